@@ -1,0 +1,1 @@
+"""Small leaves that any layer may use: errors, YAML with positions, expressions, matchers."""

@@ -1,0 +1,65 @@
+"""What can go wrong, sorted by what the runner does about it."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from e2eplan.base.source import Position
+
+
+class Problem(NamedTuple):
+    """A mistake in a file, found before anything starts."""
+
+    at: Position
+    rule: str
+    message: str
+
+
+class PlanError(Exception):
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__("; ".join(f"{problem.at}: {problem.message}" for problem in problems))
+        self.problems = problems
+
+
+class UsageError(Exception):
+    """A bad flag or selection: exit status 2."""
+
+
+class Blocked(Exception):
+    """The case cannot be judged. The message says what is missing, and the cure."""
+
+
+class Failure(Exception):
+    """The case fails. `details` are lines printed under the message."""
+
+    def __init__(self, message: str, details: Sequence[str] = (), at: Position | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.details = list(details)
+        self.at = at
+        self.compared: tuple[Any, Any] | None = None  # expected, actual
+        self.images: dict[str, bytes] = {}
+
+    def __str__(self) -> str:
+        return "\n".join([self.message, *self.details])
+
+
+class NotYet(Failure):
+    """A failure that may pass on a later try, such as an element that has not appeared."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    by_lower = {str(candidate).lower(): candidate for candidate in known}
+    found = difflib.get_close_matches(str(name).lower()[:200], by_lower, n=1)
+    return by_lower[found[0]] if found else None
+
+
+def unknown(kind: str, name: str, known: Iterable[str], listed: int = 12) -> str:
+    """Says that `name` is no known `kind`, with the nearest name or else the choices."""
+    choices = list(known)
+    if close := nearest(name, choices):
+        return f"unknown {kind} `{name}`; did you mean `{close}`?"
+    if not choices:
+        return f"unknown {kind} `{name}`; there are none"
+    more = f" and {len(choices) - listed} more" if len(choices) > listed else ""
+    return f"unknown {kind} `{name}`; known: {', '.join(choices[:listed])}{more}"

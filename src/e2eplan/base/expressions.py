@@ -1,0 +1,102 @@
+"""`${{ … }}`: finds expressions in text, and evaluates them against the names in scope."""
+
+import json
+import re
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from e2eplan.base.errors import Failure
+from e2eplan.base.source import Map, Template
+
+_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[{}]""", re.DOTALL)
+
+
+@lru_cache(maxsize=4096)
+def split(text: str) -> tuple[str, ...]:
+    """Literal text and expressions in turn, starting and ending with text."""
+    parts: list[str] = []
+    done = 0
+    while (start := text.find("${{", done)) >= 0:
+        depth = 0
+        for token in _TOKEN.finditer(text, start + 3):
+            if not depth and text.startswith("}}", token.start()):
+                break
+            depth += {"{": 1, "}": -1}.get(token[0], 0)
+        else:
+            raise Failure("`${{` is never closed with `}}`")
+        parts += [text[done:start], text[start + 3 : token.start()].strip()]
+        done = token.start() + 2
+    return (*parts, text[done:])
+
+
+def as_text(value: Any) -> str:
+    """A value as it reads inside text: `true` and `null`, not Python's spelling."""
+    if value is None or isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def bare(expression: str) -> str:
+    """An `if` or `expr` without the `${{ }}` that people put around it from habit."""
+    whole = re.fullmatch(r"\s*\$\{\{(.*)\}\}\s*", expression, re.DOTALL)
+    return whole[1] if whole and "${{" not in whole[1] else str(expression)
+
+
+def templates_in(value: Any) -> Iterator[Template]:
+    if isinstance(value, Template):
+        yield value
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from templates_in(key)
+            yield from templates_in(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from templates_in(item)
+
+
+class Scope:
+    """Names that expressions can see. What is saved outlives the flow or loop that saved it."""
+
+    def __init__(self, shared: dict[str, Any], local: Mapping[str, Any] | None = None) -> None:
+        self.shared = shared
+        self.local = dict(local or {})
+        self.names = ChainMap(self.local, shared)
+
+    def child(self, **names: Any) -> "Scope":
+        return Scope(self.shared, {**self.local, **names})
+
+    def save(self, name: str, value: Any) -> None:
+        self.local.pop(name, None)
+        self.shared[name] = value
+
+    def evaluate(self, expression: str) -> Any:
+        from e2eplan.base import jinja  # costs start-up time that a plan without expressions need not pay
+
+        return jinja.evaluate(bare(expression), self.names)
+
+    def expand(self, value: Any) -> Any:
+        """`value` with every template in it replaced by its result."""
+        if isinstance(value, Template):
+            return self._render(value)
+        if isinstance(value, Map):
+            expanded = Map(value.at, expanded=True)
+            for key, item in value.items():
+                expanded.put(as_text(self.expand(key)), self.expand(item), value.key_at[key], value.value_at[key])
+            return expanded
+        if isinstance(value, dict):
+            return {key: self.expand(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.expand(item) for item in value]
+        return value
+
+    def _render(self, template: Template) -> Any:
+        try:
+            parts = split(template)
+            if len(parts) == 3 and not parts[0] and not parts[2]:
+                return self.evaluate(parts[1])
+            return "".join(as_text(self.evaluate(part)) if index % 2 else part for index, part in enumerate(parts))
+        except Failure as failure:
+            failure.at = failure.at or template.at
+            raise

@@ -1,0 +1,115 @@
+"""The sandboxed Jinja in which expressions run."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+import jinja2
+from jinja2 import nodes
+from jinja2.parser import Parser
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
+
+# These build text or lists of any size from one number.
+_GROWING_FILTERS = ("center", "indent", "batch", "slice", "wordwrap")
+_GROWING_METHODS = {"center", "ljust", "rjust", "zfill", "expandtabs", "to_bytes", "format", "format_map"}
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(["*", "**"])
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, Mapping):
+            return self.getitem(obj, attribute)
+        if attribute in _GROWING_METHODS:
+            return self.unsafe_undefined(obj, attribute)
+        return super().getattr(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Mapping):
+            return obj[argument] if argument in obj else self.undefined(hint=unknown("field", argument, obj))
+        return self.getattr(obj, argument) if isinstance(argument, str) else super().getitem(obj, argument)
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        if operator == "**":
+            size = 100 * left.bit_length() * right if isinstance(left, int) and isinstance(right, int) else 0
+        else:
+            items, times = (right, left) if isinstance(left, int) else (left, right)
+            size = len(str(items)) * times if isinstance(items, str | list | tuple) and isinstance(times, int) else 0
+        if size > limits.EXPRESSION_RESULT:
+            raise OverflowError(f"the result of `{operator}` is too large")
+        return super().call_binop(context, operator, left, right)
+
+
+_SANDBOX = _Sandbox(undefined=jinja2.StrictUndefined, optimized=False)
+_SANDBOX.globals = {"range": _SANDBOX.globals["range"], "dict": dict, "null": None}
+for _name in _GROWING_FILTERS:
+    del _SANDBOX.filters[_name]
+
+
+@lru_cache(maxsize=4096)
+def names_used(expression: str) -> tuple[tuple[str, ...], ...]:
+    """Each name that the expression needs, with the fields read from it. Raises Failure if it is not valid."""
+    if len(expression) > limits.EXPRESSION_CHARACTERS:
+        raise Failure(f"the expression is longer than {limits.EXPRESSION_CHARACTERS:,} characters")
+    try:
+        parser = Parser(_SANDBOX, expression, state="variable")
+        tree = parser.parse_expression()
+        if not parser.stream.eos:
+            parser.fail(f"unexpected `{parser.stream.current}`")
+        return tuple(path for path in _paths(tree) if path[0] not in _SANDBOX.globals)
+    except jinja2.TemplateSyntaxError as error:
+        raise Failure(f"bad expression `{expression.strip()}`: {error.message}") from None
+    except RecursionError:
+        raise Failure("the expression is nested too deeply") from None
+
+
+def _paths(node: nodes.Node) -> list[tuple[str, ...]]:
+    if isinstance(node, nodes.Name):
+        return [(node.name,)]
+    if isinstance(node, nodes.Getattr) and isinstance(node.node, nodes.Name | nodes.Getattr):
+        inner = _paths(node.node)
+        return [(*inner[0], node.attr)] if _is_chain(node) else inner
+    if isinstance(node, nodes.Filter | nodes.Test):
+        kind, known = ("filter", _SANDBOX.filters) if isinstance(node, nodes.Filter) else ("test", _SANDBOX.tests)
+        if node.name not in known:
+            raise Failure(unknown(kind, node.name, known))
+        if node.name in ("default", "d", "defined", "undefined"):
+            return [path for argument in node.args for path in _paths(argument)]
+    return [path for child in node.iter_child_nodes() for path in _paths(child)]
+
+
+def _is_chain(node: nodes.Node) -> bool:
+    return _is_chain(node.node) if isinstance(node, nodes.Getattr) else isinstance(node, nodes.Name)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(expression: str) -> Callable[..., Any]:
+    names_used(expression)
+    return _SANDBOX.compile_expression(expression, undefined_to_none=False)
+
+
+def evaluate(expression: str, names: Mapping[str, Any]) -> Any:
+    try:
+        return _settled(_compiled(expression)(names))
+    except (Failure, Blocked):
+        raise
+    except jinja2.UndefinedError as error:
+        raise NotYet(f"in `{expression.strip()}`: {error.message}") from None
+    except Exception as error:  # whatever the user's expression does wrong
+        raise Failure(f"in `{expression.strip()}`: {error}") from None
+
+
+def _settled(value: Any) -> Any:
+    """Plain data: lazy results are read out, and an undefined value anywhere inside raises."""
+    if isinstance(value, jinja2.Undefined):
+        value._fail_with_undefined_error()
+    if isinstance(value, Mapping):
+        return {key: _settled(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [_settled(item) for item in value]
+    if callable(value):
+        raise TypeError("the result is a function; call it with ()")
+    return value

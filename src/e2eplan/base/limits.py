@@ -1,0 +1,11 @@
+"""Limits on input, each far above what real plans need."""
+
+FILE_BYTES = 20 * 2**20
+NESTING = 64
+YAML_VALUES = 2_000_000  # counted with every alias expanded
+MATRIX_CASES = 1_000
+EACH_ITEMS = 10_000
+EXPRESSION_CHARACTERS = 10_000
+EXPRESSION_RESULT = 10_000_000  # characters or items that `*` may build
+PATTERN_SECONDS = 1.0
+MESSAGE_BYTES = 128 * 2**20  # one line of JSON-RPC, one command's output, one file read by a probe

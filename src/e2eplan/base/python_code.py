@@ -1,0 +1,70 @@
+"""The user's own Python: `file.py:function`, and the files that hold plugins."""
+
+import importlib.util
+import sys
+import traceback
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pydantic_core import core_schema
+
+from e2eplan.base.errors import Failure, unknown
+from e2eplan.base.source import Position, SourceFile, Template
+
+
+@cache
+def load_module(path: Path) -> ModuleType:
+    """Runs a file once. It can import the files beside it."""
+    name = f"e2eplan_user_{path.stem}_{len(sys.modules)}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or spec.loader is None:
+        raise Failure(f"{path} is no Python file")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    sys.dont_write_bytecode = True  # leave nothing in the user's folders
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise failure_in(path, error) from None
+    return module
+
+
+def failure_in(path: Path, error: BaseException) -> Failure:
+    """A failure that points at the line of the user's file where `error` arose."""
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+    line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
+    first, *rest = f"{type(error).__name__}: {error}".removesuffix(": ").splitlines()
+    if not line:
+        return Failure(first, rest)
+    at = Position(SourceFile(path, path.read_text(encoding="utf-8", errors="replace")), line)
+    indent = len(at.text) - len(at.text.lstrip())
+    return Failure(first, rest, at._replace(column=indent + 1, length=len(at.text.strip())))
+
+
+class PythonFunction:
+    """The type of a field that is written `file.py:function`."""
+
+    def __init__(self, path: Path, name: str) -> None:
+        self.path = path
+        self.name = name
+
+    def load(self) -> Any:
+        module = load_module(self.path)
+        if not callable(function := getattr(module, self.name, None)):
+            functions = [name for name, value in vars(module).items() if callable(value)]
+            raise Failure(f"{self.path.name}: {unknown('function', self.name, functions)}")
+        return function
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _source: Any, _handler: Any) -> Any:
+        def parse(value: Any, info: Any) -> "PythonFunction":
+            file, _, name = str(value).rpartition(":")
+            if isinstance(value, Template) or not file.endswith(".py") or not name.isidentifier():
+                raise ValueError(f"`{value}` must have the form file.py:function")
+            if not (path := (info.context.at.folder / file).resolve()).is_file():
+                raise ValueError(f"there is no file {path}")
+            return cls(path, name)
+
+        return core_schema.with_info_plain_validator_function(parse, json_schema_input_schema=core_schema.str_schema())

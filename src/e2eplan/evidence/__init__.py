@@ -1,0 +1,1 @@
+"""The stored format: how evidence is written, redacted and read."""

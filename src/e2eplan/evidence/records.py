@@ -1,0 +1,119 @@
+"""The records in `run.json` and `result.json`. Times are seconds since the epoch; paths use `/`."""
+
+from collections import Counter
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT = 1
+
+Verdict = Literal["passed", "failed", "blocked", "flaky", "known", "skipped", "manual", "todo"]
+ClaimStatus = Literal["held", "failed", "unjudged", "manual", "todo"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+
+class Place(Record):
+    file: str  # from the project's root
+    line: int
+    column: int = 1
+    length: int = 1
+    source: str = ""
+
+
+class ClaimResult(Record):
+    that: str
+    name: str | None = None
+    requirements: list[str] = []  # ranges are spelled out
+    hint: str | None = None
+    status: ClaimStatus = "unjudged"
+    reason: str | None = None  # why it is manual
+
+
+class FailureRecord(Record):
+    message: str
+    details: list[str] = []
+    time: float = 0
+    place: Place | None = None
+    called_from: list[Place] = []  # the `use` steps that led there, outermost last
+    claim: int | None = None  # an index into the case's claims
+    hint: str | None = None
+    compared: bool = False  # whether `expected` and `actual` are set
+    expected: Any = None
+    actual: Any = None
+    images: dict[str, str] = {}  # "expected", "actual", "diff" and "screen", each a file in the case's folder
+    log_tail: list[str] = []
+
+
+class Attempt(Record):
+    """An earlier try of a case, whose evidence is kept."""
+
+    verdict: Verdict
+    reason: str | None = None
+    seconds: float = 0
+    folder: str
+
+
+class CaseResult(Record):
+    format: int = FORMAT
+    segment: str
+    id: str
+    verdict: Verdict
+    reason: str | None = None
+    seconds: float = 0
+    started: float = 0
+    repeat: int = 1  # which round of --repeat
+    folder: str = ""  # from the run's folder
+    place: Place | None = None
+    what: str = ""
+    why: str = ""
+    tags: list[str] = []
+    requirements: list[str] = []
+    claims: list[ClaimResult] = []
+    failure: FailureRecord | None = None
+    attempts: list[Attempt] = []
+    notes: list[str] = []  # things to know that change no verdict, such as a rewritten golden file
+    absent_targets: list[str] = []  # targets that a probe wanted gone
+    seen_targets: list[str] = []  # targets and test ids that matched something
+    rerun: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.segment}/{self.id}"
+
+
+class Shard(Record):
+    index: int
+    total: int
+
+
+class Run(Record):
+    format: int = FORMAT
+    version: str = ""
+    status: Literal["running", "finished", "interrupted"] = "running"
+    started: float = 0
+    seconds: float = 0
+    platform: str = ""
+    command: str = ""
+    workers: int = 1
+    repeat: int = 1
+    shard: Shard | None = None
+    selected: list[str] = []  # the key of every case selected, before sharding, in order
+    notes: list[str] = []
+    cases: list[CaseResult] = []
+    requirements: dict[str, Any] | None = None  # what the coverage page needs, so that a report reads only evidence
+
+    def counts(self) -> Counter[Verdict]:
+        return Counter(case.verdict for case in self.cases)
+
+    def exit_status(self) -> int:
+        counts = self.counts()
+        if self.status != "finished":
+            return 130
+        if counts["failed"]:
+            return 1
+        none_ran = bool(self.cases) and not (counts["passed"] or counts["flaky"] or counts["known"])
+        # A shard may hold only cases that are not meant to run; the merged run judges that.
+        return 3 if counts["blocked"] or (none_ran and self.shard is None) else 0

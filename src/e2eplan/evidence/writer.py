@@ -1,0 +1,170 @@
+"""The one door into a case's evidence folder. Everything that passes is redacted and capped."""
+
+import json
+import os
+import re
+import time
+import zipfile
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from e2eplan.evidence.redact import Redactor
+
+HEAD_BYTES = 4 * 2**20
+TAIL_BYTES = 1 * 2**20
+VALUE_CHARACTERS = 256 * 2**10
+TRACE_BYTES = 512 * 2**20
+
+
+def file_name(text: str) -> str:
+    """`text` as one part of a path that any system accepts."""
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", text).strip(". ")[:80] or "_"
+
+
+def to_json(value: Any, indent: int | None = None) -> bytes:
+    # backslashreplace spells a lone surrogate just as JSON does.
+    return json.dumps(value, ensure_ascii=False, default=str, indent=indent).encode(errors="backslashreplace")
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replaces a file in one move, so that a reader never sees half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def capped(value: Any) -> Any:
+    if isinstance(value, str) and len(value) > VALUE_CHARACTERS:
+        half = VALUE_CHARACTERS // 2
+        return f"{value[:half]}[… {len(value) - 2 * half:,} characters left out …]{value[-half:]}"
+    if isinstance(value, dict):
+        return {key: capped(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [capped(item) for item in value]
+    return value
+
+
+class _CappedFile:
+    """Writes its head as it comes, and at the end the tail."""
+
+    def __init__(self, path: Path, clean: Callable[[bytes], bytes], gap: Callable[[int], bytes]) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._file: BinaryIO = path.open("ab", buffering=0)
+        self._clean = clean
+        self._gap = gap
+        self._room = HEAD_BYTES
+        self._tail: deque[bytes] = deque()
+        self._tail_size = 0
+        self._dropped = 0
+
+    def write(self, data: bytes) -> None:
+        if self._room > 0:
+            self._room -= len(data)
+            self._file.write(self._clean(data))
+            return
+        self._tail.append(data)
+        self._tail_size += len(data)
+        while self._tail_size - len(self._tail[0]) >= TAIL_BYTES:
+            size = len(self._tail.popleft())
+            self._tail_size -= size
+            self._dropped += size
+
+    def close(self) -> None:
+        with self._file:
+            self._file.write((self._gap(self._dropped) if self._dropped else b"") + self._clean(b"".join(self._tail)))
+
+
+class CaseEvidence:
+    """A write that fails, as on a full disk, is remembered in `error` instead of breaking whatever was being logged."""
+
+    def __init__(self, folder: Path, redactor: Redactor) -> None:
+        self.folder = folder
+        self.redactor = redactor
+        self.error: OSError | None = None
+        self._files: dict[str, _CappedFile] = {}
+        self._unfinished: dict[str, bytes] = {}
+
+    def record(self, name: str, entry: dict[str, Any]) -> None:
+        """Appends to a JSONL file, with the time unless the entry has one. It is in the file on return."""
+        line = to_json(capped(self.redactor.data({"time": round(time.time(), 4), **entry}))) + b"\n"
+        self._append(name, line, bytes, lambda size: to_json({"summary": f"{size:,} bytes left out"}) + b"\n")
+
+    def log(self, name: str, chunk: bytes) -> None:
+        """Appends raw output. Whole lines go through, so that a secret is never split between two writes."""
+        lines, newline, rest = (self._unfinished.get(name, b"") + chunk).rpartition(b"\n")
+        ready = lines + newline
+        if len(rest) > 2**16 + 2 * self.redactor.longest:
+            rest = self.redactor.bytes(rest) if self.redactor.longest else rest
+            cut = len(rest) - self.redactor.longest - 256
+            ready, rest = ready + rest[:cut], rest[cut:]
+        self._unfinished[name] = rest
+        self._log(name, ready)
+
+    def _log(self, name: str, data: bytes) -> None:
+        self._append(name, data, self.redactor.bytes, lambda size: f"\n[… {size:,} bytes left out …]\n".encode())
+
+    def _append(self, name: str, data: bytes, clean: Callable[[bytes], bytes], gap: Callable[[int], bytes]) -> None:
+        try:
+            if name not in self._files:
+                self._files[name] = _CappedFile(self.folder / name, clean, gap)
+            self._files[name].write(data)
+        except OSError as error:
+            self.error = error
+
+    def touch(self, name: str) -> None:
+        """Makes a journal exist even if nothing is ever recorded in it."""
+        try:
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).touch()
+        except OSError as error:
+            self.error = error
+
+    def copy_log(self, name: str, source: Path) -> None:
+        with source.open("rb") as file:
+            while chunk := file.read(2**16):
+                self.log(name, chunk)
+
+    def save_json(self, name: str, value: Any) -> None:
+        self._save(name, to_json(self.redactor.data(value), indent=2) + b"\n")
+
+    def save_image(self, name: str, png: bytes) -> None:
+        self._save(name, png)
+
+    def _save(self, name: str, data: bytes) -> None:
+        try:
+            write_whole(self.folder / name, data)
+        except OSError as error:
+            self.error = error
+
+    def save_trace(self, name: str, source: Path) -> bool:
+        """Copies a trace with every member scrubbed. One that cannot be scrubbed is not kept."""
+        target = self.folder / name
+        try:
+            with zipfile.ZipFile(source) as raw, zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as clean:
+                if sum(member.file_size for member in raw.infolist()) > TRACE_BYTES:
+                    raise zipfile.LargeZipFile
+                for member in raw.namelist():
+                    clean.writestr(member, self.redactor.bytes(raw.read(member)))
+        except (OSError, zipfile.BadZipFile, zipfile.LargeZipFile):
+            with suppress(OSError):
+                target.unlink()
+            return False
+        return True
+
+    def close(self) -> None:
+        for name, rest in self._unfinished.items():
+            self._log(name, rest)
+        for file in self._files.values():
+            try:
+                file.close()
+            except OSError as error:
+                self.error = error
+        self._unfinished.clear()
+        self._files.clear()

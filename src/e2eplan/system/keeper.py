@@ -1,0 +1,141 @@
+"""Runs one command, and ends it with all of its descendants when the control socket closes.
+
+Usage: python -I -S keeper.py CONTROL_FD
+
+The order arrives on the socket as one marshalled dict, so that the command's environment reaches it untouched by
+Python's start-up. The keeper reports `pid N` or `error TEXT`, then `exit N`, then `empty` once no descendant is left.
+On Linux it is the subreaper, so a grandchild that leaves its parent, its session or its environment stays a descendant.
+It imports next to nothing, as every launch waits for it.
+"""
+
+import _signal as signal  # type: ignore[import-not-found]
+import marshal
+import os
+import select
+import sys
+import time
+
+PR_SET_CHILD_SUBREAPER = 36
+
+
+def descendants(group: int) -> list[int]:
+    children: dict[int, list[int]] = {}
+    found = [os.getpid()]
+    if sys.platform == "linux":
+        for name in filter(str.isdigit, os.listdir("/proc")):
+            try:
+                with open(f"/proc/{name}/stat", "rb") as stat:
+                    children.setdefault(int(stat.read().rpartition(b")")[2].split()[1]), []).append(int(name))
+            except (OSError, IndexError):
+                continue
+    else:
+        # With no subreaper, an orphan is known by the process group that it was started in.
+        with os.popen("/bin/ps -A -o pid=,ppid=,pgid=,stat=") as listing:
+            for pid, parent, its_group, state in map(str.split, listing):
+                if not state.startswith("Z") and (int(parent) != found[0] or int(its_group) == group):
+                    children.setdefault(found[0] if int(its_group) == group else int(parent), []).append(int(pid))
+    for ancestor in found:
+        found += children.pop(ancestor, [])
+    return found[1:]
+
+
+def send(pids: list[int], number: int) -> None:
+    for pid in pids:
+        try:
+            os.kill(pid, number)
+        except OSError:
+            continue
+
+
+def tell(control: int, line: str) -> None:
+    try:
+        os.write(control, line.encode(errors="replace") + b"\n")
+    except OSError:
+        return
+
+
+def reap(control: int, child: int) -> bool:
+    """Collects those that have ended, and says whether any child is left."""
+    while True:
+        try:
+            pid, status = os.waitpid(-1, os.WNOHANG)
+        except ChildProcessError:
+            return False
+        if not pid:
+            return True
+        if pid == child:
+            tell(control, f"exit {os.waitstatus_to_exitcode(status)}")
+
+
+def start(control: int, argv: list[str], env: dict[str, str]) -> int:
+    reset = (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    try:
+        child = os.posix_spawn(argv[0], argv, env, setsid=True, setsigdef=reset)
+    except (OSError, ValueError) as error:
+        tell(control, f"error {getattr(error, 'strerror', error)}")
+        sys.exit(1)
+    tell(control, f"pid {child}")
+    # Holding the command's pipes would hide their end from whoever reads them.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    return child
+
+
+def end_all(control: int, child: int, grace: float, woken: int) -> None:
+    deadline = time.monotonic() + grace
+    if grace and reap(control, child):
+        send(descendants(child), signal.SIGTERM)
+    while reap(control, child) or (sys.platform != "linux" and descendants(child)):
+        if time.monotonic() >= deadline:
+            send(descendants(child), signal.SIGKILL)
+        if time.monotonic() >= deadline + 10:  # not ours to signal, or stuck in the kernel
+            return
+        if select.select([woken], [], [], 0.02)[0]:
+            os.read(woken, 4096)
+
+
+def remove_tree(folder: str) -> None:
+    """Removes a folder, even if a case made parts of it read-only."""
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)
+    for parent, folders, files in os.walk(folder):
+        for name in folders + files:
+            try:
+                if not os.path.islink(path := os.path.join(parent, name)):
+                    os.chmod(path, 0o700)
+            except OSError:
+                continue
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def main() -> None:
+    control = int(sys.argv[1])
+    os.set_inheritable(control, False)
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    woken, wake = os.pipe()
+    os.set_blocking(wake, False)
+    signal.set_wakeup_fd(wake)
+    for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: None)
+    with open(control, "rb", closefd=False) as orders:
+        order = marshal.load(orders)
+    child = start(control, order["argv"], order["env"])
+    alive = True
+    while control not in select.select([control, woken], [], [])[0]:
+        if set(os.read(woken, 4096)) - {signal.SIGCHLD}:
+            break
+        if alive and not (alive := reap(control, child)):
+            tell(control, "empty")
+    end_all(control, child, order["grace"], woken)
+    if order["remove"]:
+        remove_tree(order["remove"])
+
+
+if __name__ == "__main__":
+    main()
+    os._exit(0)

@@ -1,0 +1,138 @@
+"""Starts processes that cannot outlive their owner."""
+
+import asyncio
+import errno
+import marshal
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Blocked
+
+PIPE, STDOUT, DEVNULL = subprocess.PIPE, subprocess.STDOUT, subprocess.DEVNULL
+_KEEPER = str(Path(__file__).with_name("keeper.py"))
+
+
+class Owned:
+    """A process and all that it starts. They end at `stop`, or when this process does, however that happens."""
+
+    def __init__(self, process: asyncio.subprocess.Process, pid: int, release: Callable[[], None]) -> None:
+        self.pid = pid
+        self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
+        self.returncode: int | None = None
+        self.emptied = asyncio.Event()  # no descendant is left either
+        self._exited = asyncio.Event()
+        self._process = process
+        self._release = release
+        self._watcher: asyncio.Task[None] | None = None
+
+    async def wait(self) -> int:
+        """Waits for the process itself, not for descendants that hold its pipes."""
+        await self._exited.wait()
+        return -9 if self.returncode is None else self.returncode
+
+    def kill(self) -> None:
+        """Starts to end the whole tree, without waiting."""
+        self._release()
+
+    async def stop(self) -> None:
+        self._release()
+        if self._watcher:
+            await asyncio.shield(self._watcher)
+        if self.stdin:
+            self.stdin.close()
+
+    async def _follow_keeper(self, reports: asyncio.StreamReader, control: asyncio.StreamWriter) -> None:
+        with suppress(OSError):
+            async for line in reports:
+                word, _, code = line.decode().partition(" ")
+                if word == "exit":
+                    self.returncode = int(code)
+                    self._exited.set()
+                else:
+                    self.emptied.set()
+        control.close()
+        self._exited.set()
+        self.emptied.set()
+
+    async def _follow_process(self) -> None:
+        while self._process.returncode is None:  # asyncio's own wait also waits for the pipes
+            await asyncio.sleep(0.02)
+        self.returncode = self._process.returncode
+        self._exited.set()
+        self.emptied.set()
+
+
+def describe_exit(code: int | None) -> str:
+    with suppress(ValueError):
+        if code is not None and code < 0:
+            return f"was killed by {signal.Signals(-code).name}"
+    return f"exited with code {code}"
+
+
+def find_program(name: str, env: Mapping[str, str], cwd: Path) -> str:
+    found = shutil.which(cwd / name if os.path.dirname(name) else name, path=env.get("PATH"))
+    if found is None:
+        cure = "it is missing or not executable" if os.path.dirname(name) else "install it, or add it to PATH"
+        raise Blocked(f"cannot run {name}: {cure}")
+    return str(found)
+
+
+async def spawn(
+    argv: Sequence[str],
+    *,
+    env: Mapping[str, str],
+    cwd: Path,
+    stdin: int = DEVNULL,
+    stdout: int | None = PIPE,
+    stderr: int | None = STDOUT,
+    grace: float = 0,
+    remove: Path | None = None,
+) -> Owned:
+    """Raises Blocked if the program is not there. `grace` is the time between SIGTERM and SIGKILL.
+
+    The folder `remove` is deleted once the last process has ended.
+    """
+    if not cwd.is_dir():
+        raise Blocked(f"cannot run {argv[0]} in {cwd}: {os.strerror(errno.ENOENT)}")
+    command = [find_program(argv[0], env, cwd), *map(str, argv[1:])]
+    options: dict[str, Any] = {"stdin": stdin, "stdout": stdout, "stderr": stderr, "limit": limits.MESSAGE_BYTES}
+    if sys.platform == "win32":
+        from e2eplan.system.windows_job import start_in_job
+
+        process, close_job = await start_in_job(command, env=env, cwd=cwd, **options)
+        owned = Owned(process, process.pid, close_job)
+        owned._watcher = asyncio.create_task(owned._follow_process())
+        return owned
+
+    ours, theirs = socket.socketpair()
+    with theirs:
+        keeper = [sys.executable, "-I", "-S", _KEEPER, str(theirs.fileno())]
+        process = await asyncio.create_subprocess_exec(
+            *keeper, cwd=cwd, pass_fds=[theirs.fileno()], start_new_session=True, **options
+        )
+    reports, control = await asyncio.open_unix_connection(sock=ours)
+    try:
+        control.write(marshal.dumps({"argv": command, "env": dict(env), "grace": grace, "remove": str(remove or "")}))
+        word, _, detail = (await reports.readline()).decode().strip().partition(" ")
+        if word != "pid":
+            raise Blocked(f"cannot run {argv[0]}: {detail or 'its keeper did not start'}")
+    except BaseException:
+        control.close()
+        raise
+
+    def release() -> None:
+        with suppress(OSError):
+            control.write_eof()
+
+    owned = Owned(process, int(detail), release)
+    owned._watcher = asyncio.create_task(owned._follow_keeper(reports, control))
+    return owned

@@ -1,0 +1,62 @@
+"""The folders and the environment that one session lives in."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from e2eplan.base.errors import Blocked
+from e2eplan.system.keeper import remove_tree
+
+_PASSED = (
+    *("PATH", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "SHELL"),
+    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "USERNAME", "PROGRAMFILES", "PROGRAMDATA"),
+)
+# An agent that finds one of these above its workspace takes that folder for its project.
+_PROJECT_MARKS = (".git", "AGENTS.md", "CLAUDE.md")
+
+
+def sandbox_parent() -> Path:
+    """The folder in which sandboxes are made. It is short, as apps put sockets in their temp folder."""
+    chosen = os.environ.get("E2E_SANDBOXES")
+    candidates = [chosen] if chosen else [tempfile.gettempdir(), "/tmp", "/var/tmp"]
+    usable = [Path(folder).resolve() for folder in candidates if os.access(folder, os.W_OK)]
+    for folder in sorted(usable, key=lambda folder: len(str(folder)) > 30):
+        if not any((above / mark).exists() for above in (folder, *folder.parents) for mark in _PROJECT_MARKS):
+            return folder
+    raise Blocked(
+        f"no place for a sandbox in {', '.join(candidates)}: "
+        f"set E2E_SANDBOXES to a writable folder with no {' or '.join(_PROJECT_MARKS)} above it"
+    )
+
+
+class Sandbox:
+    def __init__(self, parent: Path) -> None:
+        self.root = Path(tempfile.mkdtemp(prefix="", dir=parent))
+        self.home = self.root / "home"
+        self.user_data = self.root / "user-data"
+        self.workspace = self.root / "workspace"
+        self.temp = self.root / "tmp"
+        self.private = self.root / "runner"  # sockets, downloads and raw traces: ours, not the app's
+        for folder in (self.home, self.user_data, self.workspace, self.temp, self.private):
+            folder.mkdir(mode=0o700)
+
+    def environment(self, env: Mapping[str, str], passed: Iterable[str] = ()) -> dict[str, str]:
+        """A short allow-list of the user's variables, the sandbox's folders, then `env`."""
+        inherited = {name: os.environ[name] for name in (*_PASSED, *passed) if name in os.environ}
+        folders = {"HOME": self.home, "TMPDIR": self.temp}
+        if sys.platform == "win32":
+            data = self.home / "AppData"
+            folders |= {"USERPROFILE": self.home, "TEMP": self.temp, "TMP": self.temp}
+            folders |= {"APPDATA": data / "Roaming", "LOCALAPPDATA": data / "Local"}
+            for folder in folders.values():
+                folder.mkdir(parents=True, exist_ok=True)
+        elif sys.platform == "darwin":
+            folders["CFFIXED_USER_HOME"] = self.home  # Cocoa ignores HOME
+        else:
+            folders["XDG_RUNTIME_DIR"] = self.temp
+        return {**inherited, **{name: str(folder) for name, folder in folders.items()}, **env}
+
+    def remove(self) -> None:
+        remove_tree(str(self.root))

@@ -1,0 +1,125 @@
+"""Runs the `e2e` command as a user would, and reads its evidence."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+
+TESTS = Path(__file__).parent
+REPOSITORY = TESTS.parent
+E2E = [sys.executable, "-m", "e2eplan"]
+
+
+class Result:
+    def __init__(self, done, evidence):
+        self.status, self.stdout, self.stderr = done.returncode, done.stdout, done.stderr
+        self.output = done.stdout + done.stderr
+        self.evidence = evidence
+        assert "Traceback (most recent" not in self.output, self.output
+
+    def __repr__(self):
+        return f"exit {self.status}\n{self.output}"
+
+    @property
+    def run(self):
+        assert (self.evidence / "run.json").exists(), self
+        return json.loads((self.evidence / "run.json").read_text())
+
+    @property
+    def verdicts(self):
+        return {case["id"]: case["verdict"] for case in self.run["cases"]}
+
+    def case(self, case_id):
+        return next(case for case in self.run["cases"] if case["id"] == case_id)
+
+    def folder(self, case_id):
+        return self.evidence / self.case(case_id)["folder"]
+
+    def journal(self, case_id, name):
+        return [json.loads(line) for line in (self.folder(case_id) / name).read_text().split("\n") if line]
+
+
+class Project:
+    def __init__(self, root):
+        self.root = root
+        for name in ("app", "tools"):
+            shutil.copytree(TESTS / name, root / name)
+        self.sandboxes = Path(tempfile.mkdtemp(prefix="t"))
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
+        self.env = {**inherited, "E2E_SANDBOXES": str(self.sandboxes), "COLUMNS": "300", "NO_COLOR": "1"}
+        self._runs = 0
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"))
+        return path
+
+    def e2e(self, *args, env=None, cwd=None, evidence=None, timeout=300):
+        done = subprocess.run(
+            [*E2E, *map(str, args)],
+            cwd=cwd or self.root,
+            env={**self.env, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=timeout,
+        )
+        return Result(done, evidence)
+
+    def run(self, *args, **options):
+        """`e2e run`, into a new evidence folder, with one worker unless told otherwise."""
+        self._runs += 1
+        evidence = self.root.parent / f"evidence-{self._runs}"
+        workers = () if "--workers" in args else ("--workers", 1)
+        return self.e2e("run", *args, *workers, "--evidence", evidence, evidence=evidence, **options)
+
+    def run_plan(self, text, *args, **options):
+        return self.run(self.write("plans/plan.yaml", text), *args, **options)
+
+    def check_plan(self, plan, *args, **options):
+        """Runs a plan in which each id starts with the verdict that it must get.
+
+        `# says: TEXT` after an id is text that the case's reason or failure must hold.
+        """
+        result = self.run(plan, *args, **options)
+        wanted = re.findall(r"- id: (([a-z]+)-\S+)(?: +# says: (.*))?", Path(plan).read_text())
+        assert wanted, f"{plan} has no cases"
+        wrong = []
+        for case_id, verdict, says in wanted:
+            cases = [case for case in result.run["cases"] if case["id"].split("[")[0] == case_id]
+            if {case["verdict"] for case in cases} != {verdict}:
+                wrong.append(f"{case_id}: {[case['verdict'] for case in cases]}")
+            wrong += [f"{case['id']} does not say {says!r}" for case in cases if says not in _said(case)]
+        assert not wrong, "\n".join([*wrong, repr(result)])
+        kinds = {verdict for _, verdict, _ in wanted}
+        assert result.status == (1 if "failed" in kinds else 3 if "blocked" in kinds else 0), result
+        return result
+
+    def leftovers(self):
+        """Processes that were started on behalf of this project, and files in its sandbox folder."""
+        found = [str(path) for path in self.sandboxes.iterdir()]
+        for process in psutil.process_iter(["cmdline", "environ", "cwd"]):
+            facts = [*(process.info["cmdline"] or ()), *(process.info["environ"] or {}).values(), process.info["cwd"]]
+            if any(str(self.sandboxes) in (fact or "") for fact in facts):
+                found.append(" ".join(process.info["cmdline"] or ()))
+        return found
+
+    def assert_nothing_left(self, patience=0):
+        deadline = time.monotonic() + patience
+        while (found := self.leftovers()) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        assert not found
+
+
+def _said(case):
+    failure = case.get("failure") or {}
+    return "\n".join([case["reason"] or "", *failure.get("details", ()), *failure.get("log_tail", ())])
