@@ -1,0 +1,1 @@
+"""YAML to validated plans that remember their lines."""

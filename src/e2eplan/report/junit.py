@@ -1,0 +1,61 @@
+"""`junit.xml`: a suite for each segment, in the elements and attributes that every CI reads."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from e2eplan.evidence.records import CaseResult, Run
+from e2eplan.evidence.writer import write_whole
+from e2eplan.report.text import case_name, explanation, printable, shortened, without_colour
+
+_OUTCOMES = {"failed": "failure", "blocked": "error"} | dict.fromkeys(("known", "skipped", "manual", "todo"), "skipped")
+_TEXT_CHARACTERS = 100_000
+
+
+def write_junit(run: Run, folder: Path) -> None:
+    segments: dict[str, list[CaseResult]] = {}
+    for case in run.cases:
+        segments.setdefault(case.segment, []).append(case)
+    if run.status != "finished":  # or CI would show half a run as green
+        unfinished = CaseResult(segment="e2e", id="the run finishes", verdict="blocked", reason="it was interrupted")
+        segments.setdefault("e2e", []).append(unfinished)
+    totals = _counts([case for cases in segments.values() for case in cases])
+    del totals["skipped"]  # the common schema allows it only on a suite
+    root = Element("testsuites", name="e2e", time=f"{run.seconds:.3f}", attrib=totals)
+    for segment, cases in segments.items():
+        started = min((case.started for case in cases if case.started), default=run.started)
+        timestamp = datetime.fromtimestamp(started, UTC).strftime("%Y-%m-%dT%H:%M:%S")
+        seconds = f"{sum(case.seconds for case in cases):.3f}"
+        suite = _add(root, "testsuite", name=segment, **_counts(cases), time=seconds, timestamp=timestamp)
+        for case in cases:
+            _add_case(suite, case)
+    indent(root)
+    write_whole(folder / "junit.xml", tostring(root, encoding="utf-8", xml_declaration=True) + b"\n")
+
+
+def _counts(cases: list[CaseResult]) -> dict[str, str]:
+    outcomes = [_OUTCOMES.get(case.verdict) for case in cases]
+    names = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+    return {"tests": str(len(cases))} | {name: str(outcomes.count(outcome)) for name, outcome in names.items()}
+
+
+def _add_case(suite: Element, case: CaseResult) -> None:
+    element = _add(suite, "testcase", name=case_name(case), classname=case.segment, time=f"{case.seconds:.3f}")
+    reason = shortened(case.reason or (case.failure.message if case.failure else ""), 1000)
+    if (outcome := _OUTCOMES.get(case.verdict)) == "skipped":
+        _add(element, outcome, message=f"{case.verdict}: {reason}" if reason else case.verdict)
+    elif outcome:
+        _add(element, outcome, explanation(case), message=reason, type=case.verdict)
+    requirements = dict.fromkeys([*case.requirements, *(name for claim in case.claims for name in claim.requirements)])
+    lines = [f"What: {case.what}", f"Why: {case.why}", *(f"[{claim.status}] {claim.that}" for claim in case.claims)]
+    lines += [f"Requirements: {', '.join(requirements)}"] if requirements else []
+    lines += [f"Try {number} {earlier.verdict}: {earlier.reason}" for number, earlier in enumerate(case.attempts, 1)]
+    _add(element, "system-out", "\n".join([*lines, *case.notes]))
+    if case.failure and case.failure.log_tail:
+        _add(element, "system-err", without_colour("\n".join(case.failure.log_tail)))
+
+
+def _add(parent: Element, tag: str, text: str = "", /, **attributes: str) -> Element:
+    element = SubElement(parent, tag, {name: printable(value) for name, value in attributes.items()})
+    element.text = printable(shortened(text, _TEXT_CHARACTERS))
+    return element

@@ -1,0 +1,1 @@
+"""Requirement coverage, and the way between prose plans and YAML ones."""
