@@ -1,13 +1,67 @@
-"""`report.html`."""
+"""`report.html`: one page that holds the run's results, and loads a case's timeline when it is opened."""
 
-import html
+import base64
+import hashlib
+import json
+import re
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from e2eplan.evidence.records import Run
-from e2eplan.evidence.writer import write_whole
-from e2eplan.report.text import explanation, printable
+from e2eplan.evidence.coverage import measure, stored_snapshot
+from e2eplan.evidence.case_folders import folder_within
+from e2eplan.evidence.records import Attempt, CaseResult, Run
+from e2eplan.evidence.writer import to_json, write_whole
+from e2eplan.report.side_by_side import side_by_side
+from e2eplan.report.text import tally
+from e2eplan.report.timeline import write_timeline
+
+_PAGE = Path(__file__).parent / "page"
+_STYLES = ("theme.css", "layout.css", "case.css")
+_SCRIPTS = ("elements.js", "overview.js", "failure.js", "timeline.js", "case.js", "coverage.js", "main.js")
 
 
 def write_html(run: Run, folder: Path) -> None:
-    text = printable("\n\n".join(f"{case.verdict} {case.key}\n{explanation(case)}" for case in run.cases))
-    write_whole(folder / "report.html", f'<!doctype html><meta charset="utf-8"><pre>{html.escape(text)}</pre>'.encode())
+    snapshot = stored_snapshot(run)
+    data = run.model_dump(exclude={"cases", "selected", "requirements"}) | {
+        "tally": tally(run),
+        "green": run.exit_status() == 0,
+        "cases": [_case(case, folder) for case in run.cases],
+        "coverage": measure(snapshot, run.cases).model_dump() if snapshot else None,
+    }
+    script = _joined(_SCRIPTS)
+    parts = {
+        "style": _joined(_STYLES),
+        "script": script,
+        "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "data": to_json(data).decode().replace("<", "\\u003c"),
+    }
+    page = re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], _joined(("report.html",)))
+    write_whole(folder / "report.html", page.encode())
+
+
+def _joined(names: tuple[str, ...]) -> str:
+    return "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in names)
+
+
+def _case(case: CaseResult, root: Path) -> dict[str, Any]:
+    data = case.model_dump(
+        exclude={"absent_targets": True, "seen_targets": True, "attempts": True, "failure": {"expected", "actual"}}
+    )
+    if case.failure and case.failure.compared:
+        data["failure"]["sides"] = side_by_side(case.failure.expected, case.failure.actual)
+    folder = folder_within(root, case.folder)
+    if folder:
+        write_timeline(folder)
+    else:
+        data["folder"] = ""
+    return data | {"attempts": [_case(_earlier(case, attempt, root), root) for attempt in case.attempts]}
+
+
+def _earlier(case: CaseResult, attempt: Attempt, root: Path) -> CaseResult:
+    """An earlier try, with its own failure if its result was stored."""
+    result = case.model_copy(update={"claims": [], "failure": None, "started": 0})
+    if folder := folder_within(root, attempt.folder):
+        with suppress(OSError, ValueError):
+            result = CaseResult.model_validate(json.loads((folder / "result.json").read_bytes()))
+    return result.model_copy(update={**attempt.model_dump(), "attempts": []})

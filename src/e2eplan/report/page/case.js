@@ -1,0 +1,73 @@
+// One case: what it is for, why it failed, its claims, its timeline and its files.
+
+const UNJUDGED = { unjudged: "not judged", todo: "not automated yet", manual: "manual" };
+
+/** `attempt` counts from 1; without it the last try is shown. */
+function casePage(last, attempt) {
+  const tries = [...last.attempts, last];
+  const result = tries[attempt - 1] ?? last;
+  const explained = result.failure && result.verdict === "failed";
+  const recorded = h("div.stack", { style: { gap: "16px" } });
+  if (result.folder) {
+    loadTimeline(result).then((timeline) => {
+      const missing = `The folder ${result.folder} is not beside this page. Unpack or move the evidence as a whole.`;
+      if (timeline) recorded.append(timelineCard(result, timeline), filesCard(result, timeline.files));
+      else recorded.append(notice("blocked", "No timeline", missing, "no-timeline"));
+    });
+  }
+  const tryLink = (each, index) => {
+    const attributes = { href: `${caseUrl(last)}&try=${index + 1}`, tone: each.verdict, testid: "try" };
+    return h("a.chip", { ...attributes, "aria-current": each === result }, `Try ${index + 1}`, h("b", each.verdict));
+  };
+  return [
+    h(
+      "div.stack",
+      h(
+        "div.row.wide",
+        badge(result.verdict, "verdict"),
+        h("h1", { testid: "headline" }, h("span.soft", `${result.segment} / `), caseName(last)),
+        result.seconds > 0 && h("span.time.end", duration(result.seconds)),
+      ),
+      facts({
+        What: h("span", { testid: "what" }, result.what),
+        Why: h("span", { testid: "why" }, result.why),
+        Covers: result.requirements.length && h("span.row", result.requirements.map(requirementTag)),
+        Tags: result.tags.length && h("span.row", result.tags.map((tag) => h("span.tag", tag))),
+      }),
+      tries.length > 1 && h("div.row", tries.map(tryLink)),
+    ),
+    result.reason && !explained && notice(result.verdict, result.verdict, result.reason, "reason"),
+    result.notes.map((note) => notice("planned", "Note", note)),
+    result.failure && failureCard(result),
+    result.claims.length > 0 && card("Claims", h("ul.lines", result.claims.map(claimLine))),
+    result.folder && recorded,
+  ];
+}
+
+function claimLine(claim) {
+  const aside = [UNJUDGED[claim.status], claim.reason].filter(Boolean).join(": ");
+  return h(
+    "li",
+    { testid: `claim-${claim.status}` },
+    mark(claim.status),
+    h("div.grow", claim.that, aside && h("span.soft", ` (${aside})`)),
+    h("div.row", { style: { maxWidth: "45%" } }, claim.requirements.map(requirementTag)),
+  );
+}
+
+function filesCard(result, files) {
+  const link = (name) => h("a.tag", { href: fileUrl(result, name), target: "_blank", testid: "file" }, name);
+  const trace = `${result.folder}/trace.zip`.replaceAll("'", "'\\''");
+  return card(
+    "Evidence",
+    h(
+      "div.stack",
+      facts({
+        Plan: result.place && h("code", `${result.place.file}:${result.place.line}`),
+        Files: h("span.row", files.map(link)),
+        Trace: files.includes("trace.zip") && command(`playwright show-trace '${trace}'`),
+        "Run again": result.rerun && command(result.rerun),
+      }),
+    ),
+  );
+}

@@ -1,0 +1,87 @@
+"""Sorts the lines of a prose test plan into headings, bullets and text."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+Kind = Literal["heading", "bullet", "numbered", "text", "code"]
+
+_LABELS = {
+    "what": "what|测什么|测试什么|测试内容|测试目标",
+    "why": "why|为什么|原因",
+    "how": "how|steps|怎么测|如何测|步骤|测试步骤",
+    "oracle": "oracle|oracles|expected|expected result|判定|判据|预期|预期结果",
+    "type": "type|test type|kind|tag|tags|类型|测试类型|标签",
+    "requirements": "requirement|requirements|covers|需求|关联需求",
+}
+_FIELD_OF = {label: field for field, labels in _LABELS.items() for label in labels.split("|")}
+
+_HEADING = re.compile(r"(#{1,6})(?:\s+|(?=[^\x00-\x7f])|$)")
+_BULLET = re.compile(r"(?:[-*+](?:\s+|$)|[•·●◦▪‣–]\s*|-(?=[^\W\d]|\*\*))(?:\[[ xX]\]\s+)?")
+_NUMBER = re.compile(
+    r"[0-9]{1,3}(?:\.[0-9]{1,3}){1,4}\.?\s+|[0-9]{1,3}[.)]\s+|(?:[0-9]{1,3}|[一二三四五六七八九十]{1,3})[.、）](?![0-9])\s*"
+)
+_LABEL = re.compile(
+    r"(\*{1,2}|_{1,2})?([^\W\d_][^:：*`,，。;；]{0,39}?)(?(1)(?:\s?[:：]\s?\1|\1\s?[:：])|[:：](?!//))\s*"
+)
+_BOLD_LABEL = re.compile(r"(\*\*|__)([^:：*]{1,40})\1\s*")
+_QUALIFIER = re.compile(r"\s*(?:#?[0-9]+|[(（].*[)）])?\s*$")
+_FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})")
+_RULE = re.compile(r"([-=*_])\1{2,}")
+_INVISIBLE = str.maketrans({"\ufeff": "", "\u200b": "", "\u00a0": " "})
+
+
+class Line(NamedTuple):
+    number: int
+    kind: Kind
+    text: str  # without its marker, and without its label if it has a `field`
+    raw: str
+    indent: int = 0
+    after_blank: bool = False
+    level: int = 0  # of a heading
+    label: str = ""  # as written
+    field: str = ""  # what a known label means
+
+
+def read_lines(text: str) -> list[Line]:
+    lines: list[Line] = []
+    for line in _lines(text):
+        above = lines[-1] if lines and not line.after_blank else None
+        if line.kind == "code" or not _RULE.fullmatch(line.raw.replace(" ", "")):
+            lines.append(line)
+        elif above and above.kind in ("text", "numbered") and not (above.field or above.indent) and line.raw[0] in "=-":
+            if above.after_blank:  # else the rule only ends a wrapped bullet
+                lines[-1] = above._replace(kind="heading", text=above.raw, level=1 if line.raw[0] == "=" else 2)
+    return lines
+
+
+def _lines(text: str) -> Iterator[Line]:
+    after_blank, fence, margin = True, "", 0
+    for number, whole in enumerate(re.split(r"\r\n|[\r\n]", text.translate(_INVISIBLE)), 1):
+        raw = whole.strip()
+        indent = len(whole[: len(whole) - len(whole.lstrip())].replace("\u3000", "  ").expandtabs(4))
+        if fence:
+            yield Line(number, "code", " " * (indent - margin) + raw if raw else "", raw, indent)
+            fence = "" if raw.startswith(fence) and not raw.strip(fence[0]) else fence
+        elif opening := _FENCE.match(raw):
+            fence, margin = opening[1] or opening[2], indent
+            yield Line(number, "code", raw, raw, indent, after_blank, label="opens")
+        elif raw:
+            yield _sorted(Line(number, "text", raw, raw, indent, after_blank))
+        after_blank = not raw
+
+
+def _sorted(line: Line) -> Line:
+    if heading := _HEADING.match(line.raw):
+        title = line.raw[heading.end() :]
+        title = title.rstrip("#").rstrip() if title.rstrip("#").endswith(" ") else title
+        return line._replace(kind="heading", text=title, level=len(heading[1]))
+    if marker := _BULLET.match(line.raw) or _NUMBER.match(line.raw):
+        line = line._replace(kind="bullet" if marker.re is _BULLET else "numbered", text=line.raw[marker.end() :])
+    if not (label := _LABEL.match(line.text) or _BOLD_LABEL.match(line.text)):
+        return line
+    if field := _FIELD_OF.get(_QUALIFIER.sub("", label[2]).lower()):
+        qualifier = re.search(r"[(（].*", label[2])
+        text = f"{qualifier[0] if qualifier else ''} {line.text[label.end() :]}".strip()
+        return line._replace(text=text, label=label[2], field=field)
+    return line._replace(label=label[2]) if line.kind == "bullet" else line
