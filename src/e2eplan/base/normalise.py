@@ -32,8 +32,12 @@ _INVENTED: dict[str, Callable[[], str]] = {
     "uuid": lambda: str(uuid.uuid4()),
     "call": lambda: f"call_{uuid.uuid4().hex[:24]}",
 }
-# Names of accounts that are also everyday words, and tell nothing about a person.
-_COMMON_USERS = {"root", "user", "admin", "runner", "test", "node", "ubuntu", "debian", "app", "dev", "build", "agent"}
+# Names of accounts that are also everyday words. These are taken for the user only in the path of a home folder.
+_WORDS = re.compile(
+    ".{0,2}|root|user|admin|runner|test|tester|node|ubuntu|debian|app|dev|developer|build|builder|agent|worker|guest"
+    "|git|docker|jenkins|vscode|codex|claude|will|mark|max|bill|art|grant|may|chase|page|rob|pat|ray|drew|frank",
+    re.IGNORECASE,
+)
 
 
 def _check_name(name: str) -> None:
@@ -56,6 +60,7 @@ class _Finder(NamedTuple):
     name: str
     pattern: str
     numbered: bool
+    literal: str = ""  # text without which the pattern cannot match
 
 
 class Normaliser:
@@ -68,12 +73,16 @@ class Normaliser:
         spellings = dict(_spellings({**_user(), **{name: str(value) for name, value in known.items() if value}}))
         longest_first = sorted(spellings.items(), key=lambda item: -len(item[1]))
         self._finders = [
-            *(_Finder(name, _whole(value), False) for name, value in longest_first if _is_location(value)),
+            *(_Finder(name, _whole(name, value), False, value) for name, value in longest_first if _is_location(value)),
             *(_Finder(rule.as_, rule.matches, rule.numbered) for rule in rules),
             *(_Finder(name, shape, True) for name, shape in _SHAPES.items()),
             _Finder("now", days + r"[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?", False),
             _Finder("today", days + "(?![0-9])", False),
-            *(_Finder(name, _whole(value), False) for name, value in longest_first if not _is_location(value)),
+            *(
+                _Finder(name, _whole(name, value), False, value)
+                for name, value in longest_first
+                if not _is_location(value)
+            ),
         ]
         names = "|".join(re.escape(finder.name) for finder in self._finders)
         self._token = re.compile(rf"(\{{\{{(?:{names}|user)(?::\d{{1,9}})?\}}\}})")
@@ -81,6 +90,7 @@ class Normaliser:
         self._values = {"{{now}}": now.isoformat(timespec="seconds")}  # by token
         self._tokens: dict[tuple[str, str], str] = {}  # by name and value
         self._taken: set[str] = set()
+        self._done: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
 
     def normalise(self, data: Any) -> Any:
@@ -89,11 +99,11 @@ class Normaliser:
             self._taken.update(self._token.findall(text))
             if key in _CALL_KEYS and text and not self._token.search(text):
                 self.token("call", text)
-        return _mapped(data, self._normalised)
+        return map_texts(data, self._normalised)
 
     def restore(self, data: Any) -> Any:
         """A copy with this run's values for the tokens. A UUID or call id that this run has not seen is made up."""
-        return _mapped(data, lambda _key, text: self._token.sub(lambda token: self._value(token[0]), text))
+        return map_texts(data, lambda _key, text: self._token.sub(lambda token: self._value(token[0]), text))
 
     def token(self, name: str, value: str) -> str:
         """The numbered token for a value."""
@@ -117,10 +127,15 @@ class Normaliser:
     def _normalised(self, key: str | None, text: str) -> str:
         if (key == "id" or key in _CALL_KEYS) and ("call", text) in self._tokens:
             return self._tokens["call", text]
+        if text not in self._done:  # each request of a conversation repeats all before it
+            self._done[text] = self._with_tokens(text)
+        return self._done[text]
+
+    def _with_tokens(self, text: str) -> str:
         before = None
         while text != before:  # a new token makes a new edge, at which a pattern may match
             before = text
-            for finder in self._finders:
+            for finder in (finder for finder in self._finders if finder.literal in before):
                 parts = self._token.split(text)
                 parts[::2] = [self._replaced(finder, part) for part in parts[::2]]
                 text = "".join(parts)
@@ -149,8 +164,7 @@ def invent(name: str) -> str | None:
 
 def _user() -> dict[str, str]:
     with contextlib.suppress(KeyError, OSError):  # a container's user may have no name
-        if len(name := getpass.getuser()) > 2 and name.lower() not in _COMMON_USERS:
-            return {"user": name}
+        return {"user": getpass.getuser()}
     return {}
 
 
@@ -173,9 +187,11 @@ def _spellings(known: Mapping[str, str]) -> Iterator[tuple[str, str]]:
             yield from ((f"{name}|{way}", other) for way, other in others.items() if other != value)
 
 
-def _whole(value: str) -> str:
+def _whole(name: str, value: str) -> str:
     if _is_location(value):
         return re.escape(value) + ("(?![0-9])" if value[-1].isdigit() else "")
+    if name == "user" and _WORDS.fullmatch(value):
+        return rf"(?<=[/\\](?:home|Users)[/\\]){re.escape(value)}(?![^\W_])"
     return rf"(?<![^\W_]){re.escape(value)}(?![^\W_])"
 
 
@@ -191,16 +207,17 @@ def _texts(data: Any, key: str | None = None) -> Iterator[tuple[str | None, str]
             yield from _texts(item)
 
 
-def _mapped(data: Any, change: Callable[[str | None, str], str], key: str | None = None) -> Any:
+def map_texts(data: Any, change: Callable[[str | None, str], str], key: str | None = None) -> Any:
+    """A copy of JSON-like data with `change(key, text)` for each text, keys included."""
     if isinstance(data, str):
         return change(key, data)
     if isinstance(data, dict):
         changed: dict[Any, Any] = {}
         for name, item in data.items():
-            new_name = _mapped(name, change)
+            new_name = map_texts(name, change)
             # Two keys may share an unnumbered token, and neither entry may be lost.
-            changed[name if new_name in changed else new_name] = _mapped(item, change, name)
+            changed[name if new_name in changed else new_name] = map_texts(item, change, name)
         return changed
     if isinstance(data, list | tuple):
-        return [_mapped(item, change) for item in data]
+        return [map_texts(item, change) for item in data]
     return data
