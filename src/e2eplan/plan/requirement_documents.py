@@ -14,7 +14,7 @@ from e2eplan.base.patterns import Pattern
 from e2eplan.base.source import Map, Position, Seq, SourceFile
 from e2eplan.base.spec import Spec, Text, Texts
 from e2eplan.base.yaml_file import load_yaml, read_source
-from e2eplan.plan.requirement_ids import IdFinder, number_of, spans, spell_out, split_criterion
+from e2eplan.plan.requirement_ids import LOOK_ALIKE_SPACES, IdFinder, number_of, spans, spell_out, split_criterion
 
 # What may stand before an ID that still starts its line: markup, a check box, an anchor, a section number.
 _DECORATION = re.compile(r"(?:\[[ xX]\]|<[^<>]{1,200}>|[0-9]+(?:\.[0-9]+)*[.)、]?\s|[\s*_`\[(（【\u200b])*")
@@ -156,7 +156,7 @@ def _in_markdown(source: SourceFile, finder: IdFinder) -> Iterator[Definition]:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING}).enable("table").disable("inline")
-    tokens = parser.parse(source.text)
+    tokens = parser.parse(source.text.translate(LOOK_ALIKE_SPACES))
     table = ""
     for index, token in enumerate(tokens):
         at = Position(source, token.map[0] + 1 if token.map else 1)

@@ -12,12 +12,17 @@ DEFAULT_PATTERN = (
     r"(?!(?:UTF|SHA|AES|RSA|ISO|RFC|CVE|GPT)-\d)[A-Z][A-Z0-9]{0,31}(?:-[A-Z0-9]{1,32}){0,8}-[0-9]+(?:\.[0-9]+){0,4}"
 )
 LONGEST_RANGE = 200
+LOOK_ALIKE_SPACES = str.maketrans("\u00a0\u3000", "  ")
 
 _CRITERION = re.compile(r"(.+)-AC([0-9]{1,6})")
 _SHORT_FORM = re.compile(r"(.+?)-AC([0-9]{1,6}(?:(?:/|\.\.)(?:AC)?[0-9]{1,6})+)")
 _THROUGH = r"\.{2,3}|…|~|～|至|到|to|through|–|—|-"
 _AND = r"/|／|、|,|，|&|\+|and|和|与|及|, and"
-_LOOK_ALIKES = str.maketrans({"\u2010": "-", "\u2011": "-", "\uff0d": "-", "\u00a0": " ", "\u3000": " "})
+_MORE = re.compile(  # one more criterion, after one in running text
+    rf" ?(?:(?:(?P<through>{_THROUGH}) ?(?:(?P<owner>[A-Za-z0-9_.-]{{1,200}}?)-)??|(?:{_AND}) ?)AC|(?P<dots>\.\.)|/)"
+    r"(?P<number>[0-9]{1,6})(?![A-Za-z0-9])"
+)
+_LOOK_ALIKES = LOOK_ALIKE_SPACES | str.maketrans("\u2010\u2011\uff0d", "---")
 
 
 def split_criterion(name: str) -> tuple[str, int] | None:
@@ -79,13 +84,9 @@ class IdFinder:
         position = 0
         while position <= len(text) and (match := self._id.search(text, position, **self._limit)):
             written, position = match[0], max(match.end(), position + 1)
-            if criterion := split_criterion(written):
-                owner = re.escape(criterion[0])
-                more = re.compile(
-                    rf" ?(?:(?:({_THROUGH}) ?(?:{owner}-)?|(?:{_AND}) ?)AC|(\.\.)|/)([0-9]{{1,6}})(?![A-Za-z0-9])"
-                )
-                while following := more.match(text, position):
-                    written += f"{'..' if following[1] or following[2] else '/'}AC{following[3]}"
-                    position = following.end()
+            criterion = split_criterion(written)
+            while criterion and (more := _MORE.match(text, position)) and more["owner"] in (None, criterion[0]):
+                written += f"{'..' if more['through'] or more['dots'] else '/'}AC{more['number']}"
+                position = more.end()
             if written:
                 yield written

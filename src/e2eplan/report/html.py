@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from e2eplan.evidence.coverage import measure, stored_snapshot
 from e2eplan.evidence.case_folders import folder_within
+from e2eplan.evidence.coverage import measure, stored_snapshot
 from e2eplan.evidence.records import Attempt, CaseResult, Run
 from e2eplan.evidence.writer import to_json, write_whole
 from e2eplan.report.side_by_side import side_by_side

@@ -133,7 +133,9 @@ def _runs(blocks: Iterator[Line | _Bullet]) -> Iterator[Line | list[_Bullet]]:
         if isinstance(block, _Bullet):
             run.append(block)
         else:
-            yield from [run, block] if run else [block]
+            if run:
+                yield run
+            yield block
             run = []
     if run:
         yield run

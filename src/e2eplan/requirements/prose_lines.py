@@ -16,7 +16,7 @@ _LABELS = {
 }
 _FIELD_OF = {label: field for field, labels in _LABELS.items() for label in labels.split("|")}
 
-_HEADING = re.compile(r"(#{1,6})(?:\s+|(?=[^\x00-\x7f])|$)")
+_HEADING = re.compile(r"#{1,6}(?:\s+|(?=[^\x00-\x7f])|$)")
 _BULLET = re.compile(r"(?:[-*+](?:\s+|$)|[•·●◦▪‣–]\s*|-(?=[^\W\d]|\*\*))(?:\[[ xX]\]\s+)?")
 _NUMBER = re.compile(
     r"[0-9]{1,3}(?:\.[0-9]{1,3}){1,4}\.?\s+|[0-9]{1,3}[.)]\s+|(?:[0-9]{1,3}|[一二三四五六七八九十]{1,3})[.、）](?![0-9])\s*"
@@ -38,7 +38,6 @@ class Line(NamedTuple):
     raw: str
     indent: int = 0
     after_blank: bool = False
-    level: int = 0  # of a heading
     label: str = ""  # as written
     field: str = ""  # what a known label means
 
@@ -49,10 +48,14 @@ def read_lines(text: str) -> list[Line]:
         above = lines[-1] if lines and not line.after_blank else None
         if line.kind == "code" or not _RULE.fullmatch(line.raw.replace(" ", "")):
             lines.append(line)
-        elif above and above.kind in ("text", "numbered") and not (above.field or above.indent) and line.raw[0] in "=-":
-            if above.after_blank:  # else the rule only ends a wrapped bullet
-                lines[-1] = above._replace(kind="heading", text=above.raw, level=1 if line.raw[0] == "=" else 2)
+        elif above and _can_be_underlined(above) and line.raw[0] in "=-":
+            lines[-1] = above._replace(kind="heading", text=above.raw)
     return lines
+
+
+def _can_be_underlined(line: Line) -> bool:
+    """A rule under anything else, such as the end of a wrapped bullet, only separates."""
+    return line.kind in ("text", "numbered") and line.after_blank and not (line.field or line.indent)
 
 
 def _lines(text: str) -> Iterator[Line]:
@@ -75,7 +78,7 @@ def _sorted(line: Line) -> Line:
     if heading := _HEADING.match(line.raw):
         title = line.raw[heading.end() :]
         title = title.rstrip("#").rstrip() if title.rstrip("#").endswith(" ") else title
-        return line._replace(kind="heading", text=title, level=len(heading[1]))
+        return line._replace(kind="heading", text=title)
     if marker := _BULLET.match(line.raw) or _NUMBER.match(line.raw):
         line = line._replace(kind="bullet" if marker.re is _BULLET else "numbered", text=line.raw[marker.end() :])
     if not (label := _LABEL.match(line.text) or _BOLD_LABEL.match(line.text)):

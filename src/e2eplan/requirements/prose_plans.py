@@ -85,7 +85,7 @@ class _Drafter:
     def _requirements(self, sentences: list[Sentence]) -> "_Flow":
         texts = [(each.line, each.text) for each in sentences]
         texts += [(line.number, line.text) for each in sentences for line in each.requirements]
-        names = []
+        names: list[str] = []
         for line, text in texts:
             for written in self.requirements.finder.mentions(text):
                 problems = self.requirements.check(written, Position(self.source, line))
