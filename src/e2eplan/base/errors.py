@@ -1,7 +1,7 @@
 """What can go wrong, sorted by what the runner does about it."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from e2eplan.base.source import Position
@@ -39,6 +39,7 @@ class Failure(Exception):
         self.at = at
         self.compared: tuple[Any, Any] | None = None  # expected, actual
         self.images: dict[str, bytes] = {}
+        self.explain: Callable[[], Awaitable[list[str]]] | None = None  # more details, too slow to get on each try
 
     def __str__(self) -> str:
         return "\n".join([self.message, *self.details])

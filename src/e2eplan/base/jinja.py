@@ -11,10 +11,15 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
+from e2eplan.base.expressions import Secrets
 
 # These build text or lists of any size from one number.
 _GROWING_FILTERS = ("center", "indent", "batch", "slice", "wordwrap")
 _GROWING_METHODS = {"center", "ljust", "rjust", "zfill", "expandtabs", "to_bytes", "format", "format_map"}
+
+
+class _UnsetSecret(Blocked, jinja2.TemplateRuntimeError):
+    pass
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -28,6 +33,8 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return super().getattr(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Secrets) and argument not in obj:
+            return self.undefined(hint=f"the secret {argument} is not set; export it", exc=_UnsetSecret)
         if isinstance(obj, Mapping):
             return obj[argument] if argument in obj else self.undefined(hint=unknown("field", argument, obj))
         return self.getattr(obj, argument) if isinstance(argument, str) else super().getitem(obj, argument)

@@ -13,7 +13,8 @@ from e2eplan.evidence.records import FORMAT, Run
 
 
 def read_run(folder: Path) -> Run:
-    path = folder / "run.json"
+    """`folder` may also be a `run.json` itself, under any name."""
+    path = folder if folder.is_file() else folder / "run.json"
     try:
         data = json.loads(path.read_bytes())
         if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:

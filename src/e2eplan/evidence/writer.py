@@ -1,5 +1,6 @@
 """The one door into a case's evidence folder. Everything that passes is redacted and capped."""
 
+import itertools
 import json
 import os
 import re
@@ -11,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.redact import Redactor
 
 HEAD_BYTES = 4 * 2**20
@@ -40,6 +42,11 @@ def write_whole(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def save_result(result: CaseResult, run_folder: Path) -> None:
+    """`result` must be redacted already."""
+    write_whole(run_folder / result.folder / "result.json", to_json(result.model_dump(), indent=2) + b"\n")
+
+
 def capped(value: Any) -> Any:
     if isinstance(value, str) and len(value) > VALUE_CHARACTERS:
         half = VALUE_CHARACTERS // 2
@@ -60,6 +67,7 @@ class _CappedFile:
         self._clean = clean
         self._gap = gap
         self._room = HEAD_BYTES
+        self.size = 0
         self._tail: deque[bytes] = deque()
         self._tail_size = 0
         self._dropped = 0
@@ -67,7 +75,7 @@ class _CappedFile:
     def write(self, data: bytes) -> None:
         if self._room > 0:
             self._room -= len(data)
-            self._file.write(self._clean(data))
+            self.size += self._file.write(self._clean(data))
             return
         self._tail.append(data)
         self._tail_size += len(data)
@@ -118,6 +126,9 @@ class CaseEvidence:
         except OSError as error:
             self.error = error
 
+    def size(self, name: str) -> int:
+        return self._files[name].size if name in self._files else 0
+
     def touch(self, name: str) -> None:
         """Makes a journal exist even if nothing is ever recorded in it."""
         try:
@@ -131,11 +142,12 @@ class CaseEvidence:
             while chunk := file.read(2**16):
                 self.log(name, chunk)
 
-    def save_json(self, name: str, value: Any) -> None:
-        self._save(name, to_json(self.redactor.data(value), indent=2) + b"\n")
-
-    def save_image(self, name: str, png: bytes) -> None:
+    def save_image(self, stem: str, png: bytes) -> str:
+        """Saves it under a name that is still free, and returns that."""
+        names = (f"{stem}.png" if number == 1 else f"{stem}-{number}.png" for number in itertools.count(1))
+        name = next(name for name in names if not (self.folder / name).exists())
         self._save(name, png)
+        return name
 
     def _save(self, name: str, data: bytes) -> None:
         try:

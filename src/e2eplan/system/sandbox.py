@@ -42,6 +42,10 @@ class Sandbox:
         for folder in (self.home, self.user_data, self.workspace, self.temp, self.private):
             folder.mkdir(mode=0o700)
 
+    def names(self) -> dict[str, str]:
+        """Its folders, as expressions know them."""
+        return {name: str(getattr(self, name)) for name in ("home", "user_data", "workspace", "temp")}
+
     def environment(self, env: Mapping[str, str], passed: Iterable[str] = ()) -> dict[str, str]:
         """A short allow-list of the user's variables, the sandbox's folders, then `env`."""
         inherited = {name: os.environ[name] for name in (*_PASSED, *passed) if name in os.environ}

@@ -1,0 +1,3 @@
+from e2eplan.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Starts, attaches to and stops an Electron, web or stdio app."""

@@ -1,0 +1,171 @@
+"""What every kind of app does, and what the runner gives it."""
+
+import asyncio
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from e2eplan.apps.spec import AppSpec
+from e2eplan.base.errors import Failure
+from e2eplan.evidence.writer import CaseEvidence
+from e2eplan.system.processes import Owned, describe_exit
+from e2eplan.system.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from e2eplan.apps.desktop import Desktop
+
+KEPT_OUTPUT = 2**20
+QUIT_SECONDS = 2.0
+# What every launch prints, and that explains nothing.
+_NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the debugger)|ERROR:dbus/")
+
+
+class AppHost(Protocol):
+    sandbox: Sandbox
+    answers: dict[str, deque[Any]]  # replies that the plan has armed, by kind of request
+    seen_targets: set[str]
+
+    @property
+    def desktop(self) -> "Desktop": ...
+    def record(self, journal: str, summary: str, **entry: Any) -> None: ...
+    def output(self, chunk: bytes) -> None: ...
+    def changed(self) -> None: ...
+    def note(self, text: str) -> None: ...
+    def fail(self, failure: Failure) -> None: ...
+    def uncaught(self, where: str, text: str) -> None: ...
+
+
+def new_answers() -> dict[str, deque[Any]]:
+    return defaultdict(deque)
+
+
+class App:
+    def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
+        self.spec = spec
+        self.host = host
+        self.env = env
+        self.process: Owned | None = None
+        self.ending = False  # we are ending it, so its exit is no crash
+        self._output = bytearray()
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    @property
+    def cwd(self) -> Path:
+        return self.spec.cwd or self.host.sandbox.workspace
+
+    @property
+    def output(self) -> str:
+        """The latest of what the app printed."""
+        return self._output[-KEPT_OUTPUT:].decode(errors="replace")
+
+    def log_tail(self, lines: int) -> list[str]:
+        latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
+        return [line if len(line) < 300 else line[:300] + "…" for line in latest if not _NOISE.search(line)][-lines:]
+
+    async def start(self) -> None:
+        raise NotImplementedError
+
+    async def ask_to_quit(self) -> bool:
+        """Asks as a user or a client would. Says whether there was a way to ask."""
+        raise NotImplementedError
+
+    async def arm(self, kind: str, reply: Any) -> None:
+        self.host.answers[kind].append(reply)
+
+    async def settle(self) -> None:
+        """Returns once the app has shown that it is alive, and whatever it reported before has arrived."""
+
+    async def begin_case(self) -> None:
+        """Called for each further case of a shared session."""
+
+    async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
+        """Saves the app's state at the end of a case."""
+
+    async def restart(self, way: str, seconds: float) -> None:
+        if way == "quit" and not await self._quit(seconds):
+            self.ending = False
+            raise Failure("the app did not quit when asked; it may cancel its quit (`restart: kill` does not ask)")
+        await self.kill()
+        await self.start()
+
+    async def stop(self, *, gently: bool) -> None:
+        if gently:
+            await self._quit(QUIT_SECONDS)
+        await self.kill()
+
+    async def _quit(self, seconds: float) -> bool:
+        self.ending = True
+        if self.process is None or self.process.returncode is not None:
+            return True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                if await self.ask_to_quit():
+                    await self.process.wait()
+        return self.process.returncode is not None
+
+    async def kill(self) -> None:
+        self.ending = True
+        if self.process:
+            await self.process.stop()
+        await self.disconnect()
+        others = self._tasks - {asyncio.current_task()}
+        if readers := {task for task in others if task.get_name() == "output"}:
+            await asyncio.wait(readers, timeout=1)  # for the app's last words
+        for task in others:
+            task.cancel()
+
+    async def disconnect(self) -> None:
+        """Lets go of connections to a process that has ended."""
+
+    def background(self, work: Coroutine[Any, Any, Any], name: str | None = None) -> None:
+        """Runs until it ends or the app is killed. A Failure in it fails the case."""
+
+        def ended(task: asyncio.Task[Any]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and (error := task.exception()) and not self.ending:
+                self.host.fail(error if isinstance(error, Failure) else Failure(f"lost track of the app: {error!r}"))
+
+        task = asyncio.create_task(work, name=name)
+        self._tasks.add(task)
+        task.add_done_callback(ended)
+
+    def follow(
+        self, process: Owned, stream: asyncio.StreamReader, listen: Callable[[bytes], None] | None = None
+    ) -> None:
+        """Makes `process` the app: copies `stream` to its log, and watches for its end."""
+
+        async def copy() -> None:
+            while chunk := await stream.read(2**18):
+                self.printed(chunk)
+                if listen:
+                    listen(chunk)
+                await asyncio.sleep(0)  # a flood must not starve the steps
+
+        async def watch() -> None:
+            code = await process.wait()
+            if not self.ending and process is self.process:
+                await asyncio.sleep(0.05)  # its last output and reports may still be on their way
+                await self.exited(code)
+            self.host.changed()
+
+        self.process, self.ending = process, False
+        self.background(copy(), "output")
+        self.background(watch())
+
+    def printed(self, chunk: bytes) -> None:
+        self._output += chunk
+        if len(self._output) > 2 * KEPT_OUTPUT:
+            del self._output[:-KEPT_OUTPUT]
+        self.host.output(chunk)
+
+    async def exited(self, code: int) -> None:
+        """The app ended by itself. A clean exit fails only the steps that still need it."""
+        if code != 0:
+            raise Failure(f"the app {describe_exit(code)}")
+
+    def demand_running(self) -> None:
+        if self.process and self.process.returncode is not None:
+            raise Failure(f"the app {describe_exit(self.process.returncode)}")

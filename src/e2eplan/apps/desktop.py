@@ -1,0 +1,71 @@
+"""What the window apps of one worker share: a display and Playwright's driver, each started on first use."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from e2eplan.system.display import Display
+
+if TYPE_CHECKING:
+    from playwright.async_api import Playwright
+
+    from e2eplan.apps.paused import Launch, Paused
+
+
+class Desktop:
+    def __init__(self, folder: Path, *, headed: bool, trace: bool) -> None:
+        self.headed = headed
+        self.trace = trace
+        self.display = Display(folder, headed=headed)
+        self.ahead: Paused | None = None  # an Electron that was launched for the next case
+        self._driver: asyncio.Task[Playwright] | None = None
+
+    def wake_driver(self) -> "asyncio.Task[Playwright]":
+        """Starts the driver if need be, without waiting for it."""
+        self._driver = self._driver or asyncio.create_task(self._start_driver())
+        return self._driver
+
+    async def playwright(self) -> "Playwright":
+        return await asyncio.shield(self.wake_driver())
+
+    async def _start_driver(self) -> "Playwright":
+        from playwright.async_api import async_playwright
+
+        return await async_playwright().start()
+
+    async def paused(self, launch: "Launch") -> "Paused":
+        """An Electron held before its first line: the one launched ahead if it fits, else a new one."""
+        from e2eplan.apps.paused import Paused
+
+        paused, self.ahead = self.ahead, None
+        if paused and (paused.launch != launch or (paused.process and paused.process.returncode is not None)):
+            await paused.discard()
+            paused = None
+        paused = paused or Paused(launch)
+        try:
+            await paused.ready
+        except BaseException:
+            await paused.discard()
+            raise
+        return paused
+
+    async def driver_is_dead(self) -> bool:
+        """If so it is forgotten, and the next case gets a new one."""
+        if self._driver is None or not self._driver.done():
+            return False
+        try:
+            async with asyncio.timeout(5):
+                await (await self._driver.result().request.new_context()).dispose()
+        except Exception:
+            self._driver = None
+        return self._driver is None
+
+    async def stop(self) -> None:
+        if self.ahead:
+            await self.ahead.discard()
+        await self.display.stop()
+        if self._driver:
+            with suppress(Exception):
+                async with asyncio.timeout(2):
+                    await (await self._driver).stop()

@@ -1,0 +1,246 @@
+"""An Electron app, unpackaged or packaged, with its main process hooked before the app's code runs."""
+
+import asyncio
+import json
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import CDPSession, Page
+
+from e2eplan.apps import scripts
+from e2eplan.apps.base import AppHost
+from e2eplan.apps.desktop import Desktop
+from e2eplan.apps.inspector import Gone, Inspector
+from e2eplan.apps.paused import Launch
+from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.window_app import WindowApp, chromium_flags
+from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
+from e2eplan.system.binaries import find_electron, find_executable
+from e2eplan.system.openers import catch_openers, opened_file
+from e2eplan.system.sandbox import Sandbox
+
+_HOOKS = "globalThis[Symbol.for('e2e')]"
+_NATIVE_DIALOGS = ("open", "save", "message")
+
+
+def _flags(sandbox: Sandbox, *, virtual_display: bool) -> list[str]:
+    # Xvfb has no GPU, and Chromium takes seconds to find that out.
+    return ["--inspect-brk=0", *chromium_flags(sandbox.user_data), *(["--disable-gpu"] if virtual_display else [])]
+
+
+async def electron_launch(spec: AppSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop) -> Launch:
+    if spec.electron:
+        if not spec.electron.exists():
+            raise Blocked(f"there is no app at {spec.electron}; build it first")
+        program = [str(find_electron(spec.electron)), str(spec.electron)]
+    else:
+        assert spec.executable
+        program = [str(find_executable(spec.executable))]
+    env = {**await desktop.display.environment(), **env}
+    env.pop("ELECTRON_RUN_AS_NODE", None)
+    catch_openers(sandbox.private, env)
+    flags = _flags(sandbox, virtual_display=desktop.display.virtual)
+    return Launch([program[0], *flags, *program[1:], *spec.args], env, spec.cwd or sandbox.workspace)
+
+
+class ElectronApp(WindowApp):
+    def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
+        super().__init__(spec, host, env)
+        self.events.opened_file = opened_file(host.sandbox.private)
+        self._inspector: Inspector | None = None
+        self._ids: dict[Page, int | None] = {}
+        self._windows: list[dict[str, Any]] = []
+        self._relaunch: dict[str, Any] | None = None  # the app's own call of app.relaunch()
+
+    async def start(self) -> None:
+        desktop = self.host.desktop
+        desktop.wake_driver()
+        launch = await electron_launch(self.spec, self.host.sandbox, self.env, desktop)
+        flags = _flags(self.host.sandbox, virtual_display=desktop.display.virtual)
+        if self._relaunch and self._relaunch["args"] is not None:
+            launch = launch._replace(argv=[launch.argv[0], *flags, *self._relaunch["args"]])
+        paused = await desktop.paused(launch)
+        assert paused.process
+        address = self.follow_chromium(paused.process, paused.output)
+        self._inspector = paused.inspector
+        with suppress(Gone):  # an app that ends meanwhile is reported by `exited`
+            if self._inspector:
+                await self._hook(self._inspector, flags)
+            browser = await self.connect(address, no_defaults=True)
+            await self.watch(browser.contexts[0])
+            if self._inspector:
+                await self._call("release")
+        self._relaunch = None
+        await self.first_window()
+
+    async def _hook(self, inspector: Inspector, flags: list[str]) -> None:
+        options = {
+            "answers": {kind: list(self.host.answers[kind]) for kind in _NATIVE_DIALOGS},
+            "flags": flags,
+            "downloads": str(self.downloads),
+            "preload": str(scripts.FOLDER / "preload.js"),
+        }
+        inspector.listeners["Runtime.bindingCalled"] = lambda call: self._on_report(**json.loads(call["payload"]))
+        await inspector.send("Runtime.addBinding", name="e2eReport")
+        report = "((send) => (event, facts) => send(JSON.stringify({event, facts})))(e2eReport)"
+        install = f"{_HOOKS} = ({scripts.script('main-hooks')})(require, {report}, {json.dumps(options)})"
+        await inspector.evaluate(f"{install}; delete globalThis.e2eReport", wait=False)
+        await inspector.send("Debugger.disable")
+
+    def _on_report(self, event: str, facts: dict[str, Any]) -> None:
+        match event:
+            case "windows":
+                self._windows = facts["windows"]
+                self.windows_changed()
+            case "dialog":
+                if facts["answered"] and self.host.answers[facts["kind"]]:
+                    self.host.answers[facts["kind"]].popleft()
+                if not self.ending:
+                    self.events.dialog(**facts)
+            case "opened":
+                self.events.opened(facts.get("url", ""))
+            case "notification":
+                self.events.notification(facts)
+            case "menu":
+                self.events.add_native("menus", f"context menu: {', '.join(facts['items'])}", facts)
+            case "download":
+                self.events.add_native("downloads", f"download {facts['name']}: {facts['state']}", facts)
+            case "uncaught" if not self.ending:
+                self.host.uncaught("the main process", facts["text"])
+            case "renderer-gone":
+                self.renderer_gone(facts["reason"], facts["url"])
+            case "relaunch":
+                self._relaunch = facts
+
+    def _main_process(self) -> Inspector:
+        self.demand_running()
+        if self._inspector is None:
+            raise Blocked("this step needs the main process, and the app's EnableNodeCliInspectArguments fuse is off")
+        return self._inspector
+
+    async def _call(self, hook: str, *arguments: Any) -> Any:
+        try:
+            return await self._main_process().evaluate(f"{_HOOKS}.{hook}(...{json.dumps(arguments)})")
+        except Gone:
+            self._wait_for_relaunch()
+            raise
+
+    async def in_main(self, expression: str) -> Any:
+        call = (
+            f"(async (value) => typeof value === 'function' ? value(electron) : value)(eval({json.dumps(expression)}))"
+        )
+        return await self._main_process().evaluate(f"((electron, require) => {call})(require('electron'), require)")
+
+    async def arm(self, kind: str, reply: Any) -> None:
+        # The main process has its own copy, as a synchronous dialog cannot wait for us.
+        if kind in _NATIVE_DIALOGS and not (self.process and self.process.returncode is not None):
+            await self._call("arm", kind, reply)
+        await super().arm(kind, reply)
+
+    def _wait_for_relaunch(self) -> None:
+        if self._relaunch is not None and not self.ending:
+            raise NotYet("the app is relaunching itself")
+
+    def demand_running(self) -> None:
+        if self.process and self.process.returncode is not None:
+            self._wait_for_relaunch()
+        super().demand_running()
+
+    async def exited(self, code: int) -> None:
+        if self._relaunch is None:
+            return await super().exited(code)
+        self.host.record("native", "the app relaunches itself")
+        assert self.process
+        await self.process.stop()
+        await self.disconnect()
+        return await self.start()
+
+    async def ask_to_quit(self) -> bool:
+        with suppress(Failure):
+            if self._inspector:
+                await self._call("quit")
+            elif session := next(iter(self.pages.values()), None):
+                await asyncio.gather(session.send("Browser.close"), return_exceptions=True)
+        return True
+
+    async def disconnect(self) -> None:
+        if self._inspector:
+            self._inspector.close()
+        self._windows, self._ids = [], {}
+        await super().disconnect()
+
+    async def settle(self) -> None:
+        await super().settle()
+        if self._inspector:
+            with suppress(Failure):
+                await self._call("ping")
+                return
+            await asyncio.sleep(0.2)  # it is ending, and `exited` is about to say how
+
+    async def identify(self, page: Page, session: CDPSession) -> None:
+        if self._inspector:
+            target = await session.send("Target.getTargetInfo")
+            with suppress(Failure):
+                self._ids[page] = await self._call("idOf", target["targetInfo"]["targetId"])
+
+    def _with_pages(self) -> list[tuple[Page | None, dict[str, Any]]]:
+        pages = {number: page for page, number in self._ids.items() if page in self.pages and number is not None}
+        return [(pages.get(facts["id"]), facts) for facts in self._windows]
+
+    async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
+        if self._inspector is None:
+            return await super().described()
+        self._windows = await self._call("windows")
+        return self._with_pages()
+
+    def default_page(self) -> Page | None:
+        if self._inspector is None:
+            return super().default_page()
+        loaded = [(page, facts) for page, facts in self._with_pages() if page and facts["url"]]
+
+        def rank(entry: tuple[Page, dict[str, Any]]) -> tuple[bool, ...]:
+            return not entry[1]["visible"], entry[1]["kind"] != "window", entry[1]["parent"] is not None
+
+        return min(loaded, key=rank)[0] if loaded else None
+
+    async def is_showing(self, page: Page) -> bool:
+        if self._inspector is None or self.spec.window:
+            return True
+        return any(its is page and facts["visible"] for its, facts in self._with_pages())
+
+    async def first_window(self) -> None:
+        async def look_again() -> None:
+            while self._inspector:  # a BaseWindow tells nobody when it is shown
+                await asyncio.sleep(0.25)
+                with suppress(Failure):
+                    await self.described()
+
+        looking = asyncio.create_task(look_again())
+        try:
+            await super().first_window()
+        finally:
+            looking.cancel()
+
+    async def choose_menu(self, labels: list[str]) -> None:
+        problem = await self._call("chooseMenu", labels, self._ids.get(await self.page()))
+        if problem and "lacks" in problem:
+            raise NotYet(unknown("menu item", problem["lacks"], problem["has"]))
+        if problem and "disabled" in problem:
+            raise NotYet(f"the menu item `{problem['disabled']}` is disabled")
+        if problem:
+            raise Failure(f"`{problem['opens']}` opens a submenu; name one of its items too")
+
+    async def focus(self, page: Page) -> None:
+        await self._call("focus", self._ids.get(page))
+
+    async def close_window(self, page: Page) -> None:
+        await self._call("close", self._ids.get(page))
+
+    async def resize(self, page: Page, width: int, height: int) -> None:
+        await self._call("resize", self._ids.get(page), width, height)
+
+    async def read_clipboard(self) -> str:
+        return str(await self._call("readClipboard"))
+
+    async def write_clipboard(self, content: dict[str, str]) -> None:
+        await self._call("writeClipboard", content)

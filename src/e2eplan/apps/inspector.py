@@ -1,0 +1,79 @@
+"""A client of Node's inspector, through which Electron's main process is reached."""
+
+import asyncio
+import itertools
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.picks import Missing
+
+
+class Gone(Failure):
+    def __init__(self) -> None:
+        super().__init__("the app's main process has ended")
+
+
+class Inspector:
+    def __init__(self, socket: ClientConnection) -> None:
+        self.listeners: dict[str, Callable[[Any], None]] = {
+            # Node does not exit while a debugger is attached.
+            "NodeRuntime.waitingForDisconnect": lambda _: self.close(),
+        }
+        self._socket = socket
+        self._ids = itertools.count(1)
+        self._replies: dict[int, asyncio.Future[Any]] = {}
+        self._reader = asyncio.create_task(self._read())
+
+    @classmethod
+    async def connect(cls, url: str) -> "Inspector":
+        return cls(await connect(url, proxy=None, max_size=limits.MESSAGE_BYTES, ping_interval=None, compression=None))
+
+    async def _read(self) -> None:
+        try:
+            with suppress(ConnectionClosed):
+                async for text in self._socket:
+                    message = json.loads(text)
+                    if (reply := self._replies.get(message.get("id"))) and not reply.done():
+                        reply.set_result(message)
+                    elif listener := self.listeners.get(message.get("method")):
+                        listener(message.get("params"))
+        finally:
+            for reply in self._replies.values():
+                if not reply.done():
+                    reply.set_result(None)
+
+    async def send(self, method: str, **params: Any) -> Any:
+        number = next(self._ids)
+        self._replies[number] = asyncio.get_running_loop().create_future()
+        try:
+            await self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
+            message = None if self._reader.done() else await self._replies[number]
+        except ConnectionClosed:
+            message = None
+        finally:
+            del self._replies[number]
+        if message is None:
+            raise Gone
+        if "error" in message:
+            raise Failure(f"the main process refused {method}: {message['error']['message']}")
+        return message["result"]
+
+    async def evaluate(self, expression: str, *, wait: bool = True) -> Any:
+        """The value as JSON data. An exception raises NotYet, as what it needs may not exist yet."""
+        reply = await self.send(
+            "Runtime.evaluate", expression=expression, includeCommandLineAPI=True, returnByValue=True, awaitPromise=wait
+        )
+        result = reply["result"]
+        if "exceptionDetails" in reply:
+            raise NotYet(str(result.get("description") or result.get("value")).partition("\n    at ")[0])
+        return Missing("the value is undefined") if result["type"] == "undefined" else result.get("value")
+
+    def close(self) -> None:
+        self._socket.transport.abort()

@@ -1,0 +1,8 @@
+// Runs before each of the app's own preloads, which have their own `shell`, out of the main process's reach.
+const { ipcRenderer, shell } = require('electron');
+
+if (shell) {
+  shell.openExternal = async (url) => ipcRenderer.send('e2e:opened', url);
+  shell.openPath = async (path) => { ipcRenderer.send('e2e:opened', path); return ''; };
+  shell.showItemInFolder = (path) => ipcRenderer.send('e2e:opened', path);
+}

@@ -1,0 +1,25 @@
+// Runs in a world of its own in each frame, unseen by the page. Tells the runner of changes, and of new test ids.
+(tell, attribute) => {
+  const seen = new Set();
+  let quietUntil = 0;
+  let timer = null;
+
+  function report() {
+    timer = null;
+    const started = performance.now();
+    const ids = Array.from(document.querySelectorAll(`[${attribute}]`), (element) => element.getAttribute(attribute));
+    tell(JSON.stringify(ids.filter((id) => !seen.has(id) && seen.size < 5000 && seen.add(id))));
+    // A large page is told of less often, so that watching it stays a small part of its time.
+    quietUntil = performance.now() + Math.max(10, 20 * (performance.now() - started));
+  }
+  function changed() {
+    const wait = quietUntil - performance.now();
+    if (timer) return;
+    if (wait > 0) timer = setTimeout(report, wait);
+    else report();
+  }
+
+  new MutationObserver(changed).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  for (const name of ['input', 'change', 'focusin', 'transitionend', 'animationend']) addEventListener(name, changed, true);
+  changed();
+};

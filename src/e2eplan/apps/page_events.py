@@ -1,0 +1,107 @@
+"""Journals what happens in an app's pages and around them: console, network, dialogs and other native things."""
+
+import json
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response
+
+from e2eplan.apps.base import AppHost
+from e2eplan.apps.scripts import script
+from e2eplan.base.errors import Failure, unknown
+
+KEPT_ENTRIES = 10_000
+_NOTIFICATION = "e2e:notification "
+_DIALOG: dict[str, Any] = dict.fromkeys(["kind", "title", "message", "detail", "buttons", "default_path", "answer"])
+_ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
+
+
+class PageEvents:
+    def __init__(self, host: AppHost) -> None:
+        self.host = host
+        self.console: deque[dict[str, Any]] = deque(maxlen=KEPT_ENTRIES)
+        self.network: deque[dict[str, Any]] = deque(maxlen=KEPT_ENTRIES)
+        self.opened_file: Path | None = None  # where stand-ins for xdg-open write
+        self._opened_read = 0
+        self._native: dict[str, list[Any]] = {
+            name: [] for name in ("dialogs", "opened", "notifications", "menus", "downloads")
+        }
+
+    async def listen(self, context: BrowserContext) -> None:
+        context.on("console", self._on_console)
+        context.on("weberror", lambda event: self._on_error(event.error))
+        context.on("response", lambda response: self._on_request(response.request, response))
+        context.on("requestfailed", lambda request: self._on_request(request, None))
+        context.on("dialog", self._on_dialog)
+        await context.add_init_script(f"({script('notifications')})({json.dumps(_NOTIFICATION)})")
+
+    @property
+    def native(self) -> dict[str, list[Any]]:
+        lines = self.opened_file.read_text(errors="replace").split("\n")[:-1] if self.opened_file else []
+        for url in lines[self._opened_read :]:
+            self.opened(url)
+        self._opened_read = len(lines)
+        return self._native
+
+    def add_native(self, name: str, summary: str, entry: dict[str, Any]) -> None:
+        self._native[name].append(entry)
+        self.host.record("native", summary, **entry)
+
+    def opened(self, url: str) -> None:
+        self._native["opened"].append(url)
+        self.host.record("native", f"opened {url}", url=url)
+
+    def notification(self, facts: dict[str, Any]) -> None:
+        self.add_native("notifications", f"notification: {facts.get('title')}", facts)
+
+    def dialog(self, *, answered: bool, **facts: Any) -> None:
+        entry = _DIALOG | facts
+        kind, answer, buttons = entry["kind"], entry["answer"], entry["buttons"]
+        about = " ".join(filter(None, (entry["title"], entry["message"])))
+        named = f"the {kind} dialog" + (f' "{about}"' if about else "")
+        self.add_native("dialogs", f"{named}: {json.dumps(answer, ensure_ascii=False)}", entry)
+        if not answered:
+            example = buttons[-1] if buttons else _ANSWER_EXAMPLES.get(kind)
+            cure = f"- {{answer: {kind}{f', with: {example}' if example else ''}}}"
+            self.host.fail(Failure(f"nobody answers {named}", [f"before the step that opens it, write: {cure}"]))
+        elif buttons and answer is not None and answer not in buttons:
+            self.host.fail(Failure(f"{named} has no such button", [unknown("button", answer, buttons)]))
+
+    def _on_console(self, message: ConsoleMessage) -> None:
+        if message.text.startswith(_NOTIFICATION):
+            with suppress(ValueError):
+                self.notification(json.loads(message.text.removeprefix(_NOTIFICATION)))
+        else:
+            self._log(message.type, message.text, message.location.get("url", ""))
+
+    def _on_error(self, error: Error) -> None:
+        text = error.stack or f"{error.name}: {error.message}"
+        self._log("error", text, "")
+        self.host.uncaught("the page", text)
+
+    def _log(self, level: str, text: str, url: str) -> None:
+        entry = {"level": level, "text": text, "url": url[:500]}
+        self.console.append(entry | {"text": text[: 2**14]})
+        self.host.record("console", f"{level}: {text}", **entry)
+
+    def _on_request(self, request: Request, response: Response | None) -> None:
+        status = response.status if response else None
+        entry = {"method": request.method, "url": request.url[:2000], "status": status, "failure": request.failure}
+        self.network.append(entry)
+        self.host.record("network", f"{request.method} {entry['url']} {status or request.failure}", **entry)
+
+    async def _on_dialog(self, dialog: Dialog) -> None:
+        answer: Any = True  # the page may be left, unless the plan says otherwise
+        armed = self.host.answers[dialog.type]
+        if armed or dialog.type != "beforeunload":
+            answered, answer = bool(armed), armed.popleft() if armed else None
+            self.dialog(kind=dialog.type, message=dialog.message, answered=answered, answer=answer)
+        elif self.opened_file:  # Electron decides this itself, by `will-prevent-unload`
+            return
+        with suppress(Error):
+            if answer is None or answer is False:
+                await dialog.dismiss()
+            else:
+                await dialog.accept(answer if isinstance(answer, str) else None)

@@ -1,0 +1,67 @@
+"""An Electron process that is held before any of the app's code has run."""
+
+import asyncio
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from e2eplan.apps.inspector import Gone, Inspector
+from e2eplan.system.processes import Owned, spawn
+
+DEVTOOLS_LINE = re.compile(r"DevTools listening on (ws://\S+)\s")
+_INSPECTOR_LINE = re.compile(r"Debugger listening on (ws://\S+)\s")
+
+
+class Launch(NamedTuple):
+    argv: list[str]
+    env: dict[str, str]
+    cwd: Path
+
+
+class Paused:
+    """`inspector` is None if the process ended first, or if its inspect fuse is off and it is simply running."""
+
+    def __init__(self, launch: Launch) -> None:
+        self.launch = launch
+        self.process: Owned | None = None
+        self.inspector: Inspector | None = None
+        self.output = b""
+        self.ready = asyncio.create_task(self._start())
+
+    async def _start(self) -> None:
+        self.process = await spawn(self.launch.argv, env=self.launch.env, cwd=self.launch.cwd)
+        ended = asyncio.create_task(self._kill_the_rest_at_its_end(self.process))
+        assert self.process.stdout
+        while chunk := await self.process.stdout.read(2**16):
+            self.output = (self.output + chunk)[-(2**20) :]
+            text = self.output.decode(errors="replace")
+            if found := _INSPECTOR_LINE.search(text):
+                with suppress(Gone, OSError):
+                    await self._pause(found[1], ended)
+                return
+            if DEVTOOLS_LINE.search(text):
+                return
+
+    async def _kill_the_rest_at_its_end(self, process: Owned) -> None:
+        await process.wait()
+        if not self.ready.done():  # a grandchild would keep the output open
+            process.kill()
+
+    async def _pause(self, url: str, ended: "asyncio.Task[None]") -> None:
+        inspector = await Inspector.connect(url)
+        paused = asyncio.get_running_loop().create_future()
+        inspector.listeners["Debugger.paused"] = lambda _: None if paused.done() else paused.set_result(None)
+        await inspector.send("NodeRuntime.notifyWhenWaitingForDisconnect", enabled=True)
+        await inspector.send("Debugger.enable")
+        await inspector.send("Runtime.runIfWaitingForDebugger")
+        await asyncio.wait([paused, ended], return_when=asyncio.FIRST_COMPLETED)
+        self.inspector = inspector if paused.done() else None
+
+    async def discard(self) -> None:
+        self.ready.cancel()
+        await asyncio.gather(self.ready, return_exceptions=True)
+        if self.inspector:
+            self.inspector.close()
+        if self.process:
+            await self.process.stop()

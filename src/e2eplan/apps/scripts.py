@@ -1,0 +1,12 @@
+"""The JavaScript that runs inside apps."""
+
+from functools import cache
+from pathlib import Path
+
+FOLDER = Path(__file__).with_name("js")
+
+
+@cache
+def script(name: str) -> str:
+    """A file that holds one function expression."""
+    return (FOLDER / f"{name}.js").read_text(encoding="utf-8").strip().removesuffix(";")

@@ -1,0 +1,100 @@
+"""A web app in Chromium."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from playwright.async_api import BrowserContext, CDPSession, Download, Error, Page, Playwright
+
+from e2eplan.apps.base import AppHost
+from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.window_app import WindowApp, chromium_flags
+from e2eplan.base.errors import Blocked, Failure, unknown
+from e2eplan.fixtures.serving import Served, serve
+from e2eplan.system.binaries import find_chromium
+from e2eplan.system.processes import spawn
+
+_FLAGS = (
+    *("--no-first-run", "--no-default-browser-check", "--disable-sync", "--disable-default-apps", "--disable-quic"),
+    *("--disable-extensions", "--disable-breakpad", "--no-pings", "--disable-domain-reliability"),
+    *("--disable-features=Translate,OptimizationHints,MediaRouter,NetworkTimeServiceQuerying", "--no-startup-window"),
+    *("--use-angle=swiftshader", "--enable-unsafe-swiftshader"),  # WebGL with no GPU
+)
+
+
+class WebApp(WindowApp):
+    def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
+        super().__init__(spec, host, env)
+        self._served: Served | None = None
+        self._storage: Any = None  # cookies and local storage, carried over a restart
+
+    async def _address(self) -> str:
+        web: Any = self.spec.web
+        if not isinstance(web, Path):
+            return str(web)
+        if not web.exists():
+            raise Blocked(f"there is no app at {web}; build it first")
+        from starlette.applications import Starlette
+        from starlette.routing import Mount
+        from starlette.staticfiles import StaticFiles
+
+        files = StaticFiles(directory=web if web.is_dir() else web.parent, html=True, follow_symlink=True)
+        self._served = self._served or await serve(Starlette(routes=[Mount("/", files)]))
+        return f"{self._served.url}/{'' if web.is_dir() else quote(web.name)}"
+
+    def _settings(self, playwright: Playwright) -> dict[str, Any]:
+        spec = self.spec
+        if spec.device and spec.device not in playwright.devices:
+            raise Failure(unknown("device", spec.device, playwright.devices), at=spec.at("device"))
+        settings = dict(playwright.devices[spec.device]) if spec.device else {}
+        settings.pop("default_browser_type", None)
+        if spec.viewport:
+            settings["viewport"] = {"width": spec.viewport[0], "height": spec.viewport[1]}
+        return settings | {"color_scheme": spec.color_scheme, "locale": spec.locale, "storage_state": self._storage}
+
+    async def start(self) -> None:
+        desktop = self.host.desktop
+        url, playwright = await asyncio.gather(self._address(), desktop.playwright())
+        binary = find_chromium(playwright.chromium.executable_path)
+        screen = await desktop.display.environment() if desktop.headed else {}
+        flags = [*chromium_flags(self.host.sandbox.user_data), *_FLAGS, *([] if desktop.headed else ["--headless"])]
+        process = await spawn([str(binary), *flags, *self.spec.args], env=screen | self.env, cwd=self.cwd)
+        browser = await self.connect(self.follow_chromium(process), is_local=True)
+        context = await browser.new_context(
+            permissions=["clipboard-read", "clipboard-write"], **self._settings(playwright)
+        )
+        await self.watch(context)
+        try:
+            response = await (await context.new_page()).goto(url, wait_until="domcontentloaded", timeout=0)
+        except Error as error:
+            raise Failure(f"cannot open the app: {error.message.splitlines()[0].removeprefix('Page.goto: ')}") from None
+        if response and not response.ok:
+            raise Failure(f"cannot open the app: {url} answers {response.status}")
+        await self.first_window()
+
+    async def identify(self, page: Page, session: CDPSession) -> None:
+        page.on("download", lambda download: self.background(self._save(download)))
+
+    async def _save(self, download: Download) -> None:
+        armed, name = self.host.answers["save"], download.suggested_filename
+        path = armed.popleft() if armed else str(self.downloads / name)
+        with suppress(Error):
+            await (download.save_as(path) if path else download.cancel())
+        state = "completed" if path and not await download.failure() else "cancelled"
+        facts = {"url": download.url[:2000], "name": name, "path": path, "state": state}
+        self.events.add_native("downloads", f"download {name}: {state}", facts)
+
+    async def restart(self, way: str, seconds: float) -> None:
+        context: BrowserContext = (await self.page()).context
+        self._storage = await context.storage_state(indexed_db=True)
+        await super().restart("kill", seconds)
+
+    async def ask_to_quit(self) -> bool:
+        return False  # the page has nothing to learn from the browser's exit
+
+    async def stop(self, *, gently: bool) -> None:
+        await super().stop(gently=gently)
+        if self._served:
+            await self._served.stop()

@@ -1,0 +1,93 @@
+"""A run's folder: making it, pointing `latest` at it and pruning old ones. Only folders that we wrote are touched."""
+
+import itertools
+import os
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from e2eplan.base.errors import UsageError
+
+MARK = ".e2e-evidence"  # holds the id of the process that writes the folder
+
+
+def _mark(folder: Path) -> None:
+    (folder / MARK).write_text(str(os.getpid()))
+
+
+def _in_use(folder: Path) -> bool:
+    with suppress(OSError, ValueError, psutil.Error):
+        writer = psutil.Process(int((folder / MARK).read_text()))
+        # Ids are reused, but not by a process that started before the mark was made.
+        started_before = writer.create_time() <= (folder / MARK).stat().st_mtime + 2
+        return writer.pid != os.getpid() and started_before and writer.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def release_folder(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / MARK).write_text("")
+
+
+def _is_ours(folder: Path) -> bool:
+    return (folder / MARK).is_file()
+
+
+def claim_folder(folder: Path) -> Path:
+    """Makes `folder` an empty evidence folder. It must be new, empty, or earlier evidence."""
+    folder = Path(os.path.abspath(folder))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if entries := list(folder.iterdir()):
+            if not _is_ours(folder):
+                raise UsageError(f"{folder} holds files that e2e did not write; name a new or empty folder")
+            if _in_use(folder):
+                raise UsageError(f"another run is writing to {folder}")
+        for entry in entries:
+            shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
+        _mark(folder)
+    except OSError as error:
+        raise UsageError(f"cannot write evidence to {folder}: {error.strerror}") from None
+    return folder
+
+
+def new_run_folder(parent: Path, keep: int) -> Path:
+    """A new folder, named by the time, to which `latest` points. The newest `keep` runs stay."""
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        if not any(parent.iterdir()):
+            (parent / ".gitignore").write_text("*\n")
+        for number in itertools.count(1):
+            with suppress(FileExistsError):
+                (folder := parent / (stamp if number == 1 else f"{stamp}-{number}")).mkdir()
+                break
+        _mark(folder)
+    except OSError as error:
+        raise UsageError(f"cannot write evidence to {parent}: {error.strerror}") from None
+    _point_latest(parent, folder)
+    timed = [
+        run for run in parent.glob("[0-9]" * 8 + "-" + "[0-9]" * 6 + "*") if not run.is_symlink() and _is_ours(run)
+    ]
+    for old in sorted(timed, key=lambda run: (run.name[:15], len(run.name), run.name))[:-keep]:
+        if old != folder and not _in_use(old):
+            shutil.rmtree(old, ignore_errors=True)
+    return folder
+
+
+def _point_latest(parent: Path, folder: Path) -> None:
+    draft = parent / f".latest-{os.getpid()}"
+    with suppress(OSError):  # Windows may forbid links; `latest_run` does without
+        draft.symlink_to(folder.name, target_is_directory=True)
+        draft.replace(parent / "latest")
+    draft.unlink(missing_ok=True)
+
+
+def latest_run(root: Path) -> Path:
+    """The newest evidence of the project at `root`."""
+    link = root / "evidence" / "latest"
+    runs = [] if link.exists() else [path.parent for path in link.parent.glob("*/run.json")]
+    return max(runs, key=lambda run: run.name, default=link)

@@ -1,0 +1,1 @@
+"""Finds what is wrong with plans before anything starts."""

@@ -1,0 +1,72 @@
+"""The rules by name, and the comment that silences one."""
+
+import re
+from collections.abc import Iterable
+
+from e2eplan.base.errors import Problem, unknown
+from e2eplan.base.source import Position, SourceFile
+
+# A plan that breaks one of these cannot be run, so they cannot be silenced.
+STRUCTURAL = {
+    "syntax": "The file is not valid YAML, or not UTF-8.",
+    "limit": "The file is past a limit of size, nesting or growth.",
+    "unquoted": "YAML would silently drop a value: a tag, or text after `#`.",
+    "repeated-key": "A mapping has a key twice.",
+    "unknown-key": "A key, verb or kind does not exist.",
+    "missing-key": "A required key is missing.",
+    "invalid": "A value is of the wrong kind, or is a bad duration, pick, pattern or schema.",
+    "bad-expression": "An expression does not parse, or names a filter that does not exist.",
+    "repeated-id": "Two cases of a plan, two claims of a case or two segments have one name.",
+    "unknown-app": "`app` names none of `e2e.yaml`'s, or a step needs another kind of app.",
+    "unknown-flow": "`use` names no flow, or gives it the wrong params.",
+    "recursive-flow": "A flow calls itself.",
+    "misplaced": "An action stands where only probes may, or a case of a shared session has its own set-up.",
+    "plugin": "A plugin does not load.",
+    "no-reason": "`skip`, `manual`, `known`, `elsewhere` or a silenced rule gives no reason.",
+}
+# `e2e run` refuses a plan that breaks one of these too.
+ERRORS = {
+    "unknown-name": "A name, a variable or a secret is not defined, or is used before it is saved.",
+    "unknown-fixture": "No fixture has that name, or it does not give that value.",
+    "unknown-field": "A pick names a field that the fixture's view lacks.",
+    "unknown-claim": "`verify` or `known` names no claim of the case.",
+    "unknown-gate": "`release` names a gate at which nothing is held.",
+    "unknown-requirement": "No requirements document defines the ID.",
+    "repeated-requirement": "Two places define one requirement ID.",
+    "no-requirements": "A requirements document defines no ID.",
+    "asserts-nothing": "A probe has no matcher and no `save`, or a claim has no matcher at all.",
+}
+# Only `e2e lint` reports these.
+ADVICE = {
+    "missing-file": "A file that is named is not there.",
+    "unknown-tool": "A model's turn names a tool that is nearly, but not, one of an MCP fixture's.",
+    "unreleased-gate": "A reply is held at a gate that no step releases.",
+    "literal-secret": "The file holds what looks like a real key, or the value of one of `secrets`.",
+    "unowned-cassette": "No case names this cassette.",
+}
+RULES = STRUCTURAL | ERRORS | ADVICE
+
+_SILENCE = re.compile(r"#\s*e2e:\s*ignore\[([^\]]*)\][\s:-]*(.*)")
+
+
+def silence_problems(source: SourceFile) -> Iterable[Problem]:
+    for number, line in enumerate(source.lines if "e2e:" in source.text else (), 1):
+        if comment := _SILENCE.search(line):
+            at = Position(source, number, comment.start() + 1, len(comment[0]))
+            if not comment[2].strip():
+                yield Problem(at, "no-reason", "say why, as in `# e2e: ignore[RULE] REASON`")
+            for rule in _named(comment) - RULES.keys():
+                yield Problem(at, "invalid", unknown("rule", rule, RULES))
+            for rule in _named(comment) & STRUCTURAL.keys():
+                yield Problem(at, "invalid", f"`{rule}` cannot be silenced, as the plan could not run")
+
+
+def _named(comment: re.Match[str]) -> set[str]:
+    return {name.strip() for name in comment[1].split(",")}
+
+
+def is_silenced(problem: Problem) -> bool:
+    """By a comment on its line, or alone on the line above."""
+    above = problem.at._replace(line=max(1, problem.at.line - 1)).text
+    comments = (_SILENCE.search(problem.at.text), _SILENCE.match(above.lstrip()))
+    return problem.rule not in STRUCTURAL and any(comment and problem.rule in _named(comment) for comment in comments)

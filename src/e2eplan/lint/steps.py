@@ -1,0 +1,201 @@
+"""Checks each written step by itself, and sums up what a list of steps needs and does."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeGuard
+
+from e2eplan.base.errors import Failure, Problem, nearest, unknown
+from e2eplan.base.expressions import bare, split, templates_in
+from e2eplan.base.matchers import MATCHERS
+from e2eplan.base.source import Map, Position, Seq, Template
+from e2eplan.base.spec import check
+from e2eplan.plan.walk import NESTING_KEYS, values_under
+from e2eplan.steps.base import STEPS, Action, Grouping, Probe, Step, Yields, as_list, verbs_in
+
+_MAX_FLOW_DEPTH = 50
+
+
+class Use(NamedTuple):
+    """A name that an expression reads, with the fields after it."""
+
+    path: tuple[str, ...]
+    at: Position
+
+
+@dataclass
+class Summary:
+    """Dicts stand in for ordered sets, so that flows that call flows cannot make it grow."""
+
+    uses: dict[Use, None] = field(default_factory=dict)  # those that the steps do not save first
+    saves: set[str] = field(default_factory=set)
+    steps: dict[int, tuple[type[Step], Map]] = field(default_factory=dict)
+    asserts: bool = False
+    opaque: bool = False  # Python, a plugin or a computed flow may save and release anything
+
+    def add(self, later: "Summary", local: set[str] | frozenset[str] = frozenset()) -> None:
+        if not self.opaque:
+            self.uses |= {use: None for use in later.uses if use.path[0] not in self.saves and use.path[0] not in local}
+        self.saves |= later.saves
+        self.steps |= later.steps
+        self.asserts |= later.asserts
+        self.opaque |= later.opaque
+
+    def with_verb(self, verb: str) -> Iterator[Map]:
+        return (raw for kind, raw in self.steps.values() if kind.verb == verb)
+
+
+def is_literal(value: Any) -> TypeGuard[str]:
+    return isinstance(value, str) and not isinstance(value, Template)
+
+
+def uses_in(value: Any, problems: list[Problem]) -> dict[Use, None]:
+    uses: dict[Use, None] = {}
+    for template in templates_in(value):
+        try:
+            expressions = split(template)[1::2]
+        except Failure as failure:
+            problems.append(Problem(template.at, "bad-expression", failure.message))
+            continue
+        for expression in expressions:
+            uses |= uses_of_bare(expression, template.at, problems)
+    return uses
+
+
+def uses_of_bare(expression: Any, at: Position, problems: list[Problem]) -> dict[Use, None]:
+    from e2eplan.base.jinja import names_used
+
+    try:
+        return {Use(path, at): None for path in names_used(bare(expression))} if isinstance(expression, str) else {}
+    except Failure as failure:
+        problems.append(Problem(at, "bad-expression", failure.message))
+        return {}
+
+
+def items_with_positions(raws: Any, at: Position) -> Iterator[tuple[Any, Position]]:
+    return zip(raws, raws.value_at, strict=True) if isinstance(raws, Seq) else ((raw, at) for raw in as_list(raws))
+
+
+class StepChecker:
+    """One for each plan, as which flows exist depends on the plan. `flows` is None where they are not known."""
+
+    def __init__(self, flows: dict[str, Any] | None, problems: list[Problem]) -> None:
+        self.flows = flows
+        self.problems = problems
+        self._summaries: dict[str, Summary] = {}
+        self._open: list[str] = []
+
+    def _report(self, at: Position, rule: str, message: str) -> None:
+        self.problems.append(Problem(at, rule, message))
+
+    def under(self, owner: Map, key: str, *, sentences: bool = False) -> Summary:
+        """The steps under one key."""
+        summary = Summary()
+        for raw, at in items_with_positions(owner.get(key), owner.value_at.get(key, owner.at)):
+            if isinstance(raw, Map):
+                summary.add(self._step(raw))
+            elif is_literal(raw) and raw.strip() in STEPS:
+                self._report(at, "invalid", f"a step without an argument still has its colon: `- {raw}:`")
+            elif not (sentences and isinstance(raw, str)):
+                self._report(at, "invalid", "a step is a mapping with one verb, such as `- click: save`")
+        return summary
+
+    def probes_under(self, owner: Map, key: str, *, allowed: type[Step] = Probe) -> Summary:
+        summary = self.under(owner, key)
+        for kind, raw in summary.steps.values():
+            if not issubclass(kind, allowed | Grouping):
+                self._report(raw.key_at[kind.verb], "misplaced", f"`{kind.verb}` is an action; `{key}` takes probes")
+        return summary
+
+    def flow(self, name: str) -> Summary:
+        assert self.flows is not None
+        if name not in self._summaries:
+            self._open.append(name)
+            summary, raw = Summary(), self.flows[name]
+            if isinstance(raw, Map):
+                summary.add(self.under(raw, "steps"), _params(raw))
+            self._summaries[self._open.pop()] = summary
+        return self._summaries[name]
+
+    def _kind(self, raw: Map) -> type[Step] | None:
+        verbs = verbs_in(raw)
+        if len(verbs) > 1:
+            message = f"`{verbs[0]}` and `{verbs[1]}` are two steps; start each with its own `-`"
+            self._report(raw.key_at[verbs[1]], "invalid", message)
+        elif not verbs:
+            options = {key for kind in STEPS.values() for key in kind.keys()}  # noqa: SIM118
+            strange = [key for key in raw if key not in options]
+            if word := next((key for key in strange if nearest(key, STEPS)), strange[0] if strange else None):
+                hint = "; if this is a sentence, quote it" if " " in word else ""
+                sleep = "there is no sleep: a probe waits by itself, and `stays` watches for a while"
+                message = sleep if word in ("sleep", "wait_for", "pause") else unknown("verb", word, STEPS, 70) + hint
+                self._report(raw.key_at[word], "unknown-key", message)
+            else:
+                self._report(raw.at, "missing-key", "this step has no verb; do its options belong to the step above?")
+        return STEPS[verbs[0]] if len(verbs) == 1 else None
+
+    def _step(self, raw: Map) -> Summary:
+        if (kind := self._kind(raw)) is None:
+            return Summary(asserts=True, opaque=True)  # one mistake, one message
+        invalid = check(kind, raw, raw.at)[1]
+        self.problems += invalid
+        summary = Summary(steps={id(raw): (kind, raw)})
+        for key, value in raw.items():
+            if key in ("if", "expr"):
+                summary.uses |= uses_of_bare(value, raw.value_at[key], self.problems)
+            elif key not in NESTING_KEYS:
+                summary.uses |= uses_in(value, self.problems)
+        for key in NESTING_KEYS:
+            if key in raw:
+                inner = self.under(raw, key) if key == "do" else self.probes_under(raw, key)
+                inner.asserts &= key == "do"
+                summary.add(inner, {str(raw.get("as", "item"))} if kind.verb == "each" else set())
+        if kind.verb == "use":
+            summary.add(self._use(raw))
+        if issubclass(kind, Yields):
+            self._yielding(kind, raw, summary, bool(invalid))
+        summary.opaque |= kind.verb == "python" or not kind.__module__.startswith("e2eplan.")
+        return summary
+
+    def _yielding(self, kind: type[Yields], raw: Map, summary: Summary, invalid: bool) -> None:
+        self_evident = issubclass(kind, Probe) and kind.self_evident and "save" not in raw
+        summary.asserts = invalid or self_evident or issubclass(kind, Action) or any(key in raw for key in MATCHERS)
+        if isinstance(name := raw.get("save"), str):
+            summary.saves.add(str(name))
+            summary.opaque |= isinstance(name, Template)
+        elif not summary.asserts:
+            message = f"`{kind.verb}` asserts nothing; add a matcher such as `equals`, or `save`"
+            self._report(raw.key_at[kind.verb], "asserts-nothing", message)
+        for key in ("golden", "same_as"):
+            for owner, name in values_under({k: v for k, v in raw.items() if k in ("not", "some", "every")}, key):
+                self._file(owner, key, name)
+            self._file(raw, key, raw.get(key))
+
+    def _file(self, owner: Map, key: str, name: Any) -> None:
+        if is_literal(name) and not (owner.at.folder / name).exists():
+            cure = "; run with --update to write it" if key == "golden" else ""
+            self._report(owner.value_at[key], "missing-file", f"there is no {name}{cure}")
+
+    def _use(self, raw: Map) -> Summary:
+        name, at = raw["use"], raw.value_at["use"]
+        if self.flows is None or not is_literal(name):
+            return Summary(asserts=True, opaque=True)
+        if name not in self.flows:
+            self._report(at, "unknown-flow", unknown("flow", name, self.flows))
+        elif name in self._open:
+            self._report(at, "recursive-flow", f"the flow calls itself: {' → '.join([*self._open, name])}")
+        elif len(self._open) >= _MAX_FLOW_DEPTH:
+            self._report(at, "limit", f"flows call each other more than {_MAX_FLOW_DEPTH} deep")
+        else:
+            params, given = _params(self.flows[name]), raw.get("with", Map(at))
+            if isinstance(given, Map):
+                extra = given.keys() - params
+                for param in extra:
+                    self._report(given.key_at[param], "unknown-flow", unknown("param", param, sorted(params)))
+                for param in sorted(params - given.keys() - {nearest(param, params) for param in extra}):
+                    self._report(at, "unknown-flow", f"the flow `{name}` needs `{param}` under `with`")
+            return self.flow(name)
+        return Summary(asserts=True, opaque=True)
+
+
+def _params(flow: Any) -> set[str]:
+    return {str(name) for name in as_list(flow.get("params"))} if isinstance(flow, Map) else set()

@@ -1,0 +1,228 @@
+"""`e2e.yaml`, a plan, a case, a claim and a flow, as they are written."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+
+from e2eplan.base.normalise import Rule
+from e2eplan.base.patterns import Pattern
+from e2eplan.base.source import Plain
+from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text, Texts
+from e2eplan.plan.requirement_documents import RequirementsSpec
+from e2eplan.steps.base import Expression, Name, StepSource, as_list
+
+FORMAT = 1
+CASE_SECONDS = 120.0
+
+
+def _readable(version: int) -> int:
+    if version > FORMAT:
+        raise ValueError(f"this file has format {version}, and this e2e reads up to {FORMAT}; upgrade e2e")
+    return version
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("this must not be empty")
+    return text
+
+
+def _one_or_more(schema: dict[str, Any]) -> WithJsonSchema:
+    return WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": schema}]})
+
+
+Sentence = Annotated[Text, AfterValidator(_not_blank)]
+Steps = list[StepSource]
+AppSource = Annotated[Any, WithJsonSchema({"x-app": True})]
+FixtureSource = Annotated[Any, WithJsonSchema({"x-fixture": True})]
+Environment = Late[dict[str, Text]]
+
+
+class Flow(Spec):
+    """Steps with a name, for `use`."""
+
+    params: list[Name] = []
+    """The names that `with` must give."""
+    steps: Steps
+    """The steps. They see the params, and all that the case has saved."""
+
+
+class Reason(Spec):
+    """A reason, or `{if: EXPRESSION, reason: …}`."""
+
+    shorthand = "reason"
+
+    reason: Sentence
+    """Why, for whoever reads the report."""
+    if_: Expression | None = Field(None, alias="if")
+    """An expression on `platform`, `vars`, `secrets` and the matrix. The reason applies only if it is true."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _needs_words(cls, data: Any) -> Any:
+        if (
+            data is None
+            or (isinstance(data, dict) and isinstance(data.get("reason"), Plain))
+            or isinstance(data, Plain)
+        ):
+            raise ValueError("give a reason, in words")
+        return data
+
+
+class Known(Reason):
+    """A reason, or a mapping with `reason`, and `if` or `claim`."""
+
+    claim: Text | None = None
+    """The `name` of the one claim that fails. Everything else must then pass."""
+
+
+class Live(Spec):
+    """How often a live case runs, and how often it must pass."""
+
+    runs: int = Field(1, ge=1, le=100)
+    """How many times the case runs."""
+    passes: int | None = Field(None, ge=1)
+    """How many of those must pass. The default is all."""
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if isinstance(self.runs, str) or isinstance(self.passes, str):
+            raise ValueError("`runs` and `passes` are plain numbers")
+        if (self.passes or 0) > self.runs:
+            raise ValueError("`passes` is more than `runs`", "passes")
+        return self
+
+
+def _live(value: Any) -> Any:
+    return ({} if value.value else None) if isinstance(value, Plain) and isinstance(value.value, bool) else value
+
+
+class Claim(Spec):
+    """One thing that must be true. A plain sentence is a claim that is not automated yet."""
+
+    shorthand = "that"
+
+    that: Sentence
+    """The claim, in words."""
+    expect: Steps = []
+    """Probes that must all hold at the same time."""
+    name: Text | None = None
+    """A name, for `verify` and `known`."""
+    requirements: Texts = []
+    """The requirement IDs that it verifies."""
+    hint: Text | None = None
+    """What to check first if it fails."""
+    manual: Sentence | None = None
+    """Why a person must check this claim. The rest of the case runs; this claim verifies nothing."""
+    within: Late[Duration] | None = None
+    """The time limit of those probes that have none of their own."""
+
+
+class CaseSpec(Spec):
+    """A test case. `what`, `why`, `how` and `oracle` are read in any letter case."""
+
+    id: Sentence
+    """The case's name, unique in its plan."""
+    what: Sentence
+    """What the case shows."""
+    why: Sentence
+    """Why that matters: what could go wrong."""
+    how: Annotated[Steps, BeforeValidator(as_list), _one_or_more({"x-step": "or a sentence"})]
+    """The steps. A plain sentence makes the case `todo`."""
+    oracle: Annotated[list[Claim], BeforeValidator(as_list), Field(min_length=1)]
+    """The claims."""
+    requirements: Texts = []
+    """The requirement IDs that the case is about. Each of its claims that names none verifies these."""
+    tags: Texts = []
+    """Labels, for `--tag`."""
+    env: Environment | None = None
+    """Environment variables, over the plan's."""
+    fixtures: dict[str, FixtureSource] = {}
+    """More fixtures. One with the name of the plan's replaces it; in a shared session, it adds `turns` to a model."""
+    prepare: Steps = []
+    """Steps after the plan's `prepare`, before the app starts."""
+    timeout: Late[Duration] | None = None
+    """The time limit of the whole case, its launch included."""
+    matrix: dict[Name, Annotated[list[Data], Field(min_length=1)]] = {}
+    """Lists of values. The case runs once for each combination, with each key as a name."""
+    allow_errors: list[Pattern] = []
+    """Patterns of uncaught exceptions that do not fail the case, besides the plan's."""
+    exclusive: bool = False
+    """No other case runs at the same time."""
+    startup: bool = False
+    """The case only checks the state that the app starts in, so `e2e prove` does not expect its actions to matter."""
+    live: Annotated[Live | None, BeforeValidator(_live, json_schema_input_type=bool | Live)] = None
+    """The case needs a real model, and runs only under `--live`: true, or `{runs: N, passes: K}`."""
+    skip: Reason | None = None
+    """Why the case does not run."""
+    manual: Reason | None = None
+    """Why a person runs this case."""
+    known: Known | None = None
+    """Why the case is expected to fail. If it passes, that is a failure."""
+
+
+class Shared(Spec):
+    """The keys of both a plan and `e2e.yaml`."""
+
+    format: Annotated[int, AfterValidator(_readable)] = FORMAT
+    """The version of the plan format."""
+    vars: Late[dict[str, Data]] | None = None
+    """Values for `${{ vars.NAME }}`. A plan's go over `e2e.yaml`'s, and `--var` over both."""
+    fixtures: dict[str, FixtureSource] = {}
+    """Fixtures by name, started in this order. One from `e2e.yaml` starts only for the plans that name it."""
+    flows: dict[str, Flow] = {}
+    """Flows by name."""
+    secrets: Texts = []
+    """Names of environment variables, for `${{ secrets.NAME }}`. Their values reach no evidence."""
+    normalise: list[Rule] = []
+    """More rules for what differs from run to run in golden files and cassettes."""
+
+
+class PlanSpec(Shared):
+    """A plan: one segment of cases."""
+
+    segment: Annotated[Text, AfterValidator(_not_blank)] | None = None
+    """The segment's name. The default is the file's stem."""
+    title: Text | None = None
+    """A title for reports."""
+    app: AppSource = None
+    """A name from `e2e.yaml`, or an app written in place. Without one, only host steps run."""
+    session: Literal["fresh", "shared"] = "fresh"
+    """`fresh` gives each case a new sandbox and app; with `shared`, the cases run in order in one."""
+    env: Environment | None = None
+    """Environment variables for the app, for commands and for fixtures' processes."""
+    pass_env: Texts = []
+    """Names of the user's own environment variables that those may see."""
+    prepare: Steps = []
+    """Steps that run when the fixtures are up and the app is not."""
+    setup: Steps = []
+    """Steps that run once the app is up."""
+    teardown: Steps = []
+    """Steps that always run at the end of a session."""
+    watches: Texts = []
+    """Globs of the files whose change selects this plan under `--changed`."""
+    tags: Texts = []
+    """Labels for all of its cases."""
+    timeout: Late[Duration] | None = None
+    """The time limit of each case: 2m by default."""
+    allow_errors: list[Pattern] = []
+    """Patterns of uncaught exceptions, in a page or the main process, that do not fail a case."""
+    cases: list[CaseSpec] = Field(min_length=1)
+    """The cases."""
+
+
+class Config(Shared):
+    """`e2e.yaml`: what plans share."""
+
+    plans: Texts = ["plans"]
+    """The folders, files or globs that hold the plans."""
+    apps: dict[str, AppSource] = {}
+    """Apps by name."""
+    requirements: RequirementsSpec | None = None
+    """The documents that define requirement IDs."""
+    plugins: list[PlanPath] = []
+    """Python files that add steps or fixtures."""
+    ignore: Texts = []
+    """Globs of files whose change selects nothing under `--changed`."""
+    keep_runs: int = Field(20, ge=1)
+    """How many runs stay in `evidence/`. Older ones are deleted."""

@@ -1,0 +1,187 @@
+"""A plan file, loaded: its cases with every matrix spelled out."""
+
+import gc
+import itertools
+import math
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Blocked, Failure, PlanError, Problem, UsageError
+from e2eplan.base.expressions import Scope, Secrets, as_text
+from e2eplan.base.source import Map, Position, SourceFile, plain_data, unquoted
+from e2eplan.base.spec import check
+from e2eplan.base.yaml_file import load_yaml, read_source
+from e2eplan.fixtures import kinds  # noqa: F401  (registers the built-in fixtures)
+from e2eplan.plan.models import CaseSpec, Claim, Flow, PlanSpec
+from e2eplan.plan.project import Project, load_installed_plugins
+from e2eplan.steps import vocabulary  # noqa: F401  (registers the built-in steps)
+
+_ANY_CASE = {"what", "why", "how", "oracle"}
+STATIC_NAMES = ("vars", "secrets", "platform", "plan_dir", "project_dir", "now")
+
+
+@dataclass(eq=False)
+class Case:
+    plan: "Plan"
+    spec: CaseSpec
+    raw: Map
+    id: str
+    matrix: dict[str, Any]
+
+    @property
+    def key(self) -> str:
+        return f"{self.plan.segment}/{self.id}"
+
+    @property
+    def tags(self) -> list[str]:
+        return list(dict.fromkeys([*self.plan.spec.tags, *self.spec.tags]))
+
+    @property
+    def is_todo(self) -> bool:
+        return has_sentences(self.raw)
+
+    @property
+    def requirements(self) -> list[str]:
+        return self._spelled_out(self.spec.requirements)
+
+    def requirements_of(self, claim: Claim) -> list[str]:
+        return self._spelled_out(claim.requirements)
+
+    @property
+    def all_requirements(self) -> list[str]:
+        of_claims = [name for claim in self.spec.oracle for name in claim.requirements]
+        return self._spelled_out([*self.spec.requirements, *of_claims])
+
+    def _spelled_out(self, written: list[str]) -> list[str]:
+        return list(dict.fromkeys(name for one in written for name in self.plan.project.requirements.expand(one)))
+
+    def names(self, overrides: Mapping[str, str], **more: Any) -> dict[str, Any]:
+        """The names known before anything starts. Without a sandbox in `more`, vars that need one are left out."""
+        plan, config = self.plan, self.plan.project.config
+        names = {"vars": {}, "secrets": plan.secrets, "platform": sys.platform, "now": time.time}
+        names |= {"plan_dir": str(plan.path.parent), "project_dir": str(plan.project.root), **more, **self.matrix}
+        given = {name: plain_data(unquoted(text)) for name, text in overrides.items()}
+        values: dict[str, Any] = dict(given)
+        scope = Scope(names | {"vars": values})
+        written = {name: raw for part in (config.vars, plan.spec.vars) if part for name, raw in part.raw.items()}
+        for name, raw in written.items():
+            with suppress(*(() if more else (Failure, Blocked))):
+                values[name] = given[name] if name in given else plain_data(scope.expand(raw))
+        return scope.shared
+
+
+def has_sentences(raw_case: Map) -> bool:
+    parts = (raw_case.get(key) for key in ("how", "oracle"))
+    return any(isinstance(item, str) for part in parts for item in (part if isinstance(part, list) else [part]))
+
+
+@dataclass(eq=False)
+class Plan:
+    """`problems` holds what loading found. If there are any, `cases` is empty and `spec` must not be used."""
+
+    project: Project
+    path: Path
+    raw: Map
+    spec: PlanSpec = field(default_factory=lambda: PlanSpec.model_construct(cases=[]))
+    problems: list[Problem] = field(default_factory=list)
+    cases: list[Case] = field(default_factory=list)
+
+    @property
+    def segment(self) -> str:
+        written = self.raw.get("segment")
+        return str(written) if isinstance(written, str) and written.strip() else self.path.stem
+
+    @property
+    def shared(self) -> bool:
+        return self.raw.get("session") == "shared"
+
+    @cached_property
+    def flows(self) -> dict[str, Flow]:
+        return self.project.config.flows | self.spec.flows
+
+    @property
+    def secrets(self) -> Secrets:
+        names = (*self.project.config.secrets, *self.spec.secrets)
+        return Secrets({name: os.environ[name] for name in names if os.environ.get(name)})
+
+
+def load_plan(project: Project, path: Path, source: SourceFile | None = None) -> Plan:
+    """Never raises for a bad file: see `Plan.problems`. The steps are checked by lint, not here."""
+    load_installed_plugins()
+    problems: list[Problem] = []
+    try:
+        source = source or read_source(path)
+        raw = load_yaml(source, problems)
+    except PlanError as error:
+        return Plan(project, path, Map(Position(SourceFile(path))), problems=list(error.problems))
+    if not isinstance(raw, Map):
+        problems.append(Problem(Position(source), "invalid", "a plan is a mapping with `cases`"))
+        return Plan(project, path, Map(Position(source)), problems=problems)
+    for case in raw_cases(raw):
+        _lower_labels(case, problems)
+    spec, invalid = check(PlanSpec, raw, raw.at)
+    plan = Plan(project, path, raw, problems=problems + invalid)
+    if not plan.problems:
+        plan.spec = spec
+        try:
+            plan.cases = [
+                case for pair in zip(spec.cases, raw["cases"], strict=True) for case in _spell_out(plan, *pair)
+            ]
+        except PlanError as error:
+            plan.problems += error.problems
+    return plan
+
+
+def load_plans(project: Project, paths: Sequence[Path] = ()) -> list[Plan]:
+    if not (found := project.plan_paths(paths)):
+        where = ", ".join(map(str, paths or [project.root / name for name in project.config.plans]))
+        raise UsageError(f"there are no plans in {where}; name a plan's file, or start with `e2e init`")
+    gc.disable()  # nothing here is garbage, and looking for some makes a large plan slower than linear
+    try:
+        return [load_plan(project, path) for path in found]
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def raw_cases(raw: Map) -> list[Map]:
+    cases = raw.get("cases")
+    return [case for case in cases if isinstance(case, Map)] if isinstance(cases, list) else []
+
+
+def _lower_labels(case: Map, problems: list[Problem]) -> None:
+    for key in [key for key in case if key.lower() in _ANY_CASE and key != key.lower()]:
+        value = case.pop(key)
+        if key.lower() in case:
+            problems.append(Problem(case.key_at[key], "repeated-key", f"`{key.lower()}` is repeated"))
+        else:
+            case.put(key.lower(), value, case.key_at[key], case.value_at[key])
+
+
+def _spell_out(plan: Plan, spec: CaseSpec, raw: Map) -> Iterator[Case]:
+    if not spec.matrix:
+        yield Case(plan, spec, raw, spec.id, {})
+        return
+    at = raw.key_at["matrix"]
+    if not isinstance(spec.matrix, dict) or not all(isinstance(values, list) for values in spec.matrix.values()):
+        raise PlanError(Problem(at, "invalid", "a matrix lists its values as they are, with no expression"))
+    if math.prod(map(len, spec.matrix.values())) > limits.MATRIX_CASES:
+        raise PlanError(Problem(at, "limit", f"the matrix makes more than {limits.MATRIX_CASES:,} cases"))
+    for choice in itertools.product(*(enumerate(values) for values in spec.matrix.values())):
+        labels = ",".join(f"{key}={_label(*chosen)}" for key, chosen in zip(spec.matrix, choice, strict=True))
+        values = {key: value for key, (_, value) in zip(spec.matrix, choice, strict=True)}
+        yield Case(plan, spec, raw, f"{spec.id}[{labels}]", values)
+
+
+def _label(index: int, value: Any) -> str:
+    if isinstance(value, dict) and "name" in value:
+        return as_text(value["name"])
+    return str(index) if isinstance(value, dict | list) else as_text(value)

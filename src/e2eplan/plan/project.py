@@ -1,0 +1,143 @@
+"""A project: its `e2e.yaml`, if it has one, and where its plans are."""
+
+import glob
+import os
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Failure, PlanError, Problem, UsageError
+from e2eplan.base.python_code import load_module
+from e2eplan.base.source import Map, Position, shown_path
+from e2eplan.base.spec import check
+from e2eplan.base.yaml_file import load_yaml, read_source
+from e2eplan.fixtures.model.cassette_files import is_cassette, is_companion
+from e2eplan.plan.models import Config
+from e2eplan.plan.requirement_documents import Requirements, load_requirements
+
+CONFIG_NAMES = ("e2e.yaml", "e2e.yml")
+PLUGIN_GROUP = "e2eplan.plugins"
+# Data files live beside plans. Either key is enough, so that a plan with one of them misspelt is not passed over.
+_PLAN_MARK = re.compile(rb"""(?im)^\W{0,3}cases["']?\s*:|\boracle["']?\s*:""")
+
+
+@dataclass
+class Project:
+    root: Path
+    config: Config
+    raw: Map | None = None  # e2e.yaml as written
+
+    @property
+    def config_path(self) -> Path | None:
+        return self.raw.at.source.path if self.raw is not None else None
+
+    @cached_property
+    def requirements(self) -> Requirements:
+        return load_requirements(self.config.requirements, self.config.at("requirements"))
+
+    @cached_property
+    def yaml_files(self) -> list[Path]:
+        """Every YAML file in the places that hold plans."""
+        found: list[Path] = []
+        for written in self.config.plans:
+            matches = (
+                [written] if (self.root / written).exists() else glob.glob(written, root_dir=self.root, recursive=True)
+            )
+            if not matches and self.config.has("plans"):
+                at = self.config.at("plans")
+                assert at
+                raise PlanError(Problem(at, "missing-file", f"nothing is at `{written}`"))
+            found += [path for match in sorted(matches) for path in yaml_files_in(self.root / match)]
+        return list(dict.fromkeys(found))
+
+    def plan_paths(self, given: Sequence[Path] = ()) -> list[Path]:
+        """The plans that were given, as files or folders, or else all."""
+        if not given:
+            named = {absolute(self.root / written) for written in self.config.plans}
+            return [path for path in self.yaml_files if path in named or is_plan(path)]
+        found = (
+            [path for path in yaml_files_in(one) if is_plan(path)] if one.is_dir() else [absolute(one)] for one in given
+        )
+        return list(dict.fromkeys(path for paths in found for path in paths))
+
+    def relative(self, path: Path) -> str:
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+
+def absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))
+
+
+def yaml_files_in(place: Path) -> list[Path]:
+    if not place.is_dir():
+        return [absolute(place)]
+    found = []
+    for parent, folders, files in os.walk(absolute(place)):
+        folders[:] = [name for name in folders if name not in ("node_modules", "evidence") and name[0] != "."]
+        found += [Path(parent, name) for name in files if name.lower().endswith((".yaml", ".yml"))]
+    return sorted(found)
+
+
+def is_plan(path: Path) -> bool:
+    if path.name in CONFIG_NAMES or path.suffix.lower() not in (".yaml", ".yml", ".json") or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        text = file.read(limits.FILE_BYTES).replace(b"\0", b"")  # so that a plan saved as UTF-16 is refused, not missed
+    return bool(_PLAN_MARK.search(text)) and not is_cassette(path) and not is_companion(path)
+
+
+def find_config(start: Path) -> Path | None:
+    start = absolute(start)
+    candidates = (folder / name for folder in (start, *start.parents) for name in CONFIG_NAMES)
+    return next((path for path in candidates if path.is_file()), None)
+
+
+def open_project(given: Sequence[Path] = ()) -> Project:
+    """The project of the given plans, or of the current folder."""
+    for path in given:
+        if not path.exists():
+            raise UsageError(f"there is no {path}" + ("" if path.suffix else f"; for a segment, use --segment {path}"))
+    configs = {find_config(path) for path in given or [Path.cwd()]}
+    if len(configs) > 1:
+        raise UsageError("these plans belong to different projects; run each project's plans on their own")
+    return load_project(configs.pop(), Path.cwd())
+
+
+def load_project(config_path: Path | None, folder: Path) -> Project:
+    if config_path is None:
+        return Project(folder, Config.model_construct())
+    source = read_source(config_path)
+    problems: list[Problem] = []
+    raw: Any = load_yaml(source, problems)
+    raw = Map(Position(source)) if raw is None else raw
+    config, invalid = check(Config, raw, Position(source))
+    if problems or invalid:
+        raise PlanError(*problems, *invalid)
+    for plugin in config.plugins:
+        at = config.at("plugins")
+        if not plugin.is_file():
+            raise PlanError(Problem(at, "missing-file", f"there is no plugin {shown_path(plugin)}"))
+        try:
+            load_module(plugin)
+        except Failure as failure:
+            raise PlanError(Problem(failure.at or at, "plugin", failure.message)) from None
+    return Project(config_path.parent, config, raw)
+
+
+@cache
+def load_installed_plugins() -> None:
+    # Reading every package's metadata would double the time of a lint, so look for our group's name first.
+    files = (file for folder in sys.path for file in Path(folder).glob("*-info/entry_points.txt"))
+    if any(f"[{PLUGIN_GROUP}]".encode() in file.read_bytes() for file in files):
+        from importlib.metadata import entry_points
+
+        for entry in entry_points(group=PLUGIN_GROUP):
+            try:
+                entry.load()
+            except Exception as error:
+                raise UsageError(f"the plugin {entry.value} does not load: {error}") from None

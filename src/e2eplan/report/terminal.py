@@ -1,0 +1,85 @@
+"""How results and problems read on a terminal. Users' text is never markup, and never moves the cursor."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from e2eplan.evidence.records import CaseResult, Place, Run
+from e2eplan.report.text import case_name, printable, shortened, tally, without_colour
+
+STYLES = {"passed": "green", "failed": "bold red", "blocked": "yellow", "flaky": "magenta", "known": "cyan"}
+
+
+def _clean(text: str) -> str:
+    return printable(without_colour(text))
+
+
+def _line(text: str, style: str = "", indent: int = 2) -> Text:
+    return Text(" " * indent + _clean(text).replace("\n", "\n" + " " * indent), style)
+
+
+def excerpt(place: Place, message: str) -> Iterator[Text]:
+    """The source line, with carets under the cause."""
+    before, marked = place.source[: place.column - 1], place.source[place.column - 1 :]
+    before = before if len(before) < 120 else f"…{before[-60:]}"
+    before, number = _clean(before).expandtabs(4), str(place.line)
+    yield Text.assemble(f"  {number} ", ("│ ", "dim"), before + shortened(_clean(marked), 200))
+    carets = "^" * max(1, cell_len(marked[: min(place.length, 200)]))
+    yield Text.assemble(
+        f"  {' ' * len(number)} ",
+        ("│ ", "dim"),
+        " " * cell_len(before),
+        (f"{carets} {_clean(message)}".rstrip(), "red"),
+    )
+
+
+def case_line(case: CaseResult) -> Text:
+    line = Text.assemble(
+        (f"{case.verdict:<8}", STYLES.get(case.verdict, "dim")), _clean(f"{case.segment} / {case_name(case)}")
+    )
+    if case.seconds:
+        line.append(f"  {case.seconds:.1f}s", "dim")
+    if case.reason and case.verdict not in ("passed", "failed"):
+        line.append(
+            f"  {shortened(_clean(' '.join(case.reason.split())), 400)}", "" if case.verdict == "blocked" else "dim"
+        )
+    for note in case.notes:
+        line.append(f"\n        note: {_clean(note)}", "dim")
+    return line
+
+
+def failure_lines(case: CaseResult, evidence: str | None) -> Iterator[Text]:
+    """`evidence` is the run's folder, as the user would type it."""
+    failure = case.failure
+    claim = case.claims[failure.claim] if failure and failure.claim is not None else None
+    ids = ", ".join((claim and claim.requirements) or case.requirements)
+    yield Text.assemble(
+        ("FAILED ", STYLES["failed"]),
+        (_clean(f"{case.segment} / {case_name(case)}"), "bold"),
+        (f"    {_clean(ids)}".rstrip(), "dim"),
+    )
+    yield _line(claim.that if claim else case.what)
+    yield Text()
+    if failure and (place := failure.place):
+        yield _line(f"{place.file}:{place.line}:{place.column}", "dim")
+        yield from excerpt(place, failure.message)
+    else:
+        yield _line(failure.message if failure else case.reason or "", "red")
+    if failure:
+        yield from (_line(shortened(detail, 2000)) for detail in failure.details)
+        yield from (_line(f"called from {caller.file}:{caller.line}", "dim") for caller in failure.called_from)
+        if failure.log_tail:
+            yield Text("\n  The app's last output:", "dim")
+            yield from (_line(line, indent=4) for line in failure.log_tail)
+    yield Text()
+    folder = evidence and f"{evidence}/{case.folder}/"
+    for label, fact in (("Check first", failure and failure.hint), ("Evidence", folder), ("Run again", case.rerun)):
+        if fact:
+            yield Text.assemble((f"  {label:<13}", "bold"), _clean(fact.strip()))
+    yield Text()
+
+
+def summary_line(run: Run) -> Text:
+    style = {0: "bold green", 1: "bold red"}.get(run.exit_status(), "bold yellow")
+    return Text(f"{'interrupted: ' * (run.status != 'finished')}{tally(run)} in {run.seconds:.1f}s", style)

@@ -1,0 +1,30 @@
+"""Launches the next case's Electron while this case runs. It is held before any of the app's code."""
+
+from contextlib import suppress
+
+from e2eplan.apps.spec import AppSpec
+from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.expressions import Scope
+from e2eplan.base.spec import resolve
+from e2eplan.run.session import Session
+
+
+async def launch_ahead(session: Session) -> None:
+    """Guesses that the next launch will be like this one. If its command or environment differs, it is thrown away."""
+    plan, spec = session.plan.spec, session.app_spec
+    # What `prepare` writes must be there before the process starts.
+    if spec is None or spec.kind not in ("electron", "executable") or session.app_copy or plan.prepare:
+        return
+    if session.settings.keep or any(case.prepare for case in plan.cases):
+        return
+    from e2eplan.apps.electron import electron_launch
+    from e2eplan.apps.paused import Paused
+
+    sandbox = session.machine.next_sandbox()
+    with suppress(Failure, Blocked):  # the launch needs a fixture, which is not up yet
+        scope, raw = Scope(session.case.names(session.settings.vars, **sandbox.names())), session.written_app()
+        app: AppSpec = resolve(AppSpec, raw, raw.at, scope)
+        env = app.env | (plan.env.resolve(scope) if plan.env else {})
+        environment = sandbox.environment(env, [*plan.pass_env, *app.pass_env])
+        if session.desktop.ahead is None:
+            session.desktop.ahead = Paused(await electron_launch(app, sandbox, environment, session.desktop))

@@ -1,0 +1,223 @@
+"""Runs one case in its session, and decides its verdict."""
+
+import asyncio
+import json
+import time
+import traceback
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from typing import Any
+
+from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.picks import Missing
+from e2eplan.base.spec import show_duration
+from e2eplan.evidence.records import CaseResult, FailureRecord
+from e2eplan.evidence.writer import CaseEvidence, to_json
+from e2eplan.plan.models import CASE_SECONDS
+from e2eplan.plan.plans import Case
+from e2eplan.run.fixture_host import SessionHost
+from e2eplan.run.performer import Performer, Progress
+from e2eplan.run.results import applies, blank_result, place_of, redacted
+from e2eplan.run.session import Session
+from e2eplan.steps.base import DEFAULT_SECONDS
+from e2eplan.steps.waiting import bounded, until
+
+TEARDOWN_SECONDS = 30.0
+_LATE_REQUEST_SECONDS = 2.0
+_LOG_TAIL_LINES = 12
+
+
+class CaseRun:
+    def __init__(self, session: Session, case: Case, evidence: CaseEvidence, progress: Progress) -> None:
+        self.session = session
+        self.case = case
+        self.evidence = evidence
+        self.result = blank_result(case, session.settings)
+        self.performer = Performer(session, self.result.claims, progress)
+        self.known = case.spec.known if applies(case.spec.known, case, session.settings.vars) else None
+        self._started = time.monotonic()
+        if self.known and self.known.claim:
+            self.performer.tolerated = {
+                i: None for i, claim in enumerate(case.spec.oracle) if claim.name == self.known.claim
+            }
+
+    @property
+    def leaves_session_usable(self) -> bool:
+        """A known claim that fails leaves every step run, so the next case finds what it expects."""
+        return self.result.verdict == "passed" or (
+            self.result.verdict == "known" and bool(self.known and self.known.claim)
+        )
+
+    async def guarded(self, work: Coroutine[Any, Any, Any], seconds: float) -> Failure | Blocked | None:
+        """Does `work` until it ends, its time runs out, or the app or a fixture raises the alarm."""
+        alarm, task = self.session.alarm, asyncio.create_task(work)
+        try:
+            await asyncio.wait([task, alarm], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+            timed_out = not task.done() and not alarm.done()
+        finally:
+            task.cancel()
+            await asyncio.wait([task], timeout=5)
+        error = task.exception() if task.done() and not task.cancelled() else None
+        if timed_out:
+            return Failure(f"the case ran out of its {show_duration(seconds)}", [f"it was at: {self.performer.doing}"])
+        if error and self.session.app:
+            await asyncio.wait([alarm], timeout=0.2)  # a crash breaks a step a moment before it is known as one
+        if alarm.done():
+            self.session.alarm = asyncio.get_running_loop().create_future()
+            return alarm.result()
+        if error is None or isinstance(error, Failure | Blocked):
+            return error
+        self.evidence.log("logs/runner.log", "".join(traceback.format_exception(error)).encode(errors="replace"))
+        return Failure(f"{type(error).__name__}: {error}".splitlines()[0], ["see logs/runner.log in the evidence"])
+
+    async def start_session(self) -> None:
+        """Fixtures, `prepare`, the app and `setup`."""
+        session, performer, plan = self.session, self.performer, self.case.plan.spec
+        performer.begin("starting the fixtures", plan.at("fixtures"))
+        await session.start_fixtures(partial(SessionHost, session))
+        self._extend_fixtures()
+        await performer.phase_steps("prepare", [*plan.prepare, *self.case.spec.prepare])
+        if plan.app is not None:
+            performer.begin("waiting for the app to start and show a window", plan.at("app"))
+            with performer.journalled("start the app", plan.at("app")):
+                await session.start_app()
+        await performer.phase_steps("setup", plan.setup)
+
+    def _extend_fixtures(self) -> None:
+        for name, raw in self.case.spec.fixtures.items() if self.case.plan.shared else ():
+            self.session.fixtures[name].extend(self.session.fixture_spec(raw))
+
+    async def _body(self, hollow_seconds: float | None, started: Callable[[], Awaitable[None]]) -> None:
+        session, performer = self.session, self.performer
+        if self.case is session.cases[0]:
+            await self.start_session()
+            await started()
+        else:
+            self._extend_fixtures()
+            await (session.app.begin_case() if session.app else asyncio.sleep(0))
+        if hollow_seconds is not None:
+            performer.hollow_until = time.monotonic() + hollow_seconds
+            performer.tolerated = dict.fromkeys(range(len(self.result.claims)))
+        await performer.phase_steps("how", self.case.spec.how)
+        await performer.judge_the_rest()
+        if hollow_seconds is None:
+            await self.check_the_end()
+
+    async def check_the_end(self) -> None:
+        session = self.session
+        self.performer.called_from = ()
+        self.performer.begin(
+            "checking that the app is alive and the fixtures are content", self.case.raw.value_at["id"]
+        )
+        if session.app:
+            await bounded(session.app.settle(), DEFAULT_SECONDS, lambda: Failure("the app is frozen at the case's end"))
+
+        async def fixtures_content() -> None:
+            for fixture in session.fixtures.values():
+                fixture.check_case()
+
+        if not any(self.performer.tolerated.values()):
+            await until(session.changes, fixtures_content, lambda: _LATE_REQUEST_SECONDS)
+
+    async def run(self, hollow_seconds: float | None, started: Callable[[], Awaitable[None]]) -> None:
+        """Runs the case and captures the app's state. `started` is called once a new session is up."""
+        error: Failure | Blocked | None
+        try:
+            self.session.enter(self.case, self.evidence)
+            timeout = self.case.spec.timeout or self.case.plan.spec.timeout
+            seconds = timeout.resolve(self.session.scope) if timeout else CASE_SECONDS
+        except (Failure, Blocked) as early:
+            error = early
+        else:
+            self.performer.progress("", None, seconds)
+            error = await self.guarded(self._body(hollow_seconds, started), seconds)
+        self.performer.hollow_until = None
+        await self.conclude(error, hollow=hollow_seconds is not None)
+
+    async def conclude(self, error: Failure | Blocked | None, *, hollow: bool = False) -> None:
+        self.result.verdict, self.result.reason = "passed", None
+        expected = next(((i, failure) for i, failure in self.performer.tolerated.items() if failure), None)
+        if error and (cause := await self._broken_machine()):
+            error = Blocked(cause)
+        if isinstance(error, Blocked):
+            self.result.verdict, self.result.reason = "blocked", str(error)
+        elif error:
+            self._record(error, self.performer.claim)
+            if self.known and not self.known.claim:
+                self.result.verdict, self.result.reason = "known", self.known.reason
+        elif self.known and not hollow:
+            self._record_known(expected)
+        if self.session.app:
+            self.performer.begin("saving the evidence", None, 15)
+            await self.session.app.capture(self.evidence, failed=self.result.failure is not None)
+            if self.result.failure and (self.evidence.folder / "screenshots/failure.png").exists():
+                self.result.failure.images["screen"] = "screenshots/failure.png"
+
+    def _record_known(self, expected: tuple[int, Failure] | None) -> None:
+        assert self.known
+        if expected:
+            self._record(expected[1], expected[0])
+            self.result.verdict, self.result.reason = "known", self.known.reason
+        else:
+            message = f"the case passed, but `known` says that it fails: {self.known.reason}"
+            self._record(Failure(message, ["if it is fixed, remove `known`"], self.case.spec.at("known")), None)
+
+    async def _broken_machine(self) -> str | None:
+        desktop = self.session.desktop
+        if desktop.display.died:
+            return "Xvfb, the display, ended in mid-case"
+        return "Playwright's driver ended in mid-case" if await desktop.driver_is_dead() else None
+
+    def _record(self, failure: Failure, claim: int | None) -> None:
+        project, at = self.case.plan.project, failure.at or self.performer.at
+        record = FailureRecord(message=failure.message, details=failure.details, time=time.time(), claim=claim)
+        record.place = place_of(at, project) if at else None
+        record.called_from = [place_of(caller, project) for caller in self.performer.called_from]
+        if claim is not None:
+            self.result.claims[claim].status = "failed"
+            record.hint = self.result.claims[claim].hint
+        if failure.compared and not isinstance(failure.compared[1], Missing):
+            record.compared, (record.expected, record.actual) = True, map(self._storable, failure.compared)
+        record.images = {
+            name: self.evidence.save_image(f"screenshots/{name}", png) for name, png in failure.images.items()
+        }
+        if self.session.app and not failure.compared and (failure.at is None or "app" in failure.message):
+            record.log_tail = self.session.app.log_tail(_LOG_TAIL_LINES)
+        self.result.verdict, self.result.failure = "failed", record
+        self.result.reason = " ".join([failure.message + ":" * bool(failure.details), *failure.details[:2]])
+        if claim is not None:
+            self.result.reason = f"{self.result.claims[claim].that} ({self.result.reason})"
+
+    def _storable(self, value: Any) -> Any:
+        data = to_json(self.session.redactor.data(value))
+        return json.loads(data) if len(data) < 2**18 else data[: 2**18].decode(errors="replace") + "…"
+
+    async def end_session(self, *, teardown: bool = True) -> None:
+        performer = self.performer
+        performer.claim, performer.called_from = None, ()
+        self.session.alarm = asyncio.get_running_loop().create_future()
+        if teardown and (steps := self.case.plan.spec.teardown):
+            performer.progress("", None, TEARDOWN_SECONDS)
+            self._late(await self.guarded(performer.phase_steps("teardown", steps), TEARDOWN_SECONDS), "teardown")
+        performer.begin("ending the session", None, 30)
+        self._late(await self.session.stop(passed=self.result.verdict == "passed"), "ending the session")
+
+    def _late(self, error: Failure | Blocked | None, when: str) -> None:
+        if isinstance(error, Failure) and self.result.verdict == "passed":
+            self._record(error, None)
+        elif error:
+            self.session.note(f"{when} failed too: {str(error).splitlines()[0]}")
+
+    def finish(self) -> CaseResult:
+        """The result, redacted. The case's evidence is closed."""
+        session, result = self.session, self.result
+        self.evidence.close()
+        if (error := self.evidence.error) and result.verdict == "passed":
+            result.verdict, result.reason = "blocked", f"its evidence could not be written: {error.strerror}"
+        elif error:
+            session.note(f"its evidence could not be written whole: {error.strerror}")
+        result.seconds = round(time.monotonic() - self._started, 3)
+        result.notes = session.notes
+        result.absent_targets = sorted(session.absent_targets)
+        result.seen_targets = sorted(session.seen_targets)
+        return redacted(result, session.redactor)

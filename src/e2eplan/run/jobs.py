@@ -1,0 +1,32 @@
+"""What the parent tells a worker, as one line of JSON each."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Settings(BaseModel):
+    """What holds for a whole run."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    app: str | None = None
+    vars: dict[str, str] = {}
+    update: bool = False
+    record: bool = False
+    live: bool = False
+    headed: bool = False
+    keep: bool = False
+    pause: bool = False
+    trace: bool = True
+
+
+class Job(BaseModel):
+    """One session: a fresh case, or the cases of a shared session."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    plan: str
+    folders: dict[str, str]  # for each case's id, in order, where its evidence goes
+    more: bool = False  # another job of this plan is waiting, so launching ahead is likely to pay
+    # For `e2e prove`:
+    app_copy: str | None = None  # a patched copy of the app's folder
+    hollow_seconds: float | None = None  # the last case runs without its actions, and waits this long in all

@@ -1,0 +1,129 @@
+"""The parent's side of a worker: it hands over jobs, and enforces deadlines that the worker could miss."""
+
+import asyncio
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.errors import Failure
+from e2eplan.evidence.records import Place
+from e2eplan.evidence.writer import to_json
+from e2eplan.plan.plans import Plan
+from e2eplan.plan.project import Project
+from e2eplan.run.jobs import Job, Settings
+from e2eplan.system.keeper import remove_tree
+from e2eplan.system.processes import PIPE, Owned, describe_exit, spawn
+from e2eplan.system.sandbox import sandbox_parent
+
+OVERRUN_SECONDS = 10.0  # past a time limit that the worker should have enforced itself
+_START_SECONDS = 120.0
+
+
+class WorkerLost(Failure):
+    """The worker died or hung. It has been ended with all that it started."""
+
+    place: Place | None = None
+
+
+class WorkerProcess:
+    def __init__(self, project: Project, settings: Settings) -> None:
+        self.project = project
+        self.settings = settings
+        self.doing = ""
+        self._process: Owned | None = None
+        self._scratch: Path | None = None
+        self._plan: Plan | None = None
+        self._printed = b""
+        self._listener: asyncio.Task[None] | None = None
+
+    async def _start(self) -> Owned:
+        self._scratch = Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
+        env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._scratch)) | {"PYTHONUTF8": "1"}
+        command = [sys.executable, "-P", "-m", "e2eplan.run.worker"]
+        process = await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=PIPE, remove=self._scratch)
+        self._process, self._plan = process, None
+        self._listener = asyncio.create_task(self._listen(process))
+        config = self.project.config_path
+        self.send(
+            {
+                "config": config and str(config),
+                "root": str(self.project.root),
+                "scratch": str(self._scratch),
+                "settings": self.settings.model_dump(),
+            }
+        )
+        return process
+
+    async def _listen(self, process: Owned) -> None:
+        while process.stderr and (chunk := await process.stderr.read(2**16)):
+            self._printed = (self._printed + chunk)[-4096:]
+
+    def send(self, order: dict[str, Any]) -> None:
+        if self._process and self._process.stdin and not self._process.stdin.is_closing():
+            self._process.stdin.write(to_json(order) + b"\n")
+
+    async def run(self, plan: Plan, job: Job) -> AsyncIterator[dict[str, Any]]:
+        """The job's `case`, `paused` and `result` events. Raises WorkerLost."""
+        process = self._process or await self._start()
+        if plan is not self._plan:
+            self._plan = plan
+            self.send({"plan": job.plan, "source": plan.raw.at.source.text})
+        self.send(job.model_dump())
+        case_deadline = deadline = time.monotonic() + _START_SECONDS
+        place, self.doing = None, "starting"
+        while True:
+            if (event := await self._next(process, deadline)) is None or isinstance(event, WorkerLost):
+                await self.kill()
+                lost = event or WorkerLost(f"the worker {describe_exit(process.returncode)}", self._last_words())
+                lost.place = Place.model_validate(place) if place else None
+                raise lost
+            now = time.monotonic()
+            match event["event"]:
+                case "done":
+                    return
+                case "deadline":
+                    case_deadline = deadline = now + event["seconds"] + OVERRUN_SECONDS
+                case "step":
+                    self.doing, place = event["doing"], event["place"]
+                    deadline = case_deadline if event["seconds"] is None else now + event["seconds"] + OVERRUN_SECONDS
+                    deadline = min(deadline, case_deadline) if place else deadline
+                case _:
+                    yield event
+                    deadline = time.monotonic() + _START_SECONDS
+
+    async def _next(self, process: Owned, deadline: float) -> dict[str, Any] | WorkerLost | None:
+        assert process.stdout
+        try:
+            line = await asyncio.wait_for(process.stdout.readline(), max(deadline - time.monotonic(), 1))
+        except TimeoutError:
+            cause = "Python code of a plan or a plugin that blocks the event loop is the usual cause"
+            return WorkerLost(f"the worker hung past its time limit, and was killed at: {self.doing}", [cause])
+        return json.loads(line) if line.endswith(b"\n") else None
+
+    def _last_words(self) -> list[str]:
+        return [f"it was at: {self.doing}", *self._printed.decode(errors="replace").strip().splitlines()[-1:]]
+
+    def ask_to_stop(self) -> None:
+        """A running case is dropped, torn down and reported."""
+        if self._process and self._process.stdin:
+            self._process.stdin.close()
+
+    def abort(self) -> None:
+        if self._process:
+            self._process.kill()
+
+    async def kill(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            await process.stop()
+        if self._listener:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._listener, 1)
+        if self._scratch:
+            remove_tree(str(self._scratch))

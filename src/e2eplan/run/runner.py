@@ -1,0 +1,160 @@
+"""A whole run: from selected cases to an evidence folder that is kept up to date as it goes."""
+
+import asyncio
+import os
+import platform
+import shlex
+import signal
+import sys
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from e2eplan import __version__
+from e2eplan.base.errors import UsageError
+from e2eplan.evidence.folders import claim_folder, latest_run, new_run_folder, release_folder
+from e2eplan.evidence.records import CaseResult, Run, Shard
+from e2eplan.evidence.redact import Redactor
+from e2eplan.evidence.writer import save_result, to_json, write_whole
+from e2eplan.report.html import write_html
+from e2eplan.report.junit import write_junit
+from e2eplan.requirements.coverage import snapshot
+from e2eplan.run.jobs import Settings
+from e2eplan.run.results import blank_result, redacted, why_not_run
+from e2eplan.run.scheduler import INTERRUPTED, Scheduler, Unit
+from e2eplan.run.selection import Selection
+from e2eplan.run.sharding import read_timings, sessions_of, sharded, weights
+
+
+def default_workers() -> int:
+    """A desktop test waits about as long as it computes, so two cases share a core; past four cores, one each."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # Only on Linux does each worker have a screen, and so a focus and a clipboard, of its own.
+    return min(max(cores, min(2 * cores, 4)), 8) if sys.platform == "linux" else 1
+
+
+@dataclass
+class RunOptions:
+    settings: Settings = field(default_factory=Settings)
+    workers: int | None = None
+    repeat: int = 1
+    retries: int = 0
+    fail_fast: bool = False
+    shard: tuple[int, int] | None = None
+    timings: Path | None = None
+    evidence: Path | None = None
+
+
+@contextmanager
+def interruptible(scheduler: Scheduler) -> Iterator[None]:
+    loop = asyncio.get_running_loop()
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = {
+        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(scheduler.interrupt)) for number in numbers
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+class Runner:
+    def __init__(self, selection: Selection, options: RunOptions) -> None:
+        """Raises UsageError or PlanError for whatever stops the run from starting; else its folder now exists."""
+        project, settings = selection.project, options.settings
+        self.options = options
+        self.cases = sharded(selection.cases, options.shard, options.timings)
+        self._not_run = {case: why for case in self.cases if (why := why_not_run(case, settings))}
+        self._redactor = Redactor(value for plan in selection.plans for value in plan.secrets.values())
+        self._order = {case.key: index for index, case in enumerate(selection.cases)}
+        self._seconds: dict[str, float] = {}
+        with suppress(UsageError):
+            self._seconds = read_timings(options.timings or latest_run(project.root))
+        self.workers = 1 if settings.pause else options.workers or (1 if settings.headed else default_workers())
+        self.run = Run(
+            version=__version__,
+            started=time.time(),
+            platform=f"{sys.platform} {platform.machine()}",
+            command=self._redactor.text(shlex.join(["e2e", *sys.argv[1:]])),
+            workers=self.workers,
+            repeat=options.repeat,
+            shard=Shard(index=options.shard[0], total=options.shard[1]) if options.shard else None,
+            selected=list(self._order),
+            notes=list(selection.reasons),
+            requirements=snapshot(project, selection.plans),
+        )
+        if options.evidence:
+            self.folder = claim_folder(options.evidence)
+        else:
+            self.folder = new_run_folder(project.root / "evidence", project.config.keep_runs)
+        self.scheduler = Scheduler(project, settings, self.folder, lambda _, result: self._add(result))
+        self.scheduler.retries, self.scheduler.fail_fast = options.retries, options.fail_fast
+        self.write_error: OSError | None = None
+        self._on_result: Callable[[CaseResult], None] = lambda _: None
+        self._unsaved = asyncio.Event()
+
+    @property
+    def total(self) -> int:
+        return len(self.cases) * self.options.repeat
+
+    def _units(self) -> list[Unit]:
+        sessions = sessions_of([case for case in self.cases if case not in self._not_run])
+        if self.workers > 1:  # the longest first, so that none is left running alone at the end
+            sizes = weights(sessions, self._seconds)
+            sessions = [sessions[index] for index in sorted(range(len(sessions)), key=lambda index: -sizes[index])]
+        return [Unit(cases, repeat) for repeat in range(1, self.options.repeat + 1) for cases in sessions]
+
+    def _add(self, result: CaseResult) -> None:
+        with self._writing():
+            save_result(result, self.folder)
+        result.seen_targets = []  # many, and of use only to `e2e prove`, which reads result.json
+        self.run.cases.append(result)
+        self._unsaved.set()
+        self._on_result(result)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.write_error = error
+
+    def _save(self) -> None:
+        self.run.seconds = round(time.time() - self.run.started, 3)
+        self.run.cases.sort(key=lambda case: (self._order[case.key], case.repeat))
+        with self._writing():
+            write_whole(self.folder / "run.json", to_json(self.run.model_dump()) + b"\n")
+            write_junit(self.run, self.folder)
+
+    async def _keep_saving(self) -> None:
+        while await self._unsaved.wait():
+            self._unsaved.clear()
+            started = time.monotonic()
+            self._save()
+            await asyncio.sleep(50 * (time.monotonic() - started))  # however large the run, a small part of its time
+
+    async def start(
+        self, on_result: Callable[[CaseResult], None], on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
+    ) -> Run:
+        self._on_result, self.scheduler.on_pause = on_result, on_pause
+        self._save()
+        saving = asyncio.create_task(self._keep_saving())
+        try:
+            for repeat in range(1, self.options.repeat + 1):
+                for case, (verdict, reason) in self._not_run.items():
+                    result = redacted(blank_result(case, self.options.settings, verdict, reason), self._redactor)
+                    result.repeat, result.folder = repeat, self.scheduler.folders.of(case, repeat)
+                    self._add(result)
+            await self.scheduler.run(self._units(), self.workers)
+        finally:
+            saving.cancel()
+            whole = len(self.run.cases) == self.total and self.scheduler.stopped_by != INTERRUPTED
+            self.run.status = "finished" if whole else "interrupted"
+            self._save()
+            with self._writing():
+                write_html(self.run, self.folder)
+            release_folder(self.folder)
+        return self.run

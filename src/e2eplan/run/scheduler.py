@@ -1,0 +1,202 @@
+"""Runs sessions on workers: in order, alone where they must be, and again where they may be."""
+
+import asyncio
+import itertools
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.errors import Blocked
+from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord
+from e2eplan.evidence.redact import Redactor
+from e2eplan.evidence.writer import file_name, save_result
+from e2eplan.plan.plans import Case
+from e2eplan.plan.project import Project
+from e2eplan.run.jobs import Job, Settings
+from e2eplan.run.pool import WorkerLost, WorkerProcess
+from e2eplan.run.results import blank_result, redacted
+
+INTERRUPTED = "the run was interrupted"
+
+
+@dataclass
+class Unit:
+    """One session, in one round of --repeat."""
+
+    cases: list[Case]
+    repeat: int = 1
+    job: dict[str, Any] = field(default_factory=dict)  # more fields of its Job
+    label: str = ""  # sets its folders apart from other runs of the same cases
+
+    @property
+    def exclusive(self) -> bool:
+        return any(case.spec.exclusive for case in self.cases)
+
+
+class Folders:
+    """Gives each case its own folder, even where names differ only in ways that a file system ignores."""
+
+    def __init__(self) -> None:
+        self._given: dict[tuple[Case, int, str], str] = {}
+        self._taken: set[str] = set()
+
+    def of(self, case: Case, repeat: int = 1, label: str = "") -> str:
+        if (case, repeat, label) not in self._given:
+            name = f"{file_name(case.plan.segment)}/{file_name(case.id)}"
+            name += (f".round-{repeat}" if repeat > 1 else "") + (f".{file_name(label)}" if label else "")
+            names = (name if number == 1 else f"{name}~{number}" for number in itertools.count(1))
+            self._given[case, repeat, label] = free = next(name for name in names if name.lower() not in self._taken)
+            self._taken.add(free.lower())
+        return self._given[case, repeat, label]
+
+
+@dataclass
+class Scheduler:
+    project: Project
+    settings: Settings
+    evidence: Path
+    on_result: Callable[[Unit, CaseResult], None]
+    on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
+    retries: int = 0
+    fail_fast: bool = False
+    folders: Folders = field(default_factory=Folders)
+    running: dict[WorkerProcess, str] = field(default_factory=dict)  # the key of each worker's case
+    stopped_by: str | None = None
+    _workers: list[WorkerProcess] = field(default_factory=list)
+    _queue: deque[Unit] = field(default_factory=deque)
+
+    async def run(self, units: list[Unit], workers: int) -> None:
+        """Exclusive sessions come last, on one worker, when all the others have ended."""
+        together, alone = [unit for unit in units if not unit.exclusive], [unit for unit in units if unit.exclusive]
+        self._workers = [WorkerProcess(self.project, self.settings) for _ in range(max(1, min(workers, len(together))))]
+        try:
+            self._queue = deque(together)
+            await asyncio.gather(*(self._work(worker, keep=bool(alone)) for worker in self._workers))
+            self._queue = deque(alone)
+            await self._work(self._workers[0], keep=False)
+        finally:
+            await asyncio.gather(*(worker.kill() for worker in self._workers))
+
+    def interrupt(self) -> None:
+        """The first call lets each running case tear down; the second does not."""
+        again, self.stopped_by = self.stopped_by == INTERRUPTED, INTERRUPTED
+        for worker in self._workers:
+            worker.abort() if again else worker.ask_to_stop()
+
+    async def _work(self, worker: WorkerProcess, *, keep: bool) -> None:
+        while self._queue:
+            unit = self._queue.popleft()
+            live = max((case.spec.live for case in unit.cases if case.spec.live), key=lambda it: it.runs, default=None)
+            if live and live.runs > 1:
+                await self._best_of(worker, unit, live.runs)
+            else:
+                await self._with_retries(worker, unit)
+        if not (keep and worker is self._workers[0]):
+            await worker.kill()
+
+    def _report(self, unit: Unit, result: CaseResult) -> None:
+        if self.fail_fast and result.verdict == "failed":
+            self.stopped_by = self.stopped_by or f"--fail-fast stopped the run after {result.key} failed"
+        self.on_result(unit, result)
+
+    async def _with_retries(self, worker: WorkerProcess, unit: Unit) -> None:
+        if not self.retries:
+            await self._once(worker, unit, lambda result: self._report(unit, result))
+            return
+        tries = [await self._once(worker, unit)]
+        while len(tries) <= self.retries and not self.stopped_by and any(it.verdict == "failed" for it in tries[-1]):
+            self._set_aside(tries[-1], len(tries))
+            tries.append(await self._once(worker, unit))
+        for *earlier, last in zip(*tries, strict=True):
+            last.attempts = list(map(_attempt, earlier))
+            failed = next((result for result in earlier if result.verdict == "failed"), None)
+            if failed and last.verdict == "passed":
+                last.verdict, last.reason = "flaky", f"it passed on try {len(tries)}, after: {failed.reason}"
+            elif failed and last.verdict == "blocked":  # a retry that could not run does not undo the failure
+                last.verdict, last.reason, last.failure = "failed", failed.reason, None
+            self._report(unit, last)
+
+    async def _best_of(self, worker: WorkerProcess, unit: Unit, runs: int) -> None:
+        tries = [await self._once(worker, unit)]
+        while len(tries) < runs and not self.stopped_by and tries[-1][0].verdict != "blocked":
+            self._set_aside(tries[-1], len(tries))
+            tries.append(await self._once(worker, unit))
+        for case, results in zip(unit.cases, zip(*tries, strict=True), strict=True):
+            needed = (case.spec.live and case.spec.live.passes) or runs
+            passed = [result for result in results if result.verdict == "passed"]
+            failed = [result for result in results if result.verdict == "failed"]
+            shown = passed[-1] if len(passed) >= needed else failed[-1] if failed else results[-1]
+            shown.attempts = [_attempt(result) for result in results if result is not shown]
+            tally = f"{len(passed)} of {len(results)} runs passed, and {needed} must"
+            shown.reason = f"{tally}; {shown.reason}" if shown.reason else tally
+            shown.notes.append(tally)
+            self._report(unit, shown)
+
+    def _set_aside(self, results: list[CaseResult], number: int) -> None:
+        for result in results:
+            kept = f"{result.folder}.try-{number}"
+            with suppress(OSError):
+                (self.evidence / result.folder).rename(self.evidence / kept)
+                result.folder = kept
+                save_result(result, self.evidence)
+
+    async def _once(
+        self, worker: WorkerProcess, unit: Unit, as_they_come: Callable[[CaseResult], None] | None = None
+    ) -> list[CaseResult]:
+        """One result for each case, whatever happens."""
+        results: list[CaseResult] = []
+
+        def add(result: CaseResult) -> None:
+            result.repeat, result.folder = (
+                unit.repeat,
+                self.folders.of(unit.cases[len(results)], unit.repeat, unit.label),
+            )
+            results.append(result)
+            if as_they_come:
+                as_they_come(result)
+
+        started, why = time.time(), self.stopped_by
+        try:
+            if not why:
+                await self._talk(worker, unit, add)
+        except WorkerLost as lost:
+            if self.stopped_by != INTERRUPTED and len(results) < len(unit.cases):
+                add(self._lost(unit.cases[len(results)], lost, started + sum(result.seconds for result in results)))
+        except (Blocked, OSError) as error:
+            why = str(error)
+        finally:
+            self.running.pop(worker, None)
+        why = why or (INTERRUPTED if self.stopped_by == INTERRUPTED or not results else None)
+        why = why or f"{results[-1].id}, earlier in the shared session, did not pass"
+        for case in unit.cases[len(results) :]:
+            add(blank_result(case, self.settings, "blocked", why))
+        return results
+
+    async def _talk(self, worker: WorkerProcess, unit: Unit, add: Callable[[CaseResult], None]) -> None:
+        plan = unit.cases[0].plan
+        folders = {case.id: str(self.evidence / self.folders.of(case, unit.repeat, unit.label)) for case in unit.cases}
+        more = len(self._queue) >= len(self._workers) and self._queue[len(self._workers) - 1].cases[0].plan is plan
+        self.running[worker] = unit.cases[0].key
+        async for event in worker.run(plan, Job(plan=str(plan.path), folders=folders, more=more, **unit.job)):
+            if event["event"] == "case":
+                self.running[worker] = f"{plan.segment}/{event['id']}"
+            elif event["event"] == "result":
+                add(CaseResult.model_validate(event["result"]))
+            else:
+                if self.on_pause:
+                    await self.on_pause(CaseResult.model_validate(event["result"]))
+                worker.send({"resume": True})
+
+    def _lost(self, case: Case, lost: WorkerLost, started: float) -> CaseResult:
+        result = blank_result(case, self.settings, "failed", lost.message)
+        result.failure = FailureRecord(message=lost.message, details=lost.details, place=lost.place, time=time.time())
+        result.started, result.seconds = started, round(time.time() - started, 3)
+        return redacted(result, Redactor(case.plan.secrets.values()))
+
+
+def _attempt(result: CaseResult) -> Attempt:
+    return Attempt(verdict=result.verdict, reason=result.reason, seconds=result.seconds, folder=result.folder)

@@ -1,0 +1,44 @@
+"""Calls a plan's own Python."""
+
+import asyncio
+import concurrent.futures
+import inspect
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.python_code import PythonFunction, failure_in
+
+
+def in_thread(work: Callable[[], Any]) -> "asyncio.Future[Any]":
+    """Unlike a pool's thread, this one may never return without holding up the worker's exit."""
+    result: concurrent.futures.Future[Any] = concurrent.futures.Future()
+
+    def run() -> None:
+        if result.set_running_or_notify_cancel():
+            try:
+                result.set_result(work())
+            except SystemExit as error:
+                result.set_exception(RuntimeError(f"it called exit({error.code})").with_traceback(error.__traceback__))
+            except Exception as error:
+                result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(result)
+
+
+async def call_user_function(function: PythonFunction, context: Any, arguments: dict[str, Any]) -> Any:
+    """A plain function runs in a thread, so that fixtures keep answering and time limits keep counting."""
+    target = function.load()
+    try:
+        if inspect.iscoroutinefunction(target):
+            return await target(context, **arguments)
+        return await in_thread(lambda: target(context, **arguments))
+    except Blocked:
+        raise
+    except Failure as failure:
+        # Not a NotYet, which would have the function called again.
+        raise Failure(failure.message, failure.details, failure.at or failure_in(function.path, failure).at) from None
+    except (Exception, SystemExit) as error:
+        raise failure_in(function.path, error) from None

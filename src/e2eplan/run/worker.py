@@ -1,0 +1,113 @@
+"""A worker process: takes jobs on its standard input, and reports on its standard output, one line of JSON each.
+
+The end of its input is the order to stop, so it also stops when its parent is killed.
+"""
+
+import asyncio
+import gc
+import json
+import os
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.source import Position, SourceFile
+from e2eplan.evidence.redact import Redactor
+from e2eplan.evidence.writer import CaseEvidence, to_json
+from e2eplan.plan.plans import Case, Plan, load_plan
+from e2eplan.plan.project import load_project
+from e2eplan.run.ahead import launch_ahead
+from e2eplan.run.case_run import CaseRun
+from e2eplan.run.jobs import Job, Settings
+from e2eplan.run.machine import Machine
+from e2eplan.run.results import place_of, redacted
+from e2eplan.run.session import Session
+
+
+class Worker:
+    def __init__(self, hello: dict[str, Any], orders: "asyncio.Queue[Any]", reports: int) -> None:
+        self.project = load_project(Path(hello["config"]) if hello["config"] else None, Path(hello["root"]))
+        self.machine = Machine(Path(hello["scratch"]), Settings.model_validate(hello["settings"]))
+        self.orders = orders
+        self._reports = os.fdopen(reports, "wb")
+        self._plans: dict[str, tuple[Plan, dict[str, Case]]] = {}
+
+    def tell(self, event: str, **facts: Any) -> None:
+        with suppress(OSError):  # the parent is gone, and the end of our input follows
+            self._reports.write(to_json({"event": event, **facts}) + b"\n")
+            self._reports.flush()
+
+    def progress(self, doing: str, at: Position | None, seconds: float | None) -> None:
+        place = place_of(at, self.project).model_dump() if at else None
+        self.tell("step" if doing else "deadline", doing=doing, place=place, seconds=seconds)
+
+    async def serve(self) -> None:
+        while True:
+            order = await self.orders.get()
+            if "source" in order:  # the text that the parent linted, even if the file has changed since
+                path = Path(order["plan"])
+                plan = load_plan(self.project, path, SourceFile(path, order["source"]))
+                self._plans = {order["plan"]: (plan, {case.id: case for case in plan.cases})}
+                gc.freeze()
+            else:
+                await self.run(Job.model_validate(order))
+                self.tell("done")
+
+    async def run(self, job: Job) -> None:
+        plan, by_id = self._plans[job.plan]
+        cases = [by_id[name] for name in job.folders]
+        redactor = Redactor(plan.secrets.values())
+        evidences = [CaseEvidence(Path(folder), redactor) for folder in job.folders.values()]
+        session = Session(self.machine, cases, evidences[0], Path(job.app_copy) if job.app_copy else None)
+
+        async def started() -> None:
+            if job.more:
+                await launch_ahead(session)
+
+        for case, evidence in zip(cases, evidences, strict=True):
+            self.tell("case", id=case.id)
+            run = CaseRun(session, case, evidence, self.progress)
+            try:
+                await run.run(job.hollow_seconds if case is cases[-1] else None, started)
+                if run.result.verdict == "failed" and session.settings.pause:
+                    self.tell("paused", result=redacted(run.result, redactor).model_dump())
+                    await self.orders.get()
+                if ended := case is cases[-1] or not run.leaves_session_usable:
+                    await run.end_session()
+            except asyncio.CancelledError:
+                run.result.verdict, run.result.reason = "blocked", "the run was interrupted"
+                await run.end_session()
+                raise
+            finally:
+                self.tell("result", result=run.finish().model_dump())
+            if ended:
+                return
+
+
+async def _main(reports: int) -> None:
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(lambda *_: None)  # calls to an app that was killed fail unheard, by design
+    orders: asyncio.Queue[Any] = asyncio.Queue()
+    lines = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    worker = Worker(json.loads(lines.readline()), orders, reports)
+    serving = asyncio.create_task(worker.serve())
+
+    def listen() -> None:
+        for line in lines:
+            loop.call_soon_threadsafe(orders.put_nowait, json.loads(line))
+        loop.call_soon_threadsafe(serving.cancel)
+
+    threading.Thread(target=listen, daemon=True).start()
+    with suppress(asyncio.CancelledError):
+        await serving
+    sys.stdout.flush()
+    os._exit(0)  # the keeper ends the display and the driver, and removes the scratch folder
+
+
+if __name__ == "__main__":
+    _reports = os.dup(1)
+    os.dup2(2, 1)  # what a plan's Python prints must not pass for a report
+    asyncio.run(_main(_reports))

@@ -1,0 +1,142 @@
+"""Probes of the app and its surroundings"""
+
+import glob
+from pathlib import Path
+from typing import Any, Literal
+
+from e2eplan.base.errors import Failure
+from e2eplan.base.picks import Missing
+from e2eplan.base.spec import Text
+from e2eplan.steps.base import Expression, Nothing, Probe, step
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.files import read_file
+from e2eplan.steps.page import JavaScript
+
+
+@step
+class State(JavaScript, Probe):
+    """Yields the value of a JavaScript expression, which must change nothing. A promise is awaited."""
+
+    state: Text
+
+    async def read(self, context: StepContext) -> Any:
+        return await self.evaluate(context)
+
+    async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
+        if self.process == "main" or "await" in self.source:
+            return None
+        return await context.window_app.page(self.window), {"state": self.source}
+
+    def recorded(self, sample: dict[str, Any], context: StepContext) -> Any:
+        return sample.get("value", Missing("the value was undefined"))
+
+
+@step
+class Windows(Probe):
+    """Yields each window, view and webview: `title`, `url`, `kind`, `parent` (a title), `visible`, `focused`, `modal`,
+    `bounds` and `content_bounds`. A view's bounds are within its window.
+    """
+
+    windows: Nothing
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        listed = await context.window_app.windows()
+        return [{key: value for key, value in window.items() if key != "id"} for window in listed]
+
+
+@step
+class Native(Probe):
+    """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`."""
+
+    native: Nothing
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        return {name: list(entries) for name, entries in context.window_app.events.native.items()}
+
+
+@step
+class Clipboard(Probe):
+    """Yields the text on the clipboard."""
+
+    clipboard: Nothing
+    needs = "window"
+    textual = True
+
+    async def read(self, context: StepContext) -> Any:
+        return await context.window_app.read_clipboard()
+
+
+@step
+class Console(Probe):
+    """Yields what the pages logged: `level`, `text` and `url`."""
+
+    console: Nothing
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        await context.window_app.settle()  # so that "nothing was logged" cannot overtake a message
+        return list(context.window_app.events.console)
+
+
+@step
+class Network(Probe):
+    """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`."""
+
+    network: Nothing
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        return list(context.window_app.events.network)
+
+
+@step
+class Log(Probe):
+    """Yields the last megabyte that the app printed; or, given a glob, the text of those files."""
+
+    log: Text | None
+    textual = True
+
+    async def read(self, context: StepContext) -> Any:
+        if self.log is None:
+            if context.app is None:
+                raise Failure("there is no app; name a file to read")
+            return context.app.output
+        names = sorted(glob.glob(self.log, root_dir=context.workspace, recursive=True))
+        files = [read_file(path) for name in names if (path := Path(context.workspace, name)).is_file()]
+        texts = [data.decode(errors="replace") for data in files if isinstance(data, bytes)]
+        return "".join(texts) if texts else Missing(f"no file matches {self.log}")
+
+
+@step
+class Messages(Probe):
+    """Yields all that a stdio app has sent: `id`, `method`, `params`, `result` and `error`, null where unset."""
+
+    messages: Nothing
+    needs = "stdio"
+
+    async def read(self, context: StepContext) -> Any:
+        return list(context.stdio_app.messages)
+
+
+@step
+class FixtureView(Probe):
+    """Yields a fixture's view: what it has been asked, and its state."""
+
+    fixture: Text
+    since: Literal["case", "session"] = "session"
+    """`case` leaves out what earlier cases of a shared session caused."""
+
+    async def read(self, context: StepContext) -> Any:
+        return context.view(self.fixture, since_case=self.since == "case")
+
+
+@step
+class Expr(Probe):
+    """Yields the value of an expression, such as a saved value."""
+
+    expr: Expression
+
+    async def read(self, context: StepContext) -> Any:
+        return context.scope.evaluate(self.expr.raw)

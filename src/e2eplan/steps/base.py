@@ -1,0 +1,147 @@
+"""What a step is. Its model, its docstring and its `run` stand together, and `@step` puts it in the one registry."""
+
+import inspect
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
+
+from pydantic import Field, WithJsonSchema
+
+from e2eplan.base.errors import NotYet
+from e2eplan.base.matchers import Matchers
+from e2eplan.base.spec import Duration, Late, Spec, Text
+
+if TYPE_CHECKING:
+    from e2eplan.steps.context import StepContext
+
+DEFAULT_SECONDS = 5.0
+
+StepSource = Annotated[Any, WithJsonSchema({"x-step": True})]
+"""A step as written. Lint checks it against the registry; a run expands and validates it when its turn comes."""
+Nothing = Annotated[None, WithJsonSchema({"type": "null"})]
+"""The value of a verb that is written bare."""
+Name = Annotated[Text, Field(pattern=r"^[^\W\d]\w*$")]
+Expression = Late[Text]
+"""A bare expression, evaluated with `scope.evaluate(field.raw)`."""
+
+
+class Step(Spec):
+    """The verb is the first field that a step's own class declares."""
+
+    verb: ClassVar[str]
+    needs: ClassVar[Literal["window", "stdio", "app"] | None] = None
+    default_seconds: ClassVar[float | None] = DEFAULT_SECONDS
+
+    note: Text | None = None
+    """A remark for the reader, shown in the timeline."""
+    if_: Expression | None = Field(None, alias="if")
+    """An expression. The step is left out unless it is true."""
+    within: Duration | None = None
+    """The step's time limit: 5s by default, and none for structure steps."""
+
+    @property
+    def argument(self) -> Any:
+        """What is written after the verb."""
+        return getattr(self, self.keys()[self.verb])
+
+
+class Yields(Matchers, Step):
+    """A step with a value, which matchers can judge and `save` can keep."""
+
+    textual: ClassVar[bool] = False  # all of the value is text, so `equals: 0123` means "0123"
+
+    save: Name | None = None
+    """A name for the (picked) value, for later steps."""
+    fail_if: Late[StepSource] | None = None
+    """A probe, or a list of them. As soon as one holds, the step fails without waiting on."""
+
+    def is_textual(self) -> bool:
+        return self.textual
+
+    def demands(self) -> Matchers:
+        return self
+
+    def explained(self, miss: NotYet, context: "StepContext") -> NotYet:
+        """A chance to say better why the matchers did not hold."""
+        return miss
+
+
+class Probe(Yields):
+    """Only reads. It is tried again until its matchers hold."""
+
+    self_evident: ClassVar[bool] = False  # it needs no matcher
+
+    stays: Duration | None = None
+    """Once it holds, it must keep holding this long."""
+
+    async def read(self, context: "StepContext") -> Any:
+        """The value, or a Missing. Raises NotYet if it cannot be read for now."""
+        raise NotImplementedError
+
+    def held(self, context: "StepContext") -> None:
+        """Called when what was last read satisfied the matchers."""
+
+    async def in_page(self, context: "StepContext") -> tuple[Any, dict[str, Any]] | None:
+        """The page and the order for `record.js`, if the probe can be read inside a page."""
+        return None
+
+    def recorded(self, sample: dict[str, Any], context: "StepContext") -> Any:
+        """The value for one sample of `record.js`."""
+        raise NotImplementedError
+
+
+class Action(Step):
+    """Runs once."""
+
+    def so_far(self) -> list[str]:
+        """What to show of it if it runs out of time."""
+        return []
+
+    async def run(self, context: "StepContext") -> Any:
+        """Raises NotYet, to be called again, only while it has had no effect."""
+        raise NotImplementedError
+
+
+class Query(Yields, Action):
+    """An action that yields a value."""
+
+
+class Structure(Action):
+    """Runs other steps."""
+
+    default_seconds = None
+
+
+class Grouping(Structure):
+    """Only groups other steps, so it may stand among a claim's probes too."""
+
+    def groups(self, context: "StepContext") -> Iterator[tuple[list[Any], "StepContext"]]:
+        raise NotImplementedError
+
+    async def run(self, context: "StepContext") -> None:
+        for steps, inner in self.groups(context):
+            await inner.perform(steps)
+
+
+STEPS: dict[str, type[Step]] = {}
+S = TypeVar("S", bound=type[Step])
+
+
+def step(kind: S) -> S:
+    """Registers a step under its verb."""
+    own = inspect.get_annotations(kind)
+    kind.verb = next(key for key, name in kind.keys().items() if name == next(iter(own)))
+    options = set(kind.keys()) - {kind.verb}
+    if kind.verb in STEPS:
+        raise ValueError(f"there is already a step `{kind.verb}`")
+    if clash := options & STEPS.keys() or {kind.verb for other in STEPS.values() if kind.verb in other.keys()}:  # noqa: SIM118
+        raise ValueError(f"`{clash.pop()}` would be both a verb and an option")
+    STEPS[kind.verb] = kind
+    return kind
+
+
+def verbs_in(raw: dict[str, Any]) -> list[str]:
+    return [key for key in raw if key in STEPS]
+
+
+def as_list(raw: Any) -> list[Any]:
+    return raw if isinstance(raw, list) else [] if raw is None else [raw]

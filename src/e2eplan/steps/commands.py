@@ -1,0 +1,173 @@
+"""Commands, requests and Python"""
+
+import asyncio
+import json
+import re
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from e2eplan.base import limits
+from e2eplan.base.compare import show
+from e2eplan.base.errors import Failure
+from e2eplan.base.patterns import checked_by
+from e2eplan.base.python_code import PythonFunction
+from e2eplan.base.spec import Data, Text
+from e2eplan.steps.base import Action, Query, as_list, step
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.paths import in_workspace
+
+_REQUEST = re.compile(r"([A-Za-z]+) +(https?://\S.*)")
+_LOOPBACK = re.compile(r"https?://(localhost|127\.[\d.]+|\[::1\])[:/]")
+
+
+@step
+class Run(Query):
+    """Runs a command, with no shell, in the sandbox. Yields `stdout`, `stderr` and `exit_code`."""
+
+    run_: list[Text] = Field(alias="run", min_length=1)
+    exits: Annotated[list[int], BeforeValidator(as_list, json_schema_input_type=int | list[int])] = [0]
+    """The exit code, or codes, that it may end with."""
+    env: dict[str, Text] = {}
+    """More environment variables."""
+    cwd: Text = "."
+    """The folder that it starts in."""
+    stdin: Text | None = None
+    """Text for its standard input."""
+
+    _output: dict[str, bytearray]
+
+    def is_textual(self) -> bool:
+        return self.pick in ("stdout", "stderr")
+
+    def so_far(self) -> list[str]:
+        tails = (
+            (name, data[-4000:].decode(errors="replace").splitlines()[-10:]) for name, data in self._output.items()
+        )
+        return [f"{name}: {line}" for name, lines in tails for line in lines]
+
+    async def run(self, context: StepContext) -> Any:
+        from e2eplan.system.processes import DEVNULL, PIPE, describe_exit
+
+        self._output = {"stdout": bytearray(), "stderr": bytearray()}
+        pipes = {"stdin": DEVNULL if self.stdin is None else PIPE, "stderr": PIPE}
+        process = await context.spawn(self.run_, env=self.env, cwd=in_workspace(self.cwd, context), **pipes)
+
+        async def collect(name: str) -> None:
+            while chunk := await getattr(process, name).read(2**18):
+                context.log("run", chunk)
+                self._output[name] += chunk
+                if len(self._output[name]) > limits.MESSAGE_BYTES:
+                    process.kill()
+                    raise Failure(f"the command wrote more than {limits.MESSAGE_BYTES // 2**20} MB to {name}")
+
+        readers = [asyncio.create_task(collect(name)) for name in self._output]
+        try:
+            if process.stdin and self.stdin is not None:
+                process.stdin.write(self.stdin.encode())
+                process.stdin.close()
+            code = await process.wait()
+            # What it left running in the background may hold its pipes for as long as the case lasts.
+            await asyncio.wait(readers, timeout=0.25)
+            await asyncio.gather(*(reader for reader in readers if reader.done() or process.emptied.is_set()))
+        except BaseException:
+            process.kill()
+            raise
+        if code not in self.exits:
+            raise Failure(f"the command {describe_exit(code)}, not {' or '.join(map(str, self.exits))}", self.so_far())
+        return {name: data.decode(errors="replace") for name, data in self._output.items()} | {"exit_code": code}
+
+
+def _method_and_url(text: str) -> tuple[str, str]:
+    if not (found := _REQUEST.fullmatch(text.strip())):
+        raise ValueError(f"`{text}` must be a method and an address, as in `GET http://localhost:3000/items`")
+    return found[1].upper(), found[2]
+
+
+@step
+class Request(Query):
+    """Sends `METHOD URL`. Yields `status`, `headers`, `json` and `body`; a status of 400 or more is no failure."""
+
+    request: Annotated[Text, checked_by(_method_and_url)]
+    with_: Data = Field(None, alias="with")
+    """The body, as JSON."""
+    body: Text | None = None
+    """The body, as it is."""
+    headers: dict[str, Text] = {}
+    """Headers to send."""
+
+    def is_textual(self) -> bool:
+        return self.pick is not None and self.pick.startswith(("body", "headers"))
+
+    async def run(self, context: StepContext) -> Any:
+        import httpx2
+
+        method, url = _method_and_url(self.request)
+        client = httpx2.AsyncClient(trust_env=not _LOOPBACK.match(url), verify=url.startswith("https"), timeout=None)
+        body = bytearray()
+        try:
+            async with (
+                client,
+                client.stream(method, url, json=self.with_, content=self.body, headers=self.headers) as reply,
+            ):
+                async for chunk in reply.aiter_bytes():
+                    body += chunk
+                    if len(body) > limits.MESSAGE_BYTES:
+                        raise Failure(f"the reply is larger than {limits.MESSAGE_BYTES // 2**20} MB")
+        except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+            raise Failure(f"{method} {url} failed: {error or type(error).__name__}") from None
+        parsed = None
+        with suppress(ValueError, RecursionError):
+            parsed = json.loads(body)
+        text = body.decode(reply.encoding or "utf-8", errors="replace")
+        return {"status": reply.status_code, "headers": dict(reply.headers), "json": parsed, "body": text}
+
+
+@step
+class Rpc(Query):
+    """Calls a method of a stdio app, and yields the result."""
+
+    rpc: Text
+    with_: Data = Field(None, alias="with")
+    """The params."""
+    fails: bool = False
+    """The reply must be an error, which is yielded in place of a result."""
+    wait: bool = True
+    """False goes on at once and yields the request's `id`; the reply shows in `messages`."""
+    needs = "stdio"
+
+    async def run(self, context: StepContext) -> Any:
+        app = context.stdio_app
+        if not self.wait:
+            return {"id": await app.send_request(self.rpc, self.with_)}
+        reply = await app.request(self.rpc, self.with_)
+        if (reply.get("error") is not None) != self.fails:
+            what = "a result, not an error" if self.fails else "an error"
+            raise Failure(f"`{self.rpc}` was answered with {what}", [show(reply.get("error") or reply.get("result"))])
+        return reply.get("error" if self.fails else "result")
+
+
+@step
+class Notify(Action):
+    """Sends a notification to a stdio app."""
+
+    notify: Text
+    with_: Data = Field(None, alias="with")
+    """The params."""
+    needs = "stdio"
+
+    async def run(self, context: StepContext) -> None:
+        await context.stdio_app.notify(self.notify, self.with_)
+
+
+@step
+class Python(Query):
+    """Calls `file.py:function` as `function(context, **with)`, and yields what it returns."""
+
+    python: PythonFunction
+    with_: dict[str, Data] = Field({}, alias="with")
+    """Its keyword arguments."""
+
+    async def run(self, context: StepContext) -> Any:
+        return await context.call(self.python, **self.with_)

@@ -1,0 +1,113 @@
+"""What a step can reach while it runs. It is also the first argument of a `python:` function."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from e2eplan.base.expressions import Scope
+from e2eplan.base.python_code import PythonFunction
+from e2eplan.base.source import Position
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+    from e2eplan.apps.base import App
+    from e2eplan.apps.stdio import StdioApp
+    from e2eplan.apps.window_app import WindowApp
+    from e2eplan.base.normalise import Normaliser
+    from e2eplan.steps.base import Step
+    from e2eplan.steps.waiting import Changes
+    from e2eplan.system.processes import Owned
+
+
+class Context(Protocol):
+    """The public API: it keeps working from release to release."""
+
+    @property
+    def home(self) -> Path: ...
+    @property
+    def user_data(self) -> Path: ...
+    @property
+    def workspace(self) -> Path: ...
+    @property
+    def names(self) -> Mapping[str, Any]:
+        """All that `${{ }}` can see: `vars`, `fixtures`, saved values and so on."""
+
+    @property
+    def page(self) -> "Page":
+        """The main window, as a page of Playwright's async API."""
+
+    @property
+    def seconds_left(self) -> float:
+        """Of the step's time limit."""
+
+    def save(self, name: str, value: Any) -> None:
+        """Keeps a value for later steps."""
+
+    def view(self, fixture: str, *, since_case: bool = False) -> dict[str, Any]:
+        """What `fixture: NAME` yields."""
+
+    def release(self, gate: str) -> None:
+        """Lets the replies that are held at a gate go."""
+
+    def note(self, text: str) -> None:
+        """Tells the user something that changes no verdict."""
+
+    def save_image(self, name: str, png: bytes) -> None:
+        """Adds a screenshot to the evidence."""
+
+
+class StepContext(Context, Protocol):
+    """What the built-in steps use besides."""
+
+    @property
+    def scope(self) -> Scope: ...
+    @property
+    def changes(self) -> "Changes": ...
+    @property
+    def answers(self) -> dict[str, deque[Any]]: ...
+    @property
+    def app(self) -> "App | None": ...
+    @property
+    def app_kind(self) -> str | None: ...
+    @property
+    def window_app(self) -> "WindowApp": ...
+    @property
+    def stdio_app(self) -> "StdioApp": ...
+    @property
+    def updating(self) -> bool:
+        """Whether the run has `--update`."""
+
+    @property
+    def rewritten(self) -> set[Path]:
+        """The golden files that this case has written."""
+
+    @property
+    def judging(self) -> bool:
+        """False while `e2e prove` runs a case without its actions, when only claims count."""
+
+    def redacted(self, value: Any) -> Any: ...
+    def limited(self, seconds: float) -> "StepContext":
+        """The same, with this much time left."""
+
+    def inside(self, scope: Scope, called_from: Position | None = None) -> "StepContext":
+        """The context of steps that another step runs."""
+
+    def flow(self, name: str) -> Any: ...
+    def resolve(self, raw: Any) -> "Step | None":
+        """A written step, expanded and validated; None if its `if` is false."""
+
+    def patience(self, seconds: float) -> float:
+        """How long to wait for what the plan gives `seconds`."""
+
+    async def perform(self, steps: list[Any]) -> None: ...
+    async def verify(self, claim: str) -> None: ...
+    async def call(self, function: PythonFunction, **arguments: Any) -> Any: ...
+    async def spawn(
+        self, argv: Sequence[str], *, env: Mapping[str, str] | None = None, cwd: Path | None = None, **pipes: int
+    ) -> "Owned": ...
+    def log(self, name: str, chunk: bytes) -> None: ...
+    def normaliser(self) -> "Normaliser": ...
+    def saw_target(self, target: str, *, there: bool) -> None:
+        """Notes that a target matched something, or that a probe was content with its matching nothing."""

@@ -1,0 +1,99 @@
+"""Desktop"""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from e2eplan.apps.spec import LAUNCH_SECONDS, WindowMatch
+from e2eplan.base.errors import Failure
+from e2eplan.base.spec import Spec, Texts
+from e2eplan.steps.base import Action, step
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.page import InWindow
+from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one
+
+
+def _window_as_target(value: Any) -> Any:
+    return {"window": value} if isinstance(value, dict) and value.keys() & {"title", "url"} else value
+
+
+def _size(value: Any) -> Any:
+    return dict(zip(("width", "height"), value, strict=True)) if isinstance(value, list) and len(value) == 2 else value
+
+
+WindowOrTarget = Annotated[Target, BeforeValidator(_window_as_target, json_schema_input_type=WindowMatch | Target)]
+
+
+@step
+class Focus(Action):
+    """Brings a window to the front: `{title: …}`, `{url: …}`, or bare for the main one. Or focuses an element."""
+
+    focus: WindowOrTarget | None
+    needs = "window"
+
+    async def run(self, context: StepContext) -> None:
+        page, locator = await locate_one(self.focus or WHOLE_PAGE, context)
+        if self.focus and not self.focus.is_page:
+            await locator.focus()
+        else:
+            await context.window_app.focus(page)
+
+
+@step
+class Close(Action):
+    """Closes a window as its close button does, so the app may refuse: `{title: …}`, `{url: …}`, or bare."""
+
+    close: WindowOrTarget | None
+    needs = "window"
+
+    async def run(self, context: StepContext) -> None:
+        if self.close and not self.close.is_page:
+            raise Failure("`close` takes a window, such as {title: Settings}, not an element")
+        await context.window_app.close_window(await context.window_app.page(self.close.window if self.close else None))
+
+
+class Size(Spec):
+    """A window's size in pixels: a mapping, or `[width, height]`."""
+
+    width: int = Field(gt=0)
+    """Its width."""
+    height: int = Field(gt=0)
+    """Its height."""
+    window: WindowMatch | None = None
+    """Which window. The default is the main one."""
+
+
+@step
+class Resize(InWindow, Action):
+    """Sets a window's size, or a web page's viewport: `[width, height]`."""
+
+    resize: Annotated[Size, BeforeValidator(_size, json_schema_input_type=tuple[int, int] | Size)]
+
+    async def run(self, context: StepContext) -> None:
+        page = await context.window_app.page(self.window or self.resize.window)
+        await context.window_app.resize(page, self.resize.width, self.resize.height)
+
+
+@step
+class Menu(Action):
+    """Chooses an item by its labels, as in `[File, Save]`: in the context menu that is open, else in the app's menu."""
+
+    menu: Annotated[Texts, Field(min_length=1)]
+    needs = "window"
+
+    async def run(self, context: StepContext) -> None:
+        await context.window_app.choose_menu(self.menu)
+
+
+@step
+class Restart(Action):
+    """Ends the app and starts it again with the same user data. `quit` asks it to; `kill` gives it no chance."""
+
+    restart: Literal["quit", "kill"]
+    needs = "app"
+    default_seconds = LAUNCH_SECONDS
+
+    async def run(self, context: StepContext) -> None:
+        if context.app is None:
+            raise Failure("there is no app to restart")
+        await context.app.restart(self.restart, context.seconds_left / 3)

@@ -1,0 +1,237 @@
+"""Element probes"""
+
+from typing import Any, ClassVar
+
+from e2eplan.base.errors import NotYet
+from e2eplan.base.matchers import Matchers
+from e2eplan.base.picks import Missing
+from e2eplan.steps.base import Probe, step
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.golden import Picture
+from e2eplan.steps.targets import WHOLE_PAGE, Target, locate, locate_one, not_one, read_elements
+
+
+class ElementProbe(Probe):
+    """Reads one fact of each element, by a reader of `read.js`, and makes the probe's value from those."""
+
+    needs = "window"
+    reading: ClassVar[str]
+    lacking: ClassVar[str] = ""  # what to say of an element for which the reader gives null
+    _found_nothing: bool = False
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        """By default the target must be one element."""
+        if not facts and self.exists is not None:
+            return Missing(f"nothing matches {self.argument}")
+        if len(facts) != 1:
+            raise not_one(self.argument, len(facts), context)
+        if facts[0] is None:
+            raise NotYet(f"{self.argument} {self.lacking}")
+        return facts[0]
+
+    async def read(self, context: StepContext) -> Any:
+        facts = await read_elements(self.argument, self.reading, context)
+        self._found_nothing = not facts
+        return self.combined(facts, context)
+
+    def held(self, context: StepContext) -> None:
+        if self._found_nothing and self.demands().given:
+            context.saw_target(str(self.argument), there=False)
+
+    async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
+        if (target := self.argument.for_page_script()) is None:
+            return None
+        order = {"target": target, "reading": self.reading, "attribute": context.window_app.spec.testid_attribute}
+        return (await locate(self.argument, context)).page, order
+
+    def recorded(self, sample: dict[str, Any], context: StepContext) -> Any:
+        if sample["value"] is None:
+            return Missing(f"what {self.argument} is `in` was gone")
+        if sample["value"]:
+            context.saw_target(str(self.argument), there=True)
+        try:
+            return self.combined(sample["value"], context)
+        except NotYet as failure:
+            return Missing(failure.message)
+
+
+class YesOrNo(ElementProbe):
+    """Must be true, unless it has a matcher, or only saves its answer for a later `if`."""
+
+    self_evident = True
+    otherwise: ClassVar[str]
+
+    def demands(self) -> Matchers:
+        return self if self.given or self.save else _TRUE
+
+    def explained(self, miss: NotYet, context: StepContext) -> NotYet:
+        if self.given or miss.compared is None:
+            return miss
+        if self._found_nothing and self.verb != "hidden":
+            return not_one(self.argument, 0, context)
+        return NotYet("did not hold", [f"{self.argument} is {self.otherwise}"])
+
+
+_TRUE = Matchers.model_construct(equals=True)
+
+
+@step
+class Visible(YesOrNo):
+    """The element is there and takes up space."""
+
+    visible: Target
+    reading = "visible"
+    otherwise = "there, but not visible"
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return super().combined(facts, context) if facts else False
+
+
+@step
+class Hidden(YesOrNo):
+    """No element that the target finds is visible; there may be none."""
+
+    hidden: Target
+    reading = "visible"
+    otherwise = "visible"
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return not any(facts)
+
+
+@step
+class Enabled(YesOrNo):
+    """The element is not disabled, natively or by `aria-disabled`."""
+
+    enabled: Target
+    reading = "enabled"
+    otherwise = "disabled"
+
+
+@step
+class Disabled(YesOrNo):
+    """The element is disabled, natively or by `aria-disabled`."""
+
+    disabled: Target
+    reading = "enabled"
+    otherwise = "enabled"
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return super().combined([not fact for fact in facts], context)
+
+
+@step
+class Checked(YesOrNo):
+    """The check box, radio button or switch is on."""
+
+    checked: Target
+    reading = "checked"
+    otherwise = "not checked"
+    lacking = "is nothing that can be checked"
+
+
+@step
+class Focused(YesOrNo):
+    """The element has the keyboard's focus within its page."""
+
+    focused: Target
+    reading = "focused"
+    otherwise = "not focused"
+
+
+@step
+class ElementText(ElementProbe):
+    """Yields the element's text, with white space normalised and hidden children left out."""
+
+    text: Target
+    reading = "text"
+    textual = True
+
+
+@step
+class ElementTexts(ElementProbe):
+    """Yields a list with the text of each element that the target finds."""
+
+    texts: Target
+    reading = "text"
+    textual = True
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return facts
+
+
+@step
+class Value(ElementProbe):
+    """Yields what a field holds."""
+
+    value: Target
+    reading = "value"
+    textual = True
+    lacking = "is no field, so it has no value; try `text`"
+
+
+@step
+class Attributes(ElementProbe):
+    """Yields the element's attributes, as a mapping."""
+
+    attributes: Target
+    reading = "attributes"
+    textual = True
+
+
+@step
+class Count(ElementProbe):
+    """Yields how many elements the target finds, visible or not."""
+
+    count: Target
+    reading = "count"
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return len(facts)
+
+
+@step
+class Style(ElementProbe):
+    """Yields the element's computed style, by CSS property."""
+
+    style: Target
+    reading = "style"
+    textual = True
+
+
+@step
+class Box(ElementProbe):
+    """Yields the element's `x`, `y`, `width` and `height`, in CSS pixels from the top left of its page or frame."""
+
+    box: Target
+    reading = "box"
+    lacking = "is not rendered, so it has no box"
+
+
+@step
+class Aria(Probe):
+    """Yields the ARIA snapshot of the element, or of the page, as text."""
+
+    aria: Target | None
+    needs = "window"
+    textual = True
+
+    async def read(self, context: StepContext) -> Any:
+        return await (await locate_one(self.aria or WHOLE_PAGE, context)).locator.aria_snapshot()
+
+
+@step
+class Pixels(Probe):
+    """Yields a picture of the element, or of the window, to compare with `golden` or `same_as`."""
+
+    pixels: Target | None
+    mask: list[Target] = []
+    """Elements that are painted over, because they change from run to run."""
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        target = self.pixels or WHOLE_PAGE
+        page, locator = await locate_one(target, context)
+        masks = [(await locate(mask, context)).locator for mask in self.mask]
+        whole = page if target.is_page and not target.frame else locator
+        return Picture(await whole.screenshot(mask=masks, animations="disabled", scale="css"))

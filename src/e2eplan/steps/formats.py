@@ -1,0 +1,62 @@
+"""Data files, by their suffix: JSON, JSON Lines, YAML and TOML."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from e2eplan.base.errors import Failure, NotYet, PlanError
+from e2eplan.base.source import SourceFile, plain_data, unquoted
+from e2eplan.base.yaml_file import load_yaml
+
+FORMATS = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
+
+
+def format_of(path: Path) -> str | None:
+    return FORMATS.get(path.suffix.lower())
+
+
+class _Dumper(yaml.SafeDumper):
+    """Quotes whatever YAML 1.1 or 1.2 would read as something else, and keeps lines as lines."""
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        style = "|" if "\n" in data else "'" if type(unquoted(data)) is not str or " #" in data else None
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def serialise(value: Any, kind: str) -> str:
+    value = json.loads(json.dumps(plain_data(value), default=str))
+    try:
+        if kind == "jsonl":
+            return "".join(
+                json.dumps(item, ensure_ascii=False) + "\n" for item in (value if isinstance(value, list) else [value])
+            )
+        if kind == "yaml":
+            return yaml.dump(value, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=120)
+        if kind == "toml":
+            import tomli_w
+
+            return tomli_w.dumps(value)
+    except (TypeError, AttributeError) as error:
+        raise Failure(f"this cannot be written as {kind.upper()}: {error}") from None
+    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+
+
+def parse(text: str, kind: str, path: Path) -> Any:
+    """Raises NotYet if it is not valid, as the app may be half-way through writing it."""
+    try:
+        if kind == "jsonl":
+            return [json.loads(line) for line in text.split("\n") if line.strip()]
+        if kind == "yaml":
+            return plain_data(load_yaml(SourceFile(path, text), templates=False))
+        return json.loads(json.dumps(tomllib.loads(text), default=str)) if kind == "toml" else json.loads(text)
+    except (ValueError, RecursionError, PlanError) as error:
+        raise NotYet(f"{path.name} is not valid {kind.upper()}: {error}") from None

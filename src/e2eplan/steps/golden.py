@@ -1,0 +1,114 @@
+"""`golden` and `same_as`: compares a value with a file that is kept beside the plan."""
+
+import io
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.compare import differences, text_diff
+from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.matchers import Matchers
+from e2eplan.base.source import shown_path
+from e2eplan.evidence.writer import write_whole
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.formats import format_of, parse, serialise
+from e2eplan.steps.trees import Tree, byte_differences, tree_differences
+
+CHANNEL_NOISE = 12  # of 255: what anti-aliasing may change in a pixel without its counting as different
+
+
+class Picture(bytes):
+    """A PNG, which is compared by its pixels."""
+
+
+class Outdated(NotYet):
+    """A golden file does not fit. `rewrite` makes it fit, and says whether that changed the file."""
+
+    rewrite: Callable[[], bool]
+
+
+def compare_file(context: StepContext, matcher: str, subject: Any, matchers: Matchers) -> list[str]:
+    path: Path = matchers.expected(matcher)
+    if matcher == "same_as":
+        if not path.exists():
+            raise Failure(f"there is no {shown_path(path)}")
+        failure, stored = NotYet("did not hold"), b""
+        lines = _same_as(path, subject, matchers, failure)
+    else:
+        failure = Outdated("did not hold")
+        stored, lines = _golden(path, subject, matchers, failure, context)
+        failure.rewrite = lambda: _rewrite(path, stored, context)
+        if not path.exists() and not context.updating:
+            raise Failure(f"there is no {shown_path(path)}; run with --update to write it")
+    if failure.details or (first := list(islice(lines, 40))):
+        failure.details = [f"it differs from {shown_path(path)}:", *(failure.details or first)]
+        raise failure
+    return []
+
+
+def _rewrite(path: Path, stored: bytes, context: StepContext) -> bool:
+    if path in context.rewritten:  # a value that never settles must fail, not be chased
+        return False
+    context.rewritten.add(path)
+    write_whole(path, stored)
+    context.note(f"wrote {shown_path(path)}")
+    return True
+
+
+def _same_as(path: Path, subject: Any, matchers: Matchers, failure: Failure) -> Any:
+    if isinstance(subject, Tree) != path.is_dir():
+        raise Failure("`same_as` compares a `tree` with a folder, and anything else with a file")
+    if isinstance(subject, Tree):
+        return tree_differences(Tree(path, subject.ignore), subject)
+    if isinstance(subject, Picture):
+        return _picture_differences(path, subject, matchers.tolerance or 0, failure)
+    if not isinstance(subject, str | bytes):
+        return differences(parse(path.read_text(encoding="utf-8-sig"), format_of(path) or "json", path), subject)
+    actual = subject.encode(errors="replace") if isinstance(subject, str) else subject
+    return () if path.read_bytes() == actual else byte_differences(path.read_bytes(), actual)
+
+
+def _golden(path: Path, subject: Any, matchers: Matchers, failure: Failure, context: StepContext) -> tuple[bytes, Any]:
+    """What the file should hold, and how it differs from that."""
+    if isinstance(subject, Picture):
+        tolerance = matchers.tolerance or 0
+        return subject, _picture_differences(path, subject, tolerance, failure) if path.exists() else ["it is new"]
+    actual = context.redacted(context.normaliser().normalise(dict(subject) if isinstance(subject, Tree) else subject))
+    kind = format_of(path) or "json"
+    text = (
+        actual.replace("\r\n", "\n").removesuffix("\n") + "\n" if isinstance(actual, str) else serialise(actual, kind)
+    )
+    if not path.exists():
+        return text.encode(errors="replace"), ["it is new"]
+    kept = path.read_text(encoding="utf-8-sig", errors="replace")
+    if isinstance(actual, str):
+        return text.encode(errors="replace"), text_diff(kept.removesuffix("\n"), text[:-1])
+    try:
+        return text.encode(errors="replace"), differences(parse(kept, kind, path), actual)
+    except NotYet as damaged:
+        return text.encode(errors="replace"), [damaged.message]
+
+
+def _picture_differences(path: Path, png: bytes, tolerance: float, failure: Failure) -> list[str]:
+    from PIL import Image, ImageChops, UnidentifiedImageError
+
+    try:
+        expected = Image.open(path).convert("RGB")
+    except (UnidentifiedImageError, Image.DecompressionBombError):
+        return ["the file is no picture"]
+    actual = Image.open(io.BytesIO(png)).convert("RGB")
+    failure.images = {"expected": path.read_bytes(), "actual": png}
+    if expected.size != actual.size:
+        return ["expected {} × {} pixels, got {} × {}".format(*expected.size, *actual.size)]
+    red, green, blue = ImageChops.difference(expected, actual).split()
+    changed = ImageChops.lighter(ImageChops.lighter(red, green), blue).point(lambda gap: 255 * (gap > CHANNEL_NOISE))
+    count = changed.histogram()[255]
+    share = count / (actual.width * actual.height)
+    if share <= tolerance:
+        return []
+    faded = Image.blend(actual.convert("L").convert("RGB"), Image.new("RGB", actual.size, "white"), 0.7)
+    faded.paste("red", mask=changed)
+    faded.save(diff := io.BytesIO(), "PNG")
+    failure.images["diff"] = diff.getvalue()
+    return [f"{count:,} pixels differ ({share:.2%}), and {tolerance:.2%} may"]

@@ -1,0 +1,60 @@
+"""Replies"""
+
+from typing import Any
+
+from pydantic import Field
+
+from e2eplan.base.errors import Failure, unknown
+from e2eplan.base.expressions import as_text
+from e2eplan.base.source import plain_data
+from e2eplan.base.spec import Text
+from e2eplan.steps.base import Action, as_list, step
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.paths import in_workspace, input_path
+
+DIALOGS = ("open", "save", "message", "alert", "confirm", "prompt", "beforeunload")
+
+
+@step
+class Answer(Action):
+    """Arms the reply to the app's next request of this kind, so it stands before the step that causes it.
+
+    The kinds are the native dialogs `open`, `save` and `message`; the page's `alert`, `confirm`, `prompt` and
+    `beforeunload`; or the method of a stdio app's request.
+    """
+
+    answer: Text
+    with_: Any = Field(None, alias="with")
+    """Paths, a button's label, true or false, the text to enter, or a JSON-RPC result. Null cancels a dialog."""
+
+    def _reply(self, context: StepContext) -> Any:
+        reply = plain_data(self.with_)
+        if context.app_kind == "stdio":
+            return reply
+        if self.answer not in DIALOGS:
+            raise Failure(unknown("dialog", self.answer, DIALOGS))
+        if self.answer in ("alert", "confirm", "beforeunload"):
+            return not self.has("with") or bool(reply)
+        if reply is None:
+            return None
+        if self.answer == "open":
+            return [str(input_path(as_text(path), self, context)) for path in as_list(self.with_)]
+        text = as_text(as_list(self.with_)[0])
+        return str(in_workspace(text, context)) if self.answer == "save" else text
+
+    async def run(self, context: StepContext) -> None:
+        reply = self._reply(context)
+        if context.app:
+            await context.app.arm(self.answer, reply)
+        else:
+            context.answers[self.answer].append(reply)
+
+
+@step
+class Release(Action):
+    """Opens a gate for the rest of the case: the replies that `hold` there go out."""
+
+    release: Text
+
+    async def run(self, context: StepContext) -> None:
+        context.release(self.release)

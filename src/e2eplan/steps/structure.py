@@ -1,0 +1,157 @@
+"""Structure"""
+
+from collections.abc import Iterator
+from contextlib import AsyncExitStack
+from typing import Any
+
+from pydantic import Field
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Failure, NotYet, unknown
+from e2eplan.base.expressions import Scope
+from e2eplan.base.spec import Data, Late, Text
+from e2eplan.steps.base import DEFAULT_SECONDS, Grouping, Name, Probe, StepSource, Structure, as_list, step
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.judging import check, flattened, judge, watched
+from e2eplan.steps.recording import Recording
+from e2eplan.steps.waiting import given_up
+
+
+@step
+class Use(Grouping):
+    """Runs a flow."""
+
+    use: Text
+    with_: dict[str, Data] = Field({}, alias="with")
+    """A value for each of the flow's `params`."""
+
+    def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
+        flow = context.flow(self.use)
+        for name in self.with_.keys() - flow.params:
+            raise Failure(unknown("param", name, flow.params), at=self.at("with"))
+        for name in flow.params - self.with_.keys():
+            raise Failure(f"the flow `{self.use}` needs `{name}` under `with`", at=self.at("use"))
+        yield flow.steps, context.inside(Scope(context.scope.shared, self.with_), self.at("use"))
+
+
+@step
+class Verify(Structure):
+    """Judges the claim with this `name` here, instead of after the last step."""
+
+    verify: Text
+
+    async def run(self, context: StepContext) -> None:
+        await context.verify(self.verify)
+
+
+@step
+class Each(Grouping):
+    """Runs steps once for each item of a list."""
+
+    each: list[Data] = Field(max_length=limits.EACH_ITEMS)
+    do: Late[list[StepSource]]
+    """The steps, with `item` in scope."""
+    as_: Name = Field("item", alias="as")
+    """Another name for `item`, for a loop inside a loop."""
+
+    def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
+        for item in self.each:
+            yield self.do.raw, context.inside(context.scope.child(**{self.as_: item}))
+
+
+class Watching(Structure):
+    """Watches probes while steps run: recorded inside the page where they can be, and read at each change."""
+
+    do: Late[list[StepSource]]
+    """The steps to run meanwhile."""
+
+    def seen(self, probe: Probe, miss: NotYet | None) -> None:
+        """Takes one look's outcome."""
+        raise NotImplementedError
+
+    def gap(self, probe: Probe) -> None:
+        raise Failure(
+            f"the watch of `{self.verb}` had a gap, so it proves nothing",
+            ["the page navigated, closed or froze meanwhile; watch before and after that separately"],
+            probe.at(probe.verb),
+        )
+
+    async def watch(self, context: StepContext) -> list[Probe]:
+        probes = [(probe, inner) for probe, inner in flattened(as_list(self.argument.raw), context)]
+        watching = [(probe, inner) for probe, inner in probes if isinstance(probe, Probe)]
+
+        async def look() -> None:
+            for probe, inner in watching:
+                try:
+                    await check(probe, inner.limited(probe.within or DEFAULT_SECONDS))
+                except NotYet as miss:
+                    self.seen(probe, miss)
+                else:
+                    self.seen(probe, None)
+
+        async with AsyncExitStack() as stack:
+            recordings = [await stack.enter_async_context(Recording(*pair)) for pair in watching]
+            await look()
+            await watched(context.inside(context.scope).perform(self.do.raw), look, context)
+            await look()
+            for recording in recordings:
+                await self._replay(recording)
+        return [probe for probe, _ in watching]
+
+    async def _replay(self, recording: Recording) -> None:
+        if (values := await recording.values()) is None:
+            self.gap(recording.probe)
+        for value in values or ():
+            try:
+                judge(recording.probe, value, recording.context)
+            except NotYet as miss:
+                self.seen(recording.probe, miss)
+            else:
+                self.seen(recording.probe, None)
+
+
+@step
+class Always(Watching):
+    """The probes hold at every moment while the steps run. One frame without is a failure."""
+
+    always: Late[StepSource]
+
+    def seen(self, probe: Probe, miss: NotYet | None) -> None:
+        if miss:
+            raise miss
+
+    async def run(self, context: StepContext) -> None:
+        if not context.judging:
+            return await context.inside(context.scope).perform(self.do.raw)
+        try:
+            await self.watch(context)
+        except NotYet as miss:
+            raise await given_up(miss, "at every moment" if miss.message == "did not hold" else "") from None
+        return None
+
+
+@step
+class Sometime(Watching):
+    """Each of the probes holds at some moment while the steps run, if only for one frame."""
+
+    sometime: Late[StepSource]
+
+    _misses: dict[int, NotYet | None]
+
+    def seen(self, probe: Probe, miss: NotYet | None) -> None:
+        if self._misses.get(id(probe), True) is not None:
+            self._misses[id(probe)] = miss
+
+    def gap(self, probe: Probe) -> None:
+        if self._misses[id(probe)]:
+            super().gap(probe)
+
+    async def run(self, context: StepContext) -> None:
+        if not context.judging:
+            return await context.inside(context.scope).perform(self.do.raw)
+        self._misses = {}
+        for probe in await self.watch(context):
+            if miss := self._misses[id(probe)]:
+                details = miss.details if miss.message == "did not hold" else [miss.message]
+                raise Failure("did not hold at any moment", details, miss.at)
+        return None

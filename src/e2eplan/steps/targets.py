@@ -1,0 +1,215 @@
+"""Targets: how a plan names an element, and what is said when the name fits none or several."""
+
+import difflib
+import json
+import re
+from functools import reduce
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from e2eplan.apps.scripts import script
+from e2eplan.apps.spec import TextMatch, WindowMatch
+from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.spec import Spec, Text
+from e2eplan.steps.context import StepContext
+
+if TYPE_CHECKING:
+    from playwright.async_api import FrameLocator, Locator, Page
+
+_FINDERS = ("testid", "role", "text", "label", "placeholder", "css")
+_MATCHES = ("testid", "name", "text", "label", "placeholder", "has_text")
+
+
+class Target(Spec):
+    """An element. A lone string is a test id. Text is literal and whole, except `has_text`."""
+
+    shorthand = "testid"
+
+    testid: TextMatch | None = None
+    """Its test id."""
+    role: Text | None = None
+    """Its ARIA role, such as `button`."""
+    name: TextMatch | None = None
+    """Its accessible name; goes with `role`."""
+    text: TextMatch | None = None
+    """Its text."""
+    label: TextMatch | None = None
+    """The text of its label."""
+    placeholder: TextMatch | None = None
+    """Its placeholder."""
+    css: Text | None = None
+    """A CSS selector. Like every other key, it sees into open shadow roots."""
+    has_text: TextMatch | None = None
+    """Text that is anywhere inside it, in any letter case."""
+    in_: "Target | None" = Field(None, alias="in")
+    """An element that holds it, which must exist."""
+    nth: int | None = None
+    """Which of several, from 0; -1 is the last."""
+    frame: "Target | None" = None
+    """The `<iframe>` that holds it."""
+    window: WindowMatch | None = None
+    """The window, view or webview that holds it. Alone, the target is that whole page."""
+    offset: tuple[float, float] | None = None
+    """For pointer steps: a point, in pixels from its top left corner. The default is its middle."""
+
+    @model_validator(mode="after")
+    def _names_something(self) -> Self:
+        if self.name and not self.role:
+            raise ValueError("`name` goes with `role`", "name")
+        if self.is_page and (self.has_text or self.in_ or self.nth is not None or not self.model_fields_set):
+            raise ValueError(f"a target needs one of {', '.join(f'`{key}`' for key in _FINDERS)}")
+        return self
+
+    @property
+    def is_page(self) -> bool:
+        return all(getattr(self, key) is None for key in _FINDERS)
+
+    @property
+    def its_window(self) -> WindowMatch | None:
+        outer = self.in_ or self.frame
+        return self.window or (outer.its_window if outer else None)
+
+    def __str__(self) -> str:
+        if self.testid and self.testid.equals and self.model_fields_set <= {"testid", "offset"}:
+            return self.testid.equals
+        shown = ((key, getattr(self, name)) for key, name in self.keys().items() if name != "offset")
+        return "{" + ", ".join(f"{key}: {value}" for key, value in shown if value is not None) + "}"
+
+    def for_page_script(self) -> dict[str, Any] | None:
+        """The target as `find.js` takes it, or None if only Playwright can find it."""
+        outer = self.in_.for_page_script() if self.in_ else {}
+        if (
+            self.frame
+            or self.is_page
+            or outer is None
+            or re.search(r">>|:(has-text|text|visible|nth-m)", self.css or "")
+        ):
+            return None
+        order: dict[str, Any] = {"role": self.role, "css": self.css, "nth": self.nth, "in": outer or None}
+        for key in _MATCHES:
+            if (match := getattr(self, key)) is not None:
+                text = _text(match)
+                flags = "" if isinstance(text, str) or not text.flags & re.IGNORECASE else "i"
+                order[key] = {"equals": text} if isinstance(text, str) else {"matches": text.pattern, "flags": flags}
+        return {key: value for key, value in order.items() if value is not None}
+
+
+WHOLE_PAGE = Target.model_construct()
+
+
+def _text(match: TextMatch) -> "str | re.Pattern[str]":
+    if match.matches is None:
+        return match.equals or ""
+    # The page's JavaScript runs the pattern, and has flags where Python has a prefix.
+    source = match.matches.removeprefix("(?i)")
+    try:
+        return re.compile(source, re.IGNORECASE if source != match.matches else 0)
+    except re.error as error:
+        raise Failure(f"bad pattern `{source}` in a target: {error}") from None
+
+
+def _locator(target: Target, page: "Page", attribute: str) -> "Locator":
+    base: Page | Locator | FrameLocator = _locator(target.in_, page, attribute) if target.in_ else page
+    if target.frame:
+        frame = target.frame.model_copy(update={"in_": target.frame.in_ or target.in_})
+        base = _locator(frame, page, attribute).content_frame
+    if target.is_page:
+        return base.locator("body")
+    parts = []
+    if target.testid and target.testid.matches is not None:
+        parts.append(base.locator(f"internal:attr=[{attribute}={_js_pattern(target.testid)}]"))
+    elif target.testid:
+        escaped = re.sub(r'["\\\x00-\x1f>]', lambda found: f"\\{ord(found[0]):x} ", target.testid.equals or "")
+        parts.append(base.locator(f'css=[{attribute}="{escaped}"]'))
+    if target.role:
+        name = _text(target.name) if target.name else None
+        parts.append(base.get_by_role(target.role, name=name, exact=True))  # type: ignore[arg-type]
+    for match, find in (
+        (target.text, base.get_by_text),
+        (target.label, base.get_by_label),
+        (target.placeholder, base.get_by_placeholder),
+    ):
+        parts += [find(_text(match), exact=True)] if match else []
+    if target.css:
+        parts.append(base.locator(f"css={target.css}"))
+    found = reduce(lambda one, other: one.and_(other), parts)
+    if target.has_text:
+        found = found.filter(has_text=_text(target.has_text))
+    return found if target.nth is None else found.nth(target.nth)
+
+
+def _js_pattern(match: TextMatch) -> str:
+    pattern = _text(match)
+    assert not isinstance(pattern, str)
+    source = re.sub(
+        r"""\\.|[/"'`>]""", lambda found: found[0] if len(found[0]) > 1 else f"\\{found[0]}", pattern.pattern
+    )
+    return f"/{source}/{'i' if pattern.flags & re.IGNORECASE else ''}"
+
+
+class Found(NamedTuple):
+    page: "Page"
+    locator: "Locator"
+
+
+async def locate(target: Target, context: StepContext) -> Found:
+    app = context.window_app
+    page = await app.page(target.its_window)
+    return Found(page, _locator(target, page, app.spec.testid_attribute))
+
+
+async def read_elements(target: Target, reading: str, context: StepContext) -> list[Any]:
+    """One fact about each element that the target finds. What it is `in`, and its `frame`, must exist."""
+    facts: list[Any] = await (await locate(target, context)).locator.evaluate_all(script("read"), reading)
+    if facts:
+        context.saw_target(str(target), there=True)
+    for outer in filter(None, () if facts else (target.in_, target.frame)):
+        outer = outer.model_copy(update={"window": target.its_window})
+        if not await read_elements(outer, "count", context):
+            raise not_one(outer, 0, context)
+    return facts
+
+
+async def locate_one(target: Target, context: StepContext) -> Found:
+    found = await locate(target, context)
+    try:
+        count = await found.locator.count()
+    except Exception as error:
+        if "closed" not in str(error) and "destroyed" not in str(error):
+            raise
+        raise NotYet("the window closed or navigated") from None
+    if count != 1:
+        raise not_one(target, count, context)
+    context.saw_target(str(target), there=True)
+    return found
+
+
+def not_one(target: Target, count: int, context: StepContext) -> NotYet:
+    async def list_them() -> list[str]:
+        return [*(await read_elements(target, "sketch", context))[:10], "choose one with `in`, `has_text` or `nth`"]
+
+    failure = NotYet(f"{f'{count} elements match' if count else 'nothing matches'} {target}")
+    failure.explain = list_them if count else lambda: _closest(target, context)
+    return failure
+
+
+async def _closest(target: Target, context: StepContext) -> list[str]:
+    page, _ = await locate(target, context)
+    attribute = context.window_app.spec.testid_attribute
+    if target.in_ and not await (await locate(target.in_, context)).locator.count():
+        return [f"nothing matches {target.in_}, which it is `in`", *await _closest(target.in_, context)]
+    ids: list[str] = await page.locator(f"[{attribute}]").evaluate_all(
+        "(all, name) => all.slice(0, 2000).map((element) => element.getAttribute(name))", attribute
+    )
+    texts = [line.strip()[:80] for line in (await page.locator("body").inner_text()).splitlines()[:2000]]
+    texts += await page.locator("button, a, label, [role]").evaluate_all(
+        "(all) => all.slice(0, 2000).map((element) => (element.ariaLabel ?? element.textContent).trim().slice(0, 80))"
+    )
+    matches = [getattr(target, key) for key in _MATCHES]
+    wanted = next((match.equals or match.matches for match in matches if match), target.css or target.role or "")
+    lines = []
+    for kind, candidates in (("test ids", ids), ("texts", texts)):
+        if close := difflib.get_close_matches(wanted[:80], set(filter(None, candidates)), n=4, cutoff=0.3):
+            lines.append(f"closest {kind}: {json.dumps(close, ensure_ascii=False)[1:-1]}")
+    return lines or [f"the page is {page.url[:200]}, with the test ids: {', '.join(dict.fromkeys(ids[:20])) or 'none'}"]

@@ -1,0 +1,59 @@
+"""A folder as data: each file's path, with its hash."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.compare import text_diff
+
+
+class Tree(dict[str, dict[str, Any]]):
+    """Files only: an empty folder does not count, as git cannot keep one either. Links are not followed."""
+
+    def __init__(self, root: Path, ignore: Sequence[str] = ()) -> None:
+        import pathspec
+
+        self.root = root
+        self.ignore = ignore
+        ignored = pathspec.GitIgnoreSpec.from_lines(ignore)
+        for parent, folders, files in os.walk(root):
+            folders.sort()
+            for path in sorted(Path(parent, name) for name in files + folders):
+                name = path.relative_to(root).as_posix()
+                if path.is_dir() and not path.is_symlink():
+                    if ignored.match_file(f"{name}/"):
+                        folders.remove(path.name)
+                elif not ignored.match_file(name):
+                    self[name] = _entry(path)
+
+
+def _entry(path: Path) -> dict[str, Any]:
+    if path.is_symlink() or not path.is_file():
+        return {"sha256": None, "executable": False, "link": os.readlink(path) if path.is_symlink() else None}
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    return {"sha256": digest, "executable": bool(path.stat().st_mode & 0o100)}
+
+
+def tree_differences(expected: Tree, actual: Tree) -> Iterator[str]:
+    for name in sorted(expected.keys() | actual.keys()):
+        if name not in actual or name not in expected:
+            yield f"{name}   {'is missing' if name in expected else 'is not expected'}"
+        elif expected[name]["sha256"] != actual[name]["sha256"]:
+            yield f"{name}   differs"
+            if expected[name]["sha256"] and actual[name]["sha256"]:
+                yield from byte_differences((expected.root / name).read_bytes(), (actual.root / name).read_bytes())
+        elif expected[name]["executable"] != actual[name]["executable"]:
+            yield f"{name}   is {'' if actual[name]['executable'] else 'not '}executable"
+        elif expected[name] != actual[name]:
+            yield f"{name}   links to {actual[name]['link']}, not {expected[name]['link']}"
+
+
+def byte_differences(expected: bytes, actual: bytes) -> Iterator[str]:
+    if b"\0" in expected + actual or max(len(expected), len(actual)) > 2**20:
+        yield f"expected {len(expected):,} bytes, got {len(actual):,} others"
+    else:
+        texts = (data.decode(errors="backslashreplace").replace("\r", "\\r") for data in (expected, actual))
+        yield from text_diff(*texts)

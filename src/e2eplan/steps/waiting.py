@@ -1,0 +1,88 @@
+"""The one waiting loop: woken by events, with a short poll behind them."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.spec import show_duration
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.1  # for what sends no event: files, app state, shadow DOM
+GRACE_SECONDS = 1.0  # a try that began in time may finish
+
+
+class Changes:
+    """Fired by whatever may have changed what a probe reads."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._waiting: set[asyncio.Future[None]] = set()
+
+    def fire(self) -> None:
+        self.count += 1
+        for waiter in self._waiting:
+            if not waiter.done():
+                waiter.set_result(None)
+
+    async def after(self, count: int, seconds: float = POLL_SECONDS) -> None:
+        """Returns once there was a change since `count` was read, or after `seconds`."""
+        if self.count != count:
+            await asyncio.sleep(0.002)  # a flood of changes must leave time for the rest
+            return
+        self._waiting.add(waiter := asyncio.get_running_loop().create_future())
+        try:
+            await asyncio.wait([waiter], timeout=min(seconds, POLL_SECONDS))
+        finally:
+            self._waiting.discard(waiter)
+
+
+def is_playwright_error(error: BaseException) -> bool:
+    return type(error).__module__.startswith("playwright.")
+
+
+def playwright_message(error: BaseException) -> str:
+    """The first line, less the name of the call that failed."""
+    first = str(error).strip().partition("\n")[0]
+    call, colon, rest = first.partition(": ")
+    return rest if colon and "." in call and " " not in call else first
+
+
+async def bounded(work: Awaitable[T], seconds: float, failure: Callable[[], Failure]) -> T:
+    try:
+        async with asyncio.timeout(seconds) as limit:
+            return await work
+    except TimeoutError:
+        if limit.expired():
+            raise failure() from None
+        raise
+
+
+async def until(changes: Changes, attempt: Callable[[], Awaitable[T]], limit: Callable[[], float]) -> T:
+    """Tries until no NotYet is raised. `limit` is asked after each miss, as it may depend on what missed."""
+    started = time.monotonic()
+    while True:
+        count = changes.count
+        try:
+            return await attempt()
+        except NotYet as failure:
+            if (left := started + limit() - time.monotonic()) <= 0:
+                raise await given_up(failure, f"within {show_duration(limit())}") from None
+        await changes.after(count, left)
+
+
+async def given_up(failure: Failure, when: str) -> Failure:
+    """Completes the failure of a last try. `when` is as in "within 5s"."""
+    if failure.message == "did not hold":
+        failure.message = f"did not hold {when}".strip()
+    elif when:
+        failure.details.insert(0, failure.message)
+        failure.message = f"did not succeed {when}"
+    if failure.explain:
+        with suppress(Exception):  # the failure stands, with or without more to say
+            failure.details += await asyncio.wait_for(failure.explain(), GRACE_SECONDS)
+        failure.explain = None
+    return failure
