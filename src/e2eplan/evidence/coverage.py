@@ -18,7 +18,7 @@ class Link(Record):
     """A case, or one of its claims, that names a requirement."""
 
     case: str  # the case's key
-    claim: int | None = None  # an index into its claims, or None for the whole case
+    claim: int | None = None  # an index into its claims, or None for all those that name no ID of their own
     text: str
     status: Status  # in a snapshot, what the plan alone can say: planned, todo or manual
 
@@ -89,14 +89,14 @@ def _outcome(name: str, link: Link, result: CaseResult) -> Status:
     if link.status != "planned" or result.verdict not in ("passed", "flaky", "failed", "known"):
         return link.status
     if link.claim is None:
-        if name not in result.requirements:
-            return "planned"
-        if result.verdict in ("failed", "known"):
-            return "failing"
-        return "verified" if any(claim.status == "held" for claim in result.claims) else "planned"
-    if link.claim >= len(result.claims) or name not in (claim := result.claims[link.claim]).requirements:
-        return "planned"
-    return "verified" if claim.status == "held" else "failing" if claim.status == "failed" else "planned"
+        claims = [claim for claim in result.claims if not claim.requirements and name in result.requirements]
+    else:
+        claims = [claim for claim in result.claims[link.claim : link.claim + 1] if name in claim.requirements]
+    found = {claim.status for claim in claims} - {"manual"}
+    stopped_by_a_step = result.failure is not None and result.failure.claim is None
+    if "failed" in found or ("unjudged" in found and stopped_by_a_step):
+        return "failing"
+    return "verified" if found == {"held"} else "planned"
 
 
 def _with_criteria(own: Status, criteria: Sequence[Status]) -> Status:

@@ -18,7 +18,7 @@ Shards = Sequence[tuple[Path, Run]]
 
 def read_shards(folders: Sequence[Path]) -> Shards:
     """The runs in `folders`, or a UsageError with every reason why they are not one whole run."""
-    shards = [(folder, read_run(folder)) for folder in folders]
+    shards = [(path.parent if path.is_file() else path, read_run(path)) for path in folders]
     if problems := list(_mismatches(shards)) or list(_gaps(shards)):
         raise UsageError("\n  ".join(["these shards are not one whole run:", *problems]))
     return shards
@@ -38,11 +38,11 @@ def merge(shards: Shards, out: Path) -> Run:
             "platform": ", ".join(dict.fromkeys(run.platform for run in runs)),
             "command": "\n".join(dict.fromkeys(run.command for run in runs)),
             "notes": list(dict.fromkeys(note for run in runs for note in run.notes)),
-            "cases": sorted(cases, key=lambda case: (case.repeat, order[case.key])),
+            "cases": sorted(cases, key=lambda case: (order[case.key], case.repeat)),
             "requirements": _requirements(runs),
         }
     )
-    write_whole(out / "run.json", to_json(merged.model_dump(), indent=2) + b"\n")
+    write_whole(out / "run.json", to_json(merged.model_dump()) + b"\n")
     return merged
 
 

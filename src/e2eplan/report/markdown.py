@@ -17,3 +17,7 @@ def code_block(text: str) -> str:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(map(as_text, row))} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def code_span(text: str) -> str:
+    return as_text(text) if "`" in text else f"`{printable(' '.join(text.split()))}`"

@@ -81,6 +81,8 @@ def _case_id(line: Line, *, alone: bool = False) -> str:
     if line.kind == "code" or line.field:
         return ""
     text = without_numbering(line.text)
+    if line.kind == "heading" and (quoted := re.fullmatch("`([^`]*[^`\\s][^`]*)`", text[:200])):
+        return quoted[1]
     found = _CASE_ID.fullmatch(text) or (None if alone else _ID_AND_TITLE.match(text))
     return found[1] if found and not found[1].endswith(".") else ""
 

@@ -11,9 +11,11 @@ from e2eplan.base.source import Plain, Position, SourceFile, unquoted
 from e2eplan.plan.requirement_documents import Requirements
 from e2eplan.requirements.prose import PARTS, Group, ProseCase, Sentence, parse_prose, without_numbering
 from e2eplan.requirements.prose_lines import Line
+from e2eplan.steps import vocabulary  # noqa: F401  (registers the built-in steps)
+from e2eplan.steps.base import STEPS
 
 _FLAGS = ("live", "exclusive")
-_NAMED_SEGMENT = re.compile(r"`([\w.-]+)`(?: (.+))?")  # as `e2e list --markdown` heads a plan
+_NAMED_SEGMENT = re.compile(r"`(\w[\w .-]{0,79})`(?: (.+))?")  # as `e2e list --markdown` heads a plan
 _ESCAPE_OR_CODE = re.compile(r"\\([!-/:-@\[-`{-~])|`[^`]*`")
 _NOT_IN_A_COMMENT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
@@ -32,7 +34,7 @@ class Draft(NamedTuple):
 def draft_plans(source: SourceFile, requirements: Requirements) -> tuple[list[Draft], list[Remark]]:
     """A plan for each group of cases, and what a person should look at."""
     drafter = _Drafter(source, requirements)
-    segments: dict[str, int] = {}
+    segments = {"e2e": 1}  # e2e.yaml is not a plan
     drafts = [drafter.plan(group, segments) for group in parse_prose(source.text) if group.cases]
     return drafts, sorted(dict.fromkeys(drafter.remarks))
 
@@ -70,6 +72,8 @@ class _Drafter:
             if not sentences:
                 self.remarks.append(Remark(case.line, f"`{data['id']}` has no {part.capitalize()}"))
             items = [self._claim(each) if part == "oracle" else self._text(each.text) for each in sentences]
+            if part == "how":  # lint takes a lone verb for a step that lacks its colon
+                items = [f"{item}." if item in STEPS else item for item in items]
             items = items or [f"The {part.capitalize()} is still to be written."]
             data[part] = items if part in ("how", "oracle") else "\n".join(items)
         # A list of requirements may say more than IDs, and an unknown ID is in no other sentence.

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import click
+
+from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.source import shown_path
+from e2eplan.cli.output import console, errors
+from e2eplan.evidence.coverage import measure
+from e2eplan.evidence.folders import latest_run
+from e2eplan.evidence.reader import read_run
+from e2eplan.evidence.writer import to_json
+from e2eplan.lint.project import lint
+from e2eplan.plan.plans import load_plan
+from e2eplan.plan.project import open_project
+from e2eplan.report.coverage import coverage_lines, coverage_markdown
+from e2eplan.requirements.coverage import snapshot_of
+
+PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("paths", metavar="[PLAN]...", nargs=-1, type=PATH)
+@click.option(
+    "--evidence", type=PATH, multiple=True, metavar="DIR", help="A run to judge by; by default the latest. Repeatable."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--markdown", is_flag=True, help="Print a Markdown table.")
+@click.option("--fail-under", type=float, metavar="PERCENT", help="Exit with 1 if less than this is verified.")
+def command(
+    paths: tuple[Path, ...], evidence: tuple[Path, ...], as_json: bool, markdown: bool, fail_under: float | None
+) -> int:
+    """Give each requirement its status, from the plans and the evidence of a run."""
+    if as_json and markdown:
+        raise UsageError("give --json or --markdown, not both")
+    if fail_under is not None and not 0 <= fail_under <= 100:
+        raise UsageError("--fail-under takes a percentage, from 0 to 100")
+    project = open_project(paths)
+    if not (project.config.requirements and project.config.requirements.documents):
+        raise UsageError("there is nothing to cover: name the documents under `requirements` in e2e.yaml")
+    plans = [load_plan(project, path) for path in project.plan_paths(paths)]
+    if problems := lint(project, plans):
+        raise PlanError(*problems)
+    if not evidence and ((latest := latest_run(project.root)) / "run.json").is_file():
+        evidence = (latest,)
+    coverage = measure(snapshot_of(project, plans), [case for folder in evidence for case in read_run(folder).cases])
+    if as_json:
+        click.echo(to_json(coverage.model_dump()))
+    elif markdown:
+        click.echo(coverage_markdown(coverage))
+    else:
+        for line in coverage_lines(coverage):
+            console.print(line)
+        console.print(f"Evidence: {', '.join(map(shown_path, evidence)) or 'none; give --evidence DIR'}", style="dim")
+    if fail_under and coverage.total and 100 * coverage.verified / coverage.total < fail_under:
+        errors.print(f"{coverage.percent:g}% of the requirements are verified, which is below {fail_under:g}%")
+        return 1
+    return 0

@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import click
+from rich.text import Text
+
+from e2eplan.base.errors import UsageError
+from e2eplan.base.source import shown_path
+from e2eplan.cli.output import console
+from e2eplan.evidence.folders import claim_folder, release_folder
+from e2eplan.evidence.merge import merge, read_shards
+from e2eplan.report.github import job_summary
+from e2eplan.report.html import write_html
+from e2eplan.report.junit import write_junit
+from e2eplan.report.terminal import failure_lines, summary_line
+
+PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the run: new, empty or ours.")
+def command(folders: tuple[Path, ...], out: Path) -> int:
+    """Join the evidence of shards into one run.
+
+    Exit status: 2 if a shard or a case is missing, doubled, unfinished or from another selection; else as `e2e run`.
+    """
+    shards = read_shards(folders)
+    for folder in folders:
+        if out.resolve().is_relative_to(folder.resolve()) or folder.resolve().is_relative_to(out.resolve()):
+            raise UsageError(f"--out {out} overlaps the shard {folder}; name a folder of its own")
+    out = claim_folder(out)
+    run = merge(shards, out)
+    write_junit(run, out)
+    write_html(run, out)
+    release_folder(out)
+    for case in run.cases:
+        if case.verdict == "failed":
+            console.print(Text("\n").join(failure_lines(case, shown_path(out))))
+    console.print(summary_line(run))
+    console.print(f"Report: {shown_path(out / 'report.html')}", style="dim")
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(summary, "a", encoding="utf-8") as file:
+            file.write(job_summary(run))
+    return run.exit_status()

@@ -1,0 +1,62 @@
+"""What the documents define and the plans name. `evidence.coverage` joins that with a run's results."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from e2eplan.evidence.coverage import Link, Requirement, Snapshot, Status
+from e2eplan.plan.models import Claim
+from e2eplan.plan.plans import Case, Plan, load_plan
+from e2eplan.plan.project import Project, absolute
+from e2eplan.plan.requirement_ids import split_criterion
+
+
+def snapshot(project: Project, plans: Sequence[Plan]) -> dict[str, Any] | None:
+    """What a run stores. It takes in the plans that were not selected, or their IDs would look uncovered."""
+    if not project.requirements.defined:
+        return None
+    loaded = {plan.path for plan in plans}
+    others = [load_plan(project, path) for path in project.plan_paths() if path not in loaded]
+    return snapshot_of(project, [*plans, *others]).model_dump()
+
+
+def snapshot_of(project: Project, plans: Sequence[Plan]) -> Snapshot:
+    requirements = project.requirements
+    links: dict[str, list[Link]] = {}
+    for name, link in (pair for plan in plans for case in plan.cases for pair in _links(case)):
+        links.setdefault(name, []).append(link)
+
+    def row(name: str, owner: str | None = None) -> Requirement:
+        definition = requirements.defined[name]
+        return Requirement(
+            id=name,
+            title=definition.title,
+            file=project.relative(absolute(definition.at.source.path)),
+            line=definition.at.line,
+            criterion_of=owner,
+            elsewhere=requirements.elsewhere.get(name) or requirements.elsewhere.get(owner or ""),
+            links=links.get(name, []),
+        )
+
+    rows = []
+    for name in requirements.defined:
+        if not (criterion := split_criterion(name)) or criterion[0] not in requirements.defined:
+            rows += [row(name), *(row(each, name) for each in requirements.criteria.get(name, ()))]
+    return Snapshot(defined=rows)
+
+
+def _links(case: Case) -> Iterator[tuple[str, Link]]:
+    for index, claim in enumerate(case.spec.oracle):
+        for name in case.requirements_of(claim):
+            yield name, Link(case=case.key, claim=index, text=claim.that, status=_status(case, [claim]))
+    # Only a claim verifies, so the case's own IDs rest on those of its claims that name none.
+    unnamed = [claim for claim in case.spec.oracle if not claim.requirements]
+    status = _status(case, unnamed or case.spec.oracle)
+    if unnamed or status != "planned":
+        for name in case.requirements:
+            yield name, Link(case=case.key, text=case.spec.what, status=status)
+
+
+def _status(case: Case, claims: Sequence[Claim]) -> Status:
+    if (case.spec.manual and not case.spec.manual.if_) or all(claim.manual for claim in claims):
+        return "manual"
+    return "todo" if case.is_todo else "planned"
