@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 
 import click
@@ -6,10 +5,10 @@ from rich.text import Text
 
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
+from e2eplan.cli import github
 from e2eplan.cli.output import console
 from e2eplan.evidence.folders import claim_folder, release_folder
 from e2eplan.evidence.merge import merge, read_shards
-from e2eplan.report.github import job_summary
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.report.terminal import failure_lines, summary_line
@@ -34,12 +33,11 @@ def command(folders: tuple[Path, ...], out: Path) -> int:
     write_junit(run, out)
     write_html(run, out)
     release_folder(out)
-    for case in run.cases:
-        if case.verdict == "failed":
-            console.print(Text("\n").join(failure_lines(case, shown_path(out))))
+    with github.workflow_commands_off():
+        for case in run.cases:
+            if case.verdict == "failed":
+                console.print(Text("\n").join(failure_lines(case, shown_path(out))))
+    github.add_job_summary(run)
     console.print(summary_line(run))
     console.print(f"Report: {shown_path(out / 'report.html')}", style="dim")
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with open(summary, "a", encoding="utf-8") as file:
-            file.write(job_summary(run))
     return run.exit_status()

@@ -3,8 +3,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -13,10 +12,10 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from e2eplan.base.source import shown_path
+from e2eplan.cli import github
 from e2eplan.cli.options import PATH, selection_options, shard_options, take_filters, workers_option
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
-from e2eplan.report import github
 from e2eplan.report.terminal import case_line, failure_lines, summary_line
 from e2eplan.report.text import printable
 from e2eplan.run.jobs import Settings
@@ -57,13 +56,15 @@ def command(given_vars: dict[str, str], **flags: Any) -> int:
     runner = Runner(selection, RunOptions(settings, **flags))
     latest = runner.folder.parent / "latest"
     evidence = shown_path(latest if not flags["evidence"] and latest.is_symlink() else runner.folder)
-    asyncio.run(_run(runner))
-    run = runner.run
-    if failed := [case for case in run.cases if case.verdict == "failed"]:
-        console.print()
-    for case in failed:
-        console.print(Text("\n").join(failure_lines(case, evidence)))
-    _tell_github(runner, selection.project.root)
+    with github.workflow_commands_off():
+        asyncio.run(_run(runner))
+        run = runner.run
+        if failed := [case for case in run.cases if case.verdict == "failed"]:
+            console.print()
+        for case in failed:
+            console.print(Text("\n").join(failure_lines(case, evidence)))
+    github.annotate(run, selection.project.root)
+    github.add_job_summary(run)
     console.print(summary_line(run))
     if runner.write_error:
         errors.print(f"error: the evidence could not be written to {evidence}: {runner.write_error.strerror}")
@@ -112,14 +113,3 @@ async def _run(runner: Runner) -> None:
         Live(_Progress(runner), console=console, transient=True) if live else nullcontext(),
     ):
         await runner.start(finished, pause)
-
-
-def _tell_github(runner: Runner, root: Path) -> None:
-    if os.environ.get("GITHUB_ACTIONS") == "true":
-        checkout = Path(os.environ.get("GITHUB_WORKSPACE", root))
-        prefix = root.relative_to(checkout).as_posix() if root != checkout and root.is_relative_to(checkout) else ""
-        for line in github.annotations(runner.run, prefix):
-            console.print(line)
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with suppress(OSError), open(summary, "a", encoding="utf-8") as file:
-            file.write(github.job_summary(runner.run))

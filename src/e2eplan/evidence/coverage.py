@@ -31,7 +31,7 @@ class Requirement(Record):
     line: int = 1
     criterion_of: str | None = None
     elsewhere: str | None = None  # the reason
-    links: list[Link] = []  # noqa: RUF012
+    links: list[Link] = []
 
 
 class Snapshot(Record):

@@ -30,7 +30,7 @@ class RequirementsSpec(Spec):
     """Markdown or YAML files, or globs of them."""
     pattern: Pattern | None = None
     """A regular expression for a requirement's ID, if it is not like `WB-CORE-001`. A criterion adds `-AC<number>`."""
-    elsewhere: dict[str, Text] = {}  # noqa: RUF012
+    elsewhere: dict[str, Text] = {}
     """IDs that another layer of tests covers, each with the reason. A requirement takes its criteria along."""
 
 
