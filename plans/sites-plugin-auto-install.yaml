@@ -173,3 +173,24 @@ cases:
           - fixture: upstream
             pick: requests[?method=='POST' && path=='/plugins'].json.id
             equals: ${{ wanted.installs }}
+
+  - id: failed-install-is-reported
+    requirements: [WB-SITE-002]
+    what: When the service cannot install the plugin, the app says so and stays where it is.
+    why: A draft that mentions a missing plugin fails much later, and far from its cause.
+    fixtures:
+      upstream:
+        http:
+          routes:
+            GET /projects: {json: []}
+            GET /plugins: {json: []}
+            POST /plugins: {status: 503}
+    how:
+      - click: open-sites
+      - click: create-site
+    oracle:
+      - that: The banner names the failure, and no draft opens.
+        requirements: [WB-SITE-002-AC5]
+        expect:
+          - {text: error-banner, contains: "503"}
+          - {text: title, equals: Sites}

@@ -3,6 +3,7 @@
 title: React DevTools inspects a running React app
 app:
   electron: react-devtools/main.js
+  testid_attribute: data-testname
   env: {REACT_DEVTOOLS_PORT: "${{ fixtures.greeter.port }}"}
 tags: [example]
 watches: [react-devtools/**, ../../fixtures/third-party/package-lock.json]
@@ -35,7 +36,7 @@ cases:
     how:
       - {write: connect, with: ""}
       - {click: {testid: ComponentTreeListItem, has_text: Greeting}, within: 15s}
-      - {fill: {testid: EditableValue, in: InspectedElementPropsTree}, with: '"世界"'}
+      - {fill: {testid: EditableValue, in: InspectedElementPropsTree, nth: 0}, with: '"世界"'}
       - press: Enter
       - screenshot: inspector
     oracle:

@@ -3,6 +3,7 @@
 title: SVG-Edit draws, undoes and remembers
 app:
   web: ../../fixtures/third-party/node_modules/svgedit/dist/editor
+  viewport: [1600, 900] # any narrower, and the toolbar wraps in mid-drag and moves the canvas
 tags: [example]
 watches: [../../fixtures/third-party/package-lock.json]
 

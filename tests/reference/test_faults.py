@@ -23,7 +23,7 @@ def break_a_copy(root, patch):
 @pytest.mark.parametrize("patch", sorted(WORKBENCH.glob("faults/*.patch")), ids=lambda patch: patch.stem)
 def test_fault_fails_at_its_claim_and_shows_the_hint(project, patch):
     header = dict(re.findall(r"^(Segment|Claim): (.+)", patch.read_text(), re.MULTILINE))
-    plan = yaml.safe_load((REPOSITORY / f"plans/{header['Segment']}.yaml").read_text())
+    plan = yaml.load((REPOSITORY / f"plans/{header['Segment']}.yaml").read_text(), yaml.CSafeLoader)
     [(case, claim)] = [
         (case, claim) for case in plan["cases"] for claim in case["oracle"] if claim.get("name") == header["Claim"]
     ]

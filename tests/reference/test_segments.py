@@ -11,7 +11,7 @@ def assert_all_passed(result, count):
 
 @pytest.mark.parametrize(
     ("segment", "count"),
-    [("permission-modes", 5), ("sites-plugin-auto-install", 2), ("desktop", 8), ("react-devtools", 2), ("svg-edit", 1)],
+    [("permission-modes", 5), ("sites-plugin-auto-install", 3), ("desktop", 8), ("react-devtools", 2), ("svg-edit", 1)],
 )
 def test_segment_passes(project, segment, count):
     assert_all_passed(project.run("--segment", segment, cwd=REPOSITORY), count)
