@@ -1,0 +1,127 @@
+"""The file reports, made from one run that has every kind of outcome."""
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import pytest
+import xmlschema
+from harness import Project
+from markdown_it import MarkdownIt
+from PIL import Image
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(scope="module")
+def subject(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("subject") / "project")
+    for name in ("subject.yaml", "host.yaml"):
+        shutil.copy(HERE / name, project.root)
+    Image.new("RGB", (40, 20), "red").save(project.root / "add.png")
+    project.write("spec.md", "# R-1 Text\n- R-1-AC1 One\n- R-1-AC2 Two\n# R-2 <script>boo()</script>")
+    settings = {"plans": ["subject.yaml", "host.yaml"], "requirements": "spec.md", "vars": {"python": sys.executable}}
+    project.write("e2e.yaml", json.dumps(settings))
+    summary = project.root.parent / "summary.md"
+    github = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary), "GITHUB_WORKSPACE": str(summary.parent)}
+    result = project.run("--retries", 1, env=github)
+    assert list(result.verdicts.values()) == ["failed", "failed", "passed", "known", "flaky", "todo"], result
+    result.summary = summary.read_text()
+    project.assert_nothing_left()
+    project.sandboxes.rmdir()
+    return result
+
+
+def valid_junit(folder):
+    xmlschema.validate(folder / "junit.xml", HERE / "junit.xsd")
+    return ElementTree.parse(folder / "junit.xml").getroot()
+
+
+def test_junit_is_valid_and_keeps_text_as_text(subject):
+    root = valid_junit(subject.evidence)
+    assert (root.get("tests"), root.get("failures"), root.get("errors")) == ("6", "2", "0")
+    assert [each.get("message").split(":")[0] for each in root.iter("skipped")] == ["known", "todo"]
+    failure = root.find(".//testcase[@name='shows-text']/failure").text
+    assert "<script>boo()</script> <img src=x onerror=boo()> ]]>" in failure and "R-1-AC2" in failure
+    assert "Try 1 failed" in root.find(".//testcase[@name='fails-once']/system-out").text
+
+
+def test_junit_is_valid_whatever_the_characters(project):
+    text = "".join(map(chr, range(256))) + "\ud800\ufffe\uffff"
+    failure = {"message": text, "details": [text], "log_tail": [text], "compared": True, "actual": float("nan")}
+    cases = [
+        {"segment": text, "id": text, "verdict": verdict, "reason": text, "folder": text, "failure": failure}
+        for verdict in ("failed", "blocked", "known")
+    ]
+    project.write("odd/run.json", json.dumps({"format": 1, "status": "finished", "cases": cases}))
+    assert project.e2e("report", "odd").status == 0
+    assert valid_junit(project.root / "odd").find(".//error").get("message").startswith(r"\x00\x01")
+
+
+def test_an_unfinished_run_is_not_green_in_junit(project):
+    cases = [{"segment": "a", "id": "b", "verdict": "passed"}]
+    project.write("cut/run.json", json.dumps({"format": 1, "status": "running", "cases": cases}))
+    project.e2e("report", "cut")
+    assert valid_junit(project.root / "cut").get("errors") == "1"
+
+
+def test_github_gets_one_annotation_a_case_at_the_failing_line(subject):
+    obeyed = re.sub(r"^::stop-commands::(\w+)$.*?^::\1::$", "", subject.stdout, flags=re.DOTALL | re.MULTILINE)
+    commands = [line.strip() for line in obeyed.splitlines() if line.strip().startswith("::")]
+    assert [command.split(" ")[0] for command in commands] == ["::error", "::error", "::warning"]
+    line = (HERE / "subject.yaml").read_text().split("equals: calm")[0].count("\n") + 1
+    assert commands[0].startswith(f"::error file=project/subject.yaml,line={line},")
+    assert "Look at [bold]100%[/bold], then:\n::warning::forged" in unquote(commands[0])
+
+
+def test_the_job_summary_keeps_text_as_text(subject):
+    page = MarkdownIt("commonmark").enable("table").render(subject.summary)
+    assert "1 passed, 2 failed" in page and "&lt;script&gt;boo()&lt;/script&gt;" in page
+    assert not any(markup in page for markup in ("<script", "<img", "<i>"))
+
+
+def flooded_run(subject, folder):
+    case = subject.case("shows-text")
+    shutil.copytree(subject.folder("shows-text"), folder / "last")
+    entry = json.dumps({"time": case["started"], "summary": "again"})
+    (folder / "last/console.jsonl").write_text(f"{entry}\n" * 20_000)
+    cases = [{**case, "id": f"case-{n}", "attempts": [], "folder": "last" * (n == 999)} for n in range(1000)]
+    (folder / "run.json").write_text(json.dumps({**subject.run, "cases": cases}))
+    return folder
+
+
+def test_the_page_in_a_browser(subject, project, tmp_path):
+    moved = tmp_path / "moved 报告 #1"
+    shutil.unpack_archive(shutil.make_archive(tmp_path / "evidence", "zip", subject.evidence), moved)
+    big = flooded_run(subject, tmp_path / "big")
+    assert project.e2e("report", big).status == 0
+    pages = [
+        f"{name}={(folder / 'report.html').as_uri()}" for name, folder in {"report": moved, "big_report": big}.items()
+    ]
+    project.check_plan(shutil.copy(HERE / "report_page.yaml", project.root), "--var", pages[0], "--var", pages[1])
+
+
+def test_report_writes_the_same_files_again(subject, project):
+    copy = shutil.copytree(subject.evidence, project.root / "evidence/latest")
+    reports = [copy / "report.html", copy / "junit.xml", *copy.rglob("timeline.js")]
+    before = [path.read_bytes() for path in reports]
+    for path in reports:
+        path.unlink()
+    browser = project.write("browser", f'#!/bin/sh\necho "$1" > {project.root}/opened')
+    browser.chmod(0o755)
+    assert project.e2e("report", "--open", env={"BROWSER": str(browser)}).status == 0
+    assert [path.read_bytes() for path in reports] == before
+    assert (project.root / "opened").read_text().strip() == reports[0].as_uri()
+
+
+def test_report_stays_inside_the_evidence(project):
+    cases = [{"segment": "a", "id": "b", "verdict": "passed", "folder": "../app"}]
+    project.write("odd/run.json", json.dumps({"format": 1, "status": "finished", "cases": cases}))
+    assert project.e2e("report", "odd").status == 0
+    assert not (project.root / "app/timeline.js").exists()
+    result = project.e2e("report", "app")
+    assert result.status == 2 and "no evidence in app" in result.output
