@@ -30,7 +30,8 @@ fixtures:
         - when: {user: {equals: "${{ vars.prompt }}"}}
           think: The glossary has the word.
           find_tool: translate
-        - use_tool: {name: glossary.translate, arguments: {word: hello}}
+        - when: {user: {equals: "${{ vars.prompt }}"}, tool_output: {contains: translate}}
+          use_tool: {name: glossary.translate, arguments: {word: hello}}
         - if: agent == 'codex'
           when: {tool_output: {contains: 你好}}
           use_tool:

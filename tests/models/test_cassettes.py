@@ -8,7 +8,7 @@ import uuid
 
 import pytest
 import yaml
-from harness import E2E
+from harness import E2E, TESTS
 
 from e2eplan.fixtures.model.cassette_files import companions, is_cassette, is_companion
 
@@ -126,6 +126,19 @@ def test_a_reply_repeats_this_runs_id_from_a_tool_result(project):
 
     record(project, talk(uuid.UUID(int=1)), [{"say": f"made {uuid.UUID(int=1)}"}])
     result = project.run(plan(project, case("a", talk(uuid.UUID(int=2)))))
+    assert result.status == 0, result
+
+
+def test_a_reply_that_the_client_cut_short_is_replayed_as_far_as_it_went(project):
+    listen = {
+        "python": f"{TESTS}/plans/models/files/handlers.py:listen",
+        "with": {"url": "${{ fixtures.llm.url }}/v1/responses", "until": "half"},
+        "equals": {"text": "half", "end": "hung up"},
+    }
+    how = [listen, {"fixture": "llm", "pick": "requests[0].cancelled", "equals": True}]
+    tape = record(project, how, [{"say": ["half", {"hold": "never"}, "rest"]}])
+    assert "stop: unfinished" in tape.read_text()
+    result = project.run(plan(project, case("a", how)))
     assert result.status == 0, result
 
 

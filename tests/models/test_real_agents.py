@@ -42,6 +42,7 @@ def test_codex_and_claude_code_are_recorded_and_replayed(project, clis):
     assert recorded.status == 0, recorded
     files = list((project.root / "plans/agents/tapes").iterdir())
     assert len(files) == 4
+    assert (project.root / "plans/agents/tapes/codex.pinned.yaml").read_text().count("name: exec_command") == 1
     for file in files:
         assert not any(text in file.read_text() for text in (*KEY.values(), "not-a-real-key", str(project.sandboxes)))
 

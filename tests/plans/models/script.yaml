@@ -124,6 +124,23 @@ cases:
           - {fixture: llm, pick: "requests[].reply.text", equals: [GO]}
           - {fixture: llm, pick: usage.cache_ratio, equals: 0.75}
 
+  - id: passed-held-released-and-dropped
+    what: *what
+    why: *why
+    fixtures:
+      llm: {model: {turns: [{say: &held [一半, {hold: rest}, 另一半]}, {say: *held}, {say: [a, {drop: true}, b]}]}}
+    how:
+      - python: files/handlers.py:listen
+        with: {url: &url "${{ fixtures.llm.url }}/v1/responses", until: 一半}
+        equals: {text: 一半, end: hung up}
+      - {fixture: llm, pick: "requests[0]", like: {cancelled: true, reply: null}}
+      - release: rest
+      - {python: "files/handlers.py:listen", with: {url: *url}, equals: {text: 一半另一半, end: complete}}
+      - {python: "files/handlers.py:listen", with: {url: *url}, equals: {text: a, end: dropped}}
+    oracle:
+      - that: Only the first client hung up.
+        expect: [{fixture: llm, pick: "requests[].cancelled", equals: [true, false, false]}]
+
   - id: passed-log-as-script
     what: *what
     why: *why
