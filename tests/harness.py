@@ -23,7 +23,7 @@ class Result:
         self.status, self.stdout, self.stderr = done.returncode, done.stdout, done.stderr
         self.output = done.stdout + done.stderr
         self.evidence = evidence
-        assert "Traceback (most recent" not in self.output, self.output
+        assert not re.search("^Traceback", self.output, re.MULTILINE), self.output  # an app's own is indented
 
     def __repr__(self):
         return f"exit {self.status}\n{self.output}"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from e2eplan.apps.spec import AppSpec
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Blocked, Failure
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.system.processes import Owned, describe_exit
 from e2eplan.system.sandbox import Sandbox
@@ -34,7 +34,7 @@ class AppHost(Protocol):
     def output(self, chunk: bytes) -> None: ...
     def changed(self) -> None: ...
     def note(self, text: str) -> None: ...
-    def fail(self, failure: Failure) -> None: ...
+    def fail(self, failure: Failure | Blocked) -> None: ...
     def uncaught(self, where: str, text: str) -> None: ...
 
 
@@ -60,6 +60,10 @@ class App:
     def output(self) -> str:
         """The latest of what the app printed."""
         return self._output[-KEPT_OUTPUT:].decode(errors="replace")
+
+    @property
+    def is_up(self) -> bool:
+        return self.process is not None and self.process.returncode is None
 
     def log_tail(self, lines: int) -> list[str]:
         latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
@@ -126,7 +130,9 @@ class App:
         def ended(task: asyncio.Task[Any]) -> None:
             self._tasks.discard(task)
             if not task.cancelled() and (error := task.exception()) and not self.ending:
-                self.host.fail(error if isinstance(error, Failure) else Failure(f"lost track of the app: {error!r}"))
+                self.host.fail(
+                    error if isinstance(error, Failure | Blocked) else Failure(f"lost track of the app: {error!r}")
+                )
 
         task = asyncio.create_task(work, name=name)
         self._tasks.add(task)

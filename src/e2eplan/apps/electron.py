@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -20,6 +21,7 @@ from e2eplan.system.openers import catch_openers, opened_file
 from e2eplan.system.sandbox import Sandbox
 
 _HOOKS = "globalThis[Symbol.for('e2e')]"
+_THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
 _NATIVE_DIALOGS = ("open", "save", "message")
 
 
@@ -118,18 +120,25 @@ class ElectronApp(WindowApp):
             raise Blocked("this step needs the main process, and the app's EnableNodeCliInspectArguments fuse is off")
         return self._inspector
 
-    async def _call(self, hook: str, *arguments: Any) -> Any:
+    async def _evaluate(self, expression: str) -> Any:
         try:
-            return await self._main_process().evaluate(f"{_HOOKS}.{hook}(...{json.dumps(arguments)})")
+            return await self._main_process().evaluate(expression)
         except Gone:
             self._wait_for_relaunch()
             raise
 
+    async def _call(self, hook: str, *arguments: Any) -> Any:
+        return await self._evaluate(f"{_HOOKS}.{hook}(...{json.dumps(arguments)})")
+
     async def in_main(self, expression: str) -> Any:
-        call = (
-            f"(async (value) => typeof value === 'function' ? value(electron) : value)(eval({json.dumps(expression)}))"
-        )
-        return await self._main_process().evaluate(f"((electron, require) => {call})(require('electron'), require)")
+        call = f"(async (it) => typeof it === 'function' ? it(electron) : it)(eval({json.dumps(expression)}))"
+        return await self._evaluate(f"((electron, require) => {call})(require('electron'), require)")
+
+    def printed(self, chunk: bytes) -> None:
+        super().printed(chunk)
+        # Electron loads an unpackaged app inside a promise, so what its script throws is only printed.
+        if not self.shown and (thrown := _THROWN_ON_LOAD.search(self._output, len(self._output) - len(chunk) - 200)):
+            self.host.uncaught("the main process", thrown[1].decode(errors="replace"))
 
     async def arm(self, kind: str, reply: Any) -> None:
         # The main process has its own copy, as a synchronous dialog cannot wait for us.

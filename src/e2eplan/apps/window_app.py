@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from e2eplan.apps.page_events import PageEvents
 from e2eplan.apps.paused import DEVTOOLS_LINE
 from e2eplan.apps.scripts import script
 from e2eplan.apps.spec import AppSpec, WindowMatch
-from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.system.binaries import why_no_chromium_sandbox
 from e2eplan.system.processes import Owned, describe_exit
@@ -47,6 +48,10 @@ class WindowApp(App):
         self._pages_changed = asyncio.Event()
         if (reason := why_no_chromium_sandbox()) and "root" not in reason:
             host.note(f"Chromium's sandbox is off, as {reason}")
+
+    @property
+    def is_up(self) -> bool:
+        return super().is_up and self.shown
 
     @property
     def downloads(self) -> Path:
@@ -136,6 +141,8 @@ class WindowApp(App):
                 await asyncio.wait_for(self._pages_changed.wait(), 0.1)
 
     async def exited(self, code: int) -> None:
+        if lacking := re.search("error while loading shared libraries: ([^:]+)", self.output):
+            raise Blocked(f"the system lacks {lacking[1]}; install it (`e2e doctor` lists all that is missing)")
         if not self.shown:
             raise Failure(f"the app {describe_exit(code)} before it showed a window")
         await super().exited(code)

@@ -68,6 +68,8 @@ def _follow(raw: Any, path: tuple[int | str, ...], at: Position) -> tuple[Any, s
     for part in path:
         if isinstance(raw, Map) and isinstance(part, str) and part in raw:
             parent, key, key_at, value_at, raw = raw, part, raw.key_at[part], raw.value_at[part], raw[part]
+        elif type(raw) is dict and part in raw:  # an expression's result, which has no positions of its own
+            parent, key, raw = raw, str(part), raw[part]
         elif isinstance(raw, Seq) and isinstance(part, int) and part < len(raw):
             parent, key_at, value_at, raw = raw, raw.value_at[part], raw.value_at[part], raw[part]
     return parent, key, key_at, value_at

@@ -58,7 +58,7 @@ def _check(raw: Any, at: Position, problems: list[Problem]) -> WrittenFixture:
     spec, invalid = check(FIXTURES[name], body, raw.value_at[name])
     problems += invalid or spec.lint()
     fixture = WrittenFixture(at, FIXTURES[name], body if isinstance(body, Map) else None)
-    fixture.uses = {use: None for use in uses_in(body, problems) if use.path[0] not in FIXTURES[name].late_names}
+    fixture.uses = uses_in(body, problems)
     for owner, gate in values_under(body, "hold"):
         if isinstance(gate, str):
             fixture.gates[str(gate) if is_literal(gate) else ""] = owner.value_at["hold"]

@@ -1,6 +1,7 @@
 """Checks a plan as a whole: that what its cases name exists, in the order in which they run."""
 
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Any
 
 from e2eplan.apps.spec import KINDS, AppSpec
@@ -96,7 +97,7 @@ class PlanChecker:
             self._in_shared_session(case, own)
         fixtures = self.fixtures | own
         self._claims(case, whole)
-        whole.add(teardown, self._saved_anywhere() if self.plan.shared else set())
+        whole.add(teardown, self._saved_anywhere if self.plan.shared else set())
         static = {*STATIC_NAMES, *mapping(case, "matrix")}
         for key in ("skip", "manual", "known"):
             if key in case and case[key] is None:
@@ -107,8 +108,9 @@ class PlanChecker:
         self._names(whole.uses, known, whole.saves, fixtures)
         started = [*self.own_fixtures.values(), *own.values()]
         for fixture in started if not whole.opaque else ():
+            saved = self._saved_anywhere if self.plan.shared else whole.saves
             self._names(
-                fixture.uses, known | (self._saved_anywhere() if self.plan.shared else whole.saves), set(), fixtures
+                fixture.uses, {*known, *saved, *(fixture.kind.late_names if fixture.kind else ())}, set(), fixtures
             )
         self._views(whole, fixtures)
         self._gates(
@@ -116,10 +118,9 @@ class PlanChecker:
         )
         self._app_needs(whole)
 
+    @cached_property
     def _saved_anywhere(self) -> set[str]:
-        if not hasattr(self, "_saved"):
-            self._saved = {str(name) for _, name in values_under([self.raw, self.steps.flows], "save")}
-        return self._saved
+        return {str(name) for _, name in values_under([self.raw, self.steps.flows], "save")}
 
     def _claims(self, case: Map, whole: Summary) -> None:
         claims = [claim for claim in as_list(case.get("oracle")) if isinstance(claim, Map)]
@@ -176,7 +177,9 @@ class PlanChecker:
                 kind is not fixture.kind or (fixture.body or {}).keys() - set(fixture.kind.extendable)
             ):
                 self._report(
-                    fixture.at, "misplaced", "in a shared session, a case may only add `turns` to the plan's model"
+                    fixture.at,
+                    "misplaced",
+                    "in a shared session, a case may only add `turns` or `routes` to the plan's fixtures",
                 )
 
     def _names(

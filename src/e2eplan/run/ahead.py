@@ -13,7 +13,7 @@ async def launch_ahead(session: Session) -> None:
     """Guesses that the next launch will be like this one. If its command or environment differs, it is thrown away."""
     plan, spec = session.plan.spec, session.app_spec
     # What `prepare` writes must be there before the process starts.
-    if spec is None or spec.kind not in ("electron", "executable") or session.app_copy or plan.prepare:
+    if spec is None or spec.kind not in ("electron", "executable") or session.fault or plan.prepare:
         return
     if session.settings.keep or any(case.prepare for case in plan.cases):
         return

@@ -36,6 +36,7 @@ class CaseRun:
         self.performer = Performer(session, self.result.claims, progress)
         self.known = case.spec.known if applies(case.spec.known, case, session.settings.vars) else None
         self._started = time.monotonic()
+        self._timed_out = False
         if self.known and self.known.claim:
             self.performer.tolerated = {
                 i: None for i, claim in enumerate(case.spec.oracle) if claim.name == self.known.claim
@@ -53,12 +54,12 @@ class CaseRun:
         alarm, task = self.session.alarm, asyncio.create_task(work)
         try:
             await asyncio.wait([task, alarm], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
-            timed_out = not task.done() and not alarm.done()
+            self._timed_out = not task.done() and not alarm.done()
         finally:
             task.cancel()
             await asyncio.wait([task], timeout=5)
         error = task.exception() if task.done() and not task.cancelled() else None
-        if timed_out:
+        if self._timed_out:
             return Failure(f"the case ran out of its {show_duration(seconds)}", [f"it was at: {self.performer.doing}"])
         if error and self.session.app:
             await asyncio.wait([alarm], timeout=0.2)  # a crash breaks a step a moment before it is known as one
@@ -181,8 +182,8 @@ class CaseRun:
         record.images = {
             name: self.evidence.save_image(f"screenshots/{name}", png) for name, png in failure.images.items()
         }
-        if self.session.app and not failure.compared and (failure.at is None or "app" in failure.message):
-            record.log_tail = self.session.app.log_tail(_LOG_TAIL_LINES)
+        if (app := self.session.app) and (not app.is_up or self._timed_out):
+            record.log_tail = app.log_tail(_LOG_TAIL_LINES)
         self.result.verdict, self.result.failure = "failed", record
         self.result.reason = " ".join([failure.message + ":" * bool(failure.details), *failure.details[:2]])
         if claim is not None:

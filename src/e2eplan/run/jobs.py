@@ -28,5 +28,5 @@ class Job(BaseModel):
     folders: dict[str, str]  # for each case's id, in order, where its evidence goes
     more: bool = False  # another job of this plan is waiting, so launching ahead is likely to pay
     # For `e2e prove`:
-    app_copy: str | None = None  # a patched copy of the app's folder
+    fault: str | None = None  # a patch for a copy of the app's folder
     hollow_seconds: float | None = None  # the last case runs without its actions, and waits this long in all

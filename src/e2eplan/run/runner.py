@@ -92,6 +92,7 @@ class Runner:
             self.folder = new_run_folder(project.root / "evidence", project.config.keep_runs)
         self.scheduler = Scheduler(project, settings, self.folder, lambda _, result: self._add(result))
         self.scheduler.retries, self.scheduler.fail_fast = options.retries, options.fail_fast
+        self.seen_targets: set[str] = set()
         self.write_error: OSError | None = None
         self._on_result: Callable[[CaseResult], None] = lambda _: None
         self._unsaved = asyncio.Event()
@@ -110,7 +111,8 @@ class Runner:
     def _add(self, result: CaseResult) -> None:
         with self._writing():
             save_result(result, self.folder)
-        result.seen_targets = []  # many, and of use only to `e2e prove`, which reads result.json
+        self.seen_targets.update(result.seen_targets)
+        result.seen_targets = []  # they would be most of run.json
         self.run.cases.append(result)
         self._unsaved.set()
         self._on_result(result)

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.apps.base import App, new_answers
-from e2eplan.apps.kinds import moved_to, new_app
+from e2eplan.apps.faults import with_fault
+from e2eplan.apps.kinds import new_app
 from e2eplan.apps.spec import KINDS, AppSpec
-from e2eplan.base.errors import Failure, NotYet, unknown
+from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.base.expressions import Scope
 from e2eplan.base.normalise import Normaliser
 from e2eplan.base.patterns import search
@@ -30,9 +31,7 @@ _LOG_MARK_SECONDS = 0.05
 
 
 class Session:
-    def __init__(
-        self, machine: Machine, cases: list[Case], evidence: CaseEvidence, app_copy: Path | None = None
-    ) -> None:
+    def __init__(self, machine: Machine, cases: list[Case], evidence: CaseEvidence, fault: Path | None = None) -> None:
         self.machine = machine
         self.settings = machine.settings
         self.desktop = machine.desktop
@@ -40,13 +39,13 @@ class Session:
         self.case = cases[0]
         self.plan = self.case.plan
         self.evidence = evidence
-        self.app_copy = app_copy
+        self.fault = fault
         self.sandbox = machine.take_sandbox()
         self.scope = Scope({})
         self.changes = Changes()
         self.answers = new_answers()
         self.gates: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
-        self.alarm: asyncio.Future[Failure] = asyncio.get_running_loop().create_future()
+        self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
         self.fixtures: dict[str, Fixture] = {}
         self.app: App | None = None
         self.app_spec: AppSpec | None = None
@@ -81,7 +80,7 @@ class Session:
         if text not in self.notes:
             self.notes.append(text)
 
-    def fail(self, failure: Failure) -> None:
+    def fail(self, failure: Failure | Blocked) -> None:
         if not self.alarm.done():
             self.alarm.set_result(failure)
 
@@ -180,7 +179,7 @@ class Session:
         if (raw := self.written_app()) is None:
             return None
         spec: AppSpec = resolve(AppSpec, raw, raw.at, self.scope)
-        return moved_to(spec, self.app_copy) if self.app_copy else spec
+        return with_fault(spec, self.fault, self.sandbox.private / "faulty") if self.fault else spec
 
     async def start_app(self) -> None:
         if (spec := self.resolve_app()) is None:

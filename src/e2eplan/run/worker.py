@@ -60,7 +60,7 @@ class Worker:
         cases = [by_id[name] for name in job.folders]
         redactor = Redactor(plan.secrets.values())
         evidences = [CaseEvidence(Path(folder), redactor) for folder in job.folders.values()]
-        session = Session(self.machine, cases, evidences[0], Path(job.app_copy) if job.app_copy else None)
+        session = Session(self.machine, cases, evidences[0], Path(job.fault) if job.fault else None)
 
         async def started() -> None:
             if job.more:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -20,12 +21,17 @@ from e2eplan.steps.waiting import (
     GRACE_SECONDS,
     bounded,
     given_up,
+    is_page_gone,
     is_playwright_error,
     playwright_message,
     until,
 )
 
 T = TypeVar("T")
+
+
+class Unreadable(NotYet):
+    """The page was navigating or closing, which says nothing about the probe."""
 
 
 def judge(step: Yields, value: Any, context: StepContext) -> Any:
@@ -62,7 +68,8 @@ async def check(probe: Probe, context: StepContext) -> Any:
         except Exception as error:
             if not is_playwright_error(error):
                 raise
-            raise NotYet(playwright_message(error)) from None  # a page that is navigating, or has just closed
+            kind = Unreadable if is_page_gone(error) else NotYet
+            raise kind(playwright_message(error)) from None
         picked = judge(probe, value, context)
         probe.held(context)
         return picked
@@ -218,7 +225,8 @@ async def _stay(probe: Probe, context: StepContext) -> None:
         async with Recording(probe, context) as recording:
             while True:
                 count, left = context.changes.count, started + probe.stays - time.monotonic()
-                await check(probe, context.limited(DEFAULT_SECONDS))
+                with suppress(*(Unreadable,) * (left > 0)):
+                    await check(probe, context.limited(DEFAULT_SECONDS))
                 if left <= 0:
                     break
                 await context.changes.after(count, left)

@@ -91,8 +91,13 @@ def _position(target: Target) -> Any:
 async def _point(found: Found, target: Target, context: StepContext) -> tuple[float, float]:
     if (box := await found.locator.bounding_box(timeout=_timeout(context))) is None:
         raise Failure(f"{target} is not visible")
-    x, y = target.offset or (box["width"] / 2, box["height"] / 2)
-    return box["x"] + x, box["y"] + y
+    if target.offset:
+        return box["x"] + target.offset[0], box["y"] + target.offset[1]
+    # The middle of the part that is in the window, which is where Playwright puts the pointer.
+    width, height = await found.page.evaluate("[innerWidth, innerHeight]")
+    left, right = max(box["x"], 0), min(box["x"] + box["width"], width)
+    top, bottom = max(box["y"], 0), min(box["y"] + box["height"], height)
+    return (left + right) / 2, (top + bottom) / 2
 
 
 class Pointing(OnElement):

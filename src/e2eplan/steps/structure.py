@@ -12,7 +12,7 @@ from e2eplan.base.expressions import Scope
 from e2eplan.base.spec import Data, Late, Text
 from e2eplan.steps.base import DEFAULT_SECONDS, Grouping, Name, Probe, StepSource, Structure, as_list, step
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.judging import check, flattened, judge, watched
+from e2eplan.steps.judging import Unreadable, check, flattened, judge, watched
 from e2eplan.steps.recording import Recording
 from e2eplan.steps.waiting import given_up
 
@@ -84,6 +84,8 @@ class Watching(Structure):
             for probe, inner in watching:
                 try:
                     await check(probe, inner.limited(probe.within or DEFAULT_SECONDS))
+                except Unreadable:
+                    pass  # the recording knows whether that left a gap
                 except NotYet as miss:
                     self.seen(probe, miss)
                 else:
@@ -143,7 +145,7 @@ class Sometime(Watching):
             self._misses[id(probe)] = miss
 
     def gap(self, probe: Probe) -> None:
-        if self._misses[id(probe)]:
+        if self._misses.get(id(probe), True):
             super().gap(probe)
 
     async def run(self, context: StepContext) -> None:
@@ -151,7 +153,7 @@ class Sometime(Watching):
             return await context.inside(context.scope).perform(self.do.raw)
         self._misses = {}
         for probe in await self.watch(context):
-            if miss := self._misses[id(probe)]:
+            if miss := self._misses.get(id(probe), NotYet("its page could not be read")):
                 details = miss.details if miss.message == "did not hold" else [miss.message]
                 raise Failure("did not hold at any moment", details, miss.at)
         return None

@@ -13,6 +13,7 @@ from e2eplan.apps.spec import TextMatch, WindowMatch
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Spec, Text
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.waiting import is_page_gone
 
 if TYPE_CHECKING:
     from playwright.async_api import FrameLocator, Locator, Page
@@ -71,10 +72,11 @@ class Target(Spec):
         return self.window or (outer.its_window if outer else None)
 
     def __str__(self) -> str:
-        if self.testid and self.testid.equals and self.model_fields_set <= {"testid", "offset"}:
-            return self.testid.equals
-        shown = ((key, getattr(self, name)) for key, name in self.keys().items() if name != "offset")
-        return "{" + ", ".join(f"{key}: {value}" for key, value in shown if value is not None) + "}"
+        parts = ((key, getattr(self, name)) for key, name in self.keys().items() if name != "offset")
+        shown = [f"{key}: {value}" for key, value in parts if value is not None]
+        return (
+            self.testid.equals if self.testid and self.testid.equals and len(shown) == 1 else f"{{{', '.join(shown)}}}"
+        )
 
     def for_page_script(self) -> dict[str, Any] | None:
         """The target as `find.js` takes it, or None if only Playwright can find it."""
@@ -176,7 +178,7 @@ async def locate_one(target: Target, context: StepContext) -> Found:
     try:
         count = await found.locator.count()
     except Exception as error:
-        if "closed" not in str(error) and "destroyed" not in str(error):
+        if not is_page_gone(error):
             raise
         raise NotYet("the window closed or navigated") from None
     if count != 1:

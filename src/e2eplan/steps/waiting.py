@@ -44,6 +44,10 @@ def is_playwright_error(error: BaseException) -> bool:
     return type(error).__module__.startswith("playwright.")
 
 
+def is_page_gone(error: BaseException) -> bool:
+    return any(words in str(error) for words in ("has been closed", "context was destroyed", "Frame was detached"))
+
+
 def playwright_message(error: BaseException) -> str:
     """The first line, less the name of the call that failed."""
     first = str(error).strip().partition("\n")[0]

@@ -132,7 +132,7 @@
     }));
   }
 
-  const viewsOf = (view) => view.children.flatMap((child) => [child, ...viewsOf(child)]);
+  const viewsOf = (view) => [view, ...view.children.flatMap(viewsOf)];
   function windows() {
     const listed = [];
     const add = (contents, facts) => listed.push({
@@ -148,7 +148,8 @@
         focused: window.isFocused(), modal: window.isModal(), bounds: window.getBounds(),
         content_bounds: window.getContentBounds(),
       });
-      for (const view of viewsOf(window.contentView).filter((child) => alive(child.webContents))) {
+      for (const view of viewsOf(window.contentView)) {
+        if (!alive(view.webContents)) continue;
         const visible = window.isVisible() && (view.getVisible?.() ?? true);
         add(view.webContents, { parent: title, visible, bounds: view.getBounds() });
       }

@@ -1,0 +1,88 @@
+import asyncio
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.text import Text
+
+from e2eplan.base.errors import UsageError
+from e2eplan.base.source import shown_path
+from e2eplan.cli.options import PATH, selection_options, take_filters, workers_option
+from e2eplan.cli.output import console, errors
+from e2eplan.evidence.records import CaseResult
+from e2eplan.plan.plans import load_plans
+from e2eplan.report.terminal import case_line
+from e2eplan.report.text import printable
+from e2eplan.run.jobs import Settings
+from e2eplan.run.proving import Fault, Proof, Prover, read_faults
+from e2eplan.run.runner import Runner, RunOptions, interruptible
+from e2eplan.run.selection import select
+
+_STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "yellow"}
+
+
+@click.command()
+@selection_options
+@workers_option
+@click.option("--faults", type=PATH, metavar="DIR", help="Also apply each patch in DIR to a copy of the app.")
+@click.option("--only-faults", is_flag=True, help="Do not rerun the cases without their actions.")
+@click.option("--evidence", type=PATH, metavar="DIR", help="The folder for the evidence: new, empty or ours.")
+@click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
+def command(app: str | None, given_vars: dict[str, str], faults: Path | None, only_faults: bool, **flags: Any) -> int:
+    """Show that claims can fail.
+
+    Runs the cases, then each again with the actions of its How left out. Exit status 1 means that a case failed or
+    proves nothing, or that a fault was not caught where it should be.
+    """
+    if only_faults and not faults:
+        raise UsageError("--only-faults needs --faults DIR")
+    filters, settings = take_filters(flags), Settings(app=app, vars=given_vars)
+    selection = select(filters, settings)
+    project = selection.project
+    every_plan = [*selection.plans, *(load_plans(project) if faults and project.plan_paths() else ())]
+    patches = read_faults(faults, every_plan) if faults else []
+    runner = Runner(selection, RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"]))
+    if (proof := asyncio.run(_prove(runner, patches, hollow=not only_faults))) is None:
+        return 130
+    if flags["as_json"]:
+        click.echo(json.dumps(asdict(proof), ensure_ascii=False))
+    else:
+        _print(proof, shown_path(runner.folder))
+    return proof.exit_status()
+
+
+async def _prove(runner: Runner, faults: list[Fault], *, hollow: bool) -> Proof | None:
+    def progress(label: str, result: CaseResult) -> None:
+        errors.print(f"ran     {result.segment} / {result.id}  {label}", style="dim")
+
+    with interruptible(runner.scheduler):
+        await runner.start(lambda result: errors.print(case_line(result)))
+    prover = Prover(runner, progress)
+    with interruptible(prover.scheduler):
+        proof = await prover.prove(faults, hollow=hollow)
+    return None if prover.scheduler.stopped_by else proof
+
+
+def _row(outcome: str, subject: str, *lines: str | None) -> None:
+    console.print(Text.assemble((f"{outcome:<17}", _STYLES.get(outcome, "bold red")), printable(subject)))
+    for line in filter(None, lines):
+        console.print(f"{'':<19}{' '.join(line.split())}", style="dim")
+
+
+def _print(proof: Proof, evidence: str) -> None:
+    console.print()
+    for case in proof.cases:
+        held = [f"holds without the actions: {claim}" for claim in case.still_hold]
+        cure = "if it only checks the start-up state, say `startup: true`" if case.outcome == "proves nothing" else None
+        _row(case.outcome, f"{case.segment} / {case.id}", case.reason, *held, cure)
+    for fault in proof.faults:
+        catcher = f"  by {fault.case}, {f'claim {fault.claim}' if fault.claim else 'at a step'}" if fault.case else ""
+        _row(fault.outcome, fault.fault + catcher, fault.reason, fault.hint and f"Check first: {fault.hint}")
+    for target, cases in proof.never_seen.items():
+        console.print(Text.assemble((f"{'never seen':<17}", "yellow"), printable(target)))
+        console.print(
+            f"{'':<19}{', '.join(cases)} wants it absent, but it matched nothing anywhere: a typo?", style="dim"
+        )
+    console.print(f"\nEvidence: {evidence}", style="dim")

@@ -1,0 +1,32 @@
+// The test page in Electron, with the habits that tests/app lacks. HABIT turns one on.
+const { app, BaseWindow, BrowserWindow, Menu, WebContentsView, dialog } = require('electron');
+const fs = require('node:fs');
+const path = require('node:path');
+
+const habit = process.env.HABIT;
+const page = path.join(__dirname, '..', 'pages', 'index.html');
+const starts = path.join(app.getPath('userData'), 'starts');
+fs.appendFileSync(starts, 'x');
+globalThis.starts = fs.readFileSync(starts).length;
+
+if (!app.requestSingleInstanceLock()) app.exit(9);
+if (habit === 'cancels-quit') app.on('before-quit', (event) => event.preventDefault());
+if (habit === 'throws-at-start') throw new Error('no settings');
+app.on('will-quit', () => fs.writeFileSync(path.join(app.getPath('userData'), 'farewell'), 'bye'));
+
+app.whenReady().then(async () => {
+  if (habit === 'asks-at-start') dialog.showMessageBoxSync({ message: 'Accept the terms?', buttons: ['No', 'Yes'] });
+  if (habit === 'late') await new Promise((resolve) => { setTimeout(resolve, 1500); });
+  if (habit === 'hidden-first') await new BrowserWindow({ show: false }).loadFile(page.replace('index', 'other'));
+  if (habit === 'base-window') {
+    const view = new WebContentsView();
+    new BaseWindow({ width: 900, height: 800 }).setContentView(view);
+    return view.webContents.loadFile(page);
+  }
+  const webPreferences = { preload: path.join(__dirname, 'preload.js'), sandbox: false, webviewTag: true };
+  const main = new BrowserWindow({ width: 900, height: 800, webPreferences });
+  const say = (text) => () => main.webContents.executeJavaScript(`say('${text}')`);
+  const items = [{ label: '&Rename', click: say('renamed') }, { label: 'Delete', enabled: false }];
+  main.webContents.on('context-menu', () => Menu.buildFromTemplate(items).popup());
+  return main.loadFile(page);
+});

@@ -1,0 +1,3 @@
+const { contextBridge, shell } = require('electron');
+
+contextBridge.exposeInMainWorld('openFromPreload', (url) => shell.openExternal(url));
