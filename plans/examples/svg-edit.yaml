@@ -3,7 +3,6 @@
 title: SVG-Edit draws, undoes and remembers
 app:
   web: ../../fixtures/third-party/node_modules/svgedit/dist/editor
-  viewport: [1600, 900] # any narrower, and the toolbar wraps in mid-drag and moves the canvas
 tags: [example]
 watches: [../../fixtures/third-party/package-lock.json]
 
@@ -26,7 +25,7 @@ cases:
       - name: drawn
         that: The rectangle is as large as the drag.
         expect:
-          - {box: {css: "#svgcontent rect"}, pick: "[width, height]", near: [200, 120], tolerance: 6}
+          - {box: {css: "#svgcontent rect"}, pick: "[width, height]", near: [200, 120], tolerance: 1}
       - name: undone
         that: One undo removes it.
         expect:
