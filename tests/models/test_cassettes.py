@@ -229,3 +229,31 @@ def test_an_upstream_that_misbehaves_records_nothing(project):
     assert "Sign in" in says(result, "page")
     assert "did not finish its reply" in says(result, "half")
     assert not (project.root / "plans/tape.yaml").exists()
+
+
+def test_a_matrix_runs_a_live_case_on_each_provider_that_has_a_key(project):
+    live = {"url": "${{ fixtures.real.url }}", "key": "${{ secrets[vars.keys[provider]] }}"}
+    more = {"live": {"runs": 2, "passes": 2}, "matrix": {"provider": ["one", "two"]}}
+    keys = {"keys": {"one": "MODEL_KEY", "two": "OTHER_KEY"}}
+    path = plan(project, case("a", [ask("hi")], **more), turns=[{"say": "ok"}], model={"live": live}, vars=keys)
+    project.write("e2e.yaml", "secrets: [MODEL_KEY, OTHER_KEY]")
+    result = project.run(path, "--live", env={"MODEL_KEY": KEY})
+    assert result.verdicts == {"a[provider=one]": "passed", "a[provider=two]": "blocked"}, result
+
+
+def test_one_log_is_both_the_script_and_the_expected_output(project):
+    entries = [{"role": "user", "text": "ls {{workspace}}", "id": "{{uuid:1}}"}, {"role": "bot", "text": "{{home}}"}]
+    project.write("plans/log.jsonl", "".join(json.dumps(entry) + "\n" for entry in entries))
+    log = {"file": "log.jsonl", "map": [{"if": "entry.role == 'bot'", "say": "${{ entry.text }}"}]}
+
+    def product(name, logged):
+        written = [
+            {**entries[0], "text": "ls ${{ workspace }}", "id": str(uuid.uuid4())},
+            {"role": "bot", "text": logged},
+        ]
+        how = [ask("ls", pick=SAID, save="said"), {"write": "log.jsonl", "with": written}]
+        return case(name, how, [{"file": "log.jsonl", "golden": "log.jsonl"}])
+
+    cases = product("faithful", "${{ said }}"), product("careless", "${{ said }}/x")
+    result = project.run(plan(project, *cases, model={"log": log}))
+    assert result.verdicts == {"faithful": "passed", "careless": "failed"}, result
