@@ -25,10 +25,7 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v5
-      - name: Install actionlint
-        run: |
-          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
-          echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
+      - uses: ./.github/actions/set-up
       - run: scripts/test
       - run: .venv/bin/ruff check && .venv/bin/ruff format --check && .venv/bin/mypy
 
@@ -42,6 +39,7 @@ jobs:
         shard: [1, 2, 3]
     steps:
       - uses: actions/checkout@v5
+      - uses: ./.github/actions/set-up
       - run: scripts/e2e run --shard ${{ matrix.shard }}/${{ strategy.job-total }} --evidence shard
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
@@ -96,7 +94,9 @@ jobs:
       - run: pip install .
       - run: npm ci
         working-directory: fixtures/workbench
-      - run: e2e run --evidence system
+      - name: Run the plans of the reference app
+        run: e2e run plans/*.yaml --evidence system
+        shell: bash
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

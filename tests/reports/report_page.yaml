@@ -28,7 +28,7 @@ cases:
   - id: passed-explains-a-failure
     what: A failed case shows its claim, its hint, and expected beside actual.
     why: Nobody should need a rerun.
-    how: [{click: {testid: case, has_text: shows-text}}]
+    how: [{click: {testid: case, has_text: shows-text}}, {click: earlier}]
     oracle:
       - that: The failure is explained.
         expect:
@@ -43,7 +43,7 @@ cases:
         expect:
           - text: timeline
             matches: GET /members.*screenshot.*<img src=x onerror=boo\(\)>.*calm.*failed here
-          - {texts: event-source, contains: [how, oracle, upstream, console, log]}
+          - {texts: event-source, contains: [prepare, how, oracle, upstream, console, log]}
           - {texts: event-log, some: {contains: <script>boo()</script>}}
       - that: The app's text made no element, and nothing was fetched.
         expect:

@@ -11,5 +11,5 @@ def test_the_workflows_pass_actionlint(tmp_path):
     (tmp_path / "example.yml").write_text(example)
     workflows = [*(REPOSITORY / ".github/workflows").glob("*.yml"), tmp_path / "example.yml"]
     assert len(workflows) > 1
-    done = subprocess.run(["actionlint", *workflows], capture_output=True, text=True)
+    done = subprocess.run(["actionlint", *workflows], cwd=REPOSITORY, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

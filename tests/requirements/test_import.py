@@ -103,6 +103,8 @@ def test_import_replaces_nothing_and_needs_a_case(project):
     result = project.e2e("import", "prose.md", "--out", "plans")
     assert result.status == 2 and "counting.yaml" in result.output
     assert [path.read_text() for path in kept.parent.iterdir()] == ["mine"]
+    result = project.e2e("import", "prose.md", "--out", "other", env={"LC_ALL": "C", "PYTHONUTF8": "0"})
+    assert result.status == 2 and "PYTHONUTF8=1" in result.output
     project.write("empty.md", "# Nothing\n\nJust words.")
     result = project.e2e("import", "empty.md", "--out", "other")
     assert result.status == 2 and "no case" in result.output

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import click
@@ -35,6 +36,10 @@ def command(file: Path, out: Path) -> None:
     files = {absolute(out / f"{draft.segment}.yaml"): draft for draft in drafts}
     if taken := [shown_path(path) for path in files if path.exists()]:
         raise UsageError(f"this would replace {', '.join(taken)}; give another --out")
+    try:
+        os.fsencode("".join(map(str, files)))
+    except UnicodeEncodeError:
+        raise UsageError("this locale cannot spell the plans' file names; set PYTHONUTF8=1") from None
     for path, draft in files.items():
         write_whole(path, draft.text.encode())
     for line, message in remarks:

@@ -43,6 +43,14 @@ function mergedEvents(result, timeline) {
   return events.sort((a, b) => a.time - b.time || (a.entry.depth ?? 99) - (b.entry.depth ?? 99));
 }
 
+const wentWrong = (entry) => entry.status === "failed" || entry.level === "error" || entry.status >= 400 || entry.failure;
+
+/** The index of the first event worth showing: a launch that went well is only noise. */
+function afterLaunch(events) {
+  const first = events.findIndex(({ tone, entry }) => tone === "steps" && entry.phase !== "prepare");
+  return first < 0 || events.slice(0, first).some(({ entry }) => !entry || wentWrong(entry)) ? 0 : first;
+}
+
 function timelineCard(result, timeline) {
   const events = mergedEvents(result, timeline);
   const start = Math.min(...[result.started, events.find((event) => event.time)?.time].filter(Boolean));
@@ -61,7 +69,6 @@ function timelineCard(result, timeline) {
   function eventRow({ source, tone, time, entry }) {
     const seconds = (entry.ms ?? 0) / 1000;
     const percent = (part) => `${Math.max(0, Math.min(97, (100 * part) / span))}%`;
-    const bad = entry.status === "failed" || entry.level === "error" || entry.status >= 400 || entry.failure;
     const indent = { paddingLeft: `${Math.min(entry.depth ?? 0, 8) * 16}px` };
     const summary = h(
       "summary",
@@ -71,7 +78,7 @@ function timelineCard(result, timeline) {
       h("span.time", seconds > 0 && duration(seconds)),
       h("span.track", h("i", { style: { left: percent(time - start), width: percent(seconds) } })),
     );
-    const kind = bad ? ".bad" : entry.status === "skipped" ? ".passed-over" : "";
+    const kind = wentWrong(entry) ? ".bad" : entry.status === "skipped" ? ".passed-over" : "";
     const row = h(`details.event${kind}`, { tone }, summary);
     row.addEventListener("toggle", () => row.append(eventDetail(entry)), { once: true });
     return [row, typeof entry.screenshot === "string" && picture(result, entry.screenshot, "Screenshot")];
@@ -82,7 +89,7 @@ function timelineCard(result, timeline) {
     const shown = events.filter((event) => filter.shows(event.source));
     const failedAt = moment ? shown.findLastIndex((event) => event.time <= moment.time) + 1 : 0;
     if (moment) shown.splice(failedAt, 0, moment);
-    from = Math.max(0, from ?? failedAt - EVENTS_AT_ONCE + 30);
+    from = Math.max(0, from ?? Math.max(afterLaunch(shown), failedAt - EVENTS_AT_ONCE + 30));
     to ??= from + EVENTS_AT_ONCE;
     const more = (count, word, onclick) =>
       count > 0 && h("button.quiet.more", { type: "button", testid: word, onclick }, `${count} ${word} events`);
