@@ -123,3 +123,16 @@ class Project:
 def _said(case):
     failure = case.get("failure") or {}
     return "\n".join([case["reason"] or "", *failure.get("details", ()), *failure.get("log_tail", ())])
+
+
+def case_text(name, how="", expect="{expr: '1', equals: 1}", **keys):
+    """One item of `cases`, with steps and probes in flow style."""
+    more = "".join(f"    {key}: {value}\n" for key, value in keys.items())
+    return (
+        f"  - id: {name}\n    what: It is done.\n    why: It matters.\n    how: [{how}]\n"
+        f"    oracle: [{{that: It holds., expect: [{expect}]}}]\n{more}"
+    )
+
+
+def one_case(how, expect, **keys):
+    return "cases:\n" + case_text("a", how, expect, **keys)

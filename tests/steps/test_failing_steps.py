@@ -69,7 +69,10 @@ PAGE = [
     (f"{{always: [{{hidden: {{role: alert}}}}], {BLINK}}}", "did not hold at every moment"),
     (f"{{reload: }}, {{always: {{state: busy, equals: false}}, {BLINK}}}", "expected false, got true"),
     ("{click: blink}, {hidden: alert, stays: 2s}", "did not stay so for 2s"),
-    (f"{{reload: }}, {{sometime: [{{visible: alert}}, {{visible: unseen}}], {BLINK}}}", "at any moment\nunseen is there"),
+    (
+        f"{{reload: }}, {{sometime: [{{visible: alert}}, {{visible: unseen}}], {BLINK}}}",
+        "at any moment\nunseen is there",
+    ),
     ("{always: [{hidden: alert}], do: [{reload: }]}", "had a gap"),
     ("{goto: lost.html}", "ERR_FILE_NOT_FOUND"),
 ]
@@ -95,13 +98,16 @@ HOST = [
     ("{copy: app, to: .}, {write: main.js, with: x, append: true}, {tree: ., same_as: app, within: 0ms}", "+x"),
     ("{each: \"${{ 'text' }}\", do: []}", "`each` must be a list"),
     ('{each: "${{ range(20000) }}", do: []}', "at most 10000 items"),
-    ('{use: "${{ \'lost\' }}"}', "unknown flow `lost`"),
+    ("{use: \"${{ 'lost' }}\"}", "unknown flow `lost`"),
     ("{each: [1], within: 200ms, do: [{run: [sleep, 600]}]}", "`each` did not finish within 200ms"),
     ("{expr: \"{'a': 1}\", save: x}, {expr: x.b, equals: 1, within: 0ms}", "unknown field `b`"),
 ]
 STDIO = [
     ("{rpc: add, with: {terms: [1]}}", "nobody answers the app's request `permission`"),
-    ("{answer: permission, with: {allow: true}}, {rpc: add, with: {terms: [1]}, fails: true}", "a result, not an error"),
+    (
+        "{answer: permission, with: {allow: true}}, {rpc: add, with: {terms: [1]}, fails: true}",
+        "a result, not an error",
+    ),
     ("{answer: permission, with: {allow: true}}, {notify: add}, {messages: , length: 9}", "KeyError: 'id'"),
     ("{messages: , length: 1, within: 0ms}", "expected 1, got 0"),
 ]

@@ -170,6 +170,7 @@ def _text(value: Any) -> Any:
 
 
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?(ms|s|m|h)", re.IGNORECASE)
+_DURATION_SCHEMA = {"title": "duration", "type": "string", "pattern": r"^\d+(\.\d+)? ?([mM]?[sS]|[mMhH])$"}
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
@@ -197,7 +198,7 @@ Text = Annotated[str, BeforeValidator(_text), WithJsonSchema({"type": ["string",
 """A scalar, as typed."""
 Data = Annotated[Any, AfterValidator(plain_data)]
 """Any value, with YAML's numbers, booleans and nulls read as such. Use this, never a bare Any."""
-Duration = Annotated[float, pydantic.PlainValidator(_seconds), WithJsonSchema({"type": "string"})]
+Duration = Annotated[float, pydantic.PlainValidator(_seconds), WithJsonSchema(_DURATION_SCHEMA)]
 """Seconds, written with a unit."""
 PlanPath = Annotated[Path, pydantic.PlainValidator(_beside_the_file), WithJsonSchema({"type": "string"})]
 """A path, made absolute from the file that names it."""

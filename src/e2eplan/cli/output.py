@@ -15,6 +15,12 @@ class _Console(Console):
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if self.stderr else sys.stdout).fileno())
 
+    def _check_buffer(self) -> None:
+        try:
+            super()._check_buffer()
+        except OSError:  # a full disk under `e2e run > log`, or a terminal that was closed
+            self.on_broken_pipe()
+
     def render_str(self, text: str, **options: Any) -> Any:
         return super().render_str(printable(text), **options)
 

@@ -18,9 +18,8 @@ from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
 from e2eplan.report.terminal import case_line, failure_lines, summary_line
 from e2eplan.report.text import printable
-from e2eplan.run.jobs import Settings
+from e2eplan.run.jobs import INTERRUPTED, Settings
 from e2eplan.run.runner import Runner, RunOptions, interruptible
-from e2eplan.run.scheduler import INTERRUPTED
 from e2eplan.run.selection import select
 from e2eplan.run.user_code import in_thread
 

@@ -39,6 +39,7 @@ class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         self._secrets: set[str] = set()
         self._spellings: list[str] = []
+        self._first_lines: list[bytes] = []  # of secrets that have several: one line, two lines, and so on
         for secret in secrets:
             self.add(secret)
 
@@ -50,6 +51,12 @@ class Redactor:
         if secret not in self._secrets and len(secret) >= SHORTEST_SECRET:
             self._secrets.add(secret)
             self._spellings = sorted({*self._spellings, *_spellings(secret)}, key=len, reverse=True)
+            for raw in (text.encode(errors="replace") for text in _spellings(secret) if "\n" in text):
+                self._first_lines += [raw[: found.end()] for found in re.finditer(rb"\n(?!\Z)", raw)]
+
+    def begun(self, data: bytes, end: int) -> int:
+        """How many of the bytes before `end`, a line's end, may be the start of a secret that goes on."""
+        return max((len(lines) for lines in self._first_lines if data.endswith(lines, 0, end)), default=0)
 
     def text(self, text: str) -> str:
         for spelling in self._spellings:

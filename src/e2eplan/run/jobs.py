@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict
 
+INTERRUPTED = "the run was interrupted"
+
 
 class Settings(BaseModel):
     """What holds for a whole run."""

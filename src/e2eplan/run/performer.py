@@ -1,5 +1,6 @@
 """Performs one case's steps, judges its claims, and journals both."""
 
+import asyncio
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -80,6 +81,7 @@ class Performer:
         await self.context.perform(steps)
 
     async def perform(self, raw: Any, context: RunContext) -> None:
+        await asyncio.sleep(0)  # steps that never wait must still let the case's time limit strike
         summary, at = summarise(raw, context.scope), raw.key_at[verbs_in(raw)[0]]
         self.at, self.called_from, self.value = at, context.called_from, None
         with self.journalled(summary, at, context.depth) as entry:

@@ -10,6 +10,8 @@ from typing import Any
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.python_code import PythonFunction, failure_in
 
+THREAD_NAME = "user-code"
+
 
 def in_thread(work: Callable[[], Any]) -> "asyncio.Future[Any]":
     """Unlike a pool's thread, this one may never return without holding up the worker's exit."""
@@ -24,7 +26,7 @@ def in_thread(work: Callable[[], Any]) -> "asyncio.Future[Any]":
             except Exception as error:
                 result.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, name=THREAD_NAME, daemon=True).start()
     return asyncio.wrap_future(result)
 
 

@@ -43,7 +43,7 @@ def _key_name(key: Any) -> Any:
 
 Modifiers = Annotated[
     list[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]],
-    BeforeValidator(lambda keys: [_key_name(key) for key in as_list(keys)]),
+    BeforeValidator(lambda keys: [_key_name(key) for key in as_list(keys)], json_schema_input_type=str | list[str]),
 ]
 
 

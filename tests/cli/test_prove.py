@@ -1,0 +1,69 @@
+import json
+
+from harness import case_text
+
+PLAN = """\
+app: {electron: ../app}
+session: shared
+cases:
+  - {id: starts, startup: true, what: It starts., why: W., how: [], oracle: [{that: Zero., expect: [{text: count, equals: 0}]}]}
+  - id: adds
+    what: Adding counts.
+    why: It is what the button is for.
+    how: [{text: count, save: before}, {click: add}, {text: count, not: {equals: 0}}]
+    oracle:
+      - {name: grew, that: It grew., expect: [{text: count, equals: "${{ before | int + 1 }}", within: 2s}]}
+      - {name: calm, that: No error shows., expect: [{hidden: eror}, {count: {testid: row, nth: 5}, save: n, lt: 9}]}
+"""
+PATCH = """\
+{header}
+--- a/index.html
++++ b/index.html
+@@ -1,2 +1,3 @@
+ <!doctype html>
++<script>onload = () => {{ {script} }};</script>
+ <meta charset="utf-8">
+"""
+
+
+def prove(project, *flags):
+    result = project.e2e("prove", "--json", "--workers", 2, *flags)
+    return result.status, json.loads(result.stdout)
+
+
+def test_claims_that_hold_without_the_actions_and_unseen_targets_are_named(project):
+    project.write("plans/counter.yaml", PLAN)
+    status, proof = prove(project)
+    assert status == 0
+    assert [(case["outcome"], case["still_hold"]) for case in proof["cases"]] == [
+        ("exempt", []),
+        ("proven", ["No error shows."]),
+    ]
+    assert proof["never_seen"]["eror"] == ["counter/adds"]
+
+
+def test_a_case_that_proves_nothing_or_fails_is_exit_1(project):
+    idle = case_text("idle", "{write: a, with: x}", "{file: b, exists: false}")
+    project.write("plans/host.yaml", "cases:\n" + idle + case_text("red", "", "{expr: '1', equals: 2, within: 0ms}"))
+    for name, says in {"idle": "proves nothing   host / idle", "red": "failed           host / red"}.items():
+        result = project.e2e("prove", "--case", name)
+        assert (result.status, says in result.stdout) == (1, True), result
+
+
+def test_each_fault_is_caught_by_a_claim_or_survives(project):
+    project.write("plans/counter.yaml", PLAN)
+    original = (project.root / "app/index.html").read_text()
+    project.write("faults/a.patch", PATCH.format(header="Claim: grew", script="model.count = 1;"))
+    project.write("faults/b.patch", PATCH.format(header="Claim: calm", script="model.count = 1;"))
+    project.write("faults/c.patch", PATCH.format(header="", script="document.title = 'Oops';"))
+    project.write("faults/d.patch", PATCH.format(header="", script="").replace("utf-8", "latin-1"))
+    status, proof = prove(project, "--faults", "faults", "--only-faults")
+    outcomes = [(fault["outcome"], fault["claim"]) for fault in proof["faults"]]
+    assert (status, outcomes) == (
+        1,
+        [("caught", "grew"), ("caught elsewhere", "grew"), ("survived", None), ("blocked", None)],
+    )
+    assert "d.patch does not apply" in proof["faults"][3]["reason"]
+    assert (project.root / "app/index.html").read_text() == original
+    project.write("faults/a.patch", PATCH.format(header="Claim: grow", script=""))
+    assert "faults/a.patch:1:8: unknown claim `grow`" in project.e2e("prove", "--faults", "faults").output
