@@ -1,6 +1,5 @@
 """Chooses the class for an app. Each is imported only when needed, as Playwright takes half a second."""
 
-
 from e2eplan.apps.base import App, AppHost
 from e2eplan.apps.spec import AppSpec
 

@@ -33,7 +33,7 @@ class _Reading:
 class Spec(pydantic.BaseModel):
     """A mapping in a plan. A docstring under a field is its description in the schema and the reference."""
 
-    model_config = ConfigDict(extra="forbid", defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     shorthand: ClassVar[str | None] = None  # the key that a lone scalar or list stands for
     _source: Map | None = None

@@ -7,6 +7,7 @@ import sys
 import click
 
 from e2eplan import __version__
+from e2eplan.base.memory import uncollected
 
 # With their summaries, so that `e2e --help` imports none of them.
 COMMANDS = {
@@ -36,7 +37,8 @@ class _Commands(click.Group):
             from e2eplan.base.errors import unknown
 
             ctx.fail(unknown("command", cmd_name, COMMANDS))
-        command: click.Command = importlib.import_module(f"e2eplan.cli.{cmd_name}_command").command
+        with uncollected():
+            command: click.Command = importlib.import_module(f"e2eplan.cli.{cmd_name}_command").command
         command.name = cmd_name
         return command
 

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from rich.text import Text
 
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
+from e2eplan.cli.github import workflow_commands_off
 from e2eplan.cli.options import PATH, selection_options, take_filters, workers_option
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
@@ -44,12 +46,13 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
     every_plan = [*selection.plans, *(load_plans(project) if faults and project.plan_paths() else ())]
     patches = read_faults(faults, every_plan) if faults else []
     runner = Runner(selection, RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"]))
-    if (proof := asyncio.run(_prove(runner, patches, hollow=not only_faults))) is None:
-        return 130
-    if flags["as_json"]:
-        click.echo(json.dumps(asdict(proof), ensure_ascii=False))
-    else:
-        _print(proof, shown_path(runner.folder))
+    with nullcontext() if flags["as_json"] else workflow_commands_off():
+        if (proof := asyncio.run(_prove(runner, patches, hollow=not only_faults))) is None:
+            return 130
+        if flags["as_json"]:
+            click.echo(json.dumps(asdict(proof), ensure_ascii=False))
+        else:
+            _print(proof, shown_path(runner.folder))
     return proof.exit_status()
 
 

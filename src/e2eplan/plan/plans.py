@@ -1,6 +1,5 @@
 """A plan file, loaded: its cases with every matrix spelled out."""
 
-import gc
 import itertools
 import math
 import os
@@ -16,6 +15,7 @@ from typing import Any
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, PlanError, Problem, UsageError
 from e2eplan.base.expressions import Scope, Secrets, as_text
+from e2eplan.base.memory import uncollected
 from e2eplan.base.source import Map, Position, SourceFile, plain_data, unquoted
 from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
@@ -144,12 +144,8 @@ def load_plans(project: Project, paths: Sequence[Path] = ()) -> list[Plan]:
     if not (found := project.plan_paths(paths)):
         where = ", ".join(map(str, paths or [project.root / name for name in project.config.plans]))
         raise UsageError(f"there are no plans in {where}; name a plan's file, or start with `e2e init`")
-    gc.disable()  # nothing here is garbage, and looking for some makes a large plan slower than linear
-    try:
+    with uncollected():
         return [load_plan(project, path) for path in found]
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def raw_cases(raw: Map) -> list[Map]:

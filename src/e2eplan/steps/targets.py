@@ -67,6 +67,12 @@ class Target(Spec):
         return all(getattr(self, key) is None for key in _FINDERS)
 
     @property
+    def is_only_test_ids(self) -> bool:
+        others = (self.role, self.text, self.label, self.placeholder, self.css, self.has_text, self.frame)
+        literal = self.testid is not None and self.testid.matches is None and not any(others)
+        return literal and (self.in_ is None or self.in_.is_only_test_ids)
+
+    @property
     def its_window(self) -> WindowMatch | None:
         outer = self.in_ or self.frame
         return self.window or (outer.its_window if outer else None)
@@ -161,9 +167,21 @@ async def locate(target: Target, context: StepContext) -> Found:
     return Found(page, _locator(target, page, app.spec.testid_attribute))
 
 
+async def _read(found: Found, target: Target, reading: str, context: StepContext) -> list[Any]:
+    app = context.window_app
+    if target.is_only_test_ids and (session := app.pages.get(found.page)):
+        # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
+        order = json.dumps([target.for_page_script(), app.spec.testid_attribute])
+        expression = f"({script('read')})(({script('find')})(...{order}) ?? [], {json.dumps(reading)})"
+        reply = await session.send("Runtime.evaluate", {"expression": expression, "returnByValue": True})
+        if "exceptionDetails" not in reply:
+            return list(reply["result"]["value"])
+    return list(await found.locator.evaluate_all(script("read"), reading))
+
+
 async def read_elements(target: Target, reading: str, context: StepContext) -> list[Any]:
     """One fact about each element that the target finds. What it is `in`, and its `frame`, must exist."""
-    facts: list[Any] = await (await locate(target, context)).locator.evaluate_all(script("read"), reading)
+    facts = await _read(await locate(target, context), target, reading, context)
     if facts:
         context.saw_target(str(target), there=True)
     for outer in filter(None, () if facts else (target.in_, target.frame)):
@@ -176,7 +194,7 @@ async def read_elements(target: Target, reading: str, context: StepContext) -> l
 async def locate_one(target: Target, context: StepContext) -> Found:
     found = await locate(target, context)
     try:
-        count = await found.locator.count()
+        count = len(await _read(found, target, "count", context))
     except Exception as error:
         if not is_page_gone(error):
             raise

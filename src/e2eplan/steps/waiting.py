@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 POLL_SECONDS = 0.1  # for what sends no event: files, app state, shadow DOM
 GRACE_SECONDS = 1.0  # a try that began in time may finish
+_PAGE_GONE = ("has been closed", "context was destroyed", "was detached", "navigated or closed", "execution context")
 
 
 class Changes:
@@ -45,7 +46,7 @@ def is_playwright_error(error: BaseException) -> bool:
 
 
 def is_page_gone(error: BaseException) -> bool:
-    return any(words in str(error) for words in ("has been closed", "context was destroyed", "Frame was detached"))
+    return any(words in str(error) for words in _PAGE_GONE)
 
 
 def playwright_message(error: BaseException) -> str:

@@ -1,4 +1,4 @@
-// Finds a target from inside the page, for recordings. Every other read goes through Playwright's own locators.
+// Finds a target from inside the page: for recordings, and for reads by test id. Actions use Playwright's locators.
 (target, attribute) => {
   const squeeze = (text) => (text ?? '').replace(/\s+/g, ' ').trim();
   const fits = (match, text, whole = true) => {
@@ -6,8 +6,11 @@
     if (whole) return squeeze(text) === squeeze(match.equals);
     return squeeze(text).toLowerCase().includes(squeeze(match.equals).toLowerCase());
   };
-  const below = (root) => [...root.querySelectorAll('*'), ...(root.shadowRoot ? below(root.shadowRoot) : [])]
-    .flatMap((element) => (element.shadowRoot ? [element, ...below(element.shadowRoot)] : [element]));
+  // In Playwright's order: a tree's own elements, then those of the shadow roots in it.
+  const below = (root) => {
+    const own = [...root.querySelectorAll('*')];
+    return own.concat(...[root, ...own].filter((host) => host.shadowRoot).map((host) => below(host.shadowRoot)));
+  };
   const shown = (element) => !element.closest('head, script, style, template');
   const implied = {
     button: 'button, input:is([type=button], [type=submit], [type=reset], [type=image], [type=file])',
@@ -26,7 +29,8 @@
     ?? element.getAttribute('aria-label') ?? element.labels?.[0]?.textContent;
   const nameOf = (element) => labelOf(element) ?? element.alt ?? (element.textContent || element.value || element.title);
   const tests = {
-    testid: (element, match) => element.hasAttribute(attribute) && fits(match, element.getAttribute(attribute)),
+    testid: (element, match) => element.hasAttribute(attribute)
+      && (match.matches ? fits(match, element.getAttribute(attribute)) : match.equals === element.getAttribute(attribute)),
     css: (element, selector) => element.matches(selector),
     role: (element, role) => hasRole(element, role) && exposed(element),
     name: (element, match) => fits(match, nameOf(element)),
