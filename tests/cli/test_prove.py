@@ -6,7 +6,7 @@ PLAN = """\
 app: {electron: ../app}
 session: shared
 cases:
-  - {id: starts, startup: true, what: It starts., why: W., how: [], oracle: [{that: Zero., expect: [{text: count, equals: 0}]}]}
+  - {id: starts, startup: true, what: W., why: W., how: [], oracle: [{that: Z., expect: [{text: count, equals: 0}]}]}
   - id: adds
     what: Adding counts.
     why: It is what the button is for.

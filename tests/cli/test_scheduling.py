@@ -41,7 +41,7 @@ def test_a_live_case_demands_k_passes_of_n(project, passes, verdict):
 
 
 def test_workers_run_at_once_on_their_own_displays_and_an_exclusive_case_alone(project):
-    meet = '{state: process.env.DISPLAY, process: main, save: display}, {write: "${{ plan_dir }}/met/${{ display }}", with: x}'
+    meet = '{state: process.env.DISPLAY, process: main, save: d}, {write: "${{ plan_dir }}/met/${{ d }}", with: x}'
     both = '{tree: "${{ plan_dir }}/met", length: 2, within: 60s}'
     cases = case_text("alone", exclusive="true") + case_text("pair", meet, both, matrix="{n: [1, 2]}")
     result = project.run_plan("app: {electron: ../app}\ncases:\n" + cases, "--workers", 3)
@@ -87,3 +87,9 @@ def test_since_case_leaves_out_earlier_cases_of_a_session(project):
     result = project.run_plan(head + case_text("a", call) + case_text("b", call, expect))
     assert result.status == 0, result
     assert len(result.journal("a", "fixtures/api.jsonl")) == len(result.journal("b", "fixtures/api.jsonl")) > 0
+
+
+def test_a_program_is_found_beside_the_plan(project):
+    project.write("plans/mark.sh", "#!/bin/sh\nprintf x >> marks\n").chmod(0o755)
+    plan = "app: {stdio: [./mark.sh]}\ncases:\n" + case_text("a", "{run: [./mark.sh]}", "{file: marks, equals: xx}")
+    assert project.run_plan(plan).status == 0

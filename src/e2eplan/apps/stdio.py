@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import os
 from contextlib import suppress
 from typing import Any
 
@@ -24,8 +25,10 @@ class StdioApp(App):
         self._replies: dict[int, asyncio.Future[dict[str, Any] | None]] = {}
 
     async def start(self) -> None:
-        command = [*(self.spec.stdio or ()), *self.spec.args]
-        process = await spawn(command, env=self.env, cwd=self.cwd, stdin=PIPE, stderr=PIPE)
+        program, *arguments = *(self.spec.stdio or ()), *self.spec.args
+        if os.path.dirname(program) and not self.spec.cwd and (at := self.spec.at()) and (at.folder / program).exists():
+            program = str(at.folder / program)
+        process = await spawn([program, *arguments], env=self.env, cwd=self.cwd, stdin=PIPE, stderr=PIPE)
         assert process.stdout and process.stderr
         self.follow(process, process.stderr)
         self.background(self._read(process.stdout))

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 from contextlib import suppress
 from typing import Annotated, Any
@@ -16,7 +17,7 @@ from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.spec import Data, Text
 from e2eplan.steps.base import Action, Query, as_list, step
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.paths import in_workspace
+from e2eplan.steps.paths import in_workspace, input_path
 
 _REQUEST = re.compile(r"([A-Za-z]+) +(https?://\S.*)")
 _LOOPBACK = re.compile(r"https?://(localhost|127\.[\d.]+|\[::1\])[:/]")
@@ -52,7 +53,10 @@ class Run(Query):
 
         self._output = {"stdout": bytearray(), "stderr": bytearray()}
         pipes = {"stdin": DEVNULL if self.stdin is None else PIPE, "stderr": PIPE}
-        process = await context.spawn(self.run_, env=self.env, cwd=in_workspace(self.cwd, context), **pipes)
+        program, *arguments = self.run_
+        if os.path.dirname(program) and (found := input_path(program, self, context)).exists():
+            program = str(found)
+        process = await context.spawn([program, *arguments], env=self.env, cwd=in_workspace(self.cwd, context), **pipes)
 
         async def collect(name: str) -> None:
             while chunk := await getattr(process, name).read(2**18):
