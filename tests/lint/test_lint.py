@@ -39,12 +39,13 @@ def test_a_problem_shows_its_line_and_nothing_starts(project):
     [
         (b"cases:\n\t- id: a\n", "plan.yaml:2:1: not valid YAML"),
         (b"cases:\n  - {id: ${{ a }}, b}\n", "quote an expression"),
+        (f"title:\xa0Notes\n{GOOD}".encode(), "line 1 has a no-break"),
         (GOOD.encode("utf-16"), "not UTF-8"),
         (b"", "a plan is a mapping"),
         (f"format: 2\n{GOOD}".encode(), "upgrade e2e"),
         (f"{GOOD}---\n{GOOD}".encode(), "a second YAML document"),
     ],
-    ids=["tab", "unquoted-expression", "utf-16", "empty", "newer", "two-documents"],
+    ids=["tab", "unquoted-expression", "no-break-space", "utf-16", "empty", "newer", "two-documents"],
 )
 def test_a_file_that_cannot_be_read_says_why(project, content, says):
     (project.root / "plan.yaml").write_bytes(content)

@@ -25,7 +25,7 @@ class StdioApp(App):
         self._replies: dict[int, asyncio.Future[dict[str, Any] | None]] = {}
 
     async def start(self) -> None:
-        program, *arguments = *(self.spec.stdio or ()), *self.spec.args
+        program, *arguments = (self.spec.stdio or []) + self.spec.args
         if os.path.dirname(program) and not self.spec.cwd and (at := self.spec.at()) and (at.folder / program).exists():
             program = str(at.folder / program)
         process = await spawn([program, *arguments], env=self.env, cwd=self.cwd, stdin=PIPE, stderr=PIPE)

@@ -11,6 +11,7 @@ from e2eplan.base import limits
 from e2eplan.base.errors import PlanError, Problem
 from e2eplan.base.source import Map, Position, Seq, SourceFile, Template, unquoted
 
+_ODD_SPACE = re.compile(r"(?:^ *-?|:)[\xa0\u3000]")
 _NUMBER_AFTER_HASH = re.compile(r" #\d\S*")
 
 
@@ -54,7 +55,11 @@ def _syntax_problem(source: SourceFile, error: Any) -> Problem:
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
-    if "\t" in at.text[: at.column]:
+    if odd := next((n for n in range(at.line, 0, -1)[:3] if _ODD_SPACE.search(at._replace(line=n).text)), None):
+        message += f"; line {odd} has a no-break or full-width space, which YAML does not take for a space"
+    elif at.text.startswith("```"):
+        message += "; remove the Markdown fence"
+    elif "\t" in at.text[: at.column]:
         message += "; indent with spaces, not tabs"
     elif "${{" in at.text and "flow" in (error.context or ""):
         message += '; inside {…} or […], quote an expression: "${{ … }}"'

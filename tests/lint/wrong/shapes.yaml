@@ -8,6 +8,7 @@ cases:
     skip: true  # error: give a reason
     how:
       - reload  # error: still has its colon
+      - click:add  # error: would be a sentence
       - {click: add, hover: add}  # error: two steps
       - with: text  # error: no verb
       - sleep: 1s  # error: there is no sleep
