@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 KEPT_OUTPUT = 2**20
 QUIT_SECONDS = 2.0
 # What every launch prints, and that explains nothing.
-_NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the debugger)|ERROR:dbus/")
+NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the debugger)|ERROR:dbus/")
 
 
 class AppHost(Protocol):
@@ -67,7 +67,7 @@ class App:
 
     def log_tail(self, lines: int) -> list[str]:
         latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
-        return [line if len(line) < 300 else line[:300] + "…" for line in latest if not _NOISE.search(line)][-lines:]
+        return [line if len(line) < 300 else line[:300] + "…" for line in latest if not NOISE.search(line)][-lines:]
 
     async def start(self) -> None:
         raise NotImplementedError

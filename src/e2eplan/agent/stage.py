@@ -1,0 +1,113 @@
+"""A stage process: holds one open app, takes calls on its standard input and answers in lines of JSON.
+
+Each `open` gets a new one, so `e2e.yaml`, plugins and a plan's Python are read afresh.
+"""
+
+import asyncio
+import json
+import os
+import sys
+import threading
+import traceback
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from e2eplan.agent import tools
+from e2eplan.agent.draft import Draft
+from e2eplan.agent.looking import look
+from e2eplan.agent.recorder import Recorder
+from e2eplan.agent.reply import Reply, refusal
+from e2eplan.agent.topics import explain
+from e2eplan.base.errors import Blocked, Failure, PlanError, UsageError
+from e2eplan.evidence.redact import Redactor
+from e2eplan.evidence.writer import to_json
+
+
+class Stage:
+    _recorder: Recorder  # the server sends nothing that needs it before `open` has succeeded
+
+    def __init__(self, scratch: Path, reports: int) -> None:
+        self._scratch = scratch
+        self._reports = os.fdopen(reports, "wb")
+        self._redactor = Redactor()
+        self._saved: str | None = None
+        self._calls: dict[int, asyncio.Task[None]] = {}
+        self._turn = asyncio.Lock()
+
+    def _tell(self, **facts: Any) -> None:
+        self._reports.write(to_json(facts) + b"\n")
+        self._reports.flush()
+
+    def take(self, order: dict[str, Any]) -> None:
+        if "cancel" not in order:
+            task = self._calls[order["number"]] = asyncio.create_task(self._serve(order))
+            task.add_done_callback(lambda _: self._calls.pop(order["number"]))
+        elif order["cancel"] in self._calls:
+            self._calls[order["cancel"]].cancel()
+
+    async def _serve(self, order: dict[str, Any]) -> None:
+        async with self._turn:
+            self._saved = None
+            try:
+                reply = await self._answer(tools.read_call(order["tool"], order["arguments"]), order["only_check"])
+            except Blocked as error:
+                reply = Reply(f"blocked: {error}", is_error=True)
+            except (PlanError, UsageError, Failure, OSError) as error:
+                reply = refusal(error)
+            except Exception as error:
+                print(self._redactor.text(traceback.format_exc()), file=sys.stderr)
+                reply = Reply(f"error: {type(error).__name__}: {error}; the server's log has more", is_error=True)
+            reply.text = self._redactor.text(reply.text)
+            self._tell(number=order["number"], reply=asdict(reply), saved=self._saved)
+
+    async def _answer(self, call: tools.Call, only_check: bool) -> Reply:
+        match call:
+            case tools.Help():
+                return explain(call)
+            case tools.Open():
+                draft = Draft(call, self._redactor)
+                return Reply("") if only_check else await self._open(draft, headed=call.headed)
+            case tools.Look():
+                return await look(self._recorder, call)
+            case tools.Do():
+                return await self._recorder.do(call)
+            case tools.Check():
+                return await self._recorder.check(call)
+            case tools.Save():
+                path, text = self._recorder.save(call)
+                self._saved = str(path)
+                return Reply(text)
+        return await self._recorder.close()
+
+    async def _open(self, draft: Draft, *, headed: bool) -> Reply:
+        self._recorder = Recorder(draft, self._scratch, lambda seconds: self._tell(seconds=seconds), headed=headed)
+        reply = await self._recorder.open()
+        if reply.is_error:
+            await self._recorder.close()
+        elif self._recorder.session.app_kind not in (None, "stdio"):
+            reply.text += "\n" + (await look(self._recorder, tools.Look())).text
+        return reply
+
+
+async def _main(scratch: Path, reports: int) -> None:
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(lambda *_: None)  # calls to an app that was killed fail unheard, by design
+    lines = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    stage = Stage(scratch, reports)
+
+    def listen() -> None:
+        for line in lines:
+            loop.call_soon_threadsafe(stage.take, json.loads(line))
+        os._exit(0)  # the server is gone, and the keeper ends the rest
+
+    threading.Thread(target=listen, daemon=True).start()
+    await asyncio.Event().wait()
+
+
+if __name__ == "__main__":
+    _reports = os.dup(1)
+    os.dup2(2, 1)  # what a plan's Python prints must not pass for a reply
+    sys.stdout = sys.stderr
+    asyncio.run(_main(Path(sys.argv[1]), _reports))

@@ -1,0 +1,198 @@
+"""The tools, as a client sees them. A class's docstring is its tool's description."""
+
+import inspect
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, WithJsonSchema
+
+from e2eplan.base.errors import UsageError, unknown
+
+INSTRUCTIONS = """\
+Writes and runs end-to-end tests of Electron and web apps. To record a test: `open` the app, `look` at it, `do` steps,
+`check` what must be true, then `save`, which writes the case into a plan and runs it afresh. Only that run, or `run`,
+gives a verdict; a screenshot proves nothing. `help` has every step and fixture."""
+
+_TEXT, _MAPPING = {"type": "string"}, {"type": "object", "additionalProperties": True}
+Steps = Annotated[
+    str | list[Any] | dict[str, Any], WithJsonSchema({"anyOf": [_TEXT, {"type": "array", "items": _MAPPING}]})
+]
+Mapping = Annotated[str | dict[str, Any], WithJsonSchema({"anyOf": [_TEXT, _MAPPING]})]
+Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+class Call(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, coerce_numbers_to_str=True)
+
+    read_only: ClassVar[bool] = False
+
+
+class Paged(Call):
+    read_only = True
+
+    cursor: int = 0
+    """Where to go on, as the last reply said. -20 gives the last 20 lines."""
+
+
+class Open(Call):
+    """Start an app with its fixtures in a new sandbox, show its page, and begin to record a test case.
+    An app that is open is closed first, and what was recorded is dropped."""
+
+    app: Mapping = ""
+    """A name from e2e.yaml, an Electron folder, a built web folder, a URL, or a mapping as in a plan.
+    The default is the plan's app, or the only one in e2e.yaml."""
+    plan: str = ""
+    """The plan file that the case is for. If it exists, its app, fixtures, flows and set-up are used."""
+    fixtures: Mapping = ""
+    """The case's fixtures by name, as YAML or JSON, such as `api: {http: {routes: {GET /a: {json: []}}}}`."""
+    env: Mapping = ""
+    """Environment variables for the app, such as `API_URL: ${{ fixtures.api.url }}`."""
+    prepare: Steps = ""
+    """Steps to run before the app starts, such as `write`."""
+    headed: bool = False
+    """Show the app on the user's display."""
+
+
+class Look(Paged):
+    """See the open app: its ARIA snapshot with test ids, a screenshot, DOM elements, console, network, logs, windows
+    or health. Nothing is recorded, and nothing is proven."""
+
+    at: Literal[
+        "page", "screenshot", "elements", "windows", "console", "network", "log", "native", "messages", "health", "case"
+    ] = "page"
+    """`elements` lists the DOM elements of `target`; `log` is the app's output; `native` has dialogs and notifications;
+    `messages` is a stdio app's traffic; `case` is what is recorded so far."""
+    target: Mapping = ""
+    """For page, screenshot and elements: a test id, or a target such as `{css: li}` or `{window: {title: Help}}`."""
+
+
+class Do(Call):
+    """Perform test steps in the open app (click, fill, press, eval, state, restart and all others), and record them.
+    It stops at the first that fails, which is not recorded. A probe with no matcher, such as `- state: window.store`
+    or `- fixture: api`, only shows its value. There is no sleep: steps wait by themselves."""
+
+    steps: Steps
+    """As in a plan, in YAML or JSON: `[{fill: note, with: Hi}, {click: {role: button, name: Save}}]`.
+    A lone string as a target is a test id."""
+
+
+class Check(Call):
+    """Assert a claim about the open app now. If it holds, it is recorded in the test case's oracle, at this point."""
+
+    that: str
+    """The claim, as a sentence."""
+    expect: Steps
+    """Probes with matchers, in YAML or JSON: `[{text: status, equals: saved}, {visible: toast}]`."""
+    requirements: Names = []
+    """The requirement IDs that the claim verifies."""
+
+
+class Save(Call):
+    """Save the recorded steps and checks as a test case in a plan, lint it, and run it afresh for its verdict.
+    It needs at least one check. Saving the same id again replaces the case. The app stays open."""
+
+    id: str
+    """The case's name, such as `saves-a-note`."""
+    what: str
+    """What the case shows."""
+    why: str
+    """What could go wrong without it."""
+    plan: str = ""
+    """A new or existing plan file. The default is the one given to `open`, or a new one named after the case."""
+    omit: list[int] = []
+    """The numbers of recorded steps and checks to leave out."""
+    run: bool = True
+    """False only saves and lints."""
+
+
+class Close(Call):
+    """Close the app and its fixtures, and remove the sandbox. What was not saved is dropped."""
+
+
+class _Selection(Call):
+    plans: Names = []
+    """Plan files or folders. The default is all."""
+    segments: Names = []
+    """Only these segments."""
+    cases: Names = []
+    """Only the cases with these ids."""
+    tags: Names = []
+    """Only cases with one of these tags."""
+    grep: str = ""
+    """Only cases whose name, What or Why matches this pattern."""
+
+
+class Run(_Selection):
+    """Run test plans, and give each case's verdict and each failure's cause."""
+
+    failed: bool = False
+    """Only the cases that failed or were blocked in the latest run."""
+
+
+class List(Paged, _Selection):
+    """List the test cases of the project's plans."""
+
+
+class Lint(Paged):
+    """Find what is wrong with test plans, without starting anything."""
+
+    plans: Names = []
+    """Plan files or folders. The default is all."""
+
+
+class Evidence(Paged):
+    """Read the evidence of a test run: its verdicts, one case's failure and files, or one of those files."""
+
+    case: str = ""
+    """A case's id, or SEGMENT/ID."""
+    file: str = ""
+    """One of the case's files, such as `app.log`, `ui.aria.yaml` or `screenshots/failure.png`."""
+    full: bool = False
+    """Give a journal's whole entries instead of their summaries."""
+    folder: str = ""
+    """The run's folder. The default is the latest run."""
+
+
+class Help(Paged):
+    """Read the reference of the test plan format: steps, targets, matchers, fixtures and keys."""
+
+    topic: str = ""
+    """A verb, a kind of fixture or a section. Without one, it lists them all."""
+
+
+TOOLS: dict[str, type[Call]] = {
+    tool.__name__.lower(): tool for tool in (Open, Look, Do, Check, Save, Close, Run, List, Lint, Evidence, Help)
+}
+
+
+def description(tool: type[Call]) -> str:
+    return " ".join((inspect.getdoc(tool) or "").split())
+
+
+def input_schema(tool: type[Call]) -> dict[str, Any]:
+    """Without titles and empty defaults, which only cost the model tokens."""
+    schema = tool.model_json_schema()
+    for value in schema["properties"].values():
+        del value["title"]
+        value["description"] = " ".join(value["description"].split())
+        if not value.get("default", True):
+            del value["default"]
+    return {key: value for key, value in schema.items() if key not in ("title", "description")}
+
+
+def read_call(name: str, arguments: dict[str, Any]) -> Call:
+    """Raises UsageError, which says how to put the call right."""
+    if name not in TOOLS:
+        raise UsageError(unknown("tool", name, TOOLS))
+    fields = TOOLS[name].model_fields
+    try:
+        return TOOLS[name].model_validate({key: value for key, value in arguments.items() if value is not None})
+    except ValidationError as error:
+        mistakes: dict[str, str] = {}
+        for entry in error.errors():
+            key = str(entry["loc"][0])
+            if key not in fields:
+                mistakes[key] = unknown("argument", key, fields)
+            else:
+                cause = "is missing" if entry["type"] == "missing" else f"is wrong: {entry['msg']}"
+                mistakes.setdefault(key, f"`{key}` {cause}. {' '.join((fields[key].description or '').split())}")
+        raise UsageError("\n".join(mistakes.values())) from None

@@ -1,0 +1,105 @@
+"""Writes YAML that reads back as it was given, and adds a case to a plan's text without touching the rest."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from e2eplan.agent.reply import Unsaved
+from e2eplan.base import limits
+from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.source import Map, Plain, Seq, plain_data, shown_path, unquoted
+from e2eplan.base.yaml_file import load_yaml
+
+_LINE = re.compile("[^\n\r\x85\u2028\u2029]*(?:\r\n|[\n\r\x85\u2028\u2029]|\\Z)")  # as the YAML parser counts
+_ODD = re.compile("[\r\x85\u2028\u2029]|\n\n\\Z|\\A\\s")
+_LISTS_OF_STEPS = ("how", "oracle", "expect", "prepare", "do", "turns", "fixtures", "routes", "tools")
+_ONE_LINE = 80
+
+
+def read_value(value: Any) -> Any:
+    """An argument that is YAML text, or JSON data, in one form: numbers, booleans and null are Plain."""
+    return load_yaml(Unsaved(Path("argument"), value)) if isinstance(value, str) else _from_json(value, 0)
+
+
+def _from_json(value: Any, depth: int) -> Any:
+    if depth > limits.NESTING:
+        raise UsageError(f"the value is nested deeper than {limits.NESTING} levels")
+    if isinstance(value, dict):
+        return {key: _from_json(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_from_json(item, depth + 1) for item in value]
+    return value if isinstance(value, str) else Plain(json.dumps(value))
+
+
+class _Emitter(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+
+def _has_empty(value: Any) -> bool:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return value is None or any(map(_has_empty, items))
+
+
+def _scalar(text: str | None) -> yaml.Event:
+    if text is None or isinstance(text, Plain):
+        return yaml.ScalarEvent(None, None, (True, True), str(text or ""))
+    quoted = not text or isinstance(unquoted(text), Plain) or _ODD.search(text)
+    return yaml.ScalarEvent(None, None, (True, True), str(text), style='"' if quoted else "|" if "\n" in text else None)
+
+
+def _events(value: Any, *, block: bool) -> Iterator[yaml.Event]:
+    if not isinstance(value, dict | list):
+        yield _scalar(value)
+        return
+    flow = not block and len(repr(value)) <= _ONE_LINE and not _has_empty(value)
+    if isinstance(value, list):
+        yield yaml.SequenceStartEvent(None, None, True, flow_style=flow)
+        yield from (event for item in value for event in _events(item, block=block))
+        yield yaml.SequenceEndEvent()
+        return
+    yield yaml.MappingStartEvent(None, None, True, flow_style=flow)
+    for key, item in value.items():
+        yield _scalar(key)
+        yield from _events(item, block=key in _LISTS_OF_STEPS)
+    yield yaml.MappingEndEvent()
+
+
+def dump(value: Any) -> str:
+    events = [yaml.StreamStartEvent(), yaml.DocumentStartEvent(), *_events(value, block=True)]
+    events += [yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
+    text: str = yaml.emit(events, Dumper=_Emitter, allow_unicode=True, width=2**31)
+    return text
+
+
+def with_case(path: Path, text: str, case: dict[str, Any]) -> str:
+    """The plan's text with one more case at the end of `cases`, in its own indentation and line ends."""
+    bom, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
+    raw = load_yaml(Unsaved(path, text))
+    cases = raw.get("cases") if isinstance(raw, Map) else None
+    cannot = UsageError(f"cannot add to {shown_path(path)}: it must have `cases` as a list with `-` before each case")
+    if not isinstance(raw, Map) or "cases" not in raw or not (cases is None or isinstance(cases, Seq)):
+        raise cannot
+    lines = list(filter(None, _LINE.findall(text)))
+    first = raw.key_at["cases"].line
+    indent = " " * (raw.key_at["cases"].column + 1 if cases is None else cases.at.column - 1)
+    end = min((at.line - 1 for at in raw.key_at.values() if at.line > first), default=len(lines))
+    # Comments that are not inside the last case belong to what follows.
+    while end > first and re.match(rf"\s*\Z| {{0,{len(indent)}}}#", lines[end - 1]):
+        end -= 1
+    newline = "\r\n" if lines[0].endswith("\r\n") else "\n"
+    added = "".join((indent + line if line else "") + newline for line in dump([case]).split("\n")[:-1])
+    gap = newline * ((not lines[end - 1].endswith(("\n", "\r"))) + bool(cases))
+    longer = "".join([*lines[:end], gap, added, *lines[end:]])
+    try:
+        after = plain_data(load_yaml(Unsaved(path, longer), []))
+    except PlanError:
+        raise cannot from None
+    before = plain_data(raw)
+    if after | {"cases": after["cases"][:-1]} != before | {"cases": before["cases"] or []}:
+        raise cannot
+    return bom + longer

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import click
+
+from e2eplan.authoring.first_plan import initialise
+from e2eplan.base.source import shown_path
+from e2eplan.cli.output import console
+from e2eplan.plan.project import absolute
+
+
+@click.command()
+@click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def command(folder: Path) -> int:
+    """Write an e2e.yaml and a first plan for an Electron project.
+
+    FOLDER holds the app's package.json. An e2e.yaml or a plan that is there already is kept; the schemas in .e2e/ are
+    brought up to date.
+    """
+    outcome = initialise(absolute(folder))
+    for word, paths in (("wrote", outcome.written), ("kept ", outcome.kept)):
+        for path in paths:
+            console.print(f"{word} {shown_path(path)}")
+    where = "" if absolute(folder) == Path.cwd() else f", in {folder}"
+    steps = [
+        *outcome.to_do_first,
+        f"Run the plans{where}: e2e run",
+        "Add a case, or let a coding agent record one through `e2e mcp`",
+    ]
+    console.print("\nNext:", style="bold")
+    for number, step in enumerate(steps, 1):
+        console.print(f"  {number}. {step}")
+    return 0

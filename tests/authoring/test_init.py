@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+PACKAGE = {"main": "out/main.js", "scripts": {"build": "vite build"}, "devDependencies": {"electron": "41"}}
+
+
+def test_the_first_plan_passes_and_fails_on_a_blank_page(project):
+    app = project.root / "app"
+    made = project.e2e("init", cwd=app)
+
+    assert made.status == 0 and "e2e run" in made.stdout, made
+    for file in (app / "e2e.yaml", app / "plans" / "smoke.yaml"):
+        schema = file.read_text().splitlines()[0].removeprefix("# yaml-language-server: $schema=")
+        assert "properties" in json.loads((file.parent / schema).read_text())
+    assert project.e2e("lint", cwd=app).status == 0
+    assert project.run(cwd=app).verdicts == {"starts": "passed"}
+
+    project.write("app/index.html", "<!doctype html><div id=root></div>")
+    assert project.run(cwd=app).verdicts == {"starts": "failed"}
+
+
+def test_a_missing_build_is_the_first_thing_to_do(project):
+    project.write("new/package.json", "\ufeff" + json.dumps(PACKAGE))
+    project.write("new/pnpm-lock.yaml", "")
+    made = project.e2e("init", "new")
+
+    assert made.status == 0
+    assert "1. Build the app, as out/main.js is not there yet: pnpm run build" in made.stdout
+
+
+def test_what_is_there_is_used_and_kept(project):
+    config = project.write("app/e2e.yaml", "# mine\nplans: checks\napps: {desk: {electron: .}}\n")
+    (project.root / "app" / "checks").mkdir()
+    assert project.e2e("init", "app").status == 0
+    plan = project.root / "app" / "checks" / "smoke.yaml"
+    assert "\napp: desk\n" in plan.read_text()
+
+    plan.write_text("# edited\n")
+    again = project.e2e("init", "app")
+
+    assert "kept  app/e2e.yaml" in again.stdout and "kept  app/checks/smoke.yaml" in again.stdout, again
+    assert plan.read_text() == "# edited\n" and config.read_text().startswith("# mine\n")
+
+
+@pytest.mark.parametrize(
+    ("package", "says"),
+    [(None, "there is no package.json"), ('{"name": "a"}', "is no Electron app's"), ('{\n"a",}', "package.json:2:4")],
+)
+def test_another_kind_of_folder_is_refused(project, package, says):
+    folder = project.write("other/package.json" if package else "other/README", package or "").parent
+    refused = project.e2e("init", cwd=folder)
+
+    assert refused.status == 2 and says in refused.stderr, refused
+    assert len(list(folder.iterdir())) == 1

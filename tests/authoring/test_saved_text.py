@@ -1,0 +1,53 @@
+"""What an agent gives is what the saved plan says."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from e2eplan.agent.portable import portable
+from e2eplan.agent.yaml_text import read_value, with_case
+from e2eplan.base.errors import UsageError
+from e2eplan.base.source import plain_data
+
+TEXTS = st.text(st.sampled_from("a1 .:#-'\"\\\n\r\t\x85\u2028{[|>!&*~你😀<"), max_size=8) | st.sampled_from(
+    ["null", "1.10"]
+)
+DATA = st.recursive(
+    st.none() | st.booleans() | st.integers() | TEXTS,
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(TEXTS.filter(lambda key: key != "<<"), inner, max_size=3)
+    ),
+    max_leaves=8,
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(DATA, st.sampled_from(["cases:\n- a", "cases:\r\n    - |\r\n      # a\r\n\r\ntags: b\r\n", "cases:\n"]))
+def test_any_value_reads_back(data, plan):
+    text = with_case(Path("plan.yaml"), plan, read_value({"with": data}))
+
+    assert plain_data(read_value(text))["cases"][-1] == {"with": data}
+
+
+@pytest.mark.parametrize("plan", ["cases: [a]\n", '{"cases": [\n  "a"\n]}\n', "title: a\n"])
+def test_a_plan_that_cannot_be_added_to_is_refused(plan):
+    with pytest.raises(UsageError, match="cannot add"):
+        with_case(Path("plan.yaml"), plan, {"id": "b"})
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"),
+    [
+        ("file:///s/1/home/a", "file://${{ home }}/a"),
+        ("/s/1/homework 140001", "/s/1/homework 140001"),
+        ("http://127.0.0.1:40001/a", '${{ fixtures["my-api"].url }}/a'),
+        ("localhost:40001", 'localhost:${{ fixtures["my-api"].port }}'),
+        ("${{ '40001' }} 40001", """${{ '40001' }} ${{ fixtures["my-api"].port }}"""),
+    ],
+)
+def test_only_whole_values_become_expressions(typed, saved):
+    names = {"home": "/s/1/home", "fixtures": {"my-api": {"url": "http://127.0.0.1:40001", "port": 40001}}}
+
+    assert portable([{"with": typed}], names) == [{"with": saved}]
