@@ -48,6 +48,8 @@ def _check_name(name: str) -> None:
 class Rule(Spec):
     """Text that differs from run to run, and the token that stands for it in golden files and cassettes."""
 
+    takes_expressions = False
+
     matches: Pattern
     """A regular expression. If it has groups, only the first group is replaced."""
     as_: Annotated[Text, checked_by(_check_name)] = Field(alias="as")

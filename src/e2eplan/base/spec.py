@@ -13,12 +13,12 @@ from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, get_args, g
 
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationError, WithJsonSchema
-from pydantic_core import core_schema
+from pydantic_core import PydanticCustomError, core_schema
 
 from e2eplan.base.errors import Failure, Problem
 from e2eplan.base.expressions import Scope, as_text
 from e2eplan.base.source import Map, Plain, Position, Template, plain_data
-from e2eplan.base.validation import problems_of
+from e2eplan.base.validation import NO_EXPRESSION, is_about_a_template, problems_of
 
 T = TypeVar("T")
 
@@ -36,6 +36,7 @@ class Spec(pydantic.BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     shorthand: ClassVar[str | None] = None  # the key that a lone scalar or list stands for
+    takes_expressions: ClassVar[bool] = True  # false for what is only ever validated without a scope
     _source: Map | None = None
 
     @classmethod
@@ -77,9 +78,13 @@ class Spec(pydantic.BaseModel):
         try:
             return handler(value)
         except ValidationError as error:
-            if all(isinstance(entry["input"], Template) for entry in error.errors()):
+            if not all(map(is_about_a_template, error.errors())):
+                raise
+            if cls.takes_expressions:
                 return value
-            raise
+            raise PydanticCustomError(
+                NO_EXPRESSION, "this is read before a run, so it cannot be an expression"
+            ) from None
 
 
 @cache
@@ -113,7 +118,8 @@ def _validate(kind: Any, raw: Any, at: Position, reading: _Reading) -> tuple[Any
         return validate(raw, context=reading), []
     except ValidationError as error:
         keys = {mapping: list(spec.keys()) for mapping, spec in reading.keys_of.items()}
-        return None, problems_of(error, raw, at, keys, expanded=reading.scope is not None)
+        problems = problems_of(error, raw, at, keys, expanded=reading.scope is not None)
+        return None, problems or [Problem(at, "invalid", "an expression cannot stand for all of this")]
 
 
 class Late(Generic[T]):

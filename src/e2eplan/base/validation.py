@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from e2eplan.base.errors import Problem, nearest, unknown
 from e2eplan.base.source import Map, Position, Seq, Template
 
+NO_EXPRESSION = "no_expression"
 _EXPECTED = {
     "string": "text",
     "list": "a list",
@@ -20,6 +21,11 @@ _EXPECTED = {
 }
 
 
+def is_about_a_template(entry: Mapping[str, Any]) -> bool:
+    """Such an error may go away once the template is expanded."""
+    return isinstance(entry["input"], Template) and entry["type"] not in ("extra_forbidden", NO_EXPRESSION)
+
+
 def problems_of(
     error: ValidationError, raw: Any, at: Position, keys: Mapping[int, list[str]], *, expanded: bool
 ) -> list[Problem]:
@@ -27,7 +33,7 @@ def problems_of(
     found: dict[tuple[Position, str], Problem] = {}
     misspelt: set[tuple[int, str | None]] = set()
     for entry in sorted(error.errors(), key=lambda entry: (entry["type"] == "missing", -len(entry["loc"]))):
-        if isinstance(entry["input"], Template) and entry["type"] != "extra_forbidden" and not expanded:
+        if is_about_a_template(entry) and not expanded:
             continue
         parent, key, key_at, value_at = _follow(raw, entry["loc"], at)
         last = str(entry["loc"][-1]) if entry["loc"] else ""

@@ -1,9 +1,11 @@
 """Checks each written step by itself, and sums up what a list of steps needs and does."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeGuard
 
+from e2eplan.base import limits
 from e2eplan.base.errors import Failure, Problem, nearest, unknown
 from e2eplan.base.expressions import bare, split, templates_in
 from e2eplan.base.matchers import MATCHERS
@@ -12,6 +14,8 @@ from e2eplan.base.spec import check
 from e2eplan.plan.walk import NESTING_KEYS, values_under
 from e2eplan.steps.base import STEPS, Action, Grouping, Probe, Step, Yields, as_list, verbs_in
 
+_DECLARED = ("vars", "secrets", "fixtures")
+_MISTYPED_STEP = re.compile(r"(\w+)(?::(?! )|：)")
 _MAX_FLOW_DEPTH = 50
 
 
@@ -29,14 +33,18 @@ class Summary:
     uses: dict[Use, None] = field(default_factory=dict)  # those that the steps do not save first
     saves: set[str] = field(default_factory=set)
     steps: dict[int, tuple[type[Step], Map]] = field(default_factory=dict)
+    length: int = 0  # with every flow written out
     asserts: bool = False
     opaque: bool = False  # Python, a plugin or a computed flow may save and release anything
 
     def add(self, later: "Summary", local: set[str] | frozenset[str] = frozenset()) -> None:
-        if not self.opaque:
-            self.uses |= {use: None for use in later.uses if use.path[0] not in self.saves and use.path[0] not in local}
+        for use in later.uses:
+            name = use.path[0]
+            if name in _DECLARED or not (self.opaque or name in self.saves or name in local):
+                self.uses[use] = None
         self.saves |= later.saves
         self.steps |= later.steps
+        self.length += later.length
         self.asserts |= later.asserts
         self.opaque |= later.opaque
 
@@ -71,8 +79,11 @@ def uses_of_bare(expression: Any, at: Position, problems: list[Problem]) -> dict
         return {}
 
 
-def items_with_positions(raws: Any, at: Position) -> Iterator[tuple[Any, Position]]:
-    return zip(raws, raws.value_at, strict=True) if isinstance(raws, Seq) else ((raw, at) for raw in as_list(raws))
+def items_with_positions(owner: Map, key: str) -> Iterator[tuple[Any, Position]]:
+    """The items under a key, where a lone one needs no list."""
+    items = owner.get(key)
+    positions = items.value_at if isinstance(items, Seq) else [owner.value_at.get(key, owner.at)]
+    return zip(as_list(items), positions, strict=False)
 
 
 class StepChecker:
@@ -84,26 +95,32 @@ class StepChecker:
         self._summaries: dict[str, Summary] = {}
         self._open: list[str] = []
 
-    def _report(self, at: Position, rule: str, message: str) -> None:
+    def report(self, at: Position, rule: str, message: str) -> None:
         self.problems.append(Problem(at, rule, message))
 
-    def under(self, owner: Map, key: str, *, sentences: bool = False) -> Summary:
+    def under(self, owner: Map, key: str) -> Summary:
         """The steps under one key."""
         summary = Summary()
-        for raw, at in items_with_positions(owner.get(key), owner.value_at.get(key, owner.at)):
-            if isinstance(raw, Map):
-                summary.add(self._step(raw))
-            elif is_literal(raw) and raw.strip() in STEPS:
-                self._report(at, "invalid", f"a step without an argument still has its colon: `- {raw}:`")
-            elif not (sentences and isinstance(raw, str)):
-                self._report(at, "invalid", "a step is a mapping with one verb, such as `- click: save`")
+        for raw, at in items_with_positions(owner, key):
+            summary.add(self.one(raw, at))
         return summary
+
+    def one(self, raw: Any, at: Position, *, sentences: bool = False) -> Summary:
+        if isinstance(raw, Map):
+            return self._step(raw)
+        if isinstance(raw, str) and raw.strip() in STEPS:
+            self.report(at, "invalid", f"a step without an argument still has its colon: `- {raw}:`")
+        elif isinstance(raw, str) and (typed := _MISTYPED_STEP.match(raw)) and typed[1] in STEPS:
+            self.report(at, "invalid", f"this would be a sentence; a step has `: ` after its verb: `{typed[1]}: …`")
+        elif not (sentences and isinstance(raw, str)):
+            self.report(at, "invalid", "a step is a mapping with one verb, such as `- click: save`")
+        return Summary()
 
     def probes_under(self, owner: Map, key: str, *, allowed: type[Step] = Probe) -> Summary:
         summary = self.under(owner, key)
         for kind, raw in summary.steps.values():
             if not issubclass(kind, allowed | Grouping):
-                self._report(raw.key_at[kind.verb], "misplaced", f"`{kind.verb}` is an action; `{key}` takes probes")
+                self.report(raw.key_at[kind.verb], "misplaced", f"`{kind.verb}` is an action; `{key}` takes probes")
         return summary
 
     def flow(self, name: str) -> Summary:
@@ -113,6 +130,10 @@ class StepChecker:
             summary, raw = Summary(), self.flows[name]
             if isinstance(raw, Map):
                 summary.add(self.under(raw, "steps"), _params(raw))
+                if summary.length > limits.FLOW_STEPS:
+                    message = f"with the flows that it uses, `{name}` has more than {limits.FLOW_STEPS:,} steps"
+                    self.report(raw.at, "limit", message)
+                    summary.length = 0  # one mistake, one message
             self._summaries[self._open.pop()] = summary
         return self._summaries[name]
 
@@ -120,7 +141,7 @@ class StepChecker:
         verbs = verbs_in(raw)
         if len(verbs) > 1:
             message = f"`{verbs[0]}` and `{verbs[1]}` are two steps; start each with its own `-`"
-            self._report(raw.key_at[verbs[1]], "invalid", message)
+            self.report(raw.key_at[verbs[1]], "invalid", message)
         elif not verbs:
             options = {key for kind in STEPS.values() for key in kind.keys()}  # noqa: SIM118
             strange = [key for key in raw if key not in options]
@@ -128,9 +149,9 @@ class StepChecker:
                 hint = "; if this is a sentence, quote it" if " " in word else ""
                 sleep = "there is no sleep: a probe waits by itself, and `stays` watches for a while"
                 message = sleep if word in ("sleep", "wait_for", "pause") else unknown("verb", word, STEPS, 70) + hint
-                self._report(raw.key_at[word], "unknown-key", message)
+                self.report(raw.key_at[word], "unknown-key", message)
             else:
-                self._report(raw.at, "missing-key", "this step has no verb; do its options belong to the step above?")
+                self.report(raw.at, "missing-key", "this step has no verb; do its options belong to the step above?")
         return STEPS[verbs[0]] if len(verbs) == 1 else None
 
     def _step(self, raw: Map) -> Summary:
@@ -138,7 +159,7 @@ class StepChecker:
             return Summary(asserts=True, opaque=True)  # one mistake, one message
         invalid = check(kind, raw, raw.at)[1]
         self.problems += invalid
-        summary = Summary(steps={id(raw): (kind, raw)})
+        summary = Summary(steps={id(raw): (kind, raw)}, length=1)
         for key, value in raw.items():
             if key in ("if", "expr"):
                 summary.uses |= uses_of_bare(value, raw.value_at[key], self.problems)
@@ -164,7 +185,7 @@ class StepChecker:
             summary.opaque |= isinstance(name, Template)
         elif not summary.asserts:
             message = f"`{kind.verb}` asserts nothing; add a matcher such as `equals`, or `save`"
-            self._report(raw.key_at[kind.verb], "asserts-nothing", message)
+            self.report(raw.key_at[kind.verb], "asserts-nothing", message)
         for key in ("golden", "same_as"):
             for owner, name in values_under({k: v for k, v in raw.items() if k in ("not", "some", "every")}, key):
                 self._file(owner, key, name)
@@ -173,26 +194,26 @@ class StepChecker:
     def _file(self, owner: Map, key: str, name: Any) -> None:
         if is_literal(name) and not (owner.at.folder / name).exists():
             cure = "; run with --update to write it" if key == "golden" else ""
-            self._report(owner.value_at[key], "missing-file", f"there is no {name}{cure}")
+            self.report(owner.value_at[key], "missing-file", f"there is no {name}{cure}")
 
     def _use(self, raw: Map) -> Summary:
         name, at = raw["use"], raw.value_at["use"]
         if self.flows is None or not is_literal(name):
             return Summary(asserts=True, opaque=True)
         if name not in self.flows:
-            self._report(at, "unknown-flow", unknown("flow", name, self.flows))
+            self.report(at, "unknown-flow", unknown("flow", name, self.flows))
         elif name in self._open:
-            self._report(at, "recursive-flow", f"the flow calls itself: {' → '.join([*self._open, name])}")
+            self.report(at, "recursive-flow", f"the flow calls itself: {' → '.join([*self._open, name])}")
         elif len(self._open) >= _MAX_FLOW_DEPTH:
-            self._report(at, "limit", f"flows call each other more than {_MAX_FLOW_DEPTH} deep")
+            self.report(at, "limit", f"flows call each other more than {_MAX_FLOW_DEPTH} deep")
         else:
             params, given = _params(self.flows[name]), raw.get("with", Map(at))
             if isinstance(given, Map):
                 extra = given.keys() - params
                 for param in extra:
-                    self._report(given.key_at[param], "unknown-flow", unknown("param", param, sorted(params)))
+                    self.report(given.key_at[param], "unknown-flow", unknown("param", param, sorted(params)))
                 for param in sorted(params - given.keys() - {nearest(param, params) for param in extra}):
-                    self._report(at, "unknown-flow", f"the flow `{name}` needs `{param}` under `with`")
+                    self.report(at, "unknown-flow", f"the flow `{name}` needs `{param}` under `with`")
             return self.flow(name)
         return Summary(asserts=True, opaque=True)
 

@@ -38,7 +38,11 @@ FixtureSource = Annotated[Any, WithJsonSchema({"x-fixture": True})]
 Environment = Late[dict[str, Text]]
 
 
-class Flow(Spec):
+class Fixed(Spec):
+    takes_expressions = False
+
+
+class Flow(Fixed):
     """Steps with a name, for `use`."""
 
     params: list[Name] = []
@@ -47,7 +51,7 @@ class Flow(Spec):
     """The steps. They see the params, and all that the case has saved."""
 
 
-class Reason(Spec):
+class Reason(Fixed):
     """A reason, or `{if: EXPRESSION, reason: …}`."""
 
     shorthand = "reason"
@@ -76,7 +80,7 @@ class Known(Reason):
     """The `name` of the one claim that fails. Everything else must then pass."""
 
 
-class Live(Spec):
+class Live(Fixed):
     """How often a live case runs, and how often it must pass."""
 
     runs: int = Field(1, ge=1, le=100)
@@ -86,8 +90,6 @@ class Live(Spec):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        if isinstance(self.runs, str) or isinstance(self.passes, str):
-            raise ValueError("`runs` and `passes` are plain numbers")
         if (self.passes or 0) > self.runs:
             raise ValueError("`passes` is more than `runs`", "passes")
         return self
@@ -97,7 +99,7 @@ def _live(value: Any) -> Any:
     return ({} if value.value else None) if isinstance(value, Plain) and isinstance(value.value, bool) else value
 
 
-class Claim(Spec):
+class Claim(Fixed):
     """One thing that must be true. A plain sentence is a claim that is not automated yet."""
 
     shorthand = "that"
@@ -118,7 +120,7 @@ class Claim(Spec):
     """The time limit of those probes that have none of their own."""
 
 
-class CaseSpec(Spec):
+class CaseSpec(Fixed):
     """A test case. `what`, `why`, `how` and `oracle` are read in any letter case."""
 
     id: Sentence
@@ -161,7 +163,7 @@ class CaseSpec(Spec):
     """Why the case is expected to fail. If it passes, that is a failure."""
 
 
-class Shared(Spec):
+class Shared(Fixed):
     """The keys of both a plan and `e2e.yaml`."""
 
     format: Annotated[int, AfterValidator(_readable)] = FORMAT

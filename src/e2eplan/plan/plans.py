@@ -132,9 +132,11 @@ def load_plan(project: Project, path: Path, source: SourceFile | None = None) ->
     if not plan.problems:
         plan.spec = spec
         try:
-            plan.cases = [
-                case for pair in zip(spec.cases, raw["cases"], strict=True) for case in _spell_out(plan, *pair)
-            ]
+            cases = (case for pair in zip(spec.cases, raw["cases"], strict=True) for case in _spell_out(plan, *pair))
+            allowed = list(itertools.islice(cases, limits.PLAN_CASES))
+            if extra := next(cases, None):
+                raise PlanError(Problem(extra.raw.at, "limit", f"the plan has more than {limits.PLAN_CASES:,} cases"))
+            plan.cases = allowed
         except PlanError as error:
             plan.problems += error.problems
     return plan
@@ -167,12 +169,13 @@ def _spell_out(plan: Plan, spec: CaseSpec, raw: Map) -> Iterator[Case]:
         yield Case(plan, spec, raw, spec.id, {})
         return
     at = raw.key_at["matrix"]
-    if not isinstance(spec.matrix, dict) or not all(isinstance(values, list) for values in spec.matrix.values()):
-        raise PlanError(Problem(at, "invalid", "a matrix lists its values as they are, with no expression"))
     if math.prod(map(len, spec.matrix.values())) > limits.MATRIX_CASES:
         raise PlanError(Problem(at, "limit", f"the matrix makes more than {limits.MATRIX_CASES:,} cases"))
     for choice in itertools.product(*(enumerate(values) for values in spec.matrix.values())):
         labels = ",".join(f"{key}={_label(*chosen)}" for key, chosen in zip(spec.matrix, choice, strict=True))
+        if len(spec.id) + len(labels) > limits.ID_CHARACTERS:
+            message = f"this makes an id of more than {limits.ID_CHARACTERS:,} characters; use mappings with a `name`"
+            raise PlanError(Problem(at, "limit", message))
         values = {key: value for key, (_, value) in zip(spec.matrix, choice, strict=True)}
         yield Case(plan, spec, raw, f"{spec.id}[{labels}]", values)
 

@@ -25,6 +25,7 @@ class RequirementsSpec(Spec):
     """The documents that define requirement IDs. A path or a list of paths stands for `documents`."""
 
     shorthand: ClassVar[str] = "documents"
+    takes_expressions = False
 
     documents: Texts
     """Markdown or YAML files, or globs of them."""

@@ -5,6 +5,7 @@ cases:
   - id: a-case
     what: Each step is checked by itself.
     why: One mistake must not hide the next.
+    exclusive: ${{ vars.alone }}  # error: cannot be an expression
     skip: true  # error: give a reason
     how:
       - reload  # error: still has its colon

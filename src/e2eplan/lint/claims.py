@@ -1,0 +1,66 @@
+"""Checks a case's claims, and follows its How with each claim in the place where it is judged."""
+
+from collections.abc import Iterator
+
+from e2eplan.base.errors import Problem, unknown
+from e2eplan.base.source import Map
+from e2eplan.lint.steps import StepChecker, Summary, is_literal, items_with_positions
+from e2eplan.plan.models import Claim
+from e2eplan.plan.plans import has_sentences
+from e2eplan.plan.requirement_documents import Requirements
+from e2eplan.steps.base import Yields, as_list
+
+
+def _claims_of(case: Map) -> list[Map]:
+    return [claim for claim in as_list(case.get("oracle")) if isinstance(claim, Map)]
+
+
+def unknown_requirements(case: Map, requirements: Requirements) -> Iterator[Problem]:
+    for owner in (case, *_claims_of(case)):
+        for written, at in items_with_positions(owner, "requirements"):
+            if isinstance(written, str):
+                yield from requirements.check(written, at)
+
+
+def follow_case(case: Map, steps: StepChecker, whole: Summary) -> None:
+    """Adds the case's steps and claims to `whole`, in the order in which they run."""
+    named: dict[str, Summary] = {}
+    unjudged: dict[int, Summary] = {}
+    for claim in _claims_of(case):
+        probes = unjudged[id(claim)] = steps.probes_under(claim, "expect", allowed=Yields)
+        if _asserts_nothing(claim, probes, case):
+            at = claim.key_at.get("expect") or next(iter(claim.key_at.values()), claim.at)
+            steps.report(at, "asserts-nothing", "this claim asserts nothing; `expect` needs a probe with a matcher")
+        if is_literal(name := claim.get("name")):
+            if name in named:
+                steps.report(claim.value_at["name"], "repeated-id", f"two claims are named `{name}`")
+            named[name] = probes
+
+    def claim_named_by(owner: Map, key: str) -> Summary:
+        if is_literal(name := owner.get(key)) and name not in named:
+            steps.report(owner.value_at[key], "unknown-claim", unknown("claim", name, named))
+        return named.get(name, Summary()) if is_literal(name) else Summary()
+
+    for verify in whole.with_verb("verify"):
+        claim_named_by(verify, "verify")
+    for raw, at in items_with_positions(case, "how"):
+        step = steps.one(raw, at, sentences=True)
+        verified = [claim_named_by(verify, "verify") for verify in step.with_verb("verify")]
+        if verified and "verify" not in raw:  # somewhere inside a flow or a loop, whose later steps may use the saves
+            whole.saves.update(*(probes.saves for probes in verified))
+        for part in (step, *verified):
+            whole.add(part)
+    for probes in unjudged.values():
+        whole.add(probes)
+    if isinstance(known := case.get("known"), Map):
+        claim_named_by(known, "claim")
+
+
+def _asserts_nothing(claim: Map, probes: Summary, case: Map) -> bool:
+    if probes.asserts or "manual" in claim:
+        return False
+    if "expect" not in claim and (has_sentences(case) or "manual" in case):
+        return False
+    # A misspelt key, and a probe with neither matcher nor `save`, are reported by themselves.
+    idle = any(issubclass(kind, Yields) and "save" not in raw for kind, raw in probes.steps.values())
+    return not idle and claim.keys() <= Claim.keys().keys()

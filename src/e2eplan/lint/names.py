@@ -1,0 +1,49 @@
+"""Checks that the names in expressions, and the fields picked from fixtures, exist."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from e2eplan.base.errors import Problem, unknown
+from e2eplan.base.source import Map
+from e2eplan.lint.fixtures import WrittenFixture
+from e2eplan.lint.picks import unknown_fields
+from e2eplan.lint.steps import Use, is_literal
+
+
+@dataclass
+class Declared:
+    """What a case's `vars`, `secrets` and `fixtures` hold."""
+
+    vars: Collection[str]
+    secrets: Collection[str]
+    fixtures: Mapping[str, WrittenFixture]
+
+    def check_names(self, uses: Iterable[Use], known: set[str], later: Collection[str] = ()) -> Iterator[Problem]:
+        """`later` are the names that are saved, but not before these uses."""
+        for (name, *fields), at in uses:
+            if name in later and name not in known:
+                yield Problem(at, "unknown-name", f"`{name}` is used before it is saved")
+            elif name not in known:
+                yield Problem(at, "unknown-name", unknown("name", name, sorted({*known, *later})))
+            elif name in ("vars", "secrets") and fields and fields[0] not in getattr(self, name):
+                yield Problem(at, "unknown-name", unknown(name[:-1], fields[0], getattr(self, name)))
+            elif name == "fixtures" and fields and (message := self._not_given(*fields[:2])):
+                yield Problem(at, "unknown-fixture", message)
+
+    def _not_given(self, fixture: str, value: str | None = None) -> str | None:
+        if fixture not in self.fixtures:
+            return unknown("fixture", fixture, self.fixtures)
+        kind = self.fixtures[fixture].kind
+        if value and kind and kind.gives and value not in kind.gives:
+            return f"the fixture `{fixture}`: {unknown('value', value, kind.gives)}"
+        return None
+
+    def check_view(self, probe: Map) -> Iterator[Problem]:
+        """`probe` is a `fixture:` step."""
+        if not is_literal(name := probe["fixture"]):
+            return
+        if message := self._not_given(name):
+            yield Problem(probe.value_at["fixture"], "unknown-fixture", message)
+        elif (kind := self.fixtures[name].kind) and is_literal(pick := probe.get("pick")):
+            for message in unknown_fields(pick, kind.view):
+                yield Problem(probe.value_at["pick"], "unknown-field", message)

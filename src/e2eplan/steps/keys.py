@@ -1,0 +1,98 @@
+"""Fields and keys"""
+
+from typing import Any
+
+from pydantic import Field
+
+from e2eplan.base.errors import NotYet
+from e2eplan.base.spec import Text, Texts
+from e2eplan.steps.base import step
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.on_element import OnElement, timeout_ms
+from e2eplan.steps.targets import WHOLE_PAGE, Found, Target
+
+_KEY_NAMES = {
+    **{name.lower(): name for name in ("Alt", "Control", "ControlOrMeta", "Meta", "Shift", "Enter", "Escape", "Tab")},
+    **{name.lower(): name for name in ("Backspace", "Delete", "Space", "Home", "End", "PageUp", "PageDown")},
+    **{way.lower(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")},
+    "ctrl": "Control",
+    "cmd": "Meta",
+    "esc": "Escape",
+    "cmdorctrl": "ControlOrMeta",
+}
+_CARET_TO_END = """(element) => {
+  if (element.isContentEditable) getSelection().collapse(element, element.childNodes.length);
+  else if (typeof element.selectionStart === 'number') element.selectionStart = element.value.length;
+}"""
+
+
+def key_name(key: Any) -> Any:
+    return _KEY_NAMES.get(key.lower(), key) if isinstance(key, str) else key
+
+
+@step
+class Fill(OnElement):
+    """Replaces what a field holds."""
+
+    fill: Target
+    with_: Text = Field(alias="with")
+    """The new text."""
+
+    async def run(self, context: StepContext) -> None:
+        async with self.element(context) as found:
+            await found.locator.fill(self.with_, timeout=timeout_ms(context))
+
+
+class Keys(OnElement):
+    async def focus(self, found: Found, target: Target, context: StepContext) -> None:
+        """Keys go wherever the focus is, so the element must be one that a person could type into."""
+        if not target.is_page:
+            await found.locator.wait_for(timeout=timeout_ms(context))
+            if not await found.locator.is_enabled(timeout=timeout_ms(context)):
+                raise NotYet(f"{target} is disabled")
+            await found.locator.focus(timeout=timeout_ms(context))
+
+
+@step
+class Type(Keys):
+    """Types key by key, after what the field holds."""
+
+    type: Target
+    with_: Text = Field(alias="with")
+    """The text to type."""
+
+    async def run(self, context: StepContext) -> None:
+        async with self.element(context) as found:
+            had_focus = await found.locator.evaluate("(element) => element.matches(':focus-within')")
+            await self.focus(found, self.type, context)
+            if not had_focus and not self.type.is_page:
+                await found.locator.evaluate(_CARET_TO_END)
+            await found.page.keyboard.type(self.with_)
+
+
+@step
+class Press(Keys):
+    """Presses a key or a chord, such as `Enter` or `ControlOrMeta+A`."""
+
+    press: Text
+    at_: Target | None = Field(None, alias="at")
+    """The element that gets the focus first. The default is wherever the focus is."""
+
+    async def run(self, context: StepContext) -> None:
+        target = self.at_ or WHOLE_PAGE
+        async with self.element(context, target) as found:
+            await self.focus(found, target, context)
+            await found.page.keyboard.press("+".join(map(key_name, self.press.split("+"))))
+
+
+@step
+class Select(OnElement):
+    """Chooses in a `<select>`."""
+
+    select: Target
+    with_: Texts = Field(alias="with")
+    """The label or value of an option, or a list of them."""
+
+    async def run(self, context: StepContext) -> None:
+        async with self.element(context) as found:
+            await found.locator.select_option(self.with_, timeout=timeout_ms(context))

@@ -1,0 +1,68 @@
+"""What the actions on an element share."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.spec import show_duration
+from e2eplan.steps.base import Action
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.targets import Found, Target, locate_one
+from e2eplan.steps.waiting import is_playwright_error
+
+_OBSTACLE = re.compile(r"- (.*(?:intercepts pointer events|element is (?:not|outside) .*|did not find some options))")
+
+
+class OnElement(Action):
+    needs = "window"
+
+    @asynccontextmanager
+    async def element(self, context: StepContext, target: Target | None = None) -> AsyncIterator[Found]:
+        """The one element to act on. Playwright's account of a failure inside is put in the plan's words."""
+        target = target or self.argument
+        found = await locate_one(target, context)
+        try:
+            yield found
+        except Exception as error:
+            if not is_playwright_error(error):
+                raise
+            log = re.sub(r"\x1b\[\d+m", "", str(error))
+            if "has been closed" in log:
+                if "waiting for" in log and not re.search(r"performing \w+ action|elementHandle\.", log):
+                    raise NotYet("the window closed") from None
+            elif "strict mode violation" in log:
+                raise NotYet(f"several elements match {target}") from None
+            elif type(error).__name__ == "TimeoutError":
+                raise self._stuck(target, log) from None
+            else:
+                raise
+
+    def _stuck(self, target: Target, log: str) -> Failure:
+        obstacles = _OBSTACLE.findall(log)
+        why = obstacles[-1] if obstacles else "the page does not respond; the app may be frozen"
+        if why.endswith("intercepts pointer events"):
+            why = f"it is covered by {why.removesuffix(' intercepts pointer events').removesuffix(' subtree')}"
+        limit = show_duration(self.within or self.default_seconds or 0)
+        return Failure(f"could not {self.verb} {target} within {limit}", [why.replace("element is", "it is")])
+
+
+def timeout_ms(context: StepContext) -> float:
+    return max(context.seconds_left, 0.25) * 1000
+
+
+def position_in(target: Target) -> Any:
+    return target.offset and {"x": target.offset[0], "y": target.offset[1]}
+
+
+async def point_in(found: Found, target: Target, context: StepContext) -> tuple[float, float]:
+    if (box := await found.locator.bounding_box(timeout=timeout_ms(context))) is None:
+        raise Failure(f"{target} is not visible")
+    if target.offset:
+        return box["x"] + target.offset[0], box["y"] + target.offset[1]
+    # The middle of the part that is in the window, which is where Playwright puts the pointer.
+    width, height = await found.page.evaluate("[innerWidth, innerHeight]")
+    left, right = max(box["x"], 0), min(box["x"] + box["width"], width)
+    top, bottom = max(box["y"], 0), min(box["y"] + box["height"], height)
+    return (left + right) / 2, (top + bottom) / 2
