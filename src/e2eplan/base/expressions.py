@@ -3,11 +3,12 @@
 import json
 import re
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
 from e2eplan.base.errors import Failure
+from e2eplan.base.growth import Budget, size_of
 from e2eplan.base.source import Map, Template
 
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[{}]""", re.DOTALL)
@@ -82,25 +83,40 @@ class Scope:
 
     def expand(self, value: Any) -> Any:
         """`value` with every template in it replaced by its result."""
+        budget, results, size = Budget(), [], 0
+
+        def evaluate(expression: str) -> Any:
+            nonlocal size
+            results.append(result := self.evaluate(expression))
+            try:
+                budget.allow(size := size + size_of(result), results)
+            except OverflowError as error:
+                raise Failure(f"with `{expression}` filled in, {error}") from None
+            return result
+
+        return self._expand(value, evaluate)
+
+    def _expand(self, value: Any, evaluate: Callable[[str], Any]) -> Any:
         if isinstance(value, Template):
-            return self._render(value)
+            return self._render(value, evaluate)
         if isinstance(value, Map):
             expanded = Map(value.at, expanded=True)
             for key, item in value.items():
-                expanded.put(as_text(self.expand(key)), self.expand(item), value.key_at[key], value.value_at[key])
+                name = as_text(self._expand(key, evaluate))
+                expanded.put(name, self._expand(item, evaluate), value.key_at[key], value.value_at[key])
             return expanded
         if isinstance(value, dict):
-            return {key: self.expand(item) for key, item in value.items()}
+            return {key: self._expand(item, evaluate) for key, item in value.items()}
         if isinstance(value, list):
-            return [self.expand(item) for item in value]
+            return [self._expand(item, evaluate) for item in value]
         return value
 
-    def _render(self, template: Template) -> Any:
+    def _render(self, template: Template, evaluate: Callable[[str], Any]) -> Any:
         try:
             parts = split(template)
             if len(parts) == 3 and not parts[0] and not parts[2]:
-                return self.evaluate(parts[1])
-            return "".join(as_text(self.evaluate(part)) if index % 2 else part for index, part in enumerate(parts))
+                return evaluate(parts[1])
+            return "".join(as_text(evaluate(part)) if index % 2 else part for index, part in enumerate(parts))
         except Failure as failure:
             failure.at = failure.at or template.at
             raise

@@ -1,21 +1,29 @@
 """The sandboxed Jinja in which expressions run."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from contextlib import suppress
+from contextvars import ContextVar
+from functools import lru_cache, partial, wraps
 from typing import Any
 
 import jinja2
 from jinja2 import nodes
+from jinja2.compiler import CodeGenerator
 from jinja2.parser import Parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.base.expressions import Secrets
+from e2eplan.base.growth import FORESEEN, Budget
 
-# These build text or lists of any size from one number.
-_GROWING_FILTERS = ("center", "indent", "batch", "slice", "wordwrap")
-_GROWING_METHODS = {"center", "ljust", "rjust", "zfill", "expandtabs", "to_bytes", "format", "format_map"}
+# These build text or lists of any size from one number, or take quadratic time.
+_GROWING_FILTERS = ("center", "indent", "batch", "slice", "wordwrap", "pprint", "striptags", "urlize")
+_GROWING_METHODS = {
+    *("center", "ljust", "rjust", "zfill", "expandtabs", "to_bytes", "format", "format_map"),
+    *("encode", "translate", "fromkeys", "striptags"),
+}
+_BUDGET: ContextVar[Budget] = ContextVar("budget")
 
 
 class _UnsetSecret(Blocked, jinja2.TemplateRuntimeError):
@@ -23,7 +31,7 @@ class _UnsetSecret(Blocked, jinja2.TemplateRuntimeError):
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset(["*", "**"])
+    intercepted_binops = frozenset(["*", "**", "%", "+"])
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if isinstance(obj, Mapping):
@@ -40,20 +48,62 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return self.getattr(obj, argument) if isinstance(argument, str) else super().getitem(obj, argument)
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
-        if operator == "**":
-            size = 100 * left.bit_length() * right if isinstance(left, int) and isinstance(right, int) else 0
+        return _within_budget(operator, lambda: self.binop_table[operator](left, right), (left, right), {})
+
+    def call(self, context: Any, function: Any, /, *args: Any, **named: Any) -> Any:
+        work = partial(super().call, context, function, *args, **named)
+        if isinstance(function, jinja2.Undefined) or not hasattr(function, "__self__"):
+            return _within_budget("", work, args, named)
+        name, owner = function.__name__, function.__self__
+        return _within_budget(name, work, (*args, owner) if name == "join" else (owner, *args), named)
+
+
+def _within_budget(name: str, work: Callable[[], Any], args: tuple[Any, ...], named: dict[str, Any]) -> Any:
+    budget, inputs = _BUDGET.get(), (*args, *named.values())
+    if name in FORESEEN:
+        with suppress(TypeError, AttributeError):  # the call itself says better what is wrong with its arguments
+            budget.allow(FORESEEN[name](*args, **named), inputs)
+    return budget.spend(work(), inputs)
+
+
+def _budgeted(name: str, function: Any) -> Callable[..., Any]:
+    own = int(hasattr(function, "jinja_pass_arg"))  # Jinja's context comes first
+
+    @wraps(function)
+    def call(*args: Any, **named: Any) -> Any:
+        return _within_budget(name, partial(function, *args, **named), args[own:], named)
+
+    return call
+
+
+def _built(value: Any) -> Any:
+    return _BUDGET.get().spend(value, value.values() if isinstance(value, dict) else value)
+
+
+class _Compiler(CodeGenerator):
+    """Puts what no hook of the sandbox sees on the budget: lists, mappings and `~`."""
+
+    def visit(self, node: nodes.Node, *args: Any, **named: Any) -> None:
+        if isinstance(node, nodes.Concat):
+            self.write("''.join(map(str, ")
+            self.visit(nodes.List(node.nodes), *args, **named)
+            self.write("))")
+        elif isinstance(node, nodes.List | nodes.Tuple | nodes.Dict):
+            self.write("environment.built(")
+            super().visit(node, *args, **named)
+            self.write(")")
         else:
-            items, times = (right, left) if isinstance(left, int) else (left, right)
-            size = len(str(items)) * times if isinstance(items, str | list | tuple) and isinstance(times, int) else 0
-        if size > limits.EXPRESSION_RESULT:
-            raise OverflowError(f"the result of `{operator}` is too large")
-        return super().call_binop(context, operator, left, right)
+            super().visit(node, *args, **named)
 
 
 _SANDBOX = _Sandbox(undefined=jinja2.StrictUndefined, optimized=False)
 _SANDBOX.globals = {"range": _SANDBOX.globals["range"], "dict": dict, "null": None}
 for _name in _GROWING_FILTERS:
     del _SANDBOX.filters[_name]
+_SANDBOX.filters = {name: _budgeted(name, function) for name, function in _SANDBOX.filters.items()}
+_SANDBOX.tests = {name: _budgeted("", function) for name, function in _SANDBOX.tests.items()}
+_SANDBOX.code_generator_class = _Compiler
+_SANDBOX.extend(built=_built)
 
 
 @lru_cache(maxsize=4096)
@@ -99,6 +149,7 @@ def _compiled(expression: str) -> Callable[..., Any]:
 
 
 def evaluate(expression: str, names: Mapping[str, Any]) -> Any:
+    _BUDGET.set(Budget())
     try:
         return _settled(_compiled(expression)(names))
     except (Failure, Blocked):

@@ -265,6 +265,14 @@ def _of_kind(name: str, subject: Any, kind: Any, words: str) -> Any:
     return subject
 
 
+def _schema_pattern(_validator: Any, pattern: str, subject: Any, _schema: Any) -> Iterable[Any]:
+    """As the library's own, but with a time limit."""
+    from jsonschema import ValidationError
+
+    if isinstance(subject, str) and not search(pattern, subject):
+        yield ValidationError(f"{subject!r} does not match {pattern!r}")
+
+
 def _schema_validator(schema: Any) -> Any:
     import jsonschema
     import referencing
@@ -274,6 +282,7 @@ def _schema_validator(schema: Any) -> Any:
         kind.check_schema(schema)
     except jsonschema.SchemaError as error:
         raise ValueError(f"not a JSON Schema: {error.message}", "schema") from None
+    kind = jsonschema.validators.extend(kind, {"pattern": _schema_pattern})  # type: ignore[no-untyped-call]
     return kind(schema, registry=referencing.Registry())  # an empty registry fetches no remote $ref
 
 

@@ -1,5 +1,6 @@
 """Regular expressions from plans, with a limit on the time that they may take."""
 
+import re
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -10,14 +11,35 @@ from e2eplan.base.errors import Failure
 from e2eplan.base.source import Template
 from e2eplan.base.spec import Text
 
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\]){0,500}\]|\{(\d+)(?:,\d*)?\}|.", re.DOTALL)
+
+
+def _unrolled(pattern: str) -> int:
+    """The engine writes out the least count of each repeat when it compiles, where no time limit reaches."""
+    groups, last = [0], 0
+    for token in _TOKEN.finditer(pattern[: limits.PATTERN_REPEATS + 1]):
+        if token[0] == "(":
+            groups.append(last := 0)
+        elif token[0] == ")" and len(groups) > 1:
+            last = groups.pop()
+            groups[-1] += last
+        elif token[1] or token[0] == "+":
+            times = int(token[1][:12]) if token[1] else 2
+            groups[-1], last = groups[-1] + last * max(times - 1, 0), last * max(times, 1)
+        elif not token[0].isspace():  # under (?x), a count may stand apart from what it repeats
+            groups[-1] += (last := 1)
+        if groups[-1] > limits.PATTERN_REPEATS:
+            break
+    return max(sum(groups), len(pattern))
+
 
 @lru_cache(maxsize=1024)
 def compile_pattern(pattern: str) -> Any:
     import regex
 
     try:
-        if any(int(count) > 10_000 for count in regex.findall(r"\{(\d+)", pattern)):
-            raise OverflowError("a repeat count is above 10,000")
+        if _unrolled(pattern) > limits.PATTERN_REPEATS:
+            raise OverflowError(f"it is longer than {limits.PATTERN_REPEATS:,} with its repeats written out")
         return regex.compile(pattern)
     except (regex.error, RecursionError, OverflowError) as error:
         raise ValueError(f"bad pattern `{pattern[:80]}`: {error}") from None

@@ -7,7 +7,8 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 from jmespath.visitor import TreeInterpreter
 
-from e2eplan.base.errors import NotYet, unknown
+from e2eplan.base.errors import Failure, NotYet, unknown
+from e2eplan.base.growth import Budget, size_of
 
 
 class Missing:
@@ -18,6 +19,7 @@ class Missing:
 
 
 MISSING: Final = Missing("nothing is there")
+_FUNCTIONS: Any = jmespath.functions.Functions()
 
 
 @lru_cache(maxsize=1024)
@@ -40,8 +42,10 @@ def _check_functions(node: Any) -> None:
 
 
 class _Watchful(TreeInterpreter):
-    def __init__(self) -> None:
+    def __init__(self, subject: Any) -> None:
         super().__init__()
+        self._subject = [subject]
+        self._budget = Budget()
         self.found: set[int] = set()
         self.lacked: dict[int, tuple[str, dict[str, None]]] = {}
         self.last_was_there = False
@@ -66,6 +70,18 @@ class _Watchful(TreeInterpreter):
     def visit_filter_projection(self, node: Any, value: Any) -> Any:
         return self._or_missing(super().visit_filter_projection(node, value))
 
+    def visit_multi_select_list(self, node: Any, value: Any) -> Any:
+        return self._budget.spend(super().visit_multi_select_list(node, value), self._subject)
+
+    def visit_multi_select_dict(self, node: Any, value: Any) -> Any:
+        return self._budget.spend(super().visit_multi_select_dict(node, value), self._subject)
+
+    def visit_function_expression(self, node: Any, value: Any) -> Any:
+        arguments = [self.visit(child, value) for child in node["children"]]
+        if node["value"] == "join" and len(arguments) == 2 and isinstance(arguments[1], list):
+            self._budget.allow(size_of(arguments[0]) * len(arguments[1]), self._subject)
+        return self._budget.spend(_FUNCTIONS.call_function(node["value"], arguments), self._subject)
+
     def _or_missing(self, result: Any) -> Any:
         self.last_was_there = result is not None
         return result
@@ -75,11 +91,13 @@ def apply_pick(pick: str, subject: Any, *, strict: bool = True) -> Any:
     """The picked part, or a Missing. When strict, a field that none of the objects has raises NotYet."""
     if isinstance(subject, Missing):
         return subject
-    reader = _Watchful()
+    reader = _Watchful(subject)
     try:
         result = reader.visit(parse_pick(pick), subject)
     except (JMESPathError, TypeError) as error:
         raise NotYet(f"pick `{pick}`: {error}") from None
+    except (OverflowError, RecursionError) as error:
+        raise Failure(f"pick `{pick}`: {error}") from None
     for node, (name, fields) in reader.lacked.items():
         if strict and node not in reader.found:
             raise NotYet(f"pick `{pick}`: {unknown('field', name, fields)}")

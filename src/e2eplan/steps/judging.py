@@ -1,6 +1,7 @@
 """Holds a list of probes to their matchers, all at the same time."""
 
 import asyncio
+import itertools
 import time
 from collections.abc import Awaitable, Iterator
 from contextlib import suppress
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
+from e2eplan.base import limits
 from e2eplan.base.compare import show
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.matchers import Judge
@@ -82,13 +84,19 @@ def _no_answer() -> Failure:
     return Failure("no answer within the step's time limit; the app may be frozen")
 
 
-def flattened(raws: list[Any], context: StepContext) -> Iterator[tuple[Yields, StepContext]]:
+def flattened(
+    raws: list[Any], context: StepContext, opened: Iterator[int] | None = None
+) -> Iterator[tuple[Yields, StepContext]]:
     """Each probe, with flows and loops opened. Lazy, so that one may use what the one before it saved."""
+    opened = opened or itertools.count(1)
     for raw in raws:
         step = context.resolve(raw)
         if isinstance(step, Grouping):
             for steps, inner in step.groups(context):
-                yield from flattened(steps, inner)
+                if next(opened) > limits.EACH_ITEMS:
+                    message = f"loops and flows among these probes make more than {limits.EACH_ITEMS:,} rounds"
+                    raise Failure(message, at=step.at(step.verb))
+                yield from flattened(steps, inner, opened)
         elif isinstance(step, Yields):
             yield step, context
         elif step is not None:
