@@ -1,11 +1,13 @@
 """What the window apps of one worker share: a display and Playwright's driver, each started on first use."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from e2eplan.system.display import Display
+from e2eplan.system.processes import child_ends
 
 if TYPE_CHECKING:
     from playwright.async_api import Playwright
@@ -19,6 +21,8 @@ class Desktop:
         self.trace = trace
         self.display = Display(folder, headed=headed)
         self.ahead: Paused | None = None  # an Electron that was launched for the next case
+        self._driver_watch: asyncio.Task[None] | None = None
+        self.on_driver_lost: Callable[[], None] = lambda: None
         self._driver: asyncio.Task[Playwright] | None = None
 
     def wake_driver(self) -> "asyncio.Task[Playwright]":
@@ -32,7 +36,15 @@ class Desktop:
     async def _start_driver(self) -> "Playwright":
         from playwright.async_api import async_playwright
 
-        return await async_playwright().start()
+        playwright = await async_playwright().start()
+        self._driver_watch = asyncio.create_task(self._watch_driver(asyncio.current_task()))
+        return playwright
+
+    async def _watch_driver(self, driver: object) -> None:
+        """Playwright has no event for its driver's end, and a step that waits would take it for the app's silence."""
+        if await child_ends("run-driver") and self._driver is driver:
+            self._driver = None  # the next case gets a new one
+            self.on_driver_lost()
 
     async def paused(self, launch: "Launch") -> "Paused":
         """An Electron held before its first line: the one launched ahead if it fits, else a new one."""

@@ -12,6 +12,8 @@ from e2eplan.base.source import Plain, plain_data
 def show(value: Any, width: int = 300) -> str:
     if isinstance(value, bytes):
         return f"{len(value):,} bytes"
+    if isinstance(value, str) and len(value) > width:  # a wait shows a whole log on each try
+        value = value[:width]
     text = json.dumps(plain_data(value), ensure_ascii=False, default=str)
     return text if len(text) <= width else text[:width] + "…"
 

@@ -39,7 +39,7 @@ class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         self._secrets: set[str] = set()
         self._spellings: list[str] = []
-        self._first_lines: list[bytes] = []  # of secrets that have several: one line, two lines, and so on
+        self._breaks: list[tuple[bytes, bytes]] = []  # what stands before and after each line end inside a secret
         for secret in secrets:
             self.add(secret)
 
@@ -52,11 +52,12 @@ class Redactor:
             self._secrets.add(secret)
             self._spellings = sorted({*self._spellings, *_spellings(secret)}, key=len, reverse=True)
             for raw in (text.encode(errors="replace") for text in _spellings(secret) if "\n" in text):
-                self._first_lines += [raw[: found.end()] for found in re.finditer(rb"\n(?!\Z)", raw)]
+                self._breaks += [(raw[: at.end()], raw[at.end() :]) for at in re.finditer(rb"\n(?!\Z)", raw)]
 
     def begun(self, data: bytes, end: int) -> int:
         """How many of the bytes before `end`, a line's end, may be the start of a secret that goes on."""
-        return max((len(lines) for lines in self._first_lines if data.endswith(lines, 0, end)), default=0)
+        fitting = (head for head, rest in self._breaks if rest.startswith(data[end : end + len(rest)]))
+        return max((len(head) for head in fitting if data.endswith(head, 0, end)), default=0)
 
     def text(self, text: str) -> str:
         for spelling in self._spellings:

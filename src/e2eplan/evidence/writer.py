@@ -1,5 +1,6 @@
 """The one door into a case's evidence folder. Everything that passes is redacted and capped."""
 
+import errno
 import itertools
 import json
 import os
@@ -19,6 +20,8 @@ HEAD_BYTES = 4 * 2**20
 TAIL_BYTES = 1 * 2**20
 VALUE_CHARACTERS = 256 * 2**10
 TRACE_BYTES = 512 * 2**20
+_LINE_BYTES = 2**16  # a longer line of output is written in pieces
+_CREDENTIAL_BYTES = 2**12  # a header with its token
 
 
 def file_name(text: str) -> str:
@@ -75,7 +78,9 @@ class _CappedFile:
     def write(self, data: bytes) -> None:
         if self._room > 0:
             self._room -= len(data)
-            self.size += self._file.write(self._clean(data))
+            self._write_all(self._clean(data))
+            return
+        if not data:
             return
         self._tail.append(data)
         self._tail_size += len(data)
@@ -84,9 +89,14 @@ class _CappedFile:
             self._tail_size -= size
             self._dropped += size
 
+    def _write_all(self, data: bytes) -> None:
+        while data:  # a disk that is filling up takes a part, and complains only at the next write
+            written = self._file.write(data)
+            self.size, data = self.size + written, data[written:]
+
     def close(self) -> None:
         with self._file:
-            self._file.write((self._gap(self._dropped) if self._dropped else b"") + self._clean(b"".join(self._tail)))
+            self._write_all((self._gap(self._dropped) if self._dropped else b"") + self._clean(b"".join(self._tail)))
 
 
 class CaseEvidence:
@@ -101,19 +111,29 @@ class CaseEvidence:
 
     def record(self, name: str, entry: dict[str, Any]) -> None:
         """Appends to a JSONL file, with the time unless the entry has one. It is in the file on return."""
-        line = to_json(capped(self.redactor.data({"time": round(time.time(), 4), **entry}))) + b"\n"
+        entry = capped(self.redactor.data({"time": round(time.time(), 4), **entry}))
+        if len(line := to_json(entry) + b"\n") > HEAD_BYTES:
+            line = to_json({"time": entry["time"], "summary": entry.get("summary"), "left_out": len(line)}) + b"\n"
         self._append(name, line, bytes, lambda size: to_json({"summary": f"{size:,} bytes left out"}) + b"\n")
 
     def log(self, name: str, chunk: bytes) -> None:
-        """Appends raw output. Whole lines go through, so that a secret is never split between two writes."""
-        lines, newline, rest = (self._unfinished.get(name, b"") + chunk).rpartition(b"\n")
-        ready = lines + newline
-        if len(rest) > 2**16 + 2 * self.redactor.longest:
-            rest = self.redactor.bytes(rest) if self.redactor.longest else rest
-            cut = len(rest) - self.redactor.longest - 256
-            ready, rest = ready + rest[:cut], rest[cut:]
-        self._unfinished[name] = rest
-        self._log(name, ready)
+        """Appends raw output, in pieces that are cut where no secret is."""
+        data = self._unfinished.get(name, b"") + chunk
+        cut = data.rfind(b"\n") + 1
+        reach = self.redactor.longest + _CREDENTIAL_BYTES
+        while cut and len(data) - cut <= _LINE_BYTES + 4 * reach and (begun := self.redactor.begun(data, cut)):
+            cut = data.rfind(b"\n", 0, cut - begun) + 1
+        if len(data) - cut > _LINE_BYTES + 4 * reach:
+            cut = self._between_secrets(data, reach)
+        self._unfinished[name] = data[cut:]
+        self._log(name, data[:cut])
+
+    def _between_secrets(self, data: bytes, reach: int) -> int:
+        """A place near the end at which both sides, redacted apart, read as they do together."""
+        clean, start = self.redactor.bytes, len(data) - 4 * reach
+        whole = clean(data[start:])
+        places = range(len(data) - reach, start + reach, -1)
+        return next((at for at in places if clean(data[start:at]) + clean(data[at:]) == whole), 0)
 
     def _log(self, name: str, data: bytes) -> None:
         self._append(name, data, self.redactor.bytes, lambda size: f"\n[… {size:,} bytes left out …]\n".encode())
@@ -138,7 +158,7 @@ class CaseEvidence:
             self.error = error
 
     def copy_log(self, name: str, source: Path) -> None:
-        with source.open("rb") as file:
+        with suppress(OSError), source.open("rb") as file:  # the app may have made it unreadable
             while chunk := file.read(2**16):
                 self.log(name, chunk)
 
@@ -164,7 +184,9 @@ class CaseEvidence:
                     raise zipfile.LargeZipFile
                 for member in raw.namelist():
                     clean.writestr(member, self.redactor.bytes(raw.read(member)))
-        except (OSError, zipfile.BadZipFile, zipfile.LargeZipFile):
+        except (OSError, zipfile.BadZipFile, zipfile.LargeZipFile) as error:
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                self.error = error
             with suppress(OSError):
                 target.unlink()
             return False

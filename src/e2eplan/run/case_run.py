@@ -18,9 +18,10 @@ from e2eplan.plan.plans import Case
 from e2eplan.run.fixture_host import SessionHost
 from e2eplan.run.performer import Performer, Progress
 from e2eplan.run.results import applies, blank_result, place_of, redacted
-from e2eplan.run.session import Session
+from e2eplan.run.session import DRIVER_LOST, Session
 from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.waiting import bounded, until
+from e2eplan.system.sandbox import why_no_room
 
 TEARDOWN_SECONDS = 30.0
 _LATE_REQUEST_SECONDS = 2.0
@@ -36,6 +37,7 @@ class CaseRun:
         self.performer = Performer(session, self.result.claims, progress)
         self.known = case.spec.known if applies(case.spec.known, case, session.settings.vars) else None
         self._started = time.monotonic()
+        self.concluded = False
         self._timed_out = False
         if self.known and self.known.claim:
             self.performer.tolerated = {
@@ -68,8 +70,11 @@ class CaseRun:
             return alarm.result()
         if error is None or isinstance(error, Failure | Blocked):
             return error
-        self.evidence.log("logs/runner.log", "".join(traceback.format_exception(error)).encode(errors="replace"))
+        self._log_error(error)
         return Failure(f"{type(error).__name__}: {error}".splitlines()[0], ["see logs/runner.log in the evidence"])
+
+    def _log_error(self, error: BaseException) -> None:
+        self.evidence.log("logs/runner.log", "".join(traceback.format_exception(error)).encode(errors="replace"))
 
     async def start_session(self) -> None:
         """Fixtures, `prepare`, the app and `setup`."""
@@ -88,14 +93,19 @@ class CaseRun:
         for name, raw in self.case.spec.fixtures.items() if self.case.plan.shared else ():
             self.session.fixtures[name].extend(self.session.fixture_spec(raw))
 
+    async def join_session(self) -> None:
+        """For each case of a shared session but the first."""
+        self._extend_fixtures()
+        if self.session.app:
+            await self.session.app.begin_case()
+
     async def _body(self, hollow_seconds: float | None, started: Callable[[], Awaitable[None]]) -> None:
         session, performer = self.session, self.performer
         if self.case is session.cases[0]:
             await self.start_session()
             await started()
         else:
-            self._extend_fixtures()
-            await (session.app.begin_case() if session.app else asyncio.sleep(0))
+            await self.join_session()
         if hollow_seconds is not None:
             performer.hollow_until = time.monotonic() + hollow_seconds
             performer.tolerated = dict.fromkeys(range(len(self.result.claims)))
@@ -136,13 +146,14 @@ class CaseRun:
         await self.conclude(error, hollow=hollow_seconds is not None)
 
     async def conclude(self, error: Failure | Blocked | None, *, hollow: bool = False) -> None:
-        self.result.verdict, self.result.reason = "passed", None
         expected = next(((i, failure) for i, failure in self.performer.tolerated.items() if failure), None)
-        if error and (cause := await self._broken_machine()):
+        if cause := why_no_room(self.session.sandbox.private) or (error and await self._broken_machine()):
             error = Blocked(cause)
+        self.result.verdict, self.result.reason, self.concluded = "passed", None, True
         if isinstance(error, Blocked):
             self.result.verdict, self.result.reason = "blocked", str(error)
         elif error:
+            error.details += [f"{name} is stopped by a signal" for name in self.session.suspended()[:5]]
             self._record(error, self.performer.claim)
             if self.known and not self.known.claim:
                 self.result.verdict, self.result.reason = "known", self.known.reason
@@ -150,7 +161,10 @@ class CaseRun:
             self._record_known(expected)
         if self.session.app:
             self.performer.begin("saving the evidence", None, 15)
-            await self.session.app.capture(self.evidence, failed=self.result.failure is not None)
+            try:
+                await self.session.app.capture(self.evidence, failed=self.result.failure is not None)
+            except Exception as lost:  # the verdict stands, whatever state the app or the driver is in
+                self._log_error(lost)
             if self.result.failure and (self.evidence.folder / "screenshots/failure.png").exists():
                 self.result.failure.images["screen"] = "screenshots/failure.png"
 
@@ -164,10 +178,14 @@ class CaseRun:
             self._record(Failure(message, ["if it is fixed, remove `known`"], self.case.spec.at("known")), None)
 
     async def _broken_machine(self) -> str | None:
-        desktop = self.session.desktop
-        if desktop.display.died:
+        desktop, spec = self.session.desktop, self.session.app_spec
+        if spec is None or spec.stdio:
+            return None
+        if desktop.display.died and not spec.web:
+            ahead, desktop.ahead = desktop.ahead, None
+            await (ahead.discard() if ahead else asyncio.sleep(0))
             return "Xvfb, the display, ended in mid-case"
-        return "Playwright's driver ended in mid-case" if await desktop.driver_is_dead() else None
+        return DRIVER_LOST if await desktop.driver_is_dead() else None
 
     def _record(self, failure: Failure, claim: int | None) -> None:
         project, at = self.case.plan.project, failure.at or self.performer.at

@@ -11,15 +11,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Blocked, Failure
 from e2eplan.evidence.records import Place
 from e2eplan.evidence.writer import to_json
 from e2eplan.plan.plans import Plan
 from e2eplan.plan.project import Project
-from e2eplan.run.jobs import Job, Settings
+from e2eplan.run.jobs import INTERRUPTED, Job, Settings
 from e2eplan.system.keeper import remove_tree
 from e2eplan.system.processes import PIPE, Owned, describe_exit, spawn
-from e2eplan.system.sandbox import sandbox_parent
+from e2eplan.system.sandbox import no_room, sandbox_parent
 
 OVERRUN_SECONDS = 10.0  # past a time limit that the worker should have enforced itself
 _START_SECONDS = 120.0
@@ -41,13 +41,17 @@ class WorkerProcess:
         self._plan: Plan | None = None
         self._printed = b""
         self._listener: asyncio.Task[None] | None = None
+        self._stopping = False
 
     async def _start(self) -> Owned:
-        self._scratch = Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
+        try:
+            self._scratch = Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
+        except OSError as error:
+            raise Blocked(no_room(error)) from None
         env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._scratch)) | {"PYTHONUTF8": "1"}
         command = [sys.executable, "-P", "-m", "e2eplan.run.worker"]
         process = await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=PIPE, remove=self._scratch)
-        self._process, self._plan = process, None
+        self._process, self._plan, self._printed = process, None, b""
         self._listener = asyncio.create_task(self._listen(process))
         config = self.project.config_path
         self.send(
@@ -69,8 +73,10 @@ class WorkerProcess:
             self._process.stdin.write(to_json(order) + b"\n")
 
     async def run(self, plan: Plan, job: Job) -> AsyncIterator[dict[str, Any]]:
-        """The job's `case`, `paused` and `result` events. Raises WorkerLost."""
+        """The job's `case`, `paused` and `result` events. Raises WorkerLost or Blocked."""
         process = self._process or await self._start()
+        if self._stopping:  # asked while there was no process to tell
+            raise Blocked(INTERRUPTED)
         if plan is not self._plan:
             self._plan = plan
             self.send({"plan": job.plan, "source": plan.raw.at.source.text})
@@ -86,7 +92,12 @@ class WorkerProcess:
             now = time.monotonic()
             match event["event"]:
                 case "done":
+                    if event["spent"]:
+                        await self.kill()
                     return
+                case "blocked":
+                    await self.kill()
+                    raise Blocked(event["reason"])
                 case "deadline":
                     case_deadline = deadline = now + event["seconds"] + OVERRUN_SECONDS
                 case "step":
@@ -111,6 +122,7 @@ class WorkerProcess:
 
     def ask_to_stop(self) -> None:
         """A running case is dropped, torn down and reported."""
+        self._stopping = True
         if self._process and self._process.stdin:
             self._process.stdin.close()
 

@@ -6,9 +6,10 @@ import platform
 import shlex
 import signal
 import sys
+import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,11 +22,13 @@ from e2eplan.evidence.writer import save_result, to_json, write_whole
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.requirements.coverage import snapshot
-from e2eplan.run.jobs import Settings
+from e2eplan.run.jobs import INTERRUPTED, Settings
 from e2eplan.run.results import blank_result, redacted, why_not_run
-from e2eplan.run.scheduler import INTERRUPTED, Scheduler, Unit
+from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.run.selection import Selection
 from e2eplan.run.sharding import read_timings, sessions_of, sharded, weights
+
+_RESERVE_BYTES = 2**20
 
 
 def default_workers() -> int:
@@ -51,6 +54,8 @@ class RunOptions:
 def interruptible(scheduler: Scheduler) -> Iterator[None]:
     loop = asyncio.get_running_loop()
     numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # under nohup
+        numbers.remove(signal.SIGHUP)
     before = {
         number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(scheduler.interrupt)) for number in numbers
     }
@@ -109,8 +114,12 @@ class Runner:
         return [Unit(cases, repeat) for repeat in range(1, self.options.repeat + 1) for cases in sessions]
 
     def _add(self, result: CaseResult) -> None:
-        with self._writing():
+        try:
             save_result(result, self.folder)
+        except OSError as error:
+            self.write_error = error
+            if result.verdict in ("passed", "flaky"):
+                result.verdict, result.reason = "blocked", f"its evidence could not be written: {error.strerror}"
         self.seen_targets.update(result.seen_targets)
         result.seen_targets = []  # they would be most of run.json
         self.run.cases.append(result)
@@ -123,6 +132,14 @@ class Runner:
             yield
         except OSError as error:
             self.write_error = error
+
+    @contextmanager
+    def _room_kept(self) -> Iterator[None]:
+        """Holds some of the disk, so that a run which fills it can still write its reports."""
+        with ExitStack() as stack:
+            with suppress(OSError):
+                stack.enter_context(tempfile.TemporaryFile(dir=self.folder, buffering=0)).write(bytes(_RESERVE_BYTES))
+            yield
 
     def _save(self) -> None:
         self.run.seconds = round(time.time() - self.run.started, 3)
@@ -150,7 +167,8 @@ class Runner:
                     result = redacted(blank_result(case, self.options.settings, verdict, reason), self._redactor)
                     result.repeat, result.folder = repeat, self.scheduler.folders.of(case, repeat)
                     self._add(result)
-            await self.scheduler.run(self._units(), self.workers)
+            with self._room_kept():
+                await self.scheduler.run(self._units(), self.workers)
         finally:
             saving.cancel()
             whole = len(self.run.cases) == self.total and self.scheduler.stopped_by != INTERRUPTED

@@ -16,11 +16,9 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import Project
-from e2eplan.run.jobs import Job, Settings
+from e2eplan.run.jobs import INTERRUPTED, Job, Settings
 from e2eplan.run.pool import WorkerLost, WorkerProcess
 from e2eplan.run.results import blank_result, redacted
-
-INTERRUPTED = "the run was interrupted"
 
 
 @dataclass

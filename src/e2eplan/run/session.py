@@ -27,6 +27,7 @@ from e2eplan.run.machine import Machine
 from e2eplan.steps.waiting import Changes, bounded
 from e2eplan.system.processes import Owned, spawn
 
+DRIVER_LOST = "Playwright's driver ended in mid-case"
 _LOG_MARK_SECONDS = 0.05
 
 
@@ -185,6 +186,8 @@ class Session:
         if (spec := self.resolve_app()) is None:
             return
         self.app_spec = spec
+        if not spec.stdio:
+            self.desktop.on_driver_lost = lambda: self.fail(Blocked(DRIVER_LOST))
         self.app = new_app(spec, self, self.environment(app=spec))
         for name in ("app.log", *(("messages.jsonl",) if spec.stdio else ("console.jsonl", "network.jsonl"))):
             self.evidence.touch(name)
@@ -203,6 +206,10 @@ class Session:
                         else [path.name]
                     )
                     self.evidence.copy_log("/".join(["logs", *map(file_name, inside)]), path)
+
+    def suspended(self) -> list[str]:
+        app = [self.app.process] if self.app and self.app.process else []
+        return [name for process in (*app, *self._processes) for name in process.suspended()]
 
     async def stop(self, *, passed: bool) -> Failure | None:
         """Ends everything, whatever goes wrong on the way, and returns the first thing that did."""

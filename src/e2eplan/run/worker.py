@@ -20,10 +20,12 @@ from e2eplan.plan.plans import Case, Plan, load_plan
 from e2eplan.plan.project import load_project
 from e2eplan.run.ahead import launch_ahead
 from e2eplan.run.case_run import CaseRun
-from e2eplan.run.jobs import Job, Settings
+from e2eplan.run.jobs import INTERRUPTED, Job, Settings
 from e2eplan.run.machine import Machine
 from e2eplan.run.results import place_of, redacted
 from e2eplan.run.session import Session
+from e2eplan.run.user_code import THREAD_NAME
+from e2eplan.system.sandbox import no_room
 
 
 class Worker:
@@ -53,14 +55,19 @@ class Worker:
                 gc.freeze()
             else:
                 await self.run(Job.model_validate(order))
-                self.tell("done")
+                # A function that outlived its step cannot be ended, except with this process.
+                self.tell("done", spent=any(thread.name == THREAD_NAME for thread in threading.enumerate()))
 
     async def run(self, job: Job) -> None:
         plan, by_id = self._plans[job.plan]
         cases = [by_id[name] for name in job.folders]
         redactor = Redactor(plan.secrets.values())
         evidences = [CaseEvidence(Path(folder), redactor) for folder in job.folders.values()]
-        session = Session(self.machine, cases, evidences[0], Path(job.fault) if job.fault else None)
+        try:
+            session = Session(self.machine, cases, evidences[0], Path(job.fault) if job.fault else None)
+        except OSError as error:
+            self.tell("blocked", reason=no_room(error))
+            return
 
         async def started() -> None:
             if job.more:
@@ -69,20 +76,22 @@ class Worker:
         for case, evidence in zip(cases, evidences, strict=True):
             self.tell("case", id=case.id)
             run = CaseRun(session, case, evidence, self.progress)
+            ending: asyncio.Task[None] | None = None
             try:
                 await run.run(job.hollow_seconds if case is cases[-1] else None, started)
                 if run.result.verdict == "failed" and session.settings.pause:
                     self.tell("paused", result=redacted(run.result, redactor).model_dump())
                     await self.orders.get()
-                if ended := case is cases[-1] or not run.leaves_session_usable:
-                    await run.end_session()
+                if case is cases[-1] or not run.leaves_session_usable:
+                    await asyncio.shield(ending := asyncio.create_task(run.end_session()))
             except asyncio.CancelledError:
-                run.result.verdict, run.result.reason = "blocked", "the run was interrupted"
-                await run.end_session()
+                if not run.concluded:
+                    run.result.verdict, run.result.reason = "blocked", INTERRUPTED
+                await (ending or run.end_session())  # teardown runs once, and to its end
                 raise
             finally:
                 self.tell("result", result=run.finish().model_dump())
-            if ended:
+            if ending:
                 return
 
 

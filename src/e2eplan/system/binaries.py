@@ -3,7 +3,9 @@
 import os
 import plistlib
 import shutil
+import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 from e2eplan.base.errors import Blocked
@@ -18,6 +20,7 @@ _SANDBOX_SWITCHES = {
     "/proc/sys/kernel/unprivileged_userns_clone": "0",
     "/proc/sys/user/max_user_namespaces": "0",
 }
+_NEW_USER_NAMESPACE = "import ctypes, os; os._exit(bool(ctypes.CDLL(None).unshare(0x10000000)))"
 
 
 def _from_variable(name: str) -> Path | None:
@@ -63,6 +66,7 @@ def find_chromium(playwrights: str = "") -> Path:
     )
 
 
+@cache
 def why_no_chromium_sandbox() -> str | None:
     """Why Chromium's own sandbox cannot be used here, if it cannot."""
     if sys.platform != "linux":
@@ -72,4 +76,7 @@ def why_no_chromium_sandbox() -> str | None:
     for path, forbidding in _SANDBOX_SWITCHES.items():
         if os.path.exists(path) and Path(path).read_text().strip() == forbidding:
             return f"this system forbids it ({Path(path).name} = {forbidding})"
+    # A container's filter of system calls shows in no file.
+    if subprocess.run([sys.executable, "-I", "-S", "-c", _NEW_USER_NAMESPACE], capture_output=True).returncode:
+        return "this system forbids user namespaces, as most containers do"
     return None

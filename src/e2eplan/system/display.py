@@ -31,7 +31,7 @@ class Display:
 
     @property
     def died(self) -> bool:
-        return bool(self._processes) and self._processes[0].emptied.is_set()
+        return bool(self._processes) and not self._processes[0].alive
 
     @property
     def virtual(self) -> bool:

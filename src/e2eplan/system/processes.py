@@ -39,6 +39,27 @@ class Owned:
         await self._exited.wait()
         return -9 if self.returncode is None else self.returncode
 
+    @property
+    def alive(self) -> bool:
+        """Asks the system, which knows of an end a moment before the keeper tells of it."""
+        import psutil
+
+        with suppress(psutil.Error):
+            return not self._exited.is_set() and psutil.Process(self.pid).status() != psutil.STATUS_ZOMBIE
+        return False
+
+    def suspended(self) -> list[str]:
+        """Those in the tree that a signal has stopped."""
+        import psutil
+
+        found = []
+        with suppress(psutil.Error):
+            for member in () if self.emptied.is_set() else psutil.Process(self._process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    if member.status() == psutil.STATUS_STOPPED:
+                        found.append(f"`{member.name()}` (process {member.pid})")
+        return found
+
     def kill(self) -> None:
         """Starts to end the whole tree, without waiting."""
         self._release()
@@ -69,6 +90,19 @@ class Owned:
         self.returncode = self._process.returncode
         self._exited.set()
         self.emptied.set()
+
+
+async def child_ends(argument: str) -> bool:
+    """Waits for the end of the child, started by a library, that has this argument. False if there is none."""
+    import psutil
+
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if argument in child.cmdline():
+                while child.is_running():
+                    await asyncio.sleep(0.1)
+                return True
+    return False
 
 
 def describe_exit(code: int | None) -> str:

@@ -1,5 +1,6 @@
 """The folders and the environment that one session lives in."""
 
+import errno
 import os
 import sys
 import tempfile
@@ -15,6 +16,7 @@ _PASSED = (
 )
 # An agent that finds one of these above its workspace takes that folder for its project.
 _PROJECT_MARKS = (".git", "AGENTS.md", "CLAUDE.md")
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def sandbox_parent() -> Path:
@@ -29,6 +31,21 @@ def sandbox_parent() -> Path:
         f"no place for a sandbox in {', '.join(candidates)}: "
         f"set E2E_SANDBOXES to a writable folder with no {' or '.join(_PROJECT_MARKS)} above it"
     )
+
+
+def why_no_room(folder: Path) -> str | None:
+    """Tries a small write, as free space alone says nothing of quotas and inodes."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as trial:
+            trial.write(bytes(2**16))
+    except OSError as error:
+        if error.errno in _FULL:
+            return no_room(error)
+    return None
+
+
+def no_room(error: OSError) -> str:
+    return f"the sandbox cannot be written: {error.strerror}; make room, or set E2E_SANDBOXES to another folder"
 
 
 class Sandbox:
@@ -49,6 +66,9 @@ class Sandbox:
     def environment(self, env: Mapping[str, str], passed: Iterable[str] = ()) -> dict[str, str]:
         """A short allow-list of the user's variables, the sandbox's folders, then `env`."""
         inherited = {name: os.environ[name] for name in (*_PASSED, *passed) if name in os.environ}
+        if sys.platform == "linux" and inherited.get("LC_ALL") in ("C", "POSIX"):
+            # Or Electron finds no file whose path is not ASCII. For LANG=C, Python has already set LC_CTYPE.
+            inherited["LC_ALL"] = "C.UTF-8"
         folders = {"HOME": self.home, "TMPDIR": self.temp}
         if sys.platform == "win32":
             data = self.home / "AppData"
