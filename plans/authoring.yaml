@@ -14,7 +14,7 @@ fixtures:
     model:
       turns:
         - when: {user: {equals: "${{ vars.prompt }}"}}
-          find_tool: e2e open app, do steps, check claim, save test case, close
+          find_tool: open sandbox, perform steps, check claim, save recorded case, close
         - use_tool: {name: e2e.open, arguments: {app: app}}
         - when: {tool_output: {contains: 'textbox "Note" [testid=note]'}}
           use_tool:

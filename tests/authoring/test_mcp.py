@@ -105,9 +105,11 @@ def test_a_crashed_app_opens_again_and_dies_with_the_server(project, connect):
 def test_a_web_folder_and_a_missing_browser(project, connect):
     page = "<div data-testid=outer><h1>Hi</h1></div><p hidden data-testid=later></p>"
     project.write("site/index.html", page + '<iframe srcdoc="<button data-testid=inner>In</button>"></iframe>')
-    opened = connect().call("open", app="site")
+    client = connect()
+    opened = client.call("open", app="site")
 
     assert 'button "In" [testid=inner]' in opened and "outer" in opened and "hidden or empty test ids: later" in opened
+    assert client.call("do", steps=[{"goto": re.search(r"http://\S+", opened)[0] + "?a"}]) == "1. goto: /?a"
     assert connect(env={"E2E_CHROMIUM": "/no/browser"}).refused("open", app="site").startswith("blocked: E2E_CHROMIUM")
 
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 from e2eplan.agent import tools
 from e2eplan.agent.draft import Draft, Entry, read_steps
@@ -43,6 +44,7 @@ class Recorder:
         self.troubles: list[str] = []  # what the app or a fixture raised the alarm about
         self._expect_quiet = expect_quiet
         self._opened = False
+        self._served_at: str | None = None  # a web folder's address, which differs from run to run
         settings, plan = Settings(headed=headed, trace=False), draft.case.plan
         earlier = [case for case in plan.cases[:-1] if plan.shared and not why_not_run(case, settings)]
         self.session = Session(Machine(scratch, settings), [*earlier, draft.case], self.evidence)
@@ -104,6 +106,8 @@ class Recorder:
         if failed := await self.attempt(self.run.join_session() if earlier else self.run.start_session()):
             return Reply(self._page([failed]), is_error=True)
         self._opened = True
+        if session.app_spec and isinstance(session.app_spec.web, Path):
+            self._served_at = urljoin(self.run.performer.context.page.url, "/")
         lines = [f"Open, in a new sandbox. workspace: {session.sandbox.workspace}"]
         lines += [f"The {len(earlier)} earlier cases of the shared session have run."] if earlier else []
         lines += [
@@ -118,6 +122,9 @@ class Recorder:
             raise UsageError(
                 f"a step is a mapping with one verb, such as {example}, not {shortened(as_json(step), 80)}"
             )
+        for step in steps:
+            if self._served_at and str(step.get("goto")).startswith(self._served_at):
+                step["goto"] = step["goto"][len(self._served_at) - 1 :]
         reads = frozenset(index for index, step in enumerate(steps) if _only_reads(step))
         self._go_on_as(case := self.draft.extended([Entry(step) for step in steps], reads=reads))
         if early := await self.alarm():

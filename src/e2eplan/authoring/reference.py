@@ -136,7 +136,7 @@ class Reference:
             else:
                 rows.append([f"`{key}`", self._value(key, shape), shape["properties"][key]["description"]])
         about = [shape["description"]]
-        unsaid = "x-shorthand" in shape and not re.search(r"\b(lone|stands for)\b", about[0])
+        unsaid = "x-shorthand" in shape and not re.search(r"\b(lone|alone|stands for)\b", about[0])
         about += [f"A lone value stands for `{shape['x-shorthand']}`."] if unsaid else []
         about += [f"It takes {_codes(keys)} as in {link(where)}." for where, keys in elsewhere.items()]
         return [" ".join(about), *([table(["Key", "Value", "Meaning"], rows)] if rows else [])]
@@ -164,7 +164,7 @@ class Reference:
             if kind.default_seconds not in (None, DEFAULT_SECONDS):
                 lines[0] += f" Its time limit is {show_duration(kind.default_seconds or 0)}."
             for key, option in self.shapes.own_keys(kind).items():
-                if where := self._said_before(key, option, kind.verb):
+                if where := self._said_before(f"option {key}", option, kind.verb):
                     known.setdefault(where, []).append(key)
                 else:
                     lines.append(f"`{key}` ({self._value(key, shape)}): {option['description']}")
