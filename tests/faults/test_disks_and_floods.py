@@ -1,6 +1,7 @@
 """A disk fills up, or a process prints without end."""
 
 import resource
+import shutil
 import subprocess
 import time
 
@@ -29,7 +30,7 @@ def small(tmp_path):
         for number, unshare in enumerate((["unshare", "-m"], ["unshare", "-rm"])):
             (copy := tmp_path / f"copy-{number}").mkdir()
             prefix = [*unshare, "sh", "-c", ON_A_SMALL_DISK, "sh", folder, size, copy]
-            if subprocess.run([*prefix, "true"], capture_output=True).returncode == 0:
+            if shutil.which("unshare") and subprocess.run([*prefix, "true"], capture_output=True).returncode == 0:
                 return {"prefix": prefix}
         return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))}
 

@@ -43,6 +43,7 @@ REFUSED = {
     "size": (lambda: "# " + "x" * 21 * 2**20, "larger than 20 MB"),
     "lists": (lambda: "a: " + "[" * 100 + "]" * 100, "nested deeper than 64"),
     "brackets-only": (lambda: "a: " + "[" * 1_000_000, "nest"),  # in our words or the scanner's
+    "tag": (lambda: "a: !%c0%80 b", "bad `%` escapes"),
     "blocks": (lambda: "- " * 1_000_000 + "x", "nested deeper than 64"),
     "aliases": (lambda: aliases("[x]", "[%s]"), "more than 2,000,000 values"),
     "merges": (lambda: aliases("{x: 1}", "{<<: [%s]}"), "more than 2,000,000 values"),

@@ -40,6 +40,8 @@ def load_yaml(source: SourceFile, problems: list[Problem] | None = None, *, temp
             builder.take(event)
     except yaml.YAMLError as error:
         raise PlanError(*builder.problems, _syntax_problem(source, error)) from None
+    except UnicodeDecodeError:  # a tag such as `!%c0%80`, for which the parser gives no place
+        raise PlanError(Problem(Position(source), "syntax", "a `!` tag holds bad `%` escapes; quote it")) from None
     if problems is not None:
         problems += builder.problems
     elif builder.problems:
