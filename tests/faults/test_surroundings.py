@@ -90,6 +90,16 @@ def test_the_users_home_is_neither_read_nor_written(project, tmp_path):
     assert touched is None
 
 
+def test_a_repository_above_the_sandboxes_blocks_and_an_empty_placeholder_does_not(project, tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "sandboxes").mkdir()
+    plan, env = "cases:\n" + case_text("a"), {"E2E_SANDBOXES": str(tmp_path / "sandboxes")}
+    assert project.run_plan(plan, env=env).verdicts == {"a": "passed"}
+
+    (tmp_path / ".git/HEAD").touch()
+    assert "no place for a sandbox" in project.run_plan(plan, env=env).case("a")["reason"]
+
+
 def forbid_user_namespaces():
     """Makes `unshare` fail in this process and its children, as a container's filter does."""
     unshare = {"x86_64": 272, "aarch64": 97}[platform.machine()]

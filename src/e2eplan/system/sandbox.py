@@ -19,13 +19,21 @@ _PROJECT_MARKS = (".git", "AGENTS.md", "CLAUDE.md")
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
+def _has_content(path: Path) -> bool:
+    """An empty mark is none: an agent's own sandbox may keep one in the temp folder while its command runs."""
+    try:
+        return any(path.iterdir()) if path.is_dir() else path.stat().st_size > 0
+    except OSError:
+        return False
+
+
 def sandbox_parent() -> Path:
     """The folder in which sandboxes are made. It is short, as apps put sockets in their temp folder."""
     chosen = os.environ.get("E2E_SANDBOXES")
     candidates = [chosen] if chosen else [tempfile.gettempdir(), "/tmp", "/var/tmp"]
     usable = [Path(folder).resolve() for folder in candidates if os.access(folder, os.W_OK)]
     for folder in sorted(usable, key=lambda folder: len(str(folder)) > 30):
-        if not any((above / mark).exists() for above in (folder, *folder.parents) for mark in _PROJECT_MARKS):
+        if not any(_has_content(above / mark) for above in (folder, *folder.parents) for mark in _PROJECT_MARKS):
             return folder
     raise Blocked(
         f"no place for a sandbox in {', '.join(candidates)}: "
