@@ -189,6 +189,19 @@ def test_a_shared_session_has_one_cassette(project):
     assert run([ask("b")]).verdicts == {"one": "passed", "two": "failed"}
 
 
+def test_two_sessions_cannot_record_one_cassette(project):
+    talk = case("a", [ask("I am ${{ who }}")], matrix={"who": ["one", "two"]})
+    path = plan(project, talk, turns=[{"say": "ok"}])
+    result = project.run(path, "--record", "--workers", 2, "--repeat", 2, env={"MODEL_KEY": KEY})
+    outcomes = {(found["verdict"], found["id"]) for found in result.run["cases"]}  # a case may record its own again
+    (failed, refused), (passed, first) = sorted(outcomes)
+    assert (failed, passed) == ("failed", "passed"), result
+    assert refused != first
+    assert f"plans/tapes/tape.yaml belongs to model `llm` of plan/{first}" in says(result, refused)
+    assert "give each case its own cassette" in says(result, refused)
+    assert f"I am {first[-4:-1]}" in (project.root / "plans/tapes/tape.yaml").read_text()
+
+
 @pytest.mark.parametrize("mode", ["live", "record"])
 def test_the_key_reaches_the_upstream_and_no_file(project, mode):
     expect = [
@@ -214,21 +227,22 @@ def test_the_key_reaches_the_upstream_and_no_file(project, mode):
 
 
 def test_an_upstream_that_misbehaves_records_nothing(project):
-    def upstream(**spec):
-        return {"real": spec, "llm": {"model": {"cassette": "tape.yaml", "upstream": "${{ fixtures.real.url }}"}}}
+    def upstream(name, http):
+        llm = {"cassette": f"tapes/{name}.yaml", "upstream": "${{ fixtures.real.url }}"}
+        return {"real": {"http": http}, "llm": {"model": llm}}
 
     page = {"routes": {"POST /v1/chat/completions": {"body": "<html>Sign in</html>"}}}
     half = {
         "routes": {"POST /v1/chat/completions": {"stream": ['data: {"choices": [{"delta": {"content": "a"}}]}\n\n']}}
     }
     cases = (
-        case("page", [ask("x")], fixtures=upstream(http=page)),
-        case("half", [ask("x")], fixtures=upstream(http=half)),
+        case("page", [ask("x")], fixtures=upstream("page", page)),
+        case("half", [ask("x")], fixtures=upstream("half", half)),
     )
     result = project.run(plan(project, *cases), "--record")
     assert "Sign in" in says(result, "page")
     assert "did not finish its reply" in says(result, "half")
-    assert not (project.root / "plans/tape.yaml").exists()
+    assert not (project.root / "plans/tapes").exists()
 
 
 def test_a_matrix_runs_a_live_case_on_each_provider_that_has_a_key(project):

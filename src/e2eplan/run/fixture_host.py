@@ -1,5 +1,6 @@
 """The session, as one fixture sees it."""
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,16 @@ class SessionHost:
         plan, settings = self._session.plan, self._session.settings
         later = plan.cases[plan.cases.index(self._session.case) + 1 :] if plan.shared else []
         return all(why_not_run(case, settings) for case in later)
+
+    def reserve(self, path: Path) -> str | None:
+        wanted, owner = str(path.resolve()), f"`{self.name}` of {self._session.cases[0].key}"
+        # Workers share only the run's folder. Appending is atomic, so all of them see the same first line.
+        ledger = self._session.evidence.folder.parents[1] / ".reserved.jsonl"
+        with ledger.open("a", encoding="utf-8") as file:
+            file.write(json.dumps([wanted, owner]) + "\n")
+        with ledger.open(encoding="utf-8") as file:
+            first: str = next(holder for name, holder in map(json.loads, file) if name == wanted)
+        return None if first == owner else first
 
     def normaliser(self) -> Normaliser:
         return self._session.normaliser()
