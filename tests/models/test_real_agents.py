@@ -31,7 +31,7 @@ def clis(project):
 
 
 def test_the_agent_plans_pass(project):
-    result = project.run("--tag", "agents", cwd=REPOSITORY)
+    result = project.run(*sorted(REPOSITORY.glob("plans/agents/*.yaml")), cwd=REPOSITORY)
     assert {case["segment"] for case in result.run["cases"]} == {"acp-agent", "agent-clis", "mcp-server"}, result
     assert set(result.verdicts.values()) == {"passed"}, result
 

@@ -27,6 +27,7 @@ _CALL_KEYS = {"call_id", "callId", "tool_call_id", "toolCallId", "tool_use_id"}
 _SHAPES = {
     "uuid": r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
     "call": r"(?<![A-Za-z0-9])(?:call|toolu|srvtoolu)_(?:[a-z0-9]{2,4}_)?[A-Za-z0-9]{20,}",
+    "subagent": r"(?<![A-Za-z0-9])a[0-9a-f]{16}(?![A-Za-z0-9])",  # Claude Code's
 }
 _INVENTED: dict[str, Callable[[], str]] = {
     "uuid": lambda: str(uuid.uuid4()),

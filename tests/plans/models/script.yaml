@@ -82,6 +82,17 @@ cases:
             pick: "[].function.name"
             equals: [clock, mcp__my_notes__read, mcp__disk__read, invented]
 
+  - id: passed-only-the-search-is-passed-over
+    what: *what
+    why: *why
+    fixtures:
+      llm: {model: {turns: [{say: Let me look., find_tool: clock}, {find_tool: clock, use_tool: clock}]}}
+    how: [{use: chat, with: {prompt: go}}]
+    oracle:
+      - that: The rest of both turns is in the one reply.
+        expect:
+          - {fixture: llm, pick: "requests[].reply", like: [{text: Let me look., calls: [{name: clock}]}]}
+
   - id: passed-side-requests-use-no-turn
     what: *what
     why: *why
@@ -219,6 +230,13 @@ cases:
     what: *what
     why: *why
     fixtures: {llm: {model: {turns: [{find_tool: weather}]}}}
+    how: *go
+    oracle: *came
+
+  - id: failed-waits-for-a-needless-search  # says: offers `clock` already, so the search is passed over
+    what: *what
+    why: *why
+    fixtures: {llm: {model: {turns: [{find_tool: clock}, {when: {tool_output: {contains: clock}}, use_tool: clock}]}}}
     how: *go
     oracle: *came
 
