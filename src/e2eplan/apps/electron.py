@@ -121,8 +121,10 @@ class ElectronApp(WindowApp):
         return self._inspector
 
     async def _evaluate(self, expression: str) -> Any:
+        # The inspector interrupts whatever is running. In the middle of `new BrowserWindow`, even a read can crash.
+        in_its_own_turn = f"((require) => new Promise(setImmediate).then(() => {expression}))(require)"
         try:
-            return await self._main_process().evaluate(expression)
+            return await self._main_process().evaluate(in_its_own_turn)
         except Gone:
             self._wait_for_relaunch()
             raise
@@ -132,7 +134,7 @@ class ElectronApp(WindowApp):
 
     async def in_main(self, expression: str) -> Any:
         call = f"(async (it) => typeof it === 'function' ? it(electron) : it)(eval({json.dumps(expression)}))"
-        return await self._evaluate(f"((electron, require) => {call})(require('electron'), require)")
+        return await self._evaluate(f"((electron) => {call})(require('electron'))")
 
     def printed(self, chunk: bytes) -> None:
         super().printed(chunk)
@@ -141,10 +143,11 @@ class ElectronApp(WindowApp):
             self.host.uncaught("the main process", thrown[1].decode(errors="replace"))
 
     async def arm(self, kind: str, reply: Any) -> None:
-        # The main process has its own copy, as a synchronous dialog cannot wait for us.
-        if kind in _NATIVE_DIALOGS and not (self.process and self.process.returncode is not None):
-            await self._call("arm", kind, reply)
         await super().arm(kind, reply)
+        # The main process has its own copy, as a synchronous dialog cannot wait for us. A new process gets all of ours.
+        if kind in _NATIVE_DIALOGS and self.process and self.process.returncode is None:
+            with suppress(NotYet):
+                await self._call("arm", kind, reply)
 
     def _wait_for_relaunch(self) -> None:
         if self._relaunch is not None and not self.ending:

@@ -79,6 +79,7 @@ class Performer:
     async def phase_steps(self, phase: str, steps: list[Any]) -> None:
         self.phase = phase
         await self.context.perform(steps)
+        self.called_from = ()
 
     async def perform(self, raw: Any, context: RunContext) -> None:
         await asyncio.sleep(0)  # steps that never wait must still let the case's time limit strike

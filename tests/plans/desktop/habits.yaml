@@ -96,3 +96,12 @@ cases:
     why: It would hang the page.
     how: [{click: ask}]
     oracle: [{that: It went on., expect: [{text: status, equals: unsure}]}]
+
+  - id: passed-reads-never-interrupt
+    what: The main process is read between its own turns, never in the middle of one.
+    why: A read in the middle of making a window crashes Electron.
+    how:
+      - eval: >-
+          void setTimeout(() => { globalThis.busy = true; for (const end = Date.now() + 600; Date.now() < end;); busy = false; }, 100)
+        process: main
+    oracle: [{that: No read finds it busy., expect: [{state: Boolean(globalThis.busy), process: main, equals: false, stays: 800ms}]}]

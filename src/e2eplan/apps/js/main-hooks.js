@@ -193,6 +193,6 @@
     readClipboard: () => electron.clipboard.readText(),
     writeClipboard: (content) => electron.clipboard.write(content),
     quit: () => { setImmediate(() => app.quit()); },
-    ping: () => new Promise((resolve) => setImmediate(resolve)),
+    ping: () => {},
   };
 };
