@@ -122,7 +122,9 @@ class Project:
 
 def _said(case):
     failure = case.get("failure") or {}
-    return "\n".join([case["reason"] or "", *failure.get("details", ()), *failure.get("log_tail", ())])
+    return "\n".join(
+        [case["reason"] or "", failure.get("hint") or "", *failure.get("details", ()), *failure.get("log_tail", ())]
+    )
 
 
 def case_text(name, how="", expect="{expr: '1', equals: 1}", **keys):

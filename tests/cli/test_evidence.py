@@ -164,3 +164,9 @@ def test_doctor_names_what_is_missing(project):
     result = project.e2e("doctor", env={"E2E_ELECTRON": ""})
     assert (result.status, "npm install --save-dev electron" in result.output) == (3, True)
     assert "npm install" in project.run(env={"E2E_ELECTRON": ""}).case("counts")["reason"]
+
+
+def test_an_app_that_is_not_built_blocks(project):
+    project.write("app/package.json", '{"main": "dist/main.js"}')
+    result = project.run_plan(FAILING)
+    assert (result.status, "dist/main.js; build it first" in result.output) == (3, True), result

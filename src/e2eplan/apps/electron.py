@@ -14,6 +14,7 @@ from e2eplan.apps.desktop import Desktop
 from e2eplan.apps.inspector import Gone, Inspector
 from e2eplan.apps.paused import Launch
 from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.unpackaged import demand_built
 from e2eplan.apps.window_app import WindowApp, chromium_flags
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.system.binaries import find_electron, find_executable
@@ -32,8 +33,7 @@ def _flags(sandbox: Sandbox, *, virtual_display: bool) -> list[str]:
 
 async def electron_launch(spec: AppSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop) -> Launch:
     if spec.electron:
-        if not spec.electron.exists():
-            raise Blocked(f"there is no app at {spec.electron}; build it first")
+        demand_built(spec.electron)
         program = [str(find_electron(spec.electron)), str(spec.electron)]
     else:
         assert spec.executable

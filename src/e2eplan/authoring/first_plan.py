@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from e2eplan.apps.unpackaged import main_script
 from e2eplan.authoring.schema import schema_text
 from e2eplan.base.errors import Blocked, PlanError, Problem, UsageError
 from e2eplan.base.source import Position, shown_path
@@ -63,7 +64,7 @@ class Outcome:
 def initialise(folder: Path) -> Outcome:
     package = _read_package(folder)
     main = str(package.get("main") or "index.js")
-    script = _main_script(folder / main)
+    script = main_script(folder / main)
     if not _uses_electron(package, script):
         raise UsageError(
             f"{shown_path(folder / 'package.json')} is no Electron app's: it does not depend on `electron`, and {main} "
@@ -129,10 +130,6 @@ def _read_package(folder: Path) -> dict[str, Any]:
 
 def _section(package: dict[str, Any], name: str) -> dict[str, Any]:
     return section if isinstance(section := package.get(name), dict) else {}
-
-
-def _main_script(main: Path) -> Path | None:
-    return next((path for path in (main, Path(f"{main}.js"), main / "index.js") if path.is_file()), None)
 
 
 def _uses_electron(package: dict[str, Any], script: Path | None) -> bool:

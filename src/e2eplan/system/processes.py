@@ -83,6 +83,8 @@ class Owned:
         control.close()
         self._exited.set()
         self.emptied.set()
+        while self._process.returncode is None:  # or asyncio complains, if its loop closes before the keeper is reaped
+            await asyncio.sleep(0.001)
 
     async def _follow_process(self) -> None:
         while self._process.returncode is None:  # asyncio's own wait also waits for the pipes
