@@ -4,6 +4,7 @@ from pathlib import Path
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from e2eplan.base.errors import NotYet
 from e2eplan.base.expressions import Scope
 from e2eplan.base.matchers import Judge, Matchers
 from e2eplan.base.picks import MISSING
@@ -34,7 +35,11 @@ fussy = st.one_of(
 def holds(matchers, subject):
     """The matchers take the way that a plan's do: through YAML."""
     raw = load_yaml(SourceFile(Path("plan.yaml"), json.dumps(matchers, ensure_ascii=False)))
-    return Judge().holds(resolve(Matchers, raw, raw.at, Scope({})), subject)
+    try:
+        Judge().demand(resolve(Matchers, raw, raw.at, Scope({})), subject)
+    except NotYet:
+        return False
+    return True
 
 
 @given(values, values)

@@ -1,4 +1,4 @@
-"""The repository's own plans pass, on real Electron and the real Codex."""
+"""The plans for apps that were written elsewhere pass, and so do real time-outs."""
 
 import pytest
 from harness import REPOSITORY
@@ -9,10 +9,7 @@ def assert_all_passed(result, count):
     assert result.status == 0, result
 
 
-@pytest.mark.parametrize(
-    ("segment", "count"),
-    [("permission-modes", 5), ("sites-plugin-auto-install", 3), ("desktop", 8), ("react-devtools", 2), ("svg-edit", 1)],
-)
+@pytest.mark.parametrize(("segment", "count"), [("react-devtools", 2), ("svg-edit", 1)])
 def test_segment_passes(project, segment, count):
     assert_all_passed(project.run("--segment", segment, cwd=REPOSITORY), count)
 

@@ -4,13 +4,10 @@ Each `open` gets a new one, so `e2e.yaml`, plugins and a plan's Python are read 
 """
 
 import asyncio
-import json
 import os
 import sys
-import threading
 import traceback
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from e2eplan.agent import tools
@@ -21,23 +18,19 @@ from e2eplan.agent.reply import Reply, refusal
 from e2eplan.agent.topics import explain
 from e2eplan.base.errors import Blocked, Failure, PlanError, UsageError
 from e2eplan.evidence.redact import Redactor
-from e2eplan.evidence.writer import to_json
+from e2eplan.run.child import Parent
 
 
 class Stage:
     _recorder: Recorder  # the server sends nothing that needs it before `open` has succeeded
 
-    def __init__(self, scratch: Path, reports: int) -> None:
-        self._scratch = scratch
-        self._reports = os.fdopen(reports, "wb")
+    def __init__(self, parent: Parent) -> None:
+        self._scratch = parent.scratch
+        self._tell = parent.tell
         self._redactor = Redactor()
         self._saved: str | None = None
         self._calls: dict[int, asyncio.Task[None]] = {}
         self._turn = asyncio.Lock()
-
-    def _tell(self, **facts: Any) -> None:
-        self._reports.write(to_json(facts) + b"\n")
-        self._reports.flush()
 
     def take(self, order: dict[str, Any]) -> None:
         if "cancel" not in order:
@@ -90,24 +83,11 @@ class Stage:
         return reply
 
 
-async def _main(scratch: Path, reports: int) -> None:
-    loop = asyncio.get_running_loop()
-    loop.set_exception_handler(lambda *_: None)  # calls to an app that was killed fail unheard, by design
-    lines = os.fdopen(os.dup(0), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    stage = Stage(scratch, reports)
-
-    def listen() -> None:
-        for line in lines:
-            loop.call_soon_threadsafe(stage.take, json.loads(line))
-        os._exit(0)  # the server is gone, and the keeper ends the rest
-
-    threading.Thread(target=listen, daemon=True).start()
+async def _main() -> None:
+    parent = Parent()
+    parent.listen(Stage(parent).take, lambda: os._exit(0))  # the server is gone, and the keeper ends the rest
     await asyncio.Event().wait()
 
 
 if __name__ == "__main__":
-    _reports = os.dup(1)
-    os.dup2(2, 1)  # what a plan's Python prints must not pass for a reply
-    sys.stdout = sys.stderr
-    asyncio.run(_main(Path(sys.argv[1]), _reports))
+    asyncio.run(_main())

@@ -3,19 +3,13 @@
 import asyncio
 import itertools
 import json
-import os
-import sys
-import tempfile
-from pathlib import Path
 from typing import Any
 
 from e2eplan.agent.reply import Reply
 from e2eplan.agent.tools import Call
-from e2eplan.evidence.writer import to_json
-from e2eplan.system.processes import PIPE, Owned, describe_exit, spawn
-from e2eplan.system.sandbox import sandbox_parent
+from e2eplan.run.child import OVERRUN_SECONDS, send_to, start_child
+from e2eplan.system.processes import Owned, describe_exit
 
-_OVERRUN_SECONDS = 10.0  # past a time limit that the stage should have enforced itself
 _QUIET_SECONDS = 60.0  # for work that has no time limit of its own
 
 
@@ -29,14 +23,10 @@ class StageProcess:
         return self._process is not None
 
     async def start(self) -> None:
-        scratch = Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
-        env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch)) | {"PYTHONUTF8": "1"}
-        command = [sys.executable, "-P", "-m", "e2eplan.agent.stage", str(scratch)]
-        self._process = await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=None, remove=scratch)
+        self._process, _ = await start_child("e2eplan.agent.stage", stderr=None)
 
     def _send(self, **order: Any) -> None:
-        if self._process and self._process.stdin and not self._process.stdin.is_closing():
-            self._process.stdin.write(to_json(order) + b"\n")
+        send_to(self._process, order)
 
     async def ask(self, call: Call, *, only_check: bool = False) -> tuple[Reply, str | None]:
         """The reply, and the plan that was saved, if one was."""
@@ -46,7 +36,7 @@ class StageProcess:
         try:
             while (line := await asyncio.wait_for(process.stdout.readline(), seconds)).endswith(b"\n"):
                 if "seconds" in (event := json.loads(line)):
-                    seconds = event["seconds"] + _OVERRUN_SECONDS
+                    seconds = event["seconds"] + OVERRUN_SECONDS
                 elif event["number"] == number:
                     return Reply(**event["reply"]), event["saved"]
             cause = None

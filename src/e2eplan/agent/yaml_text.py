@@ -11,11 +11,12 @@ import yaml
 from e2eplan.agent.reply import Unsaved
 from e2eplan.base import limits
 from e2eplan.base.errors import PlanError, UsageError
-from e2eplan.base.source import Map, Plain, Seq, plain_data, shown_path, unquoted
+from e2eplan.base.source import Map, Plain, Seq, plain_data, shown_path
 from e2eplan.base.yaml_file import load_yaml
+from e2eplan.base.yaml_writing import Dumper, style_of
 
 _LINE = re.compile("[^\n\r\x85\u2028\u2029]*(?:\r\n|[\n\r\x85\u2028\u2029]|\\Z)")  # as the YAML parser counts
-_ODD = re.compile("[\r\x85\u2028\u2029]|\n\n\\Z|\\A\\s")
+_LOOSE_ENDS = re.compile(r"\n\n\Z|\A\s")  # a block with these could not be put among other lines
 _LISTS_OF_STEPS = ("how", "oracle", "expect", "prepare", "do", "turns", "fixtures", "routes", "tools")
 _ONE_LINE = 80
 
@@ -35,11 +36,6 @@ def _from_json(value: Any, depth: int) -> Any:
     return value if isinstance(value, str) else Plain(json.dumps(value))
 
 
-class _Emitter(yaml.SafeDumper):
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, indentless=False)
-
-
 def _has_empty(value: Any) -> bool:
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return value is None or any(map(_has_empty, items))
@@ -48,8 +44,8 @@ def _has_empty(value: Any) -> bool:
 def _scalar(text: str | None) -> yaml.Event:
     if text is None or isinstance(text, Plain):
         return yaml.ScalarEvent(None, None, (True, True), str(text or ""))
-    quoted = not text or isinstance(unquoted(text), Plain) or _ODD.search(text)
-    return yaml.ScalarEvent(None, None, (True, True), str(text), style='"' if quoted else "|" if "\n" in text else None)
+    style = '"' if not text or _LOOSE_ENDS.search(text) else style_of(text)
+    return yaml.ScalarEvent(None, None, (True, True), str(text), style=style)
 
 
 def _events(value: Any, *, block: bool) -> Iterator[yaml.Event]:
@@ -72,7 +68,7 @@ def _events(value: Any, *, block: bool) -> Iterator[yaml.Event]:
 def dump(value: Any) -> str:
     events = [yaml.StreamStartEvent(), yaml.DocumentStartEvent(), *_events(value, block=True)]
     events += [yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
-    text: str = yaml.emit(events, Dumper=_Emitter, allow_unicode=True, width=2**31)
+    text: str = yaml.emit(events, Dumper=Dumper, allow_unicode=True, width=2**31)
     return text
 
 

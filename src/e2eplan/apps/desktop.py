@@ -73,9 +73,13 @@ class Desktop:
             self._driver = None
         return self._driver is None
 
+    async def discard_ahead(self) -> None:
+        ahead, self.ahead = self.ahead, None
+        if ahead:
+            await ahead.discard()
+
     async def stop(self) -> None:
-        if self.ahead:
-            await self.ahead.discard()
+        await self.discard_ahead()
         await self.display.stop()
         if self._driver:
             with suppress(Exception):

@@ -71,8 +71,9 @@ class Inspector:
             "Runtime.evaluate", expression=expression, includeCommandLineAPI=True, returnByValue=True, awaitPromise=wait
         )
         result = reply["result"]
-        if "exceptionDetails" in reply:
-            raise NotYet(str(result.get("description") or result.get("value")).partition("\n    at ")[0])
+        if thrown := reply.get("exceptionDetails"):
+            text = result.get("description") or thrown["text"].removeprefix("Uncaught (in promise) ")
+            raise NotYet(text.partition("\n    at ")[0])
         return Missing("the value is undefined") if result["type"] == "undefined" else result.get("value")
 
     def close(self) -> None:

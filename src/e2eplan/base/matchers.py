@@ -140,13 +140,6 @@ class Judge:
                 raise
         return subject
 
-    def holds(self, matchers: Matchers, subject: Any) -> bool:
-        try:
-            self.demand(matchers, subject)
-        except NotYet:
-            return False
-        return True
-
     def _picked(self, matchers: Matchers, subject: Any) -> Any:
         if matchers.pick is None:
             return subject

@@ -5,9 +5,8 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import yaml
-
-from e2eplan.base.source import Plain, Position, SourceFile, unquoted
+from e2eplan.base.source import Position, SourceFile
+from e2eplan.base.yaml_writing import OneLine, dump_yaml
 from e2eplan.plan.requirement_documents import Requirements
 from e2eplan.requirements.prose import PARTS, Group, ProseCase, Sentence, parse_prose, without_numbering
 from e2eplan.requirements.prose_lines import Line
@@ -50,7 +49,7 @@ class _Drafter:
         name = named[1] if named else _slug(without_numbering(group.title)) or _slug(self.source.path.stem) or "plan"
         title = named[2] if named else group.title
         parts = [_comments(group.outer_titles), self._unplaced(group.unplaced)]
-        parts += [_yaml({"title": self._text(title)}) if title else "", "cases:\n"]
+        parts += [dump_yaml({"title": self._text(title)}) if title else "", "cases:\n"]
         ids: dict[str, int] = {}
         cases = [textwrap.indent(self._case(case, ids), "  ") for case in group.cases]
         return Draft(_unique(name, segments), len(cases), "".join(parts) + "\n".join(cases))
@@ -80,13 +79,13 @@ class _Drafter:
         lists = [*listed, *(Sentence(line.number, [line.text]) for line in _requirement_lines(case))]
         said = [f"Requirements: {each.text}" for each in lists if not self._only_known_ids(each.text)]
         heading = [] if without_numbering(case.heading).strip("*`:：") in ("", case.id) else [case.heading]
-        return _comments([*heading, *said]) + self._unplaced(case.unplaced) + _yaml([data])
+        return _comments([*heading, *said]) + self._unplaced(case.unplaced) + dump_yaml([data])
 
     def _claim(self, sentence: Sentence) -> Any:
         names = self._requirements([sentence])
         return {"that": self._text(sentence.text), "requirements": names} if names else self._text(sentence.text)
 
-    def _requirements(self, sentences: list[Sentence]) -> "_Flow":
+    def _requirements(self, sentences: list[Sentence]) -> OneLine:
         texts = [(each.line, each.text) for each in sentences]
         texts += [(line.number, line.text) for each in sentences for line in each.requirements]
         names: list[str] = []
@@ -96,7 +95,7 @@ class _Drafter:
                 self.remarks += [Remark(line, f"left as text: {problem.message}") for problem in problems]
                 known = (name for name in self.requirements.expand(written) if name in self.requirements.defined)
                 names += known if problems else [written]
-        return _Flow(dict.fromkeys(names))
+        return OneLine(dict.fromkeys(names))
 
     def _only_known_ids(self, text: str) -> bool:
         names = list(self.requirements.finder.mentions(text))
@@ -121,7 +120,7 @@ def _kinds(texts: Iterable[str]) -> dict[str, Any]:
     """`e2e / live / exclusive` as tags and flags."""
     words = [word.strip(" `*.。") for text in texts for word in re.split(r"[/／,，、|;；+]", text)]
     flags = {word.lower(): True for word in words if word.lower() in _FLAGS}
-    tags = _Flow(dict.fromkeys(word for word in words if word and word.lower() not in _FLAGS))
+    tags = OneLine(dict.fromkeys(word for word in words if word and word.lower() not in _FLAGS))
     return {"tags": tags, **flags} if tags else flags
 
 
@@ -141,25 +140,3 @@ def _unique(name: str, taken: dict[str, int]) -> str:
 
 def _comments(lines: Iterable[str]) -> str:
     return "".join(f"# {_NOT_IN_A_COMMENT.sub(' ', line)}".rstrip() + "\n" for line in lines)
-
-
-class _Flow(list[str]):
-    """A list that is written on one line."""
-
-
-class _Dumper(yaml.SafeDumper):
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, indentless=False)
-
-
-def _scalar(dumper: _Dumper, text: str) -> yaml.Node:
-    odd = isinstance(unquoted(text), Plain) or _NOT_IN_A_COMMENT.search(text.replace("\n", ""))
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style='"' if odd else "|" if "\n" in text else None)
-
-
-_Dumper.add_representer(str, _scalar)
-_Dumper.add_representer(_Flow, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True))
-
-
-def _yaml(value: Any) -> str:
-    return yaml.dump(value, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**31)

@@ -182,8 +182,7 @@ class CaseRun:
         if spec is None or spec.stdio:
             return None
         if desktop.display.died and not spec.web:
-            ahead, desktop.ahead = desktop.ahead, None
-            await (ahead.discard() if ahead else asyncio.sleep(0))
+            await desktop.discard_ahead()
             return "Xvfb, the display, ended in mid-case"
         return DRIVER_LOST if await desktop.driver_is_dead() else None
 
@@ -211,11 +210,11 @@ class CaseRun:
         data = to_json(self.session.redactor.data(value))
         return json.loads(data) if len(data) < 2**18 else data[: 2**18].decode(errors="replace") + "…"
 
-    async def end_session(self, *, teardown: bool = True) -> None:
+    async def end_session(self) -> None:
         performer = self.performer
         performer.claim, performer.called_from = None, ()
         self.session.alarm = asyncio.get_running_loop().create_future()
-        if teardown and (steps := self.case.plan.spec.teardown):
+        if steps := self.case.plan.spec.teardown:
             performer.progress("", None, TEARDOWN_SECONDS)
             self._late(await self.guarded(performer.phase_steps("teardown", steps), TEARDOWN_SECONDS), "teardown")
         performer.begin("ending the session", None, 30)

@@ -2,9 +2,6 @@
 
 import asyncio
 import json
-import os
-import sys
-import tempfile
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -13,15 +10,13 @@ from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.evidence.records import Place
-from e2eplan.evidence.writer import to_json
 from e2eplan.plan.plans import Plan
 from e2eplan.plan.project import Project
+from e2eplan.run.child import OVERRUN_SECONDS, send_to, start_child
 from e2eplan.run.jobs import INTERRUPTED, Job, Settings
 from e2eplan.system.keeper import remove_tree
-from e2eplan.system.processes import PIPE, Owned, describe_exit, spawn
-from e2eplan.system.sandbox import no_room, sandbox_parent
+from e2eplan.system.processes import PIPE, Owned, describe_exit
 
-OVERRUN_SECONDS = 10.0  # past a time limit that the worker should have enforced itself
 _START_SECONDS = 120.0
 
 
@@ -44,13 +39,7 @@ class WorkerProcess:
         self._stopping = False
 
     async def _start(self) -> Owned:
-        try:
-            self._scratch = Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
-        except OSError as error:
-            raise Blocked(no_room(error)) from None
-        env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._scratch)) | {"PYTHONUTF8": "1"}
-        command = [sys.executable, "-P", "-m", "e2eplan.run.worker"]
-        process = await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=PIPE, remove=self._scratch)
+        process, self._scratch = await start_child("e2eplan.run.worker", stderr=PIPE)
         self._process, self._plan, self._printed = process, None, b""
         self._listener = asyncio.create_task(self._listen(process))
         config = self.project.config_path
@@ -58,7 +47,6 @@ class WorkerProcess:
             {
                 "config": config and str(config),
                 "root": str(self.project.root),
-                "scratch": str(self._scratch),
                 "settings": self.settings.model_dump(),
             }
         )
@@ -69,8 +57,7 @@ class WorkerProcess:
             self._printed = (self._printed + chunk)[-4096:]
 
     def send(self, order: dict[str, Any]) -> None:
-        if self._process and self._process.stdin and not self._process.stdin.is_closing():
-            self._process.stdin.write(to_json(order) + b"\n")
+        send_to(self._process, order)
 
     async def run(self, plan: Plan, job: Job) -> AsyncIterator[dict[str, Any]]:
         """The job's `case`, `paused` and `result` events. Raises WorkerLost or Blocked."""

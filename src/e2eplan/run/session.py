@@ -29,6 +29,7 @@ from e2eplan.system.processes import Owned, spawn
 
 DRIVER_LOST = "Playwright's driver ended in mid-case"
 _LOG_MARK_SECONDS = 0.05
+_LOG_FILES = 200
 
 
 class Session:
@@ -195,17 +196,12 @@ class Session:
         await bounded(self.app.start(), spec.within, lambda: late)
 
     def copy_logs(self) -> None:
+        root, workspace = self.sandbox.root, self.sandbox.workspace
         for pattern in self.app_spec.logs if self.app_spec else ():
-            for name in sorted(
-                glob.glob(pattern, root_dir=self.sandbox.workspace, recursive=True, include_hidden=True)
-            )[:200]:
-                if (path := self.sandbox.workspace / name).is_file():
-                    inside = (
-                        path.relative_to(self.sandbox.root).parts
-                        if path.is_relative_to(self.sandbox.root)
-                        else [path.name]
-                    )
-                    self.evidence.copy_log("/".join(["logs", *map(file_name, inside)]), path)
+            names = glob.glob(pattern, root_dir=workspace, recursive=True, include_hidden=True)
+            for path in filter(Path.is_file, (workspace / name for name in sorted(names)[:_LOG_FILES])):
+                parts = path.relative_to(root).parts if path.is_relative_to(root) else [path.name]
+                self.evidence.copy_log("/".join(["logs", *map(file_name, parts)]), path)
 
     def suspended(self) -> list[str]:
         app = [self.app.process] if self.app and self.app.process else []

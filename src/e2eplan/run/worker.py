@@ -5,9 +5,7 @@ The end of its input is the order to stop, so it also stops when its parent is k
 
 import asyncio
 import gc
-import json
 import os
-import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -15,11 +13,12 @@ from typing import Any
 
 from e2eplan.base.source import Position, SourceFile
 from e2eplan.evidence.redact import Redactor
-from e2eplan.evidence.writer import CaseEvidence, to_json
+from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.plan.plans import Case, Plan, load_plan
 from e2eplan.plan.project import load_project
 from e2eplan.run.ahead import launch_ahead
 from e2eplan.run.case_run import CaseRun
+from e2eplan.run.child import Parent
 from e2eplan.run.jobs import INTERRUPTED, Job, Settings
 from e2eplan.run.machine import Machine
 from e2eplan.run.results import place_of, redacted
@@ -29,17 +28,16 @@ from e2eplan.system.sandbox import no_room
 
 
 class Worker:
-    def __init__(self, hello: dict[str, Any], orders: "asyncio.Queue[Any]", reports: int) -> None:
+    def __init__(self, parent: Parent) -> None:
+        hello = parent.first_order()
+        self.parent = parent
         self.project = load_project(Path(hello["config"]) if hello["config"] else None, Path(hello["root"]))
-        self.machine = Machine(Path(hello["scratch"]), Settings.model_validate(hello["settings"]))
-        self.orders = orders
-        self._reports = os.fdopen(reports, "wb")
+        self.machine = Machine(parent.scratch, Settings.model_validate(hello["settings"]))
+        self.orders: asyncio.Queue[Any] = asyncio.Queue()
         self._plans: dict[str, tuple[Plan, dict[str, Case]]] = {}
 
     def tell(self, event: str, **facts: Any) -> None:
-        with suppress(OSError):  # the parent is gone, and the end of our input follows
-            self._reports.write(to_json({"event": event, **facts}) + b"\n")
-            self._reports.flush()
+        self.parent.tell(event=event, **facts)
 
     def progress(self, doing: str, at: Position | None, seconds: float | None) -> None:
         place = place_of(at, self.project).model_dump() if at else None
@@ -95,28 +93,14 @@ class Worker:
                 return
 
 
-async def _main(reports: int) -> None:
-    loop = asyncio.get_running_loop()
-    loop.set_exception_handler(lambda *_: None)  # calls to an app that was killed fail unheard, by design
-    orders: asyncio.Queue[Any] = asyncio.Queue()
-    lines = os.fdopen(os.dup(0), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    worker = Worker(json.loads(lines.readline()), orders, reports)
+async def _main() -> None:
+    worker, loop = Worker(Parent()), asyncio.get_running_loop()
     serving = asyncio.create_task(worker.serve())
-
-    def listen() -> None:
-        for line in lines:
-            loop.call_soon_threadsafe(orders.put_nowait, json.loads(line))
-        loop.call_soon_threadsafe(serving.cancel)
-
-    threading.Thread(target=listen, daemon=True).start()
+    worker.parent.listen(worker.orders.put_nowait, lambda: loop.call_soon_threadsafe(serving.cancel))
     with suppress(asyncio.CancelledError):
         await serving
-    sys.stdout.flush()
     os._exit(0)  # the keeper ends the display and the driver, and removes the scratch folder
 
 
 if __name__ == "__main__":
-    _reports = os.dup(1)
-    os.dup2(2, 1)  # what a plan's Python prints must not pass for a report
-    asyncio.run(_main(_reports))
+    asyncio.run(_main())

@@ -5,31 +5,16 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from e2eplan.base.errors import Failure, NotYet, PlanError
-from e2eplan.base.source import SourceFile, plain_data, unquoted
+from e2eplan.base.source import SourceFile, plain_data
 from e2eplan.base.yaml_file import load_yaml
+from e2eplan.base.yaml_writing import dump_yaml
 
 FORMATS = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 
 
 def format_of(path: Path) -> str | None:
     return FORMATS.get(path.suffix.lower())
-
-
-class _Dumper(yaml.SafeDumper):
-    """Quotes whatever YAML 1.1 or 1.2 would read as something else, and keeps lines as lines."""
-
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-    def represent_str(self, data: str) -> yaml.ScalarNode:
-        style = "|" if "\n" in data else "'" if type(unquoted(data)) is not str or " #" in data else None
-        return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
-
-
-_Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def serialise(value: Any, kind: str) -> str:
@@ -40,7 +25,7 @@ def serialise(value: Any, kind: str) -> str:
                 json.dumps(item, ensure_ascii=False) + "\n" for item in (value if isinstance(value, list) else [value])
             )
         if kind == "yaml":
-            return yaml.dump(value, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=120)
+            return dump_yaml(value)
         if kind == "toml":
             import tomli_w
 

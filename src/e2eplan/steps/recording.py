@@ -17,16 +17,12 @@ _START = f"(order) => ({script('record')})({script('find')}, {script('read')}, o
 
 
 class Recording:
-    """`active` is false for a probe that cannot be read inside a page. It is then only read at each change."""
+    """Holds nothing for a probe that cannot be read inside a page, which is then only read at each change."""
 
     def __init__(self, probe: Probe, context: StepContext) -> None:
         self.probe = probe
         self.context = context
         self._handle: JSHandle | None = None
-
-    @property
-    def active(self) -> bool:
-        return self._handle is not None
 
     async def __aenter__(self) -> Self:
         try:

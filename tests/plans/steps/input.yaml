@@ -133,7 +133,7 @@ cases:
           - {file: "${{ home }}/Downloads/note.txt", equals: saved}
 
   - id: passed-save-dialogs
-    what: Save dialogs are answered or cancelled, in both styles.
+    what: Dialogs are answered or cancelled, in both styles.
     why: Apps use both.
     how:
       - {answer: save, with: out/a.txt}
@@ -142,6 +142,13 @@ cases:
       - {eval: "electron.dialog.showSaveDialogSync({})", process: main, save: chosen}
       - {eval: "electron.dialog.showSaveDialog({})", process: main, save: cancelled}
       - {eval: "electron.dialog.showOpenDialog({})", process: main, save: unopened}
+      - {answer: message, with: Save & Quit}
+      - {answer: message, with: null}
+      - each: [1, 2]
+        do:
+          - eval: "electron.dialog.showMessageBoxSync({ message: 'Leave?', buttons: ['Stay', 'Save & Quit', 'Cancel'] })"
+            process: main
+            equals: ${{ item }}
     oracle:
       - that: Each got its answer.
         expect:

@@ -43,9 +43,10 @@
     return answer;
   }
   function pressed(given) {
-    const buttons = (given.buttons?.length ? given.buttons : ['OK']).map(plain);
+    const buttons = (given.buttons?.length ? given.buttons : ['OK']).map(given.normalizeAccessKeys ? plain : String);
     const index = buttons.indexOf(ask('message', { ...given, buttons }));
-    return index >= 0 ? index : given.cancelId ?? 0;
+    const escape = given.cancelId ?? Math.max(0, buttons.findIndex((label) => /^(cancel|no)$/i.test(label)));
+    return index >= 0 ? index : escape;
   }
   dialog.showOpenDialogSync = (...args) => ask('open', optionsOf(args)) ?? undefined;
   dialog.showSaveDialogSync = (...args) => ask('save', optionsOf(args)) ?? '';
@@ -191,7 +192,11 @@
     close: (id) => { const window = owner(id); setImmediate(() => window.close()); },
     resize: (id, width, height) => owner(id).setSize(width, height),
     readClipboard: () => electron.clipboard.readText(),
-    writeClipboard: (content) => electron.clipboard.write(content),
+    writeClipboard: (content) => {
+      if (!electron.ClipboardItem) return electron.clipboard.write(content);
+      const parts = Object.entries({ 'text/plain': content.text, 'text/html': content.html }).filter(([, it]) => it);
+      return electron.clipboard.write([new electron.ClipboardItem(Object.fromEntries(parts))]);
+    },
     quit: () => { setImmediate(() => app.quit()); },
     ping: () => {},
   };

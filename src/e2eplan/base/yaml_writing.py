@@ -1,0 +1,36 @@
+"""Writes YAML that reads back the same under YAML 1.1, which PyYAML writes, and 1.2, which we read."""
+
+import re
+from typing import Any
+
+import yaml
+
+from e2eplan.base.source import Plain, unquoted
+
+_NEEDS_ESCAPES = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+
+
+def style_of(text: str) -> str | None:
+    if isinstance(unquoted(text), Plain) or _NEEDS_ESCAPES.search(text):
+        return '"'
+    return "|" if "\n" in text else None
+
+
+class OneLine(list[Any]):
+    """A list that is written as `[a, b]`."""
+
+
+class Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)  # a list is indented under its key, as people write it
+
+
+Dumper.add_representer(str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, style_of(text)))
+Dumper.add_representer(OneLine, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True))
+
+
+def dump_yaml(value: Any, dumper: type[Dumper] = Dumper) -> str:
+    return yaml.dump(value, Dumper=dumper, allow_unicode=True, sort_keys=False, width=2**31)
