@@ -11,6 +11,7 @@ from e2eplan.run.session import Session
 
 async def launch_ahead(session: Session) -> None:
     """Guesses that the next launch will be like this one. If its command or environment differs, it is thrown away."""
+    await session.changes.lull.wait()  # while the case is busy, a launch would only slow it down
     plan, spec = session.plan.spec, session.app_spec
     # What `prepare` writes must be there before the process starts.
     if spec is None or spec.kind not in ("electron", "executable") or session.fault or plan.prepare:
@@ -20,8 +21,8 @@ async def launch_ahead(session: Session) -> None:
     from e2eplan.apps.electron import electron_launch
     from e2eplan.apps.paused import Paused
 
-    sandbox = session.machine.next_sandbox()
-    with suppress(Failure, Blocked):  # the launch needs a fixture, which is not up yet
+    with suppress(Failure, Blocked, OSError):  # it needs a fixture that is not up yet, or will fail in its turn
+        sandbox = session.machine.next_sandbox()
         scope, raw = Scope(session.case.names(session.settings.vars, **sandbox.names())), session.written_app()
         app: AppSpec = resolve(AppSpec, raw, raw.at, scope)
         env = app.env | (plan.env.resolve(scope) if plan.env else {})

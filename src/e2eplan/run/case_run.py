@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 import traceback
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Coroutine
 from functools import partial
 from typing import Any
 
@@ -99,11 +99,10 @@ class CaseRun:
         if self.session.app:
             await self.session.app.begin_case()
 
-    async def _body(self, hollow_seconds: float | None, started: Callable[[], Awaitable[None]]) -> None:
+    async def _body(self, hollow_seconds: float | None) -> None:
         session, performer = self.session, self.performer
         if self.case is session.cases[0]:
             await self.start_session()
-            await started()
         else:
             await self.join_session()
         if hollow_seconds is not None:
@@ -130,8 +129,8 @@ class CaseRun:
         if not any(self.performer.tolerated.values()):
             await until(session.changes, fixtures_content, lambda: _LATE_REQUEST_SECONDS)
 
-    async def run(self, hollow_seconds: float | None, started: Callable[[], Awaitable[None]]) -> None:
-        """Runs the case and captures the app's state. `started` is called once a new session is up."""
+    async def run(self, hollow_seconds: float | None) -> None:
+        """Runs the case and captures the app's state."""
         error: Failure | Blocked | None
         try:
             self.session.enter(self.case, self.evidence)
@@ -141,7 +140,7 @@ class CaseRun:
             error = early
         else:
             self.performer.progress("", None, seconds)
-            error = await self.guarded(self._body(hollow_seconds, started), seconds)
+            error = await self.guarded(self._body(hollow_seconds), seconds)
         self.performer.hollow_until = None
         await self.conclude(error, hollow=hollow_seconds is not None)
 

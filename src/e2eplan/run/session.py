@@ -211,7 +211,8 @@ class Session:
         """Ends everything, whatever goes wrong on the way, and returns the first thing that did."""
         failures: list[Failure] = []
         if self.app:
-            await self.app.stop(gently=passed)
+            # Only its last words could tell a quit from a kill, as the sandbox goes too.
+            await self.app.stop(gently=passed and bool(self.app.spec.logs or self.app.spec.stdio or self.settings.keep))
         for name, fixture in reversed(self.fixtures.items()):
             try:
                 await asyncio.wait_for(fixture.stop(passed=passed and not failures), 10)

@@ -67,20 +67,19 @@ class Worker:
             self.tell("blocked", reason=no_room(error))
             return
 
-        async def started() -> None:
-            if job.more:
-                await launch_ahead(session)
-
+        ahead = asyncio.create_task(launch_ahead(session)) if job.more else None
         for case, evidence in zip(cases, evidences, strict=True):
             self.tell("case", id=case.id)
             run = CaseRun(session, case, evidence, self.progress)
             ending: asyncio.Task[None] | None = None
             try:
-                await run.run(job.hollow_seconds if case is cases[-1] else None, started)
+                await run.run(job.hollow_seconds if case is cases[-1] else None)
                 if run.result.verdict == "failed" and session.settings.pause:
                     self.tell("paused", result=redacted(run.result, redactor).model_dump())
                     await self.orders.get()
                 if case is cases[-1] or not run.leaves_session_usable:
+                    session.changes.lull.set()
+                    await asyncio.gather(*filter(None, [ahead]))
                     await asyncio.shield(ending := asyncio.create_task(run.end_session()))
             except asyncio.CancelledError:
                 if not run.concluded:

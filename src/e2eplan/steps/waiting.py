@@ -21,6 +21,8 @@ class Changes:
 
     def __init__(self) -> None:
         self.count = 0
+        self.lull = asyncio.Event()  # set once a wait has gone two polls with nothing happening
+        self._quiet_polls = 0
         self._waiting: set[asyncio.Future[None]] = set()
 
     def fire(self) -> None:
@@ -37,6 +39,9 @@ class Changes:
         self._waiting.add(waiter := asyncio.get_running_loop().create_future())
         try:
             await asyncio.wait([waiter], timeout=min(seconds, POLL_SECONDS))
+            self._quiet_polls = 0 if waiter.done() else self._quiet_polls + 1
+            if self._quiet_polls >= 2:
+                self.lull.set()
         finally:
             self._waiting.discard(waiter)
 
