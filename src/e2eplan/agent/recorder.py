@@ -99,7 +99,7 @@ class Recorder:
         session = self.session
         *earlier, case = session.cases
         for before in earlier:
-            await (run := self._run_of(before)).run(None, lambda: asyncio.sleep(0))
+            await (run := self._run_of(before)).run(None)
             if not run.leaves_session_usable:
                 return Reply(f"blocked: {before.id}, earlier in the shared session, {self._said(run)}", is_error=True)
         session.enter(case, self.evidence)
