@@ -7,7 +7,8 @@ from typing import Any
 
 from e2eplan.agent.reply import Reply
 from e2eplan.agent.tools import Call
-from e2eplan.run.child import OVERRUN_SECONDS, send_to, start_child
+from e2eplan.run.child import OVERRUN_SECONDS, send_to
+from e2eplan.run.child_start import start_child
 from e2eplan.system.processes import Owned, describe_exit
 
 _QUIET_SECONDS = 60.0  # for work that has no time limit of its own

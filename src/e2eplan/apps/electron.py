@@ -26,23 +26,35 @@ _THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
 _NATIVE_DIALOGS = ("open", "save", "message")
 
 
-def _flags(sandbox: Sandbox, *, virtual_display: bool) -> list[str]:
-    # Xvfb has no GPU, and Chromium takes seconds to find that out.
-    return ["--inspect-brk=0", *chromium_flags(sandbox.user_data), *(["--disable-gpu"] if virtual_display else [])]
+def _hooks(sandbox: Sandbox, flags: list[str]) -> str:
+    options = {
+        "answers": {kind: [] for kind in _NATIVE_DIALOGS},
+        "flags": flags,
+        "downloads": str(sandbox.downloads),
+        "preload": str(scripts.FOLDER / "preload.js"),
+    }
+    report = "((send) => (event, facts) => send(JSON.stringify({event, facts})))(e2eReport)"
+    return f"{_HOOKS} = ({scripts.script('main-hooks')})(require, {report}, {json.dumps(options)})"
 
 
-async def electron_launch(spec: AppSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop) -> Launch:
+async def electron_launch(
+    spec: AppSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop, args: list[str] | None = None
+) -> Launch:
+    """`args` replace all of the app's own, as after `app.relaunch({args})`."""
     if spec.electron:
         demand_built(spec.electron)
-        program = [str(find_electron(spec.electron)), str(spec.electron)]
+        program, own = find_electron(spec.electron), [str(spec.electron), *spec.args]
     else:
         assert spec.executable
-        program = [str(find_executable(spec.executable))]
+        program, own = find_executable(spec.executable), spec.args
     env = {**await desktop.display.environment(), **env}
     env.pop("ELECTRON_RUN_AS_NODE", None)
     catch_openers(sandbox.private, env)
-    flags = _flags(sandbox, virtual_display=desktop.display.virtual)
-    return Launch([program[0], *flags, *program[1:], *spec.args], env, spec.cwd or sandbox.workspace)
+    flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data)]
+    if desktop.display.virtual:  # Xvfb has no GPU, and Chromium takes seconds to find that out
+        flags.append("--disable-gpu")
+    argv = [str(program), *flags, *(own if args is None else args)]
+    return Launch(argv, env, spec.cwd or sandbox.workspace, _hooks(sandbox, flags))
 
 
 class ElectronApp(WindowApp):
@@ -57,17 +69,14 @@ class ElectronApp(WindowApp):
     async def start(self) -> None:
         desktop = self.host.desktop
         desktop.wake_driver()
-        launch = await electron_launch(self.spec, self.host.sandbox, self.env, desktop)
-        flags = _flags(self.host.sandbox, virtual_display=desktop.display.virtual)
-        if self._relaunch and self._relaunch["args"] is not None:
-            launch = launch._replace(argv=[launch.argv[0], *flags, *self._relaunch["args"]])
-        paused = await desktop.paused(launch)
+        args = self._relaunch["args"] if self._relaunch else None
+        paused = await desktop.paused(await electron_launch(self.spec, self.host.sandbox, self.env, desktop, args))
         assert paused.process
         address = self.follow_chromium(paused.process, paused.output)
         self._inspector = paused.inspector
         with suppress(Gone):  # an app that ends meanwhile is reported by `exited`
             if self._inspector:
-                await self._hook(self._inspector, flags)
+                await self._resume(self._inspector)
             browser = await self.connect(address, no_defaults=True)
             await self.watch(browser.contexts[0])
             if self._inspector:
@@ -75,18 +84,11 @@ class ElectronApp(WindowApp):
         self._relaunch = None
         await self.first_window()
 
-    async def _hook(self, inspector: Inspector, flags: list[str]) -> None:
-        options = {
-            "answers": {kind: list(self.host.answers[kind]) for kind in _NATIVE_DIALOGS},
-            "flags": flags,
-            "downloads": str(self.downloads),
-            "preload": str(scripts.FOLDER / "preload.js"),
-        }
+    async def _resume(self, inspector: Inspector) -> None:
         inspector.listeners["Runtime.bindingCalled"] = lambda call: self._on_report(**json.loads(call["payload"]))
-        await inspector.send("Runtime.addBinding", name="e2eReport")
-        report = "((send) => (event, facts) => send(JSON.stringify({event, facts})))(e2eReport)"
-        install = f"{_HOOKS} = ({scripts.script('main-hooks')})(require, {report}, {json.dumps(options)})"
-        await inspector.evaluate(f"{install}; delete globalThis.e2eReport", wait=False)
+        for kind in _NATIVE_DIALOGS:
+            for reply in self.host.answers[kind]:
+                await inspector.evaluate(f"{_HOOKS}.arm(...{json.dumps([kind, reply])})", wait=False)
         await inspector.send("Debugger.disable")
 
     def _on_report(self, event: str, facts: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""An Electron process that is held before any of the app's code has run."""
+"""An Electron process that is held, with our hooks in place, before any of the app's code has run."""
 
 import asyncio
 import re
@@ -17,6 +17,7 @@ class Launch(NamedTuple):
     argv: list[str]
     env: dict[str, str]
     cwd: Path
+    hooks: str  # evaluated while it is held; it may call `e2eReport`
 
 
 class Paused:
@@ -56,7 +57,10 @@ class Paused:
         await inspector.send("Debugger.enable")
         await inspector.send("Runtime.runIfWaitingForDebugger")
         await asyncio.wait([paused, ended], return_when=asyncio.FIRST_COMPLETED)
-        self.inspector = inspector if paused.done() else None
+        if paused.done():
+            await inspector.send("Runtime.addBinding", name="e2eReport")
+            await inspector.evaluate(f"{self.launch.hooks}; delete globalThis.e2eReport", wait=False)
+            self.inspector = inspector
 
     async def discard(self) -> None:
         self.ready.cancel()

@@ -1,6 +1,7 @@
 """What Electron and web apps have in common: pages, reached through Playwright."""
 
 import asyncio
+import base64
 import json
 import re
 from contextlib import suppress
@@ -52,10 +53,6 @@ class WindowApp(App):
     @property
     def is_up(self) -> bool:
         return super().is_up and self.shown
-
-    @property
-    def downloads(self) -> Path:
-        return self.host.sandbox.home / "Downloads"
 
     def follow_chromium(self, process: Owned, earlier_output: bytes = b"") -> "asyncio.Future[str]":
         """Makes `process` the app. The future gives the address that Playwright attaches to."""
@@ -220,6 +217,12 @@ class WindowApp(App):
     async def settle(self) -> None:
         with suppress(Error, Failure):  # having no window left is no fault
             await (await self.page()).evaluate("new Promise((resolve) => setTimeout(resolve))")
+
+    async def picture(self, page: Page) -> bytes:
+        """The window as it is. Playwright's screenshot first restyles the page, and takes twice as long."""
+        if (session := self.pages.get(page)) is None:
+            raise NotYet("the window closed")
+        return base64.b64decode((await session.send("Page.captureScreenshot", {"optimizeForSpeed": True}))["data"])
 
     async def begin_case(self) -> None:
         self._traces.clear()

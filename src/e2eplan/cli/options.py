@@ -1,17 +1,17 @@
-"""The flags that several commands share."""
+"""The flags that several commands share. It imports little, as `e2e run` starts a worker before it loads the rest."""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from e2eplan.base.errors import PlanError, UsageError
-from e2eplan.plan.plans import load_plans
-from e2eplan.plan.project import open_project
-from e2eplan.run.selection import Filters
+
+if TYPE_CHECKING:
+    from e2eplan.run.selection import Filters
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -19,6 +19,9 @@ PATH = click.Path(path_type=Path)
 
 def _completer(names_of: Callable[[Any], list[str]]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
     def complete(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+        from e2eplan.plan.plans import load_plans
+        from e2eplan.plan.project import open_project
+
         paths, segments = context.params.get("paths") or (), context.params.get("segments")
         with suppress(PlanError, UsageError):
             plans = load_plans(open_project(paths), paths)
@@ -105,8 +108,10 @@ shard_options = _all(
 workers_option = click.option("--workers", type=click.IntRange(1, 256), metavar="N", help="How many cases run at once.")
 
 
-def take_filters(flags: dict[str, Any]) -> Filters:
+def take_filters(flags: dict[str, Any]) -> "Filters":
     """Removes the selection's flags from `flags`."""
+    from e2eplan.run.selection import Filters
+
     names = ("paths", "segments", "cases", "tags", "grep", "requirements", "changed")
     failed = flags.pop("failed")
     return Filters(**{name: flags.pop(name) for name in names}, failed=Path(failed) if failed else failed is not None)

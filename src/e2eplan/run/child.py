@@ -4,30 +4,16 @@ import asyncio
 import json
 import os
 import sys
-import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.errors import Blocked
 from e2eplan.evidence.writer import to_json
-from e2eplan.system.processes import PIPE, Owned, spawn
-from e2eplan.system.sandbox import no_room, sandbox_parent
+from e2eplan.system.processes import Owned
 
 OVERRUN_SECONDS = 10.0  # past a time limit that the child should have enforced itself
-
-
-async def start_child(module: str, *, stderr: int | None) -> tuple[Owned, Path]:
-    """The process, and its scratch folder, which its keeper removes at its end."""
-    try:
-        scratch = Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
-    except OSError as error:
-        raise Blocked(no_room(error)) from None
-    env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch)) | {"PYTHONUTF8": "1"}
-    command = [sys.executable, "-P", "-m", module, str(scratch)]
-    return await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=stderr, remove=scratch), scratch
 
 
 def send_to(child: Owned | None, order: dict[str, Any]) -> None:

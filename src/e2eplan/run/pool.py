@@ -5,17 +5,16 @@ import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.evidence.records import Place
 from e2eplan.plan.plans import Plan
 from e2eplan.plan.project import Project
-from e2eplan.run.child import OVERRUN_SECONDS, send_to, start_child
+from e2eplan.run.child import OVERRUN_SECONDS, send_to
+from e2eplan.run.child_start import Child, start_worker
 from e2eplan.run.jobs import INTERRUPTED, Job, Settings
-from e2eplan.system.keeper import remove_tree
-from e2eplan.system.processes import PIPE, Owned, describe_exit
+from e2eplan.system.processes import Owned, describe_exit
 
 _START_SECONDS = 120.0
 
@@ -27,20 +26,24 @@ class WorkerLost(Failure):
 
 
 class WorkerProcess:
-    def __init__(self, project: Project, settings: Settings) -> None:
+    def __init__(self, project: Project, settings: Settings, early: Child | None = None) -> None:
         self.project = project
         self.settings = settings
         self.doing = ""
-        self._process: Owned | None = None
-        self._scratch: Path | None = None
+        self._early = early  # already started, but told nothing yet
+        self._child: Child | None = None
         self._plan: Plan | None = None
         self._printed = b""
         self._listener: asyncio.Task[None] | None = None
         self._stopping = False
 
+    @property
+    def _process(self) -> Owned | None:
+        return self._child.process if self._child else None
+
     async def _start(self) -> Owned:
-        process, self._scratch = await start_child("e2eplan.run.worker", stderr=PIPE)
-        self._process, self._plan, self._printed = process, None, b""
+        self._child, self._early = self._early or await start_worker(), None
+        process, self._plan, self._printed = self._child.process, None, b""
         self._listener = asyncio.create_task(self._listen(process))
         config = self.project.config_path
         self.send(
@@ -118,11 +121,9 @@ class WorkerProcess:
             self._process.kill()
 
     async def kill(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            await process.stop()
+        child, self._child = self._child, None
+        if child:
+            await child.end()
         if self._listener:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._listener, 1)
-        if self._scratch:
-            remove_tree(str(self._scratch))

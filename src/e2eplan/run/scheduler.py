@@ -16,6 +16,7 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import Project
+from e2eplan.run.child_start import Child
 from e2eplan.run.jobs import INTERRUPTED, Job, Settings
 from e2eplan.run.pool import WorkerLost, WorkerProcess
 from e2eplan.run.results import blank_result, redacted
@@ -61,6 +62,7 @@ class Scheduler:
     on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
     retries: int = 0
     fail_fast: bool = False
+    early_worker: Child | None = None
     folders: Folders = field(default_factory=Folders)
     running: dict[WorkerProcess, str] = field(default_factory=dict)  # the key of each worker's case
     stopped_by: str | None = None
@@ -70,7 +72,9 @@ class Scheduler:
     async def run(self, units: list[Unit], workers: int) -> None:
         """Exclusive sessions come last, on one worker, when all the others have ended."""
         together, alone = [unit for unit in units if not unit.exclusive], [unit for unit in units if unit.exclusive]
-        self._workers = [WorkerProcess(self.project, self.settings) for _ in range(max(1, min(workers, len(together))))]
+        self._workers = [WorkerProcess(self.project, self.settings, self.early_worker)]
+        self._workers += [WorkerProcess(self.project, self.settings) for _ in range(min(workers, len(together)) - 1)]
+        self.early_worker = None
         try:
             self._queue = deque(together)
             await asyncio.gather(*(self._work(worker, keep=bool(alone)) for worker in self._workers))

@@ -225,5 +225,6 @@ class Session:
         if self.settings.keep:
             self.note(f"the sandbox is kept at {self.sandbox.root}")
         else:
-            self.sandbox.remove()
+            # A case that did not pass may have filled the disk, and the next one needs the room.
+            await self.machine.remove(self.sandbox, wait=not passed)
         return failures[0] if failures else None

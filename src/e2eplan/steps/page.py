@@ -89,5 +89,5 @@ class Screenshot(InWindow, Action):
             png = await (await locate_one(self.at_, context)).locator.screenshot(timeout=timeout)
         else:
             page = await context.window_app.page(self.at_.window if self.at_ else self.window)
-            png = await page.screenshot(timeout=timeout)
+            png = await context.window_app.picture(page)
         context.save_image(self.screenshot or "screenshot", png)

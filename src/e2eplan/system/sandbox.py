@@ -63,6 +63,7 @@ class Sandbox:
         self.user_data = self.root / "user-data"
         self.workspace = self.root / "workspace"
         self.temp = self.root / "tmp"
+        self.downloads = self.home / "Downloads"
         self.private = self.root / "runner"  # sockets, downloads and raw traces: ours, not the app's
         for folder in (self.home, self.user_data, self.workspace, self.temp, self.private):
             folder.mkdir(mode=0o700)

@@ -1,0 +1,95 @@
+"""What `e2e run` does and prints."""
+
+import asyncio
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import Any
+
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from e2eplan.base.source import shown_path
+from e2eplan.cli import github
+from e2eplan.cli.options import take_filters
+from e2eplan.cli.output import console, errors
+from e2eplan.evidence.records import CaseResult
+from e2eplan.report.terminal import case_line, failure_lines, summary_line
+from e2eplan.report.text import printable
+from e2eplan.run.child_start import Child
+from e2eplan.run.jobs import INTERRUPTED, Settings
+from e2eplan.run.runner import Runner, RunOptions, interruptible
+from e2eplan.run.selection import select
+from e2eplan.run.user_code import in_thread
+
+
+def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, str], **flags: Any) -> int:
+    filters = take_filters(flags)
+    settings = Settings(vars=given_vars, **{name: flags.pop(name) for name in Settings.model_fields if name != "vars"})
+    selection = select(filters, settings)
+    for reason in selection.reasons:
+        console.print(f"selected {reason}", style="dim")
+    runner = Runner(selection, RunOptions(settings, **flags))
+    runner.scheduler.early_worker = worker
+    latest = runner.folder.parent / "latest"
+    evidence = shown_path(latest if not flags["evidence"] and latest.is_symlink() else runner.folder)
+    with github.workflow_commands_off():
+        loop.run(_run(runner))
+        run = runner.run
+        if failed := [case for case in run.cases if case.verdict == "failed"]:
+            console.print()
+        for case in failed:
+            console.print(Text("\n").join(failure_lines(case, evidence)))
+    github.annotate(run, selection.project.root)
+    github.add_job_summary(run)
+    console.print(summary_line(run))
+    if runner.write_error:
+        errors.print(f"error: the evidence could not be written to {evidence}: {runner.write_error.strerror}")
+        return run.exit_status() or 3
+    console.print(f"Report: {evidence}/report.html", style="dim")
+    return run.exit_status()
+
+
+class _Progress:
+    """What each worker is doing, redrawn below the finished cases."""
+
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self.spinner = Spinner("dots", style="cyan")
+
+    def __rich_console__(self, *_: Any) -> Iterator[Text]:
+        runner, frame = self.runner, self.spinner.render(time.monotonic())
+        assert isinstance(frame, Text)
+        for worker, key in list(runner.scheduler.running.items()):
+            line = Text.assemble(
+                frame, " " * 7, printable(key.replace("/", " / ", 1)), (f"  {printable(worker.doing)}", "dim")
+            )
+            line.truncate(console.width - 1, overflow="ellipsis")
+            yield line
+        stopping = "; stopping, Ctrl-C again to skip teardown" if runner.scheduler.stopped_by == INTERRUPTED else ""
+        yield Text(
+            f"{len(runner.run.cases)} of {runner.total}, {time.time() - runner.run.started:.0f}s{stopping}", "dim"
+        )
+
+
+async def _run(runner: Runner) -> None:
+    async def pause(case: CaseResult) -> None:
+        console.print(Text("\n").join(failure_lines(case, None)))
+        console.print("Paused: the app and its fixtures are still up. Press Enter to go on.", style="bold")
+        reading = in_thread(lambda: os.read(sys.stdin.fileno(), 4096))
+        while not reading.done() and runner.scheduler.stopped_by != INTERRUPTED:
+            await asyncio.wait([reading], timeout=0.1)
+
+    def finished(case: CaseResult) -> None:
+        if case.seconds or case.reason != runner.scheduler.stopped_by:  # those that never started are only counted
+            console.print(case_line(case))
+
+    live = console.is_terminal and not os.environ.get("CI") and not runner.options.settings.pause
+    with (
+        interruptible(runner.scheduler),
+        Live(_Progress(runner), console=console, transient=True) if live else nullcontext(),
+    ):
+        await runner.start(finished, pause)
