@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from playwright.async_api import CDPSession, Page
+from playwright.async_api import Page
 
 from e2eplan.apps import scripts
 from e2eplan.apps.base import AppHost
@@ -191,11 +191,10 @@ class ElectronApp(WindowApp):
                 return
             await asyncio.sleep(0.2)  # it is ending, and `exited` is about to say how
 
-    async def identify(self, page: Page, session: CDPSession) -> None:
+    async def identify(self, page: Page, target_id: str) -> None:
         if self._inspector:
-            target = await session.send("Target.getTargetInfo")
             with suppress(Failure):
-                self._ids[page] = await self._call("idOf", target["targetInfo"]["targetId"])
+                self._ids[page] = await self._call("idOf", target_id)
 
     def _with_pages(self) -> list[tuple[Page | None, dict[str, Any]]]:
         pages = {number: page for page, number in self._ids.items() if page in self.pages and number is not None}

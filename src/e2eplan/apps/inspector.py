@@ -1,4 +1,4 @@
-"""A client of Node's inspector, through which Electron's main process is reached."""
+"""A client of the DevTools protocol, for Node's inspector in Electron's main process, and for pages."""
 
 import asyncio
 import itertools
@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
@@ -33,7 +33,11 @@ class Inspector:
 
     @classmethod
     async def connect(cls, url: str) -> "Inspector":
-        return cls(await connect(url, proxy=None, max_size=limits.MESSAGE_BYTES, ping_interval=None, compression=None))
+        options: dict[str, Any] = dict.fromkeys(["proxy", "ping_interval", "compression", "open_timeout"])
+        try:
+            return cls(await connect(url, max_size=limits.MESSAGE_BYTES, **options))
+        except (OSError, InvalidHandshake):
+            raise Gone from None
 
     async def _read(self) -> None:
         try:

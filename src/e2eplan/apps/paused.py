@@ -38,7 +38,7 @@ class Paused:
             self.output = (self.output + chunk)[-(2**20) :]
             text = self.output.decode(errors="replace")
             if found := _INSPECTOR_LINE.search(text):
-                with suppress(Gone, OSError):
+                with suppress(Gone):
                     await self._pause(found[1], ended)
                 return
             if DEVTOOLS_LINE.search(text):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from playwright.async_api import BrowserContext, CDPSession, Download, Error, Page, Playwright
+from playwright.async_api import BrowserContext, Download, Error, Page, Playwright
 
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.spec import AppSpec
@@ -74,7 +74,7 @@ class WebApp(WindowApp):
             raise Failure(f"cannot open the app: {url} answers {response.status}")
         await self.first_window()
 
-    async def identify(self, page: Page, session: CDPSession) -> None:
+    async def identify(self, page: Page, target_id: str) -> None:
         page.on("download", lambda download: self.background(self._save(download)))
 
     async def _save(self, download: Download) -> None:

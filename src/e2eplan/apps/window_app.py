@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import json
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -12,8 +11,8 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Pag
 
 from e2eplan.apps.base import App, AppHost
 from e2eplan.apps.page_events import PageEvents
+from e2eplan.apps.page_link import PageLink
 from e2eplan.apps.paused import DEVTOOLS_LINE
-from e2eplan.apps.scripts import script
 from e2eplan.apps.spec import AppSpec, WindowMatch
 from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.evidence.writer import CaseEvidence
@@ -42,6 +41,8 @@ class WindowApp(App):
         self.events = PageEvents(host)
         self.pages: dict[Page, CDPSession] = {}
         self.shown = False
+        self._devtools = ""
+        self._links: dict[Page, PageLink] = {}
         self._browser: Browser | None = None
         self._context: BrowserContext | None = None
         self._traces: list[Path] = []
@@ -74,7 +75,8 @@ class WindowApp(App):
 
     async def connect(self, address: "asyncio.Future[str]", **options: Any) -> Browser:
         playwright = await self.host.desktop.playwright()
-        self._browser = await playwright.chromium.connect_over_cdp(await address, timeout=0, **options)
+        self._devtools = await address
+        self._browser = await playwright.chromium.connect_over_cdp(self._devtools, timeout=0, **options)
         return self._browser
 
     async def watch(self, context: BrowserContext) -> None:
@@ -88,35 +90,31 @@ class WindowApp(App):
     async def _adopt(self, page: Page) -> None:
         page.on("close", lambda _: self._forget(page))
         page.on("crash", lambda _: self.renderer_gone("crashed", page.url))
-        with suppress(Error):  # it may close again at once, as a splash screen does
+        with suppress(Error, Failure):  # it may close again at once, as a splash screen does
             session = await page.context.new_cdp_session(page)
-            session.on("Runtime.bindingCalled", self._on_mutation)
-            source = f"({script('wake')})(e2eWake, {json.dumps(self.spec.testid_attribute)})"
-            await asyncio.gather(
-                session.send("Page.enable"),
-                session.send("Runtime.enable"),
-                session.send("Runtime.addBinding", {"name": "e2eWake", "executionContextName": "e2e"}),
-                session.send(
-                    "Page.addScriptToEvaluateOnNewDocument",
-                    {"source": source, "worldName": "e2e", "runImmediately": True},
-                ),
-                self.identify(page, session),
-            )
+            target_id = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+            self._links[page] = link = await PageLink.connect(self._devtools, target_id)
+            await asyncio.gather(link.watch(self.spec.testid_attribute, self._changed), self.identify(page, target_id))
             if not page.is_closed():
                 self.pages[page] = session
                 self.windows_changed()
 
-    async def identify(self, page: Page, session: CDPSession) -> None:
+    async def identify(self, page: Page, target_id: str) -> None:
         """Learns what the kind of app needs to know of a new page."""
 
     def _forget(self, page: Page) -> None:
         self.pages.pop(page, None)
+        if link := self._links.pop(page, None):
+            link.close()
         self.windows_changed()
 
-    def _on_mutation(self, event: dict[str, Any]) -> None:
-        if event["name"] == "e2eWake":
-            self.host.seen_targets.update(json.loads(event["payload"]))
-            self.host.changed()
+    def _changed(self, new_test_ids: list[str]) -> None:
+        self.host.seen_targets.update(new_test_ids)
+        self.host.changed()
+
+    async def read_directly(self, page: Page, expression: str) -> Any:
+        """None if that does not succeed. Playwright then says why."""
+        return await link.read(expression) if (link := self._links.get(page)) else None
 
     def windows_changed(self) -> None:
         self._pages_changed.set()
@@ -263,6 +261,8 @@ class WindowApp(App):
     async def disconnect(self) -> None:
         browser, self._browser, self._context, self._main = self._browser, None, None, None
         self.pages.clear()
+        while self._links:
+            self._links.popitem()[1].close()
         self.shown = False
         if browser:
             with suppress(Exception):

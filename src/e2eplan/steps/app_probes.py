@@ -88,6 +88,7 @@ class Network(Probe):
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
+        await context.window_app.settle()  # so that "no request" cannot overtake one
         return list(context.window_app.events.network)
 
 

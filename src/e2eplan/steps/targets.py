@@ -169,13 +169,12 @@ async def locate(target: Target, context: StepContext) -> Found:
 
 async def _read(found: Found, target: Target, reading: str, context: StepContext) -> list[Any]:
     app = context.window_app
-    if target.is_only_test_ids and (session := app.pages.get(found.page)):
+    if target.is_only_test_ids:
         # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
         order = json.dumps([target.for_page_script(), app.spec.testid_attribute])
         expression = f"({script('read')})(({script('find')})(...{order}) ?? [], {json.dumps(reading)})"
-        reply = await session.send("Runtime.evaluate", {"expression": expression, "returnByValue": True})
-        if "exceptionDetails" not in reply:
-            return list(reply["result"]["value"])
+        if (facts := await app.read_directly(found.page, expression)) is not None:
+            return list(facts)
     return list(await found.locator.evaluate_all(script("read"), reading))
 
 

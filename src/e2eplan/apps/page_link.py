@@ -1,0 +1,50 @@
+"""A connection of our own to one page, which hears its changes and reads it.
+
+Through Playwright's driver each message takes twice as long, and is kept for the trace.
+"""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Self
+
+from e2eplan.apps.inspector import Inspector
+from e2eplan.apps.scripts import script
+from e2eplan.base.errors import Failure
+
+
+class PageLink:
+    def __init__(self, inspector: Inspector) -> None:
+        self._inspector = inspector
+
+    @classmethod
+    async def connect(cls, browser_address: str, target_id: str) -> Self:
+        """Raises Gone if the page has closed."""
+        return cls(await Inspector.connect(f"{browser_address.partition('/devtools/')[0]}/devtools/page/{target_id}"))
+
+    async def watch(self, testid_attribute: str, changed: Callable[[list[str]], None]) -> None:
+        """Calls `changed` at each change of the page, with the test ids that are new."""
+
+        def called(call: dict[str, Any]) -> None:
+            if call["name"] == "e2eWake":
+                changed(json.loads(call["payload"]))
+
+        send, source = self._inspector.send, f"({script('wake')})(e2eWake, {json.dumps(testid_attribute)})"
+        self._inspector.listeners["Runtime.bindingCalled"] = called
+        await asyncio.gather(
+            send("Page.enable"),
+            send("Runtime.enable"),
+            send("Runtime.addBinding", name="e2eWake", executionContextName="e2e"),
+            send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="e2e", runImmediately=True),
+        )
+
+    async def read(self, expression: str) -> Any:
+        """The value, or None if the expression throws or the page is going away."""
+        with suppress(Failure):
+            reply = await self._inspector.send("Runtime.evaluate", expression=expression, returnByValue=True)
+            return None if "exceptionDetails" in reply else reply["result"].get("value")
+        return None
+
+    def close(self) -> None:
+        self._inspector.close()
