@@ -3,7 +3,6 @@
 from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text
 from e2eplan.fixtures.base import Fixture, FixtureHost, FixtureSpec, fixture
-from e2eplan.steps import vocabulary as _built_in_steps  # noqa: F401  (first, so that a clash is the plugin's error)
 from e2eplan.steps.base import Action, Probe, Query, step
 from e2eplan.steps.context import Context
 

@@ -1,8 +1,14 @@
+import importlib
+import pkgutil
 import re
 import subprocess
 import sys
 
 from harness import REPOSITORY
+
+from e2eplan import steps
+from e2eplan.steps.base import STEPS
+from e2eplan.steps.vocabulary import MODULES
 
 PAGE = REPOSITORY / "docs" / "reference.md"
 
@@ -20,3 +26,9 @@ def test_each_link_has_one_heading():
 
     assert len(links) > 20
     assert [link for link in links if anchors.count(link) != 1] == []
+
+
+def test_the_vocabulary_lists_each_verb_that_a_family_declares():
+    for module in pkgutil.iter_modules(steps.__path__):
+        importlib.import_module(f"e2eplan.steps.{module.name}")
+    assert {verb: kind.__module__ for verb, kind in STEPS.items()} == MODULES

@@ -18,8 +18,9 @@ from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.writer import HEAD_BYTES
 from e2eplan.report.text import as_json, shortened
 from e2eplan.steps.base import DEFAULT_SECONDS
+from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one, not_one, read_elements
-from e2eplan.steps.waiting import bounded, is_playwright_error, playwright_message, until
+from e2eplan.steps.waiting import bounded, until
 from e2eplan.system.processes import describe_exit
 
 _JOURNALS = {"log": "app.log"} | {name: f"{name}.jsonl" for name in ("console", "network", "native", "messages")}

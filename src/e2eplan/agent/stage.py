@@ -83,11 +83,7 @@ class Stage:
         return reply
 
 
-async def _main() -> None:
+async def main() -> None:
     parent = Parent()
     parent.listen(Stage(parent).take, lambda: os._exit(0))  # the server is gone, and the keeper ends the rest
     await asyncio.Event().wait()
-
-
-if __name__ == "__main__":
-    asyncio.run(_main())

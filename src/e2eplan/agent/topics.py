@@ -8,9 +8,9 @@ from e2eplan.authoring.reference import Reference, families
 from e2eplan.authoring.shapes import read_shapes
 from e2eplan.base.errors import UsageError, unknown
 from e2eplan.base.matchers import MATCHERS
-from e2eplan.fixtures.kinds import FIXTURES
+from e2eplan.fixtures.base import FIXTURES
 from e2eplan.plan.project import open_project
-from e2eplan.steps.vocabulary import STEPS
+from e2eplan.steps.base import STEPS
 
 
 def explain(call: tools.Help) -> Reply:

@@ -12,11 +12,10 @@ from e2eplan.apps.spec import AppSpec
 from e2eplan.authoring.shapes import Json, Shapes, name_in
 from e2eplan.base.matchers import Matchers
 from e2eplan.base.spec import show_duration
-from e2eplan.fixtures.kinds import FIXTURES
+from e2eplan.fixtures.base import FIXTURES
 from e2eplan.lint import rules
 from e2eplan.plan.models import Config, PlanSpec
-from e2eplan.steps.base import DEFAULT_SECONDS, Probe, Step, Yields
-from e2eplan.steps.vocabulary import FAMILIES, STEPS
+from e2eplan.steps.base import DEFAULT_SECONDS, STEPS, Probe, Step, Yields
 
 _OPEN_PLACES = {"x-step": "[step](#steps)", "x-app": "[app](#apps)", "x-fixture": "[fixture](#fixtures)"}
 _TYPES = {"string": "text", "integer": "integer", "number": "number", "boolean": "boolean", "null": "nothing"}
@@ -202,8 +201,7 @@ def _role(kind: type[Step]) -> str:
 def families() -> dict[str, list[type[Step]]]:
     """The steps, under the first line of their module's docstring."""
     found: dict[str, list[type[Step]]] = {}
-    order = [family.__name__ for family in FAMILIES]
-    for name in dict.fromkeys([*order, *(kind.__module__ for kind in STEPS.values())]):
+    for name in dict.fromkeys(kind.__module__ for kind in STEPS.values()):
         built_in = name.startswith("e2eplan.")
         title = (inspect.getdoc(sys.modules[name]) or name).splitlines()[0].rstrip(".") if built_in else "Plugins"
         found.setdefault(title, []).extend(kind for kind in STEPS.values() if kind.__module__ == name)

@@ -5,10 +5,9 @@ from typing import Any
 
 from e2eplan.apps.spec import KINDS, AppSpec
 from e2eplan.authoring.shapes import Json, Shapes, name_in, read_shapes
-from e2eplan.fixtures.kinds import FIXTURES
+from e2eplan.fixtures.base import FIXTURES
 from e2eplan.plan.models import Config, PlanSpec
-from e2eplan.steps.base import Probe
-from e2eplan.steps.vocabulary import STEPS
+from e2eplan.steps.base import STEPS, Probe
 
 _NOTES = ("description", "default")
 _ANY_CASE = ("what", "why", "how", "oracle")

@@ -288,3 +288,6 @@ def _schema_faults(schema: Any, subject: Any) -> list[str]:
         ]
     except (ValueError, Unresolvable) as error:
         raise Failure(f"bad schema: {error}") from None
+
+
+Matchers.model_rebuild()  # once, or each step that holds it builds it again

@@ -19,10 +19,8 @@ from e2eplan.base.memory import uncollected
 from e2eplan.base.source import Map, Position, SourceFile, plain_data, unquoted
 from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
-from e2eplan.fixtures import kinds  # noqa: F401  (registers the built-in fixtures)
 from e2eplan.plan.models import CaseSpec, Claim, Flow, PlanSpec
 from e2eplan.plan.project import Project, load_installed_plugins
-from e2eplan.steps import vocabulary  # noqa: F401  (registers the built-in steps)
 
 _ANY_CASE = {"what", "why", "how", "oracle"}
 STATIC_NAMES = ("vars", "secrets", "platform", "plan_dir", "project_dir", "now")

@@ -10,7 +10,6 @@ from e2eplan.base.yaml_writing import OneLine, dump_yaml
 from e2eplan.plan.requirement_documents import Requirements
 from e2eplan.requirements.prose import PARTS, Group, ProseCase, Sentence, parse_prose, without_numbering
 from e2eplan.requirements.prose_lines import Line
-from e2eplan.steps import vocabulary  # noqa: F401  (registers the built-in steps)
 from e2eplan.steps.base import STEPS
 
 _FLAGS = ("live", "exclusive")

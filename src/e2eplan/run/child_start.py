@@ -30,7 +30,7 @@ async def start_child(module: str, *, stderr: int | None) -> Child:
     except OSError as error:
         raise Blocked(no_room(error)) from None
     env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch)) | {"PYTHONUTF8": "1"}
-    command = [sys.executable, "-P", "-m", module, str(scratch)]
+    command = [sys.executable, "-P", "-m", "e2eplan.run.child_main", str(scratch), module]
     return Child(await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=stderr, remove=scratch), scratch)
 
 

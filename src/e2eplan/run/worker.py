@@ -92,14 +92,10 @@ class Worker:
                 return
 
 
-async def _main() -> None:
+async def main() -> None:
     worker, loop = Worker(Parent()), asyncio.get_running_loop()
     serving = asyncio.create_task(worker.serve())
     worker.parent.listen(worker.orders.put_nowait, lambda: loop.call_soon_threadsafe(serving.cancel))
     with suppress(asyncio.CancelledError):
         await serving
     os._exit(0)  # the keeper ends the display and the driver, and removes the scratch folder
-
-
-if __name__ == "__main__":
-    asyncio.run(_main())

@@ -8,7 +8,9 @@ from pydantic import Field, WithJsonSchema
 
 from e2eplan.base.errors import NotYet
 from e2eplan.base.matchers import Matchers
+from e2eplan.base.registry import Registry
 from e2eplan.base.spec import Duration, Late, Spec, Text
+from e2eplan.steps.vocabulary import MODULES
 
 if TYPE_CHECKING:
     from e2eplan.steps.context import StepContext
@@ -122,7 +124,7 @@ class Grouping(Structure):
             await inner.perform(steps)
 
 
-STEPS: dict[str, type[Step]] = {}
+STEPS: Registry[type[Step]] = Registry("a step", MODULES)
 S = TypeVar("S", bound=type[Step])
 
 
@@ -130,12 +132,12 @@ def step(kind: S) -> S:
     """Registers a step under its verb."""
     own = inspect.get_annotations(kind)
     kind.verb = next(key for key, name in kind.keys().items() if name == next(iter(own)))
-    options = set(kind.keys()) - {kind.verb}
-    if kind.verb in STEPS:
-        raise ValueError(f"there is already a step `{kind.verb}`")
-    if clash := options & STEPS.keys() or {kind.verb for other in STEPS.values() if kind.verb in other.keys()}:  # noqa: SIM118
+    clash = (kind.keys().keys() - {kind.verb}) & STEPS.keys()
+    if kind.verb not in STEPS:  # a plugin's
+        clash |= {kind.verb} & {key for other in STEPS.values() for key in other.keys()}  # noqa: SIM118
+    if clash:
         raise ValueError(f"`{clash.pop()}` would be both a verb and an option")
-    STEPS[kind.verb] = kind
+    STEPS.add(kind.verb, kind)
     return kind
 
 

@@ -18,16 +18,9 @@ from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.steps.base import DEFAULT_SECONDS, Action, Grouping, Probe, Yields, as_list
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Outdated, compare_file
+from e2eplan.steps.playwright_errors import is_page_gone, is_playwright_error, playwright_message
 from e2eplan.steps.recording import Recording
-from e2eplan.steps.waiting import (
-    GRACE_SECONDS,
-    bounded,
-    given_up,
-    is_page_gone,
-    is_playwright_error,
-    playwright_message,
-    until,
-)
+from e2eplan.steps.waiting import GRACE_SECONDS, bounded, given_up, until
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import show_duration
 from e2eplan.steps.base import Action
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.playwright_errors import is_playwright_error
 from e2eplan.steps.targets import Found, Target, locate_one
-from e2eplan.steps.waiting import is_playwright_error
 
 _OBSTACLE = re.compile(r"- (.*(?:intercepts pointer events|element is (?:not|outside) .*|did not find some options))")
 

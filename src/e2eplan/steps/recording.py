@@ -8,7 +8,8 @@ from e2eplan.apps.scripts import script
 from e2eplan.base.errors import NotYet
 from e2eplan.steps.base import Probe
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.waiting import GRACE_SECONDS, is_playwright_error
+from e2eplan.steps.playwright_errors import is_playwright_error
+from e2eplan.steps.waiting import GRACE_SECONDS
 
 if TYPE_CHECKING:
     from playwright.async_api import JSHandle

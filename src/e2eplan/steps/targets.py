@@ -13,7 +13,7 @@ from e2eplan.apps.spec import TextMatch, WindowMatch
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Spec, Text
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.waiting import is_page_gone
+from e2eplan.steps.playwright_errors import is_page_gone
 
 if TYPE_CHECKING:
     from playwright.async_api import FrameLocator, Locator, Page
@@ -103,6 +103,7 @@ class Target(Spec):
         return {key: value for key, value in order.items() if value is not None}
 
 
+Target.model_rebuild()  # once, or each step that holds it builds it again
 WHOLE_PAGE = Target.model_construct()
 
 

@@ -1,20 +1,17 @@
-"""Every built-in step. Importing a family registers its steps."""
+"""The module that declares each built-in verb, in the order of the reference."""
 
-from e2eplan.steps import (
-    app_probes,
-    commands,
-    desktop,
-    elements,
-    files,
-    keys,
-    page,
-    pointer,
-    replies,
-    structure,
-    transfers,
-)
-from e2eplan.steps.base import STEPS
-
-FAMILIES = (pointer, keys, transfers, page, desktop, replies, files, commands, structure, elements, app_probes)
-
-__all__ = ["FAMILIES", "STEPS"]
+_FAMILIES = {
+    "pointer": "click hover drag scroll",
+    "keys": "fill type press select",
+    "transfers": "upload drop paste",
+    "page": "goto reload eval screenshot",
+    "desktop": "focus close resize menu restart",
+    "replies": "answer release",
+    "files": "write copy remove sql rows file tree",
+    "commands": "run request rpc notify python",
+    "structure": "use verify each always sometime",
+    "elements": "visible hidden enabled disabled checked focused "
+    "text texts value attributes count style box aria pixels",
+    "app_probes": "state windows native clipboard console network log messages fixture expr",
+}
+MODULES = {verb: f"e2eplan.steps.{family}" for family, verbs in _FAMILIES.items() for verb in verbs.split()}

@@ -13,7 +13,6 @@ T = TypeVar("T")
 
 POLL_SECONDS = 0.1  # for what sends no event: files, app state, shadow DOM
 GRACE_SECONDS = 1.0  # a try that began in time may finish
-_PAGE_GONE = ("has been closed", "context was destroyed", "was detached", "navigated or closed", "execution context")
 
 
 class Changes:
@@ -44,21 +43,6 @@ class Changes:
                 self.lull.set()
         finally:
             self._waiting.discard(waiter)
-
-
-def is_playwright_error(error: BaseException) -> bool:
-    return type(error).__module__.startswith("playwright.")
-
-
-def is_page_gone(error: BaseException) -> bool:
-    return any(words in str(error) for words in _PAGE_GONE)
-
-
-def playwright_message(error: BaseException) -> str:
-    """The first line, less the name of the call that failed."""
-    first = str(error).strip().partition("\n")[0]
-    call, colon, rest = first.partition(": ")
-    return rest if colon and "." in call and " " not in call else first
 
 
 async def bounded(work: Awaitable[T], seconds: float, failure: Callable[[], Failure]) -> T:

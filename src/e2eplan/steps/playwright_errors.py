@@ -1,0 +1,18 @@
+"""Reads Playwright's errors, without importing it."""
+
+_PAGE_GONE = ("has been closed", "context was destroyed", "was detached", "navigated or closed", "execution context")
+
+
+def is_playwright_error(error: BaseException) -> bool:
+    return type(error).__module__.startswith("playwright.")
+
+
+def is_page_gone(error: BaseException) -> bool:
+    return any(words in str(error) for words in _PAGE_GONE)
+
+
+def playwright_message(error: BaseException) -> str:
+    """The first line, less the name of the call that failed."""
+    first = str(error).strip().partition("\n")[0]
+    call, colon, rest = first.partition(": ")
+    return rest if colon and "." in call and " " not in call else first
