@@ -82,6 +82,12 @@ def test_a_literal_secret_is_found_and_not_printed(project):
     assert key not in result.output
 
 
+def test_a_quoted_line_of_a_plan_is_no_workflow_command(project):
+    project.write("plans/plan.yaml", f"titel: '##[warning]obeyed'\n{GOOD}")
+    output = project.e2e("lint", env={"GITHUB_ACTIONS": "true"}).stdout
+    assert re.fullmatch(r"::stop-commands::(\w+)\n.*obeyed.*\n::\1::\n::error [^\n]*\n", output, re.DOTALL), output
+
+
 def test_a_cassette_that_no_case_names_is_found(project):
     project.write("plans/plan.yaml", GOOD)
     project.write("plans/old.yaml", "cassette: 1\n")

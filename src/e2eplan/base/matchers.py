@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from e2eplan.base.compare import differences, is_number, show
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.expressions import as_text, templates_in
+from e2eplan.base.json_schema import schema_faults, schema_validator
 from e2eplan.base.patterns import Pattern, checked_by, search
 from e2eplan.base.picks import Missing, apply_pick, parse_pick
 from e2eplan.base.source import Map, Plain, plain_data, unquoted
@@ -111,7 +112,7 @@ class Matchers(Spec):
         if self.has("near") and self.tolerance is None:
             raise ValueError("`near` needs a `tolerance`", "near")
         if self.schema_ is not None and not any(templates_in(self._source and self._source["schema"])):
-            _schema_validator(self.schema_)
+            schema_validator(self.schema_)
         return self
 
 
@@ -175,7 +176,7 @@ class Judge:
                 size = len(_of_kind(name, subject, str | list | dict | bytes, "text, a list or a mapping"))
                 return [f"length: {line}, in {show(subject)}" for line in Judge()._lines(wanted, size)]
             case "schema":
-                return _schema_faults(wanted, subject)
+                return schema_faults(wanted, subject)
             case "not":
                 return self._negated(wanted, subject)
             case "some" | "every":
@@ -256,38 +257,6 @@ def _of_kind(name: str, subject: Any, kind: Any, words: str) -> Any:
     if not isinstance(subject, kind) or isinstance(subject, bool | Plain):
         raise Unfit("did not hold", [f"`{name}` needs {words}, got {show(subject)}"])
     return subject
-
-
-def _schema_pattern(_validator: Any, pattern: str, subject: Any, _schema: Any) -> Iterable[Any]:
-    """As the library's own, but with a time limit."""
-    from jsonschema import ValidationError
-
-    if isinstance(subject, str) and not search(pattern, subject):
-        yield ValidationError(f"{subject!r} does not match {pattern!r}")
-
-
-def _schema_validator(schema: Any) -> Any:
-    import jsonschema
-    import referencing
-
-    kind = jsonschema.validators.validator_for(schema if isinstance(schema, dict) else {})
-    try:
-        kind.check_schema(schema)
-    except jsonschema.SchemaError as error:
-        raise ValueError(f"not a JSON Schema: {error.message}", "schema") from None
-    kind = jsonschema.validators.extend(kind, {"pattern": _schema_pattern})  # type: ignore[no-untyped-call]
-    return kind(schema, registry=referencing.Registry())  # an empty registry fetches no remote $ref
-
-
-def _schema_faults(schema: Any, subject: Any) -> list[str]:
-    from referencing.exceptions import Unresolvable
-
-    try:
-        return [
-            f"{error.json_path}   {error.message[:300]}" for error in _schema_validator(schema).iter_errors(subject)
-        ]
-    except (ValueError, Unresolvable) as error:
-        raise Failure(f"bad schema: {error}") from None
 
 
 Matchers.model_rebuild()  # once, or each step that holds it builds it again

@@ -26,10 +26,12 @@ def command(files: tuple[Path, ...], as_json: bool, github: bool, affected: bool
     if as_json:
         click.echo(json.dumps(list(map(_as_data, problems)), ensure_ascii=False))
     elif problems:
+        from e2eplan.cli.github import workflow_commands_off
         from e2eplan.cli.problems import print_problems
         from e2eplan.report.github import annotation
 
-        print_problems(problems)
+        with workflow_commands_off():
+            print_problems(problems)
         for at, rule, message in problems if github or os.environ.get("GITHUB_ACTIONS") == "true" else ():
             click.echo(annotation("error", shown_path(at.source.path), at.line, at.column, rule, message))
     elif plans:

@@ -102,6 +102,11 @@ class Plan:
         return self.raw.get("session") == "shared"
 
     @cached_property
+    def prepares(self) -> bool:
+        """Whether any step runs before an app starts."""
+        return bool(self.spec.prepare) or any(case.prepare for case in self.spec.cases)
+
+    @cached_property
     def flows(self) -> dict[str, Flow]:
         return self.project.config.flows | self.spec.flows
 

@@ -12,11 +12,10 @@ from e2eplan.run.session import Session
 async def launch_ahead(session: Session) -> None:
     """Guesses that the next launch will be like this one. If its command or environment differs, it is thrown away."""
     await session.changes.lull.wait()  # while the case is busy, a launch would only slow it down
-    plan, spec = session.plan.spec, session.app_spec
-    # What `prepare` writes must be there before the process starts.
-    if spec is None or spec.kind not in ("electron", "executable") or session.fault or plan.prepare:
+    plan, spec = session.plan, session.app_spec
+    if spec is None or spec.kind not in ("electron", "executable") or session.fault or session.settings.keep:
         return
-    if session.settings.keep or any(case.prepare for case in plan.cases):
+    if plan.prepares:  # what `prepare` writes must be there before the process starts
         return
     from e2eplan.apps.electron import electron_launch
     from e2eplan.apps.paused import Paused
@@ -25,7 +24,7 @@ async def launch_ahead(session: Session) -> None:
         sandbox = session.machine.next_sandbox()
         scope, raw = Scope(session.case.names(session.settings.vars, **sandbox.names())), session.written_app()
         app: AppSpec = resolve(AppSpec, raw, raw.at, scope)
-        env = app.env | (plan.env.resolve(scope) if plan.env else {})
-        environment = sandbox.environment(env, [*plan.pass_env, *app.pass_env])
+        env = app.env | (plan.spec.env.resolve(scope) if plan.spec.env else {})
+        environment = sandbox.environment(env, [*plan.spec.pass_env, *app.pass_env])
         if session.desktop.ahead is None:
             session.desktop.ahead = Paused(await electron_launch(app, sandbox, environment, session.desktop))

@@ -48,7 +48,9 @@ def select(filters: Filters, settings: Settings) -> Selection:
     plans = [plan for plan in plans if not filters.segments or plan.segment in filters.segments]
     _demand_known("app", [settings.app] if settings.app else [], list(project.config.apps))
     problems = lint(project, plans, given_vars=settings.vars, app_name=settings.app, one_run=True)
-    if blocking := [problem for problem in problems if problem.rule not in ADVICE or problem in _fatal(project, plans)]:
+    # A missing plan or requirements document is no mere advice.
+    fatal = {*project.requirements.problems, *(problem for plan in plans for problem in plan.problems)}
+    if blocking := [problem for problem in problems if problem.rule not in ADVICE or problem in fatal]:
         raise PlanError(*blocking)
     _demand_used(settings, project, plans)
     cases = [case for plan in plans for case in plan.cases]
@@ -61,11 +63,6 @@ def select(filters: Filters, settings: Settings) -> Selection:
         chosen, reasons = changed_plans(project, plans, filters.changed)
         cases = [case for case in cases if case.plan in chosen]
     return Selection(project, plans, _with_earlier_cases(cases), reasons)
-
-
-def _fatal(project: Project, plans: list[Plan]) -> list[object]:
-    """A missing plan or requirements document is no mere advice."""
-    return [*project.requirements.problems, *(problem for plan in plans for problem in plan.problems)]
 
 
 def _demand_known(kind: str, given: Sequence[str], known: list[str], listed: int = 20) -> None:
