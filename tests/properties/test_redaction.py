@@ -69,3 +69,41 @@ def test_secrets_at_both_edges_of_what_the_cap_leaves_out(secret, filler, chunk)
 @given(st.text("XYZ/密", min_size=8, max_size=24), st.binary(max_size=5))
 def test_a_secret_inside_base64_at_any_offset(secret, before):
     assert MASK in Redactor([secret]).text(b64encode(before + secret.encode() + b"end").decode())
+
+
+def chat_delta(piece, index=0, escaped=True):
+    return f"data: {json.dumps({'choices': [{'index': index, 'delta': {'content': piece}}]}, ensure_ascii=escaped)}\n\n"
+
+
+def said_in(stream):
+    events = [json.loads(event.removeprefix("data:")) for event in stream.split("\n\n") if event]
+    return "".join(event["choices"][0]["delta"]["content"] for event in events)
+
+
+@given(secrets, st.lists(st.integers(0, 26)), st.booleans())
+def test_a_secret_spread_over_the_events_of_a_stream(secret, cuts, escaped):
+    text = f"a{secret}b"
+    pieces = [text[start:end] for start, end in pairwise([0, *sorted(cuts), len(text)])]
+    redactor = Redactor([secret])
+    assert "".join(redactor.pieces(pieces)) == f"a{MASK}b"
+    assert said_in(redactor.text("".join(chat_delta(piece, escaped=escaped) for piece in pieces))) == f"a{MASK}b"
+
+
+def test_streams_that_are_interleaved_plain_or_cut_short():
+    clean = Redactor(["XYZ-XYZ-XYZ-XYZ"]).text
+    pieces = ["XYZ-XYZ", "-XY", "Z-XYZ"]
+    assert said_in(clean("".join(chat_delta(piece) + chat_delta("b", 1) for piece in pieces))) == f"{MASK}bbb"
+    assert said_in(clean("".join(chat_delta(piece, index) for index, piece in enumerate(pieces)))) == MASK
+    assert clean("".join(f"data:{piece}\r\r" for piece in pieces)) == f"data:{MASK}\r\rdata:\r\rdata:\r\r"
+    assert said_in(clean(chat_delta("a XYZ-") + chat_delta("XYZ"))) == f"a {MASK}"
+    assert "XY" not in clean(chat_delta("a XYZ-") + chat_delta("XYZ").partition('Z"')[0] + "…")
+    assert "XY" not in clean("".join(map(chat_delta, ["Authorization", ": Bearer", " XY", "1XY"])))
+    assert clean(other := chat_delta("XYZ-") + chat_delta("other…")) == other
+
+
+@given(secrets.filter(lambda text: len(text) > 8), st.integers(6, 8))
+def test_a_secret_in_json_that_a_message_cuts_short(secret, length):
+    spelled = json.dumps(secret, ensure_ascii=False)[1:-1]
+    redactor = Redactor([secret])
+    redactor.add_cut(f"a {secret[:6]}")
+    assert redactor.text(f"a {spelled[:length]}… b") == f"a {MASK}… b"

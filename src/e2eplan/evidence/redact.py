@@ -4,7 +4,9 @@ import base64
 import html
 import json
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -19,6 +21,11 @@ _HEADER_IN_TEXT = re.compile(
     r"""(?:(?:bearer|basic|token) )?[\w.~+/=-]{4,}""",
     re.IGNORECASE,
 )
+_SHORTEST_START = 6  # of a secret that is cut short
+_EVENT_DATA = re.compile(r"(?<![^\r\n])data: ?([^\r\n]*)")
+# Each text in JSON, and the key before it. The last may have lost its end.
+_JSON_TEXT = re.compile(r'(?:"(\w+)"\s*:\s*)?"((?:[^"\\…]|\\.|…(?!$))*+)(?:"|\\?…?$)')
+_INDEX = re.compile(r'index"\s*:\s*(\d+)')
 
 
 def _spellings(value: str) -> set[str]:
@@ -33,6 +40,36 @@ def _spellings(value: str) -> set[str]:
         whole = base64.b64encode(b"\0" * shift + raw).decode()[(0, 2, 3)[shift] : (shift + len(raw)) * 4 // 3]
         texts |= {whole, whole.replace("+", "-").replace("/", "_")} if len(whole) >= 8 else set()
     return {text for text in texts if len(text) >= SHORTEST_SECRET}
+
+
+def _names_a_header(text: str) -> bool:
+    lower = text.lower()
+    return "authorization" in lower or "api-key" in lower
+
+
+def _streamed_texts(text: str) -> Iterable[list[tuple[int, int]]]:
+    """Server-sent events spread a text over the values of one key. Their indexes tell interleaved texts apart."""
+    texts: defaultdict[tuple[str, ...], list[tuple[int, int]]] = defaultdict(list)
+    for line in _EVENT_DATA.finditer(text):
+        if not line[1].startswith("{"):
+            texts[()].append(line.span(1))
+            continue
+        indexes = _INDEX.findall(line[1])[:4]
+        for found in _JSON_TEXT.finditer(text, *line.span(1)):
+            key = found[1] or ""
+            for name in {(key,), (key, *indexes)}:
+                texts[name].append(found.span(2))
+    return texts.values()
+
+
+def _masked(text: str, secrets: Sequence[Sequence[int]]) -> list[str]:
+    """What each character becomes, given the places of each secret's characters. Secrets may overlap."""
+    shown = list(text)
+    for places in secrets:
+        shown[places[0]] = MASK
+    for place in (place for places in secrets for place in places[1:]):
+        shown[place] = ""
+    return shown
 
 
 class Redactor:
@@ -54,26 +91,56 @@ class Redactor:
             for raw in (text.encode(errors="replace") for text in _spellings(secret) if "\n" in text):
                 self._breaks += [(raw[: at.end()], raw[at.end() :]) for at in re.finditer(rb"\n(?!\Z)", raw)]
 
+    def add_cut(self, text: str) -> None:
+        """If a text that was cut short ends in the start of a secret, that start is masked from now on."""
+        self.add(text[self._cut_secret(text, len(text)) :])
+
     def begun(self, data: bytes, end: int) -> int:
         """How many of the bytes before `end`, a line's end, may be the start of a secret that goes on."""
         fitting = (head for head, rest in self._breaks if rest.startswith(data[end : end + len(rest)]))
         return max((len(head) for head in fitting if data.endswith(head, 0, end)), default=0)
 
     def text(self, text: str) -> str:
+        spread = list(self._in_events(text)) if "data:" in text else []
+        if spread or (self._secrets and "…" in text):
+            cuts = [found.start() for found in re.finditer("…", text)]  # where a message shortened a value
+            if secrets := [*spread, *self._found(text, cuts)]:
+                text = "".join(_masked(text, secrets))
         for spelling in self._spellings:
             text = text.replace(spelling, MASK)
-        if self._secrets and "…" in text:
-            text = "…".join([*map(self._without_cut_secret, text.split("…")[:-1]), text.rpartition("…")[2]])
-        lower = text.lower()
-        return _HEADER_IN_TEXT.sub(rf"\1{MASK}", text) if "authorization" in lower or "api-key" in lower else text
+        return _HEADER_IN_TEXT.sub(rf"\1{MASK}", text) if _names_a_header(text) else text
 
-    def _without_cut_secret(self, text: str) -> str:
-        """Messages shorten long values, and the start of a secret is still secret."""
-        for secret in self._secrets:
-            start = text.find(secret[:6], max(0, len(text) - len(secret)))
-            if start >= 0 and secret.startswith(text[start:]):
-                return text[:start] + MASK
-        return text
+    def _cut_secret(self, text: str, end: int) -> int:
+        """Where the secret begins that `end` cuts short, or else `end`."""
+        first = end
+        for spelling in self._spellings:
+            head = spelling[:_SHORTEST_START]
+            start = text.find(head, max(0, end - len(spelling)), end)
+            while start >= 0 and not spelling.startswith(text[start:end]):
+                start = text.find(head, start + 1, end)
+            first = start if 0 <= start < first else first
+        return first
+
+    def pieces(self, pieces: list[str]) -> list[str]:
+        """The pieces of one text. A secret's mask is in the piece where it began."""
+        whole = "".join(pieces)
+        shown = _masked(whole, self._found(whole))
+        return ["".join(shown[start:end]) for start, end in pairwise(accumulate(map(len, pieces), initial=0))]
+
+    def _found(self, text: str, cuts: Iterable[int] = ()) -> list[range]:
+        """Where secrets are, and the starts of those that end at one of `cuts`."""
+        present = (re.escape(spelling) for spelling in self._spellings if spelling in text)
+        places = [range(*found.span()) for pattern in present for found in re.finditer(pattern, text)]
+        if _names_a_header(text):
+            places += [range(found.end(1), found.end()) for found in _HEADER_IN_TEXT.finditer(text)]
+        return places + [place for end in cuts if (place := range(self._cut_secret(text, end), end))]
+
+    def _in_events(self, text: str) -> Iterator[Sequence[int]]:
+        for spans in _streamed_texts(text):
+            whole = "".join(text[start:end] for start, end in spans)
+            if secrets := self._found(whole, [len(whole)]):
+                places = [place for span in spans for place in range(*span)]
+                yield from (places[secret.start : secret.stop] for secret in secrets)
 
     def bytes(self, data: bytes) -> bytes:
         return self.text(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
