@@ -94,6 +94,8 @@ def conversation(ask, stream):
     try:
         ask([{"role": "user", "content": "Again"}], stream)
     except (openai.AuthenticationError, anthropic.AuthenticationError) as error:
+        assert error.request_id.startswith("req_")
+        assert error.body.get("request_id", error.request_id) == error.request_id
         return {"first": first, "second": second, "waited": waited, "error": error.message}
     raise SystemExit("the 401 raised nothing")
 
@@ -101,8 +103,12 @@ def conversation(ask, stream):
 if __name__ == "__main__":
     talks = [conversation(ask, stream) for ask in (responses, chat, messages) for stream in (False, True)]
     models = [model.id for client in (gpt, claude) for model in client.models.list()]
-    counts = [
-        claude.messages.count_tokens(model="m", messages=[ASK]).input_tokens,
-        gpt.responses.input_tokens.count(model="m", input=[ASK]).input_tokens,
+    counted = [
+        claude.messages.count_tokens(model="m", messages=[ASK]),
+        gpt.responses.input_tokens.count(model="m", input=[ASK]),
     ]
+    for reply in (*counted, gpt.models.retrieve("m"), claude.models.retrieve("m")):
+        assert reply._request_id
+        assert not reply.model_extra, reply
+    counts = [reply.input_tokens for reply in counted]
     json.dump({"talks": talks, "models": models, "counts": counts}, sys.stdout)

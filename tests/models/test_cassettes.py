@@ -226,6 +226,41 @@ def test_the_key_reaches_the_upstream_and_no_file(project, mode):
     assert not [file for file in files if KEY.encode() in file.read_bytes()]
 
 
+def test_a_key_that_a_stream_splits_reaches_no_file(project):
+    start, rest = "${{ secrets.MODEL_KEY[:12] }}", "${{ secrets.MODEL_KEY[12:] }}"
+    turns = [
+        {"say": [f"one {start}", f"{rest}."]},
+        {"say": f"two {start}", "find_tool": "read"},  # passed over, so the next reply has two blocks of text
+        {"say": f"{rest}."},
+        {"say": f"three {start}", "stop": "length"},
+    ]
+    body = {"model": "m", "stream": True, "tools": [{"name": "read"}], "messages": [{"role": "user", "content": "Go"}]}
+    step = {"request": "POST ${{ fixtures.llm.url }}/v1/messages", "with": body, "pick": "status", "equals": 200}
+    result = project.run(plan(project, case("a", [step] * 3), turns=turns), "--record", env={"MODEL_KEY": KEY})
+    assert result.status == 0, result
+    tape = project.root / "plans/tapes/tape.yaml"
+    parts = [each["exchanges"][0]["reply"]["parts"] for each in yaml.safe_load(tape.read_text())["conversations"]]
+    said = [[part["say"] for part in reply] for reply in parts]
+    assert said == [["one [redacted]."], ["two [redacted]", "."], ["three [redacted]"]]
+    assert "one [redacted]" in next(
+        line["body"] for line in result.journal("a", "fixtures/llm.jsonl") if "body" in line
+    )
+    for file in (file for file in result.evidence.rglob("*") if file.is_file()):
+        assert not any(piece.encode() in file.read_bytes() for piece in (KEY[:12], KEY[12:])), file
+
+
+def test_an_error_in_a_stream_is_recorded_and_replayed(project):
+    error = 'event: error\ndata: {"type": "error", "error": {"type": "overloaded_error", "message": "Busy"}}\n\n'
+    real = {"real": {"http": {"routes": {"POST /v1/messages": {"stream": ["data:\n\n", error]}}}}}
+    llm = {"llm": {"model": {"cassette": "tape.yaml", "upstream": "${{ fixtures.real.url }}"}}}
+    step = {"request": "POST ${{ fixtures.llm.url }}/v1/messages", "with": {"stream": True, "messages": []}}
+    expect = [{"fixture": "llm", "pick": "requests[].reply.stop", "equals": ["failed"]}]
+    path = plan(project, case("a", [{**step, "pick": "body", "contains": error}], expect, fixtures=real | llm))
+    for flags in (["--record"], []):
+        result = project.run(path, *flags)
+        assert result.status == 0, result
+
+
 def test_an_upstream_that_misbehaves_records_nothing(project):
     def upstream(name, http):
         llm = {"cassette": f"tapes/{name}.yaml", "upstream": "${{ fixtures.real.url }}"}

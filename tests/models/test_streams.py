@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,7 +5,7 @@ from hypothesis import strategies as st
 from e2eplan.fixtures.model.cassette import Cassette, Take, read_cassette, write_cassette
 from e2eplan.fixtures.model.conversation import Answer, Call, Prompt, Say, Think, Usage
 from e2eplan.fixtures.model.dialects import DIALECTS
-from e2eplan.fixtures.model.event_stream import Event, EventReader
+from e2eplan.fixtures.model.event_stream import Event, EventReader, json_data
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 lines = st.text(st.characters(codec="utf-8", exclude_characters="\r\n"))
@@ -37,7 +35,7 @@ def through(name, answer):
     dialect = DIALECTS[name]
     prompt = Prompt(name, {"model": "m", "stream": True, "stream_options": {"include_usage": True}})
     arrived = read(b"".join(event.encoded() for event in dialect.write_events(answer, prompt)), 1)
-    return dialect.read_events([json.loads(event.data) for event in arrived if event.data != "[DONE]"])
+    return dialect.read_events(json_data(arrived))
 
 
 @pytest.mark.parametrize("name", DIALECTS)

@@ -69,6 +69,7 @@ cases:
       - that: Each request takes one turn, and the server gets the arguments as they are written.
         expect:
           - {fixture: llm, pick: "requests[].reply.calls[].name", equals: "${{ ['functions__exec'] * 6 }}"}
+          - {fixture: llm, pick: "requests[4].messages[-2].text", matches: 'Output:\s+\{\}$'}  # of `apply_patch`
           - {fixture: sites, pick: "calls[].arguments", equals: [{site: "${{ vars.awkward }}", __proto__: {a: 1}}, {}]}
 
   - id: failed-no-such-tool  # says: unknown tool `demolish`

@@ -82,6 +82,20 @@ cases:
             pick: "[].function.name"
             equals: [clock, mcp__my_notes__read, mcp__disk__read, invented]
 
+  - id: passed-built-in-tool-and-request-id
+    what: *what
+    why: *why
+    fixtures: {llm: {model: {turns: [{use_tool: {name: shell, arguments: {commands: [ls]}}}]}}}
+    how:
+      - request: POST ${{ fixtures.llm.url }}/v1/responses
+        with: {model: m, stream: true, input: go, tools: [{type: shell}]}
+        save: reply
+    oracle:
+      - that: The call has the API's own form.
+        expect:
+          - {expr: reply.body, contains: ['"type": "shell_call"', '"action": {"commands": ["ls"]}']}
+          - {expr: "reply.headers['x-request-id']", matches: ^req_}
+
   - id: passed-only-the-search-is-passed-over
     what: *what
     why: *why
