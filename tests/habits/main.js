@@ -9,6 +9,7 @@ const starts = path.join(app.getPath('userData'), 'starts');
 fs.appendFileSync(starts, 'x');
 globalThis.starts = fs.readFileSync(starts).length;
 
+if (habit === 'relaunches' && globalThis.starts === 1) { app.relaunch(); app.exit(0); }
 if (!app.requestSingleInstanceLock()) app.exit(9);
 if (habit === 'cancels-quit') app.on('before-quit', (event) => event.preventDefault());
 if (habit === 'throws-at-start') throw new Error('no settings');

@@ -4,9 +4,10 @@ import asyncio
 import json
 import re
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from playwright.async_api import Page
+from playwright.async_api import Error, Page
 
 from e2eplan.apps import scripts
 from e2eplan.apps.base import AppHost
@@ -38,9 +39,9 @@ def _hooks(sandbox: Sandbox, flags: list[str]) -> str:
 
 
 async def electron_launch(
-    spec: AppSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop, args: list[str] | None = None
+    spec: AppSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop, changes: dict[str, Any] | None = None
 ) -> Launch:
-    """`args` replace all of the app's own, as after `app.relaunch({args})`."""
+    """`changes` replace the `program`, `args` and `cwd`, as after `app.relaunch()`."""
     if spec.electron:
         demand_built(spec.electron)
         program, own = find_electron(spec.electron), [str(spec.electron), *spec.args]
@@ -53,8 +54,9 @@ async def electron_launch(
     flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data)]
     if desktop.display.virtual:  # Xvfb has no GPU, and Chromium takes seconds to find that out
         flags.append("--disable-gpu")
-    argv = [str(program), *flags, *(own if args is None else args)]
-    return Launch(argv, env, spec.cwd or sandbox.workspace, _hooks(sandbox, flags))
+    changes = changes or {}
+    argv = [str(changes.get("program", program)), *flags, *changes.get("args", own)]
+    return Launch(argv, env, Path(changes.get("cwd", spec.cwd or sandbox.workspace)), _hooks(sandbox, flags))
 
 
 class ElectronApp(WindowApp):
@@ -65,23 +67,40 @@ class ElectronApp(WindowApp):
         self._ids: dict[Page, int | None] = {}
         self._windows: list[dict[str, Any]] = []
         self._relaunch: dict[str, Any] | None = None  # the app's own call of app.relaunch()
+        self._changes: dict[str, Any] = {}  # what relaunches have made of its command
+        self._launching: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
+        while True:
+            self._launching = asyncio.create_task(self._launch())
+            try:
+                return await self._launching
+            except asyncio.CancelledError:
+                if (task := asyncio.current_task()) and task.cancelling():
+                    raise
+            finally:
+                self._launching = None
+            await self._make_way()  # `exited` cancelled it: the app relaunches before it has shown a window
+
+    async def _launch(self) -> None:
         desktop = self.host.desktop
         desktop.wake_driver()
-        args = self._relaunch["args"] if self._relaunch else None
-        paused = await desktop.paused(await electron_launch(self.spec, self.host.sandbox, self.env, desktop, args))
+        self._changes = {} if self._relaunch is None else self._changes | self._relaunch
+        launch = await electron_launch(self.spec, self.host.sandbox, self.env, desktop, self._changes)
+        paused = await desktop.paused(launch)
         assert paused.process
         address = self.follow_chromium(paused.process, paused.output)
-        self._inspector = paused.inspector
-        with suppress(Gone):  # an app that ends meanwhile is reported by `exited`
+        self._inspector, self._relaunch = paused.inspector, None
+        try:
             if self._inspector:
                 await self._resume(self._inspector)
             browser = await self.connect(address, no_defaults=True)
             await self.watch(browser.contexts[0])
             if self._inspector:
                 await self._call("release")
-        self._relaunch = None
+        except (Error, Failure) as error:  # an app that ends meanwhile is dealt with by `exited`
+            if self._relaunch is None and not isinstance(error, Gone):
+                raise
         await self.first_window()
 
     async def _resume(self, inspector: Inspector) -> None:
@@ -135,6 +154,8 @@ class ElectronApp(WindowApp):
         return await self._evaluate(f"{_HOOKS}.{hook}(...{json.dumps(arguments)})")
 
     async def in_main(self, expression: str) -> Any:
+        if self._launching:
+            raise NotYet("the app is relaunching itself")
         call = f"(async (it) => typeof it === 'function' ? it(electron) : it)(eval({json.dumps(expression)}))"
         return await self._evaluate(f"((electron) => {call})(require('electron'))")
 
@@ -163,11 +184,17 @@ class ElectronApp(WindowApp):
     async def exited(self, code: int) -> None:
         if self._relaunch is None:
             return await super().exited(code)
+        if self._launching:
+            self._launching.cancel()
+            return None
+        await self._make_way()
+        return await self.start()
+
+    async def _make_way(self) -> None:
         self.host.record("native", "the app relaunches itself")
         assert self.process
         await self.process.stop()
         await self.disconnect()
-        return await self.start()
 
     async def ask_to_quit(self) -> bool:
         with suppress(Failure):

@@ -13,7 +13,7 @@ from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure, unknown
 
 KEPT_ENTRIES = 10_000
-_NOTIFICATION = "e2e:notification "
+_NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
 _DIALOG: dict[str, Any] = dict.fromkeys(["kind", "title", "message", "detail", "buttons", "default_path", "answer"])
 _ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
 
@@ -35,7 +35,7 @@ class PageEvents:
         context.on("response", lambda response: self._on_request(response.request, response))
         context.on("requestfailed", lambda request: self._on_request(request, None))
         context.on("dialog", self._on_dialog)
-        await context.add_init_script(f"({script('notifications')})({json.dumps(_NOTIFICATION)})")
+        await context.add_init_script(script("notifications"))
 
     @property
     def native(self) -> dict[str, list[Any]]:

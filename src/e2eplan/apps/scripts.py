@@ -8,5 +8,5 @@ FOLDER = Path(__file__).with_name("js")
 
 @cache
 def script(name: str) -> str:
-    """A file that holds one function expression."""
+    """Its text, less the last semicolon, so that a file of one function is an expression."""
     return (FOLDER / f"{name}.js").read_text(encoding="utf-8").strip().removesuffix(";")

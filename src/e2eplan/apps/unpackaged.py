@@ -15,7 +15,7 @@ def main_script(main: Path) -> Path | None:
 def demand_built(app: Path) -> None:
     """Without its script Electron only shows an error box, which would read as the app's own."""
     main = app
-    with suppress(OSError, ValueError, LookupError, TypeError):  # Electron names a broken package.json itself
-        main = app / json.loads((app / "package.json").read_bytes())["main"]
+    with suppress(OSError, ValueError, AttributeError, TypeError):  # Electron names a broken package.json itself
+        main = app / (json.loads((app / "package.json").read_bytes()).get("main") or "index.js")
     if not main_script(main) and not (main / "package.json").exists():
         raise Blocked(f"there is no app at {main}; build it first")

@@ -1,7 +1,6 @@
 """A web app in Chromium."""
 
 import asyncio
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -61,7 +60,7 @@ class WebApp(WindowApp):
         screen = await desktop.display.environment() if desktop.headed else {}
         flags = [*chromium_flags(self.host.sandbox.user_data), *_FLAGS, *([] if desktop.headed else ["--headless"])]
         process = await spawn([str(binary), *flags, *self.spec.args], env=screen | self.env, cwd=self.cwd)
-        browser = await self.connect(self.follow_chromium(process), is_local=True)
+        browser = await self.connect(self.follow_chromium(process))
         context = await browser.new_context(
             permissions=["clipboard-read", "clipboard-write"], **self._settings(playwright)
         )
@@ -80,9 +79,11 @@ class WebApp(WindowApp):
     async def _save(self, download: Download) -> None:
         armed, name = self.host.answers["save"], download.suggested_filename
         path = armed.popleft() if armed else str(self.host.sandbox.downloads / name)
-        with suppress(Error):
+        try:
             await (download.save_as(path) if path else download.cancel())
-        state = "completed" if path and not await download.failure() else "cancelled"
+            state = "completed" if path else "cancelled"
+        except Error:
+            state = "interrupted"
         facts = {"url": download.url[:2000], "name": name, "path": path, "state": state}
         self.events.add_native("downloads", f"download {name}: {state}", facts)
 

@@ -76,7 +76,8 @@ class WindowApp(App):
     async def connect(self, address: "asyncio.Future[str]", **options: Any) -> Browser:
         playwright = await self.host.desktop.playwright()
         self._devtools = await address
-        self._browser = await playwright.chromium.connect_over_cdp(self._devtools, timeout=0, **options)
+        # Without `is_local` an upload is a copy of at most 50 MB, whose path the app cannot learn.
+        self._browser = await playwright.chromium.connect_over_cdp(self._devtools, timeout=0, is_local=True, **options)
         return self._browser
 
     async def watch(self, context: BrowserContext) -> None:

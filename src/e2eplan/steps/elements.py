@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from e2eplan.apps.scripts import script
 from e2eplan.base.errors import NotYet
 from e2eplan.base.matchers import Matchers
 from e2eplan.base.picks import Missing
@@ -9,6 +10,11 @@ from e2eplan.steps.base import Probe, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Picture
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate, locate_one, not_one, read_elements
+
+_FINDS_THE_SAME = f"""(theirs, order) => {{
+  const ours = ({script("find")})(order.target, order.attribute) ?? [];
+  return ours.length === theirs.length && ours.every((element) => theirs.includes(element));
+}}"""
 
 
 class ElementProbe(Probe):
@@ -42,7 +48,12 @@ class ElementProbe(Probe):
         if (target := self.argument.for_page_script()) is None:
             return None
         order = {"target": target, "reading": self.reading, "attribute": context.window_app.spec.testid_attribute}
-        return (await locate(self.argument, context)).page, order
+        page, locator = await locate(self.argument, context)
+        for _ in range(3):  # the page may change between Playwright's look and ours
+            if self.argument.is_only_test_ids or await locator.evaluate_all(_FINDS_THE_SAME, order):
+                return page, order
+        context.window_app.host.note(f"{self.argument} cannot be recorded, so it is only read at each change")
+        return None
 
     def recorded(self, sample: dict[str, Any], context: StepContext) -> Any:
         if sample["value"] is None:
@@ -232,6 +243,6 @@ class Pixels(Probe):
     async def read(self, context: StepContext) -> Any:
         target = self.pixels or WHOLE_PAGE
         page, locator = await locate_one(target, context)
-        masks = [(await locate(mask, context)).locator for mask in self.mask]
-        whole = page if target.is_page and not target.frame else locator
+        masks = [(await locate(mask.or_in(target.its_window), context)).locator for mask in self.mask]
+        whole = page if target.is_window else locator
         return Picture(await whole.screenshot(mask=masks, animations="disabled", scale="css"))

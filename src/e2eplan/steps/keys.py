@@ -1,5 +1,6 @@
 """Fields and keys"""
 
+import re
 from typing import Any
 
 from pydantic import Field
@@ -11,23 +12,38 @@ from e2eplan.steps.context import StepContext
 from e2eplan.steps.on_element import OnElement, timeout_ms
 from e2eplan.steps.targets import WHOLE_PAGE, Found, Target
 
+_ARROWS = ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
+_KEYS = (
+    *("Alt", "Control", "ControlOrMeta", "Meta", "Shift", "Enter", "Escape", "Tab", "Backspace", "Delete", "Insert"),
+    *("Space", "Home", "End", "PageUp", "PageDown", *_ARROWS, *(f"F{number}" for number in range(1, 13))),
+)
+# Playwright's names in any letter case, and those of Electron's accelerators.
 _KEY_NAMES = {
-    **{name.lower(): name for name in ("Alt", "Control", "ControlOrMeta", "Meta", "Shift", "Enter", "Escape", "Tab")},
-    **{name.lower(): name for name in ("Backspace", "Delete", "Space", "Home", "End", "PageUp", "PageDown")},
-    **{way.lower(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")},
+    **{name.lower(): name for name in _KEYS},
+    **{name.removeprefix("Arrow").lower(): name for name in _ARROWS},
+    **dict.fromkeys(("cmd", "command", "super"), "Meta"),
+    **dict.fromkeys(("cmdorctrl", "commandorcontrol"), "ControlOrMeta"),
     "ctrl": "Control",
-    "cmd": "Meta",
+    "option": "Alt",
     "esc": "Escape",
-    "cmdorctrl": "ControlOrMeta",
+    "return": "Enter",
+    "plus": "+",
 }
+# Unlike `selectionStart`, this also serves fields for email addresses and numbers.
 _CARET_TO_END = """(element) => {
-  if (element.isContentEditable) getSelection().collapse(element, element.childNodes.length);
-  else if (typeof element.selectionStart === 'number') element.selectionStart = element.value.length;
+  if (element.matches(':read-write')) getSelection().modify('move', 'forward', 'documentboundary');
 }"""
 
 
 def key_name(key: Any) -> Any:
     return _KEY_NAMES.get(key.lower(), key) if isinstance(key, str) else key
+
+
+def _chord(written: str) -> str:
+    *held, last = map(key_name, written.split("+"))
+    if held and re.fullmatch("[A-Za-z]", last):
+        last = f"Key{last.upper()}"  # as on a keyboard, Shift decides its case; Playwright would send it as written
+    return "+".join([*held, last])
 
 
 @step
@@ -82,7 +98,7 @@ class Press(Keys):
         target = self.at_ or WHOLE_PAGE
         async with self.element(context, target) as found:
             await self.focus(found, target, context)
-            await found.page.keyboard.press("+".join(map(key_name, self.press.split("+"))))
+            await found.page.keyboard.press(_chord(self.press))
 
 
 @step

@@ -12,7 +12,9 @@ from e2eplan.steps.context import StepContext
 from e2eplan.steps.playwright_errors import is_playwright_error
 from e2eplan.steps.targets import Found, Target, locate_one
 
-_OBSTACLE = re.compile(r"- (.*(?:intercepts pointer events|element is (?:not|outside) .*|did not find some options))")
+_OBSTACLE = re.compile(
+    r"- +(.*(?:intercepts pointer events|element is (?:not|outside|inert).*|did not find some options|is not enabled))"
+)
 
 
 class OnElement(Action):
@@ -54,15 +56,3 @@ def timeout_ms(context: StepContext) -> float:
 
 def position_in(target: Target) -> Any:
     return target.offset and {"x": target.offset[0], "y": target.offset[1]}
-
-
-async def point_in(found: Found, target: Target, context: StepContext) -> tuple[float, float]:
-    if (box := await found.locator.bounding_box(timeout=timeout_ms(context))) is None:
-        raise Failure(f"{target} is not visible")
-    if target.offset:
-        return box["x"] + target.offset[0], box["y"] + target.offset[1]
-    # The middle of the part that is in the window, which is where Playwright puts the pointer.
-    width, height = await found.page.evaluate("[innerWidth, innerHeight]")
-    left, right = max(box["x"], 0), min(box["x"] + box["width"], width)
-    top, bottom = max(box["y"], 0), min(box["y"] + box["height"], height)
-    return (left + right) / 2, (top + bottom) / 2

@@ -2,7 +2,7 @@
 
 import json
 from typing import Any, Literal
-from urllib.parse import urljoin
+from urllib.parse import urlsplit
 
 from pydantic import Field
 
@@ -13,7 +13,10 @@ from e2eplan.base.picks import Missing
 from e2eplan.base.spec import Text
 from e2eplan.steps.base import Action, Nothing, Query, Step, step
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.targets import Target, locate_one
+from e2eplan.steps.on_element import timeout_ms
+from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one
+
+_EVALUATE = f"(source) => ({script('evaluate')})({script('json')}, source)"
 
 
 class InWindow(Step):
@@ -35,7 +38,7 @@ class JavaScript(InWindow):
     async def evaluate(self, context: StepContext) -> Any:
         if self.process == "main":
             return await context.window_app.in_main(self.source)
-        reply = await (await context.window_app.page(self.window)).evaluate(script("evaluate"), self.source)
+        reply = await (await context.window_app.page(self.window)).evaluate(_EVALUATE, self.source)
         return Missing(reply["why"]) if reply["json"] is None else json.loads(reply["json"])
 
 
@@ -47,7 +50,10 @@ class Goto(InWindow, Action):
 
     async def run(self, context: StepContext) -> None:
         page = await context.window_app.page(self.window)
-        await page.goto(urljoin(page.url, self.goto), timeout=context.seconds_left * 1000 + 1)
+        url = self.goto
+        if not urlsplit(url).scheme:  # resolved by the page, which knows the app's own schemes
+            url = await page.evaluate("([to, base]) => new URL(to, base).href", [url, page.url])
+        await page.goto(url, timeout=timeout_ms(context))
 
 
 @step
@@ -57,7 +63,7 @@ class Reload(InWindow, Action):
     reload: Nothing
 
     async def run(self, context: StepContext) -> None:
-        await (await context.window_app.page(self.window)).reload(timeout=context.seconds_left * 1000 + 1)
+        await (await context.window_app.page(self.window)).reload(timeout=timeout_ms(context))
 
 
 @step
@@ -84,10 +90,9 @@ class Screenshot(InWindow, Action):
     """An element to picture. The default is the whole window."""
 
     async def run(self, context: StepContext) -> None:
-        timeout = context.seconds_left * 1000 + 1
-        if self.at_ and not self.at_.is_page:
-            png = await (await locate_one(self.at_, context)).locator.screenshot(timeout=timeout)
+        target = (self.at_ or WHOLE_PAGE).or_in(self.window)
+        if target.is_window:
+            png = await context.window_app.picture(await context.window_app.page(target.window))
         else:
-            page = await context.window_app.page(self.at_.window if self.at_ else self.window)
-            png = await context.window_app.picture(page)
+            png = await (await locate_one(target, context)).locator.screenshot(timeout=timeout_ms(context))
         context.save_image(self.screenshot or "screenshot", png)

@@ -6,16 +6,26 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from e2eplan.apps.scripts import script
+from e2eplan.base.errors import Failure
 from e2eplan.steps.base import as_list, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.keys import key_name
-from e2eplan.steps.on_element import OnElement, point_in, position_in, timeout_ms
+from e2eplan.steps.on_element import OnElement, position_in, timeout_ms
 from e2eplan.steps.targets import WHOLE_PAGE, Found, Target, locate_one
 
 Modifiers = Annotated[
     list[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]],
     BeforeValidator(lambda keys: [key_name(key) for key in as_list(keys)], json_schema_input_type=str | list[str]),
 ]
+
+
+async def point_in(found: Found, target: Target, context: StepContext) -> tuple[float, float]:
+    """Where to point at the element, in its window."""
+    inside = await found.locator.evaluate(script("point"), target.offset and list(target.offset))
+    if inside is None or (box := await found.locator.bounding_box(timeout=timeout_ms(context))) is None:
+        raise Failure(f"{target} is not visible")
+    return box["x"] + inside[0], box["y"] + inside[1]
 
 
 class Pointing(OnElement):
@@ -83,11 +93,14 @@ class Drag(Pressing):
         return self
 
     async def run(self, context: StepContext) -> None:
-        to = self.to and self.to.model_copy(update={"window": self.to.its_window or self.drag.its_window})
+        to = self.to and self.to.or_in(self.drag.its_window)
         end = await locate_one(to, context) if to else None
         async with self.pointing(context) as found:
+            if end and end.page is not found.page:
+                raise Failure("`drag` cannot leave its window")
             mouse = found.page.mouse
             x, y = await point_in(found, self.drag, context)
+            await mouse.move(x, y)
             await mouse.down(button=self.button, click_count=self.clicks)
             if end and to:
                 await end.locator.scroll_into_view_if_needed(timeout=timeout_ms(context))

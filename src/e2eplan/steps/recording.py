@@ -14,7 +14,7 @@ from e2eplan.steps.waiting import GRACE_SECONDS
 if TYPE_CHECKING:
     from playwright.async_api import JSHandle
 
-_START = f"(order) => ({script('record')})({script('find')}, {script('read')}, order)"
+_START = f"(order) => ({script('record')})({script('find')}, {script('read')}, {script('json')}, order)"
 
 
 class Recording:

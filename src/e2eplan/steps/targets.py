@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 _FINDERS = ("testid", "role", "text", "label", "placeholder", "css")
 _MATCHES = ("testid", "name", "text", "label", "placeholder", "has_text")
+_PLAYWRIGHT_CSS = re.compile(r">>|:(has-text|text|visible|nth-match|light|above|below|left-of|right-of|near|scope)\b")
+_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
+_ANCHORS = {r"\A": r"(?<![\s\S])", r"\Z": r"(?![\s\S])"}
 
 
 class Target(Spec):
@@ -67,6 +70,10 @@ class Target(Spec):
         return all(getattr(self, key) is None for key in _FINDERS)
 
     @property
+    def is_window(self) -> bool:
+        return self.is_page and not self.frame
+
+    @property
     def is_only_test_ids(self) -> bool:
         others = (self.role, self.text, self.label, self.placeholder, self.css, self.has_text, self.frame)
         literal = self.testid is not None and self.testid.matches is None and not any(others)
@@ -76,6 +83,17 @@ class Target(Spec):
     def its_window(self) -> WindowMatch | None:
         outer = self.in_ or self.frame
         return self.window or (outer.its_window if outer else None)
+
+    @property
+    def its_frame(self) -> "Target | None":
+        """The innermost frame that holds it, as a target of its own."""
+        if self.frame:
+            return self.frame.model_copy(update={"in_": self.frame.in_ or self.in_}).or_in(self.its_window)
+        return self.in_.or_in(self.its_window).its_frame if self.in_ else None
+
+    def or_in(self, window: WindowMatch | None) -> Self:
+        """The same target, in that window unless it names its own."""
+        return self.model_copy(update={"window": self.its_window or window})
 
     def __str__(self) -> str:
         parts = ((key, getattr(self, name)) for key, name in self.keys().items() if name != "offset")
@@ -87,19 +105,15 @@ class Target(Spec):
     def for_page_script(self) -> dict[str, Any] | None:
         """The target as `find.js` takes it, or None if only Playwright can find it."""
         outer = self.in_.for_page_script() if self.in_ else {}
-        if (
-            self.frame
-            or self.is_page
-            or outer is None
-            or re.search(r">>|:(has-text|text|visible|nth-m)", self.css or "")
-        ):
+        if self.frame or self.is_page or outer is None or _PLAYWRIGHT_CSS.search(self.css or ""):
             return None
         order: dict[str, Any] = {"role": self.role, "css": self.css, "nth": self.nth, "in": outer or None}
         for key in _MATCHES:
             if (match := getattr(self, key)) is not None:
                 text = _text(match)
-                flags = "" if isinstance(text, str) or not text.flags & re.IGNORECASE else "i"
-                order[key] = {"equals": text} if isinstance(text, str) else {"matches": text.pattern, "flags": flags}
+                order[key] = (
+                    {"equals": text} if isinstance(text, str) else {"matches": text.pattern, "flags": _flags(text)}
+                )
         return {key: value for key, value in order.items() if value is not None}
 
 
@@ -110,18 +124,24 @@ WHOLE_PAGE = Target.model_construct()
 def _text(match: TextMatch) -> "str | re.Pattern[str]":
     if match.matches is None:
         return match.equals or ""
-    # The page's JavaScript runs the pattern, and has flags where Python has a prefix.
-    source = match.matches.removeprefix("(?i)")
+    # The page's JavaScript runs the pattern. It has flags where Python has a prefix, and reads `\Z` as a letter.
+    prefix = re.match(r"\(\?([ims]+)\)", match.matches)
+    source = re.sub(
+        r"\\.", lambda found: _ANCHORS.get(found[0], found[0]), match.matches[prefix.end() if prefix else 0 :]
+    )
     try:
-        return re.compile(source, re.IGNORECASE if source != match.matches else 0)
+        return re.compile(source, sum(flag for letter, flag in _FLAGS.items() if prefix and letter in prefix[1]))
     except re.error as error:
         raise Failure(f"bad pattern `{source}` in a target: {error}") from None
 
 
+def _flags(pattern: "re.Pattern[str]") -> str:
+    return "".join(letter for letter, flag in _FLAGS.items() if pattern.flags & flag)
+
+
 def _locator(target: Target, page: "Page", attribute: str) -> "Locator":
     base: Page | Locator | FrameLocator = _locator(target.in_, page, attribute) if target.in_ else page
-    if target.frame:
-        frame = target.frame.model_copy(update={"in_": target.frame.in_ or target.in_})
+    if target.frame and (frame := target.its_frame):
         base = _locator(frame, page, attribute).content_frame
     if target.is_page:
         return base.locator("body")
@@ -154,7 +174,7 @@ def _js_pattern(match: TextMatch) -> str:
     source = re.sub(
         r"""\\.|[/"'`>]""", lambda found: found[0] if len(found[0]) > 1 else f"\\{found[0]}", pattern.pattern
     )
-    return f"/{source}/{'i' if pattern.flags & re.IGNORECASE else ''}"
+    return f"/{source}/{_flags(pattern)}"
 
 
 class Found(NamedTuple):
@@ -185,9 +205,12 @@ async def read_elements(target: Target, reading: str, context: StepContext) -> l
     if facts:
         context.saw_target(str(target), there=True)
     for outer in filter(None, () if facts else (target.in_, target.frame)):
-        outer = outer.model_copy(update={"window": target.its_window})
+        outer = outer.or_in(target.its_window)
         if not await read_elements(outer, "count", context):
             raise not_one(outer, 0, context)
+    if reading == "visible" and any(facts) and (frame := target.its_frame):  # a page cannot tell that it is hidden
+        shown = any(await read_elements(frame, reading, context))
+        return [fact and shown for fact in facts]
     return facts
 
 

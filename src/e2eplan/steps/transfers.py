@@ -9,13 +9,14 @@ from e2eplan.base.spec import Spec, Text, Texts
 from e2eplan.steps.base import step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.keys import Keys
-from e2eplan.steps.on_element import OnElement, point_in, position_in, timeout_ms
+from e2eplan.steps.on_element import OnElement, position_in, timeout_ms
 from e2eplan.steps.paths import existing_input
+from e2eplan.steps.pointer import point_in
 from e2eplan.steps.targets import Target
 
 _PASTE_FILES = """(element, files) => {
   const clipboardData = new DataTransfer();
-  for (const { name, type, data } of files) {
+  for (const [name, type, data] of files) {
     clipboardData.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name, { type }));
   }
   const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
@@ -91,9 +92,8 @@ class Paste(Keys):
             await self.focus(found, self.paste, context)
             if paths:
                 files = [
-                    {"name": path.name, "type": mimetypes.guess_type(path)[0] or "", "data": data}
+                    [path.name, mimetypes.guess_type(path)[0] or "", base64.b64encode(path.read_bytes()).decode()]
                     for path in paths
-                    for data in [base64.b64encode(path.read_bytes()).decode()]
                 ]
                 return await found.locator.evaluate(_PASTE_FILES, files)  # type: ignore[no-any-return]
             if content := {kind: text for kind in ("text", "html") if (text := getattr(pasted, kind)) is not None}:

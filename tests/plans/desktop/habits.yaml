@@ -1,7 +1,7 @@
 app: {electron: ../../habits}
 cases:
   - id: passed-unusual-windows
-    matrix: {habit: [late, hidden-first, base-window]}
+    matrix: {habit: [late, hidden-first, base-window, relaunches]}
     env: {HABIT: "${{ habit }}"}
     what: The main window is found however the app opens it.
     why: Few apps open one plain window.
@@ -25,9 +25,23 @@ cases:
       - restart: quit
       - {file: "${{ user_data }}/farewell", equals: bye}
       - {eval: "electron.app.relaunch(); setTimeout(() => electron.app.exit(0)); null", process: main}
+      - {state: "starts === 4 ? process.execPath : undefined", process: main, exists: true, within: 30s, save: binary}
+      - write: launcher
+        with: |
+          #!/bin/sh
+          LAUNCHER=used exec "${{ binary }}" "$@"
+      - run: [chmod, +x, launcher]
+      - eval: >-
+          electron.app.relaunch({ execPath: require('node:path').resolve('launcher'), args: [electron.app.getAppPath(), '--again'] });
+          setTimeout(() => electron.app.exit(0)); null
+        process: main
+      - {state: starts, process: main, equals: 5, within: 30s}
+      - {eval: "electron.app.relaunch(); setTimeout(() => electron.app.exit(0)); null", process: main}
     oracle:
-      - that: The app relaunched itself, and is driven again.
-        expect: [{state: starts, process: main, equals: 4, within: 30s}, {text: status, equals: idle}]
+      - that: The app relaunched itself with the program and arguments of the time before, and is driven again.
+        expect:
+          - {state: "[starts, process.env.LAUNCHER, process.argv.at(-1)]", process: main, equals: [6, used, --again], within: 30s}
+          - {text: status, equals: idle}
 
   - id: passed-beforeunload
     what: A page that refuses to unload keeps its window, and the case still ends.
@@ -62,6 +76,12 @@ cases:
     what: An exception in the main script is the failure.
     why: Electron would show a box and wait.
     how: []
+    oracle: [{that: It is idle., expect: [{text: status, equals: idle}]}]
+
+  - id: failed-exception-by-hand  # says: uncaught exception in the main process: Error: bad import
+    what: An exception that Electron emits by hand fails the case.
+    why: That is how it tells of a packaged ES module that throws as it loads.
+    how: [{eval: "process.emit('uncaughtException', new Error('bad import'))", process: main}]
     oracle: [{that: It is idle., expect: [{text: status, equals: idle}]}]
 
   - id: failed-page-throws  # says: uncaught exception in the page: Error: kaboom

@@ -64,6 +64,7 @@ cases:
     how:
       - {upload: file, with: 报告.txt}
       - {text: status, equals: 报告.txt}
+      - {state: "pathOf(byId('file').files[0])", equals: "${{ workspace }}/报告.txt"}
       - {upload: browse, with: input.yaml}
       - {text: status, equals: input.yaml}
       - {drop: zone, with: [报告.txt]}
@@ -119,6 +120,9 @@ cases:
       - click: ask
       - {text: status, equals: sure}
       - click: notify
+      - eval: >-
+          new Promise((resolve) => Object.assign(new Notification('Brief', { body: undefined }), { onshow() { this.close(); }, onclose: resolve }))
+      - eval: notifyFromPreload('Preload')
       - click: download
       - eval: openFromPreload('https://example.test/preload')
       - {eval: "new electron.Notification({ title: 'Pong', body: 'from main' }).show()", process: main}
@@ -127,7 +131,7 @@ cases:
       - that: All are in the journal.
         expect:
           - {native: , pick: "dialogs[].[kind, message, answer]", equals: [[confirm, Sure?, false], [confirm, Sure?, true]]}
-          - {native: , pick: "notifications[].title", equals: [Ping, Pong]}
+          - {native: , pick: "notifications[].[title, body]", equals: [[Ping, from the page], [Brief, ""], [Preload, ""], [Pong, from main]]}
           - {native: , pick: opened, contains: ["https://example.test/preload", "https://example.test/child"]}
           - {native: , pick: downloads, like: [{name: note.txt, state: completed}]}
           - {file: "${{ home }}/Downloads/note.txt", equals: saved}
@@ -149,18 +153,47 @@ cases:
           - eval: "electron.dialog.showMessageBoxSync({ message: 'Leave?', buttons: ['Stay', 'Save & Quit', 'Cancel'] })"
             process: main
             equals: ${{ item }}
+      - {answer: message, with: null}
+      - {eval: "electron.dialog.showMessageBoxSync({ message: 'Esc?', buttons: ['Go', 'Stay'], defaultId: 0 })", process: main, equals: 1}
+      - {answer: message, with: View}
+      - eval: "electron.dialog.showMessageBox({ message: 'Keys?', buttons: ['No', 'Vie&w'], normalizeAccessKeys: true })"
+        process: main
+        equals: {response: 1, checkboxChecked: false}
+      - eval: "(async () => electron.dialog.showMessageBox({ message: new Error() }))().catch(String)"
+        process: main
+        contains: Message must be a string
+      - {eval: "electron.shell.openPath('lost.txt')", process: main, matches: .}
+      - {answer: save, with: null}
+      - click: download
     oracle:
       - that: Each got its answer.
         expect:
           - {expr: chosen, equals: "${{ workspace }}/out/a.txt"}
           - {expr: cancelled, equals: {canceled: true, filePath: ""}}
           - {expr: unopened, equals: {canceled: true, filePaths: []}}
+          - {native: , pick: "downloads[-1]", like: {name: note.txt, path: null, state: cancelled}}
 
   - id: passed-context-menu
     what: An item of a context menu is chosen.
     why: It is native, so no click reaches it.
     how: [{click: words, button: right}, {native: , pick: menus, equals: [{items: [Rename, Delete]}]}, {menu: Rename}]
     oracle: [{that: The app heard., expect: [{text: status, equals: renamed}]}]
+
+  - id: passed-menus-as-in-electron
+    what: A popup closes with its events, and a window's own menu bar is the one that is used.
+    why: Apps tidy up in those events, and fill menus as they open.
+    how:
+      - process: main
+        eval: >-
+          globalThis.heard = [];
+          const menu = electron.Menu.buildFromTemplate([{ label: 'Own', submenu: [{ label: 'Late', enabled: false, click: () => heard.push('late') }] }]);
+          menu.on('menu-will-close', () => heard.push('closing'));
+          menu.items[0].submenu.on('menu-will-show', () => { menu.items[0].submenu.items[0].enabled = true; });
+          menu.popup({ callback: () => heard.push('closed') });
+          menu.closePopup();
+          electron.BrowserWindow.getAllWindows()[0].setMenu(menu);
+      - menu: [Own, Late]
+    oracle: [{that: The app heard each., expect: [{state: heard, process: main, equals: [closing, closed, late]}]}]
 
   - id: passed-windows
     what: Windows are opened, focused, resized and closed, and a webview is a target.
@@ -202,3 +235,87 @@ cases:
           - {console: , some: {like: {level: warning, text: careful}}}
           - {network: , pick: "[-1].url", matches: other\.html$}
           - {log: , contains: from main}
+
+  - id: passed-states-as-in-playwright
+    what: Probes agree with Playwright on what is checked, enabled and visible, and read only text that shows.
+    why: A probe must not contradict the action before it.
+    how: [{goto: awkward.html}]
+    oracle:
+      - that: Each has its value.
+        expect:
+          - {checked: caption}
+          - {checked: tick}
+          - {checked: switch, equals: false}
+          - {disabled: shadowed}
+          - {hidden: contents}
+          - {count: {testid: inner, frame: veiled}, equals: 1}
+          - {hidden: {testid: inner, frame: veiled}}
+          - {text: hyphens, equals: software}
+          - {text: details, equals: More}
+          - {count: {css: textarea, has_text: {matches: '(?si)\AONE.two\Z'}}, equals: 1}
+
+  - id: passed-keys-as-on-a-keyboard
+    what: Typing starts at the end of any field, and Shift decides the case of a chord's letter.
+    why: Apps compare `event.key` with a small letter.
+    how:
+      - {type: email, with: x.test}
+      - {type: number, with: 2}
+      - {type: lines, with: "!"}
+      - {type: editor, with: "!"}
+      - eval: keys.length = 0
+      - {each: [Ctrl+K, ctrl+shift+k, f2], do: [{press: "${{ item }}"}]}
+    oracle:
+      - that: The page got what a keyboard sends.
+        expect:
+          - {value: email, equals: al@x.test}
+          - {value: number, equals: 12}
+          - {value: lines, equals: "one\ntwo!"}
+          - {text: editor, equals: one two!}
+          - {state: keys, equals: [Control, k, Control, Shift, K, F2]}
+
+  - id: passed-drag-where-it-shows
+    what: A drag starts and ends on the part of an element that shows, and counts offsets as a click does.
+    why: The middle of a clipped element is somewhere else's.
+    how:
+      - {drag: {css: "#near", frame: slit}, to: {css: "#tall", frame: slit}}
+      - {state: ends, equals: [near, tall]}
+      - {drag: {css: "#tall", frame: slit}, by: [5, 0]}
+      - {state: ends, equals: [tall, tall]}
+      - {drag: {testid: framed, offset: [3, 4]}, by: [10, 0]}
+    oracle: [{that: It ended ten pixels on., expect: [{state: ends, near: [13, 4], tolerance: 1}]}]
+
+  - id: passed-recordings-as-in-playwright
+    what: A recording finds what Playwright finds, and reads state under a Content Security Policy.
+    why: Else a brief state is missed, or a steady one is called gone.
+    how:
+      - sometime:
+          - {visible: {role: button, name: Save all, in: {role: region, name: Tools}}}
+          - {visible: {text: Send}}
+          - {visible: {text: hardware}}
+          - {visible: {label: Second}}
+          - {state: flashing, equals: [1]}
+        do: [{eval: flash()}]
+    oracle:
+      - that: What only Playwright can find, or the policy forbids to record, still stays.
+        expect:
+          - {visible: {css: "#host button"}, stays: 50ms}
+          - {state: "const { size } = flashing; size", equals: 0, stays: 50ms}
+
+  - id: passed-own-scheme-and-nested-views
+    what: An address is relative within the app's own scheme, and a nested view's bounds are within its window.
+    why: Packaged apps load from such a scheme.
+    how:
+      - process: main
+        eval: >-
+          electron.protocol.handle('own', ({ url }) => new Response(`<title>${url}</title>`, { headers: { 'content-type': 'text/html' } }));
+          const [outer, inner] = [new electron.View(), new electron.WebContentsView()];
+          electron.BrowserWindow.getAllWindows()[0].contentView.addChildView(outer);
+          outer.addChildView(inner);
+          for (const view of [outer, inner]) view.setBounds({ x: 10, y: 20, width: 90, height: 90 });
+      - goto: own://app/a/first
+      - goto: second
+    oracle:
+      - that: Both are where they should be.
+        expect:
+          - {state: document.title, equals: "own://app/a/second"}
+          - {windows: , pick: "[?kind=='view'].bounds", like: [{x: 20, y: 40}]}

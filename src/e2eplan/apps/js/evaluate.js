@@ -1,5 +1,5 @@
 // Runs a plan's JavaScript and gives {json}, in which undefined is told apart from null.
-async (source) => {
+async (json, source) => {
   let value;
   try {
     value = (0, eval)(source);
@@ -8,13 +8,8 @@ async (source) => {
     value = (0, eval)(`(async () => (${source}))()`);
   }
   value = await (typeof value === 'function' ? value() : value);
-  const plain = (_key, item) => {
-    if (item instanceof Map) return Object.fromEntries(item);
-    if (item instanceof Set) return [...item];
-    return typeof item === 'bigint' ? Number(item) : item;
-  };
   try {
-    return { json: JSON.stringify(value, plain) ?? null, why: 'the value is undefined' };
+    return { json: json(value) ?? null, why: 'the value is undefined' };
   } catch (error) {
     return { json: null, why: `the value is no JSON: ${error.message.split('\n')[0]}` };
   }

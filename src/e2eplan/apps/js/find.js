@@ -1,50 +1,86 @@
 // Finds a target from inside the page: for recordings, and for reads by test id. Actions use Playwright's locators.
 (target, attribute) => {
-  const squeeze = (text) => (text ?? '').replace(/\s+/g, ' ').trim();
-  const fits = (match, text, whole = true) => {
-    if (match.matches !== undefined) return new RegExp(match.matches, match.flags).test(text ?? '');
-    if (whole) return squeeze(text) === squeeze(match.equals);
-    return squeeze(text).toLowerCase().includes(squeeze(match.equals).toLowerCase());
-  };
+  const squeeze = (text) => text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
+  const fits = (match, text, same = (wanted) => squeeze(text) === squeeze(wanted)) => (
+    match.matches === undefined ? same(match.equals) : new RegExp(match.matches, match.flags).test(text));
+  const attributeFits = (name) => (element, match) => element.hasAttribute(name)
+    && fits(match, element.getAttribute(name), (wanted) => element.getAttribute(name) === wanted);
   // In Playwright's order: a tree's own elements, then those of the shadow roots in it.
   const below = (root) => {
     const own = [...root.querySelectorAll('*')];
     return own.concat(...[root, ...own].filter((host) => host.shadowRoot).map((host) => below(host.shadowRoot)));
   };
-  const shown = (element) => !element.closest('head, script, style, template');
+  const upFrom = (element) => (element ? [element, ...upFrom(element.parentElement ?? element.getRootNode().host)] : []);
+  const isCode = (node) => node.matches?.('head, head *, script, noscript, style');
+  const isInputButton = (node) => node.matches?.('input:is([type=button], [type=submit], [type=reset])');
+  const partsOf = (node) => [...node.childNodes, ...(node.shadowRoot ? [node.shadowRoot] : [])];
+  function textOf(node) {
+    if (node.nodeType === Node.TEXT_NODE) return node.data;
+    if (isInputButton(node)) return node.value;
+    return isCode(node) ? '' : partsOf(node).map(textOf).join('');
+  }
+
+  const named = ':is([aria-label], [aria-labelledby])';
+  const outermost = ':not(:is(article, aside, main, nav, section) *)';
+  const field = 'input:is(:not([type]), [type=text], [type=email], [type=url], [type=tel], [type=password])';
+  const listBox = 'select:is([multiple], [size]:not([size="0"], [size="1"]))';
+  const gridCell = ':is([role=grid], [role=treegrid]) td';
   const implied = {
     button: 'button, input:is([type=button], [type=submit], [type=reset], [type=image], [type=file])',
-    link: 'a[href]', heading: 'h1, h2, h3, h4, h5, h6', dialog: 'dialog', status: 'output', progressbar: 'progress',
-    textbox: 'textarea, input:is(:not([type]), [type=text], [type=email], [type=url], [type=tel], [type=password])',
-    searchbox: 'input[type=search]', checkbox: 'input[type=checkbox]', radio: 'input[type=radio]',
-    slider: 'input[type=range]', spinbutton: 'input[type=number]', combobox: 'select:not([multiple])', option: 'option',
-    img: 'img:not([alt=""])', list: 'ul, ol, menu', listitem: 'li', table: 'table', row: 'tr', cell: 'td',
-    main: 'main', navigation: 'nav', article: 'article', complementary: 'aside', paragraph: 'p', group: 'fieldset, details',
+    textbox: `textarea, ${field}:not([list])`, searchbox: 'input[type=search]:not([list])',
+    combobox: `select:not(${listBox}), :is(${field}, input[type=search])[list]`, listbox: listBox, option: 'option',
+    checkbox: 'input[type=checkbox]', radio: 'input[type=radio]', slider: 'input[type=range]', spinbutton: 'input[type=number]',
+    link: ':is(a, area)[href]', heading: 'h1, h2, h3, h4, h5, h6', paragraph: 'p', separator: 'hr', img: 'img:not([alt=""]), svg',
+    status: 'output', progressbar: 'progress', list: 'ul, ol, menu', listitem: 'li', group: 'fieldset, details, optgroup',
+    row: 'tr', rowgroup: 'thead, tbody, tfoot', cell: `td:not(${gridCell})`, gridcell: gridCell,
+    columnheader: 'th:not([scope^=row])', rowheader: 'th[scope^=row]', term: 'dt, dfn', definition: 'dd',
+    navigation: 'nav', complementary: 'aside', banner: `header${outermost}`, contentinfo: `footer${outermost}`,
+    region: `section${named}`, form: `form${named}`, emphasis: 'em', insertion: 'ins', deletion: 'del',
   };
-  const hasRole = (element, role) => (element.hasAttribute('role')
-    ? element.getAttribute('role').split(' ')[0] === role : Boolean(implied[role]) && element.matches(implied[role]));
-  const exposed = (element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest('[aria-hidden=true]');
-  const labelOf = (element) => element.getAttribute('aria-labelledby')?.split(' ')
-    .map((id) => element.getRootNode().getElementById(id)?.textContent).join(' ')
-    ?? element.getAttribute('aria-label') ?? element.labels?.[0]?.textContent;
-  const nameOf = (element) => labelOf(element) ?? element.alt ?? (element.textContent || element.value || element.title);
+  // The other roles that HTML implies, such as `dialog` and `table`, are named as their element is.
+  const hasRole = (element, role) => (element.role ? element.role.toLowerCase().split(' ')[0] === role
+    : element.matches(implied[role] ?? role));
+  const exposed = (element) => (element.closest('select') ?? element).checkVisibility({ visibilityProperty: true })
+    && upFrom(element).every((outer) => outer.ariaHidden !== 'true');
+
+  function labelsOf(element, read) {
+    const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
+    const labels = ids.map((id) => element.getRootNode().getElementById(id)).filter(Boolean);
+    if (!labels.length && element.ariaLabel?.trim()) return [element.ariaLabel];
+    return (labels.length ? labels : [...element.labels ?? []]).map(read);
+  }
+  function spoken(node) {
+    if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeType === Node.TEXT_NODE ? node.data : contentOf(node);
+    const { display } = getComputedStyle(node);
+    if (display === 'none' || node.ariaHidden === 'true') return '';
+    const text = node.ariaLabel || node.alt || contentOf(node);
+    return display === 'inline' && node.localName !== 'br' ? text : ` ${text} `;
+  }
+  const contentOf = (node) => (isInputButton(node) ? node.value : partsOf(node).map(spoken).join(''));
+  const nameOf = (element) => [labelsOf(element, contentOf).join(' '), element.alt, contentOf(element), element.title, element.placeholder]
+    .map((name) => squeeze(name ?? '')).find(Boolean) ?? '';
+
   const tests = {
-    testid: (element, match) => element.hasAttribute(attribute)
-      && (match.matches ? fits(match, element.getAttribute(attribute)) : match.equals === element.getAttribute(attribute)),
+    testid: attributeFits(attribute),
+    placeholder: attributeFits('placeholder'),
     css: (element, selector) => element.matches(selector),
-    role: (element, role) => hasRole(element, role) && exposed(element),
+    role: (element, role) => hasRole(element, role.toLowerCase()) && exposed(element),
     name: (element, match) => fits(match, nameOf(element)),
-    label: (element, match) => Boolean(labelOf(element)) && fits(match, labelOf(element)),
-    placeholder: (element, match) => element.hasAttribute('placeholder') && fits(match, element.getAttribute('placeholder')),
-    has_text: (element, match) => fits(match, element.textContent, false),
-    text: (element, match) => shown(element) && fits(match, element.textContent)
-      && ![...element.children].some((child) => fits(match, child.textContent)),
+    label: (element, match) => labelsOf(element, textOf).some((label) => fits(match, label)),
+    has_text(element, match) {
+      const text = textOf(element);
+      return fits(match, text, (wanted) => squeeze(text).toLowerCase().includes(squeeze(wanted).toLowerCase()));
+    },
+    text: (element, match) => !isCode(element) && fits(match, textOf(element))
+      && !partsOf(element).some((part) => part.children && fits(match, textOf(part))),
   };
   function find(wanted) {
     const roots = wanted.in ? find(wanted.in) : [document];
     if (!roots?.length) return null; // `in` must exist
     const keys = Object.keys(tests).filter((key) => wanted[key] !== undefined);
-    const found = [...new Set(roots.flatMap(below))].filter((element) => keys.every((key) => tests[key](element, wanted[key])));
+    // By `text` alone, Playwright also finds the element that it looks in.
+    const within = (root) => (wanted.in && keys.join() === 'text' ? [root, ...below(root)] : below(root));
+    const found = [...new Set(roots.flatMap(within))].filter((element) => keys.every((key) => tests[key](element, wanted[key])));
     return wanted.nth === undefined ? found : [found.at(wanted.nth)].filter(Boolean);
   }
   return find(target);

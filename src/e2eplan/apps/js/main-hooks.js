@@ -27,49 +27,66 @@
   app.isReady = () => ready;
 
   // A relaunched process would lose our flags and its output, so the runner starts it.
-  app.relaunch = (given) => report('relaunch', { args: given?.args ?? null });
-  process.on('uncaughtExceptionMonitor', (error) => report('uncaught', { text: String(error?.stack ?? error) }));
+  app.relaunch = ({ execPath, args } = {}) => report('relaunch', {
+    program: execPath || undefined, args: args ?? (execPath === undefined ? undefined : []), cwd: process.cwd(),
+  });
+  // Not `uncaughtExceptionMonitor`: Electron emits by hand what a packaged ES module throws as it loads.
+  const emitInProcess = process.emit;
+  process.emit = (name, ...rest) => {
+    if (name === 'uncaughtException') report('uncaught', { text: String(rest[0]?.stack ?? rest[0]) });
+    return emitInProcess.call(process, name, ...rest);
+  };
   app.on('render-process-gone', (_event, contents, { reason }) => {
     if (reason !== 'clean-exit') report('renderer-gone', { reason, url: contents.isDestroyed() ? '' : contents.getURL() });
   });
 
   const plain = (label) => label.replace(/&(.)/g, '$1');
-  const optionsOf = (args) => (args[0] instanceof electron.BaseWindow || !args[0] ? args[1] : args[0]) ?? {};
 
   function ask(kind, { title, message, detail, buttons, defaultPath }) {
     const answered = answers[kind]?.length > 0;
     const answer = answered ? answers[kind].shift() : null;
-    report('dialog', { kind, title, message, detail, buttons, default_path: defaultPath, answered, answer });
+    const given = Object.entries({ title, message, detail, buttons, default_path: defaultPath }).filter(([, it]) => it);
+    report('dialog', { kind, ...Object.fromEntries(given), answered, answer });
     return answer;
   }
-  function pressed(given) {
-    const buttons = (given.buttons?.length ? given.buttons : ['OK']).map(given.normalizeAccessKeys ? plain : String);
-    const index = buttons.indexOf(ask('message', { ...given, buttons }));
-    const escape = given.cancelId ?? Math.max(0, buttons.findIndex((label) => /^(cancel|no)$/i.test(label)));
-    return index >= 0 ? index : escape;
+  let labels; // of the box that is opening, if its buttons are respelt for the platform
+  function pressed(box) {
+    const buttons = box.buttons?.length ? labels ?? box.buttons : ['OK'];
+    const index = buttons.indexOf(ask('message', { ...box, buttons }));
+    return index >= 0 ? index : box.cancelId;
   }
-  dialog.showOpenDialogSync = (...args) => ask('open', optionsOf(args)) ?? undefined;
-  dialog.showSaveDialogSync = (...args) => ask('save', optionsOf(args)) ?? '';
-  dialog.showMessageBoxSync = (...args) => pressed(optionsOf(args));
-  dialog.showOpenDialog = async (...args) => {
-    const filePaths = ask('open', optionsOf(args));
+  // Only the native half is replaced, so Electron still checks the arguments and works out what Esc does.
+  const native = process._linkedBinding('electron_browser_dialog');
+  native.showOpenDialogSync = (settings) => {
+    const paths = ask('open', settings);
+    return paths?.length ? paths : undefined;
+  };
+  native.showSaveDialogSync = (settings) => ask('save', settings) ?? '';
+  native.showMessageBoxSync = pressed;
+  native.showOpenDialog = async (settings) => {
+    const filePaths = native.showOpenDialogSync(settings);
     return { canceled: !filePaths, filePaths: filePaths ?? [] };
   };
-  dialog.showSaveDialog = async (...args) => {
-    const filePath = ask('save', optionsOf(args));
-    return { canceled: !filePath, filePath: filePath ?? '' };
+  native.showSaveDialog = async (settings) => {
+    const filePath = native.showSaveDialogSync(settings);
+    return { canceled: !filePath, filePath };
   };
-  dialog.showMessageBox = async (...args) => {
-    const given = optionsOf(args);
-    return { response: pressed(given), checkboxChecked: Boolean(given.checkboxChecked) };
-  };
-  dialog.showErrorBox = (title, message) => {
+  native.showMessageBox = async (box) => ({ response: pressed(box), checkboxChecked: box.checkboxChecked });
+  native.showErrorBox = (title, message) => {
+    if (typeof title !== 'string' || typeof message !== 'string') throw new TypeError('showErrorBox takes two strings');
     // Electron's own box for an uncaught exception, which is already reported.
     if (title !== 'A JavaScript error occurred in the main process') pressed({ title, message });
   };
+  for (const name of ['showMessageBox', 'showMessageBoxSync']) {
+    const show = dialog[name];
+    dialog[name] = (...args) => {
+      labels = args.find((given) => given?.normalizeAccessKeys)?.buttons?.map(plain);
+      return show(...args);
+    };
+  }
 
   shell.openExternal = async (url) => report('opened', { url });
-  shell.openPath = async (url) => { report('opened', { url }); return ''; };
+  shell.openPath = async (url) => { report('opened', { url }); return fs.existsSync(url) ? '' : 'Failed to open path'; };
   shell.showItemInFolder = (url) => report('opened', { url });
   electron.ipcMain.on('e2e:opened', (_event, url) => report('opened', { url }));
 
@@ -80,19 +97,23 @@
   };
 
   function download(item) {
-    if (!item.getSavePath()) {
-      const name = item.getFilename();
-      const chosen = answers.save?.length ? ask('save', { defaultPath: name }) : path.join(options.downloads, name);
-      if (!chosen) return item.cancel();
-      fs.mkdirSync(path.dirname(chosen), { recursive: true });
-      item.setSavePath(chosen);
-    }
-    const facts = { url: item.getURL(), name: item.getFilename(), path: item.getSavePath() };
-    return item.once('done', (_event, state) => report('download', { ...facts, state }));
+    const name = item.getFilename();
+    const url = item.getURL().slice(0, 2000);
+    const done = (state) => report('download', { url, name, path: item.getSavePath() || null, state });
+    if (item.getState() === 'cancelled') return done('cancelled');
+    item.once('done', (_event, state) => done(state));
+    if (item.getSavePath()) return undefined;
+    const settings = { defaultPath: item.getSaveDialogOptions().defaultPath || name };
+    const chosen = answers.save.length ? ask('save', settings) : path.join(options.downloads, name);
+    if (!chosen) return item.cancel();
+    fs.mkdirSync(path.dirname(chosen), { recursive: true });
+    return item.setSavePath(chosen);
   }
   app.on('session-created', (session) => {
-    if (session.registerPreloadScript) session.registerPreloadScript({ type: 'frame', filePath: options.preload });
-    else session.setPreloads([...session.getPreloads(), options.preload]);
+    for (const filePath of [options.preload, path.join(options.preload, '..', 'notifications.js')]) {
+      if (session.registerPreloadScript) session.registerPreloadScript({ type: 'frame', filePath });
+      else session.setPreloads([...session.getPreloads(), filePath]);
+    }
     const emitToApp = session.emit;
     session.emit = (name, event, ...rest) => {
       const heard = emitToApp.call(session, name, event, ...rest);
@@ -101,39 +122,65 @@
     };
   });
 
+  const choices = (menu) => (menu?.items ?? []).filter((item) => item.visible && item.label);
   let popup = null;
-  electron.Menu.prototype.popup = function show(given = {}) {
-    popup = { menu: this, ...given };
+  function closePopup() {
+    const { menu, callback } = popup ?? {};
+    popup = null;
+    if (menu) setImmediate(() => { menu.emit('menu-will-close', {}); callback(); });
+  }
+  // The native halves of `popup` and `closePopup`.
+  electron.Menu.prototype.popupAt = function popupAt(window, ...rest) {
+    closePopup();
+    popup = { menu: this, window, callback: rest.at(-1) };
     this.emit('menu-will-show', {});
-    report('menu', { items: this.items.filter((item) => item.visible && item.label).map((item) => plain(item.label)) });
+    report('menu', { items: choices(this).map((item) => plain(item.label)) });
   };
-  electron.Menu.prototype.closePopup = () => { popup = null; };
+  electron.Menu.prototype.closePopupAt = function closePopupAt(id) {
+    if (popup?.menu === this && (id === -1 || id === popup.window.id)) closePopup();
+  };
+
+  // Off macOS each window has a menu bar of its own, and the app's menu is only what they start with.
+  const bars = new WeakMap();
+  for (const name of ['setMenu', 'removeMenu']) {
+    const change = electron.BaseWindow.prototype[name];
+    electron.BaseWindow.prototype[name] = function changeBar(...args) {
+      bars.set(this, args[0]);
+      return change.apply(this, args);
+    };
+  }
 
   function findItem(menu, [label, ...rest]) {
-    const items = (menu?.items ?? []).filter((item) => item.visible && item.label);
-    const item = items.find((candidate) => plain(candidate.label) === label);
-    if (!item) return { lacks: label, has: items.map((candidate) => plain(candidate.label)) };
+    const item = choices(menu).find((candidate) => plain(candidate.label) === label);
+    if (!item) return { lacks: label, has: choices(menu).map((candidate) => plain(candidate.label)) };
     if (!item.enabled) return { disabled: label };
-    if (rest.length) return findItem(item.submenu, rest);
-    return item.submenu ? { opens: label } : { item };
+    if (!rest.length) return item.submenu ? { opens: label } : { item };
+    item.submenu?.emit('menu-will-show', {}); // where apps bring its items up to date
+    setImmediate(() => setImmediate(() => item.submenu?.emit('menu-will-close', {})));
+    return findItem(item.submenu, rest);
   }
-  function chooseMenu(labels, id) {
-    const open = popup;
-    const { item, ...problem } = findItem(open?.menu ?? electron.Menu.getApplicationMenu(), labels);
+  function chooseMenu(wanted, id) {
+    const focused = electron.BaseWindow.getFocusedWindow();
+    const window = popup?.window ?? (bars.get(focused) ? focused : owner(id));
+    const bar = process.platform === 'darwin' ? electron.Menu.getApplicationMenu() : bars.get(window);
+    const { item, ...problem } = findItem(popup?.menu ?? bar, wanted);
     if (!item) return problem;
-    popup = null;
     const contents = electron.webContents.getFocusedWebContents() ?? electron.webContents.fromId(id);
-    const window = open?.window ?? electron.BaseWindow.getFocusedWindow() ?? ownerOf(contents);
     // Outside our call, so that what the app's handler throws is uncaught, as after a real click.
     return new Promise((resolve) => setImmediate(() => {
       resolve(null);
-      item.click({}, window, contents);
-      open?.menu.emit('menu-will-close', {});
-      open?.callback?.();
+      closePopup();
+      item.click({}, process.platform === 'darwin' ? focused ?? window : window, contents);
     }));
   }
 
-  const viewsOf = (view) => [view, ...view.children.flatMap(viewsOf)];
+  // A view's own bounds and visibility are relative to its parent view.
+  function viewsOf(view, parent = { bounds: { x: 0, y: 0 }, visible: true }) {
+    const own = view.getBounds();
+    const bounds = { ...own, x: parent.bounds.x + own.x, y: parent.bounds.y + own.y };
+    const facts = { contents: view.webContents, bounds, visible: parent.visible && (view.getVisible?.() ?? true) };
+    return [facts, ...view.children.flatMap((child) => viewsOf(child, facts))];
+  }
   function windows() {
     const listed = [];
     const add = (contents, facts) => listed.push({
@@ -149,10 +196,8 @@
         focused: window.isFocused(), modal: window.isModal(), bounds: window.getBounds(),
         content_bounds: window.getContentBounds(),
       });
-      for (const view of viewsOf(window.contentView)) {
-        if (!alive(view.webContents)) continue;
-        const visible = window.isVisible() && (view.getVisible?.() ?? true);
-        add(view.webContents, { parent: title, visible, bounds: view.getBounds() });
+      for (const { contents, bounds, visible } of viewsOf(window.contentView)) {
+        if (alive(contents)) add(contents, { parent: title, visible: visible && window.isVisible(), bounds });
       }
     }
     for (const contents of electron.webContents.getAllWebContents().filter(alive).sort((a, b) => a.id - b.id)) {
@@ -162,8 +207,9 @@
     }
     return listed;
   }
-  function ownerOf(contents) {
-    const holds = (window) => viewsOf(window.contentView).some((view) => view.webContents === contents);
+  function owner(id) {
+    const contents = electron.webContents.fromId(id);
+    const holds = (window) => viewsOf(window.contentView).some((view) => view.contents === contents);
     return electron.BrowserWindow.fromWebContents(contents) ?? electron.BaseWindow.getAllWindows().find(holds);
   }
 
@@ -181,7 +227,6 @@
     contents.on('-run-dialog', () => {});
   });
 
-  const owner = (id) => ownerOf(electron.webContents.fromId(id));
   return {
     release,
     windows,
@@ -194,7 +239,7 @@
     readClipboard: () => electron.clipboard.readText(),
     writeClipboard: (content) => {
       if (!electron.ClipboardItem) return electron.clipboard.write(content);
-      const parts = Object.entries({ 'text/plain': content.text, 'text/html': content.html }).filter(([, it]) => it);
+      const parts = Object.entries({ 'text/plain': content.text, 'text/html': content.html }).filter(([, it]) => it !== undefined);
       return electron.clipboard.write([new electron.ClipboardItem(Object.fromEntries(parts))]);
     },
     quit: () => { setImmediate(() => app.quit()); },

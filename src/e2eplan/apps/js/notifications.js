@@ -1,7 +1,12 @@
-// Runs in each page. Its notifications are reported, not shown on the user's desktop.
-(mark) => {
-  if (!window.Notification) return;
+// Runs in each page, and in the world of its preloads. Notifications are reported, not shown on the user's desktop.
+if (window.Notification) {
   const { debug } = console;
+  const defaults = { body: '', tag: '', icon: '', lang: '', dir: 'auto', data: null, requireInteraction: false, silent: null };
+  const fire = (notification, type) => setTimeout(() => {
+    const event = new Event(type);
+    notification.dispatchEvent(event);
+    notification[`on${type}`]?.(event);
+  });
   window.Notification = class Notification extends EventTarget {
     static permission = 'granted';
 
@@ -10,12 +15,19 @@
       return 'granted';
     }
 
-    constructor(title, options = {}) {
+    #open = true;
+
+    constructor(title, options) {
       super();
-      Object.assign(this, { body: '', ...options, title });
-      debug(mark + JSON.stringify({ title: String(title), body: String(this.body) }));
+      const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
+      Object.assign(this, defaults, Object.fromEntries(given), { title: String(title) });
+      debug(`e2e:notification ${JSON.stringify({ title: this.title, body: String(this.body) })}`);
+      fire(this, 'show');
     }
 
-    close() {}
+    close() {
+      if (this.#open) fire(this, 'close');
+      this.#open = false;
+    }
   };
-};
+}

@@ -3,6 +3,9 @@ const { ipcRenderer, shell } = require('electron');
 
 if (shell) {
   shell.openExternal = async (url) => ipcRenderer.send('e2e:opened', url);
-  shell.openPath = async (path) => { ipcRenderer.send('e2e:opened', path); return ''; };
+  shell.openPath = async (path) => {
+    ipcRenderer.send('e2e:opened', path);
+    return require('node:fs').existsSync(path) ? '' : 'Failed to open path';
+  };
   shell.showItemInFolder = (path) => ipcRenderer.send('e2e:opened', path);
 }

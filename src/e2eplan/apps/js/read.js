@@ -5,46 +5,65 @@
     return assigned?.length ? assigned : [...(node.shadowRoot ?? node).childNodes];
   };
   // The text that a person sees: hidden children are left out, and blocks are set apart.
-  function textOf(node, top) {
-    if (node.nodeType === Node.TEXT_NODE) return node.data;
-    if (node.nodeType !== Node.ELEMENT_NODE) return '';
-    const { display } = getComputedStyle(node);
-    if (display === 'none' && !top) return '';
-    if (node.localName === 'textarea' && top) return node.value;
+  function textOf(node, top = node) {
+    const { display, visibility } = getComputedStyle(node);
+    if (display === 'none' && node !== top) return '';
+    if (node.localName === 'textarea' && node === top) return node.value;
     if (node.localName === 'input' && ['button', 'submit', 'reset'].includes(node.type)) return node.value;
-    const text = childrenOf(node).map((child) => textOf(child, false)).join('');
+    const shows = visibility === 'visible' || getComputedStyle(top).visibility !== 'visible';
+    const folded = node.localName === 'details' && !node.open;
+    const text = childrenOf(node).filter((child) => !folded || child.localName === 'summary').map((child) => {
+      if (child.nodeType === Node.ELEMENT_NODE) return textOf(child, top);
+      return child.nodeType === Node.TEXT_NODE && shows ? child.data : '';
+    }).join('');
     return node.localName !== 'br' && /^(inline|contents|ruby)/.test(display) ? text : ` ${text} `;
   }
-  function isVisible(element) {
-    const style = getComputedStyle(element);
-    if (style.display === 'contents') return [...element.children].some(isVisible) || textOf(element, true).trim() !== '';
-    const { width, height } = element.getBoundingClientRect();
-    return style.visibility === 'visible' && width > 0 && height > 0 && (element.checkVisibility?.() ?? true);
+  function isVisible(node) {
+    let measured = node;
+    if (node.nodeType === Node.ELEMENT_NODE) {
+      const { display, visibility } = getComputedStyle(node);
+      if (display === 'contents') return childrenOf(node).some(isVisible);
+      if (visibility !== 'visible' || !node.checkVisibility()) return false;
+    } else {
+      measured = new Range();
+      measured.selectNode(node);
+    }
+    const { width, height } = measured.getBoundingClientRect();
+    return width > 0 && height > 0;
   }
-  const control = (element) => (element.localName === 'label' && element.control) || element;
+  // As in Playwright, a part of a button, a check box or a label stands for that control.
+  function control(element) {
+    if (element.matches('a, input, textarea, select, option, optgroup') || element.isContentEditable) return element;
+    return element.closest('button, [role=button], [role=checkbox], [role=radio]') ?? element.closest('label')?.control ?? element;
+  }
+  function isAriaDisabled(element) {
+    const said = element.ariaDisabled?.toLowerCase();
+    const outer = element.parentElement ?? element.getRootNode().host;
+    return said === 'true' || (said !== 'false' && Boolean(outer) && isAriaDisabled(outer));
+  }
   const readers = {
     count: () => true,
     visible: isVisible,
-    text: (element) => textOf(element, true).replace(/\u200b/g, '').replace(/\s+/g, ' ').trim(),
-    enabled: (element) => !control(element).matches(':disabled') && !element.closest('button:disabled')
-      && element.closest('[aria-disabled]')?.getAttribute('aria-disabled') !== 'true',
+    text: (element) => textOf(element).replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim(),
+    enabled: (element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)),
     checked(element) {
       const box = control(element);
       if (['checkbox', 'radio'].includes(box.type)) return box.checked;
-      return box.hasAttribute('aria-checked') ? box.getAttribute('aria-checked') === 'true' : null;
+      const checkable = box.ariaChecked !== null || /^(switch|(menuitem)?(checkbox|radio))$/.test(box.role);
+      return checkable ? box.ariaChecked?.toLowerCase() === 'true' : null;
     },
     focused: (element) => element.getRootNode().activeElement === element,
     value(element) {
-      const field = control(element);
+      const field = 'value' in element ? element : control(element);
       if (field.localName === 'select' && field.multiple) return [...field.selectedOptions].map(({ value }) => value);
       if (field.isContentEditable) return field.innerText;
-      return field.value === undefined ? null : String(field.value);
+      return field.value === undefined || field.localName === 'li' ? null : String(field.value);
     },
     attributes: (element) => Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
     style(element) {
       const style = getComputedStyle(element);
       const shorthands = ['margin', 'padding', 'border', 'border-radius', 'border-color', 'background', 'overflow', 'gap'];
-      const own = [...(element.computedStyleMap?.().keys() ?? [])].filter((name) => name.startsWith('--'));
+      const own = [...element.computedStyleMap().keys()].filter((name) => name.startsWith('--'));
       return Object.fromEntries([...style, ...shorthands, ...own].map((name) => [name, style.getPropertyValue(name)]));
     },
     box(element) {

@@ -1,25 +1,33 @@
 // Samples one probe at every mutation and every frame. Returns a function that stops, and gives each distinct sample.
-(find, read, order) => {
+(find, read, json, order) => {
   const samples = [];
   let last;
   let gap = false;
   let running = true;
 
+  // A Content Security Policy lets code be compiled only now, while the debugger is calling.
+  let state = () => (0, eval)(order.state);
+  try {
+    if (order.state) state = (0, eval)(`() => (${order.state.replace(/;$/, '')}\n)`);
+  } catch { /* several statements */ }
+
   function sample() {
-    let value;
+    let text = '{}';
     try {
+      let value;
       if (order.state) {
-        value = (0, eval)(order.state);
+        value = state();
         if (typeof value === 'function') value = value();
         if (value instanceof Promise) return; // cannot be had within the frame; the ordinary reads cover it
       } else {
         const elements = find(order.target, order.attribute);
         value = elements && read(elements, order.reading);
       }
-    } catch {
+      text = json({ value });
+    } catch (error) {
+      if (error instanceof EvalError) return; // the policy forbids it; the ordinary reads cover that too
       if (!order.state) gap = true;
     }
-    const text = JSON.stringify({ value });
     if (text !== last && samples.length >= 20000) gap = true;
     else if (text !== last) samples.push(text);
     last = text;
