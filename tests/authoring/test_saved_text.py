@@ -31,7 +31,23 @@ def test_any_value_reads_back(data, plan):
     assert plain_data(read_value(text))["cases"][-1] == {"with": data}
 
 
-@pytest.mark.parametrize("plan", ["cases: [a]\n", '{"cases": [\n  "a"\n]}\n', "title: a\n"])
+@pytest.mark.parametrize(
+    ("plan", "saved"),
+    [
+        ("cases: []", "cases:\n  - id: b\n"),
+        ("title: 你好😀\ncases: [ ]  # none yet\ntags: a\n", "title: 你好😀\ncases:  # none yet\n  - id: b\ntags: a\n"),
+        ("cases: [{id: 你}, {id: '#'}]\r\n", "cases:\r\n  - {id: 你}\r\n  - {id: '#'}\r\n\r\n  - id: b\r\n"),
+        (
+            "cases: [\n  # Mine.\n  {id: a,\n    how: []},\n]\ntags: a\n",
+            "cases:\n  # Mine.\n  - {id: a,\n    how: []}\n\n  - id: b\ntags: a\n",
+        ),
+    ],
+)
+def test_cases_in_brackets_become_a_list_with_dashes(plan, saved):
+    assert with_case(Path("plan.yaml"), plan, {"id": "b"}) == saved
+
+
+@pytest.mark.parametrize("plan", ["cases: a\n", '{"cases": [\n  "a"\n]}\n', "title: a\n"])
 def test_a_plan_that_cannot_be_added_to_is_refused(plan):
     with pytest.raises(UsageError, match="cannot add"):
         with_case(Path("plan.yaml"), plan, {"id": "b"})

@@ -13,6 +13,7 @@ from e2eplan.agent.yaml_text import dump, read_value, with_case
 from e2eplan.authoring.first_plan import SCHEMAS, plans_folder, relative_path
 from e2eplan.base.errors import PlanError, Problem, UsageError
 from e2eplan.base.source import Plain, plain_data, shown_path
+from e2eplan.base.yaml_file import read_source
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import write_whole
 from e2eplan.lint.project import lint
@@ -81,6 +82,9 @@ class Draft:
 
     def _read(self, path: Path) -> Plan:
         plan = load_plan(self.project, path)
+        if not plan.raw.get("cases", True):  # a plan that waits for its first case is read as if it had one
+            text = with_case(path, read_source(path).text, _WORDS | {"how": [], "oracle": [_NO_CLAIM]})
+            plan = load_plan(self.project, path, Unsaved(path, text))
         if problems := self._problems(plan)[0]:
             raise PlanError(*problems)
         return plan

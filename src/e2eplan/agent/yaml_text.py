@@ -1,5 +1,6 @@
 """Writes YAML that reads back as it was given, and adds a case to a plan's text without touching the rest."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ import yaml
 from e2eplan.agent.reply import Unsaved
 from e2eplan.base import limits
 from e2eplan.base.errors import PlanError, UsageError
-from e2eplan.base.source import Map, Plain, Seq, plain_data, shown_path
+from e2eplan.base.source import Plain, plain_data, shown_path
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.base.yaml_writing import Dumper, style_of
 
@@ -72,15 +73,45 @@ def dump(value: Any) -> str:
     return text
 
 
+def _in_block_style(text: str) -> str:
+    """The text with a `-` before each case, if `cases` is written in brackets. Each case stays as it was typed."""
+    root: Any = yaml.compose(text, Loader=yaml.CSafeLoader)
+    key, cases = next((pair for pair in root.value if pair[0].value == "cases"), (root, root))
+    if root.flow_style or not getattr(cases, "flow_style", None):
+        return text
+    starts = [0, *itertools.accumulate(map(len, _LINE.findall(text)))]
+    inner = [mark for case in cases.value for mark in (case.start_mark, case.end_mark)]
+    edges = [starts[mark.line] + mark.column for mark in (cases.start_mark, *inner, cases.end_mark)]
+    line = ("\r\n" if "\r\n" in text else "\n") + " " * (key.start_mark.column + 2)
+    parts = [text[: edges[0]].rstrip()]
+    for index, (left, right) in enumerate(itertools.pairwise(edges)):
+        if index % 2:
+            parts.append(f"{line}- {text[left:right]}")
+        else:
+            parts += [line + comment for comment in re.findall(r"#[^\r\n]*", text[left:right])]
+    return "".join(parts) + text[edges[-1] :]
+
+
 def with_case(path: Path, text: str, case: dict[str, Any]) -> str:
     """The plan's text with one more case at the end of `cases`, in its own indentation and line ends."""
     bom, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
-    raw = load_yaml(Unsaved(path, text))
-    cases = raw.get("cases") if isinstance(raw, Map) else None
+    before = plain_data(load_yaml(Unsaved(path, text)))
     cannot = UsageError(f"cannot add to {shown_path(path)}: it must have `cases` as a list with `-` before each case")
-    if not isinstance(raw, Map) or "cases" not in raw or not (cases is None or isinstance(cases, Seq)):
+    if not isinstance(before, dict) or not isinstance(before.get("cases", ""), list | None):
         raise cannot
-    lines = list(filter(None, _LINE.findall(text)))
+    try:
+        longer = _lengthened(path, _in_block_style(text), case)
+        after = plain_data(load_yaml(Unsaved(path, longer), []))
+    except (PlanError, yaml.YAMLError):
+        raise cannot from None
+    if after | {"cases": after["cases"][:-1]} != before | {"cases": before["cases"] or []}:
+        raise cannot
+    return bom + longer
+
+
+def _lengthened(path: Path, text: str, case: dict[str, Any]) -> str:
+    raw = load_yaml(Unsaved(path, text))
+    cases, lines = raw["cases"], list(filter(None, _LINE.findall(text)))
     first = raw.key_at["cases"].line
     indent = " " * (raw.key_at["cases"].column + 1 if cases is None else cases.at.column - 1)
     end = min((at.line - 1 for at in raw.key_at.values() if at.line > first), default=len(lines))
@@ -90,12 +121,4 @@ def with_case(path: Path, text: str, case: dict[str, Any]) -> str:
     newline = "\r\n" if lines[0].endswith("\r\n") else "\n"
     added = "".join((indent + line if line else "") + newline for line in dump([case]).split("\n")[:-1])
     gap = newline * ((not lines[end - 1].endswith(("\n", "\r"))) + bool(cases))
-    longer = "".join([*lines[:end], gap, added, *lines[end:]])
-    try:
-        after = plain_data(load_yaml(Unsaved(path, longer), []))
-    except PlanError:
-        raise cannot from None
-    before = plain_data(raw)
-    if after | {"cases": after["cases"][:-1]} != before | {"cases": before["cases"] or []}:
-        raise cannot
-    return bom + longer
+    return "".join([*lines[:end], gap, added, *lines[end:]])
