@@ -6,6 +6,12 @@ import re
 
 WORDS = {"what": "It works.", "why": "It might not."}
 NO_APP = "cases:\n  - {id: first, what: a, why: b, how: [], oracle: [{that: c, expect: [{expr: 1, equals: 1}]}]}\n"
+HELLO = {"capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+
+
+def answer(client, line):
+    print(line, file=client.process.stdin, flush=True)
+    return json.loads(client.process.stdout.readline())
 
 
 def test_the_tools_and_wrong_calls(connect):
@@ -15,7 +21,15 @@ def test_the_tools_and_wrong_calls(connect):
     names = ["open", "look", "do", "check", "save", "close", "run", "list", "lint", "evidence", "help"]
     assert [tool["name"] for tool in tools] == names
     assert all(key["description"] for tool in tools for key in tool["inputSchema"]["properties"].values())
-    assert "did you mean `open`?" in client.refused("opn")
+    unknown = answer(client, '{"jsonrpc": "2.0", "id": 8, "method": "tools/call", "params": {"name": "opn"}}')["error"]
+    assert unknown["code"] == -32602 and "did you mean `open`?" in unknown["message"]
+    paging = answer(client, '{"jsonrpc": "2.0", "id": 9, "method": "tools/list", "params": {"cursor": "2"}}')
+    assert paging["error"]["code"] == -32602
+    assert answer(client, "{") == {"jsonrpc": "2.0", "id": None, "error": {"code": -32700, "message": "Parse error"}}
+    batch = json.dumps([{"jsonrpc": "2.0", "id": name, "method": "ping"} for name in "ab"])
+    assert answer(client, batch)["error"]["code"] == -32600
+    client.request("initialize", {**HELLO, "protocolVersion": "2025-03-26"})
+    assert sorted(reply["id"] for reply in answer(client, batch)) == ["a", "b"]
     assert "did you mean `steps`?" in client.refused("do", step="- click: a")
     assert "'screenshot'" in client.refused("look", at="picture")
     assert "call `open` first" in client.refused("look")
@@ -138,7 +152,7 @@ def test_a_case_joins_a_shared_plan_and_a_failure_is_the_runners(project, connec
 
 def test_a_cancelled_call_frees_the_app_and_teardown_runs_at_the_end(project, connect):
     started, ended = project.root / "started", project.root / "ended"
-    project.write("plans/host.yaml", f"teardown: [{{run: [touch, {json.dumps(str(ended))}]}}]\n{NO_APP}")
+    project.write("plans/host.yaml", f"teardown: [{{run: [touch, {json.dumps(str(ended))}]}}]\ncases: []\n")
     client = connect()
     client.call("open", plan="plans/host.yaml")
     steps = [{"run": ["touch", str(started)]}, {"file": "never", "exists": True, "within": "1h"}]
@@ -148,4 +162,6 @@ def test_a_cancelled_call_frees_the_app_and_teardown_runs_at_the_end(project, co
     client.send(method="notifications/cancelled", params={"requestId": waiting})
 
     assert client.call("do", steps="- expr: 1 + 1").endswith("-> 2")
+    client.call("check", that="Two.", expect="{expr: 1 + 1, equals: 2}")
+    assert "and it lints" in client.call("save", id="first", run=False, **WORDS)
     assert client.end() == 0 and ended.exists()

@@ -2,19 +2,24 @@
 
 import asyncio
 import itertools
+import sys
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
 
+import anyio
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
-from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 
 from e2eplan import __version__
 from e2eplan.agent import commands, tools
 from e2eplan.agent.evidence import read_evidence
 from e2eplan.agent.reply import Reply, refusal
 from e2eplan.agent.stage_process import StageProcess
-from e2eplan.base.errors import Blocked, UsageError
+from e2eplan.base.errors import Blocked, UsageError, unknown
+from e2eplan.fixtures.mcp.lines import Link, one_page, serve_lines
+from e2eplan.fixtures.mcp.messages import malformed_reply
 
 _LAST_TEARDOWN_SECONDS = 5
 
@@ -85,7 +90,7 @@ class Desk:
             await self._stage.stop()
 
 
-async def _list_tools(*_: Any) -> types.ListToolsResult:
+def _listed_tools() -> types.ListToolsResult:
     return types.ListToolsResult(
         tools=[
             types.Tool(
@@ -99,6 +104,22 @@ async def _list_tools(*_: Any) -> types.ListToolsResult:
     )
 
 
+async def _serve_stdio(server: Server[Any]) -> None:
+    stdin, stdout = anyio.wrap_file(sys.stdin.buffer), anyio.wrap_file(sys.stdout.buffer)
+
+    async def write(line: bytes) -> None:
+        await stdout.write(line + b"\n")
+        await stdout.flush()
+
+    async def incoming() -> AsyncIterator[bytes]:
+        async for line in stdin:
+            for message in await link.messages_in(line) if line.strip() else ():
+                yield message
+
+    link = Link(write)
+    await serve_lines(server, incoming(), link.send, lambda line: link.send(malformed_reply(line, link.revision)))
+
+
 async def serve() -> None:
     """Serves one client on the standard streams, until its input ends."""
     desk = Desk()
@@ -106,6 +127,8 @@ async def serve() -> None:
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if params.name not in tools.TOOLS:
+            raise MCPError(code=types.INVALID_PARAMS, message=unknown("tool", params.name, tools.TOOLS))
         count = itertools.count(1)
 
         async def on_line(line: str) -> None:
@@ -126,11 +149,14 @@ async def serve() -> None:
         return types.CallToolResult(content=content, is_error=reply.is_error)
 
     server: Server[Any] = Server(
-        "e2e", version=__version__, instructions=tools.INSTRUCTIONS, on_list_tools=_list_tools, on_call_tool=call_tool
+        "e2e",
+        version=__version__,
+        instructions=tools.INSTRUCTIONS,
+        on_list_tools=one_page(_listed_tools()),
+        on_call_tool=call_tool,
     )
     try:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+        await _serve_stdio(server)
     finally:
         with suppress(TimeoutError):
             await asyncio.wait_for(desk.close(), _LAST_TEARDOWN_SECONDS)

@@ -181,8 +181,6 @@ def input_schema(tool: type[Call]) -> dict[str, Any]:
 
 def read_call(name: str, arguments: dict[str, Any]) -> Call:
     """Raises UsageError, which says how to put the call right."""
-    if name not in TOOLS:
-        raise UsageError(unknown("tool", name, TOOLS))
     fields = TOOLS[name].model_fields
     try:
         return TOOLS[name].model_validate({key: value for key, value in arguments.items() if value is not None})
