@@ -19,6 +19,7 @@ from e2eplan.run.fixture_host import SessionHost
 from e2eplan.run.performer import Performer, Progress
 from e2eplan.run.results import applies, blank_result, place_of, redacted
 from e2eplan.run.session import DRIVER_LOST, Session
+from e2eplan.run.user_code import still_running
 from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.waiting import bounded, until
 from e2eplan.system.sandbox import why_no_room
@@ -144,6 +145,16 @@ class CaseRun:
         self.performer.hollow_until = None
         await self.conclude(error, hollow=hollow_seconds is not None)
 
+    def _stuck(self) -> list[str]:
+        """What a step that ran out of time may have been waiting for."""
+        stopped = [f"{name} is stopped by a signal" for name in self.session.suspended()]
+        owed = [
+            f"fixture `{name}` has not answered {request}"
+            for name, fixture in self.session.fixtures.items()
+            for request in fixture.unanswered()
+        ]
+        return [*stopped[:5], *owed[:5], *still_running()[:5]]
+
     async def conclude(self, error: Failure | Blocked | None, *, hollow: bool = False) -> None:
         expected = next(((i, failure) for i, failure in self.performer.tolerated.items() if failure), None)
         if cause := why_no_room(self.session.sandbox.private) or (error and await self._broken_machine()):
@@ -152,7 +163,7 @@ class CaseRun:
         if isinstance(error, Blocked):
             self.result.verdict, self.result.reason = "blocked", str(error)
         elif error:
-            error.details += [f"{name} is stopped by a signal" for name in self.session.suspended()[:5]]
+            error.details += self._stuck()
             self._record(error, self.performer.claim)
             if self.known and not self.known.claim:
                 self.result.verdict, self.result.reason = "known", self.known.reason

@@ -3,8 +3,11 @@
 import asyncio
 import concurrent.futures
 import inspect
+import sys
 import threading
+import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure
@@ -28,6 +31,20 @@ def in_thread(work: Callable[[], Any]) -> "asyncio.Future[Any]":
 
     threading.Thread(target=run, name=THREAD_NAME, daemon=True).start()
     return asyncio.wrap_future(result)
+
+
+def still_running() -> list[str]:
+    """Each plain function that has not returned, and the line that it is at."""
+    frames, found = sys._current_frames(), []
+    for thread in threading.enumerate():
+        if thread.name == THREAD_NAME and (frame := frames.get(thread.ident or 0)):
+            own = [
+                call for call in traceback.extract_stack(frame) if call.filename not in (__file__, threading.__file__)
+            ]
+            found += [
+                f"`{call.name}` is still running, at {Path(call.filename).name}:{call.lineno}" for call in own[:1]
+            ]
+    return found
 
 
 async def call_user_function(function: PythonFunction, context: Any, arguments: dict[str, Any]) -> Any:
