@@ -6,11 +6,12 @@ from pathlib import Path
 from e2eplan.agent import tools
 from e2eplan.agent.reply import PAGE_CHARACTERS, Reply, paged
 from e2eplan.apps.base import NOISE
+from e2eplan.base.compare import shortened
 from e2eplan.base.errors import UsageError, unknown
 from e2eplan.base.source import shown_path
 from e2eplan.evidence.reader import read_journal, read_run
 from e2eplan.evidence.records import CaseResult, Run
-from e2eplan.report.text import as_json, explanation, shortened, tally
+from e2eplan.report.text import as_json, explanation, tally
 
 _FOR_THE_REPORT = ("timeline.js", "app.log.jsonl")
 

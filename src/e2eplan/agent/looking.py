@@ -11,12 +11,13 @@ from e2eplan.agent.recorder import Recorder
 from e2eplan.agent.reply import Reply, Unsaved, paged
 from e2eplan.agent.snapshot import snapshot
 from e2eplan.agent.yaml_text import dump, read_value
+from e2eplan.base.compare import shortened
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.base.source import Position
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.writer import HEAD_BYTES
-from e2eplan.report.text import as_json, shortened
+from e2eplan.report.text import as_json
 from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one, not_one, read_elements

@@ -10,6 +10,7 @@ from e2eplan.agent import tools
 from e2eplan.agent.draft import Draft, Entry, read_steps
 from e2eplan.agent.portable import portable
 from e2eplan.agent.reply import Reply, paged
+from e2eplan.base.compare import shortened
 from e2eplan.base.errors import Blocked, Failure, UsageError
 from e2eplan.base.matchers import MATCHERS
 from e2eplan.base.picks import Missing
@@ -17,7 +18,7 @@ from e2eplan.base.source import Position
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.plan.models import CASE_SECONDS
 from e2eplan.plan.plans import Case
-from e2eplan.report.text import as_json, shortened
+from e2eplan.report.text import as_json
 from e2eplan.run.case_run import CaseRun
 from e2eplan.run.jobs import Settings
 from e2eplan.run.machine import Machine

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from e2eplan.base.compare import shortened
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import SourceFile, shown_path
-from e2eplan.report.text import printable, shortened, without_colour
+from e2eplan.report.text import printable, without_colour
 
 PAGE_CHARACTERS = 6000
 LINE_CHARACTERS = 1000

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from e2eplan.report.text import shortened
+from e2eplan.base.compare import shortened
 
 if TYPE_CHECKING:
     from playwright.async_api import Locator, Page

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from e2eplan.apps.spec import AppSpec
+from e2eplan.base.compare import shortened
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.system.processes import Owned, describe_exit
@@ -67,7 +68,7 @@ class App:
 
     def log_tail(self, lines: int) -> list[str]:
         latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
-        return [line if len(line) < 300 else line[:300] + "…" for line in latest if not NOISE.search(line)][-lines:]
+        return [shortened(line, 300) for line in latest if not NOISE.search(line)][-lines:]
 
     async def start(self) -> None:
         raise NotImplementedError

@@ -11,9 +11,8 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from e2eplan.apps.spec import AppSpec
-from e2eplan.base.spec import Spec
+from e2eplan.base.spec import Spec, listed
 from e2eplan.fixtures.base import FIXTURES
-from e2eplan.fixtures.rules import listed
 from e2eplan.plan.models import Config, PlanSpec
 from e2eplan.plan.project import load_installed_plugins
 from e2eplan.steps.base import STEPS, Probe, Step, as_list

@@ -9,13 +9,17 @@ from e2eplan.base.expressions import as_text
 from e2eplan.base.source import Plain, plain_data
 
 
+def shortened(text: str, most: int) -> str:
+    """The ellipsis also tells the redactor that a secret may have been cut there."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def show(value: Any, width: int = 300) -> str:
     if isinstance(value, bytes):
         return f"{len(value):,} bytes"
     if isinstance(value, str) and len(value) > width:  # a wait shows a whole log on each try
         value = value[:width]
-    text = json.dumps(plain_data(value), ensure_ascii=False, default=str)
-    return text if len(text) <= width else text[:width] + "…"
+    return shortened(json.dumps(plain_data(value), ensure_ascii=False, default=str), width)
 
 
 def is_number(value: Any) -> bool:
@@ -62,4 +66,4 @@ def differences(
 def text_diff(expected: str, actual: str) -> Iterator[str]:
     """A unified diff. A generator, as a waiting loop mostly asks only whether there is one."""
     lines = difflib.unified_diff(expected.split("\n"), actual.split("\n"), "expected", "actual", lineterm="", n=2)
-    return (line if len(line) <= 300 else line[:300] + "…" for line in lines)
+    return (shortened(line, 300) for line in lines)

@@ -196,7 +196,8 @@ def _beside_the_file(value: Any, info: Any) -> Path:
     return Path(os.path.normpath(info.context.at.folder / value))
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
+    """Lets a list of one be written without brackets."""
     return value if value is None or isinstance(value, list) else [value]
 
 
@@ -210,7 +211,7 @@ PlanPath = Annotated[Path, pydantic.PlainValidator(_beside_the_file), WithJsonSc
 """A path, made absolute from the file that names it."""
 Texts = Annotated[
     list[Text],
-    BeforeValidator(_listed),
+    BeforeValidator(listed),
     WithJsonSchema({"type": ["array", "string", "number"], "items": {"type": ["string", "number", "boolean"]}}),
 ]
 """A list of texts, where a single one needs no brackets."""

@@ -4,7 +4,8 @@ import difflib
 from itertools import zip_longest
 from typing import Any
 
-from e2eplan.report.text import as_json, shortened
+from e2eplan.base.compare import shortened
+from e2eplan.report.text import as_json
 
 _LINES = 300
 _LINE_CHARACTERS = 2000

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any, get_args
 
+from e2eplan.base.compare import shortened
 from e2eplan.evidence.records import CaseResult, Run, Verdict
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -17,10 +18,6 @@ def printable(text: str) -> str:
 
 def without_colour(text: str) -> str:
     return _COLOUR.sub("", text)
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def as_json(value: Any, indent: int | None = None) -> str:

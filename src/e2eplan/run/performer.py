@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.compare import show
+from e2eplan.base.compare import shortened, show
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.expressions import Scope
 from e2eplan.base.picks import Missing
@@ -36,7 +36,7 @@ def summarise(raw: Any, scope: Scope) -> str:
             value = raw[key]
         words.append(key if value is None else f"{key}: {value if isinstance(value, str) else show(value)}")
     line = " ".join(", ".join(words).split())
-    return line if len(line) <= 200 else line[:200] + "…"
+    return shortened(line, 200)
 
 
 class Performer:

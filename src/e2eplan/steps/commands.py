@@ -20,7 +20,6 @@ from e2eplan.steps.context import StepContext
 from e2eplan.steps.paths import in_workspace, input_path
 
 _REQUEST = re.compile(r"([A-Za-z]+) +(https?://\S.*)")
-_LOOPBACK = re.compile(r"https?://(localhost|127\.[\d.]+|\[::1\])[:/]")
 
 
 @step
@@ -107,12 +106,13 @@ class Request(Query):
     async def run(self, context: StepContext) -> Any:
         import httpx2
 
+        from e2eplan.system.http_client import client_for
+
         method, url = _method_and_url(self.request)
-        client = httpx2.AsyncClient(trust_env=not _LOOPBACK.match(url), verify=url.startswith("https"), timeout=None)
         body = bytearray()
         try:
             async with (
-                client,
+                client_for(url) as client,
                 client.stream(method, url, json=self.with_, content=self.body, headers=self.headers) as reply,
             ):
                 async for chunk in reply.aiter_bytes():
