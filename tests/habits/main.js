@@ -13,6 +13,7 @@ if (habit === 'relaunches' && globalThis.starts === 1) { app.relaunch(); app.exi
 if (!app.requestSingleInstanceLock()) app.exit(9);
 if (habit === 'cancels-quit') app.on('before-quit', (event) => event.preventDefault());
 if (habit === 'throws-at-start') throw new Error('no settings');
+if (habit === 'emits-at-start') process.emit('uncaughtException', new Error('no settings')); // as for a packaged ES module
 app.on('will-quit', () => fs.writeFileSync(path.join(app.getPath('userData'), 'farewell'), 'bye'));
 
 app.whenReady().then(async () => {

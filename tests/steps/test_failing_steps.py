@@ -76,6 +76,7 @@ PAGE = [
         "at any moment\nunseen is there",
     ),
     ("{always: [{hidden: alert}], do: [{reload: }]}", "had a gap"),
+    ("{click: popup}, {drag: words, to: {role: heading, window: {title: Other}}}", "cannot leave its window"),
     ("{goto: lost.html}", "ERR_FILE_NOT_FOUND"),
 ]
 HOST = [

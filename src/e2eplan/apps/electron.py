@@ -156,8 +156,7 @@ class ElectronApp(WindowApp):
     async def in_main(self, expression: str) -> Any:
         if self._launching:
             raise NotYet("the app is relaunching itself")
-        call = f"(async (it) => typeof it === 'function' ? it(electron) : it)(eval({json.dumps(expression)}))"
-        return await self._evaluate(f"((electron) => {call})(require('electron'))")
+        return await self._evaluate(f"((electron) => {expression})(require('electron'))")
 
     def printed(self, chunk: bytes) -> None:
         super().printed(chunk)

@@ -76,7 +76,7 @@ class Resize(InWindow, Action):
 
 @step
 class Menu(Action):
-    """Chooses an item by its labels, as in `[File, Save]`: in the context menu that is open, else in the app's menu."""
+    """Chooses an item by its labels, as in `[File, Save]`: in the context menu that is open, else in the menu bar."""
 
     menu: Annotated[Texts, Field(min_length=1)]
     needs = "window"

@@ -16,7 +16,7 @@ from e2eplan.steps.context import StepContext
 from e2eplan.steps.on_element import timeout_ms
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one
 
-_EVALUATE = f"(source) => ({script('evaluate')})({script('json')}, source)"
+_EVALUATE = f"(...given) => ({script('evaluate')})({script('json')}, ...given)"
 
 
 class InWindow(Step):
@@ -37,8 +37,10 @@ class JavaScript(InWindow):
 
     async def evaluate(self, context: StepContext) -> Any:
         if self.process == "main":
-            return await context.window_app.in_main(self.source)
-        reply = await (await context.window_app.page(self.window)).evaluate(_EVALUATE, self.source)
+            call = f"({_EVALUATE})({json.dumps(self.source)}, (source) => eval(source), electron)"
+            reply = await context.window_app.in_main(call)
+        else:
+            reply = await (await context.window_app.page(self.window)).evaluate(_EVALUATE, self.source)
         return Missing(reply["why"]) if reply["json"] is None else json.loads(reply["json"])
 
 

@@ -72,16 +72,11 @@ cases:
     oracle: [{that: It started twice., expect: [{state: starts, process: main, equals: 2}]}]
 
   - id: failed-throws-at-start  # says: uncaught exception in the main process: Error: no settings
-    env: {HABIT: throws-at-start}
+    matrix: {habit: [throws-at-start, emits-at-start]}
+    env: {HABIT: "${{ habit }}"}
     what: An exception in the main script is the failure.
     why: Electron would show a box and wait.
     how: []
-    oracle: [{that: It is idle., expect: [{text: status, equals: idle}]}]
-
-  - id: failed-exception-by-hand  # says: uncaught exception in the main process: Error: bad import
-    what: An exception that Electron emits by hand fails the case.
-    why: That is how it tells of a packaged ES module that throws as it loads.
-    how: [{eval: "process.emit('uncaughtException', new Error('bad import'))", process: main}]
     oracle: [{that: It is idle., expect: [{text: status, equals: idle}]}]
 
   - id: failed-page-throws  # says: uncaught exception in the page: Error: kaboom

@@ -223,6 +223,7 @@ cases:
       - reload:
       - {text: status, equals: idle}
       - {eval: "await Promise.resolve(new Map([['a', 1]]))", equals: {a: 1}}
+      - {eval: "await Promise.resolve(new Set([electron.app.name]))", process: main, equals: [habits]}
       - {eval: "console.warn('careful')"}
       - {eval: "console.log('from main')", process: main}
       - {screenshot: pad, at: pad}

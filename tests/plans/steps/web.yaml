@@ -21,6 +21,10 @@ cases:
       - {text: status, equals: "007"}
       - {answer: save, with: kept.txt}
       - click: download
+      - {native: , pick: "downloads[].state", equals: [completed]}
+      - {answer: save, with: kept.txt/below-a-file}
+      - click: download
+      - {native: , pick: "downloads[].state", equals: [completed, interrupted]}
       - {paste: zone, with: hello}
       - {clipboard: , equals: hello}
       - click: popup

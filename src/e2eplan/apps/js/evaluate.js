@@ -1,13 +1,13 @@
 // Runs a plan's JavaScript and gives {json}, in which undefined is told apart from null.
-async (json, source) => {
+async (json, source, run = eval, ...given) => {
   let value;
   try {
-    value = (0, eval)(source);
+    value = run(source);
   } catch (error) {
     if (!(error instanceof SyntaxError && /await/.test(error.message + source))) throw error;
-    value = (0, eval)(`(async () => (${source}))()`);
+    value = run(`(async () => (${source}))()`);
   }
-  value = await (typeof value === 'function' ? value() : value);
+  value = await (typeof value === 'function' ? value(...given) : value);
   try {
     return { json: json(value) ?? null, why: 'the value is undefined' };
   } catch (error) {
