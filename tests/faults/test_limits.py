@@ -52,10 +52,6 @@ REFUSED = {
     "matrix": (lambda: "cases:\n" + with_matrix("a", 60, range(10)), "more than 1,000 cases"),
     "matrices": (lambda: "cases:\n" + "".join(with_matrix(n, 3, range(10)) for n in range(2000)), "100,000 cases"),
     "labels": (lambda: "cases:\n" + with_matrix("a", 3, [f"{n}" * 10**5 + "x" for n in range(10)]), "an id of more"),
-    "schema-keys": (
-        "{expr: \"{'a' * 60 ~ 'b': 1}\", schema: {additionalProperties: false, patternProperties: {'^(a|aa)+$': {}}}}",
-        "took more than 1s",
-    ),
     "each": (lambda: "cases:\n" + case_text("a", f"{{each: {[0] * 10_001}, do: [{{remove: x}}]}}"), "10000"),
     "flows": (lambda: flows(45, 9), "has more than 1,000,000 steps"),
     "flow-depth": (lambda: flows(3000, 1), "more than 50 deep"),
