@@ -10,6 +10,8 @@ fs.appendFileSync(starts, 'x');
 globalThis.starts = fs.readFileSync(starts).length;
 
 if (habit === 'relaunches' && globalThis.starts === 1) { app.relaunch(); app.exit(0); }
+// On a busy machine the inspector may not get to send its last messages. This one never does.
+if (habit === 'relaunches-unheard' && globalThis.starts === 1) { require('node:inspector').close(); app.relaunch(); app.exit(0); }
 if (!app.requestSingleInstanceLock()) app.exit(9);
 if (habit === 'cancels-quit') app.on('before-quit', (event) => event.preventDefault());
 if (habit === 'throws-at-start') throw new Error('no settings');

@@ -1,62 +1,22 @@
 """An Electron app, unpackaged or packaged, with its main process hooked before the app's code runs."""
 
 import asyncio
-import json
 import re
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Error, Page
 
-from e2eplan.apps import scripts
+from e2eplan.apps import hooks
 from e2eplan.apps.base import AppHost
-from e2eplan.apps.desktop import Desktop
+from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
-from e2eplan.apps.paused import Launch
 from e2eplan.apps.spec import AppSpec
-from e2eplan.apps.unpackaged import demand_built
-from e2eplan.apps.window_app import WindowApp, chromium_flags
+from e2eplan.apps.window_app import WindowApp
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
-from e2eplan.system.binaries import find_electron, find_executable
-from e2eplan.system.openers import catch_openers, opened_file
-from e2eplan.system.sandbox import Sandbox
+from e2eplan.system.openers import opened_file
 
-_HOOKS = "globalThis[Symbol.for('e2e')]"
 _THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
-_NATIVE_DIALOGS = ("open", "save", "message")
-
-
-def _hooks(sandbox: Sandbox, flags: list[str]) -> str:
-    options = {
-        "answers": {kind: [] for kind in _NATIVE_DIALOGS},
-        "flags": flags,
-        "downloads": str(sandbox.downloads),
-        "preload": str(scripts.FOLDER / "preload.js"),
-    }
-    report = "((send) => (event, facts) => send(JSON.stringify({event, facts})))(e2eReport)"
-    return f"{_HOOKS} = ({scripts.script('main-hooks')})(require, {report}, {json.dumps(options)})"
-
-
-async def electron_launch(
-    spec: AppSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop, changes: dict[str, Any] | None = None
-) -> Launch:
-    """`changes` replace the `program`, `args` and `cwd`, as after `app.relaunch()`."""
-    if spec.electron:
-        demand_built(spec.electron)
-        program, own = find_electron(spec.electron), [str(spec.electron), *spec.args]
-    else:
-        assert spec.executable
-        program, own = find_executable(spec.executable), spec.args
-    env = {**await desktop.display.environment(), **env}
-    env.pop("ELECTRON_RUN_AS_NODE", None)
-    catch_openers(sandbox.private, env)
-    flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data)]
-    if desktop.display.virtual:  # Xvfb has no GPU, and Chromium takes seconds to find that out
-        flags.append("--disable-gpu")
-    changes = changes or {}
-    argv = [str(changes.get("program", program)), *flags, *changes.get("args", own)]
-    return Launch(argv, env, Path(changes.get("cwd", spec.cwd or sandbox.workspace)), _hooks(sandbox, flags))
 
 
 class ElectronApp(WindowApp):
@@ -64,6 +24,7 @@ class ElectronApp(WindowApp):
         super().__init__(spec, host, env)
         self.events.opened_file = opened_file(host.sandbox.private)
         self._inspector: Inspector | None = None
+        self._reports: hooks.Reports | None = None
         self._ids: dict[Page, int | None] = {}
         self._windows: list[dict[str, Any]] = []
         self._relaunch: dict[str, Any] | None = None  # the app's own call of app.relaunch()
@@ -99,15 +60,16 @@ class ElectronApp(WindowApp):
             if self._inspector:
                 await self._call("release")
         except (Error, Failure) as error:  # an app that ends meanwhile is dealt with by `exited`
-            if self._relaunch is None and not isinstance(error, Gone):
+            if not self._will_relaunch() and not isinstance(error, Gone):
                 raise
         await self.first_window()
 
     async def _resume(self, inspector: Inspector) -> None:
-        inspector.listeners["Runtime.bindingCalled"] = lambda call: self._on_report(**json.loads(call["payload"]))
-        for kind in _NATIVE_DIALOGS:
+        self._reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
+        inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
+        for kind in hooks.NATIVE_DIALOGS:
             for reply in self.host.answers[kind]:
-                await inspector.evaluate(f"{_HOOKS}.arm(...{json.dumps([kind, reply])})", wait=False)
+                await inspector.evaluate(hooks.call("arm", kind, reply), wait=False)
         await inspector.send("Debugger.disable")
 
     def _on_report(self, event: str, facts: dict[str, Any]) -> None:
@@ -151,7 +113,7 @@ class ElectronApp(WindowApp):
             raise
 
     async def _call(self, hook: str, *arguments: Any) -> Any:
-        return await self._evaluate(f"{_HOOKS}.{hook}(...{json.dumps(arguments)})")
+        return await self._evaluate(hooks.call(hook, *arguments))
 
     async def in_main(self, expression: str) -> Any:
         if self._launching:
@@ -167,12 +129,18 @@ class ElectronApp(WindowApp):
     async def arm(self, kind: str, reply: Any) -> None:
         await super().arm(kind, reply)
         # The main process has its own copy, as a synchronous dialog cannot wait for us. A new process gets all of ours.
-        if kind in _NATIVE_DIALOGS and self.process and self.process.returncode is None:
+        if kind in hooks.NATIVE_DIALOGS and self.process and self.process.returncode is None:
             with suppress(NotYet):
                 await self._call("arm", kind, reply)
 
+    def _will_relaunch(self) -> bool:
+        """Asked once the process is ending."""
+        if self._reports:
+            self._reports.catch_up()
+        return self._relaunch is not None
+
     def _wait_for_relaunch(self) -> None:
-        if self._relaunch is not None and not self.ending:
+        if self._will_relaunch() and not self.ending:
             raise NotYet("the app is relaunching itself")
 
     def demand_running(self) -> None:
@@ -181,7 +149,7 @@ class ElectronApp(WindowApp):
         super().demand_running()
 
     async def exited(self, code: int) -> None:
-        if self._relaunch is None:
+        if not self._will_relaunch():
             return await super().exited(code)
         if self._launching:
             self._launching.cancel()
@@ -206,7 +174,7 @@ class ElectronApp(WindowApp):
     async def disconnect(self) -> None:
         if self._inspector:
             self._inspector.close()
-        self._windows, self._ids = [], {}
+        self._windows, self._ids, self._reports = [], {}, None
         await super().disconnect()
 
     async def settle(self) -> None:

@@ -17,7 +17,7 @@ async def launch_ahead(session: Session) -> None:
         return
     if plan.prepares:  # what `prepare` writes must be there before the process starts
         return
-    from e2eplan.apps.electron import electron_launch
+    from e2eplan.apps.electron_launch import electron_launch
     from e2eplan.apps.paused import Paused
 
     with suppress(Failure, Blocked, OSError):  # it needs a fixture that is not up yet, or will fail in its turn

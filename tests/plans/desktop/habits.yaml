@@ -1,7 +1,7 @@
 app: {electron: ../../habits}
 cases:
   - id: passed-unusual-windows
-    matrix: {habit: [late, hidden-first, base-window, relaunches]}
+    matrix: {habit: [late, hidden-first, base-window, relaunches, relaunches-unheard]}
     env: {HABIT: "${{ habit }}"}
     what: The main window is found however the app opens it.
     why: Few apps open one plain window.
