@@ -36,8 +36,9 @@ class PageLink:
             send("Page.enable"),
             send("Runtime.enable"),
             send("Runtime.addBinding", name="e2eWake", executionContextName="e2e"),
-            send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="e2e", runImmediately=True),
         )
+        # Only now: a page that moves to a new process meanwhile could get the script ahead of the binding.
+        await send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="e2e", runImmediately=True)
 
     async def read(self, expression: str) -> Any:
         """The value, or None if the expression throws or the page is going away."""
