@@ -15,11 +15,27 @@ from e2eplan.fixtures.serving import Served, serve
 from e2eplan.system.binaries import find_chromium
 from e2eplan.system.processes import spawn
 
+_FEATURES_OFF = (
+    *(
+        "Translate",
+        "OptimizationHints",
+        "MediaRouter",
+        "NetworkTimeServiceQuerying",
+        "AimEnabled",
+        "PreconnectToSearch",
+    ),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),  # a renderer for an address bar that nobody sees
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding"),
+)
 _FLAGS = (
     *("--no-first-run", "--no-default-browser-check", "--disable-sync", "--disable-default-apps", "--disable-quic"),
     *("--disable-extensions", "--disable-breakpad", "--no-pings", "--disable-domain-reliability"),
-    *("--disable-features=Translate,OptimizationHints,MediaRouter,NetworkTimeServiceQuerying", "--no-startup-window"),
-    *("--use-angle=swiftshader", "--enable-unsafe-swiftshader"),  # WebGL with no GPU
+    *("--disable-field-trial-config", f"--disable-features={','.join(_FEATURES_OFF)}", "--no-startup-window"),
+    # What Playwright counts on in a browser that it launches itself.
+    *("--disable-back-forward-cache", "--disable-popup-blocking", "--disable-hang-monitor"),
+    *("--disable-ipc-flooding-protection", "--force-color-profile=srgb"),
+    # Only WebGL is emulated. Drawing the whole page through an emulated GPU takes far more processor time.
+    *("--disable-gpu", "--enable-unsafe-swiftshader"),
 )
 
 

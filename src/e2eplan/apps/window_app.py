@@ -25,6 +25,7 @@ _FLAGS = (
     # A covered or hidden window keeps its timers, so that a case does not depend on what lies on top.
     *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
     "--disable-renderer-backgrounding",
+    "--allow-pre-commit-input",  # or input to a page that has loaded, but is not drawn yet, is dropped
     # Leave the user's keychain and network alone.
     *("--password-store=basic", "--use-mock-keychain", "--disable-background-networking"),
     *("--disable-component-update", "--disable-dev-shm-usage"),
