@@ -1,5 +1,6 @@
 # A web app that was never written for these tests: it has no test ids, shadow DOM throughout, and a
 # canvas that is drawn on with the pointer. Needs `scripts/setup --dev`.
+# Loading it takes seconds of processor time, so its slow steps have time limits that fit a shared machine.
 title: SVG-Edit draws, undoes and remembers
 app:
   web: ../../fixtures/third-party/node_modules/svgedit/dist/editor
@@ -11,16 +12,17 @@ cases:
     what: A rectangle is drawn with the pointer, undone, redone, and is still there after a reload.
     why: An editor that loses a drawing is worse than none.
     how:
-      - {click: {role: button, name: OK, in: {role: dialog, name: SVG-Edit storage preferences}}, within: 15s}
+      - {click: {role: button, name: OK, in: {role: dialog, name: SVG-Edit storage preferences}}, within: 30s}
       - press: r
       - drag: {css: "#svgroot"}
         by: [200, 120]
+        within: 15s
       - verify: drawn
       - screenshot: drawing
       - click: {css: "#tool_undo"}
       - verify: undone
       - click: {css: "#tool_redo"}
-      - reload:
+      - {reload: , within: 30s}
     oracle:
       - name: drawn
         that: The rectangle is as large as the drag.
