@@ -167,3 +167,9 @@ def test_no_word_is_lost_whatever_the_text(lines):
     for draft in drafts:
         cases = json.loads(json.dumps(load_yaml(SourceFile(Path("plan.yaml"), draft.text))))["cases"]
         assert len({case["id"] for case in cases}) == draft.cases
+
+
+def test_a_last_sentence_that_ends_in_a_blank_line_gives_a_plan_that_lints(project):
+    project.write("cases.md", "- **Oracle**:\n```\n\n")
+    assert project.e2e("import", "cases.md", "--out", "plans").status == 0
+    assert project.e2e("lint").status == 0

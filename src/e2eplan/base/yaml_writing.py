@@ -11,7 +11,8 @@ _NEEDS_ESCAPES = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\ufff
 
 
 def style_of(text: str) -> str | None:
-    if isinstance(unquoted(text), Plain) or _NEEDS_ESCAPES.search(text):
+    ends_blank = text == "\n" or text.endswith("\n\n")  # after such a block, PyYAML ends the document with `...`
+    if isinstance(unquoted(text), Plain) or _NEEDS_ESCAPES.search(text) or ends_blank:
         return '"'
     return "|" if "\n" in text else None
 
