@@ -16,8 +16,8 @@ from e2eplan.lint.project import lint
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import load_project
 from e2eplan.plan.requirement_ids import LONGEST_RANGE, IdFinder, spans, spell_out
-from e2eplan.requirements.prose import parse_prose
-from e2eplan.requirements.prose_plans import draft_plans
+from e2eplan.prose.drafts import draft_plans
+from e2eplan.prose.reading import parse_prose
 
 HERE = Path(__file__).parent
 PROJECT = load_project(None, HERE)

@@ -12,8 +12,8 @@ from e2eplan.base.source import SourceFile
 from e2eplan.lint.project import lint
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import load_project
-from e2eplan.run.jobs import Settings
-from e2eplan.run.results import blank_result, why_not_run
+from e2eplan.session.results import blank_result, why_not_run
+from e2eplan.session.settings import Settings
 
 STRAYS = [None, 0, -1, True, "", "text", "${{ vars }}", "${{", [], [None], [[1]], ["${{ vars }}"], {}, {"a": None}]
 PLANS = [REPOSITORY / "plans/permission-modes.yaml", TESTS / "plans/host/files.yaml", TESTS / "plans/steps/input.yaml"]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from e2eplan.base.errors import Failure
-from e2eplan.base.normalise import Normaliser, Rule
+from e2eplan.language.normalise import Normaliser, Rule
 
 HERE = {"workspace": "/tmp/a1/workspace", "root": "/tmp/a1", "fixtures.llm.url": "http://127.0.0.1:4100", "user": "kim"}
 THERE = {"workspace": "/var/b/ws", "root": "/var/b", "fixtures.llm.url": "http://127.0.0.1:5200", "user": "lee"}

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from e2eplan.base.errors import Failure
-from e2eplan.base.expressions import Scope
 from e2eplan.base.source import SourceFile
 from e2eplan.base.yaml_file import load_yaml
+from e2eplan.language.expressions import Scope
 
 PIECES = ["$", "{", "}", "{{", "}}", "{%", "%}", "{#", "'", '"', "\\", " ", "\n", "x", "1.10", "你"]
 awkward = st.lists(st.sampled_from([*PIECES, "${{", "${{ x }}"]), max_size=8).map("".join)

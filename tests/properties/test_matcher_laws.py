@@ -5,12 +5,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from e2eplan.base.errors import NotYet
-from e2eplan.base.expressions import Scope
-from e2eplan.base.matchers import Judge, Matchers
-from e2eplan.base.picks import MISSING
 from e2eplan.base.source import SourceFile
 from e2eplan.base.spec import resolve
 from e2eplan.base.yaml_file import load_yaml
+from e2eplan.language.expressions import Scope
+from e2eplan.language.matchers import Judge, Matchers
+from e2eplan.language.picks import MISSING
 
 texts = st.text("ab1 .你", max_size=4) | st.sampled_from(["true", "null", "1", "1.0"])
 numbers = st.integers(-3, 3) | st.sampled_from([0.5, -2.25, 10**20])

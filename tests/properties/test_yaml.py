@@ -4,8 +4,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from e2eplan.base.expressions import as_text
-from e2eplan.base.source import Map, Seq, SourceFile, plain_data
+from e2eplan.base.source import Map, Seq, SourceFile, as_text, plain_data
 from e2eplan.base.yaml_file import load_yaml
 
 words = st.text("abxy你é🙂", min_size=1, max_size=5)

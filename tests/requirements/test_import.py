@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from e2eplan.base.source import SourceFile
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.plan.requirement_documents import Requirements
-from e2eplan.requirements.prose_plans import draft_plans
+from e2eplan.prose.drafts import draft_plans
 
 PROSE = """\
 笔记测试计划

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from e2eplan.apps.spec import AppSpec
-from e2eplan.base.compare import shortened
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.evidence.writer import CaseEvidence
+from e2eplan.language.compare import shortened
 from e2eplan.system.processes import Owned, describe_exit
 from e2eplan.system.sandbox import Sandbox
 

@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.picks import Missing
+from e2eplan.language.picks import Missing
 
 
 class Gone(Failure):

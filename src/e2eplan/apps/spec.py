@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
-from e2eplan.base.patterns import Pattern, search
 from e2eplan.base.spec import Duration, PlanPath, Spec, Text, Texts
+from e2eplan.language.patterns import Pattern, search
 
 KINDS = ("electron", "executable", "web", "stdio")
 LAUNCH_SECONDS = 30.0

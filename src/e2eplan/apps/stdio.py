@@ -10,8 +10,8 @@ from typing import Any
 from e2eplan.apps.base import App, AppHost
 from e2eplan.apps.spec import AppSpec
 from e2eplan.base import limits
-from e2eplan.base.compare import show
 from e2eplan.base.errors import Failure
+from e2eplan.language.compare import show
 from e2eplan.system.processes import PIPE, describe_exit, spawn
 
 _FIELDS = ("id", "method", "params", "result", "error")

@@ -1,1 +1,1 @@
-"""Small leaves that any layer may use: errors, YAML with positions, expressions, matchers."""
+"""Small leaves that any layer may use: errors, positions, specs and YAML."""

@@ -1,5 +1,6 @@
 """Values read from YAML that remember where they stood and how they were typed."""
 
+import json
 import os
 import re
 from functools import cached_property
@@ -129,3 +130,10 @@ def plain_data(value: Any) -> Any:
     if isinstance(value, list):
         return [plain_data(item) for item in value]
     return value
+
+
+def as_text(value: Any) -> str:
+    """A value as it reads inside text: `true` and `null`, not Python's spelling."""
+    if value is None or isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)

@@ -9,18 +9,23 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Generic, Protocol, Self, TypeVar, get_args, get_origin
 
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationError, WithJsonSchema
 from pydantic_core import PydanticCustomError, core_schema
 
 from e2eplan.base.errors import Failure, Problem
-from e2eplan.base.expressions import Scope, as_text
-from e2eplan.base.source import Map, Plain, Position, Template, plain_data
+from e2eplan.base.source import Map, Plain, Position, Template, as_text, plain_data
 from e2eplan.base.validation import NO_EXPRESSION, is_about_a_template, problems_of
 
 T = TypeVar("T")
+
+
+class Scope(Protocol):
+    """What a spec needs of the names in scope."""
+
+    def expand(self, value: Any) -> Any: ...
 
 
 @dataclass

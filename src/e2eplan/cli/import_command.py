@@ -11,7 +11,7 @@ from e2eplan.evidence.writer import write_whole
 from e2eplan.lint.project import lint
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import absolute, find_config, load_project
-from e2eplan.requirements.prose_plans import draft_plans
+from e2eplan.prose.drafts import draft_plans
 
 PATH = click.Path(path_type=Path)
 

@@ -9,10 +9,10 @@ from e2eplan.cli.options import selection_options, shard_options, take_filters
 from e2eplan.cli.output import console, errors
 from e2eplan.plan.plans import Case
 from e2eplan.report.text import printable
-from e2eplan.run.jobs import Settings
-from e2eplan.run.results import why_not_run
 from e2eplan.run.selection import select
 from e2eplan.run.sharding import sharded
+from e2eplan.session.results import why_not_run
+from e2eplan.session.settings import Settings
 
 
 @click.command()

@@ -17,10 +17,10 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import load_plans
 from e2eplan.report.terminal import case_line
 from e2eplan.report.text import printable
-from e2eplan.run.jobs import Settings
 from e2eplan.run.proving import Fault, Proof, Prover, read_faults
 from e2eplan.run.runner import Runner, RunOptions, interruptible
 from e2eplan.run.selection import select
+from e2eplan.session.settings import Settings
 
 _STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "yellow"}
 

@@ -5,7 +5,7 @@ import click
 
 from e2eplan.base.memory import uncollected
 from e2eplan.cli.options import PATH, selection_options, shard_options, workers_option
-from e2eplan.run.child_start import early_worker
+from e2eplan.worker.child_start import early_worker
 
 
 @click.command()

@@ -19,11 +19,11 @@ from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
 from e2eplan.report.terminal import case_line, failure_lines, summary_line
 from e2eplan.report.text import printable
-from e2eplan.run.child_start import Child
-from e2eplan.run.jobs import INTERRUPTED, Settings
 from e2eplan.run.runner import Runner, RunOptions, interruptible
 from e2eplan.run.selection import select
-from e2eplan.run.user_code import in_thread
+from e2eplan.session.settings import INTERRUPTED, Settings
+from e2eplan.session.user_code import in_thread
+from e2eplan.worker.child_start import Child
 
 
 def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, str], **flags: Any) -> int:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from e2eplan.base.errors import unknown
-from e2eplan.base.picks import parse_pick
+from e2eplan.language.picks import parse_pick
 
 
 def unknown_fields(pick: str, view: Any) -> list[str]:

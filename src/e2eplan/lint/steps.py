@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, TypeGuard
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, Problem, nearest, unknown
-from e2eplan.base.expressions import bare, split, templates_in
-from e2eplan.base.matchers import MATCHERS
 from e2eplan.base.source import Map, Position, Seq, Template
 from e2eplan.base.spec import check
+from e2eplan.language.expressions import bare, split, templates_in
+from e2eplan.language.matchers import MATCHERS
 from e2eplan.plan.walk import NESTING_KEYS, values_under
 from e2eplan.steps.base import STEPS, Action, Grouping, Probe, Step, Yields, as_list, verbs_in
 
@@ -70,7 +70,7 @@ def uses_in(value: Any, problems: list[Problem]) -> dict[Use, None]:
 
 
 def uses_of_bare(expression: Any, at: Position, problems: list[Problem]) -> dict[Use, None]:
-    from e2eplan.base.jinja import names_used
+    from e2eplan.language.jinja import names_used
 
     try:
         return {Use(path, at): None for path in names_used(bare(expression))} if isinstance(expression, str) else {}

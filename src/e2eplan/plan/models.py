@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
-from e2eplan.base.normalise import Rule
-from e2eplan.base.patterns import Pattern
 from e2eplan.base.source import Plain
 from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text, Texts
+from e2eplan.language.normalise import Rule
+from e2eplan.language.patterns import Pattern
 from e2eplan.plan.requirement_documents import RequirementsSpec
 from e2eplan.steps.base import Expression, Name, StepSource, as_list
 

@@ -14,11 +14,11 @@ from typing import Any
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, PlanError, Problem, UsageError
-from e2eplan.base.expressions import Scope, Secrets, as_text
 from e2eplan.base.memory import uncollected
-from e2eplan.base.source import Map, Position, SourceFile, plain_data, unquoted
+from e2eplan.base.source import Map, Position, SourceFile, as_text, plain_data, unquoted
 from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
+from e2eplan.language.expressions import Scope, Secrets
 from e2eplan.plan.models import CaseSpec, Claim, Flow, PlanSpec
 from e2eplan.plan.project import Project, load_installed_plugins
 

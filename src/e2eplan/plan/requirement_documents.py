@@ -10,10 +10,10 @@ from typing import Any, ClassVar, NamedTuple
 
 from e2eplan.base import limits
 from e2eplan.base.errors import PlanError, Problem, nearest
-from e2eplan.base.patterns import Pattern
 from e2eplan.base.source import Map, Position, Seq, SourceFile
 from e2eplan.base.spec import Spec, Text, Texts
 from e2eplan.base.yaml_file import load_yaml, read_source
+from e2eplan.language.patterns import Pattern
 from e2eplan.plan.requirement_ids import LOOK_ALIKE_SPACES, IdFinder, number_of, spans, spell_out, split_criterion
 
 # What may stand before an ID that still starts its line: markup, a check box, an anchor, a section number.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from e2eplan.base import limits
-from e2eplan.base.patterns import compile_pattern
+from e2eplan.language.patterns import compile_pattern
 
 # The names in the look-ahead have the shape of an ID, and are common in running text.
 DEFAULT_PATTERN = (

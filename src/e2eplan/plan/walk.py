@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from e2eplan.base.expressions import templates_in
 from e2eplan.base.source import Map
+from e2eplan.language.expressions import templates_in
 from e2eplan.plan.models import Flow
 from e2eplan.plan.plans import Case
 from e2eplan.steps.base import as_list

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
-from e2eplan.base.compare import shortened
 from e2eplan.evidence.records import Run, Verdict
+from e2eplan.language.compare import shortened
 from e2eplan.report.markdown import as_text, code_block, table
 from e2eplan.report.text import case_name, explanation, printable, tally
 

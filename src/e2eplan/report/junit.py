@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from e2eplan.base.compare import shortened
 from e2eplan.evidence.records import CaseResult, Run
 from e2eplan.evidence.writer import write_whole
+from e2eplan.language.compare import shortened
 from e2eplan.report.text import case_name, explanation, printable, without_colour
 
 _OUTCOMES = {"failed": "failure", "blocked": "error"} | dict.fromkeys(("known", "skipped", "manual", "todo"), "skipped")

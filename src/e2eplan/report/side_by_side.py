@@ -4,7 +4,7 @@ import difflib
 from itertools import zip_longest
 from typing import Any
 
-from e2eplan.base.compare import shortened
+from e2eplan.language.compare import shortened
 from e2eplan.report.text import as_json
 
 _LINES = 300

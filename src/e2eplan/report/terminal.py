@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from e2eplan.base.compare import shortened
 from e2eplan.evidence.records import CaseResult, Place, Run
+from e2eplan.language.compare import shortened
 from e2eplan.report.text import case_name, printable, tally, without_colour
 
 STYLES = {"passed": "green", "failed": "bold red", "blocked": "yellow", "flaky": "magenta", "known": "cyan"}

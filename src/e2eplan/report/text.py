@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any, get_args
 
-from e2eplan.base.compare import shortened
 from e2eplan.evidence.records import CaseResult, Run, Verdict
+from e2eplan.language.compare import shortened
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

@@ -1,1 +1,1 @@
-"""Requirement coverage, and the way between prose plans and YAML ones."""
+"""What the plans say of each requirement, and the plans as a document for review."""

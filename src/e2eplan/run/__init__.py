@@ -1,1 +1,1 @@
-"""Selects and schedules cases, executes them in worker processes, and decides their verdicts."""
+"""The parent process: it selects cases, schedules them on a pool of workers, and proves them."""

@@ -11,10 +11,11 @@ from e2eplan.base.errors import Blocked, Failure
 from e2eplan.evidence.records import Place
 from e2eplan.plan.plans import Plan
 from e2eplan.plan.project import Project
-from e2eplan.run.child import OVERRUN_SECONDS, send_to
-from e2eplan.run.child_start import Child, start_worker
-from e2eplan.run.jobs import INTERRUPTED, Job, Settings
+from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.system.processes import Owned, describe_exit
+from e2eplan.worker.child import OVERRUN_SECONDS, send_to
+from e2eplan.worker.child_start import Child, start_worker
+from e2eplan.worker.protocol import Job
 
 _START_SECONDS = 120.0
 

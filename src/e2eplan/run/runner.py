@@ -22,11 +22,11 @@ from e2eplan.evidence.writer import save_result, to_json, write_whole
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.requirements.coverage import snapshot
-from e2eplan.run.jobs import INTERRUPTED, Settings
-from e2eplan.run.results import blank_result, redacted, why_not_run
 from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.run.selection import Selection
 from e2eplan.run.sharding import read_timings, sessions_of, sharded, weights
+from e2eplan.session.results import blank_result, redacted, why_not_run
+from e2eplan.session.settings import INTERRUPTED, Settings
 
 _RESERVE_BYTES = 2**20
 

@@ -16,10 +16,11 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import Project
-from e2eplan.run.child_start import Child
-from e2eplan.run.jobs import INTERRUPTED, Job, Settings
 from e2eplan.run.pool import WorkerLost, WorkerProcess
-from e2eplan.run.results import blank_result, redacted
+from e2eplan.session.results import blank_result, redacted
+from e2eplan.session.settings import INTERRUPTED, Settings
+from e2eplan.worker.child_start import Child
+from e2eplan.worker.protocol import Job
 
 
 @dataclass

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from e2eplan.base.errors import PlanError, UsageError, unknown
-from e2eplan.base.patterns import compile_pattern, search
 from e2eplan.evidence.folders import latest_run
 from e2eplan.evidence.reader import read_run
+from e2eplan.language.patterns import compile_pattern, search
 from e2eplan.lint.project import lint
 from e2eplan.lint.rules import ADVICE
 from e2eplan.plan.plans import Case, Plan, load_plans
 from e2eplan.plan.project import Project, open_project
 from e2eplan.plan.requirement_ids import split_criterion
 from e2eplan.run.changed import changed_plans
-from e2eplan.run.jobs import Settings
+from e2eplan.session.settings import Settings
 
 
 @dataclass

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from e2eplan.base.errors import Failure
-from e2eplan.base.picks import Missing
 from e2eplan.base.spec import Text
+from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Expression, Nothing, Probe, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.files import read_file

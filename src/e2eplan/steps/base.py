@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
 from pydantic import Field, WithJsonSchema
 
 from e2eplan.base.errors import NotYet
-from e2eplan.base.matchers import Matchers
 from e2eplan.base.registry import Registry
 from e2eplan.base.spec import Duration, Late, Spec, Text
+from e2eplan.language.matchers import Matchers
 from e2eplan.steps.vocabulary import MODULES
 
 if TYPE_CHECKING:

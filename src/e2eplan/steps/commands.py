@@ -10,11 +10,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from e2eplan.base import limits
-from e2eplan.base.compare import show
 from e2eplan.base.errors import Failure
-from e2eplan.base.patterns import checked_by
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.spec import Data, Text
+from e2eplan.language.compare import show
+from e2eplan.language.patterns import checked_by
 from e2eplan.steps.base import Action, Query, as_list, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.paths import in_workspace, input_path

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from e2eplan.base.expressions import Scope
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.source import Position
+from e2eplan.language.expressions import Scope
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from e2eplan.apps.base import App
     from e2eplan.apps.stdio import StdioApp
     from e2eplan.apps.window_app import WindowApp
-    from e2eplan.base.normalise import Normaliser
+    from e2eplan.language.normalise import Normaliser
     from e2eplan.steps.base import Step
     from e2eplan.steps.waiting import Changes
     from e2eplan.system.processes import Owned

@@ -4,8 +4,8 @@ from typing import Any, ClassVar
 
 from e2eplan.apps.scripts import script
 from e2eplan.base.errors import NotYet
-from e2eplan.base.matchers import Matchers
-from e2eplan.base.picks import Missing
+from e2eplan.language.matchers import Matchers
+from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Probe, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Picture

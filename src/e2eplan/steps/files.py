@@ -12,9 +12,9 @@ from pydantic import Field
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.expressions import as_text
-from e2eplan.base.picks import Missing
+from e2eplan.base.source import as_text
 from e2eplan.base.spec import Data, Text, Texts
+from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Action, Probe, Query, Step, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.formats import format_of, parse, serialise

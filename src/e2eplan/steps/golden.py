@@ -6,11 +6,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.compare import differences, text_diff
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.matchers import Matchers
 from e2eplan.base.source import shown_path
 from e2eplan.evidence.writer import write_whole
+from e2eplan.language.compare import differences, text_diff
+from e2eplan.language.matchers import Matchers
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.formats import format_of, parse, serialise
 from e2eplan.steps.trees import Tree, byte_differences, tree_differences

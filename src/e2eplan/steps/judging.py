@@ -10,16 +10,16 @@ from functools import partial
 from typing import Any, TypeVar
 
 from e2eplan.base import limits
-from e2eplan.base.compare import show
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.matchers import Judge
-from e2eplan.base.picks import Missing
 from e2eplan.base.spec import Duration, resolve, show_duration
+from e2eplan.language.compare import show
+from e2eplan.language.matchers import Judge
+from e2eplan.language.picks import Missing
 from e2eplan.steps.base import DEFAULT_SECONDS, Action, Grouping, Probe, Yields, as_list
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Outdated, compare_file
 from e2eplan.steps.playwright_errors import is_page_gone, is_playwright_error, playwright_message
-from e2eplan.steps.recording import Recording
+from e2eplan.steps.sampling import Sampling
 from e2eplan.steps.waiting import GRACE_SECONDS, bounded, given_up, until
 
 T = TypeVar("T")
@@ -223,7 +223,7 @@ async def _stay(probe: Probe, context: StepContext) -> None:
     assert probe.stays
     started = time.monotonic()
     try:
-        async with Recording(probe, context) as recording:
+        async with Sampling(probe, context) as sampling:
             while True:
                 count, left = context.changes.count, started + probe.stays - time.monotonic()
                 with suppress(*(Unreadable,) * (left > 0)):
@@ -231,7 +231,7 @@ async def _stay(probe: Probe, context: StepContext) -> None:
                 if left <= 0:
                     break
                 await context.changes.after(count, left)
-            for value in await recording.values() or ():
+            for value in await sampling.values() or ():
                 judge(probe, value, context)
     except NotYet as failure:
         if failure.message != "did not hold":

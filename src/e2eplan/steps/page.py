@@ -9,8 +9,8 @@ from pydantic import Field
 from e2eplan.apps.scripts import script
 from e2eplan.apps.spec import WindowMatch
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.picks import Missing
 from e2eplan.base.spec import Text
+from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Action, Nothing, Query, Step, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.on_element import timeout_ms

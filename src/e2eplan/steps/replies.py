@@ -5,8 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from e2eplan.base.errors import Failure, unknown
-from e2eplan.base.expressions import as_text
-from e2eplan.base.source import plain_data
+from e2eplan.base.source import as_text, plain_data
 from e2eplan.base.spec import Text
 from e2eplan.steps.base import Action, as_list, step
 from e2eplan.steps.context import StepContext

@@ -8,12 +8,12 @@ from pydantic import Field
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet, unknown
-from e2eplan.base.expressions import Scope
 from e2eplan.base.spec import Data, Late, Text
+from e2eplan.language.expressions import Scope
 from e2eplan.steps.base import DEFAULT_SECONDS, Grouping, Name, Probe, StepSource, Structure, as_list, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.judging import Unreadable, check, flattened, judge, watched
-from e2eplan.steps.recording import Recording
+from e2eplan.steps.sampling import Sampling
 from e2eplan.steps.waiting import given_up
 
 
@@ -85,31 +85,31 @@ class Watching(Structure):
                 try:
                     await check(probe, inner.limited(probe.within or DEFAULT_SECONDS))
                 except Unreadable:
-                    pass  # the recording knows whether that left a gap
+                    pass  # the sampling knows whether that left a gap
                 except NotYet as miss:
                     self.seen(probe, miss)
                 else:
                     self.seen(probe, None)
 
         async with AsyncExitStack() as stack:
-            recordings = [await stack.enter_async_context(Recording(*pair)) for pair in watching]
+            samplings = [await stack.enter_async_context(Sampling(*pair)) for pair in watching]
             await look()
             await watched(context.inside(context.scope).perform(self.do.raw), look, context)
             await look()
-            for recording in recordings:
-                await self._replay(recording)
+            for sampling in samplings:
+                await self._replay(sampling)
         return [probe for probe, _ in watching]
 
-    async def _replay(self, recording: Recording) -> None:
-        if (values := await recording.values()) is None:
-            self.gap(recording.probe)
+    async def _replay(self, sampling: Sampling) -> None:
+        if (values := await sampling.values()) is None:
+            self.gap(sampling.probe)
         for value in values or ():
             try:
-                judge(recording.probe, value, recording.context)
+                judge(sampling.probe, value, sampling.context)
             except NotYet as miss:
-                self.seen(recording.probe, miss)
+                self.seen(sampling.probe, miss)
             else:
-                self.seen(recording.probe, None)
+                self.seen(sampling.probe, None)
 
 
 @step

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.compare import text_diff
+from e2eplan.language.compare import text_diff
 
 
 class Tree(dict[str, dict[str, Any]]):

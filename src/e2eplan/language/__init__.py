@@ -1,0 +1,1 @@
+"""What plans compute with: expressions, matchers, picks, patterns and normalising."""

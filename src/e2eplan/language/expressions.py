@@ -1,0 +1,114 @@
+"""`${{ … }}`: finds expressions in text, and evaluates them against the names in scope."""
+
+import re
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from e2eplan.base.errors import Failure
+from e2eplan.base.source import Map, Template, as_text
+from e2eplan.language.growth import Budget, size_of
+
+_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[{}]""", re.DOTALL)
+
+
+@lru_cache(maxsize=4096)
+def split(text: str) -> tuple[str, ...]:
+    """Literal text and expressions in turn, starting and ending with text."""
+    parts: list[str] = []
+    done = 0
+    while (start := text.find("${{", done)) >= 0:
+        depth = 0
+        for token in _TOKEN.finditer(text, start + 3):
+            if not depth and text.startswith("}}", token.start()):
+                break
+            depth += {"{": 1, "}": -1}.get(token[0], 0)
+        else:
+            raise Failure("`${{` is never closed with `}}`")
+        parts += [text[done:start], text[start + 3 : token.start()].strip()]
+        done = token.start() + 2
+    return (*parts, text[done:])
+
+
+def bare(expression: str) -> str:
+    """An `if` or `expr` without the `${{ }}` that people put around it from habit."""
+    whole = re.fullmatch(r"\s*\$\{\{(.*)\}\}\s*", expression, re.DOTALL)
+    return whole[1] if whole and "${{" not in whole[1] else str(expression)
+
+
+def templates_in(value: Any) -> Iterator[Template]:
+    if isinstance(value, Template):
+        yield value
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from templates_in(key)
+            yield from templates_in(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from templates_in(item)
+
+
+class Secrets(dict[str, str]):
+    """The secrets that are set. Needing another one blocks a case instead of failing it."""
+
+
+class Scope:
+    """Names that expressions can see. What is saved outlives the flow or loop that saved it."""
+
+    def __init__(self, shared: dict[str, Any], local: Mapping[str, Any] | None = None) -> None:
+        self.shared = shared
+        self.local = dict(local or {})
+        self.names = ChainMap(self.local, shared)
+
+    def child(self, **names: Any) -> "Scope":
+        return Scope(self.shared, {**self.local, **names})
+
+    def save(self, name: str, value: Any) -> None:
+        self.local.pop(name, None)
+        self.shared[name] = value
+
+    def evaluate(self, expression: str) -> Any:
+        from e2eplan.language import jinja  # costs start-up time that a plan without expressions need not pay
+
+        return jinja.evaluate(bare(expression), self.names)
+
+    def expand(self, value: Any) -> Any:
+        """`value` with every template in it replaced by its result."""
+        budget, results, size = Budget(), [], 0
+
+        def evaluate(expression: str) -> Any:
+            nonlocal size
+            results.append(result := self.evaluate(expression))
+            try:
+                budget.allow(size := size + size_of(result), results)
+            except OverflowError as error:
+                raise Failure(f"with `{expression}` filled in, {error}") from None
+            return result
+
+        return self._expand(value, evaluate)
+
+    def _expand(self, value: Any, evaluate: Callable[[str], Any]) -> Any:
+        if isinstance(value, Template):
+            return self._render(value, evaluate)
+        if isinstance(value, Map):
+            expanded = Map(value.at, expanded=True)
+            for key, item in value.items():
+                name = as_text(self._expand(key, evaluate))
+                expanded.put(name, self._expand(item, evaluate), value.key_at[key], value.value_at[key])
+            return expanded
+        if isinstance(value, dict):
+            return {key: self._expand(item, evaluate) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._expand(item, evaluate) for item in value]
+        return value
+
+    def _render(self, template: Template, evaluate: Callable[[str], Any]) -> Any:
+        try:
+            parts = split(template)
+            if len(parts) == 3 and not parts[0] and not parts[2]:
+                return evaluate(parts[1])
+            return "".join(as_text(evaluate(part)) if index % 2 else part for index, part in enumerate(parts))
+        except Failure as failure:
+            failure.at = failure.at or template.at
+            raise

@@ -1,0 +1,173 @@
+"""The sandboxed Jinja in which expressions run."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from contextvars import ContextVar
+from functools import lru_cache, partial, wraps
+from typing import Any
+
+import jinja2
+from jinja2 import nodes
+from jinja2.compiler import CodeGenerator
+from jinja2.parser import Parser
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
+from e2eplan.language.expressions import Secrets
+from e2eplan.language.growth import FORESEEN, Budget
+
+# These build text or lists of any size from one number, or take quadratic time.
+_GROWING_FILTERS = ("center", "indent", "batch", "slice", "wordwrap", "pprint", "striptags", "urlize")
+_GROWING_METHODS = {
+    *("center", "ljust", "rjust", "zfill", "expandtabs", "to_bytes", "format", "format_map"),
+    *("encode", "translate", "fromkeys", "striptags"),
+}
+_BUDGET: ContextVar[Budget] = ContextVar("budget")
+
+
+class _UnsetSecret(Blocked, jinja2.TemplateRuntimeError):
+    pass
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(["*", "**", "%", "+"])
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, Mapping):
+            return self.getitem(obj, attribute)
+        if attribute in _GROWING_METHODS:
+            return self.unsafe_undefined(obj, attribute)
+        return super().getattr(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Secrets) and argument not in obj:
+            return self.undefined(hint=f"the secret {argument} is not set; export it", exc=_UnsetSecret)
+        if isinstance(obj, Mapping):
+            return obj[argument] if argument in obj else self.undefined(hint=unknown("field", argument, obj))
+        return self.getattr(obj, argument) if isinstance(argument, str) else super().getitem(obj, argument)
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        return _within_budget(operator, lambda: self.binop_table[operator](left, right), (left, right), {})
+
+    def call(self, context: Any, function: Any, /, *args: Any, **named: Any) -> Any:
+        work = partial(super().call, context, function, *args, **named)
+        if isinstance(function, jinja2.Undefined) or not hasattr(function, "__self__"):
+            return _within_budget("", work, args, named)
+        name, owner = function.__name__, function.__self__
+        return _within_budget(name, work, (*args, owner) if name == "join" else (owner, *args), named)
+
+
+def _within_budget(name: str, work: Callable[[], Any], args: tuple[Any, ...], named: dict[str, Any]) -> Any:
+    budget, inputs = _BUDGET.get(), (*args, *named.values())
+    if name in FORESEEN:
+        with suppress(TypeError, AttributeError):  # the call itself says better what is wrong with its arguments
+            budget.allow(FORESEEN[name](*args, **named), inputs)
+    return budget.spend(work(), inputs)
+
+
+def _budgeted(name: str, function: Any) -> Callable[..., Any]:
+    own = int(hasattr(function, "jinja_pass_arg"))  # Jinja's context comes first
+
+    @wraps(function)
+    def call(*args: Any, **named: Any) -> Any:
+        return _within_budget(name, partial(function, *args, **named), args[own:], named)
+
+    return call
+
+
+def _built(value: Any) -> Any:
+    return _BUDGET.get().spend(value, value.values() if isinstance(value, dict) else value)
+
+
+class _Compiler(CodeGenerator):
+    """Puts what no hook of the sandbox sees on the budget: lists, mappings and `~`."""
+
+    def visit(self, node: nodes.Node, *args: Any, **named: Any) -> None:
+        if isinstance(node, nodes.Concat):
+            self.write("''.join(map(str, ")
+            self.visit(nodes.List(node.nodes), *args, **named)
+            self.write("))")
+        elif isinstance(node, nodes.List | nodes.Tuple | nodes.Dict):
+            self.write("environment.built(")
+            super().visit(node, *args, **named)
+            self.write(")")
+        else:
+            super().visit(node, *args, **named)
+
+
+_SANDBOX = _Sandbox(undefined=jinja2.StrictUndefined, optimized=False)
+_SANDBOX.globals = {"range": _SANDBOX.globals["range"], "dict": dict, "null": None}
+for _name in _GROWING_FILTERS:
+    del _SANDBOX.filters[_name]
+_SANDBOX.filters = {name: _budgeted(name, function) for name, function in _SANDBOX.filters.items()}
+_SANDBOX.tests = {name: _budgeted("", function) for name, function in _SANDBOX.tests.items()}
+_SANDBOX.code_generator_class = _Compiler
+_SANDBOX.extend(built=_built)
+
+
+@lru_cache(maxsize=4096)
+def names_used(expression: str) -> tuple[tuple[str, ...], ...]:
+    """Each name that the expression needs, with the fields read from it. Raises Failure if it is not valid."""
+    if len(expression) > limits.EXPRESSION_CHARACTERS:
+        raise Failure(f"the expression is longer than {limits.EXPRESSION_CHARACTERS:,} characters")
+    try:
+        parser = Parser(_SANDBOX, expression, state="variable")
+        tree = parser.parse_expression()
+        if not parser.stream.eos:
+            parser.fail(f"unexpected `{parser.stream.current}`")
+        return tuple(path for path in _paths(tree) if path[0] not in _SANDBOX.globals)
+    except jinja2.TemplateSyntaxError as error:
+        raise Failure(f"bad expression `{expression.strip()}`: {error.message}") from None
+    except RecursionError:
+        raise Failure("the expression is nested too deeply") from None
+
+
+def _paths(node: nodes.Node) -> list[tuple[str, ...]]:
+    if isinstance(node, nodes.Name):
+        return [(node.name,)]
+    if isinstance(node, nodes.Getattr) and isinstance(node.node, nodes.Name | nodes.Getattr):
+        inner = _paths(node.node)
+        return [(*inner[0], node.attr)] if _is_chain(node) else inner
+    if isinstance(node, nodes.Filter | nodes.Test):
+        kind, known = ("filter", _SANDBOX.filters) if isinstance(node, nodes.Filter) else ("test", _SANDBOX.tests)
+        if node.name not in known:
+            raise Failure(unknown(kind, node.name, known))
+        if node.name in ("default", "d", "defined", "undefined"):
+            return [path for argument in node.args for path in _paths(argument)]
+    return [path for child in node.iter_child_nodes() for path in _paths(child)]
+
+
+def _is_chain(node: nodes.Node) -> bool:
+    return _is_chain(node.node) if isinstance(node, nodes.Getattr) else isinstance(node, nodes.Name)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(expression: str) -> Callable[..., Any]:
+    names_used(expression)
+    return _SANDBOX.compile_expression(expression, undefined_to_none=False)
+
+
+def evaluate(expression: str, names: Mapping[str, Any]) -> Any:
+    _BUDGET.set(Budget())
+    try:
+        return _settled(_compiled(expression)(names))
+    except (Failure, Blocked):
+        raise
+    except jinja2.UndefinedError as error:
+        raise NotYet(f"in `{expression.strip()}`: {error.message}") from None
+    except Exception as error:  # whatever the user's expression does wrong
+        raise Failure(f"in `{expression.strip()}`: {error}") from None
+
+
+def _settled(value: Any) -> Any:
+    """Plain data: lazy results are read out, and an undefined value anywhere inside raises."""
+    if isinstance(value, jinja2.Undefined):
+        value._fail_with_undefined_error()
+    if isinstance(value, Mapping):
+        return {key: _settled(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [_settled(item) for item in value]
+    if callable(value):
+        raise TypeError("the result is a function; call it with ()")
+    return value

@@ -1,0 +1,104 @@
+"""`pick`: JMESPath, made strict so that a misspelt field cannot pass for an empty one."""
+
+from functools import lru_cache
+from typing import Any, Final
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+from jmespath.visitor import TreeInterpreter
+
+from e2eplan.base.errors import Failure, NotYet, unknown
+from e2eplan.language.growth import Budget, size_of
+
+
+class Missing:
+    """A subject that is not there, which is not the same as null. `why` is told to the user."""
+
+    def __init__(self, why: str) -> None:
+        self.why = why
+
+
+MISSING: Final = Missing("nothing is there")
+_FUNCTIONS: Any = jmespath.functions.Functions()
+
+
+@lru_cache(maxsize=1024)
+def parse_pick(pick: str) -> Any:
+    try:
+        tree = jmespath.compile(pick).parsed
+        _check_functions(tree)
+    except (JMESPathError, RecursionError) as error:
+        raise ValueError(f"bad pick `{pick}`: {str(error).splitlines()[0].removesuffix(', for expression:')}") from None
+    return tree
+
+
+def _check_functions(node: Any) -> None:
+    if isinstance(node, dict):
+        known = jmespath.functions.Functions.FUNCTION_TABLE
+        if node["type"] == "function_expression" and node["value"] not in known:
+            raise JMESPathError(unknown("function", node["value"], known))
+        for child in node["children"]:
+            _check_functions(child)
+
+
+class _Watchful(TreeInterpreter):
+    def __init__(self, subject: Any) -> None:
+        super().__init__()
+        self._subject = [subject]
+        self._budget = Budget()
+        self.found: set[int] = set()
+        self.lacked: dict[int, tuple[str, dict[str, None]]] = {}
+        self.last_was_there = False
+
+    def visit_field(self, node: Any, value: Any) -> Any:
+        self.last_was_there = isinstance(value, dict) and node["value"] in value
+        if self.last_was_there:
+            self.found.add(id(node))
+            return value[node["value"]]
+        if value is not None:
+            fields = self.lacked.setdefault(id(node), (node["value"], {}))[1]
+            fields.update(dict.fromkeys(value if isinstance(value, dict) else ()))
+        return None
+
+    def visit_index(self, node: Any, value: Any) -> Any:
+        self.last_was_there = isinstance(value, list) and -len(value) <= node["value"] < len(value)
+        return value[node["value"]] if self.last_was_there else None
+
+    def visit_projection(self, node: Any, value: Any) -> Any:
+        return self._or_missing(super().visit_projection(node, value))
+
+    def visit_filter_projection(self, node: Any, value: Any) -> Any:
+        return self._or_missing(super().visit_filter_projection(node, value))
+
+    def visit_multi_select_list(self, node: Any, value: Any) -> Any:
+        return self._budget.spend(super().visit_multi_select_list(node, value), self._subject)
+
+    def visit_multi_select_dict(self, node: Any, value: Any) -> Any:
+        return self._budget.spend(super().visit_multi_select_dict(node, value), self._subject)
+
+    def visit_function_expression(self, node: Any, value: Any) -> Any:
+        arguments = [self.visit(child, value) for child in node["children"]]
+        if node["value"] == "join" and len(arguments) == 2 and isinstance(arguments[1], list):
+            self._budget.allow(size_of(arguments[0]) * len(arguments[1]), self._subject)
+        return self._budget.spend(_FUNCTIONS.call_function(node["value"], arguments), self._subject)
+
+    def _or_missing(self, result: Any) -> Any:
+        self.last_was_there = result is not None
+        return result
+
+
+def apply_pick(pick: str, subject: Any, *, strict: bool = True) -> Any:
+    """The picked part, or a Missing. When strict, a field that none of the objects has raises NotYet."""
+    if isinstance(subject, Missing):
+        return subject
+    reader = _Watchful(subject)
+    try:
+        result = reader.visit(parse_pick(pick), subject)
+    except (JMESPathError, TypeError) as error:
+        raise NotYet(f"pick `{pick}`: {error}") from None
+    except (OverflowError, RecursionError) as error:
+        raise Failure(f"pick `{pick}`: {error}") from None
+    for node, (name, fields) in reader.lacked.items():
+        if strict and node not in reader.found:
+            raise NotYet(f"pick `{pick}`: {unknown('field', name, fields)}")
+    return Missing(f"pick `{pick}` found nothing") if result is None and not reader.last_was_there else result

@@ -1,0 +1,53 @@
+"""From the `app` argument of `open` to an app as a plan writes it."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.errors import UsageError, unknown
+from e2eplan.mcp_server.yaml_text import read_value
+from e2eplan.plan.project import absolute
+from e2eplan.scaffold.first_plan import relative_path
+
+_PATHS = ("electron", "executable", "web", "cwd")
+
+
+def chosen_app(given: Any, names: list[str]) -> Any:
+    """One of `names`, or a mapping whose paths are absolute, as it is not yet known where the plan will be."""
+    if not given and len(names) > 1:
+        raise UsageError(f"say which `app`: {', '.join(names)}")
+    if not given and not names and not Path("package.json").is_file():
+        raise UsageError("give `app`: an Electron folder, a built web folder or a URL")
+    given = given or next(iter(names), ".")
+    if isinstance(given, str):
+        if given in names:
+            return given
+        if re.fullmatch(r"\w+://\S+", given):
+            return {"web": given}
+        if not re.search(r":\s|^\s*\{", given):
+            return _app_at(given, names)
+    if not isinstance(app := read_value(given), dict):
+        raise UsageError("`app` is a name, a folder, a URL, or a mapping such as {electron: ., args: [--x]}")
+    return {key: absolute(Path(value)) if key in _PATHS and _is_path(value) else value for key, value in app.items()}
+
+
+def as_written_in(plan: Path, app: Any) -> Any:
+    if not isinstance(app, dict):
+        return app
+    return {key: relative_path(value, plan.parent) if isinstance(value, Path) else value for key, value in app.items()}
+
+
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str) and "://" not in value and "${{" not in value
+
+
+def _app_at(written: str, names: list[str]) -> dict[str, Path]:
+    if not (path := absolute(Path(written))).exists():
+        raise UsageError(f"there is nothing at {path}" + (f", and {unknown('app', written, names)}" if names else ""))
+    if path.suffix in (".js", ".cjs", ".mjs") or (path / "package.json").is_file():
+        return {"electron": path}
+    if path.suffix in (".html", ".htm") or (path / "index.html").is_file():
+        return {"web": path}
+    if path.is_file() or path.suffix == ".app":
+        return {"executable": path}
+    raise UsageError(f"{written} has no package.json and no index.html; name an Electron folder or a built web folder")

@@ -1,0 +1,139 @@
+"""The `look` tool: shows the open app, and changes nothing."""
+
+import base64
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.errors import Failure, UsageError
+from e2eplan.base.source import Position
+from e2eplan.base.spec import resolve
+from e2eplan.evidence.reader import read_journal
+from e2eplan.evidence.writer import HEAD_BYTES
+from e2eplan.language.compare import shortened
+from e2eplan.mcp_server import tools
+from e2eplan.mcp_server.evidence import read_file
+from e2eplan.mcp_server.recorder import Recorder
+from e2eplan.mcp_server.reply import Reply, Unsaved, paged
+from e2eplan.mcp_server.snapshot import snapshot
+from e2eplan.mcp_server.yaml_text import dump, read_value
+from e2eplan.report.text import as_json
+from e2eplan.steps.base import DEFAULT_SECONDS
+from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message
+from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one, not_one, read_elements
+from e2eplan.steps.waiting import bounded, until
+from e2eplan.system.processes import describe_exit
+
+_JOURNALS = {"log": "app.log"} | {name: f"{name}.jsonl" for name in ("console", "network", "native", "messages")}
+_SECONDS = 2 * DEFAULT_SECONDS
+_APPEAR_SECONDS = 1.0
+_LATEST = 3
+
+
+async def look(recorder: Recorder, call: tools.Look) -> Reply:
+    if call.target and call.at not in ("page", "screenshot", "elements"):
+        raise UsageError("`target` goes with `page`, `screenshot` and `elements`")
+    if call.at in _JOURNALS:
+        return await _journal(recorder, call)
+    if call.at == "case":
+        lines = _recorded(recorder)
+    elif call.at == "health":
+        lines = await _health(recorder)
+    else:
+        try:
+            seen = await bounded(_window(recorder, call), _SECONDS, lambda: Failure("no answer; the app may be frozen"))
+        except Exception as error:
+            if not (isinstance(error, Failure) or is_playwright_error(error)):
+                raise
+            cause = error if isinstance(error, Failure) else playwright_message(error)
+            raise Failure(f"{cause}" + "; call `open` to start again" * (recorder.app_exit is not None)) from None
+        if isinstance(seen, bytes):
+            return Reply("A picture proves nothing: `check` what matters.", image=base64.b64encode(seen).decode())
+        lines = seen
+    return Reply(paged([recorder.draft.redactor.text(line) for line in lines], call.cursor))
+
+
+async def _window(recorder: Recorder, call: tools.Look) -> list[str] | bytes:
+    context = recorder.run.performer.context
+    app = context.window_app
+    if call.at == "windows":
+        return [as_json({key: it for key, it in window.items() if key != "id"}) for window in await app.windows()]
+    target = _target(call.target, recorder) if call.target else WHOLE_PAGE
+    if call.at == "elements":
+        if not call.target:
+            raise UsageError("give a `target`, such as {css: button}")
+
+        async def sketches() -> list[str]:
+            if not (found := await read_elements(target, "sketch", context)):
+                raise not_one(target, 0, context)
+            return found
+
+        return await until(context.changes, sketches, lambda: _APPEAR_SECONDS)
+    page, locator = await until(context.changes, lambda: locate_one(target, context), lambda: _APPEAR_SECONDS)
+    if call.at == "screenshot":
+        return await (page if target.is_page and not target.frame else locator).screenshot(scale="css")
+    others = f", one of {len(app.pages)}; `look` at `windows`" if len(app.pages) > 1 else ""
+    head = f"Window {as_json(await page.title())} {shortened(page.url, 200)}{others}"
+    return [head, *await snapshot(page, locator, app.spec.testid_attribute)]
+
+
+def _target(given: Any, recorder: Recorder) -> Target:
+    raw = read_value(given if isinstance(given, str) else dump(read_value(given)))
+    target: Target = resolve(Target, raw, Position(Unsaved(Path("target"))), recorder.session.scope)
+    return target
+
+
+async def _journal(recorder: Recorder, call: tools.Look) -> Reply:
+    await _is_answering(recorder)  # so that what was logged a moment ago has arrived
+    if call.at == "native":
+        _ = recorder.run.performer.context.window_app.events.native  # journals what the stand-ins caught
+    name = _JOURNALS[call.at]
+    reply = read_file(recorder.evidence.folder / name, call.cursor, growing=True)
+    if recorder.evidence.size(name) >= HEAD_BYTES:
+        reply.text += f"\n[this stops at {HEAD_BYTES // 2**20} MB; for the latest, `do` the step `{call.at}:`]"
+    return reply
+
+
+async def _is_answering(recorder: Recorder) -> bool:
+    if recorder.session.app and recorder.app_exit is None:
+        with suppress(Failure):
+            await bounded(recorder.session.app.settle(), DEFAULT_SECONDS, lambda: Failure("frozen"))
+            return True
+    return False
+
+
+def _recorded(recorder: Recorder) -> list[str]:
+    return [
+        f"{number}. " + "\n   ".join(dump(entry.data).splitlines())
+        for number, entry in enumerate(recorder.draft.entries, 1)
+    ]
+
+
+async def _health(recorder: Recorder) -> list[str]:
+    session, folder, entries = recorder.session, recorder.evidence.folder, recorder.draft.entries
+    if await _is_answering(recorder):
+        state = "running"
+    elif recorder.app_exit is not None:
+        state = f"{describe_exit(recorder.app_exit)}; call `open` to start again"
+    else:
+        state = "frozen" if session.app else "none"
+    await recorder.alarm()
+    findings = {
+        "failures of the app or a fixture": recorder.troubles,
+        "console errors": [
+            it["summary"] for it in read_journal(folder / "console.jsonl") if it.get("level") == "error"
+        ],
+        "failed requests": [
+            it["summary"]
+            for it in read_journal(folder / "network.jsonl")
+            if it.get("failure") or (it.get("status") or 0) >= 400
+        ],
+    }
+    lines = [f"app: {state}"]
+    for title, found in findings.items():
+        lines += [f"{title}: {len(found)}", *(f"  {shortened(text, 300)}" for text in found[-_LATEST:])]
+    for name, fixture in session.fixtures.items():
+        counts = [f"{len(value)} {key}" for key, value in fixture.view().items() if isinstance(value, list)]
+        lines.append(f"fixture {name}: {', '.join(counts) or 'up'}")
+    checks = sum(entry.is_check for entry in entries)
+    return [*lines, f"recorded: {len(entries) - checks} steps, {checks} checks"]

@@ -1,0 +1,56 @@
+"""What a tool answers: short text, cut into pages, and perhaps a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.source import SourceFile, shown_path
+from e2eplan.language.compare import shortened
+from e2eplan.report.text import printable, without_colour
+
+PAGE_CHARACTERS = 6000
+LINE_CHARACTERS = 1000
+_PROBLEMS = 10
+
+
+class Unsaved(SourceFile):
+    """Text that is in no file, so its line numbers would mean nothing to the caller."""
+
+
+@dataclass
+class Reply:
+    text: str
+    is_error: bool = False
+    image: str | None = None  # a PNG, in base64
+
+
+def paged(
+    lines: Sequence[str], cursor: int = 0, *, growing: bool = False, rest: str = "", widest: int = LINE_CHARACTERS
+) -> str:
+    """A page of the lines from `cursor` on. A negative cursor counts from the end."""
+    if cursor > len(lines):
+        raise UsageError(f"the cursor {cursor} is past the end, which is {len(lines)}; leave it out to start again")
+    start = end = max(0, len(lines) + cursor) if cursor < 0 else cursor
+    shown, room = [], PAGE_CHARACTERS
+    while end < len(lines) and room > 0:
+        shown.append(shortened(printable(without_colour(lines[end])), widest))
+        room, end = room - len(shown[-1]) - 1, end + 1
+    if end < len(lines):
+        shown.append(f"[{len(lines) - end} more lines: {rest or f'call again with cursor {end}'}]")
+    elif growing:
+        shown.append(f"[{'nothing new; ' * (start == end)}for what comes later, call again with cursor {end}]")
+    return "\n".join(shown) or "(nothing)"
+
+
+def refusal(error: Exception) -> Reply:
+    """For a wrong call."""
+    if not isinstance(error, PlanError):
+        return Reply(f"error: {error}", is_error=True)
+    lines = []
+    for at, rule, message in error.problems[:_PROBLEMS]:
+        on_disk = not isinstance(at.source, Unsaved)
+        lines.append(f"error: {f'{shown_path(at.source.path)}:{at.line}: ' * on_disk}{message} [{rule}]")
+        lines += [f"  in: {shortened(at.text.strip(), 200)}"] if at.text.strip() and rule != "literal-secret" else []
+    if len(error.problems) > _PROBLEMS:
+        lines.append(f"and {len(error.problems) - _PROBLEMS} more")
+    return Reply("\n".join(lines), is_error=True)

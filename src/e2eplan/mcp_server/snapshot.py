@@ -1,0 +1,72 @@
+"""Playwright's ARIA snapshot, with each element's test id beside it."""
+
+import asyncio
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from e2eplan.language.compare import shortened
+
+if TYPE_CHECKING:
+    from playwright.async_api import Locator, Page
+
+Node = dict[str, Any]
+_NOT_SHOWN = {"role", "name", "text", "children", "ref", "box", "cursor", "baseURI"}
+_TEST_IDS = """(elements, attribute) => elements.map((element) => {
+  const { width, height } = element.getBoundingClientRect();
+  return [element.getAttribute(attribute), Math.round(width), Math.round(height)];
+})"""
+_OTHER_IDS = 60
+
+
+def _nodes(nodes: list[Any]) -> Iterator[Node]:
+    for node in nodes:
+        if isinstance(node, dict):
+            yield node
+            yield from _nodes(node.get("children", []))
+
+
+async def snapshot(page: "Page", root: "Locator", attribute: str) -> list[str]:
+    from playwright.async_api import Error
+
+    tree = await root.aria_snapshot_json(mode="ai", boxes=True)
+    selector = f"[{attribute}]"
+    marked = await root.locator(selector).or_(root.and_(page.locator(selector))).evaluate_all(_TEST_IDS, attribute)
+    sizes = {(width, height) for _, width, height in marked}
+
+    async def label(node: Node) -> None:
+        with suppress(Error):  # it may have gone since
+            node["testid"] = await page.locator(f"aria-ref={node['ref']}").get_attribute(attribute, timeout=3000)
+
+    # Each question is a round trip, so outside frames only a node of the size of some marked element is asked.
+    framed = {id(inner) for node in _nodes(tree) if node["role"] == "iframe" for inner in _nodes([node])}
+    likely = [node for node in _nodes(tree) if "ref" in node and (id(node) in framed or _size(node) in sizes)]
+    await asyncio.gather(*map(label, likely))
+    shown = {node.get("testid") for node in likely}
+    lines = list(_lines(tree, ""))
+    for title, visible in (("other test ids", True), ("hidden or empty test ids", False)):
+        names = list({name: None for name, *size in marked if name not in shown and all(size) == visible})
+        more = f" and {len(names) - _OTHER_IDS} more" if len(names) > _OTHER_IDS else ""
+        lines += [f"{title}: {', '.join(names[:_OTHER_IDS])}{more}"] if names else []
+    return lines
+
+
+def _size(node: Node) -> tuple[Any, Any]:
+    box = node.get("box") or {}
+    return box.get("width"), box.get("height")
+
+
+def _lines(nodes: list[Any], indent: str) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, str):
+            yield f"{indent}- text: {node}"
+            continue
+        facts = {key: value for key, value in node.items() if key not in _NOT_SHOWN and value not in (None, False, "")}
+        if node["role"] == "generic" and not node.get("name") and facts.keys() <= {"active"}:  # a mere wrapper
+            yield from _lines([node["text"]] if node.get("text") else node.get("children", []), indent)
+            continue
+        words = [node["role"], *([json.dumps(node["name"], ensure_ascii=False)] if node.get("name") else [])]
+        words += [f"[{key}]" if it is True else f"[{key}={shortened(str(it), 200)}]" for key, it in facts.items()]
+        yield f"{indent}- {' '.join(words)}" + (f": {node['text']}" if node.get("text") else "")
+        yield from _lines(node.get("children", []), indent + "  ")

@@ -1,0 +1,1 @@
+"""Turns a test plan that is written in prose into plans."""

@@ -1,0 +1,141 @@
+"""Writes parsed prose as plans. What has no key in a plan stays as a comment, and is reported."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from e2eplan.base.source import Position, SourceFile
+from e2eplan.base.yaml_writing import OneLine, dump_yaml
+from e2eplan.plan.requirement_documents import Requirements
+from e2eplan.prose.lines import Line
+from e2eplan.prose.reading import PARTS, Group, ProseCase, Sentence, parse_prose, without_numbering
+from e2eplan.steps.base import STEPS
+
+_FLAGS = ("live", "exclusive")
+_NAMED_SEGMENT = re.compile(r"`(\w[\w .-]{0,79})`(?: (.+))?")  # as `e2e list --markdown` heads a plan
+_ESCAPE_OR_CODE = re.compile(r"\\([!-/:-@\[-`{-~])|`[^`]*`")
+_NOT_IN_A_COMMENT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+
+
+class Remark(NamedTuple):
+    line: int
+    message: str
+
+
+class Draft(NamedTuple):
+    segment: str
+    cases: int
+    text: str
+
+
+def draft_plans(source: SourceFile, requirements: Requirements) -> tuple[list[Draft], list[Remark]]:
+    """A plan for each group of cases, and what a person should look at."""
+    drafter = _Drafter(source, requirements)
+    segments = {"e2e": 1}  # e2e.yaml is not a plan
+    drafts = [drafter.plan(group, segments) for group in parse_prose(source.text) if group.cases]
+    return drafts, sorted(dict.fromkeys(drafter.remarks))
+
+
+class _Drafter:
+    def __init__(self, source: SourceFile, requirements: Requirements) -> None:
+        self.source = source
+        self.requirements = requirements
+        self.remarks: list[Remark] = []
+
+    def plan(self, group: Group, segments: dict[str, int]) -> Draft:
+        named = _NAMED_SEGMENT.fullmatch(group.title)
+        name = named[1] if named else _slug(without_numbering(group.title)) or _slug(self.source.path.stem) or "plan"
+        title = named[2] if named else group.title
+        parts = [_comments(group.outer_titles), self._unplaced(group.unplaced)]
+        parts += [dump_yaml({"title": self._text(title)}) if title else "", "cases:\n"]
+        ids: dict[str, int] = {}
+        cases = [textwrap.indent(self._case(case, ids), "  ") for case in group.cases]
+        return Draft(_unique(name, segments), len(cases), "".join(parts) + "\n".join(cases))
+
+    def _case(self, case: ProseCase, ids: dict[str, int]) -> str:
+        wanted = case.id or _slug(without_numbering(case.heading)) or "case"
+        data: dict[str, Any] = {"id": _unique(wanted, ids)}
+        if data["id"] != case.id:
+            cause = f"the id `{case.id}` is repeated" if case.id else "this case has no id"
+            self.remarks.append(Remark(case.line, f"{cause}; it is now `{data['id']}`"))
+        parts = {part: [each for each in case.fields.get(part, ()) if each.text] for part in PARTS}
+        listed = [each for each in case.fields.get("requirements", ()) if each.text]
+        naming = [Sentence(case.line, [case.heading.replace(case.id, "", 1)]), *listed, *parts["what"], *parts["why"]]
+        naming += [*parts["how"], *(each for part in case.fields.values() for each in part if not each.text)]
+        if names := self._requirements(naming):
+            data["requirements"] = names
+        data |= _kinds(self._text(each.text) for each in case.fields.get("type", ()))
+        for part, sentences in parts.items():
+            if not sentences:
+                self.remarks.append(Remark(case.line, f"`{data['id']}` has no {part.capitalize()}"))
+            items = [self._claim(each) if part == "oracle" else self._text(each.text) for each in sentences]
+            if part == "how":  # lint takes a lone verb for a step that lacks its colon
+                items = [f"{item}." if item in STEPS else item for item in items]
+            items = items or [f"The {part.capitalize()} is still to be written."]
+            data[part] = items if part in ("how", "oracle") else "\n".join(items)
+        # A list of requirements may say more than IDs, and an unknown ID is in no other sentence.
+        lists = [*listed, *(Sentence(line.number, [line.text]) for line in _requirement_lines(case))]
+        said = [f"Requirements: {each.text}" for each in lists if not self._only_known_ids(each.text)]
+        heading = [] if without_numbering(case.heading).strip("*`:：") in ("", case.id) else [case.heading]
+        return _comments([*heading, *said]) + self._unplaced(case.unplaced) + dump_yaml([data])
+
+    def _claim(self, sentence: Sentence) -> Any:
+        names = self._requirements([sentence])
+        return {"that": self._text(sentence.text), "requirements": names} if names else self._text(sentence.text)
+
+    def _requirements(self, sentences: list[Sentence]) -> OneLine:
+        texts = [(each.line, each.text) for each in sentences]
+        texts += [(line.number, line.text) for each in sentences for line in each.requirements]
+        names: list[str] = []
+        for line, text in texts:
+            for written in self.requirements.finder.mentions(text):
+                problems = self.requirements.check(written, Position(self.source, line))
+                self.remarks += [Remark(line, f"left as text: {problem.message}") for problem in problems]
+                known = (name for name in self.requirements.expand(written) if name in self.requirements.defined)
+                names += known if problems else [written]
+        return OneLine(dict.fromkeys(names))
+
+    def _only_known_ids(self, text: str) -> bool:
+        names = list(self.requirements.finder.mentions(text))
+        unknown = any(self.requirements.check(name, Position(self.source)) for name in names)
+        return not unknown and re.split(r"[\s,，、]+", text.replace("`", "")) == names
+
+    def _text(self, text: str) -> str:
+        if self.source.path.suffix.lower() != ".txt":
+            text = _ESCAPE_OR_CODE.sub(lambda found: found[1] or found[0], text)
+        return text
+
+    def _unplaced(self, lines: list[Line]) -> str:
+        self.remarks += [Remark(line.number, f"kept as a comment: {line.raw[:80]}") for line in lines if line.raw]
+        return _comments(line.raw for line in lines)
+
+
+def _requirement_lines(case: ProseCase) -> list[Line]:
+    return [line for part in case.fields.values() for sentence in part for line in sentence.requirements]
+
+
+def _kinds(texts: Iterable[str]) -> dict[str, Any]:
+    """`e2e / live / exclusive` as tags and flags."""
+    words = [word.strip(" `*.。") for text in texts for word in re.split(r"[/／,，、|;；+]", text)]
+    flags = {word.lower(): True for word in words if word.lower() in _FLAGS}
+    tags = OneLine(dict.fromkeys(word for word in words if word and word.lower() not in _FLAGS))
+    return {"tags": tags, **flags} if tags else flags
+
+
+def _slug(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))[:60].rstrip("-")
+
+
+def _unique(name: str, taken: dict[str, int]) -> str:
+    """`taken` holds the last number given to each name, in lower case, since names become files."""
+    unique = name
+    while unique.lower() in taken:
+        taken[name.lower()] += 1
+        unique = f"{name}-{taken[name.lower()]}"
+    taken[unique.lower()] = 1
+    return unique
+
+
+def _comments(lines: Iterable[str]) -> str:
+    return "".join(f"# {_NOT_IN_A_COMMENT.sub(' ', line)}".rstrip() + "\n" for line in lines)

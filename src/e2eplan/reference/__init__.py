@@ -1,0 +1,1 @@
+"""The JSON Schema and the reference, both made from the declarations in the code."""

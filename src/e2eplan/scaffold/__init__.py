@@ -1,0 +1,1 @@
+"""What `e2e init` writes for a project."""

@@ -1,0 +1,179 @@
+"""Performs one case's steps, judges its claims, and journals both."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.errors import Blocked, Failure, unknown
+from e2eplan.base.source import Position
+from e2eplan.base.spec import show_duration
+from e2eplan.evidence.records import ClaimResult
+from e2eplan.language.compare import shortened, show
+from e2eplan.language.expressions import Scope
+from e2eplan.language.picks import Missing
+from e2eplan.plan.walk import steps_in
+from e2eplan.session.context import RunContext
+from e2eplan.session.session import Session
+from e2eplan.steps.base import Action, Probe, Step, Structure, Yields, verbs_in
+from e2eplan.steps.judging import Expectation, act
+from e2eplan.steps.waiting import bounded
+
+Progress = Callable[[str, Position | None, float | None], None]
+"""Told what starts, where it is written, and its time limit."""
+
+
+def summarise(raw: Any, scope: Scope) -> str:
+    """A step in one line, with its expressions filled in where they can be."""
+    verb = verbs_in(raw)[0]
+    words = []
+    for key in (verb, *(key for key in raw if key not in (verb, "do", "note", "if", "fail_if"))):
+        try:
+            value = raw[key] if key in ("always", "sometime", "expr") else scope.expand(raw[key])
+        except (Failure, Blocked):
+            value = raw[key]
+        words.append(key if value is None else f"{key}: {value if isinstance(value, str) else show(value)}")
+    line = " ".join(", ".join(words).split())
+    return shortened(line, 200)
+
+
+class Performer:
+    def __init__(self, session: Session, claims: list[ClaimResult], progress: Progress) -> None:
+        self.session = session
+        self.claims = claims
+        self.progress = progress
+        self.phase = "prepare"
+        self.doing = ""  # for the message when the case runs out of time
+        self.at: Position | None = None
+        self.called_from: tuple[Position, ...] = ()
+        self.claim: int | None = None  # the one being judged
+        self.tolerated: dict[int, Failure | None] = {}  # claims whose failure does not end the case
+        self.hollow_until: float | None = None  # set while actions are left out
+        self.rewritten: set[Path] = set()
+        self.screenshot: str | None = None
+        self.value: Any = None  # what the last step yielded
+
+    @property
+    def context(self) -> RunContext:
+        return RunContext(self.session, self.session.scope, self)
+
+    def begin(self, doing: str, at: Position | None, seconds: float | None = None) -> None:
+        self.doing, self.at = doing, at
+        self.progress(self.session.redactor.text(doing), at, seconds)
+
+    @contextmanager
+    def journalled(self, summary: str, at: Position | None, depth: int = 0) -> Iterator[dict[str, Any]]:
+        entry: dict[str, Any] = {"time": round(time.time(), 4), "depth": depth, "phase": self.phase, "summary": summary}
+        if at:
+            entry |= {"file": self.session.plan.project.relative(at.source.path), "line": at.line}
+        started = time.monotonic()
+        try:
+            yield entry
+            entry.setdefault("status", "ok")
+        finally:
+            entry |= {"ms": round((time.monotonic() - started) * 1000, 1), "status": entry.get("status", "failed")}
+            self.session.evidence.record("steps.jsonl", entry)
+
+    async def phase_steps(self, phase: str, steps: list[Any]) -> None:
+        self.phase = phase
+        await self.context.perform(steps)
+        self.called_from = ()
+
+    async def perform(self, raw: Any, context: RunContext) -> None:
+        await asyncio.sleep(0)  # steps that never wait must still let the case's time limit strike
+        summary, at = summarise(raw, context.scope), raw.key_at[verbs_in(raw)[0]]
+        self.at, self.called_from, self.value = at, context.called_from, None
+        with self.journalled(summary, at, context.depth) as entry:
+            try:
+                step = context.resolve(raw)
+                if step is None or self._left_out(step):
+                    entry["status"] = "skipped"
+                    return
+                self.begin(summary, at, _longest(step))
+                entry |= {"note": step.note} if step.note else {}
+                self.value = await self._run(step, raw, context)
+            except Failure as failure:
+                failure.at = failure.at or at
+                if self.hollow_until is None:
+                    raise
+                entry["status"] = "failed"
+            except OSError as error:
+                raise Failure(f"{error.strerror or error}: {error.filename or ''}".strip(": "), at=at) from None
+            else:
+                if isinstance(step, Yields) and not isinstance(self.value, Missing):
+                    entry["value"] = show(self.value, 500)
+                if self.screenshot:
+                    entry["screenshot"], self.screenshot = self.screenshot, None
+
+    def _left_out(self, step: Step) -> bool:
+        if self.hollow_until is None or isinstance(step, Structure):
+            return False
+        return not (isinstance(step, Probe) and step.save)
+
+    async def _run(self, step: Step, raw: Any, context: RunContext) -> Any:
+        if isinstance(step, Probe):
+            await (expectation := Expectation([raw], context)).hold()
+            return expectation.value
+        assert isinstance(step, Action)
+        if not isinstance(step, Structure):
+            return await act(step, context)
+        if step.within is None:
+            return await step.run(context)
+        limit = show_duration(step.within)
+        return await bounded(
+            step.run(context), step.within, lambda: Failure(f"`{step.verb}` did not finish within {limit}")
+        )
+
+    async def verify(self, name: str, context: RunContext) -> None:
+        names = [claim.name for claim in self.claims]
+        if name not in names:
+            raise Failure(unknown("claim", name, filter(None, names)))
+        await self._judge(names.index(name), context.inside(Scope(context.scope.shared, context.scope.local)))
+
+    async def judge_the_rest(self) -> None:
+        """Judges the claims that no `verify` stands for. One whose `verify` never came fails the case."""
+        self.phase = "oracle"
+        case = self.session.case
+        steps = steps_in([*case.plan.spec.setup, *case.spec.how], case.plan.flows)
+        placed = {str(step["verify"]) for step in steps if "verify" in step}
+        for index, claim in enumerate(self.claims):
+            if claim.status == "unjudged" and claim.name not in placed:
+                await self._judge(index, self.context)
+        for index, claim in enumerate(self.claims):
+            if claim.status == "unjudged" and self.hollow_until is None:
+                self.claim = index
+                raise Failure(
+                    "this claim was never judged: no run of `verify` reached it", at=case.spec.oracle[index].at("name")
+                )
+
+    async def _judge(self, index: int, context: RunContext) -> None:
+        claim, result = self.session.case.spec.oracle[index], self.claims[index]
+        if claim.manual:
+            return
+        self.claim, self.called_from = index, context.called_from
+        self.begin(result.that, claim.at("that"))
+        try:
+            with self.journalled(result.that, claim.at("that"), context.depth) as entry:
+                entry["claim"] = index
+                expectation = Expectation(
+                    claim.expect, context, claim.within.resolve(context.scope) if claim.within else None
+                )
+                await expectation.hold()
+                if not expectation.asserted:
+                    raise Failure("this claim asserted nothing: `if` left out all of its probes", at=claim.at("expect"))
+        except Failure as failure:
+            if index not in self.tolerated:
+                raise
+            result.status, self.tolerated[index] = "failed", self.tolerated[index] or failure
+        else:
+            result.status = "held" if result.status == "unjudged" else result.status
+        self.claim = None
+
+
+def _longest(step: Step) -> float | None:
+    """How long a step can take, if that can be known."""
+    if isinstance(step, Structure) or (isinstance(step, Yields) and step.golden):
+        return None
+    return (step.within or step.default_seconds or 0) + (step.stays or 0 if isinstance(step, Probe) else 0)

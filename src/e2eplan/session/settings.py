@@ -1,0 +1,21 @@
+"""What the flags of a run say to each of its sessions."""
+
+from pydantic import BaseModel, ConfigDict
+
+INTERRUPTED = "the run was interrupted"
+
+
+class Settings(BaseModel):
+    """What holds for a whole run."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    app: str | None = None
+    vars: dict[str, str] = {}
+    update: bool = False
+    record: bool = False
+    live: bool = False
+    headed: bool = False
+    keep: bool = False
+    pause: bool = False
+    trace: bool = True

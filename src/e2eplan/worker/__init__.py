@@ -1,0 +1,1 @@
+"""The child process that holds sessions, and the one protocol in which it is spoken to."""

@@ -1,0 +1,51 @@
+"""Starts a child process of ours. This imports little, so that a worker can load while its parent does."""
+
+import asyncio
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from e2eplan.base.errors import Blocked
+from e2eplan.system.keeper import remove_tree
+from e2eplan.system.processes import PIPE, Owned, spawn
+from e2eplan.system.sandbox import no_room, sandbox_parent
+
+
+class Child(NamedTuple):
+    process: Owned
+    scratch: Path
+
+    async def end(self) -> None:
+        await self.process.stop()
+        remove_tree(str(self.scratch))  # its keeper has done so, where there is one
+
+
+async def start_child(module: str, *, stderr: int | None) -> Child:
+    try:
+        scratch = Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
+    except OSError as error:
+        raise Blocked(no_room(error)) from None
+    env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch)) | {"PYTHONUTF8": "1"}
+    command = [sys.executable, "-P", "-m", "e2eplan.worker.child_main", str(scratch), module]
+    return Child(await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=stderr, remove=scratch), scratch)
+
+
+async def start_worker() -> Child:
+    return await start_child("e2eplan.worker.jobs_loop", stderr=PIPE)
+
+
+@contextmanager
+def early_worker(loop: asyncio.Runner) -> Iterator[Child | None]:
+    """None if it cannot start: the first case then tries again, and says why."""
+    worker = None
+    with suppress(Blocked, OSError):
+        worker = loop.run(start_worker())
+    try:
+        yield worker
+    finally:
+        if worker:
+            loop.run(worker.end())
