@@ -1,4 +1,5 @@
 plans: plans/
+strict: true
 requirements: [fixtures/workbench/requirements.md]
 
 apps:

@@ -65,7 +65,7 @@ def prose(text, name):
     for draft in drafts:
         path = HERE / f"{draft.segment}.yaml"
         plan = load_plan(PROJECT, path, SourceFile(path, draft.text))
-        assert [problem.message for problem in lint(PROJECT, [plan])] == [], draft.text
+        assert [problem.message for problem in lint(PROJECT, [plan]).problems] == [], draft.text
         assert [case.is_todo for case in plan.cases] == [True] * draft.cases
 
 

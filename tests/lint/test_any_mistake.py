@@ -38,7 +38,7 @@ def test_a_stray_value_raises_nothing(path, tries=150):
             owner = owner[key]
         owner[last] = chance.choice(STRAYS)
         loaded = load_plan(project, path, SourceFile(path, json.dumps(plan, ensure_ascii=False)))
-        problems = lint(project, [loaded])
+        problems = lint(project, [loaded]).split(strict=True)[0]
         refused += bool(problems)
         for case in () if problems else loaded.cases:
             assert blank_result(case, Settings(), *(why_not_run(case, Settings()) or ())).id == case.id

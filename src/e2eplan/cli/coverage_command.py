@@ -38,7 +38,7 @@ def command(
     if not (project.config.requirements and project.config.requirements.documents):
         raise UsageError("there is nothing to cover: name the documents under `requirements` in e2e.yaml")
     plans = [load_plan(project, path) for path in project.plan_paths(paths)]
-    if problems := lint(project, plans):
+    if problems := lint(project, plans).problems:
         raise PlanError(*problems)
     if not evidence and ((latest := latest_run(project.root)) / "run.json").is_file():
         evidence = (latest,)

@@ -46,5 +46,5 @@ def command(file: Path, out: Path) -> None:
         console.print(f"{shown_path(file)}:{line}: {message}", style="yellow")
     for path, draft in files.items():
         console.print(f"Wrote {shown_path(path)}: {draft.cases} case{'s' * (draft.cases != 1)}")
-    if problems := lint(project, [load_plan(project, path) for path in files]):
+    if problems := lint(project, [load_plan(project, path) for path in files]).problems:
         raise PlanError(*problems)

@@ -6,6 +6,7 @@ import click
 
 from e2eplan.base.errors import PlanError, Problem
 from e2eplan.base.source import shown_path
+from e2eplan.cli.options import strict_option
 from e2eplan.lint.project import lint_files
 
 
@@ -14,32 +15,36 @@ from e2eplan.lint.project import lint_files
 @click.option("--json", "as_json", is_flag=True, help="Print the problems as a JSON list.")
 @click.option("--github", is_flag=True, help="Print GitHub annotations too. That is the default in GitHub Actions.")
 @click.option("--affected", is_flag=True, help="FILE is any changed file: lint the plans that it affects, if any.")
-def command(files: tuple[Path, ...], as_json: bool, github: bool, affected: bool) -> int:
+@strict_option
+def command(files: tuple[Path, ...], as_json: bool, github: bool, affected: bool, strict: bool) -> int:
     """Find what is wrong with plans, without starting anything.
 
     FILE is a plan or a folder of plans; e2e.yaml or a requirements document stands for all plans, as does no FILE.
     """
     try:
-        plans, problems = lint_files(files, affected=affected)
+        plans, findings = lint_files(files, affected=affected)
+        problems, warnings = findings.split(strict=strict)
     except PlanError as error:
-        plans, problems = [], list(error.problems)
+        plans, problems, warnings = [], list(error.problems), []
+    found = [*(("error", problem) for problem in problems), *(("warning", warning) for warning in warnings)]
     if as_json:
-        click.echo(json.dumps(list(map(_as_data, problems)), ensure_ascii=False))
-    elif problems:
+        click.echo(json.dumps([_as_data(*finding) for finding in found], ensure_ascii=False))
+    elif found:
         from e2eplan.cli.github import workflow_commands_off
         from e2eplan.cli.problems import print_problems
         from e2eplan.report.github import annotation
 
         with workflow_commands_off():
-            print_problems(problems)
-        for at, rule, message in problems if github or os.environ.get("GITHUB_ACTIONS") == "true" else ():
-            click.echo(annotation("error", shown_path(at.source.path), at.line, at.column, rule, message))
+            print_problems(problems, warnings)
+        for level, (at, rule, message) in found if github or os.environ.get("GITHUB_ACTIONS") == "true" else ():
+            click.echo(annotation(level, shown_path(at.source.path), at.line, at.column, rule, message))
     elif plans:
         cases = sum(len(plan.cases) for plan in plans)
         click.echo(f"{len(plans)} plan{'s' * (len(plans) != 1)}, {cases} case{'s' * (cases != 1)}: no problems")
     return 2 if problems else 0
 
 
-def _as_data(problem: Problem) -> dict[str, str | int]:
+def _as_data(level: str, problem: Problem) -> dict[str, str | int]:
     at, rule, message = problem
-    return {"file": shown_path(at.source.path), "line": at.line, "column": at.column, "rule": rule, "message": message}
+    place: dict[str, str | int] = {"file": shown_path(at.source.path), "line": at.line, "column": at.column}
+    return {**place, "rule": rule, "message": message, "level": level}

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from e2eplan.base.memory import uncollected
-from e2eplan.cli.options import PATH, selection_options, shard_options, workers_option
+from e2eplan.cli.options import PATH, selection_options, shard_options, strict_option, workers_option
 from e2eplan.worker.child_start import early_worker
 
 
@@ -12,6 +12,7 @@ from e2eplan.worker.child_start import early_worker
 @selection_options
 @shard_options
 @workers_option
+@strict_option
 @click.option("--repeat", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Run every case N times.")
 @click.option(
     "--retries", type=click.IntRange(0, 100), default=0, metavar="N", help="Try a failed case up to N times more."

@@ -75,6 +75,7 @@ class CaseResult(Record):
     failure: FailureRecord | None = None
     attempts: list[Attempt] = []
     notes: list[str] = []  # things to know that change no verdict, such as a rewritten golden file
+    warnings: list[str] = []  # suspicious things, each of which fails the case under `strict`
     absent_targets: list[str] = []  # targets that a probe wanted gone
     seen_targets: list[str] = []  # targets and test ids that matched something
     rerun: str = ""

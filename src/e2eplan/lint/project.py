@@ -2,7 +2,8 @@
 
 import glob
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from e2eplan.apps.spec import AppSpec
@@ -12,7 +13,7 @@ from e2eplan.base.spec import check
 from e2eplan.fixtures.model.cassette_files import is_cassette
 from e2eplan.lint.fixtures import check_fixtures
 from e2eplan.lint.plans import PlanChecker, mapping
-from e2eplan.lint.rules import is_silenced, silence_problems
+from e2eplan.lint.rules import WARNINGS, is_silenced, silence_problems
 from e2eplan.lint.steps import StepChecker
 from e2eplan.plan.plans import Plan, load_plans
 from e2eplan.plan.project import Project, absolute, find_config, is_plan, load_project
@@ -24,6 +25,25 @@ _KEY = re.compile(
 _NOT_REAL = re.compile("dummy|fake|test|example|xxxx|0000", re.IGNORECASE)
 
 
+@dataclass
+class Findings:
+    """What no comment silences, in the order of files and lines."""
+
+    problems: list[Problem] = field(default_factory=list)
+    warnings: dict[Plan, list[Problem]] = field(default_factory=dict)
+
+    def split(self, *, strict: bool = False) -> tuple[list[Problem], list[Problem]]:
+        """The problems, with the warnings that `strict` makes problems; then the other warnings."""
+        fatal = [warning for plan, own in self.warnings.items() if strict or plan.strict for warning in own]
+        others = {warning for own in self.warnings.values() for warning in own} - {*fatal}
+        return _in_order([*self.problems, *fatal]), _in_order(others)
+
+
+def _in_order(problems: Iterable[Problem]) -> list[Problem]:
+    unique = {(it.at.source.path, it.at.line, it.at.column, it.message): it for it in problems}
+    return [unique[key] for key in sorted(unique) if not is_silenced(unique[key])]
+
+
 def lint(
     project: Project,
     plans: Sequence[Plan],
@@ -32,14 +52,15 @@ def lint(
     app_name: str | None = None,
     whole_project: bool = False,
     one_run: bool = False,
-) -> list[Problem]:
-    """Every problem that no comment silences, in the order of files and lines."""
+) -> Findings:
+    warnings: dict[Plan, list[Problem]] = {}
     problems = [*_in_config(project), *project.requirements.problems]
     segments: dict[str, Plan] = {}
     owned: set[Path] = set()
     for plan in plans:
         checker = PlanChecker(plan, given_vars, app_name)
-        problems += [*plan.problems, *checker.check()]
+        problems += [*plan.problems, *(found := checker.check())]
+        warnings[plan] = _in_order(problem for problem in found if problem.rule in WARNINGS)
         problems += _in_text(plan.raw.at.source, [] if plan.problems else list(plan.secrets.values()))
         owned |= {fixture.cassette for fixture in checker.every_fixture if fixture.cassette}
         if (other := segments.setdefault(plan.segment, plan)) is not plan and (one_run or whole_project):
@@ -48,13 +69,10 @@ def lint(
             problems.append(Problem(at, "repeated-id", message))
     if whole_project and not any(plan.problems for plan in plans):
         problems += _unowned_cassettes(project, owned)
-    unique = {
-        (problem.at.source.path, problem.at.line, problem.at.column, problem.message): problem for problem in problems
-    }
-    return [unique[key] for key in sorted(unique) if not is_silenced(unique[key])]
+    return Findings(_in_order(problem for problem in problems if problem.rule not in WARNINGS), warnings)
 
 
-def lint_files(files: Sequence[Path], *, affected: bool = False) -> tuple[list[Plan], list[Problem]]:
+def lint_files(files: Sequence[Path], *, affected: bool = False) -> tuple[list[Plan], Findings]:
     """Lints the plans that the files are, hold or are shared by. They may belong to several projects."""
     by_config: dict[Path | None, list[Path]] = {} if files else {find_config(Path.cwd()): []}
     for file in files:
@@ -63,7 +81,7 @@ def lint_files(files: Sequence[Path], *, affected: bool = False) -> tuple[list[P
         # A requirements document may lie outside the folder of the e2e.yaml that names it.
         config = find_config(file) or (None if is_plan(file) or file.is_dir() else find_config(Path.cwd()))
         by_config.setdefault(config, []).append(absolute(file))
-    plans, problems = [], []
+    plans, findings = [], Findings()
     for config, given in by_config.items():
         project = load_project(config, Path.cwd())
         shared = {project.config_path, *project.config.plugins, *project.requirements.paths}
@@ -77,8 +95,10 @@ def lint_files(files: Sequence[Path], *, affected: bool = False) -> tuple[list[P
         if paths or (whole and not affected):
             loaded = load_plans(project, paths)
             plans += loaded
-            problems += lint(project, loaded, whole_project=whole)
-    return plans, problems
+            found = lint(project, loaded, whole_project=whole)
+            findings.problems += found.problems
+            findings.warnings |= found.warnings
+    return plans, findings
 
 
 def _in_config(project: Project) -> list[Problem]:

@@ -44,7 +44,13 @@ ADVICE = {
     "literal-secret": "The file holds what looks like a real key, or the value of one of `secrets`.",
     "unowned-cassette": "No case names this cassette.",
 }
-RULES = STRUCTURAL | ERRORS | ADVICE
+# These are suspicious, but no proof of a fault. Some can be told only from the values that a run sees.
+WARNINGS = {
+    "lost-colon": "A sentence among real steps starts with a verb, as a step that lost its colon does.",
+    "absent-key": "A negative names a key that none of the objects has.",
+    "selector-as-testid": "A test id looks like a CSS selector.",
+}
+RULES = STRUCTURAL | ERRORS | ADVICE | WARNINGS
 
 _SILENCE = re.compile(r"#\s*e2e:\s*ignore\[([^\]]*)\][\s:-]*(.*)")
 

@@ -91,7 +91,7 @@ class Draft:
 
     def _problems(self, plan: Plan) -> tuple[list[Problem], list[Problem]]:
         """Those that stop a run, and those that are advice."""
-        found = lint(self.project, [plan])
+        found = lint(self.project, [plan]).problems
         advice = [problem for problem in found if problem.rule in ADVICE and problem not in plan.problems]
         return [problem for problem in found if problem not in advice], advice
 

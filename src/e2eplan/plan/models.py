@@ -178,6 +178,8 @@ class Shared(Fixed):
     """Names of environment variables, for `${{ secrets.NAME }}`. Their values reach no evidence."""
     normalise: list[Rule] = []
     """More rules for what differs from run to run in golden files and cassettes."""
+    strict: bool = False
+    """Makes each warning a failure. A plan's setting goes over that of `e2e.yaml`."""
 
 
 class PlanSpec(Shared):

@@ -101,10 +101,23 @@ class Plan:
     def shared(self) -> bool:
         return self.raw.get("session") == "shared"
 
+    @property
+    def strict(self) -> bool:
+        return self.spec.strict if self.spec.has("strict") else self.project.config.strict
+
     @cached_property
     def prepares(self) -> bool:
         """Whether any step runs before an app starts."""
         return bool(self.spec.prepare) or any(case.prepare for case in self.spec.cases)
+
+    def cases_at(self, at: Position) -> list[Case]:
+        """The cases that a place concerns: those written there, or else all of them."""
+        if at.source.path == self.path:
+            starts = [*self.raw.key_at.values(), *(case.at for case in raw_cases(self.raw))]
+            start = max((one for one in starts if one[1:3] <= at[1:3]), key=lambda one: one[1:3], default=None)
+            if own := [case for case in self.cases if case.raw.at == start]:
+                return own
+        return self.cases
 
     @cached_property
     def flows(self) -> dict[str, Flow]:

@@ -9,7 +9,7 @@ from typing import get_args
 from e2eplan.evidence.records import Run, Verdict
 from e2eplan.language.compare import shortened
 from e2eplan.report.markdown import as_text, code_block, table
-from e2eplan.report.text import case_name, explanation, printable, tally
+from e2eplan.report.text import case_name, explanation, printable, tally, warnings_of
 
 _LEVELS = {"failed": "error", "blocked": "error", "flaky": "warning"}
 _EXPLAINED_CASES = 50  # GitHub drops a summary of more than 1 MiB
@@ -38,6 +38,10 @@ def annotations(run: Run, root_prefix: str = "") -> Iterator[str]:
                 yield annotation(level, file, place.line, place.column, title, explanation(case))
             else:
                 yield annotation(level, None, None, None, title, explanation(case))
+        elif case.warnings and (place := case.place):
+            file = posixpath.normpath(posixpath.join(root_prefix, place.file))
+            title = f"warning: {case.segment} / {case_name(case)}"
+            yield annotation("warning", file, place.line, place.column, title, "\n".join(case.warnings))
 
 
 def job_summary(run: Run) -> str:
@@ -56,6 +60,8 @@ def job_summary(run: Run) -> str:
     for case in notable[:_EXPLAINED_CASES]:
         parts.append(f"### {case.verdict}: {as_text(shortened(f'{case.segment} / {case_name(case)}', 300))}")
         parts.append(code_block(shortened(explanation(case), 3000)))
+    if warnings := [f"{cases[0]}: {warning}" for warning, cases in warnings_of(run).items()]:
+        parts += ["### Warnings", code_block(shortened("\n".join(warnings), 10_000))]
     if len(notable) > _EXPLAINED_CASES or len(segments) > _LISTED_SEGMENTS:
         parts.append("The rest is in `report.html`.")
     return "\n\n".join(parts) + "\n"

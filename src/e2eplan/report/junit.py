@@ -51,7 +51,7 @@ def _add_case(suite: Element, case: CaseResult) -> None:
     lines = [f"What: {case.what}", f"Why: {case.why}", *(f"[{claim.status}] {claim.that}" for claim in case.claims)]
     lines += [f"Requirements: {', '.join(requirements)}"] if requirements else []
     lines += [f"Try {number} {earlier.verdict}: {earlier.reason}" for number, earlier in enumerate(case.attempts, 1)]
-    _add(element, "system-out", "\n".join([*lines, *case.notes]))
+    _add(element, "system-out", "\n".join([*lines, *case.notes, *(f"Warning: {warning}" for warning in case.warnings)]))
     if case.failure and case.failure.log_tail:
         _add(element, "system-err", without_colour("\n".join(case.failure.log_tail)))
 

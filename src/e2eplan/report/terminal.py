@@ -1,15 +1,17 @@
 """How results and problems read on a terminal. Users' text is never markup, and never moves the cursor."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from e2eplan.evidence.records import CaseResult, Place, Run
 from e2eplan.language.compare import shortened
-from e2eplan.report.text import case_name, printable, tally, without_colour
+from e2eplan.report.text import case_name, counted, printable, tally, warnings_of, without_colour
 
 STYLES = {"passed": "green", "failed": "bold red", "blocked": "yellow", "flaky": "magenta", "known": "cyan"}
+_LISTED_WARNINGS = 20
 
 
 def _clean(text: str) -> str:
@@ -47,6 +49,8 @@ def case_line(case: CaseResult) -> Text:
         )
     for note in case.notes:
         line.append(f"\n        note: {_clean(note)}", "dim")
+    for warning in case.warnings:
+        line.append(f"\n        warning: {_clean(warning)}", "yellow")
     return line
 
 
@@ -83,4 +87,10 @@ def failure_lines(case: CaseResult, evidence: str | None) -> Iterator[Text]:
 
 def summary_line(run: Run) -> Text:
     style = {0: "bold green", 1: "bold red"}.get(run.exit_status(), "bold yellow")
-    return Text(f"{'interrupted: ' * (run.status != 'finished')}{tally(run)} in {run.seconds:.1f}s", style)
+    summary = Text(f"{'interrupted: ' * (run.status != 'finished')}{tally(run)} in {run.seconds:.1f}s", style)
+    if not (warnings := warnings_of(run)):
+        return summary
+    lines = [Text(f"{counted(len(warnings), 'warning')}:", "bold yellow")]
+    for warning, (first, *others) in islice(warnings.items(), _LISTED_WARNINGS):
+        lines.append(_line(f"{first}{f' and {len(others)} more' if others else ''}: {warning}", "yellow"))
+    return Text("\n").join([*lines, Text(), summary])

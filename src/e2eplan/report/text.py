@@ -28,6 +28,19 @@ def case_name(case: CaseResult) -> str:
     return case.id if case.repeat == 1 else f"{case.id} (round {case.repeat})"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def warnings_of(run: Run) -> dict[str, list[str]]:
+    """Each warning, with the cases that have it."""
+    found: dict[str, list[str]] = {}
+    for case in run.cases:
+        for warning in case.warnings:
+            found.setdefault(warning, []).append(f"{case.segment} / {case_name(case)}")
+    return found
+
+
 def tally(run: Run) -> str:
     counts = run.counts()
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in get_args(Verdict) if counts[verdict]) or "no cases"

@@ -25,7 +25,7 @@ from e2eplan.requirements.coverage import snapshot
 from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.run.selection import Selection
 from e2eplan.run.sharding import read_timings, sessions_of, sharded, weights
-from e2eplan.session.results import blank_result, redacted, why_not_run
+from e2eplan.session.results import add_lint_warnings, blank_result, redacted, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
 
 _RESERVE_BYTES = 2**20
@@ -74,6 +74,7 @@ class Runner:
         self.cases = sharded(selection.cases, options.shard, options.timings)
         self._not_run = {case: why for case in self.cases if (why := why_not_run(case, settings))}
         self._redactor = Redactor(value for plan in selection.plans for value in plan.secrets.values())
+        self._warnings = {case.key: (case, found) for case, found in selection.warnings.items()}
         self._order = {case.key: index for index, case in enumerate(selection.cases)}
         self._seconds: dict[str, float] = {}
         with suppress(UsageError):
@@ -114,6 +115,8 @@ class Runner:
         return [Unit(cases, repeat) for repeat in range(1, self.options.repeat + 1) for cases in sessions]
 
     def _add(self, result: CaseResult) -> None:
+        if result.key in self._warnings:
+            add_lint_warnings(result, *self._warnings[result.key], self.options.settings, self._redactor)
         try:
             save_result(result, self.folder)
         except OSError as error:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from e2eplan.base.errors import PlanError, UsageError, unknown
+from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
 from e2eplan.evidence.folders import latest_run
 from e2eplan.evidence.reader import read_run
 from e2eplan.language.patterns import compile_pattern, search
@@ -38,6 +38,7 @@ class Selection:
     plans: list[Plan]  # every plan that was loaded and linted
     cases: list[Case]
     reasons: list[str] = field(default_factory=list)  # why --changed chose what it did
+    warnings: dict[Case, list[Problem]] = field(default_factory=dict)  # those that lint found
 
 
 def select(filters: Filters, settings: Settings) -> Selection:
@@ -47,10 +48,10 @@ def select(filters: Filters, settings: Settings) -> Selection:
     _demand_known("segment", filters.segments, [plan.segment for plan in plans], listed=100)
     plans = [plan for plan in plans if not filters.segments or plan.segment in filters.segments]
     _demand_known("app", [settings.app] if settings.app else [], list(project.config.apps))
-    problems = lint(project, plans, given_vars=settings.vars, app_name=settings.app, one_run=True)
+    findings = lint(project, plans, given_vars=settings.vars, app_name=settings.app, one_run=True)
     # A missing plan or requirements document is no mere advice.
     fatal = {*project.requirements.problems, *(problem for plan in plans for problem in plan.problems)}
-    if blocking := [problem for problem in problems if problem.rule not in ADVICE or problem in fatal]:
+    if blocking := [problem for problem in findings.problems if problem.rule not in ADVICE or problem in fatal]:
         raise PlanError(*blocking)
     _demand_used(settings, project, plans)
     cases = [case for plan in plans for case in plan.cases]
@@ -62,7 +63,11 @@ def select(filters: Filters, settings: Settings) -> Selection:
     if filters.changed:
         chosen, reasons = changed_plans(project, plans, filters.changed)
         cases = [case for case in cases if case.plan in chosen]
-    return Selection(project, plans, _with_earlier_cases(cases), reasons)
+    warnings: dict[Case, list[Problem]] = {}
+    for plan, warning in ((plan, warning) for plan, own in findings.warnings.items() for warning in own):
+        for case in plan.cases_at(warning.at):
+            warnings.setdefault(case, []).append(warning)
+    return Selection(project, plans, _with_earlier_cases(cases), reasons, warnings)
 
 
 def _demand_known(kind: str, given: Sequence[str], known: list[str], listed: int = 20) -> None:

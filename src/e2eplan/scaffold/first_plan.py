@@ -22,6 +22,7 @@ _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun",
 _CONFIG = """\
 # yaml-language-server: $schema={schema}
 plans: plans/
+strict: true  # a warning is a failure
 
 apps:
   app:

@@ -20,6 +20,7 @@ from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.results import applies, blank_result, place_of, redacted
 from e2eplan.session.session import DRIVER_LOST, Session
 from e2eplan.session.user_code import still_running
+from e2eplan.session.warning import strict_failure
 from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.waiting import bounded, until
 from e2eplan.system.sandbox import why_no_room
@@ -159,6 +160,8 @@ class CaseRun:
         expected = next(((i, failure) for i, failure in self.performer.tolerated.items() if failure), None)
         if cause := why_no_room(self.session.sandbox.private) or (error and await self._broken_machine()):
             error = Blocked(cause)
+        if not (error or hollow) and self.session.warnings and (self.session.settings.strict or self.case.plan.strict):
+            error = strict_failure(list(self.session.warnings), next(iter(self.session.warnings.values())))
         self.result.verdict, self.result.reason, self.concluded = "passed", None, True
         if isinstance(error, Blocked):
             self.result.verdict, self.result.reason = "blocked", str(error)
@@ -245,7 +248,7 @@ class CaseRun:
         elif error:
             session.note(f"its evidence could not be written whole: {error.strerror}")
         result.seconds = round(time.monotonic() - self._started, 3)
-        result.notes = session.notes
+        result.notes, result.warnings = session.notes, list(session.warnings)
         result.absent_targets = sorted(session.absent_targets)
         result.seen_targets = sorted(session.seen_targets)
         return redacted(result, session.redactor)

@@ -123,6 +123,9 @@ class RunContext:
     def note(self, text: str) -> None:
         self.session.note(text)
 
+    def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
+        self.session.warn(message, at, rule)
+
     def save_image(self, name: str, png: bytes) -> None:
         saved = self.session.evidence.save_image(f"screenshots/{file_name(name.removesuffix('.png'))}", png)
         if self.performer:

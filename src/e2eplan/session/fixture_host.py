@@ -68,6 +68,9 @@ class SessionHost:
     def note(self, text: str) -> None:
         self._session.note(text)
 
+    def warn(self, message: str) -> None:
+        self._session.warn(message)
+
     def fail(self, failure: Failure) -> None:
         self._session.fail(failure)
 

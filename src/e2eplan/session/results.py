@@ -9,7 +9,7 @@ from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure, PlanError, Problem
 from e2eplan.base.source import Map, Position, Template, as_text, shown_path
-from e2eplan.evidence.records import CaseResult, ClaimResult, ClaimStatus, Place, Verdict
+from e2eplan.evidence.records import CaseResult, ClaimResult, ClaimStatus, FailureRecord, Place, Verdict
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import capped
 from e2eplan.language.expressions import Scope
@@ -17,6 +17,7 @@ from e2eplan.plan.models import Claim, Reason
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import Project
 from e2eplan.session.settings import Settings
+from e2eplan.session.warning import strict_failure, warning_text
 
 
 def place_of(at: Position, project: Project) -> Place:
@@ -72,7 +73,7 @@ def _rerun(case: Case, settings: Settings) -> str:
     words = ["e2e", "run", *(["--segment", plan.segment] if found else [shown_path(plan.path)]), "--case", case.id]
     words += ["--app", settings.app] if settings.app else []
     words += [word for name, value in settings.vars.items() for word in ("--var", f"{name}={value}")]
-    return shlex.join(words + (["--live"] if case.spec.live else []))
+    return shlex.join(words + ["--live"] * bool(case.spec.live) + ["--strict"] * settings.strict)
 
 
 def applies(reason: Reason | None, case: Case, given_vars: Mapping[str, str]) -> bool:
@@ -98,6 +99,19 @@ def why_not_run(case: Case, settings: Settings) -> tuple[Verdict, str] | None:
         return "skipped", "it needs a real model; run it with --live"
     applies(spec.known, case, settings.vars)  # so that a bad condition is found before anything starts
     return None
+
+
+def add_lint_warnings(
+    result: CaseResult, case: Case, warnings: list[Problem], settings: Settings, redactor: Redactor
+) -> None:
+    project = case.plan.project
+    texts = [redactor.text(warning_text(message, at, rule, project)) for at, rule, message in warnings]
+    result.warnings = list(dict.fromkeys([*texts, *result.warnings]))
+    if (settings.strict or case.plan.strict) and result.verdict in ("passed", "flaky", "known", "todo"):
+        failure, place = strict_failure(texts, None), place_of(warnings[0].at, project)
+        place.source = redactor.text(place.source)
+        result.verdict, result.reason = "failed", f"{failure.message}: {texts[0]}"
+        result.failure = FailureRecord(message=failure.message, details=texts, place=place)
 
 
 def redacted(result: CaseResult, redactor: Redactor) -> CaseResult:

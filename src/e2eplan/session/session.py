@@ -12,8 +12,8 @@ from e2eplan.apps.base import App, new_answers
 from e2eplan.apps.faults import with_fault
 from e2eplan.apps.kinds import new_app
 from e2eplan.apps.spec import KINDS, AppSpec
-from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
-from e2eplan.base.source import Map
+from e2eplan.base.errors import Blocked, Failure, NotYet, Problem, unknown
+from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import Text, resolve, show_duration
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import CaseEvidence, file_name
@@ -21,15 +21,18 @@ from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec
 from e2eplan.language.expressions import Scope
 from e2eplan.language.normalise import Normaliser
 from e2eplan.language.patterns import search
+from e2eplan.lint.rules import is_silenced
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import fixtures_of
 from e2eplan.session.machine import Machine
+from e2eplan.session.warning import warning_text
 from e2eplan.steps.waiting import Changes, bounded
 from e2eplan.system.processes import Owned, spawn
 
 DRIVER_LOST = "Playwright's driver ended in mid-case"
 _LOG_MARK_SECONDS = 0.05
 _LOG_FILES = 200
+_WARNINGS = 50
 
 
 class Session:
@@ -52,6 +55,7 @@ class Session:
         self.app: App | None = None
         self.app_spec: AppSpec | None = None
         self.notes: list[str] = []
+        self.warnings: dict[str, Position | None] = {}
         self.seen_targets: set[str] = set()
         self.absent_targets: set[str] = set()
         self._lengths_before: dict[str, dict[str, int]] = {}
@@ -82,12 +86,19 @@ class Session:
         if text not in self.notes:
             self.notes.append(text)
 
+    def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
+        if len(self.warnings) < _WARNINGS and not (at and rule and is_silenced(Problem(at, rule, message))):
+            self.warnings.setdefault(warning_text(message, at, rule, self.plan.project), at)
+
+    def allows(self, error: str) -> bool:
+        return any(search(allowed, error) for allowed in (*self.plan.spec.allow_errors, *self.case.spec.allow_errors))
+
     def fail(self, failure: Failure | Blocked) -> None:
         if not self.alarm.done():
             self.alarm.set_result(failure)
 
     def uncaught(self, where: str, text: str) -> None:
-        if not any(search(allowed, text) for allowed in (*self.plan.spec.allow_errors, *self.case.spec.allow_errors)):
+        if not self.allows(text):
             first, *stack = text.splitlines() or [""]
             details = [*(line.strip() for line in stack[:6]), "if that is expected, list it under `allow_errors`"]
             self.fail(Failure(f"an uncaught exception in {where}: {first}", details))
@@ -137,7 +148,7 @@ class Session:
 
     def enter(self, case: Case, evidence: CaseEvidence) -> None:
         """Makes `case` the running one. May raise Failure or Blocked, for a bad `vars`."""
-        self.case, self.evidence, self.notes = case, evidence, []
+        self.case, self.evidence, self.notes, self.warnings = case, evidence, [], {}
         self.seen_targets, self.absent_targets = set(), set()
         self.scope.shared.update(case.names(self.settings.vars, **self.sandbox.names()))
         self.scope.shared.setdefault("fixtures", {})

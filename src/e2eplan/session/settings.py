@@ -19,3 +19,4 @@ class Settings(BaseModel):
     keep: bool = False
     pause: bool = False
     trace: bool = True
+    strict: bool = False

@@ -87,6 +87,9 @@ class StepContext(Context, Protocol):
     def judging(self) -> bool:
         """False while `e2e prove` runs a case without its actions, when only claims count."""
 
+    def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
+        """Tells of something suspicious, which fails the case under `strict`. A comment at `at` can silence `rule`."""
+
     def redacted(self, value: Any) -> Any: ...
     def limited(self, seconds: float) -> "StepContext":
         """The same, with this much time left."""

@@ -37,6 +37,7 @@ function casePage(last, attempt) {
       tries.length > 1 && h("div.row", tries.map(tryLink)),
     ),
     result.reason && !explained && notice(result.verdict, result.verdict, result.reason, "reason"),
+    result.warnings.map((warning) => notice("blocked", "Warning", warning, "warning")),
     result.notes.map((note) => notice("planned", "Note", note)),
     result.failure && failureCard(result),
     result.claims.length > 0 && card("Claims", h("ul.lines", result.claims.map(claimLine))),

@@ -41,6 +41,7 @@ function caseList() {
 function overviewPage() {
   const problems = VERDICTS.slice(0, 3).flatMap((verdict) => run.cases.filter((result) => result.verdict === verdict));
   const slowest = run.cases.filter((result) => result.seconds > 0).sort((a, b) => b.seconds - a.seconds);
+  const warned = run.cases.filter((result) => result.warnings.length);
   const unlisted = problems.length - LISTED_PROBLEMS;
   const coverage = run.coverage;
   return [
@@ -53,6 +54,7 @@ function overviewPage() {
         h("div.lines", problems.slice(0, LISTED_PROBLEMS).map(problemLine)),
         unlisted > 0 && h("p.empty", `${unlisted} more are in the list of cases.`),
       ),
+    warned.length > 0 && card("Warnings", h("div.lines", warned.slice(0, LISTED_PROBLEMS).map(warningLine))),
     h(
       "div.columns",
       segments.size > 0 && card("Segments", h("div.lines", [...segments].map(segmentLine))),
@@ -95,6 +97,10 @@ function problemLine(result) {
   const said = result.failure && [result.failure.message, ...result.failure.details.slice(0, 1)].join(": ");
   const reason = said ?? result.reason ?? result.attempts[0]?.reason;
   return caseLine(result, claim && h("b", claim.that), h("div.mono.soft.clamp", { testid: "problem" }, reason));
+}
+
+function warningLine(result) {
+  return caseLine(result, h("div.mono.soft.clamp", { testid: "warned" }, result.warnings.join("\n")));
 }
 
 function segmentLine([name, results]) {
