@@ -2,12 +2,13 @@
 
 import asyncio
 import re
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from e2eplan.apps.answers import Answers, Armed
 from e2eplan.apps.spec import AppSpec
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Position
@@ -27,7 +28,7 @@ NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the deb
 
 class AppHost(Protocol):
     sandbox: Sandbox
-    answers: dict[str, deque[Any]]  # replies that the plan has armed, by kind of request
+    answers: dict[str, Answers]  # replies that the plan has armed, by kind of request
     seen_targets: set[str]
 
     @property
@@ -44,8 +45,8 @@ class AppHost(Protocol):
     def uncaught(self, where: str, text: str) -> None: ...
 
 
-def new_answers() -> dict[str, deque[Any]]:
-    return defaultdict(deque)
+def new_answers() -> dict[str, Answers]:
+    return defaultdict(Answers)
 
 
 class App:
@@ -82,14 +83,29 @@ class App:
         """Asks as a user or a client would. Says whether there was a way to ask."""
         raise NotImplementedError
 
-    async def arm(self, kind: str, reply: Any) -> None:
-        self.host.answers[kind].append(reply)
+    async def arm(self, kind: str, armed: Armed) -> None:
+        self.host.answers[kind].append(armed)
 
     async def settle(self) -> None:
         """Returns once the app has shown that it is alive, and whatever it reported before has arrived."""
 
     async def begin_case(self) -> None:
         """Called for each further case of a shared session."""
+
+    def end_setup(self) -> None:
+        """Called once `prepare` and `setup` have run."""
+        for answers in self.host.answers.values():
+            for armed in answers:
+                armed.for_session = True
+
+    def end_case(self, *, last: bool) -> None:
+        """Warns of what is amiss once a case's steps have run. `last` says that the plan has no more for this app."""
+        for kind, answers in self.host.answers.items():
+            for armed in answers:
+                if armed.expected and (last or not armed.for_session):
+                    armed.expected = False
+                    cure = "if the app need not ask, add `optional: true`"
+                    self.host.warn(f"the answer to `{kind}` was never used; {cure}", armed.at)
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         """Saves the app's state at the end of a case."""

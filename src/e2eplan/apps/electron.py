@@ -8,6 +8,7 @@ from typing import Any
 from playwright.async_api import Error, Page
 
 from e2eplan.apps import hooks
+from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
@@ -68,8 +69,8 @@ class ElectronApp(WindowApp):
         self._reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
         inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
         for kind in hooks.NATIVE_DIALOGS:
-            for reply in self.host.answers[kind]:
-                await inspector.evaluate(hooks.call("arm", kind, reply), wait=False)
+            for armed in self.host.answers[kind]:
+                await inspector.evaluate(hooks.call("arm", kind, armed.reply), wait=False)
         await inspector.send("Debugger.disable")
 
     def _on_report(self, event: str, facts: dict[str, Any]) -> None:
@@ -126,12 +127,12 @@ class ElectronApp(WindowApp):
         if not self.shown and (thrown := _THROWN_ON_LOAD.search(self._output, len(self._output) - len(chunk) - 200)):
             self.host.uncaught("the main process", thrown[1].decode(errors="replace"))
 
-    async def arm(self, kind: str, reply: Any) -> None:
-        await super().arm(kind, reply)
+    async def arm(self, kind: str, armed: Armed) -> None:
+        await super().arm(kind, armed)
         # The main process has its own copy, as a synchronous dialog cannot wait for us. A new process gets all of ours.
         if kind in hooks.NATIVE_DIALOGS and self.process and self.process.returncode is None:
             with suppress(NotYet):
-                await self._call("arm", kind, reply)
+                await self._call("arm", kind, armed.reply)
 
     def _will_relaunch(self) -> bool:
         """Asked once the process is ending."""

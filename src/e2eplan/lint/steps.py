@@ -157,8 +157,8 @@ class StepChecker:
     def _step(self, raw: Map) -> Summary:
         if (kind := self._kind(raw)) is None:
             return Summary(asserts=True, opaque=True)  # one mistake, one message
-        invalid = check(kind, raw, raw.at)[1]
-        self.problems += invalid
+        written, invalid = check(kind, raw, raw.at)
+        self.problems += invalid or written.lint_problems()
         summary = Summary(steps={id(raw): (kind, raw)}, length=1)
         for key, value in raw.items():
             if key in ("if", "expr"):

@@ -90,6 +90,8 @@ class CaseRun:
             with performer.journalled("start the app", plan.at("app")):
                 await session.start_app()
         await performer.phase_steps("setup", plan.setup)
+        if session.app:
+            session.app.end_setup()
 
     def _extend_fixtures(self) -> None:
         for name, raw in self.case.spec.fixtures.items() if self.case.plan.shared else ():
@@ -130,6 +132,8 @@ class CaseRun:
 
         if not any(self.performer.tolerated.values()):
             await until(session.changes, fixtures_content, lambda: _LATE_REQUEST_SECONDS)
+            if session.app:
+                session.app.end_case(last=not self.case.plan.shared or self.case.id == self.case.plan.cases[-1].id)
 
     async def run(self, hollow_seconds: float | None) -> None:
         """Runs the case and captures the app's state."""

@@ -2,12 +2,12 @@
 
 import math
 import time
-from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from e2eplan.apps.answers import Answers
 from e2eplan.apps.base import App
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.python_code import PythonFunction
@@ -76,7 +76,7 @@ class RunContext:
         return self.session.changes
 
     @property
-    def answers(self) -> dict[str, deque[Any]]:
+    def answers(self) -> dict[str, Answers]:
         return self.session.answers
 
     @property

@@ -1,12 +1,12 @@
 """What a step is. Its model, its docstring and its `run` stand together, and `@step` puts it in the one registry."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import Field, WithJsonSchema
 
-from e2eplan.base.errors import NotYet
+from e2eplan.base.errors import NotYet, Problem
 from e2eplan.base.registry import Registry
 from e2eplan.base.spec import Duration, Late, Spec, Text
 from e2eplan.language.matchers import Matchers
@@ -44,6 +44,10 @@ class Step(Spec):
     def argument(self) -> Any:
         """What is written after the verb."""
         return getattr(self, self.keys()[self.verb])
+
+    def lint_problems(self) -> Iterable[Problem]:
+        """Problems that validation cannot find. A field that holds a template is still as written."""
+        return ()
 
 
 class Yields(Matchers, Step):

@@ -1,10 +1,10 @@
 """What a step can reach while it runs. It is also the first argument of a `python:` function."""
 
-from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from e2eplan.apps.answers import Answers
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.source import Position
 from e2eplan.language.expressions import Scope
@@ -66,7 +66,7 @@ class StepContext(Context, Protocol):
     @property
     def changes(self) -> "Changes": ...
     @property
-    def answers(self) -> dict[str, deque[Any]]: ...
+    def answers(self) -> dict[str, Answers]: ...
     @property
     def app(self) -> "App | None": ...
     @property

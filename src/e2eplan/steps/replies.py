@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
+from e2eplan.apps.answers import Armed
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.source import as_text, plain_data
 from e2eplan.base.spec import Text
@@ -25,6 +26,8 @@ class Answer(Action):
     answer: Text
     with_: Any = Field(None, alias="with")
     """Paths, a button's label, true or false, the text to enter, or a JSON-RPC result. Null cancels a dialog."""
+    optional: bool = False
+    """The app need not ask. Otherwise an answer that is never used earns a warning."""
 
     def _reply(self, context: StepContext) -> Any:
         reply = plain_data(self.with_)
@@ -42,11 +45,11 @@ class Answer(Action):
         return str(in_workspace(text, context)) if self.answer == "save" else text
 
     async def run(self, context: StepContext) -> None:
-        reply = self._reply(context)
+        armed = Armed(self._reply(context), self.at(self.verb), expected=not self.optional)
         if context.app:
-            await context.app.arm(self.answer, reply)
+            await context.app.arm(self.answer, armed)
         else:
-            context.answers[self.answer].append(reply)
+            context.answers[self.answer].append(armed)
 
 
 @step
