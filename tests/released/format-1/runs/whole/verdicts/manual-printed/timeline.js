@@ -1,0 +1,1 @@
+document.currentScript.timeline = {"journals": {}, "log": [], "files": ["result.json"]};

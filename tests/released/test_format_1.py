@@ -1,0 +1,100 @@
+"""What the first release read and wrote goes on working. See README.md."""
+
+import json
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from released.public_names import names
+
+RELEASED = Path(__file__).parent / "format-1"
+SHARDS = ("runs/shard-1", "runs/shard-2")
+
+
+@pytest.fixture
+def shop(project):
+    shutil.copytree(RELEASED, project.root, dirs_exist_ok=True)
+    project.env |= {"SHOP_KEY": "shop-key-0123456789", "SHOP_MOOD": "calm"}
+    return project
+
+
+def stored(folder):
+    return json.loads((folder / "run.json").read_text())
+
+
+def verdicts(run):
+    return {case["id"]: case["verdict"] for case in run["cases"]}
+
+
+def keys(value, path=""):
+    """The path of every key at any depth, with all the items of a list taken together."""
+    if isinstance(value, list):
+        return {key for item in value for key in keys(item, f"{path}[]")}
+    if isinstance(value, dict):
+        return {key for name, item in value.items() for key in {f"{path}.{name}", *keys(item, f"{path}.{name}")}}
+    return set()
+
+
+@pytest.mark.parametrize("plan", ["host", "fixtures", "stdio", "window"])
+def test_each_case_keeps_its_verdict(shop, plan):
+    shop.check_plan(shop.root / f"plans/{plan}.yaml")
+
+
+def test_a_plugin_and_a_function_keep_the_whole_api(shop):
+    result = shop.check_plan(shop.root / "plans/plugin.yaml")
+    case = "passed-everything"
+    assert result.case(case)["notes"] == ["the till is open", "looked around"]
+    opened, closed = result.journal(case, "fixtures/front.jsonl")
+    assert (opened["summary"], opened["case"], closed["summary"], closed["passed"]) == ("opened", case, "closed", True)
+    assert (result.folder(case) / "logs/front.log").read_text() == "ready\n"
+    assert (result.folder(case) / "screenshots/dot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_project_still_passes_lint(shop):
+    result = shop.e2e("lint")
+    assert result.status == 0, result
+
+
+def test_new_evidence_has_every_key_and_file_of_the_old(shop):
+    result, old = shop.check_plan(shop.root / "plans/verdicts.yaml"), shop.root / "runs/whole"
+    assert keys(stored(old)) - keys(result.run) == set()
+    assert [path for path in old.rglob("*") if not (result.evidence / path.relative_to(old)).exists()] == []
+
+
+def test_report_opens_old_evidence(shop):
+    (junit := shop.root / "runs/whole/junit.xml").unlink()
+    result = shop.e2e("report", "runs/whole")
+    assert result.status == 0, result
+    assert "Milk is first." in (shop.root / "runs/whole/report.html").read_text()
+    old, new = (
+        {case.get("name"): {part.tag for part in case} & {"failure", "error", "skipped"} for case in cases}
+        for cases in (ElementTree.parse(path).iter("testcase") for path in (RELEASED / "runs/whole/junit.xml", junit))
+    )
+    assert new == old
+
+
+def test_merge_joins_old_shards(shop):
+    result = shop.e2e("merge", *SHARDS, "--out", "merged", evidence=shop.root / "merged")
+    assert result.status == 1, result
+    assert result.verdicts == verdicts(stored(shop.root / "runs/whole"))
+    assert result.journal("failed-sorted", "steps.jsonl")
+
+
+def test_coverage_judges_by_old_evidence(shop):
+    result = shop.e2e("coverage", "--json", "--fail-under", 25, "--evidence", SHARDS[0], "--evidence", SHARDS[1])
+    assert result.status == 0, result
+    statuses = [requirement["status"] for requirement in json.loads(result.stdout)["requirements"]]
+    assert statuses == ["verified", "failing", "manual", "elsewhere", "uncovered"]
+
+
+def test_old_evidence_selects_cases_and_balances_shards(shop):
+    def listed(*flags):
+        return [case["id"] for case in json.loads(shop.e2e("list", "--json", "--segment", "verdicts", *flags).stdout)]
+
+    assert listed("--failed", "runs/whole") == ["failed-sorted"]
+    assert listed("--shard", "2/2", "--timings", "runs/whole/run.json") == ["failed-sorted", "known-numbered"]
+
+
+def test_no_command_flag_tool_or_api_name_is_gone():
+    assert set((RELEASED / "names.txt").read_text().splitlines()) - set(names()) == set()
