@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from e2eplan.apps.answers import Answers, Armed
 from e2eplan.apps.spec import AppSpec
@@ -29,8 +29,9 @@ NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the deb
 class AppHost(Protocol):
     sandbox: Sandbox
     answers: dict[str, Answers]  # replies that the plan has armed, by kind of request
-    seen_targets: set[str]
 
+    @property
+    def seen_targets(self) -> set[str]: ...
     @property
     def desktop(self) -> "Desktop": ...
     def record(self, journal: str, summary: str, **entry: Any) -> None: ...
@@ -50,6 +51,9 @@ def new_answers() -> dict[str, Answers]:
 
 
 class App:
+    journals: ClassVar[tuple[str, ...]] = ()  # those that its evidence always has
+    has_last_words: ClassVar[bool] = False  # what it does as it quits shows in the evidence
+
     def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
         self.spec = spec
         self.host = host
@@ -106,6 +110,10 @@ class App:
                     armed.expected = False
                     cure = "if the app need not ask, add `optional: true`"
                     self.host.warn(f"the answer to `{kind}` was never used; {cure}", armed.at)
+
+    async def broken_machine(self) -> str | None:
+        """What has failed beneath the app, if anything has, so that its case cannot be judged."""
+        return None
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         """Saves the app's state at the end of a case."""

@@ -12,7 +12,7 @@ from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
-from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.kinds import ElectronSpec
 from e2eplan.apps.window_app import WindowApp
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.system.openers import opened_file
@@ -21,7 +21,9 @@ _THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
 
 
 class ElectronApp(WindowApp):
-    def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
+    spec: ElectronSpec
+
+    def __init__(self, spec: ElectronSpec, host: AppHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         self.events.opened_file = opened_file(host.sandbox.private)
         self._inspector: Inspector | None = None
@@ -157,6 +159,12 @@ class ElectronApp(WindowApp):
             return None
         await self._make_way()
         return await self.start()
+
+    async def broken_machine(self) -> str | None:
+        if self.host.desktop.display.died:
+            await self.host.desktop.discard_ahead()
+            return "Xvfb, the display, ended in mid-case"
+        return await super().broken_machine()
 
     async def _make_way(self) -> None:
         self.host.record("native", "the app relaunches itself")

@@ -5,25 +5,18 @@ from typing import Any
 
 from e2eplan.apps import hooks
 from e2eplan.apps.desktop import Desktop
+from e2eplan.apps.kinds import ElectronSpec
 from e2eplan.apps.paused import Launch
-from e2eplan.apps.spec import AppSpec
-from e2eplan.apps.unpackaged import demand_built
 from e2eplan.apps.window_app import chromium_flags
-from e2eplan.system.binaries import find_electron, find_executable
 from e2eplan.system.openers import catch_openers
 from e2eplan.system.sandbox import Sandbox
 
 
 async def electron_launch(
-    spec: AppSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop, changes: dict[str, Any] | None = None
+    spec: ElectronSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop, changes: dict[str, Any] | None = None
 ) -> Launch:
     """`changes` replace the `program`, `args` and `cwd`, as after `app.relaunch()`."""
-    if spec.electron:
-        demand_built(spec.electron)
-        program, own = find_electron(spec.electron), [str(spec.electron), *spec.args]
-    else:
-        assert spec.executable
-        program, own = find_executable(spec.executable), spec.args
+    program, own = spec.command()
     env = {**await desktop.display.environment(), **env}
     env.pop("ELECTRON_RUN_AS_NODE", None)
     catch_openers(sandbox.private, env)

@@ -10,7 +10,7 @@ from e2eplan.base.errors import Blocked
 
 
 def _source_folder(spec: AppSpec) -> Path:
-    source = spec.electron or spec.web
+    source = spec.argument if spec.has_source else None
     if not isinstance(source, Path) or not source.exists():
         raise Blocked("a fault is applied to a copy of an `electron` or `web` folder, and this app has none")
     if source.is_dir():
@@ -36,4 +36,4 @@ def with_fault(spec: AppSpec, patch: Path, place: Path) -> AppSpec:
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip().splitlines()[0].removeprefix("error: ")
         raise Blocked(f"{patch.name} does not apply to {source}: {said}")
-    return spec.model_copy(update={spec.kind: copy / getattr(spec, spec.kind).relative_to(source)})
+    return spec.model_copy(update={spec.kind: copy / spec.argument.relative_to(source)})

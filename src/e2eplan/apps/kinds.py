@@ -1,26 +1,119 @@
-"""Chooses the class for an app. Each is imported only when needed, as Playwright is slow to import."""
+"""The kinds of app. Each is declared here once: its keys, the steps that it takes and the class that runs it."""
 
-from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from e2eplan.apps.base import App, AppHost
+from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
+
 from e2eplan.apps.spec import AppSpec
-from e2eplan.base.memory import uncollected
+from e2eplan.base.errors import Failure, Problem, unknown
+from e2eplan.base.source import Map, Position
+from e2eplan.base.spec import PlanPath, Scope, Text, check, resolve
+
+# What a step can name as its `needs`.
+NEEDS = {"app": "an app", "window": "an Electron or web app", "stdio": "a stdio app"}
 
 
-def new_app(spec: AppSpec, host: AppHost, env: dict[str, str]) -> App:
-    if spec.stdio:
-        from e2eplan.apps.stdio import StdioApp
+class ElectronSpec(AppSpec):
+    takes = frozenset({"app", "window"})
+    runs_as = "e2eplan.apps.electron:ElectronApp"
+    launches_ahead = True
 
-        return StdioApp(spec, host, env)
-    if spec.web:
-        from e2eplan.apps.web import WebApp
-
-        return WebApp(spec, host, env)
-    return _electron_app()(spec, host, env)
+    def command(self) -> tuple[Path, list[str]]:
+        """The program, and the arguments that make it this app."""
+        raise NotImplementedError
 
 
-@cache
-def _electron_app() -> type[App]:
-    with uncollected():
-        from e2eplan.apps.electron import ElectronApp
-    return ElectronApp
+class UnpackagedSpec(ElectronSpec):
+    """An Electron app that is run from its folder."""
+
+    kind = "electron"
+    has_source = True
+
+    electron: PlanPath
+    """Its folder or main script."""
+
+    def command(self) -> tuple[Path, list[str]]:
+        from e2eplan.apps.unpackaged import demand_built
+        from e2eplan.system.binaries import find_electron
+
+        demand_built(self.electron)
+        return find_electron(self.electron), [str(self.electron), *self.args]
+
+
+class PackagedSpec(ElectronSpec):
+    """A packaged Electron app."""
+
+    kind = "executable"
+
+    executable: PlanPath
+    """Its binary, or its `.app` bundle."""
+
+    def command(self) -> tuple[Path, list[str]]:
+        from e2eplan.system.binaries import find_executable
+
+        return find_executable(self.executable), self.args
+
+
+def _url_or_folder(value: Any, as_path: ValidatorFunctionWrapHandler) -> Any:
+    return str(value) if isinstance(value, str) and "://" in value else as_path(value)
+
+
+class WebSpec(AppSpec):
+    """A web app, in Chromium."""
+
+    kind = "web"
+    takes = frozenset({"app", "window"})
+    runs_as = "e2eplan.apps.web:WebApp"
+    has_source = True
+
+    web: Annotated[PlanPath, WrapValidator(_url_or_folder)]
+    """A URL, or a folder or page to serve."""
+    viewport: tuple[int, int] | None = None
+    """The page's width and height."""
+    device: Text | None = None
+    """A device that Playwright knows, such as `Pixel 7`."""
+    color_scheme: Literal["light", "dark"] | None = None
+    """The colour scheme that the page is told to prefer."""
+    locale: Text | None = None
+    """The browser's language, such as `zh-CN`."""
+
+
+class StdioSpec(AppSpec):
+    """A program that speaks JSON-RPC in lines on its standard input and output."""
+
+    kind = "stdio"
+    takes = frozenset({"app", "stdio"})
+    runs_as = "e2eplan.apps.stdio:StdioApp"
+
+    stdio: list[Text] = Field(min_length=1)
+    """The program and its arguments."""
+
+
+KINDS: dict[str, type[AppSpec]] = {spec.kind: spec for spec in (UnpackagedSpec, PackagedSpec, WebSpec, StdioSpec)}
+_ONE_KIND = f"an app has exactly one of {', '.join(f'`{kind}`' for kind in KINDS)}"
+
+
+def kind_of(raw: Any) -> type[AppSpec] | None:
+    named = [spec for kind, spec in KINDS.items() if isinstance(raw, dict) and kind in raw]
+    return named[0] if len(named) == 1 else None
+
+
+def check_app(raw: Any, at: Position) -> list[Problem]:
+    if not isinstance(raw, Map):
+        return [Problem(at, "invalid", _ONE_KIND)]
+    if (kind := kind_of(raw)) is None:
+        keys = {key for spec in KINDS.values() for key in spec.keys()}  # noqa: SIM118
+        strange = [Problem(raw.key_at[key], "unknown-key", unknown("key", key, keys)) for key in raw.keys() - keys]
+        return strange or [Problem(at, "invalid", _ONE_KIND)]
+    for key in raw.keys() - kind.keys():
+        if owners := [f"`{spec.kind}`" for spec in KINDS.values() if key in spec.keys()]:  # noqa: SIM118
+            return [Problem(raw.key_at[key], "invalid", f"`{key}` is only for a {' or '.join(owners)} app")]
+    return check(kind, raw, at)[1]
+
+
+def resolve_app(raw: Map, scope: Scope) -> AppSpec:
+    if (kind := kind_of(raw)) is None:
+        raise Failure(_ONE_KIND, at=raw.at)
+    spec: AppSpec = resolve(kind, raw, raw.at, scope)
+    return spec

@@ -1,13 +1,12 @@
 """An app as a plan writes it."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
+from pydantic import Field, model_validator
 
 from e2eplan.base.spec import Duration, PlanPath, Spec, Text, Texts
 from e2eplan.language.patterns import Pattern, search
 
-KINDS = ("electron", "executable", "web", "stdio")
 LAUNCH_SECONDS = 30.0
 
 
@@ -57,21 +56,15 @@ class WindowMatch(Spec):
         return " and ".join(f"{key} {match}" for key, match in (("title", self.title), ("url", self.url)) if match)
 
 
-def _url_or_folder(value: Any, as_path: ValidatorFunctionWrapHandler) -> Any:
-    return str(value) if isinstance(value, str) and "://" in value else as_path(value)
-
-
 class AppSpec(Spec):
-    """The app under test. Give one of `electron`, `executable`, `web` and `stdio`."""
+    """The app under test. One key names its kind, and these go with any kind."""
 
-    electron: PlanPath | None = None
-    """The folder or main script of an unpackaged Electron app."""
-    executable: PlanPath | None = None
-    """The binary, or `.app` bundle, of a packaged Electron app."""
-    web: Annotated[PlanPath, WrapValidator(_url_or_folder)] | None = None
-    """A URL, or a folder or page to serve, for Chromium."""
-    stdio: list[Text] | None = Field(None, min_length=1)
-    """A command that speaks JSON-RPC in lines on its standard input and output."""
+    kind: ClassVar[str]  # its key
+    takes: ClassVar[frozenset[str]]  # each `needs` of a step that it can meet
+    runs_as: ClassVar[str]  # the class that runs it, by name, as lint must not pay for importing that
+    has_source: ClassVar[bool] = False  # its key may name the folder that it is run from, which a fault can patch
+    launches_ahead: ClassVar[bool] = False
+
     args: list[Text] = []
     """More arguments for the app; for `web`, for Chromium."""
     env: dict[str, Text] = {}
@@ -88,24 +81,8 @@ class AppSpec(Spec):
     """How long the app may take to show its window."""
     testid_attribute: Annotated[Text, Field(pattern=r"^[\w-]+$")] = "data-testid"
     """The attribute that holds test ids."""
-    viewport: tuple[int, int] | None = None
-    """For `web`: the page's width and height."""
-    device: Text | None = None
-    """For `web`: a device that Playwright knows, such as `Pixel 7`."""
-    color_scheme: Literal["light", "dark"] | None = None
-    """For `web`: the colour scheme that the page is told to prefer."""
-    locale: Text | None = None
-    """For `web`: the browser's language, such as `zh-CN`."""
 
     @property
-    def kind(self) -> str:
-        return next(kind for kind in KINDS if getattr(self, kind) is not None)
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
-            raise ValueError(f"an app has exactly one of {', '.join(f'`{kind}`' for kind in KINDS)}")
-        for key in ("viewport", "device", "color_scheme", "locale"):
-            if self.has(key) and self.kind != "web":
-                raise ValueError(f"`{key}` is only for a `web` app", key)
-        return self
+    def argument(self) -> Any:
+        """What is written after its kind."""
+        return getattr(self, self.kind)

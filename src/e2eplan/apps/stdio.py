@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from e2eplan.apps.base import App, AppHost
-from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.kinds import StdioSpec
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
 from e2eplan.language.compare import show
@@ -18,14 +18,18 @@ _FIELDS = ("id", "method", "params", "result", "error")
 
 
 class StdioApp(App):
-    def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
+    spec: StdioSpec
+    journals = ("messages",)
+    has_last_words = True
+
+    def __init__(self, spec: StdioSpec, host: AppHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         self.messages: list[dict[str, Any]] = []  # all that the app sent
         self._ids = itertools.count(1)
         self._replies: dict[int, asyncio.Future[dict[str, Any] | None]] = {}
 
     async def start(self) -> None:
-        program, *arguments = (self.spec.stdio or []) + self.spec.args
+        program, *arguments = self.spec.stdio + self.spec.args
         if os.path.dirname(program) and not self.spec.cwd and (at := self.spec.at()) and (at.folder / program).exists():
             program = str(at.folder / program)
         process = await spawn([program, *arguments], env=self.env, cwd=self.cwd, stdin=PIPE, stderr=PIPE)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from playwright.async_api import BrowserContext, Download, Error, Page, Playwright
 
 from e2eplan.apps.base import AppHost
-from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.kinds import WebSpec
 from e2eplan.apps.window_app import WindowApp, chromium_flags
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.fixtures.serving import Served, serve
@@ -40,7 +40,9 @@ _FLAGS = (
 
 
 class WebApp(WindowApp):
-    def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
+    spec: WebSpec
+
+    def __init__(self, spec: WebSpec, host: AppHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         self._served: Served | None = None
         self._storage: Any = None  # cookies and local storage, carried over a restart

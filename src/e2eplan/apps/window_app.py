@@ -20,6 +20,7 @@ from e2eplan.system.binaries import why_no_chromium_sandbox
 from e2eplan.system.processes import Owned, describe_exit
 
 CAPTURE_SECONDS = 3
+_DRIVER_LOST = "Playwright's driver ended in mid-case"
 _FLAGS = (
     "--remote-debugging-port=0",
     # A covered or hidden window keeps its timers, so that a case does not depend on what lies on top.
@@ -37,8 +38,11 @@ def chromium_flags(user_data: Path) -> list[str]:
 
 
 class WindowApp(App):
+    journals = ("console", "network")
+
     def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
+        host.desktop.on_driver_lost = lambda: host.fail(Blocked(_DRIVER_LOST))
         self.events = PageEvents(host)
         self.pages: dict[Page, CDPSession] = {}
         self.shown = False
@@ -143,6 +147,9 @@ class WindowApp(App):
         if not self.shown:
             raise Failure(f"the app {describe_exit(code)} before it showed a window")
         await super().exited(code)
+
+    async def broken_machine(self) -> str | None:
+        return _DRIVER_LOST if await self.host.desktop.driver_is_dead() else None
 
     async def is_showing(self, page: Page) -> bool:
         return True

@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 import traceback
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -12,6 +13,8 @@ from pydantic_core import core_schema
 
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.source import Position, SourceFile, Template
+
+_FOLDERS: list[Path] = []  # those that hold a file that was loaded
 
 
 @cache
@@ -23,12 +26,31 @@ def load_module(path: Path) -> ModuleType:
         raise Failure(f"{path} is no Python file")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))
+    _FOLDERS.append(path.parent)
     sys.dont_write_bytecode = True  # leave nothing in the user's folders
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         raise failure_in(path, error) from None
     return module
+
+
+def forget_user_modules() -> set[str]:
+    """Drops the files that were loaded, and those that they imported from beside them. Returns their modules' names."""
+
+    def is_the_users(name: str) -> bool:
+        file, top = Path(getattr(sys.modules[name], "__file__", None) or "/"), name.partition(".")[0]
+        beside = (file.is_relative_to(folder / top) or file == folder / f"{top}.py" for folder in _FOLDERS)
+        return name.startswith("e2eplan_user_") or any(beside)
+
+    for name in (names := set(filter(is_the_users, list(sys.modules) if _FOLDERS else ()))):
+        del sys.modules[name]
+    while _FOLDERS:
+        with suppress(ValueError):  # the user's code may have changed the list
+            sys.path.remove(str(_FOLDERS.pop()))
+    load_module.cache_clear()
+    importlib.invalidate_caches()
+    return names
 
 
 def failure_in(path: Path, error: BaseException) -> Failure:

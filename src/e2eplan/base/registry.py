@@ -1,6 +1,6 @@
 """What plans can name: steps, and kinds of fixture."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from importlib import import_module
 from typing import TypeVar
 
@@ -19,6 +19,10 @@ class Registry(Mapping[str, T]):
         if name in self._entries or self._modules.setdefault(name, entry.__module__) != entry.__module__:
             raise ValueError(f"there is already {self._what} `{name}`")
         self._entries[name] = entry
+
+    def forget(self, modules: Collection[str]) -> None:
+        for name in [name for name, module in self._modules.items() if module in modules]:
+            del self._modules[name], self._entries[name]
 
     def __getitem__(self, name: str) -> T:
         if name not in self._entries:

@@ -17,6 +17,7 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import load_plans
 from e2eplan.report.terminal import case_line
 from e2eplan.report.text import printable
+from e2eplan.run.pool import Pool
 from e2eplan.run.proving import Fault, Proof, Prover, read_faults
 from e2eplan.run.runner import Runner, RunOptions, interruptible
 from e2eplan.run.selection import select
@@ -46,7 +47,7 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
     project = selection.project
     every_plan = [*selection.plans, *(load_plans(project) if faults and project.plan_paths() else ())]
     patches = read_faults(faults, every_plan) if faults else []
-    runner = Runner(selection, RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"]))
+    runner = Runner(selection, RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"]), Pool())
     with nullcontext() if flags["as_json"] else workflow_commands_off():
         if (proof := asyncio.run(_prove(runner, patches, hollow=not only_faults))) is None:
             return 130
@@ -61,11 +62,12 @@ async def _prove(runner: Runner, faults: list[Fault], *, hollow: bool) -> Proof 
     def progress(label: str, result: CaseResult) -> None:
         errors.print(f"ran     {result.segment} / {result.id}  {label}", style="dim")
 
-    with interruptible(runner.scheduler):
-        await runner.start(lambda result: errors.print(case_line(result)))
-    prover = Prover(runner, progress)
-    with interruptible(prover.scheduler):
-        proof = await prover.prove(faults, hollow=hollow)
+    async with runner.scheduler.pool:
+        with interruptible(runner.scheduler):
+            await runner.start(lambda result: errors.print(case_line(result)))
+        prover = Prover(runner, progress)
+        with interruptible(prover.scheduler):
+            proof = await prover.prove(faults, hollow=hollow)
     return None if prover.scheduler.stopped_by else proof
 
 

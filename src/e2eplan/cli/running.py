@@ -19,6 +19,7 @@ from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
 from e2eplan.report.terminal import case_line, failure_lines, summary_line
 from e2eplan.report.text import printable
+from e2eplan.run.pool import Pool
 from e2eplan.run.runner import Runner, RunOptions, interruptible
 from e2eplan.run.selection import select
 from e2eplan.session.settings import INTERRUPTED, Settings
@@ -32,8 +33,7 @@ def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, 
     selection = select(filters, settings)
     for reason in selection.reasons:
         console.print(f"selected {reason}", style="dim")
-    runner = Runner(selection, RunOptions(settings, **flags))
-    runner.scheduler.early_worker = worker
+    runner = Runner(selection, RunOptions(settings, **flags), Pool(worker))
     latest = runner.folder.parent / "latest"
     evidence = shown_path(latest if not flags["evidence"] and latest.is_symlink() else runner.folder)
     with github.workflow_commands_off():
@@ -92,4 +92,5 @@ async def _run(runner: Runner) -> None:
         interruptible(runner.scheduler),
         Live(_Progress(runner), console=console, transient=True) if live else nullcontext(),
     ):
-        await runner.start(finished, pause)
+        async with runner.scheduler.pool:
+            await runner.start(finished, pause)

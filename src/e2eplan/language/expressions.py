@@ -49,10 +49,6 @@ def templates_in(value: Any) -> Iterator[Template]:
             yield from templates_in(item)
 
 
-class Secrets(dict[str, str]):
-    """The secrets that are set. Needing another one blocks a case instead of failing it."""
-
-
 class Scope:
     """Names that expressions can see. What is saved outlives the flow or loop that saved it."""
 

@@ -14,8 +14,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
-from e2eplan.language.expressions import Secrets
 from e2eplan.language.growth import FORESEEN, Budget
+from e2eplan.language.secrets import Secrets
 
 # These build text or lists of any size from one number, or take quadratic time.
 _GROWING_FILTERS = ("center", "indent", "batch", "slice", "wordwrap", "pprint", "striptags", "urlize")

@@ -4,10 +4,9 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
-from e2eplan.apps.spec import KINDS, AppSpec
+from e2eplan.apps.kinds import NEEDS, check_app, kind_of
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position
-from e2eplan.base.spec import check
 from e2eplan.lint.claims import follow_case, unknown_requirements
 from e2eplan.lint.fixtures import WrittenFixture, check_fixtures, misspelt_tools
 from e2eplan.lint.names import Declared
@@ -17,7 +16,6 @@ from e2eplan.plan.walk import values_under
 from e2eplan.steps.base import as_list
 
 SESSION_NAMES = (*STATIC_NAMES, "home", "user_data", "workspace", "temp", "fixtures")
-_APP_NEEDED = {"window": "an Electron or web app", "stdio": "a stdio app", "app": "an app"}
 _ANY_GATE = ""  # stands for a name that is computed
 
 
@@ -53,7 +51,7 @@ class PlanChecker:
                 self.report(self.raw.value_at["app"], "unknown-app", unknown("app", written, apps))
             return apps.get(written, written)
         if "app" in self.raw and not isinstance(written, str):
-            self.problems += check(AppSpec, written, self.raw.value_at["app"])[1]
+            self.problems += check_app(written, self.raw.value_at["app"])
         return written
 
     def check(self) -> list[Problem]:
@@ -143,14 +141,11 @@ class PlanChecker:
                 self.report(raw.value_at["release"], "unknown-gate", unknown("gate", gate, sorted(gates)))
 
     def _app_needs(self, whole: Summary) -> None:
-        offered: Collection[str] = _APP_NEEDED  # by an app that is computed, or wrong in itself
-        if self.app is None:
-            offered = ()
-        elif isinstance(self.app, dict) and self.app.keys() & set(KINDS):
-            offered = ("stdio", "app") if "stdio" in self.app else ("window", "app")
+        kind = kind_of(self.app)
+        offered = () if self.app is None else kind.takes if kind else NEEDS  # a computed app may be of any kind
         for step, raw in whole.steps.values():
             if step.needs and step.needs not in offered and "if" not in raw:
-                message = f"`{step.verb}` needs {_APP_NEEDED[step.needs]} under `app`"
+                message = f"`{step.verb}` needs {NEEDS[step.needs]} under `app`"
                 return self.report(raw.key_at[step.verb], "unknown-app", message)
         return None
 

@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.kinds import check_app
 from e2eplan.base.errors import Problem, UsageError
 from e2eplan.base.source import Position, SourceFile
-from e2eplan.base.spec import check
 from e2eplan.fixtures.model.cassette_files import is_cassette
 from e2eplan.lint.fixtures import check_fixtures
 from e2eplan.lint.plans import PlanChecker, mapping
@@ -106,7 +105,7 @@ def _in_config(project: Project) -> list[Problem]:
         return []
     problems = list(_in_text(project.raw.at.source, []))
     for name, app in project.config.apps.items():
-        problems += check(AppSpec, app, project.raw["apps"].key_at[name])[1]
+        problems += check_app(app, project.raw["apps"].key_at[name])
     for flow in mapping(project.raw, "flows").values():
         StepChecker(None, problems).under(flow, "steps")
     check_fixtures(project.raw, problems)

@@ -1,16 +1,22 @@
-"""`run`, `list` and `lint` are the command line's, in a process of their own, so their verdicts are the runner's."""
+"""`run`, `list` and `lint`: the runner's own selection, lint and verdicts, put into words for a client."""
 
-import os
-import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from e2eplan.base.errors import PlanError, Problem, UsageError
+from e2eplan.base.source import shown_path
+from e2eplan.evidence.records import CaseResult
+from e2eplan.lint.project import lint_files
 from e2eplan.mcp_server import tools
 from e2eplan.mcp_server.reply import PAGE_CHARACTERS, Reply, paged
-from e2eplan.system.processes import spawn
+from e2eplan.report.terminal import case_line, failure_lines, summary_line
+from e2eplan.report.text import counted
+from e2eplan.run.listing import listing
+from e2eplan.run.pool import Pool
+from e2eplan.run.runner import Runner, RunOptions
+from e2eplan.run.selection import Filters, Selection, select
+from e2eplan.session.settings import Settings
 
-OnLine = Callable[[str], Awaitable[None]]
-_GRACE_SECONDS = 5  # in which the keepers of a run that is ended remove its sandboxes
 _STATUS = {
     1: "a case failed; `evidence` has more",
     2: "nothing was run",
@@ -18,45 +24,48 @@ _STATUS = {
 }
 
 
-async def _e2e(arguments: list[str], on_line: OnLine | None = None) -> tuple[int, list[str]]:
-    env = {name: value for name, value in os.environ.items() if not name.startswith(("GITHUB_", "FORCE_COLOR"))}
-    env |= {"NO_COLOR": "1", "PYTHONUTF8": "1"}
-    command = [sys.executable, "-P", "-m", "e2eplan", *arguments]
-    process = await spawn(command, env=env, cwd=Path.cwd(), grace=_GRACE_SECONDS)
-    assert process.stdout
-    lines = []
-    try:
-        async for raw in process.stdout:
-            if line := raw.decode(errors="replace").rstrip():
-                lines.append(line)
-                if on_line:
-                    await on_line(line)
-        return await process.wait(), lines
-    finally:
-        await process.stop()
+def _selected(call: tools.Run | tools.List, *, failed: bool = False) -> Selection:
+    paths = list(map(Path, call.plans))
+    return select(Filters(paths, call.segments, call.cases, call.tags, call.grep or None, failed=failed), Settings())
 
 
-def _selection(call: tools.Run | tools.List) -> list[str]:
-    given = {"segment": call.segments, "case": call.cases, "tag": call.tags, "grep": [call.grep] if call.grep else []}
-    return [*(f"--{flag}={value}" for flag, values in given.items() for value in values), "--", *call.plans]
+def _problem_lines(problems: Iterable[Problem], level: str = "") -> list[str]:
+    return [f"{at}: {level}{message} [{rule}]" for at, rule, message in problems]
 
 
-async def run(call: tools.Run, on_line: OnLine) -> Reply:
-    status, lines = await _e2e(["run", *(["--failed="] if call.failed else []), *_selection(call)], on_line)
-    lines = [line for line in lines if not line.startswith("Report: ")]
-    if sum(map(len, lines)) > PAGE_CHARACTERS:
-        lines = [line for line in lines if not line.startswith("passed ")]
-    *body, last = lines or [""]
-    text = paged(body, rest=f"`{'lint' if status == 2 else 'evidence'}` has them") if body else ""
+def _ended(lines: list[str], last: str, status: int) -> Reply:
+    text = paged(lines, rest=f"`{'lint' if status == 2 else 'evidence'}` has them") if lines else ""
     ending = f"exit status {status}: {_STATUS.get(status, 'the run did not finish')}" if status else ""
-    return Reply("\n".join(filter(None, [text, last, ending])), is_error=status != 0)
+    return Reply(text="\n".join(filter(None, [text, last, ending])), is_error=status != 0)
 
 
-async def list_cases(call: tools.List) -> Reply:
-    status, lines = await _e2e(["list", *_selection(call)])
-    return Reply(paged(lines, call.cursor), is_error=status != 0)
+async def run(call: tools.Run, pool: Pool, say: Callable[[str], None]) -> Reply:
+    try:
+        runner = Runner(_selected(call, failed=call.failed), RunOptions(arguments=["mcp"]), pool)
+    except PlanError as error:
+        return _ended(_problem_lines(error.problems), counted(len(error.problems), "problem"), 2)
+    except UsageError as error:
+        return _ended([], f"error: {error}", 2)
+    ran = await runner.start(lambda case: say(case_line(case).plain))
+
+    def lines_for(cases: list[CaseResult]) -> list[str]:
+        failed = [case for case in cases if case.verdict == "failed"]
+        explained = [line for case in failed for line in failure_lines(case, shown_path(runner.folder))]
+        return [line for text in (*map(case_line, cases), *explained) for line in text.plain.split("\n") if line]
+
+    if sum(map(len, lines := lines_for(ran.cases))) > PAGE_CHARACTERS:
+        lines = lines_for([case for case in ran.cases if case.verdict != "passed"])
+    return _ended(lines, summary_line(ran).plain, ran.exit_status() or 3 * bool(runner.write_error))
 
 
-async def lint(call: tools.Lint) -> Reply:
-    status, lines = await _e2e(["lint", "--", *call.plans])
-    return Reply(paged(lines, call.cursor), is_error=status != 0)
+def list_cases(call: tools.List) -> Reply:
+    return Reply(text=paged([line.plain for line in listing(_selected(call).cases, Settings(live=True))], call.cursor))
+
+
+def lint(call: tools.Lint) -> Reply:
+    plans, findings = lint_files(list(map(Path, call.plans)))
+    problems, warnings = findings.split()
+    lines = [*_problem_lines(problems), *_problem_lines(warnings, "warning: ")]
+    sizes = f"{counted(len(plans), 'plan')}, {counted(sum(len(plan.cases) for plan in plans), 'case')}"
+    lines.append(counted(len(problems), "problem") if problems else f"{sizes}: no problems")
+    return Reply(text=paged(lines, call.cursor), is_error=bool(problems))

@@ -18,21 +18,21 @@ _FOR_THE_REPORT = ("timeline.js", "app.log.jsonl")
 
 def read_file(path: Path, cursor: int, *, full: bool = False, growing: bool = False) -> Reply:
     if path.suffix == ".png":
-        return Reply(path.name, image=base64.b64encode(path.read_bytes()).decode())
+        return Reply(text=path.name, image=base64.b64encode(path.read_bytes()).decode())
     if path.suffix == ".zip":
-        return Reply(f"This is for a person: playwright show-trace {shown_path(path)}")
+        return Reply(text=f"This is for a person: playwright show-trace {shown_path(path)}")
     if path.suffix != ".jsonl":
         text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
         lines = [line for line in text.splitlines() if full or path.name != "app.log" or not NOISE.search(line)]
-        return Reply(paged(lines, cursor, growing=growing))
+        return Reply(text=paged(lines, cursor, growing=growing))
     if full:
-        return Reply(paged([as_json(entry) for entry in read_journal(path)], cursor, widest=4 * PAGE_CHARACTERS))
+        return Reply(text=paged([as_json(entry) for entry in read_journal(path)], cursor, widest=4 * PAGE_CHARACTERS))
     marks = {"failed": "FAILED ", "skipped": "skipped "}
     lines = [
         marks.get(str(entry.get("status")), "") + " ".join(str(entry.get("summary", "")).split())
         for entry in read_journal(path)
     ]
-    return Reply(paged(lines, cursor, growing=growing))
+    return Reply(text=paged(lines, cursor, growing=growing))
 
 
 def read_evidence(call: tools.Evidence) -> Reply:
@@ -41,7 +41,7 @@ def read_evidence(call: tools.Evidence) -> Reply:
     if not call.case and not call.file:
         cases = sorted(run.cases, key=lambda case: case.verdict not in ("failed", "blocked"))
         lines = [f"{case.verdict} {case.key}  {shortened(case.reason or '', 200)}".rstrip() for case in cases]
-        return Reply(paged([f"{tally(run)} ({run.status})", *lines], call.cursor))
+        return Reply(text=paged([f"{tally(run)} ({run.status})", *lines], call.cursor))
     case = _case(run, call.case)
     place = (folder.parent if folder.is_file() else folder) / case.folder
     files = sorted(path.relative_to(place).as_posix() for path in place.rglob("*") if path.is_file())
@@ -54,7 +54,7 @@ def read_evidence(call: tools.Evidence) -> Reply:
     if case.failure and case.failure.log_tail:
         lines += ["The app's last output:", *case.failure.log_tail]
     lines += [f"{claim.status}: {claim.that}" for claim in case.claims]
-    return Reply(paged([*lines, f"Files: {', '.join(files)}"], call.cursor))
+    return Reply(text=paged([*lines, f"Files: {', '.join(files)}"], call.cursor))
 
 
 def _latest() -> Path:

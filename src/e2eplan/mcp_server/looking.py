@@ -13,7 +13,7 @@ from e2eplan.evidence.writer import HEAD_BYTES
 from e2eplan.language.compare import shortened
 from e2eplan.mcp_server import tools
 from e2eplan.mcp_server.evidence import read_file
-from e2eplan.mcp_server.recorder import Recorder
+from e2eplan.mcp_server.recorder import Recorder, exit_code
 from e2eplan.mcp_server.reply import Reply, Unsaved, paged
 from e2eplan.mcp_server.snapshot import snapshot
 from e2eplan.mcp_server.yaml_text import dump, read_value
@@ -46,15 +46,17 @@ async def look(recorder: Recorder, call: tools.Look) -> Reply:
             if not (isinstance(error, Failure) or is_playwright_error(error)):
                 raise
             cause = error if isinstance(error, Failure) else playwright_message(error)
-            raise Failure(f"{cause}" + "; call `open` to start again" * (recorder.app_exit is not None)) from None
+            raise Failure(
+                f"{cause}" + "; call `open` to start again" * (exit_code(recorder.context) is not None)
+            ) from None
         if isinstance(seen, bytes):
-            return Reply("A picture proves nothing: `check` what matters.", image=base64.b64encode(seen).decode())
+            return Reply(text="A picture proves nothing: `check` what matters.", image=base64.b64encode(seen).decode())
         lines = seen
-    return Reply(paged([recorder.draft.redactor.text(line) for line in lines], call.cursor))
+    return Reply(text=paged([recorder.draft.redactor.text(line) for line in lines], call.cursor))
 
 
 async def _window(recorder: Recorder, call: tools.Look) -> list[str] | bytes:
-    context = recorder.run.performer.context
+    context = recorder.context
     app = context.window_app
     if call.at == "windows":
         return [as_json({key: it for key, it in window.items() if key != "id"}) for window in await app.windows()]
@@ -79,25 +81,25 @@ async def _window(recorder: Recorder, call: tools.Look) -> list[str] | bytes:
 
 def _target(given: Any, recorder: Recorder) -> Target:
     raw = read_value(given if isinstance(given, str) else dump(read_value(given)))
-    target: Target = resolve(Target, raw, Position(Unsaved(Path("target"))), recorder.session.scope)
+    target: Target = resolve(Target, raw, Position(Unsaved(Path("target"))), recorder.context.scope)
     return target
 
 
 async def _journal(recorder: Recorder, call: tools.Look) -> Reply:
     await _is_answering(recorder)  # so that what was logged a moment ago has arrived
     if call.at == "native":
-        _ = recorder.run.performer.context.window_app.events.native  # journals what the stand-ins caught
+        _ = recorder.context.window_app.events.native  # journals what the stand-ins caught
     name = _JOURNALS[call.at]
-    reply = read_file(recorder.evidence.folder / name, call.cursor, growing=True)
-    if recorder.evidence.size(name) >= HEAD_BYTES:
+    reply = read_file(recorder.context.around.now.evidence.folder / name, call.cursor, growing=True)
+    if recorder.context.around.now.evidence.size(name) >= HEAD_BYTES:
         reply.text += f"\n[this stops at {HEAD_BYTES // 2**20} MB; for the latest, `do` the step `{call.at}:`]"
     return reply
 
 
 async def _is_answering(recorder: Recorder) -> bool:
-    if recorder.session.app and recorder.app_exit is None:
+    if recorder.context.app and exit_code(recorder.context) is None:
         with suppress(Failure):
-            await bounded(recorder.session.app.settle(), DEFAULT_SECONDS, lambda: Failure("frozen"))
+            await bounded(recorder.context.app.settle(), DEFAULT_SECONDS, lambda: Failure("frozen"))
             return True
     return False
 
@@ -110,13 +112,13 @@ def _recorded(recorder: Recorder) -> list[str]:
 
 
 async def _health(recorder: Recorder) -> list[str]:
-    session, folder, entries = recorder.session, recorder.evidence.folder, recorder.draft.entries
+    context, folder, entries = recorder.context, recorder.context.around.now.evidence.folder, recorder.draft.entries
     if await _is_answering(recorder):
         state = "running"
-    elif recorder.app_exit is not None:
-        state = f"{describe_exit(recorder.app_exit)}; call `open` to start again"
+    elif exit_code(recorder.context) is not None:
+        state = f"{describe_exit(exit_code(recorder.context))}; call `open` to start again"
     else:
-        state = "frozen" if session.app else "none"
+        state = "frozen" if context.app else "none"
     await recorder.alarm()
     findings = {
         "failures of the app or a fixture": recorder.troubles,
@@ -132,7 +134,7 @@ async def _health(recorder: Recorder) -> list[str]:
     lines = [f"app: {state}"]
     for title, found in findings.items():
         lines += [f"{title}: {len(found)}", *(f"  {shortened(text, 300)}" for text in found[-_LATEST:])]
-    for name, fixture in session.fixtures.items():
+    for name, fixture in context.fixtures.running.items():
         counts = [f"{len(value)} {key}" for key, value in fixture.view().items() if isinstance(value, list)]
         lines.append(f"fixture {name}: {', '.join(counts) or 'up'}")
     checks = sum(entry.is_check for entry in entries)

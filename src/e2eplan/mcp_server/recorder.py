@@ -1,13 +1,12 @@
 """An open app: the runner's own session, fed one step at a time."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
 
-from e2eplan.base.errors import Blocked, Failure, UsageError
-from e2eplan.base.source import Position
+from e2eplan.apps.kinds import WebSpec
+from e2eplan.base.errors import UsageError
+from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.language.compare import shortened
 from e2eplan.language.matchers import MATCHERS
@@ -16,20 +15,30 @@ from e2eplan.mcp_server import tools
 from e2eplan.mcp_server.draft import Draft, Entry, read_steps
 from e2eplan.mcp_server.portable import portable
 from e2eplan.mcp_server.reply import Reply, paged
-from e2eplan.plan.models import CASE_SECONDS
 from e2eplan.plan.plans import Case
 from e2eplan.report.text import as_json
-from e2eplan.session.case_run import CaseRun
+from e2eplan.session.context import RunContext
 from e2eplan.session.machine import Machine
-from e2eplan.session.performer import summarise
+from e2eplan.session.performer import Progress, summarise
 from e2eplan.session.results import why_not_run
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
-from e2eplan.steps.base import DEFAULT_SECONDS, STEPS, Probe, Yields, verbs_in
-from e2eplan.steps.waiting import bounded
+from e2eplan.steps.base import STEPS, Probe, Yields, verbs_in
 
 _VALUE_CHARACTERS = 2000
-_CAPTURE_SECONDS = 15
+
+
+def exit_code(context: RunContext) -> int | None:
+    return context.app.process.returncode if context.app and context.app.process else None
+
+
+def _said(result: CaseResult) -> str:
+    if (failure := result.failure) is None or result.verdict == "blocked":
+        return f"{result.verdict}: {result.reason}"
+    lines = [f"failed: {failure.message}", *failure.details]
+    lines += [f"at: {failure.place.source.strip()}"] if failure.place else []
+    lines += ["the app's last output:", *failure.log_tail] if failure.log_tail else []
+    return "\n  ".join(lines)
 
 
 def _only_reads(step: Any) -> bool:
@@ -38,86 +47,61 @@ def _only_reads(step: Any) -> bool:
 
 
 class Recorder:
-    def __init__(self, draft: Draft, scratch: Path, expect_quiet: Callable[[float], None], *, headed: bool) -> None:
-        """`expect_quiet` is told how long the next piece of work may take."""
+    def __init__(self, draft: Draft, scratch: Path, progress: Progress, *, headed: bool) -> None:
         self.draft = draft
-        self.evidence = CaseEvidence(scratch / "evidence", draft.redactor)
-        self.troubles: list[str] = []  # what the app or a fixture raised the alarm about
-        self._expect_quiet = expect_quiet
-        self._opened = False
+        self.troubles: list[str] = []  # what an app or a fixture raised the alarm about
+        self._evidence = CaseEvidence(scratch / "evidence", draft.redactor)
         self._served_at: str | None = None  # a web folder's address, which differs from run to run
         settings, plan = Settings(headed=headed, trace=False), draft.case.plan
-        earlier = [case for case in plan.cases[:-1] if plan.shared and not why_not_run(case, settings)]
-        self.session = Session(Machine(scratch, settings), [*earlier, draft.case], self.evidence)
-        self.run = self._run_of(draft.case)
+        self._earlier = [case for case in plan.cases[:-1] if plan.shared and not why_not_run(case, settings)]
+        self._session = Session(Machine(scratch, settings), settings, [*self._earlier, draft.case], progress)
 
     @property
-    def app_exit(self) -> int | None:
-        app = self.session.app
-        return app.process.returncode if app and app.process else None
+    def context(self) -> RunContext:
+        return self._session.context
 
-    def _run_of(self, case: Case) -> CaseRun:
-        return CaseRun(self.session, case, self.evidence, self._progress)
-
-    def _progress(self, _doing: str, _at: Position | None, seconds: float | None) -> None:
-        self._expect_quiet((seconds or self._case_seconds()) + _CAPTURE_SECONDS)
-
-    def _case_seconds(self) -> float:
-        timeout = self.session.case.spec.timeout or self.session.plan.spec.timeout
-        return timeout.resolve(self.session.scope) if timeout else CASE_SECONDS
-
-    def _go_on_as(self, case: Case) -> None:
-        """Each call lengthens the case, while the session and its saved names go on."""
-        self.session.case, self.session.plan, self.run = case, case.plan, self._run_of(case)
-
-    async def attempt(self, work: Coroutine[Any, Any, Any]) -> str | None:
-        """Does the work. If it does not succeed, returns the runner's verdict and the cause."""
-        alarm = self.session.alarm
-        error = await self.run.guarded(work, self._case_seconds())
-        if error and alarm.done():
-            self.troubles.append(str(error).splitlines()[0])
-        return await self._verdict(error) if error else None
-
-    async def _verdict(self, error: Failure | Blocked) -> str:
-        await self.run.conclude(error)
-        return self._said(self.run)
-
-    def _said(self, run: CaseRun) -> str:
-        if (failure := run.result.failure) is None or run.result.verdict == "blocked":
-            return f"{run.result.verdict}: {run.result.reason}"
-        lines = [f"failed: {failure.message}", *failure.details]
-        lines += [f"at: {failure.place.source.strip()}"] if failure.place else []
-        lines += ["the app's last output:", *failure.log_tail] if failure.log_tail else []
-        if self._opened and self.app_exit is not None:
-            lines.append("The app has ended. Call `open` to start again.")
-        return "\n  ".join(lines)
+    async def _tried(self, case: Case, steps: list[Any] | None) -> str | None:
+        """Performs steps of `case`, or with None settles. If that fails, returns the runner's verdict and the cause."""
+        self._session.revise(case)
+        alarm = self.context.around.alarm
+        if not (result := await (self._session.settle() if steps is None else self._session.perform(steps))):
+            return None
+        self.troubles += [str(alarm.result()).splitlines()[0]] if alarm.done() else []
+        ended = exit_code(self.context) is not None and result.verdict != "blocked"
+        return _said(result) + "\n  The app has ended. Call `open` to start again." * ended
 
     async def alarm(self) -> str | None:
-        """What went wrong in the app or a fixture while no step was running."""
-        return await self.attempt(asyncio.sleep(0)) if self.session.alarm.done() else None
+        """What went wrong in an app or a fixture while no step was running."""
+        return await self._tried(self.context.around.now.case, [])
 
     async def open(self) -> Reply:
-        session = self.session
-        *earlier, case = session.cases
-        for before in earlier:
-            await (run := self._run_of(before)).run(None)
-            if not run.leaves_session_usable:
-                return Reply(f"blocked: {before.id}, earlier in the shared session, {self._said(run)}", is_error=True)
-        session.enter(case, self.evidence)
-        if failed := await self.attempt(self.run.join_session() if earlier else self.run.start_session()):
-            return Reply(self._page([failed]), is_error=True)
-        self._opened = True
-        if session.app_spec and isinstance(session.app_spec.web, Path):
-            self._served_at = urljoin(self.run.performer.context.page.url, "/")
-        lines = [f"Open, in a new sandbox. workspace: {session.sandbox.workspace}"]
-        lines += [f"The {len(earlier)} earlier cases of the shared session have run."] if earlier else []
+        session = self._session
+        for case in self._earlier:
+            result = (
+                await session.open(case, self._evidence)
+                or await session.perform(case.spec.how)
+                or await session.judge()
+            )
+            if not session.usable:
+                return Reply(text=f"blocked: {case.id}, earlier in the shared session, {_said(result)}", is_error=True)
+        if failed := await session.open(self.draft.case, self._evidence):
+            return Reply(text=self._page([_said(failed)]), is_error=True)
+        context = self.context
+        if context.app and isinstance(context.app.spec, WebSpec) and isinstance(context.app.spec.web, Path):
+            self._served_at = urljoin(context.page.url, "/")
+        lines = [f"Open, in a new sandbox. workspace: {context.workspace}"]
+        lines += [f"The {len(self._earlier)} earlier cases of the shared session have run."] if self._earlier else []
         lines += [
-            f"fixtures.{name}.url: {it.gives['url']}" for name, it in session.fixtures.items() if it.gives.get("url")
+            f"fixtures.{name}.url: {it['url']}" for name, it in context.names["fixtures"].items() if it.get("url")
         ]
-        return Reply("\n".join([*lines, *(f"note: {note}" for note in session.notes)]))
+        return Reply(text="\n".join([*lines, *self._remarks()]))
+
+    def _remarks(self) -> list[str]:
+        now = self.context.around.now
+        return [*(f"note: {note}" for note in now.result.notes), *(f"warning: {text}" for text in now.warnings)]
 
     async def do(self, call: tools.Do) -> Reply:
-        steps = portable(read_steps(call.steps, "steps"), self.session.scope.shared)
+        steps = portable(read_steps(call.steps, "steps"), self.context.scope.shared)
         for step in (step for step in steps if not isinstance(step, dict)):
             example = f"`- {step}:`" if str(step) in STEPS else "`- click: save`"
             raise UsageError(
@@ -127,27 +111,26 @@ class Recorder:
             if self._served_at and str(step.get("goto")).startswith(self._served_at):
                 step["goto"] = step["goto"][len(self._served_at) - 1 :]
         reads = frozenset(index for index, step in enumerate(steps) if _only_reads(step))
-        self._go_on_as(case := self.draft.extended([Entry(step) for step in steps], reads=reads))
+        case = self.draft.extended([Entry(step) for step in steps], reads=reads)
         if early := await self.alarm():
             return self._not_tried(early)
         lines: list[str] = []
         for index, raw in enumerate(case.spec.how[-len(steps) :]):
-            summary = summarise(raw, self.session.scope)
-            if failed := await self.attempt(self.run.performer.phase_steps("how", [raw])):
+            summary = summarise(raw, self.context.scope)
+            if failed := await self._tried(case, [raw]):
                 left = f", nor are the {len(steps) - index - 1} after it" if index + 1 < len(steps) else ""
-                return Reply(self._page([*lines, summary, failed, f"This step is not recorded{left}."]), is_error=True)
+                return Reply(
+                    text=self._page([*lines, summary, failed, f"This step is not recorded{left}."]), is_error=True
+                )
             self.draft.entries += [] if index in reads else [Entry(steps[index])]
             lines.append(f"{'read' if index in reads else f'{len(self.draft.entries)}.'} {summary}{self._yielded(raw)}")
-        if late := await self.attempt(self._settled()):
-            return Reply(self._page([*lines, f"After that, {late}"]), is_error=True)
-        return Reply(self._page(lines))
-
-    async def _settled(self) -> None:
-        if self.session.app:
-            await bounded(self.session.app.settle(), DEFAULT_SECONDS, lambda: Failure("the app is frozen"))
+            lines += self._remarks()
+        if late := await self._tried(case, None):
+            return Reply(text=self._page([*lines, f"After that, {late}"]), is_error=True)
+        return Reply(text=self._page(lines))
 
     def _yielded(self, raw: Any) -> str:
-        value = self.run.performer.value
+        value = self._session.value
         if not issubclass(STEPS[verbs_in(raw)[0]], Yields):
             return ""
         text = f"nothing: {value.why}" if isinstance(value, Missing) else as_json(self.draft.redactor.data(value))
@@ -155,7 +138,7 @@ class Recorder:
         return f" -> {shortened(text, _VALUE_CHARACTERS)}{cure}"
 
     def _not_tried(self, failure: str) -> Reply:
-        return Reply(self._page([f"Before this call, {failure}", "The call itself was not tried."]), is_error=True)
+        return Reply(text=self._page([f"Before this call, {failure}", "The call itself was not tried."]), is_error=True)
 
     def _page(self, parts: list[str]) -> str:
         """The last part says how the call ended, so it is never cut off."""
@@ -168,21 +151,22 @@ class Recorder:
         claim: dict[str, Any] = {"that": call.that}
         claim |= {"requirements": call.requirements} if call.requirements else {}
         claim["expect"] = read_steps(call.expect, "expect")
-        entry = Entry(portable(claim, self.session.scope.shared), is_check=True)
-        self._go_on_as(case := self.draft.extended([entry]))
+        entry = Entry(portable(claim, self.context.scope.shared), is_check=True)
+        case = self.draft.extended([entry])
         if early := await self.alarm():
             return self._not_tried(early)
-        if failed := await self.attempt(self.run.performer.phase_steps("how", case.spec.how[-1:])):
-            return Reply(self._page([failed, "This check is not recorded."]), is_error=True)
+        if failed := await self._tried(case, case.spec.how[-1:]):
+            return Reply(text=self._page([failed, "This check is not recorded."]), is_error=True)
         self.draft.entries.append(entry)
-        return Reply(f"{len(self.draft.entries)}. held: {call.that}")
+        return Reply(text="\n".join([f"{len(self.draft.entries)}. held: {call.that}", *self._remarks()]))
 
-    def save(self, call: tools.Save) -> tuple[Path, str]:
-        path, text = self.draft.save(call, self.session.scope.shared, self.session.sandbox.root)
-        return path, paged(self.draft.redactor.text(text).split("\n"), rest="they are in the file")
+    def save(self, call: tools.Save) -> Reply:
+        path, text = self.draft.save(call, self.context.scope.shared, self.context.around.sandbox.root)
+        return Reply(
+            text=paged(self.draft.redactor.text(text).split("\n"), rest="they are in the file"), saved=str(path)
+        )
 
     async def close(self) -> Reply:
-        self.session.notes.clear()
-        self.run.result.verdict = "blocked"  # only a whole run may pass, and so let a fixture keep what it recorded
-        await self.run.end_session()
-        return Reply("\n".join(["Closed.", *(f"note: {note}" for note in self.session.notes)]))
+        before = self._remarks()
+        await self._session.close()
+        return Reply(text="\n".join(["Closed.", *(remark for remark in self._remarks() if remark not in before)]))

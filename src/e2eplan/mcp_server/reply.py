@@ -1,12 +1,12 @@
 """What a tool answers: short text, cut into pages, and perhaps a picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import SourceFile, shown_path
 from e2eplan.language.compare import shortened
 from e2eplan.report.text import printable, without_colour
+from e2eplan.worker.protocol import Message
 
 PAGE_CHARACTERS = 6000
 LINE_CHARACTERS = 1000
@@ -17,11 +17,17 @@ class Unsaved(SourceFile):
     """Text that is in no file, so its line numbers would mean nothing to the caller."""
 
 
-@dataclass
-class Reply:
+class Reply(Message):
     text: str
     is_error: bool = False
     image: str | None = None  # a PNG, in base64
+    saved: str | None = None  # the plan that the call wrote
+
+
+class Said(Message):
+    """A line of progress."""
+
+    line: str
 
 
 def paged(
@@ -45,7 +51,7 @@ def paged(
 def refusal(error: Exception) -> Reply:
     """For a wrong call."""
     if not isinstance(error, PlanError):
-        return Reply(f"error: {error}", is_error=True)
+        return Reply(text=f"error: {error}", is_error=True)
     lines = []
     for at, rule, message in error.problems[:_PROBLEMS]:
         on_disk = not isinstance(at.source, Unsaved)
@@ -53,4 +59,4 @@ def refusal(error: Exception) -> Reply:
         lines += [f"  in: {shortened(at.text.strip(), 200)}"] if at.text.strip() and rule != "literal-secret" else []
     if len(error.problems) > _PROBLEMS:
         lines.append(f"and {len(error.problems) - _PROBLEMS} more")
-    return Reply("\n".join(lines), is_error=True)
+    return Reply(text="\n".join(lines), is_error=True)

@@ -16,78 +16,11 @@ from e2eplan import __version__
 from e2eplan.base.errors import Blocked, UsageError, unknown
 from e2eplan.fixtures.mcp.lines import Link, one_page, serve_lines
 from e2eplan.fixtures.mcp.messages import malformed_reply
-from e2eplan.mcp_server import commands, tools
-from e2eplan.mcp_server.evidence import read_evidence
+from e2eplan.mcp_server import tools
+from e2eplan.mcp_server.desk import Desk
 from e2eplan.mcp_server.reply import Reply, refusal
-from e2eplan.mcp_server.stage_process import StageProcess
 
 _LAST_TEARDOWN_SECONDS = 5
-
-
-class Desk:
-    """One client's open app."""
-
-    def __init__(self) -> None:
-        self._stage = StageProcess()
-        self._turn = asyncio.Lock()
-
-    async def answer(self, call: tools.Call, on_line: commands.OnLine) -> Reply:
-        match call:
-            case tools.Run():
-                return await commands.run(call, on_line)
-            case tools.List():
-                return await commands.list_cases(call)
-            case tools.Lint():
-                return await commands.lint(call)
-            case tools.Evidence():
-                return await asyncio.to_thread(read_evidence, call)
-            case tools.Help():
-                return await self._help(call)
-        async with self._turn:
-            reply, saved = await self._on_stage(call)
-        if not (isinstance(call, tools.Save) and saved):
-            return reply
-        if not call.run:
-            return Reply(f"{reply.text}\nIt has not been run, so it has no verdict yet.")
-        verdict = await commands.run(tools.Run(plans=[saved], cases=[call.id]), on_line)
-        cure = "\nThe case stays in the plan. Put it right there, or `save` it again, perhaps with `omit`."
-        return Reply(f"{reply.text}\n{verdict.text}{cure * verdict.is_error}", verdict.is_error)
-
-    async def _help(self, call: tools.Help) -> Reply:
-        stage = StageProcess()  # of its own, as the project's plugins must be loaded
-        try:
-            await stage.start()
-            return (await stage.ask(call))[0]
-        finally:
-            await stage.stop()
-
-    async def _on_stage(self, call: tools.Call) -> tuple[Reply, str | None]:
-        if isinstance(call, tools.Open):
-            return await self._open(call), None
-        if isinstance(call, tools.Close):
-            return await self.close(), None
-        if not self._stage.started:
-            raise UsageError("no app is open; call `open` first")
-        return await self._stage.ask(call)
-
-    async def _open(self, call: tools.Open) -> Reply:
-        stage = StageProcess()
-        try:
-            await stage.start()
-            # The call is checked first, so that a wrong one does not cost the open app and its recording.
-            if not (reply := (await stage.ask(call, only_check=True))[0]).is_error:
-                await self.close()
-                if not (reply := (await stage.ask(call))[0]).is_error:
-                    self._stage, stage = stage, self._stage
-            return reply
-        finally:
-            await stage.stop()
-
-    async def close(self) -> Reply:
-        try:
-            return (await self._stage.ask(tools.Close()))[0] if self._stage.started else Reply("No app is open.")
-        finally:
-            await self._stage.stop()
 
 
 def _listed_tools() -> types.ListToolsResult:
@@ -138,7 +71,7 @@ async def serve() -> None:
             try:
                 return await desk.answer(tools.read_call(params.name, params.arguments or {}), on_line)
             except Blocked as error:
-                return Reply(f"blocked: {error}", is_error=True)
+                return Reply(text=f"blocked: {error}", is_error=True)
             except (UsageError, OSError) as error:
                 return refusal(error)
 
@@ -159,4 +92,5 @@ async def serve() -> None:
         await _serve_stdio(server)
     finally:
         with suppress(TimeoutError):
-            await asyncio.wait_for(desk.close(), _LAST_TEARDOWN_SECONDS)
+            await asyncio.wait_for(desk.close_app(), _LAST_TEARDOWN_SECONDS)
+        await desk.end()

@@ -3,9 +3,10 @@
 import inspect
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, WithJsonSchema
+from pydantic import BeforeValidator, ConfigDict, ValidationError, WithJsonSchema
 
 from e2eplan.base.errors import UsageError, unknown
+from e2eplan.worker.protocol import Message
 
 INSTRUCTIONS = """\
 Writes and runs end-to-end tests of Electron and web apps. To record a test: `open` the app, `look` at it, `do` steps,
@@ -20,7 +21,7 @@ Mapping = Annotated[str | dict[str, Any], WithJsonSchema({"anyOf": [_TEXT, _MAPP
 Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
-class Call(BaseModel):
+class Call(Message):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, coerce_numbers_to_str=True)
 
     read_only: ClassVar[bool] = False
@@ -157,6 +158,10 @@ class Help(Paged):
 
     topic: str = ""
     """A verb, a kind of fixture or a section. Without one, it lists them all."""
+
+
+class TryOpen(Open):
+    """No tool: it only checks the call, so that a wrong one does not cost the open app and its recording."""
 
 
 TOOLS: dict[str, type[Call]] = {

@@ -34,5 +34,7 @@ def explain(call: tools.Help) -> Reply:
         text = "\n".join(f"{title}: {', '.join(names)}" for title, names in groups.items() if names)
     plain = re.sub(r"\[([^][]+)\]\(#[\w-]+\)", r"\1", text).replace("<br>", " ")
     return Reply(
-        paged([line for line in plain.splitlines() if line and not line.startswith("| ---")], call.cursor, widest=3000)
+        text=paged(
+            [line for line in plain.splitlines() if line and not line.startswith("| ---")], call.cursor, widest=3000
+        )
     )

@@ -18,7 +18,8 @@ from e2eplan.base.memory import uncollected
 from e2eplan.base.source import Map, Position, SourceFile, as_text, plain_data, unquoted
 from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
-from e2eplan.language.expressions import Scope, Secrets
+from e2eplan.language.expressions import Scope
+from e2eplan.language.secrets import Secrets
 from e2eplan.plan.models import CaseSpec, Claim, Flow, PlanSpec
 from e2eplan.plan.project import Project, load_installed_plugins
 

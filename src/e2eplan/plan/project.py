@@ -12,13 +12,15 @@ from typing import Any
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, PlanError, Problem, UsageError
-from e2eplan.base.python_code import load_module
-from e2eplan.base.source import Map, Position, shown_path
+from e2eplan.base.python_code import forget_user_modules, load_module
+from e2eplan.base.source import Map, Position, SourceFile, shown_path
 from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
+from e2eplan.fixtures.base import FIXTURES
 from e2eplan.fixtures.model.cassette_files import is_cassette, is_companion
 from e2eplan.plan.models import Config
 from e2eplan.plan.requirement_documents import Requirements, load_requirements
+from e2eplan.steps.base import STEPS
 
 CONFIG_NAMES = ("e2e.yaml", "e2e.yml")
 PLUGIN_GROUP = "e2eplan.plugins"
@@ -108,10 +110,10 @@ def open_project(given: Sequence[Path] = ()) -> Project:
     return load_project(configs.pop(), Path.cwd())
 
 
-def load_project(config_path: Path | None, folder: Path) -> Project:
+def load_project(config_path: Path | None, folder: Path, text: str | None = None) -> Project:
     if config_path is None:
         return Project(folder, Config.model_construct())
-    source = read_source(config_path)
+    source = read_source(config_path) if text is None else SourceFile(config_path, text)
     problems: list[Problem] = []
     raw: Any = load_yaml(source, problems)
     raw = Map(Position(source)) if raw is None else raw
@@ -127,6 +129,13 @@ def load_project(config_path: Path | None, folder: Path) -> Project:
         except Failure as failure:
             raise PlanError(Problem(failure.at or at, "plugin", failure.message)) from None
     return Project(config_path.parent, config, raw)
+
+
+def forget_plugins() -> None:
+    """Makes this process read the user's Python again, as a new process would."""
+    modules = forget_user_modules()
+    STEPS.forget(modules)
+    FIXTURES.forget(modules)
 
 
 @cache

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from e2eplan.apps.kinds import KINDS
 from e2eplan.apps.spec import AppSpec
 from e2eplan.base.spec import show_duration
 from e2eplan.fixtures.base import FIXTURES
@@ -61,7 +62,7 @@ class Reference:
         return {
             "Plans": partial(self._keys, self.shapes.of(PlanSpec), "Plans"),
             "e2e.yaml": partial(self._keys, self.shapes.of(Config), "e2e.yaml"),
-            "Apps": partial(self._keys, self.shapes.of(AppSpec), "Apps"),
+            "Apps": self._apps,
             "Target": partial(self._keys, self.shapes.definitions["Target"], "Target"),
             "Steps": self._steps,
             "Matchers": partial(self._keys, self.shapes.definitions["Matchers"], "Matchers"),
@@ -139,6 +140,13 @@ class Reference:
         about += [f"A lone value stands for `{shape['x-shorthand']}`."] if unsaid else []
         about += [f"It takes {_codes(keys)} as in {link(where)}." for where, keys in elsewhere.items()]
         return [" ".join(about), *([table(["Key", "Value", "Meaning"], rows)] if rows else [])]
+
+    def _apps(self) -> list[str]:
+        parts = self._keys(self.shapes.of(AppSpec), "Apps")
+        for name, kind in KINDS.items():
+            own = [key for key in kind.keys() if key not in AppSpec.keys()]  # noqa: SIM118
+            parts += [f"### The {name} app", *self._keys(self.shapes.of(kind), f"The {name} app", own)]
+        return parts
 
     def _steps(self) -> list[str]:
         probe, every = self.shapes.of(Probe), list(Step.keys())

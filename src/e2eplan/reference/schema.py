@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from e2eplan.apps.spec import KINDS, AppSpec
+from e2eplan.apps.kinds import KINDS
 from e2eplan.fixtures.base import FIXTURES
 from e2eplan.plan.models import Config, PlanSpec
 from e2eplan.reference.shapes import Json, Shapes, name_in, read_shapes
@@ -47,8 +47,8 @@ class _Builder:
         if "x-step" in shape:
             return _one_or_more(self._step())
         if "x-app" in shape:
-            app = self._model(self.shapes.names[AppSpec])
-            return {"anyOf": [{"type": "string"}, app]} if self.apps_by_name else app
+            kinds = [self._model(self.shapes.names[kind]) for kind in KINDS.values()]
+            return {"anyOf": [{"type": "string"}, *kinds] if self.apps_by_name else kinds}
         if "x-fixture" in shape:
             return self._fixture()
         schema = dict(shape)
@@ -74,9 +74,7 @@ class _Builder:
 
     def mapping(self, shape: Json) -> Json:
         schema = self._spelt_out({key: item for key, item in shape.items() if key not in ("title", "x-shorthand")})
-        if shape is self.shapes.of(AppSpec):
-            schema["oneOf"] = [{"required": [kind]} for kind in KINDS]
-        elif "oracle" in shape.get("properties", ()):
+        if "oracle" in shape.get("properties", ()):
             self._case(schema)
         if "x-shorthand" in shape:
             lone = schema["properties"][shape["x-shorthand"]]

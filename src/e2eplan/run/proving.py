@@ -15,6 +15,7 @@ from e2eplan.plan.plans import Case, Plan
 from e2eplan.run.runner import Runner
 from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.run.sharding import sessions_of
+from e2eplan.worker.protocol import Job
 
 _HEADER = re.compile(r"(fault|segment|claim):\s*(.*\S)", re.IGNORECASE)
 
@@ -114,14 +115,14 @@ class Prover:
         tried = {case: f"without-actions-{n}" for n, case in enumerate(passed, 1) if hollow and not case.spec.startup}
         units = [
             # A claim gets as long as the whole case took, which was enough for it to come true.
-            Unit(_up_to(case, usable), job={"hollow_seconds": max(first[case.key].seconds, 1.0)}, label=label)
+            Unit(_up_to(case, usable), job=Job(without_actions=max(first[case.key].seconds, 1.0)), label=label)
             for case, label in tried.items()
         ]
         faults = [fault for fault in faults if any(map(fault.concerns, self.runner.cases))]
         for fault in faults:
             concerned = [case for case in passed if fault.concerns(case) and case.plan.spec.app is not None]
             units += [
-                Unit(_up_to(session[-1], usable), job={"fault": str(fault.path)}, label=f"with-{fault.path.stem}")
+                Unit(_up_to(session[-1], usable), job=Job(fault=str(fault.path)), label=f"with-{fault.path.stem}")
                 for session in sessions_of(concerned)
             ]
         await self.scheduler.run(units, self.runner.workers)

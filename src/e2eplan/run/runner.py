@@ -22,6 +22,7 @@ from e2eplan.evidence.writer import save_result, to_json, write_whole
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.requirements.coverage import snapshot
+from e2eplan.run.pool import Pool
 from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.run.selection import Selection
 from e2eplan.run.sharding import read_timings, sessions_of, sharded, weights
@@ -48,6 +49,7 @@ class RunOptions:
     shard: tuple[int, int] | None = None
     timings: Path | None = None
     evidence: Path | None = None
+    arguments: list[str] = field(default_factory=lambda: sys.argv[1:])  # for the record
 
 
 @contextmanager
@@ -67,7 +69,7 @@ def interruptible(scheduler: Scheduler) -> Iterator[None]:
 
 
 class Runner:
-    def __init__(self, selection: Selection, options: RunOptions) -> None:
+    def __init__(self, selection: Selection, options: RunOptions, pool: Pool) -> None:
         """Raises UsageError or PlanError for whatever stops the run from starting; else its folder now exists."""
         project, settings = selection.project, options.settings
         self.options = options
@@ -84,7 +86,7 @@ class Runner:
             version=__version__,
             started=time.time(),
             platform=f"{sys.platform} {platform.machine()}",
-            command=self._redactor.text(shlex.join(["e2e", *sys.argv[1:]])),
+            command=self._redactor.text(shlex.join(["e2e", *options.arguments])),
             workers=self.workers,
             repeat=options.repeat,
             shard=Shard(index=options.shard[0], total=options.shard[1]) if options.shard else None,
@@ -96,7 +98,7 @@ class Runner:
             self.folder = claim_folder(options.evidence)
         else:
             self.folder = new_run_folder(project.root / "evidence", project.config.keep_runs)
-        self.scheduler = Scheduler(project, settings, self.folder, lambda _, result: self._add(result))
+        self.scheduler = Scheduler(pool, settings, self.folder, lambda _, result: self._add(result))
         self.scheduler.retries, self.scheduler.fail_fast = options.retries, options.fail_fast
         self.seen_targets: set[str] = set()
         self.write_error: OSError | None = None

@@ -8,19 +8,17 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from e2eplan.base.errors import Blocked
 from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
-from e2eplan.plan.project import Project
-from e2eplan.run.pool import WorkerLost, WorkerProcess
+from e2eplan.run.pool import Pool, WorkerProcess
 from e2eplan.session.results import blank_result, redacted
 from e2eplan.session.settings import INTERRUPTED, Settings
-from e2eplan.worker.child_start import Child
-from e2eplan.worker.protocol import Job
+from e2eplan.worker.child_process import WorkerLost
+from e2eplan.worker.protocol import CaseBegan, CaseEnded, Job, Paused, Resume
 
 
 @dataclass
@@ -29,7 +27,7 @@ class Unit:
 
     cases: list[Case]
     repeat: int = 1
-    job: dict[str, Any] = field(default_factory=dict)  # more fields of its Job
+    job: Job = field(default_factory=Job)  # what it has to say besides its cases
     label: str = ""  # sets its folders apart from other runs of the same cases
 
     @property
@@ -56,14 +54,13 @@ class Folders:
 
 @dataclass
 class Scheduler:
-    project: Project
+    pool: Pool
     settings: Settings
     evidence: Path
     on_result: Callable[[Unit, CaseResult], None]
     on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
     retries: int = 0
     fail_fast: bool = False
-    early_worker: Child | None = None
     folders: Folders = field(default_factory=Folders)
     running: dict[WorkerProcess, str] = field(default_factory=dict)  # the key of each worker's case
     stopped_by: str | None = None
@@ -73,24 +70,19 @@ class Scheduler:
     async def run(self, units: list[Unit], workers: int) -> None:
         """Exclusive sessions come last, on one worker, when all the others have ended."""
         together, alone = [unit for unit in units if not unit.exclusive], [unit for unit in units if unit.exclusive]
-        self._workers = [WorkerProcess(self.project, self.settings, self.early_worker)]
-        self._workers += [WorkerProcess(self.project, self.settings) for _ in range(min(workers, len(together)) - 1)]
-        self.early_worker = None
-        try:
-            self._queue = deque(together)
-            await asyncio.gather(*(self._work(worker, keep=bool(alone)) for worker in self._workers))
-            self._queue = deque(alone)
-            await self._work(self._workers[0], keep=False)
-        finally:
-            await asyncio.gather(*(worker.kill() for worker in self._workers))
+        self._workers = self.pool.take(min(workers, len(together)))
+        self._queue = deque(together)
+        await asyncio.gather(*map(self._work, self._workers))
+        self._queue = deque(alone)
+        await self._work(self._workers[0])
 
     def interrupt(self) -> None:
         """The first call lets each running case tear down; the second does not."""
         again, self.stopped_by = self.stopped_by == INTERRUPTED, INTERRUPTED
         for worker in self._workers:
-            worker.abort() if again else worker.ask_to_stop()
+            worker.abort() if again else worker.cancel()
 
-    async def _work(self, worker: WorkerProcess, *, keep: bool) -> None:
+    async def _work(self, worker: WorkerProcess) -> None:
         while self._queue:
             unit = self._queue.popleft()
             live = max((case.spec.live for case in unit.cases if case.spec.live), key=lambda it: it.runs, default=None)
@@ -98,8 +90,6 @@ class Scheduler:
                 await self._best_of(worker, unit, live.runs)
             else:
                 await self._with_retries(worker, unit)
-        if not (keep and worker is self._workers[0]):
-            await worker.kill()
 
     def _report(self, unit: Unit, result: CaseResult) -> None:
         if self.fail_fast and result.verdict == "failed":
@@ -184,15 +174,18 @@ class Scheduler:
         folders = {case.id: str(self.evidence / self.folders.of(case, unit.repeat, unit.label)) for case in unit.cases}
         more = len(self._queue) >= len(self._workers) and self._queue[len(self._workers) - 1].cases[0].plan is plan
         self.running[worker] = unit.cases[0].key
-        async for event in worker.run(plan, Job(plan=str(plan.path), folders=folders, more=more, **unit.job)):
-            if event["event"] == "case":
-                self.running[worker] = f"{plan.segment}/{event['id']}"
-            elif event["event"] == "result":
-                add(CaseResult.model_validate(event["result"]))
-            else:
-                if self.on_pause:
-                    await self.on_pause(CaseResult.model_validate(event["result"]))
-                worker.send({"resume": True})
+        async for event in worker.run(
+            plan, self.settings, unit.job.model_copy(update={"folders": folders, "more": more})
+        ):
+            match event:
+                case CaseBegan():
+                    self.running[worker] = f"{plan.segment}/{event.id}"
+                case CaseEnded():
+                    add(event.result)
+                case Paused():
+                    if self.on_pause:
+                        await self.on_pause(event.result)
+                    worker.send(Resume())
 
     def _lost(self, case: Case, lost: WorkerLost, started: float) -> CaseResult:
         result = blank_result(case, self.settings, "failed", lost.message)

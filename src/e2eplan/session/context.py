@@ -5,21 +5,23 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from e2eplan.apps.answers import Answers
-from e2eplan.apps.base import App
+from e2eplan.apps.base import App, new_answers
+from e2eplan.apps.kinds import NEEDS
+from e2eplan.apps.spec import AppSpec
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.source import Position
-from e2eplan.base.spec import resolve
 from e2eplan.evidence.writer import file_name
 from e2eplan.language.expressions import Scope
 from e2eplan.language.normalise import Normaliser
 from e2eplan.plan.models import Flow
-from e2eplan.session.session import Session
+from e2eplan.session.fixtures import Fixtures
+from e2eplan.session.hosted_app import HostedApp
+from e2eplan.session.surroundings import Surroundings
 from e2eplan.session.user_code import call_user_function
-from e2eplan.steps.base import STEPS, Step, verbs_in
 from e2eplan.steps.waiting import Changes
 from e2eplan.system.processes import Owned
 
@@ -28,36 +30,41 @@ if TYPE_CHECKING:
 
     from e2eplan.apps.stdio import StdioApp
     from e2eplan.apps.window_app import WindowApp
-    from e2eplan.session.performer import Performer
 
 _DEEPEST = 100
 
 
+class Performing(Protocol):
+    rewritten: set[Path]
+
+    async def perform(self, raw: Any, context: "RunContext") -> None: ...
+    async def verify(self, name: str, context: "RunContext") -> None: ...
+    def patience(self, seconds: float) -> float: ...
+    def attach(self, screenshot: str) -> None: ...
+
+
 @dataclass(frozen=True)
 class RunContext:
-    session: Session
+    around: Surroundings
+    fixtures: Fixtures
+    apps: list[HostedApp]
     scope: Scope
-    performer: "Performer | None" = None  # a fixture's handler has none
+    performer: Performing
     depth: int = 0
     called_from: tuple[Position, ...] = ()
     deadline: float = math.inf
 
     @property
-    def _performer(self) -> "Performer":
-        assert self.performer
-        return self.performer
-
-    @property
     def home(self) -> Path:
-        return self.session.sandbox.home
+        return self.around.sandbox.home
 
     @property
     def user_data(self) -> Path:
-        return self.session.sandbox.user_data
+        return self.around.sandbox.user_data
 
     @property
     def workspace(self) -> Path:
-        return self.session.sandbox.workspace
+        return self.around.sandbox.workspace
 
     @property
     def names(self) -> Mapping[str, Any]:
@@ -73,66 +80,66 @@ class RunContext:
 
     @property
     def changes(self) -> Changes:
-        return self.session.changes
+        return self.around.changes
+
+    @property
+    def hosted(self) -> HostedApp | None:
+        return next(iter(self.apps), None)
 
     @property
     def answers(self) -> dict[str, Answers]:
-        return self.session.answers
+        return self.hosted.answers if self.hosted else new_answers()
 
     @property
     def app(self) -> App | None:
-        return self.session.app
+        return self.hosted.app if self.hosted else None
 
     @property
-    def app_kind(self) -> str | None:
-        return self.session.app_kind
+    def app_kind(self) -> type[AppSpec] | None:
+        return self.hosted.kind if self.hosted else None
+
+    def _app_for(self, need: str) -> App:
+        if self.app is None or need not in self.app.spec.takes:
+            raise Failure(f"this step needs {NEEDS[need]} that is up")
+        return self.app
 
     @property
     def window_app(self) -> "WindowApp":
-        if self.app is None or self.app.spec.stdio:
-            raise Failure("this step needs an Electron or web app that is up")
-        return cast("WindowApp", self.app)
+        return cast("WindowApp", self._app_for("window"))
 
     @property
     def stdio_app(self) -> "StdioApp":
-        if self.app is None or not self.app.spec.stdio:
-            raise Failure("this step needs a stdio app that is up")
-        return cast("StdioApp", self.app)
+        return cast("StdioApp", self._app_for("stdio"))
 
     @property
     def updating(self) -> bool:
-        return self.session.settings.update
+        return self.around.settings.update
 
     @property
     def rewritten(self) -> set[Path]:
-        return self._performer.rewritten
-
-    @property
-    def judging(self) -> bool:
-        return self._performer.hollow_until is None
+        return self.performer.rewritten
 
     def save(self, name: str, value: Any) -> None:
         self.scope.save(name, value)
 
     def view(self, fixture: str, *, since_case: bool = False) -> dict[str, Any]:
-        return self.session.view(fixture, since_case=since_case)
+        return self.fixtures.view(fixture, since_case=since_case)
 
     def release(self, gate: str) -> None:
-        self.session.gates[gate].set()
+        self.around.gates[gate].set()
 
     def note(self, text: str) -> None:
-        self.session.note(text)
+        self.around.now.note(text)
 
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
-        self.session.warn(message, at, rule)
+        self.around.now.warn(message, at, rule)
 
     def save_image(self, name: str, png: bytes) -> None:
-        saved = self.session.evidence.save_image(f"screenshots/{file_name(name.removesuffix('.png'))}", png)
-        if self.performer:
-            self.performer.screenshot = saved
+        stem = f"screenshots/{file_name(name.removesuffix('.png'))}"
+        self.performer.attach(self.around.now.evidence.save_image(stem, png))
 
     def redacted(self, value: Any) -> Any:
-        return self.session.redactor.data(value)
+        return self.around.now.evidence.redactor.data(value)
 
     def limited(self, seconds: float) -> "RunContext":
         return replace(self, deadline=time.monotonic() + seconds)
@@ -144,30 +151,19 @@ class RunContext:
         return replace(self, scope=scope, depth=self.depth + 1, called_from=callers)
 
     def flow(self, name: str) -> Flow:
-        if name not in self.session.plan.flows:
-            raise Failure(unknown("flow", name, self.session.plan.flows))
-        return self.session.plan.flows[name]
-
-    def resolve(self, raw: Any) -> Step | None:
-        try:
-            if raw.get("if") is not None and not self.scope.evaluate(raw["if"]):
-                return None
-        except Failure as failure:
-            failure.at = raw.value_at["if"]
-            raise
-        step: Step = resolve(STEPS[verbs_in(raw)[0]], raw, raw.at, self.scope)
-        return step
+        if name not in (flows := self.around.now.case.plan.flows):
+            raise Failure(unknown("flow", name, flows))
+        return flows[name]
 
     def patience(self, seconds: float) -> float:
-        hollow_until = self._performer.hollow_until
-        return seconds if hollow_until is None else min(seconds, max(0.0, hollow_until - time.monotonic()))
+        return self.performer.patience(seconds)
 
     async def perform(self, steps: list[Any]) -> None:
         for raw in steps:
-            await self._performer.perform(raw, self)
+            await self.performer.perform(raw, self)
 
     async def verify(self, claim: str) -> None:
-        await self._performer.verify(claim, self)
+        await self.performer.verify(claim, self)
 
     async def call(self, function: PythonFunction, **arguments: Any) -> Any:
         return await call_user_function(function, self, arguments)
@@ -175,13 +171,13 @@ class RunContext:
     async def spawn(
         self, argv: Sequence[str], *, env: Mapping[str, str] | None = None, cwd: Path | None = None, **pipes: int
     ) -> Owned:
-        return await self.session.spawn(argv, env=env, cwd=cwd, **pipes)
+        return await self.around.spawn(argv, env=env, cwd=cwd, **pipes)
 
     def log(self, name: str, chunk: bytes) -> None:
-        self.session.evidence.log(f"logs/{name}.log", chunk)
+        self.around.now.evidence.log(f"logs/{name}.log", chunk)
 
     def normaliser(self) -> Normaliser:
-        return self.session.normaliser()
+        return self.around.normaliser()
 
     def saw_target(self, target: str, *, there: bool) -> None:
-        (self.session.seen_targets if there else self.session.absent_targets).add(target)
+        (self.around.now.seen_targets if there else self.around.now.absent_targets).add(target)

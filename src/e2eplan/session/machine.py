@@ -8,13 +8,20 @@ from e2eplan.session.settings import Settings
 from e2eplan.system.sandbox import Sandbox
 
 
+def _needs(settings: Settings) -> tuple[bool, ...]:
+    return settings.headed, settings.trace, settings.keep
+
+
 class Machine:
     def __init__(self, scratch: Path, settings: Settings) -> None:
-        self.settings = settings
+        self._made_for = _needs(settings)
         self.desktop = Desktop(scratch, headed=settings.headed, trace=settings.trace)
         self._sandboxes = scratch.parent if settings.keep else scratch  # the scratch folder never outlives the worker
         self._next: Sandbox | None = None
         self._removal: asyncio.Future[None] | None = None
+
+    def suits(self, settings: Settings) -> bool:
+        return _needs(settings) == self._made_for
 
     def next_sandbox(self) -> Sandbox:
         """The sandbox that the next session will get, so that its app can be launched ahead."""

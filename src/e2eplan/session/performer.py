@@ -10,19 +10,21 @@ from typing import Any
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.source import Position
 from e2eplan.base.spec import show_duration
-from e2eplan.evidence.records import ClaimResult
 from e2eplan.language.compare import shortened, show
 from e2eplan.language.expressions import Scope
 from e2eplan.language.picks import Missing
+from e2eplan.plan.models import Claim
 from e2eplan.plan.walk import steps_in
+from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
-from e2eplan.session.session import Session
-from e2eplan.steps.base import Action, Probe, Step, Structure, Yields, verbs_in
+from e2eplan.session.results import applies
+from e2eplan.session.settings import Settings
+from e2eplan.steps.base import Action, Probe, Step, Structure, Yields, resolve_step, verbs_in
 from e2eplan.steps.judging import Expectation, act
 from e2eplan.steps.waiting import bounded
 
 Progress = Callable[[str, Position | None, float | None], None]
-"""Told what starts, where it is written, and its time limit."""
+"""Told what starts, where it is written, and its time limit. With no words, it is the case's own time that starts."""
 
 
 def summarise(raw: Any, scope: Scope) -> str:
@@ -40,46 +42,46 @@ def summarise(raw: Any, scope: Scope) -> str:
 
 
 class Performer:
-    def __init__(self, session: Session, claims: list[ClaimResult], progress: Progress) -> None:
-        self.session = session
-        self.claims = claims
-        self.progress = progress
+    def __init__(self, state: CaseState, settings: Settings, progress: Progress) -> None:
+        self.state = state
+        self.claims = state.result.claims
         self.phase = "prepare"
         self.doing = ""  # for the message when the case runs out of time
         self.at: Position | None = None
         self.called_from: tuple[Position, ...] = ()
         self.claim: int | None = None  # the one being judged
-        self.tolerated: dict[int, Failure | None] = {}  # claims whose failure does not end the case
-        self.hollow_until: float | None = None  # set while actions are left out
         self.rewritten: set[Path] = set()
-        self.screenshot: str | None = None
         self.value: Any = None  # what the last step yielded
-
-    @property
-    def context(self) -> RunContext:
-        return RunContext(self.session, self.session.scope, self)
+        self.known = state.case.spec.known if applies(state.case.spec.known, state.case, settings.vars) else None
+        self.tolerated: dict[int, Failure] = {}  # the failures of claims that did not end the case
+        self._progress = progress
+        self._screenshot: str | None = None
 
     def begin(self, doing: str, at: Position | None, seconds: float | None = None) -> None:
         self.doing, self.at = doing, at
-        self.progress(self.session.redactor.text(doing), at, seconds)
+        self._progress(self.state.evidence.redactor.text(doing), at, seconds)
+
+    def begin_phase(self, phase: str) -> None:
+        self.phase, self.claim, self.called_from = phase, None, ()
+
+    def attach(self, screenshot: str) -> None:
+        self._screenshot = screenshot
+
+    def patience(self, seconds: float) -> float:
+        return seconds
 
     @contextmanager
     def journalled(self, summary: str, at: Position | None, depth: int = 0) -> Iterator[dict[str, Any]]:
         entry: dict[str, Any] = {"time": round(time.time(), 4), "depth": depth, "phase": self.phase, "summary": summary}
         if at:
-            entry |= {"file": self.session.plan.project.relative(at.source.path), "line": at.line}
+            entry |= {"file": self.state.case.plan.project.relative(at.source.path), "line": at.line}
         started = time.monotonic()
         try:
             yield entry
             entry.setdefault("status", "ok")
         finally:
             entry |= {"ms": round((time.monotonic() - started) * 1000, 1), "status": entry.get("status", "failed")}
-            self.session.evidence.record("steps.jsonl", entry)
-
-    async def phase_steps(self, phase: str, steps: list[Any]) -> None:
-        self.phase = phase
-        await self.context.perform(steps)
-        self.called_from = ()
+            self.state.evidence.record("steps.jsonl", entry)
 
     async def perform(self, raw: Any, context: RunContext) -> None:
         await asyncio.sleep(0)  # steps that never wait must still let the case's time limit strike
@@ -87,32 +89,27 @@ class Performer:
         self.at, self.called_from, self.value = at, context.called_from, None
         with self.journalled(summary, at, context.depth) as entry:
             try:
-                step = context.resolve(raw)
-                if step is None or self._left_out(step):
+                step = resolve_step(raw, context)
+                if step is None or self.leaves_out(step):
                     entry["status"] = "skipped"
                     return
                 self.begin(summary, at, _longest(step))
                 entry |= {"note": step.note} if step.note else {}
-                self.value = await self._run(step, raw, context)
+                self.value = await self.run(step, raw, context)
             except Failure as failure:
                 failure.at = failure.at or at
-                if self.hollow_until is None:
-                    raise
-                entry["status"] = "failed"
+                raise
             except OSError as error:
                 raise Failure(f"{error.strerror or error}: {error.filename or ''}".strip(": "), at=at) from None
-            else:
-                if isinstance(step, Yields) and not isinstance(self.value, Missing):
-                    entry["value"] = show(self.value, 500)
-                if self.screenshot:
-                    entry["screenshot"], self.screenshot = self.screenshot, None
+            if isinstance(step, Yields) and not isinstance(self.value, Missing):
+                entry["value"] = show(self.value, 500)
+            if self._screenshot:
+                entry["screenshot"], self._screenshot = self._screenshot, None
 
-    def _left_out(self, step: Step) -> bool:
-        if self.hollow_until is None or isinstance(step, Structure):
-            return False
-        return not (isinstance(step, Probe) and step.save)
+    def leaves_out(self, step: Step) -> bool:
+        return False
 
-    async def _run(self, step: Step, raw: Any, context: RunContext) -> Any:
+    async def run(self, step: Step, raw: Any, context: RunContext) -> Any:
         if isinstance(step, Probe):
             await (expectation := Expectation([raw], context)).hold()
             return expectation.value
@@ -132,24 +129,25 @@ class Performer:
             raise Failure(unknown("claim", name, filter(None, names)))
         await self._judge(names.index(name), context.inside(Scope(context.scope.shared, context.scope.local)))
 
-    async def judge_the_rest(self) -> None:
+    async def judge_the_rest(self, context: RunContext) -> None:
         """Judges the claims that no `verify` stands for. One whose `verify` never came fails the case."""
-        self.phase = "oracle"
-        case = self.session.case
+        self.begin_phase("oracle")
+        case = self.state.case
         steps = steps_in([*case.plan.spec.setup, *case.spec.how], case.plan.flows)
         placed = {str(step["verify"]) for step in steps if "verify" in step}
         for index, claim in enumerate(self.claims):
             if claim.status == "unjudged" and claim.name not in placed:
-                await self._judge(index, self.context)
+                await self._judge(index, context)
         for index, claim in enumerate(self.claims):
-            if claim.status == "unjudged" and self.hollow_until is None:
-                self.claim = index
-                raise Failure(
-                    "this claim was never judged: no run of `verify` reached it", at=case.spec.oracle[index].at("name")
-                )
+            if claim.status == "unjudged":
+                self.never_judged(index)
+
+    def never_judged(self, index: int) -> None:
+        self.claim, at = index, self.state.case.spec.oracle[index].at("name")
+        raise Failure("this claim was never judged: no run of `verify` reached it", at=at)
 
     async def _judge(self, index: int, context: RunContext) -> None:
-        claim, result = self.session.case.spec.oracle[index], self.claims[index]
+        claim, result = self.state.case.spec.oracle[index], self.claims[index]
         if claim.manual:
             return
         self.claim, self.called_from = index, context.called_from
@@ -157,19 +155,24 @@ class Performer:
         try:
             with self.journalled(result.that, claim.at("that"), context.depth) as entry:
                 entry["claim"] = index
-                expectation = Expectation(
-                    claim.expect, context, claim.within.resolve(context.scope) if claim.within else None
-                )
-                await expectation.hold()
-                if not expectation.asserted:
-                    raise Failure("this claim asserted nothing: `if` left out all of its probes", at=claim.at("expect"))
+                await self.hold(claim, context)
         except Failure as failure:
-            if index not in self.tolerated:
+            if not self.tolerates(claim):
                 raise
-            result.status, self.tolerated[index] = "failed", self.tolerated[index] or failure
+            result.status = "failed"
+            self.tolerated.setdefault(index, failure)
         else:
             result.status = "held" if result.status == "unjudged" else result.status
         self.claim = None
+
+    async def hold(self, claim: Claim, context: RunContext) -> None:
+        expectation = Expectation(claim.expect, context, claim.within.resolve(context.scope) if claim.within else None)
+        await expectation.hold()
+        if not expectation.asserted:
+            raise Failure("this claim asserted nothing: `if` left out all of its probes", at=claim.at("expect"))
+
+    def tolerates(self, claim: Claim) -> bool:
+        return bool(self.known and self.known.claim and self.known.claim == claim.name)
 
 
 def _longest(step: Step) -> float | None:

@@ -17,7 +17,8 @@ from e2eplan.plan.models import Claim, Reason
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import Project
 from e2eplan.session.settings import Settings
-from e2eplan.session.warning import strict_failure, warning_text
+
+STRICT = "under `strict`, a warning is a failure"
 
 
 def place_of(at: Position, project: Project) -> Place:
@@ -101,6 +102,11 @@ def why_not_run(case: Case, settings: Settings) -> tuple[Verdict, str] | None:
     return None
 
 
+def warning_text(message: str, at: Position | None, rule: str | None, project: Project) -> str:
+    place = f"{project.relative(at.source.path)}:{at.line}: " if at else ""
+    return place + message + (f" [{rule}]" if rule else "")
+
+
 def add_lint_warnings(
     result: CaseResult, case: Case, warnings: list[Problem], settings: Settings, redactor: Redactor
 ) -> None:
@@ -108,10 +114,10 @@ def add_lint_warnings(
     texts = [redactor.text(warning_text(message, at, rule, project)) for at, rule, message in warnings]
     result.warnings = list(dict.fromkeys([*texts, *result.warnings]))
     if (settings.strict or case.plan.strict) and result.verdict in ("passed", "flaky", "known", "todo"):
-        failure, place = strict_failure(texts, None), place_of(warnings[0].at, project)
+        place = place_of(warnings[0].at, project)
         place.source = redactor.text(place.source)
-        result.verdict, result.reason = "failed", f"{failure.message}: {texts[0]}"
-        result.failure = FailureRecord(message=failure.message, details=texts, place=place)
+        result.verdict, result.reason = "failed", f"{STRICT}: {texts[0]}"
+        result.failure = FailureRecord(message=STRICT, details=texts, place=place)
 
 
 def redacted(result: CaseResult, redactor: Redactor) -> CaseResult:

@@ -1,241 +1,216 @@
-"""One sandbox with its fixtures and its app: the life of a fresh case, or of a shared session."""
+"""The one way to run steps against apps: open, perform, judge, close."""
 
 import asyncio
-import glob
 import time
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
 
-from e2eplan.apps.base import App, new_answers
-from e2eplan.apps.faults import with_fault
-from e2eplan.apps.kinds import new_app
-from e2eplan.apps.spec import KINDS, AppSpec
-from e2eplan.base.errors import Blocked, Failure, NotYet, Problem, unknown
-from e2eplan.base.source import Map, Position
-from e2eplan.base.spec import Text, resolve, show_duration
-from e2eplan.evidence.redact import Redactor
-from e2eplan.evidence.writer import CaseEvidence, file_name
-from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec
-from e2eplan.language.expressions import Scope
-from e2eplan.language.normalise import Normaliser
-from e2eplan.language.patterns import search
-from e2eplan.lint.rules import is_silenced
+from e2eplan.apps.base import App
+from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.spec import show_duration
+from e2eplan.evidence.records import CaseResult
+from e2eplan.evidence.writer import CaseEvidence
+from e2eplan.plan.apps import apps_of
+from e2eplan.plan.models import CASE_SECONDS
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import fixtures_of
+from e2eplan.session.case_state import CaseState
+from e2eplan.session.context import RunContext
+from e2eplan.session.fixtures import Fixtures
+from e2eplan.session.hosted_app import HostedApp
 from e2eplan.session.machine import Machine
-from e2eplan.session.warning import warning_text
-from e2eplan.steps.waiting import Changes, bounded
-from e2eplan.system.processes import Owned, spawn
+from e2eplan.session.performer import Performer, Progress
+from e2eplan.session.settings import Settings
+from e2eplan.session.surroundings import Surroundings
+from e2eplan.session.verdict import OutOfTime, conclude, log_error
+from e2eplan.steps.base import DEFAULT_SECONDS
+from e2eplan.steps.waiting import bounded, until
 
-DRIVER_LOST = "Playwright's driver ended in mid-case"
-_LOG_MARK_SECONDS = 0.05
-_LOG_FILES = 200
-_WARNINGS = 50
+TEARDOWN_SECONDS = 30.0
+_LATE_REQUEST_SECONDS = 2.0
+
+Work = Coroutine[Any, Any, None]
 
 
 class Session:
-    def __init__(self, machine: Machine, cases: list[Case], evidence: CaseEvidence, fault: Path | None = None) -> None:
-        self.machine = machine
-        self.settings = machine.settings
-        self.desktop = machine.desktop
-        self.cases = cases
-        self.case = cases[0]
-        self.plan = self.case.plan
-        self.evidence = evidence
-        self.fault = fault
-        self.sandbox = machine.take_sandbox()
-        self.scope = Scope({})
-        self.changes = Changes()
-        self.answers = new_answers()
-        self.gates: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
-        self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
-        self.fixtures: dict[str, Fixture] = {}
-        self.app: App | None = None
-        self.app_spec: AppSpec | None = None
-        self.notes: list[str] = []
-        self.warnings: dict[str, Position | None] = {}
-        self.seen_targets: set[str] = set()
-        self.absent_targets: set[str] = set()
-        self._lengths_before: dict[str, dict[str, int]] = {}
-        self._processes: list[Owned] = []
-        self._log_marked = 0.0
+    """One sandbox with its fixtures and apps: the life of a fresh case, or of the `cases` of a shared session.
+
+    `open`, `perform` and `settle` return None if all went well, and otherwise the case's result, which says why not.
+    """
+
+    _performer: Performer
+
+    def __init__(
+        self, machine: Machine, settings: Settings, cases: list[Case], progress: Progress, fault: Path | None = None
+    ) -> None:
+        self._machine, self._cases, self._progress, self._fault = machine, cases, progress, fault
+        self._around = Surroundings(machine.take_sandbox(), settings)
+        self._fixtures = Fixtures(self._around, lambda *call, **named: self.context.call(*call, **named))
+        self._apps: list[HostedApp] = []
+        self._seconds, self._deadline = CASE_SECONDS, 0.0
 
     @property
-    def redactor(self) -> Redactor:
-        return self.evidence.redactor
-
-    # What apps and fixtures report.
-
-    def record(self, journal: str, summary: str, **entry: Any) -> None:
-        self.evidence.record(f"{journal}.jsonl", {"summary": summary, **entry})
-        self.changes.fire()
-
-    def output(self, chunk: bytes) -> None:
-        if time.time() - self._log_marked > _LOG_MARK_SECONDS:  # so that the timeline can place the log's lines
-            self._log_marked = time.time()
-            self.evidence.record("app.log.jsonl", {"offset": self.evidence.size("app.log")})
-        self.evidence.log("app.log", chunk)
-        self.changes.fire()
-
-    def changed(self) -> None:
-        self.changes.fire()
-
-    def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
-
-    def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
-        if len(self.warnings) < _WARNINGS and not (at and rule and is_silenced(Problem(at, rule, message))):
-            self.warnings.setdefault(warning_text(message, at, rule, self.plan.project), at)
-
-    def allows(self, error: str) -> bool:
-        return any(search(allowed, error) for allowed in (*self.plan.spec.allow_errors, *self.case.spec.allow_errors))
-
-    def fail(self, failure: Failure | Blocked) -> None:
-        if not self.alarm.done():
-            self.alarm.set_result(failure)
-
-    def uncaught(self, where: str, text: str) -> None:
-        if not self.allows(text):
-            first, *stack = text.splitlines() or [""]
-            details = [*(line.strip() for line in stack[:6]), "if that is expected, list it under `allow_errors`"]
-            self.fail(Failure(f"an uncaught exception in {where}: {first}", details))
-
-    # What steps and fixtures use.
-
-    def environment(self, env: Mapping[str, str] | None = None, app: AppSpec | None = None) -> dict[str, str]:
-        """The app's variables, then the plan's, the case's and `env`."""
-        merged = dict(app.env) if app else {}
-        for written in filter(None, (self.plan.spec.env, self.case.spec.env)):
-            for name in written.raw if isinstance(written.raw, Map) else ():
-                # Before the app starts, a variable may name a fixture or a saved value that is yet to come.
-                try:
-                    merged[name] = resolve(Text, written.raw[name], written.raw.value_at[name], self.scope)
-                except NotYet:
-                    if app or self.app:
-                        raise
-            merged |= {} if isinstance(written.raw, Map) else written.resolve(self.scope)
-        passed = [*self.plan.spec.pass_env, *(app.pass_env if app else ())]
-        return self.sandbox.environment(merged | dict(env or {}), passed)
-
-    async def spawn(
-        self, argv: Sequence[str], *, env: Mapping[str, str] | None = None, cwd: Path | None = None, **pipes: Any
-    ) -> Owned:
-        for ended in [process for process in self._processes if process.emptied.is_set()]:
-            self._processes.remove(ended)
-            ended.kill()
-        process = await spawn(argv, env=self.environment(env), cwd=cwd or self.sandbox.workspace, **pipes)
-        self._processes.append(process)
-        return process
-
-    def normaliser(self) -> Normaliser:
-        names = self.scope.shared
-        known = {name: names[name] for name in ("workspace", "home", "user_data", "temp", "plan_dir", "project_dir")}
-        known["sandbox"] = str(self.sandbox.root)
-        known |= {f"fixtures.{name}.url": gives["url"] for name, gives in names["fixtures"].items() if gives.get("url")}
-        return Normaliser(known, [*self.plan.project.config.normalise, *self.plan.spec.normalise])
-
-    def view(self, name: str, *, since_case: bool) -> dict[str, Any]:
-        if name not in self.fixtures:
-            raise Failure(unknown("fixture", name, self.fixtures))
-        before = self._lengths_before.get(name, {}) if since_case else {}
-        view = self.fixtures[name].view()
-        return {key: value[before.get(key, 0) :] if isinstance(value, list) else value for key, value in view.items()}
-
-    # Its life.
-
-    def enter(self, case: Case, evidence: CaseEvidence) -> None:
-        """Makes `case` the running one. May raise Failure or Blocked, for a bad `vars`."""
-        self.case, self.evidence, self.notes, self.warnings = case, evidence, [], {}
-        self.seen_targets, self.absent_targets = set(), set()
-        self.scope.shared.update(case.names(self.settings.vars, **self.sandbox.names()))
-        self.scope.shared.setdefault("fixtures", {})
-        for name in [name for name, gate in self.gates.items() if gate.is_set()]:
-            del self.gates[name]
-        for name, fixture in self.fixtures.items():
-            evidence.touch(f"fixtures/{file_name(name)}.jsonl")
-            self._lengths_before[name] = {
-                key: len(value) for key, value in fixture.view().items() if isinstance(value, list)
-            }
-
-    def fixture_spec(self, raw: Map) -> FixtureSpec:
-        ((kind, body),) = raw.items()
-        spec: FixtureSpec = resolve(FIXTURES[kind], Map(raw.at) if body is None else body, raw.at, self.scope)
-        return spec
-
-    async def start_fixtures(self, host_of: Callable[[str], Any]) -> None:
-        for name, raw in fixtures_of(self.cases, self.written_app()).items():
-            self.evidence.touch(f"fixtures/{file_name(name)}.jsonl")
-            try:
-                self.fixtures[name] = await self.fixture_spec(raw).start(host_of(name))
-            except Failure as failure:
-                failure.at = failure.at or raw.at
-                raise
-            self.scope.shared["fixtures"][name] = self.fixtures[name].gives
-
-    def written_app(self) -> Any:
-        written = self.plan.spec.app
-        if written is None or (isinstance(written, Map) and not self.settings.app):
-            return written
-        name, apps = self.settings.app or self.scope.expand(written), self.plan.project.config.apps
-        if not isinstance(name, str) or name not in apps:
-            raise Failure(unknown("app", str(name), apps), at=self.plan.spec.at("app"))
-        return apps[name]
+    def context(self) -> RunContext:
+        """For reading the session as a step does."""
+        return RunContext(self._around, self._fixtures, self._apps, self._around.scope, self._performer)
 
     @property
-    def app_kind(self) -> str | None:
-        return next((kind for kind in KINDS if kind in (self.written_app() or ())), None)
+    def value(self) -> Any:
+        """What the last step yielded."""
+        return self._performer.value
 
-    def resolve_app(self) -> AppSpec | None:
-        if (raw := self.written_app()) is None:
-            return None
-        spec: AppSpec = resolve(AppSpec, raw, raw.at, self.scope)
-        return with_fault(spec, self.fault, self.sandbox.private / "faulty") if self.fault else spec
+    @property
+    def usable(self) -> bool:
+        """Whether the next case would find what it expects. A known claim that fails leaves every step run."""
+        verdict, known = self._around.now.result.verdict, self._performer.known
+        return verdict == "passed" or (verdict == "known" and bool(known and known.claim))
 
-    async def start_app(self) -> None:
-        if (spec := self.resolve_app()) is None:
-            return
-        self.app_spec = spec
-        if not spec.stdio:
-            self.desktop.on_driver_lost = lambda: self.fail(Blocked(DRIVER_LOST))
-        self.app = new_app(spec, self, self.environment(app=spec))
-        for name in ("app.log", *(("messages.jsonl",) if spec.stdio else ("console.jsonl", "network.jsonl"))):
-            self.evidence.touch(name)
-        late = Failure(f"the app showed no window within {show_duration(spec.within)}", at=self.plan.spec.at("app"))
-        await bounded(self.app.start(), spec.within, lambda: late)
+    @property
+    def _started(self) -> list[App]:
+        return [hosted.app for hosted in self._apps if hosted.app]
 
-    def copy_logs(self) -> None:
-        root, workspace = self.sandbox.root, self.sandbox.workspace
-        for pattern in self.app_spec.logs if self.app_spec else ():
-            names = glob.glob(pattern, root_dir=workspace, recursive=True, include_hidden=True)
-            for path in filter(Path.is_file, (workspace / name for name in sorted(names)[:_LOG_FILES])):
-                parts = path.relative_to(root).parts if path.is_relative_to(root) else [path.name]
-                self.evidence.copy_log("/".join(["logs", *map(file_name, parts)]), path)
+    async def open(
+        self, case: Case, evidence: CaseEvidence, performer: Callable[..., Performer] = Performer
+    ) -> CaseResult | None:
+        """Begins a case. For the first, that is the fixtures, `prepare`, the apps and `setup`."""
+        try:
+            self._enter(case, evidence, performer)
+        except (Failure, Blocked) as early:
+            return await conclude(self.context, self._performer, early)
+        return await self._attempt(self._start() if case is self._cases[0] else self._join())
 
-    def suspended(self) -> list[str]:
-        app = [self.app.process] if self.app and self.app.process else []
-        return [name for process in (*app, *self._processes) for name in process.suspended()]
+    def revise(self, case: Case) -> None:
+        """Goes on as `case`, a new version of the running one, with a new time limit. For writing a case live."""
+        self._begin(CaseState(case, self._around.now.evidence, self._around.settings), Performer)
+        self._around.carry_on(self._performer.state)
+        self._start_clock()
 
-    async def stop(self, *, passed: bool) -> Failure | None:
-        """Ends everything, whatever goes wrong on the way, and returns the first thing that did."""
-        failures: list[Failure] = []
-        if self.app:
-            # Only its last words could tell a quit from a kill, as the sandbox goes too.
-            await self.app.stop(gently=passed and bool(self.app.spec.logs or self.app.spec.stdio or self.settings.keep))
-        for name, fixture in reversed(self.fixtures.items()):
-            try:
-                await asyncio.wait_for(fixture.stop(passed=passed and not failures), 10)
-            except Exception as error:
-                failures.append(
-                    error if isinstance(error, Failure) else Failure(f"the fixture `{name}` did not stop: {error!r}")
-                )
-        await asyncio.gather(*(process.stop() for process in self._processes))
-        self.copy_logs()
-        if self.settings.keep:
-            self.note(f"the sandbox is kept at {self.sandbox.root}")
-        else:
-            # A case that did not pass may have filled the disk, and the next one needs the room.
-            await self.machine.remove(self.sandbox, wait=not passed)
-        return failures[0] if failures else None
+    async def perform(self, steps: list[Any]) -> CaseResult | None:
+        return await self._attempt(self._phase("how", steps))
+
+    async def settle(self) -> CaseResult | None:
+        """Waits until each app has shown that it is alive, and all that it reported before has arrived."""
+        return await self._attempt(self._settle())
+
+    async def judge(self) -> CaseResult:
+        """Judges the claims that are left, and gives the verdict. Only this can make it `passed`."""
+        return await self._attempt(self._judge()) or await conclude(self.context, self._performer, None)
+
+    async def close(self) -> None:
+        """Runs `teardown`, and ends everything. What goes wrong here still fails a case that had passed."""
+        around, state = self._around, self._around.now
+        around.take_alarm()
+        if steps := state.case.plan.spec.teardown:
+            self._start_clock(TEARDOWN_SECONDS)
+            self._late(await self._guarded(self._phase("teardown", steps)), "teardown")
+        self._performer.begin("ending the session", None, 30)
+        passed = state.result.verdict == "passed"
+        await asyncio.gather(*(hosted.end(passed=passed) for hosted in self._apps))
+        self._late(await self._fixtures.stop(passed=passed), "ending the session")
+        await asyncio.gather(*(process.stop() for process in around.processes))
+        for hosted in self._apps:
+            hosted.copy_logs()
+        if around.settings.keep:
+            state.note(f"the sandbox is kept at {around.sandbox.root}")
+        else:  # a case that did not pass may have filled the disk, and the next one needs the room
+            await self._machine.remove(around.sandbox, wait=not passed)
+
+    async def lull(self) -> None:
+        """Returns once the session has had to wait for a while, or a case has its verdict."""
+        await self._around.changes.lull.wait()
+
+    def finish(self) -> CaseResult:
+        """The running case's last result. Its evidence is closed."""
+        return self._around.now.finish()
+
+    def _begin(self, state: CaseState, performer: Callable[..., Performer]) -> None:
+        self._performer = performer(state, self._around.settings, self._progress)
+
+    def _enter(self, case: Case, evidence: CaseEvidence, performer: Callable[..., Performer]) -> None:
+        self._begin(state := CaseState(case, evidence, self._around.settings), performer)
+        self._around.enter(state)
+        self._start_clock()
+
+    def _start_clock(self, seconds: float | None = None) -> None:
+        case = self._around.now.case
+        timeout = case.spec.timeout or case.plan.spec.timeout
+        self._seconds = seconds or (timeout.resolve(self._around.scope) if timeout else CASE_SECONDS)
+        self._deadline = time.monotonic() + self._seconds
+        self._progress("", None, self._seconds)
+
+    async def _start(self) -> None:
+        around, performer, case = self._around, self._performer, self._cases[0]
+        performer.begin("starting the fixtures", case.plan.spec.at("fixtures"))
+        written = apps_of(case.plan, around.scope, around.settings.app)
+        self._apps += [HostedApp(app, around, self._machine.desktop, self._fault) for app in written]
+        await self._fixtures.start(fixtures_of(self._cases, [app.raw for app in written]))
+        self._fixtures.extend(case.spec.fixtures if case.plan.shared else {})
+        await self._phase("prepare", [*case.plan.spec.prepare, *case.spec.prepare])
+        for hosted in self._apps:
+            performer.begin("waiting for the app to start and show a window", hosted.written.at)
+            with performer.journalled("start the app", hosted.written.at):
+                await hosted.start()
+        await self._phase("setup", case.plan.spec.setup)
+        for app in self._started:
+            app.end_setup()
+
+    async def _join(self) -> None:
+        self._fixtures.begin_case()
+        self._fixtures.extend(self._around.now.case.spec.fixtures)
+        for app in self._started:
+            await app.begin_case()
+
+    async def _phase(self, phase: str, steps: list[Any]) -> None:
+        self._performer.begin_phase(phase)
+        await self.context.perform(steps)
+        self._performer.begin_phase(phase)
+
+    async def _settle(self) -> None:
+        for app in self._started:
+            await bounded(app.settle(), DEFAULT_SECONDS, lambda: Failure("the app is frozen"))
+
+    async def _judge(self) -> None:
+        performer, state = self._performer, self._around.now
+        await performer.judge_the_rest(self.context)
+        performer.begin("checking that the app is alive and the fixtures are content", state.case.raw.value_at["id"])
+        await self._settle()
+        if not performer.tolerated:
+            await until(self._around.changes, self._fixtures.check_case, lambda: _LATE_REQUEST_SECONDS)
+            for app in self._started:
+                app.end_case(last=state.is_last)
+
+    async def _attempt(self, work: Work) -> CaseResult | None:
+        error = await self._guarded(work)
+        return await conclude(self.context, self._performer, error) if error else None
+
+    async def _guarded(self, work: Work) -> Failure | Blocked | None:
+        """Does `work` until it ends, the time runs out, or an app or a fixture raises the alarm."""
+        alarm, task = self._around.alarm, asyncio.create_task(work)
+        try:
+            left = self._deadline - time.monotonic()
+            racing: list[asyncio.Future[Any]] = [task, alarm]
+            in_time, _ = await asyncio.wait(racing, timeout=left, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            task.cancel()
+            await asyncio.wait([task], timeout=5)
+        error = task.exception() if task.done() and not task.cancelled() else None
+        if not in_time:
+            limit = show_duration(self._seconds)
+            return OutOfTime(f"the case ran out of its {limit}", [f"it was at: {self._performer.doing}"])
+        if error and self._started:
+            await asyncio.wait([alarm], timeout=0.2)  # a crash breaks a step a moment before it is known as one
+        if alarm.done():
+            return self._around.take_alarm()
+        if error is None or isinstance(error, Failure | Blocked):
+            return error
+        log_error(self._around.now.evidence, error)
+        return Failure(f"{type(error).__name__}: {error}".splitlines()[0], ["see logs/runner.log in the evidence"])
+
+    def _late(self, error: Failure | Blocked | None, when: str) -> None:
+        state = self._around.now
+        if isinstance(error, Failure) and state.result.verdict == "passed":
+            error.at = error.at or self._performer.at
+            state.fail(error, None, self._performer.called_from)
+        elif error:
+            state.note(f"{when} failed too: {str(error).splitlines()[0]}")

@@ -2,13 +2,13 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 from pydantic import Field, WithJsonSchema
 
-from e2eplan.base.errors import NotYet, Problem
+from e2eplan.base.errors import Failure, NotYet, Problem
 from e2eplan.base.registry import Registry
-from e2eplan.base.spec import Duration, Late, Spec, Text
+from e2eplan.base.spec import Duration, Late, Spec, Text, resolve
 from e2eplan.language.matchers import Matchers
 from e2eplan.steps.vocabulary import MODULES
 
@@ -30,7 +30,7 @@ class Step(Spec):
     """The verb is the first field that a step's own class declares."""
 
     verb: ClassVar[str]
-    needs: ClassVar[Literal["window", "stdio", "app"] | None] = None
+    needs: ClassVar[str | None] = None  # of the app; each kind of app says which needs it meets
     default_seconds: ClassVar[float | None] = DEFAULT_SECONDS
 
     note: Text | None = None
@@ -147,6 +147,18 @@ def step(kind: S) -> S:
 
 def verbs_in(raw: dict[str, Any]) -> list[str]:
     return [key for key in raw if key in STEPS]
+
+
+def resolve_step(raw: Any, context: "StepContext") -> Step | None:
+    """A written step, expanded and validated; None if its `if` is false."""
+    try:
+        if raw.get("if") is not None and not context.scope.evaluate(raw["if"]):
+            return None
+    except Failure as failure:
+        failure.at = raw.value_at["if"]
+        raise
+    resolved: Step = resolve(STEPS[verbs_in(raw)[0]], raw, raw.at, context.scope)
+    return resolved
 
 
 def as_list(raw: Any) -> list[Any]:

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from playwright.async_api import Page
 
     from e2eplan.apps.base import App
+    from e2eplan.apps.spec import AppSpec
     from e2eplan.apps.stdio import StdioApp
     from e2eplan.apps.window_app import WindowApp
     from e2eplan.language.normalise import Normaliser
-    from e2eplan.steps.base import Step
     from e2eplan.steps.waiting import Changes
     from e2eplan.system.processes import Owned
 
@@ -70,7 +70,7 @@ class StepContext(Context, Protocol):
     @property
     def app(self) -> "App | None": ...
     @property
-    def app_kind(self) -> str | None: ...
+    def app_kind(self) -> "type[AppSpec] | None": ...
     @property
     def window_app(self) -> "WindowApp": ...
     @property
@@ -83,10 +83,6 @@ class StepContext(Context, Protocol):
     def rewritten(self) -> set[Path]:
         """The golden files that this case has written."""
 
-    @property
-    def judging(self) -> bool:
-        """False while `e2e prove` runs a case without its actions, when only claims count."""
-
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
         """Tells of something suspicious, which fails the case under `strict`. A comment at `at` can silence `rule`."""
 
@@ -98,9 +94,6 @@ class StepContext(Context, Protocol):
         """The context of steps that another step runs."""
 
     def flow(self, name: str) -> Any: ...
-    def resolve(self, raw: Any) -> "Step | None":
-        """A written step, expanded and validated; None if its `if` is false."""
-
     def patience(self, seconds: float) -> float:
         """How long to wait for what the plan gives `seconds`."""
 

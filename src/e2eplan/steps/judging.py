@@ -15,7 +15,7 @@ from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.language.compare import show
 from e2eplan.language.matchers import Judge
 from e2eplan.language.picks import Missing
-from e2eplan.steps.base import DEFAULT_SECONDS, Action, Grouping, Probe, Yields, as_list
+from e2eplan.steps.base import DEFAULT_SECONDS, Action, Grouping, Probe, Yields, as_list, resolve_step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Outdated, compare_file
 from e2eplan.steps.playwright_errors import is_page_gone, is_playwright_error, playwright_message
@@ -83,7 +83,7 @@ def flattened(
     """Each probe, with flows and loops opened. Lazy, so that one may use what the one before it saved."""
     opened = opened or itertools.count(1)
     for raw in raws:
-        step = context.resolve(raw)
+        step = resolve_step(raw, context)
         if isinstance(step, Grouping):
             for steps, inner in step.groups(context):
                 if next(opened) > limits.EACH_ITEMS:

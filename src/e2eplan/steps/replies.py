@@ -31,7 +31,7 @@ class Answer(Action):
 
     def _reply(self, context: StepContext) -> Any:
         reply = plain_data(self.with_)
-        if context.app_kind == "stdio":
+        if context.app_kind and "window" not in context.app_kind.takes:
             return reply
         if self.answer not in DIALOGS:
             raise Failure(unknown("dialog", self.answer, DIALOGS))

@@ -123,13 +123,10 @@ class Always(Watching):
             raise miss
 
     async def run(self, context: StepContext) -> None:
-        if not context.judging:
-            return await context.inside(context.scope).perform(self.do.raw)
         try:
             await self.watch(context)
         except NotYet as miss:
             raise await given_up(miss, "at every moment" if miss.message == "did not hold" else "") from None
-        return None
 
 
 @step
@@ -149,11 +146,8 @@ class Sometime(Watching):
             super().gap(probe)
 
     async def run(self, context: StepContext) -> None:
-        if not context.judging:
-            return await context.inside(context.scope).perform(self.do.raw)
         self._misses = {}
         for probe in await self.watch(context):
             if miss := self._misses.get(id(probe), NotYet("its page could not be read")):
                 details = miss.details if miss.message == "did not hold" else [miss.message]
                 raise Failure("did not hold at any moment", details, miss.at)
-        return None

@@ -1,30 +1,31 @@
 """Launches the next case's Electron while this case runs. It is held before any of the app's code."""
 
 from contextlib import suppress
+from typing import cast
 
-from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.kinds import ElectronSpec, resolve_app
 from e2eplan.base.errors import Blocked, Failure
-from e2eplan.base.spec import resolve
 from e2eplan.language.expressions import Scope
+from e2eplan.session.machine import Machine
 from e2eplan.session.session import Session
 
 
-async def launch_ahead(session: Session) -> None:
+async def launch_ahead(machine: Machine, session: Session) -> None:
     """Guesses that the next launch will be like this one. If its command or environment differs, it is thrown away."""
-    await session.changes.lull.wait()  # while the case is busy, a launch would only slow it down
-    plan, spec = session.plan, session.app_spec
-    if spec is None or spec.kind not in ("electron", "executable") or session.fault or session.settings.keep:
-        return
-    if plan.prepares:  # what `prepare` writes must be there before the process starts
+    await session.lull()  # while the case is busy, a launch would only slow it down
+    context = session.context
+    case, settings, first = context.around.now.case, context.around.settings, next(iter(context.apps), None)
+    # What `prepare` writes must be there before the process starts.
+    if not (first and first.app and first.app.spec.launches_ahead) or settings.keep or case.plan.prepares:
         return
     from e2eplan.apps.electron_launch import electron_launch
     from e2eplan.apps.paused import Paused
 
     with suppress(Failure, Blocked, OSError):  # it needs a fixture that is not up yet, or will fail in its turn
-        sandbox = session.machine.next_sandbox()
-        scope, raw = Scope(session.case.names(session.settings.vars, **sandbox.names())), session.written_app()
-        app: AppSpec = resolve(AppSpec, raw, raw.at, scope)
-        env = app.env | (plan.spec.env.resolve(scope) if plan.spec.env else {})
-        environment = sandbox.environment(env, [*plan.spec.pass_env, *app.pass_env])
-        if session.desktop.ahead is None:
-            session.desktop.ahead = Paused(await electron_launch(app, sandbox, environment, session.desktop))
+        sandbox, plan = machine.next_sandbox(), case.plan.spec
+        scope = Scope(case.names(settings.vars, **sandbox.names()))
+        app = cast(ElectronSpec, resolve_app(first.written.raw, scope))
+        env = app.env | (plan.env.resolve(scope) if plan.env else {})
+        environment = sandbox.environment(env, [*plan.pass_env, *app.pass_env])
+        if machine.desktop.ahead is None:
+            machine.desktop.ahead = Paused(await electron_launch(app, sandbox, environment, machine.desktop))

@@ -24,18 +24,20 @@ class Child(NamedTuple):
         remove_tree(str(self.scratch))  # its keeper has done so, where there is one
 
 
-async def start_child(module: str, *, stderr: int | None) -> Child:
+async def start_child(module: str, *, stderr: int | None, grace: float = 0) -> Child:
     try:
         scratch = Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
     except OSError as error:
         raise Blocked(no_room(error)) from None
-    env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch)) | {"PYTHONUTF8": "1"}
+    env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+    env |= {"PYTHONUTF8": "1", "E2E_SANDBOXES": str(scratch.parent)}  # for children of its own
     command = [sys.executable, "-P", "-m", "e2eplan.worker.child_main", str(scratch), module]
-    return Child(await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=stderr, remove=scratch), scratch)
+    process = await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=stderr, grace=grace, remove=scratch)
+    return Child(process, scratch)
 
 
 async def start_worker() -> Child:
-    return await start_child("e2eplan.worker.jobs_loop", stderr=PIPE)
+    return await start_child("e2eplan.worker.jobs", stderr=PIPE)
 
 
 @contextmanager

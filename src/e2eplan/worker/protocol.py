@@ -1,16 +1,96 @@
-"""What the parent tells a worker, as one line of JSON each."""
+"""The one protocol between our processes: typed messages, each a line of JSON with the number of its order.
+
+A parent sends an order. The child sends events about it, and then `Done` or `Refused`.
+"""
+
+import json
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
+from e2eplan.evidence.records import CaseResult, Place
+from e2eplan.evidence.writer import to_json
+from e2eplan.session.settings import Settings
 
-class Job(BaseModel):
-    """One session: a fresh case, or the cases of a shared session."""
 
+class Message(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    plan: str
-    folders: dict[str, str]  # for each case's id, in order, where its evidence goes
+    kinds: ClassVar[dict[str, type["Message"]]] = {}
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        assert Message.kinds.setdefault(cls.__name__, cls) is cls
+
+
+def encode(number: int, message: Message) -> bytes:
+    return to_json([number, type(message).__name__, message.model_dump()]) + b"\n"
+
+
+def decode(line: bytes) -> tuple[int, Message]:
+    number, kind, fields = json.loads(line)
+    return number, Message.kinds[kind].model_validate(fields)
+
+
+class LoadProject(Message):
+    """Begins a run. The worker forgets the last one's plans, `e2e.yaml` and Python."""
+
+    root: str
+    config: str | None
+    text: str | None  # as the parent linted it, even if the file has changed since
+    settings: Settings
+
+
+class LoadPlan(Message):
+    path: str
+    text: str
+
+
+class Job(Message):
+    """One session of the loaded plan: a fresh case, or the cases of a shared session."""
+
+    folders: dict[str, str] = {}  # for each case's id, in order, where its evidence goes
     more: bool = False  # another job of this plan is waiting, so launching ahead is likely to pay
     # For `e2e prove`:
     fault: str | None = None  # a patch for a copy of the app's folder
-    hollow_seconds: float | None = None  # the last case runs without its actions, and waits this long in all
+    without_actions: float | None = None  # the last case runs without its actions, and waits this long in all
+
+
+class Cancel(Message):
+    """Drops an order that is under way. A running case is still torn down and reported."""
+
+
+class Resume(Message):
+    """The answer to `Paused`."""
+
+
+class Deadline(Message):
+    """The time limit of a case, or of its teardown, has begun."""
+
+    seconds: float
+
+
+class Progress(Message):
+    doing: str
+    place: Place | None
+    seconds: float | None  # its own time limit
+
+
+class CaseBegan(Message):
+    id: str
+
+
+class Paused(Message):
+    result: CaseResult
+
+
+class CaseEnded(Message):
+    result: CaseResult
+
+
+class Done(Message):
+    spent: bool = False  # the process is of no further use
+
+
+class Refused(Message):
+    reason: str

@@ -1,0 +1,91 @@
+"""What belongs to one case, apart from the session that it runs in: its evidence, its remarks and its result."""
+
+import json
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from e2eplan.base.errors import Failure, Problem
+from e2eplan.base.source import Position
+from e2eplan.evidence.records import CaseResult, FailureRecord, Verdict
+from e2eplan.evidence.writer import CaseEvidence, to_json
+from e2eplan.language.patterns import search
+from e2eplan.language.picks import Missing
+from e2eplan.lint.rules import is_silenced
+from e2eplan.plan.plans import Case
+from e2eplan.session.results import blank_result, place_of, redacted, warning_text, why_not_run
+from e2eplan.session.settings import INTERRUPTED, Settings
+
+_WARNINGS = 50
+
+
+class CaseState:
+    def __init__(self, case: Case, evidence: CaseEvidence, settings: Settings) -> None:
+        self.case = case
+        self.evidence = evidence
+        self.result = blank_result(case, settings, reason=INTERRUPTED)  # until it has a verdict
+        self.warnings: dict[str, Position | None] = {}
+        self.seen_targets: set[str] = set()
+        self.absent_targets: set[str] = set()
+        self._settings = settings
+        self._started = time.monotonic()
+
+    @property
+    def is_last(self) -> bool:
+        """Whether no case of the plan would follow in this session, even with nothing deselected."""
+        plan = self.case.plan
+        later = plan.cases[plan.cases.index(self.case) + 1 :] if plan.shared else []
+        return all(why_not_run(case, self._settings) for case in later)
+
+    def note(self, text: str) -> None:
+        if text not in self.result.notes:
+            self.result.notes.append(text)
+
+    def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
+        if len(self.warnings) < _WARNINGS and not (at and rule and is_silenced(Problem(at, rule, message))):
+            self.warnings.setdefault(warning_text(message, at, rule, self.case.plan.project), at)
+
+    def allows(self, error: str) -> bool:
+        return any(
+            search(allowed, error) for spec in (self.case.plan.spec, self.case.spec) for allowed in spec.allow_errors
+        )
+
+    def decide(self, verdict: Verdict, reason: str | None = None) -> None:
+        self.result.verdict, self.result.reason = verdict, reason
+
+    def fail(self, failure: Failure, claim: int | None = None, called_from: Sequence[Position] = ()) -> FailureRecord:
+        project = self.case.plan.project
+        record = FailureRecord(message=failure.message, details=failure.details, time=time.time(), claim=claim)
+        record.place = place_of(failure.at, project) if failure.at else None
+        record.called_from = [place_of(caller, project) for caller in called_from]
+        if failure.compared and not isinstance(failure.compared[1], Missing):
+            record.compared, (record.expected, record.actual) = True, map(self._storable, failure.compared)
+        record.images = {
+            name: self.evidence.save_image(f"screenshots/{name}", png) for name, png in failure.images.items()
+        }
+        reason = " ".join([failure.message + ":" * bool(failure.details), *failure.details[:2]])
+        if claim is not None:
+            failed = self.result.claims[claim]
+            failed.status, record.hint, reason = "failed", failed.hint, f"{failed.that} ({reason})"
+        self.result.failure = record
+        self.decide("failed", reason)
+        return record
+
+    def _storable(self, value: Any) -> Any:
+        data = to_json(self.evidence.redactor.data(value))
+        return json.loads(data) if len(data) < 2**18 else data[: 2**18].decode(errors="replace") + "…"
+
+    def so_far(self) -> CaseResult:
+        """A redacted copy of the result."""
+        result = self.result
+        result.seconds, result.warnings = round(time.monotonic() - self._started, 3), list(self.warnings)
+        result.absent_targets, result.seen_targets = sorted(self.absent_targets), sorted(self.seen_targets)
+        return redacted(result, self.evidence.redactor)
+
+    def finish(self) -> CaseResult:
+        self.evidence.close()
+        if (error := self.evidence.error) and self.result.verdict == "passed":
+            self.decide("blocked", f"its evidence could not be written: {error.strerror}")
+        elif error:
+            self.note(f"its evidence could not be written whole: {error.strerror}")
+        return self.so_far()

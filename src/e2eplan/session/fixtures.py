@@ -1,0 +1,125 @@
+"""A session's fixtures by name, and the session as each of them sees it."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.errors import Failure, unknown
+from e2eplan.base.source import Map
+from e2eplan.base.spec import resolve
+from e2eplan.evidence.writer import file_name
+from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec
+from e2eplan.session.surroundings import Surroundings
+
+CallUserCode = Callable[..., Awaitable[Any]]
+
+
+class _Host:
+    def __init__(self, name: str, around: Surroundings, call: CallUserCode) -> None:
+        self.name, self.call, self._around = name, call, around
+        self.sandbox, self.scope, self.redactor = around.sandbox, around.scope, around.now.evidence.redactor
+        self.record, self.live = around.settings.record, around.settings.live
+        self.normaliser, self.fail, self.spawn = around.normaliser, around.fail, around.spawn
+        self.changed = around.changes.fire
+        self._owner = f"`{name}` of {around.now.case.key}"
+
+    @property
+    def case_id(self) -> str:
+        return self._around.now.case.id
+
+    @property
+    def last_case(self) -> bool:
+        return self._around.now.is_last
+
+    def reserve(self, path: Path) -> str | None:
+        wanted = str(path.resolve())
+        # Workers share only the run's folder. Appending is atomic, so all of them see the same first line.
+        ledger = self._around.now.evidence.folder.parents[1] / ".reserved.jsonl"
+        with ledger.open("a", encoding="utf-8") as file:
+            file.write(json.dumps([wanted, self._owner]) + "\n")
+        with ledger.open(encoding="utf-8") as file:
+            first: str = next(holder for name, holder in map(json.loads, file) if name == wanted)
+        return None if first == self._owner else first
+
+    def journal(self, summary: str, **entry: Any) -> None:
+        self._around.now.evidence.record(_journal(self.name), {"summary": summary, **entry})
+        self.changed()
+
+    def log(self, chunk: bytes) -> None:
+        self._around.now.evidence.log(f"logs/{file_name(self.name)}.log", chunk)
+
+    def note(self, text: str) -> None:
+        self._around.now.note(text)
+
+    def warn(self, message: str) -> None:
+        self._around.now.warn(message)
+
+    async def pass_gate(self, gate: str) -> None:
+        await self._around.gates[gate].wait()
+
+
+def _journal(name: str) -> str:
+    return f"fixtures/{file_name(name)}.jsonl"
+
+
+class Fixtures:
+    def __init__(self, around: Surroundings, call: CallUserCode) -> None:
+        self.running: dict[str, Fixture] = {}
+        self._around = around
+        self._call = call
+        self._lengths_before: dict[str, dict[str, int]] = {}
+
+    def _spec(self, raw: Map) -> FixtureSpec:
+        ((kind, body),) = raw.items()
+        spec: FixtureSpec = resolve(FIXTURES[kind], Map(raw.at) if body is None else body, raw.at, self._around.scope)
+        return spec
+
+    async def start(self, written: dict[str, Map]) -> None:
+        for name, raw in written.items():
+            self._around.now.evidence.touch(_journal(name))
+            host: Any = _Host(name, self._around, self._call)
+            try:
+                self.running[name] = await self._spec(raw).start(host)
+            except Failure as failure:
+                failure.at = failure.at or raw.at
+                raise
+            self._around.scope.shared["fixtures"][name] = self.running[name].gives
+
+    def begin_case(self) -> None:
+        """For each case of a shared session but the first."""
+        for name, fixture in self.running.items():
+            self._around.now.evidence.touch(_journal(name))
+            self._lengths_before[name] = {key: len(it) for key, it in fixture.view().items() if isinstance(it, list)}
+
+    def extend(self, written: dict[str, Map]) -> None:
+        for name, raw in written.items():
+            self.running[name].extend(self._spec(raw))
+
+    def view(self, name: str, *, since_case: bool) -> dict[str, Any]:
+        if name not in self.running:
+            raise Failure(unknown("fixture", name, self.running))
+        before = self._lengths_before.get(name, {}) if since_case else {}
+        view = self.running[name].view()
+        return {key: value[before.get(key, 0) :] if isinstance(value, list) else value for key, value in view.items()}
+
+    def unanswered(self) -> Iterator[str]:
+        for name, fixture in self.running.items():
+            yield from (f"fixture `{name}` has not answered {request}" for request in fixture.unanswered())
+
+    async def check_case(self) -> None:
+        for fixture in self.running.values():
+            fixture.check_case()
+
+    async def stop(self, *, passed: bool) -> Failure | None:
+        """Ends them all, whatever goes wrong on the way, and returns the first thing that did."""
+        first = None
+        for name, fixture in reversed(self.running.items()):
+            try:
+                await asyncio.wait_for(fixture.stop(passed=passed and not first), 10)
+            except Failure as failure:
+                first = first or failure
+            except Exception as error:
+                first = first or Failure(f"the fixture `{name}` did not stop: {error!r}")
+        return first

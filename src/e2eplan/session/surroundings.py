@@ -1,0 +1,88 @@
+"""What the steps, fixtures and apps of one session share."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from e2eplan.apps.spec import AppSpec
+from e2eplan.base.errors import Blocked, Failure, NotYet
+from e2eplan.base.source import Map
+from e2eplan.base.spec import Text, resolve
+from e2eplan.language.expressions import Scope
+from e2eplan.language.normalise import Normaliser
+from e2eplan.session.case_state import CaseState
+from e2eplan.session.settings import Settings
+from e2eplan.steps.waiting import Changes
+from e2eplan.system.processes import Owned, spawn
+from e2eplan.system.sandbox import Sandbox
+
+
+class Surroundings:
+    now: CaseState  # of the running case
+
+    def __init__(self, sandbox: Sandbox, settings: Settings) -> None:
+        self.sandbox = sandbox
+        self.settings = settings
+        self.scope = Scope({"fixtures": {}})
+        self.changes = Changes()
+        self.gates: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
+        self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
+        self.processes: list[Owned] = []
+        self._launched = False
+
+    def enter(self, state: CaseState) -> None:
+        """Makes a case the running one. May raise Failure or Blocked, for a bad `vars`."""
+        self.now = state
+        self.scope.shared.update(state.case.names(self.settings.vars, **self.sandbox.names()))
+        for name in [name for name, gate in self.gates.items() if gate.is_set()]:
+            del self.gates[name]
+
+    def carry_on(self, state: CaseState) -> None:
+        """Replaces the running case, and keeps its names and gates."""
+        self.now = state
+
+    def fail(self, failure: Failure | Blocked) -> None:
+        """Raises the alarm, which ends whatever step is running."""
+        if not self.alarm.done():
+            self.alarm.set_result(failure)
+
+    def take_alarm(self) -> Failure | Blocked | None:
+        if not (alarm := self.alarm).done():
+            return None
+        self.alarm = asyncio.get_running_loop().create_future()
+        return alarm.result()
+
+    def environment(self, env: Mapping[str, str] | None = None, app: AppSpec | None = None) -> dict[str, str]:
+        """The app's variables, then the plan's, the case's and `env`."""
+        case, merged = self.now.case, dict(app.env) if app else {}
+        self._launched |= app is not None
+        for written in filter(None, (case.plan.spec.env, case.spec.env)):
+            for name in written.raw if isinstance(written.raw, Map) else ():
+                # Before an app starts, a variable may name a fixture or a saved value that is yet to come.
+                try:
+                    merged[name] = resolve(Text, written.raw[name], written.raw.value_at[name], self.scope)
+                except NotYet:
+                    if self._launched:
+                        raise
+            merged |= {} if isinstance(written.raw, Map) else written.resolve(self.scope)
+        passed = [*case.plan.spec.pass_env, *(app.pass_env if app else ())]
+        return self.sandbox.environment(merged | dict(env or {}), passed)
+
+    async def spawn(
+        self, argv: Sequence[str], *, env: Mapping[str, str] | None = None, cwd: Path | None = None, **pipes: Any
+    ) -> Owned:
+        for ended in [process for process in self.processes if process.emptied.is_set()]:
+            self.processes.remove(ended)
+            ended.kill()
+        process = await spawn(argv, env=self.environment(env), cwd=cwd or self.sandbox.workspace, **pipes)
+        self.processes.append(process)
+        return process
+
+    def normaliser(self) -> Normaliser:
+        names, plan = self.scope.shared, self.now.case.plan
+        known = {name: names[name] for name in ("workspace", "home", "user_data", "temp", "plan_dir", "project_dir")}
+        known["sandbox"] = str(self.sandbox.root)
+        known |= {f"fixtures.{name}.url": gives["url"] for name, gives in names["fixtures"].items() if gives.get("url")}
+        return Normaliser(known, [*plan.project.config.normalise, *plan.spec.normalise])

@@ -1,0 +1,84 @@
+"""Decides a case's verdict from how it ended, and keeps what explains that."""
+
+import traceback
+
+from e2eplan.base.errors import Blocked, Failure
+from e2eplan.evidence.records import CaseResult
+from e2eplan.evidence.writer import CaseEvidence
+from e2eplan.session.context import RunContext
+from e2eplan.session.performer import Performer
+from e2eplan.session.results import STRICT
+from e2eplan.session.user_code import still_running
+from e2eplan.system.sandbox import why_no_room
+
+_LOG_TAIL_LINES = 12
+
+
+class OutOfTime(Failure):
+    """The whole case's time limit has passed."""
+
+
+def log_error(evidence: CaseEvidence, error: BaseException) -> None:
+    evidence.log("logs/runner.log", "".join(traceback.format_exception(error)).encode(errors="replace"))
+
+
+async def conclude(context: RunContext, performer: Performer, error: Failure | Blocked | None) -> CaseResult:
+    state, known = performer.state, performer.known
+    if cause := why_no_room(context.around.sandbox.private) or (error and await _broken_machine(context)):
+        error = Blocked(cause)
+    if not error and state.warnings and (context.around.settings.strict or state.case.plan.strict):
+        error = Failure(STRICT, list(state.warnings), next(iter(state.warnings.values())))
+    if isinstance(error, Blocked):
+        state.decide("blocked", str(error))
+    elif error:
+        error.details += _stuck(context)
+        _fail(context, performer, error, performer.claim)
+        if known and not known.claim:
+            state.decide("known", known.reason)
+    elif not known:
+        state.decide("passed")
+    elif performer.tolerated:
+        claim, failure = min(performer.tolerated.items())
+        _fail(context, performer, failure, claim)
+        state.decide("known", known.reason)
+    else:
+        message = f"the case passed, but `known` says that it fails: {known.reason}"
+        state.fail(Failure(message, ["if it is fixed, remove `known`"], state.case.spec.at("known")))
+    await _capture(context, performer)
+    context.changes.lull.set()
+    return state.so_far()
+
+
+def _fail(context: RunContext, performer: Performer, failure: Failure, claim: int | None) -> None:
+    failure.at = failure.at or performer.at
+    record = performer.state.fail(failure, claim, performer.called_from)
+    if (app := context.app) and (not app.is_up or isinstance(failure, OutOfTime)):
+        record.log_tail = app.log_tail(_LOG_TAIL_LINES)
+
+
+async def _broken_machine(context: RunContext) -> str | None:
+    for hosted in context.apps:
+        if cause := hosted.app and await hosted.app.broken_machine():
+            return cause
+    return None
+
+
+def _stuck(context: RunContext) -> list[str]:
+    """What a step that ran out of time may have been waiting for."""
+    apps = [hosted.app.process for hosted in context.apps if hosted.app and hosted.app.process]
+    suspended = [name for process in (*apps, *context.around.processes) for name in process.suspended()]
+    stopped = [f"{name} is stopped by a signal" for name in suspended]
+    return [*stopped[:5], *list(context.fixtures.unanswered())[:5], *still_running()[:5]]
+
+
+async def _capture(context: RunContext, performer: Performer) -> None:
+    failure = performer.state.result.failure
+    for hosted in context.apps:
+        if hosted.app:
+            performer.begin("saving the evidence", None, 15)
+            try:
+                await hosted.app.capture(hosted.evidence, failed=failure is not None)
+            except Exception as lost:  # the verdict stands, whatever state the app or the driver is in
+                log_error(performer.state.evidence, lost)
+            if failure and (hosted.evidence.folder / "screenshots/failure.png").exists():
+                failure.images["screen"] = "screenshots/failure.png"

@@ -1,0 +1,86 @@
+"""A worker process: it runs one session for each job."""
+
+import asyncio
+import gc
+from functools import partial
+from pathlib import Path
+
+from e2eplan.base.errors import Blocked, PlanError
+from e2eplan.base.source import SourceFile
+from e2eplan.evidence.redact import Redactor
+from e2eplan.evidence.writer import CaseEvidence
+from e2eplan.plan.plans import Case, load_plan
+from e2eplan.plan.project import Project, forget_plugins, load_project
+from e2eplan.session.machine import Machine
+from e2eplan.session.performer import Performer
+from e2eplan.session.session import Session
+from e2eplan.session.settings import Settings
+from e2eplan.session.without_actions import WithoutActions
+from e2eplan.system.sandbox import no_room
+from e2eplan.worker.ahead import launch_ahead
+from e2eplan.worker.protocol import CaseBegan, CaseEnded, Job, LoadPlan, LoadProject, Message, Paused
+from e2eplan.worker.serving import Parent
+
+
+class Worker:
+    _project: Project
+
+    def __init__(self, parent: Parent) -> None:
+        self._parent = parent
+        self._settings = Settings()
+        self._machine = Machine(parent.scratch, self._settings)
+        self._cases: dict[str, Case] = {}
+
+    async def carry_out(self, order: Message) -> None:
+        match order:
+            case LoadProject():
+                forget_plugins()
+                self._project = load_project(Path(order.config) if order.config else None, Path(order.root), order.text)
+                self._settings = order.settings
+                await self._machine.desktop.discard_ahead()
+                if not self._machine.suits(order.settings):
+                    await self._machine.stop()
+                    self._machine = Machine(self._parent.scratch, order.settings)
+            case LoadPlan():
+                plan = load_plan(self._project, Path(order.path), SourceFile(Path(order.path), order.text))
+                if plan.problems:
+                    raise PlanError(*plan.problems)
+                self._cases = {case.id: case for case in plan.cases}
+                gc.freeze()
+            case Job():
+                await self._run(order)
+
+    async def _run(self, job: Job) -> None:
+        parent, cases = self._parent, [self._cases[name] for name in job.folders]
+        redactor, fault = Redactor(cases[0].plan.secrets.values()), Path(job.fault) if job.fault else None
+        try:
+            session = Session(self._machine, self._settings, cases, partial(parent.progress, self._project), fault)
+        except OSError as error:
+            raise Blocked(no_room(error)) from None
+        last = Performer if job.without_actions is None else partial(WithoutActions, seconds=job.without_actions)
+        ahead = [asyncio.create_task(launch_ahead(self._machine, session))] if job.more and not fault else []
+        for case in cases:
+            parent.tell(CaseBegan(id=case.id))
+            evidence, closing = CaseEvidence(Path(job.folders[case.id]), redactor), None
+            try:
+                ended = await session.open(case, evidence, last if case is cases[-1] else Performer)
+                result = ended or await session.perform(case.spec.how) or await session.judge()
+                if result.verdict == "failed" and self._settings.pause:
+                    parent.tell(Paused(result=result))
+                    await parent.resumed()
+                if case is cases[-1] or not session.usable:
+                    await asyncio.gather(*ahead)
+                    await asyncio.shield(closing := asyncio.create_task(session.close()))
+                    return
+            except asyncio.CancelledError:
+                for task in ahead:
+                    task.cancel()
+                await (closing or session.close())  # teardown runs once, and to its end
+                raise
+            finally:
+                parent.tell(CaseEnded(result=session.finish()))
+
+
+async def main() -> None:
+    parent = Parent()
+    await parent.serve(Worker(parent).carry_out)
