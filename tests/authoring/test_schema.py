@@ -9,7 +9,7 @@ from harness import E2E, REPOSITORY
 
 from e2eplan.base.source import SourceFile, plain_data
 from e2eplan.base.yaml_file import load_yaml
-from e2eplan.plan.project import is_plan
+from e2eplan.plan.discovery import is_plan
 
 CASE = "cases: [{id: a, what: b, why: c, how: [%s], oracle: [Later.]}]"
 

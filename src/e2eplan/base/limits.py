@@ -14,3 +14,4 @@ EXPRESSION_SECONDS = 2.0
 PATTERN_REPEATS = 100_000  # with nested counts multiplied
 PATTERN_SECONDS = 1.0
 MESSAGE_BYTES = 128 * 2**20  # one line of JSON-RPC, one command's output, one file read by a probe
+WALK_SECONDS = 30.0  # a search through folders that no step's time limit covers

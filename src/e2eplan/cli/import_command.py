@@ -9,8 +9,9 @@ from e2eplan.base.yaml_file import read_source
 from e2eplan.cli.output import console
 from e2eplan.evidence.writer import write_whole
 from e2eplan.lint.project import lint
+from e2eplan.plan.discovery import absolute
 from e2eplan.plan.plans import load_plan
-from e2eplan.plan.project import absolute, find_config, load_project
+from e2eplan.plan.project import find_config, load_project
 from e2eplan.prose.drafts import draft_plans
 
 PATH = click.Path(path_type=Path)

@@ -14,8 +14,9 @@ from e2eplan.lint.fixtures import check_fixtures
 from e2eplan.lint.plans import PlanChecker, mapping
 from e2eplan.lint.rules import WARNINGS, is_silenced, silence_problems
 from e2eplan.lint.steps import StepChecker
+from e2eplan.plan.discovery import absolute, is_plan
 from e2eplan.plan.plans import Plan, load_plans
-from e2eplan.plan.project import Project, absolute, find_config, is_plan, load_project
+from e2eplan.plan.project import Project, find_config, load_project
 
 _KEY = re.compile(
     r"\b(?:sk-[\w-]{24,}|gh[pousr]_\w{30,}|github_pat_\w{40,}|AKIA[A-Z0-9]{16}|xox[abprs]-[\w-]{20,}|AIza[\w-]{35})"

@@ -17,8 +17,9 @@ from e2eplan.mcp_server.app_choice import as_written_in, chosen_app
 from e2eplan.mcp_server.portable import portable
 from e2eplan.mcp_server.reply import Unsaved
 from e2eplan.mcp_server.yaml_text import dump, read_value, with_case
+from e2eplan.plan.discovery import CONFIG_NAMES, absolute
 from e2eplan.plan.plans import Case, Plan, load_plan
-from e2eplan.plan.project import CONFIG_NAMES, absolute, find_config, load_project
+from e2eplan.plan.project import find_config, load_project
 from e2eplan.scaffold.first_plan import SCHEMAS, plans_folder, relative_path
 from e2eplan.steps.base import STEPS, Probe, as_list, verbs_in
 

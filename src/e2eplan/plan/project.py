@@ -1,8 +1,5 @@
 """A project: its `e2e.yaml`, if it has one, and where its plans are."""
 
-import glob
-import os
-import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,22 +7,18 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base import limits
 from e2eplan.base.errors import Failure, PlanError, Problem, UsageError
 from e2eplan.base.python_code import forget_user_modules, load_module
 from e2eplan.base.source import Map, Position, SourceFile, shown_path
 from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.fixtures.base import FIXTURES
-from e2eplan.fixtures.model.cassette_files import is_cassette, is_companion
+from e2eplan.plan.discovery import CONFIG_NAMES, absolute, data_files_in, is_plan, places_matching
 from e2eplan.plan.models import Config
 from e2eplan.plan.requirement_documents import Requirements, load_requirements
 from e2eplan.steps.base import STEPS
 
-CONFIG_NAMES = ("e2e.yaml", "e2e.yml")
 PLUGIN_GROUP = "e2eplan.plugins"
-# Data files live beside plans. Either key is enough, so that a plan with one of them misspelt is not passed over.
-_PLAN_MARK = re.compile(rb"""(?im)^\W{0,3}cases["']?\s*:|\boracle["']?\s*:""")
 
 
 @dataclass
@@ -44,17 +37,15 @@ class Project:
 
     @cached_property
     def yaml_files(self) -> list[Path]:
-        """Every YAML file in the places that hold plans."""
+        """Every YAML or JSON file in the places that hold plans."""
         found: list[Path] = []
         for written in self.config.plans:
-            matches = (
-                [written] if (self.root / written).exists() else glob.glob(written, root_dir=self.root, recursive=True)
-            )
+            matches = places_matching(written, self.root)
             if not matches and self.config.has("plans"):
                 at = self.config.at("plans")
                 assert at
                 raise PlanError(Problem(at, "missing-file", f"nothing is at `{written}`"))
-            found += [path for match in sorted(matches) for path in yaml_files_in(self.root / match)]
+            found += [path for match in matches for path in data_files_in(match)]
         return list(dict.fromkeys(found))
 
     def plan_paths(self, given: Sequence[Path] = ()) -> list[Path]:
@@ -63,34 +54,12 @@ class Project:
             named = {absolute(self.root / written) for written in self.config.plans}
             return [path for path in self.yaml_files if path in named or is_plan(path)]
         found = (
-            [path for path in yaml_files_in(one) if is_plan(path)] if one.is_dir() else [absolute(one)] for one in given
+            [path for path in data_files_in(one) if is_plan(path)] if one.is_dir() else [absolute(one)] for one in given
         )
         return list(dict.fromkeys(path for paths in found for path in paths))
 
     def relative(self, path: Path) -> str:
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
-
-
-def absolute(path: Path) -> Path:
-    return Path(os.path.abspath(path))
-
-
-def yaml_files_in(place: Path) -> list[Path]:
-    if not place.is_dir():
-        return [absolute(place)]
-    found = []
-    for parent, folders, files in os.walk(absolute(place)):
-        folders[:] = [name for name in folders if name not in ("node_modules", "evidence") and name[0] != "."]
-        found += [Path(parent, name) for name in files if name.lower().endswith((".yaml", ".yml"))]
-    return sorted(found)
-
-
-def is_plan(path: Path) -> bool:
-    if path.name in CONFIG_NAMES or path.suffix.lower() not in (".yaml", ".yml", ".json") or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        text = file.read(limits.FILE_BYTES).replace(b"\0", b"")  # so that a plan saved as UTF-16 is refused, not missed
-    return bool(_PLAN_MARK.search(text)) and not is_cassette(path) and not is_companion(path)
 
 
 def find_config(start: Path) -> Path | None:

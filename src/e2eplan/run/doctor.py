@@ -14,8 +14,9 @@ from typing import Any, Literal, NamedTuple
 from e2eplan.apps.desktop import Desktop
 from e2eplan.base.errors import Blocked
 from e2eplan.base.source import Map, Template
+from e2eplan.plan.discovery import absolute
 from e2eplan.plan.plans import Plan
-from e2eplan.plan.project import Project, absolute
+from e2eplan.plan.project import Project
 from e2eplan.system import binaries
 from e2eplan.system.sandbox import sandbox_parent
 

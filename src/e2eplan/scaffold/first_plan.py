@@ -11,7 +11,8 @@ from e2eplan.apps.unpackaged import main_script
 from e2eplan.base.errors import Blocked, PlanError, Problem, UsageError
 from e2eplan.base.source import Position, shown_path
 from e2eplan.base.yaml_file import read_source
-from e2eplan.plan.project import CONFIG_NAMES, Project, load_project
+from e2eplan.plan.discovery import CONFIG_NAMES
+from e2eplan.plan.project import Project, load_project
 from e2eplan.reference.schema import schema_text
 from e2eplan.system.binaries import find_electron
 

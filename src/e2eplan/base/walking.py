@@ -1,0 +1,105 @@
+"""Walks and globs that always end: they have a deadline, do not recurse, and enter no folder twice."""
+
+import errno
+import glob
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from pathlib import Path
+
+_NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    def expire(self) -> None:
+        self._end = 0
+
+    def check(self, path: Path | str) -> None:
+        if time.monotonic() > self._end:
+            raise TimeoutError(errno.ETIMEDOUT, "the time limit ran out", str(path))
+
+
+def why_unreadable(error: OSError) -> str:
+    name = str(error.filename or "a file")
+    return f"cannot read {name if len(name) < 300 else name[:300] + '…'}: {error.strerror or error}"
+
+
+def _entries(folder: Path | str, deadline: Deadline) -> list[os.DirEntry[str]]:
+    found = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            deadline.check(folder)
+            found.append(entry)
+    return sorted(found, key=lambda entry: entry.name)
+
+
+def _identity(folder: Path | str) -> tuple[int, int]:
+    facts = os.stat(folder)
+    return facts.st_dev, facts.st_ino
+
+
+def walk(
+    root: Path, deadline: Deadline, enters: Callable[[Path], bool] = lambda _: True, *, follow_links: bool = False
+) -> Iterator[Path]:
+    """All that is below `root`, each folder before what it holds. Raises OSError for a folder that it cannot read."""
+    todo, seen = deque([root]), set()
+    while todo:
+        if (identity := _identity(folder := todo.pop())) in seen:
+            continue
+        seen.add(identity)
+        inner = []
+        for entry in _entries(folder, deadline):
+            deadline.check(folder)
+            yield (path := folder / entry.name)
+            if entry.is_dir(follow_symlinks=False) and enters(path):
+                inner.append(path)
+            elif follow_links and entry.is_symlink() and os.path.isdir(path) and enters(path):
+                todo.appendleft(path)  # last, so that a folder is known by its own name if it has one
+        todo += reversed(inner)
+
+
+@dataclass
+class Matches:
+    paths: list[Path] = field(default_factory=list)
+    unseen: str | None = None  # why there may be more
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in self.paths if os.path.isfile(path)]
+
+
+def find(pattern: str, root: Path, deadline: Deadline, *, hidden: bool = False) -> Matches:
+    """What a glob matches, in order. `**` is any number of folders. `hidden` lets `*` match a first dot."""
+    parts, found, unseen = Path(pattern).parts, set(), None
+    todo, seen = deque([(root, 0)]), set()
+    while todo:
+        path, index = todo.pop()
+        try:
+            deadline.check(root)
+            if index == len(parts):
+                os.lstat(path)
+                found.add(path)
+            elif not glob.has_magic(part := parts[index]):
+                todo.append((path / part, index + 1))
+            elif (visit := (_identity(path), index)) not in seen:
+                seen.add(visit)
+                todo += [(path, index + 1)] * (part == "**")
+                for entry in _entries(path, deadline):
+                    if fnmatch(entry.name, part) and (hidden or part[0] == "." or entry.name[0] != "."):
+                        deeper = part == "**" and os.path.isdir(entry)
+                        if deeper or part != "**" or index + 1 == len(parts):
+                            (todo.appendleft if entry.is_symlink() else todo.append)(
+                                (path / entry.name, index + (not deeper))
+                            )
+        except OSError as error:
+            if error.errno not in _NOT_THERE:
+                unseen = why_unreadable(error)
+            if isinstance(error, TimeoutError):
+                break
+    return Matches(sorted(found, key=str), unseen)
