@@ -3,18 +3,24 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
+from e2eplan.apps.kinds import KINDS
 from e2eplan.base.errors import UsageError
-from e2eplan.base.source import Map, Template
-from e2eplan.fixtures.model.cassette_files import companions
+from e2eplan.plan.discovery import absolute, real
+from e2eplan.plan.named_files import (
+    PATH_KEYS,
+    TEST_KEYS,
+    NamedFile,
+    Naming,
+    apps_of,
+    files_named_by,
+    texts_in,
+    with_imports,
+)
 from e2eplan.plan.plans import Plan, load_plan
-from e2eplan.plan.project import Project, absolute
-from e2eplan.plan.walk import fixtures_of, steps_of
-
-_PLAN_DIR = re.compile(r"\$\{\{\s*plan_dir\s*\}\}")
+from e2eplan.plan.project import Project
 
 
 def _git(root: Path, *arguments: str) -> list[str]:
@@ -30,77 +36,102 @@ def _git(root: Path, *arguments: str) -> list[str]:
 
 def changed_files(root: Path, ref: str) -> list[Path]:
     """All that differs from where this branch left `ref`: committed, edited, deleted or new."""
-    top = absolute(root / "".join(_git(root, "rev-parse", "--show-cdup")))
+    top = real(root / "".join(_git(root, "rev-parse", "--show-cdup")))
     (base,) = _git(top, "merge-base", "--end-of-options", ref, "HEAD")
-    names = _git(top, "diff", "--name-only", "--no-renames", "-z", base)
+    names = _git(top, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", base)
     names += _git(top, "ls-files", "--others", "--exclude-standard", "-z")
     return sorted({top / name for name in names})
 
 
+def _alternatives(written: str) -> Iterator[str]:
+    """`*.{js,css}` is `*.js` and `*.css`."""
+    yield written
+    if braces := re.search(r"\{([^{}]*,[^{}]*)\}", written):
+        for choice in braces[1].split(","):
+            yield from _alternatives(written[: braces.start()] + choice + written[braces.end() :])
+
+
 class _Globs:
-    """Globs from one folder, which may lead out of it with `..`."""
+    """Globs as in `.gitignore`, from one folder. They may lead out of it with `..`, or through a link."""
 
     def __init__(self, folder: Path, globs: Sequence[str]) -> None:
         import pathspec
 
         self._specs = []
-        for written in globs:
-            ups = re.match(r"(?:\.\.?/)*", written)
-            assert ups
-            base, rest = absolute(folder / ups[0]), written[ups.end() :] or "**"
-            self._specs.append((base, pathspec.GitIgnoreSpec.from_lines([f"/{rest}" if ups[0] else rest])))
+        for written in (one for each in globs for one in _alternatives(each)):
+            base, rest = folder, written
+            if fixed := re.match(r"(?:[^*?\[/]+/)+(?=.)|(?:\.\.?(?:/|$))+", written):
+                base, rest = absolute(folder / fixed[0]), f"/{written[fixed.end() :] or '**'}"
+            self._specs.append((real(base), pathspec.GitIgnoreSpec.from_lines([rest])))
 
     def match(self, path: Path) -> bool:
         return any(path.is_relative_to(base) and spec.match_file(path.relative_to(base)) for base, spec in self._specs)
 
 
-def _named_paths(value: Any, folder: Path, plan: Plan) -> Iterator[str]:
-    """Whatever in a step or a fixture may name a file, as a glob: golden files, cassettes, scripts, seeds."""
-    if isinstance(value, dict):
-        for item in value.values():
-            yield from _named_paths(item, value.at.folder if isinstance(value, Map) else folder, plan)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _named_paths(item, folder, plan)
-    elif isinstance(value, str) and 0 < len(value) < 300 and "\n" not in value:
-        text = re.sub(r"(?<=\.py):\w+$", "", _PLAN_DIR.sub(lambda _: str(plan.path.parent), value))
-        if not (isinstance(value, Template) and text.startswith("${{")) and text.strip("./"):
-            yield os.path.normpath(folder / re.sub(r"\$\{\{.*?\}\}", "*", text))
+def _files_of(plan: Plan, given_vars: Mapping[str, str]) -> set[NamedFile]:
+    named = files_named_by(plan, given_vars)
+    imported = with_imports(Path(file.path) for file in named if file.key != "golden")
+    return named | {NamedFile("run", str(path)) for path in imported}
 
 
-def files_named_by(plan: Plan) -> set[str]:
-    steps = {id(step): step for case in plan.cases for step in steps_of(case)}
-    fixtures = [fixtures_of(plan.cases[:1], None), *(case.spec.fixtures for case in plan.cases)]
-    named = set(_named_paths([*steps.values(), *fixtures], plan.path.parent, plan))
-    return named | {str(companion) for name in named if name.endswith(".yaml") for companion in companions(Path(name))}
+def _is_for_tests(file: NamedFile, plan: Plan) -> bool:
+    """Any word of a step may look like a path, and a step may name a file of the app, which other plans need too."""
+    folder = real(plan.path.parent)
+    beside = folder != real(plan.project.root) and Path(file.path).parent.is_relative_to(folder)
+    return file.key in TEST_KEYS or (beside and file.exact and file.key in PATH_KEYS)
 
 
-def _is_named(path: Path, named: set[str]) -> bool:
-    places = (path, *list(path.parents)[:-1])
-    return any(str(place) in named for place in places) or any(
-        place.match(pattern) for pattern in named if "*" in pattern and "**" not in pattern for place in places
-    )
+def _app_files(plan: Plan, given_vars: Mapping[str, str]) -> Iterator[NamedFile]:
+    """The apps that are kept among the plans. An app is its whole folder, though it is named by one file."""
+    naming, folder = Naming(plan.cases[0], given_vars), real(plan.path.parent)
+    for found in texts_in([apps_of(plan), plan.project.config.apps], plan.path.parent, KINDS):
+        for file in naming.files(*found):
+            whole = Path(file.path).parent if os.path.isfile(file.path) else Path(file.path)
+            yield file if folder.is_relative_to(whole) else file._replace(path=str(whole))
 
 
-def changed_plans(project: Project, plans: list[Plan], ref: str) -> tuple[set[Plan], list[str]]:
-    changed = [path for path in changed_files(project.root, ref) if not path.is_relative_to(project.root / "evidence")]
-    ignored = _Globs(project.root, project.config.ignore)
-    reasons: dict[Plan, str] = {}
-    claimed: set[Path] = set()
+def changed_plans(
+    project: Project, plans: list[Plan], ref: str, given_vars: Mapping[str, str]
+) -> tuple[set[Plan], list[str]]:
+    root = real(project.root)
+    changed = [path for path in changed_files(root, ref) if not path.is_relative_to(root / "evidence")]
     loaded = {plan.path for plan in plans}
     # A file that only a deselected plan watches is still watched.
     others = (load_plan(project, path) for path in project.plan_paths() if path not in loaded)
-    for plan in (*plans, *(other for other in others if not other.problems)):
-        watches, named = _Globs(plan.path.parent, plan.spec.watches), files_named_by(plan)
+    every_plan = [plan for plan in (*plans, *others) if not plan.problems]
+    apps = {
+        file
+        for plan in every_plan
+        for file in _app_files(plan, given_vars)
+        if not file.covers(real(plan.path))  # or its golden files would be the app's too
+    }
+    reasons: dict[Plan, str] = {}
+    claimed: set[Path] = set()  # known to concern no plans but those that were found
+    for plan in every_plan:
+        watches, named = _Globs(plan.path.parent, plan.spec.watches), _files_of(plan, given_vars)
+        own = {real(plan.path), real(plan.path.parent) / plan.path.name}
         for path in changed:
-            why = "is its plan" if path == plan.path else "is watched" if watches.match(path) else None
-            if why := why or ("is named by it" if _is_named(path, named) else None):
+            naming = [file for file in named if file.covers(path)]
+            why = "is its plan" if path in own else "is watched" if watches.match(path) else None
+            if why or (any(_is_for_tests(file, plan) for file in naming) and not any(app.covers(path) for app in apps)):
                 claimed.add(path)
-                reasons.setdefault(plan, f"{project.relative(path)} {why}")
+            if why or naming:
+                reasons.setdefault(plan, f"{_shown(path, root)} {why or 'is named by it'}")
+    shared = with_imports(project.config.plugins) | {real(path) for path in [project.config_path] if path}
+    ignored = _Globs(root, project.config.ignore)
     for path in changed:
-        shared = path == project.config_path or path in project.config.plugins
-        if shared or not (path in claimed or ignored.match(path)):
-            why = "all plans share it" if shared else "nothing watches or ignores it"
-            return set(plans), [f"everything: {project.relative(path)} changed, and {why}"]
+        if path in shared:
+            why = "all plans share it"
+        elif os.path.isdir(path):
+            why = "it is a submodule or a link, which stands for all the files in it"
+        elif path not in claimed and not ignored.match(path):
+            why = "nothing watches or ignores it"
+        else:
+            continue
+        return set(plans), [f"everything: {_shown(path, root)} changed, and {why}"]
     lines = [f"{plan.segment}: {why}" for plan, why in reasons.items() if plan.path in loaded]
     return set(reasons), lines or [f"nothing: no change since {ref} affects a plan"]
+
+
+def _shown(path: Path, root: Path) -> str:
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

@@ -61,7 +61,7 @@ def select(filters: Filters, settings: Settings) -> Selection:
         raise UsageError("no case is selected" + ("; none failed in that evidence" if filters.failed else ""))
     reasons: list[str] = []
     if filters.changed:
-        chosen, reasons = changed_plans(project, plans, filters.changed)
+        chosen, reasons = changed_plans(project, plans, filters.changed, settings.vars)
         cases = [case for case in cases if case.plan in chosen]
     warnings: dict[Case, list[Problem]] = {}
     for plan, warning in ((plan, warning) for plan, own in findings.warnings.items() for warning in own):

@@ -1,0 +1,144 @@
+"""The files that a case names, as far as that can be told without running it."""
+
+import ast
+import glob
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from fnmatch import fnmatch
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.source import Map, Template, as_text
+from e2eplan.fixtures.model.cassette_files import companions
+from e2eplan.language.expressions import Scope, split
+from e2eplan.plan.discovery import real
+from e2eplan.plan.plans import Case, Plan
+from e2eplan.plan.walk import fixtures_of, steps_of
+
+TEST_KEYS = frozenset({"golden", "same_as", "cassette", "python"})  # these always name a file of the tests
+PATH_KEYS = TEST_KEYS | {"copy", "run", "command", "serve", "with", "file", "files"}  # the others may name one
+_UNKNOWN = "\0"
+
+
+class NamedFile(NamedTuple):
+    key: str  # the key that it stands under
+    path: str  # absolute; a glob unless `exact`, with `*` for each value that only a run knows
+    exact: bool = True
+
+    def covers(self, path: Path) -> bool:
+        """Whether this names the real path `path`, or a folder that holds it."""
+        if self.exact:
+            return f"{path}{os.sep}".startswith(self.path + os.sep)
+        return fnmatch(str(path), self.path) or fnmatch(str(path), os.path.join(self.path, "*"))
+
+
+def apps_of(plan: Plan) -> list[Any]:
+    """The plan's apps as written, with those of `e2e.yaml` that it names, or may name through an expression."""
+    several, known = plan.raw.get("apps"), plan.project.config.apps
+    written = [plan.raw.get("app"), *(several.values() if isinstance(several, dict) else ())]
+    if any(isinstance(app, Template) for app in written):
+        return [*written, *known.values()]
+    return [known.get(app, app) if isinstance(app, str) else app for app in written if app is not None]
+
+
+def parts_of(case: Case) -> list[Any]:
+    """The steps and the fixtures that running a case involves."""
+    fixtures = [*fixtures_of([case], apps_of(case.plan)).values(), *case.spec.fixtures.values()]
+    return [*steps_of(case), *fixtures]
+
+
+def texts_in(value: Any, folder: Path, keys: Collection[str] | None, key: str = "") -> Iterator[tuple[str, str, Path]]:
+    """Each text under one of `keys`, or under any: its key, itself, and the folder of the file that holds it."""
+    if isinstance(value, dict):
+        inner = value.at.folder if isinstance(value, Map) and value else folder
+        for name, item in value.items():
+            if keys is None or name in keys or not isinstance(item, str):
+                yield from texts_in(item, inner, keys, name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from texts_in(item, folder, keys, key)
+    elif isinstance(value, str) and (keys is None or key in keys):
+        yield key, value, folder
+
+
+class Naming:
+    """Turns the texts of one case into the files that they may name."""
+
+    def __init__(self, case: Case, given_vars: Mapping[str, str]) -> None:
+        self._case = case
+        self._given_vars = given_vars
+
+    @cached_property
+    def _scope(self) -> Scope:
+        return Scope(self._case.names(self._given_vars))
+
+    def files(self, key: str, text: str, folder: Path) -> Iterator[NamedFile]:
+        filled = self._filled(text) if isinstance(text, Template) else text
+        for word in {filled, *(re.split(r"""[\s"';=|&<>]+""", filled) if key in ("run", "command") else ())}:
+            name = re.sub(r"(?<=\.py):\w+$", "", word)
+            if len(name) > 1000 or "\n" in name or not name.strip(f"./{_UNKNOWN}") or name.startswith(f"{_UNKNOWN}/"):
+                continue
+            marked = folder / name.replace(_UNKNOWN, "\n")  # no system call takes a NUL
+            for path in (marked, *(companions(marked) if key == "cassette" else ())):
+                for spelling in {os.path.normpath(path), os.path.realpath(os.path.normpath(path))}:
+                    exact = "\n" not in spelling
+                    yield NamedFile(key, spelling if exact else glob.escape(spelling).replace("\n", "*"), exact)
+
+    def _filled(self, template: str) -> str:
+        try:
+            return "".join(self._value(part) if index % 2 else part for index, part in enumerate(split(template)))
+        except Failure:
+            return _UNKNOWN
+
+    def _value(self, expression: str) -> str:
+        if "secrets" not in expression:
+            with suppress(Failure, Blocked):
+                return as_text(self._scope.evaluate(expression))
+        return _UNKNOWN
+
+
+def files_named_by(plan: Plan, given_vars: Mapping[str, str], keys: Collection[str] | None = None) -> set[NamedFile]:
+    """Whatever may name a file in the plan, or in the parts of `e2e.yaml` that it uses."""
+    named: set[NamedFile] = set()
+    done = set()
+    shared = [{key: value for key, value in plan.raw.items() if key not in ("cases", "watches")}, apps_of(plan)]
+    shared += [plan.project.config.vars.raw] if plan.project.config.vars else []
+    for case in plan.cases:
+        naming = Naming(case, given_vars)
+        for found in texts_in([shared, parts_of(case), case.raw.get("env"), case.matrix], plan.path.parent, keys):
+            cell = case.id if case.matrix and isinstance(found[1], Template) else None
+            if (mark := (found, cell)) not in done:
+                done.add(mark)
+                named.update(naming.files(*found))
+    return named
+
+
+def with_imports(paths: Iterable[Path]) -> set[Path]:
+    """Python files, and the files beside them that they import, at any remove."""
+    found: set[Path] = set()
+    todo = [(path, path.parent) for path in paths if path.suffix == ".py"]
+    while todo:
+        path, top = todo.pop()
+        if os.path.isfile(path) and real(path) not in found:
+            found.add(real(path))
+            todo += [(imported, top) for imported in _imported_by(path, top)]
+    return found
+
+
+def _imported_by(path: Path, top: Path) -> Iterator[Path]:
+    try:
+        tree = ast.parse(path.read_bytes())
+    except (OSError, SyntaxError, ValueError, RecursionError):
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            level, module = getattr(node, "level", 0), getattr(node, "module", None) or ""
+            for alias in node.names:
+                place = path.parent.joinpath(*[".."] * (level - 1)) if level else top
+                for name in filter(None, f"{module}.{alias.name}".split(".")):
+                    yield place / f"{name}.py"
+                    yield (place := place / name) / "__init__.py"
