@@ -114,9 +114,12 @@ def test_the_gate_and_the_tables(covered):
     )
 
 
-def test_coverage_needs_documents_and_real_evidence(covered):
+def test_coverage_needs_real_evidence_and_its_gate_needs_documents(covered):
     result = covered.e2e("coverage", "--evidence", "app")
     assert result.status == 2 and "no evidence in app" in result.output
     covered.write("e2e.yaml", "plans: plans/")
     result = covered.e2e("coverage")
+    assert result.status == 0 and "R-5" in result.stdout and "R-8" not in result.stdout
+    assert "only the IDs in the plans are counted" in result.stderr
+    result = covered.e2e("coverage", "--fail-under", 1)
     assert result.status == 2 and "`requirements`" in result.output

@@ -6,7 +6,7 @@ from rich.text import Text
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.cli import github
-from e2eplan.cli.output import console
+from e2eplan.cli.output import console, errors
 from e2eplan.evidence.folders import claim_folder, release_folder
 from e2eplan.evidence.merge import merge, read_shards
 from e2eplan.report.html import write_html
@@ -22,12 +22,15 @@ PATH = click.Path(path_type=Path)
 def command(folders: tuple[Path, ...], out: Path) -> int:
     """Join the evidence of shards into one run.
 
-    Exit status: 2 if a shard or a case is missing, doubled, unfinished or from another selection; else as `e2e run`.
+    Exit status: 2 if a shard or a case is missing, doubled, unfinished, or from another selection or other plans;
+    else as `e2e run`.
     """
     shards = read_shards(folders)
     for folder in folders:
         if out.resolve().is_relative_to(folder.resolve()) or folder.resolve().is_relative_to(out.resolve()):
             raise UsageError(f"--out {out} overlaps the shard {folder}; name a folder of its own")
+    for folder in (folder for folder, run in shards if run.fingerprints is None):
+        errors.print(f"warning: {folder} has no fingerprints, as an earlier e2e wrote it; it may be of other plans")
     out = claim_folder(out)
     run = merge(shards, out)
     write_junit(run, out)

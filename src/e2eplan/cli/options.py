@@ -64,6 +64,12 @@ def _many(flag: str, name: str, metavar: str, text: str, names_of: Any = None) -
     return click.option(flag, name, multiple=True, metavar=metavar, help=text, shell_complete=complete)
 
 
+override_options = _all(
+    click.option("--app", metavar="NAME", help="Use this app of e2e.yaml in place of the plans' own."),
+    click.option(
+        "--var", "given_vars", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="Set one of `vars`."
+    ),
+)
 selection_options = _all(
     click.argument("paths", metavar="[PLAN]...", nargs=-1, type=PATH),
     _many("--segment", "segments", "NAME", "Only this segment.", _segment),
@@ -94,10 +100,7 @@ selection_options = _all(
         help="Only cases that failed or were blocked in this evidence; by default the latest.",
     ),
     click.option("--changed", metavar="REF", help="Only segments that a change since this git ref may affect."),
-    click.option("--app", metavar="NAME", help="Use this app of e2e.yaml in place of the plans' own."),
-    click.option(
-        "--var", "given_vars", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="Set one of `vars`."
-    ),
+    override_options,
 )
 shard_options = _all(
     click.option("--shard", metavar="I/N", callback=_shard, help="Only the Ith of N parts, the same on every machine."),

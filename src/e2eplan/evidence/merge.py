@@ -14,12 +14,13 @@ from e2eplan.evidence.records import Attempt, CaseResult, Run
 from e2eplan.evidence.writer import to_json, write_whole
 
 Shards = Sequence[tuple[Path, Run]]
+_PARTS = {"flags": "with another --var or --app", "steps": "other plans", "files": "with other files beside the plans"}
 
 
 def read_shards(folders: Sequence[Path]) -> Shards:
     """The runs in `folders`, or a UsageError with every reason why they are not one whole run."""
     shards = [(path.parent if path.is_file() else path, read_run(path)) for path in folders]
-    if problems := list(_mismatches(shards)) or list(_gaps(shards)):
+    if problems := [*_mismatches(shards), *_other_plans(shards)] or list(_gaps(shards)):
         raise UsageError("\n  ".join(["these shards are not one whole run:", *problems]))
     return shards
 
@@ -39,6 +40,7 @@ def merge(shards: Shards, out: Path) -> Run:
             "command": "\n".join(dict.fromkeys(run.command for run in runs)),
             "notes": list(dict.fromkeys(note for run in runs for note in run.notes)),
             "cases": sorted(cases, key=lambda case: (order[case.key], case.repeat)),
+            "fingerprints": runs[0].fingerprints if all(run.fingerprints for run in runs) else None,
             "requirements": _requirements(runs),
         }
     )
@@ -63,6 +65,17 @@ def _mismatches(shards: Shards) -> Iterator[str]:
             yield f"{folder} is from another selection than {first_folder}: only one has {_some(differing)}"
         if run.repeat != first.repeat:
             yield f"{folder} ran with --repeat {run.repeat}, but {first_folder} with --repeat {first.repeat}"
+
+
+def _other_plans(shards: Shards) -> Iterator[str]:
+    known = [(folder, run.fingerprints) for folder, run in shards if run.fingerprints is not None]
+    for folder, prints in known[1:]:
+        first_folder, first = known[0]
+        for part, words in _PARTS.items():
+            both = (key for key in first if key in prints)
+            if differing := [key for key in both if getattr(first[key], part) != getattr(prints[key], part)]:
+                yield f"{folder} ran {words} than {first_folder}: {_some(differing)}"
+                break
 
 
 def _gaps(shards: Shards) -> Iterator[str]:

@@ -85,6 +85,14 @@ class CaseResult(Record):
         return f"{self.segment}/{self.id}"
 
 
+class Fingerprint(Record):
+    """Digests of what a case ran."""
+
+    steps: str  # its steps and claims, with the flows, fixtures, variables, set-up and app that they use
+    files: str  # its golden files, cassettes, seeds and Python code
+    flags: str = ""  # --var and --app, where they changed anything
+
+
 class Shard(Record):
     index: int
     total: int
@@ -102,6 +110,7 @@ class Run(Record):
     repeat: int = 1
     shard: Shard | None = None
     selected: list[str] = []  # the key of every case selected, before sharding, in order
+    fingerprints: dict[str, Fingerprint] | None = None  # of those cases, by key; the first release wrote none
     notes: list[str] = []
     cases: list[CaseResult] = []
     requirements: dict[str, Any] | None = None  # what the coverage page needs, so that a report reads only evidence

@@ -19,10 +19,11 @@ def headline(coverage: Coverage) -> str:
 
 
 def _covered_by(row: Requirement) -> str:
-    """The cases that gave the row its status, or the reason why it needs none."""
+    """The cases that gave the row its status, each with why it does not verify it; or why the row needs none."""
     if row.status == "elsewhere":
         return row.elsewhere or ""
-    cases = list(dict.fromkeys(link.case for link in row.links if link.status == row.status))
+    links = [link for link in row.links if link.status == row.status]
+    cases = list(dict.fromkeys(f"{link.case} ({link.why})" if link.why else link.case for link in links))
     more = f" and {len(cases) - _NAMED_CASES} more" if len(cases) > _NAMED_CASES else ""
     return ", ".join(cases[:_NAMED_CASES]) + more
 

@@ -27,7 +27,7 @@ def write_html(run: Run, folder: Path) -> None:
         "tally": tally(run),
         "green": run.exit_status() == 0,
         "cases": [_case(case, folder) for case in run.cases],
-        "coverage": measure(snapshot, run.cases).model_dump() if snapshot else None,
+        "coverage": measure(snapshot, [run]).model_dump() if snapshot else None,
     }
     script = _joined(_SCRIPTS)
     parts = {

@@ -1,12 +1,14 @@
 """What the documents define and the plans name. `evidence.coverage` joins that with a run's results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from e2eplan.evidence.coverage import Link, Requirement, Snapshot, Status
+from e2eplan.evidence.records import Fingerprint
+from e2eplan.plan.discovery import absolute
 from e2eplan.plan.models import Claim
 from e2eplan.plan.plans import Case, Plan, load_plan
-from e2eplan.plan.project import Project, absolute
+from e2eplan.plan.project import Project
 from e2eplan.plan.requirement_ids import split_criterion
 
 
@@ -19,11 +21,18 @@ def snapshot(project: Project, plans: Sequence[Plan]) -> dict[str, Any] | None:
     return snapshot_of(project, [*plans, *others]).model_dump()
 
 
-def snapshot_of(project: Project, plans: Sequence[Plan]) -> Snapshot:
+def snapshot_of(project: Project, plans: Sequence[Plan], current: Mapping[Case, Fingerprint] | None = None) -> Snapshot:
+    """With no documents, the requirements are those that the plans name."""
     requirements = project.requirements
     links: dict[str, list[Link]] = {}
-    for name, link in (pair for plan in plans for case in plan.cases for pair in _links(case)):
-        links.setdefault(name, []).append(link)
+    for case in (case for plan in plans for case in plan.cases):
+        for name, link in _links(case):
+            link.cell_of = f"{case.plan.segment}/{case.spec.id}" if case.matrix else None
+            link.current = current[case] if current else None
+            links.setdefault(name, []).append(link)
+    if not requirements.defined:
+        named = {name for plan in plans for case in plan.cases for name in case.all_requirements}
+        return Snapshot(defined=[Requirement(id=name, links=links.get(name, [])) for name in sorted(named)])
 
     def row(name: str, owner: str | None = None) -> Requirement:
         definition = requirements.defined[name]

@@ -19,6 +19,7 @@ from e2eplan.evidence.folders import claim_folder, latest_run, new_run_folder, r
 from e2eplan.evidence.records import CaseResult, Run, Shard
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import save_result, to_json, write_whole
+from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.requirements.coverage import snapshot
@@ -82,6 +83,7 @@ class Runner:
         with suppress(UsageError):
             self._seconds = read_timings(options.timings or latest_run(project.root))
         self.workers = 1 if settings.pause else options.workers or (1 if settings.headed else default_workers())
+        prints = fingerprints(selection.cases, settings.vars, settings.app)
         self.run = Run(
             version=__version__,
             started=time.time(),
@@ -91,6 +93,7 @@ class Runner:
             repeat=options.repeat,
             shard=Shard(index=options.shard[0], total=options.shard[1]) if options.shard else None,
             selected=list(self._order),
+            fingerprints={case.key: taken for case, taken in prints.items()},
             notes=list(selection.reasons),
             requirements=snapshot(project, selection.plans),
         )

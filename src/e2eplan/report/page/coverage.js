@@ -43,7 +43,7 @@ function requirementLine(row, hasCriteria, results) {
     const rounds = results.get(link.case);
     const result = rounds?.find((each) => each.failure) ?? rounds?.[0];
     const name = result ? h("a", { href: caseUrl(result) }, link.case) : link.case;
-    return h("div.link", mark(link.status), h("span.soft", name, ` · ${link.text}`));
+    return h("div.link", mark(link.status), h("span.soft", name, ` · ${link.text}`, link.why && ` (${link.why})`));
   };
   return h(
     `li${row.criterion_of ? ".criterion" : hasCriteria ? ".has-criteria" : ""}`,

@@ -1,0 +1,160 @@
+"""A fingerprint of what each case runs, so that evidence cannot vouch for a case that has changed since.
+
+Keys are left out by name, so a key that the format gains counts without being added here.
+"""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base import limits
+from e2eplan.base.source import Plain, Template
+from e2eplan.base.walking import Deadline, find, walk
+from e2eplan.evidence.records import Fingerprint
+from e2eplan.plan.discovery import real
+from e2eplan.plan.named_files import PATH_KEYS, TEST_KEYS, NamedFile, Naming, apps_of, parts_of, texts_in, with_imports
+from e2eplan.plan.plans import Case, Plan
+from e2eplan.plan.walk import steps_in
+
+_IDLE_IN_CONFIG = {"format", "plans", "requirements", "ignore", "keep_runs", "strict"}
+_IDLE_IN_PLAN = {"format", "segment", "title", "watches", "tags", "strict"}
+_IDLE_IN_CASE = {"what", "why", "tags", "requirements"}
+_IDLE_IN_CLAIM = {"hint", "requirements"}
+_LITTER = {"node_modules", ".git", "__pycache__", ".DS_Store", "evidence"}
+
+
+def fingerprints(cases: Iterable[Case], given_vars: Mapping[str, str], app: str | None) -> dict[Case, Fingerprint]:
+    by_plan: dict[Plan, set[Case]] = {}
+    for case in cases:
+        by_plan.setdefault(case.plan, set()).add(case)
+    files, found = _Files(), {}
+    for plan, wanted in by_plan.items():
+        taker, earlier = _Taker(plan, given_vars, app, files), None
+        for case in (case for case in plan.cases if plan.shared or case in wanted):
+            taken = taker.take(case, earlier)
+            earlier = taken if plan.shared else None  # a case of a shared session starts where the last one ended
+            if case in wanted:
+                found[case] = taken
+    return found
+
+
+def _digest(*values: Any) -> str:
+    return hashlib.sha256(json.dumps(_canonical(values), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _canonical(value: Any) -> Any:
+    if isinstance(value, str):
+        return {"": value} if isinstance(value, Plain) else value  # 1 is not "1"
+    if isinstance(value, dict):
+        return {key: _canonical(item) for key, item in value.items()}
+    return [_canonical(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _without(mapping: Any, keys: set[str]) -> Any:
+    return {key: value for key, value in mapping.items() if key not in keys} if isinstance(mapping, dict) else mapping
+
+
+class _Taker:
+    def __init__(self, plan: Plan, given_vars: Mapping[str, str], app: str | None, files: "_Files") -> None:
+        config = plan.project.config
+        self._plan, self._given_vars, self._files = plan, given_vars, files
+        self._vars = {name: raw for part in (config.vars, plan.spec.vars) if part for name, raw in part.raw.items()}
+        self._given = {
+            name: _masked(text, plan.secrets) for name, text in given_vars.items() if text != self._vars.get(name)
+        }
+        app = app if app != plan.raw.get("app") and apps_of(plan) else None
+        self._flags = _digest(self._given, app) if self._given or app else ""
+        # Flows, fixtures and apps count where they are used.
+        self._shared = _digest(
+            _without(plan.project.raw or {}, _IDLE_IN_CONFIG | {"flows", "fixtures", "apps"}),
+            _without(plan.raw, _IDLE_IN_PLAN | {"flows", "cases"}),
+            apps_of(plan),
+        )
+        self._plugins = sorted(map(files.of_path, with_imports(config.plugins)))
+        self._written: dict[int, tuple[str, list[tuple[str, str, Path]]]] = {}  # once for all the cells of a matrix
+
+    def take(self, case: Case, earlier: Fingerprint | None) -> Fingerprint:
+        if id(case.raw) not in self._written:
+            self._written[id(case.raw)] = self._read(case)
+        written, texts = self._written[id(case.raw)]
+        naming = Naming(case, self._given_vars)
+        named = {file for found in texts for file in naming.files(*found) if self._gives_meaning(file)}
+        contents = sorted({digest for file in named for digest in self._files.of(file)})
+        return Fingerprint(
+            steps=_digest(written, case.matrix, earlier and earlier.steps),
+            files=_digest(contents, self._plugins, earlier and earlier.files),
+            flags=self._flags,
+        )
+
+    def _read(self, case: Case) -> tuple[str, list[tuple[str, str, Path]]]:
+        parts, flows = parts_of(case), self._plan.flows
+        used = [part["use"] for part in parts if isinstance(part.get("use"), str)]
+        names = flows if any(isinstance(name, Template) for name in used) else flows.keys() & used
+        called = {name: [flows[name].params, flows[name].steps] for name in names}
+        oracle = case.raw["oracle"]
+        claims = [_without(claim, _IDLE_IN_CLAIM) for claim in (oracle if isinstance(oracle, list) else [oracle])]
+        own = _without(case.raw, _IDLE_IN_CASE) | {"oracle": claims}
+        texts = texts_in([parts, called], self._plan.path.parent, PATH_KEYS)
+        return _digest(self._shared, own, parts, called, self._given_to_claims(case)), list(dict.fromkeys(texts))
+
+    def _given_to_claims(self, case: Case) -> dict[str, str]:
+        """Each `--var` that replaces a value which the plan wrote for a claim, and so makes it another claim."""
+        if not self._given:
+            return {}
+        probes = steps_in([probe for claim in case.spec.oracle for probe in claim.expect], self._plan.flows)
+        todo, reached = [*probes], set()
+        while todo:
+            for name in set(
+                re.findall(r"""\bvars(?:\.|\[\\?["'])([\w-]+)""", json.dumps(todo.pop(), ensure_ascii=False))
+            ):
+                if name in self._vars and name not in reached:
+                    reached.add(name)
+                    todo.append(self._vars[name])
+        return {name: text for name, text in self._given.items() if name in reached}
+
+    def _gives_meaning(self, file: NamedFile) -> bool:
+        """A program elsewhere may be the app under test, or a build that only one machine has."""
+        home = real(self._plan.project.root if file.key == "copy" else self._plan.path.parent)
+        return file.key in TEST_KEYS or (file.exact and Path(file.path).parent.is_relative_to(home))
+
+
+def _masked(text: str, secrets: Mapping[str, str]) -> str:
+    for name, secret in secrets.items():
+        text = text.replace(secret, name)
+    return text
+
+
+class _Files:
+    """What files hold, whatever their line ends and wherever the project lies."""
+
+    def __init__(self) -> None:
+        self._known: dict[NamedFile, list[str]] = {}
+        self._deadline = Deadline(limits.WALK_SECONDS)
+
+    def of(self, file: NamedFile) -> list[str]:
+        if file not in self._known:
+            self._deadline = Deadline(limits.WALK_SECONDS)
+            paths = [Path(file.path)] if file.exact else find(file.path, Path(), self._deadline).paths
+            paths = [real(path) for path in paths if os.path.exists(path)]
+            self._known[file] = [self.of_path(path) for path in {*paths, *with_imports(paths)}]
+        return self._known[file]
+
+    def of_path(self, path: Path) -> str:
+        try:
+            return _digest(path.name, sorted(self._contents(path)))
+        except OSError as error:
+            return _digest(path.name, error.errno)
+
+    def _contents(self, top: Path) -> Iterator[tuple[str, str]]:
+        for path in walk(top, self._deadline, lambda folder: folder.name not in _LITTER) if top.is_dir() else [top]:
+            if path.name not in _LITTER and os.path.isfile(path):
+                digest = hashlib.sha256()
+                with path.open("rb") as file:
+                    while chunk := file.read(2**20) + file.readline(2**20):
+                        self._deadline.check(path)
+                        digest.update(chunk.replace(b"\r\n", b"\n"))
+                yield path.relative_to(top).as_posix(), digest.hexdigest()
