@@ -18,6 +18,7 @@ from e2eplan.evidence.writer import file_name
 from e2eplan.language.expressions import Scope
 from e2eplan.language.normalise import Normaliser
 from e2eplan.plan.models import Flow
+from e2eplan.plan.protected import role_of
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.session.surroundings import Surroundings
@@ -137,6 +138,9 @@ class RunContext:
     def save_image(self, name: str, png: bytes) -> None:
         stem = f"screenshots/{file_name(name.removesuffix('.png'))}"
         self.performer.attach(self.around.now.evidence.save_image(stem, png))
+
+    def role_of(self, path: Path) -> str | None:
+        return role_of(path, self.around.now.case.plan, self.around.settings.vars)
 
     def redacted(self, value: Any) -> Any:
         return self.around.now.evidence.redactor.data(value)

@@ -1,6 +1,5 @@
 """One app of a session: its life, and the session as that app sees it."""
 
-import glob
 import pkgutil
 import time
 from functools import cache
@@ -15,6 +14,7 @@ from e2eplan.base.errors import Failure
 from e2eplan.base.memory import uncollected
 from e2eplan.base.source import Position
 from e2eplan.base.spec import show_duration
+from e2eplan.base.walking import Deadline, find
 from e2eplan.evidence.writer import CaseEvidence, file_name
 from e2eplan.plan.apps import WrittenApp
 from e2eplan.session.surroundings import Surroundings
@@ -22,6 +22,7 @@ from e2eplan.steps.waiting import bounded
 
 _LOG_MARK_SECONDS = 0.05
 _LOG_FILES = 200
+_LOG_SECONDS = 2.0
 
 
 @cache
@@ -64,8 +65,10 @@ class HostedApp:
     def copy_logs(self) -> None:
         root, workspace = self.sandbox.root, self.sandbox.workspace
         for pattern in self.app.spec.logs if self.app else ():
-            names = glob.glob(pattern, root_dir=workspace, recursive=True, include_hidden=True)
-            for path in filter(Path.is_file, (workspace / name for name in sorted(names)[:_LOG_FILES])):
+            matches = find(pattern, workspace, Deadline(_LOG_SECONDS), hidden=True)
+            if matches.unseen:
+                self._around.now.note(f"the evidence may lack some of `{pattern}`: {matches.unseen}")
+            for path in matches.files[:_LOG_FILES]:
                 parts = path.relative_to(root).parts if path.is_relative_to(root) else [path.name]
                 self.evidence.copy_log("/".join(["logs", *map(file_name, parts)]), path)
 

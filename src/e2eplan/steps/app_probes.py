@@ -1,7 +1,6 @@
 """Probes of the app and its surroundings"""
 
-import glob
-from pathlib import Path
+from functools import partial
 from typing import Any, Literal
 
 from e2eplan.base.errors import Failure
@@ -9,7 +8,7 @@ from e2eplan.base.spec import Text
 from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Expression, Nothing, Probe, step
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.files import read_file
+from e2eplan.steps.disk import off_the_loop, read_logs
 from e2eplan.steps.page import JavaScript
 
 
@@ -104,10 +103,7 @@ class Log(Probe):
             if context.app is None:
                 raise Failure("there is no app; name a file to read")
             return context.app.output
-        names = sorted(glob.glob(self.log, root_dir=context.workspace, recursive=True))
-        files = [read_file(path) for name in names if (path := Path(context.workspace, name)).is_file()]
-        texts = [data.decode(errors="replace") for data in files if isinstance(data, bytes)]
-        return "".join(texts) if texts else Missing(f"no file matches {self.log}")
+        return await off_the_loop(partial(read_logs, self.log, context), context)
 
 
 @step

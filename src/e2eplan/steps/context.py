@@ -86,6 +86,9 @@ class StepContext(Context, Protocol):
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
         """Tells of something suspicious, which fails the case under `strict`. A comment at `at` can silence `rule`."""
 
+    def role_of(self, path: Path) -> str | None:
+        """What a file is to the project, such as "a plan", if that forbids rewriting it."""
+
     def redacted(self, value: Any) -> Any: ...
     def limited(self, seconds: float) -> "StepContext":
         """The same, with this much time left."""

@@ -1,26 +1,41 @@
 """Files and databases"""
 
 import asyncio
-import shutil
+import errno
+import os
+import re
 import sqlite3
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
 
-from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.partial_text import text_of
 from e2eplan.base.source import as_text
 from e2eplan.base.spec import Data, Text, Texts
+from e2eplan.base.walking import why_unreadable
 from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Action, Probe, Query, Step, step
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.copying import copy_file, copy_folder
+from e2eplan.steps.disk import off_the_loop, read_file, stat_of
 from e2eplan.steps.formats import format_of, parse, serialise
-from e2eplan.steps.paths import existing_input, in_workspace
+from e2eplan.steps.paths import demand_contained, existing_input, in_workspace, output_path
 from e2eplan.steps.trees import Tree
 from e2eplan.system.keeper import remove_tree
+
+
+def _without_waiting(path: str, flags: int) -> int:
+    try:
+        return os.open(path, flags | getattr(os, "O_NONBLOCK", 0), 0o666)
+    except OSError as error:
+        if error.errno == errno.ENXIO:
+            raise NotYet(f"{path} is a pipe that nothing reads") from None
+        raise
 
 
 @step
@@ -36,7 +51,7 @@ class Write(Action):
     """Makes the file executable."""
 
     async def run(self, context: StepContext) -> None:
-        path = in_workspace(self.write, context)
+        path = output_path(self.write, context)
         if not isinstance(self.with_, dict | list):
             text = "" if self.with_ is None else as_text(self.with_)
         elif kind := format_of(path):
@@ -44,7 +59,7 @@ class Write(Action):
         else:
             raise Failure(f"{path.name} has no suffix of JSON, JSONL, YAML or TOML; give text, such as with `| tojson`")
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a" if self.append else "w", encoding="utf-8", newline="") as file:
+        with open(path, "a" if self.append else "w", encoding="utf-8", newline="", opener=_without_waiting) as file:
             file.write(text)
         if self.executable:
             path.chmod(0o755)
@@ -59,14 +74,14 @@ class Copy(Action):
     """The copy's own path. A folder is merged into one that exists."""
 
     async def run(self, context: StepContext) -> None:
-        source, copy = existing_input(self.copy_, self, context), in_workspace(self.to, context)
+        source, copy = existing_input(self.copy_, self, context), output_path(self.to, context)
         copy.parent.mkdir(parents=True, exist_ok=True)
         if source.is_dir():
-            await asyncio.to_thread(shutil.copytree, source, copy, symlinks=True, dirs_exist_ok=True)
+            await off_the_loop(partial(copy_folder, source, copy, context.workspace.parent), context)
         elif copy.is_dir():
             raise Failure(f"`to` is the copy's own path, and {self.to} is a folder; add /{source.name}")
         else:
-            await asyncio.to_thread(shutil.copy, source, copy)
+            await off_the_loop(partial(copy_file, source, copy), context)
 
 
 @step
@@ -77,10 +92,12 @@ class Remove(Action):
 
     async def run(self, context: StepContext) -> None:
         path = in_workspace(self.remove, context)
-        if not path.parent.resolve().is_relative_to(context.workspace.parent):
+        if not Path(os.path.realpath(path.parent)).is_relative_to(context.workspace.parent):
             raise Failure(f"{path} is outside the sandbox, so it is not removed")
         if path.is_dir() and not path.is_symlink():
-            remove_tree(str(path))
+            await asyncio.to_thread(remove_tree, str(path))
+            if path.exists():
+                raise Failure(f"part of {path} could not be removed")
         else:
             path.unlink()
 
@@ -91,17 +108,27 @@ class Database(Step):
     with_: Data = Field(None, alias="with")
     """Values for the statement's `?` (a list) or `:name` (a mapping)."""
 
-    def execute(self, address: str, seconds: float) -> list[dict[str, Any]]:
+    def execute(self, address: str, seconds: float, sandbox: Path) -> list[dict[str, Any]] | None:
+        """The rows, or None where there is no one query that could have any."""
+
+        def authorise(action: int, name: str | None, *_: Any) -> int:
+            if action == sqlite3.SQLITE_ATTACH and name and isinstance(self, Action):
+                demand_contained(Path(name), sandbox)  # SQLite takes an exception for a refusal
+            return sqlite3.SQLITE_OK
+
         deadline = time.monotonic() + seconds
         with closing(sqlite3.connect(address, uri=True, timeout=seconds)) as connection, connection:
             connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+            connection.set_authorizer(authorise)
             try:
                 cursor = connection.execute(self.argument, self.with_ or ())
             except sqlite3.ProgrammingError as error:
                 if self.with_ or "one statement" not in str(error):
                     raise
                 cursor = connection.executescript(self.argument)
-            names = [column[0] for column in cursor.description or ()]
+            if cursor.description is None:
+                return None
+            names = [column[0] for column in cursor.description]
             return [
                 {
                     name: value.hex() if isinstance(value, bytes) else value
@@ -118,12 +145,15 @@ class Sql(Database, Query):
     sql: Text
 
     async def run(self, context: StepContext) -> Any:
-        path = in_workspace(self.db, context)
+        path = output_path(self.db, context)
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            return await asyncio.to_thread(self.execute, path.as_uri(), context.seconds_left)
+            rows = await asyncio.to_thread(self.execute, path.as_uri(), context.seconds_left, context.workspace.parent)
         except sqlite3.Error as error:
             raise Failure(f"SQLite: {error}") from None
+        if rows is None and self.given and re.search(r"(?i);\s*select\b", self.sql):
+            raise Failure("several statements yield no rows to judge; put the query in a step of its own")
+        return rows or []
 
 
 @step
@@ -133,22 +163,18 @@ class Rows(Database, Probe):
     rows: Text
 
     async def read(self, context: StepContext) -> Any:
-        if not (path := in_workspace(self.db, context)).is_file():
+        if stat_of(path := in_workspace(self.db, context)) is None:
             return Missing(f"there is no {path}")
+        if not path.is_file():
+            raise NotYet(f"{path} is no file")
+        address, seconds = f"{path.as_uri()}?mode=ro", context.seconds_left + 0.5
         try:
-            return await asyncio.to_thread(self.execute, f"{path.as_uri()}?mode=ro", context.seconds_left + 0.5)
+            rows = await asyncio.to_thread(self.execute, address, seconds, context.workspace.parent)
         except sqlite3.Error as error:
             raise NotYet(f"SQLite: {error}") from None
-
-
-def read_file(path: Path) -> bytes | Missing:
-    if not path.exists():
-        return Missing(f"there is no {path}")
-    if not path.is_file():
-        raise NotYet(f"{path} is no file; for a folder, use `tree`")
-    if path.stat().st_size > limits.MESSAGE_BYTES:
-        raise Failure(f"{path} is larger than {limits.MESSAGE_BYTES // 2**20} MB")
-    return path.read_bytes()
+        if rows is None:
+            raise Failure("`rows` takes one query, and this is several statements, or one that has no columns")
+        return rows
 
 
 @step
@@ -172,8 +198,8 @@ class File(Probe):
         if isinstance(stored, Missing) or (self.given == ["same_as"] and not self.pick and not self.save):
             return stored
         if self.is_textual():
-            return stored.hex() if self._format == "hex" else stored.decode(errors="replace")
-        return parse(stored.decode("utf-8-sig", errors="replace"), self._format, path)
+            return stored.hex() if self._format == "hex" else text_of(stored, path.name)
+        return parse(text_of(stored, path.name).removeprefix("\ufeff"), self._format, path)
 
 
 @step
@@ -185,9 +211,11 @@ class FileTree(Probe):
     """Paths to leave out, written as in `.gitignore`."""
 
     async def read(self, context: StepContext) -> Any:
-        if not (path := in_workspace(self.tree or ".", context)).is_dir():
+        if stat_of(path := in_workspace(self.tree or ".", context)) is None or not path.is_dir():
             return Missing(f"there is no folder {path}")
         try:
-            return await asyncio.to_thread(Tree, path, self.ignore)
+            return await off_the_loop(partial(Tree, path, self.ignore), context)
         except FileNotFoundError as error:
             raise NotYet(f"{error.filename} went away while the folder was read") from None
+        except OSError as error:
+            raise NotYet(why_unreadable(error)) from None

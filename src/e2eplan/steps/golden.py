@@ -1,6 +1,7 @@
 """`golden` and `same_as`: compares a value with a file that is kept beside the plan."""
 
 import io
+import os
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
@@ -8,10 +9,12 @@ from typing import Any
 
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.source import shown_path
+from e2eplan.base.walking import why_unreadable
 from e2eplan.evidence.writer import write_whole
 from e2eplan.language.compare import differences, text_diff
 from e2eplan.language.matchers import Matchers
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.disk import deadline_of
 from e2eplan.steps.formats import format_of, parse, serialise
 from e2eplan.steps.trees import Tree, byte_differences, tree_differences
 
@@ -34,8 +37,10 @@ def compare_file(context: StepContext, matcher: str, subject: Any, matchers: Mat
         if not path.exists():
             raise Failure(f"there is no {shown_path(path)}")
         failure, stored = NotYet("did not hold"), b""
-        lines = _same_as(path, subject, matchers, failure)
+        lines = _same_as(path, subject, matchers, failure, context)
     else:
+        if context.updating and (role := context.role_of(path)):
+            raise Failure(f"{shown_path(path)} is {role}, which --update never replaces; name another golden file")
         failure = Outdated("did not hold")
         stored, lines = _golden(path, subject, matchers, failure, context)
         failure.rewrite = lambda: _rewrite(path, stored, context)
@@ -51,16 +56,21 @@ def _rewrite(path: Path, stored: bytes, context: StepContext) -> bool:
     if path in context.rewritten:  # a value that never settles must fail, not be chased
         return False
     context.rewritten.add(path)
+    if os.environ.get("CI", "").lower() not in ("", "0", "false"):
+        context.warn(f"--update wrote {shown_path(path)} in CI, so the claim only compares the value with itself")
     write_whole(path, stored)
     context.note(f"wrote {shown_path(path)}")
     return True
 
 
-def _same_as(path: Path, subject: Any, matchers: Matchers, failure: Failure) -> Any:
+def _same_as(path: Path, subject: Any, matchers: Matchers, failure: Failure, context: StepContext) -> Any:
     if isinstance(subject, Tree) != path.is_dir():
         raise Failure("`same_as` compares a `tree` with a folder, and anything else with a file")
     if isinstance(subject, Tree):
-        return tree_differences(Tree(path, subject.ignore), subject)
+        try:
+            return tree_differences(Tree(path, subject.ignore, deadline_of(context)), subject)
+        except OSError as error:
+            raise Failure(why_unreadable(error)) from None
     if isinstance(subject, Picture):
         return _picture_differences(path, subject, matchers.tolerance or 0, failure)
     if not isinstance(subject, str | bytes):

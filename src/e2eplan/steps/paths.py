@@ -11,8 +11,23 @@ from e2eplan.steps.context import StepContext
 def in_workspace(written: str, context: StepContext) -> Path:
     """For what a case makes and reads. `~` is the sandbox's home, never the user's."""
     if written == "~" or written.startswith("~/"):
-        return context.home / written[2:]
+        return Path(os.path.normpath(context.home / written[2:]))
     return Path(os.path.normpath(context.workspace / written))
+
+
+def output_path(written: str, context: StepContext) -> Path:
+    """For what a step writes. It leaves the sandbox only where the plan says so, never through a link."""
+    demand_contained(path := in_workspace(written, context), context.workspace.parent)
+    return path
+
+
+def demand_contained(path: Path, sandbox: Path) -> None:
+    target = Path(os.path.realpath(path))
+    if path.is_relative_to(sandbox) and not target.is_relative_to(sandbox.resolve()):
+        raise Failure(
+            f"a link leads {path.relative_to(sandbox)} out of the sandbox, to {target}, so it is not written",
+            ["`remove` the link first; or, to change that file, name it by its own path"],
+        )
 
 
 def input_path(written: str, step: Step, context: StepContext) -> Path:

@@ -10,7 +10,7 @@ from e2eplan.base.source import as_text, plain_data
 from e2eplan.base.spec import Text
 from e2eplan.steps.base import Action, as_list, step
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.paths import in_workspace, input_path
+from e2eplan.steps.paths import input_path, output_path
 
 DIALOGS = ("open", "save", "message", "alert", "confirm", "prompt", "beforeunload")
 
@@ -42,7 +42,7 @@ class Answer(Action):
         if self.answer == "open":
             return [str(input_path(as_text(path), self, context)) for path in as_list(self.with_)]
         text = as_text(as_list(self.with_)[0])
-        return str(in_workspace(text, context)) if self.answer == "save" else text
+        return str(output_path(text, context)) if self.answer == "save" else text
 
     async def run(self, context: StepContext) -> None:
         armed = Armed(self._reply(context), self.at(self.verb), expected=not self.optional)

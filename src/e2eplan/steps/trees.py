@@ -2,39 +2,45 @@
 
 import hashlib
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from e2eplan.base.walking import Deadline, walk
 from e2eplan.language.compare import text_diff
 
 
 class Tree(dict[str, dict[str, Any]]):
     """Files only: an empty folder does not count, as git cannot keep one either. Links are not followed."""
 
-    def __init__(self, root: Path, ignore: Sequence[str] = ()) -> None:
+    def __init__(self, root: Path, ignore: Sequence[str], deadline: Deadline) -> None:
+        """Raises OSError if any part of it cannot be read."""
         import pathspec
 
         self.root = root
         self.ignore = ignore
         ignored = pathspec.GitIgnoreSpec.from_lines(ignore)
-        for parent, folders, files in os.walk(root):
-            folders.sort()
-            for path in sorted(Path(parent, name) for name in files + folders):
-                name = path.relative_to(root).as_posix()
-                if path.is_dir() and not path.is_symlink():
-                    if ignored.match_file(f"{name}/"):
-                        folders.remove(path.name)
-                elif not ignored.match_file(name):
-                    self[name] = _entry(path)
+        for path in walk(root, deadline, lambda folder: not ignored.match_file(f"{folder.relative_to(root)}/")):
+            name = path.relative_to(root).as_posix()
+            if not ignored.match_file(name) and not stat.S_ISDIR(mode := path.lstat().st_mode):
+                self[name] = _entry(path, mode, deadline)
 
 
-def _entry(path: Path) -> dict[str, Any]:
-    if path.is_symlink() or not path.is_file():
-        return {"sha256": None, "executable": False, "link": os.readlink(path) if path.is_symlink() else None}
+def chunks_of(path: Path, deadline: Deadline) -> Iterator[bytes]:
     with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    return {"sha256": digest, "executable": bool(path.stat().st_mode & 0o100)}
+        while chunk := file.read(2**20):
+            deadline.check(path)
+            yield chunk
+
+
+def _entry(path: Path, mode: int, deadline: Deadline) -> dict[str, Any]:
+    if not stat.S_ISREG(mode):
+        return {"sha256": None, "executable": False, "link": os.readlink(path) if stat.S_ISLNK(mode) else None}
+    digest = hashlib.sha256()
+    for chunk in chunks_of(path, deadline):
+        digest.update(chunk)
+    return {"sha256": digest.hexdigest(), "executable": bool(mode & 0o100)}
 
 
 def tree_differences(expected: Tree, actual: Tree) -> Iterator[str]:

@@ -96,18 +96,40 @@ def end_all(control: int, child: int, grace: float, woken: int) -> None:
 
 
 def remove_tree(folder: str) -> None:
-    """Removes a folder, even if a case made parts of it read-only."""
-    import shutil
+    """Removes what it can of a folder, however deep, even if a case made parts of it read-only."""
+    todo, emptied = [] if os.path.islink(folder) else [folder], []
+    while todo:
+        path = todo.pop()
+        try:
+            os.chmod(path, 0o700)
+            if len(path) > len(folder) + 100:  # moved up, before a path gets too long for the system
+                os.rename(path, path := os.path.join(folder, os.urandom(8).hex()))
+            emptied.append(path)
+            entries = list(os.scandir(path))
+        except OSError:
+            continue
+        todo += [entry.path for entry in entries if not remove_file(entry)]
+    for path in reversed(emptied):
+        try:
+            os.rmdir(path)
+        except OSError:
+            continue
 
-    shutil.rmtree(folder, ignore_errors=True)
-    for parent, folders, files in os.walk(folder):
-        for name in folders + files:
-            try:
-                if not os.path.islink(path := os.path.join(parent, name)):
-                    os.chmod(path, 0o700)
-            except OSError:
-                continue
-    shutil.rmtree(folder, ignore_errors=True)
+
+def remove_file(entry: os.DirEntry[str]) -> bool:
+    """Removes a file or a link. Returns False for a folder."""
+    try:
+        is_link = entry.is_symlink()
+        if sys.platform == "win32":
+            is_link = bool(entry.stat(follow_symlinks=False).st_reparse_tag)  # a junction too
+            if not is_link:
+                os.chmod(entry.path, 0o700)
+        if not is_link and entry.is_dir():
+            return False
+        os.unlink(entry.path)
+    except OSError:
+        pass
+    return True
 
 
 def main() -> None:
