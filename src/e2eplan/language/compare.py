@@ -2,10 +2,18 @@
 
 import difflib
 import json
-from collections.abc import Iterator
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from e2eplan.base.source import Plain, as_text, plain_data
+
+_INVISIBLE = re.compile(r"[\x7f-\xa0\xad\u1680\u180e\u2000-\u200c\u200e\u200f\u2028-\u202f\u205f-\u2069\u3000\ufeff]")
+_JOINERS = dict.fromkeys((0x200D, 0xFE0E, 0xFE0F))  # parts of emoji, which would be unreadable if they were escaped
+_DIFF_LINES = 300  # matching lines up takes quadratic time or worse
+_DIFF_CONTEXT = 2
 
 
 def shortened(text: str, most: int) -> str:
@@ -16,9 +24,34 @@ def shortened(text: str, most: int) -> str:
 def show(value: Any, width: int = 300) -> str:
     if isinstance(value, bytes):
         return f"{len(value):,} bytes"
-    if isinstance(value, str) and len(value) > width:  # a wait shows a whole log on each try
-        value = value[:width]
-    return shortened(json.dumps(plain_data(value), ensure_ascii=False, default=str), width)
+    text = json.dumps(plain_data(_beginning(value, width)), ensure_ascii=False, default=str)
+    return shortened(_escaped(text), width)
+
+
+def _beginning(value: Any, width: int) -> Any:
+    """Enough of a value to fill `width`, as a wait shows a whole log or journal on each try."""
+    room = width
+
+    def cut(part: Any) -> Any:
+        nonlocal room
+        room -= 1
+        if isinstance(part, dict):
+            return {key: cut(part[key]) for key in takewhile(lambda _: room >= 0, part)}
+        if isinstance(part, list):
+            return [cut(item) for item in takewhile(lambda _: room >= 0, part)]
+        return part[:width] if isinstance(part, str) and len(part) > width else part
+
+    return cut(value)
+
+
+def _escaped(text: str) -> str:
+    return _INVISIBLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def revealed(line: str) -> str:
+    """A line that differs, with the white space written out that could not be seen."""
+    body = line.rstrip(" ")
+    return _escaped(body).replace("\t", "\\t").replace("\r", "\\r") + "␣" * (len(line) - len(body))
 
 
 def is_number(value: Any) -> bool:
@@ -59,10 +92,46 @@ def differences(
             yield f"{lead}the text differs:"
             yield from text_diff(expected, actual)
         else:
-            yield f"{lead}expected {show(expected)}, got {show(actual)}"
+            yield f"{lead}expected {show(expected)}, got {show(actual)}{_unseen_difference(expected, actual)}"
+
+
+def _unseen_difference(expected: Any, actual: Any) -> str:
+    """Where two texts part, if they look the same as they are shown."""
+    if not (isinstance(expected, str) and isinstance(actual, str)):
+        return ""
+    if len({unicodedata.normalize("NFC", show(text)).translate(_JOINERS) for text in (expected, actual)}) > 1:
+        return ""
+    index = _common(expected, actual)
+    ours, theirs = (json.dumps(text[index]) if index < len(text) else "the end" for text in (expected, actual))
+    return f"; at character {index + 1:,}, expected {ours}, got {theirs}"
+
+
+def _common(one: Iterable[str], other: Iterable[str]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip_longest(one, other)))
 
 
 def text_diff(expected: str, actual: str) -> Iterator[str]:
-    """A unified diff. A generator, as a waiting loop mostly asks only whether there is one."""
-    lines = difflib.unified_diff(expected.split("\n"), actual.split("\n"), "expected", "actual", lineterm="", n=2)
-    return (shortened(line, 300) for line in lines)
+    """A unified diff of the lines from the first difference on. Lazy, as mostly it only matters that there is one."""
+    if expected == actual:
+        return
+    yield from ("--- expected", "+++ actual")
+    old, new = expected.split("\n"), actual.split("\n")
+    start = max(_common(old, new) - _DIFF_CONTEXT, 0)
+    old, new = old[start:], new[start:]
+    if (same_end := _common(reversed(old), reversed(new)) - 2 * _DIFF_CONTEXT) > 0:
+        old, new = old[:-same_end], new[:-same_end]
+    hunks = list(difflib.SequenceMatcher(None, old[:_DIFF_LINES], new[:_DIFF_LINES]).get_grouped_opcodes(_DIFF_CONTEXT))
+    is_cut = max(len(old), len(new)) > _DIFF_LINES
+    if is_cut and len(hunks) > 1 and hunks[-1][-1][0] != "equal":
+        hunks.pop()  # it may only come from the cut
+    for hunk in hunks:
+        (_, old_from, _, new_from, _), (_, _, old_to, _, new_to) = hunk[0], hunk[-1]
+        yield f"@@ -{start + old_from + 1},{old_to - old_from} +{start + new_from + 1},{new_to - new_from} @@"
+        for change, old_from, old_to, new_from, new_to in hunk:
+            if change == "equal":
+                yield from (shortened(f" {line}", 300) for line in old[old_from:old_to])
+                continue
+            for sign, lines in (("-", old[old_from:old_to]), ("+", new[new_from:new_to])):
+                yield from (sign + revealed(shortened(line, 299)) for line in lines)
+    if is_cut:
+        yield "… later lines are not shown"

@@ -4,7 +4,7 @@ import difflib
 from itertools import zip_longest
 from typing import Any
 
-from e2eplan.language.compare import shortened
+from e2eplan.language.compare import revealed, shortened
 from e2eplan.report.text import as_json
 
 _LINES = 300
@@ -25,10 +25,14 @@ def side_by_side(expected: Any, actual: Any) -> list[Row]:
     matcher = difflib.SequenceMatcher(None, left[:_LINES], right[:_LINES])
     for change, left_from, left_to, right_from, right_to in matcher.get_opcodes():
         for a, b in zip_longest(left[left_from:left_to], right[right_from:right_to]):
-            rows.append((_cut(a), _cut(b), change != "equal"))
+            rows.append(_row(_cut(a), _cut(b), change != "equal"))
     if max(len(left), len(right)) > _LINES:
         rows.append((_rest(left), _rest(right), False))
     return rows
+
+
+def _row(left: str | None, right: str | None, differ: bool) -> Row:
+    return (left and revealed(left), right and revealed(right), True) if differ else (left, right, False)
 
 
 def _cut(line: str | None) -> str | None:
