@@ -1,10 +1,11 @@
 """The one waiting loop: woken by events, with a short poll behind them."""
 
 import asyncio
+import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import show_duration
@@ -13,6 +14,9 @@ T = TypeVar("T")
 
 POLL_SECONDS = 0.1  # for what sends no event: files, app state, shadow DOM
 GRACE_SECONDS = 1.0  # a try that began in time may finish
+_SHARE = 0.15  # of the time, at most, is spent on tries: fixtures answer on the same loop
+_SAVED_SECONDS = 0.2  # a wait that was quiet for this long has earned some tries with no rest between them
+_LONGEST_REST = 1.0
 
 
 class Changes:
@@ -45,6 +49,25 @@ class Changes:
             self._waiting.discard(waiter)
 
 
+class Pace:
+    """Spaces the tries of one wait. Make it just before the first."""
+
+    def __init__(self, changes: Changes) -> None:
+        self._changes = changes
+        self._count = changes.count
+        self._rested_at = 0.0
+        self._work_before: float | None = None  # the first try is free, as it pays for imports
+
+    async def next_try(self, seconds: float = math.inf, sooner: asyncio.Future[Any] | None = None) -> None:
+        """Returns at the next change or poll, but not before the last try is paid for. Takes `seconds` at most."""
+        now, work = time.monotonic(), 0 if self._work_before is None else time.thread_time() - self._work_before
+        self._rested_at = min(max(self._rested_at, now - _SAVED_SECONDS) + work / _SHARE, now + _LONGEST_REST)
+        await self._changes.after(self._count, seconds)
+        if (rest := min(self._rested_at, now + seconds) - time.monotonic()) > 0:
+            await (asyncio.wait([sooner], timeout=rest) if sooner else asyncio.sleep(rest))
+        self._count, self._work_before = self._changes.count, time.thread_time()
+
+
 async def bounded(work: Awaitable[T], seconds: float, failure: Callable[[], Failure]) -> T:
     try:
         async with asyncio.timeout(seconds) as limit:
@@ -57,15 +80,14 @@ async def bounded(work: Awaitable[T], seconds: float, failure: Callable[[], Fail
 
 async def until(changes: Changes, attempt: Callable[[], Awaitable[T]], limit: Callable[[], float]) -> T:
     """Tries until no NotYet is raised. `limit` is asked after each miss, as it may depend on what missed."""
-    started = time.monotonic()
+    started, pace = time.monotonic(), Pace(changes)
     while True:
-        count = changes.count
         try:
             return await attempt()
         except NotYet as failure:
             if (left := started + limit() - time.monotonic()) <= 0:
                 raise await given_up(failure, f"within {show_duration(limit())}") from None
-        await changes.after(count, left)
+        await pace.next_try(left)
 
 
 async def given_up(failure: Failure, when: str) -> Failure:
