@@ -9,7 +9,8 @@ from e2eplan.base.source import SourceFile
 from e2eplan.base.spec import resolve
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.language.expressions import Scope
-from e2eplan.language.matchers import Judge, Matchers
+from e2eplan.language.judge import Judge
+from e2eplan.language.matchers import Matchers
 from e2eplan.language.picks import MISSING
 
 texts = st.text("ab1 .你", max_size=4) | st.sampled_from(["true", "null", "1", "1.0"])

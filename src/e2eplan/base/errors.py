@@ -49,9 +49,13 @@ class NotYet(Failure):
     """A failure that may pass on a later try, such as an element that has not appeared."""
 
 
-def nearest(name: str, known: Iterable[str]) -> str | None:
+class Ambiguous(NotYet):
+    """Several things match where a step needs one."""
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     by_lower = {str(candidate).lower(): candidate for candidate in known}
-    found = difflib.get_close_matches(str(name).lower()[:200], by_lower, n=1)
+    found = difflib.get_close_matches(str(name).lower()[:200], by_lower, n=1, cutoff=cutoff)
     return by_lower[found[0]] if found else None
 
 

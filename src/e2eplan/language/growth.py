@@ -6,6 +6,7 @@ from collections.abc import Callable, ItemsView, Iterable, Iterator, KeysView, V
 from typing import Any
 
 from e2eplan.base import limits
+from e2eplan.base.errors import Failure
 
 _WIDTHS = re.compile(r"%(?:\([^%]*?\))?[-+ #0]*(\*|\d*)(?:\.(\*|\d*))?")
 _CONTAINERS = (list, tuple, KeysView, ValuesView, ItemsView)
@@ -26,6 +27,19 @@ def size_of(value: Any) -> int:
             size += 1
             todo += [*item, *item.values()] if isinstance(item, dict) else item if isinstance(item, _CONTAINERS) else ()
     return size
+
+
+class Deadline:
+    """Ends a comparison, during which nothing else can run. It counts work, not the clock, which load would stretch."""
+
+    def __init__(self, seconds_left: float = 0) -> None:
+        self._end = time.thread_time() + max(seconds_left, 0) + limits.COMPARISON_SECONDS
+
+    def check(self) -> None:
+        if time.thread_time() > self._end:
+            raise Failure(
+                "the comparison did not finish within the step's time limit", ["`pick` less, or raise `within`"]
+            )
 
 
 class Budget:

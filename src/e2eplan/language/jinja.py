@@ -14,6 +14,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
+from e2eplan.language.doubts import note_key, note_types
 from e2eplan.language.growth import FORESEEN, Budget
 from e2eplan.language.secrets import Secrets
 
@@ -23,6 +24,7 @@ _GROWING_METHODS = {
     *("center", "ljust", "rjust", "zfill", "expandtabs", "to_bytes", "format", "format_map"),
     *("encode", "translate", "fromkeys", "striptags"),
 }
+_COMPARISONS = ("eq", "equalto", "==", "ne", "!=", "in")
 _BUDGET: ContextVar[Budget] = ContextVar("budget")
 
 
@@ -44,6 +46,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         if isinstance(obj, Secrets) and argument not in obj:
             return self.undefined(hint=f"the secret {argument} is not set; export it", exc=_UnsetSecret)
         if isinstance(obj, Mapping):
+            note_key(argument, obj)
             return obj[argument] if argument in obj else self.undefined(hint=unknown("field", argument, obj))
         return self.getattr(obj, argument) if isinstance(argument, str) else super().getitem(obj, argument)
 
@@ -80,13 +83,29 @@ def _built(value: Any) -> Any:
     return _BUDGET.get().spend(value, value.values() if isinstance(value, dict) else value)
 
 
+def _compared(test: str, actual: Any, wanted: Any) -> bool:
+    """One of `_COMPARISONS`, which tells what it compared."""
+    if test != "in":
+        note_types(wanted, actual)
+    for item in wanted if test == "in" and isinstance(wanted, list | tuple) else ():
+        note_types(actual, item)
+    return bool(actual in wanted if test == "in" else actual != wanted if test in ("ne", "!=") else actual == wanted)
+
+
 class _Compiler(CodeGenerator):
-    """Puts what no hook of the sandbox sees on the budget: lists, mappings and `~`."""
+    """Shows us what no hook of the sandbox sees: lists, mappings and `~` for the budget, and comparisons."""
 
     def visit(self, node: nodes.Node, *args: Any, **named: Any) -> None:
         if isinstance(node, nodes.Concat):
             self.write("''.join(map(str, ")
             self.visit(nodes.List(node.nodes), *args, **named)
+            self.write("))")
+        elif isinstance(node, nodes.Compare) and len(node.ops) == 1 and node.ops[0].op in (*_COMPARISONS, "notin"):
+            test = node.ops[0].op
+            self.write("(not environment.compared('in', " if test == "notin" else f"(environment.compared({test!r}, ")
+            self.visit(node.expr, *args, **named)
+            self.write(", ")
+            self.visit(node.ops[0].expr, *args, **named)
             self.write("))")
         elif isinstance(node, nodes.List | nodes.Tuple | nodes.Dict):
             self.write("environment.built(")
@@ -102,8 +121,9 @@ for _name in _GROWING_FILTERS:
     del _SANDBOX.filters[_name]
 _SANDBOX.filters = {name: _budgeted(name, function) for name, function in _SANDBOX.filters.items()}
 _SANDBOX.tests = {name: _budgeted("", function) for name, function in _SANDBOX.tests.items()}
+_SANDBOX.tests |= {name: _budgeted("", partial(_compared, name)) for name in _COMPARISONS}
 _SANDBOX.code_generator_class = _Compiler
-_SANDBOX.extend(built=_built)
+_SANDBOX.extend(built=_built, compared=_compared)
 
 
 @lru_cache(maxsize=4096)

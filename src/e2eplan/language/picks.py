@@ -8,6 +8,7 @@ from jmespath.exceptions import JMESPathError
 from jmespath.visitor import TreeInterpreter
 
 from e2eplan.base.errors import Failure, NotYet, unknown
+from e2eplan.language.doubts import note_key, note_types
 from e2eplan.language.growth import Budget, size_of
 
 
@@ -41,6 +42,16 @@ def _check_functions(node: Any) -> None:
             _check_functions(child)
 
 
+def outcome_of(pick: str) -> str:
+    """The type of the node that makes the pick's result, such as `comparator` or `filter_projection`."""
+    node = parse_pick(pick)
+    while node["type"] in ("pipe", "subexpression") or (
+        node["type"] in ("and_expression", "or_expression") and node["children"][-1]["type"] != "field"
+    ):
+        node = node["children"][-1]
+    return "comparator" if node["type"] == "not_expression" else str(node["type"])
+
+
 class _Watchful(TreeInterpreter):
     def __init__(self, subject: Any) -> None:
         super().__init__()
@@ -52,6 +63,8 @@ class _Watchful(TreeInterpreter):
 
     def visit_field(self, node: Any, value: Any) -> Any:
         self.last_was_there = isinstance(value, dict) and node["value"] in value
+        if value is not None:
+            note_key(node["value"], value if isinstance(value, dict) else {}, id(node))
         if self.last_was_there:
             self.found.add(id(node))
             return value[node["value"]]
@@ -63,6 +76,14 @@ class _Watchful(TreeInterpreter):
     def visit_index(self, node: Any, value: Any) -> Any:
         self.last_was_there = isinstance(value, list) and -len(value) <= node["value"] < len(value)
         return value[node["value"]] if self.last_was_there else None
+
+    def visit_comparator(self, node: Any, value: Any) -> Any:
+        self._budget.check_time()
+        sides = [self.visit(child, value) for child in node["children"]]
+        wanted = 0 if node["children"][0]["type"] == "literal" else 1
+        note_types(sides[wanted], sides[1 - wanted], repr(node["children"][1 - wanted]))
+        known = [{"type": "literal", "value": side} for side in sides]
+        return super().visit_comparator(node | {"children": known}, value)
 
     def visit_projection(self, node: Any, value: Any) -> Any:
         return self._or_missing(super().visit_projection(node, value))
@@ -80,6 +101,9 @@ class _Watchful(TreeInterpreter):
         arguments = [self.visit(child, value) for child in node["children"]]
         if node["value"] == "join" and len(arguments) == 2 and isinstance(arguments[1], list):
             self._budget.allow(size_of(arguments[0]) * len(arguments[1]), self._subject)
+        if node["value"] == "contains" and len(arguments) == 2 and isinstance(arguments[0], list):
+            for item in arguments[0]:
+                note_types(arguments[1], item, "contains")
         return self._budget.spend(_FUNCTIONS.call_function(node["value"], arguments), self._subject)
 
     def _or_missing(self, result: Any) -> Any:

@@ -1,14 +1,19 @@
 """Checks a case's claims, and follows its How with each claim in the place where it is judged."""
 
+import re
 from collections.abc import Iterator
 
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map
+from e2eplan.language.matchers import MATCHERS
 from e2eplan.lint.steps import StepChecker, Summary, is_literal, items_with_positions
 from e2eplan.plan.models import Claim
 from e2eplan.plan.plans import has_sentences
 from e2eplan.plan.requirement_documents import Requirements
-from e2eplan.steps.base import Yields, as_list
+from e2eplan.steps.base import STEPS, Query, Yields, as_list
+from e2eplan.steps.unjudged import unjudged_words
+
+_FIRST_WORD = re.compile(r"(\w+)[\s;=]")
 
 
 def _claims_of(case: Map) -> list[Map]:
@@ -31,6 +36,7 @@ def follow_case(case: Map, steps: StepChecker, whole: Summary) -> None:
         if _asserts_nothing(claim, probes, case):
             at = claim.key_at.get("expect") or next(iter(claim.key_at.values()), claim.at)
             steps.report(at, "asserts-nothing", "this claim asserts nothing; `expect` needs a probe with a matcher")
+        steps.problems += _unjudged_values(probes)
         if is_literal(name := claim.get("name")):
             if name in named:
                 steps.report(claim.value_at["name"], "repeated-id", f"two claims are named `{name}`")
@@ -41,6 +47,7 @@ def follow_case(case: Map, steps: StepChecker, whole: Summary) -> None:
             steps.report(owner.value_at[key], "unknown-claim", unknown("claim", name, named))
         return named.get(name, Summary()) if is_literal(name) else Summary()
 
+    steps.problems += _lost_colons(case)
     for verify in whole.with_verb("verify"):
         claim_named_by(verify, "verify")
     for raw, at in items_with_positions(case, "how"):
@@ -54,6 +61,28 @@ def follow_case(case: Map, steps: StepChecker, whole: Summary) -> None:
         whole.add(probes)
     if isinstance(known := case.get("known"), Map):
         claim_named_by(known, "claim")
+
+
+def _lost_colons(case: Map) -> Iterator[Problem]:
+    """One sentence makes the whole case `todo`, so that it drops out of the run."""
+    how = list(items_with_positions(case, "how"))
+    if any(isinstance(raw, Map) for raw, _ in how) or any("expect" in claim for claim in _claims_of(case)):
+        for raw, at in (*how, *items_with_positions(case, "oracle")):
+            if isinstance(raw, str) and (word := _FIRST_WORD.match(raw)) and word[1] in STEPS:
+                message = f"this is a sentence, so the case does not run; a step has a colon: `{word[1]}: …`"
+                yield Problem(at, "lost-colon", message)
+
+
+def _unjudged_values(probes: Summary) -> Iterator[Problem]:
+    """For a claim that has only queries that check nothing by themselves. A run tells of the others."""
+    yielding = [(kind, raw) for kind, raw in probes.steps.values() if issubclass(kind, Yields)]
+    if not probes.opaque and all(
+        issubclass(kind, Query) and not kind.checks_itself and not raw.keys() & {*MATCHERS, "pick"}
+        for kind, raw in yielding
+    ):
+        yield from (
+            Problem(raw.key_at[kind.verb], "unjudged-value", unjudged_words(kind.verb)) for kind, raw in yielding
+        )
 
 
 def _asserts_nothing(claim: Map, probes: Summary, case: Map) -> bool:

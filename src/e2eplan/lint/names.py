@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map
 from e2eplan.lint.fixtures import WrittenFixture
-from e2eplan.lint.picks import unknown_fields
+from e2eplan.lint.matchers import misfits
 from e2eplan.lint.steps import Use, is_literal
 
 
@@ -44,6 +44,5 @@ class Declared:
             return
         if message := self._not_given(name):
             yield Problem(probe.value_at["fixture"], "unknown-fixture", message)
-        elif (kind := self.fixtures[name].kind) and is_literal(pick := probe.get("pick")):
-            for message in unknown_fields(pick, kind.view):
-                yield Problem(probe.value_at["pick"], "unknown-field", message)
+        elif kind := self.fixtures[name].kind:
+            yield from misfits(probe, kind.view)

@@ -1,4 +1,4 @@
-"""Holds a pick to the shape of a fixture's view."""
+"""Follows a pick through the shape of a value that we make, such as a fixture's view."""
 
 from typing import Any
 
@@ -6,12 +6,16 @@ from e2eplan.base.errors import unknown
 from e2eplan.language.picks import parse_pick
 
 
-def unknown_fields(pick: str, view: Any) -> list[str]:
-    """In a shape, a dict lists its fields, a list holds the shape of its items, and None is anything."""
-    found: list[str] = []
+def item_shape(shape: Any) -> Any:
+    return shape[0] if isinstance(shape, list) and shape else None
 
-    def item(shape: Any) -> Any:
-        return shape[0] if isinstance(shape, list) and shape else None
+
+def follow_pick(pick: str, view: Any) -> tuple[list[str], Any]:
+    """The pick's mistakes, and the shape of its result.
+
+    In a shape, a dict lists its fields, a list holds the shape of its items, and None is anything.
+    """
+    found: list[str] = []
 
     def follow(node: Any, shape: Any) -> Any:
         if not isinstance(node, dict):
@@ -33,12 +37,13 @@ def unknown_fields(pick: str, view: Any) -> list[str]:
             case "identity" | "current" | "slice":
                 return shape
             case "index":
-                return item(shape)
+                return item_shape(shape)
             case "flatten":
                 listed = follow(children[0], shape)
-                return item(listed) if isinstance(item(listed), list) else listed if item(listed) else None
+                each = item_shape(listed)
+                return each if isinstance(each, list) else listed if each else None
             case "projection" | "filter_projection":
-                each = item(follow(children[0], shape))
+                each = item_shape(follow(children[0], shape))
                 for condition in children[2:]:
                     follow(condition, each)
                 return [follow(children[1], each)]
@@ -49,7 +54,7 @@ def unknown_fields(pick: str, view: Any) -> list[str]:
         return None
 
     try:
-        follow(parse_pick(pick), view)
+        picked = follow(parse_pick(pick), view)
     except ValueError:
-        return []  # reported as a bad pick
-    return found
+        return [], None  # reported as a bad pick
+    return found, None if found else picked

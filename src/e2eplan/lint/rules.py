@@ -28,7 +28,8 @@ STRUCTURAL = {
 ERRORS = {
     "unknown-name": "A name, a variable or a secret is not defined, or is used before it is saved.",
     "unknown-fixture": "No fixture has that name, or it does not give that value.",
-    "unknown-field": "A pick names a field that the fixture's view lacks.",
+    "unknown-field": "A pick or a matcher does not fit the fields of a fixture's view or of a built-in step's value.",
+    "unknown-keyword": "A JSON Schema has a misspelt keyword, or none that demands anything.",
     "unknown-claim": "`verify` or `known` names no claim of the case.",
     "unknown-gate": "`release` names a gate at which nothing is held.",
     "unknown-requirement": "No requirements document defines the ID.",
@@ -48,6 +49,12 @@ ADVICE = {
 WARNINGS = {
     "lost-colon": "A sentence among real steps starts with a verb, as a step that lost its colon does.",
     "absent-key": "A negative names a key that none of the objects has.",
+    "wrong-type": "A negative or a filter compares a value only with values of another type.",
+    "partial-equals": "A negated `equals` holds only because the mapping has more keys than it names.",
+    "unjudged-value": "A claim reads a value and has no matcher for it.",
+    "always-exists": "`exists: true` is the only matcher on a value that is always there, such as a picture or a list.",
+    "idle-fail-if": "A `fail_if` probe could not be read, or its matcher does not apply to its value.",
+    "ignored-keyword": "A JSON Schema has a keyword that the validator ignores.",
     "selector-as-testid": "A test id looks like a CSS selector.",
 }
 RULES = STRUCTURAL | ERRORS | ADVICE | WARNINGS

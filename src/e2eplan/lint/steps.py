@@ -11,6 +11,7 @@ from e2eplan.base.source import Map, Position, Seq, Template
 from e2eplan.base.spec import check
 from e2eplan.language.expressions import bare, split, templates_in
 from e2eplan.language.matchers import MATCHERS
+from e2eplan.lint.matchers import idle_matchers, misfits
 from e2eplan.plan.walk import NESTING_KEYS, values_under
 from e2eplan.steps.base import STEPS, Action, Grouping, Probe, Step, Yields, as_list, verbs_in
 
@@ -186,6 +187,8 @@ class StepChecker:
         elif not summary.asserts:
             message = f"`{kind.verb}` asserts nothing; add a matcher such as `equals`, or `save`"
             self.report(raw.key_at[kind.verb], "asserts-nothing", message)
+        if not invalid:
+            self.problems += [*idle_matchers(kind, raw), *misfits(raw, kind.value_shape)]
         for key in ("golden", "same_as"):
             for owner, name in values_under({k: v for k, v in raw.items() if k in ("not", "some", "every")}, key):
                 self._file(owner, key, name)

@@ -1,7 +1,7 @@
 """Probes of the app and its surroundings"""
 
 from functools import partial
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Text
@@ -10,6 +10,8 @@ from e2eplan.steps.base import Expression, Nothing, Probe, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.disk import off_the_loop, read_logs
 from e2eplan.steps.page import JavaScript
+
+_DIALOG = dict.fromkeys(("kind", "title", "message", "detail", "buttons", "default_path", "answer"))
 
 
 @step
@@ -37,6 +39,10 @@ class Windows(Probe):
     """
 
     windows: Nothing
+    always_exists = True
+    value_shape: ClassVar[Any] = [
+        dict.fromkeys(("title", "url", "kind", "parent", "visible", "focused", "modal", "bounds", "content_bounds"))
+    ]
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
@@ -49,6 +55,11 @@ class Native(Probe):
     """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`."""
 
     native: Nothing
+    always_exists = True
+    value_shape: ClassVar[Any] = {
+        "dialogs": [_DIALOG],
+        **{name: [] for name in ("opened", "notifications", "menus", "downloads")},
+    }
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
@@ -60,6 +71,7 @@ class Clipboard(Probe):
     """Yields the text on the clipboard."""
 
     clipboard: Nothing
+    always_exists = True
     needs = "window"
     textual = True
 
@@ -72,6 +84,8 @@ class Console(Probe):
     """Yields what the pages logged: `level`, `text` and `url`."""
 
     console: Nothing
+    always_exists = True
+    value_shape: ClassVar[Any] = [dict.fromkeys(("level", "text", "url"))]
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
@@ -84,6 +98,8 @@ class Network(Probe):
     """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`."""
 
     network: Nothing
+    always_exists = True
+    value_shape: ClassVar[Any] = [dict.fromkeys(("method", "url", "status", "failure"))]
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
@@ -111,6 +127,8 @@ class Messages(Probe):
     """Yields all that a stdio app has sent: `id`, `method`, `params`, `result` and `error`, null where unset."""
 
     messages: Nothing
+    always_exists = True
+    value_shape: ClassVar[Any] = [dict.fromkeys(("id", "method", "params", "result", "error"))]
     needs = "stdio"
 
     async def read(self, context: StepContext) -> Any:
@@ -124,6 +142,7 @@ class FixtureView(Probe):
     fixture: Text
     since: Literal["case", "session"] = "session"
     """`case` leaves out what earlier cases of a shared session caused."""
+    always_exists = True
 
     async def read(self, context: StepContext) -> Any:
         return context.view(self.fixture, since_case=self.since == "case")

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 from pydantic import Field, WithJsonSchema
@@ -54,11 +55,13 @@ class Yields(Matchers, Step):
     """A step with a value, which matchers can judge and `save` can keep."""
 
     textual: ClassVar[bool] = False  # all of the value is text, so `equals: 0123` means "0123"
+    always_exists: ClassVar[bool] = False  # the value is never missing or null
+    value_shape: ClassVar[Any] = None  # the value's fields, for lint, written as a fixture's `view` is
 
     save: Name | None = None
     """A name for the (picked) value, for later steps."""
     fail_if: Late[StepSource] | None = None
-    """A probe, or a list of them. As soon as one holds, the step fails without waiting on."""
+    """A probe, or a list of them. If one holds at any time during the step, the step fails at once."""
 
     def is_textual(self) -> bool:
         return self.textual
@@ -107,8 +110,23 @@ class Action(Step):
         raise NotImplementedError
 
 
+class Bare(Enum):
+    """What a query that has no matcher says of its claim."""
+
+    HOLDS = auto()
+    DOUBTFUL = auto()  # that it did not fail may be all that the plan wants to know
+    PROVES_NOTHING = auto()
+    FALSE = auto()
+
+
 class Query(Yields, Action):
     """An action that yields a value."""
+
+    checks_itself: ClassVar[bool] = True  # it can fail for what the app did, as by an exit code or an exception
+
+    def without_matcher(self, value: Any) -> Bare:
+        """For a value that is neither true nor false."""
+        return Bare.HOLDS if value is None else Bare.DOUBTFUL
 
 
 class Structure(Action):

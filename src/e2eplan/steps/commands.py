@@ -5,7 +5,7 @@ import json
 import os
 import re
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
@@ -15,7 +15,7 @@ from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.spec import Data, Text
 from e2eplan.language.compare import show
 from e2eplan.language.patterns import checked_by
-from e2eplan.steps.base import Action, Query, as_list, step
+from e2eplan.steps.base import Action, Bare, Query, as_list, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.paths import in_workspace, input_path
 
@@ -36,7 +36,12 @@ class Run(Query):
     stdin: Text | None = None
     """Text for its standard input."""
 
+    always_exists = True
+    value_shape: ClassVar[Any] = dict.fromkeys(("stdout", "stderr", "exit_code"))
     _output: dict[str, bytearray]
+
+    def without_matcher(self, value: Any) -> Bare:
+        return Bare.DOUBTFUL if self.pick else Bare.HOLDS
 
     def is_textual(self) -> bool:
         return self.pick in ("stdout", "stderr")
@@ -99,6 +104,12 @@ class Request(Query):
     """The body, as it is."""
     headers: dict[str, Text] = {}
     """Headers to send."""
+    always_exists = True
+    checks_itself = False
+    value_shape: ClassVar[Any] = dict.fromkeys(("status", "headers", "json", "body"))
+
+    def without_matcher(self, value: Any) -> Bare:
+        return Bare.PROVES_NOTHING if self.pick or value["status"] >= 400 else Bare.DOUBTFUL
 
     def is_textual(self) -> bool:
         return self.pick is not None and self.pick.startswith(("body", "headers"))
@@ -140,6 +151,11 @@ class Rpc(Query):
     wait: bool = True
     """False goes on at once and yields the request's `id`; the reply shows in `messages`."""
     needs = "stdio"
+
+    def without_matcher(self, value: Any) -> Bare:
+        if not self.wait or (isinstance(value, dict) and value.get("isError") is True):  # how an MCP tool fails
+            return Bare.PROVES_NOTHING
+        return Bare.HOLDS if self.fails or value in (None, {}) else Bare.DOUBTFUL
 
     async def run(self, context: StepContext) -> Any:
         app = context.stdio_app

@@ -91,6 +91,7 @@ class Visible(YesOrNo):
     """The element is there and takes up space."""
 
     visible: Target
+    always_exists = True
     reading = "visible"
     otherwise = "there, but not visible"
 
@@ -103,6 +104,7 @@ class Hidden(YesOrNo):
     """No element that the target finds is visible; there may be none."""
 
     hidden: Target
+    always_exists = True
     reading = "visible"
     otherwise = "visible"
 
@@ -164,6 +166,8 @@ class ElementTexts(ElementProbe):
     """Yields a list with the text of each element that the target finds."""
 
     texts: Target
+    always_exists = True
+    value_shape: ClassVar[Any] = [None]
     reading = "text"
     textual = True
 
@@ -195,6 +199,7 @@ class Count(ElementProbe):
     """Yields how many elements the target finds, visible or not."""
 
     count: Target
+    always_exists = True
     reading = "count"
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
@@ -215,6 +220,7 @@ class Box(ElementProbe):
     """Yields the element's `x`, `y`, `width` and `height`, in CSS pixels from the top left of its page or frame."""
 
     box: Target
+    value_shape: ClassVar[Any] = dict.fromkeys(("x", "y", "width", "height"))
     reading = "box"
     lacking = "is not rendered, so it has no box"
 
@@ -238,6 +244,7 @@ class Pixels(Probe):
     pixels: Target | None
     mask: list[Target] = []
     """Elements that are painted over, because they change from run to run."""
+    always_exists = True
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:

@@ -19,7 +19,7 @@ from e2eplan.base.source import as_text
 from e2eplan.base.spec import Data, Text, Texts
 from e2eplan.base.walking import why_unreadable
 from e2eplan.language.picks import Missing
-from e2eplan.steps.base import Action, Probe, Query, Step, step
+from e2eplan.steps.base import Action, Bare, Probe, Query, Step, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.copying import copy_file, copy_folder
 from e2eplan.steps.disk import off_the_loop, read_file, stat_of
@@ -143,6 +143,11 @@ class Sql(Database, Query):
     """Runs SQL statements on a SQLite file, which is made if need be. Yields the rows of a lone statement."""
 
     sql: Text
+    always_exists = True
+    checks_itself = False
+
+    def without_matcher(self, value: Any) -> Bare:
+        return Bare.PROVES_NOTHING if value or self.sql.lstrip().lower().startswith("select") else Bare.DOUBTFUL
 
     async def run(self, context: StepContext) -> Any:
         path = output_path(self.db, context)

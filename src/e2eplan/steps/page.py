@@ -1,6 +1,7 @@
 """Page"""
 
 import json
+import re
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
@@ -11,7 +12,7 @@ from e2eplan.apps.spec import WindowMatch
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Text
 from e2eplan.language.picks import Missing
-from e2eplan.steps.base import Action, Nothing, Query, Step, step
+from e2eplan.steps.base import Action, Bare, Nothing, Query, Step, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.on_element import timeout_ms
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one
@@ -73,6 +74,11 @@ class Eval(JavaScript, Query):
     """Runs JavaScript once, and yields its result. To wait for a value, use `state`."""
 
     eval: Text
+
+    def without_matcher(self, value: Any) -> Bare:
+        if re.search(r"\b(throw|assert)\b", self.eval):
+            return Bare.HOLDS
+        return Bare.DOUBTFUL if isinstance(value, Missing) else Bare.PROVES_NOTHING  # it may call what throws
 
     async def run(self, context: StepContext) -> Any:
         if self.process != "main":

@@ -9,10 +9,13 @@ from pydantic import Field
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet, unknown
 from e2eplan.base.spec import Data, Late, Text
+from e2eplan.language.doubts import Doubts
 from e2eplan.language.expressions import Scope
 from e2eplan.steps.base import DEFAULT_SECONDS, Grouping, Name, Probe, StepSource, Structure, as_list, step
+from e2eplan.steps.checking import Unreadable, check, flattened, judge, settle
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.judging import Unreadable, check, flattened, judge, watched
+from e2eplan.steps.judging import watched
+from e2eplan.steps.refusing import refuse, refusing_each_frame
 from e2eplan.steps.sampling import Sampling
 from e2eplan.steps.waiting import given_up
 
@@ -79,11 +82,14 @@ class Watching(Structure):
     async def watch(self, context: StepContext) -> list[Probe]:
         probes = [(probe, inner) for probe, inner in flattened(as_list(self.argument.raw), context)]
         watching = [(probe, inner) for probe, inner in probes if isinstance(probe, Probe)]
+        doubts = Doubts()
 
         async def look() -> None:
             for probe, inner in watching:
+                limited = inner.limited(probe.within or DEFAULT_SECONDS)
+                await refuse(probe, limited, doubts)
                 try:
-                    await check(probe, inner.limited(probe.within or DEFAULT_SECONDS))
+                    await check(probe, limited, doubts)
                 except Unreadable:
                     pass  # the sampling knows whether that left a gap
                 except NotYet as miss:
@@ -93,19 +99,22 @@ class Watching(Structure):
 
         async with AsyncExitStack() as stack:
             samplings = [await stack.enter_async_context(Sampling(*pair)) for pair in watching]
+            for probe, inner in watching:
+                await stack.enter_async_context(refusing_each_frame(probe, inner, doubts))
             await look()
             await watched(context.inside(context.scope).perform(self.do.raw), look, context)
             await look()
             for sampling in samplings:
-                await self._replay(sampling)
+                await self._replay(sampling, doubts)
+        settle(doubts, context)
         return [probe for probe, _ in watching]
 
-    async def _replay(self, sampling: Sampling) -> None:
+    async def _replay(self, sampling: Sampling, doubts: Doubts) -> None:
         if (values := await sampling.values()) is None:
             self.gap(sampling.probe)
         for value in values or ():
             try:
-                judge(sampling.probe, value, sampling.context)
+                judge(sampling.probe, value, sampling.context, doubts)
             except NotYet as miss:
                 self.seen(sampling.probe, miss)
             else:

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from e2eplan.apps.scripts import script
 from e2eplan.apps.spec import TextMatch, WindowMatch
-from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.errors import Ambiguous, Failure, NotYet
 from e2eplan.base.spec import Spec, Text
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.playwright_errors import is_page_gone
@@ -232,7 +232,8 @@ def not_one(target: Target, count: int, context: StepContext) -> NotYet:
     async def list_them() -> list[str]:
         return [*(await read_elements(target, "sketch", context))[:10], "choose one with `in`, `has_text` or `nth`"]
 
-    failure = NotYet(f"{f'{count} elements match' if count else 'nothing matches'} {target}")
+    kind = Ambiguous if count else NotYet
+    failure = kind(f"{f'{count} elements match' if count else 'nothing matches'} {target}")
     failure.explain = list_them if count else lambda: _closest(target, context)
     return failure
 

@@ -1,0 +1,133 @@
+"""Comparisons that could not have come out otherwise: a key that no object has, a value of another type.
+
+Matchers, picks and expressions tell of each comparison that they make. A doubt stands at the end of a step only if no
+comparison at the same place, in any try, found the key or met the right type.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import islice
+from typing import Any, NamedTuple
+
+from e2eplan.base.errors import nearest
+from e2eplan.base.source import Map, Plain, Position, as_text, plain_data, unquoted
+from e2eplan.language.compare import differences, is_number, show
+
+_KEYS_SEARCHED = 200
+
+
+class Doubt(NamedTuple):
+    rule: str
+    words: Callable[[], str]  # most doubts are cleared before anyone reads them
+    certain: bool = False  # no correct plan has it, so it is a failure and not a warning
+
+
+class Doubts:
+    """Those of one step or claim."""
+
+    def __init__(self) -> None:
+        self._by_place: dict[tuple[Position | None, Hashable], Doubt | None] = {}
+
+    def add(self, at: Position | None, about: Hashable, doubt: Doubt | None) -> None:
+        """None clears the place for good."""
+        if self._by_place.get((at, about), True) is not None:
+            self._by_place[at, about] = doubt
+
+    def replace(self, at: Position | None, about: Hashable, doubt: Doubt | None) -> None:
+        """For a place at which only the last look counts."""
+        self._by_place[at, about] = doubt
+
+    def standing(self) -> list[tuple[Position | None, Doubt]]:
+        return [(at, doubt) for (at, _), doubt in self._by_place.items() if doubt]
+
+
+_NOTING: ContextVar[tuple[Doubts, Position | None] | None] = ContextVar("noting", default=None)
+
+
+@contextmanager
+def noting(at: Position | None, doubts: Doubts | None = None) -> Iterator[None]:
+    """Doubts that come up inside are about `at`. They go to `doubts`, or else where they went before."""
+    outer = _NOTING.get()
+    doubts = doubts or (outer[0] if outer else None)
+    token = _NOTING.set((doubts, at) if doubts else None)
+    try:
+        yield
+    finally:
+        _NOTING.reset(token)
+
+
+def note(about: Hashable, doubt: Doubt | None) -> None:
+    if now := _NOTING.get():
+        now[0].add(now[1], about, doubt)
+
+
+def near_key(key: str, keys: Iterable[Any]) -> str | None:
+    return nearest(key, map(str, islice(keys, _KEYS_SEARCHED)))
+
+
+def note_key(key: Any, owner: Mapping[Any, Any], path: Hashable = "") -> None:
+    def words() -> str:
+        close = near_key(key, owner)
+        return f"none of the objects has the key `{key}`" + (f"; did you mean `{close}`?" if close else "")
+
+    note(("key", path, key), None if key in owner else Doubt("absent-key", words))
+
+
+def note_misspelling(key: str, owner: Mapping[Any, Any], named: Iterable[str] = ()) -> None:
+    """For where the plan expects that a key may be absent. Only a key that is nearly the same is suspicious then."""
+    if _NOTING.get() is None:
+        return
+    others = set(islice(owner, _KEYS_SEARCHED)).difference(named)
+    if key in owner or nearest(key, map(str, others), cutoff=0.75):
+        note_key(key, owner)
+
+
+def kind_of(value: Any) -> str | None:
+    """None for null, which may stand in for a value of any type."""
+    if is_number(value):
+        return "a number"
+    kinds = ((bool, "true or false"), (str, "text"), (list | tuple, "a list"), (Mapping, "a mapping"))
+    return next((words for kind, words in kinds if isinstance(value, kind)), None)
+
+
+def note_types(wanted: Any, actual: Any, path: Hashable = "") -> None:
+    """Tells of one comparison. It is certainly a mistake if only the type keeps the two apart."""
+    if _NOTING.get() is None or not (ours := kind_of(wanted)) or not (theirs := kind_of(actual)):
+        return
+    spelling = ours if isinstance(wanted, list | tuple | Mapping) else as_text(wanted)  # 1 and "1" clear each other
+
+    def words() -> str:
+        return f"{show(wanted, 80)} is {ours}, but it is compared with {theirs}: {show(actual, 80)}"
+
+    note(("type", path), None if ours == theirs else Doubt("wrong-type", words))
+    if ours == theirs or _alike(wanted, actual):
+        note(("type", path, spelling), None if ours == theirs else Doubt("wrong-type", words, certain=True))
+
+
+def _alike(one: Any, other: Any) -> bool:
+    if isinstance(one, list):
+        one, other = other, one
+    if isinstance(other, list):
+        return any(next(differences(one, item, loose=True), None) is None for item in other)
+    text, typed = (one, other) if isinstance(one, str) else (other, one)
+    return isinstance(text, str) and next(differences(unquoted(text), typed), None) is None
+
+
+def note_comparison(wanted: Any, actual: Any, *, loose: bool, textual: bool, path: str = "") -> None:
+    """Tells of each key and each value that a matcher compares."""
+    if textual and isinstance(actual, str) and isinstance(wanted, Plain | int | float):
+        wanted = as_text(wanted)
+    note_types(plain_data(wanted) if isinstance(wanted, Plain) else wanted, actual, path)
+    # A whole mapping that was saved earlier may well have other keys than today's.
+    if isinstance(wanted, dict if loose else Map) and isinstance(actual, dict):
+        if not loose and 0 < len(wanted) < len(actual) and not any(differences(wanted, actual, loose=True)):
+            words = f"{show(actual, 80)} differs only by having more keys; did you mean `like`?"
+            note(("partial", path), Doubt("partial-equals", lambda: words))
+        for key, item in wanted.items():
+            note_key(key, actual, path)
+            if key in actual:
+                note_comparison(item, actual[key], loose=loose, textual=textual, path=f"{path}.{key}")
+    elif isinstance(wanted, list) and isinstance(actual, list):
+        for item, other in zip(wanted, actual, strict=False):
+            note_comparison(item, other, loose=loose, textual=textual, path=f"{path}[]")

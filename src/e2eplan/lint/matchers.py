@@ -1,0 +1,96 @@
+"""Finds the matchers that would hold, or never hold, whatever the app does."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from e2eplan.base.errors import Problem, unknown
+from e2eplan.base.source import Map, Template, plain_data
+from e2eplan.language.matchers import MATCHERS
+from e2eplan.language.picks import outcome_of
+from e2eplan.language.schema_keywords import ignored_keywords
+from e2eplan.lint.picks import follow_pick, item_shape
+from e2eplan.steps.base import Yields, as_list
+
+_NESTED = ("not", "some", "every")
+_FOR_SCALARS = ("matches", "gt", "gte", "lt", "lte")
+_NEVER_NULL = ("projection", "filter_projection", "flatten", "comparator")
+
+
+def idle_matchers(kind: type[Yields], raw: Map) -> Iterator[Problem]:
+    """What can be told of a step without knowing its value's shape."""
+    given = raw.keys() & MATCHERS
+    if given == {"exists"} and plain_data(raw["exists"]) is True and (what := _always_there(kind, raw.get("pick"))):
+        message = f"{what} always exists, so this asserts nothing of its content"
+        yield Problem(raw.key_at["exists"], "always-exists", message)
+    yield from _schema_keywords(raw)
+
+
+def _always_there(kind: type[Yields], pick: Any) -> str | None:
+    if pick is None:
+        return f"what `{kind.verb}` yields" if kind.always_exists else None
+    with suppress(ValueError):  # reported as a bad pick
+        if _is_written(pick) and outcome_of(str(pick)) in _NEVER_NULL:
+            return "an empty list or `false` exists too: what this pick yields"
+    return None
+
+
+def _schema_keywords(raw: Map) -> Iterator[Problem]:
+    for ignored in ignored_keywords(raw["schema"]) if isinstance(raw.get("schema"), Map) and raw["schema"] else ():
+        yield Problem(ignored.at or raw.key_at["schema"], ignored.rule, ignored.message)
+    for name in _NESTED:
+        if isinstance(inner := raw.get(name), Map):
+            yield from _schema_keywords(inner)
+
+
+def misfits(raw: Map, shape: Any) -> Iterator[Problem]:
+    """Holds a pick and its matchers to the shape of the value, as `follow_pick` describes it."""
+    if "pick" in raw:
+        mistakes, shape = follow_pick(raw["pick"], shape) if _is_written(raw["pick"]) else ([], None)
+        yield from (Problem(raw.value_at["pick"], "unknown-field", message) for message in mistakes)
+    if shape is None:
+        return
+    for name, wanted in raw.items():
+        if name in _NESTED and isinstance(wanted, Map):
+            yield from misfits(wanted, shape if name == "not" else item_shape(shape))
+        for message in _mistakes(name, wanted, shape):
+            yield Problem(raw.key_at[name], "unknown-field", message)
+
+
+def _mistakes(name: str, wanted: Any, shape: Any) -> Iterator[str]:
+    if name in _FOR_SCALARS or (name in ("some", "every") and isinstance(shape, dict)):
+        yield f"`{name}` does not apply to {_described(shape)}; `pick` a part of it"
+    elif name in ("equals", "like", "near"):
+        yield from _unlike(wanted, shape)
+    elif name == "one_of" and isinstance(wanted, list):
+        yield from (message for option in wanted for message in _unlike(option, shape))
+    elif name == "contains":
+        for part in as_list(wanted):
+            if isinstance(shape, list):
+                yield from _unlike(part, item_shape(shape))
+            else:
+                yield from _unlike({part: None} if _is_written(part) else part, shape)
+
+
+def _unlike(wanted: Any, shape: Any) -> Iterator[str]:
+    if shape is None or isinstance(wanted, Template) or plain_data(wanted) is None:
+        return
+    if isinstance(wanted, dict) and isinstance(shape, dict):
+        for key, item in wanted.items():
+            if key in shape:
+                yield from _unlike(item, shape[key])
+            elif _is_written(key):
+                yield unknown("field", key, shape)
+    elif isinstance(wanted, list) and isinstance(shape, list):
+        yield from (message for item in wanted for message in _unlike(item, item_shape(shape)))
+    else:
+        what = "a mapping" if isinstance(wanted, dict) else "a list" if isinstance(wanted, list) else f"`{wanted}`"
+        yield f"{what} is compared with {_described(shape)}; `pick` a part of it"
+
+
+def _described(shape: Any) -> str:
+    return "a list" if isinstance(shape, list) else f"a mapping of {', '.join(shape)}"
+
+
+def _is_written(value: Any) -> bool:
+    return isinstance(value, str) and not isinstance(value, Template)

@@ -1,0 +1,113 @@
+"""Reads one probe, and holds one value to a step's matchers."""
+
+import itertools
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Failure, NotYet
+from e2eplan.language.doubts import Doubts, noting
+from e2eplan.language.growth import Deadline
+from e2eplan.language.judge import Judge
+from e2eplan.language.picks import Missing
+from e2eplan.steps.base import Grouping, Probe, Yields, resolve_step
+from e2eplan.steps.context import StepContext
+from e2eplan.steps.golden import Outdated, compare_file
+from e2eplan.steps.playwright_errors import is_page_gone, is_playwright_error, playwright_message
+from e2eplan.steps.waiting import GRACE_SECONDS, bounded
+
+
+class Unreadable(NotYet):
+    """The page was navigating or closing, which says nothing about the probe."""
+
+
+class Rejected(NotYet):
+    """The page refused the read, as it does for a script that throws or a bad selector."""
+
+
+def judge(step: Yields, value: Any, context: StepContext, doubts: Doubts, *, negative: bool = False) -> Any:
+    """Holds a value to the step's matchers, saves it if asked, and returns what was picked."""
+    matching = Judge(step.is_textual(), partial(compare_file, context), negative, Deadline(context.seconds_left))
+    try:
+        with noting(step.at(step.verb), doubts):
+            picked = matching.demand(step.demands(), value)
+    except NotYet as miss:
+        explained = step.explained(miss, context)
+        explained.at = explained.at or step.at(step.verb)
+        raise explained from None
+    if step.save and isinstance(picked, Missing) and not step.given:
+        raise NotYet(f"there is nothing to save as `{step.save}`: {picked.why}")
+    if step.save:
+        context.save(step.save, None if isinstance(picked, Missing) else picked)
+    return picked
+
+
+def judge_once(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any:
+    """For a value that will not change, so that `--update` need not wait for it to settle."""
+    try:
+        return judge(step, value, context, doubts)
+    except Outdated as outdated:
+        if not context.updating:
+            raise
+        outdated.rewrite()
+        return judge(step, value, context, doubts)
+
+
+async def read(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
+    at = probe.at(probe.verb)
+    try:
+        with noting(at, doubts):
+            return await bounded(probe.read(context), context.seconds_left + GRACE_SECONDS, _no_answer)
+    except Failure as failure:
+        failure.at = failure.at or at
+        raise
+    except Exception as error:
+        if not is_playwright_error(error):
+            raise
+        kind = Unreadable if is_page_gone(error) else Rejected
+        raise kind(playwright_message(error), at=at) from None
+
+
+async def check(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
+    """One try of one probe."""
+    try:
+        picked = judge(probe, await read(probe, context, doubts), context, doubts)
+        probe.held(context)
+        return picked
+    except Failure as failure:
+        failure.at = failure.at or probe.at(probe.verb)
+        raise
+
+
+def settle(doubts: Doubts, context: StepContext) -> None:
+    """For a step that has otherwise passed: fails it for a certain mistake, and warns of the others."""
+    standing = doubts.standing()
+    for at, doubt in standing:
+        if doubt.certain:
+            raise Failure("held only by a mistake in the plan", [doubt.words()], at)
+    for at, doubt in standing:
+        context.warn(doubt.words(), at, doubt.rule)
+
+
+def _no_answer() -> Failure:
+    return Failure("no answer within the step's time limit; the app may be frozen")
+
+
+def flattened(
+    raws: list[Any], context: StepContext, opened: Iterator[int] | None = None
+) -> Iterator[tuple[Yields, StepContext]]:
+    """Each probe, with flows and loops opened. Lazy, so that one may use what the one before it saved."""
+    opened = opened or itertools.count(1)
+    for raw in raws:
+        step = resolve_step(raw, context)
+        if isinstance(step, Grouping):
+            for steps, inner in step.groups(context):
+                if next(opened) > limits.EACH_ITEMS:
+                    message = f"loops and flows among these probes make more than {limits.EACH_ITEMS:,} rounds"
+                    raise Failure(message, at=step.at(step.verb))
+                yield from flattened(steps, inner, opened)
+        elif isinstance(step, Yields):
+            yield step, context
+        elif step is not None:
+            raise Failure(f"`{step.verb}` is an action, and only probes can stand here", at=step.at(step.verb))

@@ -1,0 +1,73 @@
+"""Negatives that hold by mistake. A row is the value, the matchers, the outcome, and what is said."""
+
+import json
+
+from harness import case_text
+
+POSTS = "[{'method': 'POST', 'status': 500}]"
+MISTAKE = "held only by a mistake"
+ROWS = [
+    # Only the type keeps the two apart, so the claim is false.
+    ("[500]", "not: {contains: '500'}", "failed", '"500" is text, but it is compared with a number: 500'),
+    ("'5'", "not: {equals: 5}", "failed", "5 is a number, but it is compared with text"),
+    ("true", "not: {one_of: ['true', x]}", "failed", MISTAKE),
+    ("['POST']", "not: {equals: POST}", "failed", "compared with a list"),
+    (POSTS, "not: {some: {like: {status: '500'}}}", "failed", MISTAKE),
+    (POSTS, "every: {not: {like: {status: '500'}}}", "failed", MISTAKE),
+    (POSTS, "pick: \"[?status == '500']\", length: 0", "failed", MISTAKE),
+    (POSTS, "pick: \"contains([].status, '500')\", equals: false", "failed", MISTAKE),
+    (POSTS + " | selectattr('status', 'eq', '500') | list", "length: 0", "failed", MISTAKE),
+    ("500 != '500'", "equals: true", "failed", MISTAKE),
+    ("'500' not in [500]", "equals: true", "failed", MISTAKE),
+    ("[]", "length: {not: {equals: '0'}}", "failed", MISTAKE),
+    (POSTS, "pick: \"[?method == 'GET']\", exists: true", "failed", "yields []"),
+    (POSTS, "pick: '[0].status == `200`', exists: true", "failed", "yields false"),
+    ("{'a': 1}", "schema: \"${{ {'requried': ['b']} }}\"", "failed", "did you mean `required`"),
+    # The app may have left the key out, or changed the type.
+    (POSTS, "not: {some: {like: {metod: POST}}}", "warned", "did you mean `method`? [absent-key]"),
+    (POSTS, "not: {contains: {metod: POST}}", "warned", "[absent-key]"),
+    (POSTS, "not: {some: {contains: metod}}", "warned", "[absent-key]"),
+    (POSTS, "not: {some: {schema: {required: [metod]}}}", "warned", "[absent-key]"),
+    (POSTS, "every: {schema: {properties: {metod: {const: GET}}}}", "warned", "[absent-key]"),
+    (POSTS, "every: {pick: metod, exists: false}", "warned", "[absent-key]"),
+    (POSTS, "pick: \"[?metod == 'POST'] | [0]\", exists: false", "warned", "[absent-key]"),
+    (POSTS + " | selectattr('metod', 'defined') | list", "length: 0", "warned", "[absent-key]"),
+    ("{'x': 1}", "not: {near: {y: 1}, tolerance: 1}", "warned", "`y`"),
+    (POSTS, "not: {some: {equals: {method: POST}}}", "warned", "[partial-equals]"),
+    ("[200]", "not: {contains: '500'}", "warned", "[wrong-type]"),
+    ("[{'tags': [2, 3]}]", "pick: '[?tags > `1`]', length: 0", "warned", "[wrong-type]"),
+    ("[1]", "pick: '[?@ == `1`]', exists: true", "warned", "[always-exists]"),
+    ("1", "schema: {type: number, nullable: true}", "warned", "[ignored-keyword]"),
+    # Nothing is amiss.
+    (POSTS, "not: {some: {like: {method: GET, status: 200}}}", "passed", ""),
+    ("[{'a': 1}, {'error': 'x'}]", "not: {some: {like: {error: y}}}", "passed", ""),
+    ("[{'a': none}]", "not: {some: {like: {a: {b: 1}}}}", "passed", ""),
+    ("{'name': 'x'}", "not: {contains: password}", "passed", ""),
+    ("{'a': 1}", "not: {equals: \"${{ {'a': 1, 'gone': 2} }}\"}", "passed", ""),
+    ("5", "not: {one_of: ['', 0, null]}", "passed", ""),
+    ("5", "equals: 5, not: {equals: '5'}", "passed", ""),
+    ("[{'id': 1}]", "pick: \"[?id == '1' || id == `1`]\", length: 1", "passed", ""),
+    ("[1, true, {'a': [1]}, {'a': [true]}]", "schema: {uniqueItems: true, x-own: 1}", "passed", ""),
+    ("[{'a': [1]}, {'a': [1.0]}]", "schema: {uniqueItems: true}", "failed", "non-unique"),
+]
+
+
+def test_a_negative_that_holds_by_mistake_fails_or_warns(project):
+    cases = [
+        case_text(f"row-{index}", expect=f"{{expr: {json.dumps(value)}, {matchers}, within: 0ms}}")
+        for index, (value, matchers, _, _) in enumerate(ROWS)
+    ]
+    result = project.run_plan("cases:\n" + "".join(cases))
+    wrong = []
+    for index, (value, matchers, outcome, says) in enumerate(ROWS):
+        case = result.case(f"row-{index}")
+        said = "\n".join([case["reason"] or "", *(case.get("failure") or {}).get("details", ()), *case["warnings"]])
+        got = "warned" if case["verdict"] == "passed" and case["warnings"] else case["verdict"]
+        wrong += [f"{value}, {matchers}: {got}: {said}"] * (got != outcome or says not in said)
+    assert not wrong, "\n".join(wrong)
+
+
+def test_a_key_that_an_earlier_try_saw_is_not_absent(project):
+    watch = "{sometime: {file: a.json, pick: lock, exists: false}, do: [{write: a.json, with: {free: 1}}]}"
+    result = project.run_plan("cases:\n" + case_text("a", f"{{write: a.json, with: {{lock: 1}}}}, {watch}"), "--strict")
+    assert result.status == 0, result

@@ -1,0 +1,47 @@
+strict: true
+cases:
+  - id: failed-beside-a-probe-that-holds  # says: `fail_if` holds
+    what: Both hold at once.
+    why: &why An alarm must not be ignored.
+    how: [{write: x, with: boom}]
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {file: x, exists: true}}]}]
+  - id: failed-as-a-query-ends  # says: `fail_if` holds
+    what: The command's last act sets it off.
+    why: *why
+    how: []
+    oracle: [{that: It holds., expect: [{run: [node, -e, "fs.writeFileSync('x', '')"], fail_if: {file: x, exists: true}}]}]
+  - id: failed-under-always  # says: `fail_if` holds
+    what: It comes to hold during a watch.
+    why: *why
+    how: [{always: {expr: '1', equals: 1, fail_if: {file: x, exists: true}}, do: [{write: x, with: boom}]}]
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1}]}]
+  - id: failed-under-sometime  # says: `fail_if` holds
+    what: It comes to hold during a watch.
+    why: *why
+    how: [{sometime: {expr: '1', equals: 1, fail_if: {file: x, exists: true}}, do: [{write: x, with: boom}]}]
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1}]}]
+  - id: passed-quiet
+    what: What it watches is not there.
+    why: *why
+    how: []
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1, stays: 50ms, fail_if: [{file: x, contains: boom}, {expr: none, gt: 0}]}]}]
+  - id: failed-unfit  # says: cannot hold: `gt` needs a number
+    what: It compares a list with a number.
+    why: *why
+    how: []
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {expr: '[1]', gt: 0}}]}]
+  - id: failed-wrong-type  # says: held only by a mistake
+    what: It compares text with a number.
+    why: *why
+    how: []
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {expr: '500', equals: '500'}}]}]
+  - id: failed-misspelt-is-a-warning  # says: did you mean `error`? [absent-key]
+    what: It names a key that is not there.
+    why: *why
+    how: [{write: a.json, with: {error: 1}}]
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {file: a.json, pick: eror, equals: 1}}]}]
+  - id: failed-unreadable-is-a-warning  # says: [idle-fail-if]
+    what: It reads a damaged file.
+    why: *why
+    how: [{write: a.txt, with: '{'}]
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {file: a.txt, as: json, like: {error: 1}}}]}]
