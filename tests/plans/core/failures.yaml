@@ -21,7 +21,7 @@ cases:
         expect:
           - {state: window.model, pick: cuont, not: {equals: 1}, within: 500ms}
 
-  - id: failed-none-of
+  - id: failed-none-of  # says: expected it not to contain "idle"
     what: Under `not`, a list means none of them.
     why: That is how people read it.
     how:
@@ -31,7 +31,7 @@ cases:
         expect:
           - {text: status, not: {contains: [idle, broken]}, within: 500ms}
 
-  - id: failed-does-not-stay
+  - id: failed-does-not-stay  # says: did not stay so for 2s: expected "idle", got "finished"
     what: A state that holds at first, then changes, fails `stays`.
     why: A first look cannot show that something never happens.
     how:
@@ -51,7 +51,7 @@ cases:
         expect:
           - {count: row, equals: 1}
 
-  - id: failed-disabled
+  - id: failed-disabled  # says: it is not enabled
     what: A disabled button cannot be clicked.
     why: A person could not click it either.
     how:

@@ -11,7 +11,7 @@ cases:
     why: A journey is told in several cases.
     how: [{click: add}]
     oracle: [{that: The count is two., expect: [{text: count, equals: "2"}]}]
-  - id: failed-third
+  - id: failed-third  # says: expected "9", got "3"
     what: The third case fails.
     why: The app's state is then unknown.
     how: [{click: add}]

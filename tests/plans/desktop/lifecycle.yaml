@@ -25,13 +25,13 @@ cases:
           - {text: count, equals: "0"}
           - {file: "${{ user_data }}/note.txt", equals: keep me}
 
-  - id: failed-crash
+  - id: failed-crash  # says: the app was killed by SIGKILL
     what: A crash fails the case, though its claim is only an absence.
     why: A dead app shows no error either.
     how: [{click: crash}]
     oracle: [{that: No error shows., expect: [{hidden: error, stays: 1s}]}]
 
-  - id: failed-frozen
+  - id: failed-frozen  # says: frozen
     what: A frozen main process fails within the step's limit.
     why: A run must never hang.
     how:
@@ -39,7 +39,7 @@ cases:
       - {click: save, within: 2s}
     oracle: [{that: The note is saved., expect: [{text: status, equals: saved, within: 2s}]}]
 
-  - id: failed-one-frame-error
+  - id: failed-one-frame-error  # says: did not hold at every moment: error is visible
     what: An error that shows for one frame is seen.
     why: Polling misses it, and people do not.
     how:
