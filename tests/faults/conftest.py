@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import time
 from contextlib import suppress
@@ -9,6 +10,12 @@ import pytest
 from harness import E2E, Result
 
 HANG_SECONDS = 120
+
+
+def heed_signals():
+    """Under `nohup`, or in the background of a script, the tests ignore these, and a child would inherit that."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        signal.signal(number, signal.SIG_DFL)
 
 
 class Running:
@@ -24,6 +31,7 @@ class Running:
             [*map(str, command), "--workers", "1", *args],
             **{"cwd": project.root, "env": project.env, "encoding": "utf-8", **pipes, **options},
             start_new_session=True,
+            preexec_fn=heed_signals,
         )
 
     def family(self):
