@@ -1,3 +1,9 @@
+"""Sorts the tests into the fast set and the rest, and orders them for two workers.
+
+A test that stays in this process is fast unless it is marked `slow`. One that runs the `e2e` command is fast only if it
+is marked `fast`.
+"""
+
 import pytest
 from harness import Project
 
@@ -9,3 +15,30 @@ def project(tmp_path):
     yield made
     made.assert_nothing_left()
     made.sandboxes.rmdir()
+
+
+def _runs_the_command(item):
+    return "project" in item.fixturenames or {"Project", "E2E"} & vars(item.module).keys()
+
+
+def _shared_fixtures(item):
+    definitions = item._fixtureinfo.name2fixturedefs
+    return [name for name, (*_, definition) in definitions.items() if definition.scope == "module"]
+
+
+def _expected_seconds(item):
+    if slow := item.get_closest_marker("slow"):
+        return slow.kwargs.get("seconds", 1)
+    return 0 if item.get_closest_marker("fast") else 1
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` and xdist read the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("slow") and item.get_closest_marker("fast"):
+            raise pytest.UsageError(f"{item.nodeid} is marked both fast and slow")
+        if not (item.get_closest_marker("slow") or _runs_the_command(item)):
+            item.add_marker("fast")
+        if _shared_fixtures(item):  # one worker takes them all, or else each would make the fixture
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+    items.sort(key=_expected_seconds, reverse=True)  # so that no worker is left alone with a long test at the end

@@ -11,6 +11,8 @@ from e2eplan.base.source import SourceFile, plain_data
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.plan.discovery import is_plan
 
+pytestmark = pytest.mark.fast
+
 CASE = "cases: [{id: a, what: b, why: c, how: [%s], oracle: [Later.]}]"
 
 

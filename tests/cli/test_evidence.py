@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 from urllib.parse import quote
 
+import pytest
 from harness import E2E, TESTS, case_text, one_case
 
 SECRET = 'tok/5e"cre7 é-0451'
@@ -78,6 +79,7 @@ def test_secrets_and_authorization_headers_reach_no_evidence(project):
     assert [(name, text) for name, data in files.items() for text in spellings if text.encode() in data] == []
 
 
+@pytest.mark.fast
 def test_an_unset_secret_blocks(project):
     result = project.run_plan(
         "secrets: [TOKEN]\n" + one_case('{write: a, with: "${{ secrets.TOKEN }}"}', "{file: a, exists: true}")
@@ -85,6 +87,7 @@ def test_an_unset_secret_blocks(project):
     assert (result.status, result.case("a")["reason"]) == (3, "the secret TOKEN is not set; export it")
 
 
+@pytest.mark.fast
 def test_only_our_own_folders_are_overwritten_or_pruned(project):
     project.write("e2e.yaml", "keep_runs: 2")
     project.write("plans/a.yaml", "cases:\n" + case_text("../A") + case_text("..:a"))
@@ -99,6 +102,7 @@ def test_only_our_own_folders_are_overwritten_or_pruned(project):
     assert project.e2e("run", "--evidence", "out").status == project.e2e("run", "--evidence", "out").status == 0
 
 
+@pytest.mark.fast
 def test_golden_files_are_written_only_by_update_and_hold_no_paths(project):
     plan = one_case("", "{expr: \"{'at': workspace, 'n': vars.n}\", golden: g/a.yaml, within: 100ms}")
     project.write("plans/plan.yaml", "vars: {n: 1}\n" + plan)

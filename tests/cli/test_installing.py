@@ -21,6 +21,7 @@ def snapshot(tmp_path):
     return source
 
 
+@pytest.mark.slow(seconds=60)
 def test_pre_commit_installs_the_hook_whose_e2e_also_runs_a_plan(project, snapshot, tmp_path):
     """pre-commit clones the repository and has pip build and install its wheel, with nothing from our environment."""
     revision = subprocess.run([*GIT, "rev-parse", "HEAD"], cwd=snapshot, capture_output=True, text=True).stdout.strip()

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from harness import case_text
 
 PLAN = """\
@@ -31,6 +32,7 @@ def prove(project, *flags):
     return result.status, json.loads(result.stdout)
 
 
+@pytest.mark.slow(seconds=15)
 def test_claims_that_hold_without_the_actions_and_unseen_targets_are_named(project):
     project.write("plans/counter.yaml", PLAN)
     status, proof = prove(project)
@@ -50,6 +52,7 @@ def test_a_case_that_proves_nothing_or_fails_is_exit_1(project):
         assert (result.status, says in result.stdout) == (1, True), result
 
 
+@pytest.mark.slow(seconds=15)
 def test_each_fault_is_caught_by_a_claim_or_survives(project):
     project.write("plans/counter.yaml", PLAN)
     original = (project.root / "app/index.html").read_text()

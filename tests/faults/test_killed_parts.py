@@ -71,6 +71,7 @@ def test_a_driver_that_dies_while_no_step_needs_it_is_noticed(start):
 
 
 @pytest.mark.parametrize("part", ["app", "renderer"])
+@pytest.mark.slow(seconds=15)
 def test_a_part_that_is_stopped(start, part):
     run = start(APP + case_text("hit", f"{REACHED}, {GO_ON}, {{click: add, within: 500ms}}") + NEXT)
     run.wait_for("reached")
@@ -84,6 +85,7 @@ def test_a_part_that_is_stopped(start, part):
 
 
 @pytest.mark.parametrize("process", ["main", "page"])
+@pytest.mark.slow(seconds=15)
 def test_an_app_that_loops_for_ever(start, process):
     where = ", process: main" * (process == "main")
     loop = f"{{eval: 'void setTimeout(() => {{ for (;;); }}, 200)'{where}}}"
@@ -110,6 +112,7 @@ def test_a_fixture_that_is_killed_or_stopped(start, number, cause):
     assert cause in said(result)
 
 
+@pytest.mark.slow(seconds=15)
 def test_python_that_blocks_spins_or_exits_costs_one_case(start, project):
     project.write(
         "plans/habits.py",

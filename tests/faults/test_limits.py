@@ -4,6 +4,7 @@ import json
 import resource
 import subprocess
 
+import pytest
 from harness import E2E, Result, case_text
 
 MEMORY_BYTES = 2 * 2**30
@@ -122,6 +123,7 @@ FAILING = {
 LOOPS = "{each: '${{ range(9999) }}', do: [{each: '${{ range(9999) }}', do: [{expr: '1', equals: 1}]}]}"
 
 
+@pytest.mark.slow(seconds=20)
 def test_what_grows_or_spins_in_a_run_fails_its_own_case(project):
     plan = f'setup: [{{expr: "{BIG}", save: big}}]\nflows:\n  again: {{steps: [{{use: "${{{{ \'again\' }}}}"}}]}}\n'
     plan += "  same: {params: [x], steps: [{expr: x, save: big}]}\ncases:\n"

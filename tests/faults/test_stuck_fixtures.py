@@ -1,6 +1,9 @@
 """An MCP fixture loops for ever or is stopped. That costs one case, whose failure names it, and the next one passes."""
 
+import pytest
 from harness import case_text
+
+pytestmark = pytest.mark.slow(seconds=15)
 
 HANDLERS = """
     import threading

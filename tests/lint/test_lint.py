@@ -6,6 +6,8 @@ import sys
 import pytest
 from harness import REPOSITORY, TESTS, one_case
 
+pytestmark = pytest.mark.fast
+
 GOOD = one_case("{write: a.txt, with: x}", "{file: a.txt, equals: x}")
 
 

@@ -1,3 +1,8 @@
+import pytest
+
+pytestmark = pytest.mark.fast
+
+
 def test_mistakes_in_a_model_are_found_by_lint(project):
     mistakes = {
         "{turns: [{when: {user: {contains: a}}}]}": "a turn needs a reply",

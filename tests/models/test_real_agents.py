@@ -7,6 +7,8 @@ import pytest
 import yaml
 from harness import REPOSITORY
 
+pytestmark = pytest.mark.slow(seconds=30)
+
 KEY = {"MODEL_KEY": "sk-secret-0123456789"}
 UPSTREAM = {"url": "${{ fixtures.real.url }}", "key": "${{ secrets.MODEL_KEY }}"}
 

@@ -4,26 +4,42 @@ import json
 import re
 
 import pytest
-from harness import REPOSITORY
+from harness import REPOSITORY, Project
+
+pytestmark = pytest.mark.slow(seconds=300)
 
 FAULTS = REPOSITORY / "fixtures/workbench/faults"
+CASES = {"permission-modes": 5, "sites-plugin-auto-install": 3, "desktop": 8}
 
 
-@pytest.mark.parametrize(
-    ("segment", "count"), [("permission-modes", 5), ("sites-plugin-auto-install", 3), ("desktop", 8)]
-)
-def test_the_segment_is_proven_and_catches_its_faults(project, segment, count):
+@pytest.fixture(scope="module")
+def proved(tmp_path_factory):
+    """`prove` starts with an ordinary run of the cases, so its evidence also serves for coverage."""
+    project = Project(tmp_path_factory.mktemp("proved") / "project")
+    segments, evidence = [f"--segment={segment}" for segment in CASES], project.root / "evidence"
+    flags = ("--faults", FAULTS, "--workers", 2, "--json", "--evidence", evidence)
+    result = project.e2e("prove", *segments, *flags, cwd=REPOSITORY, evidence=evidence, timeout=1800)
+    project.assert_nothing_left()
+    project.sandboxes.rmdir()
+    return result
+
+
+@pytest.mark.parametrize(("segment", "count"), CASES.items())
+def test_the_segment_is_proven_and_catches_its_faults(proved, segment, count):
     headers = {
         p.name: dict(re.findall(r"^(Segment|Claim): (.+)", p.read_text(), re.MULTILINE)) for p in FAULTS.iterdir()
     }
     wanted = {name: header["Claim"] for name, header in headers.items() if header["Segment"] == segment}
-    flags = ("--faults", FAULTS, "--workers", 2, "--json", "--evidence", project.root / "evidence")
 
-    result = project.e2e("prove", "--segment", segment, *flags, cwd=REPOSITORY, timeout=900)
-
-    assert result.status == 0, result
-    proof = json.loads(result.stdout)
-    assert [case["outcome"] for case in proof["cases"]] == ["proven"] * count
+    assert proved.status == 0, proved
+    proof = json.loads(proved.stdout)
+    assert [case["outcome"] for case in proof["cases"] if case["segment"] == segment] == ["proven"] * count
     assert wanted
-    assert {fault["fault"]: fault["claim"] for fault in proof["faults"] if fault["outcome"] == "caught"} == wanted
-    assert all(fault["hint"] for fault in proof["faults"])
+    faults = [fault for fault in proof["faults"] if fault["case"].startswith(f"{segment}/")]
+    assert {fault["fault"]: fault["claim"] for fault in faults if fault["outcome"] == "caught"} == wanted
+    assert all(fault["hint"] for fault in faults)
+
+
+def test_every_requirement_is_verified_by_a_claim_that_ran_and_held(proved, project):
+    result = project.e2e("coverage", "--evidence", proved.evidence, "--fail-under", 100, cwd=REPOSITORY)
+    assert result.status == 0, result

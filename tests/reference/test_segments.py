@@ -10,10 +10,12 @@ def assert_all_passed(result, count):
 
 
 @pytest.mark.parametrize(("segment", "count"), [("react-devtools", 2), ("svg-edit", 1)])
+@pytest.mark.slow(seconds=15)
 def test_segment_passes(project, segment, count):
     assert_all_passed(project.run("--segment", segment, cwd=REPOSITORY), count)
 
 
+@pytest.mark.slow(seconds=45)
 def test_time_outs_hold_at_their_real_lengths(project):
     lengths = ("--var", "url_timeout_ms=5000", "--var", "form_timeout_ms=30000")
     cases = ("--case", "form-expires", "--case", "link-expires-and-others-wait")

@@ -38,5 +38,6 @@ def asked_of_apt(folder, installed):
         (f"libssl3t64 libgtk-3-0t64 {REST}", "libasound2t64"),
     ],
 )
+@pytest.mark.slow
 def test_only_missing_packages_are_installed_by_their_local_names(tmp_path, installed, wanted):
     assert asked_of_apt(tmp_path, installed) == wanted.split()

@@ -9,6 +9,7 @@ import pytest
 from released.public_names import names
 
 RELEASED = Path(__file__).parent / "format-1"
+NO_WINDOW = ("host", "fixtures", "stdio")
 SHARDS = ("runs/shard-1", "runs/shard-2")
 
 
@@ -36,11 +37,12 @@ def keys(value, path=""):
     return set()
 
 
-@pytest.mark.parametrize("plan", ["host", "fixtures", "stdio", "window"])
+@pytest.mark.parametrize("plan", ["window", *(pytest.param(name, marks=pytest.mark.fast) for name in NO_WINDOW)])
 def test_each_case_keeps_its_verdict(shop, plan):
     shop.check_plan(shop.root / f"plans/{plan}.yaml")
 
 
+@pytest.mark.fast
 def test_a_plugin_and_a_function_keep_the_whole_api(shop):
     result = shop.check_plan(shop.root / "plans/plugin.yaml")
     case = "passed-everything"
@@ -51,17 +53,20 @@ def test_a_plugin_and_a_function_keep_the_whole_api(shop):
     assert (result.folder(case) / "screenshots/dot.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.fast
 def test_the_project_still_passes_lint(shop):
     result = shop.e2e("lint")
     assert result.status == 0, result
 
 
+@pytest.mark.fast
 def test_new_evidence_has_every_key_and_file_of_the_old(shop):
     result, old = shop.check_plan(shop.root / "plans/verdicts.yaml"), shop.root / "runs/whole"
     assert keys(stored(old)) - keys(result.run) == set()
     assert [path for path in old.rglob("*") if not (result.evidence / path.relative_to(old)).exists()] == []
 
 
+@pytest.mark.fast
 def test_report_opens_old_evidence(shop):
     (junit := shop.root / "runs/whole/junit.xml").unlink()
     result = shop.e2e("report", "runs/whole")
@@ -74,6 +79,7 @@ def test_report_opens_old_evidence(shop):
     assert new == old
 
 
+@pytest.mark.fast
 def test_merge_joins_old_shards(shop):
     result = shop.e2e("merge", *SHARDS, "--out", "merged", evidence=shop.root / "merged")
     assert result.status == 1, result
@@ -81,6 +87,7 @@ def test_merge_joins_old_shards(shop):
     assert result.journal("failed-sorted", "steps.jsonl")
 
 
+@pytest.mark.fast
 def test_coverage_judges_by_old_evidence(shop):
     result = shop.e2e("coverage", "--json", "--fail-under", 25, "--evidence", SHARDS[0], "--evidence", SHARDS[1])
     assert result.status == 0, result
@@ -88,6 +95,7 @@ def test_coverage_judges_by_old_evidence(shop):
     assert statuses == ["verified", "failing", "manual", "elsewhere", "uncovered"]
 
 
+@pytest.mark.fast
 def test_old_evidence_selects_cases_and_balances_shards(shop):
     def listed(*flags):
         return [case["id"] for case in json.loads(shop.e2e("list", "--json", "--segment", "verdicts", *flags).stdout)]

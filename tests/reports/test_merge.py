@@ -4,6 +4,8 @@ import shutil
 import pytest
 from harness import Project
 
+pytestmark = pytest.mark.fast
+
 PLAN = """
     cases:
       - id: cell

@@ -1,9 +1,11 @@
 import re
 import subprocess
 
+import pytest
 from harness import REPOSITORY
 
 
+@pytest.mark.slow
 def test_the_workflows_pass_actionlint(tmp_path):
     """Both the repository's own, and the one in the manual."""
     manual = (REPOSITORY / "docs/ci.md").read_text()

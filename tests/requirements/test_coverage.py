@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.fast
+
 DOCUMENT = """
     - R-1 Held <script>boo()</script> [red]x[/red] | y
     - R-2 Held here and failed there

@@ -2,6 +2,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +11,8 @@ from e2eplan.base.source import SourceFile
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.plan.requirement_documents import Requirements
 from e2eplan.prose.drafts import draft_plans
+
+pytestmark = pytest.mark.fast
 
 PROSE = """\
 笔记测试计划

@@ -6,6 +6,7 @@ row, and saves what its failure said.
 
 import json
 
+import pytest
 from harness import TESTS
 
 SOON = "within: 300ms"
@@ -140,11 +141,13 @@ def cases_of(rows):
     )
 
 
+@pytest.mark.fast
 def test_host_steps_fail_and_say_why(project):
     project.check_plan(project.write("plan.yaml", cases_of(HOST)))
     assert (project.root / "app/main.js").exists()
 
 
+@pytest.mark.fast
 def test_stdio_steps_fail_and_say_why(project):
     app = 'app: {stdio: [python3, "${{ plan_dir }}/tools/rpc_server.py"]}\n'
     project.check_plan(project.write("plan.yaml", app + cases_of(STDIO)))

@@ -1,5 +1,9 @@
 """Each matcher, where it holds and where it fails. A row is the value, the matchers, and what a failure says."""
 
+import pytest
+
+pytestmark = pytest.mark.fast
+
 ROWS = [
     ("{'a': [1, 2.0]}", "equals: {a: [1.0, 2]}", None),
     ("{'a': [{'b': '仅自己'}]}", "equals: {a: [{b: owner}]}", 'a[0].b   expected "owner", got "仅自己"'),
