@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import plain_data
-from e2eplan.mcp_server.portable import portable
-from e2eplan.mcp_server.yaml_text import read_value, with_case
+from e2eplan.recording.portable import portable
+from e2eplan.recording.yaml_text import read_value, with_case
 
 TEXTS = st.text(st.sampled_from("a1 .:#-'\"\\\n\r\t\x85\u2028{[|>!&*~你😀<"), max_size=8) | st.sampled_from(
     ["null", "1.10"]

@@ -14,9 +14,9 @@ from e2eplan.language.compare import shortened
 from e2eplan.mcp_server import tools
 from e2eplan.mcp_server.evidence import read_file
 from e2eplan.mcp_server.recorder import Recorder, exit_code
-from e2eplan.mcp_server.reply import Reply, Unsaved, paged
-from e2eplan.mcp_server.snapshot import snapshot
-from e2eplan.mcp_server.yaml_text import dump, read_value
+from e2eplan.mcp_server.reply import Reply, paged
+from e2eplan.recording.snapshot import snapshot
+from e2eplan.recording.yaml_text import Unsaved, dump, read_value
 from e2eplan.report.text import as_json
 from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message

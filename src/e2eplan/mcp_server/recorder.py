@@ -12,10 +12,10 @@ from e2eplan.language.compare import shortened
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.language.picks import Missing
 from e2eplan.mcp_server import tools
-from e2eplan.mcp_server.draft import Draft, Entry, read_steps
-from e2eplan.mcp_server.portable import portable
 from e2eplan.mcp_server.reply import Reply, paged
 from e2eplan.plan.plans import Case
+from e2eplan.recording.draft import Draft, Entry, read_steps
+from e2eplan.recording.portable import portable
 from e2eplan.report.text import as_json
 from e2eplan.session.context import RunContext
 from e2eplan.session.machine import Machine
@@ -161,7 +161,8 @@ class Recorder:
         return Reply(text="\n".join([f"{len(self.draft.entries)}. held: {call.that}", *self._remarks()]))
 
     def save(self, call: tools.Save) -> Reply:
-        path, text = self.draft.save(call, self.context.scope.shared, self.context.around.sandbox.root)
+        words, around = call.model_dump(include={"id", "what", "why"}), self.context.around
+        path, text = self.draft.save(words, call.plan, call.omit, around.scope.shared, around.sandbox.root)
         return Reply(
             text=paged(self.draft.redactor.text(text).split("\n"), rest="they are in the file"), saved=str(path)
         )

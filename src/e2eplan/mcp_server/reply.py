@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 
 from e2eplan.base.errors import PlanError, UsageError
-from e2eplan.base.source import SourceFile, shown_path
+from e2eplan.base.source import shown_path
 from e2eplan.language.compare import shortened
+from e2eplan.recording.yaml_text import Unsaved
 from e2eplan.report.text import printable, without_colour
 from e2eplan.worker.protocol import Message
 
 PAGE_CHARACTERS = 6000
 LINE_CHARACTERS = 1000
 _PROBLEMS = 10
-
-
-class Unsaved(SourceFile):
-    """Text that is in no file, so its line numbers would mean nothing to the caller."""
 
 
 class Reply(Message):

@@ -7,12 +7,12 @@ from functools import partial
 from e2eplan.base.errors import Blocked, Failure, PlanError, UsageError
 from e2eplan.evidence.redact import Redactor
 from e2eplan.mcp_server import commands, tools
-from e2eplan.mcp_server.draft import Draft
 from e2eplan.mcp_server.looking import look
 from e2eplan.mcp_server.recorder import Recorder
 from e2eplan.mcp_server.reply import Reply, Said, refusal
 from e2eplan.mcp_server.topics import explain
 from e2eplan.plan.project import forget_plugins
+from e2eplan.recording.draft import Draft
 from e2eplan.run.pool import Pool
 from e2eplan.worker.protocol import Message
 from e2eplan.worker.serving import Parent
@@ -51,7 +51,9 @@ class Stage:
             case tools.Help():
                 return explain(call)
             case tools.Open():
-                draft = Draft(call, self._redactor)
+                draft = Draft(
+                    self._redactor, call.plan, call.app, call.model_dump(include={"env", "fixtures", "prepare"})
+                )
                 return Reply(text="") if isinstance(call, tools.TryOpen) else await self._open(draft, call.headed)
             case tools.Look():
                 return await look(self._recorder, call)

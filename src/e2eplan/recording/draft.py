@@ -12,14 +12,12 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import write_whole
 from e2eplan.lint.project import lint
 from e2eplan.lint.rules import ADVICE
-from e2eplan.mcp_server import tools
-from e2eplan.mcp_server.app_choice import as_written_in, chosen_app
-from e2eplan.mcp_server.portable import portable
-from e2eplan.mcp_server.reply import Unsaved
-from e2eplan.mcp_server.yaml_text import dump, read_value, with_case
 from e2eplan.plan.discovery import CONFIG_NAMES, absolute
 from e2eplan.plan.plans import Case, Plan, load_plan
 from e2eplan.plan.project import find_config, load_project
+from e2eplan.recording.app_choice import as_written_in, chosen_app
+from e2eplan.recording.portable import portable
+from e2eplan.recording.yaml_text import Unsaved, dump, read_value, with_case
 from e2eplan.scaffold.first_plan import SCHEMAS, plans_folder, relative_path
 from e2eplan.steps.base import STEPS, Probe, as_list, verbs_in
 
@@ -58,27 +56,25 @@ def _plan_path(written: str) -> Path:
 
 
 class Draft:
-    def __init__(self, call: tools.Open, redactor: Redactor) -> None:
-        """Raises PlanError or UsageError if the call is wrong."""
+    def __init__(self, redactor: Redactor, plan: str, app: Any, own: dict[str, Any]) -> None:
+        """`own` has the case's `env`, `fixtures` and `prepare`. Raises PlanError or UsageError if any is wrong."""
         self.redactor = redactor
         self.entries: list[Entry] = []
-        self._named = _plan_path(call.plan) if call.plan else None
+        self._named = _plan_path(plan) if plan else None
         self.project = load_project(find_config(self._named or Path.cwd()), Path.cwd())
         self.path = self._named or plans_folder(self.project) / "recording.yaml"
         self._existing = self._read(self.path) if self._named and self.path.exists() else None
         self._written: dict[tuple[Path, str], tuple[str | None, str]] = {}  # a saved file's text, before and after
-        if self._existing and call.app:
-            raise UsageError(f"{call.plan} says which app it tests; leave out `app`, or name a new plan")
-        self._app = None if self._existing else chosen_app(call.app, list(self.project.config.apps))
+        if self._existing and app:
+            raise UsageError(f"{plan} says which app it tests; leave out `app`, or name a new plan")
+        self._app = None if self._existing else chosen_app(app, list(self.project.config.apps))
         self._text = self.path.read_bytes().decode() if self._existing else None
         self._words = _WORDS | {"id": "recording" + "+" * (self._text or "").count("recording")}
-        own = {"env": call.env, "fixtures": call.fixtures}
-        self._own = {key: read_value(value) for key, value in own.items() if value}
-        self._own |= {"prepare": read_steps(call.prepare, "prepare")} if call.prepare else {}
+        own = {key: read_steps(it, key) if key == "prepare" else read_value(it) for key, it in own.items() if it}
         secrets = (self._existing or load_plan(self.project, self.path, Unsaved(self.path))).secrets
         for secret in secrets.values():
             redactor.add(secret)
-        self._own = portable(self._own, {"secrets": secrets})
+        self._own: dict[str, Any] = portable(own, {"secrets": secrets})
         self.case = self.extended([])
 
     def _read(self, path: Path) -> Plan:
@@ -130,23 +126,25 @@ class Draft:
             raise PlanError(*problems)
         return plan.cases[-1]
 
-    def save(self, call: tools.Save, names: dict[str, Any], sandbox: Path) -> tuple[Path, str]:
-        """Writes the plan only if it lints. Returns its path, and what to tell the caller."""
-        for number in (number for number in call.omit if not 1 <= number <= len(self.entries)):
+    def save(
+        self, words: dict[str, Any], plan: str, omit: list[int], names: dict[str, Any], sandbox: Path
+    ) -> tuple[Path, str]:
+        """Writes the plan only if it lints. `words` are `id`, `what` and `why`. Returns its path, and what to say."""
+        for number in (number for number in omit if not 1 <= number <= len(self.entries)):
             raise UsageError(f"`omit`: nothing has the number {number}; `look` at `case` lists what is recorded")
-        entries = [entry for number, entry in enumerate(self.entries, 1) if number not in call.omit]
+        entries = [entry for number, entry in enumerate(self.entries, 1) if number not in omit]
         if not any(entry.is_check for entry in entries):
             raise UsageError("a case with no check proves nothing; call `check` with what must be true, then `save`")
-        words = {"id": call.id, **portable({"what": call.what, "why": call.why}, {"secrets": names["secrets"]})}
+        words = portable(words, {"secrets": names["secrets"]}) | {"id": (name := words["id"])}
         words |= {} if any(map(_acts, entries)) else {"startup": Plain("true")}
         case = self._written_case(words, entries, final=True)
         if str(sandbox) in (case_text := dump([case])):
             raise UsageError(
                 f"a step names {sandbox}, which no later run has; `omit` it, and use `workspace` or `home`"
             )
-        path = self._destination(call)
+        path = self._destination(name, plan)
         before = path.read_bytes().decode(errors="replace") if path.exists() else None
-        if (earlier := self._written.get((path, call.id))) and earlier[1] == before:
+        if (earlier := self._written.get((path, name))) and earlier[1] == before:
             before = earlier[0]
         elif before is not None:
             self._demand_same_app(path)
@@ -156,16 +154,16 @@ class Draft:
         if problems:
             raise PlanError(*problems)
         _replace(path.resolve(), text)
-        self._written[path, call.id] = before, text
+        self._written[path, name] = before, text
         return path, f"Saved in {shown_path(path)}, and it lints:\n{case_text.rstrip()}"
 
-    def _destination(self, call: tools.Save) -> Path:
-        stem = re.sub(r"[^\w-]+", "-", call.id).strip("-")[:80] or "case"
-        path = _plan_path(call.plan or str(self._named or plans_folder(self.project) / f"{stem}.yaml"))
+    def _destination(self, name: str, plan: str) -> Path:
+        stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "case"
+        path = _plan_path(plan or str(self._named or plans_folder(self.project) / f"{stem}.yaml"))
         if self._existing and path != self.path:
             raise UsageError(f"the case was recorded with the set-up of {shown_path(self.path)}; save it there")
         if find_config(path) != self.project.config_path:
-            raise UsageError(f"{call.plan} belongs to another project than the open app; name it in `open`")
+            raise UsageError(f"{plan} belongs to another project than the open app; name it in `open`")
         return path
 
     def _demand_same_app(self, path: Path) -> None:

@@ -11,15 +11,18 @@ import yaml
 
 from e2eplan.base import limits
 from e2eplan.base.errors import PlanError, UsageError
-from e2eplan.base.source import Plain, plain_data, shown_path
+from e2eplan.base.source import Plain, SourceFile, plain_data, shown_path
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.base.yaml_writing import Dumper, style_of
-from e2eplan.mcp_server.reply import Unsaved
 
 _LINE = re.compile("[^\n\r\x85\u2028\u2029]*(?:\r\n|[\n\r\x85\u2028\u2029]|\\Z)")  # as the YAML parser counts
 _LOOSE_ENDS = re.compile(r"\n\n\Z|\A\s")  # a block with these could not be put among other lines
 _LISTS_OF_STEPS = ("how", "oracle", "expect", "prepare", "do", "turns", "fixtures", "routes", "tools")
 _ONE_LINE = 80
+
+
+class Unsaved(SourceFile):
+    """Text that is in no file, so its line numbers would mean nothing to the caller."""
 
 
 def read_value(value: Any) -> Any:
