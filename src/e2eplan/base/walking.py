@@ -13,6 +13,10 @@ from pathlib import Path
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
+class OutOfTime(OSError):
+    """Not a TimeoutError, which loses its file's name on the way out of a thread."""
+
+
 class Deadline:
     def __init__(self, seconds: float) -> None:
         self._end = time.monotonic() + seconds
@@ -22,12 +26,19 @@ class Deadline:
 
     def check(self, path: Path | str) -> None:
         if time.monotonic() > self._end:
-            raise TimeoutError(errno.ETIMEDOUT, "the time limit ran out", str(path))
+            raise OutOfTime(errno.ETIMEDOUT, "the time limit ran out", str(path))
 
 
 def why_unreadable(error: OSError) -> str:
     name = str(error.filename or "a file")
     return f"cannot read {name if len(name) < 300 else name[:300] + '…'}: {error.strerror or error}"
+
+
+def chunks_of(path: Path, deadline: Deadline) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while chunk := file.read(2**20):
+            deadline.check(path)
+            yield chunk
 
 
 def _entries(folder: Path | str, deadline: Deadline) -> list[os.DirEntry[str]]:
@@ -92,7 +103,7 @@ def find(pattern: str, root: Path, deadline: Deadline, *, hidden: bool = False) 
                 todo += [(path, index + 1)] * (part == "**")
                 for entry in _entries(path, deadline):
                     if fnmatch(entry.name, part) and (hidden or part[0] == "." or entry.name[0] != "."):
-                        deeper = part == "**" and os.path.isdir(entry)
+                        deeper = part == "**" and (entry.is_dir(follow_symlinks=False) or os.path.isdir(entry))
                         if deeper or part != "**" or index + 1 == len(parts):
                             (todo.appendleft if entry.is_symlink() else todo.append)(
                                 (path / entry.name, index + (not deeper))
@@ -100,6 +111,6 @@ def find(pattern: str, root: Path, deadline: Deadline, *, hidden: bool = False) 
         except OSError as error:
             if error.errno not in _NOT_THERE:
                 unseen = why_unreadable(error)
-            if isinstance(error, TimeoutError):
+            if isinstance(error, OutOfTime):
                 break
     return Matches(sorted(found, key=str), unseen)

@@ -157,11 +157,6 @@ class CaseEvidence:
         except OSError as error:
             self.error = error
 
-    def copy_log(self, name: str, source: Path) -> None:
-        with suppress(OSError), source.open("rb") as file:  # the app may have made it unreadable
-            while chunk := file.read(2**16):
-                self.log(name, chunk)
-
     def save_image(self, stem: str, png: bytes) -> str:
         """Saves it under a name that is still free, and returns that."""
         names = (f"{stem}.png" if number == 1 else f"{stem}-{number}.png" for number in itertools.count(1))

@@ -14,7 +14,7 @@ from e2eplan.base.errors import Failure
 from e2eplan.base.memory import uncollected
 from e2eplan.base.source import Position
 from e2eplan.base.spec import show_duration
-from e2eplan.base.walking import Deadline, find
+from e2eplan.base.walking import Deadline, chunks_of, find, why_unreadable
 from e2eplan.evidence.writer import CaseEvidence, file_name
 from e2eplan.plan.apps import WrittenApp
 from e2eplan.session.surroundings import Surroundings
@@ -22,7 +22,8 @@ from e2eplan.steps.waiting import bounded
 
 _LOG_MARK_SECONDS = 0.05
 _LOG_FILES = 200
-_LOG_SECONDS = 2.0
+_LOG_SEARCH_SECONDS = 2.0
+_LOG_COPY_SECONDS = 10.0
 
 
 @cache
@@ -64,13 +65,18 @@ class HostedApp:
 
     def copy_logs(self) -> None:
         root, workspace = self.sandbox.root, self.sandbox.workspace
+        copying = Deadline(_LOG_COPY_SECONDS)
         for pattern in self.app.spec.logs if self.app else ():
-            matches = find(pattern, workspace, Deadline(_LOG_SECONDS), hidden=True)
+            matches = find(pattern, workspace, Deadline(_LOG_SEARCH_SECONDS), hidden=True)
             if matches.unseen:
                 self._around.now.note(f"the evidence may lack some of `{pattern}`: {matches.unseen}")
             for path in matches.files[:_LOG_FILES]:
                 parts = path.relative_to(root).parts if path.is_relative_to(root) else [path.name]
-                self.evidence.copy_log("/".join(["logs", *map(file_name, parts)]), path)
+                try:
+                    for chunk in chunks_of(path, copying):
+                        self.evidence.log("/".join(["logs", *map(file_name, parts)]), chunk)
+                except OSError as error:
+                    self._around.now.note(f"the evidence may lack some of `{pattern}`: {why_unreadable(error)}")
 
     # What the app reports.
 

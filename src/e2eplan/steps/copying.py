@@ -5,9 +5,8 @@ import shutil
 from pathlib import Path
 
 from e2eplan.base.errors import Failure
-from e2eplan.base.walking import Deadline, walk
+from e2eplan.base.walking import Deadline, chunks_of, walk
 from e2eplan.steps.paths import demand_contained
-from e2eplan.steps.trees import chunks_of
 
 
 def copy_file(source: Path, copy: Path, deadline: Deadline) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.walking import Deadline, walk
+from e2eplan.base.walking import Deadline, chunks_of, walk
 from e2eplan.language.compare import text_diff
 
 
@@ -25,13 +25,6 @@ class Tree(dict[str, dict[str, Any]]):
             name = path.relative_to(root).as_posix()
             if not ignored.match_file(name) and not stat.S_ISDIR(mode := path.lstat().st_mode):
                 self[name] = _entry(path, mode, deadline)
-
-
-def chunks_of(path: Path, deadline: Deadline) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        while chunk := file.read(2**20):
-            deadline.check(path)
-            yield chunk
 
 
 def _entry(path: Path, mode: int, deadline: Deadline) -> dict[str, Any]:
