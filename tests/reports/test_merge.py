@@ -78,3 +78,20 @@ def test_merge_replaces_neither_a_shard_nor_a_strangers_folder(shards, project, 
     before = sorted(project.root.rglob("*"))
     assert project.e2e("merge", *shards, "--out", out).status == 2
     assert sorted(project.root.rglob("*")) == before
+
+
+def test_a_shard_of_another_plan_is_refused(shards, project):
+    project.write("spec.md", "# R-1 Small")
+    project.write("e2e.yaml", "requirements: spec.md")
+    other = project.run_plan(PLAN.replace("lt: 4", "lt: 5"), "--shard", "3/3")
+    result = project.e2e("merge", "s1", "s2", other.evidence, "--out", "all")
+    assert result.status == 2 and "ran other plans than s1: plan/cell[n=1]" in result.output, result
+    assert not (project.root / "all").exists()
+
+
+def test_a_shard_with_no_fingerprints_is_merged_with_a_warning(shards, project):
+    record = project.root / "s2/run.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"fingerprints": None}))
+    merged = project.e2e("merge", *shards, "--out", "all", evidence=project.root / "all")
+    assert merged.status == 1 and "s2 has no fingerprints" in merged.stderr, merged
+    assert merged.run["fingerprints"] is None

@@ -117,8 +117,8 @@ class _Taker:
         return {name: text for name, text in self._given.items() if name in reached}
 
     def _gives_meaning(self, file: NamedFile) -> bool:
-        """A program elsewhere may be the app under test, or a build that only one machine has."""
-        home = real(self._plan.project.root if file.key == "copy" else self._plan.path.parent)
+        """What lies outside the plan's folder may be the app under test, or a build that only one machine has."""
+        home = real(self._plan.path.parent)
         return file.key in TEST_KEYS or (file.exact and Path(file.path).parent.is_relative_to(home))
 
 

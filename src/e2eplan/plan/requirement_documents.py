@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from e2eplan.base import limits
-from e2eplan.base.errors import PlanError, Problem, nearest
+from e2eplan.base.errors import PlanError, Problem, UsageError, nearest
 from e2eplan.base.source import Map, Position, Seq, SourceFile
 from e2eplan.base.spec import Spec, Text, Texts
+from e2eplan.base.walking import Deadline, find
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.language.patterns import Pattern
 from e2eplan.plan.requirement_ids import LOOK_ALIKE_SPACES, IdFinder, number_of, spans, spell_out, split_criterion
@@ -115,8 +116,10 @@ def _documents(folder: Path, written: str) -> list[Path]:
     if (folder / written).is_file():
         return [(folder / written).resolve()]
     pattern = f"{glob.escape(written)}/**/*.md" if (folder / written).is_dir() else written
-    matches = (folder / name for name in glob.glob(pattern, root_dir=folder, recursive=True))
-    return sorted(path.resolve() for path in matches if path.is_file())
+    matches = find(pattern, folder, Deadline(limits.WALK_SECONDS))
+    if matches.unseen:
+        raise UsageError(f"requirements documents may be missed: {matches.unseen}")
+    return sorted({path.resolve() for path in matches.files})
 
 
 def _read_all(found: Requirements, paths: list[Path], written: str, at: Position) -> None:
