@@ -306,3 +306,15 @@ def test_one_log_is_both_the_script_and_the_expected_output(project):
     cases = product("faithful", "${{ said }}"), product("careless", "${{ said }}/x")
     result = project.run(plan(project, *cases, model={"log": log}))
     assert result.verdicts == {"faithful": "passed", "careless": "failed"}, result
+
+
+def test_a_message_named_by_its_id_is_seen_in_recording_and_in_replay(project):
+    post = "POST ${{ fixtures.llm.url }}/v1/responses"
+    how = [
+        {"request": post, "with": {"model": "m", "input": "Hello"}, "pick": "json.id", "save": "first"},
+        {"request": post, "with": {"model": "m", "input": "Go on", "previous_response_id": "${{ first }}"}},
+        {"fixture": "llm", "pick": "requests[1].messages[].text", "equals": ["Hello", "Looking.", "Go on"]},
+    ]
+    record(project, how, [{"say": "Looking."}, {"say": "Done."}])
+    result = project.run(plan(project, case("a", how)))
+    assert result.status == 0, result
