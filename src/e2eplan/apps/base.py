@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 from e2eplan.apps.answers import Answers, Armed
 from e2eplan.apps.spec import AppSpec
 from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.partial_text import KEPT_OUTPUT, last_megabyte
 from e2eplan.base.source import Position
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.language.compare import shortened
@@ -20,7 +21,6 @@ from e2eplan.system.sandbox import Sandbox
 if TYPE_CHECKING:
     from e2eplan.apps.desktop import Desktop
 
-KEPT_OUTPUT = 2**20
 QUIT_SECONDS = 2.0
 # What every launch prints, and that explains nothing.
 NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the debugger)|ERROR:dbus/")
@@ -70,7 +70,7 @@ class App:
     @property
     def output(self) -> str:
         """The latest of what the app printed."""
-        return self._output[-KEPT_OUTPUT:].decode(errors="replace")
+        return last_megabyte(self._output)
 
     @property
     def is_up(self) -> bool:
@@ -193,8 +193,8 @@ class App:
 
     def printed(self, chunk: bytes) -> None:
         self._output += chunk
-        if len(self._output) > 2 * KEPT_OUTPUT:
-            del self._output[:-KEPT_OUTPUT]
+        if len(self._output) > 3 * KEPT_OUTPUT:
+            del self._output[: -2 * KEPT_OUTPUT]
         self.host.output(chunk)
 
     async def exited(self, code: int) -> None:

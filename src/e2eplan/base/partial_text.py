@@ -3,23 +3,38 @@
 from collections.abc import Sequence
 from typing import Self
 
+KEPT_OUTPUT = 2**20
+
 
 class PartialText(str):
     why: str
+    lost: bool  # or else the rest is only kept in another field, which the plan may not have meant
 
     @classmethod
-    def of(cls, text: str, why: str) -> Self:
+    def of(cls, text: str, why: str, *, lost: bool = True) -> Self:
         partial = cls(text)
-        partial.why = why
+        partial.why, partial.lost = why, lost
         return partial
+
+
+PartialText.__name__ = "str"  # JMESPath's functions know text by the name of its type
 
 
 def text_of(data: bytes, name: str, encoding: str = "utf-8") -> str:
     text = data.decode(encoding, errors="replace")
-    lost_bytes = "\ufffd" in text and text.encode(encoding, errors="replace") != data
-    return PartialText.of(text, f"{name} is not {encoding.upper()} text") if lost_bytes else text
+    # The last character may be half written, and hides nothing.
+    if "\ufffd" in text[:-1] and text.encode(encoding, errors="replace") != data:
+        return PartialText.of(text, f"{name} is not {encoding.upper()} text")
+    return text
+
+
+def last_megabyte(output: bytearray) -> str:
+    """Of what a process printed. Whoever trims `output` leaves more than that, so that the loss shows."""
+    text = output[-KEPT_OUTPUT:].decode(errors="replace")
+    return PartialText.of(text, "only the last megabyte of the output is kept") if len(output) > KEPT_OUTPUT else text
 
 
 def joined_text(separator: str, texts: Sequence[str]) -> str:
     whole = separator.join(texts)
-    return next((PartialText.of(whole, text.why) for text in texts if isinstance(text, PartialText)), whole)
+    partial = next((text for text in texts if isinstance(text, PartialText)), None)
+    return whole if partial is None else PartialText.of(whole, partial.why, lost=partial.lost)

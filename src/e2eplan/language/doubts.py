@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from e2eplan.base.errors import nearest
+from e2eplan.base.partial_text import PartialText
 from e2eplan.base.source import Map, Plain, Position, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
 
@@ -21,6 +22,7 @@ class Doubt(NamedTuple):
     rule: str
     words: Callable[[], str]  # most doubts are cleared before anyone reads them
     certain: bool = False  # no correct plan has it, so it is a failure and not a warning
+    headline: str = "held only by a mistake in the plan"  # of that failure
 
 
 class Doubts:
@@ -81,6 +83,14 @@ def note_misspelling(key: str, owner: Mapping[Any, Any], named: Iterable[str] = 
     others = set(islice(owner, _KEYS_SEARCHED)).difference(named)
     if key in owner or nearest(key, map(str, others), cutoff=0.75):
         note_key(key, owner)
+
+
+def note_not_found(text: Any, *, relied_on: bool) -> None:
+    """Tells of a search in `text` that found nothing. `relied_on` says that the plan surely takes that for absence."""
+    if isinstance(text, PartialText):
+        words = f"not finding something does not show that it is absent, as {text.why}"
+        certain = relied_on and text.lost
+        note(("not found", certain), Doubt("partial-text", lambda: words, certain, "cannot be told"))
 
 
 def kind_of(value: Any) -> str | None:

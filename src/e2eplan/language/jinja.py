@@ -14,7 +14,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
-from e2eplan.language.doubts import note_key, note_types
+from e2eplan.base.partial_text import PartialText
+from e2eplan.language.doubts import note_key, note_not_found, note_types
 from e2eplan.language.growth import FORESEEN, Budget
 from e2eplan.language.secrets import Secrets
 
@@ -89,6 +90,8 @@ def _compared(test: str, actual: Any, wanted: Any) -> bool:
         note_types(wanted, actual)
     for item in wanted if test == "in" and isinstance(wanted, list | tuple) else ():
         note_types(actual, item)
+    if test == "in" and isinstance(wanted, PartialText) and actual not in wanted:
+        note_not_found(wanted, relied_on=False)
     return bool(actual in wanted if test == "in" else actual != wanted if test in ("ne", "!=") else actual == wanted)
 
 

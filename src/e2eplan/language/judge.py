@@ -10,7 +10,7 @@ from typing import Any
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.source import Plain, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
-from e2eplan.language.doubts import Doubt, note, note_comparison, note_misspelling, noting
+from e2eplan.language.doubts import Doubt, note, note_comparison, note_misspelling, note_not_found, noting
 from e2eplan.language.growth import Deadline
 from e2eplan.language.json_schema import schema_faults
 from e2eplan.language.matchers import Matchers
@@ -100,6 +100,8 @@ class Judge:
                 return [f"expected it to contain {show(lacking)[1:-1]}, got {show(subject)}"] if lacking else []
             case "matches":
                 found = search(wanted, _of_kind(name, subject, str, "text"))
+                if self.negative and not found:
+                    note_not_found(subject, relied_on=True)
                 return [] if found else [f"expected a match for /{wanted}/, got {show(subject)}"]
             case "one_of":
                 found = any(self._same(option, subject) for option in wanted)
@@ -149,7 +151,10 @@ class Judge:
             return self._same(part, _of_kind("contains", subject, dict, "a mapping"), loose=True)
         if self.negative and isinstance(subject, dict):
             note_misspelling(as_text(part), subject)
-        return as_text(part) in subject
+        found = as_text(part) in subject
+        if self.negative and not found:
+            note_not_found(subject, relied_on=True)
+        return found
 
     def _lines(self, matchers: Matchers, subject: Any) -> list[str]:
         try:

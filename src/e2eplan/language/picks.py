@@ -8,7 +8,8 @@ from jmespath.exceptions import JMESPathError
 from jmespath.visitor import TreeInterpreter
 
 from e2eplan.base.errors import Failure, NotYet, unknown
-from e2eplan.language.doubts import note_key, note_types
+from e2eplan.base.partial_text import joined_text
+from e2eplan.language.doubts import note_key, note_not_found, note_types
 from e2eplan.language.growth import Budget, size_of
 
 
@@ -99,12 +100,17 @@ class _Watchful(TreeInterpreter):
 
     def visit_function_expression(self, node: Any, value: Any) -> Any:
         arguments = [self.visit(child, value) for child in node["children"]]
+        # JMESPath knows a mapping by the name of its type, and a `tree` has a type of its own.
+        arguments = [dict(each) if isinstance(each, dict) else each for each in arguments]
         if node["value"] == "join" and len(arguments) == 2 and isinstance(arguments[1], list):
             self._budget.allow(size_of(arguments[0]) * len(arguments[1]), self._subject)
         if node["value"] == "contains" and len(arguments) == 2 and isinstance(arguments[0], list):
             for item in arguments[0]:
                 note_types(arguments[1], item, "contains")
-        return self._budget.spend(_FUNCTIONS.call_function(node["value"], arguments), self._subject)
+        result = _FUNCTIONS.call_function(node["value"], arguments)
+        if node["value"] == "contains" and not result:
+            note_not_found(arguments[0], relied_on=False)
+        return self._budget.spend(joined_text(*arguments) if node["value"] == "join" else result, self._subject)
 
     def _or_missing(self, result: Any) -> Any:
         self.last_was_there = result is not None

@@ -51,6 +51,7 @@ WARNINGS = {
     "absent-key": "A negative names a key that none of the objects has.",
     "wrong-type": "A negative or a filter compares a value only with values of another type.",
     "partial-equals": "A negated `equals` holds only because the mapping has more keys than it names.",
+    "partial-text": "A claim rests on text of which a part could not be read, or is kept elsewhere.",
     "unjudged-value": "A claim reads a value and has no matcher for it.",
     "always-exists": "`exists: true` is the only matcher on a value that is always there, such as a picture or a list.",
     "idle-fail-if": "A `fail_if` probe could not be read, or its matcher does not apply to its value.",

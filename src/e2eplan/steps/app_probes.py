@@ -8,7 +8,7 @@ from e2eplan.base.spec import Text
 from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Expression, Nothing, Probe, step
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.disk import off_the_loop, read_logs
+from e2eplan.steps.disk import Encoding, off_the_loop, read_logs
 from e2eplan.steps.page import JavaScript
 
 _DIALOG = dict.fromkeys(("kind", "title", "message", "detail", "buttons", "default_path", "answer"))
@@ -112,6 +112,8 @@ class Log(Probe):
     """Yields the last megabyte that the app printed; or, given a glob, the text of those files."""
 
     log: Text | None
+    encoding: Encoding = "utf-8"
+    """That of the files."""
     textual = True
 
     async def read(self, context: StepContext) -> Any:
@@ -119,7 +121,7 @@ class Log(Probe):
             if context.app is None:
                 raise Failure("there is no app; name a file to read")
             return context.app.output
-        return await off_the_loop(partial(read_logs, self.log, context), context)
+        return await off_the_loop(partial(read_logs, self.log, self.encoding, context), context)
 
 
 @step

@@ -85,7 +85,7 @@ def settle(doubts: Doubts, context: StepContext) -> None:
     standing = doubts.standing()
     for at, doubt in standing:
         if doubt.certain:
-            raise Failure("held only by a mistake in the plan", [doubt.words()], at)
+            raise Failure(doubt.headline, [doubt.words()], at)
     for at, doubt in standing:
         context.warn(doubt.words(), at, doubt.rule)
 

@@ -5,17 +5,29 @@ import os
 import stat
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.partial_text import PartialText, joined_text, text_of
-from e2eplan.base.walking import Deadline, find, why_unreadable
+from e2eplan.base.spec import Text
+from e2eplan.base.walking import Deadline, OutOfTime, find, why_unreadable
+from e2eplan.language.patterns import checked_by
 from e2eplan.language.picks import Missing
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.waiting import GRACE_SECONDS
 
 T = TypeVar("T")
+
+
+def _known_encoding(name: str) -> None:
+    try:
+        b" ".decode(name, errors="replace")
+    except (LookupError, ValueError):
+        raise ValueError(f"unknown encoding `{name}`; write one such as `utf-16`, `gbk` or `latin-1`") from None
+
+
+Encoding = Annotated[Text, checked_by(_known_encoding)]
 
 
 def deadline_of(context: StepContext) -> Deadline:
@@ -54,7 +66,13 @@ def read_file(path: Path) -> bytes | Missing:
         raise NotYet(why_unreadable(error)) from None
 
 
-def read_logs(pattern: str, context: StepContext, deadline: Deadline) -> str | Missing:
+def text_of_file(data: bytes, path: Path, encoding: str) -> str:
+    if isinstance(text := text_of(data, path.name, encoding), PartialText):
+        text.why += "; if it is text, give its `encoding`"
+    return text
+
+
+def read_logs(pattern: str, encoding: str, context: StepContext, deadline: Deadline) -> str | Missing:
     """The text of all the files that a glob matches."""
     root = context.home if pattern.startswith("~/") else context.workspace
     matches = find(pattern.removeprefix("~/"), root, deadline)
@@ -62,9 +80,9 @@ def read_logs(pattern: str, context: StepContext, deadline: Deadline) -> str | M
     for path in matches.files:
         try:
             deadline.check(path)
-        except TimeoutError as error:
+        except OutOfTime as error:
             raise Failure(why_unreadable(error)) from None
-        texts += [text_of(data, path.name)] if isinstance(data := read_file(path), bytes) else []
+        texts += [text_of_file(data, path, encoding)] if isinstance(data := read_file(path), bytes) else []
     if matches.unseen and not texts[1:]:
         raise NotYet(matches.unseen)
     return joined_text("", texts) if texts else Missing(f"no file matches {pattern}")

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.partial_text import text_of
+from e2eplan.base.partial_text import PartialText
 from e2eplan.base.source import as_text
 from e2eplan.base.spec import Data, Text, Texts
 from e2eplan.base.walking import why_unreadable
@@ -22,7 +22,7 @@ from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Action, Bare, Probe, Query, Step, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.copying import copy_file, copy_folder
-from e2eplan.steps.disk import off_the_loop, read_file, stat_of
+from e2eplan.steps.disk import Encoding, off_the_loop, read_file, stat_of, text_of_file
 from e2eplan.steps.formats import format_of, parse, serialise
 from e2eplan.steps.paths import demand_contained, existing_input, in_workspace, output_path
 from e2eplan.steps.trees import Tree
@@ -155,7 +155,8 @@ class Sql(Database, Query):
         try:
             rows = await asyncio.to_thread(self.execute, path.as_uri(), context.seconds_left, context.workspace.parent)
         except sqlite3.Error as error:
-            raise Failure(f"SQLite: {error}") from None
+            refused = ["a link leads the attached file out of the sandbox"] * ("authoriz" in str(error))
+            raise Failure(": ".join(["SQLite", str(error), *refused])) from None
         if rows is None and self.given and re.search(r"(?i);\s*select\b", self.sql):
             raise Failure("several statements yield no rows to judge; put the query in a step of its own")
         return rows or []
@@ -189,6 +190,8 @@ class File(Probe):
     file: Text
     as_: Literal["text", "hex", "json", "jsonl", "yaml", "toml"] | None = Field(None, alias="as")
     """`text` or `hex` for what is stored; or a format, where the suffix does not tell it."""
+    encoding: Encoding = "utf-8"
+    """That of its text, such as `utf-16` or `gbk`."""
 
     @property
     def _format(self) -> str:
@@ -202,9 +205,15 @@ class File(Probe):
         stored = read_file(path)
         if isinstance(stored, Missing) or (self.given == ["same_as"] and not self.pick and not self.save):
             return stored
-        if self.is_textual():
-            return stored.hex() if self._format == "hex" else text_of(stored, path.name)
-        return parse(text_of(stored, path.name).removeprefix("\ufeff"), self._format, path)
+        if self._format == "hex":
+            return stored.hex()
+        text = text_of_file(stored, path, self.encoding)
+        if self._format == "text":
+            return text
+        parsed = parse(text.removeprefix("\ufeff"), self._format, path)
+        if isinstance(text, PartialText):
+            context.warn(f"some characters are lost, as {text.why}", self.at(self.verb), "partial-text")
+        return parsed
 
 
 @step

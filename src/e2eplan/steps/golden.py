@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.partial_text import PartialText
 from e2eplan.base.source import shown_path
 from e2eplan.base.walking import why_unreadable
 from e2eplan.evidence.writer import write_whole
@@ -41,6 +42,8 @@ def compare_file(context: StepContext, matcher: str, subject: Any, matchers: Mat
     else:
         if context.updating and (role := context.role_of(path)):
             raise Failure(f"{shown_path(path)} is {role}, which --update never replaces; name another golden file")
+        if isinstance(subject, PartialText):
+            context.warn(f"`golden` compares only a part, as {subject.why}", matchers.at(matcher), "partial-text")
         failure = Outdated("did not hold")
         stored, lines = _golden(path, subject, matchers, failure, context)
         failure.rewrite = lambda: _rewrite(path, stored, context)
