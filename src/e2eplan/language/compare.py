@@ -13,7 +13,9 @@ from e2eplan.base.source import Plain, as_text, plain_data
 _INVISIBLE = re.compile(r"[\x7f-\xa0\xad\u1680\u180e\u2000-\u200c\u200e\u200f\u2028-\u202f\u205f-\u2069\u3000\ufeff]")
 _JOINERS = dict.fromkeys((0x200D, 0xFE0E, 0xFE0F))  # parts of emoji, which would be unreadable if they were escaped
 _DIFF_LINES = 300  # matching lines up takes quadratic time or worse
-_DIFF_CONTEXT = 2
+_RUN_LINES = 10
+
+Change = tuple[str, int, int, int, int]  # one of difflib's opcodes
 
 
 def shortened(text: str, most: int) -> str:
@@ -92,7 +94,8 @@ def differences(
             yield f"{lead}the text differs:"
             yield from text_diff(expected, actual)
         else:
-            yield f"{lead}expected {show(expected)}, got {show(actual)}{_unseen_difference(expected, actual)}"
+            where = _unseen_difference(expected, actual)
+            yield f"{lead}expected {show(expected)}, got {show(actual)}" + (f"; {where}" if where else "")
 
 
 def _unseen_difference(expected: Any, actual: Any) -> str:
@@ -103,35 +106,52 @@ def _unseen_difference(expected: Any, actual: Any) -> str:
         return ""
     index = _common(expected, actual)
     ours, theirs = (json.dumps(text[index]) if index < len(text) else "the end" for text in (expected, actual))
-    return f"; at character {index + 1:,}, expected {ours}, got {theirs}"
+    return f"at character {index + 1:,}, expected {ours}, got {theirs}"
 
 
 def _common(one: Iterable[str], other: Iterable[str]) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip_longest(one, other)))
 
 
+def first_hunks(old: list[str], new: list[str], context: int) -> tuple[list[list[Change]], bool]:
+    """The changes in a few hundred lines from the first difference on, and whether later lines were left out."""
+    start = max(_common(old, new) - context, 0)
+    old, new = old[start:], new[start:]
+    if (same_end := _common(reversed(old), reversed(new)) - 2 * context) > 0:
+        old, new = old[:-same_end], new[:-same_end]
+    hunks = list(difflib.SequenceMatcher(None, old[:_DIFF_LINES], new[:_DIFF_LINES]).get_grouped_opcodes(context))
+    is_cut = max(len(old), len(new)) > _DIFF_LINES
+    if is_cut and len(hunks) > 1 and hunks[-1][-1][0] != "equal":
+        hunks.pop()  # it may only come from the cut
+    moved = [[(kind, start + a, start + b, start + c, start + d) for kind, a, b, c, d in hunk] for hunk in hunks]
+    return moved, is_cut
+
+
 def text_diff(expected: str, actual: str) -> Iterator[str]:
-    """A unified diff of the lines from the first difference on. Lazy, as mostly it only matters that there is one."""
+    """A unified diff of the first changes. Lazy, as mostly it only matters that there is one."""
     if expected == actual:
         return
     yield from ("--- expected", "+++ actual")
     old, new = expected.split("\n"), actual.split("\n")
-    start = max(_common(old, new) - _DIFF_CONTEXT, 0)
-    old, new = old[start:], new[start:]
-    if (same_end := _common(reversed(old), reversed(new)) - 2 * _DIFF_CONTEXT) > 0:
-        old, new = old[:-same_end], new[:-same_end]
-    hunks = list(difflib.SequenceMatcher(None, old[:_DIFF_LINES], new[:_DIFF_LINES]).get_grouped_opcodes(_DIFF_CONTEXT))
-    is_cut = max(len(old), len(new)) > _DIFF_LINES
-    if is_cut and len(hunks) > 1 and hunks[-1][-1][0] != "equal":
-        hunks.pop()  # it may only come from the cut
+    hunks, is_cut = first_hunks(old, new, context=2)
     for hunk in hunks:
         (_, old_from, _, new_from, _), (_, _, old_to, _, new_to) = hunk[0], hunk[-1]
-        yield f"@@ -{start + old_from + 1},{old_to - old_from} +{start + new_from + 1},{new_to - new_from} @@"
+        yield f"@@ -{old_from + 1},{old_to - old_from} +{new_from + 1},{new_to - new_from} @@"
         for change, old_from, old_to, new_from, new_to in hunk:
             if change == "equal":
                 yield from (shortened(f" {line}", 300) for line in old[old_from:old_to])
-                continue
-            for sign, lines in (("-", old[old_from:old_to]), ("+", new[new_from:new_to])):
-                yield from (sign + revealed(shortened(line, 299)) for line in lines)
+            else:
+                yield from _replaced(old[old_from:old_to], new[new_from:new_to])
     if is_cut:
         yield "… later lines are not shown"
+
+
+def _replaced(old: list[str], new: list[str]) -> Iterator[str]:
+    """Takes turns in a long run of lines, as a failure shows only the start of a diff."""
+    for start in range(0, max(len(old), len(new)), _RUN_LINES):
+        ours, theirs = old[start : start + _RUN_LINES], new[start : start + _RUN_LINES]
+        for sign, lines in (("-", ours), ("+", theirs)):
+            yield from (sign + revealed(shortened(line, 299)) for line in lines)
+        for one, other in zip(ours, theirs, strict=False):
+            if one != other and (where := _unseen_difference(one, other)):
+                yield f"? {where}"
