@@ -56,12 +56,15 @@ class Pace:
         self._changes = changes
         self._count = changes.count
         self._rested_at = 0.0
-        self._work_before: float | None = None  # the first try is free, as it pays for imports
+        self._work_before = time.thread_time()
+        self._last_work = 0.0
 
     async def next_try(self, seconds: float = math.inf, sooner: asyncio.Future[Any] | None = None) -> None:
         """Returns at the next change or poll, but not before the last try is paid for. Takes `seconds` at most."""
-        now, work = time.monotonic(), 0 if self._work_before is None else time.thread_time() - self._work_before
-        self._rested_at = min(max(self._rested_at, now - _SAVED_SECONDS) + work / _SHARE, now + _LONGEST_REST)
+        now, work = time.monotonic(), time.thread_time() - self._work_before
+        # One costly try says little: it may have paid for an import, or for other steps that ran meanwhile.
+        cost, self._last_work = min(work, self._last_work), work
+        self._rested_at = min(max(self._rested_at, now - _SAVED_SECONDS) + cost / _SHARE, now + _LONGEST_REST)
         await self._changes.after(self._count, seconds)
         if (rest := min(self._rested_at, now + seconds) - time.monotonic()) > 0:
             await (asyncio.wait([sooner], timeout=rest) if sooner else asyncio.sleep(rest))
