@@ -4,6 +4,7 @@ Matchers, picks and expressions tell of each comparison that they make. A doubt 
 comparison at the same place, in any try, found the key or met the right type.
 """
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -122,6 +123,19 @@ def _alike(one: Any, other: Any) -> bool:
         return any(next(differences(one, item, loose=True), None) is None for item in other)
     text, typed = (one, other) if isinstance(one, str) else (other, one)
     return isinstance(text, str) and next(differences(unquoted(text), typed), None) is None
+
+
+def note_part_of_item(part: Any, items: list[Any]) -> None:
+    """In a list, `contains` wants a whole item, which a plan that looks for a word may not expect."""
+    if not (part and isinstance(part, str)):
+        return
+    near = [item for item in items if isinstance(item, str) and part in item]
+    word = re.compile(rf"(?<![\w./-]){re.escape(part)}(?![\w/-]|\.\w)", re.ASCII)
+    if holder := next(filter(word.search, near), None):
+        words = (
+            f"no item equals {show(part, 80)}, but {show(holder, 80)} holds it; did you mean `some: {{contains: …}}`?"
+        )
+        note(("part", part), None if part in near else Doubt("partial-equals", lambda: words))
 
 
 def note_comparison(wanted: Any, actual: Any, *, loose: bool, textual: bool, path: str = "") -> None:

@@ -15,7 +15,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.base.partial_text import PartialText
-from e2eplan.language.doubts import note_key, note_not_found, note_types
+from e2eplan.language.doubts import note_key, note_misspelling, note_not_found, note_types
 from e2eplan.language.growth import FORESEEN, Budget
 from e2eplan.language.secrets import Secrets
 
@@ -88,6 +88,8 @@ def _compared(test: str, actual: Any, wanted: Any) -> bool:
     """One of `_COMPARISONS`, which tells what it compared."""
     if test != "in":
         note_types(wanted, actual)
+    elif isinstance(wanted, Mapping) and isinstance(actual, str):
+        note_misspelling(actual, wanted)
     for item in wanted if test == "in" and isinstance(wanted, list | tuple) else ():
         note_types(actual, item)
     if test == "in" and isinstance(wanted, PartialText) and actual not in wanted:

@@ -1,15 +1,29 @@
 """Validates against a plan's JSON Schema, offline, and with our time limit on its patterns."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from e2eplan.base.errors import Failure
-from e2eplan.language.compare import shortened
-from e2eplan.language.doubts import note_key, note_misspelling
+from e2eplan.language.compare import shortened, show
+from e2eplan.language.doubts import Doubt, note, note_key, note_misspelling, note_types
 from e2eplan.language.growth import Deadline
 from e2eplan.language.patterns import search
+from e2eplan.language.schema_keywords import is_annotation
+
+_KEYWORDS_OF = {
+    "object": "properties patternProperties additionalProperties propertyNames required minProperties maxProperties",
+    "array": "items prefixItems contains minContains maxContains minItems maxItems uniqueItems",
+    "string": "pattern minLength maxLength",
+    "number": "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf",
+}
+_TYPE_OF = {keyword: kind for kind, keywords in _KEYWORDS_OF.items() for keyword in keywords.split()}
+
+
+class Overlooked(Exception):
+    pass
 
 
 def _pattern(_validator: Any, pattern: str, subject: Any, _schema: Any) -> Iterable[Any]:
@@ -52,21 +66,53 @@ def _hashable(value: Any) -> Hashable:
     return ("list", *map(_hashable, value)) if isinstance(value, list) else (isinstance(value, bool), value)
 
 
-def _watched(name: str, keyword: Any, deadline: Deadline, negative: bool) -> Any:
-    def check(validator: Any, value: Any, subject: Any, schema: Any) -> Any:
-        deadline.check()
+def _types_judged(schema: dict[str, Any]) -> set[str]:
+    """A keyword holds for each value that is not of its type. Empty if some keyword judges values of all types."""
+    types = {_TYPE_OF.get(keyword, "") for keyword in schema if not is_annotation(keyword)}
+    return set() if "" in types else types
+
+
+def _overlooks(validator: Any, schema: Any, subject: Any) -> str | None:
+    types = _types_judged(schema) if isinstance(schema, dict) else set()
+    if not types or any(validator.is_type(subject, one) for one in types):
+        return None
+    keyword = next(keyword for keyword in schema if keyword in _TYPE_OF)
+    return f"the schema's `{keyword}` judges only the type `{_TYPE_OF[keyword]}`, and the value is {show(subject, 80)}"
+
+
+@dataclass
+class _Watch:
+    """Stands before each keyword, to keep the time limit and to tell of what is compared."""
+
+    deadline: Deadline
+    negative: bool
+
+    def __call__(self, name: str, keyword: Any, validator: Any, value: Any, subject: Any, schema: Any) -> Any:
+        self.deadline.check()
+        self._tell(name, value, subject)
+        if name in _TYPE_OF and subject is not None:
+            words = _overlooks(validator, schema, subject)
+            note(("keywords", *schema), Doubt("wrong-type", partial(str, words)) if words else None)
+        if name != "not":
+            return keyword(validator, value, subject, schema)
+        outer, self.negative = self.negative, True
+        errors = list(keyword(validator, value, subject, schema))
+        self.negative = outer
+        return errors
+
+    def _tell(self, name: str, value: Any, subject: Any) -> None:
         if name == "properties" and isinstance(subject, dict):
             for key in value:
                 note_misspelling(key, subject, value)
-        elif name == "required" and negative and isinstance(subject, dict):
+        elif name == "required" and self.negative and isinstance(subject, dict):
             for key in value:
                 note_key(key, subject)
-        return keyword(validator, value, subject, schema)
+        elif name in ("const", "enum") and self.negative:
+            for option in value if name == "enum" else [value]:
+                note_types(option, subject)
 
-    return check
 
-
-def schema_validator(schema: Any, deadline: Deadline | None = None, *, negative: bool = False) -> Any:
+def schema_validator(schema: Any, watch: _Watch | None = None) -> Any:
     """Raises ValueError if it is no schema."""
     import jsonschema
     import referencing
@@ -80,17 +126,21 @@ def schema_validator(schema: Any, deadline: Deadline | None = None, *, negative:
     keywords["uniqueItems"] = _unique_items
     for name in {"additionalProperties", "unevaluatedProperties"} & kind.VALIDATORS.keys():
         keywords[name] = partial(_other_properties, kind.VALIDATORS[name])
-    if deadline:
-        keywords = {name: _watched(name, one, deadline, negative) for name, one in (kind.VALIDATORS | keywords).items()}
+    if watch:
+        keywords = {name: partial(watch, name, one) for name, one in (kind.VALIDATORS | keywords).items()}
     kind = jsonschema.validators.extend(kind, keywords)  # type: ignore[no-untyped-call]
     return kind(schema, registry=referencing.Registry())  # an empty registry fetches no remote $ref
 
 
 def schema_faults(schema: Any, subject: Any, deadline: Deadline, *, negative: bool) -> list[str]:
+    """Raises Overlooked if the schema has nothing to say of a value of the subject's type."""
     from referencing.exceptions import Unresolvable
 
     try:
-        errors = schema_validator(schema, deadline, negative=negative).iter_errors(subject)
+        validator = schema_validator(schema, _Watch(deadline, negative))
+        if words := _overlooks(validator, schema, subject):
+            raise Overlooked(words)
+        errors = validator.iter_errors(subject)
         return [f"{error.json_path}   {shortened(error.message, 300)}" for error in islice(errors, 40)]
     except (ValueError, Unresolvable, RecursionError) as error:
         raise Failure(f"bad schema: {error}") from None

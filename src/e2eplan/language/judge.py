@@ -10,9 +10,17 @@ from typing import Any
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.source import Plain, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
-from e2eplan.language.doubts import Doubt, note, note_comparison, note_misspelling, note_not_found, noting
+from e2eplan.language.doubts import (
+    Doubt,
+    note,
+    note_comparison,
+    note_misspelling,
+    note_not_found,
+    note_part_of_item,
+    noting,
+)
 from e2eplan.language.growth import Deadline
-from e2eplan.language.json_schema import schema_faults
+from e2eplan.language.json_schema import Overlooked, schema_faults
 from e2eplan.language.matchers import Matchers
 from e2eplan.language.patterns import search
 from e2eplan.language.picks import Missing, apply_pick, outcome_of
@@ -111,9 +119,7 @@ class Judge:
                 lines = Judge(negative=self.negative, deadline=self.deadline)._lines(wanted, size)
                 return [f"length: {line}, in {show(subject)}" for line in lines]
             case "schema":
-                for ignored in ignored_keywords(wanted) if matchers.is_computed("schema") else ():  # else lint has
-                    note(ignored.message, Doubt(ignored.rule, partial(str, ignored.message), ignored.certain))
-                return schema_faults(wanted, subject, self.deadline, negative=self.negative)
+                return self._against_schema(matchers, subject)
             case "not":
                 # Beside `equals`, a negative can only be there to tell two types apart.
                 return replace(self, negative=not matchers.has("equals"))._negated(wanted, subject)
@@ -126,6 +132,14 @@ class Judge:
         compare, words = _ORDER[name]
         number = _of_kind(name, self._numeric(name, subject), int | float, "a number")
         return [] if compare(number, wanted) else [f"expected {words} {wanted:.15g}, got {show(subject)}"]
+
+    def _against_schema(self, matchers: Matchers, subject: Any) -> list[str]:
+        for ignored in ignored_keywords(matchers.schema_) if matchers.is_computed("schema") else ():  # else lint has
+            note(ignored.message, Doubt(ignored.rule, partial(str, ignored.message), ignored.certain))
+        try:
+            return schema_faults(matchers.schema_, subject, self.deadline, negative=self.negative)
+        except Overlooked as overlooked:
+            raise WrongKind(str(overlooked), subject) from None
 
     def _differences(self, wanted: Any, subject: Any, *, loose: bool) -> Iterator[str]:
         self.deadline.check()
@@ -146,6 +160,8 @@ class Judge:
         if isinstance(subject, list):
             if subject and all(isinstance(item, dict) for item in subject) and not isinstance(part, dict):
                 raise WrongKind(f"the items are mappings, so `pick` one field: {show(subject)}", subject)
+            if self.negative:
+                note_part_of_item(part, subject)
             return any(self._same(part, item, loose=True) for item in subject)
         if isinstance(part, dict):
             return self._same(part, _of_kind("contains", subject, dict, "a mapping"), loose=True)
@@ -173,6 +189,8 @@ class Judge:
                     found = [part for part in _parts(inner.contains) if self._contains(subject, part)]
                 if found:
                     yield f"expected it not to contain {show(found)[1:-1]}, got {show(subject)}"
+            elif name == "every" and subject == []:
+                yield "the list is empty"
             elif next(iter(self._faults(name, inner, subject)), None) is None:
                 yield f"expected not {show(_written(inner, name))}, got {show(subject)}"
 

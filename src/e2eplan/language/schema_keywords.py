@@ -29,6 +29,10 @@ class Ignored(NamedTuple):
         return "unknown-keyword" if self.certain else "ignored-keyword"
 
 
+def is_annotation(keyword: str) -> bool:
+    return keyword in _ANNOTATIONS or keyword.startswith("x-")
+
+
 def ignored_keywords(schema: Any) -> Iterator[Ignored]:
     import jsonschema
 
@@ -47,11 +51,14 @@ def _ignored(schema: Any, known: set[str]) -> Iterator[Ignored]:
     for item in schema if isinstance(schema, list) else ():
         yield from _ignored(item, known)
     for key, value in schema.items() if isinstance(schema, dict) else ():
-        if not (key in known or key in _ANNOTATIONS or key.startswith("x-") or isinstance(key, Template)):
+        at = schema.key_at[key] if isinstance(schema, Map) else None
+        if key == "format":
+            yield Ignored(at, "JSON Schema does not check a `format`; use `pattern`", certain=False)
+        elif not (key in known or is_annotation(key) or isinstance(key, Template)):
             close = nearest(key, known, cutoff=0.75)
             misspelt = close is not None and abs(len(close) - len(key)) < 2
             message = f"JSON Schema ignores the keyword `{key}`" + (f"; did you mean `{close}`?" if close else "")
-            yield Ignored(schema.key_at[key] if isinstance(schema, Map) else None, message, misspelt)
+            yield Ignored(at, message, misspelt)
         elif key in _NAMED_SCHEMAS and isinstance(value, dict):
             yield from _ignored(list(value.values()), known)
         elif key in _SCHEMAS:

@@ -49,8 +49,8 @@ ADVICE = {
 WARNINGS = {
     "lost-colon": "A sentence among real steps starts with a verb, as a step that lost its colon does.",
     "absent-key": "A negative names a key that none of the objects has.",
-    "wrong-type": "A negative or a filter compares a value only with values of another type.",
-    "partial-equals": "A negated `equals` holds only because the mapping has more keys than it names.",
+    "wrong-type": "A negative, a filter or a schema's keyword meets only values of another type.",
+    "partial-equals": "A negative holds only because it names just a part of a mapping, or of an item in a list.",
     "partial-text": "A claim rests on text of which a part could not be read, or is kept elsewhere.",
     "unjudged-value": "A claim reads a value and has no matcher for it.",
     "always-exists": "`exists: true` is the only matcher on a value that is always there, such as a picture or a list.",
