@@ -94,9 +94,11 @@ def test_only_our_own_folders_are_overwritten_or_pruned(project):
     theirs = project.write("evidence/20000101-000000/notes.txt", "mine")
     refused = project.e2e("run", "--evidence", theirs.parent)
     assert (refused.status, "did not write" in refused.output) == (2, True)
+    renamed = [project.write(f"evidence/20000101-000001{end}/.e2e-evidence", "") for end in ("-keep", ".bug", "-1234")]
     for _ in range(3):
         assert project.e2e("run").status == 0
     assert theirs.read_text() == "mine"
+    assert all(mark.exists() for mark in renamed)
     assert len(list(project.root.glob("evidence/2*/run.json"))) == 2
     assert len(list(project.root.glob("evidence/latest/a/*/result.json"))) == 2
     assert project.e2e("run", "--evidence", "out").status == project.e2e("run", "--evidence", "out").status == 0

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 import time
 from contextlib import suppress
@@ -12,6 +13,8 @@ import psutil
 from e2eplan.base.errors import UsageError
 
 MARK = ".e2e-evidence"  # holds the id of the process that writes the folder
+# A run with any other name was renamed by the user, to keep it.
+_RUN_NAME = re.compile(r"[0-9]{8}-[0-9]{6}(?:-[2-9]|-[1-9][0-9])?")
 
 
 def _mark(folder: Path) -> None:
@@ -70,7 +73,7 @@ def new_run_folder(parent: Path, keep: int) -> Path:
         raise UsageError(f"cannot write evidence to {parent}: {error.strerror}") from None
     _point_latest(parent, folder)
     timed = [
-        run for run in parent.glob("[0-9]" * 8 + "-" + "[0-9]" * 6 + "*") if not run.is_symlink() and _is_ours(run)
+        run for run in parent.iterdir() if _RUN_NAME.fullmatch(run.name) and not run.is_symlink() and _is_ours(run)
     ]
     for old in sorted(timed, key=lambda run: (run.name[:15], len(run.name), run.name))[:-keep]:
         if old != folder and not _in_use(old):
