@@ -1,17 +1,24 @@
 """Takes secrets out of text and data, in the spellings that they travel in."""
 
-import base64
-import html
-import json
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
-from urllib.parse import quote, quote_plus
+
+from e2eplan.evidence.spellings import (
+    LONGEST_ESCAPE,
+    SHORTEST_SECRET,
+    SHORTEST_START,
+    Escaped,
+    escapes_letters,
+    in_base64,
+    spellings,
+    wrapped_places,
+)
 
 MASK = "[redacted]"
-SHORTEST_SECRET = 4  # masking less would shred the evidence and give the value away
 
 _HEADERS = ("authorization", "proxy-authorization", "x-api-key", "api-key", "x-goog-api-key")
 _NAMES = "|".join(_HEADERS)
@@ -21,25 +28,12 @@ _HEADER_IN_TEXT = re.compile(
     r"""(?:(?:bearer|basic|token) )?[\w.~+/=-]{4,}""",
     re.IGNORECASE,
 )
-_SHORTEST_START = 6  # of a secret that is cut short
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_OUR_NUMBERS = ("line", "column", "length", "seconds")  # a result stays readable when a PIN happens to equal one
 _EVENT_DATA = re.compile(r"(?<![^\r\n])data: ?([^\r\n]*)")
 # Each text in JSON, and the key before it. The last may have lost its end.
 _JSON_TEXT = re.compile(r'(?:"(\w+)"\s*:\s*)?"((?:[^"\\…]|\\.|…(?!$))*+)(?:"|\\?…?$)')
 _INDEX = re.compile(r'index"\s*:\s*(\d+)')
-
-
-def _spellings(value: str) -> set[str]:
-    texts = {value, " ".join(value.split()), *(line for line in value.splitlines() if len(line) >= 16)}
-    raw = value.encode(errors="replace")
-    for encoded in (quote(raw, safe=""), quote(raw), quote(raw, safe="!'()*"), quote_plus(raw)):
-        texts |= {encoded, re.sub("%[0-9A-F]{2}", lambda code: code[0].lower(), encoded)}
-    texts |= {html.escape(value), html.escape(value, quote=False), value.replace("/", "\\/"), repr(value)[1:-1]}
-    for _ in range(2):  # JSON, and JSON inside JSON
-        texts |= {json.dumps(text, ensure_ascii=escaped)[1:-1] for text in texts for escaped in (True, False)}
-    for shift in range(3):  # base64 of any text that holds it, less the characters that its neighbours affect
-        whole = base64.b64encode(b"\0" * shift + raw).decode()[(0, 2, 3)[shift] : (shift + len(raw)) * 4 // 3]
-        texts |= {whole, whole.replace("+", "-").replace("/", "_")} if len(whole) >= 8 else set()
-    return {text for text in texts if len(text) >= SHORTEST_SECRET}
 
 
 def _names_a_header(text: str) -> bool:
@@ -76,19 +70,28 @@ class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         self._secrets: set[str] = set()
         self._spellings: list[str] = []
+        self._escaped: list[Escaped] = []
+        self._base64: list[str] = []
+        self._numbers: set[float] = set()
         self._breaks: list[tuple[bytes, bytes]] = []  # what stands before and after each line end inside a secret
         for secret in secrets:
             self.add(secret)
 
     @property
     def longest(self) -> int:
-        return len(self._spellings[0].encode()) if self._spellings else 0
+        return LONGEST_ESCAPE * max((len(secret.encode(errors="replace")) for secret in self._secrets), default=0)
 
     def add(self, secret: str) -> None:
         if secret not in self._secrets and len(secret) >= SHORTEST_SECRET:
             self._secrets.add(secret)
-            self._spellings = sorted({*self._spellings, *_spellings(secret)}, key=len, reverse=True)
-            for raw in (text.encode(errors="replace") for text in _spellings(secret) if "\n" in text):
+            texts = spellings(secret)
+            self._spellings = sorted({*self._spellings, *texts}, key=len, reverse=True)
+            bare = secret.strip() if len(secret.strip()) >= SHORTEST_SECRET else secret
+            self._base64 += in_base64(secret)
+            self._escaped += map(Escaped, [bare, *(text for text in in_base64(secret) if not text.isalnum())])
+            if _NUMBER.fullmatch(bare) and len(bare.lstrip("0")) >= SHORTEST_SECRET:
+                self._numbers.add(float(bare))  # JavaScript rounds a long one in the same way
+            for raw in (text.encode(errors="replace") for text in texts if "\n" in text):
                 self._breaks += [(raw[: at.end()], raw[at.end() :]) for at in re.finditer(rb"\n(?!\Z)", raw)]
 
     def add_cut(self, text: str) -> None:
@@ -102,7 +105,8 @@ class Redactor:
 
     def text(self, text: str) -> str:
         spread = list(self._in_events(text)) if "data:" in text else []
-        if spread or (self._secrets and "…" in text):
+        unusual = any(text[at.start : at.stop] not in self._spellings for at in self._found_escaped(text))
+        if spread or unusual or (self._secrets and "…" in text):
             cuts = [found.start() for found in re.finditer("…", text)]  # where a message shortened a value
             if secrets := [*spread, *self._found(text, cuts)]:
                 text = "".join(_masked(text, secrets))
@@ -112,9 +116,9 @@ class Redactor:
 
     def _cut_secret(self, text: str, end: int) -> int:
         """Where the secret begins that `end` cuts short, or else `end`."""
-        first = end
+        first = min((escaped.cut_at(text, end) for escaped in self._escaped), default=end)
         for spelling in self._spellings:
-            head = spelling[:_SHORTEST_START]
+            head = spelling[:SHORTEST_START]
             start = text.find(head, max(0, end - len(spelling)), end)
             while start >= 0 and not spelling.startswith(text[start:end]):
                 start = text.find(head, start + 1, end)
@@ -131,9 +135,19 @@ class Redactor:
         """Where secrets are, and the starts of those that end at one of `cuts`."""
         present = (re.escape(spelling) for spelling in self._spellings if spelling in text)
         places = [range(*found.span()) for pattern in present for found in re.finditer(pattern, text)]
+        places += self._found_escaped(text)
         if _names_a_header(text):
             places += [range(found.end(1), found.end()) for found in _HEADER_IN_TEXT.finditer(text)]
         return places + [place for end in cuts if (place := range(self._cut_secret(text, end), end))]
+
+    def _found_escaped(self, text: str) -> list[range]:
+        if not self._escaped or len(text) < SHORTEST_SECRET:
+            return []
+        letters = escapes_letters(text)
+        places = [place for escaped in self._escaped for place in escaped.places(text, letters_escaped=letters)]
+        if "\n" in text or "\\n" in text:
+            places += (place for spelling in self._base64 for place in wrapped_places(spelling, text))
+        return places
 
     def _in_events(self, text: str) -> Iterator[Sequence[int]]:
         for spans in _streamed_texts(text):
@@ -155,7 +169,14 @@ class Redactor:
                 token = value[key].rpartition(" ")[2]
                 if len(token) >= 8 and token != MASK and len(self._secrets) < 200:
                     self.add(token)
-            return {self.text(str(key)): MASK if key in masked else self.data(item) for key, item in value.items()}
+            return {
+                self.text(str(key)): MASK if key in masked else self._item(key, item) for key, item in value.items()
+            }
         if isinstance(value, list | tuple):
             return [self.data(item) for item in value]
+        if self._numbers and type(value) in (int, float) and abs(value) <= sys.float_info.max:
+            return MASK if float(value) in self._numbers else value
         return value
+
+    def _item(self, key: Any, value: Any) -> Any:
+        return value if key in _OUR_NUMBERS and isinstance(value, int | float) else self.data(value)
