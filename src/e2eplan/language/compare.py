@@ -81,7 +81,7 @@ def differences(
                 yield f"{f'{path}.{key}'.lstrip('.')}   expected {show(wanted)}, but there is no such key"
         for key in () if loose else (key for key in actual if key not in expected):
             yield f"{f'{path}.{key}'.lstrip('.')}   not expected, got {show(actual[key])}"
-    elif isinstance(expected, list) and isinstance(actual, list):
+    elif isinstance(expected, list | tuple) and isinstance(actual, list | tuple):
         if len(expected) != len(actual):
             yield f"{lead}expected {len(expected)} items, got {len(actual)}: {show(actual)}"
         for index, (wanted, got) in enumerate(zip(expected, actual, strict=False)):

@@ -6,7 +6,7 @@ comparison at the same place, in any try, found the key or met the right type.
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from e2eplan.base.errors import nearest
 from e2eplan.base.partial_text import PartialText
 from e2eplan.base.source import Map, Plain, Position, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
+from e2eplan.language.patterns import search
 
 _KEYS_SEARCHED = 200
 
@@ -96,17 +97,19 @@ def note_not_found(text: Any, *, relied_on: bool) -> None:
 
 def kind_of(value: Any) -> str | None:
     """None for null, which may stand in for a value of any type."""
+    if value is None:
+        return None
     if is_number(value):
         return "a number"
     kinds = ((bool, "true or false"), (str, "text"), (list | tuple, "a list"), (Mapping, "a mapping"))
-    return next((words for kind, words in kinds if isinstance(value, kind)), None)
+    return next((words for kind, words in kinds if isinstance(value, kind)), f"a {type(value).__name__}")
 
 
 def note_types(wanted: Any, actual: Any, path: Hashable = "") -> None:
     """Tells of one comparison. It is certainly a mistake if only the type keeps the two apart."""
     if _NOTING.get() is None or not (ours := kind_of(wanted)) or not (theirs := kind_of(actual)):
         return
-    spelling = ours if isinstance(wanted, list | tuple | Mapping) else as_text(wanted)  # 1 and "1" clear each other
+    spelling = as_text(wanted) if isinstance(wanted, str | int | float) else ours  # 1 and "1" clear each other
 
     def words() -> str:
         return f"{show(wanted, 80)} is {ours}, but it is compared with {theirs}: {show(actual, 80)}"
@@ -125,17 +128,45 @@ def _alike(one: Any, other: Any) -> bool:
     return isinstance(text, str) and next(differences(unquoted(text), typed), None) is None
 
 
-def note_part_of_item(part: Any, items: list[Any]) -> None:
-    """In a list, `contains` wants a whole item, which a plan that looks for a word may not expect."""
+def note_list(value: Any, path: Hashable) -> None:
+    """Tells of a pick that takes `value` for a list."""
+
+    def words() -> str:
+        return f"the pick needs a list where there is {kind_of(value)}: {show(value, 80)}"
+
+    if value is not None:
+        note(("list", path), None if isinstance(value, list) else Doubt("wrong-type", words))
+
+
+def note_deeper_text(part: Any, subject: list[Any] | dict[Any, Any]) -> None:
+    """`contains` wants a whole item of a list or a key of a mapping, which a plan that seeks a word may not expect."""
     if not (part and isinstance(part, str)):
         return
-    near = [item for item in items if isinstance(item, str) and part in item]
     word = re.compile(rf"(?<![\w./-]){re.escape(part)}(?![\w/-]|\.\w)", re.ASCII)
-    if holder := next(filter(word.search, near), None):
-        words = (
-            f"no item equals {show(part, 80)}, but {show(holder, 80)} holds it; did you mean `some: {{contains: …}}`?"
-        )
-        note(("part", part), None if part in near else Doubt("partial-equals", lambda: words))
+    if holder := next((text for text in _texts_in(subject) if part in text and word.search(text)), None):
+        lead = "no item equals" if isinstance(subject, list) else "there is no key"
+        words = f"{lead} {show(part, 80)}, but it is found further in: {show(holder, 80)}"
+        note(("deeper", part), None if part in subject else Doubt("near-miss", lambda: words))
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    waiting = [value]
+    while waiting:
+        if isinstance(one := waiting.pop(), str):
+            yield one
+        elif isinstance(one, list | dict):
+            waiting += [*one, *one.values()] if isinstance(one, dict) else one
+
+
+def note_slashes(pattern: str, text: str) -> None:
+    """For a pattern that was not found. It may be written as in JavaScript."""
+    if (literal := re.fullmatch(r"/(.+)/([gimsu]*)", pattern)) is None:
+        return
+    bare = f"(?i){literal[1]}" if "i" in literal[2] else literal[1]
+    with suppress(ValueError):
+        if search(bare, text):
+            words = f"the slashes are part of the pattern; without them, `{bare}` is found"
+            note("slashes", Doubt("near-miss", lambda: words))
 
 
 def note_comparison(wanted: Any, actual: Any, *, loose: bool, textual: bool, path: str = "") -> None:
@@ -147,11 +178,14 @@ def note_comparison(wanted: Any, actual: Any, *, loose: bool, textual: bool, pat
     if isinstance(wanted, dict if loose else Map) and isinstance(actual, dict):
         if not loose and 0 < len(wanted) < len(actual) and not any(differences(wanted, actual, loose=True)):
             words = f"{show(actual, 80)} differs only by having more keys; did you mean `like`?"
-            note(("partial", path), Doubt("partial-equals", lambda: words))
+            note(("partial", path), Doubt("near-miss", lambda: words))
         for key, item in wanted.items():
             note_key(key, actual, path)
             if key in actual:
                 note_comparison(item, actual[key], loose=loose, textual=textual, path=f"{path}.{key}")
+    elif isinstance(wanted, str) and isinstance(actual, str) and wanted.strip() and wanted.strip() == actual.strip():
+        words = f"{show(actual, 80)} differs only by white space at its ends"
+        note(("space", path), None if wanted == actual else Doubt("near-miss", lambda: words))
     elif isinstance(wanted, list) and isinstance(actual, list):
         for item, other in zip(wanted, actual, strict=False):
             note_comparison(item, other, loose=loose, textual=textual, path=f"{path}[]")

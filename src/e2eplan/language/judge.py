@@ -1,5 +1,6 @@
 """Holds a value to matchers."""
 
+import math
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -14,9 +15,10 @@ from e2eplan.language.doubts import (
     Doubt,
     note,
     note_comparison,
+    note_deeper_text,
     note_misspelling,
     note_not_found,
-    note_part_of_item,
+    note_slashes,
     noting,
 )
 from e2eplan.language.growth import Deadline
@@ -110,6 +112,7 @@ class Judge:
                 found = search(wanted, _of_kind(name, subject, str, "text"))
                 if self.negative and not found:
                     note_not_found(subject, relied_on=True)
+                    note_slashes(wanted, subject)
                 return [] if found else [f"expected a match for /{wanted}/, got {show(subject)}"]
             case "one_of":
                 found = any(self._same(option, subject) for option in wanted)
@@ -153,7 +156,9 @@ class Judge:
     def _numeric(self, name: str, subject: Any) -> Any:
         if self.textual and isinstance(subject, str):
             subject = plain_data(unquoted(subject.strip().removesuffix("px")))
-        return subject if is_number(subject) else _of_kind(name, subject, dict | list, "a number")
+        return (
+            subject if is_number(subject) and not _is_nan(subject) else _of_kind(name, subject, dict | list, "a number")
+        )
 
     def _contains(self, subject: Any, part: Any) -> bool:
         _of_kind("contains", subject, str | list | dict, "text, a list or a mapping")
@@ -161,12 +166,17 @@ class Judge:
             if subject and all(isinstance(item, dict) for item in subject) and not isinstance(part, dict):
                 raise WrongKind(f"the items are mappings, so `pick` one field: {show(subject)}", subject)
             if self.negative:
-                note_part_of_item(part, subject)
+                note_deeper_text(part, subject)
             return any(self._same(part, item, loose=True) for item in subject)
         if isinstance(part, dict):
             return self._same(part, _of_kind("contains", subject, dict, "a mapping"), loose=True)
+        if isinstance(part, list):
+            raise WrongKind(f"only a list can contain the list {show(part)}, got {show(subject)}", subject)
+        if part == "" and isinstance(subject, str):
+            note("empty", Doubt("always-holds", lambda: "one of the parts is empty, and any text contains that"))
         if self.negative and isinstance(subject, dict):
             note_misspelling(as_text(part), subject)
+            note_deeper_text(part, subject)
         found = as_text(part) in subject
         if self.negative and not found:
             note_not_found(subject, relied_on=True)
@@ -233,7 +243,11 @@ def _written(matchers: Matchers, name: str) -> Any:
     return plain_data(wanted if name in ("equals", "like") else {name: wanted})
 
 
+def _is_nan(value: Any) -> bool:
+    return isinstance(value, float) and math.isnan(value)
+
+
 def _of_kind(name: str, subject: Any, kind: Any, words: str) -> Any:
-    if not isinstance(subject, kind) or isinstance(subject, bool | Plain):
+    if not isinstance(subject, kind) or isinstance(subject, bool | Plain) or _is_nan(subject):
         raise WrongKind(f"`{name}` needs {words}, got {show(subject)}", subject)
     return subject

@@ -9,7 +9,7 @@ from jmespath.visitor import TreeInterpreter
 
 from e2eplan.base.errors import Failure, NotYet, unknown
 from e2eplan.base.partial_text import joined_text
-from e2eplan.language.doubts import note_key, note_not_found, note_types
+from e2eplan.language.doubts import note_key, note_list, note_not_found, note_types
 from e2eplan.language.growth import Budget, size_of
 
 
@@ -75,6 +75,7 @@ class _Watchful(TreeInterpreter):
         return None
 
     def visit_index(self, node: Any, value: Any) -> Any:
+        note_list(value, id(node))
         self.last_was_there = isinstance(value, list) and -len(value) <= node["value"] < len(value)
         return value[node["value"]] if self.last_was_there else None
 
@@ -87,10 +88,13 @@ class _Watchful(TreeInterpreter):
         return super().visit_comparator(node | {"children": known}, value)
 
     def visit_projection(self, node: Any, value: Any) -> Any:
-        return self._or_missing(super().visit_projection(node, value))
+        return self._or_missing(super().visit_projection(self._on_a_list(node, value), value))
 
     def visit_filter_projection(self, node: Any, value: Any) -> Any:
-        return self._or_missing(super().visit_filter_projection(node, value))
+        return self._or_missing(super().visit_filter_projection(self._on_a_list(node, value), value))
+
+    def visit_flatten(self, node: Any, value: Any) -> Any:
+        return super().visit_flatten(self._on_a_list(node, value), value)
 
     def visit_multi_select_list(self, node: Any, value: Any) -> Any:
         return self._budget.spend(super().visit_multi_select_list(node, value), self._subject)
@@ -111,6 +115,12 @@ class _Watchful(TreeInterpreter):
         if node["value"] == "contains" and not result:
             note_not_found(arguments[0], relied_on=False)
         return self._budget.spend(joined_text(*arguments) if node["value"] == "join" else result, self._subject)
+
+    def _on_a_list(self, node: Any, value: Any) -> Any:
+        """The node with its first child worked out. JMESPath yields null, with no word, if that is no list."""
+        first, *others = node["children"]
+        note_list(listed := self.visit(first, value), id(node))
+        return node | {"children": [{"type": "literal", "value": listed}, *others]}
 
     def _or_missing(self, result: Any) -> Any:
         self.last_was_there = result is not None

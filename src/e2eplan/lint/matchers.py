@@ -1,5 +1,6 @@
 """Finds the matchers that would hold, or never hold, whatever the app does."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Template, plain_data
 from e2eplan.language.matchers import MATCHERS
+from e2eplan.language.patterns import search
 from e2eplan.language.picks import outcome_of
 from e2eplan.language.schema_keywords import ignored_keywords
 from e2eplan.lint.picks import follow_pick, item_shape
@@ -15,6 +17,7 @@ from e2eplan.steps.base import Yields, as_list
 _NESTED = ("not", "some", "every")
 _FOR_SCALARS = ("matches", "gt", "gte", "lt", "lte")
 _NEVER_NULL = ("projection", "filter_projection", "flatten", "comparator")
+_ANCHOR = re.compile(r"[$^]|\\[AbBZ]|\(\?(?!:)")  # with none, what is found in empty text is found in all
 
 
 def idle_matchers(kind: type[Yields], raw: Map) -> Iterator[Problem]:
@@ -22,8 +25,8 @@ def idle_matchers(kind: type[Yields], raw: Map) -> Iterator[Problem]:
     given = raw.keys() & MATCHERS
     if given == {"exists"} and plain_data(raw["exists"]) is True and (what := _always_there(kind, raw.get("pick"))):
         message = f"{what} always exists, so this asserts nothing of its content"
-        yield Problem(raw.key_at["exists"], "always-exists", message)
-    yield from _schema_keywords(raw)
+        yield Problem(raw.key_at["exists"], "always-holds", message)
+    yield from _idle_at_any_depth(raw)
 
 
 def _always_there(kind: type[Yields], pick: Any) -> str | None:
@@ -35,12 +38,24 @@ def _always_there(kind: type[Yields], pick: Any) -> str | None:
     return None
 
 
-def _schema_keywords(raw: Map) -> Iterator[Problem]:
+def _hold_for_anything(raw: Map) -> Iterator[str]:
+    if plain_data(raw.get("schema")) is True:
+        yield "schema"
+    if plain_data(raw.get("length")) == {"gte": 0} or ("count" in raw and plain_data(raw.get("gte")) == 0):
+        yield "length" if "length" in raw else "gte"
+    if _is_written(pattern := raw.get("matches")) and not _ANCHOR.search(str(pattern)):
+        with suppress(ValueError):  # reported as a bad pattern
+            yield from ["matches"] if search(str(pattern), "") else []
+
+
+def _idle_at_any_depth(raw: Map) -> Iterator[Problem]:
+    for name in _hold_for_anything(raw):
+        yield Problem(raw.key_at[name], "always-holds", f"this `{name}` holds whatever the content is")
     for ignored in ignored_keywords(raw["schema"]) if isinstance(raw.get("schema"), Map) and raw["schema"] else ():
         yield Problem(ignored.at or raw.key_at["schema"], ignored.rule, ignored.message)
     for name in _NESTED:
         if isinstance(inner := raw.get(name), Map):
-            yield from _schema_keywords(inner)
+            yield from _idle_at_any_depth(inner)
 
 
 def misfits(raw: Map, shape: Any) -> Iterator[Problem]:

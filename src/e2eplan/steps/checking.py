@@ -7,7 +7,7 @@ from typing import Any
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.language.doubts import Doubts, noting
+from e2eplan.language.doubts import Doubt, Doubts, noting
 from e2eplan.language.growth import Deadline
 from e2eplan.language.judge import Judge
 from e2eplan.language.picks import Missing
@@ -36,6 +36,9 @@ def judge(step: Yields, value: Any, context: StepContext, doubts: Doubts, *, neg
         explained = step.explained(miss, context)
         explained.at = explained.at or step.at(step.verb)
         raise explained from None
+    if step.given == ["exists"] and step.exists and not (step.pick or step.always_exists):
+        idle = Doubt("always-holds", lambda: "the value is `false`, which exists; did you mean `equals: true`?")
+        doubts.replace(step.at("exists"), "false", idle if value is False else None)
     if step.save and isinstance(picked, Missing) and not step.given:
         raise NotYet(f"there is nothing to save as `{step.save}`: {picked.why}")
     if step.save:

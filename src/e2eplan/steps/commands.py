@@ -1,6 +1,7 @@
 """Commands, requests and Python"""
 
 import asyncio
+import inspect
 import json
 import os
 import re
@@ -189,6 +190,10 @@ class Python(Query):
     python: PythonFunction
     with_: dict[str, Data] = Field({}, alias="with")
     """Its keyword arguments."""
+
+    def without_matcher(self, value: Any) -> Bare:
+        never_ran = inspect.isgenerator(value) or inspect.isasyncgen(value) or inspect.iscoroutine(value)
+        return Bare.PROVES_NOTHING if never_ran else super().without_matcher(value)
 
     async def run(self, context: StepContext) -> Any:
         return await context.call(self.python, **self.with_)

@@ -52,6 +52,16 @@ cases:
     why: *why
     how: []
     oracle: [{that: It holds., expect: [{python: "checks.py:says", with: {value: [1]}}]}]
+  - id: failed-python-never-ran  # says: nothing judges what `python` yields
+    what: A function only makes a generator.
+    why: *why
+    how: []
+    oracle: [{that: It holds., expect: [{python: "checks.py:yields"}]}]
+  - id: failed-python-tuple-is-a-list  # says: expected not [1, 2]
+    what: A function returns a tuple.
+    why: *why
+    how: []
+    oracle: [{that: It holds., expect: [{python: "checks.py:pair", not: {equals: [1, 2]}}]}]
   - id: passed-false-in-how
     what: A step is no claim.
     why: *why
