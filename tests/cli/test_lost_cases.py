@@ -16,6 +16,7 @@ def segments(project, *flags):
     return {case["segment"] for case in json.loads(result.stdout)}
 
 
+@pytest.mark.fast
 def test_plans_are_found_in_every_folder_of_the_users(project):
     for name in ("plans/evidence/a.yaml", "plans/.smoke/b.YML", "shared/c.yaml"):
         project.write(name, PLAN)

@@ -33,6 +33,7 @@ def golden(name):
     return f"{{expr: \"'new'\", golden: {name}, within: 0ms}}"
 
 
+@pytest.mark.fast
 def test_update_replaces_golden_files_and_nothing_else(project):
     project.write("plans/golden.txt", "old\n")
     cases = [case_text(f"c{index}", expect=golden(name)) for index, name in enumerate([*ROLES, "golden.txt"])]
@@ -66,6 +67,7 @@ def test_record_replaces_only_a_cassette(project):
     assert [path.read_text() for path in kept] == before
 
 
+@pytest.mark.fast
 def test_no_write_leaves_the_sandbox_through_a_link(project):
     mine = project.write("mine/a.txt", "mine")
     project.write("plans/other/file", "theirs")
