@@ -129,7 +129,8 @@ def _piece(text: str) -> str:
     if not (count := len(text) - len(text.lstrip("\\"))):
         return _character(text)
     # Each round of escaping doubles them. The group is atomic, as there are many ways to share them out.
-    return rf"(?>(?:{_BACKSLASH}|&#0*92;|&#x0*5[cC];|&bsol;){{{count},{8 * count}}}{''.join(map(_character, text[count:]))})"
+    backslashes = f"(?:{_BACKSLASH}|&#0*92;|&#x0*5[cC];|&bsol;){{{count},{8 * count}}}"
+    return f"(?>{backslashes}{''.join(map(_character, text[count:]))})"
 
 
 @cache

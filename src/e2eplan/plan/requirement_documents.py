@@ -15,7 +15,15 @@ from e2eplan.base.spec import Spec, Text, Texts
 from e2eplan.base.walking import Deadline, find
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.language.patterns import Pattern
-from e2eplan.plan.requirement_ids import LOOK_ALIKE_SPACES, IdFinder, number_of, spans, spell_out, split_criterion
+from e2eplan.plan.requirement_ids import (
+    LOOK_ALIKE_SPACES,
+    TERMINAL_CODES,
+    IdFinder,
+    number_of,
+    spans,
+    spell_out,
+    split_criterion,
+)
 
 # What may stand before an ID that still starts its line: markup, a check box, an anchor, a section number.
 _DECORATION = re.compile(r"(?:\[[ xX]\]|<[^<>]{1,200}>|[0-9]+(?:\.[0-9]+)*[.)、]?\s|[\s*_`\[(（【\u200b])*")
@@ -147,6 +155,7 @@ def _read_all(found: Requirements, paths: list[Path], written: str, at: Position
 
 
 def _definition(text: str, at: Position, kind: str, finder: IdFinder) -> Definition | None:
+    text = TERMINAL_CODES.sub("", text)
     decoration = _DECORATION.match(text)
     if not (found := finder.leading(text) or finder.leading(text[decoration.end() if decoration else 0 :])):
         return None
@@ -160,7 +169,7 @@ def _in_markdown(source: SourceFile, finder: IdFinder) -> Iterator[Definition]:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING}).enable("table").disable("inline")
-    tokens = parser.parse(source.text.translate(LOOK_ALIKE_SPACES))
+    tokens = parser.parse(TERMINAL_CODES.sub("", source.text).translate(LOOK_ALIKE_SPACES))
     table = ""
     for index, token in enumerate(tokens):
         at = Position(source, token.map[0] + 1 if token.map else 1)

@@ -13,6 +13,8 @@ DEFAULT_PATTERN = (
 )
 LONGEST_RANGE = 200
 LOOK_ALIKE_SPACES = str.maketrans("\u00a0\u3000", "  ")
+# Colours and the like, in text that was piped to a file.
+TERMINAL_CODES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
 
 _CRITERION = re.compile(r"(.+)-AC([0-9]{1,6})")
 _SHORT_FORM = re.compile(r"(.+?)-AC([0-9]{1,6}(?:(?:/|\.\.)(?:AC)?[0-9]{1,6})+)")
@@ -80,8 +82,12 @@ class IdFinder:
 
     def mentions(self, text: str) -> Iterator[str]:
         """The IDs in running text, as a plan writes them: `X-AC1 至 AC3、AC5` is `X-AC1..AC3/AC5`."""
+        return (written for _, written in self.split(text) if written)
+
+    def split(self, text: str) -> Iterator[tuple[str, str]]:
+        """Each mention, with the words before it. The last words come with no mention."""
         text = text.translate(_LOOK_ALIKES).replace("`", "").replace("**", "")
-        position = 0
+        position = done = 0
         while position <= len(text) and (match := self._id.search(text, position, **self._limit)):
             written, position = match[0], max(match.end(), position + 1)
             criterion = split_criterion(written)
@@ -89,4 +95,6 @@ class IdFinder:
                 written += f"{'..' if more['through'] or more['dots'] else '/'}AC{more['number']}"
                 position = more.end()
             if written:
-                yield written
+                yield text[done : match.start()], written
+                done = position
+        yield text[done:], ""

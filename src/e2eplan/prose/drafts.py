@@ -8,19 +8,16 @@ from typing import Any, NamedTuple
 from e2eplan.base.source import Position, SourceFile
 from e2eplan.base.yaml_writing import OneLine, dump_yaml
 from e2eplan.plan.requirement_documents import Requirements
+from e2eplan.prose.disclaimers import disclaimed
+from e2eplan.prose.kinds import read_kinds
 from e2eplan.prose.lines import Line
 from e2eplan.prose.reading import PARTS, Group, ProseCase, Sentence, parse_prose, without_numbering
+from e2eplan.prose.remarks import Remark, about_comments
 from e2eplan.steps.base import STEPS
 
-_FLAGS = ("live", "exclusive")
 _NAMED_SEGMENT = re.compile(r"`(\w[\w .-]{0,79})`(?: (.+))?")  # as `e2e list --markdown` heads a plan
 _ESCAPE_OR_CODE = re.compile(r"\\([!-/:-@\[-`{-~])|`[^`]*`")
 _NOT_IN_A_COMMENT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
-
-
-class Remark(NamedTuple):
-    line: int
-    message: str
 
 
 class Draft(NamedTuple):
@@ -34,7 +31,8 @@ def draft_plans(source: SourceFile, requirements: Requirements) -> tuple[list[Dr
     drafter = _Drafter(source, requirements)
     segments = {"e2e": 1}  # e2e.yaml is not a plan
     drafts = [drafter.plan(group, segments) for group in parse_prose(source.text) if group.cases]
-    return drafts, sorted(dict.fromkeys(drafter.remarks))
+    # What may change a case's meaning comes last, where it is seen.
+    return drafts, sorted(about_comments(drafter.commented)) + sorted(dict.fromkeys(drafter.remarks))
 
 
 class _Drafter:
@@ -42,6 +40,7 @@ class _Drafter:
         self.source = source
         self.requirements = requirements
         self.remarks: list[Remark] = []
+        self.commented: list[list[Line]] = []
 
     def plan(self, group: Group, segments: dict[str, int]) -> Draft:
         named = _NAMED_SEGMENT.fullmatch(group.title)
@@ -63,28 +62,56 @@ class _Drafter:
         listed = [each for each in case.fields.get("requirements", ()) if each.text]
         naming = [Sentence(case.line, [case.heading.replace(case.id, "", 1)]), *listed, *parts["what"], *parts["why"]]
         naming += [*parts["how"], *(each for part in case.fields.values() for each in part if not each.text)]
-        if names := self._requirements(naming):
+        untested = self._untested(case)
+        if names := self._requirements(naming, untested):
             data["requirements"] = names
-        data |= _kinds(self._text(each.text) for each in case.fields.get("type", ()))
+        kinds, type_remarks = self._kinds(case.fields.get("type", []))
+        data |= kinds
         for part, sentences in parts.items():
             if not sentences:
                 self.remarks.append(Remark(case.line, f"`{data['id']}` has no {part.capitalize()}"))
-            items = [self._claim(each) if part == "oracle" else self._text(each.text) for each in sentences]
+            items = [self._claim(each, untested) if part == "oracle" else self._text(each.text) for each in sentences]
             if part == "how":  # lint takes a lone verb for a step that lacks its colon
                 items = [f"{item}." if item in STEPS else item for item in items]
             items = items or [f"The {part.capitalize()} is still to be written."]
             data[part] = items if part in ("how", "oracle") else "\n".join(items)
         # A list of requirements may say more than IDs, and an unknown ID is in no other sentence.
         lists = [*listed, *(Sentence(line.number, [line.text]) for line in _requirement_lines(case))]
-        said = [f"Requirements: {each.text}" for each in lists if not self._only_known_ids(each.text)]
+        said = [f"Requirements: {each.text}" for each in lists if untested or not self._only_known_ids(each.text)]
+        self._remark_on_ids_in_comments(case, untested)
         heading = [] if without_numbering(case.heading).strip("*`:：") in ("", case.id) else [case.heading]
-        return _comments([*heading, *said]) + self._unplaced(case.unplaced) + dump_yaml([data])
+        return _comments([*heading, *type_remarks, *said]) + self._unplaced(case.unplaced) + dump_yaml([data])
 
-    def _claim(self, sentence: Sentence) -> Any:
-        names = self._requirements([sentence])
+    def _kinds(self, sentences: list[Sentence]) -> tuple[dict[str, Any], list[str]]:
+        """The case's tags and flags, and as comments the types that say more."""
+        read = [(each, read_kinds(self._text(each.text))) for each in sentences]
+        flags = {flag: True for _, kinds in read for flag in kinds.flags}
+        for each, kinds in read:
+            for flag in set(kinds.doubtful) - flags.keys():
+                self.remarks.append(Remark(each.line, f"`{flag}` is mentioned, and was not set: {each.text[:80]}"))
+        tags = OneLine(dict.fromkeys(tag for _, kinds in read for tag in kinds.tags))
+        comments = [f"Type: {each.text}" for each, kinds in read if kinds.has_remark]
+        return {"tags": tags, **flags} if tags else flags, comments
+
+    def _untested(self, case: ProseCase) -> set[str]:
+        """The IDs of which any part of the case says that it does not test them."""
+        texts = [case.heading, "\n".join(line.text or line.raw for line in _requirement_lines(case))]
+        texts += ["\n".join(each.text for each in sentences) for sentences in case.fields.values()]
+        texts.append("\n".join(line.text for line in case.unplaced))
+        written = disclaimed("\n".join(texts), self.requirements.finder)
+        return {name for each in written for name in self.requirements.expand(each)}
+
+    def _remark_on_ids_in_comments(self, case: ProseCase, untested: set[str]) -> None:
+        for line in case.unplaced:
+            named = [name for name in self.requirements.finder.mentions(line.raw) if name not in untested]
+            if named := [name for name in named if name in self.requirements.defined or "-AC" in name]:
+                self.remarks.append(Remark(line.number, f"only a comment names {', '.join(named)}: {line.raw[:80]}"))
+
+    def _claim(self, sentence: Sentence, untested: set[str]) -> Any:
+        names = self._requirements([sentence], untested)
         return {"that": self._text(sentence.text), "requirements": names} if names else self._text(sentence.text)
 
-    def _requirements(self, sentences: list[Sentence]) -> OneLine:
+    def _requirements(self, sentences: list[Sentence], untested: set[str]) -> OneLine:
         texts = [(each.line, each.text) for each in sentences]
         texts += [(line.number, line.text) for each in sentences for line in each.requirements]
         names: list[str] = []
@@ -92,8 +119,13 @@ class _Drafter:
             for written in self.requirements.finder.mentions(text):
                 problems = self.requirements.check(written, Position(self.source, line))
                 self.remarks += [Remark(line, f"left as text: {problem.message}") for problem in problems]
-                known = (name for name in self.requirements.expand(written) if name in self.requirements.defined)
-                names += known if problems else [written]
+                each = self.requirements.expand(written)
+                if left_out := ", ".join(name for name in each if name in untested):
+                    self.remarks.append(
+                        Remark(line, f"not claimed, as the case says that it does not test it: {left_out}")
+                    )
+                known = (name for name in each if not problems or name in self.requirements.defined)
+                names += (name for name in known if name not in untested) if problems or left_out else [written]
         return OneLine(dict.fromkeys(names))
 
     def _only_known_ids(self, text: str) -> bool:
@@ -107,20 +139,12 @@ class _Drafter:
         return text
 
     def _unplaced(self, lines: list[Line]) -> str:
-        self.remarks += [Remark(line.number, f"kept as a comment: {line.raw[:80]}") for line in lines if line.raw]
+        self.commented.append([line for line in lines if line.raw])
         return _comments(line.raw for line in lines)
 
 
 def _requirement_lines(case: ProseCase) -> list[Line]:
     return [line for part in case.fields.values() for sentence in part for line in sentence.requirements]
-
-
-def _kinds(texts: Iterable[str]) -> dict[str, Any]:
-    """`e2e / live / exclusive` as tags and flags."""
-    words = [word.strip(" `*.。") for text in texts for word in re.split(r"[/／,，、|;；+]", text)]
-    flags = {word.lower(): True for word in words if word.lower() in _FLAGS}
-    tags = OneLine(dict.fromkeys(word for word in words if word and word.lower() not in _FLAGS))
-    return {"tags": tags, **flags} if tags else flags
 
 
 def _slug(text: str) -> str:

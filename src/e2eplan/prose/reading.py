@@ -1,15 +1,21 @@
 """Parses a prose test plan into groups of cases. It reads no file and refuses nothing: every line lands somewhere."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from e2eplan.prose.lines import Line, read_lines
+from e2eplan.prose.lines import Line, read_lines, with_label
 
 PARTS = ("what", "why", "how", "oracle")
+_ORACLES = ("oracle", "criterion")
 _CASE_ID = re.compile(r"[*`_]{0,3}([A-Za-z0-9][A-Za-z0-9._-]{0,119}?)[*`]{0,3}[:：]?")
 _ID_AND_TITLE = re.compile(r"[*`]{0,3}([A-Za-z][A-Za-z0-9.]*(?:[-_][A-Za-z0-9.]+)+)[*`]{0,3}(?:\s*[:：(（]|\s)")
 _NUMBERING = re.compile(r"(?:[0-9]+(?:\.[0-9]+)*[.)]?\s+|(?:[0-9]+|[一二三四五六七八九十]+)[.、）](?![0-9])\s*)?")
+# An Oracle that leads into its list like this would be misstated by a claim for each item.
+_NONE_OR_ONE = re.compile(
+    r"(?:\b(?:no|none|not|never|neither|either|(?:one|any) of)\b|[不没无]|任[一意]|之一).{0,80}[:：]$", re.IGNORECASE
+)
 _WIDE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 
 
@@ -63,7 +69,8 @@ def parse_prose(text: str) -> list[Group]:
     """There is always a group; it has no cases only if the text has none."""
     groups = [Group()]
     between: list[Line] = []
-    for run in _runs(_blocks(read_lines(text))):
+    lines = read_lines(text)
+    for run in _runs(_blocks([line for line in lines if line.kind != "comment"])):
         if isinstance(run, Line):
             between.append(run)
         elif _belongs_to_a_case(run, between, groups[-1]):
@@ -74,6 +81,10 @@ def parse_prose(text: str) -> list[Group]:
         else:
             between += [line._replace(kind="bullet") for bullet in run for line in (bullet.head, *bullet.rest)]
     _leave(groups[-1], between)
+    cases = [case for group in groups for case in group.cases]
+    for line in (line for line in lines if line.kind == "comment"):
+        above = bisect(cases, line.number, key=lambda case: case.line)
+        (cases[above - 1] if above else groups[0]).unplaced.append(line)
     return groups
 
 
@@ -126,7 +137,8 @@ def _starts_case(lines: list[Line], above: Line) -> bool:
     """Whether these are an id and a bullet, as opposed to a one-word end of a wrapped line and the next bullet."""
     if len(lines) < 2 or not (lines[1].label and _case_id(lines[0], alone=not lines[0].after_blank)):
         return False
-    return lines[0].after_blank or lines[1].field == "what" or (above.field == "oracle" and lines[1].field != "oracle")
+    oracle_ends = above.field in _ORACLES and lines[1].field not in _ORACLES
+    return lines[0].after_blank or lines[1].field == "what" or oracle_ends
 
 
 def _runs(blocks: Iterator[Line | _Bullet]) -> Iterator[Line | list[_Bullet]]:
@@ -201,14 +213,18 @@ def _add_bullet(group: Group, bullet: _Bullet) -> None:
         return
     sentences = [Sentence(head.number)]
     sentences[0].add(head)
+    one_claim = head.field in _ORACLES and _NONE_OR_ONE.search(head.text)
     for line in bullet.rest:
         if line.field == "requirements":
             sentences[-1].requirements.append(line)
             continue
         if line.kind in ("bullet", "numbered"):
+            if one_claim:
+                sentences[-1].pieces.append(f"\n{line.raw}")
+                continue
             sentences.append(Sentence(line.number))
-        sentences[-1].add(line._replace(text=line.raw) if line.field else line)
-    case.fields.setdefault(head.field, []).extend(sentences)
+        sentences[-1].add(line._replace(text=with_label(line)) if line.field else line)
+    case.fields.setdefault("oracle" if head.field in _ORACLES else head.field, []).extend(sentences)
 
 
 def without_numbering(title: str) -> str:
