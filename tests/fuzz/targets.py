@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from e2eplan.base.errors import PlanError
 from e2eplan.base.source import SourceFile, plain_data
 from e2eplan.base.yaml_file import load_yaml
-from e2eplan.fixtures.model.event_stream import EventReader
+from e2eplan.fixtures.event_stream import EventReader
 from e2eplan.lint.project import lint
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import load_project

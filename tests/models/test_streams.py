@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from e2eplan.fixtures.event_stream import Event, EventReader, json_data
 from e2eplan.fixtures.model.cassette import Cassette, Take, read_cassette, write_cassette
 from e2eplan.fixtures.model.conversation import Answer, Call, Prompt, Say, Think, Usage
 from e2eplan.fixtures.model.dialects import DIALECTS
-from e2eplan.fixtures.model.event_stream import Event, EventReader, json_data
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 lines = st.text(st.characters(codec="utf-8", exclude_characters="\r\n"))
