@@ -60,12 +60,18 @@ class App:
         self.env = env
         self.process: Owned | None = None
         self.ending = False  # we are ending it, so its exit is no crash
+        self.stopped = False  # by the plan, until it is started again
         self._output = bytearray()
         self._tasks: set[asyncio.Task[Any]] = set()
 
     @property
     def cwd(self) -> Path:
         return self.spec.cwd or self.host.sandbox.workspace
+
+    @property
+    def served_at(self) -> str | None:
+        """The address at which we serve its files, which differs from run to run."""
+        return None
 
     @property
     def output(self) -> str:
@@ -118,12 +124,16 @@ class App:
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         """Saves the app's state at the end of a case."""
 
-    async def restart(self, way: str, seconds: float) -> None:
+    async def come_forward(self) -> None:
+        """Takes the focus from another app, as it would if a person turned to it."""
+
+    async def shut_down(self, way: str, seconds: float) -> bool:
+        """Ends it so that it can start again. False if it was asked to quit, and still runs."""
         if way == "quit" and not await self._quit(seconds):
             self.ending = False
-            raise Failure("the app did not quit when asked; it may cancel its quit (`restart: kill` does not ask)")
+            return False
         await self.kill()
-        await self.start()
+        return True
 
     async def stop(self, *, gently: bool) -> None:
         if gently:
@@ -203,5 +213,7 @@ class App:
             raise Failure(f"the app {describe_exit(code)}")
 
     def demand_running(self) -> None:
+        if self.stopped:
+            raise Failure("the app is stopped; a `start` step must come first")
         if self.process and self.process.returncode is not None:
             raise Failure(f"the app {describe_exit(self.process.returncode)}")

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +18,7 @@ from e2eplan.apps.window_app import WindowApp
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.system.openers import opened_file
 
+_FOCUS_SECONDS = 0.5  # for the window manager, if there is one
 _THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
 
 
@@ -248,6 +250,16 @@ class ElectronApp(WindowApp):
 
     async def focus(self, page: Page) -> None:
         await self._call("focus", self._ids.get(page))
+
+    async def come_forward(self) -> None:
+        with suppress(Failure):  # the step that follows says what is wrong
+            if self._inspector and not any(facts["focused"] for facts in await self.windows()):
+                page = await self.page()
+                if await self.is_showing(page):
+                    await self.focus(page)
+                    deadline = time.monotonic() + _FOCUS_SECONDS
+                    while time.monotonic() < deadline and not any(it["focused"] for it in await self.windows()):
+                        await asyncio.sleep(0.01)
 
     async def close_window(self, page: Page) -> None:
         await self._call("close", self._ids.get(page))

@@ -64,6 +64,7 @@ class WebSpec(AppSpec):
 
     kind = "web"
     takes = frozenset({"app", "window"})
+    lacks = frozenset({"menu"})
     runs_as = "e2eplan.apps.web:WebApp"
     has_source = True
 

@@ -1,5 +1,6 @@
 """An app as a plan writes it."""
 
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
@@ -56,11 +57,32 @@ class WindowMatch(Spec):
         return " and ".join(f"{key} {match}" for key, match in (("title", self.title), ("url", self.url)) if match)
 
 
-class AppSpec(Spec):
+class InCase(Spec):
+    """What one of a plan's `apps` may say of its place among the others."""
+
+    home: Text | None = None
+    """Under a plan's `apps`: the name of another app, whose home and user data this one uses."""
+    start: bool = True
+    """Under a plan's `apps`: false makes the app wait for a `start` step."""
+
+
+class NamedApp(InCase):
+    """One of a plan's `apps` that is written in `e2e.yaml`, with something added."""
+
+    app: Text
+    """Its name in `e2e.yaml`."""
+    args: list[Text] = []
+    """Arguments after its own."""
+    env: dict[str, Text] = {}
+    """Environment variables over its own."""
+
+
+class AppSpec(InCase):
     """The app under test. One key names its kind, and these go with any kind."""
 
     kind: ClassVar[str]  # its key
     takes: ClassVar[frozenset[str]]  # each `needs` of a step that it can meet
+    lacks: ClassVar[frozenset[str]] = frozenset()  # the verbs that it cannot take all the same
     runs_as: ClassVar[str]  # the class that runs it, by name, as lint must not pay for importing that
     has_source: ClassVar[bool] = False  # its key may name the folder that it is run from, which a fault can patch
     launches_ahead: ClassVar[bool] = False
@@ -86,3 +108,6 @@ class AppSpec(Spec):
     def argument(self) -> Any:
         """What is written after its kind."""
         return getattr(self, self.kind)
+
+    def adding(self, args: Sequence[str], env: Mapping[str, str]) -> Self:
+        return self.model_copy(update={"args": [*self.args, *args], "env": {**self.env, **env}})

@@ -1,11 +1,12 @@
 """A web app in Chromium."""
 
 import asyncio
+import json
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
-from playwright.async_api import BrowserContext, Download, Error, Page, Playwright
+from playwright.async_api import Download, Error, Page, Playwright
 
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.kinds import WebSpec
@@ -45,7 +46,11 @@ class WebApp(WindowApp):
     def __init__(self, spec: WebSpec, host: AppHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         self._served: Served | None = None
-        self._storage: Any = None  # cookies and local storage, carried over a restart
+        self._origin = ""
+
+    @property
+    def served_at(self) -> str | None:
+        return self._served.url if self._served else None
 
     async def _address(self) -> str:
         web: Any = self.spec.web
@@ -69,11 +74,25 @@ class WebApp(WindowApp):
         settings.pop("default_browser_type", None)
         if spec.viewport:
             settings["viewport"] = {"width": spec.viewport[0], "height": spec.viewport[1]}
-        return settings | {"color_scheme": spec.color_scheme, "locale": spec.locale, "storage_state": self._storage}
+        return settings | {"color_scheme": spec.color_scheme, "locale": spec.locale, "storage_state": self._storage()}
+
+    @property
+    def _storage_file(self) -> Path:
+        return self.host.sandbox.user_data / "web-storage.json"
+
+    def _storage(self) -> Any:
+        """The cookies and storage of the last launch with this user data, which may have had another port."""
+        if not self._storage_file.exists():
+            return None
+        origin, storage = json.loads(self._storage_file.read_bytes())
+        for kept in storage["origins"]:
+            kept["origin"] = self._origin if kept["origin"] == origin else kept["origin"]
+        return storage
 
     async def start(self) -> None:
         desktop = self.host.desktop
         url, playwright = await asyncio.gather(self._address(), desktop.playwright())
+        self._origin = urljoin(url, "/").rstrip("/")
         binary = find_chromium(playwright.chromium.executable_path)
         screen = await desktop.display.environment() if desktop.headed else {}
         flags = [*chromium_flags(self.host.sandbox.user_data), *_FLAGS, *([] if desktop.headed else ["--headless"])]
@@ -105,10 +124,11 @@ class WebApp(WindowApp):
         facts = {"url": download.url[:2000], "name": name, "path": path, "state": state}
         self.events.add_native("downloads", f"download {name}: {state}", facts)
 
-    async def restart(self, way: str, seconds: float) -> None:
-        context: BrowserContext = (await self.page()).context
-        self._storage = await context.storage_state(indexed_db=True)
-        await super().restart("kill", seconds)
+    async def shut_down(self, way: str, seconds: float) -> bool:
+        if self._context and self.is_up:
+            storage = await self._context.storage_state(indexed_db=True)
+            self._storage_file.write_text(json.dumps([self._origin, storage]), encoding="utf-8")
+        return await super().shut_down("kill", seconds)
 
     async def ask_to_quit(self) -> bool:
         return False  # the page has nothing to learn from the browser's exit

@@ -244,9 +244,9 @@ class WindowApp(App):
                 await asyncio.wait_for(self._context.tracing.stop_chunk(path=path), CAPTURE_SECONDS)
                 self._traces.append(path)
 
-    async def restart(self, way: str, seconds: float) -> None:
+    async def shut_down(self, way: str, seconds: float) -> bool:
         await self._keep_trace()
-        await super().restart(way, seconds)
+        return await super().shut_down(way, seconds)
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         _ = self.events.native  # journals what the stand-ins caught

@@ -28,9 +28,14 @@ class UsageError(Exception):
 class Blocked(Exception):
     """The case cannot be judged. The message says what is missing, and the cure."""
 
+    app: str | None = None  # which of a plan's `apps` it is about
+
 
 class Failure(Exception):
     """The case fails. `details` are lines printed under the message."""
+
+    app: str | None = None  # which of a plan's `apps` it is about
+    in_expression = False  # an expression had no value, so nothing was compared
 
     def __init__(self, message: str, details: Sequence[str] = (), at: Position | None = None) -> None:
         super().__init__(message)
@@ -51,6 +56,10 @@ class NotYet(Failure):
 
 class Ambiguous(NotYet):
     """Several things match where a step needs one."""
+
+
+def about_app(name: str | None, message: str) -> str:
+    return f"app `{name}`: {message}" if name else message
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

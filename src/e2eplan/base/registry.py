@@ -8,32 +8,41 @@ T = TypeVar("T", bound=type)
 
 
 class Registry(Mapping[str, T]):
-    """A built-in entry is imported when a plan first uses it, as making every model would be a fifth of a lint."""
+    """A built-in entry is imported when a plan first uses it, as making every model would be a fifth of a lint.
 
-    def __init__(self, what: str, modules: dict[str, str]) -> None:
+    A plugin may take any name but those in `released`, so that a new built-in name breaks no plugin.
+    """
+
+    def __init__(self, what: str, modules: dict[str, str], released: Collection[str]) -> None:
         self._what = what
-        self._modules = dict(modules)
-        self._entries: dict[str, T] = {}
+        self._modules = modules
+        self._released = released
+        self._built_in: dict[str, T] = {}
+        self.of_plugins: dict[str, T] = {}
 
     def add(self, name: str, entry: T) -> None:
-        if name in self._entries or self._modules.setdefault(name, entry.__module__) != entry.__module__:
+        if self._modules.get(name) == entry.__module__:
+            self._built_in[name] = entry
+        elif name in self._released or name in self.of_plugins:
             raise ValueError(f"there is already {self._what} `{name}`")
-        self._entries[name] = entry
+        else:
+            self.of_plugins[name] = entry
 
     def forget(self, modules: Collection[str]) -> None:
-        for name in [name for name, module in self._modules.items() if module in modules]:
-            del self._modules[name], self._entries[name]
+        self.of_plugins = {name: entry for name, entry in self.of_plugins.items() if entry.__module__ not in modules}
 
     def __getitem__(self, name: str) -> T:
-        if name not in self._entries:
+        if name in self.of_plugins:
+            return self.of_plugins[name]
+        if name not in self._built_in:
             import_module(self._modules[name])
-        return self._entries[name]
+        return self._built_in[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._modules
+        return name in self._modules or name in self.of_plugins
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._modules)
+        return iter(self._modules | self.of_plugins)
 
     def __len__(self) -> int:
-        return len(self._modules)
+        return len(self._modules | self.of_plugins)

@@ -47,7 +47,8 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
     project = selection.project
     every_plan = [*selection.plans, *(load_plans(project) if faults and project.plan_paths() else ())]
     patches = read_faults(faults, every_plan) if faults else []
-    runner = Runner(selection, RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"]), Pool())
+    options = RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"], tells_saved=not only_faults)
+    runner = Runner(selection, options, Pool())
     with nullcontext() if flags["as_json"] else workflow_commands_off():
         if (proof := asyncio.run(_prove(runner, patches, hollow=not only_faults))) is None:
             return 130

@@ -17,7 +17,7 @@ from e2eplan.cli import github
 from e2eplan.cli.options import take_filters
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
-from e2eplan.report.terminal import case_line, failure_lines, summary_line
+from e2eplan.report.terminal import case_line, explained, failure_lines, summary_line
 from e2eplan.report.text import printable
 from e2eplan.run.pool import Pool
 from e2eplan.run.runner import Runner, RunOptions, interruptible
@@ -39,7 +39,7 @@ def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, 
     with github.workflow_commands_off():
         loop.run(_run(runner))
         run = runner.run
-        if failed := [case for case in run.cases if case.verdict == "failed"]:
+        if failed := explained(run.cases):
             console.print()
         for case in failed:
             console.print(Text("\n").join(failure_lines(case, evidence)))

@@ -39,6 +39,7 @@ class FailureRecord(Record):
     place: Place | None = None
     called_from: list[Place] = []  # the `use` steps that led there, outermost last
     claim: int | None = None  # an index into the case's claims
+    app: str | None = None  # which of the plan's `apps` it is about
     hint: str | None = None
     compared: bool = False  # whether `expected` and `actual` are set
     expected: Any = None

@@ -108,6 +108,13 @@ class CaseEvidence:
         self.error: OSError | None = None
         self._files: dict[str, _CappedFile] = {}
         self._unfinished: dict[str, bytes] = {}
+        self._parts: dict[str, CaseEvidence] = {}
+
+    def part(self, folder: str) -> "CaseEvidence":
+        """The evidence of one of several apps. It is closed with this."""
+        if folder not in self._parts:
+            self._parts[folder] = CaseEvidence(self.folder / folder, self.redactor)
+        return self._parts[folder]
 
     def record(self, name: str, entry: dict[str, Any]) -> None:
         """Appends to a JSONL file, with the time unless the entry has one. It is in the file on return."""
@@ -188,6 +195,9 @@ class CaseEvidence:
         return True
 
     def close(self) -> None:
+        for part in self._parts.values():
+            part.close()
+            self.error = self.error or part.error
         for name, rest in self._unfinished.items():
             self._log(name, rest)
         for file in self._files.values():

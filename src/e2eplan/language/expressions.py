@@ -67,7 +67,11 @@ class Scope:
     def evaluate(self, expression: str) -> Any:
         from e2eplan.language import jinja  # costs start-up time that a plan without expressions need not pay
 
-        return jinja.evaluate(bare(expression), self.names)
+        try:
+            return jinja.evaluate(bare(expression), self.names)
+        except Failure as failure:
+            failure.in_expression = True
+            raise
 
     def expand(self, value: Any) -> Any:
         """`value` with every template in it replaced by its result."""

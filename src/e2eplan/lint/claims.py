@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map
 from e2eplan.language.matchers import MATCHERS
-from e2eplan.lint.steps import StepChecker, Summary, is_literal, items_with_positions
+from e2eplan.lint.steps import ANY_APP, StepChecker, Summary, is_literal, items_with_positions, uses_in
 from e2eplan.plan.models import Claim
 from e2eplan.plan.plans import has_sentences
 from e2eplan.plan.requirement_documents import Requirements
@@ -33,6 +33,8 @@ def follow_case(case: Map, steps: StepChecker, whole: Summary) -> None:
     unjudged: dict[int, Summary] = {}
     for claim in _claims_of(case):
         probes = unjudged[id(claim)] = steps.probes_under(claim, "expect", allowed=Yields)
+        probes.choose_app(claim)
+        probes.uses |= uses_in(claim.get("app"), steps.problems)
         if _asserts_nothing(claim, probes, case):
             at = claim.key_at.get("expect") or next(iter(claim.key_at.values()), claim.at)
             steps.report(at, "asserts-nothing", "this claim asserts nothing; `expect` needs a probe with a matcher")
@@ -48,12 +50,14 @@ def follow_case(case: Map, steps: StepChecker, whole: Summary) -> None:
         return named.get(name, Summary()) if is_literal(name) else Summary()
 
     steps.problems += _lost_colons(case)
-    for verify in whole.with_verb("verify"):
-        claim_named_by(verify, "verify")
+    for verify in whole.referring_to("claim"):
+        claim_named_by(*verify)
     for raw, at in items_with_positions(case, "how"):
         step = steps.one(raw, at, sentences=True)
-        verified = [claim_named_by(verify, "verify") for verify in step.with_verb("verify")]
-        if verified and "verify" not in raw:  # somewhere inside a flow or a loop, whose later steps may use the saves
+        verified = [claim_named_by(*verify) for verify in step.referring_to("claim")]
+        for probes in verified if step.apps else ():  # the `verify` may hand its app on
+            probes.leave_app_to(ANY_APP)
+        if len(step.steps) > 1:  # somewhere inside a flow or a loop, whose later steps may use the saves
             whole.saves.update(*(probes.saves for probes in verified))
         for part in (step, *verified):
             whole.add(part)

@@ -9,14 +9,17 @@ from e2eplan.lint.fixtures import WrittenFixture
 from e2eplan.lint.matchers import misfits
 from e2eplan.lint.steps import Use, is_literal
 
+_FOLDERS = ("home", "user_data")
+
 
 @dataclass
 class Declared:
-    """What a case's `vars`, `secrets` and `fixtures` hold."""
+    """What a case's `vars`, `secrets`, `fixtures` and `apps` hold."""
 
     vars: Collection[str]
     secrets: Collection[str]
     fixtures: Mapping[str, WrittenFixture]
+    apps: Collection[str]
 
     def check_names(self, uses: Iterable[Use], known: set[str], later: Collection[str] = ()) -> Iterator[Problem]:
         """`later` are the names that are saved, but not before these uses."""
@@ -27,6 +30,9 @@ class Declared:
                 yield Problem(at, "unknown-name", unknown("name", name, sorted({*known, *later})))
             elif name in ("vars", "secrets") and fields and fields[0] not in getattr(self, name):
                 yield Problem(at, "unknown-name", unknown(name[:-1], fields[0], getattr(self, name)))
+            elif name == "apps" and self.apps and fields and name not in later:
+                for kind, field, choices in zip(("app", "folder"), fields, (self.apps, _FOLDERS), strict=False):
+                    yield from [] if field in choices else [Problem(at, "unknown-name", unknown(kind, field, choices))]
             elif name == "fixtures" and fields and (message := self._not_given(*fields[:2])):
                 yield Problem(at, "unknown-fixture", message)
 

@@ -4,15 +4,16 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
-from e2eplan.apps.kinds import NEEDS, check_app, kind_of
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position
+from e2eplan.lint.apps import AppChecker
 from e2eplan.lint.claims import follow_case, unknown_requirements
 from e2eplan.lint.fixtures import WrittenFixture, check_fixtures, misspelt_tools
 from e2eplan.lint.names import Declared
+from e2eplan.lint.states import check_chains, check_starts
 from e2eplan.lint.steps import StepChecker, Summary, is_literal, uses_in, uses_of_bare
 from e2eplan.plan.plans import STATIC_NAMES, Plan, raw_cases
-from e2eplan.plan.walk import values_under
+from e2eplan.plan.walk import states_before, values_under
 from e2eplan.steps.base import as_list
 
 SESSION_NAMES = (*STATIC_NAMES, "home", "user_data", "workspace", "temp", "fixtures")
@@ -39,26 +40,18 @@ class PlanChecker:
         self.own_fixtures = check_fixtures(self.raw, self.problems)
         self.fixtures = check_fixtures(config, self.problems) | self.own_fixtures
         self.every_fixture = list(self.fixtures.values())
-        self.app = self._app(app_name)
+        self.apps = AppChecker(plan, app_name)
+        self._stopped: set[Any] = set()
         self.released: set[str] = set()
         self.held: dict[tuple[str, Position], None] = {}
-
-    def _app(self, name: str | None) -> Any:
-        apps = self.plan.project.config.apps
-        written = name if name and "app" in self.raw else self.raw.get("app")
-        if is_literal(written):
-            if written not in apps:
-                self.report(self.raw.value_at["app"], "unknown-app", unknown("app", written, apps))
-            return apps.get(written, written)
-        if "app" in self.raw and not isinstance(written, str):
-            self.problems += check_app(written, self.raw.value_at["app"])
-        return written
 
     def check(self) -> list[Problem]:
         for name in mapping(self.raw, "flows"):
             self.steps.flow(name)
         before_launch = self._before_launch(self.raw)
-        launch = Summary(uses_in(self.app, self.problems))
+        self.problems += [*self.apps.problems(), *check_starts(self.plan), *check_chains(self.plan.states)]
+        launch = Summary(uses_in(self.apps.written, self.problems))
+        self._states(before_launch, launch)
         launch.add(self.steps.under(self.raw, "setup"))
         teardown = self.steps.under(self.raw, "teardown")
         earlier = Summary()
@@ -81,27 +74,41 @@ class PlanChecker:
         summary = Summary(uses_in([owner.get("vars"), owner.get("timeout")], self.problems))
         summary.add(self.steps.under(owner, "prepare"))
         summary.add(Summary(uses_in(owner.get("env"), self.problems)))
-        for kind, raw in summary.steps.values():
-            if kind.needs:
-                message = f"`{kind.verb}` needs the app, which is not up in `prepare`"
-                self.report(raw.key_at[kind.verb], "misplaced", message)
+        self.problems += self.apps.in_prepare(summary)
         return summary
+
+    def _states(self, *before: Summary) -> None:
+        """A state's steps see only what the plan gives them, and the matrix of the cases that start from it."""
+        needed = {id(state): case for case in self.plan.cases for state in states_before(case)}
+        for name, state in self.plan.states.items():
+            if state._source is not None and (name in self.plan.spec.states or id(state) in needed):
+                whole, case = Summary(), Map(state._source.at)
+                for part in (*before, steps := self.steps.under(state._source, "steps")):
+                    whole.add(part)
+                for raw, verb in steps.referring_to("claim"):
+                    self.report(
+                        raw.key_at[verb], "misplaced", "a state has no claims; write the probes among its steps"
+                    )
+                if id(state) in needed:
+                    case.put("matrix", needed[id(state)].matrix, case.at, case.at)
+                    self._check_case(case, whole, making_state=True)
+                    self._stopped.clear()
 
     @cached_property
     def _saved_anywhere(self) -> set[str]:
         return {str(name) for _, name in values_under([self.raw, self.steps.flows], "save")}
 
-    def _check_case(self, case: Map, whole: Summary) -> None:
+    def _check_case(self, case: Map, whole: Summary, *, making_state: bool = False) -> None:
         own = check_fixtures(case, self.problems)
         self.every_fixture += own.values()
         started = [*self.own_fixtures.values(), *own.values()]
-        declared = Declared(self.vars, self.secrets, self.fixtures | own)
-        self._names(case, whole, declared, started)
-        for probe in whole.with_verb("fixture"):
+        declared = Declared(self.vars, self.secrets, self.fixtures | own, self.apps.names)
+        self._names(case, whole, declared, [] if making_state else started)
+        for probe, _ in whole.referring_to("fixture"):
             self.problems += declared.check_view(probe)
         self.problems += unknown_requirements(case, self.plan.project.requirements)
         self._gates(whole, started, self.every_fixture if self.plan.shared else list(declared.fixtures.values()))
-        self._app_needs(whole)
+        self.problems += self.apps.in_case(whole, declared.fixtures, self._stopped if self.plan.shared else set())
         if self.plan.shared:
             self._in_shared_session(case, own)
 
@@ -113,7 +120,7 @@ class PlanChecker:
             if isinstance(reason := case.get(key), Map) and "if" in reason:
                 uses = uses_of_bare(reason["if"], reason.value_at["if"], self.problems)
                 self.problems += declared.check_names(uses, static)
-        known = {*static, *SESSION_NAMES}
+        known = {*static, *SESSION_NAMES, *["apps"] * bool(self.apps.names)}
         self.problems += declared.check_names(whole.uses, known, whole.saves)
         # A reply is made when it is asked for, which may be after any step.
         known |= self._saved_anywhere if self.plan.shared else whole.saves
@@ -133,21 +140,12 @@ class PlanChecker:
     def _gates(self, whole: Summary, started: list[WrittenFixture], reachable: list[WrittenFixture]) -> None:
         self.held |= {pair: None for fixture in started for pair in fixture.gates.items()}
         self.released |= {_ANY_GATE} if whole.opaque else set()
-        for raw in whole.with_verb("release"):
-            gate = raw["release"] if is_literal(raw["release"]) else _ANY_GATE
+        for raw, verb in whole.referring_to("gate"):
+            gate = raw[verb] if is_literal(raw[verb]) else _ANY_GATE
             self.released.add(gate)
             gates = {name for fixture in reachable for name in fixture.gates}
             if gate != _ANY_GATE and not gates & {gate, _ANY_GATE} and not any(map(_may_hold_unseen, reachable)):
-                self.report(raw.value_at["release"], "unknown-gate", unknown("gate", gate, sorted(gates)))
-
-    def _app_needs(self, whole: Summary) -> None:
-        kind = kind_of(self.app)
-        offered = () if self.app is None else kind.takes if kind else NEEDS  # a computed app may be of any kind
-        for step, raw in whole.steps.values():
-            if step.needs and step.needs not in offered and "if" not in raw:
-                message = f"`{step.verb}` needs {NEEDS[step.needs]} under `app`"
-                return self.report(raw.key_at[step.verb], "unknown-app", message)
-        return None
+                self.report(raw.value_at[verb], "unknown-gate", unknown("gate", gate, sorted(gates)))
 
     def _repeated_ids(self) -> None:
         ids = [(str(case["id"]), case.value_at["id"]) for case in raw_cases(self.raw) if case.get("id")]

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from e2eplan.apps.kinds import check_app
 from e2eplan.base.errors import Problem, UsageError
 from e2eplan.base.source import Position, SourceFile
-from e2eplan.fixtures.model.cassette_files import is_cassette
+from e2eplan.fixtures.model.cassette_files import is_cassette, state_file
+from e2eplan.lint.apps import check_lone_app
 from e2eplan.lint.fixtures import check_fixtures
 from e2eplan.lint.plans import PlanChecker, mapping
 from e2eplan.lint.rules import WARNINGS, is_silenced, silence_problems
@@ -62,7 +62,8 @@ def lint(
         problems += [*plan.problems, *(found := checker.check())]
         warnings[plan] = _in_order(problem for problem in found if problem.rule in WARNINGS)
         problems += _in_text(plan.raw.at.source, [] if plan.problems else list(plan.secrets.values()))
-        owned |= {fixture.cassette for fixture in checker.every_fixture if fixture.cassette}
+        owned |= (tapes := {fixture.cassette for fixture in checker.every_fixture if fixture.cassette})
+        owned |= {state_file(tape, state) for tape in tapes for state in plan.states}
         if (other := segments.setdefault(plan.segment, plan)) is not plan and (one_run or whole_project):
             at = plan.raw.value_at.get("segment", plan.raw.at)
             message = f"{project.relative(other.path)} is also the segment `{plan.segment}`; rename one with `segment:`"
@@ -106,9 +107,9 @@ def _in_config(project: Project) -> list[Problem]:
         return []
     problems = list(_in_text(project.raw.at.source, []))
     for name, app in project.config.apps.items():
-        problems += check_app(app, project.raw["apps"].key_at[name])
-    for flow in mapping(project.raw, "flows").values():
-        StepChecker(None, problems).under(flow, "steps")
+        problems += check_lone_app(app, project.raw["apps"].key_at[name])
+    for owner in (*mapping(project.raw, "flows").values(), *mapping(project.raw, "states").values()):
+        StepChecker(None, problems).under(owner, "steps")
     check_fixtures(project.raw, problems)
     return problems
 

@@ -12,12 +12,13 @@ from e2eplan.base.spec import check
 from e2eplan.language.expressions import bare, split, templates_in
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.lint.matchers import idle_matchers, misfits
-from e2eplan.plan.walk import NESTING_KEYS, values_under
-from e2eplan.steps.base import STEPS, Action, Grouping, Probe, Step, Yields, as_list, verbs_in
+from e2eplan.plan.walk import values_under
+from e2eplan.steps.base import STEPS, Action, Grouping, Probe, Referent, Step, Yields, as_list, verbs_in
 
 _DECLARED = ("vars", "secrets", "fixtures")
 _MISTYPED_STEP = re.compile(r"(\w+)(?::(?! )|：)")
 _MAX_FLOW_DEPTH = 50
+ANY_APP = "?"  # stands for a name that only a run knows
 
 
 class Use(NamedTuple):
@@ -34,6 +35,8 @@ class Summary:
     uses: dict[Use, None] = field(default_factory=dict)  # those that the steps do not save first
     saves: set[str] = field(default_factory=set)
     steps: dict[int, tuple[type[Step], Map]] = field(default_factory=dict)
+    needing: dict[tuple[int, str | None], tuple[type[Step], Map]] = field(default_factory=dict)  # by the app they name
+    apps: dict[tuple[str, Position], None] = field(default_factory=dict)  # the names under `app`
     length: int = 0  # with every flow written out
     asserts: bool = False
     opaque: bool = False  # Python, a plugin or a computed flow may save and release anything
@@ -45,12 +48,24 @@ class Summary:
                 self.uses[use] = None
         self.saves |= later.saves
         self.steps |= later.steps
+        self.needing |= later.needing
+        self.apps |= later.apps
         self.length += later.length
         self.asserts |= later.asserts
         self.opaque |= later.opaque
 
-    def with_verb(self, verb: str) -> Iterator[Map]:
-        return (raw for kind, raw in self.steps.values() if kind.verb == verb)
+    def choose_app(self, owner: Map) -> None:
+        """Gives the `app` of a step or a claim to all inside that name none."""
+        if (name := owner.get("app")) is not None:
+            self.apps |= {(name, owner.value_at["app"]): None} if is_literal(name) else {}
+            self.leave_app_to(name if is_literal(name) else ANY_APP)
+
+    def leave_app_to(self, name: str) -> None:
+        self.needing = {(key, app or name): step for (key, app), step in self.needing.items()}
+
+    def referring_to(self, what: Referent) -> Iterator[tuple[Map, str]]:
+        """Each such step, with its verb."""
+        return ((raw, kind.verb) for kind, raw in self.steps.values() if kind.refers_to == what)
 
 
 def is_literal(value: Any) -> TypeGuard[str]:
@@ -161,18 +176,24 @@ class StepChecker:
         written, invalid = check(kind, raw, raw.at)
         self.problems += invalid or written.lint_problems()
         summary = Summary(steps={id(raw): (kind, raw)}, length=1)
+        summary.needing = {(id(raw), None): (kind, raw)} if kind.needs else {}
+        nesting = (*kind.keys_of_probes, *kind.keys_of_steps)
         for key, value in raw.items():
-            if key in ("if", "expr"):
+            if key in kind.keys_of_expressions:
                 summary.uses |= uses_of_bare(value, raw.value_at[key], self.problems)
-            elif key not in NESTING_KEYS:
+            elif key not in nesting:
                 summary.uses |= uses_in(value, self.problems)
-        for key in NESTING_KEYS:
-            if key in raw:
-                inner = self.under(raw, key) if key == "do" else self.probes_under(raw, key)
-                inner.asserts &= key == "do"
-                summary.add(inner, {str(raw.get("as", "item"))} if kind.verb == "each" else set())
-        if kind.verb == "use":
-            summary.add(self._use(raw))
+        for key in filter(raw.__contains__, nesting):
+            inner = self.under(raw, key) if key in kind.keys_of_steps else self.probes_under(raw, key)
+            inner.asserts &= key in kind.keys_of_steps
+            summary.add(inner, kind.names_given(raw))
+        if kind.refers_to == "flow":
+            summary.add(self._use(raw, kind.verb))
+        if kind.chooses_app():
+            if isinstance(raw.get("app", ""), str):
+                summary.choose_app(raw)
+            else:
+                self.report(raw.value_at["app"], "invalid", "`app` is the name of one of the plan's `apps`")
         if issubclass(kind, Yields):
             self._yielding(kind, raw, summary, bool(invalid))
         summary.opaque |= kind.verb == "python" or not kind.__module__.startswith("e2eplan.")
@@ -199,8 +220,8 @@ class StepChecker:
             cure = "; run with --update to write it" if key == "golden" else ""
             self.report(owner.value_at[key], "missing-file", f"there is no {name}{cure}")
 
-    def _use(self, raw: Map) -> Summary:
-        name, at = raw["use"], raw.value_at["use"]
+    def _use(self, raw: Map, verb: str) -> Summary:
+        name, at = raw[verb], raw.value_at[verb]
         if self.flows is None or not is_literal(name):
             return Summary(asserts=True, opaque=True)
         if name not in self.flows:

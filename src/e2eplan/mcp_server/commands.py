@@ -9,7 +9,7 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.lint.project import lint_files
 from e2eplan.mcp_server import tools
 from e2eplan.mcp_server.reply import PAGE_CHARACTERS, Reply, paged
-from e2eplan.report.terminal import case_line, failure_lines, summary_line
+from e2eplan.report.terminal import case_line, explained, failure_lines, summary_line
 from e2eplan.report.text import counted
 from e2eplan.run.listing import listing
 from e2eplan.run.pool import Pool
@@ -49,9 +49,8 @@ async def run(call: tools.Run, pool: Pool, say: Callable[[str], None]) -> Reply:
     ran = await runner.start(lambda case: say(case_line(case).plain))
 
     def lines_for(cases: list[CaseResult]) -> list[str]:
-        failed = [case for case in cases if case.verdict == "failed"]
-        explained = [line for case in failed for line in failure_lines(case, shown_path(runner.folder))]
-        return [line for text in (*map(case_line, cases), *explained) for line in text.plain.split("\n") if line]
+        causes = [line for case in explained(cases) for line in failure_lines(case, shown_path(runner.folder))]
+        return [line for text in (*map(case_line, cases), *causes) for line in text.plain.split("\n") if line]
 
     if sum(map(len, lines := lines_for(ran.cases))) > PAGE_CHARACTERS:
         lines = lines_for([case for case in ran.cases if case.verdict != "passed"])

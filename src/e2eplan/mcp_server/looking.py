@@ -1,11 +1,11 @@
 """The `look` tool: shows the open app, and changes nothing."""
 
 import base64
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.errors import Failure, UsageError
+from e2eplan.base.errors import Failure, UsageError, about_app
 from e2eplan.base.source import Position
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.reader import read_journal
@@ -13,11 +13,13 @@ from e2eplan.evidence.writer import HEAD_BYTES
 from e2eplan.language.compare import shortened
 from e2eplan.mcp_server import tools
 from e2eplan.mcp_server.evidence import read_file
-from e2eplan.mcp_server.recorder import Recorder, exit_code
+from e2eplan.mcp_server.recorder import Recorder, ended_by_itself
 from e2eplan.mcp_server.reply import Reply, paged
 from e2eplan.recording.snapshot import snapshot
 from e2eplan.recording.yaml_text import Unsaved, dump, read_value
 from e2eplan.report.text import as_json
+from e2eplan.session.context import RunContext
+from e2eplan.session.hosted_app import HostedApp
 from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one, not_one, read_elements
@@ -33,34 +35,32 @@ _LATEST = 3
 async def look(recorder: Recorder, call: tools.Look) -> Reply:
     if call.target and call.at not in ("page", "screenshot", "elements"):
         raise UsageError("`target` goes with `page`, `screenshot` and `elements`")
+    context = recorder.context.on_app(call.app, None) if call.app else recorder.context
     if call.at in _JOURNALS:
-        return await _journal(recorder, call)
+        return await _journal(context, call)
     if call.at == "case":
         lines = _recorded(recorder)
     elif call.at == "health":
         lines = await _health(recorder)
     else:
         try:
-            seen = await bounded(_window(recorder, call), _SECONDS, lambda: Failure("no answer; the app may be frozen"))
+            seen = await bounded(_window(context, call), _SECONDS, lambda: Failure("no answer; the app may be frozen"))
         except Exception as error:
             if not (isinstance(error, Failure) or is_playwright_error(error)):
                 raise
             cause = error if isinstance(error, Failure) else playwright_message(error)
-            raise Failure(
-                f"{cause}" + "; call `open` to start again" * (exit_code(recorder.context) is not None)
-            ) from None
+            raise Failure(f"{cause}" + "; call `open` to start again" * ended_by_itself(context.hosted)) from None
         if isinstance(seen, bytes):
             return Reply(text="A picture proves nothing: `check` what matters.", image=base64.b64encode(seen).decode())
         lines = seen
     return Reply(text=paged([recorder.draft.redactor.text(line) for line in lines], call.cursor))
 
 
-async def _window(recorder: Recorder, call: tools.Look) -> list[str] | bytes:
-    context = recorder.context
+async def _window(context: RunContext, call: tools.Look) -> list[str] | bytes:
     app = context.window_app
     if call.at == "windows":
         return [as_json({key: it for key, it in window.items() if key != "id"}) for window in await app.windows()]
-    target = _target(call.target, recorder) if call.target else WHOLE_PAGE
+    target = _target(call.target, context) if call.target else WHOLE_PAGE
     if call.at == "elements":
         if not call.target:
             raise UsageError("give a `target`, such as {css: button}")
@@ -79,29 +79,34 @@ async def _window(recorder: Recorder, call: tools.Look) -> list[str] | bytes:
     return [head, *await snapshot(page, locator, app.spec.testid_attribute)]
 
 
-def _target(given: Any, recorder: Recorder) -> Target:
+def _target(given: Any, context: RunContext) -> Target:
     raw = read_value(given if isinstance(given, str) else dump(read_value(given)))
-    target: Target = resolve(Target, raw, Position(Unsaved(Path("target"))), recorder.context.scope)
+    target: Target = resolve(Target, raw, Position(Unsaved(Path("target"))), context.scope)
     return target
 
 
-async def _journal(recorder: Recorder, call: tools.Look) -> Reply:
-    await _is_answering(recorder)  # so that what was logged a moment ago has arrived
+async def _journal(context: RunContext, call: tools.Look) -> Reply:
+    evidence, name = context.hosted.evidence if context.hosted else context.around.now.evidence, _JOURNALS[call.at]
+    if context.hosted:
+        await _condition(context.hosted)  # so that what was logged a moment ago has arrived
     if call.at == "native":
-        _ = recorder.context.window_app.events.native  # journals what the stand-ins caught
-    name = _JOURNALS[call.at]
-    reply = read_file(recorder.context.around.now.evidence.folder / name, call.cursor, growing=True)
-    if recorder.context.around.now.evidence.size(name) >= HEAD_BYTES:
+        _ = context.window_app.events.native  # journals what the stand-ins caught
+    reply = read_file(evidence.folder / name, call.cursor, growing=True)
+    if evidence.size(name) >= HEAD_BYTES:
         reply.text += f"\n[this stops at {HEAD_BYTES // 2**20} MB; for the latest, `do` the step `{call.at}:`]"
     return reply
 
 
-async def _is_answering(recorder: Recorder) -> bool:
-    if recorder.context.app and exit_code(recorder.context) is None:
-        with suppress(Failure):
-            await bounded(recorder.context.app.settle(), DEFAULT_SECONDS, lambda: Failure("frozen"))
-            return True
-    return False
+async def _condition(hosted: HostedApp) -> str:
+    if not hosted.is_in_use:
+        return "stopped" if hosted.app else "not started"
+    if not hosted.is_running and hosted.app and hosted.app.process:
+        return f"{describe_exit(hosted.app.process.returncode)}; call `open` to start again"
+    try:
+        await hosted.settle()
+    except Failure:
+        return "frozen"
+    return "running"
 
 
 def _recorded(recorder: Recorder) -> list[str]:
@@ -112,26 +117,21 @@ def _recorded(recorder: Recorder) -> list[str]:
 
 
 async def _health(recorder: Recorder) -> list[str]:
-    context, folder, entries = recorder.context, recorder.context.around.now.evidence.folder, recorder.draft.entries
-    if await _is_answering(recorder):
-        state = "running"
-    elif exit_code(recorder.context) is not None:
-        state = f"{describe_exit(exit_code(recorder.context))}; call `open` to start again"
-    else:
-        state = "frozen" if context.app else "none"
+    context, entries = recorder.context, recorder.draft.entries
+    lines = [f"{f'app {it.name}' if it.name else 'app'}: {await _condition(it)}" for it in context.apps] or [
+        "app: none"
+    ]
     await recorder.alarm()
+
+    def logged(journal: str, wanted: Callable[[dict[str, Any]], Any]) -> list[str]:
+        found = ((app.name, it) for app in context.apps for it in read_journal(app.evidence.folder / journal))
+        return [about_app(name, entry["summary"]) for name, entry in found if wanted(entry)]
+
     findings = {
         "failures of the app or a fixture": recorder.troubles,
-        "console errors": [
-            it["summary"] for it in read_journal(folder / "console.jsonl") if it.get("level") == "error"
-        ],
-        "failed requests": [
-            it["summary"]
-            for it in read_journal(folder / "network.jsonl")
-            if it.get("failure") or (it.get("status") or 0) >= 400
-        ],
+        "console errors": logged("console.jsonl", lambda it: it.get("level") == "error"),
+        "failed requests": logged("network.jsonl", lambda it: it.get("failure") or (it.get("status") or 0) >= 400),
     }
-    lines = [f"app: {state}"]
     for title, found in findings.items():
         lines += [f"{title}: {len(found)}", *(f"  {shortened(text, 300)}" for text in found[-_LATEST:])]
     for name, fixture in context.fixtures.running.items():

@@ -1,11 +1,10 @@
 """An open app: the runner's own session, fed one step at a time."""
 
+import itertools
 from pathlib import Path
 from typing import Any
-from urllib.parse import urljoin
 
-from e2eplan.apps.kinds import WebSpec
-from e2eplan.base.errors import UsageError
+from e2eplan.base.errors import UsageError, about_app
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.language.compare import shortened
@@ -14,22 +13,24 @@ from e2eplan.language.picks import Missing
 from e2eplan.mcp_server import tools
 from e2eplan.mcp_server.reply import Reply, paged
 from e2eplan.plan.plans import Case
+from e2eplan.plan.states import making
 from e2eplan.recording.draft import Draft, Entry, read_steps
 from e2eplan.recording.portable import portable
 from e2eplan.report.text import as_json
 from e2eplan.session.context import RunContext
+from e2eplan.session.hosted_app import HostedApp
 from e2eplan.session.machine import Machine
 from e2eplan.session.performer import Progress, summarise
 from e2eplan.session.results import why_not_run
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
-from e2eplan.steps.base import STEPS, Probe, Yields, verbs_in
+from e2eplan.steps.base import STEPS, Probe, Yields, kind_of_step, verbs_in
 
 _VALUE_CHARACTERS = 2000
 
 
-def exit_code(context: RunContext) -> int | None:
-    return context.app.process.returncode if context.app and context.app.process else None
+def ended_by_itself(hosted: HostedApp | None) -> bool:
+    return bool(hosted and hosted.is_in_use and not hosted.is_running)
 
 
 def _said(result: CaseResult) -> str:
@@ -42,7 +43,7 @@ def _said(result: CaseResult) -> str:
 
 
 def _only_reads(step: Any) -> bool:
-    kind = STEPS[verbs[0]] if isinstance(step, dict) and len(verbs := verbs_in(step)) == 1 else None
+    kind = kind_of_step(step)
     return bool(kind and issubclass(kind, Probe) and not kind.self_evident and not step.keys() & {*MATCHERS, "save"})
 
 
@@ -51,10 +52,30 @@ class Recorder:
         self.draft = draft
         self.troubles: list[str] = []  # what an app or a fixture raised the alarm about
         self._evidence = CaseEvidence(scratch / "evidence", draft.redactor)
-        self._served_at: str | None = None  # a web folder's address, which differs from run to run
-        settings, plan = Settings(headed=headed, trace=False), draft.case.plan
-        self._earlier = [case for case in plan.cases[:-1] if plan.shared and not why_not_run(case, settings)]
-        self._session = Session(Machine(scratch, settings), settings, [*self._earlier, draft.case], progress)
+        self._settings, plan = Settings(headed=headed, trace=False), draft.case.plan
+        self._earlier = [case for case in plan.cases[:-1] if plan.shared and not why_not_run(case, self._settings)]
+        self._scratch, self._progress, self._machine = scratch, progress, Machine(scratch, self._settings)
+        self._session = self._new_session([*self._earlier, draft.case])
+
+    def _new_session(self, cases: list[Case]) -> Session:
+        state = self._folder_of(cases[0].state) if cases[0].state else None
+        return Session(self._machine, self._settings, cases, self._progress, state=state)
+
+    def _folder_of(self, state: str) -> Path:
+        return self._scratch / f"state-{list(self.draft.case.plan.states).index(state)}"
+
+    async def _make_state(self, case: Case) -> str | None:
+        """Makes the state that a case starts from, or says why not."""
+        if case.state is None:
+            return None
+        if failed := await self._make_state(maker := making(case, case.state)):
+            return failed
+        session, folder = self._new_session([maker]), self._folder_of(case.state)
+        ended = await session.open(maker, CaseEvidence(folder.with_suffix(".evidence"), self.draft.redactor))
+        result = ended or await session.perform(maker.spec.how) or await session.keep(folder)
+        await session.close()
+        session.finish()
+        return None if result.verdict == "passed" else f"blocked: the state `{case.state}` {_said(result)}"
 
     @property
     def context(self) -> RunContext:
@@ -66,8 +87,8 @@ class Recorder:
         alarm = self.context.around.alarm
         if not (result := await (self._session.settle() if steps is None else self._session.perform(steps))):
             return None
-        self.troubles += [str(alarm.result()).splitlines()[0]] if alarm.done() else []
-        ended = exit_code(self.context) is not None and result.verdict != "blocked"
+        self.troubles += [about_app(alarm.result().app, str(alarm.result()).splitlines()[0])] if alarm.done() else []
+        ended = any(map(ended_by_itself, self.context.apps)) and result.verdict != "blocked"
         return _said(result) + "\n  The app has ended. Call `open` to start again." * ended
 
     async def alarm(self) -> str | None:
@@ -75,6 +96,14 @@ class Recorder:
         return await self._tried(self.context.around.now.case, [])
 
     async def open(self) -> Reply:
+        """If it fails, nothing is left open."""
+        if unmade := await self._make_state(self.draft.case):
+            return Reply(text=self._page([unmade]), is_error=True)
+        if (reply := await self._open()).is_error:
+            await self.close()
+        return reply
+
+    async def _open(self) -> Reply:
         session = self._session
         for case in self._earlier:
             result = (
@@ -87,8 +116,6 @@ class Recorder:
         if failed := await session.open(self.draft.case, self._evidence):
             return Reply(text=self._page([_said(failed)]), is_error=True)
         context = self.context
-        if context.app and isinstance(context.app.spec, WebSpec) and isinstance(context.app.spec.web, Path):
-            self._served_at = urljoin(context.page.url, "/")
         lines = [f"Open, in a new sandbox. workspace: {context.workspace}"]
         lines += [f"The {len(self._earlier)} earlier cases of the shared session have run."] if self._earlier else []
         lines += [
@@ -107,9 +134,9 @@ class Recorder:
             raise UsageError(
                 f"a step is a mapping with one verb, such as {example}, not {shortened(as_json(step), 80)}"
             )
-        for step in steps:
-            if self._served_at and str(step.get("goto")).startswith(self._served_at):
-                step["goto"] = step["goto"][len(self._served_at) - 1 :]
+        for step, app in itertools.product(steps, self.context.apps.in_use):
+            if app.served_at and str(step.get("goto")).startswith(f"{app.served_at}/"):
+                step["goto"] = step["goto"].removeprefix(app.served_at)
         reads = frozenset(index for index, step in enumerate(steps) if _only_reads(step))
         case = self.draft.extended([Entry(step) for step in steps], reads=reads)
         if early := await self.alarm():
@@ -150,6 +177,7 @@ class Recorder:
     async def check(self, call: tools.Check) -> Reply:
         claim: dict[str, Any] = {"that": call.that}
         claim |= {"requirements": call.requirements} if call.requirements else {}
+        claim |= {"app": call.app} if call.app else {}
         claim["expect"] = read_steps(call.expect, "expect")
         entry = Entry(portable(claim, self.context.scope.shared), is_check=True)
         case = self.draft.extended([entry])

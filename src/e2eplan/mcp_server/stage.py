@@ -52,7 +52,11 @@ class Stage:
                 return explain(call)
             case tools.Open():
                 draft = Draft(
-                    self._redactor, call.plan, call.app, call.model_dump(include={"env", "fixtures", "prepare"})
+                    self._redactor,
+                    call.plan,
+                    call.app,
+                    call.apps,
+                    call.model_dump(include={"env", "fixtures", "prepare"}),
                 )
                 return Reply(text="") if isinstance(call, tools.TryOpen) else await self._open(draft, call.headed)
             case tools.Look():
@@ -70,9 +74,13 @@ class Stage:
         self._recorder = Recorder(draft, self._parent.scratch, progress, headed=headed)
         reply = await self._recorder.open()
         if reply.is_error:
-            await self._recorder.close()
-        elif (kind := self._recorder.context.app_kind) and "window" in kind.takes:
-            reply.text += "\n" + (await look(self._recorder, tools.Look())).text
+            return reply
+        for hosted in self._recorder.context.apps:
+            reply.text += f"\nThe app `{hosted.name}` {'is up' if hosted.app else 'waits for `start`'}." * bool(
+                hosted.name
+            )
+            if hosted.app and "window" in hosted.app.spec.takes:
+                reply.text += "\n" + (await look(self._recorder, tools.Look(app=hosted.name or ""))).text
         return reply
 
 

@@ -41,6 +41,8 @@ class Open(Call):
     app: Mapping = ""
     """A name from e2e.yaml, an Electron folder, a built web folder, a URL, or a mapping as in a plan.
     The default is the plan's app, or the only one in e2e.yaml."""
+    apps: Mapping = ""
+    """In place of `app`: several by name, such as `{alice: ., bob: .}`. Steps and checks then take `app: bob`."""
     plan: str = ""
     """The plan file that the case is for. If it exists, its app, fixtures, flows and set-up are used."""
     fixtures: Mapping = ""
@@ -64,6 +66,8 @@ class Look(Paged):
     `messages` is a stdio app's traffic; `case` is what is recorded so far."""
     target: Mapping = ""
     """For page, screenshot and elements: a test id, or a target such as `{css: li}` or `{window: {title: Help}}`."""
+    app: str = ""
+    """Which of several apps. The default is the first that is running."""
 
 
 class Do(Call):
@@ -85,6 +89,8 @@ class Check(Call):
     """Probes with matchers, in YAML or JSON: `[{text: status, equals: saved}, {visible: toast}]`."""
     requirements: Names = []
     """The requirement IDs that the claim verifies."""
+    app: str = ""
+    """Which of several apps the probes mean."""
 
 
 class Save(Call):

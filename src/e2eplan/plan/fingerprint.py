@@ -15,10 +15,11 @@ from e2eplan.base import limits
 from e2eplan.base.source import Plain, Template
 from e2eplan.base.walking import Deadline, find, walk
 from e2eplan.evidence.records import Fingerprint
+from e2eplan.plan.apps import planned_apps, possible_apps
 from e2eplan.plan.discovery import real
-from e2eplan.plan.named_files import PATH_KEYS, TEST_KEYS, NamedFile, Naming, apps_of, parts_of, texts_in, with_imports
+from e2eplan.plan.named_files import PATH_KEYS, TEST_KEYS, NamedFile, Naming, parts_of, texts_in, with_imports
 from e2eplan.plan.plans import Case, Plan
-from e2eplan.plan.walk import steps_in
+from e2eplan.plan.walk import referred_to, steps_in
 
 _IDLE_IN_CONFIG = {"format", "plans", "requirements", "ignore", "keep_runs", "strict"}
 _IDLE_IN_PLAN = {"format", "segment", "title", "watches", "tags", "strict"}
@@ -66,21 +67,21 @@ class _Taker:
         self._given = {
             name: _masked(text, plan.secrets) for name, text in given_vars.items() if text != self._vars.get(name)
         }
-        app = app if app != plan.raw.get("app") and apps_of(plan) else None
+        app = app if planned_apps(plan, app) != planned_apps(plan) else None
         self._flags = _digest(self._given, app) if self._given or app else ""
-        # Flows, fixtures and apps count where they are used.
+        # Flows, states, fixtures and apps count where they are used.
         self._shared = _digest(
-            _without(plan.project.raw or {}, _IDLE_IN_CONFIG | {"flows", "fixtures", "apps"}),
-            _without(plan.raw, _IDLE_IN_PLAN | {"flows", "cases"}),
-            apps_of(plan),
+            _without(plan.project.raw or {}, _IDLE_IN_CONFIG | {"flows", "states", "fixtures", "apps"}),
+            _without(plan.raw, _IDLE_IN_PLAN | {"flows", "states", "cases"}),
+            possible_apps(plan),
         )
         self._plugins = sorted(map(files.of_path, with_imports(config.plugins)))
-        self._written: dict[int, tuple[str, list[tuple[str, str, Path]]]] = {}  # once for all the cells of a matrix
+        self._written: dict[object, tuple[str, list[tuple[str, str, Path]]]] = {}  # once for the cells of a matrix
 
     def take(self, case: Case, earlier: Fingerprint | None) -> Fingerprint:
-        if id(case.raw) not in self._written:
-            self._written[id(case.raw)] = self._read(case)
-        written, texts = self._written[id(case.raw)]
+        if (key := (id(case.raw), case.state)) not in self._written:
+            self._written[key] = self._read(case)
+        written, texts = self._written[key]
         naming = Naming(case, self._given_vars)
         named = {file for found in texts for file in naming.files(*found) if self._gives_meaning(file)}
         contents = sorted({digest for file in named for digest in self._files.of(file)})
@@ -92,7 +93,7 @@ class _Taker:
 
     def _read(self, case: Case) -> tuple[str, list[tuple[str, str, Path]]]:
         parts, flows = parts_of(case), self._plan.flows
-        used = [part["use"] for part in parts if isinstance(part.get("use"), str)]
+        used = referred_to(parts, "flow")
         names = flows if any(isinstance(name, Template) for name in used) else flows.keys() & used
         called = {name: [flows[name].params, flows[name].steps] for name in names}
         oracle = case.raw["oracle"]

@@ -1,9 +1,11 @@
 """`e2e.yaml`, a plan, a case, a claim and a flow, as they are written."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
+from e2eplan.base import limits
 from e2eplan.base.source import Plain
 from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text, Texts
 from e2eplan.language.normalise import Rule
@@ -27,6 +29,12 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _fit_for_a_folder(name: str) -> str:
+    if not re.fullmatch(r"[\w-]{1,40}", name):
+        raise ValueError("an app's name has up to 40 letters, digits, `_` and `-`")
+    return name
+
+
 def _one_or_more(schema: dict[str, Any]) -> WithJsonSchema:
     return WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": schema}]})
 
@@ -35,6 +43,8 @@ Sentence = Annotated[Text, AfterValidator(_not_blank)]
 Steps = list[StepSource]
 AppSource = Annotated[Any, WithJsonSchema({"x-app": True})]
 FixtureSource = Annotated[Any, WithJsonSchema({"x-fixture": True})]
+AppName = Annotated[Text, AfterValidator(_fit_for_a_folder)]
+AmongApps = Annotated[Any, WithJsonSchema({"x-app": "or named"})]
 Environment = Late[dict[str, Text]]
 
 
@@ -49,6 +59,15 @@ class Flow(Fixed):
     """The names that `with` must give."""
     steps: Steps
     """The steps. They see the params, and all that the case has saved."""
+
+
+class State(Fixed):
+    """Steps that run once, after which cases start from copies of the home, the user data and the workspace."""
+
+    steps: Annotated[Steps, Field(min_length=1)]
+    """The steps. The plan's app, fixtures and `prepare` come first."""
+    from_: Text | None = Field(None, alias="from")
+    """Another state, which this one starts from."""
 
 
 class Reason(Fixed):
@@ -118,6 +137,8 @@ class Claim(Fixed):
     """Why a person must check this claim. The rest of the case runs; this claim verifies nothing."""
     within: Late[Duration] | None = None
     """The time limit of those probes that have none of their own."""
+    app: Late[Text] | None = None
+    """Which of the plan's `apps` its probes mean."""
 
 
 class CaseSpec(Fixed):
@@ -141,6 +162,8 @@ class CaseSpec(Fixed):
     """Environment variables, over the plan's."""
     fixtures: dict[str, FixtureSource] = {}
     """More fixtures. One with the name of the plan's replaces it; in a shared session, it adds `turns` to a model."""
+    from_: Text | None = Field(None, alias="from")
+    """The state that it starts from, in place of the plan's. Null is none. An expression may use the matrix."""
     prepare: Steps = []
     """Steps after the plan's `prepare`, before the app starts."""
     timeout: Late[Duration] | None = None
@@ -174,6 +197,8 @@ class Shared(Fixed):
     """Fixtures by name, started in this order. One from `e2e.yaml` starts only for the plans that name it."""
     flows: dict[str, Flow] = {}
     """Flows by name."""
+    states: dict[str, State] = {}
+    """Saved states by name, for `from`."""
     secrets: Texts = []
     """Names of environment variables, for `${{ secrets.NAME }}`. Their values reach no evidence."""
     normalise: list[Rule] = []
@@ -191,6 +216,10 @@ class PlanSpec(Shared):
     """A title for reports."""
     app: AppSource = None
     """A name from `e2e.yaml`, or an app written in place. Without one, only host steps run."""
+    apps: dict[AppName, AmongApps] = Field({}, max_length=limits.APPS)
+    """In place of `app`: several apps by name, started in this order. Each may also be a named app."""
+    from_: Text | None = Field(None, alias="from")
+    """The state that its cases start from."""
     session: Literal["fresh", "shared"] = "fresh"
     """`fresh` gives each case a new sandbox and app; with `shared`, the cases run in order in one."""
     env: Environment | None = None

@@ -15,6 +15,7 @@ from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Map, Template, as_text
 from e2eplan.fixtures.model.cassette_files import companions
 from e2eplan.language.expressions import Scope, split
+from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.discovery import real
 from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.walk import fixtures_of, steps_of
@@ -36,18 +37,9 @@ class NamedFile(NamedTuple):
         return fnmatch(str(path), self.path) or fnmatch(str(path), os.path.join(self.path, "*"))
 
 
-def apps_of(plan: Plan) -> list[Any]:
-    """The plan's apps as written, with those of `e2e.yaml` that it names, or may name through an expression."""
-    several, known = plan.raw.get("apps"), plan.project.config.apps
-    written = [plan.raw.get("app"), *(several.values() if isinstance(several, dict) else ())]
-    if any(isinstance(app, Template) for app in written):
-        return [*written, *known.values()]
-    return [known.get(app, app) if isinstance(app, str) else app for app in written if app is not None]
-
-
 def parts_of(case: Case) -> list[Any]:
     """The steps and the fixtures that running a case involves."""
-    fixtures = [*fixtures_of([case], apps_of(case.plan)).values(), *case.spec.fixtures.values()]
+    fixtures = [*fixtures_of([case], possible_apps(case.plan), with_states=True).values(), *case.spec.fixtures.values()]
     return [*steps_of(case), *fixtures]
 
 
@@ -105,7 +97,7 @@ def files_named_by(plan: Plan, given_vars: Mapping[str, str], keys: Collection[s
     """Whatever may name a file in the plan, or in the parts of `e2e.yaml` that it uses."""
     named: set[NamedFile] = set()
     done = set()
-    shared = [{key: value for key, value in plan.raw.items() if key not in ("cases", "watches")}, apps_of(plan)]
+    shared = [{key: value for key, value in plan.raw.items() if key not in ("cases", "watches")}, possible_apps(plan)]
     shared += [plan.project.config.vars.raw] if plan.project.config.vars else []
     for case in plan.cases:
         naming = Naming(case, given_vars)

@@ -20,7 +20,7 @@ from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.language.expressions import Scope
 from e2eplan.language.secrets import Secrets
-from e2eplan.plan.models import CaseSpec, Claim, Flow, PlanSpec
+from e2eplan.plan.models import CaseSpec, Claim, Flow, PlanSpec, State
 from e2eplan.plan.project import Project, load_installed_plugins
 
 _ANY_CASE = {"what", "why", "how", "oracle"}
@@ -34,6 +34,7 @@ class Case:
     raw: Map
     id: str
     matrix: dict[str, Any]
+    makes: str | None = None  # the state, if this is no case of the plan but stands for the making of one
 
     @property
     def key(self) -> str:
@@ -42,6 +43,12 @@ class Case:
     @property
     def tags(self) -> list[str]:
         return list(dict.fromkeys([*self.plan.spec.tags, *self.spec.tags]))
+
+    @cached_property
+    def state(self) -> str | None:
+        """The state that it starts from. Raises Failure for an expression that lint would report."""
+        owner, spec = (self.raw, self.spec) if "from" in self.raw else (self.plan.raw, self.plan.spec)
+        return spec.from_ and as_text(Scope(dict(self.matrix)).expand(owner["from"]))
 
     @property
     def is_todo(self) -> bool:
@@ -108,8 +115,8 @@ class Plan:
 
     @cached_property
     def prepares(self) -> bool:
-        """Whether any step runs before an app starts."""
-        return bool(self.spec.prepare) or any(case.prepare for case in self.spec.cases)
+        """Whether anything is put into the sandbox before an app starts."""
+        return bool(self.spec.prepare or self.spec.from_) or any(case.prepare or case.from_ for case in self.spec.cases)
 
     def cases_at(self, at: Position) -> list[Case]:
         """The cases that a place concerns: those written there, or else all of them."""
@@ -123,6 +130,10 @@ class Plan:
     @cached_property
     def flows(self) -> dict[str, Flow]:
         return self.project.config.flows | self.spec.flows
+
+    @cached_property
+    def states(self) -> dict[str, State]:
+        return self.project.config.states | self.spec.states
 
     @property
     def secrets(self) -> Secrets:

@@ -1,16 +1,17 @@
 """Looks through steps as they are written."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
+from e2eplan.base.errors import Failure
 from e2eplan.base.source import Map
 from e2eplan.language.expressions import templates_in
-from e2eplan.plan.models import Flow
+from e2eplan.plan.models import Flow, State
 from e2eplan.plan.plans import Case
-from e2eplan.steps.base import as_list
+from e2eplan.steps.base import Referent, as_list, kind_of_step
 
-NESTING_KEYS = ("always", "sometime", "fail_if", "do")
 _FIXTURE_NAME = re.compile(r"""\bfixtures(?:\.(\w+)|\[["']([^"']+))""")
 
 
@@ -18,26 +19,44 @@ def steps_in(steps: Any, flows: Mapping[str, Flow]) -> Iterator[Map]:
     """Every step, nested ones included, and once those of each flow that is used."""
     todo, opened = list(as_list(steps)), set()
     while todo:
-        if isinstance(step := todo.pop(), Map):
+        if isinstance(step := todo.pop(), Map) and (kind := kind_of_step(step)):
             yield step
-            todo += [inner for key in NESTING_KEYS for inner in as_list(step.get(key))]
-            if isinstance(name := step.get("use"), str) and name in flows and name not in opened:
+            todo += [inner for key in (*kind.keys_of_probes, *kind.keys_of_steps) for inner in as_list(step.get(key))]
+            for name in referred_to([step], "flow"):
+                todo += flows[name].steps if name in flows and name not in opened else []
                 opened.add(name)
-                todo += flows[name].steps
 
 
-def steps_of(case: Case) -> Iterator[Map]:
+def referred_to(steps: Iterable[Map], what: Referent) -> list[str]:
+    """The names that steps give for flows, say, as they are written."""
+    named = (step[kind.verb] for step in steps if (kind := kind_of_step(step)) and kind.refers_to == what)
+    return [name for name in named if isinstance(name, str)]
+
+
+def states_before(case: Case) -> list[State]:
+    """The state that the case starts from, the one that that starts from, and so on."""
+    names, states = [], case.plan.states
+    with suppress(Failure):  # lint reports it
+        names.append(case.state)
+    while names and names[-1] in states and names[-1] not in names[:-1]:
+        names.append(states[names[-1]].from_)
+    return [states[name] for name in names[:-1] if name]
+
+
+def steps_of(case: Case, *, with_states: bool = True) -> Iterator[Map]:
     """All that running the case may run."""
     plan, spec = case.plan.spec, case.spec
     own = [*spec.prepare, *spec.how, *(probe for claim in spec.oracle for probe in claim.expect)]
-    return steps_in([*plan.prepare, *plan.setup, *own, *plan.teardown], case.plan.flows)
+    around = [] if case.makes else [*plan.setup, *plan.teardown]
+    earlier = [step for state in states_before(case) for step in state.steps] if with_states else []
+    return steps_in([*earlier, *plan.prepare, *own, *around], case.plan.flows)
 
 
 def fixtures_named_in(value: Any) -> set[str]:
     return {one or other for template in templates_in(value) for one, other in _FIXTURE_NAME.findall(template)}
 
 
-def fixtures_of(cases: list[Case], app: Any) -> dict[str, Map]:
+def fixtures_of(cases: list[Case], app: Any, *, with_states: bool = False) -> dict[str, Map]:
     """The fixtures that a session of these cases starts, in order: those of `e2e.yaml` only if something names them."""
     plan = cases[0].plan
     own = dict(plan.spec.fixtures)
@@ -46,10 +65,10 @@ def fixtures_of(cases: list[Case], app: Any) -> dict[str, Map]:
     shared = {name: raw for name, raw in plan.project.config.fixtures.items() if name not in own}
     if not shared:
         return own
-    steps = [step for case in cases for step in steps_of(case)]
+    steps = [step for case in cases for step in steps_of(case, with_states=with_states)]
     envs = [part.get("env") for part in (plan.raw, *(case.raw for case in cases))]
     named = fixtures_named_in([steps, app, envs, own, [case.spec.fixtures for case in cases]])
-    named |= {str(step["fixture"]) for step in steps if "fixture" in step}
+    named |= {name for what in ("fixture", "what starts", "what stops") for name in referred_to(steps, what)}
     named |= {name for case in cases for name in case.spec.fixtures}
     for name in reversed(shared):  # one may name an earlier one
         named |= fixtures_named_in(shared[name]) if name in named else set()

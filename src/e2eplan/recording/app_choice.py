@@ -12,7 +12,16 @@ from e2eplan.scaffold.first_plan import relative_path
 _PATHS = ("electron", "executable", "web", "cwd")
 
 
-def chosen_app(given: Any, names: list[str]) -> Any:
+def chosen_apps(one: Any, several: Any, names: list[str]) -> dict[str, Any]:
+    """A plan's `app` or `apps`, under that key."""
+    if not several:
+        return {"app": _chosen_app(one, names)}
+    if one or not isinstance(apps := read_value(several), dict):
+        raise UsageError("give either `app`, or `apps` as a mapping of names to apps, such as {alice: ., bob: .}")
+    return {"apps": {name: _chosen_app(app, names) for name, app in apps.items()}}
+
+
+def _chosen_app(given: Any, names: list[str]) -> Any:
     """One of `names`, or a mapping whose paths are absolute, as it is not yet known where the plan will be."""
     if not given and len(names) > 1:
         raise UsageError(f"say which `app`: {', '.join(names)}")
@@ -32,9 +41,9 @@ def chosen_app(given: Any, names: list[str]) -> Any:
 
 
 def as_written_in(plan: Path, app: Any) -> Any:
-    if not isinstance(app, dict):
-        return app
-    return {key: relative_path(value, plan.parent) if isinstance(value, Path) else value for key, value in app.items()}
+    if isinstance(app, dict):
+        return {key: as_written_in(plan, value) for key, value in app.items()}
+    return relative_path(app, plan.parent) if isinstance(app, Path) else app
 
 
 def _is_path(value: Any) -> bool:

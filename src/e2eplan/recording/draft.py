@@ -15,7 +15,7 @@ from e2eplan.lint.rules import ADVICE
 from e2eplan.plan.discovery import CONFIG_NAMES, absolute
 from e2eplan.plan.plans import Case, Plan, load_plan
 from e2eplan.plan.project import find_config, load_project
-from e2eplan.recording.app_choice import as_written_in, chosen_app
+from e2eplan.recording.app_choice import as_written_in, chosen_apps
 from e2eplan.recording.portable import portable
 from e2eplan.recording.yaml_text import Unsaved, dump, read_value, with_case
 from e2eplan.scaffold.first_plan import SCHEMAS, plans_folder, relative_path
@@ -56,7 +56,7 @@ def _plan_path(written: str) -> Path:
 
 
 class Draft:
-    def __init__(self, redactor: Redactor, plan: str, app: Any, own: dict[str, Any]) -> None:
+    def __init__(self, redactor: Redactor, plan: str, app: Any, apps: Any, own: dict[str, Any]) -> None:
         """`own` has the case's `env`, `fixtures` and `prepare`. Raises PlanError or UsageError if any is wrong."""
         self.redactor = redactor
         self.entries: list[Entry] = []
@@ -65,9 +65,9 @@ class Draft:
         self.path = self._named or plans_folder(self.project) / "recording.yaml"
         self._existing = self._read(self.path) if self._named and self.path.exists() else None
         self._written: dict[tuple[Path, str], tuple[str | None, str]] = {}  # a saved file's text, before and after
-        if self._existing and app:
+        if self._existing and (app or apps):
             raise UsageError(f"{plan} says which app it tests; leave out `app`, or name a new plan")
-        self._app = None if self._existing else chosen_app(app, list(self.project.config.apps))
+        self._apps = {} if self._existing else chosen_apps(app, apps, list(self.project.config.apps))
         self._text = self.path.read_bytes().decode() if self._existing else None
         self._words = _WORDS | {"id": "recording" + "+" * (self._text or "").count("recording")}
         own = {key: read_steps(it, key) if key == "prepare" else read_value(it) for key, it in own.items() if it}
@@ -95,7 +95,7 @@ class Draft:
     def _new_plan(self, path: Path) -> str:
         schema = self.project.root / SCHEMAS / "plan.schema.json"
         head = f"# yaml-language-server: $schema={relative_path(schema, path.parent)}\n" if schema.is_file() else ""
-        return f"{head}{dump({'app': as_written_in(path, self._app)})}\ncases:\n"
+        return f"{head}{dump(as_written_in(path, self._apps))}\ncases:\n"
 
     def _written_case(self, words: dict[str, Any], entries: list[Entry], *, final: bool) -> dict[str, Any]:
         """In the end, only a check that steps follow needs a name and a `verify`."""
@@ -168,7 +168,7 @@ class Draft:
 
     def _demand_same_app(self, path: Path) -> None:
         plan = self._read(path)
-        if not self._existing and plain_data(plan.raw.get("app")) != plain_data(as_written_in(path, self._app)):
+        if any(plain_data(plan.raw.get(key)) != plain_data(it) for key, it in as_written_in(path, self._apps).items()):
             raise UsageError(f"{shown_path(path)} tests another app; name another `plan`")
 
 

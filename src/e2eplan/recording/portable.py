@@ -19,6 +19,9 @@ def _member(owner: str, name: str) -> str:
 
 def _changing(names: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Each value, with the expression that gives it."""
+    for app, folders in apps.items() if isinstance(apps := names.get("apps"), dict) else ():
+        if isinstance(folders, dict) and folders.keys() == {"home", "user_data"}:  # a step may have saved that name
+            yield from ((path, f"{_member('apps', app)}.{key}") for key, path in folders.items())
     for name in reversed(_FOLDERS):
         if str(names.get(name, "")).count("/") > 1 or "\\" in str(names.get(name)):  # `/app` may as well be a URL's
             yield names[name], name

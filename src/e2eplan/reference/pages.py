@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from e2eplan.apps.kinds import KINDS
-from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.spec import AppSpec, NamedApp
 from e2eplan.base.spec import show_duration
 from e2eplan.fixtures.base import FIXTURES
 from e2eplan.language.matchers import Matchers
@@ -146,7 +146,7 @@ class Reference:
         for name, kind in KINDS.items():
             own = [key for key in kind.keys() if key not in AppSpec.keys()]  # noqa: SIM118
             parts += [f"### The {name} app", *self._keys(self.shapes.of(kind), f"The {name} app", own)]
-        return parts
+        return [*parts, "### A named app", *self._keys(self.shapes.of(NamedApp), "A named app")]
 
     def _steps(self) -> list[str]:
         probe, every = self.shapes.of(Probe), list(Step.keys())

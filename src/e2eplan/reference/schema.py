@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from e2eplan.apps.kinds import KINDS
+from e2eplan.apps.spec import NamedApp
 from e2eplan.fixtures.base import FIXTURES
 from e2eplan.plan.models import Config, PlanSpec
 from e2eplan.reference.shapes import Json, Shapes, name_in, read_shapes
@@ -48,6 +49,7 @@ class _Builder:
             return _one_or_more(self._step())
         if "x-app" in shape:
             kinds = [self._model(self.shapes.names[kind]) for kind in KINDS.values()]
+            kinds += [self._model(self.shapes.names[NamedApp])] if shape["x-app"] == "or named" else []
             return {"anyOf": [{"type": "string"}, *kinds] if self.apps_by_name else kinds}
         if "x-fixture" in shape:
             return self._fixture()

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from e2eplan.apps.kinds import KINDS
-from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.spec import AppSpec, NamedApp
 from e2eplan.base.spec import Spec, listed
 from e2eplan.fixtures.base import FIXTURES
 from e2eplan.plan.models import Config, PlanSpec
@@ -80,7 +80,7 @@ def name_in(reference: Json) -> str:
 def read_shapes() -> Shapes:
     """Open the project first, so that its plugins are registered."""
     load_installed_plugins()
-    models: list[type[Spec]] = [Config, PlanSpec, AppSpec, Probe]
+    models: list[type[Spec]] = [Config, PlanSpec, AppSpec, NamedApp, Probe]
     models += [*KINDS.values(), *STEPS.values(), *FIXTURES.values()]
     references, schema = models_json_schema(
         [(model, "validation") for model in models], ref_template="#/definitions/{model}", schema_generator=_Generator

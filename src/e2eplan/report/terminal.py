@@ -54,17 +54,23 @@ def case_line(case: CaseResult) -> Text:
     return line
 
 
+def explained(cases: list[CaseResult]) -> list[CaseResult]:
+    """Those that failed, and for each state that could not be made, one of the cases that it blocked."""
+    blocked = {case.failure.time: case for case in reversed(cases) if case.verdict == "blocked" and case.failure}
+    return [*(case for case in cases if case.verdict == "failed"), *reversed(blocked.values())]
+
+
 def failure_lines(case: CaseResult, evidence: str | None) -> Iterator[Text]:
     """`evidence` is the run's folder, as the user would type it."""
     failure = case.failure
     claim = case.claims[failure.claim] if failure and failure.claim is not None else None
     ids = ", ".join((claim and claim.requirements) or case.requirements)
     yield Text.assemble(
-        ("FAILED ", STYLES["failed"]),
+        ("BLOCKED ", STYLES["blocked"]) if case.verdict == "blocked" else ("FAILED ", STYLES["failed"]),
         (_clean(f"{case.segment} / {case_name(case)}"), "bold"),
         (f"    {_clean(ids)}".rstrip(), "dim"),
     )
-    yield _line(claim.that if claim else case.what)
+    yield _line(claim.that if claim else "Its state could not be made." if case.verdict == "blocked" else case.what)
     yield Text()
     if failure and (place := failure.place):
         yield _line(f"{place.file}:{place.line}:{place.column}", "dim")

@@ -4,6 +4,7 @@ Every run pays for this, so journal lines are passed on unparsed, and the page m
 """
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from e2eplan.report.text import without_colour
 
 SCRIPT = "timeline.js"
 _WHOLE_CHARACTERS = 2**20  # of a journal's last entries; long ones before those keep only their summary
+_LOG_INDEX = "app.log.jsonl"
 _LONG_ENTRY = 500
 _LISTED_FILES = 200
 
@@ -22,11 +24,13 @@ def write_timeline(folder: Path) -> None:
     files = sorted(
         path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file() and not path.is_symlink()
     )
-    journals = [name for name in files if name.endswith(".jsonl") and name.rpartition("/")[0] in ("", "fixtures")]
+    lanes = dict.fromkeys(found[1] for name in files if (found := re.fullmatch(r"apps/([^/]+)/app\.log", name)))
+    journals = [name for name in files if re.fullmatch(r"(fixtures/|apps/[^/]+/)?[^/]+\.jsonl", name)]
     data = {
-        "journals": {name: _journal(folder / name) for name in journals if name != "app.log.jsonl"},
+        "journals": {name: _journal(folder / name) for name in journals if not name.endswith(_LOG_INDEX)},
         "log": list(_log(folder)) if "app.log" in files else [],
-        "files": [name for name in files if name not in (SCRIPT, "app.log.jsonl")][:_LISTED_FILES],
+        "lanes": {name: list(_log(folder / "apps" / name)) for name in lanes},
+        "files": [name for name in files if name != SCRIPT and not name.endswith(_LOG_INDEX)][:_LISTED_FILES],
     }
     write_whole(folder / SCRIPT, b"document.currentScript.timeline = " + to_json(data) + b";\n")
 
@@ -56,7 +60,7 @@ def _journal(path: Path) -> list[str]:
 def _log(folder: Path) -> Iterator[tuple[float | None, str]]:
     """The app's output in runs of whole lines, each with the time at which it arrived."""
     log = (folder / "app.log").read_bytes()
-    index = folder / "app.log.jsonl"
+    index = folder / _LOG_INDEX
     marks = [mark for mark in map(_entry, _lines(index) if index.is_file() else ()) if type(mark.get("offset")) is int]
     start, time = 0, None
     for mark in [*marks, {"offset": len(log)}]:

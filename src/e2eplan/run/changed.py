@@ -8,13 +8,13 @@ from pathlib import Path
 
 from e2eplan.apps.kinds import KINDS
 from e2eplan.base.errors import UsageError
+from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.discovery import absolute, real
 from e2eplan.plan.named_files import (
     PATH_KEYS,
     TEST_KEYS,
     NamedFile,
     Naming,
-    apps_of,
     files_named_by,
     texts_in,
     with_imports,
@@ -84,7 +84,7 @@ def _is_for_tests(file: NamedFile, plan: Plan) -> bool:
 def _app_files(plan: Plan, given_vars: Mapping[str, str]) -> Iterator[NamedFile]:
     """The apps that are kept among the plans. An app is its whole folder, though it is named by one file."""
     naming, folder = Naming(plan.cases[0], given_vars), real(plan.path.parent)
-    for found in texts_in([apps_of(plan), plan.project.config.apps], plan.path.parent, KINDS):
+    for found in texts_in([possible_apps(plan), plan.project.config.apps], plan.path.parent, KINDS):
         for file in naming.files(*found):
             whole = Path(file.path).parent if os.path.isfile(file.path) else Path(file.path)
             yield file if folder.is_relative_to(whole) else file._replace(path=str(whole))

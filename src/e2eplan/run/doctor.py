@@ -14,6 +14,7 @@ from typing import Any, Literal, NamedTuple
 from e2eplan.apps.desktop import Desktop
 from e2eplan.base.errors import Blocked
 from e2eplan.base.source import Map, Template
+from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.discovery import absolute
 from e2eplan.plan.plans import Plan
 from e2eplan.plan.project import Project
@@ -70,8 +71,7 @@ def _comforts() -> Iterator[Finding]:
 
 
 async def examine(project: Project, plans: list[Plan]) -> AsyncIterator[Finding]:
-    written = [plan.raw.get("app") for plan in plans]
-    apps = [project.config.apps.get(app) if isinstance(app, str) else app for app in written]
+    apps = [app for plan in plans for app in possible_apps(plan)]
     try:
         yield Finding("ok", "Sandboxes", str(sandbox_parent()))
     except Blocked as blocked:

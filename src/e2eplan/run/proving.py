@@ -11,6 +11,7 @@ from e2eplan.base.source import Position
 from e2eplan.base.yaml_file import read_source
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import save_result
+from e2eplan.plan.apps import planned_apps
 from e2eplan.plan.plans import Case, Plan
 from e2eplan.run.runner import Runner
 from e2eplan.run.scheduler import Scheduler, Unit
@@ -113,14 +114,14 @@ class Prover:
         passed = [case for case in self.runner.cases if first[case.key].verdict == "passed"]
         usable = [case for case in self.runner.cases if first[case.key].verdict in ("passed", "known")]
         tried = {case: f"without-actions-{n}" for n, case in enumerate(passed, 1) if hollow and not case.spec.startup}
-        units = [
+        units = []
+        for case, label in tried.items():
             # A claim gets as long as the whole case took, which was enough for it to come true.
-            Unit(_up_to(case, usable), job=Job(without_actions=max(first[case.key].seconds, 1.0)), label=label)
-            for case, label in tried.items()
-        ]
+            job = Job(without_actions=max(first[case.key].seconds, 1.0), saved=self.scheduler.saved.get(case.key, {}))
+            units.append(Unit(_up_to(case, usable), job=job, label=label))
         faults = [fault for fault in faults if any(map(fault.concerns, self.runner.cases))]
         for fault in faults:
-            concerned = [case for case in passed if fault.concerns(case) and case.plan.spec.app is not None]
+            concerned = [case for case in passed if fault.concerns(case) and planned_apps(case.plan)]
             units += [
                 Unit(_up_to(session[-1], usable), job=Job(fault=str(fault.path)), label=f"with-{fault.path.stem}")
                 for session in sessions_of(concerned)
@@ -141,7 +142,7 @@ class Prover:
 
     def _of_fault(self, fault: Fault) -> FaultProof:
         results = self._results.get(f"with-{fault.path.stem}", [])
-        catches = [_caught(fault, result) for result in results if result.verdict == "failed"]
+        catches = [_caught(fault, result) for result in results if result.failure and result.verdict != "known"]
         if catches:
             return min(catches, key=lambda catch: (catch.outcome != "caught", catch.claim is None))
         blocked = [result.reason for result in results if result.verdict == "blocked"]

@@ -29,6 +29,7 @@ from e2eplan.run.selection import Selection
 from e2eplan.run.sharding import read_timings, sessions_of, sharded, weights
 from e2eplan.session.results import add_lint_warnings, blank_result, redacted, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
+from e2eplan.worker.protocol import Job
 
 _RESERVE_BYTES = 2**20
 
@@ -50,6 +51,7 @@ class RunOptions:
     shard: tuple[int, int] | None = None
     timings: Path | None = None
     evidence: Path | None = None
+    tells_saved: bool = False  # for `e2e prove`, which needs to know what each case saved
     arguments: list[str] = field(default_factory=lambda: sys.argv[1:])  # for the record
 
 
@@ -117,7 +119,8 @@ class Runner:
         if self.workers > 1:  # the longest first, so that none is left running alone at the end
             sizes = weights(sessions, self._seconds)
             sessions = [sessions[index] for index in sorted(range(len(sessions)), key=lambda index: -sizes[index])]
-        return [Unit(cases, repeat) for repeat in range(1, self.options.repeat + 1) for cases in sessions]
+        job = Job(tells_saved=self.options.tells_saved)
+        return [Unit(cases, repeat, job) for repeat in range(1, self.options.repeat + 1) for cases in sessions]
 
     def _add(self, result: CaseResult) -> None:
         if result.key in self._warnings:

@@ -7,7 +7,9 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from e2eplan.base.errors import Blocked
 from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord
@@ -15,10 +17,11 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
 from e2eplan.run.pool import Pool, WorkerProcess
+from e2eplan.run.states import Made, States
 from e2eplan.session.results import blank_result, redacted
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.child_process import WorkerLost
-from e2eplan.worker.protocol import CaseBegan, CaseEnded, Job, Paused, Resume
+from e2eplan.worker.protocol import CaseBegan, CaseEnded, Job, Making, Paused, Resume
 
 
 @dataclass
@@ -63,7 +66,9 @@ class Scheduler:
     fail_fast: bool = False
     folders: Folders = field(default_factory=Folders)
     running: dict[WorkerProcess, str] = field(default_factory=dict)  # the key of each worker's case
+    saved: dict[str, dict[str, Any]] = field(default_factory=dict)  # by case, if its job asked for that
     stopped_by: str | None = None
+    _states: States = field(default_factory=States)
     _workers: list[WorkerProcess] = field(default_factory=list)
     _queue: deque[Unit] = field(default_factory=deque)
 
@@ -71,10 +76,13 @@ class Scheduler:
         """Exclusive sessions come last, on one worker, when all the others have ended."""
         together, alone = [unit for unit in units if not unit.exclusive], [unit for unit in units if unit.exclusive]
         self._workers = self.pool.take(min(workers, len(together)))
-        self._queue = deque(together)
-        await asyncio.gather(*map(self._work, self._workers))
-        self._queue = deque(alone)
-        await self._work(self._workers[0])
+        self._queue, self._states = deque(together), States()
+        try:
+            await asyncio.gather(*map(self._work, self._workers))
+            self._queue = deque(alone)
+            await self._work(self._workers[0])
+        finally:
+            await self._states.remove()
 
     def interrupt(self) -> None:
         """The first call lets each running case tear down; the second does not."""
@@ -89,16 +97,16 @@ class Scheduler:
             if live and live.runs > 1:
                 await self._best_of(worker, unit, live.runs)
             else:
-                await self._with_retries(worker, unit)
+                await self._with_retries(worker, unit, partial(self._report, unit))
 
     def _report(self, unit: Unit, result: CaseResult) -> None:
         if self.fail_fast and result.verdict == "failed":
             self.stopped_by = self.stopped_by or f"--fail-fast stopped the run after {result.key} failed"
         self.on_result(unit, result)
 
-    async def _with_retries(self, worker: WorkerProcess, unit: Unit) -> None:
+    async def _with_retries(self, worker: WorkerProcess, unit: Unit, report: Callable[[CaseResult], None]) -> None:
         if not self.retries:
-            await self._once(worker, unit, lambda result: self._report(unit, result))
+            await self._once(worker, unit, report)
             return
         tries = [await self._once(worker, unit)]
         while len(tries) <= self.retries and not self.stopped_by and any(it.verdict == "failed" for it in tries[-1]):
@@ -111,7 +119,7 @@ class Scheduler:
                 last.verdict, last.reason = "flaky", f"it passed on try {len(tries)}, after: {failed.reason}"
             elif failed and last.verdict == "blocked":  # a retry that could not run does not undo the failure
                 last.verdict, last.reason, last.failure = "failed", failed.reason, None
-            self._report(unit, last)
+            report(last)
 
     async def _best_of(self, worker: WorkerProcess, unit: Unit, runs: int) -> None:
         tries = [await self._once(worker, unit)]
@@ -142,20 +150,24 @@ class Scheduler:
     ) -> list[CaseResult]:
         """One result for each case, whatever happens."""
         results: list[CaseResult] = []
+        made: Made | None = None
 
         def add(result: CaseResult) -> None:
-            result.repeat, result.folder = (
-                unit.repeat,
-                self.folders.of(unit.cases[len(results)], unit.repeat, unit.label),
-            )
+            result.repeat = unit.repeat
+            result.folder = self.folders.of(unit.cases[len(results)], unit.repeat, unit.label)
+            if made:
+                made.pass_on(result) if made.usable else made.block(result, self.evidence)
             results.append(result)
             if as_they_come:
                 as_they_come(result)
 
         started, why = time.time(), self.stopped_by
         try:
+            if not why and unit.cases[0].state:
+                made = await self._states.of(unit.cases[0], unit.job.fault, partial(self._make, worker, unit))
+                started, why = time.time(), self.stopped_by if made.usable else made.result.reason
             if not why:
-                await self._talk(worker, unit, add)
+                await self._talk(worker, unit, made and str(made.folder), add)
         except WorkerLost as lost:
             if self.stopped_by != INTERRUPTED and len(results) < len(unit.cases):
                 add(self._lost(unit.cases[len(results)], lost, started + sum(result.seconds for result in results)))
@@ -169,18 +181,30 @@ class Scheduler:
             add(blank_result(case, self.settings, "blocked", why))
         return results
 
-    async def _talk(self, worker: WorkerProcess, unit: Unit, add: Callable[[CaseResult], None]) -> None:
+    async def _make(self, worker: WorkerProcess, needing: Unit, maker: Case, folder: Path) -> CaseResult:
+        case = needing.job.making.case if needing.job.making else needing.cases[0].id
+        job = Job(making=Making(state=str(maker.makes), case=case, into=str(folder)), fault=needing.job.fault)
+        results: list[CaseResult] = []
+        await self._with_retries(worker, Unit([maker], job=job), results.append)
+        results[0].rerun = blank_result(needing.cases[0], self.settings).rerun
+        with suppress(OSError):
+            save_result(results[0], self.evidence)
+        return results[0]
+
+    async def _talk(
+        self, worker: WorkerProcess, unit: Unit, state: str | None, add: Callable[[CaseResult], None]
+    ) -> None:
         plan = unit.cases[0].plan
         folders = {case.id: str(self.evidence / self.folders.of(case, unit.repeat, unit.label)) for case in unit.cases}
         more = len(self._queue) >= len(self._workers) and self._queue[len(self._workers) - 1].cases[0].plan is plan
         self.running[worker] = unit.cases[0].key
-        async for event in worker.run(
-            plan, self.settings, unit.job.model_copy(update={"folders": folders, "more": more})
-        ):
+        job = unit.job.model_copy(update={"folders": folders, "more": more, "state": state})
+        async for event in worker.run(plan, self.settings, job):
             match event:
                 case CaseBegan():
                     self.running[worker] = f"{plan.segment}/{event.id}"
                 case CaseEnded():
+                    self.saved |= {event.result.key: event.saved} if event.saved else {}
                     add(event.result)
                 case Paused():
                     if self.on_pause:

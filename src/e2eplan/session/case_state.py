@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from e2eplan.base.errors import Failure, Problem
+from e2eplan.base.errors import Failure, Problem, about_app
 from e2eplan.base.source import Position
 from e2eplan.evidence.records import CaseResult, FailureRecord, Verdict
 from e2eplan.evidence.writer import CaseEvidence, to_json
@@ -34,7 +34,7 @@ class CaseState:
     def is_last(self) -> bool:
         """Whether no case of the plan would follow in this session, even with nothing deselected."""
         plan = self.case.plan
-        later = plan.cases[plan.cases.index(self.case) + 1 :] if plan.shared else []
+        later = plan.cases[plan.cases.index(self.case) + 1 :] if plan.shared and not self.case.makes else []
         return all(why_not_run(case, self._settings) for case in later)
 
     def note(self, text: str) -> None:
@@ -55,7 +55,8 @@ class CaseState:
 
     def fail(self, failure: Failure, claim: int | None = None, called_from: Sequence[Position] = ()) -> FailureRecord:
         project = self.case.plan.project
-        record = FailureRecord(message=failure.message, details=failure.details, time=time.time(), claim=claim)
+        message = about_app(failure.app, failure.message)
+        record = FailureRecord(message=message, details=failure.details, time=time.time(), claim=claim, app=failure.app)
         record.place = place_of(failure.at, project) if failure.at else None
         record.called_from = [place_of(caller, project) for caller in called_from]
         if failure.compared and not isinstance(failure.compared[1], Missing):
@@ -63,7 +64,7 @@ class CaseState:
         record.images = {
             name: self.evidence.save_image(f"screenshots/{name}", png) for name, png in failure.images.items()
         }
-        reason = " ".join([failure.message + ":" * bool(failure.details), *failure.details[:2]])
+        reason = " ".join([message + ":" * bool(failure.details), *failure.details[:2]])
         if claim is not None:
             failed = self.result.claims[claim]
             failed.status, record.hint, reason = "failed", failed.hint, f"{failed.that} ({reason})"

@@ -15,16 +15,19 @@ from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.source import Position
 from e2eplan.evidence.writer import file_name
+from e2eplan.fixtures.base import Startable
 from e2eplan.language.expressions import Scope
 from e2eplan.language.normalise import Normaliser
 from e2eplan.plan.models import Flow
 from e2eplan.plan.protected import role_of
+from e2eplan.session.apps import Apps
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.session.surroundings import Surroundings
 from e2eplan.session.user_code import call_user_function
 from e2eplan.steps.waiting import Changes
 from e2eplan.system.processes import Owned
+from e2eplan.system.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -48,20 +51,25 @@ class Performing(Protocol):
 class RunContext:
     around: Surroundings
     fixtures: Fixtures
-    apps: list[HostedApp]
+    apps: Apps
     scope: Scope
     performer: Performing
     depth: int = 0
     called_from: tuple[Position, ...] = ()
     deadline: float = math.inf
+    chosen: HostedApp | None = None  # the app that the step, or one around it, names
+
+    @property
+    def _sandbox(self) -> Sandbox:
+        return self.chosen.sandbox if self.chosen else self.around.sandbox
 
     @property
     def home(self) -> Path:
-        return self.around.sandbox.home
+        return self._sandbox.home
 
     @property
     def user_data(self) -> Path:
-        return self.around.sandbox.user_data
+        return self._sandbox.user_data
 
     @property
     def workspace(self) -> Path:
@@ -73,7 +81,9 @@ class RunContext:
 
     @property
     def page(self) -> "Page":
-        return self.window_app.main_page()
+        if (app := self.window_app).stopped:
+            app.demand_running()
+        return app.main_page()
 
     @property
     def seconds_left(self) -> float:
@@ -85,7 +95,11 @@ class RunContext:
 
     @property
     def hosted(self) -> HostedApp | None:
-        return next(iter(self.apps), None)
+        return self.chosen or self.apps.default
+
+    @property
+    def app_name(self) -> str | None:
+        return self.hosted.name if self.hosted else None
 
     @property
     def answers(self) -> dict[str, Answers]:
@@ -100,9 +114,9 @@ class RunContext:
         return self.hosted.kind if self.hosted else None
 
     def _app_for(self, need: str) -> App:
-        if self.app is None or need not in self.app.spec.takes:
+        if self.hosted is None or (self.app_kind and need not in self.app_kind.takes):
             raise Failure(f"this step needs {NEEDS[need]} that is up")
-        return self.app
+        return self.hosted.started()
 
     @property
     def window_app(self) -> "WindowApp":
@@ -154,6 +168,15 @@ class RunContext:
         callers = (called_from, *self.called_from) if called_from else self.called_from
         return replace(self, scope=scope, depth=self.depth + 1, called_from=callers)
 
+    def on_app(self, name: str, at: Position | None) -> "RunContext":
+        return replace(self, chosen=self.apps.named(name, at))
+
+    def startable(self, name: str | None) -> Startable:
+        known = {it.name: it for it in self.apps if it.name} | self.fixtures.startable
+        if found := known.get(name) if name else self.hosted:
+            return found
+        raise Failure(unknown("app or process fixture", name, known) if name else "there is no app; name a fixture")
+
     def flow(self, name: str) -> Flow:
         if name not in (flows := self.around.now.case.plan.flows):
             raise Failure(unknown("flow", name, flows))
@@ -161,6 +184,11 @@ class RunContext:
 
     def patience(self, seconds: float) -> float:
         return self.performer.patience(seconds)
+
+    async def restart_app(self, way: str, seconds: float, args: Sequence[str], env: Mapping[str, str]) -> bool:
+        if self.hosted is None:
+            raise Failure("there is no app to restart")
+        return await self.hosted.restart(way, seconds, args, env)
 
     async def perform(self, steps: list[Any]) -> None:
         for raw in steps:
@@ -175,7 +203,7 @@ class RunContext:
     async def spawn(
         self, argv: Sequence[str], *, env: Mapping[str, str] | None = None, cwd: Path | None = None, **pipes: int
     ) -> Owned:
-        return await self.around.spawn(argv, env=env, cwd=cwd, **pipes)
+        return await self.around.spawn(argv, env=env, cwd=cwd, sandbox=self._sandbox, **pipes)
 
     def log(self, name: str, chunk: bytes) -> None:
         self.around.now.evidence.log(f"logs/{name}.log", chunk)

@@ -10,7 +10,7 @@ from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.source import Map
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.writer import file_name
-from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec
+from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
 from e2eplan.session.surroundings import Surroundings
 
 CallUserCode = Callable[..., Awaitable[Any]]
@@ -32,6 +32,10 @@ class _Host:
     @property
     def last_case(self) -> bool:
         return self._around.now.is_last
+
+    @property
+    def state(self) -> str | None:
+        return self._around.now.case.makes
 
     def reserve(self, path: Path) -> str | None:
         wanted = str(path.resolve())
@@ -103,6 +107,10 @@ class Fixtures:
         before = self._lengths_before.get(name, {}) if since_case else {}
         view = self.running[name].view()
         return {key: value[before.get(key, 0) :] if isinstance(value, list) else value for key, value in view.items()}
+
+    @property
+    def startable(self) -> dict[str, Startable]:
+        return {name: fixture.startable_part for name, fixture in self.running.items() if fixture.startable_part}
 
     def unanswered(self) -> Iterator[str]:
         for name, fixture in self.running.items():

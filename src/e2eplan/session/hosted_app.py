@@ -2,6 +2,8 @@
 
 import pkgutil
 import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,20 +12,24 @@ from e2eplan.apps.base import App, new_answers
 from e2eplan.apps.desktop import Desktop
 from e2eplan.apps.faults import with_fault
 from e2eplan.apps.kinds import kind_of, resolve_app
-from e2eplan.base.errors import Failure
+from e2eplan.apps.spec import AppSpec, NamedApp
+from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.memory import uncollected
 from e2eplan.base.source import Position
-from e2eplan.base.spec import show_duration
+from e2eplan.base.spec import resolve, show_duration
 from e2eplan.base.walking import Deadline, chunks_of, find, why_unreadable
 from e2eplan.evidence.writer import CaseEvidence, file_name
-from e2eplan.plan.apps import WrittenApp
+from e2eplan.language.expressions import Scope
+from e2eplan.plan.apps import PlannedApp
 from e2eplan.session.surroundings import Surroundings
+from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.waiting import bounded
 
 _LOG_MARK_SECONDS = 0.05
 _LOG_FILES = 200
 _LOG_SEARCH_SECONDS = 2.0
 _LOG_COPY_SECONDS = 10.0
+_NOTHING: Mapping[str, str] = {}
 
 
 @cache
@@ -34,29 +40,98 @@ def _app_class(name: str) -> type[App]:
 
 
 class HostedApp:
-    def __init__(self, written: WrittenApp, around: Surroundings, desktop: Desktop, fault: Path | None) -> None:
-        self.written = written
-        self.kind = kind_of(written.raw)
+    def __init__(self, planned: PlannedApp, around: Surroundings, desktop: Desktop, fault: Path | None) -> None:
+        self.planned, self.name = planned, planned.name
+        self.keys = planned.keys_in(around.now.case.plan, around.scope)
+        self.kind = kind_of(self.keys)
         self.app: App | None = None  # once it has been started
-        self.sandbox, self.desktop = around.sandbox, desktop
+        self.sandbox, self.desktop = around.sandboxes[planned.name], desktop
         self.answers = new_answers()
-        self.changed, self.fail = around.changes.fire, around.fail
+        self.changed = around.changes.fire
         self._around = around
         self._fault = fault
+        self._own: tuple[AppSpec, dict[str, str]] | None = None  # as its first launch found them
         self._log_marked = 0.0
 
     @property
-    def evidence(self) -> CaseEvidence:
-        return self._around.now.evidence
+    def folder(self) -> str:
+        """Of its evidence, from the case's."""
+        return f"apps/{self.name}/" if self.name else ""
 
-    async def start(self) -> None:
-        spec = resolve_app(self.written.raw, self._around.scope)
-        spec = with_fault(spec, self._fault, self.sandbox.private / "faulty") if self._fault else spec
-        self.app = _app_class(spec.runs_as)(spec, self, self._around.environment(app=spec))
+    @property
+    def evidence(self) -> CaseEvidence:
+        whole = self._around.now.evidence
+        return whole.part(self.folder) if self.name else whole
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self.app and self.app.process and self.app.process.returncode is None)
+
+    @property
+    def is_in_use(self) -> bool:
+        """The plan has started it and not stopped it, though it may have ended by itself."""
+        return bool(self.app and not self.app.stopped)
+
+    def spec_in(self, scope: Scope) -> AppSpec:
+        spec = resolve_app(self.keys, scope)
+        if additions := self.planned.additions:
+            named = resolve(NamedApp, additions, additions.at, scope)
+            spec = spec.adding(named.args, named.env)
+        return spec
+
+    @contextmanager
+    def _named(self) -> Iterator[None]:
+        try:
+            yield
+        except (Failure, Blocked) as error:
+            error.app = self.name
+            raise
+
+    def _next_launch(self, args: Sequence[str], env: Mapping[str, str]) -> App:
+        if self._own is None:
+            spec = self.spec_in(self._around.scope)
+            spec = with_fault(spec, self._fault, self.sandbox.private / "faulty") if self._fault else spec
+            self._own = spec, self._around.environment(app=spec, sandbox=self.sandbox)
+        spec, environment = self._own[0].adding(args, {}), self._own[1] | dict(env)
+        self.app = self.app or _app_class(spec.runs_as)(spec, self, environment)
+        self.app.spec, self.app.env, self.app.stopped = spec, environment, False
         for name in ("app.log", *(f"{journal}.jsonl" for journal in self.app.journals)):
             self.evidence.touch(name)
-        late = Failure(f"the app showed no window within {show_duration(spec.within)}", at=self.written.at)
-        await bounded(self.app.start(), spec.within, lambda: late)
+        return self.app
+
+    async def start(self, args: Sequence[str] = (), env: Mapping[str, str] = _NOTHING) -> None:
+        with self._named():
+            if self.is_running:
+                raise Failure("the app is running already; `stop` it first, or use `restart`")
+            if self.app:
+                await self.app.kill()  # what it left behind, if it ended by itself
+            app = self._next_launch(args, env)
+            late = Failure(f"the app showed no window within {show_duration(app.spec.within)}", at=self.planned.at)
+            await bounded(app.start(), app.spec.within, lambda: late)
+
+    async def stop(self, way: str, seconds: float) -> bool:
+        with self._named():
+            (app := self.started()).demand_running()
+            app.stopped = await app.shut_down(way, seconds)
+        self.changed()
+        return app.stopped
+
+    async def restart(self, way: str, seconds: float, args: Sequence[str], env: Mapping[str, str]) -> bool:
+        if (app := self.started()).stopped:
+            app.demand_running()
+        if ended := await app.shut_down(way, seconds):
+            await self._next_launch(args, env).start()
+        return ended
+
+    async def settle(self) -> None:
+        if self.app and self.is_in_use:
+            with self._named():
+                await bounded(self.app.settle(), DEFAULT_SECONDS, lambda: Failure("the app is frozen"))
+
+    def started(self) -> App:
+        if self.app is None:
+            raise Failure("the app has not started" + "; a `start` step must come first" * (not self.planned.starts))
+        return self.app
 
     async def end(self, *, passed: bool) -> None:
         if app := self.app:
@@ -69,7 +144,7 @@ class HostedApp:
         for pattern in self.app.spec.logs if self.app else ():
             matches = find(pattern, workspace, Deadline(_LOG_SEARCH_SECONDS), hidden=True)
             if matches.unseen:
-                self._around.now.note(f"the evidence may lack some of `{pattern}`: {matches.unseen}")
+                self.note(f"the evidence may lack some of `{pattern}`: {matches.unseen}")
             for path in matches.files[:_LOG_FILES]:
                 parts = path.relative_to(root).parts if path.is_relative_to(root) else [path.name]
                 try:
@@ -95,11 +170,15 @@ class HostedApp:
         self.evidence.log("app.log", chunk)
         self.changed()
 
+    def fail(self, failure: Failure | Blocked) -> None:
+        failure.app = self.name if isinstance(failure, Failure) else None  # what blocks a case is beneath all apps
+        self._around.fail(failure)
+
     def note(self, text: str) -> None:
-        self._around.now.note(text)
+        self._around.now.note(about_app(self.name, text))
 
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
-        self._around.now.warn(message, at, rule)
+        self._around.now.warn(about_app(self.name, message), at, rule)
 
     def allows(self, error: str) -> bool:
         return self._around.now.allows(error)

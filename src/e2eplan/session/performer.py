@@ -14,12 +14,23 @@ from e2eplan.language.compare import shortened, show
 from e2eplan.language.expressions import Scope
 from e2eplan.language.picks import Missing
 from e2eplan.plan.models import Claim
-from e2eplan.plan.walk import steps_in
+from e2eplan.plan.walk import referred_to, steps_in
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.results import applies
 from e2eplan.session.settings import Settings
-from e2eplan.steps.base import Action, Probe, Step, Structure, Yields, resolve_step, verbs_in
+from e2eplan.steps.base import (
+    STEPS,
+    Action,
+    Probe,
+    Step,
+    Structure,
+    Yields,
+    blamed,
+    context_for,
+    resolve_step,
+    verbs_in,
+)
 from e2eplan.steps.judging import Expectation, act
 from e2eplan.steps.waiting import bounded
 
@@ -29,11 +40,12 @@ Progress = Callable[[str, Position | None, float | None], None]
 
 def summarise(raw: Any, scope: Scope) -> str:
     """A step in one line, with its expressions filled in where they can be."""
-    verb = verbs_in(raw)[0]
+    kind = STEPS[verb := verbs_in(raw)[0]]
+    unexpanded = (*kind.keys_of_steps, *kind.keys_of_probes, *kind.keys_of_expressions)
     words = []
-    for key in (verb, *(key for key in raw if key not in (verb, "do", "note", "if", "fail_if"))):
+    for key in (verb, *(key for key in raw if key not in (verb, "note", *unexpanded))):
         try:
-            value = raw[key] if key in ("always", "sometime", "expr") else scope.expand(raw[key])
+            value = raw[key] if key in unexpanded else scope.expand(raw[key])
         except (Failure, Blocked):
             value = raw[key]
         words.append(key if value is None else f"{key}: {value if isinstance(value, str) else show(value)}")
@@ -95,7 +107,10 @@ class Performer:
                     return
                 self.begin(summary, at, _longest(step))
                 entry |= {"note": step.note} if step.note else {}
-                self.value = await self.run(step, raw, context)
+                context = context_for(step, context)
+                entry |= {"app": context.app_name} if context.app_name and (step.needs or context.chosen) else {}
+                with blamed(step, context):
+                    self.value = await self.run(step, raw, context)
             except Failure as failure:
                 failure.at = failure.at or at
                 raise
@@ -114,6 +129,8 @@ class Performer:
             await (expectation := Expectation([raw], context)).hold()
             return expectation.value
         assert isinstance(step, Action)
+        if step.needs == "window" and not isinstance(step, Yields):
+            await context.apps.turn_to(context.hosted)
         if not isinstance(step, Structure):
             return await act(step, context)
         if step.within is None:
@@ -134,7 +151,7 @@ class Performer:
         self.begin_phase("oracle")
         case = self.state.case
         steps = steps_in([*case.plan.spec.setup, *case.spec.how], case.plan.flows)
-        placed = {str(step["verify"]) for step in steps if "verify" in step}
+        placed = referred_to(steps, "claim")
         for index, claim in enumerate(self.claims):
             if claim.status == "unjudged" and claim.name not in placed:
                 await self._judge(index, context)
@@ -155,6 +172,8 @@ class Performer:
         try:
             with self.journalled(result.that, claim.at("that"), context.depth) as entry:
                 entry["claim"] = index
+                context = context.on_app(claim.app.resolve(context.scope), claim.at("app")) if claim.app else context
+                entry |= {"app": context.app_name} if context.chosen else {}
                 await self.hold(claim, context)
         except Failure as failure:
             if not self.tolerates(claim):
@@ -177,6 +196,7 @@ class Performer:
 
 def _longest(step: Step) -> float | None:
     """How long a step can take, if that can be known."""
-    if isinstance(step, Structure) or (isinstance(step, Yields) and step.golden):
+    seconds = step.within or step.default_seconds
+    if seconds is None or isinstance(step, Structure) or (isinstance(step, Yields) and step.golden):
         return None
-    return (step.within or step.default_seconds or 0) + (step.stays or 0 if isinstance(step, Probe) else 0)
+    return seconds + (step.stays or 0 if isinstance(step, Probe) else 0)

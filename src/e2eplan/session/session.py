@@ -6,29 +6,28 @@ from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
 
-from e2eplan.apps.base import App
-from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.spec import show_duration
 from e2eplan.evidence.records import CaseResult
-from e2eplan.evidence.writer import CaseEvidence
-from e2eplan.plan.apps import apps_of
+from e2eplan.evidence.writer import CaseEvidence, capped
 from e2eplan.plan.models import CASE_SECONDS
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import fixtures_of
+from e2eplan.session.apps import Apps
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.fixtures import Fixtures
-from e2eplan.session.hosted_app import HostedApp
 from e2eplan.session.machine import Machine
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.settings import Settings
 from e2eplan.session.surroundings import Surroundings
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
-from e2eplan.steps.base import DEFAULT_SECONDS
-from e2eplan.steps.waiting import bounded, until
+from e2eplan.steps.waiting import until
+from e2eplan.system.sandbox_copies import copy_folders, save_folders
 
 TEARDOWN_SECONDS = 30.0
 _LATE_REQUEST_SECONDS = 2.0
+_QUIT_SECONDS = 10.0
 
 Work = Coroutine[Any, Any, None]
 
@@ -42,12 +41,20 @@ class Session:
     _performer: Performer
 
     def __init__(
-        self, machine: Machine, settings: Settings, cases: list[Case], progress: Progress, fault: Path | None = None
+        self,
+        machine: Machine,
+        settings: Settings,
+        cases: list[Case],
+        progress: Progress,
+        *,
+        fault: Path | None = None,
+        state: Path | None = None,
     ) -> None:
-        self._machine, self._cases, self._progress, self._fault = machine, cases, progress, fault
-        self._around = Surroundings(machine.take_sandbox(), settings)
+        """`fault` is a patch for the app, and `state` a folder that an earlier session has filled in `keep`."""
+        self._machine, self._cases, self._progress, self._fault, self._state = machine, cases, progress, fault, state
+        self._around = Surroundings(machine.take_sandbox(), settings, cases[0].plan)
         self._fixtures = Fixtures(self._around, lambda *call, **named: self.context.call(*call, **named))
-        self._apps: list[HostedApp] = []
+        self._apps = Apps()
         self._seconds, self._deadline = CASE_SECONDS, 0.0
 
     @property
@@ -67,8 +74,10 @@ class Session:
         return verdict == "passed" or (verdict == "known" and bool(known and known.claim))
 
     @property
-    def _started(self) -> list[App]:
-        return [hosted.app for hosted in self._apps if hosted.app]
+    def saved(self) -> dict[str, Any]:
+        """What steps have saved, redacted."""
+        values: dict[str, Any] = capped(self._around.now.evidence.redactor.data(self._around.saved))
+        return values
 
     async def open(
         self, case: Case, evidence: CaseEvidence, performer: Callable[..., Performer] = Performer
@@ -97,11 +106,15 @@ class Session:
         """Judges the claims that are left, and gives the verdict. Only this can make it `passed`."""
         return await self._attempt(self._judge()) or await conclude(self.context, self._performer, None)
 
+    async def keep(self, folder: Path) -> CaseResult:
+        """In place of `judge`, for the making of a state: ends the apps, and copies what they leave."""
+        return await self._attempt(self._keep(folder)) or await conclude(self.context, self._performer, None)
+
     async def close(self) -> None:
         """Runs `teardown`, and ends everything. What goes wrong here still fails a case that had passed."""
         around, state = self._around, self._around.now
         around.take_alarm()
-        if steps := state.case.plan.spec.teardown:
+        if not state.case.makes and (steps := state.case.plan.spec.teardown):
             self._start_clock(TEARDOWN_SECONDS)
             self._late(await self._guarded(self._phase("teardown", steps)), "teardown")
         self._performer.begin("ending the session", None, 30)
@@ -141,24 +154,30 @@ class Session:
 
     async def _start(self) -> None:
         around, performer, case = self._around, self._performer, self._cases[0]
+        if case.plan.prepares:
+            await self._machine.desktop.discard_ahead()  # it was launched for another plan
+        if self._state:
+            performer.begin(copying := f"copy the state `{case.state}`", None)
+            with performer.journalled(copying, None):
+                await asyncio.to_thread(copy_folders, self._state, around.sandbox.root)
         performer.begin("starting the fixtures", case.plan.spec.at("fixtures"))
-        written = apps_of(case.plan, around.scope, around.settings.app)
-        self._apps += [HostedApp(app, around, self._machine.desktop, self._fault) for app in written]
-        await self._fixtures.start(fixtures_of(self._cases, [app.raw for app in written]))
+        self._apps.host(around, self._machine.desktop, self._fault)
+        await self._fixtures.start(fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps]))
         self._fixtures.extend(case.spec.fixtures if case.plan.shared else {})
         await self._phase("prepare", [*case.plan.spec.prepare, *case.spec.prepare])
-        for hosted in self._apps:
-            performer.begin("waiting for the app to start and show a window", hosted.written.at)
-            with performer.journalled("start the app", hosted.written.at):
+        for hosted in (hosted for hosted in self._apps if hosted.planned.starts):
+            performer.begin(about_app(hosted.name, "waiting for the app to start and show a window"), hosted.planned.at)
+            with performer.journalled("start the app", hosted.planned.at) as entry:
+                entry |= {"app": hosted.name} if hosted.name else {}
                 await hosted.start()
-        await self._phase("setup", case.plan.spec.setup)
-        for app in self._started:
+        await self._phase("setup", [] if case.makes else case.plan.spec.setup)
+        for app in self._apps.in_use:
             app.end_setup()
 
     async def _join(self) -> None:
         self._fixtures.begin_case()
         self._fixtures.extend(self._around.now.case.spec.fixtures)
-        for app in self._started:
+        for app in self._apps.in_use:
             await app.begin_case()
 
     async def _phase(self, phase: str, steps: list[Any]) -> None:
@@ -167,8 +186,19 @@ class Session:
         self._performer.begin_phase(phase)
 
     async def _settle(self) -> None:
-        for app in self._started:
-            await bounded(app.settle(), DEFAULT_SECONDS, lambda: Failure("the app is frozen"))
+        for hosted in self._apps:
+            await hosted.settle()
+
+    async def _keep(self, folder: Path) -> None:
+        self._performer.begin("ending the apps, to keep the state", self._around.now.case.raw.at)
+        await self._settle()
+        for app in self._apps.in_use:
+            app.end_case(last=False)
+        for name, part in [*((it.name, it) for it in self._apps), *reversed(self._fixtures.startable.items())]:
+            if part.is_running and not await part.stop("quit", _QUIT_SECONDS):
+                cure = "what it has not saved would be lost; to go on without that, end with `stop` and `how: kill`"
+                raise Failure(f"{f'`{name}`' if name else 'the app'} did not quit when asked", [cure])
+        await asyncio.to_thread(save_folders, self._around.sandbox.root, folder)
 
     async def _judge(self) -> None:
         performer, state = self._performer, self._around.now
@@ -177,7 +207,7 @@ class Session:
         await self._settle()
         if not performer.tolerated:
             await until(self._around.changes, self._fixtures.check_case, lambda: _LATE_REQUEST_SECONDS)
-            for app in self._started:
+            for app in filter(None, (hosted.app for hosted in self._apps)):
                 app.end_case(last=state.is_last)
 
     async def _attempt(self, work: Work) -> CaseResult | None:
@@ -198,7 +228,7 @@ class Session:
         if not in_time:
             limit = show_duration(self._seconds)
             return OutOfTime(f"the case ran out of its {limit}", [f"it was at: {self._performer.doing}"])
-        if error and self._started:
+        if error and self._apps.in_use:
             await asyncio.wait([alarm], timeout=0.2)  # a crash breaks a step a moment before it is known as one
         if alarm.done():
             return self._around.take_alarm()
@@ -213,4 +243,4 @@ class Session:
             error.at = error.at or self._performer.at
             state.fail(error, None, self._performer.called_from)
         elif error:
-            state.note(f"{when} failed too: {str(error).splitlines()[0]}")
+            state.note(f"{when} failed too: {about_app(error.app, str(error).splitlines()[0])}")

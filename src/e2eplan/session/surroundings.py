@@ -12,6 +12,8 @@ from e2eplan.base.source import Map
 from e2eplan.base.spec import Text, resolve
 from e2eplan.language.expressions import Scope
 from e2eplan.language.normalise import Normaliser
+from e2eplan.plan.apps import planned_apps
+from e2eplan.plan.plans import Plan
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.settings import Settings
 from e2eplan.steps.waiting import Changes
@@ -22,8 +24,12 @@ from e2eplan.system.sandbox import Sandbox
 class Surroundings:
     now: CaseState  # of the running case
 
-    def __init__(self, sandbox: Sandbox, settings: Settings) -> None:
+    def __init__(self, sandbox: Sandbox, settings: Settings, plan: Plan) -> None:
         self.sandbox = sandbox
+        self.planned = apps = planned_apps(plan, settings.app)
+        self.sandboxes = {app.name: sandbox for app in apps[:1]}  # as each app sees it
+        for app in apps[1:]:
+            self.sandboxes[app.name] = sandbox.for_app(str(app.name), None if app.home == apps[0].home else app.home)
         self.settings = settings
         self.scope = Scope({"fixtures": {}})
         self.changes = Changes()
@@ -31,11 +37,26 @@ class Surroundings:
         self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
         self.processes: list[Owned] = []
         self._launched = False
+        self._given = set(self.scope.shared)
+
+    @property
+    def saved(self) -> dict[str, Any]:
+        return {name: value for name, value in self.scope.shared.items() if name not in self._given}
+
+    @property
+    def _folders_of_apps(self) -> dict[str, dict[str, str]]:
+        return {
+            name: {"home": str(its.home), "user_data": str(its.user_data)}
+            for name, its in self.sandboxes.items()
+            if name
+        }
 
     def enter(self, state: CaseState) -> None:
         """Makes a case the running one. May raise Failure or Blocked, for a bad `vars`."""
         self.now = state
-        self.scope.shared.update(state.case.names(self.settings.vars, **self.sandbox.names()))
+        several = {"apps": folders} if (folders := self._folders_of_apps) else {}
+        self.scope.shared.update(given := state.case.names(self.settings.vars, **self.sandbox.names(), **several))
+        self._given.update(given)
         for name in [name for name, gate in self.gates.items() if gate.is_set()]:
             del self.gates[name]
 
@@ -54,7 +75,9 @@ class Surroundings:
         self.alarm = asyncio.get_running_loop().create_future()
         return alarm.result()
 
-    def environment(self, env: Mapping[str, str] | None = None, app: AppSpec | None = None) -> dict[str, str]:
+    def environment(
+        self, env: Mapping[str, str] | None = None, app: AppSpec | None = None, sandbox: Sandbox | None = None
+    ) -> dict[str, str]:
         """The app's variables, then the plan's, the case's and `env`."""
         case, merged = self.now.case, dict(app.env) if app else {}
         self._launched |= app is not None
@@ -68,15 +91,23 @@ class Surroundings:
                         raise
             merged |= {} if isinstance(written.raw, Map) else written.resolve(self.scope)
         passed = [*case.plan.spec.pass_env, *(app.pass_env if app else ())]
-        return self.sandbox.environment(merged | dict(env or {}), passed)
+        return (sandbox or self.sandbox).environment(merged | dict(env or {}), passed)
 
     async def spawn(
-        self, argv: Sequence[str], *, env: Mapping[str, str] | None = None, cwd: Path | None = None, **pipes: Any
+        self,
+        argv: Sequence[str],
+        *,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
+        sandbox: Sandbox | None = None,
+        **pipes: Any,
     ) -> Owned:
         for ended in [process for process in self.processes if process.emptied.is_set()]:
             self.processes.remove(ended)
             ended.kill()
-        process = await spawn(argv, env=self.environment(env), cwd=cwd or self.sandbox.workspace, **pipes)
+        process = await spawn(
+            argv, env=self.environment(env, sandbox=sandbox), cwd=cwd or self.sandbox.workspace, **pipes
+        )
         self.processes.append(process)
         return process
 
@@ -84,5 +115,7 @@ class Surroundings:
         names, plan = self.scope.shared, self.now.case.plan
         known = {name: names[name] for name in ("workspace", "home", "user_data", "temp", "plan_dir", "project_dir")}
         known["sandbox"] = str(self.sandbox.root)
+        for name, folders in self._folders_of_apps.items():
+            known |= {f"apps.{name}.{key}": path for key, path in folders.items() if path not in known.values()}
         known |= {f"fixtures.{name}.url": gives["url"] for name, gives in names["fixtures"].items() if gives.get("url")}
         return Normaliser(known, [*plan.project.config.normalise, *plan.spec.normalise])

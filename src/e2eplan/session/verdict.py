@@ -2,7 +2,7 @@
 
 import traceback
 
-from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.session.context import RunContext
@@ -29,7 +29,7 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
     if not error and state.warnings and (context.around.settings.strict or state.case.plan.strict):
         error = Failure(STRICT, list(state.warnings), next(iter(state.warnings.values())))
     if isinstance(error, Blocked):
-        state.decide("blocked", str(error))
+        state.decide("blocked", about_app(error.app, str(error)))
     elif error:
         error.details += _stuck(context)
         _fail(context, performer, error, performer.claim)
@@ -52,7 +52,8 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
 def _fail(context: RunContext, performer: Performer, failure: Failure, claim: int | None) -> None:
     failure.at = failure.at or performer.at
     record = performer.state.fail(failure, claim, performer.called_from)
-    if (app := context.app) and (not app.is_up or isinstance(failure, OutOfTime)):
+    about = context.apps.named(failure.app) if failure.app else context.hosted
+    if about and (app := about.app) and (not app.is_up or isinstance(failure, OutOfTime)):
         record.log_tail = app.log_tail(_LOG_TAIL_LINES)
 
 
@@ -80,5 +81,13 @@ async def _capture(context: RunContext, performer: Performer) -> None:
                 await hosted.app.capture(hosted.evidence, failed=failure is not None)
             except Exception as lost:  # the verdict stands, whatever state the app or the driver is in
                 log_error(performer.state.evidence, lost)
-            if failure and (hosted.evidence.folder / "screenshots/failure.png").exists():
-                failure.images["screen"] = "screenshots/failure.png"
+    if failure:
+        failure.images |= _screens(context, failure.app)
+
+
+def _screens(context: RunContext, about: str | None) -> dict[str, str]:
+    """Each app's picture. That of the app which the failure is about is the `screen`."""
+    pictures = {hosted.name: f"{hosted.folder}screenshots/failure.png" for hosted in context.apps}
+    taken = {name: file for name, file in pictures.items() if (context.around.now.evidence.folder / file).exists()}
+    first = about or next(iter(taken), None)
+    return {"screen" if name == first else f"screen of {name}": file for name, file in taken.items()}

@@ -142,6 +142,7 @@ class FixtureView(Probe):
     """Yields a fixture's view: what it has been asked, and its state."""
 
     fixture: Text
+    refers_to = "fixture"
     since: Literal["case", "session"] = "session"
     """`case` leaves out what earlier cases of a shared session caused."""
     always_exists = True
@@ -155,6 +156,7 @@ class Expr(Probe):
     """Yields the value of an expression, such as a saved value."""
 
     expr: Expression
+    keys_of_expressions = ("if", "expr")
 
     async def read(self, context: StepContext) -> Any:
         return context.scope.evaluate(self.expr.raw)

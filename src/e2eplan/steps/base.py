@@ -2,16 +2,17 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import Field, WithJsonSchema
 
-from e2eplan.base.errors import Failure, NotYet, Problem
+from e2eplan.base.errors import Blocked, Failure, NotYet, Problem
 from e2eplan.base.registry import Registry
 from e2eplan.base.spec import Duration, Late, Spec, Text, resolve
 from e2eplan.language.matchers import Matchers
-from e2eplan.steps.vocabulary import MODULES
+from e2eplan.steps.vocabulary import MODULES, RELEASED
 
 if TYPE_CHECKING:
     from e2eplan.steps.context import StepContext
@@ -25,6 +26,7 @@ Nothing = Annotated[None, WithJsonSchema({"type": "null"})]
 Name = Annotated[Text, Field(pattern=r"^[^\W\d]\w*$")]
 Expression = Late[Text]
 """A bare expression, evaluated with `scope.evaluate(field.raw)`."""
+Referent = Literal["flow", "claim", "gate", "fixture", "what starts", "what stops"]
 
 
 class Step(Spec):
@@ -33,6 +35,11 @@ class Step(Spec):
     verb: ClassVar[str]
     needs: ClassVar[str | None] = None  # of the app; each kind of app says which needs it meets
     default_seconds: ClassVar[float | None] = DEFAULT_SECONDS
+    # What lint and selection need to know of a step that is still as written:
+    refers_to: ClassVar[Referent | None] = None  # what its argument names
+    keys_of_steps: ClassVar[tuple[str, ...]] = ()
+    keys_of_probes: ClassVar[tuple[str, ...]] = ()
+    keys_of_expressions: ClassVar[tuple[str, ...]] = ("if",)  # bare ones, with no `${{ }}`
 
     note: Text | None = None
     """A remark for the reader, shown in the timeline."""
@@ -40,11 +47,23 @@ class Step(Spec):
     """An expression. The step is left out unless it is true."""
     within: Duration | None = None
     """The step's time limit: 5s by default, and none for structure steps."""
+    of_app: Any = Field(None, alias="app", json_schema_extra={"type": "string"})  # Any, as a plugin may have this key
+    """Which of the plan's `apps` it means, as do the steps inside it. The default is the first that is running."""
 
     @property
     def argument(self) -> Any:
         """What is written after the verb."""
         return getattr(self, self.keys()[self.verb])
+
+    @classmethod
+    def chooses_app(cls) -> bool:
+        """False for a plugin's step that has an `app` of its own."""
+        return cls.keys()["app"] == "of_app"
+
+    @classmethod
+    def names_given(cls, raw: dict[str, Any]) -> set[str]:
+        """The names that the steps inside it gain."""
+        return set()
 
     def lint_problems(self) -> Iterable[Problem]:
         """Problems that validation cannot find. A field that holds a template is still as written."""
@@ -54,6 +73,7 @@ class Step(Spec):
 class Yields(Matchers, Step):
     """A step with a value, which matchers can judge and `save` can keep."""
 
+    keys_of_probes = ("fail_if",)
     textual: ClassVar[bool] = False  # all of the value is text, so `equals: 0123` means "0123"
     always_exists: ClassVar[bool] = False  # the value is never missing or null
     value_shape: ClassVar[Any] = None  # the value's fields, for lint, written as a fixture's `view` is
@@ -146,25 +166,30 @@ class Grouping(Structure):
             await inner.perform(steps)
 
 
-STEPS: Registry[type[Step]] = Registry("a step", MODULES)
+STEPS: Registry[type[Step]] = Registry("a step", MODULES, RELEASED)
 S = TypeVar("S", bound=type[Step])
+C = TypeVar("C", bound="StepContext")
 
 
 def step(kind: S) -> S:
     """Registers a step under its verb."""
     own = inspect.get_annotations(kind)
     kind.verb = next(key for key, name in kind.keys().items() if name == next(iter(own)))
-    clash = (kind.keys().keys() - {kind.verb}) & STEPS.keys()
-    if kind.verb not in STEPS:  # a plugin's
-        clash |= {kind.verb} & {key for other in STEPS.values() for key in other.keys()}  # noqa: SIM118
-    if clash:
-        raise ValueError(f"`{clash.pop()}` would be both a verb and an option")
     STEPS.add(kind.verb, kind)
     return kind
 
 
 def verbs_in(raw: dict[str, Any]) -> list[str]:
-    return [key for key in raw if key in STEPS]
+    """A word may be both a verb and an option of another verb, as plugins and releases cannot know each other."""
+    verbs = [key for key in raw if key in STEPS]
+    for verb in sorted(verbs, key=lambda verb: verb not in STEPS.of_plugins) if len(verbs) > 1 else ():
+        if STEPS[verb].keys().keys() >= set(verbs):
+            return [verb]
+    return verbs
+
+
+def kind_of_step(raw: dict[str, Any]) -> type[Step] | None:
+    return STEPS[verbs[0]] if len(verbs := verbs_in(raw)) == 1 else None
 
 
 def resolve_step(raw: Any, context: "StepContext") -> Step | None:
@@ -177,6 +202,23 @@ def resolve_step(raw: Any, context: "StepContext") -> Step | None:
         raise
     resolved: Step = resolve(STEPS[verbs_in(raw)[0]], raw, raw.at, context.scope)
     return resolved
+
+
+def context_for(step: Step, context: "C") -> "C":
+    """The context in which a step runs: that of the app that it names."""
+    return context.on_app(str(step.of_app), step.at("app")) if step.chooses_app() and step.of_app else context
+
+
+@contextmanager
+def blamed(step: Step, context: "StepContext") -> Iterator[None]:
+    """Gives what goes wrong inside the step's place and its app, unless it has nearer ones."""
+    try:
+        yield
+    except (Failure, Blocked) as error:
+        error.app = error.app or (context.app_name if step.needs else None)
+        if isinstance(error, Failure):
+            error.at = error.at or step.at(step.verb)
+        raise
 
 
 def as_list(raw: Any) -> list[Any]:

@@ -11,7 +11,7 @@ from e2eplan.language.doubts import Doubt, Doubts, noting
 from e2eplan.language.growth import Deadline
 from e2eplan.language.judge import Judge
 from e2eplan.language.picks import Missing
-from e2eplan.steps.base import Grouping, Probe, Yields, resolve_step
+from e2eplan.steps.base import Grouping, Probe, Yields, blamed, context_for, resolve_step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Outdated, compare_file
 from e2eplan.steps.playwright_errors import is_page_gone, is_playwright_error, playwright_message
@@ -29,13 +29,12 @@ class Rejected(NotYet):
 def judge(step: Yields, value: Any, context: StepContext, doubts: Doubts, *, negative: bool = False) -> Any:
     """Holds a value to the step's matchers, saves it if asked, and returns what was picked."""
     matching = Judge(step.is_textual(), partial(compare_file, context), negative, Deadline(context.seconds_left))
-    try:
-        with noting(step.at(step.verb), doubts):
-            picked = matching.demand(step.demands(), value)
-    except NotYet as miss:
-        explained = step.explained(miss, context)
-        explained.at = explained.at or step.at(step.verb)
-        raise explained from None
+    with blamed(step, context):
+        try:
+            with noting(step.at(step.verb), doubts):
+                picked = matching.demand(step.demands(), value)
+        except NotYet as miss:
+            raise step.explained(miss, context) from None
     if step.given == ["exists"] and step.exists and not (step.pick or step.always_exists):
         idle = Doubt("always-holds", lambda: "the value is `false`, which exists; did you mean `equals: true`?")
         doubts.replace(step.at("exists"), "false", idle if value is False else None)
@@ -58,29 +57,21 @@ def judge_once(step: Yields, value: Any, context: StepContext, doubts: Doubts) -
 
 
 async def read(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
-    at = probe.at(probe.verb)
-    try:
-        with noting(at, doubts):
+    with blamed(probe, context), noting(probe.at(probe.verb), doubts):
+        try:
             return await bounded(probe.read(context), context.seconds_left + GRACE_SECONDS, _no_answer)
-    except Failure as failure:
-        failure.at = failure.at or at
-        raise
-    except Exception as error:
-        if not is_playwright_error(error):
-            raise
-        kind = Unreadable if is_page_gone(error) else Rejected
-        raise kind(playwright_message(error), at=at) from None
+        except Exception as error:
+            if not is_playwright_error(error):
+                raise
+            raise (Unreadable if is_page_gone(error) else Rejected)(playwright_message(error)) from None
 
 
 async def check(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
     """One try of one probe."""
-    try:
+    with blamed(probe, context):
         picked = judge(probe, await read(probe, context, doubts), context, doubts)
         probe.held(context)
         return picked
-    except Failure as failure:
-        failure.at = failure.at or probe.at(probe.verb)
-        raise
 
 
 def settle(doubts: Doubts, context: StepContext) -> None:
@@ -105,12 +96,12 @@ def flattened(
     for raw in raws:
         step = resolve_step(raw, context)
         if isinstance(step, Grouping):
-            for steps, inner in step.groups(context):
+            for steps, inner in step.groups(context_for(step, context)):
                 if next(opened) > limits.EACH_ITEMS:
                     message = f"loops and flows among these probes make more than {limits.EACH_ITEMS:,} rounds"
                     raise Failure(message, at=step.at(step.verb))
                 yield from flattened(steps, inner, opened)
         elif isinstance(step, Yields):
-            yield step, context
+            yield step, context_for(step, context)
         elif step is not None:
             raise Failure(f"`{step.verb}` is an action, and only probes can stand here", at=step.at(step.verb))

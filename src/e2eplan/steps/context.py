@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from e2eplan.apps.answers import Answers
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.source import Position
+from e2eplan.fixtures.base import Startable
 from e2eplan.language.expressions import Scope
 
 if TYPE_CHECKING:
@@ -72,6 +73,10 @@ class StepContext(Context, Protocol):
     @property
     def app_kind(self) -> "type[AppSpec] | None": ...
     @property
+    def app_name(self) -> str | None:
+        """Which of the plan's `apps` is meant, if it has that key."""
+
+    @property
     def window_app(self) -> "WindowApp": ...
     @property
     def stdio_app(self) -> "StdioApp": ...
@@ -96,9 +101,18 @@ class StepContext(Context, Protocol):
     def inside(self, scope: Scope, called_from: Position | None = None) -> "StepContext":
         """The context of steps that another step runs."""
 
+    def on_app(self, name: str, at: Position | None) -> Self:
+        """The same, for one of the plan's `apps`."""
+
+    def startable(self, name: str | None) -> Startable:
+        """An app or a fixture. With no name, the app that is meant."""
+
     def flow(self, name: str) -> Any: ...
     def patience(self, seconds: float) -> float:
         """How long to wait for what the plan gives `seconds`."""
+
+    async def restart_app(self, way: str, seconds: float, args: Sequence[str], env: Mapping[str, str]) -> bool:
+        """False if the app was asked to quit, and still runs after `seconds`."""
 
     async def perform(self, steps: list[Any]) -> None: ...
     async def verify(self, claim: str) -> None: ...

@@ -1,10 +1,10 @@
 """Desktop"""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from e2eplan.apps.spec import LAUNCH_SECONDS, WindowMatch
+from e2eplan.apps.spec import WindowMatch
 from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Spec, Texts
 from e2eplan.steps.base import Action, step
@@ -83,17 +83,3 @@ class Menu(Action):
 
     async def run(self, context: StepContext) -> None:
         await context.window_app.choose_menu(self.menu)
-
-
-@step
-class Restart(Action):
-    """Ends the app and starts it again with the same user data. `quit` asks it to; `kill` gives it no chance."""
-
-    restart: Literal["quit", "kill"]
-    needs = "app"
-    default_seconds = LAUNCH_SECONDS
-
-    async def run(self, context: StepContext) -> None:
-        if context.app is None:
-            raise Failure("there is no app to restart")
-        await context.app.restart(self.restart, context.seconds_left / 3)

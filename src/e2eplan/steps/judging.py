@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.language.doubts import Doubts
-from e2eplan.steps.base import DEFAULT_SECONDS, Action, Probe, Query, Yields
+from e2eplan.steps.base import DEFAULT_SECONDS, Action, Probe, Query, Yields, blamed
 from e2eplan.steps.checking import Unreadable, check, flattened, judge, judge_once, settle
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Outdated
@@ -122,10 +122,11 @@ class Expectation:
     async def _run_once(self, step: Yields, context: StepContext) -> None:
         assert isinstance(step, Action)
         try:
-            self.value = await act(step, context)
+            with blamed(step, context):
+                self.value = await act(step, context)
         except NotYet as failure:
-            final = Failure(failure.message, failure.details, failure.at or step.at(step.verb))
-            final.compared = failure.compared
+            final = Failure(failure.message)
+            vars(final).update(vars(failure))
             raise final from None
         if isinstance(step, Query) and not step.demands().given:
             self._bare.append(BareQuery(step, self.value))

@@ -8,7 +8,7 @@ from e2eplan.base.errors import Ambiguous, Failure, NotYet
 from e2eplan.language.compare import show
 from e2eplan.language.doubts import Doubt, Doubts
 from e2eplan.language.judge import WrongKind
-from e2eplan.steps.base import DEFAULT_SECONDS, Probe, Yields, as_list
+from e2eplan.steps.base import DEFAULT_SECONDS, Probe, Yields, as_list, blamed
 from e2eplan.steps.checking import Rejected, Unreadable, flattened, judge, read
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.sampling import Sampling
@@ -58,7 +58,8 @@ def _refuse_value(probe: Probe, value: Any, context: StepContext, doubts: Doubts
     except NotYet:
         doubts.add(at, "kind", None)
     else:
-        raise Failure("`fail_if` holds", [f"`{probe.verb}` yields {show(picked)}"], at)
+        with blamed(probe, context):
+            raise Failure("`fail_if` holds", [f"`{probe.verb}` yields {show(picked)}"])
 
 
 def _unread(probe: Probe, miss: NotYet) -> Doubt | None:

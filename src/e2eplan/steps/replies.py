@@ -57,6 +57,7 @@ class Release(Action):
     """Opens a gate for the rest of the case: the replies that `hold` there go out."""
 
     release: Text
+    refers_to = "gate"
 
     async def run(self, context: StepContext) -> None:
         context.release(self.release)

@@ -27,6 +27,7 @@ class Use(Grouping):
     use: Text
     with_: dict[str, Data] = Field({}, alias="with")
     """A value for each of the flow's `params`."""
+    refers_to = "flow"
 
     def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
         flow = context.flow(self.use)
@@ -42,6 +43,7 @@ class Verify(Structure):
     """Judges the claim with this `name` here, instead of after the last step."""
 
     verify: Text
+    refers_to = "claim"
 
     async def run(self, context: StepContext) -> None:
         await context.verify(self.verify)
@@ -56,6 +58,11 @@ class Each(Grouping):
     """The steps, with `item` in scope."""
     as_: Name = Field("item", alias="as")
     """Another name for `item`, for a loop inside a loop."""
+    keys_of_steps = ("do",)
+
+    @classmethod
+    def names_given(cls, raw: dict[str, Any]) -> set[str]:
+        return {str(raw.get("as", "item"))}
 
     def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
         for item in self.each:
@@ -67,6 +74,7 @@ class Watching(Structure):
 
     do: Late[list[StepSource]]
     """The steps to run meanwhile."""
+    keys_of_steps = ("do",)
 
     def seen(self, probe: Probe, miss: NotYet | None) -> None:
         """Takes one look's outcome."""
@@ -126,6 +134,7 @@ class Always(Watching):
     """The probes hold at every moment while the steps run. One frame without is a failure."""
 
     always: Late[StepSource]
+    keys_of_probes = ("always",)
 
     def seen(self, probe: Probe, miss: NotYet | None) -> None:
         if miss:
@@ -143,6 +152,7 @@ class Sometime(Watching):
     """Each of the probes holds at some moment while the steps run, if only for one frame."""
 
     sometime: Late[StepSource]
+    keys_of_probes = ("sometime",)
 
     _misses: dict[int, NotYet | None]
 
@@ -159,4 +169,6 @@ class Sometime(Watching):
         for probe in await self.watch(context):
             if miss := self._misses.get(id(probe), NotYet("its page could not be read")):
                 details = miss.details if miss.message == "did not hold" else [miss.message]
-                raise Failure("did not hold at any moment", details, miss.at)
+                failure = Failure("did not hold at any moment", details, miss.at)
+                failure.app = miss.app
+                raise failure

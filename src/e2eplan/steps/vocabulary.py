@@ -5,7 +5,8 @@ _FAMILIES = {
     "keys": "fill type press select",
     "transfers": "upload drop paste",
     "page": "goto reload eval screenshot",
-    "desktop": "focus close resize menu restart",
+    "desktop": "focus close resize menu",
+    "lifecycle": "start stop restart",
     "replies": "answer release",
     "files": "write copy remove sql rows file tree",
     "commands": "run request rpc notify python",
@@ -15,3 +16,7 @@ _FAMILIES = {
     "app_probes": "state windows native clipboard console network log messages fixture expr",
 }
 MODULES = {verb: f"e2eplan.steps.{family}" for family, verbs in _FAMILIES.items() for verb in verbs.split()}
+
+# Every verb that came after the first release. A plugin may already have one of these, and then keeps it.
+_LATER = "showing start stop"
+RELEASED = MODULES.keys() - _LATER.split()

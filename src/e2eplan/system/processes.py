@@ -60,6 +60,16 @@ class Owned:
                         found.append(f"`{member.name()}` (process {member.pid})")
         return found
 
+    def terminate(self) -> None:
+        """Asks each process of the tree to end."""
+        import psutil
+
+        with suppress(psutil.Error):
+            top = psutil.Process(self._process.pid)  # the keeper, where there is one
+            for member in [top] * (top.pid == self.pid) + top.children(recursive=True):
+                with suppress(psutil.Error):
+                    member.terminate()
+
     def kill(self) -> None:
         """Starts to end the whole tree, without waiting."""
         self._release()

@@ -1,5 +1,6 @@
 """The folders and the environment that one session lives in."""
 
+import copy
 import errno
 import os
 import sys
@@ -63,10 +64,23 @@ class Sandbox:
         self.user_data = self.root / "user-data"
         self.workspace = self.root / "workspace"
         self.temp = self.root / "tmp"
-        self.downloads = self.home / "Downloads"
         self.private = self.root / "runner"  # sockets, downloads and raw traces: ours, not the app's
         for folder in (self.home, self.user_data, self.workspace, self.temp, self.private):
             folder.mkdir(mode=0o700)
+
+    @property
+    def downloads(self) -> Path:
+        return self.home / "Downloads"
+
+    def for_app(self, name: str, home: str | None) -> "Sandbox":
+        """As a further app sees it: with the home of that name, or else the first app's."""
+        view = copy.copy(self)
+        view.private = self.private / "apps" / name
+        if home:
+            view.home, view.user_data = (self.root / "apps" / home / part for part in ("home", "user-data"))
+        for folder in (view.home, view.user_data, view.private):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return view
 
     def names(self) -> dict[str, str]:
         """Its folders, as expressions know them."""

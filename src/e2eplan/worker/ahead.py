@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import cast
 
-from e2eplan.apps.kinds import ElectronSpec, resolve_app
+from e2eplan.apps.kinds import ElectronSpec
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.language.expressions import Scope
 from e2eplan.session.machine import Machine
@@ -24,7 +24,7 @@ async def launch_ahead(machine: Machine, session: Session) -> None:
     with suppress(Failure, Blocked, OSError):  # it needs a fixture that is not up yet, or will fail in its turn
         sandbox, plan = machine.next_sandbox(), case.plan.spec
         scope = Scope(case.names(settings.vars, **sandbox.names()))
-        app = cast(ElectronSpec, resolve_app(first.written.raw, scope))
+        app = cast(ElectronSpec, first.spec_in(scope))
         env = app.env | (plan.env.resolve(scope) if plan.env else {})
         environment = sandbox.environment(env, [*plan.pass_env, *app.pass_env])
         if machine.desktop.ahead is None:

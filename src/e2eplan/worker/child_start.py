@@ -24,11 +24,21 @@ class Child(NamedTuple):
         remove_tree(str(self.scratch))  # its keeper has done so, where there is one
 
 
-async def start_child(module: str, *, stderr: int | None, grace: float = 0) -> Child:
+def _new_scratch() -> Path:
     try:
-        scratch = Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
+        return Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
     except OSError as error:
         raise Blocked(no_room(error)) from None
+
+
+async def hold_folder() -> Child:
+    """A process that only waits, so that its keeper removes the scratch folder however this process ends."""
+    command, scratch = [sys.executable, "-I", "-S", "-c", "input()"], _new_scratch()
+    return Child(await spawn(command, env=os.environ, cwd=Path.cwd(), stdin=PIPE, remove=scratch), scratch)
+
+
+async def start_child(module: str, *, stderr: int | None, grace: float = 0) -> Child:
+    scratch = _new_scratch()
     env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
     env |= {"PYTHONUTF8": "1", "E2E_SANDBOXES": str(scratch.parent)}  # for children of its own
     command = [sys.executable, "-P", "-m", "e2eplan.worker.child_main", str(scratch), module]

@@ -11,6 +11,7 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.plan.plans import Case, load_plan
 from e2eplan.plan.project import Project, forget_plugins, load_project
+from e2eplan.plan.states import making
 from e2eplan.session.machine import Machine
 from e2eplan.session.performer import Performer
 from e2eplan.session.session import Session
@@ -51,20 +52,24 @@ class Worker:
                 await self._run(order)
 
     async def _run(self, job: Job) -> None:
-        parent, cases = self._parent, [self._cases[name] for name in job.folders]
-        redactor, fault = Redactor(cases[0].plan.secrets.values()), Path(job.fault) if job.fault else None
+        parent, make = self._parent, job.making
+        cases = [making(self._cases[make.case], make.state)] if make else [self._cases[name] for name in job.folders]
+        redactor, progress = Redactor(cases[0].plan.secrets.values()), partial(parent.progress, self._project)
+        fault, state = (Path(given) if given else None for given in (job.fault, job.state))
         try:
-            session = Session(self._machine, self._settings, cases, partial(parent.progress, self._project), fault)
+            session = Session(self._machine, self._settings, cases, progress, fault=fault, state=state)
         except OSError as error:
             raise Blocked(no_room(error)) from None
-        last = Performer if job.without_actions is None else partial(WithoutActions, seconds=job.without_actions)
+        seconds = job.without_actions
+        last = Performer if seconds is None else partial(WithoutActions, seconds=seconds, saved=job.saved)
+        finish = partial(session.keep, Path(make.into)) if make else session.judge
         ahead = [asyncio.create_task(launch_ahead(self._machine, session))] if job.more and not fault else []
         for case in cases:
             parent.tell(CaseBegan(id=case.id))
             evidence, closing = CaseEvidence(Path(job.folders[case.id]), redactor), None
             try:
                 ended = await session.open(case, evidence, last if case is cases[-1] else Performer)
-                result = ended or await session.perform(case.spec.how) or await session.judge()
+                result = ended or await session.perform(case.spec.how) or await finish()
                 if result.verdict == "failed" and self._settings.pause:
                     parent.tell(Paused(result=result))
                     await parent.resumed()
@@ -78,7 +83,7 @@ class Worker:
                 await (closing or session.close())  # teardown runs once, and to its end
                 raise
             finally:
-                parent.tell(CaseEnded(result=session.finish()))
+                parent.tell(CaseEnded(result=session.finish(), saved=session.saved if job.tells_saved else {}))
 
 
 async def main() -> None:

@@ -46,12 +46,24 @@ class LoadPlan(Message):
     text: str
 
 
+class Making(BaseModel):
+    """The job runs no case, but makes a saved state."""
+
+    state: str
+    case: str  # the id of a case that needs it
+    into: str
+
+
 class Job(Message):
     """One session of the loaded plan: a fresh case, or the cases of a shared session."""
 
     folders: dict[str, str] = {}  # for each case's id, in order, where its evidence goes
     more: bool = False  # another job of this plan is waiting, so launching ahead is likely to pay
+    state: str | None = None  # the folder of the saved state that it starts from
+    making: Making | None = None
     # For `e2e prove`:
+    tells_saved: bool = False
+    saved: dict[str, Any] = {}  # what the last case saved when it ran whole
     fault: str | None = None  # a patch for a copy of the app's folder
     without_actions: float | None = None  # the last case runs without its actions, and waits this long in all
 
@@ -86,6 +98,7 @@ class Paused(Message):
 
 class CaseEnded(Message):
     result: CaseResult
+    saved: dict[str, Any] = {}
 
 
 class Done(Message):

@@ -58,7 +58,8 @@ function claimLine(claim) {
 
 function filesCard(result, files) {
   const link = (name) => h("a.tag", { href: fileUrl(result, name), target: "_blank", testid: "file" }, name);
-  const trace = `${result.folder}/trace.zip`.replaceAll("'", "'\\''");
+  const traces = files.filter((name) => /^(apps\/[^/]+\/)?trace\.zip$/.test(name));
+  const showTrace = (name) => command(`playwright show-trace '${`${result.folder}/${name}`.replaceAll("'", "'\\''")}'`);
   return card(
     "Evidence",
     h(
@@ -66,7 +67,7 @@ function filesCard(result, files) {
       facts({
         Plan: result.place && h("code", `${result.place.file}:${result.place.line}`),
         Files: h("span.row", files.map(link)),
-        Trace: files.includes("trace.zip") && command(`playwright show-trace '${trace}'`),
+        Trace: traces.length > 0 && h("div.stack", traces.map(showTrace)),
         "Run again": result.rerun && command(result.rerun),
       }),
     ),

@@ -18,11 +18,13 @@ function failureCard(result) {
       h("details", h("summary.soft", "The end of the app's log"), h("pre.code", failure.log_tail.join("\n"))),
   );
   const screen = result.folder && failure.images.screen;
+  const others = Object.entries(failure.images).filter(([kind]) => result.folder && kind.startsWith("screen of "));
   return h(
     "section.card.failure",
     { tone: result.verdict === "known" ? "known" : "failed", testid: "failure" },
     h("header.row.wide", h("h2", claim?.that ?? "The case stopped here"), claim?.requirements.map(requirementTag)),
     h("div.beside", explanation, screen && picture(result, screen, "Screen at the failure")),
+    others.length > 0 && h("div.pictures.beside", others.map(([kind, file]) => picture(result, file, `The ${kind}`))),
   );
 }
 

@@ -25,20 +25,21 @@ function parsedEntry(line) {
 
 function mergedEvents(result, timeline) {
   const events = [];
-  const add = (source, tone, entries) => {
+  const add = (source, tone, entries, lane) => {
     let time = result.started; // an entry without a time follows the one before it
     for (const entry of entries) {
       if (Number.isFinite(entry.time)) time = entry.time;
-      events.push({ source, tone, time, entry });
+      events.push({ source, tone, time, entry, lane: tone === "steps" ? entry.app : lane });
     }
   };
   for (const [file, lines] of Object.entries(timeline.journals)) {
-    const name = file.replace(/\.jsonl$/, "");
+    const [, lane, name] = file.match(/^(?:apps\/([^/]+)\/)?(.*)\.jsonl$/);
     const tone = name.startsWith("fixtures/") ? "fixture" : (SOURCE_TONES[name] ?? "log");
-    add(name.replace("fixtures/", ""), tone, lines.map(parsedEntry));
+    add(name.replace("fixtures/", ""), tone, lines.map(parsedEntry), lane);
   }
   const logLines = ([time, text]) => text.split("\n").filter((line) => line.trim()).map((summary) => ({ time, summary }));
   add("log", "log", timeline.log.flatMap(logLines));
+  for (const [lane, log] of Object.entries(timeline.lanes)) add("log", "log", log.flatMap(logLines), lane);
   // A step is written when it ends, so a flow comes after its first step, with the same time.
   return events.sort((a, b) => a.time - b.time || (a.entry.depth ?? 99) - (b.entry.depth ?? 99));
 }
@@ -58,7 +59,14 @@ function timelineCard(result, timeline) {
   const clock = (time) => h("span.time", time ? `${(time - start).toFixed(3)}s` : "");
   const sources = [...Map.groupBy(events, (event) => event.source)];
   const filter = chips(sources.map(([name, own]) => [name, own.length, own[0].tone]), "source", () => show());
-  const list = h("div.events", { testid: "timeline" });
+  // Each of several apps has a lane: a column of its own, in which its events are marked.
+  const byLane = Map.groupBy(events.filter((event) => event.lane), (event) => event.lane);
+  const lanes = [...byLane.keys()];
+  const laneFilter = chips(lanes.map((name) => [name, byLane.get(name).length, "steps"]), "lane", () => show());
+  const laneCells = (own) =>
+    lanes.length > 0 &&
+    h("span.lanes", lanes.map((name) => (name === own ? h("b", { testid: "event-lane", title: name }, name) : h("i"))));
+  const list = h(`div.events${lanes.length ? ".laned" : ""}`, { testid: "timeline" });
   const moment = result.failure && { time: result.failure.time || events.at(-1)?.time };
 
   function momentRow() {
@@ -66,13 +74,14 @@ function timelineCard(result, timeline) {
     return h("div.moment", { tone: "failed", testid: "moment" }, clock(moment.time), h("b", "failed here"), message);
   }
 
-  function eventRow({ source, tone, time, entry }) {
+  function eventRow({ source, tone, time, entry, lane }) {
     const seconds = (entry.ms ?? 0) / 1000;
     const percent = (part) => `${Math.max(0, Math.min(97, (100 * part) / span))}%`;
     const indent = { paddingLeft: `${Math.min(entry.depth ?? 0, 8) * 16}px` };
     const summary = h(
       "summary",
       clock(time),
+      laneCells(lane),
       h("span.source", { testid: "event-source" }, tone === "steps" ? (entry.phase ?? "step") : source),
       h("span.what.mono", { testid: `event-${source}`, style: indent }, String(entry.summary ?? "").slice(0, 400)),
       h("span.time", seconds > 0 && duration(seconds)),
@@ -86,7 +95,7 @@ function timelineCard(result, timeline) {
 
   // A flood of events is shown a part at a time, starting with the part that leads to the failure.
   function show(from, to) {
-    const shown = events.filter((event) => filter.shows(event.source));
+    const shown = events.filter((event) => filter.shows(event.source) && (!event.lane || laneFilter.shows(event.lane)));
     const failedAt = moment ? shown.findLastIndex((event) => event.time <= moment.time) + 1 : 0;
     if (moment) shown.splice(failedAt, 0, moment);
     from = Math.max(0, from ?? Math.max(afterLaunch(shown), failedAt - EVENTS_AT_ONCE + 30));
@@ -104,7 +113,7 @@ function timelineCard(result, timeline) {
 
   show();
   filter.element.classList.add("end");
-  return h("section.card", h("header.row.wide", h("h2", "Timeline"), filter.element), list);
+  return h("section.card", h("header.row.wide", h("h2", "Timeline"), laneFilter.element, filter.element), list);
 }
 
 function eventDetail({ time, summary, depth, ...rest }) {

@@ -1,0 +1,65 @@
+"""Saved states: the case that stands for making one, and what tells two of them apart."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from e2eplan.base.source import Map
+from e2eplan.language.expressions import templates_in
+from e2eplan.plan.apps import planned_apps, possible_apps
+from e2eplan.plan.models import CaseSpec
+from e2eplan.plan.plans import Case
+from e2eplan.plan.walk import fixtures_of, states_before, steps_in
+from e2eplan.steps.base import kind_of_step
+
+
+def making(case: Case, name: str) -> Case:
+    """A case whose How is the state's steps. Of `case`, which needs the state, it has only the matrix."""
+    plan, state = case.plan, case.plan.states[name]
+    owner = plan.raw if name in plan.spec.states else plan.project.raw
+    assert owner
+    raw = Map(at := owner["states"].key_at[name])
+    words: dict[str, Any] = {
+        "id": f"state {name}",
+        "what": f"The state `{name}` is made.",
+        "why": "Cases start from it.",
+    }
+    for key, value in (words | {"from": state.from_}).items():
+        raw.put(key, value, at, at)
+    spec = CaseSpec.model_construct(None, **words, how=state.steps, oracle=[], from_=state.from_)
+    return Case(plan, spec, raw, spec.id, case.matrix, makes=name)
+
+
+def identity(maker: Case) -> str:
+    """Equal for two cases, even of different plans, only if they would make the same state."""
+    plan, apps = maker.plan, possible_apps(maker.plan)
+    written = [*plan.spec.prepare, *maker.spec.how, *(step for state in states_before(maker) for step in state.steps)]
+    steps = list(steps_in(written, plan.flows))
+    fixtures = fixtures_of([maker], apps)
+    parts = [*steps, *apps, *fixtures.values(), plan.raw.get("env")]
+    words = _words([parts, *_bare_expressions(steps)])
+    variables = {
+        name: raw for part in (plan.project.config, plan.spec) if part.vars for name, raw in part.vars.raw.items()
+    }
+    used: dict[str, Any] = {}
+    while more := {name: raw for name, raw in variables.items() if name in words and name not in used}:
+        used |= more
+        words |= _words(list(more.values()))
+    given = {name: value for name, value in {"plan_dir": plan.path.parent, **maker.matrix}.items() if name in words}
+    layout = [(app.name, app.home, app.starts) for app in planned_apps(plan)]
+    facts = [maker.makes, layout, [*fixtures], plan.spec.pass_env, plan.spec.allow_errors, plan.strict, used, given]
+    folders = [part.at.folder for part in parts if isinstance(part, Map)]  # relative paths start there
+    return json.dumps([facts, parts, folders], default=str)
+
+
+def _bare_expressions(steps: list[Map]) -> Iterator[str]:
+    for step in steps:
+        kind = kind_of_step(step)
+        yield from (str(step[key]) for key in (kind.keys_of_expressions if kind else ()) if key in step)
+
+
+def _words(values: list[Any]) -> set[str]:
+    """Whatever may be a name in the expressions among these values, where a plain text is a bare expression."""
+    texts = [value for value in values if isinstance(value, str)] + list(templates_in(values))
+    return {word for text in texts for pattern in (r"\w+", r"[\w-]+") for word in re.findall(pattern, text)}

@@ -1,0 +1,55 @@
+"""A session's apps by name, and which of them a step means."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from e2eplan.apps.base import App
+from e2eplan.apps.desktop import Desktop
+from e2eplan.apps.kinds import kind_of
+from e2eplan.base.errors import Failure, unknown
+from e2eplan.base.source import Map, Position
+from e2eplan.session.hosted_app import HostedApp
+from e2eplan.session.surroundings import Surroundings
+
+
+class Apps:
+    def __init__(self) -> None:
+        self._hosted: list[HostedApp] = []
+
+    def __iter__(self) -> Iterator[HostedApp]:
+        return iter(self._hosted)
+
+    def host(self, around: Surroundings, desktop: Desktop, fault: Path | None) -> None:
+        """A fault goes into the first app, and into each other one that is run from the same place."""
+        places = [_place(planned.keys_in(around.now.case.plan, around.scope)) for planned in around.planned]
+        for planned, place in zip(around.planned, places, strict=True):
+            self._hosted.append(HostedApp(planned, around, desktop, fault if place == places[0] else None))
+
+    @property
+    def names(self) -> list[str]:
+        return [hosted.name for hosted in self if hosted.name]
+
+    @property
+    def in_use(self) -> list[App]:
+        return [hosted.app for hosted in self if hosted.app and hosted.is_in_use]
+
+    def named(self, name: str, at: Position | None = None) -> HostedApp:
+        for hosted in self:
+            if hosted.name == name:
+                return hosted
+        raise Failure(unknown("app", name, self.names), at=at)
+
+    @property
+    def default(self) -> HostedApp | None:
+        """The first that is in use. One that ended by itself still counts, so that no step slips to the next."""
+        return min(self, key=lambda it: (not it.is_in_use, not it.app, not it.planned.starts), default=None)
+
+    async def turn_to(self, hosted: HostedApp | None) -> None:
+        """Before a step acts on a window: the apps share one screen, where only one has the focus."""
+        if len(self._hosted) > 1 and hosted and hosted.app:
+            await hosted.app.come_forward()
+
+
+def _place(keys: Map) -> object:
+    kind = kind_of(keys)
+    return kind and (keys.at.folder / str(keys[kind.kind])).resolve()

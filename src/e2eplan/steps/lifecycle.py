@@ -1,0 +1,60 @@
+"""Starting and stopping"""
+
+from typing import Literal
+
+from e2eplan.apps.spec import LAUNCH_SECONDS
+from e2eplan.base.errors import Failure
+from e2eplan.base.spec import Text, show_duration
+from e2eplan.steps.base import Action, step
+from e2eplan.steps.context import StepContext
+
+_KILL_SECONDS = 1.0  # of the step's time limit, kept for the end and for the message
+
+
+class Launching(Action):
+    args: list[Text] = []
+    """More arguments, for this launch only."""
+    env: dict[str, Text] = {}
+    """More environment variables, for this launch only."""
+
+
+@step
+class Start(Launching):
+    """Starts one of the plan's `apps`, or a `process` fixture, and waits until it is ready. Bare, it starts the app."""
+
+    start: Text | None
+    refers_to = "what starts"
+    default_seconds = None  # an app has its own `within`, and so has a fixture's `ready`
+
+    async def run(self, context: StepContext) -> None:
+        await context.startable(self.start).start(self.args, self.env)
+
+
+@step
+class Stop(Action):
+    """Ends one of the plan's `apps`, or a `process` fixture, and waits until it has gone. Bare, it ends the app."""
+
+    stop: Text | None
+    how: Literal["quit", "kill"] = "quit"
+    """`quit` asks it to end, which for a fixture is SIGTERM. `kill` gives it no chance."""
+    refers_to = "what stops"
+    default_seconds = 10.0
+
+    async def run(self, context: StepContext) -> None:
+        seconds = max(context.seconds_left - _KILL_SECONDS, context.seconds_left / 2)
+        if not await context.startable(self.stop).stop(self.how, seconds):
+            name, waited = f"`{self.stop}`" if self.stop else "the app", show_duration(seconds)
+            raise Failure(f"{name} was asked to quit, and still runs after {waited}", ["`how: kill` does not ask"])
+
+
+@step
+class Restart(Launching):
+    """Ends the app and starts it again with the same user data. `quit` asks it to; `kill` gives it no chance."""
+
+    restart: Literal["quit", "kill"]
+    needs = "app"
+    default_seconds = LAUNCH_SECONDS
+
+    async def run(self, context: StepContext) -> None:
+        if not await context.restart_app(self.restart, context.seconds_left / 3, self.args, self.env):
+            raise Failure("the app did not quit when asked; it may cancel its quit (`restart: kill` does not ask)")
