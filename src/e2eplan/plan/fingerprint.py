@@ -63,6 +63,7 @@ class _Taker:
     def __init__(self, plan: Plan, given_vars: Mapping[str, str], app: str | None, files: "_Files") -> None:
         config = plan.project.config
         self._plan, self._given_vars, self._files = plan, given_vars, files
+        self._folder = os.path.join(real(plan.path.parent), "")
         self._vars = {name: raw for part in (config.vars, plan.spec.vars) if part for name, raw in part.raw.items()}
         self._given = {
             name: _masked(text, plan.secrets) for name, text in given_vars.items() if text != self._vars.get(name)
@@ -119,8 +120,7 @@ class _Taker:
 
     def _gives_meaning(self, file: NamedFile) -> bool:
         """What lies outside the plan's folder may be the app under test, or a build that only one machine has."""
-        home = real(self._plan.path.parent)
-        return file.key in TEST_KEYS or (file.exact and Path(file.path).parent.is_relative_to(home))
+        return file.key in TEST_KEYS or (file.exact and file.path.startswith(self._folder))
 
 
 def _masked(text: str, secrets: Mapping[str, str]) -> str:
