@@ -36,3 +36,14 @@ def test_what_an_app_printed_first_is_not_taken_for_absent(project):
 def test_an_unknown_encoding_is_refused(project):
     result = project.run_plan("cases:\n" + case_text("a", expect="{file: a, encoding: base64, equals: a}"))
     assert result.status == 2 and "unknown encoding `base64`" in result.output, result
+
+
+def test_a_negative_on_a_tools_text_warns_of_an_embedded_resource(project):
+    content = "[{type: text, text: Read it}, {type: resource, resource: {uri: 'notes://a', text: MARKER}}]"
+    client = "['python3', plan_dir ~ '/../tools/mcp_client.py', 'read', '{}', fixtures.s.command] + fixtures.s.args"
+    calls = '{run: "${{ ' + client + ' }}"}'
+    case = case_text("a", calls, "{fixture: s, pick: 'calls[0].text', not: {contains: MARKER}}")
+    result = project.run_plan(
+        f"fixtures: {{s: {{mcp: {{tools: {{read: {{result: {{content: {content}}}}}}}}}}}}}\ncases:\n{case}"
+    )
+    assert result.status == 0 and "leaves out an embedded resource" in result.output, result

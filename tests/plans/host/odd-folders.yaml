@@ -53,3 +53,6 @@ cases:
     <<: *case
     how: [{use: huge}]
     oracle: [{that: It is read., expect: [{tree: ., length: 1, within: 0ms}]}]
+  - id: failed-copy-too-large  # says: did not finish within 50ms
+    <<: *case
+    how: [{use: huge}, {copy: huge, to: copy, within: 50ms}]
