@@ -9,6 +9,34 @@ from harness import case_text
 
 FUSES = b"dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX"  # then a version, a count, and "0" or "1" for each fuse
 INSPECT_FUSE = 3
+UNSEEN = [
+    "{state: electron.app.isPackaged, process: main, equals: true}",
+    "{answer: open, with: null}",
+    "{native: , pick: dialogs, equals: []}",
+    "{console: , not: {some: {like: {level: error}}}}",
+    "{network: , length: 0}",
+    "{visible: add, fail_if: {native: , pick: opened, contains: x}}",
+    "{windows: , every: {like: {modal: false}}}",
+    "{windows: , pick: '[?!visible]', length: 0}",
+]
+# Being blocked ends a case. This step goes on instead, which spares a launch for each.
+IS_BLOCKED = """
+from e2eplan.api import Action, Blocked, Data, Failure, Late, step
+
+@step
+class IsBlocked(Action):
+    is_blocked: Late[list[Data]]
+    default_seconds = None
+
+    async def run(self, context):
+        try:
+            await context.perform(self.is_blocked.raw)
+        except Blocked as blocked:
+            assert "fuse is off" in str(blocked)
+        else:
+            raise Failure("it passed")
+"""
+DEVTOOLS = "app.on('browser-window-created', (_, window) => window.webContents.openDevTools({ mode: 'detach' }));"
 
 
 def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
@@ -18,15 +46,24 @@ def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
         if part.name != "resources" and part != runtime:
             (package / part.name).symlink_to(part)
     binary = Path(shutil.copy(runtime, package / "cases"))
-    cases = case_text("ui", "{click: add}, {restart: quit}, {click: add}", "{text: count, equals: 1}")
-    cases += case_text("main", "", "{state: electron.app.isPackaged, process: main, equals: true}")
-    plan = "app: {executable: ../package/cases}\nsession: shared\ncases:\n" + cases
+    ui = case_text("ui", "{click: add}, {restart: quit}, {click: add}", "{text: count, equals: 1}")
+    main, plan = case_text("main", "", UNSEEN[0]), "app: {executable: ../package/cases}\nsession: shared\ncases:\n"
     try:
-        assert project.run_plan(plan).verdicts == {"ui": "passed", "main": "passed"}
+        assert project.run_plan(plan + ui + main).verdicts == {"ui": "passed", "main": "passed"}
+
         with binary.open("r+b") as file, mmap.mmap(file.fileno(), 0) as image:
             image[image.find(FUSES) + len(FUSES) + 2 + INSPECT_FUSE] = ord("0")
-        result = project.run_plan(plan)
-        assert result.verdicts == {"ui": "passed", "main": "blocked"}
+        with (package / "resources/app/main.js").open("a") as script:
+            script.write(DEVTOOLS)
+        project.write("is_blocked.py", IS_BLOCKED)
+        project.write("e2e.yaml", "plugins: [is_blocked.py]")
+        cases = case_text("devtools", "", "{windows: , pick: '[].title', equals: [Cases], stays: 1s}")
+        cases += case_text("logged", "{eval: console.log('hi')}", "{console: , some: {like: {text: hi}}}")
+        cases += case_text("unseen", ", ".join(f"{{is_blocked: [{step}]}}" for step in UNSEEN))
+        result = project.run_plan(plan + ui + cases + main)
+        passed = dict.fromkeys(["ui", "devtools", "logged", "unseen"], "passed")
+        assert result.verdicts == passed | {"main": "blocked"}, result.output
         assert "fuse is off" in result.case("main")["reason"]
+        assert "errors in its main process" in result.case("ui")["notes"][-1]
     finally:
         binary.unlink()

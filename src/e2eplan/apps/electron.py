@@ -8,14 +8,14 @@ from typing import Any
 
 from playwright.async_api import Error, Page
 
-from e2eplan.apps import hooks
+from e2eplan.apps import hooks, unhooked
 from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
 from e2eplan.apps.kinds import ElectronSpec
-from e2eplan.apps.window_app import WindowApp
-from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
+from e2eplan.apps.window_app import WindowApp, answers
+from e2eplan.base.errors import Failure, NotYet, unknown
 from e2eplan.system.openers import opened_file
 
 _FOCUS_SECONDS = 0.5  # for the window manager, if there is one
@@ -32,6 +32,7 @@ class ElectronApp(WindowApp):
         self._reports: hooks.Reports | None = None
         self._ids: dict[Page, int | None] = {}
         self._windows: list[dict[str, Any]] = []
+        self._ever_shown: set[int] = set()
         self._relaunch: dict[str, Any] | None = None  # the app's own call of app.relaunch()
         self._changes: dict[str, Any] = {}  # what relaunches have made of its command
         self._launching: asyncio.Task[None] | None = None
@@ -64,6 +65,8 @@ class ElectronApp(WindowApp):
             await self.watch(browser.contexts[0])
             if self._inspector:
                 await self._call("release")
+            elif any(armed.expected for kind in hooks.NATIVE_DIALOGS for armed in self.host.answers[kind]):
+                raise unhooked.needs_hooks("`answer`")
         except (Error, Failure) as error:  # an app that ends meanwhile is dealt with by `exited`
             if not self._will_relaunch() and not isinstance(error, Gone):
                 raise
@@ -80,7 +83,7 @@ class ElectronApp(WindowApp):
     def _on_report(self, event: str, facts: dict[str, Any]) -> None:
         match event:
             case "windows":
-                self._windows = facts["windows"]
+                self._take_windows(facts["windows"])
                 self.windows_changed()
             case "dialog":
                 if facts["answered"] and self.host.answers[facts["kind"]]:
@@ -97,15 +100,40 @@ class ElectronApp(WindowApp):
                 self.events.add_native("downloads", f"download {facts['name']}: {facts['state']}", facts)
             case "uncaught" if not self.ending:
                 self.host.uncaught("the main process", facts["text"])
+            case "trouble" if not self.ending:
+                self.events.trouble(**facts)
+            case "not-loaded" if not self.ending:
+                self.events.not_loaded(facts["text"])
             case "renderer-gone":
                 self.renderer_gone(facts["reason"], facts["url"])
             case "relaunch":
                 self._relaunch = facts
 
+    def _take_windows(self, windows: list[dict[str, Any]]) -> None:
+        self._windows = windows
+        self._ever_shown.update(facts["id"] for facts in windows if facts["visible"])
+
+    def unseen(self, history: str) -> str | None:
+        if self._inspector:
+            return None
+        what = "what the main process does" if history == "native" else "what came before the runner had attached"
+        return f"it lacks {what}, as {unhooked.CAUSE}"
+
+    def end_case(self, *, last: bool) -> None:
+        super().end_case(last=last)
+        if self._inspector is None:
+            self.host.note(unhooked.UNCHECKED)
+
+    async def silence(self) -> str | None:
+        # A page's messages pass through the main process, so that is asked first.
+        if self._inspector and not await answers(self._call("ping")):
+            return "the app is frozen: its main process does not answer"
+        return await super().silence()
+
     def _main_process(self) -> Inspector:
         self.demand_running()
         if self._inspector is None:
-            raise Blocked("this step needs the main process, and the app's EnableNodeCliInspectArguments fuse is off")
+            raise unhooked.needs_hooks("this step")
         return self._inspector
 
     async def _evaluate(self, expression: str) -> Any:
@@ -185,7 +213,7 @@ class ElectronApp(WindowApp):
     async def disconnect(self) -> None:
         if self._inspector:
             self._inspector.close()
-        self._windows, self._ids, self._reports = [], {}, None
+        self._windows, self._ids, self._ever_shown, self._reports = [], {}, set(), None
         await super().disconnect()
 
     async def settle(self) -> None:
@@ -197,9 +225,11 @@ class ElectronApp(WindowApp):
             await asyncio.sleep(0.2)  # it is ending, and `exited` is about to say how
 
     async def identify(self, page: Page, target_id: str) -> None:
-        if self._inspector:
-            with suppress(Failure):
-                self._ids[page] = await self._call("idOf", target_id)
+        if self._inspector is None:
+            await super().identify(page, target_id)
+            return
+        with suppress(Failure):
+            self._ids[page] = await self._call("idOf", target_id)
 
     def _with_pages(self) -> list[tuple[Page | None, dict[str, Any]]]:
         pages = {number: page for page, number in self._ids.items() if page in self.pages and number is not None}
@@ -208,15 +238,24 @@ class ElectronApp(WindowApp):
     async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
         if self._inspector is None:
             return await super().described()
-        self._windows = await self._call("windows")
+        self._take_windows(await self._call("windows"))
         return self._with_pages()
+
+    async def windows(self) -> list[dict[str, Any]]:
+        listed = await super().windows()
+        return listed if self._inspector else [unhooked.WindowFacts(facts) for facts in listed]
 
     def default_page(self) -> Page | None:
         if self._inspector is None:
             return super().default_page()
-        loaded = [(page, facts) for page, facts in self._with_pages() if page and facts["url"]]
+        # A helper window that was never shown does not stand in for a main one that is hidden or has closed.
+        loaded = [
+            (page, facts)
+            for page, facts in self._with_pages()
+            if facts["url"] and (facts["id"] in self._ever_shown or facts["kind"] != "window")
+        ]
 
-        def rank(entry: tuple[Page, dict[str, Any]]) -> tuple[bool, ...]:
+        def rank(entry: tuple[Page | None, dict[str, Any]]) -> tuple[bool, ...]:
             return not entry[1]["visible"], entry[1]["kind"] != "window", entry[1]["parent"] is not None
 
         return min(loaded, key=rank)[0] if loaded else None

@@ -25,7 +25,9 @@ def installer(sandbox: Sandbox, flags: list[str]) -> str:
         "preload": str(scripts.FOLDER / "preload.js"),
     }
     report = f"({scripts.script('report')})(require, e2eReport, {json.dumps(str(_reports_file(sandbox)))})"
-    return f"{_HOOKS} = ({scripts.script('main-hooks')})(require, {report}, {json.dumps(options)})"
+    troubles = f"({scripts.script('troubles')})(require, report)"
+    hooks = f"({scripts.script('main-hooks')})(require, report, {json.dumps(options)})"
+    return f"{_HOOKS} = ((report) => ({troubles}, {hooks}))({report})"
 
 
 def call(hook: str, *arguments: Any) -> str:

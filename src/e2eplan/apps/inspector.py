@@ -80,5 +80,21 @@ class Inspector:
             raise NotYet(text.partition("\n    at ")[0])
         return Missing("the value is undefined") if result["type"] == "undefined" else result.get("value")
 
+    async def free_workers(self) -> None:
+        """A worker thread inherits `--inspect-brk`, and would wait for a debugger for ever."""
+        run = json.dumps({"id": 1, "method": "Runtime.runIfWaitingForDebugger"})
+        freeing: set[asyncio.Task[None]] = set()
+
+        async def free(session: str) -> None:
+            with suppress(Failure):
+                await self.send("NodeWorker.sendMessageToWorker", sessionId=session, message=run)
+
+        def attached(worker: dict[str, Any]) -> None:
+            freeing.add(task := asyncio.create_task(free(worker["sessionId"])))
+            task.add_done_callback(freeing.discard)
+
+        self.listeners["NodeWorker.attachedToWorker"] = attached
+        await self.send("NodeWorker.enable", waitForDebuggerOnStart=False)
+
     def close(self) -> None:
         self._socket.transport.abort()

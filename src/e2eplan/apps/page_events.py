@@ -1,28 +1,37 @@
 """Journals what happens in an app's pages and around them: console, network, dialogs and other native things."""
 
 import json
-from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response
+from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response, WebError
 
 from e2eplan.apps.base import AppHost
+from e2eplan.apps.latest import Latest
 from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure, unknown
 
-KEPT_ENTRIES = 10_000
 _NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
 _DIALOG: dict[str, Any] = dict.fromkeys(["kind", "title", "message", "detail", "buttons", "default_path", "answer"])
 _ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
 
 
+def is_devtools(url: str) -> bool:
+    return url.startswith("devtools://")
+
+
+def _request_entry(request: Request, response: Response | None) -> dict[str, Any]:
+    status = response.status if response else None
+    return {"method": request.method, "url": request.url, "status": status, "failure": request.failure}
+
+
 class PageEvents:
     def __init__(self, host: AppHost) -> None:
         self.host = host
-        self.console: deque[dict[str, Any]] = deque(maxlen=KEPT_ENTRIES)
-        self.network: deque[dict[str, Any]] = deque(maxlen=KEPT_ENTRIES)
+        self.console = Latest()
+        self.network = Latest()
+        self._unanswered: dict[Request, None] = {}
         self.opened_file: Path | None = None  # where stand-ins for xdg-open write
         self._opened_read = 0
         self._native: dict[str, list[Any]] = {
@@ -31,10 +40,12 @@ class PageEvents:
 
     async def listen(self, context: BrowserContext) -> None:
         context.on("console", self._on_console)
-        context.on("weberror", lambda event: self._on_error(event.error))
+        context.on("weberror", self._on_error)
+        context.on("request", lambda request: self._unanswered.setdefault(request))
         context.on("response", lambda response: self._on_request(response.request, response))
         context.on("requestfailed", lambda request: self._on_request(request, None))
         context.on("dialog", self._on_dialog)
+        self._unanswered.clear()
         await context.add_init_script(script("notifications"))
 
     @property
@@ -44,6 +55,20 @@ class PageEvents:
             self.opened(url)
         self._opened_read = len(lines)
         return self._native
+
+    @property
+    def unanswered(self) -> list[dict[str, Any]]:
+        return [_request_entry(request, None) for request in self._unanswered if not is_devtools(request.url)]
+
+    def trouble(self, what: str, text: str) -> None:
+        """Warns of something that the app survives."""
+        first = text.strip().partition("\n")[0][:500]
+        self.host.record("console", f"error: {what}: {first}", level="error", text=f"{what}: {text}", url="")
+        if not (self.host.allows(text) or self.host.allows(f"{what}: {text}")):
+            self.host.warn(f"{what}: {first}; if that is expected, list it under `allow_errors`")
+
+    def not_loaded(self, text: str) -> None:
+        self.trouble("a window's page did not load", text)
 
     def add_native(self, name: str, summary: str, entry: dict[str, Any]) -> None:
         self._native[name].append(entry)
@@ -73,24 +98,29 @@ class PageEvents:
         if message.text.startswith(_NOTIFICATION):
             with suppress(ValueError):
                 self.notification(json.loads(message.text.removeprefix(_NOTIFICATION)))
-        else:
+        elif not (message.page and is_devtools(message.page.url)):
             self._log(message.type, message.text, message.location.get("url", ""))
 
-    def _on_error(self, error: Error) -> None:
+    def _on_error(self, event: WebError) -> None:
+        if event.page and is_devtools(event.page.url):
+            return
+        error = event.error
         text = error.stack or f"{error.name}: {error.message}"
         self._log("error", text, "")
         self.host.uncaught("the page", text)
 
     def _log(self, level: str, text: str, url: str) -> None:
         entry = {"level": level, "text": text, "url": url[:500]}
-        self.console.append(entry | {"text": text[: 2**14]})
+        self.console.append(entry)
         self.host.record("console", f"{level}: {text}", **entry)
 
     def _on_request(self, request: Request, response: Response | None) -> None:
-        status = response.status if response else None
-        entry = {"method": request.method, "url": request.url[:2000], "status": status, "failure": request.failure}
-        self.network.append(entry)
-        self.host.record("network", f"{request.method} {entry['url']} {status or request.failure}", **entry)
+        self._unanswered.pop(request, None)
+        if is_devtools(request.url):
+            return
+        self.network.append(entry := _request_entry(request, response))
+        brief = entry | {"url": request.url[:2000]}
+        self.host.record("network", f"{request.method} {brief['url']} {entry['status'] or request.failure}", **brief)
 
     async def _on_dialog(self, dialog: Dialog) -> None:
         answer: Any = True  # the page may be left, unless the plan says otherwise

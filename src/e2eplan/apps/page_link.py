@@ -23,12 +23,12 @@ class PageLink:
         """Raises Gone if the page has closed."""
         return cls(await Inspector.connect(f"{browser_address.partition('/devtools/')[0]}/devtools/page/{target_id}"))
 
-    async def watch(self, testid_attribute: str, changed: Callable[[list[str]], None]) -> None:
-        """Calls `changed` at each change of the page, with the test ids that are new."""
+    async def watch(self, testid_attribute: str, changed: Callable[[list[str], int], None]) -> None:
+        """Calls `changed` at each change of the page, with the test ids that are new and the number of elements."""
 
         def called(call: dict[str, Any]) -> None:
             if call["name"] == "e2eWake":
-                changed(json.loads(call["payload"]))
+                changed(*json.loads(call["payload"]))
 
         send, source = self._inspector.send, f"({script('wake')})(e2eWake, {json.dumps(testid_attribute)})"
         self._inspector.listeners["Runtime.bindingCalled"] = called
@@ -39,6 +39,16 @@ class PageLink:
         )
         # Only now: a page that moves to a new process meanwhile could get the script ahead of the binding.
         await send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="e2e", runImmediately=True)
+
+    async def hear_failed_loads(self, failed: Callable[[str], None]) -> None:
+        """Calls `failed` with the address, if the page is Chromium's error page now or later."""
+
+        def navigated(event: dict[str, Any]) -> None:
+            if "unreachableUrl" in (frame := event["frame"]) and "parentId" not in frame:
+                failed(frame["unreachableUrl"][:500])
+
+        self._inspector.listeners["Page.frameNavigated"] = navigated
+        navigated((await self._inspector.send("Page.getFrameTree"))["frameTree"])
 
     async def read(self, expression: str) -> Any:
         """The value, or None if the expression throws or the page is going away."""

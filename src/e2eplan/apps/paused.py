@@ -54,6 +54,7 @@ class Paused:
         paused = asyncio.get_running_loop().create_future()
         inspector.listeners["Debugger.paused"] = lambda _: None if paused.done() else paused.set_result(None)
         await inspector.send("NodeRuntime.notifyWhenWaitingForDisconnect", enabled=True)
+        await inspector.free_workers()
         await inspector.send("Debugger.enable")
         await inspector.send("Runtime.runIfWaitingForDebugger")
         await asyncio.wait([paused, ended], return_when=asyncio.FIRST_COMPLETED)

@@ -10,3 +10,10 @@ FOLDER = Path(__file__).with_name("js")
 def script(name: str) -> str:
     """Its text, less the last semicolon, so that a file of one function is an expression."""
     return (FOLDER / f"{name}.js").read_text(encoding="utf-8").strip().removesuffix(";")
+
+
+def reader(reading: str) -> str:
+    """`read.js`, with what it needs for that reading."""
+    if reading != "showing":
+        return script("read")
+    return f"(elements, reading) => ({script('read')})(elements, reading, {script('showing')})"

@@ -112,6 +112,7 @@ class WebApp(WindowApp):
 
     async def identify(self, page: Page, target_id: str) -> None:
         page.on("download", lambda download: self.background(self._save(download)))
+        await super().identify(page, target_id)
 
     async def _save(self, download: Download) -> None:
         armed, name = self.host.answers["save"], download.suggested_filename

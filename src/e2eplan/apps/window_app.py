@@ -1,25 +1,31 @@
 """What Electron and web apps have in common: pages, reached through Playwright."""
 
 import asyncio
-import base64
 import re
+from collections.abc import Awaitable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Page
+from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Locator, Page
 
+from e2eplan.apps import pictures
 from e2eplan.apps.base import App, AppHost
-from e2eplan.apps.page_events import PageEvents
+from e2eplan.apps.page_events import PageEvents, is_devtools
 from e2eplan.apps.page_link import PageLink
+from e2eplan.apps.page_windows import described_by_their_pages
 from e2eplan.apps.paused import DEVTOOLS_LINE
 from e2eplan.apps.spec import AppSpec, WindowMatch
-from e2eplan.base.errors import Blocked, Failure, NotYet
+from e2eplan.apps.traces import CAPTURE_SECONDS, Traces
+from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.system.binaries import why_no_chromium_sandbox
 from e2eplan.system.processes import Owned, describe_exit
 
-CAPTURE_SECONDS = 3
+ANSWER_SECONDS = 2
+LARGE_PAGE = 20_000  # elements
+_A_TURN = "new Promise((resolve) => setTimeout(resolve))"
 _DRIVER_LOST = "Playwright's driver ended in mid-case"
 _FLAGS = (
     "--remote-debugging-port=0",
@@ -37,6 +43,15 @@ def chromium_flags(user_data: Path) -> list[str]:
     return [*_FLAGS, f"--user-data-dir={user_data}", *(["--no-sandbox"] if why_no_chromium_sandbox() else [])]
 
 
+async def answers(question: Awaitable[Any]) -> bool:
+    try:
+        with suppress(Failure):  # to refuse, or to have ended, is not to be frozen
+            await asyncio.wait_for(question, ANSWER_SECONDS)
+    except TimeoutError:
+        return False
+    return True
+
+
 class WindowApp(App):
     journals = ("console", "network")
 
@@ -50,7 +65,8 @@ class WindowApp(App):
         self._links: dict[Page, PageLink] = {}
         self._browser: Browser | None = None
         self._context: BrowserContext | None = None
-        self._traces: list[Path] = []
+        self._traces = Traces(host)
+        self._large: set[Page] = set()
         self._main: Page | None = None
         self._pages_changed = asyncio.Event()
         if (reason := why_no_chromium_sandbox()) and "root" not in reason:
@@ -90,31 +106,40 @@ class WindowApp(App):
         context.on("page", lambda page: self.background(self._adopt(page)))
         for page in context.pages:
             self.background(self._adopt(page))
-        tracing = [context.tracing.start(snapshots=True)] if self.host.desktop.trace else []
-        await asyncio.gather(self.events.listen(context), *tracing)
+        await asyncio.gather(self.events.listen(context), self._traces.start(context))
 
     async def _adopt(self, page: Page) -> None:
         page.on("close", lambda _: self._forget(page))
         page.on("crash", lambda _: self.renderer_gone("crashed", page.url))
         with suppress(Error, Failure):  # it may close again at once, as a splash screen does
             session = await page.context.new_cdp_session(page)
-            target_id = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+            info = (await session.send("Target.getTargetInfo"))["targetInfo"]
+            if is_devtools(info["url"]) or is_devtools(page.url):
+                return
+            target_id = info["targetId"]
             self._links[page] = link = await PageLink.connect(self._devtools, target_id)
-            await asyncio.gather(link.watch(self.spec.testid_attribute, self._changed), self.identify(page, target_id))
-            if not page.is_closed():
+            watching = link.watch(self.spec.testid_attribute, partial(self._changed, page))
+            await asyncio.gather(watching, self.identify(page, target_id))
+            if not page.is_closed() and not is_devtools(page.url):
                 self.pages[page] = session
                 self.windows_changed()
 
     async def identify(self, page: Page, target_id: str) -> None:
         """Learns what the kind of app needs to know of a new page."""
+        if link := self._links.get(page):
+            await link.hear_failed_loads(self.events.not_loaded)
 
     def _forget(self, page: Page) -> None:
         self.pages.pop(page, None)
+        self._large.discard(page)
         if link := self._links.pop(page, None):
             link.close()
         self.windows_changed()
 
-    def _changed(self, new_test_ids: list[str]) -> None:
+    def _changed(self, page: Page, new_test_ids: list[str], elements: int) -> None:
+        if elements > LARGE_PAGE and page not in self._large:
+            self._large.add(page)
+            self.background(self._spare_large_pages())
         self.host.seen_targets.update(new_test_ids)
         self.host.changed()
 
@@ -154,23 +179,23 @@ class WindowApp(App):
     async def is_showing(self, page: Page) -> bool:
         return True
 
+    async def is_on_screen(self, page: Page) -> bool:
+        return any(its is page and facts["visible"] for its, facts in await self.described())
+
     async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
         """Each window with its page, if it has loaded one."""
-        found: list[tuple[Page | None, dict[str, Any]]] = []
-        for page in list(self.pages):
-            with suppress(Error):
-                title, bounds = await page.evaluate(
-                    "[document.title, {x: screenX, y: screenY, width: innerWidth, height: innerHeight}]"
-                )
-                opener = await page.opener()
-                facts = {"title": title, "url": page.url, "kind": "window", "parent": opener and await opener.title()}
-                facts |= {"visible": True, "focused": None, "modal": False, "bounds": bounds, "content_bounds": bounds}
-                found.append((page, facts))
-        return found
+        if not self.pages:
+            if self._context and any(not is_devtools(page.url) for page in self._context.pages):
+                raise Unreadable("a window is opening")
+            return []
+        try:
+            return await described_by_their_pages(self.pages)
+        except Error:
+            raise Unreadable("a window is opening, closing or navigating") from None
 
     async def windows(self) -> list[dict[str, Any]]:
         self.demand_running()
-        return [facts for _, facts in await self.described()]
+        return [{key: it for key, it in facts.items() if key != "id"} for _, facts in await self.described()]
 
     def default_page(self) -> Page | None:
         return next(iter(self.pages), None)
@@ -193,8 +218,11 @@ class WindowApp(App):
 
     async def _find(self, window: WindowMatch) -> Page:
         described = await self.described()
-        pages = [page for page, facts in described if page and window.fits(facts)]
+        # One that has loaded counts even before Playwright has attached to it, or which is taken would be a race.
+        pages = [page for page, facts in described if (page or facts["url"]) and window.fits(facts)]
         if len(pages) == 1:
+            if pages[0] is None:
+                raise NotYet(f"the window with the {window} is still opening")
             return pages[0]
         listed = [f'"{facts["title"]}"  {facts["url"][:100]}' for _, facts in described]
         raise NotYet(f"{f'{len(pages)} windows have' if pages else 'no window has'} the {window}; the app has:", listed)
@@ -223,29 +251,51 @@ class WindowApp(App):
 
     async def settle(self) -> None:
         with suppress(Error, Failure):  # having no window left is no fault
-            await (await self.page()).evaluate("new Promise((resolve) => setTimeout(resolve))")
+            await (await self.page()).evaluate(_A_TURN)
 
-    async def picture(self, page: Page) -> bytes:
-        """The window as it is. Playwright's screenshot first restyles the page, and takes twice as long."""
+    async def catch_up(self) -> None:
+        """Returns once all that any window reported has arrived, so that "nothing happened" cannot overtake it."""
+        others = [page for page in self.pages if page is not self._main]
+        turns = asyncio.gather(*(page.evaluate(_A_TURN) for page in others), return_exceptions=True)
+        with suppress(TimeoutError):  # a window in the background may be busy for good
+            await asyncio.wait_for(turns, ANSWER_SECONDS)
+        await self.settle()
+
+    def unseen(self, history: str) -> str | None:
+        """What `native`, `console` or `network` cannot see of this app."""
+        return None
+
+    async def silence(self) -> str | None:
+        """Says which part of the app does not answer, if any."""
+        links = list(self._links.items())
+        answered = await asyncio.gather(*(answers(link.read("0")) for _, link in links))
+        page = next((page for (page, _), answer in zip(links, answered, strict=True) if not answer), None)
+        if page and self.is_large(page):  # what keeps it busy may be our own search
+            return f"the page is busy, and has over {LARGE_PAGE:,} elements; a test id or `in` makes a search shorter"
+        return f"the app is frozen: the page {page.url[:200]} does not answer" if page else None
+
+    def is_large(self, page: Page) -> bool:
+        return page in self._large
+
+    async def picture(
+        self, page: Page, element: Locator | None = None, masks: Sequence[Locator] = (), *, steady: bool = False
+    ) -> bytes:
         if (session := self.pages.get(page)) is None:
             raise NotYet("the window closed")
-        return base64.b64decode((await session.send("Page.captureScreenshot", {"optimizeForSpeed": True}))["data"])
+        if element is None and not steady:
+            return await pictures.whole_window(session)
+        return await pictures.picture(page, session, element, masks, steady=steady)
 
     async def begin_case(self) -> None:
-        self._traces.clear()
-        if self._context and self.host.desktop.trace:
-            with suppress(Error):
-                await self._context.tracing.start_chunk()
+        await self._traces.begin_case()
+        await self._spare_large_pages()
 
-    async def _keep_trace(self) -> None:
-        if self._context and self.host.desktop.trace:
-            path = self.host.sandbox.private / f"trace-{len(self._traces)}.zip"
-            with suppress(Error, TimeoutError):
-                await asyncio.wait_for(self._context.tracing.stop_chunk(path=path), CAPTURE_SECONDS)
-                self._traces.append(path)
+    async def _spare_large_pages(self) -> None:
+        if self._large:
+            await self._traces.stop(f"copying a page of over {LARGE_PAGE:,} elements would slow every step")
 
     async def shut_down(self, way: str, seconds: float) -> bool:
-        await self._keep_trace()
+        await self._traces.restart()
         return await super().shut_down(way, seconds)
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
@@ -253,23 +303,20 @@ class WindowApp(App):
         with suppress(Error, Failure, TimeoutError):
             async with asyncio.timeout(CAPTURE_SECONDS):
                 page = await self.page() if self._main in self.pages else self.default_page()
-                if page:
+                if page and not self.is_large(page):
                     evidence.log(
                         "ui.aria.yaml", (await page.locator(":root").aria_snapshot() + "\n").encode(errors="replace")
                     )
                 if page and failed:
-                    evidence.save_image("screenshots/failure", await page.screenshot())
+                    evidence.save_image("screenshots/failure", await self.picture(page))
         if failed:
-            earlier = len(self._traces)
-            await self._keep_trace()
-            for index, path in enumerate(self._traces):
-                name = f"trace-before-restart-{index + 1}.zip" if index < earlier else "trace.zip"
-                if not evidence.save_trace(name, path):
-                    self.host.note(f"{name} could not be scrubbed of secrets, so it is not kept")
+            await self._traces.save(evidence)
 
     async def disconnect(self) -> None:
         browser, self._browser, self._context, self._main = self._browser, None, None, None
         self.pages.clear()
+        self._large.clear()
+        self._traces.disconnect()
         while self._links:
             self._links.popitem()[1].close()
         self.shown = False

@@ -54,6 +54,10 @@ class NotYet(Failure):
     """A failure that may pass on a later try, such as an element that has not appeared."""
 
 
+class Unreadable(NotYet):
+    """The page was navigating or closing, which says nothing about the probe."""
+
+
 class Ambiguous(NotYet):
     """Several things match where a step needs one."""
 

@@ -44,7 +44,7 @@ async def look(recorder: Recorder, call: tools.Look) -> Reply:
         lines = await _health(recorder)
     else:
         try:
-            seen = await bounded(_window(context, call), _SECONDS, lambda: Failure("no answer; the app may be frozen"))
+            seen = await bounded(_window(context, call), _SECONDS, lambda: Failure("no answer in time"))
         except Exception as error:
             if not (isinstance(error, Failure) or is_playwright_error(error)):
                 raise
@@ -59,7 +59,7 @@ async def look(recorder: Recorder, call: tools.Look) -> Reply:
 async def _window(context: RunContext, call: tools.Look) -> list[str] | bytes:
     app = context.window_app
     if call.at == "windows":
-        return [as_json({key: it for key, it in window.items() if key != "id"}) for window in await app.windows()]
+        return [as_json(window) for window in await app.windows()]
     target = _target(call.target, context) if call.target else WHOLE_PAGE
     if call.at == "elements":
         if not call.target:
@@ -73,7 +73,7 @@ async def _window(context: RunContext, call: tools.Look) -> list[str] | bytes:
         return await until(context.changes, sketches, lambda: _APPEAR_SECONDS)
     page, locator = await until(context.changes, lambda: locate_one(target, context), lambda: _APPEAR_SECONDS)
     if call.at == "screenshot":
-        return await (page if target.is_page and not target.frame else locator).screenshot(scale="css")
+        return await app.picture(page, None if target.is_window else locator, steady=True)
     others = f", one of {len(app.pages)}; `look` at `windows`" if len(app.pages) > 1 else ""
     head = f"Window {as_json(await page.title())} {shortened(page.url, 200)}{others}"
     return [head, *await snapshot(page, locator, app.spec.testid_attribute)]

@@ -9,6 +9,7 @@ from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Expression, Nothing, Probe, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.disk import Encoding, off_the_loop, read_logs
+from e2eplan.steps.histories import History
 from e2eplan.steps.page import JavaScript
 
 _DIALOG = dict.fromkeys(("kind", "title", "message", "detail", "buttons", "default_path", "answer"))
@@ -46,12 +47,11 @@ class Windows(Probe):
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
-        listed = await context.window_app.windows()
-        return [{key: value for key, value in window.items() if key != "id"} for window in listed]
+        return await context.window_app.windows()
 
 
 @step
-class Native(Probe):
+class Native(History):
     """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`."""
 
     native: Nothing
@@ -63,7 +63,8 @@ class Native(Probe):
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
-        return {name: list(entries) for name, entries in context.window_app.events.native.items()}
+        await (app := context.window_app).catch_up()
+        return self.part({name: list(entries) for name, entries in app.events.native.items()}, app.unseen(self.verb))
 
 
 @step
@@ -80,7 +81,7 @@ class Clipboard(Probe):
 
 
 @step
-class Console(Probe):
+class Console(History):
     """Yields what the pages logged: `level`, `text` and `url`."""
 
     console: Nothing
@@ -89,13 +90,16 @@ class Console(Probe):
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
-        await context.window_app.settle()  # so that "nothing was logged" cannot overtake a message
-        return list(context.window_app.events.console)
+        await (app := context.window_app).catch_up()
+        return self.part(list(app.events.console), app.unseen(self.verb) or app.events.console.gap)
 
 
 @step
-class Network(Probe):
-    """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`."""
+class Network(History):
+    """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`.
+
+    A step that only denies (`not`, `length: 0` or `equals: []`) also sees the requests that still await an answer.
+    """
 
     network: Nothing
     always_exists = True
@@ -103,8 +107,11 @@ class Network(Probe):
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
-        await context.window_app.settle()  # so that "no request" cannot overtake one
-        return list(context.window_app.events.network)
+        await (app := context.window_app).catch_up()
+        none_wanted = self.equals == [] or (self.length and self.length.equals == 0)
+        denies = self.given == ["not"] or (len(self.given) == 1 and none_wanted)
+        requests = [*app.events.network, *(app.events.unanswered if denies else ())]
+        return self.part(requests, app.unseen(self.verb) or app.events.network.gap)
 
 
 @step

@@ -109,6 +109,9 @@ class Probe(Yields):
     def held(self, context: "StepContext") -> None:
         """Called when what was last read satisfied the matchers."""
 
+    def demand_whole(self) -> None:
+        """Called before a miss is taken for proof. Raises Blocked if what was last read was only a part."""
+
     async def in_page(self, context: "StepContext") -> tuple[Any, dict[str, Any]] | None:
         """The page and the order for `record.js`, if the probe can be read inside a page."""
         return None

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from e2eplan.base import limits
-from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.errors import Failure, NotYet, Unreadable
 from e2eplan.language.doubts import Doubt, Doubts, noting
 from e2eplan.language.growth import Deadline
 from e2eplan.language.judge import Judge
@@ -15,11 +15,8 @@ from e2eplan.steps.base import Grouping, Probe, Yields, blamed, context_for, res
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Outdated, compare_file
 from e2eplan.steps.playwright_errors import is_page_gone, is_playwright_error, playwright_message
-from e2eplan.steps.waiting import GRACE_SECONDS, bounded
-
-
-class Unreadable(NotYet):
-    """The page was navigating or closing, which says nothing about the probe."""
+from e2eplan.steps.stalls import answered
+from e2eplan.steps.waiting import GRACE_SECONDS
 
 
 class Rejected(NotYet):
@@ -59,7 +56,7 @@ def judge_once(step: Yields, value: Any, context: StepContext, doubts: Doubts) -
 async def read(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
     with blamed(probe, context), noting(probe.at(probe.verb), doubts):
         try:
-            return await bounded(probe.read(context), context.seconds_left + GRACE_SECONDS, _no_answer)
+            return await answered(probe, probe.read(context), context.seconds_left + GRACE_SECONDS, _no_answer, context)
         except Exception as error:
             if not is_playwright_error(error):
                 raise
@@ -85,7 +82,7 @@ def settle(doubts: Doubts, context: StepContext) -> None:
 
 
 def _no_answer() -> Failure:
-    return Failure("no answer within the step's time limit; the app may be frozen")
+    return Failure("no answer within the step's time limit")
 
 
 def flattened(

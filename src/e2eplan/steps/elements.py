@@ -9,7 +9,7 @@ from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Probe, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Picture
-from e2eplan.steps.targets import WHOLE_PAGE, Target, locate, locate_one, not_one, read_elements
+from e2eplan.steps.targets import WHOLE_PAGE, Target, locate, locate_one, locate_visible, not_one, read_elements
 
 _FINDS_THE_SAME = f"""(theirs, order) => {{
   const ours = ({script("find")})(order.target, order.attribute) ?? [];
@@ -72,6 +72,9 @@ class YesOrNo(ElementProbe):
     self_evident = True
     otherwise: ClassVar[str]
 
+    def why_not(self) -> str:
+        return self.otherwise
+
     def demands(self) -> Matchers:
         return self if self.given or self.save else _TRUE
 
@@ -80,7 +83,7 @@ class YesOrNo(ElementProbe):
             return miss
         if self._found_nothing and self.verb != "hidden":
             return not_one(self.argument, 0, context)
-        return NotYet("did not hold", [f"{self.argument} is {self.otherwise}"])
+        return NotYet("did not hold", [f"{self.argument} is {self.why_not()}"])
 
 
 _TRUE = Matchers.model_construct(equals=True)
@@ -97,6 +100,41 @@ class Visible(YesOrNo):
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
         return super().combined(facts, context) if facts else False
+
+
+@step
+class Showing(YesOrNo):
+    """A person could see the element, after scrolling if need be.
+
+    It is visible, and it is not transparent, clipped away, off the page, covered or in a hidden window.
+    """
+
+    showing: Target
+    always_exists = True
+    reading = "showing"
+    lacking = "is inert, so there is no telling what covers it; try `visible`"
+    _why_not: str = ""
+
+    def why_not(self) -> str:
+        return self._why_not
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        if not facts:
+            return False
+        self._why_not = super().combined(facts, context)
+        return not self._why_not
+
+    async def read(self, context: StepContext) -> Any:
+        if not await super().read(context):
+            return False
+        frame, app = self.showing.its_frame, context.window_app
+        while frame:
+            if why := next(filter(None, await read_elements(frame, self.reading, context)), None):
+                self._why_not = f"in a frame that is {why}"
+                return False
+            frame = frame.its_frame
+        self._why_not = "in a window that is hidden"
+        return await app.is_on_screen(await app.page(self.showing.its_window))
 
 
 @step
@@ -249,7 +287,8 @@ class Pixels(Probe):
 
     async def read(self, context: StepContext) -> Any:
         target = self.pixels or WHOLE_PAGE
-        page, locator = await locate_one(target, context)
+        page, locator = await locate_visible(target, context)
         masks = [(await locate(mask.or_in(target.its_window), context)).locator for mask in self.mask]
-        whole = page if target.is_window else locator
-        return Picture(await whole.screenshot(mask=masks, animations="disabled", scale="css"))
+        return Picture(
+            await context.window_app.picture(page, None if target.is_window else locator, masks, steady=True)
+        )

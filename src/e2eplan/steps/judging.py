@@ -8,18 +8,19 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.errors import Failure, NotYet, Unreadable
 from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.language.doubts import Doubts
 from e2eplan.steps.base import DEFAULT_SECONDS, Action, Probe, Query, Yields, blamed
-from e2eplan.steps.checking import Unreadable, check, flattened, judge, judge_once, settle
+from e2eplan.steps.checking import check, flattened, judge, judge_once, settle
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Outdated
 from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message
 from e2eplan.steps.refusing import refuse, refusing_each_frame
 from e2eplan.steps.sampling import Sampling
+from e2eplan.steps.stalls import answered
 from e2eplan.steps.unjudged import BareQuery, weigh
-from e2eplan.steps.waiting import GRACE_SECONDS, Pace, bounded, given_up, until
+from e2eplan.steps.waiting import GRACE_SECONDS, Pace, given_up, until
 
 T = TypeVar("T")
 
@@ -47,14 +48,13 @@ async def act(action: Action, context: StepContext) -> Any:
     context = context.limited(seconds)
 
     def too_slow() -> Failure:
-        cause = "; the app may be frozen" if action.needs == "window" else ""
-        return Failure(f"`{action.verb}` did not finish within {show_duration(seconds)}{cause}", action.so_far())
+        return Failure(f"`{action.verb}` did not finish within {show_duration(seconds)}", action.so_far())
 
     async def attempt() -> Any:
         # Playwright has its own time limit, and says more about the cause.
         grace = GRACE_SECONDS if action.needs == "window" else 0
         try:
-            return await bounded(action.run(context), context.seconds_left + grace, too_slow)
+            return await answered(action, action.run(context), context.seconds_left + grace, too_slow, context)
         except Exception as error:
             if is_playwright_error(error):
                 raise Failure(playwright_message(error)) from None

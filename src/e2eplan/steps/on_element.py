@@ -10,6 +10,7 @@ from e2eplan.base.spec import show_duration
 from e2eplan.steps.base import Action
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.playwright_errors import is_playwright_error
+from e2eplan.steps.stalls import Stalled
 from e2eplan.steps.targets import Found, Target, locate_one
 
 _OBSTACLE = re.compile(
@@ -43,11 +44,14 @@ class OnElement(Action):
 
     def _stuck(self, target: Target, log: str) -> Failure:
         obstacles = _OBSTACLE.findall(log)
-        why = obstacles[-1] if obstacles else "the page does not respond; the app may be frozen"
+        message = f"could not {self.verb} {target} within {show_duration(self.within or self.default_seconds or 0)}"
+        if not obstacles:
+            waiting = "waiting for scheduled navigations" in log or "navigation to finish" in log
+            return Stalled(message, ["Playwright is waiting for a navigation to finish"] if waiting else [])
+        why = obstacles[-1]
         if why.endswith("intercepts pointer events"):
             why = f"it is covered by {why.removesuffix(' intercepts pointer events').removesuffix(' subtree')}"
-        limit = show_duration(self.within or self.default_seconds or 0)
-        return Failure(f"could not {self.verb} {target} within {limit}", [why.replace("element is", "it is")])
+        return Failure(message, [why.replace("element is", "it is")])
 
 
 def timeout_ms(context: StepContext) -> float:

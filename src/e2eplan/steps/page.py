@@ -15,7 +15,7 @@ from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Action, Bare, Nothing, Query, Step, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.on_element import timeout_ms
-from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one
+from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_visible
 
 _EVALUATE = f"(...given) => ({script('evaluate')})({script('json')}, ...given)"
 
@@ -102,5 +102,5 @@ class Screenshot(InWindow, Action):
         if target.is_window:
             png = await context.window_app.picture(await context.window_app.page(target.window))
         else:
-            png = await (await locate_one(target, context)).locator.screenshot(timeout=timeout_ms(context))
+            png = await context.window_app.picture(*await locate_visible(target, context))
         context.save_image(self.screenshot or "screenshot", png)

@@ -1,6 +1,14 @@
 """Reads Playwright's errors, without importing it."""
 
 _PAGE_GONE = ("has been closed", "context was destroyed", "was detached", "navigated or closed", "execution context")
+_BAD_SELECTOR = (
+    "while parsing",
+    "not a valid selector",
+    "Invalid regular expression",
+    "Unknown engine",
+    "engine expects",
+    "Unsupported re.",
+)
 
 
 def is_playwright_error(error: BaseException) -> bool:
@@ -9,6 +17,10 @@ def is_playwright_error(error: BaseException) -> bool:
 
 def is_page_gone(error: BaseException) -> bool:
     return any(words in str(error) for words in _PAGE_GONE)
+
+
+def is_bad_selector(error: BaseException) -> bool:
+    return is_playwright_error(error) and any(words in str(error).partition("\n")[0] for words in _BAD_SELECTOR)
 
 
 def playwright_message(error: BaseException) -> str:

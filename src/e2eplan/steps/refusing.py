@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
-from e2eplan.base.errors import Ambiguous, Failure, NotYet
+from e2eplan.base.errors import Ambiguous, Failure, NotYet, Unreadable
 from e2eplan.language.compare import show
 from e2eplan.language.doubts import Doubt, Doubts
 from e2eplan.language.judge import WrongKind
 from e2eplan.steps.base import DEFAULT_SECONDS, Probe, Yields, as_list, blamed
-from e2eplan.steps.checking import Rejected, Unreadable, flattened, judge, read
+from e2eplan.steps.checking import Rejected, flattened, judge, read
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.sampling import Sampling
 from e2eplan.steps.targets import Target
@@ -56,6 +56,7 @@ def _refuse_value(probe: Probe, value: Any, context: StepContext, doubts: Doubts
             words = f"this `fail_if` cannot hold: {miss.details[0]}"
             doubts.add(at, "kind", Doubt("idle-fail-if", lambda: words, isinstance(miss.subject, list | dict)))
     except NotYet:
+        probe.demand_whole()
         doubts.add(at, "kind", None)
     else:
         with blamed(probe, context):

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
-from e2eplan.apps.scripts import script
+from e2eplan.apps.scripts import reader, script
 from e2eplan.base.errors import NotYet
 from e2eplan.steps.base import Probe
 from e2eplan.steps.context import StepContext
@@ -14,7 +14,10 @@ from e2eplan.steps.waiting import GRACE_SECONDS
 if TYPE_CHECKING:
     from playwright.async_api import JSHandle
 
-_START = f"(order) => ({script('record')})({script('find')}, {script('read')}, {script('json')}, order)"
+
+def _start(order: dict[str, Any]) -> str:
+    read = reader(order.get("reading", ""))
+    return f"(order) => ({script('record')})({script('find')}, {read}, {script('json')}, order)"
 
 
 class Sampling:
@@ -29,7 +32,7 @@ class Sampling:
         try:
             async with asyncio.timeout(5):
                 if where := await self.probe.in_page(self.context):
-                    self._handle = await where[0].evaluate_handle(_START, where[1])
+                    self._handle = await where[0].evaluate_handle(_start(where[1]), where[1])
         except Exception as error:
             if not (isinstance(error, NotYet | TimeoutError) or is_playwright_error(error)):
                 raise

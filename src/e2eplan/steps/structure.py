@@ -7,12 +7,12 @@ from typing import Any
 from pydantic import Field
 
 from e2eplan.base import limits
-from e2eplan.base.errors import Failure, NotYet, unknown
+from e2eplan.base.errors import Failure, NotYet, Unreadable, unknown
 from e2eplan.base.spec import Data, Late, Text
 from e2eplan.language.doubts import Doubts
 from e2eplan.language.expressions import Scope
 from e2eplan.steps.base import DEFAULT_SECONDS, Grouping, Name, Probe, StepSource, Structure, as_list, step
-from e2eplan.steps.checking import Unreadable, check, flattened, judge, settle
+from e2eplan.steps.checking import check, flattened, judge, settle
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.judging import watched
 from e2eplan.steps.refusing import refuse, refusing_each_frame

@@ -4,16 +4,18 @@ import difflib
 import json
 import re
 from functools import reduce
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from e2eplan.apps.scripts import script
+from e2eplan.apps.scripts import reader, script
 from e2eplan.apps.spec import TextMatch, WindowMatch
-from e2eplan.base.errors import Ambiguous, Failure, NotYet
+from e2eplan.base.errors import Ambiguous, Failure, NotYet, Unreadable
 from e2eplan.base.spec import Spec, Text
+from e2eplan.language.patterns import checked_by
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.playwright_errors import is_page_gone
+from e2eplan.steps.playwright_errors import is_bad_selector, is_page_gone, playwright_message
+from e2eplan.steps.selectors import check_role, invalid_selector, validity_check
 
 if TYPE_CHECKING:
     from playwright.async_api import FrameLocator, Locator, Page
@@ -21,6 +23,16 @@ if TYPE_CHECKING:
 _FINDERS = ("testid", "role", "text", "label", "placeholder", "css")
 _MATCHES = ("testid", "name", "text", "label", "placeholder", "has_text")
 _PLAYWRIGHT_CSS = re.compile(r">>|:(has-text|text|visible|nth-match|light|above|below|left-of|right-of|near|scope)\b")
+# The elements that have each of these roles without saying so, and some that do not.
+_TAGS_OF_ROLE = {
+    **dict.fromkeys(("button", "checkbox", "radio", "switch", "textbox"), "button, input, textarea"),
+    "link": "a, area",
+    "row": "tr",
+    "cell": "td, th",
+    "gridcell": "td, th",
+    "option": "option",
+}
+_LOADING = "document.readyState === 'loading'"
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 _ANCHORS = {r"\A": r"(?<![\s\S])", r"\Z": r"(?![\s\S])"}
 
@@ -32,7 +44,7 @@ class Target(Spec):
 
     testid: TextMatch | None = None
     """Its test id."""
-    role: Text | None = None
+    role: Annotated[Text, checked_by(check_role)] | None = None
     """Its ARIA role, such as `button`."""
     name: TextMatch | None = None
     """Its accessible name; goes with `role`."""
@@ -139,7 +151,7 @@ def _flags(pattern: "re.Pattern[str]") -> str:
     return "".join(letter for letter, flag in _FLAGS.items() if pattern.flags & flag)
 
 
-def _locator(target: Target, page: "Page", attribute: str) -> "Locator":
+def _locator(target: Target, page: "Page", attribute: str, places: list[str] | None = None) -> "Locator":
     base: Page | Locator | FrameLocator = _locator(target.in_, page, attribute) if target.in_ else page
     if target.frame and (frame := target.its_frame):
         base = _locator(frame, page, attribute).content_frame
@@ -153,7 +165,8 @@ def _locator(target: Target, page: "Page", attribute: str) -> "Locator":
         parts.append(base.locator(f'css=[{attribute}="{escaped}"]'))
     if target.role:
         name = _text(target.name) if target.name else None
-        parts.append(base.get_by_role(target.role, name=name, exact=True))  # type: ignore[arg-type]
+        holders = base if places is None else page.locator(f"xpath={'|'.join(places) or '/*[0]'}")
+        parts.append(holders.get_by_role(target.role, name=name, exact=True))  # type: ignore[arg-type]
     for match, find in (
         (target.text, base.get_by_text),
         (target.label, base.get_by_label),
@@ -182,10 +195,19 @@ class Found(NamedTuple):
     locator: "Locator"
 
 
+async def _shortlist(target: Target, page: "Page", context: StepContext) -> list[str] | None:
+    tags, name = _TAGS_OF_ROLE.get((target.role or "").lower()), target.name and target.name.equals
+    if not (tags and name and context.window_app.is_large(page)) or target.in_ or target.frame:
+        return None
+    order = json.dumps([f"{tags}, [role]", name])
+    places: list[str] | None = await context.window_app.read_directly(page, f"({script('shortlist')})(...{order})")
+    return places
+
+
 async def locate(target: Target, context: StepContext) -> Found:
     app = context.window_app
     page = await app.page(target.its_window)
-    return Found(page, _locator(target, page, app.spec.testid_attribute))
+    return Found(page, _locator(target, page, app.spec.testid_attribute, await _shortlist(target, page, context)))
 
 
 async def _read(found: Found, target: Target, reading: str, context: StepContext) -> list[Any]:
@@ -193,18 +215,39 @@ async def _read(found: Found, target: Target, reading: str, context: StepContext
     if target.is_only_test_ids:
         # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
         order = json.dumps([target.for_page_script(), app.spec.testid_attribute])
-        expression = f"({script('read')})(({script('find')})(...{order}) ?? [], {json.dumps(reading)})"
-        if (facts := await app.read_directly(found.page, expression)) is not None:
+        expression = f"({reader(reading)})(({script('find')})(...{order}) ?? [], {json.dumps(reading)})"
+        if (facts := await app.read_directly(found.page, f"{_LOADING} ? null : {expression}")) is not None:
             return list(facts)
-    return list(await found.locator.evaluate_all(script("read"), reading))
+    if not (facts := await found.locator.evaluate_all(reader(reading), reading)):
+        await _demand_searched(found.page, target, context)
+    return list(facts)
+
+
+async def _demand_searched(page: "Page", target: Target, context: StepContext) -> None:
+    """Finding nothing means something only if a valid selector was tried on a whole document."""
+    app = context.window_app
+    if target.css and await app.read_directly(page, validity_check(target.css)) is False:
+        raise Failure(invalid_selector(target.css))
+    if not (frame := target.its_frame):
+        if await app.read_directly(page, _LOADING) is not False:
+            raise Unreadable("the page is still loading")
+    elif await (holder := (await locate(frame, context)).locator).count():
+        states = await holder.content_frame.locator(":root").evaluate_all(f"(roots) => roots.map(() => {_LOADING})")
+        if states != [False]:
+            raise Unreadable(f"the frame {frame} is still loading")
 
 
 async def read_elements(target: Target, reading: str, context: StepContext) -> list[Any]:
     """One fact about each element that the target finds. What it is `in`, and its `frame`, must exist."""
-    facts = await _read(await locate(target, context), target, reading, context)
+    try:
+        facts = await _read(await locate(target, context), target, reading, context)
+    except Exception as error:
+        if is_bad_selector(error):
+            raise Failure(f"{target} cannot be searched for: {playwright_message(error)}") from None
+        raise
     if facts:
         context.saw_target(str(target), there=True)
-    for outer in filter(None, () if facts else (target.in_, target.frame)):
+    for outer in filter(None, () if facts else (target.in_, target.frame and target.its_frame)):
         outer = outer.or_in(target.its_window)
         if not await read_elements(outer, "count", context):
             raise not_one(outer, 0, context)
@@ -225,6 +268,13 @@ async def locate_one(target: Target, context: StepContext) -> Found:
     if count != 1:
         raise not_one(target, count, context)
     context.saw_target(str(target), there=True)
+    return found
+
+
+async def locate_visible(target: Target, context: StepContext) -> Found:
+    found = await locate_one(target, context)
+    if not target.is_window and not any(await read_elements(target, "visible", context)):
+        raise NotYet(f"{target} is not visible")
     return found
 
 

@@ -11,7 +11,7 @@ _FAMILIES = {
     "files": "write copy remove sql rows file tree",
     "commands": "run request rpc notify python",
     "structure": "use verify each always sometime",
-    "elements": "visible hidden enabled disabled checked focused "
+    "elements": "visible showing hidden enabled disabled checked focused "
     "text texts value attributes count style box aria pixels",
     "app_probes": "state windows native clipboard console network log messages fixture expr",
 }

@@ -30,15 +30,6 @@
   app.relaunch = ({ execPath, args } = {}) => report('relaunch', {
     program: execPath || undefined, args: args ?? (execPath === undefined ? undefined : []), cwd: process.cwd(),
   });
-  // Not `uncaughtExceptionMonitor`: Electron emits by hand what a packaged ES module throws as it loads.
-  const emitInProcess = process.emit;
-  process.emit = (name, ...rest) => {
-    if (name === 'uncaughtException') report('uncaught', { text: String(rest[0]?.stack ?? rest[0]) });
-    return emitInProcess.call(process, name, ...rest);
-  };
-  app.on('render-process-gone', (_event, contents, { reason }) => {
-    if (reason !== 'clean-exit') report('renderer-gone', { reason, url: contents.isDestroyed() ? '' : contents.getURL() });
-  });
 
   const plain = (label) => label.replace(/&(.)/g, '$1');
 

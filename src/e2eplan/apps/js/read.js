@@ -1,5 +1,5 @@
 // What the element probes read of each element.
-(elements, reading) => {
+(elements, reading, whyUnseen) => {
   const childrenOf = (node) => {
     const assigned = node.assignedNodes?.({ flatten: true });
     return assigned?.length ? assigned : [...(node.shadowRoot ?? node).childNodes];
@@ -44,6 +44,7 @@
   const readers = {
     count: () => true,
     visible: isVisible,
+    showing: (element) => (isVisible(element) ? whyUnseen(element) : 'not visible'),
     text: (element) => textOf(element).replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim(),
     enabled: (element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)),
     checked(element) {

@@ -1,4 +1,4 @@
-// Runs in a world of its own in each frame, unseen by the page. Tells the runner of changes, and of new test ids.
+// Runs in a world of its own in each frame, unseen by the page. Tells the runner of changes, of new test ids, and of its size.
 (tell, attribute) => {
   const seen = new Set();
   let quietUntil = 0;
@@ -8,7 +8,8 @@
     timer = null;
     const started = performance.now();
     const ids = Array.from(document.querySelectorAll(`[${attribute}]`), (element) => element.getAttribute(attribute));
-    tell(JSON.stringify(ids.filter((id) => !seen.has(id) && seen.size < 5000 && seen.add(id))));
+    const fresh = ids.filter((id) => !seen.has(id) && seen.size < 5000 && seen.add(id));
+    tell(JSON.stringify([fresh, document.getElementsByTagName('*').length]));
     // A large page is told of less often, so that watching it stays a small part of its time.
     quietUntil = performance.now() + Math.max(10, 20 * (performance.now() - started));
   }

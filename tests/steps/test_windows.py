@@ -1,0 +1,76 @@
+"""What the runner sees of windows that are zoomed, huge or in trouble."""
+
+import pytest
+from harness import TESTS, case_text
+from PIL import Image
+
+APP = f"app: {{electron: {TESTS / 'troubled'}}}\n"
+RED, MASK = (255, 0, 0), (255, 0, 255)
+TROUBLES = (
+    "{eval: reject(), process: main}, {eval: crashWorker(), process: main, equals: the child gave up}, "
+    "{eval: crashUtility(), process: main, equals: 1}, {eval: loadNothing(), process: main, equals: ERR_FILE_NOT_FOUND}"
+)
+
+
+@pytest.mark.slow(seconds=6)
+def test_troubles_that_the_app_survives_are_warnings(project):
+    allowed = "['^Error: no database', gave up, utility process, missing.html]"
+    cases = case_text("warned", TROUBLES)
+    cases += case_text("allowed", TROUBLES, allow_errors=allowed)
+    cases += case_text("ended", "{eval: endUtility(), process: main}")
+    result = project.run_plan(f"{APP}cases:\n{cases}")
+
+    assert result.status == 0, result
+    assert not result.case("allowed")["warnings"] + result.case("ended")["warnings"]
+    wanted = [
+        "an unhandled rejection in the main process: Error: no database",
+        "a worker thread crashed: Error: the child gave up",
+        "child.js exited with 1",
+        "a window's page did not load: ERR_FILE_NOT_FOUND",
+    ]
+    for words, warning in zip(wanted, result.case("warned")["warnings"], strict=True):
+        assert words in warning
+    assert "UnhandledPromiseRejectionWarning" in (result.folder("warned") / "app.log").read_text()  # as without us
+
+
+@pytest.mark.slow(seconds=8)
+@pytest.mark.parametrize(("zoom", "density"), [(1.5, 1), (1, 2), (0.5, 2)])
+def test_a_picture_is_of_the_right_place(project, zoom, density):
+    how = f"{{eval: main.webContents.setZoomFactor({zoom}), process: main}}, "
+    how += f"{{state: devicePixelRatio, equals: {zoom * density}}}, {{scroll: swatch}}, "
+    how += (
+        "{pixels: swatch, mask: [clock], golden: element.png, within: 2s}, {pixels: , golden: window.png, within: 2s}, "
+    )
+    how += "{box: swatch, save: box}, {state: innerWidth, save: width}, "
+    how += "{write: '${{ plan_dir }}/place.txt', with: '${{ box.x }} ${{ box.y }} ${{ width }}'}"
+    result = project.run_plan(f"{APP}env: {{DENSITY: {density}}}\ncases:\n{case_text('a', how)}", "--update")
+
+    assert result.status == 0, result
+    element, window = (Image.open(project.root / f"plans/{name}.png").convert("RGB") for name in ("element", "window"))
+    assert element.size == pytest.approx((60, 60), abs=1)
+    assert [element.getpixel(point) for point in ((10, 10), (56, 3), (3, 56), (56, 56))] == [MASK, RED, RED, RED]
+    x, y, width = map(float, (project.root / "plans/place.txt").read_text().split())
+    assert window.width == pytest.approx(width, abs=1)
+    assert [window.getpixel((x + step, y + step)) == RED for step in (56, 64)] == [True, False]
+
+
+@pytest.mark.slow(seconds=15)
+def test_a_button_among_20000_is_clicked_by_its_role(project):
+    project.write(
+        "plans/rows.html",
+        """
+        <p data-testid="opened" id="opened"></p><table id="rows"></table>
+        <script>
+          const row = (_, n) => `<tr><td>Row<td><button onclick="opened.textContent = ${n}"><b>Open ${n}</b></button>`;
+          rows.innerHTML = Array.from({ length: 20000 }, row).join('');
+          rows.insertRow().innerHTML = '<td><button aria-label="Open 7">Also</button>';
+        </script>
+        """,
+    )
+    claims = "{text: opened, equals: 15000}, {count: {role: button, name: Open 7}, equals: 2}, "
+    claims += "{hidden: {role: button, name: Shut}, within: 30s}"
+    case = case_text("a", "{click: {role: button, name: Open 15000}, within: 30s}", claims)
+    result = project.run_plan(f"app: {{web: rows.html, within: 60s}}\ncases:\n{case}")
+
+    assert result.status == 0, result
+    assert "the trace ends early" in result.output
