@@ -8,12 +8,15 @@
   };
   const trouble = (what, text) => report('trouble', { what, text });
 
+  // A step may close or reload a window before `loadURL` has settled. A load that really fails is told of below.
+  const isInterruptedLoad = (reason) => reason instanceof Error && /^Error: (ERR_ABORTED|ERR_FAILED|) \(-[23]\) loading /.test(textOf(reason));
+
   const { emit } = process;
   process.emit = (name, ...rest) => {
     const [subject] = rest;
     // Not `uncaughtExceptionMonitor`: Electron emits by hand what a packaged ES module throws as it loads.
     if (name === 'uncaughtException') report('uncaught', { text: textOf(subject) });
-    if (name === 'unhandledRejection') trouble('an unhandled rejection in the main process', textOf(subject));
+    if (name === 'unhandledRejection' && !isInterruptedLoad(subject)) trouble('an unhandled rejection in the main process', textOf(subject));
     if (name === 'worker') subject.on(errorMonitor, (error) => trouble('a worker thread crashed', textOf(error)));
     return emit.call(process, name, ...rest);
   };
