@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from released.plan_keys import plan_keys
 from released.public_names import names
 
 RELEASED = Path(__file__).parent / "format-1"
@@ -104,5 +105,14 @@ def test_old_evidence_selects_cases_and_balances_shards(shop):
     assert listed("--shard", "2/2", "--timings", "runs/whole/run.json") == ["failed-sorted", "known-numbered"]
 
 
+@pytest.mark.fast
 def test_no_command_flag_tool_or_api_name_is_gone():
     assert set((RELEASED / "names.txt").read_text().splitlines()) - set(names()) == set()
+
+
+@pytest.mark.fast
+@pytest.mark.parametrize(("name", "flags"), [("plan-keys.txt", []), ("config-keys.txt", ["--config"])])
+def test_no_verb_option_or_key_is_gone(project, name, flags):
+    now = plan_keys(json.loads(project.e2e("schema", *flags).stdout))
+    then = [line.split() for line in (RELEASED / name).read_text().splitlines()]
+    assert [(owner, key) for owner, *keys in then for key in keys if key not in now.get(owner, ())] == []
