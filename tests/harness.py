@@ -9,6 +9,7 @@ import sys
 import tempfile
 import textwrap
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -110,9 +111,11 @@ class Project:
     def leftovers(self):
         """Processes that were started on behalf of this project, and files in its sandbox folder."""
         found = [str(path) for path in self.sandboxes.iterdir()]
-        for process in psutil.process_iter(["cmdline", "environ", "cwd"]):
-            facts = [*(process.info["cmdline"] or ()), *(process.info["environ"] or {}).values(), process.info["cwd"]]
-            if any(str(self.sandboxes) in (fact or "") for fact in facts):
+        for process in psutil.process_iter(["cmdline", "environ"]):
+            facts = [*(process.info["cmdline"] or ()), *(process.info["environ"] or {}).values()]
+            with suppress(OSError, psutil.Error):  # another test's process may be in a folder too deep to name
+                facts.append(process.cwd())
+            if any(str(self.sandboxes) in fact for fact in facts):
                 found.append(" ".join(process.info["cmdline"] or ()))
         return found
 

@@ -11,8 +11,6 @@ from e2eplan.base.source import SourceFile, plain_data
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.plan.discovery import is_plan
 
-pytestmark = pytest.mark.fast
-
 CASE = "cases: [{id: a, what: b, why: c, how: [%s], oracle: [Later.]}]"
 
 
@@ -38,6 +36,7 @@ def mistakes(validator, text):
     return [f"{error.json_path}: {error.message[:200]}" for error in worst]
 
 
+@pytest.mark.slow(seconds=5)
 def test_every_plan_of_the_repository_is_valid(plans, configs):
     paths = [path for folder in ("plans", "tests/plans") for path in (REPOSITORY / folder).rglob("*.yaml")]
     found = {path.name: mistakes(plans, path.read_text()) for path in paths if is_plan(path)}
@@ -58,6 +57,7 @@ def test_every_plan_of_the_repository_is_valid(plans, configs):
         CASE % "{always: {visible: a}, do: [{count: b, not: {gt: '${{ c }}'}, fail_if: [{visible: d}]}]}",
     ],
 )
+@pytest.mark.fast
 def test_short_forms_are_valid(plans, text):
     assert mistakes(plans, text) == []
 
@@ -85,11 +85,13 @@ def test_short_forms_are_valid(plans, text):
         CASE % "{each: [1], do: [{clik: a}]}",
     ],
 )
+@pytest.mark.fast
 def test_wrong_plans_are_not(plans, text):
     assert mistakes(plans, text)
 
 
 @pytest.mark.parametrize("text", ["plan: a", "apps: {a: b}", "apps: {a: {electrn: b}}", "keep_runs: 0"])
+@pytest.mark.fast
 def test_wrong_configs_are_not(configs, text):
     assert mistakes(configs, text)
 
@@ -101,6 +103,7 @@ def undescribed(schema):
         yield from undescribed(inner)
 
 
+@pytest.mark.fast
 def test_every_key_has_a_description(plans, configs):
     assert [*undescribed(plans.schema), *undescribed(configs.schema)] == []
 

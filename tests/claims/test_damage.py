@@ -130,7 +130,7 @@ def _plan(cases):
     return "cases:\n" + "".join(f"  - {json.dumps(case)}\n" for case in cases)
 
 
-@pytest.mark.fast
+@pytest.mark.slow(seconds=10)
 def test_a_damaged_claim_never_passes_in_silence(project):
     cases, sound = [], set()
     for number, (rows, probe, is_sound) in enumerate(trials(random.Random(SEED))):

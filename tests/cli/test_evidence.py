@@ -87,7 +87,6 @@ def test_an_unset_secret_blocks(project):
     assert (result.status, result.case("a")["reason"]) == (3, "the secret TOKEN is not set; export it")
 
 
-@pytest.mark.fast
 def test_only_our_own_folders_are_overwritten_or_pruned(project):
     project.write("e2e.yaml", "keep_runs: 2")
     project.write("plans/a.yaml", "cases:\n" + case_text("../A") + case_text("..:a"))
@@ -104,7 +103,6 @@ def test_only_our_own_folders_are_overwritten_or_pruned(project):
     assert project.e2e("run", "--evidence", "out").status == project.e2e("run", "--evidence", "out").status == 0
 
 
-@pytest.mark.fast
 def test_golden_files_are_written_only_by_update_and_hold_no_paths(project):
     plan = one_case("", "{expr: \"{'at': workspace, 'n': vars.n}\", golden: g/a.yaml, within: 100ms}")
     project.write("plans/plan.yaml", "vars: {n: 1}\n" + plan)

@@ -4,23 +4,34 @@ import subprocess
 import sys
 
 import pytest
-from harness import REPOSITORY, TESTS, one_case
+from harness import REPOSITORY, TESTS, Project, one_case
 
 pytestmark = pytest.mark.fast
 
+WRONG = sorted((TESTS / "lint/wrong").glob("*.yaml"))
 GOOD = one_case("{write: a.txt, with: x}", "{file: a.txt, equals: x}")
 
 
-@pytest.mark.parametrize("wrong", sorted((TESTS / "lint/wrong").glob("*.yaml")), ids=lambda path: path.stem)
-def test_each_marked_line_is_reported_and_no_other(project, wrong):
+@pytest.fixture(scope="module")
+def problems(tmp_path_factory):
+    """Of all the wrong plans, from one command."""
+    project = Project(tmp_path_factory.mktemp("wrong") / "project")
+    plans = [project.write(wrong.name, re.sub(r"  # error: .*", "", wrong.read_text())) for wrong in WRONG]
+    result = project.e2e("lint", *plans, "--json")
+    project.sandboxes.rmdir()
+    assert result.status == 2
+    return json.loads(result.stdout)
+
+
+@pytest.mark.parametrize("wrong", WRONG, ids=lambda path: path.stem)
+def test_each_marked_line_is_reported_and_no_other(problems, wrong):
     lines = wrong.read_text().splitlines()
     marks = {number: line.split("# error: ")[1] for number, line in enumerate(lines, 1) if "# error: " in line}
-    plan = project.write("plan.yaml", re.sub(r"  # error: .*", "", wrong.read_text()))
-    result = project.e2e("lint", plan, "--json")
+    own = [problem for problem in problems if problem["file"] == wrong.name]
     found = {}
-    for problem in json.loads(result.stdout):
+    for problem in own:
         found[problem["line"]] = f"{found.get(problem['line'], '')} {problem['message'].lower()}"
-    assert result.status == 2
+    assert any(problem["level"] == "error" for problem in own)
     assert {line: text for line, text in found.items() if marks.get(line, "\0") not in text} == {}
     assert found.keys() == marks.keys()
 

@@ -8,11 +8,14 @@ from pathlib import Path
 from unittest import mock
 from urllib.parse import quote
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from e2eplan.evidence import writer
 from e2eplan.evidence.redact import MASK, Redactor
+
+pytestmark = pytest.mark.slow
 
 # The text around a secret shares no character with it, but for line ends.
 secrets = st.text('XYZ/"密\n', min_size=6, max_size=24).filter(lambda text: len("".join(text.split())) >= 4)

@@ -4,8 +4,6 @@ import shutil
 import pytest
 from harness import Project
 
-pytestmark = pytest.mark.fast
-
 PLAN = """
     cases:
       - id: cell
