@@ -11,7 +11,7 @@ flows:
   configure-codex:
     params: [mcp_servers]
     steps:
-      - write: ${{ home }}/.codex/config.toml
+      - write: ~/.codex/config.toml
         with:
           approval_policy: never
           model: gpt-5.5

@@ -10,13 +10,14 @@ pytestmark = pytest.mark.slow(seconds=300)
 
 FAULTS = REPOSITORY / "fixtures/workbench/faults"
 CASES = {"permission-modes": 5, "sites-plugin-auto-install": 3, "desktop": 8}
+WITHOUT_FAULTS = ("teams", "returning")
 
 
 @pytest.fixture(scope="module")
 def proved(tmp_path_factory):
     """`prove` starts with an ordinary run of the cases, so its evidence also serves for coverage."""
     project = Project(tmp_path_factory.mktemp("proved") / "project")
-    segments, evidence = [f"--segment={segment}" for segment in CASES], project.root / "evidence"
+    segments, evidence = [f"--segment={segment}" for segment in (*CASES, *WITHOUT_FAULTS)], project.root / "evidence"
     flags = ("--faults", FAULTS, "--workers", 2, "--json", "--evidence", evidence)
     result = project.e2e("prove", *segments, *flags, cwd=REPOSITORY, evidence=evidence, timeout=1800)
     project.assert_nothing_left()
@@ -38,6 +39,11 @@ def test_the_segment_is_proven_and_catches_its_faults(proved, segment, count):
     faults = [fault for fault in proof["faults"] if fault["case"].startswith(f"{segment}/")]
     assert {fault["fault"]: fault["claim"] for fault in faults if fault["outcome"] == "caught"} == wanted
     assert all(fault["hint"] for fault in faults)
+
+
+def test_the_cases_with_two_apps_and_with_a_state_are_proven(proved):
+    outcomes = {case["segment"]: case["outcome"] for case in json.loads(proved.stdout)["cases"]}
+    assert [outcomes[segment] for segment in WITHOUT_FAULTS] == ["proven", "proven"]
 
 
 def test_every_requirement_is_verified_by_a_claim_that_ran_and_held(proved, project):

@@ -61,6 +61,7 @@ class App:
         self.process: Owned | None = None
         self.ending = False  # we are ending it, so its exit is no crash
         self.stopped = False  # by the plan, until it is started again
+        self.quit_code: int | None = None  # how it ended when it was last asked to
         self._output = bytearray()
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -132,6 +133,7 @@ class App:
         if way == "quit" and not await self._quit(seconds):
             self.ending = False
             return False
+        self.quit_code = self.process.returncode if self.process and way == "quit" else None
         await self.kill()
         return True
 

@@ -97,9 +97,8 @@ class RunContext:
     def hosted(self) -> HostedApp | None:
         return self.chosen or self.apps.default
 
-    @property
-    def app_name(self) -> str | None:
-        return self.hosted.name if self.hosted else None
+    def app_name(self, *, needed: bool) -> str | None:
+        return self.hosted.name if self.hosted and (needed or self.chosen) else None
 
     @property
     def answers(self) -> dict[str, Answers]:
@@ -117,6 +116,10 @@ class RunContext:
         if self.hosted is None or (self.app_kind and need not in self.app_kind.takes):
             raise Failure(f"this step needs {NEEDS[need]} that is up")
         return self.hosted.started()
+
+    @property
+    def started_app(self) -> App:
+        return self._app_for("app")
 
     @property
     def window_app(self) -> "WindowApp":

@@ -24,6 +24,7 @@ from e2eplan.plan.apps import PlannedApp
 from e2eplan.session.surroundings import Surroundings
 from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.waiting import bounded
+from e2eplan.system.processes import describe_exit
 
 _LOG_MARK_SECONDS = 0.05
 _LOG_FILES = 200
@@ -113,6 +114,8 @@ class HostedApp:
         with self._named():
             (app := self.started()).demand_running()
             app.stopped = await app.shut_down(way, seconds)
+        if app.quit_code and not self.allows(ending := f"it {describe_exit(app.quit_code)} when it was asked to quit"):
+            self.warn(f"{ending}; if that is expected, list it under `allow_errors`")
         self.changed()
         return app.stopped
 

@@ -108,7 +108,7 @@ class Performer:
                 self.begin(summary, at, _longest(step))
                 entry |= {"note": step.note} if step.note else {}
                 context = context_for(step, context)
-                entry |= {"app": context.app_name} if context.app_name and (step.needs or context.chosen) else {}
+                entry |= {"app": app} if (app := context.app_name(needed=bool(step.needs))) else {}
                 with blamed(step, context):
                     self.value = await self.run(step, raw, context)
             except Failure as failure:
@@ -173,7 +173,7 @@ class Performer:
             with self.journalled(result.that, claim.at("that"), context.depth) as entry:
                 entry["claim"] = index
                 context = context.on_app(claim.app.resolve(context.scope), claim.at("app")) if claim.app else context
-                entry |= {"app": context.app_name} if context.chosen else {}
+                entry |= {"app": app} if (app := context.app_name(needed=False)) else {}
                 await self.hold(claim, context)
         except Failure as failure:
             if not self.tolerates(claim):

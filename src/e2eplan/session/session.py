@@ -23,7 +23,7 @@ from e2eplan.session.settings import Settings
 from e2eplan.session.surroundings import Surroundings
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
 from e2eplan.steps.waiting import until
-from e2eplan.system.sandbox_copies import copy_folders, save_folders
+from e2eplan.system.sandbox_copies import restore_state, save_state
 
 TEARDOWN_SECONDS = 30.0
 _LATE_REQUEST_SECONDS = 2.0
@@ -159,7 +159,7 @@ class Session:
         if self._state:
             performer.begin(copying := f"copy the state `{case.state}`", None)
             with performer.journalled(copying, None):
-                await asyncio.to_thread(copy_folders, self._state, around.sandbox.root)
+                await asyncio.to_thread(restore_state, self._state, around.sandbox.root)
         performer.begin("starting the fixtures", case.plan.spec.at("fixtures"))
         self._apps.host(around, self._machine.desktop, self._fault)
         await self._fixtures.start(fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps]))
@@ -198,7 +198,9 @@ class Session:
             if part.is_running and not await part.stop("quit", _QUIT_SECONDS):
                 cure = "what it has not saved would be lost; to go on without that, end with `stop` and `how: kill`"
                 raise Failure(f"{f'`{name}`' if name else 'the app'} did not quit when asked", [cure])
-        await asyncio.to_thread(save_folders, self._around.sandbox.root, folder)
+        if stuck := await asyncio.to_thread(save_state, self._around.sandbox.root, folder):
+            files = ", ".join(stuck[:3]) + f" and {len(stuck) - 3} more" * (len(stuck) > 3)
+            self._around.now.note(f"in copies of the state, paths in {files} still lead to where it was made")
 
     async def _judge(self) -> None:
         performer, state = self._performer, self._around.now

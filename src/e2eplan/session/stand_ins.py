@@ -1,9 +1,7 @@
 """Other values of the same shape, for a name that `e2e prove` could not save."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -32,9 +30,6 @@ def _each_leaf(change: Change, value: Any) -> Any:
         return {key: _each_leaf(change, item) for key, item in value.items()}
     if isinstance(value, list):
         return [_each_leaf(change, item) for item in value] or [change("a")]
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.dumps(_each_leaf(change, json.loads(value)))
     return change(value)
 
 

@@ -125,9 +125,9 @@ class Log(Probe):
 
     async def read(self, context: StepContext) -> Any:
         if self.log is None:
-            if context.app is None:
+            if context.app_kind is None:
                 raise Failure("there is no app; name a file to read")
-            return context.app.output
+            return context.started_app.output
         return await off_the_loop(partial(read_logs, self.log, self.encoding, context), context)
 
 

@@ -218,7 +218,7 @@ def blamed(step: Step, context: "StepContext") -> Iterator[None]:
     try:
         yield
     except (Failure, Blocked) as error:
-        error.app = error.app or (context.app_name if step.needs else None)
+        error.app = error.app or context.app_name(needed=bool(step.needs))
         if isinstance(error, Failure):
             error.at = error.at or step.at(step.verb)
         raise

@@ -73,9 +73,7 @@ class StepContext(Context, Protocol):
     @property
     def app_kind(self) -> "type[AppSpec] | None": ...
     @property
-    def app_name(self) -> str | None:
-        """Which of the plan's `apps` is meant, if it has that key."""
-
+    def started_app(self) -> "App": ...
     @property
     def window_app(self) -> "WindowApp": ...
     @property
@@ -103,6 +101,9 @@ class StepContext(Context, Protocol):
 
     def on_app(self, name: str, at: Position | None) -> Self:
         """The same, for one of the plan's `apps`."""
+
+    def app_name(self, *, needed: bool) -> str | None:
+        """Which of the plan's `apps` a step is about: the one that it names, or the default if it needs one."""
 
     def startable(self, name: str | None) -> Startable:
         """An app or a fixture. With no name, the app that is meant."""

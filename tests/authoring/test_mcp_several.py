@@ -1,0 +1,73 @@
+"""`e2e mcp` with several apps, saved states, and workers that stay between runs."""
+
+import pytest
+from harness import case_text, one_case
+
+pytestmark = pytest.mark.fast
+
+WORDS = {"what": "It works.", "why": "It might not."}
+CONFIG = "apps: {diary: {stdio: [python3, '${{ project_dir }}/tools/diary_server.py']}}\n"
+PLUGIN = """
+import os
+from e2eplan.api import Query, step
+
+@step
+class Version(Query):
+    version: None
+
+    async def run(self, context):
+        with open(context.names["project_dir"] + "/workers.txt", "a") as file:
+            print(os.getpid(), file=file)
+        return %d
+"""
+
+
+def test_several_apps_are_opened_driven_and_saved(project, connect):
+    project.write("e2e.yaml", CONFIG)
+    client = connect()
+    opened = client.call("open", apps="{ann: diary, ben: {app: diary, start: false}}")
+    assert "The app `ann` is up." in opened and "The app `ben` waits for `start`." in opened
+
+    assert "did you mean `ben`?" in client.refused("do", steps="[{rpc: read, app: bem}]")
+    shown = client.call("do", steps="[{start: ben}, {rpc: write, with: {text: hi}, app: ben}, {expr: apps.ben.home}]")
+    home = shown.rpartition("-> ")[2].strip('"')
+    assert "write" in client.call("look", at="messages", app="ben")
+    assert "write" not in client.call("look", at="messages")
+    client.call("do", steps="[{stop: ann}]")
+    assert client.call("look", at="health").startswith("app ann: stopped\napp ben: running")
+    assert "app `ann`: the app is stopped" in client.refused(
+        "check", that="No.", expect="{rpc: read, equals: hi}", app="ann"
+    )
+    client.call(
+        "check",
+        that="Ben has it.",
+        expect=f"[{{rpc: read, equals: hi}}, {{file: {home}/diary.txt, equals: hi}}]",
+        app="ben",
+    )
+
+    saved = client.call("save", id="two", **WORDS)
+    assert "${{ apps.ben.home }}/diary.txt" in saved and "passed  two / two" in saved
+
+
+def test_a_plan_is_opened_in_its_state(project, connect):
+    project.write("e2e.yaml", CONFIG)
+    states = "states: {a: {steps: [{rpc: write, with: {text: a}}]}, b: {from: a, steps: [{rpc: read, equals: %s}]}}"
+    client = connect()
+    project.write("plans/p.yaml", f"app: diary\n{states % 'other'}\nfrom: b\ncases:\n{case_text('first')}")
+    assert "blocked: the state `b` failed" in client.refused("open", plan="plans/p.yaml")
+    project.write("plans/p.yaml", f"app: diary\n{states % 'a'}\nfrom: b\ncases:\n{case_text('first')}")
+    client.call("open", plan="plans/p.yaml")
+    assert client.call("do", steps="[{rpc: read}]").endswith('-> "a"')
+
+
+def test_a_worker_outlives_a_run_and_takes_each_changed_file(project, connect):
+    client = connect()
+    for version in (1, 2):
+        project.write("e2e.yaml", f"plugins: [mine.py]\nvars: {{version: {version}}}")
+        project.write("mine.py", PLUGIN % version)
+        claims = f"{{version: , equals: {version}}}, {{expr: vars.version, equals: {version}}}"
+        project.write("plans/p.yaml", one_case("", claims).replace("id: a", f"id: v{version}"))
+        assert f"passed  p / v{version}" in client.call("run")
+
+    first, second = (project.root / "workers.txt").read_text().split()
+    assert first == second

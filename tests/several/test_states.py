@@ -1,0 +1,144 @@
+"""Saved states: made once, copied for each case, and never a reason for a wrong verdict."""
+
+import json
+
+import pytest
+from harness import case_text
+
+pytestmark = pytest.mark.fast
+
+COUNTED = """{run: [sh, -c, 'echo %s >> "$0"', "${{ project_dir }}/made.txt"]}"""
+STATES = f"""
+states:
+  written:
+    steps: [{{rpc: write, with: {{text: first}}}}, {{write: draft.txt, with: a}}, {COUNTED % "written"}]
+  rewritten:
+    from: written
+    steps: [{{rpc: read, equals: first}}, {{rpc: write, with: {{text: second}}}}, {COUNTED % "rewritten"}]
+"""
+CHANGES_ITS_COPY = "{rpc: read, equals: first}, {file: draft.txt, equals: a}, {rpc: write, with: {text: mine}}"
+
+
+def made(project):
+    return (project.root / "made.txt").read_text().split()
+
+
+def test_a_state_is_made_once_for_all_workers_and_plans(diary):
+    diary.write("e2e.yaml", diary.config + STATES)
+    cases = case_text("copy", CHANGES_ITS_COPY, "{rpc: read, equals: mine}", matrix="{round: [1, 2, 3]}")
+    cases += case_text("chained", "", "{rpc: read, equals: second}", **{"from": "rewritten"})
+    cases += case_text("fresh", "", "{rpc: read, equals: ''}", **{"from": "null"})
+    diary.write("plans/a.yaml", f"app: diary\nfrom: written\ncases:\n{cases}")
+    chosen = {"matrix": "{state: [written, rewritten]}", "from": "'${{ state }}'"}
+    other = case_text(
+        "chosen", "", "{rpc: read, equals: \"${{ 'first' if state == 'written' else 'second' }}\"}", **chosen
+    )
+    diary.write("plans/deeper/b.yaml", f"app: diary\nvars: {{unused: 1}}\ncases:\n{other}")
+    result = diary.run("--workers", 2)
+
+    assert set(result.verdicts.values()) == {"passed"} and len(result.verdicts) == 7, result
+    assert made(diary) == ["written", "rewritten"]
+    assert result.journal("chained", "steps.jsonl")[0]["summary"] == "copy the state `rewritten`"
+
+
+def test_what_a_state_depends_on_makes_it_again(diary):
+    state = """
+app: diary
+vars: {greeting: "hi ${{ who }}"}
+states: {greeted: {steps: [{rpc: write, with: {text: "${{ vars.greeting }}"}}, %s]}}
+from: greeted
+cases:
+"""
+    case = case_text("a", "", "{rpc: read, equals: 'hi ${{ who }}'}", matrix="{who: [ann, ben], round: [1, 2]}")
+    result = diary.run_plan(state % (COUNTED % "once") + case)
+
+    assert list(result.verdicts.values()) == ["passed"] * 4, result
+    assert made(diary) == ["once", "once"]
+
+
+def test_prepare_runs_again_and_stored_paths_lead_into_the_copy(diary):
+    plan = """
+apps: {ann: diary, ben: {app: diary, env: {MOOD: glad}}}
+fixtures:
+  api: {http: {routes: {GET /: {json: 1}}}}
+  llm: {model: {turns: [{say: unused}]}}
+prepare: [{write: address.txt, with: "${{ fixtures.api.url }}"}]
+setup: [{run: [sh, -c, echo setup >> phases.txt]}]
+states:
+  linked:
+    steps:
+      - {rpc: write, with: {text: of ben}, app: ben}
+      - {run: [sh, -c, 'ln -s "$PWD/address.txt" link.txt; mkfifo pipe']}
+      - {write: recent.json, with: {folder: "${{ workspace }}"}}
+      - {sql: "CREATE TABLE \\"re cent\\" AS SELECT '${{ home }}/a' AS path", db: recent.db}
+      - {run: [sh, -c, 'printf "\\\\0%s" "$PWD" > recent.bin']}
+from: linked
+cases:
+"""
+    claims = [
+        "{file: link.txt, equals: '${{ fixtures.api.url }}'}",
+        '{file: phases.txt, equals: "setup\\n"}',
+        "{file: recent.json, equals: {folder: '${{ workspace }}'}}",
+        "{rows: 'SELECT path FROM [re cent]', db: recent.db, equals: [{path: '${{ home }}/a'}]}",
+        "{rpc: read, app: ben, equals: of ben}",
+        "{rpc: launch, app: ben, pick: mood, equals: glad}",
+    ]
+    ask = "{request: 'POST ${{ fixtures.llm.url }}/v1/chat/completions', with: {model: m, messages: []}}"
+    result = diary.run_plan(plan + case_text("a", ask, ", ".join(claims)))
+    assert result.verdicts == {"a": "passed"}, result
+    assert result.case("a")["notes"] == [
+        "in copies of the state, paths in workspace/recent.bin still lead to where it was made"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("step", "says"),
+    [
+        ("{rpc: read, equals: signed in}", 'expected "signed in"'),
+        ("{restart: quit, env: {STUBBORN: 1}}", "the app did not quit when asked"),
+    ],
+    ids=["a-step-fails", "the-app-stays"],
+)
+def test_a_state_that_cannot_be_made_blocks_its_cases_with_its_evidence(diary, step, says):
+    cases = case_text("a", matrix="{round: [1, 2]}") + case_text("b", **{"from": "null"})
+    result = diary.run_plan(
+        f"app: diary\nstates: {{bad: {{steps: [{COUNTED % 'bad'}, {step}]}}}}\nfrom: bad\ncases:\n{cases}"
+    )
+
+    assert (result.status, list(result.verdicts.values())) == (3, ["blocked", "blocked", "passed"]), result
+    assert made(diary) == ["bad"]
+    assert "the state `bad` could not be made" in result.case("a[round=2]")["reason"]
+    assert says in result.case("a[round=2]")["reason"]
+    assert result.stdout.count("BLOCKED plan / a[round=") == 1
+    assert "open" in (result.folder("a[round=2]") / "app.log").read_text()
+
+
+def test_a_state_that_needs_a_retry_makes_its_cases_flaky(diary):
+    second_time = """{run: [sh, -c, 'test -e "$0" || { touch "$0"; false; }', "${{ project_dir }}/tried"]}"""
+    plan = f"app: diary\nstates: {{shaky: {{steps: [{second_time}]}}}}\nfrom: shaky\ncases:\n{case_text('a')}"
+    result = diary.run_plan(plan, "--retries", 1)
+    assert result.verdicts == {"a": "flaky"}, result
+
+
+def test_prove_still_makes_the_state_and_starts_the_apps(diary):
+    diary.write("e2e.yaml", diary.config + STATES)
+    upgrade = "{stop: old}, {start: new}"
+    cases = case_text("from-the-state", "{rpc: write, with: {text: first}}", "{rpc: read, equals: first}")
+    cases += case_text("only-started", upgrade, "{rpc: read, app: new, equals: first}")
+    cases += case_text("sound", f"{{rpc: write, with: {{text: b}}}}, {upgrade}", "{rpc: read, app: new, equals: b}")
+    apps = "apps: {old: diary, new: {app: diary, home: old, start: false}}"
+    diary.write("plans/a.yaml", f"{apps}\nfrom: written\ncases:\n{cases}")
+    result = diary.e2e("prove", "--json", "--workers", 1)
+
+    outcomes = [case["outcome"] for case in json.loads(result.stdout)["cases"]]
+    assert outcomes == ["proves nothing", "proves nothing", "proven"], result
+
+
+def test_a_changed_state_is_a_changed_case(diary):
+    diary.write("e2e.yaml", diary.config + STATES)
+    plan = "app: diary\ncases:\n" + case_text("a", **{"from": "rewritten"}) + case_text("b")
+    before = diary.run_plan(plan).run["fingerprints"]
+    diary.write("e2e.yaml", diary.config + STATES.replace("with: a", "with: b"))
+    after = diary.run_plan(plan).run["fingerprints"]
+
+    assert [before[key] == after[key] for key in ("plan/a", "plan/b")] == [False, True]
