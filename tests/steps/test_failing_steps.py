@@ -92,6 +92,7 @@ PAGE = [
     (f"{{showing: inkless, {SOON}}}", "inkless is transparent"),
     (f"{{showing: away, {SOON}}}", "away is off the page"),
     (f"{{showing: folded, {SOON}}}", "folded is clipped away"),
+    ("{pixels: folded, same_as: ../app/main.js, within: 1s}", "the picture would be of something else"),
     (f"{{showing: cut, {SOON}}}", "cut is clipped away"),
     (f"{{showing: covered, {SOON}}}", 'covered is covered by <div class="cover"'),
     (f"{{showing: inert, equals: false, {SOON}}}", "no telling what covers it"),

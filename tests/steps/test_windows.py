@@ -54,6 +54,14 @@ def test_a_picture_is_of_the_right_place(project, zoom, density):
     assert [window.getpixel((x + step, y + step)) == RED for step in (56, 64)] == [True, False]
 
 
+@pytest.mark.slow(seconds=6)
+def test_a_picture_of_a_small_part_of_an_element_is_a_warning(project):
+    result = project.run_plan(f"{APP}cases:\n{case_text('a', '{pixels: tall, golden: a.png, within: 2s}')}", "--update")
+
+    assert result.status == 0, result
+    assert "only 2% of tall is in the picture" in result.output
+
+
 @pytest.mark.slow(seconds=15)
 def test_a_button_among_20000_is_clicked_by_its_role(project):
     project.write(

@@ -57,6 +57,7 @@ WARNINGS = {
     "always-holds": "A matcher holds whatever the content is, as `exists: true` does on a picture or a list.",
     "idle-fail-if": "A `fail_if` probe could not be read, or its matcher does not apply to its value.",
     "ignored-keyword": "A JSON Schema has a keyword that the validator ignores.",
+    "partial-picture": "Much of the element that `pixels` compares is clipped away.",
     "selector-as-testid": "A test id looks like a CSS selector.",
 }
 RULES = STRUCTURAL | ERRORS | ADVICE | WARNINGS

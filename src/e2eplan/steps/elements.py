@@ -11,6 +11,7 @@ from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Picture
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate, locate_one, locate_visible, not_one, read_elements
 
+_MOST = 0.9
 _FINDS_THE_SAME = f"""(theirs, order) => {{
   const ours = ({script("find")})(order.target, order.attribute) ?? [];
   return ours.length === theirs.length && ours.every((element) => theirs.includes(element));
@@ -282,6 +283,7 @@ class Pixels(Probe):
     pixels: Target | None
     mask: list[Target] = []
     """Elements that are painted over, because they change from run to run."""
+    _share: float = 1
     always_exists = True
     needs = "window"
 
@@ -289,6 +291,13 @@ class Pixels(Probe):
         target = self.pixels or WHOLE_PAGE
         page, locator = await locate_visible(target, context)
         masks = [(await locate(mask.or_in(target.its_window), context)).locator for mask in self.mask]
-        return Picture(
-            await context.window_app.picture(page, None if target.is_window else locator, masks, steady=True)
-        )
+        png = await context.window_app.picture(page, None if target.is_window else locator, masks, steady=True)
+        self._share = 1 if target.is_window else await locator.evaluate(script("share-shown"))
+        if not self._share:
+            raise NotYet(f"{target} is clipped away or off the page, so the picture would be of something else")
+        return Picture(png)
+
+    def held(self, context: StepContext) -> None:
+        if self._share < _MOST:
+            message = f"only {self._share:.0%} of {self.pixels} is in the picture, as the rest is clipped away"
+            context.warn(message, self.at(self.verb), "partial-picture")
