@@ -201,8 +201,21 @@ class Judge:
                     yield f"expected it not to contain {show(found)[1:-1]}, got {show(subject)}"
             elif name == "every" and subject == []:
                 yield "the list is empty"
+            elif name == "golden":
+                raise Failure("`golden` cannot stand under `not`, as --update would make it fail; use `same_as`")
+            elif name == "same_as":
+                if self._is_same_as(inner, subject):
+                    yield f"expected it to differ from {inner.expected(name).name}"
             elif next(iter(self._faults(name, inner, subject)), None) is None:
                 yield f"expected not {show(_written(inner, name))}, got {show(subject)}"
+
+    def _is_same_as(self, matchers: Matchers, subject: Any) -> bool:
+        try:
+            return not self._faults("same_as", matchers, subject)
+        except Unfit:
+            raise
+        except NotYet:
+            return False
 
     def _quantified(self, name: str, inner: Matchers, items: list[Any]) -> list[str]:
         if not items:

@@ -188,7 +188,10 @@ class Performer:
         expectation = Expectation(claim.expect, context, claim.within.resolve(context.scope) if claim.within else None)
         await expectation.hold()
         if not expectation.asserted:
-            raise Failure("this claim asserted nothing: `if` left out all of its probes", at=claim.at("expect"))
+            raise Failure(
+                "this claim asserted nothing: an `if`, or an empty `each`, left out all of its probes",
+                at=claim.at("expect"),
+            )
 
     def tolerates(self, claim: Claim) -> bool:
         return bool(self.known and self.known.claim and self.known.claim == claim.name)

@@ -109,7 +109,9 @@ def _picture_differences(path: Path, png: bytes, tolerance: float, failure: Fail
     try:
         expected = Image.open(path).convert("RGB")
     except (UnidentifiedImageError, Image.DecompressionBombError):
-        return ["the file is no picture"]
+        if isinstance(failure, Outdated):
+            return ["the file is no picture"]
+        raise Failure(f"{shown_path(path)} is no picture") from None
     actual = Image.open(io.BytesIO(png)).convert("RGB")
     failure.images = {"expected": path.read_bytes(), "actual": png}
     if expected.size != actual.size:

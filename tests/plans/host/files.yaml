@@ -165,3 +165,15 @@ cases:
     why: It costs money.
     how: []
     oracle: [{that: One is one., expect: [{expr: "1", equals: 1}]}]
+
+  - id: passed-differs-from-a-kept-file
+    what: A file is not the same as one that is kept.
+    why: An edit must have had an effect.
+    how: [{write: page.html, with: edited}]
+    oracle: [{that: It differs., expect: [{file: page.html, not: {same_as: ../../pages/other.html}}]}]
+
+  - id: failed-does-not-differ  # says: expected it to differ from other.html
+    what: A file is not the same as one that is kept.
+    why: An edit must have had an effect.
+    how: [{copy: ../../pages/other.html, to: page.html}]
+    oracle: [{that: It differs., expect: [{file: page.html, not: {same_as: ../../pages/other.html}, within: 100ms}]}]
