@@ -72,13 +72,24 @@ def test_a_button_among_20000_is_clicked_by_its_role(project):
           const row = (_, n) => `<tr><td>Row<td><button onclick="opened.textContent = ${n}"><b>Open ${n}</b></button>`;
           rows.innerHTML = Array.from({ length: 20000 }, row).join('');
           rows.insertRow().innerHTML = '<td><button aria-label="Open 7">Also</button>';
+          rows.insertRow().innerHTML = '<td><button hidden>Open 7</button><a href>Open 7</a><button>Open 7</button>';
         </script>
         """,
     )
-    claims = "{text: opened, equals: 15000}, {count: {role: button, name: Open 7}, equals: 2}, "
-    claims += "{hidden: {role: button, name: Shut}, within: 30s}"
+    claims = "{text: opened, equals: 15000}, {count: {role: button, name: Open 7}, equals: 3}, "
+    claims += "{hidden: {role: button, name: Shut}}"
     case = case_text("a", "{click: {role: button, name: Open 15000}, within: 30s}", claims)
     result = project.run_plan(f"app: {{web: rows.html, within: 60s}}\ncases:\n{case}")
 
     assert result.status == 0, result
     assert "the trace ends early" in result.output
+
+
+@pytest.mark.slow(seconds=3)
+def test_a_web_page_that_did_not_load_is_a_warning(project):
+    leave = """{eval: "void (location = 'http://127.0.0.1:1/')"}"""  # Chromium refuses this port by itself
+    case = case_text("a", leave, "{state: location.protocol, equals: 'chrome-error:'}")
+    result = project.run_plan(f"app: {{web: {TESTS / 'pages'}}}\ncases:\n{case}")
+
+    assert result.status == 0, result
+    assert "a window's page did not load: http://127.0.0.1:1/" in result.case("a")["warnings"][0]

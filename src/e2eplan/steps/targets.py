@@ -151,7 +151,7 @@ def _flags(pattern: "re.Pattern[str]") -> str:
     return "".join(letter for letter, flag in _FLAGS.items() if pattern.flags & flag)
 
 
-def _locator(target: Target, page: "Page", attribute: str, places: list[str] | None = None) -> "Locator":
+def _locator(target: Target, page: "Page", attribute: str, shortlist: list[list[str]] | None = None) -> "Locator":
     base: Page | Locator | FrameLocator = _locator(target.in_, page, attribute) if target.in_ else page
     if target.frame and (frame := target.its_frame):
         base = _locator(frame, page, attribute).content_frame
@@ -165,8 +165,12 @@ def _locator(target: Target, page: "Page", attribute: str, places: list[str] | N
         parts.append(base.locator(f'css=[{attribute}="{escaped}"]'))
     if target.role:
         name = _text(target.name) if target.name else None
-        holders = base if places is None else page.locator(f"xpath={'|'.join(places) or '/*[0]'}")
-        parts.append(holders.get_by_role(target.role, name=name, exact=True))  # type: ignore[arg-type]
+        role: Any = target.role
+        if shortlist is None:
+            parts.append(base.get_by_role(role, name=name, exact=True))
+        else:
+            sure, parents = (page.locator(f"xpath={'|'.join(paths) or '/*[0]'}") for paths in shortlist)
+            parts.append(sure.and_(page.get_by_role(role)).or_(parents.get_by_role(role, name=name, exact=True)))
     for match, find in (
         (target.text, base.get_by_text),
         (target.label, base.get_by_label),
@@ -195,13 +199,12 @@ class Found(NamedTuple):
     locator: "Locator"
 
 
-async def _shortlist(target: Target, page: "Page", context: StepContext) -> list[str] | None:
+async def _shortlist(target: Target, page: "Page", context: StepContext) -> Any:
     tags, name = _TAGS_OF_ROLE.get((target.role or "").lower()), target.name and target.name.equals
     if not (tags and name and context.window_app.is_large(page)) or target.in_ or target.frame:
         return None
     order = json.dumps([f"{tags}, [role]", name])
-    places: list[str] | None = await context.window_app.read_directly(page, f"({script('shortlist')})(...{order})")
-    return places
+    return await context.window_app.read_directly(page, f"({script('shortlist')})(...{order})")
 
 
 async def locate(target: Target, context: StepContext) -> Found:

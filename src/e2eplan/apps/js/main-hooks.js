@@ -209,7 +209,7 @@
     telling ??= setImmediate(() => { telling = null; report('windows', { windows: windows() }); });
   };
   app.on('browser-window-created', (_event, window) => {
-    for (const name of ['show', 'hide', 'closed', 'focus', 'resize']) window.on(name, tellWindows);
+    for (const name of ['show', 'hide', 'closed', 'focus', 'resize', 'maximize', 'restore']) window.on(name, tellWindows);
   });
   app.on('web-contents-created', (_event, contents) => {
     for (const name of ['did-navigate', 'dom-ready', 'page-title-updated', 'destroyed']) contents.on(name, tellWindows);

@@ -1,4 +1,4 @@
-// On a large page, the XPaths of the places where an element with this name could be; null if that is no short list.
+// On a large page, XPaths of the elements that surely have this name, and of the parents of those that may; null if many.
 // Working out an accessible name searches the whole page for labels, so doing it for each of 20,000 buttons takes minutes.
 (candidates, name) => {
   const bare = (text) => text.replace(/[\s\u200b\u00ad]/g, '');
@@ -12,15 +12,28 @@
     if (node.nodeType === Node.TEXT_NODE) return !wanted.includes(bare(node.data));
     return node.nodeType === Node.ELEMENT_NODE && !node.role && holdsOtherText(node) && node.checkVisibility({ visibilityProperty: true });
   });
+  const isOnlyText = (element) => isPlain(element) && !element.role && element.checkVisibility({ visibilityProperty: true })
+    && ['::before', '::after'].every((pseudo) => getComputedStyle(element, pseudo).content === 'none')
+    && [...element.children].every(isOnlyText);
   function cannotBeIt(element) {
     if (namedFromOutside(element)) return false;
-    return element.ariaLabel?.trim() ? bare(element.ariaLabel) !== wanted : holdsOtherText(element);
+    if (element.ariaLabel?.trim()) return bare(element.ariaLabel) !== wanted;
+    return holdsOtherText(element) || (isOnlyText(element) && bare(element.textContent) !== wanted);
+  }
+  // For an element whose name is beyond doubt, an XPath test that it still has it.
+  function nameTest(element) {
+    if (namedFromOutside(element) || name.includes('"')) return null;
+    if (element.ariaLabel === name) return `@aria-label="${name}"`;
+    const oneLine = [...element.querySelectorAll('*')].every((inner) => getComputedStyle(inner).display === 'inline');
+    return element.matches('a, button') && isOnlyText(element) && oneLine && element.textContent.trim() === name ? `normalize-space()="${name}"` : null;
   }
   const pathOf = (element) => (element.parentElement
     ? `${pathOf(element.parentElement)}/*[${[...element.parentElement.children].indexOf(element) + 1}]` : '/*');
 
   if ([...document.querySelectorAll('*')].some((element) => element.shadowRoot)) return null; // XPath cannot enter one
   const left = [...document.querySelectorAll(candidates)].filter((element) => !cannotBeIt(element));
-  const places = new Set(left.map((element) => element.parentElement));
-  return places.size <= 500 && !places.has(null) ? [...places].map(pathOf) : null;
+  if (left.length > 500 || left.includes(document.documentElement)) return null;
+  const sure = left.filter(nameTest).map((element) => `${pathOf(element)}[${nameTest(element)}]`);
+  const parents = new Set(left.filter((element) => !nameTest(element)).map((element) => element.parentElement));
+  return [sure, [...parents].map(pathOf)];
 };
