@@ -153,6 +153,13 @@ class ElectronApp(WindowApp):
             raise NotYet("the app is relaunching itself")
         return await self._evaluate(f"((electron) => {expression})(require('electron'))")
 
+    async def ask_main(self, method: str, params: dict[str, Any]) -> Any:
+        try:
+            return await self._main_process().send(method, **params)
+        except Gone:
+            self._wait_for_relaunch()
+            raise
+
     def printed(self, chunk: bytes) -> None:
         super().printed(chunk)
         # Electron loads an unpackaged app inside a promise, so what its script throws is only printed.

@@ -20,6 +20,17 @@ class Gone(Failure):
         super().__init__("the app's main process has ended")
 
 
+def result_of(reply: dict[str, Any]) -> Any:
+    """Of a script that was run. Raises NotYet if it threw."""
+    result = reply["result"]
+    if thrown := reply.get("exceptionDetails"):
+        text = result.get("description") or str(result.get("value") or thrown["text"]).removeprefix(
+            "Uncaught (in promise) "
+        )
+        raise NotYet(text.partition("\n    at ")[0])
+    return result
+
+
 class Inspector:
     def __init__(self, socket: ClientConnection) -> None:
         self.listeners: dict[str, Callable[[Any], None]] = {
@@ -74,10 +85,7 @@ class Inspector:
         reply = await self.send(
             "Runtime.evaluate", expression=expression, includeCommandLineAPI=True, returnByValue=True, awaitPromise=wait
         )
-        result = reply["result"]
-        if thrown := reply.get("exceptionDetails"):
-            text = result.get("description") or thrown["text"].removeprefix("Uncaught (in promise) ")
-            raise NotYet(text.partition("\n    at ")[0])
+        result = result_of(reply)
         return Missing("the value is undefined") if result["type"] == "undefined" else result.get("value")
 
     async def free_workers(self) -> None:

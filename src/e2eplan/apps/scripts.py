@@ -12,6 +12,11 @@ def script(name: str) -> str:
     return (FOLDER / f"{name}.js").read_text(encoding="utf-8").strip().removesuffix(";")
 
 
+def finder() -> str:
+    """`find.js`, with what it needs for any target."""
+    return f"(...order) => ({script('find')})(...order, (element) => ({script('read')})([element], 'visible')[0])"
+
+
 def reader(reading: str) -> str:
     """`read.js`, with what it needs for that reading."""
     if reading != "showing":

@@ -230,6 +230,10 @@ class WindowApp(App):
     async def in_main(self, expression: str) -> Any:
         raise Failure("`process: main` needs an Electron app")
 
+    async def ask_main(self, method: str, params: dict[str, Any]) -> Any:
+        """Sends a message of the DevTools protocol to the main process."""
+        raise Failure("`process: main` needs an Electron app")
+
     async def choose_menu(self, labels: list[str]) -> None:
         raise Failure("`menu` needs an Electron app")
 

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from e2eplan.apps.scripts import script
+from e2eplan.apps.scripts import finder, script
 from e2eplan.base.errors import NotYet
 from e2eplan.language.matchers import Matchers
 from e2eplan.language.picks import Missing
@@ -13,7 +13,7 @@ from e2eplan.steps.targets import WHOLE_PAGE, Target, locate, locate_one, locate
 
 _MOST = 0.9
 _FINDS_THE_SAME = f"""(theirs, order) => {{
-  const ours = ({script("find")})(order.target, order.attribute) ?? [];
+  const ours = ({finder()})(order.target, order.attribute) ?? [];
   return ours.length === theirs.length && ours.every((element) => theirs.includes(element));
 }}"""
 

@@ -5,12 +5,15 @@ from typing import Any
 
 from pydantic import Field
 
-from e2eplan.base.errors import NotYet
+from e2eplan.apps.scripts import reader
+from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Text, Texts
 from e2eplan.steps.base import step
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.on_element import OnElement, timeout_ms
+from e2eplan.steps.on_element import OnElement, position_in, timeout_ms
+from e2eplan.steps.playwright_errors import suppress_page_gone
 from e2eplan.steps.targets import WHOLE_PAGE, Found, Target
+from e2eplan.steps.waiting import Pace
 
 _ARROWS = ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
 _KEYS = (
@@ -71,17 +74,18 @@ class Keys(OnElement):
 
 @step
 class Type(Keys):
-    """Types key by key, after what the field holds."""
+    """Types key by key, after what the field holds. Bare, it types wherever the focus is."""
 
-    type: Target
+    type: Target | None
     with_: Text = Field(alias="with")
     """The text to type."""
 
     async def run(self, context: StepContext) -> None:
-        async with self.element(context) as found:
+        target = self.type or WHOLE_PAGE
+        async with self.element(context, target) as found:
             had_focus = await found.locator.evaluate("(element) => element.matches(':focus-within')")
-            await self.focus(found, self.type, context)
-            if not had_focus and not self.type.is_page:
+            await self.focus(found, target, context)
+            if not had_focus and not target.is_page:
                 await found.locator.evaluate(_CARET_TO_END)
             await found.page.keyboard.type(self.with_)
 
@@ -99,6 +103,32 @@ class Press(Keys):
         async with self.element(context, target) as found:
             await self.focus(found, target, context)
             await found.page.keyboard.press(_chord(self.press))
+
+
+@step
+class Check(OnElement):
+    """Turns a check box, radio button or switch on, whatever it was. It clicks only if it must."""
+
+    check: Target
+    with_: bool = Field(True, alias="with")
+    """False turns it off."""
+
+    async def run(self, context: StepContext) -> None:
+        async with self.element(context) as found:
+            # The element itself is followed, as the click may change what the target finds.
+            box = await found.locator.element_handle(timeout=timeout_ms(context))
+            is_on = f"(box) => box.isConnected ? ({reader('checked')})([box], 'checked')[0] : null"
+            if (was_on := await box.evaluate(is_on)) is None:
+                raise NotYet(f"{self.check} is nothing that can be checked")
+            if was_on == self.with_:
+                return
+            await found.locator.click(position=position_in(self.check), timeout=timeout_ms(context))
+            pace = Pace(context.changes)
+            with suppress_page_gone():
+                while await box.evaluate(is_on) == was_on:
+                    if context.seconds_left <= 0:
+                        raise Failure(f"{self.check} was clicked, and is still {'on' if was_on else 'off'}")
+                    await pace.next_try(context.seconds_left)
 
 
 @step

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field
 
-from e2eplan.apps.scripts import script
+from e2eplan.apps import evaluation
 from e2eplan.apps.spec import WindowMatch
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Text
@@ -16,8 +16,6 @@ from e2eplan.steps.base import Action, Bare, Nothing, Query, Step, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.on_element import timeout_ms
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_visible
-
-_EVALUATE = f"(...given) => ({script('evaluate')})({script('json')}, ...given)"
 
 
 class InWindow(Step):
@@ -37,11 +35,11 @@ class JavaScript(InWindow):
         return f"({text})" if text.startswith("{") and text.endswith("}") and ";" not in text else text
 
     async def evaluate(self, context: StepContext) -> Any:
+        app = context.window_app
         if self.process == "main":
-            call = f"({_EVALUATE})({json.dumps(self.source)}, (source) => eval(source), electron)"
-            reply = await context.window_app.in_main(call)
+            reply = await evaluation.in_main(app, self.source)
         else:
-            reply = await (await context.window_app.page(self.window)).evaluate(_EVALUATE, self.source)
+            reply = await evaluation.in_page(app, await app.page(self.window), self.source)
         return Missing(reply["why"]) if reply["json"] is None else json.loads(reply["json"])
 
 
@@ -71,7 +69,7 @@ class Reload(InWindow, Action):
 
 @step
 class Eval(JavaScript, Query):
-    """Runs JavaScript once, and yields its result. To wait for a value, use `state`."""
+    """Runs JavaScript once, `await` included, and yields its last value. To wait for a value, use `state`."""
 
     eval: Text
 

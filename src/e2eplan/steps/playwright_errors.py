@@ -1,5 +1,8 @@
 """Reads Playwright's errors, without importing it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 _PAGE_GONE = ("has been closed", "context was destroyed", "was detached", "navigated or closed", "execution context")
 _BAD_SELECTOR = (
     "while parsing",
@@ -13,6 +16,16 @@ _BAD_SELECTOR = (
 
 def is_playwright_error(error: BaseException) -> bool:
     return type(error).__module__.startswith("playwright.")
+
+
+@contextmanager
+def suppress_page_gone() -> Iterator[None]:
+    """For what follows input that may close the window or leave the page."""
+    try:
+        yield
+    except Exception as error:
+        if not is_page_gone(error):
+            raise
 
 
 def is_page_gone(error: BaseException) -> bool:

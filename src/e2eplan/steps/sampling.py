@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
-from e2eplan.apps.scripts import reader, script
+from e2eplan.apps.scripts import finder, reader, script
 from e2eplan.base.errors import NotYet
 from e2eplan.steps.base import Probe
 from e2eplan.steps.context import StepContext
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def _start(order: dict[str, Any]) -> str:
     read = reader(order.get("reading", ""))
-    return f"(order) => ({script('record')})({script('find')}, {read}, {script('json')}, order)"
+    return f"(order) => ({script('record')})({finder()}, {read}, {script('json')}, order)"
 
 
 class Sampling:

@@ -17,6 +17,17 @@ _COMMON_PSEUDO_CLASSES = """active checked disabled empty enabled first-child fi
 focus-within has has-text hover invalid is last-child last-of-type not nth-child nth-of-type only-child open required
 text text-is text-matches valid visible""".split()  # noqa: SIM905
 
+_INPUTS = "input[type=checkbox]", "input[type=radio]"
+_SWITCHES = (
+    "[aria-checked]",
+    *(f"[role={role}]" for role in ("checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio")),
+)
+# The selector for each value of a target's `checked`.
+CHECKED: dict[bool | None, str] = {
+    True: "input:checked, [aria-checked=true]:not(input)",
+    False: f":is({', '.join(_INPUTS)}):not(:checked), :is({', '.join(_SWITCHES)}):not(input, [aria-checked=true])",
+}
+
 _QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 _PLAYWRIGHT_TEXT = re.compile(rf":visible\b(?!-)|:(?:has-text|text|text-is|text-matches)\((?:{_QUOTED}|[\s,])*\)")
 _PLAYWRIGHT_RELATION = re.compile(r">>|:(nth-match|light|above|below|left-of|right-of|near)\(")

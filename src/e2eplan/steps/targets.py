@@ -15,13 +15,14 @@ from e2eplan.base.spec import Spec, Text
 from e2eplan.language.patterns import checked_by
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.playwright_errors import is_bad_selector, is_page_gone, playwright_message
-from e2eplan.steps.selectors import check_role, invalid_selector, validity_check
+from e2eplan.steps.selectors import CHECKED, check_role, invalid_selector, validity_check
 
 if TYPE_CHECKING:
     from playwright.async_api import FrameLocator, Locator, Page
 
-_FINDERS = ("testid", "role", "text", "label", "placeholder", "css")
-_MATCHES = ("testid", "name", "text", "label", "placeholder", "has_text")
+_FINDERS = ("testid", "role", "text", "label", "placeholder", "tooltip", "css")
+_MATCHES = ("testid", "name", "text", "label", "placeholder", "tooltip", "has_text")
+_FILTERS = ("visible", "checked", "has")
 _PLAYWRIGHT_CSS = re.compile(r">>|:(has-text|text|visible|nth-match|light|above|below|left-of|right-of|near|scope)\b")
 # The elements that have each of these roles without saying so, and some that do not.
 _TAGS_OF_ROLE = {
@@ -54,10 +55,18 @@ class Target(Spec):
     """The text of its label."""
     placeholder: TextMatch | None = None
     """Its placeholder."""
+    tooltip: TextMatch | None = None
+    """Its `title` attribute."""
     css: Text | None = None
     """A CSS selector. Like every other key, it sees into open shadow roots."""
     has_text: TextMatch | None = None
     """Text that is anywhere inside it, in any letter case."""
+    has_: "Target | None" = Field(None, alias="has")
+    """An element that it holds."""
+    visible: bool | None = None
+    """Whether it takes up space."""
+    checked: bool | None = None
+    """Whether it is a check box, radio button or switch that is on, or one that is off."""
     in_: "Target | None" = Field(None, alias="in")
     """An element that holds it, which must exist."""
     nth: int | None = None
@@ -73,7 +82,10 @@ class Target(Spec):
     def _names_something(self) -> Self:
         if self.name and not self.role:
             raise ValueError("`name` goes with `role`", "name")
-        if self.is_page and (self.has_text or self.in_ or self.nth is not None or not self.model_fields_set):
+        if isinstance(self.has_, Target) and (self.has_.is_page or self.has_.frame or self.has_.window):
+            raise ValueError("`has` names an element in the same page, so it takes no `frame` or `window`", "has")
+        narrowed = self.has_text or self.in_ or self.nth is not None or self.filters
+        if self.is_page and (narrowed or not self.model_fields_set):
             raise ValueError(f"a target needs one of {', '.join(f'`{key}`' for key in _FINDERS)}")
         return self
 
@@ -82,12 +94,16 @@ class Target(Spec):
         return all(getattr(self, key) is None for key in _FINDERS)
 
     @property
+    def filters(self) -> list[str]:
+        return [key for key in _FILTERS if getattr(self, self.keys()[key]) is not None]
+
+    @property
     def is_window(self) -> bool:
         return self.is_page and not self.frame
 
     @property
     def is_only_test_ids(self) -> bool:
-        others = (self.role, self.text, self.label, self.placeholder, self.css, self.has_text, self.frame)
+        others = (*(getattr(self, key) for key in _FINDERS[1:]), self.has_text, self.frame, self.filters)
         literal = self.testid is not None and self.testid.matches is None and not any(others)
         return literal and (self.in_ is None or self.in_.is_only_test_ids)
 
@@ -109,7 +125,7 @@ class Target(Spec):
 
     def __str__(self) -> str:
         parts = ((key, getattr(self, name)) for key, name in self.keys().items() if name != "offset")
-        shown = [f"{key}: {value}" for key, value in parts if value is not None]
+        shown = [f"{key}: {json.dumps(it) if isinstance(it, bool) else it}" for key, it in parts if it is not None]
         return (
             self.testid.equals if self.testid and self.testid.equals and len(shown) == 1 else f"{{{', '.join(shown)}}}"
         )
@@ -117,9 +133,11 @@ class Target(Spec):
     def for_page_script(self) -> dict[str, Any] | None:
         """The target as `find.js` takes it, or None if only Playwright can find it."""
         outer = self.in_.for_page_script() if self.in_ else {}
-        if self.frame or self.is_page or outer is None or _PLAYWRIGHT_CSS.search(self.css or ""):
+        inner = self.has_.for_page_script() if self.has_ else {}
+        if self.frame or self.is_page or None in (outer, inner) or _PLAYWRIGHT_CSS.search(self.css or ""):
             return None
         order: dict[str, Any] = {"role": self.role, "css": self.css, "nth": self.nth, "in": outer or None}
+        order |= {"has": inner or None, "visible": self.visible, "checked": CHECKED.get(self.checked)}
         for key in _MATCHES:
             if (match := getattr(self, key)) is not None:
                 text = _text(match)
@@ -167,7 +185,7 @@ def _locator(target: Target, page: "Page", attribute: str, shortlist: list[list[
         name = _text(target.name) if target.name else None
         role: Any = target.role
         if shortlist is None:
-            parts.append(base.get_by_role(role, name=name, exact=True))
+            parts.append(base.get_by_role(role, name=name, exact=True, include_hidden=target.visible is False or None))
         else:
             sure, parents = (page.locator(f"xpath={'|'.join(paths) or '/*[0]'}") for paths in shortlist)
             parts.append(sure.and_(page.get_by_role(role)).or_(parents.get_by_role(role, name=name, exact=True)))
@@ -175,13 +193,17 @@ def _locator(target: Target, page: "Page", attribute: str, shortlist: list[list[
         (target.text, base.get_by_text),
         (target.label, base.get_by_label),
         (target.placeholder, base.get_by_placeholder),
+        (target.tooltip, base.get_by_title),
     ):
         parts += [find(_text(match), exact=True)] if match else []
-    if target.css:
-        parts.append(base.locator(f"css={target.css}"))
+    parts += [base.locator(f"css={css}") for css in (target.css, CHECKED.get(target.checked)) if css]
     found = reduce(lambda one, other: one.and_(other), parts)
     if target.has_text:
         found = found.filter(has_text=_text(target.has_text))
+    if target.has_ or target.visible is not None:
+        found = found.filter(
+            has=_locator(target.has_, page, attribute) if target.has_ else None, visible=target.visible
+        )
     return found if target.nth is None else found.nth(target.nth)
 
 
@@ -201,7 +223,12 @@ class Found(NamedTuple):
 
 async def _shortlist(target: Target, page: "Page", context: StepContext) -> Any:
     tags, name = _TAGS_OF_ROLE.get((target.role or "").lower()), target.name and target.name.equals
-    if not (tags and name and context.window_app.is_large(page)) or target.in_ or target.frame:
+    if (
+        not (tags and name and context.window_app.is_large(page))
+        or target.in_
+        or target.frame
+        or target.visible is False
+    ):
         return None
     order = json.dumps([f"{tags}, [role]", name])
     return await context.window_app.read_directly(page, f"({script('shortlist')})(...{order})")
@@ -296,6 +323,10 @@ async def _closest(target: Target, context: StepContext) -> list[str]:
     attribute = context.window_app.spec.testid_attribute
     if target.in_ and not await (await locate(target.in_, context)).locator.count():
         return [f"nothing matches {target.in_}, which it is `in`", *await _closest(target.in_, context)]
+    for key in target.filters:
+        wider = target.model_copy(update={target.keys()[key]: None, "nth": None})
+        if sketches := await read_elements(wider, "sketch", context):
+            return [f"without `{key}`, it would match:", *sketches[:10]]
     ids: list[str] = await page.locator(f"[{attribute}]").evaluate_all(
         "(all, name) => all.slice(0, 2000).map((element) => element.getAttribute(name))", attribute
     )
@@ -303,10 +334,12 @@ async def _closest(target: Target, context: StepContext) -> list[str]:
     texts += await page.locator("button, a, label, [role]").evaluate_all(
         "(all) => all.slice(0, 2000).map((element) => (element.ariaLabel ?? element.textContent).trim().slice(0, 80))"
     )
+    titles = "(all) => all.slice(0, 2000).map((element) => element.title)"
+    tooltips: list[str] = await page.locator("[title]").evaluate_all(titles) if target.tooltip else []
     matches = [getattr(target, key) for key in _MATCHES]
     wanted = next((match.equals or match.matches for match in matches if match), target.css or target.role or "")
     lines = []
-    for kind, candidates in (("test ids", ids), ("texts", texts)):
+    for kind, candidates in (("tooltips", tooltips), ("test ids", ids), ("texts", texts)):
         if close := difflib.get_close_matches(wanted[:80], set(filter(None, candidates)), n=4, cutoff=0.3):
             lines.append(f"closest {kind}: {json.dumps(close, ensure_ascii=False)[1:-1]}")
     return lines or [f"the page is {page.url[:200]}, with the test ids: {', '.join(dict.fromkeys(ids[:20])) or 'none'}"]

@@ -2,7 +2,7 @@
 
 _FAMILIES = {
     "pointer": "click hover drag scroll",
-    "keys": "fill type press select",
+    "keys": "fill type press check select",
     "transfers": "upload drop paste",
     "page": "goto reload eval screenshot",
     "desktop": "focus close resize menu",
@@ -18,5 +18,5 @@ _FAMILIES = {
 MODULES = {verb: f"e2eplan.steps.{family}" for family, verbs in _FAMILIES.items() for verb in verbs.split()}
 
 # Every verb that came after the first release. A plugin may already have one of these, and then keeps it.
-_LATER = "showing start stop"
+_LATER = "check showing start stop"
 RELEASED = MODULES.keys() - _LATER.split()

@@ -1,5 +1,5 @@
 // Finds a target from inside the page: for recordings, and for reads by test id. Actions use Playwright's locators.
-(target, attribute) => {
+(target, attribute, isVisible) => {
   const squeeze = (text) => text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
   const fits = (match, text, same = (wanted) => squeeze(text) === squeeze(wanted)) => (
     match.matches === undefined ? same(match.equals) : new RegExp(match.matches, match.flags).test(text));
@@ -63,8 +63,9 @@
   const tests = {
     testid: attributeFits(attribute),
     placeholder: attributeFits('placeholder'),
+    tooltip: attributeFits('title'),
     css: (element, selector) => element.matches(selector),
-    role: (element, role) => hasRole(element, role.toLowerCase()) && exposed(element),
+    role: (element, role, { visible }) => hasRole(element, role.toLowerCase()) && (visible === false || exposed(element)),
     name: (element, match) => fits(match, nameOf(element)),
     label: (element, match) => labelsOf(element, textOf).some((label) => fits(match, label)),
     has_text(element, match) {
@@ -73,14 +74,18 @@
     },
     text: (element, match) => !isCode(element) && fits(match, textOf(element))
       && !partsOf(element).some((part) => part.children && fits(match, textOf(part))),
+    checked: (element, selector) => element.matches(selector),
+    visible: (element, wanted) => isVisible(element) === wanted,
+    has: (element, inner) => find(inner, element)?.length > 0,
   };
-  function find(wanted) {
-    const roots = wanted.in ? find(wanted.in) : [document];
+  function find(wanted, scope = document) {
+    const roots = wanted.in ? find(wanted.in, scope) : [scope];
     if (!roots?.length) return null; // `in` must exist
     const keys = Object.keys(tests).filter((key) => wanted[key] !== undefined);
     // By `text` alone, Playwright also finds the element that it looks in.
-    const within = (root) => (wanted.in && keys.join() === 'text' ? [root, ...below(root)] : below(root));
-    const found = [...new Set(roots.flatMap(within))].filter((element) => keys.every((key) => tests[key](element, wanted[key])));
+    const byText = keys.filter((key) => !['has', 'has_text', 'visible'].includes(key)).join() === 'text';
+    const within = (root) => (root !== document && byText ? [root, ...below(root)] : below(root));
+    const found = [...new Set(roots.flatMap(within))].filter((element) => keys.every((key) => tests[key](element, wanted[key], wanted)));
     return wanted.nth === undefined ? found : [found.at(wanted.nth)].filter(Boolean);
   }
   return find(target);

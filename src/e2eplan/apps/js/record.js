@@ -9,7 +9,13 @@
   let state = () => (0, eval)(order.state);
   try {
     if (order.state) state = (0, eval)(`() => (${order.state.replace(/;$/, '')}\n)`);
-  } catch { /* several statements */ }
+  } catch { // several statements
+    try {
+      (0, eval)(`if (false) {${order.state}\n}`);
+    } catch { // with a `return` among them
+      try { state = (0, eval)(`() => {${order.state}\n}`); } catch { /* the ordinary reads say what is wrong */ }
+    }
+  }
 
   function sample() {
     let text = '{}';
