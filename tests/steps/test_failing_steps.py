@@ -23,10 +23,8 @@ PAGE = [
     (f"{{type: frozen, with: x, {SOON}}}", "frozen is disabled"),
     (f"{{check: card, {SOON}}}", "card is nothing that can be checked"),
     ("{eval: 'document.onclick = () => false; 0'}, {check: agree, within: 1s}", "agree was clicked, and is still off"),
-    (
-        f"{{eval: 'document.onclick = null; document.activeElement.blur()'}}, {{click: {{testid: unseen, visible: true}}, {SOON}}}",
-        "without `visible`",
-    ),
+    ("{eval: 'document.onclick = null; document.activeElement.blur()'}, {check: item, within: 300ms}", "3 elements"),
+    (f"{{click: {{testid: unseen, visible: true}}, {SOON}}}", "without `visible`, it would match"),
     (f"{{click: {{testid: item, has: more}}, {SOON}}}", "without `has`, it would match"),
     ("{eval: 'await 0; nope()'}", "nope is not defined"),
     ("{eval: 'await 0; throw `plain`', process: main}", "plain"),
