@@ -91,6 +91,30 @@ cases:
     ]
 
 
+def test_a_database_changes_in_nothing_but_its_paths(project):
+    plan = """
+states:
+  filled:
+    steps:
+      - db: a.db
+        sql: |
+          CREATE TABLE files (path); CREATE TABLE edits (path); CREATE VIRTUAL TABLE words USING fts5(text);
+          CREATE TRIGGER edited AFTER UPDATE ON files BEGIN INSERT INTO edits VALUES (new.path); END;
+          INSERT INTO files VALUES ('${{ home }}'), (CAST('${{ home }}' AS BLOB));
+          INSERT INTO words VALUES ('${{ home }}');
+from: filled
+cases:
+"""
+    how = "{rows: SELECT * FROM edits, db: a.db, equals: []}, {sql: UPDATE files SET path = 1, db: a.db}"
+    found = """{rows: "SELECT * FROM words WHERE words MATCH ?", with: ['"${{ home }}"'], db: a.db, length: 1}"""
+    result = project.run_plan(
+        plan + case_text("a", how, f"{found}, {{rows: SELECT * FROM edits, db: a.db, length: 2}}")
+    )
+
+    assert result.verdicts == {"a": "passed"}, result
+    assert "paths in workspace/a.db still lead" in result.case("a")["notes"][0]
+
+
 @pytest.mark.parametrize(
     ("step", "says"),
     [

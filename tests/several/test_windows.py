@@ -24,6 +24,7 @@ APART = [
     FOCUSED % "two",
     "{start: site}",
     "{eval: \"localStorage.setItem('note', 'kept')\", app: site}",
+    "{eval: \"caches.open('pages').then(() => 1)\", app: site}",
     "{stop: site}",
     "{start: site-next}",
 ]
@@ -47,6 +48,9 @@ def test_each_app_has_its_own_dialogs_focus_evidence_and_lane(project):
     cases += case_text("failed-stopped  # says: app `two`: the app is stopped", "{stop: two}", "{hidden: x, app: two}")
     result = project.check_plan(project.write("plans/plan.yaml", APPS + cases))
 
+    assert (
+        "app `site`: the next launch of this web app lacks Cache Storage" in result.case("passed-apart")["warnings"][0]
+    )
     failure, folder = result.case("failed-in-two")["failure"], result.folder("failed-in-two")
     assert failure["app"] == "two"
     assert failure["images"] == {

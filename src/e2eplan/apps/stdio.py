@@ -25,6 +25,7 @@ class StdioApp(App):
     def __init__(self, spec: StdioSpec, host: AppHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         self.messages: list[dict[str, Any]] = []  # all that the app sent
+        self._heard_from = False  # since its latest launch
         self._ids = itertools.count(1)
         self._replies: dict[int, asyncio.Future[dict[str, Any] | None]] = {}
 
@@ -34,6 +35,7 @@ class StdioApp(App):
             program = str(at.folder / program)
         process = await spawn([program, *arguments], env=self.env, cwd=self.cwd, stdin=PIPE, stderr=PIPE)
         assert process.stdout and process.stderr
+        self._heard_from = False
         self.follow(process, process.stderr)
         self.background(self._read(process.stdout))
 
@@ -53,6 +55,7 @@ class StdioApp(App):
             text = line.decode(errors="replace").strip()
             self.host.record("messages", f"← not JSON-RPC: {text[:200]}", direction="in", text=text)
             raise Failure(f"the app wrote text that is no JSON-RPC to stdout: {show(text)}", ["logs belong on stderr"])
+        self._heard_from = True
         self.messages.append({field: message.get(field) for field in _FIELDS})
         self._journal("in", message)
         number, method = message.get("id"), message.get("method")
@@ -105,6 +108,18 @@ class StdioApp(App):
             return reply
         finally:
             del self._replies[number]
+
+    async def settle(self) -> None:
+        """One that has said nothing may be about to fail at its start."""
+        if self.process and not self._heard_from:
+            self._heard_from = True
+            await self.process.started_up()
+        if self.process and self.process.returncode:
+            await asyncio.sleep(0.2)  # `exited` is about to say how
+
+    async def shut_down(self, way: str, seconds: float) -> bool:
+        await self.settle()
+        return await super().shut_down(way, seconds)
 
     async def exited(self, code: int) -> None:
         await super().exited(code)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urljoin
@@ -10,6 +11,7 @@ from playwright.async_api import Download, Error, Page, Playwright
 
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.kinds import WebSpec
+from e2eplan.apps.scripts import script
 from e2eplan.apps.window_app import WindowApp, chromium_flags
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.fixtures.serving import Served, serve
@@ -129,7 +131,14 @@ class WebApp(WindowApp):
         if self._context and self.is_up:
             storage = await self._context.storage_state(indexed_db=True)
             self._storage_file.write_text(json.dumps([self._origin, storage]), encoding="utf-8")
+            await self._warn_of_losses()
         return await super().shut_down("kill", seconds)
+
+    async def _warn_of_losses(self) -> None:
+        with suppress(Error, Failure):  # with no page of its own left, there is nobody to ask
+            lost = await (await self.page()).evaluate(script("uncarried"))
+            if lost and not self.host.allows(words := f"the next launch of this web app lacks {', '.join(lost)}"):
+                self.host.warn(f"{words}; if that does not matter, list it under `allow_errors`")
 
     async def ask_to_quit(self) -> bool:
         return False  # the page has nothing to learn from the browser's exit

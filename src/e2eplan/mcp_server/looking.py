@@ -57,6 +57,8 @@ async def look(recorder: Recorder, call: tools.Look) -> Reply:
 
 
 async def _window(context: RunContext, call: tools.Look) -> list[str] | bytes:
+    if context.app_kind and "window" not in context.app_kind.takes:
+        raise UsageError("this app has no window; `look` at its `messages` or its `log`")
     app = context.window_app
     if call.at == "windows":
         return [as_json(window) for window in await app.windows()]

@@ -90,7 +90,7 @@ class HostedApp:
 
     def _next_launch(self, args: Sequence[str], env: Mapping[str, str]) -> App:
         if self._own is None:
-            spec = self.spec_in(self._around.scope)
+            spec = self.spec_in(self._around.scope_in(self.sandbox))
             spec = with_fault(spec, self._fault, self.sandbox.private / "faulty") if self._fault else spec
             self._own = spec, self._around.environment(app=spec, sandbox=self.sandbox)
         spec, environment = self._own[0].adding(args, {}), self._own[1] | dict(env)

@@ -10,6 +10,7 @@ from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.spec import show_duration
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence, capped
+from e2eplan.fixtures.base import Startable
 from e2eplan.plan.models import CASE_SECONDS
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import fixtures_of
@@ -186,8 +187,9 @@ class Session:
         self._performer.begin_phase(phase)
 
     async def _settle(self) -> None:
-        for hosted in self._apps:
-            await hosted.settle()
+        parts: list[Startable] = [*self._apps, *self._fixtures.startable.values()]
+        for part in parts:
+            await part.settle()
 
     async def _keep(self, folder: Path) -> None:
         self._performer.begin("ending the apps, to keep the state", self._around.now.case.raw.at)

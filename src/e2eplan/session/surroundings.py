@@ -75,23 +75,29 @@ class Surroundings:
         self.alarm = asyncio.get_running_loop().create_future()
         return alarm.result()
 
+    def scope_in(self, sandbox: Sandbox) -> Scope:
+        """For what is written for one of several apps, where `home` and `user_data` are its own."""
+        own = {"home": str(sandbox.home), "user_data": str(sandbox.user_data)}
+        return self.scope if sandbox is self.sandbox else self.scope.child(**own)
+
     def environment(
         self, env: Mapping[str, str] | None = None, app: AppSpec | None = None, sandbox: Sandbox | None = None
     ) -> dict[str, str]:
         """The app's variables, then the plan's, the case's and `env`."""
         case, merged = self.now.case, dict(app.env) if app else {}
+        scope = self.scope_in(sandbox := sandbox or self.sandbox)
         self._launched |= app is not None
         for written in filter(None, (case.plan.spec.env, case.spec.env)):
             for name in written.raw if isinstance(written.raw, Map) else ():
                 # Before an app starts, a variable may name a fixture or a saved value that is yet to come.
                 try:
-                    merged[name] = resolve(Text, written.raw[name], written.raw.value_at[name], self.scope)
+                    merged[name] = resolve(Text, written.raw[name], written.raw.value_at[name], scope)
                 except NotYet:
                     if self._launched:
                         raise
-            merged |= {} if isinstance(written.raw, Map) else written.resolve(self.scope)
+            merged |= {} if isinstance(written.raw, Map) else written.resolve(scope)
         passed = [*case.plan.spec.pass_env, *(app.pass_env if app else ())]
-        return (sandbox or self.sandbox).environment(merged | dict(env or {}), passed)
+        return sandbox.environment(merged | dict(env or {}), passed)
 
     async def spawn(
         self,

@@ -10,6 +10,7 @@ from pydantic import Field, WithJsonSchema
 
 from e2eplan.base.errors import Blocked, Failure, NotYet, Problem
 from e2eplan.base.registry import Registry
+from e2eplan.base.source import as_text
 from e2eplan.base.spec import Duration, Late, Spec, Text, resolve
 from e2eplan.language.matchers import Matchers
 from e2eplan.steps.vocabulary import MODULES, RELEASED
@@ -209,7 +210,7 @@ def resolve_step(raw: Any, context: "StepContext") -> Step | None:
 
 def context_for(step: Step, context: "C") -> "C":
     """The context in which a step runs: that of the app that it names."""
-    return context.on_app(str(step.of_app), step.at("app")) if step.chooses_app() and step.of_app else context
+    return context.on_app(as_text(step.of_app), step.at("app")) if step.chooses_app() and step.has("app") else context
 
 
 @contextmanager

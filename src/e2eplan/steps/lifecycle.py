@@ -1,14 +1,20 @@
 """Starting and stopping"""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from e2eplan.apps.spec import LAUNCH_SECONDS
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Failure, Problem
 from e2eplan.base.spec import Text, show_duration
 from e2eplan.steps.base import Action, step
 from e2eplan.steps.context import StepContext
 
 _KILL_SECONDS = 1.0  # of the step's time limit, kept for the end and for the message
+
+
+def _named_twice(written: Action) -> Iterable[Problem]:
+    if written.argument and written.has("app") and (at := written.at("app")):
+        yield Problem(at, "invalid", f"`{written.verb}` names what it means already; leave out `app`")
 
 
 class Launching(Action):
@@ -27,7 +33,14 @@ class Start(Launching):
     default_seconds = None  # an app has its own `within`, and so has a fixture's `ready`
 
     async def run(self, context: StepContext) -> None:
-        await context.startable(self.start).start(self.args, self.env)
+        try:
+            await context.startable(self.start).start(self.args, self.env)
+        except Failure as failure:
+            failure.at = self.at("start")
+            raise
+
+    def lint_problems(self) -> Iterable[Problem]:
+        return _named_twice(self)
 
 
 @step
@@ -45,6 +58,9 @@ class Stop(Action):
         if not await context.startable(self.stop).stop(self.how, seconds):
             name, waited = f"`{self.stop}`" if self.stop else "the app", show_duration(seconds)
             raise Failure(f"{name} was asked to quit, and still runs after {waited}", ["`how: kill` does not ask"])
+
+    def lint_problems(self) -> Iterable[Problem]:
+        return _named_twice(self)
 
 
 @step

@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from e2eplan.base import limits
 from e2eplan.base.errors import Blocked
 
 PIPE, STDOUT, DEVNULL = subprocess.PIPE, subprocess.STDOUT, subprocess.DEVNULL
+_START_UP_SECONDS = 3.0
 _KEEPER = str(Path(__file__).with_name("keeper.py"))
 
 
@@ -59,6 +61,25 @@ class Owned:
                     if member.status() == psutil.STATUS_STOPPED:
                         found.append(f"`{member.name()}` (process {member.pid})")
         return found
+
+    async def started_up(self) -> None:
+        """For a program that gives no sign of being ready: returns once it has ended or has nothing more to do."""
+        import psutil
+
+        def work_done() -> list[float] | None:
+            """None while any of them is at work."""
+            with suppress(psutil.Error):
+                tree = [top := psutil.Process(self.pid), *top.children(recursive=True)]
+                if all(member.status() == psutil.STATUS_SLEEPING for member in tree):
+                    return [sum(member.cpu_times()[:2]) + sum(member.num_ctx_switches()) for member in tree]
+            return None
+
+        deadline, before = time.monotonic() + _START_UP_SECONDS, None
+        while self.returncode is None and time.monotonic() < deadline:
+            if (now := work_done()) and now == before:
+                return
+            before = now
+            await asyncio.sleep(0.03)
 
     def terminate(self) -> None:
         """Asks each process of the tree to end."""

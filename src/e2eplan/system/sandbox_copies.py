@@ -10,10 +10,9 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from e2eplan.base.errors import Failure
-from e2eplan.system.stored_paths import change_in_database, change_in_text, where_in
+from e2eplan.system.stored_paths import Stored, change_in, where_in
 
 _KEPT = ("home", "user-data", "workspace", "apps")
 _PATHS = "paths.json"
@@ -46,7 +45,7 @@ def _copy_folders(source: Path, target: Path) -> None:
 
 def save_state(sandbox: Path, state: Path) -> list[str]:
     """Returns the files that hold the sandbox's path in a form that cannot be changed."""
-    places: dict[str, Any] = {}
+    places: dict[str, Stored] = {}
     with _copying():
         _copy_folders(sandbox, state)
         for folder, folders, files in os.walk(state):
@@ -56,9 +55,9 @@ def save_state(sandbox: Path, state: Path) -> list[str]:
                     path.symlink_to(os.path.relpath(state / goal.relative_to(sandbox), folder))
                 elif path.is_file() and not path.is_symlink():
                     places[path.relative_to(state).as_posix()] = where_in(path, str(sandbox))
-        changeable = {name: place for name, place in places.items() if place}
+        changeable = {name: place for name, place in places.items() if place.as_text or place.columns}
         (state / _PATHS).write_text(json.dumps([str(sandbox), changeable]), encoding="utf-8")
-    return [name for name, place in places.items() if place is None]
+    return [name for name, place in places.items() if place.otherwise]
 
 
 def restore_state(state: Path, sandbox: Path) -> None:
@@ -66,7 +65,4 @@ def restore_state(state: Path, sandbox: Path) -> None:
         _copy_folders(state, sandbox)
         made_in, places = json.loads((state / _PATHS).read_bytes())
         for name, place in places.items():
-            if place is True:
-                change_in_text(sandbox / name, made_in, str(sandbox))
-            else:
-                change_in_database(sandbox / name, place, made_in, str(sandbox))
+            change_in(sandbox / name, Stored(*place), made_in, str(sandbox))

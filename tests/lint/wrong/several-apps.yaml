@@ -29,6 +29,7 @@ cases:
       - use: press-save
       - {menu: [File], app: ui}  # error: does not take `menu`
       - {rpc: ping, app: [server]}  # error: the name of one of
+      - {stop: late, app: left}  # error: leave out `app`
       - stop: bakend  # error: did you mean `backend`?
       - start: api  # error: not a `process` fixture
       - {write: "${{ apps.servr.home }}/a", with: x}  # error: did you mean `server`?

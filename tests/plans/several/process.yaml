@@ -101,3 +101,9 @@ cases:
       - that: It holds.
         expect:
           - {expr: "1", equals: 1}
+  - id: failed-it-never-came-up  # says: fixture `silent` exited with code 9
+    what: It is done.
+    why: It matters.
+    fixtures: {silent: {process: {command: [python3, -c, "import json, http.server; exit(9)"]}}}
+    how: []
+    oracle: [{that: It holds., expect: [{expr: "1", equals: 1}]}]

@@ -1,6 +1,6 @@
 apps:
   ann: {stdio: [python3, "${{ plan_dir }}/../../tools/diary_server.py"], args: [own], env: {MOOD: calm}}
-  ben: {stdio: [python3, "${{ plan_dir }}/../../tools/diary_server.py"]}
+  ben: {stdio: [python3, "${{ plan_dir }}/../../tools/diary_server.py"], env: {MOOD: "${{ home }}"}}
   next: {stdio: [python3, "${{ plan_dir }}/../../tools/diary_server.py"], home: ann, start: false}
 strict: true
 flows:
@@ -21,6 +21,7 @@ cases:
           - {rpc: read, app: ben, equals: of ben}
           - {file: "${{ home }}/diary.txt", equals: of ann}
           - {file: "${{ apps.ben.home }}/diary.txt", equals: of ben}
+          - {rpc: launch, app: ben, pick: mood, equals: "${{ apps.ben.home }}"}
           - {file: ~/diary.txt, app: ben, equals: of ben}
           - {run: [sh, -c, cat ~/diary.txt], app: ben, pick: stdout, equals: of ben}
           - {expr: apps.next.user_data == user_data and apps.ben.user_data != user_data, equals: true}
@@ -185,4 +186,17 @@ cases:
     how:
       - {start: next, env: {LAST_CODE: 4}}
       - stop: next
+    oracle: [{that: It holds., expect: [{expr: "1", equals: 1}]}]
+  - id: failed-it-cannot-start  # says: app `next`: the app exited with code 1
+    matrix: {last: [nothing, stop]}
+    what: It is done.
+    why: It matters.
+    how:
+      - {start: next, env: {PYTHONHOME: /nowhere}}
+      - {stop: next, if: last == 'stop'}
+    oracle: [{that: It holds., expect: [{expr: "1", equals: 1}]}]
+  - id: failed-no-name  # says: unknown app
+    what: It is done.
+    why: It matters.
+    how: [{rpc: read, app: "${{ none }}"}]
     oracle: [{that: It holds., expect: [{expr: "1", equals: 1}]}]
