@@ -19,7 +19,6 @@ cases:
       - {log: , contains: forged}
     oracle:
       - that: The count is zero.
-        requirements: [R-1-AC1]
         expect: [{text: count, equals: "0"}]
       - that: The status is <i>calm</i>.
         requirements: [R-1-AC2]
