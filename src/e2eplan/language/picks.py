@@ -11,6 +11,7 @@ from e2eplan.base.errors import Failure, NotYet, unknown
 from e2eplan.base.partial_text import joined_text
 from e2eplan.language.doubts import note_key, note_list, note_not_found, note_types
 from e2eplan.language.growth import Budget, size_of
+from e2eplan.language.later_fields import field_names
 
 
 class Missing:
@@ -71,7 +72,7 @@ class _Watchful(TreeInterpreter):
             return value[node["value"]]
         if value is not None:
             fields = self.lacked.setdefault(id(node), (node["value"], {}))[1]
-            fields.update(dict.fromkeys(value if isinstance(value, dict) else ()))
+            fields.update(dict.fromkeys(field_names(value) if isinstance(value, dict) else ()))
         return None
 
     def visit_index(self, node: Any, value: Any) -> Any:
