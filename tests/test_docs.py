@@ -4,9 +4,10 @@ A YAML block with a top-level `cases` is a plan that must pass. A block that sta
 """
 
 import re
+import shutil
 
 import pytest
-from harness import REPOSITORY
+from harness import REPOSITORY, TESTS
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
@@ -23,6 +24,7 @@ def is_plan(language, text):
     "page", [p for p in PAGES if any(is_plan(*block) for block in blocks(p))], ids=lambda p: p.name
 )
 def test_the_examples_pass(project, page):
+    shutil.copytree(TESTS / "resident", project.root / "resident")
     plans = []
     for number, (language, text) in enumerate(blocks(page)):
         named = re.match(r"(?:#|//) ([\w./-]+\.\w+)\n", text)

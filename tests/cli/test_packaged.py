@@ -48,8 +48,13 @@ def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
     binary = Path(shutil.copy(runtime, package / "cases"))
     ui = case_text("ui", "{click: add}, {restart: quit}, {click: add}", "{text: count, equals: 1}")
     main, plan = case_text("main", "", UNSEEN[0]), "app: {executable: ../package/cases}\nsession: shared\ncases:\n"
+    project.write("plans/early.js", "require('electron').ipcMain.handle = () => { globalThis.caught = true; };")
+    early = case_text("early", "", "{state: caught, process: main, equals: true}")
+    requiring = plan.replace("cases}", "cases, require: early.js}")
     try:
-        assert project.run_plan(plan + ui + main).verdicts == {"ui": "passed", "main": "passed"}
+        assert project.run_plan(requiring + ui + main + early).verdicts == dict.fromkeys(
+            ["ui", "main", "early"], "passed"
+        )
 
         with binary.open("r+b") as file, mmap.mmap(file.fileno(), 0) as image:
             image[image.find(FUSES) + len(FUSES) + 2 + INSPECT_FUSE] = ord("0")
@@ -65,5 +70,6 @@ def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
         assert result.verdicts == passed | {"main": "blocked"}, result.output
         assert "fuse is off" in result.case("main")["reason"]
         assert "errors in its main process" in result.case("ui")["notes"][-1]
+        assert "`require` needs the main process" in project.run_plan(requiring + ui).case("ui")["reason"]
     finally:
         binary.unlink()

@@ -77,10 +77,12 @@ def test_changed_follows_watches_plans_and_golden_files(shop):
     assert after_writing("src/cart/sum.js", "--segment", "journey")[0] == set()
     assert after_writing("plans/cart.yaml")[0] == {"cart"}
     assert after_writing("plans/deep/golden/pay.txt")[0] == {"journey"}
+    shop.write("plans/stubbed.yaml", "app: {electron: ../app, require: ../stubs/early.js}\ncases:\n" + case_text("a"))
+    assert after_writing("plans/stubbed.yaml")[0] == after_writing("stubs/early.js")[0] == {"stubbed"}
     assert after_writing("docs/notes.md")[0] == set()
-    assert after_writing("e2e.yaml")[0] == {"cart", "journey"}
+    assert after_writing("e2e.yaml")[0] == {"cart", "journey", "stubbed"}
     segments, why = after_writing("src/main.js")
-    assert (segments, "nothing watches or ignores it" in why) == ({"cart", "journey"}, True)
+    assert (segments, "nothing watches or ignores it" in why) == ({"cart", "journey", "stubbed"}, True)
     assert shop.run("--changed", "HEAD").status == 0
 
 

@@ -3,7 +3,11 @@
 import json
 
 import pytest
-from harness import Project
+from harness import Project, one_case
+
+from e2eplan.plan.fingerprint import fingerprints
+from e2eplan.plan.plans import load_plan
+from e2eplan.plan.project import open_project
 
 FILES = {
     "spec.md": "- R-1 It works.\n",
@@ -145,3 +149,21 @@ def test_every_cell_of_a_matrix_must_pass_in_one_run_or_another(project):
         "every cell must pass; plan/a[n=2]: it has not run",
     )
     assert row(project.e2e("coverage", "--json", "--evidence", one, "--evidence", two))[0] == "verified"
+
+
+@pytest.mark.fast
+@pytest.mark.parametrize("name", ["stubs/early.js", "plans/data.json"])
+def test_a_script_that_the_app_requires_counts_with_what_it_loads(project, name):
+    project.write("stubs/early.js", "require('../plans/data')")
+    project.write("plans/data.json", "1")
+    path = project.write(
+        "plans/plan.yaml", "app: {electron: ../app, require: ../stubs/early.js}\n" + one_case("", "{visible: a}")
+    )
+
+    def taken():
+        return list(fingerprints(load_plan(open_project([path]), path).cases, {}, None).values())
+
+    before = taken()
+    assert taken() == before
+    project.write(name, "2")
+    assert taken() != before

@@ -8,12 +8,13 @@ from typing import Any
 
 from playwright.async_api import Error, Page
 
-from e2eplan.apps import hooks, unhooked
+from e2eplan.apps import before_the_app, hooks, unhooked
 from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
 from e2eplan.apps.kinds import ElectronSpec
+from e2eplan.apps.second_start import SecondStart
 from e2eplan.apps.window_app import WindowApp, answers
 from e2eplan.base.errors import Failure, NotYet, unknown
 from e2eplan.system.openers import opened_file
@@ -60,9 +61,15 @@ class ElectronApp(WindowApp):
         self._inspector, self._relaunch = paused.inspector, None
         try:
             if self._inspector:
+                self._reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
+                self._inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
                 await self._resume(self._inspector)
+            elif key := next((key for key in before_the_app.NEED_HOOKS if getattr(self.spec, key)), None):
+                raise unhooked.needs_hooks(f"`{key}`")
             browser = await self.connect(address, no_defaults=True)
             await self.watch(browser.contexts[0])
+            if self.spec.locale:
+                await browser.contexts[0].add_init_script(before_the_app.in_each_page(self.spec.locale))
             if self._inspector:
                 await self._call("release")
             elif any(armed.expected for kind in hooks.NATIVE_DIALOGS for armed in self.host.answers[kind]):
@@ -73,11 +80,10 @@ class ElectronApp(WindowApp):
         await self.first_window()
 
     async def _resume(self, inspector: Inspector) -> None:
-        self._reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
-        inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
         for kind in hooks.NATIVE_DIALOGS:
             for armed in self.host.answers[kind]:
                 await inspector.evaluate(hooks.call("arm", kind, armed.reply), wait=False)
+        await inspector.evaluate(before_the_app.installer(self.spec), wait=False)
         await inspector.send("Debugger.disable")
 
     def _on_report(self, event: str, facts: dict[str, Any]) -> None:
@@ -106,6 +112,10 @@ class ElectronApp(WindowApp):
                 self.events.not_loaded(facts["text"])
             case "renderer-gone":
                 self.renderer_gone(facts["reason"], facts["url"])
+            case "require-threw":
+                self.host.fail(before_the_app.thrown_by_a_script(self.spec, **facts))
+            case "no-checkbox":
+                self.host.fail(Failure(f'the message dialog "{facts["message"]}" has no check box'))
             case "relaunch":
                 self._relaunch = facts
 
@@ -152,6 +162,22 @@ class ElectronApp(WindowApp):
         if self._launching:
             raise NotYet("the app is relaunching itself")
         return await self._evaluate(f"((electron) => {expression})(require('electron'))")
+
+    async def call_hook(self, hook: str, *arguments: Any) -> Any:
+        return await self.in_main(hooks.call(hook, *arguments))
+
+    async def start_again(self, args: list[str]) -> None:
+        """As the system does for a link or a file, while the app is running."""
+        if await self.call_hook("openAsMacOS", args, str(self.cwd)):
+            return
+        second = SecondStart(self.host, self._on_report, first_has_lock=await self.call_hook("holdsLock"))
+        sandbox = second.sandbox()
+        # A switch may choose the profile, and so the lock. A file or a link was meant for the first start only.
+        spec = self.spec.model_copy(update={"args": [*(it for it in self.spec.args if it.startswith("--")), *args]})
+        await second.run(await electron_launch(spec, sandbox, self.env, self.host.desktop), sandbox, self._resume)
+        with suppress(Failure):
+            for kind in second.answered:
+                await self._call("disarm", kind)
 
     async def ask_main(self, method: str, params: dict[str, Any]) -> Any:
         try:
@@ -279,11 +305,20 @@ class ElectronApp(WindowApp):
                 with suppress(Failure):
                     await self.described()
 
+        if not self.spec.starts_with_a_window:
+            return await self._no_window()
         looking = asyncio.create_task(look_again())
         try:
             await super().first_window()
         finally:
             looking.cancel()
+
+    async def _no_window(self) -> None:
+        try:
+            await (self._call("ping") if self._inspector else asyncio.sleep(0))  # `ready` comes before it
+        except Failure:
+            await asyncio.Event().wait()  # it is ending, and `exited` is about to say how
+        self.shown = True
 
     async def choose_menu(self, labels: list[str]) -> None:
         problem = await self._call("chooseMenu", labels, self._ids.get(await self.page()))
@@ -302,10 +337,16 @@ class ElectronApp(WindowApp):
             if self._inspector and not any(facts["focused"] for facts in await self.windows()):
                 page = await self.page()
                 if await self.is_showing(page):
-                    await self.focus(page)
-                    deadline = time.monotonic() + _FOCUS_SECONDS
-                    while time.monotonic() < deadline and not any(it["focused"] for it in await self.windows()):
-                        await asyncio.sleep(0.01)
+                    await self.take_focus(page)
+
+    async def take_focus(self, page: Page) -> None:
+        """Returns once its window has the focus, or should have."""
+        await self.focus(page)
+        deadline = time.monotonic() + _FOCUS_SECONDS
+        while time.monotonic() < deadline and not any(
+            its is page and it["focused"] for its, it in await self.described()
+        ):
+            await asyncio.sleep(0.01)
 
     async def close_window(self, page: Page) -> None:
         await self._call("close", self._ids.get(page))

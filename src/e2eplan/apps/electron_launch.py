@@ -1,5 +1,6 @@
 """The command that starts an Electron app."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from e2eplan.apps.desktop import Desktop
 from e2eplan.apps.kinds import ElectronSpec
 from e2eplan.apps.paused import Launch
 from e2eplan.apps.window_app import chromium_flags
+from e2eplan.base.errors import Blocked
 from e2eplan.system.openers import catch_openers
 from e2eplan.system.sandbox import Sandbox
 
@@ -23,6 +25,11 @@ async def electron_launch(
     flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data)]
     if desktop.display.virtual:  # Xvfb has no GPU, and Chromium takes seconds to find that out
         flags.append("--disable-gpu")
+    if spec.locale:
+        flags.append(f"--lang={spec.locale}")
+    if spec.timezone and sys.platform == "win32":
+        raise Blocked("Electron takes its time zone from Windows itself; leave `timezone` out, or set the system's")
+    env |= {"TZ": spec.timezone} if spec.timezone else {}
     changes = changes or {}
     argv = [str(changes.get("program", program)), *flags, *changes.get("args", own)]
     return Launch(argv, env, Path(changes.get("cwd", spec.cwd or sandbox.workspace)), hooks.installer(sandbox, flags))

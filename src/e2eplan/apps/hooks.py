@@ -34,6 +34,11 @@ def call(hook: str, *arguments: Any) -> str:
     return f"{_HOOKS}.{hook}(...{json.dumps(arguments)})"
 
 
+def extension(statements: list[str]) -> str:
+    """Runs them in a process that is hooked, with `require` and `hooks` in scope."""
+    return f"((require, hooks) => {{{';'.join(statements)}}})(require, {_HOOKS})"
+
+
 class Reports:
     """Of one process. Each is heard once, through the inspector or else from the file."""
 

@@ -3,21 +3,39 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
-from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.preferences import WindowSpec, check_locale
+from e2eplan.apps.spec import AppSpec, WindowMatch
 from e2eplan.base.errors import Failure, Problem, unknown
-from e2eplan.base.source import Map, Position
-from e2eplan.base.spec import PlanPath, Scope, Text, check, resolve
+from e2eplan.base.source import Map, Position, plain_data
+from e2eplan.base.spec import PlanPath, Scope, Text, check, listed, resolve
+from e2eplan.language.patterns import checked_by
 
 # What a step can name as its `needs`.
 NEEDS = {"app": "an app", "window": "an Electron or web app", "stdio": "a stdio app"}
 
 
-class ElectronSpec(AppSpec):
-    takes = frozenset({"app", "window"})
+def _false_or_match(value: Any, as_match: ValidatorFunctionWrapHandler) -> Any:
+    return False if plain_data(value) is False else as_match(value)
+
+
+class ElectronSpec(WindowSpec):
     runs_as = "e2eplan.apps.electron:ElectronApp"
     launches_ahead = True
+
+    window: Annotated[
+        WindowMatch | None, WrapValidator(_false_or_match, json_schema_input_type=WindowMatch | Literal[False] | None)
+    ] = None
+    """Which window is the main one. False says that the app starts with none."""
+    locale: Annotated[Text, checked_by(check_locale)] | None = None
+    """The system's language and formats, such as `zh-CN`."""
+    require: Annotated[list[PlanPath], BeforeValidator(listed)] = []
+    """Scripts that run in the main process before the app's first line."""
+
+    @property
+    def starts_with_a_window(self) -> bool:
+        return self.window is None or bool(self.window)
 
     def command(self) -> tuple[Path, list[str]]:
         """The program, and the arguments that make it this app."""
@@ -59,12 +77,11 @@ def _url_or_folder(value: Any, as_path: ValidatorFunctionWrapHandler) -> Any:
     return str(value) if isinstance(value, str) and "://" in value else as_path(value)
 
 
-class WebSpec(AppSpec):
+class WebSpec(WindowSpec):
     """A web app, in Chromium."""
 
     kind = "web"
-    takes = frozenset({"app", "window"})
-    lacks = frozenset({"menu"})
+    lacks = frozenset({"menu", "shortcut", "tray", "trays", "launch"})
     runs_as = "e2eplan.apps.web:WebApp"
     has_source = True
 
@@ -74,10 +91,6 @@ class WebSpec(AppSpec):
     """The page's width and height."""
     device: Text | None = None
     """A device that Playwright knows, such as `Pixel 7`."""
-    color_scheme: Literal["light", "dark"] | None = None
-    """The colour scheme that the page is told to prefer."""
-    locale: Text | None = None
-    """The browser's language, such as `zh-CN`."""
 
 
 class StdioSpec(AppSpec):

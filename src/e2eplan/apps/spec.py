@@ -98,7 +98,9 @@ class AppSpec(InCase):
     logs: Texts = []
     """Globs of files to copy into the evidence, from the workspace unless absolute."""
     window: WindowMatch | None = None
-    """Which window is the main one. The default is the oldest that is showing and has no parent."""
+    """Which window is the main one. The default is the oldest that is showing and has no parent.
+    False says that an Electron app starts with none.
+    """
     within: Duration = LAUNCH_SECONDS
     """How long the app may take to show its window."""
     testid_attribute: Annotated[Text, Field(pattern=r"^[\w-]+$")] = "data-testid"

@@ -76,7 +76,8 @@ class WebApp(WindowApp):
         settings.pop("default_browser_type", None)
         if spec.viewport:
             settings["viewport"] = {"width": spec.viewport[0], "height": spec.viewport[1]}
-        return settings | {"color_scheme": spec.color_scheme, "locale": spec.locale, "storage_state": self._storage()}
+        settings |= {"color_scheme": spec.color_scheme, "locale": spec.locale, "timezone_id": spec.timezone}
+        return settings | {"storage_state": self._storage()}
 
     @property
     def _storage_file(self) -> Path:

@@ -210,7 +210,7 @@ class WindowApp(App):
         return self.main_page()
 
     def main_page(self) -> Page:
-        if self.spec.window is None:
+        if not self.spec.window:
             self._main = self.default_page()
         if self._main is None:
             raise NotYet("the app has no window")

@@ -100,7 +100,11 @@ class _Taker:
         oracle = case.raw["oracle"]
         claims = [_without(claim, _IDLE_IN_CLAIM) for claim in (oracle if isinstance(oracle, list) else [oracle])]
         own = _without(case.raw, _IDLE_IN_CASE) | {"oracle": claims}
-        texts = texts_in([parts, called], self._plan.path.parent, PATH_KEYS)
+        folder = self._plan.path.parent
+        texts = [
+            *texts_in([parts, called], folder, PATH_KEYS),
+            *texts_in(possible_apps(self._plan), folder, {"require"}),
+        ]
         return _digest(self._shared, own, parts, called, self._given_to_claims(case)), list(dict.fromkeys(texts))
 
     def _given_to_claims(self, case: Case) -> dict[str, str]:

@@ -20,8 +20,9 @@ from e2eplan.plan.discovery import real
 from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.walk import fixtures_of, steps_of
 
-TEST_KEYS = frozenset({"golden", "same_as", "cassette", "python"})  # these always name a file of the tests
+TEST_KEYS = frozenset({"golden", "same_as", "cassette", "python", "require"})  # these always name a file of the tests
 PATH_KEYS = TEST_KEYS | {"copy", "run", "command", "serve", "with", "file", "files"}  # the others may name one
+_RELATIVE_IMPORT = re.compile(r"""\b(?:require|import|from)[\s(]+['"`](\.\.?/[^'"`\n]+)""")
 _UNKNOWN = "\0"
 
 
@@ -76,6 +77,8 @@ class Naming:
                 continue
             marked = folder / name.replace(_UNKNOWN, "\n")  # no system call takes a NUL
             for path in (marked, *(companions(marked) if key == "cassette" else ())):
+                # A script may load a file of the app, which is not the tests' alone.
+                yield from (NamedFile("run", str(it)) for it in (_loaded_by(path) if key == "require" else ()))
                 for spelling in {os.path.normpath(path), os.path.realpath(os.path.normpath(path))}:
                     exact = "\n" not in spelling
                     yield NamedFile(key, spelling if exact else glob.escape(spelling).replace("\n", "*"), exact)
@@ -107,6 +110,20 @@ def files_named_by(plan: Plan, given_vars: Mapping[str, str], keys: Collection[s
                 done.add(mark)
                 named.update(naming.files(*found))
     return named
+
+
+def _loaded_by(script: Path) -> set[Path]:
+    """The files that a JavaScript file requires or imports by a relative path, at any remove."""
+    found: set[Path] = set()
+    todo = [script]
+    while todo:
+        with suppress(OSError):
+            for name in _RELATIVE_IMPORT.findall((path := todo.pop()).read_text(encoding="utf-8", errors="replace")):
+                spellings = (path.parent / f"{name}{end}" for end in ("", ".js", ".json", "/index.js"))
+                if (file := next(map(real, filter(os.path.isfile, spellings)), None)) and file not in found:
+                    found.add(file)
+                    todo.append(file)
+    return found
 
 
 def with_imports(paths: Iterable[Path]) -> set[Path]:

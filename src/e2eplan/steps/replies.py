@@ -1,12 +1,12 @@
 """Replies"""
 
-from typing import Any
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from e2eplan.apps.answers import Armed
 from e2eplan.base.errors import Failure, unknown
-from e2eplan.base.source import as_text, plain_data
+from e2eplan.base.source import Template, as_text, plain_data
 from e2eplan.base.spec import Text
 from e2eplan.steps.base import Action, as_list, step
 from e2eplan.steps.context import StepContext
@@ -26,8 +26,16 @@ class Answer(Action):
     answer: Text
     with_: Any = Field(None, alias="with")
     """Paths, a button's label, true or false, the text to enter, or a JSON-RPC result. Null cancels a dialog."""
+    checkbox: bool | None = None
+    """For `message`: whether the box's check box is left ticked. The default is as the app set it."""
     optional: bool = False
     """The app need not ask. Otherwise an answer that is never used earns a warning."""
+
+    @model_validator(mode="after")
+    def _box_has_a_checkbox(self) -> Self:
+        if self.checkbox is not None and self.answer != "message" and not isinstance(self.answer, Template):
+            raise ValueError("`checkbox` goes with `answer: message`", "checkbox")
+        return self
 
     def _reply(self, context: StepContext) -> Any:
         reply = plain_data(self.with_)
@@ -45,7 +53,10 @@ class Answer(Action):
         return str(output_path(text, context)) if self.answer == "save" else text
 
     async def run(self, context: StepContext) -> None:
-        armed = Armed(self._reply(context), self.at(self.verb), expected=not self.optional)
+        reply = self._reply(context)
+        if self.checkbox is not None:
+            reply = {"button": reply, "checkbox": self.checkbox}
+        armed = Armed(reply, self.at(self.verb), expected=not self.optional)
         if context.app:
             await context.app.arm(self.answer, armed)
         else:

@@ -6,6 +6,7 @@ _FAMILIES = {
     "transfers": "upload drop paste",
     "page": "goto reload eval screenshot",
     "desktop": "focus close resize menu",
+    "system": "shortcut tray launch trays",
     "lifecycle": "start stop restart",
     "replies": "answer release",
     "files": "write copy remove sql rows file tree",
@@ -18,5 +19,5 @@ _FAMILIES = {
 MODULES = {verb: f"e2eplan.steps.{family}" for family, verbs in _FAMILIES.items() for verb in verbs.split()}
 
 # Every verb that came after the first release. A plugin may already have one of these, and then keeps it.
-_LATER = "check showing start stop"
+_LATER = "shortcut tray trays launch check showing start stop"
 RELEASED = MODULES.keys() - _LATER.split()

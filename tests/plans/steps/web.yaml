@@ -1,4 +1,4 @@
-app: {web: ../../pages, device: Pixel 7, viewport: [700, 900], color_scheme: dark, locale: zh-CN}
+app: {web: ../../pages, device: Pixel 7, viewport: [700, 900], color_scheme: dark, locale: zh-CN, timezone: Asia/Tokyo}
 session: shared
 cases:
   - id: passed-settings
@@ -10,6 +10,7 @@ cases:
         expect:
           - state: "[innerWidth, navigator.maxTouchPoints > 0, matchMedia('(prefers-color-scheme: dark)').matches, navigator.language]"
             equals: [700, true, true, zh-CN]
+          - {state: new Date(0).getHours(), equals: 9}
           - {state: "document.createElement('canvas').getContext('webgl2') !== null", equals: true, within: 20s}
 
   - id: passed-outside-the-page

@@ -33,9 +33,11 @@
 
   const plain = (label) => label.replace(/&(.)/g, '$1');
 
-  function ask(kind, { title, message, detail, buttons, defaultPath }) {
+  function ask(kind, { title, message, detail, buttons, defaultPath, checkboxLabel }) {
     const answered = answers[kind]?.length > 0;
-    const answer = answered ? answers[kind].shift() : null;
+    const armed = answered ? answers[kind].shift() : null;
+    const answer = armed?.checkbox === undefined ? armed : armed.button;
+    if (armed?.checkbox !== undefined && !checkboxLabel) report('no-checkbox', { message });
     const given = Object.entries({ title, message, detail, buttons, default_path: defaultPath }).filter(([, it]) => it);
     report('dialog', { kind, ...Object.fromEntries(given), answered, answer });
     return answer;
@@ -62,7 +64,7 @@
     const filePath = native.showSaveDialogSync(settings);
     return { canceled: !filePath, filePath };
   };
-  native.showMessageBox = async (box) => ({ response: pressed(box), checkboxChecked: box.checkboxChecked });
+  native.showMessageBox = async (box) => ({ checkboxChecked: answers.message[0]?.checkbox ?? box.checkboxChecked, response: pressed(box) });
   native.showErrorBox = (title, message) => {
     if (typeof title !== 'string' || typeof message !== 'string') throw new TypeError('showErrorBox takes two strings');
     // Electron's own box for an uncaught exception, which is already reported.
@@ -220,9 +222,13 @@
 
   return {
     release,
+    report,
+    findItem,
+    flags: options.flags,
     windows,
     chooseMenu,
     arm: (kind, answer) => { answers[kind].push(answer); },
+    disarm: (kind) => { answers[kind].shift(); },
     idOf: (target) => electron.webContents.fromDevToolsTargetId(target)?.id ?? null,
     focus: (id) => { owner(id).focus(); electron.webContents.fromId(id).focus(); },
     close: (id) => { const window = owner(id); setImmediate(() => window.close()); },

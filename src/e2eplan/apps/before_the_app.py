@@ -1,0 +1,41 @@
+"""What is put into a held main process just before it runs: stand-ins for the system, and the plan's own scripts."""
+
+import json
+import re
+from pathlib import Path
+
+from e2eplan.apps import hooks
+from e2eplan.apps.kinds import ElectronSpec
+from e2eplan.apps.scripts import script
+from e2eplan.base.errors import Failure
+from e2eplan.base.source import Position, SourceFile, shown_path
+
+NEED_HOOKS = ("require", "color_scheme", "locale")  # of an app's keys
+
+
+def installer(spec: ElectronSpec) -> str:
+    if missing := next((path for path in spec.require if not path.is_file()), None):
+        raise Failure(f"there is no {shown_path(missing)}", at=spec.at("require"))
+    parts = [
+        f"Object.assign(hooks, ({script(name)})(require, hooks))" for name in ("tray", "shortcuts", "second-start")
+    ]
+    if spec.color_scheme or spec.locale:
+        wanted = json.dumps({"colorScheme": spec.color_scheme, "locale": spec.locale})
+        parts.append(f"({script('preferences')})(require, {wanted}, {script('locale')})")
+    if spec.require:
+        parts.append(f"({script('require')})(require, hooks.report, {json.dumps(list(map(str, spec.require)))})")
+    return hooks.extension(parts)
+
+
+def in_each_page(locale: str) -> str:
+    return f"({script('locale')})({json.dumps(locale)})"
+
+
+def thrown_by_a_script(spec: ElectronSpec, file: str, text: str, summary: str) -> Failure:
+    """Stands at the script's own line, if the stack has one."""
+    path, at = Path(file), spec.at("require")
+    spellings = "|".join(re.escape(it) for it in (file, str(path.resolve()), path.resolve().as_uri()))
+    if place := re.search(rf"(?:{spellings}):(\d+)(?::(\d+))?", text):
+        source = SourceFile(path, path.read_text(encoding="utf-8", errors="replace"))
+        at = Position(source, int(place[1]), int(place[2] or 1))
+    return Failure(f"the script {shown_path(path)}{f':{place[1]}' if place else ''} threw {summary}", at=at)

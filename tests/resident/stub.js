@@ -1,0 +1,1 @@
+globalThis.stub = require('electron').app.getName();

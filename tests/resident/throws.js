@@ -1,0 +1,2 @@
+const settings = null;
+settings.load();
