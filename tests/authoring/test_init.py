@@ -16,11 +16,12 @@ def test_the_first_plan_passes_and_fails_on_a_blank_page(project):
     assert project.e2e("lint", cwd=app).status == 0
     assert project.run(cwd=app).verdicts == {"starts": "passed"}
 
-    project.write("app/index.html", "<!doctype html><div id=root></div>")
+    project.write("app/index.html", "<!doctype html>\n<div id=root style='height: 100vh'>\n\t</div><p hidden>Hi</p>")
     assert project.run(cwd=app).verdicts == {"starts": "failed"}
 
 
 def test_a_missing_build_is_the_first_thing_to_do(project):
+    project.write("new/e2e.yaml", "apps: {app: {electron: .}}")
     project.write("new/package.json", "\ufeff" + json.dumps(PACKAGE))
     project.write("new/pnpm-lock.yaml", "")
     made = project.e2e("init", "new")

@@ -71,3 +71,18 @@ def test_a_worker_outlives_a_run_and_takes_each_changed_file(project, connect):
 
     first, second = (project.root / "workers.txt").read_text().split()
     assert first == second
+
+
+def test_an_app_is_built_for_open_and_for_run(project, connect):
+    build = "{command: [sh, -c, 'echo >> builds.txt; cat word.txt; grep -q good word.txt'], inputs: word.txt}"
+    project.write("e2e.yaml", f"apps: {{app: {{stdio: [cat], build: {build}}}}}")
+    project.write("plans/plan.yaml", "app: app\ncases:\n" + case_text("a"))
+    project.write("word.txt", "a slip of the pen")
+    client = connect()
+    assert "a slip of the pen" in client.refused("open")
+
+    project.write("word.txt", "good")
+    client.call("open")
+    project.write("word.txt", "good too")
+    assert "1 passed" in client.call("run")
+    assert (project.root / "builds.txt").read_text() == "\n" * 3

@@ -3,9 +3,12 @@
 import mmap
 import os
 import shutil
+import subprocess
+import time
 from pathlib import Path
 
-from harness import case_text
+import pytest
+from harness import E2E, case_text
 
 FUSES = b"dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX"  # then a version, a count, and "0" or "1" for each fuse
 INSPECT_FUSE = 3
@@ -71,5 +74,37 @@ def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
         assert "fuse is off" in result.case("main")["reason"]
         assert "errors in its main process" in result.case("ui")["notes"][-1]
         assert "`require` needs the main process" in project.run_plan(requiring + ui).case("ui")["reason"]
+        assert "`inspect: copy`" in result.case("main")["reason"]
+
+        before = binary.stat()
+        where = "{state: process.execPath, process: main, save: binary}"
+        logs = "{run: [sh, -c, 'echo ${{ binary }} >> ${{ project_dir }}/ran.txt']}"
+        cases = "".join(case_text(name, f"{where}, {logs}", UNSEEN[0]) for name in "ab")
+        result = project.run_plan(
+            "app: {executable: ../package/cases, inspect: copy}\ncases:\n" + cases, "--workers", 2
+        )
+        assert result.verdicts == {"a": "passed", "b": "passed"}, result
+        first, second = (project.root / "ran.txt").read_text().splitlines()
+        assert first == second and Path(first).is_relative_to(project.sandboxes)
+        assert binary.stat().st_ctime_ns == before.st_ctime_ns
     finally:
         binary.unlink()
+
+
+@pytest.mark.slow(seconds=3)
+def test_the_copy_goes_even_if_the_run_is_killed(project):
+    project.write("package/app", f"{FUSES.decode()}..1110")
+    project.write("package/script", "#!/bin/sh")
+    waits = case_text("a", "{run: [sh, -c, 'touch ${{ project_dir }}/began; sleep 60'], within: 1m}")
+    plan = "apps: {app: {executable: ../package/%s, inspect: copy, start: false}}\ncases:\n" + waits
+    assert "finds no Electron fuses" in project.run_plan(plan % "script").case("a")["reason"]
+
+    project.write("plans/plan.yaml", plan % "app")
+    run = subprocess.Popen([*E2E, "run"], cwd=project.root, env=project.env, stdout=subprocess.DEVNULL)
+    while run.poll() is None and not (project.root / "began").exists():
+        time.sleep(0.02)
+    copies = [path.read_text() for path in project.sandboxes.glob("*/*/package/app")]
+    run.kill()
+    run.wait()
+    assert copies == [f"{FUSES.decode()}..1111"]
+    project.assert_nothing_left(patience=10)

@@ -66,6 +66,8 @@ class PackagedSpec(ElectronSpec):
 
     executable: PlanPath
     """Its binary, or its `.app` bundle."""
+    inspect: Literal["copy"] | None = None
+    """`copy` hooks a package whose inspect fuse is off, by running a private copy of it with that fuse on."""
 
     def command(self) -> tuple[Path, list[str]]:
         from e2eplan.system.binaries import find_executable

@@ -1,6 +1,7 @@
 """An app as a plan writes it."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
@@ -9,6 +10,7 @@ from e2eplan.base.spec import Duration, PlanPath, Spec, Text, Texts
 from e2eplan.language.patterns import Pattern, search
 
 LAUNCH_SECONDS = 30.0
+BUILD_SECONDS = 600.0
 
 
 class TextMatch(Spec):
@@ -57,6 +59,19 @@ class WindowMatch(Spec):
         return " and ".join(f"{key} {match}" for key, match in (("title", self.title), ("url", self.url)) if match)
 
 
+class BuildSpec(Spec):
+    """A command that makes the app from its source. It runs before the first case, in the user's own environment."""
+
+    command: list[Text] = Field(min_length=1)
+    """The program and its arguments, such as `[npm, run, build]`."""
+    inputs: Texts = Field(min_length=1)
+    """Globs of the files that it reads, from this file. It runs only if they have changed since it last succeeded."""
+    cwd: PlanPath | None = None
+    """The folder that it runs in. The default is the app's: the nearest with a `package.json`, or else this file's."""
+    within: Duration = BUILD_SECONDS
+    """How long it may take."""
+
+
 class InCase(Spec):
     """What one of a plan's `apps` may say of its place among the others."""
 
@@ -93,6 +108,8 @@ class AppSpec(InCase):
     """Environment variables."""
     pass_env: Texts = []
     """Names of the user's own environment variables that the app may see."""
+    build: BuildSpec | None = None
+    """How to build it. `--no-build` leaves that out."""
     cwd: PlanPath | None = None
     """The folder that the app starts in. The default is the workspace."""
     logs: Texts = []
@@ -110,6 +127,9 @@ class AppSpec(InCase):
     def argument(self) -> Any:
         """What is written after its kind."""
         return getattr(self, self.kind)
+
+    def at_place(self, place: Path) -> Self:
+        return self.model_copy(update={self.kind: place})
 
     def adding(self, args: Sequence[str], env: Mapping[str, str]) -> Self:
         return self.model_copy(update={"args": [*self.args, *args], "env": {**self.env, **env}})

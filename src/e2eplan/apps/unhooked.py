@@ -4,7 +4,7 @@ from typing import Any
 
 from e2eplan.base.errors import Blocked
 
-CAUSE = "the app's EnableNodeCliInspectArguments fuse is off"
+CAUSE = "the app's EnableNodeCliInspectArguments fuse is off (`inspect: copy` on the app turns it on, in a copy)"
 UNCHECKED = f"{CAUSE}, so errors in its main process, and its native dialogs, could not be seen"
 _MAIN_PROCESS_KNOWS = ("kind", "parent", "visible", "focused", "modal")
 

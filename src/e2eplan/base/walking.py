@@ -2,7 +2,9 @@
 
 import errno
 import glob
+import hashlib
 import os
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -39,6 +41,11 @@ def chunks_of(path: Path, deadline: Deadline) -> Iterator[bytes]:
         while chunk := file.read(2**20):
             deadline.check(path)
             yield chunk
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _entries(folder: Path | str, deadline: Deadline) -> list[os.DirEntry[str]]:
@@ -85,7 +92,22 @@ class Matches:
         return [path for path in self.paths if os.path.isfile(path)]
 
 
-def find(pattern: str, root: Path, deadline: Deadline, *, hidden: bool = False) -> Matches:
+def alternatives(written: str) -> Iterator[str]:
+    """`*.{js,css}` is `*.js` and `*.css`."""
+    yield written
+    if braces := re.search(r"\{([^{}]*,[^{}]*)\}", written):
+        for choice in braces[1].split(","):
+            yield from alternatives(written[: braces.start()] + choice + written[braces.end() :])
+
+
+def find(
+    pattern: str,
+    root: Path,
+    deadline: Deadline,
+    *,
+    hidden: bool = False,
+    enters: Callable[[Path], bool] = lambda _: True,
+) -> Matches:
     """What a glob matches, in order. `**` is any number of folders. `hidden` lets `*` match a first dot."""
     parts, found, unseen = Path(pattern).parts, set(), None
     todo, seen = deque([(root, 0)]), set()
@@ -102,7 +124,11 @@ def find(pattern: str, root: Path, deadline: Deadline, *, hidden: bool = False) 
                 seen.add(visit)
                 todo += [(path, index + 1)] * (part == "**")
                 for entry in _entries(path, deadline):
-                    if fnmatch(entry.name, part) and (hidden or part[0] == "." or entry.name[0] != "."):
+                    if (
+                        fnmatch(entry.name, part)
+                        and (hidden or part[0] == "." or entry.name[0] != ".")
+                        and enters(path / entry.name)
+                    ):
                         deeper = part == "**" and (entry.is_dir(follow_symlinks=False) or os.path.isdir(entry))
                         if deeper or part != "**" or index + 1 == len(parts):
                             (todo.appendleft if entry.is_symlink() else todo.append)(

@@ -13,7 +13,10 @@ from e2eplan.scaffold.first_plan import initialise
 def command(folder: Path) -> int:
     """Write an e2e.yaml and a first plan for an Electron project.
 
-    FOLDER holds the app's package.json. An e2e.yaml or a plan that is there already is kept; the schemas in .e2e/ are
+    FOLDER holds the app's package.json. For electron-vite, Electron Forge and electron-builder, the e2e.yaml says how
+    to build the app, and names a second app for the package.
+
+    An e2e.yaml or a plan that is there already is kept; the schemas in .e2e/ are
     brought up to date.
     """
     outcome = initialise(absolute(folder))
@@ -24,6 +27,7 @@ def command(folder: Path) -> int:
     steps = [
         *outcome.to_do_first,
         f"Run the plans{where}: e2e run",
+        *outcome.to_do_later,
         "Add a case, or let a coding agent record one through `e2e mcp`",
     ]
     console.print("\nNext:", style="bold")

@@ -11,7 +11,7 @@ from rich.text import Text
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.cli.github import workflow_commands_off
-from e2eplan.cli.options import PATH, selection_options, strict_option, take_filters, workers_option
+from e2eplan.cli.options import PATH, build_option, selection_options, strict_option, take_filters, workers_option
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import load_plans
@@ -30,6 +30,7 @@ _STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "ye
 @selection_options
 @workers_option
 @strict_option
+@build_option
 @click.option("--faults", type=PATH, metavar="DIR", help="Also apply each patch in DIR to a copy of the app.")
 @click.option("--only-faults", is_flag=True, help="Do not rerun the cases without their actions.")
 @click.option("--evidence", type=PATH, metavar="DIR", help="The folder for the evidence: new, empty or ours.")
@@ -42,12 +43,16 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
     """
     if only_faults and not faults:
         raise UsageError("--only-faults needs --faults DIR")
-    filters, settings = take_filters(flags), Settings(app=app, vars=given_vars, strict=flags["strict"])
+    filters, settings = (
+        take_filters(flags),
+        Settings(app=app, vars=given_vars, strict=flags["strict"], build=flags["build"]),
+    )
     selection = select(filters, settings)
     project = selection.project
     every_plan = [*selection.plans, *(load_plans(project) if faults and project.plan_paths() else ())]
     patches = read_faults(faults, every_plan) if faults else []
     options = RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"], tells_saved=not only_faults)
+    options.say = lambda text: errors.print(printable(text), style="dim")
     runner = Runner(selection, options, Pool())
     with nullcontext() if flags["as_json"] else workflow_commands_off():
         if (proof := asyncio.run(_prove(runner, patches, hollow=not only_faults))) is None:

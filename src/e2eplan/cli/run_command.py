@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from e2eplan.base.memory import uncollected
-from e2eplan.cli.options import PATH, selection_options, shard_options, strict_option, workers_option
+from e2eplan.cli.options import PATH, build_option, selection_options, shard_options, strict_option, workers_option
 from e2eplan.worker.child_start import early_worker
 
 
@@ -13,6 +13,7 @@ from e2eplan.worker.child_start import early_worker
 @shard_options
 @workers_option
 @strict_option
+@build_option
 @click.option("--repeat", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Run every case N times.")
 @click.option(
     "--retries", type=click.IntRange(0, 100), default=0, metavar="N", help="Try a failed case up to N times more."
@@ -23,7 +24,9 @@ from e2eplan.worker.child_start import early_worker
 @click.option("--record", is_flag=True, help="Record cassettes from their upstream.")
 @click.option("--live", is_flag=True, help="Also run the cases that need a real model.")
 @click.option("--headed", is_flag=True, help="Show the app on your own display.")
-@click.option("--pause", is_flag=True, help="At a failure, keep the app and its fixtures open until Enter.")
+@click.option(
+    "--pause", is_flag=True, help="At a failure, keep the app open until Enter. Implies --headed if there is a display."
+)
 @click.option("--keep", is_flag=True, help="Keep each sandbox.")
 @click.option("--trace/--no-trace", default=True, help="Take Playwright's trace, which is kept on failure.")
 def command(**flags: Any) -> int:

@@ -24,16 +24,22 @@ from e2eplan.run.runner import Runner, RunOptions, interruptible
 from e2eplan.run.selection import select
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.session.user_code import in_thread
+from e2eplan.system.display import user_has_display
 from e2eplan.worker.child_start import Child
 
 
 def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, str], **flags: Any) -> int:
     filters = take_filters(flags)
+    flags["headed"] |= flags["pause"] and user_has_display()
     settings = Settings(vars=given_vars, **{name: flags.pop(name) for name in Settings.model_fields if name != "vars"})
     selection = select(filters, settings)
     for reason in selection.reasons:
         console.print(f"selected {reason}", style="dim")
-    runner = Runner(selection, RunOptions(settings, **flags), Pool(worker))
+    runner = Runner(
+        selection,
+        RunOptions(settings, say=lambda text: console.print(printable(text), style="dim"), **flags),
+        Pool(worker),
+    )
     latest = runner.folder.parent / "latest"
     evidence = shown_path(latest if not flags["evidence"] and latest.is_symlink() else runner.folder)
     with github.workflow_commands_off():
@@ -79,6 +85,8 @@ async def _run(runner: Runner) -> None:
     async def pause(case: CaseResult) -> None:
         console.print(Text("\n").join(failure_lines(case, None)))
         console.print("Paused: the app and its fixtures are still up. Press Enter to go on.", style="bold")
+        if not runner.options.settings.headed:
+            console.print("You have no display, so its windows cannot be seen.", style="dim")
         reading = in_thread(lambda: os.read(sys.stdin.fileno(), 4096))
         while not reading.done() and runner.scheduler.stopped_by != INTERRUPTED:
             await asyncio.wait([reading], timeout=0.1)

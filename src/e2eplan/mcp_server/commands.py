@@ -41,7 +41,7 @@ def _ended(lines: list[str], last: str, status: int) -> Reply:
 
 async def run(call: tools.Run, pool: Pool, say: Callable[[str], None]) -> Reply:
     try:
-        runner = Runner(_selected(call, failed=call.failed), RunOptions(arguments=["mcp"]), pool)
+        runner = Runner(_selected(call, failed=call.failed), RunOptions(say=say, arguments=["mcp"]), pool)
     except PlanError as error:
         return _ended(_problem_lines(error.problems), counted(len(error.problems), "problem"), 2)
     except UsageError as error:

@@ -17,6 +17,7 @@ from e2eplan.plan.states import making
 from e2eplan.recording.draft import Draft, Entry, read_steps
 from e2eplan.recording.portable import portable
 from e2eplan.report.text import as_json
+from e2eplan.run.readying import Readying
 from e2eplan.session.context import RunContext
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.session.machine import Machine
@@ -48,6 +49,8 @@ def _only_reads(step: Any) -> bool:
 
 
 class Recorder:
+    _session: Session
+
     def __init__(self, draft: Draft, scratch: Path, progress: Progress, *, headed: bool) -> None:
         self.draft = draft
         self.troubles: list[str] = []  # what an app or a fixture raised the alarm about
@@ -55,11 +58,15 @@ class Recorder:
         self._settings, plan = Settings(headed=headed, trace=False), draft.case.plan
         self._earlier = [case for case in plan.cases[:-1] if plan.shared and not why_not_run(case, self._settings)]
         self._scratch, self._progress, self._machine = scratch, progress, Machine(scratch, self._settings)
-        self._session = self._new_session([*self._earlier, draft.case])
+        self._readying = Readying(
+            self._settings, scratch, draft.redactor, lambda text, seconds: progress(text, None, seconds), scratch
+        )
 
     def _new_session(self, cases: list[Case]) -> Session:
         state = self._folder_of(cases[0].state) if cases[0].state else None
-        return Session(self._machine, self._settings, cases, self._progress, state=state)
+        return Session(
+            self._machine, self._settings, cases, self._progress, state=state, copies=self._readying.of(cases[0]).copies
+        )
 
     def _folder_of(self, state: str) -> Path:
         return self._scratch / f"state-{list(self.draft.case.plan.states).index(state)}"
@@ -97,6 +104,12 @@ class Recorder:
 
     async def open(self) -> Reply:
         """If it fails, nothing is left open."""
+        cases = [*self._earlier, self.draft.case]
+        await self._readying.prepare((case, None) for case in (cases[0], cases[-1]))
+        if (ready := self._readying.of(cases[0])).reason:
+            details = ready.failure.details if ready.failure else []
+            return Reply(text=self._page([f"blocked: {ready.reason}", *details]), is_error=True)
+        self._session = self._new_session(cases)
         if unmade := await self._make_state(self.draft.case):
             return Reply(text=self._page([unmade]), is_error=True)
         if (reply := await self._open()).is_error:

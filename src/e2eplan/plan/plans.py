@@ -22,9 +22,10 @@ from e2eplan.language.expressions import Scope
 from e2eplan.language.secrets import Secrets
 from e2eplan.plan.models import CaseSpec, Claim, Flow, PlanSpec, State
 from e2eplan.plan.project import Project, load_installed_plugins
+from e2eplan.system.binaries import ARCH
 
 _ANY_CASE = {"what", "why", "how", "oracle"}
-STATIC_NAMES = ("vars", "secrets", "platform", "plan_dir", "project_dir", "now")
+STATIC_NAMES = ("vars", "secrets", "platform", "arch", "plan_dir", "project_dir", "now")
 
 
 @dataclass(eq=False)
@@ -72,7 +73,7 @@ class Case:
     def names(self, overrides: Mapping[str, str], **more: Any) -> dict[str, Any]:
         """The names known before anything starts. Without a sandbox in `more`, vars that need one are left out."""
         plan, config = self.plan, self.plan.project.config
-        names = {"vars": {}, "secrets": plan.secrets, "platform": sys.platform, "now": time.time}
+        names = {"vars": {}, "secrets": plan.secrets, "platform": sys.platform, "arch": ARCH, "now": time.time}
         names |= {"plan_dir": str(plan.path.parent), "project_dir": str(plan.project.root), **more, **self.matrix}
         given = {name: plain_data(unquoted(text)) for name, text in overrides.items()}
         values: dict[str, Any] = dict(given)

@@ -18,7 +18,8 @@ from e2eplan.plan.project import find_config, load_project
 from e2eplan.recording.app_choice import as_written_in, chosen_apps
 from e2eplan.recording.portable import portable
 from e2eplan.recording.yaml_text import Unsaved, dump, read_value, with_case
-from e2eplan.scaffold.first_plan import SCHEMAS, plans_folder, relative_path
+from e2eplan.scaffold.config_text import relative_path
+from e2eplan.scaffold.first_plan import SCHEMAS, plans_folder
 from e2eplan.steps.base import STEPS, Probe, as_list, verbs_in
 
 _WORDS = {"id": "recording", "what": "It is being recorded.", "why": "It is being recorded."}

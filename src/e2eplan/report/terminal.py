@@ -55,7 +55,7 @@ def case_line(case: CaseResult) -> Text:
 
 
 def explained(cases: list[CaseResult]) -> list[CaseResult]:
-    """Those that failed, and for each state that could not be made, one of the cases that it blocked."""
+    """Those that failed, and for each state or build that could not be made, one of the cases that it blocked."""
     blocked = {case.failure.time: case for case in reversed(cases) if case.verdict == "blocked" and case.failure}
     return [*(case for case in cases if case.verdict == "failed"), *reversed(blocked.values())]
 
@@ -70,7 +70,7 @@ def failure_lines(case: CaseResult, evidence: str | None) -> Iterator[Text]:
         (_clean(f"{case.segment} / {case_name(case)}"), "bold"),
         (f"    {_clean(ids)}".rstrip(), "dim"),
     )
-    yield _line(claim.that if claim else "Its state could not be made." if case.verdict == "blocked" else case.what)
+    yield _line(claim.that if claim else "What it needs could not be made." if case.verdict == "blocked" else case.what)
     yield Text()
     if failure and (place := failure.place):
         yield _line(f"{place.file}:{place.line}:{place.column}", "dim")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from e2eplan.apps.kinds import KINDS
 from e2eplan.base.errors import UsageError
+from e2eplan.base.walking import alternatives
 from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.discovery import absolute, real
 from e2eplan.plan.named_files import (
@@ -43,14 +44,6 @@ def changed_files(root: Path, ref: str) -> list[Path]:
     return sorted({top / name for name in names})
 
 
-def _alternatives(written: str) -> Iterator[str]:
-    """`*.{js,css}` is `*.js` and `*.css`."""
-    yield written
-    if braces := re.search(r"\{([^{}]*,[^{}]*)\}", written):
-        for choice in braces[1].split(","):
-            yield from _alternatives(written[: braces.start()] + choice + written[braces.end() :])
-
-
 class _Globs:
     """Globs as in `.gitignore`, from one folder. They may lead out of it with `..`, or through a link."""
 
@@ -58,7 +51,7 @@ class _Globs:
         import pathspec
 
         self._specs = []
-        for written in (one for each in globs for one in _alternatives(each)):
+        for written in (one for each in globs for one in alternatives(each)):
             base, rest = folder, written
             if fixed := re.match(r"(?:[^*?\[/]+/)+(?=.)|(?:\.\.?(?:/|$))+", written):
                 base, rest = absolute(folder / fixed[0]), f"/{written[fixed.end() :] or '**'}"

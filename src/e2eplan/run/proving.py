@@ -142,6 +142,8 @@ class Prover:
 
     def _of_fault(self, fault: Fault) -> FaultProof:
         results = self._results.get(f"with-{fault.path.stem}", [])
+        if unbuilt := self.scheduler.readying.refused.get(str(fault.path)):  # no claim has caught that
+            return FaultProof(fault.path.name, "blocked", reason=unbuilt, folder=results[0].folder)
         catches = [_caught(fault, result) for result in results if result.failure and result.verdict != "known"]
         if catches:
             return min(catches, key=lambda catch: (catch.outcome != "caught", catch.claim is None))
@@ -149,6 +151,8 @@ class Prover:
         if blocked or not results:
             reason = blocked[0] if blocked else "no case that could catch it passes without it"
             return FaultProof(fault.path.name, "blocked", reason=reason)
+        if unreached := self.scheduler.readying.unreached.get(str(fault.path)):
+            return FaultProof(fault.path.name, "blocked", reason=f"no case caught it, but {unreached}")
         return FaultProof(fault.path.name, "survived", reason=f"all {len(results)} of its cases still pass")
 
 

@@ -24,6 +24,7 @@ from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.requirements.coverage import snapshot
 from e2eplan.run.pool import Pool
+from e2eplan.run.readying import Readying
 from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.run.selection import Selection
 from e2eplan.run.sharding import read_timings, sessions_of, sharded, weights
@@ -51,6 +52,7 @@ class RunOptions:
     shard: tuple[int, int] | None = None
     timings: Path | None = None
     evidence: Path | None = None
+    say: Callable[[str], None] = lambda _: None  # of what is done before the first case, such as a build
     tells_saved: bool = False  # for `e2e prove`, which needs to know what each case saved
     arguments: list[str] = field(default_factory=lambda: sys.argv[1:])  # for the record
 
@@ -103,7 +105,8 @@ class Runner:
             self.folder = claim_folder(options.evidence)
         else:
             self.folder = new_run_folder(project.root / "evidence", project.config.keep_runs)
-        self.scheduler = Scheduler(pool, settings, self.folder, lambda _, result: self._add(result))
+        readying = Readying(settings, self.folder, self._redactor, lambda text, _: options.say(text))
+        self.scheduler = Scheduler(pool, settings, self.folder, lambda _, result: self._add(result), readying)
         self.scheduler.retries, self.scheduler.fail_fast = options.retries, options.fail_fast
         self.seen_targets: set[str] = set()
         self.write_error: OSError | None = None

@@ -17,6 +17,7 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
 from e2eplan.run.pool import Pool, WorkerProcess
+from e2eplan.run.readying import Readying
 from e2eplan.run.states import Made, States
 from e2eplan.session.results import blank_result, redacted
 from e2eplan.session.settings import INTERRUPTED, Settings
@@ -61,6 +62,7 @@ class Scheduler:
     settings: Settings
     evidence: Path
     on_result: Callable[[Unit, CaseResult], None]
+    readying: Readying
     on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
     retries: int = 0
     fail_fast: bool = False
@@ -78,15 +80,18 @@ class Scheduler:
         self._workers = self.pool.take(min(workers, len(together)))
         self._queue, self._states = deque(together), States()
         try:
+            await self.readying.prepare((unit.cases[0], unit.job.fault) for unit in units)
             await asyncio.gather(*map(self._work, self._workers))
             self._queue = deque(alone)
             await self._work(self._workers[0])
         finally:
             await self._states.remove()
+            await self.readying.remove()
 
     def interrupt(self) -> None:
         """The first call lets each running case tear down; the second does not."""
         again, self.stopped_by = self.stopped_by == INTERRUPTED, INTERRUPTED
+        self.readying.interrupt()
         for worker in self._workers:
             worker.abort() if again else worker.cancel()
 
@@ -151,17 +156,20 @@ class Scheduler:
         """One result for each case, whatever happens."""
         results: list[CaseResult] = []
         made: Made | None = None
+        ready = self.readying.of(unit.cases[0], unit.job.fault)
 
         def add(result: CaseResult) -> None:
             result.repeat = unit.repeat
             result.folder = self.folders.of(unit.cases[len(results)], unit.repeat, unit.label)
+            if ready.reason and result.reason == ready.reason:
+                ready.block(result, self.evidence)
             if made:
                 made.pass_on(result) if made.usable else made.block(result, self.evidence)
             results.append(result)
             if as_they_come:
                 as_they_come(result)
 
-        started, why = time.time(), self.stopped_by
+        started, why = time.time(), self.stopped_by or ready.reason
         try:
             if not why and unit.cases[0].state:
                 made = await self._states.of(unit.cases[0], unit.job.fault, partial(self._make, worker, unit))
@@ -198,7 +206,8 @@ class Scheduler:
         folders = {case.id: str(self.evidence / self.folders.of(case, unit.repeat, unit.label)) for case in unit.cases}
         more = len(self._queue) >= len(self._workers) and self._queue[len(self._workers) - 1].cases[0].plan is plan
         self.running[worker] = unit.cases[0].key
-        job = unit.job.model_copy(update={"folders": folders, "more": more, "state": state})
+        copies = self.readying.of(unit.cases[0], unit.job.fault).copies
+        job = unit.job.model_copy(update={"folders": folders, "more": more, "state": state, "copies": copies})
         async for event in worker.run(plan, self.settings, job):
             match event:
                 case CaseBegan():

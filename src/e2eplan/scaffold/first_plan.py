@@ -5,30 +5,21 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from e2eplan.apps.unpackaged import main_script
-from e2eplan.base.errors import Blocked, PlanError, Problem, UsageError
-from e2eplan.base.source import Position, shown_path
-from e2eplan.base.yaml_file import read_source
+from e2eplan.base.errors import Blocked, UsageError
+from e2eplan.base.source import shown_path
 from e2eplan.plan.discovery import CONFIG_NAMES
 from e2eplan.plan.project import Project, load_project
 from e2eplan.reference.schema import schema_text
-from e2eplan.system.binaries import find_electron
+from e2eplan.scaffold.config_text import config_text, relative_path
+from e2eplan.scaffold.node_project import NodeProject
+from e2eplan.scaffold.toolchains import toolchain_of
+from e2eplan.system.binaries import NotDownloaded, find_electron
 
 SCHEMAS = ".e2e"
 _IMPORTS_ELECTRON = re.compile(r"""(?:require\s*\(|from|import\s*\(?)\s*["']electron(?:/main)?["']""")
-_LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 
-_CONFIG = """\
-# yaml-language-server: $schema={schema}
-plans: plans/
-strict: true  # a warning is a failure
-
-apps:
-  app:
-    electron: .
-"""
 _PLAN = """\
 # yaml-language-server: $schema={schema}
 app: {app}
@@ -41,10 +32,13 @@ cases:
     how:
       - screenshot: start
     oracle:
-      - that: The main window shows at least one element.
+      - that: The main window shows some text, a picture or a control.
         hint: A page that loads from a development server is blank while that server is down.
         expect:
-          - count: {{css: "body :visible"}}
+          - count:
+              css: >-
+                :text-matches("\\\\S"):visible,
+                :is(img, svg, canvas, video, iframe, webview, input, textarea, select, button):visible
             gte: 1
 """
 
@@ -54,6 +48,7 @@ class Outcome:
     written: list[Path] = field(default_factory=list)
     kept: list[Path] = field(default_factory=list)
     to_do_first: list[str] = field(default_factory=list)
+    to_do_later: list[str] = field(default_factory=list)
 
     def add(self, path: Path, text: str) -> None:
         if os.path.lexists(path):
@@ -64,9 +59,8 @@ class Outcome:
 
 
 def initialise(folder: Path) -> Outcome:
-    package = _read_package(folder)
-    main = str(package.get("main") or "index.js")
-    script = main_script(folder / main)
+    package = NodeProject(folder)
+    script = main_script(folder / (main := package.main))
     if not _uses_electron(package, script):
         raise UsageError(
             f"{shown_path(folder / 'package.json')} is no Electron app's: it does not depend on `electron`, and {main} "
@@ -74,7 +68,8 @@ def initialise(folder: Path) -> Outcome:
         )
     outcome = Outcome()
     config = next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), folder / CONFIG_NAMES[0])
-    outcome.add(config, _CONFIG.format(schema=f"{SCHEMAS}/config.schema.json"))
+    toolchain = toolchain_of(package)
+    outcome.add(config, config_text(package, toolchain, f"{SCHEMAS}/config.schema.json"))
     plans = plans_folder(project := load_project(config, folder))
     if config in outcome.written:
         plans.mkdir(exist_ok=True)
@@ -88,10 +83,18 @@ def initialise(folder: Path) -> Outcome:
         outcome.written.append(path)
     try:
         find_electron(folder)
+    except NotDownloaded:
+        pass  # the first run downloads it
     except Blocked as missing:
         outcome.to_do_first.append(f"Get Electron: {missing}")
-    if script is None:
-        outcome.to_do_first.append(f"Build the app, as {main} is not there yet{_build_command(folder, package)}")
+    is_new, line = config in outcome.written, toolchain.source.line
+    is_built = any(isinstance(app, dict) and "build" in app for app in project.config.apps.values())
+    if script is None and not is_built:
+        outcome.to_do_first.append(f"Build the app, as {main} is not there yet{f': {line}' if line else ''}")
+    if is_new and toolchain.package:
+        outcome.to_do_later.append("Run them on the packaged app: e2e run --app packaged")
+    if is_new and toolchain.packs_everything:
+        outcome.to_do_later.append("Tell your packager to leave out evidence/, or it will be shipped with the app")
     return outcome
 
 
@@ -105,50 +108,15 @@ def plans_folder(project: Project) -> Path:
     return project.root.joinpath(*parts)
 
 
-def relative_path(path: Path, start: Path) -> str:
-    return Path(os.path.relpath(path, start)).as_posix()
-
-
 def _write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8", newline="\n")
 
 
-def _read_package(folder: Path) -> dict[str, Any]:
-    if not (path := folder / "package.json").is_file():
-        raise UsageError(
-            f"there is no package.json in {folder}; run `e2e init` in an Electron app's folder, or name it"
-        )
-    source = read_source(path)
-    try:
-        package = json.loads(source.text)
-    except json.JSONDecodeError as error:
-        at = Position(source, error.lineno, error.colno)
-        raise PlanError(Problem(at, "syntax", f"not valid JSON: {error.msg}")) from None
-    if not isinstance(package, dict):
-        raise PlanError(Problem(Position(source), "invalid", "package.json must hold an object"))
-    return package
-
-
-def _section(package: dict[str, Any], name: str) -> dict[str, Any]:
-    return section if isinstance(section := package.get(name), dict) else {}
-
-
-def _uses_electron(package: dict[str, Any], script: Path | None) -> bool:
-    """In a workspace the dependency may be the root's, so the scripts and the code count too."""
-    if any("electron" in _section(package, name) for name in ("devDependencies", "dependencies")):
-        return True
-    if any(re.search(r"(?:^|\s)electron\b", str(command)) for command in _section(package, "scripts").values()):
+def _uses_electron(package: NodeProject, script: Path | None) -> bool:
+    if any(map(package.uses, ("electron", "electron-vite", "electron-forge", "electron-builder"))):
         return True
     return bool(script and _IMPORTS_ELECTRON.search(script.read_text(encoding="utf-8", errors="replace")))
-
-
-def _build_command(folder: Path, package: dict[str, Any]) -> str:
-    locks = (
-        tool for above in (folder, *folder.parents) for name, tool in _LOCK_FILES.items() if (above / name).exists()
-    )
-    names = (name for name in ("build", "compile", "package") if name in _section(package, "scripts"))
-    return f": {next(locks, 'npm')} run {name}" if (name := next(names, None)) else ""
 
 
 def _app(project: Project, plans: Path) -> str:

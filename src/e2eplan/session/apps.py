@@ -1,6 +1,6 @@
 """A session's apps by name, and which of them a step means."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from e2eplan.apps.base import App
@@ -13,7 +13,8 @@ from e2eplan.session.surroundings import Surroundings
 
 
 class Apps:
-    def __init__(self) -> None:
+    def __init__(self, copies: Mapping[str, str]) -> None:
+        self._copies = copies
         self._hosted: list[HostedApp] = []
 
     def __iter__(self) -> Iterator[HostedApp]:
@@ -23,7 +24,8 @@ class Apps:
         """A fault goes into the first app, and into each other one that is run from the same place."""
         places = [_place(planned.keys_in(around.now.case.plan, around.scope)) for planned in around.planned]
         for planned, place in zip(around.planned, places, strict=True):
-            self._hosted.append(HostedApp(planned, around, desktop, fault if place == places[0] else None))
+            copy = self._copies.get(planned.name or "")
+            self._hosted.append(HostedApp(planned, around, desktop, fault if place == places[0] else None, copy))
 
     @property
     def names(self) -> list[str]:

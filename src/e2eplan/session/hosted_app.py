@@ -41,7 +41,9 @@ def _app_class(name: str) -> type[App]:
 
 
 class HostedApp:
-    def __init__(self, planned: PlannedApp, around: Surroundings, desktop: Desktop, fault: Path | None) -> None:
+    def __init__(
+        self, planned: PlannedApp, around: Surroundings, desktop: Desktop, fault: Path | None, copy: str | None
+    ) -> None:
         self.planned, self.name = planned, planned.name
         self.keys = planned.keys_in(around.now.case.plan, around.scope)
         self.kind = kind_of(self.keys)
@@ -50,7 +52,7 @@ class HostedApp:
         self.answers = new_answers()
         self.changed = around.changes.fire
         self._around = around
-        self._fault = fault
+        self._fault, self._copy = fault, copy
         self._own: tuple[AppSpec, dict[str, str]] | None = None  # as its first launch found them
         self._log_marked = 0.0
 
@@ -78,7 +80,7 @@ class HostedApp:
         if additions := self.planned.additions:
             named = resolve(NamedApp, additions, additions.at, scope)
             spec = spec.adding(named.args, named.env)
-        return spec
+        return spec.at_place(Path(self._copy)) if self._copy else spec
 
     @contextmanager
     def _named(self) -> Iterator[None]:
@@ -91,7 +93,8 @@ class HostedApp:
     def _next_launch(self, args: Sequence[str], env: Mapping[str, str]) -> App:
         if self._own is None:
             spec = self.spec_in(self._around.scope_in(self.sandbox))
-            spec = with_fault(spec, self._fault, self.sandbox.private / "faulty") if self._fault else spec
+            if self._fault and not spec.build:  # or else the run has built it into the copy
+                spec = with_fault(spec, self._fault, self.sandbox.private / "faulty")
             self._own = spec, self._around.environment(app=spec, sandbox=self.sandbox)
         spec, environment = self._own[0].adding(args, {}), self._own[1] | dict(env)
         self.app = self.app or _app_class(spec.runs_as)(spec, self, environment)

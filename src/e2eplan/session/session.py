@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -50,12 +50,16 @@ class Session:
         *,
         fault: Path | None = None,
         state: Path | None = None,
+        copies: Mapping[str, str],
     ) -> None:
-        """`fault` is a patch for the app, and `state` a folder that an earlier session has filled in `keep`."""
+        """`fault` is a patch for the app, and `state` a folder that an earlier session has filled in `keep`.
+
+        `copies` has, by an app's name, the path that takes the place of its own.
+        """
         self._machine, self._cases, self._progress, self._fault, self._state = machine, cases, progress, fault, state
         self._around = Surroundings(machine.take_sandbox(), settings, cases[0].plan)
         self._fixtures = Fixtures(self._around, lambda *call, **named: self.context.call(*call, **named))
-        self._apps = Apps()
+        self._apps = Apps(copies)
         self._seconds, self._deadline = CASE_SECONDS, 0.0
 
     @property

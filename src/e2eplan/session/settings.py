@@ -18,5 +18,6 @@ class Settings(BaseModel):
     headed: bool = False
     keep: bool = False
     pause: bool = False
+    build: bool = True
     trace: bool = True
     strict: bool = False

@@ -1,7 +1,9 @@
 """Finds Electron and Chromium, and knows the flags that this machine needs for them."""
 
 import os
+import platform
 import plistlib
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,6 +17,9 @@ _CHROMIUM_PLACES = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
+_MACHINE = platform.machine().lower()
+ARCH = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}.get(_MACHINE, _MACHINE)  # as Node names it
+_IN_DIST = {"darwin": "Electron.app/Contents/MacOS/Electron", "win32": "electron.exe"}
 _SANDBOX_SWITCHES = {
     "/proc/sys/kernel/apparmor_restrict_unprivileged_userns": "1",
     "/proc/sys/kernel/unprivileged_userns_clone": "0",
@@ -31,24 +36,56 @@ def _from_variable(name: str) -> Path | None:
     return Path(found).absolute()
 
 
-def find_electron(near: Path) -> Path:
-    if chosen := _from_variable("E2E_ELECTRON"):
-        return chosen
+class NotDownloaded(Blocked):
+    """Electron 42 and later fetch their binary at first use, and a package manager may forbid install scripts."""
+
+    def __init__(self, package: Path, node: list[str]) -> None:
+        self.package, self.command = package, [*node, str(package / "install.js")]
+        super().__init__(f"Electron's binary is not downloaded; run: {shlex.join(self.command)}, or set E2E_ELECTRON")
+
+
+def plug_and_play(near: Path) -> Path | None:
+    """The script through which Yarn resolves a project's packages, where it keeps no `node_modules`."""
+    return next((found for folder in (near, *near.parents) if (found := folder / ".pnp.cjs").is_file()), None)
+
+
+def _electron_package(near: Path) -> tuple[Path, list[str]]:
+    """Its folder, and the Node that can run its scripts."""
     for folder in (near, *near.parents):
         if (package := folder / "node_modules" / "electron").is_dir():
-            pointer = package / "path.txt"
-            if pointer.is_file() and (binary := package / "dist" / pointer.read_text().strip()).is_file():
-                return binary
-            raise Blocked(
-                f"Electron's binary is not downloaded; run: node {package / 'install.js'}, or set E2E_ELECTRON"
-            )
+            return package, ["node"]
+    if (resolver := plug_and_play(near)) and shutil.which("node"):
+        node = ["node", "--require", str(resolver)]
+        asking = "require('pnpapi').resolveToUnqualified('electron', process.argv[1], {considerBuiltins: false})"
+        command = [*node, "--print", asking, str(near / "package.json")]
+        done = subprocess.run(command, cwd=resolver.parent, capture_output=True, check=False)
+        if not done.returncode:
+            if not (package := Path(os.fsdecode(done.stdout).strip())).is_dir():
+                raise Blocked(f"Yarn keeps Electron in a zip file; run `yarn unplug electron` in {resolver.parent}")
+            return package, node
     raise Blocked(f"no Electron for {near}; run `npm install --save-dev electron` there, or set E2E_ELECTRON")
 
 
+def find_electron(near: Path) -> Path:
+    if chosen := _from_variable("E2E_ELECTRON"):
+        return chosen
+    if dist := os.environ.get("ELECTRON_OVERRIDE_DIST_PATH"):
+        if not (binary := Path(dist, _IN_DIST.get(sys.platform, "electron"))).is_file():
+            raise Blocked(f"ELECTRON_OVERRIDE_DIST_PATH names {dist}, which has no {binary.name}")
+        return binary.absolute()
+    package, node = _electron_package(near)
+    if (pointer := package / "path.txt").is_file() and (
+        binary := package / "dist" / pointer.read_text().strip()
+    ).is_file():
+        return binary
+    raise NotDownloaded(package, node)
+
+
 def find_executable(path: Path) -> Path:
-    """The binary of a packaged app, also inside a macOS bundle or with Windows' suffix."""
-    if (manifest := path / "Contents" / "Info.plist").is_file():
-        return path / "Contents" / "MacOS" / str(plistlib.loads(manifest.read_bytes())["CFBundleExecutable"])
+    """The binary of a packaged app, also inside a macOS bundle. The suffix `.app` or `.exe` may be left out."""
+    for bundle in (path, Path(f"{path}.app")):
+        if (manifest := bundle / "Contents" / "Info.plist").is_file():
+            return bundle / "Contents" / "MacOS" / str(plistlib.loads(manifest.read_bytes())["CFBundleExecutable"])
     for candidate in (path, Path(f"{path}.exe")):
         if candidate.is_file():
             return candidate

@@ -77,6 +77,10 @@ class Display:
         await asyncio.gather(*(process.stop() for process in processes))
 
 
+def user_has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
 def _users_display(*, headed: bool) -> dict[str, str]:
     env = {name: os.environ[name] for name in _USER_DISPLAY if name in os.environ}
     if "DISPLAY" not in env and "WAYLAND_DISPLAY" not in env:

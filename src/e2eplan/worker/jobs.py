@@ -57,7 +57,9 @@ class Worker:
         redactor, progress = Redactor(cases[0].plan.secrets.values()), partial(parent.progress, self._project)
         fault, state = (Path(given) if given else None for given in (job.fault, job.state))
         try:
-            session = Session(self._machine, self._settings, cases, progress, fault=fault, state=state)
+            session = Session(
+                self._machine, self._settings, cases, progress, fault=fault, state=state, copies=job.copies
+            )
         except OSError as error:
             raise Blocked(no_room(error)) from None
         seconds = job.without_actions

@@ -60,6 +60,7 @@ class Job(Message):
     folders: dict[str, str] = {}  # for each case's id, in order, where its evidence goes
     more: bool = False  # another job of this plan is waiting, so launching ahead is likely to pay
     state: str | None = None  # the folder of the saved state that it starts from
+    copies: dict[str, str] = {}  # by an app's name, the copy that is run in its place
     making: Making | None = None
     # For `e2e prove`:
     tells_saved: bool = False

@@ -1,0 +1,71 @@
+"""The text of a new `e2e.yaml`."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pathspec
+
+from e2eplan.scaffold.node_project import NodeProject
+from e2eplan.scaffold.toolchains import Made, Toolchain
+
+_HEAD = """\
+# yaml-language-server: $schema={schema}
+plans: plans/
+strict: true  # a warning is a failure
+
+apps:
+"""
+_TOP_FILES = "{*.{js,cjs,mjs,ts,cts,mts,json,json5,yml,html,css},.env*}"
+_NOT_SOURCE = re.compile(r"\..*|(dist|out|release)(\W.*)?|node_modules|evidence|plans|coverage|docs?|tests?|e2e")
+
+
+def relative_path(path: Path, start: Path) -> str:
+    return Path(os.path.relpath(path, start)).as_posix()
+
+
+def _scalar(text: str) -> str:
+    return text if re.fullmatch(r"\.|-*[A-Za-z][\w./*:-]*(?<!:)", text) else json.dumps(text, ensure_ascii=False)
+
+
+def _list(texts: list[str]) -> str:
+    return f"[{', '.join(map(_scalar, texts))}]"
+
+
+def _inputs(project: NodeProject) -> list[str]:
+    """All that may be source. One too many costs a build; one too few would let a stale bundle pass."""
+    ignoring = project.folder / ".gitignore"
+    lines = ignoring.read_text(encoding="utf-8", errors="replace").splitlines() if ignoring.is_file() else []
+    ignored = pathspec.GitIgnoreSpec.from_lines(lines)
+    folders = [
+        f"{path.name}/**"
+        for path in sorted(project.folder.iterdir())
+        if not (_NOT_SOURCE.fullmatch(path.name) or ignored.match_file(f"{path.name}/"))
+        and any(files for _, _, files in os.walk(path))
+    ]
+    others = [*project.folder.glob("electron-builder.yaml"), *filter(None, [project.lock])]
+    files = [relative_path(path, project.folder) for path in others if not ignored.match_file(path.name)]
+    return [*folders, _TOP_FILES, *(name for name in files if name != "package-lock.json")]
+
+
+def config_text(project: NodeProject, toolchain: Toolchain, schema: str) -> str:
+    lines: list[str] = []
+
+    def add(name: str, kind: str, made: Made, *more: str) -> None:
+        remark = f"  # {made.remark}" if made.remark else ""
+        lines.extend([f"  {name}", f"    {kind}: {_scalar(made.path)}{remark}", *more])
+        if made.line:
+            is_shared = bool(toolchain.package and toolchain.source.line)
+            inputs = (
+                "*inputs" if is_shared and kind == "executable" else "&inputs " * is_shared + _list(_inputs(project))
+            )
+            lines.extend(
+                ["    build:", f"      command: {_list(project.command(made.line))}", f"      inputs: {inputs}"]
+            )
+
+    add("app:", "electron", toolchain.source)
+    if toolchain.package:
+        hooked = "    inspect: copy  # if its inspect fuse is off, a copy is run with that fuse on"
+        add("packaged:  # e2e run --app packaged", "executable", toolchain.package, hooked)
+    return _HEAD.format(schema=schema) + "\n".join(lines) + "\n"
