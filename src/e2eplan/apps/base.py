@@ -122,6 +122,10 @@ class App:
         """What has failed beneath the app, if anything has, so that its case cannot be judged."""
         return None
 
+    async def screen_now(self) -> bytes | None:
+        """A picture of it, if one can be had at once."""
+        return None
+
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         """Saves the app's state at the end of a case."""
 

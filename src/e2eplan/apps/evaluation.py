@@ -8,7 +8,7 @@ from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Unreadable
 
 if TYPE_CHECKING:
-    from playwright.async_api import Page
+    from playwright.async_api import Frame, Page
 
     from e2eplan.apps.window_app import WindowApp
 
@@ -17,10 +17,14 @@ _EVALUATE = f"(...given) => ({script('evaluate')})({script('json')}, ...given)"
 _MAIN_SCOPE = "const require = globalThis.require, electron = require('electron'); await new Promise(setImmediate);"
 
 
-async def in_page(app: "WindowApp", page: "Page", source: str) -> Any:
+async def in_page(app: "WindowApp", page: "Page | Frame", source: str) -> Any:
     reply = await page.evaluate(_EVALUATE, source)
     if "awaits" not in reply:
         return reply
+    from playwright.async_api import Frame
+
+    if isinstance(page, Frame):  # the console's way needs a DevTools session, which most frames lack
+        return await page.evaluate(_EVALUATE, f"(async () => {{{source}\n}})()")
     if (session := app.pages.get(page)) is None:
         raise Unreadable("the window closed")
     return await _as_in_a_console(session.send, source, main=False)

@@ -43,6 +43,8 @@ class WindowMatch(Spec):
     """Its title."""
     url: TextMatch | None = None
     """Its address."""
+    nth: int | None = None
+    """Which of several that fit, in the order of `windows`: 0 is the first, and -1 the last."""
 
     @model_validator(mode="after")
     def _some(self) -> Self:
@@ -56,7 +58,8 @@ class WindowMatch(Spec):
         )
 
     def __str__(self) -> str:
-        return " and ".join(f"{key} {match}" for key, match in (("title", self.title), ("url", self.url)) if match)
+        given = (("title", self.title), ("url", self.url), ("nth", self.nth))
+        return " and ".join(f"{key} {match}" for key, match in given if match is not None)
 
 
 class BuildSpec(Spec):

@@ -220,6 +220,8 @@ class WindowApp(App):
         described = await self.described()
         # One that has loaded counts even before Playwright has attached to it, or which is taken would be a race.
         pages = [page for page, facts in described if (page or facts["url"]) and window.fits(facts)]
+        if window.nth is not None:
+            pages = pages[window.nth :][:1] if window.nth >= -len(pages) else []
         if len(pages) == 1:
             if pages[0] is None:
                 raise NotYet(f"the window with the {window} is still opening")
@@ -289,6 +291,12 @@ class WindowApp(App):
         if element is None and not steady:
             return await pictures.whole_window(session)
         return await pictures.picture(page, session, element, masks, steady=steady)
+
+    async def screen_now(self) -> bytes | None:
+        with suppress(Error, Failure, TimeoutError):
+            async with asyncio.timeout(CAPTURE_SECONDS):
+                return await self.picture(await self.page())
+        return None
 
     async def begin_case(self) -> None:
         await self._traces.begin_case()

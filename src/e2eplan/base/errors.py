@@ -31,6 +31,10 @@ class Blocked(Exception):
     app: str | None = None  # which of a plan's `apps` it is about
 
 
+class Skipped(Blocked):
+    """The case has found that it does not apply. The message is the reason."""
+
+
 class Failure(Exception):
     """The case fails. `details` are lines printed under the message."""
 

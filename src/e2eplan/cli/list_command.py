@@ -17,6 +17,7 @@ from e2eplan.session.settings import Settings
 @shard_options
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list, for a CI matrix or a script.")
 @click.option("--markdown", is_flag=True, help="Print the plans as a document that people review.")
+@click.option("--known", is_flag=True, help="List each known, skip and manual, with its reason and its command.")
 def command(
     app: str | None, given_vars: dict[str, str], shard: tuple[int, int] | None, timings: Path | None, **flags: Any
 ) -> None:
@@ -26,7 +27,16 @@ def command(
     cases = sharded(selection.cases, shard, timings)
     for reason in selection.reasons:
         errors.print(f"selected {reason}", style="dim")
-    if flags["markdown"]:
+    if flags["known"]:
+        from e2eplan.run.known import known_in, known_lines
+
+        found = [known for case in cases for known in known_in(case, settings)]
+        if flags["as_json"]:
+            click.echo(json.dumps([known._asdict() for known in found], ensure_ascii=False))
+        else:
+            for line in (line for known in found for line in known_lines(known)):
+                console.print(line)
+    elif flags["markdown"]:
         from e2eplan.requirements.markdown import plans_as_markdown
 
         click.echo(plans_as_markdown(cases), nl=False)

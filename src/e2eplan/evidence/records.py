@@ -74,12 +74,18 @@ class CaseResult(Record):
     requirements: list[str] = []
     claims: list[ClaimResult] = []
     failure: FailureRecord | None = None
+    other_failures: list[FailureRecord] = []  # of `soft` claims, besides `failure`
     attempts: list[Attempt] = []
     notes: list[str] = []  # things to know that change no verdict, such as a rewritten golden file
     warnings: list[str] = []  # suspicious things, each of which fails the case under `strict`
     absent_targets: list[str] = []  # targets that a probe wanted gone
     seen_targets: list[str] = []  # targets and test ids that matched something
     rerun: str = ""
+
+    @property
+    def failures(self) -> list[FailureRecord]:
+        """In the order of time."""
+        return sorted([*self.other_failures, *filter(None, [self.failure])], key=lambda failure: failure.time)
 
     @property
     def key(self) -> str:

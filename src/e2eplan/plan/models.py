@@ -137,6 +137,8 @@ class Claim(Fixed):
     """Why a person must check this claim. The rest of the case runs; this claim verifies nothing."""
     within: Late[Duration] | None = None
     """The time limit of those probes that have none of their own."""
+    soft: bool = False
+    """If it fails, the case has failed, but goes on."""
     app: Late[Text] | None = None
     """Which of the plan's `apps` its probes mean."""
 

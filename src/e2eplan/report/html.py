@@ -10,7 +10,7 @@ from typing import Any
 
 from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.coverage import measure, stored_snapshot
-from e2eplan.evidence.records import Attempt, CaseResult, Run
+from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord, Run
 from e2eplan.evidence.writer import to_json, write_whole
 from e2eplan.report.side_by_side import side_by_side
 from e2eplan.report.text import tally
@@ -45,11 +45,8 @@ def _joined(names: tuple[str, ...]) -> str:
 
 
 def _case(case: CaseResult, root: Path) -> dict[str, Any]:
-    data = case.model_dump(
-        exclude={"absent_targets": True, "seen_targets": True, "attempts": True, "failure": {"expected", "actual"}}
-    )
-    if case.failure and case.failure.compared:
-        data["failure"]["sides"] = side_by_side(case.failure.expected, case.failure.actual)
+    data = case.model_dump(exclude={"absent_targets", "seen_targets", "attempts", "failure", "other_failures"})
+    data |= {"failure": case.failure and _failure(case.failure), "others": list(map(_failure, case.other_failures))}
     folder = folder_within(root, case.folder)
     if folder:
         write_timeline(folder)
@@ -58,9 +55,14 @@ def _case(case: CaseResult, root: Path) -> dict[str, Any]:
     return data | {"attempts": [_case(_earlier(case, attempt, root), root) for attempt in case.attempts]}
 
 
+def _failure(failure: FailureRecord) -> dict[str, Any]:
+    sides = {"sides": side_by_side(failure.expected, failure.actual)} if failure.compared else {}
+    return failure.model_dump(exclude={"expected", "actual"}) | sides
+
+
 def _earlier(case: CaseResult, attempt: Attempt, root: Path) -> CaseResult:
     """An earlier try, with its own failure if its result was stored."""
-    result = case.model_copy(update={"claims": [], "failure": None, "started": 0})
+    result = case.model_copy(update={"claims": [], "failure": None, "other_failures": [], "started": 0})
     if folder := folder_within(root, attempt.folder):
         with suppress(OSError, ValueError):
             result = CaseResult.model_validate(json.loads((folder / "result.json").read_bytes()))

@@ -6,7 +6,7 @@ from itertools import islice
 from rich.cells import cell_len
 from rich.text import Text
 
-from e2eplan.evidence.records import CaseResult, Place, Run
+from e2eplan.evidence.records import CaseResult, FailureRecord, Place, Run
 from e2eplan.language.compare import shortened
 from e2eplan.report.text import case_name, counted, printable, tally, warnings_of, without_colour
 
@@ -62,7 +62,22 @@ def explained(cases: list[CaseResult]) -> list[CaseResult]:
 
 def failure_lines(case: CaseResult, evidence: str | None) -> Iterator[Text]:
     """`evidence` is the run's folder, as the user would type it."""
-    failure = case.failure
+    for failure in case.failures:
+        yield from _one_failure(case, failure)
+    if not case.failures:
+        yield from _one_failure(case, None)
+    folder = evidence and f"{evidence}/{case.folder}/"
+    for label, fact in (("Evidence", folder), ("Run again", case.rerun)):
+        yield from _labelled(label, fact)
+    yield Text()
+
+
+def _labelled(label: str, fact: str | None) -> Iterator[Text]:
+    if fact:
+        yield Text.assemble((f"  {label:<13}", "bold"), _clean(fact.strip()))
+
+
+def _one_failure(case: CaseResult, failure: FailureRecord | None) -> Iterator[Text]:
     claim = case.claims[failure.claim] if failure and failure.claim is not None else None
     ids = ", ".join((claim and claim.requirements) or case.requirements)
     yield Text.assemble(
@@ -84,11 +99,7 @@ def failure_lines(case: CaseResult, evidence: str | None) -> Iterator[Text]:
             yield Text("\n  The app's last output:", "dim")
             yield from (_line(line, indent=4) for line in failure.log_tail)
     yield Text()
-    folder = evidence and f"{evidence}/{case.folder}/"
-    for label, fact in (("Check first", failure and failure.hint), ("Evidence", folder), ("Run again", case.rerun)):
-        if fact:
-            yield Text.assemble((f"  {label:<13}", "bold"), _clean(fact.strip()))
-    yield Text()
+    yield from _labelled("Check first", failure.hint if failure else None)
 
 
 def summary_line(run: Run) -> Text:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, get_args
 
-from e2eplan.evidence.records import CaseResult, Run, Verdict
+from e2eplan.evidence.records import CaseResult, FailureRecord, Run, Verdict
 from e2eplan.language.compare import shortened
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -48,8 +48,14 @@ def tally(run: Run) -> str:
 
 def explanation(case: CaseResult) -> str:
     """Why a case did not simply pass, in plain lines."""
-    if (failure := case.failure) is None:
+    if not case.failures:
         return case.reason or case.verdict
+    lines = [line for failure in case.failures for line in _explained(case, failure)]
+    facts = {"Evidence": case.folder, "Run again": case.rerun}
+    return "\n".join([*lines, *(f"{label}: {fact}" for label, fact in facts.items() if fact)])
+
+
+def _explained(case: CaseResult, failure: FailureRecord) -> list[str]:
     lines = []
     if failure.claim is not None and failure.claim < len(case.claims):
         claim = case.claims[failure.claim]
@@ -62,5 +68,4 @@ def explanation(case: CaseResult) -> str:
         lines.append(f"got {shortened(as_json(failure.actual), 2000)}")
     if place := failure.place:
         lines.append(f"At {place.file}:{place.line}:{place.column}  {place.source.strip()}".rstrip())
-    facts = {"Check first": failure.hint, "Evidence": case.folder, "Run again": case.rerun}
-    return "\n".join([*lines, *(f"{label}: {fact}" for label, fact in facts.items() if fact)])
+    return lines + [f"Check first: {failure.hint}"] * bool(failure.hint)

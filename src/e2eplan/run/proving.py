@@ -169,7 +169,9 @@ def _of_hollow(result: CaseResult) -> CaseProof:
 
 
 def _caught(fault: Fault, result: CaseResult) -> FaultProof:
-    index = result.failure.claim if result.failure else None
+    indexes = [failure.claim for failure in result.failures]
+    named = [index for index in indexes if index is not None and result.claims[index].name == fault.claim]
+    index = next(iter(named + indexes), None)
     claim = None if index is None else result.claims[index]
     expected = fault.claim is None or (claim is not None and claim.name == fault.claim)
     reason = result.reason if expected else f"`{fault.claim}` should have caught it; {result.reason}"

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Blocked
-from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord
+from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord, Verdict
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
@@ -184,9 +184,12 @@ class Scheduler:
         finally:
             self.running.pop(worker, None)
         why = why or (INTERRUPTED if self.stopped_by == INTERRUPTED or not results else None)
+        verdict: Verdict = "blocked"
+        if not why and results[-1].verdict == "skipped":  # in the session's set-up, which the others need too
+            verdict, why = "skipped", results[-1].reason
         why = why or f"{results[-1].id}, earlier in the shared session, did not pass"
         for case in unit.cases[len(results) :]:
-            add(blank_result(case, self.settings, "blocked", why))
+            add(blank_result(case, self.settings, verdict, why))
         return results
 
     async def _make(self, worker: WorkerProcess, needing: Unit, maker: Case, folder: Path) -> CaseResult:

@@ -32,6 +32,9 @@ class Made(NamedTuple):
 
     def block(self, result: CaseResult, evidence: Path) -> None:
         """Gives a case that cannot run the failure and the evidence of its state."""
+        if self.result.verdict == "skipped":
+            result.verdict, result.reason = "skipped", self.result.reason
+            return
         result.reason = f"the state `{self.name}` could not be made: {self.result.reason}"
         result.failure, result.started = self.result.failure, self.result.started
         with suppress(OSError):

@@ -17,6 +17,7 @@ from e2eplan.session.results import blank_result, place_of, redacted, warning_te
 from e2eplan.session.settings import INTERRUPTED, Settings
 
 _WARNINGS = 50
+_SOFT_FAILURES = 100
 
 
 class CaseState:
@@ -54,8 +55,22 @@ class CaseState:
         self.result.verdict, self.result.reason = verdict, reason
 
     def fail(self, failure: Failure, claim: int | None = None, called_from: Sequence[Position] = ()) -> FailureRecord:
-        project = self.case.plan.project
-        message = about_app(failure.app, failure.message)
+        return self.fail_by(self._record(failure, claim, called_from))
+
+    def fail_softly(self, failure: Failure, claim: int, called_from: Sequence[Position]) -> None:
+        """Keeps a failure that does not end the case."""
+        if len(self.result.other_failures) < _SOFT_FAILURES:
+            self.result.other_failures.append(self._record(failure, claim, called_from))
+        self.result.claims[claim].status = "failed"
+
+    def fail_by(self, record: FailureRecord) -> FailureRecord:
+        reason = " ".join([record.message + ":" * bool(record.details), *record.details[:2]])
+        self.result.failure = record
+        self.decide("failed", reason if record.claim is None else f"{self.result.claims[record.claim].that} ({reason})")
+        return record
+
+    def _record(self, failure: Failure, claim: int | None, called_from: Sequence[Position]) -> FailureRecord:
+        project, message = self.case.plan.project, about_app(failure.app, failure.message)
         record = FailureRecord(message=message, details=failure.details, time=time.time(), claim=claim, app=failure.app)
         record.place = place_of(failure.at, project) if failure.at else None
         record.called_from = [place_of(caller, project) for caller in called_from]
@@ -64,12 +79,8 @@ class CaseState:
         record.images = {
             name: self.evidence.save_image(f"screenshots/{name}", png) for name, png in failure.images.items()
         }
-        reason = " ".join([message + ":" * bool(failure.details), *failure.details[:2]])
         if claim is not None:
-            failed = self.result.claims[claim]
-            failed.status, record.hint, reason = "failed", failed.hint, f"{failed.that} ({reason})"
-        self.result.failure = record
-        self.decide("failed", reason)
+            self.result.claims[claim].status, record.hint = "failed", self.result.claims[claim].hint
         return record
 
     def _storable(self, value: Any) -> Any:

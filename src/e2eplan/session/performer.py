@@ -176,13 +176,23 @@ class Performer:
                 entry |= {"app": app} if (app := context.app_name(needed=False)) else {}
                 await self.hold(claim, context)
         except Failure as failure:
-            if not self.tolerates(claim):
+            if self.tolerates(claim):
+                result.status = "failed"
+                self.tolerated.setdefault(index, failure)
+            elif claim.soft:
+                await self._fail_softly(failure, index, context)
+            else:
                 raise
-            result.status = "failed"
-            self.tolerated.setdefault(index, failure)
         else:
             result.status = "held" if result.status == "unjudged" else result.status
         self.claim = None
+
+    async def _fail_softly(self, failure: Failure, claim: int, context: RunContext) -> None:
+        failure.at = failure.at or self.at
+        app = context.apps.named(failure.app).app if failure.app else context.app
+        if screen := app and await app.screen_now():  # by the end of the case it shows something else
+            failure.images["screen"] = screen
+        self.state.fail_softly(failure, claim, self.called_from)
 
     async def hold(self, claim: Claim, context: RunContext) -> None:
         expectation = Expectation(claim.expect, context, claim.within.resolve(context.scope) if claim.within else None)

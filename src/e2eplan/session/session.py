@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine, Mapping
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.errors import Blocked, Failure, about_app
+from e2eplan.base.errors import Blocked, Failure, Skipped, about_app
 from e2eplan.base.spec import show_duration
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence, capped
@@ -60,6 +60,7 @@ class Session:
         self._around = Surroundings(machine.take_sandbox(), settings, cases[0].plan)
         self._fixtures = Fixtures(self._around, lambda *call, **named: self.context.call(*call, **named))
         self._apps = Apps(copies)
+        self._is_set_up = False
         self._seconds, self._deadline = CASE_SECONDS, 0.0
 
     @property
@@ -76,7 +77,11 @@ class Session:
     def usable(self) -> bool:
         """Whether the next case would find what it expects. A known claim that fails leaves every step run."""
         verdict, known = self._around.now.result.verdict, self._performer.known
-        return verdict == "passed" or (verdict == "known" and bool(known and known.claim))
+        return (
+            verdict == "passed"
+            or (verdict == "skipped" and self._is_set_up)
+            or (verdict == "known" and bool(known and known.claim))
+        )
 
     @property
     def saved(self) -> dict[str, Any]:
@@ -178,6 +183,7 @@ class Session:
         await self._phase("setup", [] if case.makes else case.plan.spec.setup)
         for app in self._apps.in_use:
             app.end_setup()
+        self._is_set_up = True
 
     async def _join(self) -> None:
         self._fixtures.begin_case()
@@ -213,7 +219,7 @@ class Session:
         await performer.judge_the_rest(self.context)
         performer.begin("checking that the app is alive and the fixtures are content", state.case.raw.value_at["id"])
         await self._settle()
-        if not performer.tolerated:
+        if not (performer.tolerated or state.result.other_failures):
             await until(self._around.changes, self._fixtures.check_case, lambda: _LATE_REQUEST_SECONDS)
             for app in filter(None, (hosted.app for hosted in self._apps)):
                 app.end_case(last=state.is_last)
@@ -247,7 +253,9 @@ class Session:
 
     def _late(self, error: Failure | Blocked | None, when: str) -> None:
         state = self._around.now
-        if isinstance(error, Failure) and state.result.verdict == "passed":
+        if isinstance(error, Skipped):
+            return
+        if isinstance(error, Failure) and state.result.verdict in ("passed", "skipped"):
             error.at = error.at or self._performer.at
             state.fail(error, None, self._performer.called_from)
         elif error:

@@ -2,7 +2,7 @@
 
 import traceback
 
-from e2eplan.base.errors import Blocked, Failure, about_app
+from e2eplan.base.errors import Blocked, Failure, Skipped, about_app
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.session.context import RunContext
@@ -26,9 +26,23 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
     state, known = performer.state, performer.known
     if cause := why_no_room(context.around.sandbox.private) or (error and await _broken_machine(context)):
         error = Blocked(cause)
-    if not error and state.warnings and (context.around.settings.strict or state.case.plan.strict):
+    soft = state.result.other_failures
+    if (
+        (not error or isinstance(error, Skipped))
+        and not soft
+        and state.warnings
+        and (context.around.settings.strict or state.case.plan.strict)
+    ):
         error = Failure(STRICT, list(state.warnings), next(iter(state.warnings.values())))
-    if isinstance(error, Blocked):
+    if soft and not isinstance(error, Failure):  # nothing that came later undoes it
+        if error:
+            state.note(f"it did not reach its end: {about_app(error.app, str(error))}")
+        state.fail_by(soft.pop(0))
+        if known and not known.claim:
+            state.decide("known", known.reason)
+    elif isinstance(error, Skipped):
+        state.decide("skipped", str(error))
+    elif isinstance(error, Blocked):
         state.decide("blocked", about_app(error.app, str(error)))
     elif error:
         error.details += _stuck(context)
@@ -82,7 +96,7 @@ async def _capture(context: RunContext, performer: Performer) -> None:
             except Exception as lost:  # the verdict stands, whatever state the app or the driver is in
                 log_error(performer.state.evidence, lost)
     if failure:
-        failure.images |= _screens(context, failure.app)
+        failure.images = _screens(context, failure.app) | failure.images
 
 
 def _screens(context: RunContext, about: str | None) -> dict[str, str]:

@@ -25,7 +25,7 @@ class State(JavaScript, Probe):
         return await self.evaluate(context)
 
     async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
-        if self.process == "main" or "await" in self.source:
+        if self.process == "main" or self.frame or "await" in self.source:
             return None
         return await context.window_app.page(self.window), {"state": self.source}
 

@@ -153,6 +153,11 @@ class Query(Yields, Action):
         return Bare.HOLDS if value is None else Bare.DOUBTFUL
 
 
+class Repeatable(Query):
+    poll: bool = False
+    """Repeats it until it succeeds and its matchers hold. Use it only where repeating does no harm."""
+
+
 class Structure(Action):
     """Runs other steps."""
 

@@ -17,7 +17,7 @@ from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.spec import Data, Text
 from e2eplan.language.compare import show
 from e2eplan.language.patterns import checked_by
-from e2eplan.steps.base import Action, Bare, Query, as_list, step
+from e2eplan.steps.base import Action, Bare, Repeatable, as_list, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.paths import in_workspace, input_path
 
@@ -25,7 +25,7 @@ _REQUEST = re.compile(r"([A-Za-z]+) +(https?://\S.*)")
 
 
 @step
-class Run(Query):
+class Run(Repeatable):
     """Runs a command, with no shell, in the sandbox. Yields `stdout`, `stderr` and `exit_code`."""
 
     run_: list[Text] = Field(alias="run", min_length=1)
@@ -96,7 +96,7 @@ def _method_and_url(text: str) -> tuple[str, str]:
 
 
 @step
-class Request(Query):
+class Request(Repeatable):
     """Sends `METHOD URL`. Yields `status`, `headers`, `json` and `body`; a status of 400 or more is no failure."""
 
     request: Annotated[Text, checked_by(_method_and_url)]
@@ -142,7 +142,7 @@ class Request(Query):
 
 
 @step
-class Rpc(Query):
+class Rpc(Repeatable):
     """Calls a method of a stdio app, and yields the result."""
 
     rpc: Text
@@ -184,7 +184,7 @@ class Notify(Action):
 
 
 @step
-class Python(Query):
+class Python(Repeatable):
     """Calls `file.py:function` as `function(context, **with)`, and yields what it returns."""
 
     python: PythonFunction

@@ -11,18 +11,20 @@ from typing import Any, TypeVar
 from e2eplan.base.errors import Failure, NotYet, Unreadable
 from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.language.doubts import Doubts
-from e2eplan.steps.base import DEFAULT_SECONDS, Action, Probe, Query, Yields, blamed
+from e2eplan.steps.base import DEFAULT_SECONDS, Action, Probe, Query, Repeatable, Yields, blamed
 from e2eplan.steps.checking import check, flattened, judge, judge_once, settle
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Outdated
 from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message
-from e2eplan.steps.refusing import refuse, refusing_each_frame
+from e2eplan.steps.refusing import Refused, refuse, refusing_each_frame
 from e2eplan.steps.sampling import Sampling
 from e2eplan.steps.stalls import answered
 from e2eplan.steps.unjudged import BareQuery, weigh
 from e2eplan.steps.waiting import GRACE_SECONDS, Pace, given_up, until
 
 T = TypeVar("T")
+
+_REPEAT_SECONDS = 0.1
 
 
 async def watched(work: Awaitable[T], look: Any, context: StepContext) -> T:
@@ -41,11 +43,48 @@ async def watched(work: Awaitable[T], look: Any, context: StepContext) -> T:
         await asyncio.gather(task, return_exceptions=True)
 
 
-async def act(action: Action, context: StepContext) -> Any:
-    """Runs an action once, as soon as it can run, and judges what it yields."""
+async def act(action: Action, context: StepContext, of_claim: float | None = None) -> Any:
+    """Runs an action as soon as it can run, and judges what it yields. `of_claim` is its claim's time limit."""
     if (seconds := action.within or action.default_seconds) is None:
         return await action.run(context)
-    context = context.limited(seconds)
+    if isinstance(action, Repeatable) and action.poll:
+        return await _polled(action, context, action.within or of_claim or seconds)
+    return await _once(action, context, seconds)
+
+
+async def _polled(query: Repeatable, context: StepContext, seconds: float) -> Any:
+    deadline, doubts = time.monotonic() + context.patience(seconds), Doubts()
+    while True:
+        left = deadline - time.monotonic()
+        try:
+            # A try that began in time may finish. Only the last may rewrite a golden file.
+            value = await _yielded(query, context.limited(max(left, GRACE_SECONDS)), doubts)
+            picked = (judge if left > 0 else judge_once)(query, value, context, doubts)
+            if picked is False and not query.given and not query.save:
+                raise NotYet("did not hold", ["it yields false"])
+        except Failure as failure:
+            if isinstance(failure, Refused) or failure.in_expression:
+                raise
+            if left <= 0:
+                raise await given_up(failure, f"within {show_duration(seconds)}") from None
+            await asyncio.sleep(min(left, _REPEAT_SECONDS))
+        else:
+            settle(doubts, context)
+            return picked
+
+
+async def _once(action: Action, context: StepContext, seconds: float) -> Any:
+    context, doubts = context.limited(seconds), Doubts()
+    value = await _yielded(action, context, doubts)
+    if not isinstance(action, Yields):
+        return value
+    picked = judge_once(action, value, context, doubts)
+    settle(doubts, context)
+    return picked
+
+
+async def _yielded(action: Action, context: StepContext, doubts: Doubts) -> Any:
+    seconds = round(context.seconds_left, 2)
 
     def too_slow() -> Failure:
         return Failure(f"`{action.verb}` did not finish within {show_duration(seconds)}", action.so_far())
@@ -63,13 +102,10 @@ async def act(action: Action, context: StepContext) -> Any:
     running = attempt() if action.default_seconds is None else until(context.changes, attempt, lambda: seconds)
     if not isinstance(action, Yields):
         return await running
-    doubts = Doubts()
     look = partial(refuse, action, context, doubts)
     value = await (watched(running, look, context) if action.fail_if else running)
     await look()
-    picked = judge_once(action, value, context, doubts)
-    settle(doubts, context)
-    return picked
+    return value
 
 
 @dataclass
@@ -123,7 +159,7 @@ class Expectation:
         assert isinstance(step, Action)
         try:
             with blamed(step, context):
-                self.value = await act(step, context)
+                self.value = await act(step, context, self.seconds)
         except NotYet as failure:
             final = Failure(failure.message)
             vars(final).update(vars(failure))

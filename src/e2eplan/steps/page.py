@@ -2,20 +2,23 @@
 
 import json
 import re
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from e2eplan.apps import evaluation
 from e2eplan.apps.spec import WindowMatch
-from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.errors import Failure, NotYet, Unreadable
 from e2eplan.base.spec import Text
 from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Action, Bare, Nothing, Query, Step, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.on_element import timeout_ms
-from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_visible
+from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one, locate_visible
+
+if TYPE_CHECKING:
+    from playwright.async_api import Frame, Page
 
 
 class InWindow(Step):
@@ -28,6 +31,28 @@ class InWindow(Step):
 class JavaScript(InWindow):
     process: Literal["renderer", "main"] = "renderer"
     """`main` runs it in Electron's main process, with `electron` and `require` in scope."""
+    frame: Target | None = None
+    """The `<iframe>` to run it in. There, statements that `await` yield only what they `return`."""
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if self.frame and self.process == "main":
+            raise ValueError("the main process has no `frame`", "frame")
+        return self
+
+    async def place(self, context: StepContext) -> "Page | Frame":
+        """Raises NotYet until it is there."""
+        if self.frame is None:
+            return await context.window_app.page(self.window)
+        holder = (await locate_one(self.frame.or_in(self.window), context)).locator
+        frame = await (await holder.element_handle(timeout=timeout_ms(context))).content_frame()
+        if frame is None:
+            raise Failure(f"{self.frame} is no `<iframe>`", at=self.at("frame"))
+        # A new frame holds an empty document until its own arrives.
+        blank = await holder.evaluate("(it) => it.hasAttribute('srcdoc') || !/^(about:blank)?$/.test(it.src)")
+        if (blank and frame.url in ("", "about:blank")) or await frame.evaluate("document.readyState") == "loading":
+            raise Unreadable(f"the frame {self.frame} is still loading")
+        return frame
 
     @property
     def source(self) -> str:
@@ -39,7 +64,7 @@ class JavaScript(InWindow):
         if self.process == "main":
             reply = await evaluation.in_main(app, self.source)
         else:
-            reply = await evaluation.in_page(app, await app.page(self.window), self.source)
+            reply = await evaluation.in_page(app, await self.place(context), self.source)
         return Missing(reply["why"]) if reply["json"] is None else json.loads(reply["json"])
 
 
@@ -80,7 +105,7 @@ class Eval(JavaScript, Query):
 
     async def run(self, context: StepContext) -> Any:
         if self.process != "main":
-            await context.window_app.page(self.window)  # the only part that may be waited for
+            await self.place(context)  # the only part that may be waited for
         try:
             return await self.evaluate(context)
         except NotYet as failure:

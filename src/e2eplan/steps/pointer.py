@@ -8,16 +8,16 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure
+from e2eplan.base.spec import Text
 from e2eplan.steps.base import as_list, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.keys import key_name
 from e2eplan.steps.on_element import OnElement, position_in, timeout_ms
 from e2eplan.steps.targets import WHOLE_PAGE, Found, Target, locate_one
 
-Modifiers = Annotated[
-    list[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]],
-    BeforeValidator(lambda keys: [key_name(key) for key in as_list(keys)], json_schema_input_type=str | list[str]),
-]
+_NAMED = BeforeValidator(lambda keys: [key_name(key) for key in as_list(keys)], json_schema_input_type=str | list[str])
+Modifiers = Annotated[list[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]], _NAMED]
+Keys = Annotated[list[Text], _NAMED]
 
 
 async def point_in(found: Found, target: Target, context: StepContext) -> tuple[float, float]:
@@ -85,11 +85,15 @@ class Drag(Pressing):
     """The element to let go on."""
     by: tuple[float, float] | None = None
     """Or how far to move: `[x, y]` in pixels."""
+    through: list[tuple[float, float]] = Field([], max_length=1000)
+    """Points to pass on the way, each in pixels from where it began. With no `to` or `by`, it ends at the last."""
+    modifiers: Keys = []  # type: ignore[assignment]
+    """Any keys that are held meanwhile, such as `Space`."""
 
     @model_validator(mode="after")
     def _one_end(self) -> Self:
-        if (self.to is None) == (self.by is None):
-            raise ValueError("`drag` takes either `to` or `by`")
+        if (self.to and self.by) or not (self.to or self.by or self.through):
+            raise ValueError("`drag` takes either `to` or `by`, or ends at the last of `through`")
         return self
 
     async def run(self, context: StepContext) -> None:
@@ -102,11 +106,14 @@ class Drag(Pressing):
             x, y = await point_in(found, self.drag, context)
             await mouse.move(x, y)
             await mouse.down(button=self.button, click_count=self.clicks)
+            for right, down in self.through:
+                await mouse.move(x + right, y + down, steps=5)
             if end and to:
                 await end.locator.scroll_into_view_if_needed(timeout=timeout_ms(context))
                 x, y = await point_in(end, to, context)
-            elif self.by:
-                x, y = x + self.by[0], y + self.by[1]
+            else:
+                right, down = self.by or self.through[-1]
+                x, y = x + right, y + down
             await mouse.move(x, y, steps=5)
             await mouse.move(x, y)  # a drop target must see `dragover` after `dragenter`
             await mouse.up(button=self.button, click_count=self.clicks)

@@ -15,6 +15,10 @@ from e2eplan.steps.sampling import Sampling
 from e2eplan.steps.targets import Target
 
 
+class Refused(Failure):
+    """A `fail_if` probe held, which no later try can undo."""
+
+
 def _alarms(step: Yields, context: StepContext) -> list[tuple[Probe, StepContext]]:
     probes = flattened(as_list(step.fail_if.raw) if step.fail_if else [], context)
     return [(probe, inner) for probe, inner in probes if isinstance(probe, Probe)]
@@ -60,7 +64,7 @@ def _refuse_value(probe: Probe, value: Any, context: StepContext, doubts: Doubts
         doubts.add(at, "kind", None)
     else:
         with blamed(probe, context):
-            raise Failure("`fail_if` holds", [f"`{probe.verb}` yields {show(picked)}"])
+            raise Refused("`fail_if` holds", [f"`{probe.verb}` yields {show(picked)}"])
 
 
 def _unread(probe: Probe, miss: NotYet) -> Doubt | None:

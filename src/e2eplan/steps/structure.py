@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import Field
 
 from e2eplan.base import limits
-from e2eplan.base.errors import Failure, NotYet, Unreadable, unknown
+from e2eplan.base.errors import Failure, NotYet, Skipped, Unreadable, unknown
 from e2eplan.base.spec import Data, Late, Text
 from e2eplan.language.doubts import Doubts
 from e2eplan.language.expressions import Scope
-from e2eplan.steps.base import DEFAULT_SECONDS, Grouping, Name, Probe, StepSource, Structure, as_list, step
+from e2eplan.steps.base import DEFAULT_SECONDS, Action, Grouping, Name, Probe, StepSource, Structure, as_list, step
 from e2eplan.steps.checking import check, flattened, judge, settle
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.judging import watched
@@ -47,6 +47,16 @@ class Verify(Structure):
 
     async def run(self, context: StepContext) -> None:
         await context.verify(self.verify)
+
+
+@step
+class Skip(Action):
+    """Ends the case as `skipped`, with this reason. It goes with `if`, and cannot undo a failure."""
+
+    skip: Text
+
+    async def run(self, context: StepContext) -> None:
+        raise Skipped(self.skip)
 
 
 @step

@@ -11,7 +11,7 @@ _FAMILIES = {
     "replies": "answer release",
     "files": "write copy remove sql rows file tree",
     "commands": "run request rpc notify python",
-    "structure": "use verify each always sometime",
+    "structure": "use verify skip each always sometime",
     "elements": "visible showing hidden enabled disabled checked focused "
     "text texts value attributes count style box aria pixels",
     "app_probes": "state windows native clipboard console network log messages fixture expr",
@@ -19,5 +19,5 @@ _FAMILIES = {
 MODULES = {verb: f"e2eplan.steps.{family}" for family, verbs in _FAMILIES.items() for verb in verbs.split()}
 
 # Every verb that came after the first release. A plugin may already have one of these, and then keeps it.
-_LATER = "shortcut tray trays launch check showing start stop"
+_LATER = "skip shortcut tray trays launch check showing start stop"
 RELEASED = MODULES.keys() - _LATER.split()

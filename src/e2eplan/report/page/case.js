@@ -39,7 +39,7 @@ function casePage(last, attempt) {
     result.reason && !explained && notice(result.verdict, result.verdict, result.reason, "reason"),
     result.warnings.map((warning) => notice("blocked", "Warning", warning, "warning")),
     result.notes.map((note) => notice("planned", "Note", note)),
-    result.failure && failureCard(result),
+    [result.failure ?? [], result.others].flat().sort((a, b) => a.time - b.time).map((it) => failureCard(result, it)),
     result.claims.length > 0 && card("Claims", h("ul.lines", result.claims.map(claimLine))),
     result.folder && recorded,
   ];

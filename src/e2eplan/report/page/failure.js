@@ -2,8 +2,7 @@
 
 const PICTURES = { expected: "Expected", actual: "Actual", diff: "Difference" };
 
-function failureCard(result) {
-  const failure = result.failure;
+function failureCard(result, failure) {
   const claim = result.claims[failure.claim];
   const pictures = Object.keys(PICTURES).filter((kind) => result.folder && failure.images[kind]);
   const explanation = h(
