@@ -87,6 +87,13 @@ def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
         first, second = (project.root / "ran.txt").read_text().splitlines()
         assert first == second and Path(first).is_relative_to(project.sandboxes)
         assert binary.stat().st_ctime_ns == before.st_ctime_ns
+        for key, extra in (
+            ("`clock`", "clock: 2031-03-01T09:00Z}"),
+            ("the `ipc` fixture", "}\nfixtures: {a: {ipc: }}"),
+        ):
+            refused = project.run_plan(plan.replace("cases}", f"cases, {extra}") + ui).case("ui")
+            assert refused["verdict"] == "blocked"
+            assert f"{key} needs the main process" in refused["reason"]
     finally:
         binary.unlink()
 

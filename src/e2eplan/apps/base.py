@@ -20,6 +20,7 @@ from e2eplan.system.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from e2eplan.apps.desktop import Desktop
+    from e2eplan.fixtures.ipc.tap import IpcTap
 
 QUIT_SECONDS = 2.0
 # What every launch prints, and that explains nothing.
@@ -27,7 +28,9 @@ NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the deb
 
 
 class AppHost(Protocol):
+    name: str | None  # among the plan's `apps`
     sandbox: Sandbox
+    ipc_taps: list["IpcTap"]
     answers: dict[str, Answers]  # replies that the plan has armed, by kind of request
 
     @property

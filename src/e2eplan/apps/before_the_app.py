@@ -10,7 +10,7 @@ from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position, SourceFile, shown_path
 
-NEED_HOOKS = ("require", "color_scheme", "locale")  # of an app's keys
+NEED_HOOKS = ("clock", "require", "color_scheme", "locale")  # of an app's keys
 
 
 def installer(spec: ElectronSpec) -> str:

@@ -13,6 +13,7 @@ from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
+from e2eplan.apps.ipc import IpcLink
 from e2eplan.apps.kinds import ElectronSpec
 from e2eplan.apps.second_start import SecondStart
 from e2eplan.apps.window_app import WindowApp, answers
@@ -30,6 +31,7 @@ class ElectronApp(WindowApp):
         super().__init__(spec, host, env)
         self.events.opened_file = opened_file(host.sandbox.private)
         self._inspector: Inspector | None = None
+        self._ipc = IpcLink(self, host.ipc_taps) if host.ipc_taps else None
         self._reports: hooks.Reports | None = None
         self._ids: dict[Page, int | None] = {}
         self._windows: list[dict[str, Any]] = []
@@ -66,6 +68,8 @@ class ElectronApp(WindowApp):
                 await self._resume(self._inspector)
             elif key := next((key for key in before_the_app.NEED_HOOKS if getattr(self.spec, key)), None):
                 raise unhooked.needs_hooks(f"`{key}`")
+            elif self._ipc:
+                raise unhooked.needs_hooks("the `ipc` fixture")
             browser = await self.connect(address, no_defaults=True)
             await self.watch(browser.contexts[0])
             if self.spec.locale:
@@ -83,6 +87,10 @@ class ElectronApp(WindowApp):
         for kind in hooks.NATIVE_DIALOGS:
             for armed in self.host.answers[kind]:
                 await inspector.evaluate(hooks.call("arm", kind, armed.reply), wait=False)
+        if self._ipc:
+            await self._ipc.enter(inspector)
+        if self.clock:
+            await self.clock.enter_main(inspector, self.host.sandbox.private)
         await inspector.evaluate(before_the_app.installer(self.spec), wait=False)
         await inspector.send("Debugger.disable")
 
@@ -116,6 +124,8 @@ class ElectronApp(WindowApp):
                 self.host.fail(before_the_app.thrown_by_a_script(self.spec, **facts))
             case "no-checkbox":
                 self.host.fail(Failure(f'the message dialog "{facts["message"]}" has no check box'))
+            case "ipc" if self._ipc:
+                self._ipc.hear(facts)
             case "relaunch":
                 self._relaunch = facts
 
@@ -128,6 +138,11 @@ class ElectronApp(WindowApp):
             return None
         what = "what the main process does" if history == "native" else "what came before the runner had attached"
         return f"it lacks {what}, as {unhooked.CAUSE}"
+
+    async def begin_case(self) -> None:
+        await super().begin_case()
+        if self._ipc:
+            await self._ipc.take_channels()
 
     def end_case(self, *, last: bool) -> None:
         super().end_case(last=last)
@@ -244,6 +259,8 @@ class ElectronApp(WindowApp):
         return True
 
     async def disconnect(self) -> None:
+        if self._ipc and self._reports:
+            self._reports.catch_up()  # what it sent as it quit
         if self._inspector:
             self._inspector.close()
         self._windows, self._ids, self._ever_shown, self._reports = [], {}, set(), None

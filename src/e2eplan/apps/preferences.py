@@ -2,10 +2,15 @@
 
 import re
 import zoneinfo
-from typing import Annotated, Literal
+from contextlib import suppress
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import PlainValidator, WithJsonSchema
 
 from e2eplan.apps.spec import AppSpec
 from e2eplan.base.errors import unknown
+from e2eplan.base.source import as_text
 from e2eplan.base.spec import Text
 from e2eplan.language.patterns import checked_by
 
@@ -22,6 +27,17 @@ def check_locale(name: str) -> None:
         raise ValueError(f"`{name}` is no language tag; write it like `de` or `zh-CN`")
 
 
+def _moment(value: Any) -> datetime:
+    with suppress(ValueError):
+        if (moment := datetime.fromisoformat(as_text(value).strip().upper())).tzinfo:
+            return moment
+    examples = "2031-03-01T09:00:00Z or 2031-03-01T09:00+02:00"
+    raise ValueError(f"`{as_text(value)}` is no date and time with an offset from UTC; write it as in {examples}")
+
+
+Moment = Annotated[datetime, PlainValidator(_moment), WithJsonSchema({"title": "time", "type": "string"})]
+
+
 class WindowSpec(AppSpec):
     takes = frozenset({"app", "window"})
 
@@ -31,3 +47,5 @@ class WindowSpec(AppSpec):
     """The system's language and formats, such as `zh-CN`."""
     timezone: Annotated[Text, checked_by(_check_zone)] | None = None
     """The system's time zone, such as `Asia/Tokyo`."""
+    clock: Moment | None = None
+    """The time at which the app's clock starts, such as `2031-03-01T09:00:00Z`. It runs on, and `advance` moves it."""

@@ -12,11 +12,13 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Loc
 
 from e2eplan.apps import pictures
 from e2eplan.apps.base import App, AppHost
+from e2eplan.apps.clock import Clock
 from e2eplan.apps.page_events import PageEvents, is_devtools
 from e2eplan.apps.page_link import PageLink
 from e2eplan.apps.page_windows import described_by_their_pages
 from e2eplan.apps.paused import DEVTOOLS_LINE
-from e2eplan.apps.spec import AppSpec, WindowMatch
+from e2eplan.apps.preferences import WindowSpec
+from e2eplan.apps.spec import WindowMatch
 from e2eplan.apps.traces import CAPTURE_SECONDS, Traces
 from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
 from e2eplan.evidence.writer import CaseEvidence
@@ -55,12 +57,13 @@ async def answers(question: Awaitable[Any]) -> bool:
 class WindowApp(App):
     journals = ("console", "network")
 
-    def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
+    def __init__(self, spec: WindowSpec, host: AppHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         host.desktop.on_driver_lost = lambda: host.fail(Blocked(_DRIVER_LOST))
         self.events = PageEvents(host)
         self.pages: dict[Page, CDPSession] = {}
         self.shown = False
+        self.clock = Clock(spec.clock) if spec.clock else None
         self._devtools = ""
         self._links: dict[Page, PageLink] = {}
         self._browser: Browser | None = None
@@ -107,6 +110,8 @@ class WindowApp(App):
         for page in context.pages:
             self.background(self._adopt(page))
         await asyncio.gather(self.events.listen(context), self._traces.start(context))
+        if self.clock:
+            await self.clock.enter_pages(context, self._devtools)
 
     async def _adopt(self, page: Page) -> None:
         page.on("close", lambda _: self._forget(page))
@@ -329,6 +334,8 @@ class WindowApp(App):
         self.pages.clear()
         self._large.clear()
         self._traces.disconnect()
+        if self.clock:
+            self.clock.leave()
         while self._links:
             self._links.popitem()[1].close()
         self.shown = False

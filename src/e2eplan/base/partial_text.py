@@ -17,7 +17,16 @@ class PartialText(str):
         return partial
 
 
-PartialText.__name__ = "str"  # JMESPath's functions know text by the name of its type
+class Abridged(PartialText):
+    """Stands in for a value of any type that was not kept. If that was text, this is its start and an ellipsis."""
+
+    def may_be(self, value: object) -> bool:
+        if self.endswith("…"):
+            return isinstance(value, str) and value.startswith(self[:-1])
+        return isinstance(value, list | dict)
+
+
+PartialText.__name__ = Abridged.__name__ = "str"  # JMESPath's functions know text by the name of its type
 
 
 def text_of(data: bytes, name: str, encoding: str = "utf-8") -> str:

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from e2eplan.base.errors import nearest
-from e2eplan.base.partial_text import PartialText
+from e2eplan.base.partial_text import Abridged, PartialText
 from e2eplan.base.source import Map, Plain, Position, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
 from e2eplan.language.patterns import search
@@ -95,6 +95,32 @@ def note_not_found(text: Any, *, relied_on: bool) -> None:
         note(("not found", certain), Doubt("partial-text", lambda: words, certain, "cannot be told"))
 
 
+def note_abridged(value: Any, *, relied_on: bool) -> None:
+    """Tells of a look into `value`, or at its size."""
+    if isinstance(value, Abridged):
+        words = f"only {show(value, 80)} is known, as {value.why}"
+        note(("abridged", relied_on), Doubt("partial-text", lambda: words, relied_on, "cannot be told"))
+
+
+def note_hidden_match(wanted: Any, actual: Any, *, loose: bool) -> None:
+    """For a comparison that the plan wants to fail. The two may differ only where a value was not kept."""
+    hiding = []
+
+    def guessed(ours: Any, theirs: Any) -> Any:
+        if isinstance(theirs, Abridged) and theirs.may_be(ours):
+            hiding.append(theirs)
+            return plain_data(ours)
+        if isinstance(ours, dict) and isinstance(theirs, dict):
+            return theirs | {key: guessed(item, theirs[key]) for key, item in ours.items() if key in theirs}
+        if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
+            return list(map(guessed, ours, theirs))
+        return theirs
+
+    guess = guessed(wanted, actual)
+    if hiding and not any(differences(wanted, guess, loose=loose)):
+        note_abridged(hiding[0], relied_on=True)
+
+
 def kind_of(value: Any) -> str | None:
     """None for null, which may stand in for a value of any type."""
     if value is None:
@@ -107,6 +133,8 @@ def kind_of(value: Any) -> str | None:
 
 def note_types(wanted: Any, actual: Any, path: Hashable = "") -> None:
     """Tells of one comparison. It is certainly a mistake if only the type keeps the two apart."""
+    if isinstance(actual, Abridged):
+        return
     if _NOTING.get() is None or not (ours := kind_of(wanted)) or not (theirs := kind_of(actual)):
         return
     spelling = as_text(wanted) if isinstance(wanted, str | int | float) else ours  # 1 and "1" clear each other
@@ -130,6 +158,7 @@ def _alike(one: Any, other: Any) -> bool:
 
 def note_list(value: Any, path: Hashable) -> None:
     """Tells of a pick that takes `value` for a list."""
+    note_abridged(value, relied_on=False)
 
     def words() -> str:
         return f"the pick needs a list where there is {kind_of(value)}: {show(value, 80)}"

@@ -14,8 +14,10 @@ from e2eplan.language.compare import differences, is_number, show
 from e2eplan.language.doubts import (
     Doubt,
     note,
+    note_abridged,
     note_comparison,
     note_deeper_text,
+    note_hidden_match,
     note_misspelling,
     note_not_found,
     note_slashes,
@@ -118,6 +120,7 @@ class Judge:
                 found = any(self._same(option, subject) for option in wanted)
                 return [] if found else [f"expected one of {show(wanted)}, got {show(subject)}"]
             case "length":
+                note_abridged(subject, relied_on=True)
                 size = len(_of_kind(name, subject, str | list | dict | bytes, "text, a list or a mapping"))
                 lines = Judge(negative=self.negative, deadline=self.deadline)._lines(wanted, size)
                 return [f"length: {line}, in {show(subject)}" for line in lines]
@@ -148,6 +151,7 @@ class Judge:
         self.deadline.check()
         if self.negative:
             note_comparison(wanted, subject, loose=loose, textual=self.textual)
+            note_hidden_match(wanted, subject, loose=loose)
         return differences(wanted, subject, loose=loose, textual=self.textual)
 
     def _same(self, wanted: Any, subject: Any, *, loose: bool = False) -> bool:

@@ -9,7 +9,7 @@ from jmespath.visitor import TreeInterpreter
 
 from e2eplan.base.errors import Failure, NotYet, unknown
 from e2eplan.base.partial_text import joined_text
-from e2eplan.language.doubts import note_key, note_list, note_not_found, note_types
+from e2eplan.language.doubts import note_abridged, note_key, note_list, note_not_found, note_types
 from e2eplan.language.growth import Budget, size_of
 from e2eplan.language.later_fields import field_names
 
@@ -64,6 +64,7 @@ class _Watchful(TreeInterpreter):
         self.last_was_there = False
 
     def visit_field(self, node: Any, value: Any) -> Any:
+        note_abridged(value, relied_on=False)
         self.last_was_there = isinstance(value, dict) and node["value"] in value
         if value is not None:
             note_key(node["value"], value if isinstance(value, dict) else {}, id(node))
@@ -112,6 +113,8 @@ class _Watchful(TreeInterpreter):
         if node["value"] == "contains" and len(arguments) == 2 and isinstance(arguments[0], list):
             for item in arguments[0]:
                 note_types(arguments[1], item, "contains")
+        if node["value"] in ("length", "ends_with") and arguments:
+            note_abridged(arguments[0], relied_on=False)
         result = _FUNCTIONS.call_function(node["value"], arguments)
         if node["value"] == "contains" and not result:
             note_not_found(arguments[0], relied_on=False)

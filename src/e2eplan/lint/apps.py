@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from e2eplan.apps.kinds import NEEDS, check_app, kind_of
+from e2eplan.apps.kinds import NEEDS, ElectronSpec, check_app, kind_of
 from e2eplan.apps.spec import AppSpec, InCase, NamedApp
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position, Template
 from e2eplan.base.spec import check
+from e2eplan.fixtures.ipc.spec import IpcSpec
 from e2eplan.lint.fixtures import WrittenFixture
 from e2eplan.lint.steps import ANY_APP, Summary, is_literal
 from e2eplan.plan.apps import PlannedApp, home_chain, planned_apps
@@ -79,6 +80,7 @@ class AppChecker:
         for name, at in whole.apps:
             if name not in self.names:
                 yield Problem(at, "unknown-app", self._unknown("app", name, self.names))
+        yield from filter(None, map(self._untapped, fixtures.values()))
         startable = [name for name, fixture in fixtures.items() if not fixture.kind or fixture.kind.is_startable]
         for name in (name for name in startable if name in self.names):
             yield Problem(
@@ -95,6 +97,17 @@ class AppChecker:
         unfit = (self._unfit(kind, raw, name, stopped) for (_, name), (kind, raw) in whole.needing.items())
         problems = list(filter(None, unfit))
         yield from problems if self.names else problems[:1]  # one mistake, one message
+
+    def _untapped(self, fixture: WrittenFixture) -> Problem | None:
+        if fixture.kind is not IpcSpec or fixture.body is None:
+            return None
+        name = fixture.body.get("app")
+        if is_literal(name) and name not in self.names:
+            return Problem(fixture.body.value_at["app"], "unknown-app", self._unknown("app", name, self.names))
+        kind = next((kind_of(self._keys(app)) for app in self._apps if name and app.name == name), None)
+        if kind and not issubclass(kind, ElectronSpec):
+            return Problem(fixture.body.value_at["app"], "unknown-app", "an `ipc` fixture needs an Electron app")
+        return None
 
     def _unknown(self, what: str, name: str, known: list[str]) -> str:
         lone = "; a plan with `app` has just one, which needs no name" if self._apps and not self.names else ""
@@ -114,7 +127,11 @@ class AppChecker:
 
     def _unfit(self, step: type[Step], raw: Map, name: str | None, stopped: set[Any]) -> Problem | None:
         meant = list(self._meant(name, stopped))
-        if "if" in raw or any(self._takes(app, step) for app in meant):
+        if "if" in raw:
+            return None
+        if taking := [self._keys(app) for app in meant if self._takes(app, step)]:
+            if step.needs_key and all(kind_of(keys) and keys.get(step.needs_key[0]) is None for keys in taking):
+                return Problem(raw.key_at[step.verb], "missing-key", step.needs_key[1])
             return None
         message = f"`{step.verb}` needs {NEEDS[str(step.needs)]} under `app`"
         if self.names and (kind := kind_of(self._keys(meant[0]))):

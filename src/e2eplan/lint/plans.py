@@ -134,7 +134,9 @@ class PlanChecker:
         for name, fixture in own.items():
             same_kind = name in self.fixtures and self.fixtures[name].kind is fixture.kind
             if fixture.kind and not (same_kind and set(fixture.body or ()) <= set(fixture.kind.extendable)):
-                message = "in a shared session, a case may only add `turns` or `routes` to the plan's fixtures"
+                message = (
+                    "in a shared session, a case may only add `turns`, `routes` or `handle` to the plan's fixtures"
+                )
                 self.report(fixture.at, "misplaced", message)
 
     def _gates(self, whole: Summary, started: list[WrittenFixture], reachable: list[WrittenFixture]) -> None:

@@ -1,13 +1,15 @@
 """A session's apps by name, and which of them a step means."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from e2eplan.apps.base import App
 from e2eplan.apps.desktop import Desktop
-from e2eplan.apps.kinds import kind_of
-from e2eplan.base.errors import Failure, unknown
+from e2eplan.apps.kinds import ElectronSpec, kind_of
+from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.source import Map, Position
+from e2eplan.fixtures.base import Fixture
+from e2eplan.fixtures.ipc.tap import IpcTap
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.session.surroundings import Surroundings
 
@@ -26,6 +28,15 @@ class Apps:
         for planned, place in zip(around.planned, places, strict=True):
             copy = self._copies.get(planned.name or "")
             self._hosted.append(HostedApp(planned, around, desktop, fault if place == places[0] else None, copy))
+
+    def tap(self, fixtures: Iterable[Fixture]) -> None:
+        """Gives each `ipc` fixture to the apps that it is for."""
+        for tap in (fixture for fixture in fixtures if isinstance(fixture, IpcTap)):
+            meant = [self.named(tap.spec.app, tap.spec.at("app"))] if tap.spec.app else list(self)
+            if not (able := [it for it in meant if it.kind and issubclass(it.kind, ElectronSpec)]):
+                raise Blocked(f"the `ipc` fixture `{tap.name}` needs an Electron app")
+            for hosted in able:
+                hosted.ipc_taps.append(tap)
 
     @property
     def names(self) -> list[str]:

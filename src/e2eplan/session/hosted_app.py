@@ -19,6 +19,7 @@ from e2eplan.base.source import Position
 from e2eplan.base.spec import resolve, show_duration
 from e2eplan.base.walking import Deadline, chunks_of, find, why_unreadable
 from e2eplan.evidence.writer import CaseEvidence, file_name
+from e2eplan.fixtures.ipc.tap import IpcTap
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.apps import PlannedApp
 from e2eplan.session.surroundings import Surroundings
@@ -50,6 +51,7 @@ class HostedApp:
         self.app: App | None = None  # once it has been started
         self.sandbox, self.desktop = around.sandboxes[planned.name], desktop
         self.answers = new_answers()
+        self.ipc_taps: list[IpcTap] = []
         self.changed = around.changes.fire
         self._around = around
         self._fault, self._copy = fault, copy

@@ -173,6 +173,7 @@ class Session:
         performer.begin("starting the fixtures", case.plan.spec.at("fixtures"))
         self._apps.host(around, self._machine.desktop, self._fault)
         await self._fixtures.start(fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps]))
+        self._apps.tap(self._fixtures.running.values())
         self._fixtures.extend(case.spec.fixtures if case.plan.shared else {})
         await self._phase("prepare", [*case.plan.spec.prepare, *case.spec.prepare])
         for hosted in (hosted for hosted in self._apps if hosted.planned.starts):

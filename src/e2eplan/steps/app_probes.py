@@ -155,6 +155,7 @@ class FixtureView(Probe):
     always_exists = True
 
     async def read(self, context: StepContext) -> Any:
+        await context.catch_up(self.fixture)
         return context.view(self.fixture, since_case=self.since == "case")
 
 

@@ -35,6 +35,7 @@ class Step(Spec):
 
     verb: ClassVar[str]
     needs: ClassVar[str | None] = None  # of the app; each kind of app says which needs it meets
+    needs_key: ClassVar[tuple[str, str] | None] = None  # one that the app must have, and what to say if it has not
     default_seconds: ClassVar[float | None] = DEFAULT_SECONDS
     # What lint and selection need to know of a step that is still as written:
     refers_to: ClassVar[Referent | None] = None  # what its argument names

@@ -8,6 +8,7 @@ _FAMILIES = {
     "desktop": "focus close resize menu",
     "system": "shortcut tray launch trays",
     "lifecycle": "start stop restart",
+    "clock": "advance",
     "replies": "answer release",
     "files": "write copy remove sql rows file tree",
     "commands": "run request rpc notify python",
@@ -19,5 +20,5 @@ _FAMILIES = {
 MODULES = {verb: f"e2eplan.steps.{family}" for family, verbs in _FAMILIES.items() for verb in verbs.split()}
 
 # Every verb that came after the first release. A plugin may already have one of these, and then keeps it.
-_LATER = "skip shortcut tray trays launch check showing start stop"
+_LATER = "advance skip shortcut tray trays launch check showing start stop"
 RELEASED = MODULES.keys() - _LATER.split()

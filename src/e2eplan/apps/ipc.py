@@ -1,0 +1,77 @@
+"""Our side of `js/ipc.js`: carries an Electron app's messages to its `ipc` fixtures, and their replies back."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from e2eplan.apps import hooks
+from e2eplan.apps.base import App
+from e2eplan.apps.inspector import Inspector
+from e2eplan.apps.scripts import script
+from e2eplan.base.errors import Failure
+from e2eplan.base.partial_text import Abridged
+
+if TYPE_CHECKING:
+    from e2eplan.fixtures.ipc.tap import IpcTap
+
+_IPC = "globalThis[Symbol.for('e2e.ipc')]"
+
+
+def _restored(part: dict[str, Any]) -> Any:
+    return Abridged.of(*part["e2e:abridged"]) if "e2e:abridged" in part else part
+
+
+class IpcLink:
+    def __init__(self, app: App, taps: Sequence["IpcTap"]) -> None:
+        self._app, self._taps = app, taps
+        self._inspector: Inspector | None = None
+        self._open: dict[int, dict[str, Any]] = {}  # the calls that wait for a reply
+        for tap in taps:
+            tap.flushes.append(self._flush)
+
+    @property
+    def _channels(self) -> list[str]:
+        return [channel for tap in self._taps for channel in tap.replies]
+
+    async def enter(self, inspector: Inspector) -> None:
+        """For a main process that is held before its first line."""
+        self._inspector, self._open = inspector, {}
+        given = f"require, hooks.report, {script('ipc-values')}, {json.dumps(self._channels)}"
+        await inspector.evaluate(hooks.extension([f"{_IPC} = ({script('ipc')})({given})"]), wait=False)
+
+    async def take_channels(self) -> None:
+        """A case of a shared session may have added some."""
+        await self._tell(self._inspector, "handle", self._channels)
+
+    async def _flush(self) -> None:
+        await self._tell(self._inspector, "ping")
+
+    async def _tell(self, inspector: Inspector | None, method: str, *arguments: Any) -> None:
+        call = f"{_IPC}.{method}(...JSON.parse({json.dumps(json.dumps(arguments))}))"
+        with suppress(Failure):  # the process has ended, and its calls with it
+            if inspector:
+                await inspector.evaluate(f"new Promise(setImmediate).then(() => {call})")
+
+    def hear(self, facts: dict[str, Any]) -> None:
+        number, told = facts.get("number", 0), json.loads(facts["json"], object_hook=_restored)
+        match facts["what"]:
+            case "sent":
+                for tap in self._taps:
+                    tap.sent(told | {"app": self._app.host.name})
+            case "call":
+                call = told | {"app": self._app.host.name, "result": None, "error": None, "answered": False}
+                if call["kind"] in ("invoke", "sendSync"):
+                    self._open[number] = call
+                for tap in self._taps:
+                    tap.called(call)
+                if facts["kept"]:
+                    self._app.background(self._answer(self._inspector, number, call))
+            case "reply" if answered := self._open.pop(number, None):
+                answered.update(told, answered=True)
+                for tap in self._taps:
+                    tap.answered(answered)
+
+    async def _answer(self, inspector: Inspector | None, number: int, call: dict[str, Any]) -> None:
+        outcome = await next(tap for tap in self._taps if call["channel"] in tap.replies).reply_to(call)
+        await self._tell(inspector, "answer", number, outcome and {"result": outcome.result, "error": outcome.error})

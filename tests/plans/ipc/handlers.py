@@ -1,0 +1,2 @@
+def double(context, call):
+    return {"result": call["args"][0] * 2} if call["args"] else None
