@@ -21,6 +21,7 @@ from e2eplan.system.sandbox import Sandbox
 if TYPE_CHECKING:
     from e2eplan.apps.desktop import Desktop
     from e2eplan.fixtures.ipc.tap import IpcTap
+    from e2eplan.network.gateway import Way
 
 QUIT_SECONDS = 2.0
 # What every launch prints, and that explains nothing.
@@ -31,6 +32,7 @@ class AppHost(Protocol):
     name: str | None  # among the plan's `apps`
     sandbox: Sandbox
     ipc_taps: list["IpcTap"]
+    way: "Way | None"  # to the runner's proxy, if the plan needs one
     answers: dict[str, Answers]  # replies that the plan has armed, by kind of request
 
     @property
@@ -131,6 +133,9 @@ class App:
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         """Saves the app's state at the end of a case."""
+
+    async def show_offline(self, offline: bool) -> None:
+        """Makes its own means of asking whether it is online say so."""
 
     async def come_forward(self) -> None:
         """Takes the focus from another app, as it would if a person turned to it."""

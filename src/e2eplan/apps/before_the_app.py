@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from e2eplan.apps import hooks
 from e2eplan.apps.kinds import ElectronSpec
@@ -10,15 +11,20 @@ from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position, SourceFile, shown_path
 
+if TYPE_CHECKING:
+    from e2eplan.network.gateway import Way
+
 NEED_HOOKS = ("clock", "require", "color_scheme", "locale")  # of an app's keys
 
 
-def installer(spec: ElectronSpec) -> str:
+def installer(spec: ElectronSpec, way: "Way | None") -> str:
     if missing := next((path for path in spec.require if not path.is_file()), None):
         raise Failure(f"there is no {shown_path(missing)}", at=spec.at("require"))
     parts = [
         f"Object.assign(hooks, ({script(name)})(require, hooks))" for name in ("tray", "shortcuts", "second-start")
     ]
+    if way:
+        parts.append(f"hooks.showOffline = ({script('network')})(require, {json.dumps(way.for_the_hook)})")
     if spec.color_scheme or spec.locale:
         wanted = json.dumps({"colorScheme": spec.color_scheme, "locale": spec.locale})
         parts.append(f"({script('preferences')})(require, {wanted}, {script('locale')})")

@@ -56,7 +56,9 @@ class ElectronApp(WindowApp):
         desktop = self.host.desktop
         desktop.wake_driver()
         self._changes = {} if self._relaunch is None else self._changes | self._relaunch
-        launch = await electron_launch(self.spec, self.host.sandbox, self.env, desktop, self._changes)
+        launch = await electron_launch(
+            self.spec, self.host.sandbox, self.env, desktop, self._changes, way=self.host.way
+        )
         paused = await desktop.paused(launch)
         assert paused.process
         address = self.follow_chromium(paused.process, paused.output)
@@ -91,7 +93,7 @@ class ElectronApp(WindowApp):
             await self._ipc.enter(inspector)
         if self.clock:
             await self.clock.enter_main(inspector, self.host.sandbox.private)
-        await inspector.evaluate(before_the_app.installer(self.spec), wait=False)
+        await inspector.evaluate(before_the_app.installer(self.spec, self.host.way), wait=False)
         await inspector.send("Debugger.disable")
 
     def _on_report(self, event: str, facts: dict[str, Any]) -> None:
@@ -189,7 +191,9 @@ class ElectronApp(WindowApp):
         sandbox = second.sandbox()
         # A switch may choose the profile, and so the lock. A file or a link was meant for the first start only.
         spec = self.spec.model_copy(update={"args": [*(it for it in self.spec.args if it.startswith("--")), *args]})
-        await second.run(await electron_launch(spec, sandbox, self.env, self.host.desktop), sandbox, self._resume)
+        await second.run(
+            await electron_launch(spec, sandbox, self.env, self.host.desktop, way=self.host.way), sandbox, self._resume
+        )
         with suppress(Failure):
             for kind in second.answered:
                 await self._call("disarm", kind)
@@ -364,6 +368,13 @@ class ElectronApp(WindowApp):
             its is page and it["focused"] for its, it in await self.described()
         ):
             await asyncio.sleep(0.01)
+
+    async def show_offline(self, offline: bool) -> None:
+        if self._inspector is None:
+            self.host.note(f"`net.isOnline()` does not follow `offline`, as {unhooked.CAUSE}")
+        elif self.is_up:
+            await self._call("showOffline", offline)
+        await super().show_offline(offline)
 
     async def close_window(self, page: Page) -> None:
         await self._call("close", self._ids.get(page))

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps import hooks
 from e2eplan.apps.desktop import Desktop
@@ -13,16 +13,25 @@ from e2eplan.base.errors import Blocked
 from e2eplan.system.openers import catch_openers
 from e2eplan.system.sandbox import Sandbox
 
+if TYPE_CHECKING:
+    from e2eplan.network.gateway import Way
+
 
 async def electron_launch(
-    spec: ElectronSpec, sandbox: Sandbox, env: dict[str, str], desktop: Desktop, changes: dict[str, Any] | None = None
+    spec: ElectronSpec,
+    sandbox: Sandbox,
+    env: dict[str, str],
+    desktop: Desktop,
+    changes: dict[str, Any] | None = None,
+    *,
+    way: "Way | None" = None,
 ) -> Launch:
     """`changes` replace the `program`, `args` and `cwd`, as after `app.relaunch()`."""
     program, own = spec.command()
     env = {**await desktop.display.environment(), **env}
     env.pop("ELECTRON_RUN_AS_NODE", None)
     catch_openers(sandbox.private, env)
-    flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data)]
+    flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data), *(way.chromium_flags("chromium") if way else ())]
     if desktop.display.virtual:  # Xvfb has no GPU, and Chromium takes seconds to find that out
         flags.append("--disable-gpu")
     if spec.locale:

@@ -8,9 +8,9 @@ from typing import Any
 from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response, WebError
 
 from e2eplan.apps.base import AppHost
-from e2eplan.apps.latest import Latest
 from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure, unknown
+from e2eplan.base.latest import Latest
 
 _NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
 _DIALOG: dict[str, Any] = dict.fromkeys(["kind", "title", "message", "detail", "buttons", "default_path", "answer"])

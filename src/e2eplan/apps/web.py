@@ -74,6 +74,8 @@ class WebApp(WindowApp):
             raise Failure(unknown("device", spec.device, playwright.devices), at=spec.at("device"))
         settings = dict(playwright.devices[spec.device]) if spec.device else {}
         settings.pop("default_browser_type", None)
+        if self.host.way:
+            settings["proxy"] = self.host.way.for_playwright
         if spec.viewport:
             settings["viewport"] = {"width": spec.viewport[0], "height": spec.viewport[1]}
         settings |= {"color_scheme": spec.color_scheme, "locale": spec.locale, "timezone_id": spec.timezone}
@@ -99,6 +101,7 @@ class WebApp(WindowApp):
         binary = find_chromium(playwright.chromium.executable_path)
         screen = await desktop.display.environment() if desktop.headed else {}
         flags = [*chromium_flags(self.host.sandbox.user_data), *_FLAGS, *([] if desktop.headed else ["--headless"])]
+        flags += self.host.way.chromium_flags("browser") if self.host.way else []
         process = await spawn([str(binary), *flags, *self.spec.args], env=screen | self.env, cwd=self.cwd)
         browser = await self.connect(self.follow_chromium(process))
         context = await browser.new_context(

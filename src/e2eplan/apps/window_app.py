@@ -112,6 +112,12 @@ class WindowApp(App):
         await asyncio.gather(self.events.listen(context), self._traces.start(context))
         if self.clock:
             await self.clock.enter_pages(context, self._devtools)
+        if self.host.way and self.host.way.offline:
+            await context.set_offline(True)
+
+    async def show_offline(self, offline: bool) -> None:
+        if self._context and self.is_up:
+            await self._context.set_offline(offline)
 
     async def _adopt(self, page: Page) -> None:
         page.on("close", lambda _: self._forget(page))

@@ -1,15 +1,17 @@
 """Checks each written fixture by itself."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Problem, unknown
+from e2eplan.base.hosts import host_name
 from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import check
 from e2eplan.fixtures.base import FIXTURES, FixtureSpec
+from e2eplan.fixtures.rules import hosts_written
 from e2eplan.lint.steps import Use, is_literal, uses_in
 from e2eplan.plan.discovery import absolute
 from e2eplan.plan.walk import values_under
@@ -22,6 +24,7 @@ class WrittenFixture:
     kind: type[FixtureSpec] | None = None
     body: Map | None = None
     uses: dict[Use, None] = field(default_factory=dict)
+    hosts: dict[str, Position] = field(default_factory=dict)
     gates: dict[str, Position] = field(default_factory=dict)  # a computed name is ""
 
     def named(self, key: str) -> Iterator[tuple[str, Position]]:
@@ -59,6 +62,8 @@ def _check(raw: Any, at: Position, problems: list[Problem]) -> WrittenFixture:
     problems += invalid or spec.lint()
     fixture = WrittenFixture(at, FIXTURES[name], body if isinstance(body, Map) else None)
     fixture.uses = uses_in(body, problems)
+    if not invalid:
+        fixture.hosts = {host_name(host): body.value_at["hosts"] for host in filter(is_literal, hosts_written(raw))}
     for owner, gate in values_under(body, "hold"):
         if isinstance(gate, str):
             fixture.gates[str(gate) if is_literal(gate) else ""] = owner.value_at["hold"]
@@ -66,6 +71,15 @@ def _check(raw: Any, at: Position, problems: list[Problem]) -> WrittenFixture:
         message = f"there is no {tape}; run with --record to write it"
         problems.append(Problem(fixture.body.value_at["cassette"], "missing-file", message))
     return fixture
+
+
+def shared_hosts(fixtures: Mapping[str, WrittenFixture]) -> Iterator[Problem]:
+    owners: dict[str, str] = {}
+    for name, fixture in fixtures.items():
+        for host, at in fixture.hosts.items():
+            if (owner := owners.setdefault(host, name)) != name:
+                cure = f"put all of its routes into one fixture, or name this one `{owner}` to replace that one"
+                yield Problem(at, "repeated-id", f"the fixture `{owner}` answers for {host} already; {cure}")
 
 
 def misspelt_tools(fixtures: Iterable[WrittenFixture]) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position
 from e2eplan.lint.apps import AppChecker
 from e2eplan.lint.claims import follow_case, unknown_requirements
-from e2eplan.lint.fixtures import WrittenFixture, check_fixtures, misspelt_tools
+from e2eplan.lint.fixtures import WrittenFixture, check_fixtures, misspelt_tools, shared_hosts
 from e2eplan.lint.names import Declared
 from e2eplan.lint.states import check_chains, check_starts
 from e2eplan.lint.steps import StepChecker, Summary, is_literal, uses_in, uses_of_bare
@@ -103,6 +103,7 @@ class PlanChecker:
         self.every_fixture += own.values()
         started = [*self.own_fixtures.values(), *own.values()]
         declared = Declared(self.vars, self.secrets, self.fixtures | own, self.apps.names)
+        self.problems += shared_hosts(declared.fixtures)
         self._names(case, whole, declared, [] if making_state else started)
         for probe, _ in whole.referring_to("fixture"):
             self.problems += declared.check_view(probe)

@@ -16,7 +16,7 @@ STRUCTURAL = {
     "missing-key": "A required key is missing.",
     "invalid": "A value is of the wrong kind, or is a bad duration, pick, pattern or schema.",
     "bad-expression": "An expression does not parse, or names a filter that does not exist.",
-    "repeated-id": "Two cases of a plan, two claims of a case or two segments have one name.",
+    "repeated-id": "Two cases of a plan, two claims of a case or two segments have one name, or two fixtures one host.",
     "unknown-app": "`app`, `home`, `start` or `stop` names no app, or a step needs another kind of app.",
     "unknown-state": "`from` names no state, or states start from each other in a circle.",
     "unknown-flow": "`use` names no flow, or gives it the wrong params.",

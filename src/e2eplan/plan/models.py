@@ -205,6 +205,8 @@ class Shared(Fixed):
     """Names of environment variables, for `${{ secrets.NAME }}`. Their values reach no evidence."""
     normalise: list[Rule] = []
     """More rules for what differs from run to run in golden files and cassettes."""
+    network: Literal["open", "closed"] = "open"
+    """`closed` refuses requests to hosts that no fixture has, and fails their case. A plan's goes over `e2e.yaml`'s."""
     strict: bool = False
     """Makes each warning a failure. A plan's setting goes over that of `e2e.yaml`."""
 

@@ -114,6 +114,12 @@ class Plan:
     def strict(self) -> bool:
         return self.spec.strict if self.spec.has("strict") else self.project.config.strict
 
+    @property
+    def network_closed_at(self) -> Position | None:
+        """Where `network: closed` is written, if it holds for this plan."""
+        spec = self.spec if self.spec.has("network") else self.project.config
+        return spec.at("network") if spec.network == "closed" else None
+
     @cached_property
     def prepares(self) -> bool:
         """Whether anything is put into the sandbox before an app starts."""

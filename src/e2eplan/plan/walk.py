@@ -7,6 +7,7 @@ from typing import Any
 
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Map
+from e2eplan.fixtures.rules import hosts_written
 from e2eplan.language.expressions import templates_in
 from e2eplan.plan.models import Flow, State
 from e2eplan.plan.plans import Case
@@ -57,7 +58,10 @@ def fixtures_named_in(value: Any) -> set[str]:
 
 
 def fixtures_of(cases: list[Case], app: Any, *, with_states: bool = False) -> dict[str, Map]:
-    """The fixtures that a session of these cases starts, in order: those of `e2e.yaml` only if something names them."""
+    """The fixtures that a session of these cases starts, in order: those of `e2e.yaml` only if something names them.
+
+    An app names a fixture by its `hosts`.
+    """
     plan = cases[0].plan
     own = dict(plan.spec.fixtures)
     for case in cases:
@@ -70,6 +74,7 @@ def fixtures_of(cases: list[Case], app: Any, *, with_states: bool = False) -> di
     named = fixtures_named_in([steps, app, envs, own, [case.spec.fixtures for case in cases]])
     named |= {name for what in ("fixture", "what starts", "what stops") for name in referred_to(steps, what)}
     named |= {name for case in cases for name in case.spec.fixtures}
+    named |= {name for name, raw in shared.items() if hosts_written(raw)}
     for name in reversed(shared):  # one may name an earlier one
         named |= fixtures_named_in(shared[name]) if name in named else set()
     return {name: raw for name, raw in shared.items() if name in named} | own

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
     from e2eplan.apps.stdio import StdioApp
     from e2eplan.apps.window_app import WindowApp
+    from e2eplan.network.gateway import Gateway
 
 _DEEPEST = 100
 
@@ -130,6 +131,21 @@ class RunContext:
         return cast("StdioApp", self._app_for("stdio"))
 
     @property
+    def gateway(self) -> "Gateway | None":
+        return self.around.gateway
+
+    async def set_offline(self, offline: bool) -> None:
+        assert self.fixtures.network
+        # An app that learns of a broken request asks whether it is online, and one that is back online asks again.
+        turns = [self.apps.show_offline, self.fixtures.network.set_offline]
+        for turn in turns if offline else reversed(turns):
+            await turn(offline)
+
+    def proxy_for_requests(self) -> tuple[str | None, str | None]:
+        env = self.around.through_proxy("request", {})
+        return env.get("HTTPS_PROXY"), env.get("SSL_CERT_FILE")
+
+    @property
     def updating(self) -> bool:
         return self.around.settings.update
 
@@ -210,7 +226,7 @@ class RunContext:
     async def spawn(
         self, argv: Sequence[str], *, env: Mapping[str, str] | None = None, cwd: Path | None = None, **pipes: int
     ) -> Owned:
-        return await self.around.spawn(argv, env=env, cwd=cwd, sandbox=self._sandbox, **pipes)
+        return await self.around.spawn(argv, env=env, cwd=cwd, sandbox=self._sandbox, by="run", **pipes)
 
     def log(self, name: str, chunk: bytes) -> None:
         self.around.now.evidence.log(f"logs/{name}.log", chunk)

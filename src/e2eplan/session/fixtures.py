@@ -11,6 +11,7 @@ from e2eplan.base.source import Map
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.writer import file_name
 from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
+from e2eplan.session.network import Network
 from e2eplan.session.surroundings import Surroundings
 
 CallUserCode = Callable[..., Awaitable[Any]]
@@ -71,6 +72,7 @@ def _journal(name: str) -> str:
 class Fixtures:
     def __init__(self, around: Surroundings, call: CallUserCode) -> None:
         self.running: dict[str, Fixture] = {}
+        self.network: Network | None = None
         self._around = around
         self._call = call
         self._lengths_before: dict[str, dict[str, int]] = {}
@@ -85,7 +87,9 @@ class Fixtures:
             self._around.now.evidence.touch(_journal(name))
             host: Any = _Host(name, self._around, self._call)
             try:
-                self.running[name] = await self._spec(raw).start(host)
+                self.running[name] = await (spec := self._spec(raw)).start(host)
+                if self.network:
+                    self.network.add(name, spec, self.running[name])
             except Failure as failure:
                 failure.at = failure.at or raw.at
                 raise

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps.base import App, new_answers
 from e2eplan.apps.desktop import Desktop
@@ -26,6 +26,9 @@ from e2eplan.session.surroundings import Surroundings
 from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.waiting import bounded
 from e2eplan.system.processes import describe_exit
+
+if TYPE_CHECKING:
+    from e2eplan.network.gateway import Way
 
 _LOG_MARK_SECONDS = 0.05
 _LOG_FILES = 200
@@ -50,6 +53,7 @@ class HostedApp:
         self.kind = kind_of(self.keys)
         self.app: App | None = None  # once it has been started
         self.sandbox, self.desktop = around.sandboxes[planned.name], desktop
+        self.way: Way | None = None
         self.answers = new_answers()
         self.ipc_taps: list[IpcTap] = []
         self.changed = around.changes.fire
@@ -99,6 +103,9 @@ class HostedApp:
                 spec = with_fault(spec, self._fault, self.sandbox.private / "faulty")
             self._own = spec, self._around.environment(app=spec, sandbox=self.sandbox)
         spec, environment = self._own[0].adding(args, {}), self._own[1] | dict(env)
+        if gateway := self._around.gateway:
+            self.way = gateway.way_for("child", environment, self.sandbox.private, app=self.name)
+            environment = self.way.environment
         self.app = self.app or _app_class(spec.runs_as)(spec, self, environment)
         self.app.spec, self.app.env, self.app.stopped = spec, environment, False
         for name in ("app.log", *(f"{journal}.jsonl" for journal in self.app.journals)):

@@ -2,10 +2,15 @@
 
 import asyncio
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from e2eplan.apps.desktop import Desktop
+from e2eplan.network.needs import Needs
 from e2eplan.session.settings import Settings
 from e2eplan.system.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from e2eplan.network.gateway import Gateway
 
 
 def _needs(settings: Settings) -> tuple[bool, ...]:
@@ -18,6 +23,7 @@ class Machine:
         self.desktop = Desktop(scratch, headed=settings.headed, trace=settings.trace)
         self._sandboxes = scratch.parent if settings.keep else scratch  # the scratch folder never outlives the worker
         self._next: Sandbox | None = None
+        self._next_gateway: Gateway | None = None
         self._removal: asyncio.Future[None] | None = None
 
     def suits(self, settings: Settings) -> bool:
@@ -31,6 +37,18 @@ class Machine:
     def take_sandbox(self) -> Sandbox:
         sandbox, self._next = self.next_sandbox(), None
         return sandbox
+
+    def next_gateway(self, needs: Needs) -> "Gateway":
+        """Likewise, the proxy that the next session will get if it needs one."""
+        from e2eplan.network.gateway import Gateway
+
+        self._next_gateway = self._next_gateway or Gateway(needs)
+        self._next_gateway.needs = needs
+        return self._next_gateway
+
+    def take_gateway(self, needs: Needs) -> "Gateway":
+        gateway, self._next_gateway = self.next_gateway(needs), None
+        return gateway
 
     async def remove(self, sandbox: Sandbox, *, wait: bool) -> None:
         """One at a time. Unless `wait`, it goes on beside the next session's start."""
@@ -46,5 +64,7 @@ class Machine:
     async def stop(self) -> None:
         await self.desktop.stop()
         await self._removed()
+        if self._next_gateway:
+            await self._next_gateway.stop()
         if self._next:
             self._next.remove()

@@ -19,6 +19,7 @@ from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.machine import Machine
+from e2eplan.session.network import Network, needs_of
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.settings import Settings
 from e2eplan.session.surroundings import Surroundings
@@ -131,6 +132,8 @@ class Session:
         passed = state.result.verdict == "passed"
         await asyncio.gather(*(hosted.end(passed=passed) for hosted in self._apps))
         self._late(await self._fixtures.stop(passed=passed), "ending the session")
+        if around.gateway:
+            await around.gateway.stop()
         await asyncio.gather(*(process.stop() for process in around.processes))
         for hosted in self._apps:
             hosted.copy_logs()
@@ -172,7 +175,10 @@ class Session:
                 await asyncio.to_thread(restore_state, self._state, around.sandbox.root)
         performer.begin("starting the fixtures", case.plan.spec.at("fixtures"))
         self._apps.host(around, self._machine.desktop, self._fault)
-        await self._fixtures.start(fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps]))
+        fixtures = fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps])
+        if any(needs := needs_of(self._cases, fixtures)):
+            self._fixtures.network = Network(around, self._machine.take_gateway(needs))
+        await self._fixtures.start(fixtures)
         self._apps.tap(self._fixtures.running.values())
         self._fixtures.extend(case.spec.fixtures if case.plan.shared else {})
         await self._phase("prepare", [*case.plan.spec.prepare, *case.spec.prepare])

@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps.spec import AppSpec
 from e2eplan.base.errors import Blocked, Failure, NotYet
@@ -19,6 +19,10 @@ from e2eplan.session.settings import Settings
 from e2eplan.steps.waiting import Changes
 from e2eplan.system.processes import Owned, spawn
 from e2eplan.system.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from e2eplan.network.callers import Process
+    from e2eplan.network.gateway import Gateway
 
 
 class Surroundings:
@@ -36,6 +40,7 @@ class Surroundings:
         self.gates: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
         self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
         self.processes: list[Owned] = []
+        self.gateway: Gateway | None = None
         self._launched = False
         self._given = set(self.scope.shared)
 
@@ -99,6 +104,13 @@ class Surroundings:
         passed = [*case.plan.spec.pass_env, *(app.pass_env if app else ())]
         return sandbox.environment(merged | dict(env or {}), passed)
 
+    def through_proxy(self, process: "Process", env: dict[str, str], program: str = "") -> dict[str, str]:
+        return (
+            self.gateway.way_for(process, env, self.sandbox.private, program=program).environment
+            if self.gateway
+            else env
+        )
+
     async def spawn(
         self,
         argv: Sequence[str],
@@ -106,14 +118,14 @@ class Surroundings:
         env: Mapping[str, str] | None = None,
         cwd: Path | None = None,
         sandbox: Sandbox | None = None,
+        by: "Process" = "fixture",
         **pipes: Any,
     ) -> Owned:
         for ended in [process for process in self.processes if process.emptied.is_set()]:
             self.processes.remove(ended)
             ended.kill()
-        process = await spawn(
-            argv, env=self.environment(env, sandbox=sandbox), cwd=cwd or self.sandbox.workspace, **pipes
-        )
+        environment = self.through_proxy(by, self.environment(env, sandbox=sandbox), Path(argv[0]).name)
+        process = await spawn(argv, env=environment, cwd=cwd or self.sandbox.workspace, **pipes)
         self.processes.append(process)
         return process
 

@@ -95,26 +95,6 @@ class Console(History):
 
 
 @step
-class Network(History):
-    """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`.
-
-    A step that only denies (`not`, `length: 0` or `equals: []`) also sees the requests that still await an answer.
-    """
-
-    network: Nothing
-    always_exists = True
-    value_shape: ClassVar[Any] = [dict.fromkeys(("method", "url", "status", "failure"))]
-    needs = "window"
-
-    async def read(self, context: StepContext) -> Any:
-        await (app := context.window_app).catch_up()
-        none_wanted = self.equals == [] or (self.length and self.length.equals == 0)
-        denies = self.given == ["not"] or (len(self.given) == 1 and none_wanted)
-        requests = [*app.events.network, *(app.events.unanswered if denies else ())]
-        return self.part(requests, app.unseen(self.verb) or app.events.network.gap)
-
-
-@step
 class Log(Probe):
     """Yields the last megabyte that the app printed; or, given a glob, the text of those files."""
 

@@ -67,6 +67,16 @@ class Step(Spec):
         """The names that the steps inside it gain."""
         return set()
 
+    @classmethod
+    def needs_app(cls, raw: dict[str, Any]) -> bool:
+        """Whether `needs` holds for the step as it is written."""
+        return bool(cls.needs)
+
+    @classmethod
+    def needs_proxy(cls, raw: dict[str, Any]) -> bool:
+        """Whether all requests must pass the runner's proxy, from the session's start."""
+        return False
+
     def lint_problems(self) -> Iterable[Problem]:
         """Problems that validation cannot find. A field that holds a template is still as written."""
         return ()

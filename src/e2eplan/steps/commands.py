@@ -125,7 +125,7 @@ class Request(Repeatable):
         body = bytearray()
         try:
             async with (
-                client_for(url) as client,
+                client_for(url, *context.proxy_for_requests()) as client,
                 client.stream(method, url, json=self.with_, content=self.body, headers=self.headers) as reply,
             ):
                 async for chunk in reply.aiter_bytes():

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from e2eplan.apps.stdio import StdioApp
     from e2eplan.apps.window_app import WindowApp
     from e2eplan.language.normalise import Normaliser
+    from e2eplan.network.gateway import Gateway
     from e2eplan.steps.waiting import Changes
     from e2eplan.system.processes import Owned
 
@@ -78,6 +79,14 @@ class StepContext(Context, Protocol):
     def window_app(self) -> "WindowApp": ...
     @property
     def stdio_app(self) -> "StdioApp": ...
+    @property
+    def gateway(self) -> "Gateway | None":
+        """The session's proxy, if its plan needs one."""
+
+    async def set_offline(self, offline: bool) -> None: ...
+    def proxy_for_requests(self) -> tuple[str | None, str | None]:
+        """The proxy that the `request` step takes, and the file of authorities that it trusts."""
+
     @property
     def updating(self) -> bool:
         """Whether the run has `--update`."""

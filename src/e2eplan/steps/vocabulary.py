@@ -10,15 +10,16 @@ _FAMILIES = {
     "lifecycle": "start stop restart",
     "clock": "advance",
     "replies": "answer release",
+    "network": "offline network",
     "files": "write copy remove sql rows file tree",
     "commands": "run request rpc notify python",
     "structure": "use verify skip each always sometime",
     "elements": "visible showing hidden enabled disabled checked focused "
     "text texts value attributes count style box aria pixels",
-    "app_probes": "state windows native clipboard console network log messages fixture expr",
+    "app_probes": "state windows native clipboard console log messages fixture expr",
 }
 MODULES = {verb: f"e2eplan.steps.{family}" for family, verbs in _FAMILIES.items() for verb in verbs.split()}
 
 # Every verb that came after the first release. A plugin may already have one of these, and then keeps it.
-_LATER = "advance skip shortcut tray trays launch check showing start stop"
+_LATER = "advance offline skip shortcut tray trays launch check showing start stop"
 RELEASED = MODULES.keys() - _LATER.split()

@@ -27,5 +27,9 @@ async def launch_ahead(machine: Machine, session: Session) -> None:
         app = cast(ElectronSpec, first.spec_in(scope))
         env = app.env | (plan.env.resolve(scope) if plan.env else {})
         environment = sandbox.environment(env, [*plan.pass_env, *app.pass_env])
+        way = None
+        if gateway := context.gateway:
+            way = machine.next_gateway(gateway.needs).way_for("child", environment, sandbox.private, app=first.name)
+            environment = way.environment
         if machine.desktop.ahead is None:
-            machine.desktop.ahead = Paused(await electron_launch(app, sandbox, environment, machine.desktop))
+            machine.desktop.ahead = Paused(await electron_launch(app, sandbox, environment, machine.desktop, way=way))

@@ -1,0 +1,72 @@
+"""What becomes of a session's connections: which reach a fixture, which are passed on and which are refused."""
+
+import socket
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, Protocol
+
+from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.hosts import names_that_fit
+from e2eplan.base.source import Position
+from e2eplan.network.addresses import Address
+from e2eplan.network.callers import Caller
+from e2eplan.network.traffic import Entry, Traffic
+from e2eplan.network.upstream import Unreachable
+
+OFFLINE = "the network is offline"
+
+
+class NetworkHost(Protocol):
+    """The session, as the proxy sees it."""
+
+    def journal(self, caller: Caller, entry: Entry) -> None: ...
+    def learn_keys(self, headers: dict[str, str]) -> None: ...
+    def fail(self, failure: Failure | Blocked) -> None: ...
+
+
+class StandIn(NamedTuple):
+    fixture: str
+    at: Position | None
+    connect: Callable[[bool], Awaitable[socket.socket]]  # told whether the client speaks TLS
+
+
+class Rules:
+    def __init__(self, host: NetworkHost, closed_at: Position | None) -> None:
+        self.host = host
+        self.traffic = Traffic(host.journal)
+        self.offline = False
+        self.stand_ins: dict[str, StandIn] = {}
+        self.fixture_ports: set[int] = set()
+        self._closed_at = closed_at
+        self._trusting: set[tuple[str, str | None, str, str]] = set()
+
+    def stand_in(self, address: Address) -> StandIn | None:
+        return next((self.stand_ins[name] for name in names_that_fit(address.host) if name in self.stand_ins), None)
+
+    def cuts(self, caller: Caller, address: Address) -> bool:
+        """A machine that is offline still reaches its own servers."""
+        return self.offline and caller.goes_offline and (not address.is_local or address.port in self.fixture_ports)
+
+    def admit(self, caller: Caller, address: Address, asked: str) -> None:
+        """Raises Unreachable for what is refused. `asked` is the request, or else the address."""
+        if self._closed_at and not (address.is_local or self.stand_in(address)):
+            details = [f"it came from {caller}", f"to answer it, give a fixture `hosts: [{address.host}]`"]
+            failure = Failure(f"the network is closed, and refused {asked}", details, self._closed_at)
+            failure.app = caller.app
+            self.host.fail(failure)
+            raise Unreachable("the network is closed")
+        if self.cuts(caller, address):
+            raise Unreachable(OFFLINE, "ENETUNREACH")
+
+    def handshake_ended(self, caller: Caller, address: Address, stand_in: StandIn, error: Exception | None) -> None:
+        client = caller.process, caller.app, caller.program, address.host
+        reason = getattr(error, "reason", None)  # OpenSSL's
+        if error is None:
+            self._trusting.add(client)
+        # Node rejects a certificate by hanging up. So does a client that no longer needs the connection.
+        elif reason or not (caller.process == "chromium" or client in self._trusting):
+            cause = reason.lower().replace("_", " ") if reason else "it hung up during the TLS handshake"
+            cure = "it may pin its certificates, or ignore SSL_CERT_FILE and NODE_EXTRA_CA_CERTS"
+            message = f"a client rejected the certificate with which `{stand_in.fixture}` answers for {address.host}"
+            failure = Failure(message, [f"it was {caller}: {cause}", cure], stand_in.at)
+            failure.app = caller.app
+            self.host.fail(failure)

@@ -1,0 +1,71 @@
+"""What a session's cases need of the network, and the proxy that gives it."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from e2eplan.base.errors import Failure
+from e2eplan.base.source import Map
+from e2eplan.fixtures.base import Fixture, FixtureSpec
+from e2eplan.fixtures.rules import StandsInForHosts, hosts_written
+from e2eplan.network.addresses import Address
+from e2eplan.network.needs import Needs
+from e2eplan.plan.plans import Case
+from e2eplan.plan.walk import steps_of
+from e2eplan.session.surroundings import Surroundings
+from e2eplan.steps.base import kind_of_step
+
+if TYPE_CHECKING:
+    from e2eplan.fixtures.serving import Served
+    from e2eplan.network.callers import Caller
+    from e2eplan.network.gateway import Gateway
+
+
+def needs_of(cases: list[Case], fixtures: dict[str, Map]) -> Needs:
+    steps = (step for case in cases for step in steps_of(case, with_states=False))
+    return Needs(
+        closed=cases[0].plan.network_closed_at is not None,
+        hosts=any(map(hosts_written, fixtures.values())),
+        loopback=any(kind.needs_proxy(step) for step in steps if (kind := kind_of_step(step))),
+    )
+
+
+class Network:
+    def __init__(self, around: Surroundings, gateway: "Gateway") -> None:
+        from e2eplan.network.rules import Rules
+
+        self._around, self._gateway, self._served = around, gateway, list["Served"]()
+        self.fail = around.fail
+        self.rules = gateway.rules = Rules(self, around.now.case.plan.network_closed_at)
+        around.gateway = gateway
+
+    def add(self, name: str, spec: FixtureSpec, fixture: Fixture) -> None:
+        from e2eplan.network.rules import StandIn
+
+        with suppress(ValueError):
+            if (address := Address.of_url(str(fixture.gives.get("url")))).is_local:
+                self.rules.fixture_ports.add(address.port)
+        if isinstance(port := fixture.gives.get("port"), int):
+            self.rules.fixture_ports.add(port)
+        if isinstance(spec, StandsInForHosts):
+            served: Served = fixture.served  # type: ignore[attr-defined]
+            self._served.append(served)
+            for host in spec.hosts:
+                if (other := self.rules.stand_ins.get(host)) and other.fixture != name:
+                    raise Failure(f"the fixture `{other.fixture}` answers for {host} already", at=spec.at("hosts"))
+                self.rules.stand_ins[host] = StandIn(name, spec.at("hosts"), served.connect)
+
+    async def set_offline(self, offline: bool) -> None:
+        self.rules.offline = offline
+        for served in self._served:  # some clients never take a proxy for this machine
+            served.keep_to_this_process(offline)
+        await self._gateway.cut()
+
+    def journal(self, caller: "Caller", entry: dict[str, Any]) -> None:
+        brief = entry | {"url": entry["url"][:2000]}
+        summary = f"{caller.process}: {entry['method']} {brief['url']} {entry['status'] or entry['failure'] or ''}"
+        name = f"apps/{caller.app}/proxy.jsonl" if caller.app else "proxy.jsonl"
+        self._around.now.evidence.record(name, {"summary": summary.rstrip(), **brief})
+        self._around.changes.fire()
+
+    def learn_keys(self, headers: dict[str, str]) -> None:
+        self._around.now.evidence.redactor.data(headers)
