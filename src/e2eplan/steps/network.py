@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def _rules(context: StepContext, what: str) -> "Rules":
     if (gateway := context.gateway) and gateway.needs.loopback and gateway.rules:
         return gateway.rules
-    cure = "write the step in a case and run that, as the runner looks for it before anything starts"
+    cure = "put `offline: false` under `prepare`, where the runner finds it before anything starts"
     raise Blocked(f"{what} needs the runner's proxy, which this session was started without; {cure}")
 
 

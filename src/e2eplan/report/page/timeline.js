@@ -1,7 +1,7 @@
 // One timeline for a case: steps, screenshots, fixture traffic, console, network and log, in the order of time.
 
 const EVENTS_AT_ONCE = 300;
-const SOURCE_TONES = { steps: "steps", console: "console", network: "network", messages: "network", native: "network" };
+const SOURCE_TONES = { steps: "steps", console: "console", network: "network", proxy: "network", messages: "network", native: "network" };
 
 /** Resolves to the case's journals, log and files, or to nothing if its folder is gone. */
 function loadTimeline(result) {

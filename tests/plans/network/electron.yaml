@@ -1,4 +1,4 @@
-app: {electron: app}
+app: {electron: ../../networked}
 network: closed
 vars:
   ways: [fetch, net, partition, node, agent, utility, child]

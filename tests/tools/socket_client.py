@@ -1,0 +1,20 @@
+"""A WebSocket client, as a step."""
+
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+
+async def converse(context, url):
+    """Says hello, and returns all that comes until the connection ends; or the status of a refusal."""
+    heard = []
+    try:
+        async with connect(url.replace("http", "ws", 1), proxy=None, subprotocols=["chat"]) as socket:
+            await socket.send("hello")
+            await (await socket.ping())
+            context.release("heard")
+            while True:
+                heard.append(await socket.recv())
+    except InvalidStatus as refusal:
+        return refusal.response.status_code
+    except ConnectionClosed:
+        return heard
