@@ -39,6 +39,11 @@ class IsBlocked(Action):
         else:
             raise Failure("it passed")
 """
+WRAPS_HANDLE = """
+const { ipcMain } = require('electron');
+const { handle } = ipcMain;
+ipcMain.handle = (...given) => { globalThis.caught = true; handle(...given); };
+"""
 DEVTOOLS = "app.on('browser-window-created', (_, window) => window.webContents.openDevTools({ mode: 'detach' }));"
 
 
@@ -51,7 +56,7 @@ def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
     binary = Path(shutil.copy(runtime, package / "cases"))
     ui = case_text("ui", "{click: add}, {restart: quit}, {click: add}", "{text: count, equals: 1}")
     main, plan = case_text("main", "", UNSEEN[0]), "app: {executable: ../package/cases}\nsession: shared\ncases:\n"
-    project.write("plans/early.js", "require('electron').ipcMain.handle = () => { globalThis.caught = true; };")
+    project.write("plans/early.js", WRAPS_HANDLE)
     early = case_text("early", "", "{state: caught, process: main, equals: true}")
     requiring = plan.replace("cases}", "cases, require: early.js}")
     try:
