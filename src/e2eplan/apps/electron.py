@@ -67,6 +67,10 @@ class ElectronApp(WindowApp):
             if self._inspector:
                 self._reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
                 self._inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
+                if self._ipc:
+                    await self._ipc.enter(self._inspector)
+                if self.clock:
+                    await self.clock.enter_main(self._inspector, self.host.sandbox.private)
                 await self._resume(self._inspector)
             elif key := next((key for key in before_the_app.NEED_HOOKS if getattr(self.spec, key)), None):
                 raise unhooked.needs_hooks(f"`{key}`")
@@ -86,13 +90,10 @@ class ElectronApp(WindowApp):
         await self.first_window()
 
     async def _resume(self, inspector: Inspector) -> None:
+        """Also for a second start, which must not take the first one's place at the clock or the `ipc` fixture."""
         for kind in hooks.NATIVE_DIALOGS:
             for armed in self.host.answers[kind]:
                 await inspector.evaluate(hooks.call("arm", kind, armed.reply), wait=False)
-        if self._ipc:
-            await self._ipc.enter(inspector)
-        if self.clock:
-            await self.clock.enter_main(inspector, self.host.sandbox.private)
         await inspector.evaluate(before_the_app.installer(self.spec, self.host.way), wait=False)
         await inspector.send("Debugger.disable")
 
@@ -188,12 +189,7 @@ class ElectronApp(WindowApp):
         if await self.call_hook("openAsMacOS", args, str(self.cwd)):
             return
         second = SecondStart(self.host, self._on_report, first_has_lock=await self.call_hook("holdsLock"))
-        sandbox = second.sandbox()
-        # A switch may choose the profile, and so the lock. A file or a link was meant for the first start only.
-        spec = self.spec.model_copy(update={"args": [*(it for it in self.spec.args if it.startswith("--")), *args]})
-        await second.run(
-            await electron_launch(spec, sandbox, self.env, self.host.desktop, way=self.host.way), sandbox, self._resume
-        )
+        await second.run(self.spec, args, self.env, self._resume)
         with suppress(Failure):
             for kind in second.answered:
                 await self._call("disarm", kind)

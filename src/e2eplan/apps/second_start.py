@@ -7,11 +7,12 @@ from typing import Any
 
 from e2eplan.apps import hooks, unhooked
 from e2eplan.apps.base import AppHost
+from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
-from e2eplan.apps.paused import Launch, Paused
+from e2eplan.apps.kinds import ElectronSpec
+from e2eplan.apps.paused import Paused
 from e2eplan.base.errors import Failure
 from e2eplan.system.processes import Owned, describe_exit
-from e2eplan.system.sandbox import Sandbox
 
 _ABOUT_ITS_OWN_LIFE = ("windows", "relaunch", "renderer-gone", "not-loaded")
 
@@ -22,11 +23,13 @@ class SecondStart:
         self._runs_on = asyncio.Event()
         self.answered: list[str] = []  # the kinds of dialog for which it used an answer
 
-    def sandbox(self) -> Sandbox:
-        """The app's own, but for a file of reports, which the first process is still writing."""
-        return self._host.sandbox.for_app("second start", None)
-
-    async def run(self, launch: Launch, sandbox: Sandbox, resume: Callable[[Inspector], Awaitable[None]]) -> None:
+    async def run(
+        self, spec: ElectronSpec, args: list[str], env: dict[str, str], resume: Callable[[Inspector], Awaitable[None]]
+    ) -> None:
+        # A switch may choose the profile, and so the lock. A file or a link was meant for the first start only.
+        spec = spec.model_copy(update={"args": [*(it for it in spec.args if it.startswith("--")), *args]})
+        sandbox = self._host.sandbox.for_app("second start", None)  # the same home, but its own file of reports
+        launch = await electron_launch(spec, sandbox, env, self._host.desktop, way=self._host.way)
         paused, reports = Paused(launch), hooks.Reports(sandbox, self._on_report)
         try:
             await paused.ready

@@ -6,6 +6,7 @@ app:
   color_scheme: dark
   locale: de-CH
   timezone: Asia/Tokyo
+  clock: 2030-01-01T00:00:00Z
 session: shared
 flows:
   forget: {steps: [{eval: heard.length = 0, process: main}]}
@@ -75,6 +76,7 @@ cases:
       - use: forget
       - {answer: message, with: OK}
       - launch: [complain, "notes://open/7"]
+      - advance: 24h
     oracle:
       - that: The first got them, with none of the runner's flags.
         expect:
@@ -82,6 +84,8 @@ cases:
           - {state: "heard[0].argv.slice(-2)", process: main, equals: [complain, "notes://open/7"]}
           - {state: "heard[0].argv.filter((it) => /inspect|debugging|profile|first/.test(it))", process: main, equals: [--profile=own]}
           - {native: , pick: "dialogs[].message", equals: [Already running]}
+      - that: The plan's clock is still the first one's.
+        expect: [{state: new Date().getDate(), process: main, equals: 2}]
 
   - id: passed-check-box
     what: A message box's check box is ticked, or left alone.
