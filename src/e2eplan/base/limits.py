@@ -17,3 +17,6 @@ COMPARISON_SECONDS = 2.0  # of work, beyond what is left of the step's time limi
 MESSAGE_BYTES = 128 * 2**20  # one line of JSON-RPC, one command's output, one file read by a probe
 WALK_SECONDS = 30.0  # a search through folders that no step's time limit covers
 APPS = 20  # in one plan
+UNPACKED_BYTES = 256 * 2**20  # of a zip file or an Office document
+ZIP_MEMBERS = 100_000
+SHEET_CELLS = 5_000_000  # in a workbook

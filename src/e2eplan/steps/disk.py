@@ -12,6 +12,7 @@ from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.partial_text import PartialText, joined_text, text_of
 from e2eplan.base.spec import Text
 from e2eplan.base.walking import Deadline, OutOfTime, find, why_unreadable
+from e2eplan.documents.kinds import is_document
 from e2eplan.language.patterns import checked_by
 from e2eplan.language.picks import Missing
 from e2eplan.steps.context import StepContext
@@ -67,6 +68,9 @@ def read_file(path: Path) -> bytes | Missing:
 
 
 def text_of_file(data: bytes, path: Path, encoding: str) -> str:
+    if is_document(path, data):
+        why = f"{path.name} is a document, whose text is packed; read it with `file` and `as: document`"
+        return PartialText.of(data.decode(encoding, errors="replace"), why)
     if isinstance(text := text_of(data, path.name, encoding), PartialText):
         text.why += "; if it is text, give its `encoding`"
     return text

@@ -2,10 +2,12 @@
 
 import asyncio
 import errno
+import hashlib
 import os
 import re
 import sqlite3
 import time
+from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -13,11 +15,12 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.errors import Failure, NotYet, Problem
 from e2eplan.base.partial_text import PartialText
-from e2eplan.base.source import as_text
-from e2eplan.base.spec import Data, Text, Texts
+from e2eplan.base.source import Position, as_text
+from e2eplan.base.spec import Data, Text, Texts, check, resolve
 from e2eplan.base.walking import why_unreadable
+from e2eplan.documents.kinds import Content, content_kind
 from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Action, Bare, Probe, Query, Step, step
 from e2eplan.steps.context import StepContext
@@ -44,7 +47,9 @@ class Write(Action):
 
     write: Text
     with_: Any = Field(alias="with")
-    """Text; or a mapping or list, which is written in the file's format: JSON, JSONL, YAML or TOML."""
+    """Text; or a mapping or list, which is written in the file's format: JSON, JSONL, YAML, TOML, Word, Excel or
+    PowerPoint.
+    """
     append: bool = False
     """Adds to the end of the file."""
     executable: bool = False
@@ -52,6 +57,8 @@ class Write(Action):
 
     async def run(self, context: StepContext) -> None:
         path = output_path(self.write, context)
+        if content := content_kind(path, self.with_):
+            return await self._write_document(resolve(content, self.with_, self.with_at, context.scope), path, context)
         if not isinstance(self.with_, dict | list):
             text = "" if self.with_ is None else as_text(self.with_)
         elif kind := format_of(path):
@@ -63,6 +70,27 @@ class Write(Action):
             file.write(text)
         if self.executable:
             path.chmod(0o755)
+        return None
+
+    @property
+    def with_at(self) -> Position:
+        at = self.at("with")
+        assert at
+        return at
+
+    def lint_problems(self) -> Iterable[Problem]:
+        content = content_kind(Path(self.write), self.with_)
+        if content and self.append:
+            yield Problem(self.with_at, "invalid", "a document cannot be added to; `replace` text in it instead")
+        yield from check(content, self.with_, self.with_at)[1] if content else ()
+
+    async def _write_document(self, content: Content, path: Path, context: StepContext) -> None:
+        from e2eplan.documents.writing import document_of
+
+        before = stored if isinstance(stored := read_file(path), bytes) else None
+        data = await off_the_loop(partial(document_of, content, path, before), context)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
 
 
 @step
@@ -188,8 +216,10 @@ class File(Probe):
     """Yields what a file holds: parsed if it is JSON, JSONL, YAML or TOML, else as text."""
 
     file: Text
-    as_: Literal["text", "hex", "json", "jsonl", "yaml", "toml"] | None = Field(None, alias="as")
-    """`text` or `hex` for what is stored; or a format, where the suffix does not tell it."""
+    as_: Literal["text", "hex", "json", "jsonl", "yaml", "toml", "document"] | None = Field(None, alias="as")
+    """`text` or `hex` for what is stored; or a format, where the suffix does not tell it. `document` reads a Word,
+    Excel, PowerPoint, PDF or zip file, and yields its `text` and its parts.
+    """
     encoding: Encoding = "utf-8"
     """That of its text, such as `utf-16` or `gbk`."""
 
@@ -198,7 +228,9 @@ class File(Probe):
         return self.as_ or format_of(Path(self.file)) or "text"
 
     def is_textual(self) -> bool:
-        return self._format in ("text", "hex")
+        return self._format in ("text", "hex") or (
+            self._format == "document" and "sheets" not in (self.pick or "sheets")
+        )
 
     async def read(self, context: StepContext) -> Any:
         path = in_workspace(self.file, context)
@@ -207,6 +239,8 @@ class File(Probe):
             return stored
         if self._format == "hex":
             return stored.hex()
+        if self._format == "document":
+            return await _document(stored, path, context)
         text = text_of_file(stored, path, self.encoding)
         if self._format == "text":
             return text
@@ -214,6 +248,19 @@ class File(Probe):
         if isinstance(text, PartialText):
             context.warn(f"some characters are lost, as {text.why}", self.at(self.verb), "partial-text")
         return parsed
+
+
+_last_read: dict[tuple[bytes, Path], dict[str, Any]] = {}  # a waiting probe reads the same file many times
+
+
+async def _document(stored: bytes, path: Path, context: StepContext) -> dict[str, Any]:
+    from e2eplan.documents.reading import read_document
+
+    if (key := (hashlib.sha256(stored).digest(), path)) not in _last_read:
+        value = await off_the_loop(partial(read_document, stored, path), context)
+        _last_read.clear()
+        _last_read[key] = value
+    return _last_read[key]
 
 
 @step
