@@ -19,6 +19,7 @@ from pydantic import Field
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Spec, Text
+from e2eplan.language.dates import alike, fields_of, with_date_tokens
 from e2eplan.language.patterns import Pattern, checked_by, compile_pattern
 
 NUMBERED_TOKEN = re.compile(r"\{\{(\w+):(\d{1,9})\}\}")
@@ -69,10 +70,13 @@ class _Finder(NamedTuple):
 class Normaliser:
     """`known` maps names to this run's values. Numbers are given in order of appearance, and kept between calls."""
 
-    def __init__(self, known: Mapping[str, str], rules: Sequence[Rule] = ()) -> None:
-        now = datetime.now(UTC)
+    def __init__(self, known: Mapping[str, str], rules: Sequence[Rule] = (), now: datetime | None = None) -> None:
+        now = now or datetime.now(UTC)
+        self._days = dict.fromkeys((now.astimezone().date(), now.date()))
         today = str(now.astimezone().date())
+        fields = {f"today|{name}": value for name, value in fields_of(now.astimezone().date()).items()}
         days = f"(?<![0-9])(?:{today}|{now.date()})"
+        self._iso_day = re.compile(days + "(?![0-9])")
         spellings = dict(_spellings({**_user(), **{name: str(value) for name, value in known.items() if value}}))
         longest_first = sorted(spellings.items(), key=lambda item: -len(item[1]))
         self._finders = [
@@ -80,16 +84,16 @@ class Normaliser:
             *(_Finder(rule.as_, rule.matches, rule.numbered) for rule in rules),
             *(_Finder(name, shape, True) for name, shape in _SHAPES.items()),
             _Finder("now", days + r"[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?", False),
-            _Finder("today", days + "(?![0-9])", False),
+            _Finder("today", self._iso_day.pattern, False),
             *(
                 _Finder(name, _whole(name, value), False, value)
                 for name, value in longest_first
                 if not _is_location(value)
             ),
         ]
-        names = "|".join(re.escape(finder.name) for finder in self._finders)
+        names = "|".join(map(re.escape, [*(finder.name for finder in self._finders), *fields]))
         self._token = re.compile(rf"(\{{\{{(?:{names}|user)(?::\d{{1,9}})?\}}\}})")
-        self._fixed = {"{{" + name + "}}": value for name, value in {"today": today, **spellings}.items()}
+        self._fixed = {"{{" + name + "}}": value for name, value in {"today": today, **fields, **spellings}.items()}
         self._values = {"{{now}}": now.isoformat(timespec="seconds")}  # by token
         self._tokens: dict[tuple[str, str], str] = {}  # by name and value
         self._taken: set[str] = set()
@@ -107,6 +111,14 @@ class Normaliser:
     def restore(self, data: Any) -> Any:
         """A copy with this run's values for the tokens. A UUID or call id that this run has not seen is made up."""
         return map_texts(data, lambda _key, text: self._token.sub(lambda token: self._value(token[0]), text))
+
+    def comparable(self, data: Any) -> Any:
+        """Normalised data as it is compared. A file from another day may spell out a date that is today's now."""
+
+        def dated(_key: str | None, text: str) -> str:
+            return alike(with_date_tokens(self._iso_day.sub("{{today}}", text), self._days))
+
+        return map_texts(data, dated)
 
     def token(self, name: str, value: str) -> str:
         """The numbered token for a value."""
@@ -142,6 +154,7 @@ class Normaliser:
                 parts = self._token.split(text)
                 parts[::2] = [self._replaced(finder, part) for part in parts[::2]]
                 text = "".join(parts)
+            text = with_date_tokens(text, self._days)
         return text
 
     def _replaced(self, finder: _Finder, text: str) -> str:

@@ -87,7 +87,8 @@ def _golden(path: Path, subject: Any, matchers: Matchers, failure: Failure, cont
     if isinstance(subject, Picture):
         tolerance = matchers.tolerance or 0
         return subject, _picture_differences(path, subject, tolerance, failure) if path.exists() else ["it is new"]
-    actual = context.redacted(context.normaliser().normalise(dict(subject) if isinstance(subject, Tree) else subject))
+    normaliser = context.normaliser()
+    actual = context.redacted(normaliser.normalise(dict(subject) if isinstance(subject, Tree) else subject))
     kind = format_of(path) or "json"
     text = (
         actual.replace("\r\n", "\n").removesuffix("\n") + "\n" if isinstance(actual, str) else serialise(actual, kind)
@@ -96,9 +97,9 @@ def _golden(path: Path, subject: Any, matchers: Matchers, failure: Failure, cont
         return text.encode(errors="replace"), ["it is new"]
     kept = path.read_text(encoding="utf-8-sig", errors="replace")
     if isinstance(actual, str):
-        return text.encode(errors="replace"), text_diff(kept.removesuffix("\n"), text[:-1])
+        return text.encode(errors="replace"), text_diff(*normaliser.comparable([kept.removesuffix("\n"), text[:-1]]))
     try:
-        return text.encode(errors="replace"), differences(parse(kept, kind, path), actual)
+        return text.encode(errors="replace"), differences(*normaliser.comparable([parse(kept, kind, path), actual]))
     except NotYet as damaged:
         return text.encode(errors="replace"), [damaged.message]
 
