@@ -1,1 +1,1 @@
-"""Starts, attaches to and stops an Electron, web or stdio app."""
+"""Starts, attaches to and stops each kind of app."""

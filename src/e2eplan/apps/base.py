@@ -85,8 +85,17 @@ class App:
         return last_megabyte(self._output)
 
     @property
-    def is_up(self) -> bool:
+    def is_running(self) -> bool:
         return self.process is not None and self.process.returncode is None
+
+    @property
+    def is_up(self) -> bool:
+        return self.is_running
+
+    @property
+    def how_it_ended(self) -> str:
+        """For one that is not running. It follows the words "the app"."""
+        return describe_exit(self.process.returncode) if self.process else "did not start"
 
     def log_tail(self, lines: int) -> list[str]:
         latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
@@ -178,7 +187,7 @@ class App:
     async def disconnect(self) -> None:
         """Lets go of connections to a process that has ended."""
 
-    def background(self, work: Coroutine[Any, Any, Any], name: str | None = None) -> None:
+    def background(self, work: Coroutine[Any, Any, Any], name: str | None = None) -> "asyncio.Task[Any]":
         """Runs until it ends or the app is killed. A Failure in it fails the case."""
 
         def ended(task: asyncio.Task[Any]) -> None:
@@ -191,6 +200,7 @@ class App:
         task = asyncio.create_task(work, name=name)
         self._tasks.add(task)
         task.add_done_callback(ended)
+        return task
 
     def follow(
         self, process: Owned, stream: asyncio.StreamReader, listen: Callable[[bytes], None] | None = None

@@ -1,9 +1,10 @@
 """The kinds of app. Each is declared here once: its keys, the steps that it takes and the class that runs it."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from e2eplan.apps.preferences import WindowSpec, check_locale
 from e2eplan.apps.spec import AppSpec, WindowMatch
@@ -13,7 +14,11 @@ from e2eplan.base.spec import PlanPath, Scope, Text, check, listed, resolve
 from e2eplan.language.patterns import checked_by
 
 # What a step can name as its `needs`.
-NEEDS = {"app": "an app", "window": "an Electron or web app", "stdio": "a stdio app"}
+NEEDS = {
+    "app": "an app",
+    "window": "an Electron or web app",
+    "rpc": "a stdio or WebSocket app",
+}
 
 
 def _false_or_match(value: Any, as_match: ValidatorFunctionWrapHandler) -> Any:
@@ -95,18 +100,50 @@ class WebSpec(WindowSpec):
     """A device that Playwright knows, such as `Pixel 7`."""
 
 
-class StdioSpec(AppSpec):
+class ProgramSpec(AppSpec):
+    """One whose key holds a command."""
+
+    def command_line(self) -> list[str]:
+        program, *arguments = self.argument + self.args
+        if os.path.dirname(program) and not self.cwd and (at := self.at()) and (at.folder / program).exists():
+            program = str(at.folder / program)
+        return [program, *arguments]
+
+
+class StdioSpec(ProgramSpec):
     """A program that speaks JSON-RPC in lines on its standard input and output."""
 
     kind = "stdio"
-    takes = frozenset({"app", "stdio"})
+    takes = frozenset({"app", "rpc"})
     runs_as = "e2eplan.apps.stdio:StdioApp"
 
     stdio: list[Text] = Field(min_length=1)
     """The program and its arguments."""
 
 
-KINDS: dict[str, type[AppSpec]] = {spec.kind: spec for spec in (UnpackagedSpec, PackagedSpec, WebSpec, StdioSpec)}
+def _websocket_url(url: str) -> str:
+    if not url.lower().startswith(("ws://", "wss://")):
+        raise ValueError("a WebSocket's address starts with ws:// or wss://")
+    return url
+
+
+class WebSocketSpec(AppSpec):
+    """One client's connection to a host that speaks JSON-RPC over a WebSocket."""
+
+    kind = "websocket"
+    takes = frozenset({"app", "rpc"})
+    runs_as = "e2eplan.apps.websocket:WebSocketApp"
+    when_late = "got no answer to its opening handshake"
+
+    websocket: Annotated[Text, AfterValidator(_websocket_url)]
+    """The host's address, which starts with `ws://` or `wss://`."""
+    headers: dict[str, Text] = {}
+    """Headers of the opening handshake, such as `Authorization`."""
+
+
+KINDS: dict[str, type[AppSpec]] = {
+    spec.kind: spec for spec in (UnpackagedSpec, PackagedSpec, WebSpec, StdioSpec, WebSocketSpec)
+}
 _ONE_KIND = f"an app has exactly one of {', '.join(f'`{kind}`' for kind in KINDS)}"
 
 

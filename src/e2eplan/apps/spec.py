@@ -104,6 +104,7 @@ class AppSpec(InCase):
     runs_as: ClassVar[str]  # the class that runs it, by name, as lint must not pay for importing that
     has_source: ClassVar[bool] = False  # its key may name the folder that it is run from, which a fault can patch
     launches_ahead: ClassVar[bool] = False
+    when_late: ClassVar[str] = "showed no window"  # what to say if it is not up in time
 
     args: list[Text] = []
     """More arguments for the app; for `web`, for Chromium."""
@@ -122,7 +123,7 @@ class AppSpec(InCase):
     False says that an Electron app starts with none.
     """
     within: Duration = LAUNCH_SECONDS
-    """How long the app may take to show its window."""
+    """How long the app may take to show its window, or to connect."""
     testid_attribute: Annotated[Text, Field(pattern=r"^[\w-]+$")] = "data-testid"
     """The attribute that holds test ids."""
 

@@ -24,7 +24,6 @@ from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one, not_one, read_elements
 from e2eplan.steps.waiting import bounded, until
-from e2eplan.system.processes import describe_exit
 
 _JOURNALS = {"log": "app.log"} | {name: f"{name}.jsonl" for name in ("console", "network", "native", "messages")}
 _SECONDS = 2 * DEFAULT_SECONDS
@@ -102,8 +101,8 @@ async def _journal(context: RunContext, call: tools.Look) -> Reply:
 async def _condition(hosted: HostedApp) -> str:
     if not hosted.is_in_use:
         return "stopped" if hosted.app else "not started"
-    if not hosted.is_running and hosted.app and hosted.app.process:
-        return f"{describe_exit(hosted.app.process.returncode)}; call `open` to start again"
+    if not hosted.is_running and hosted.app:
+        return f"{hosted.app.how_it_ended}; call `open` to start again"
     try:
         await hosted.settle()
     except Failure:

@@ -63,7 +63,7 @@ class Look(Paged):
         "page", "screenshot", "elements", "windows", "console", "network", "log", "native", "messages", "health", "case"
     ] = "page"
     """`elements` lists the DOM elements of `target`; `log` is the app's output; `native` has dialogs and notifications;
-    `messages` is a stdio app's traffic; `case` is what is recorded so far."""
+    `messages` is JSON-RPC traffic; `case` is what is recorded so far."""
     target: Mapping = ""
     """For page, screenshot and elements: a test id, or a target such as `{css: li}` or `{window: {title: Help}}`."""
     app: str = ""

@@ -32,7 +32,7 @@ from e2eplan.system.sandbox import Sandbox
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
-    from e2eplan.apps.stdio import StdioApp
+    from e2eplan.apps.rpc import RpcApp
     from e2eplan.apps.window_app import WindowApp
     from e2eplan.network.gateway import Gateway
 
@@ -127,8 +127,8 @@ class RunContext:
         return cast("WindowApp", self._app_for("window"))
 
     @property
-    def stdio_app(self) -> "StdioApp":
-        return cast("StdioApp", self._app_for("stdio"))
+    def rpc_app(self) -> "RpcApp":
+        return cast("RpcApp", self._app_for("rpc"))
 
     @property
     def gateway(self) -> "Gateway | None":

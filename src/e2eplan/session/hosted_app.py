@@ -74,7 +74,7 @@ class HostedApp:
 
     @property
     def is_running(self) -> bool:
-        return bool(self.app and self.app.process and self.app.process.returncode is None)
+        return bool(self.app and self.app.is_running)
 
     @property
     def is_in_use(self) -> bool:
@@ -119,7 +119,7 @@ class HostedApp:
             if self.app:
                 await self.app.kill()  # what it left behind, if it ended by itself
             app = self._next_launch(args, env)
-            late = Failure(f"the app showed no window within {show_duration(app.spec.within)}", at=self.planned.at)
+            late = Failure(f"the app {app.spec.when_late} within {show_duration(app.spec.within)}", at=self.planned.at)
             await bounded(app.start(), app.spec.within, lambda: late)
 
     async def stop(self, way: str, seconds: float) -> bool:

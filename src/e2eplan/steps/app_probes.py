@@ -113,15 +113,17 @@ class Log(Probe):
 
 @step
 class Messages(Probe):
-    """Yields all that a stdio app has sent: `id`, `method`, `params`, `result` and `error`, null where unset."""
+    """Yields a stdio or WebSocket app's messages: `id`, `method`, `params`, `result` and `error`, null where unset."""
 
     messages: Nothing
+    direction: Literal["in", "out", "both"] = "in"
+    """`in` is what the app sent, and `out` what the plan sent. With `both`, each message has its `direction` too."""
     always_exists = True
-    value_shape: ClassVar[Any] = [dict.fromkeys(("id", "method", "params", "result", "error"))]
-    needs = "stdio"
+    value_shape: ClassVar[Any] = [dict.fromkeys(("direction", "id", "method", "params", "result", "error"))]
+    needs = "rpc"
 
     async def read(self, context: StepContext) -> Any:
-        return list(context.stdio_app.messages)
+        return context.rpc_app.messages(self.direction)
 
 
 @step

@@ -143,7 +143,7 @@ class Request(Repeatable):
 
 @step
 class Rpc(Repeatable):
-    """Calls a method of a stdio app, and yields the result."""
+    """Calls a method of a stdio or WebSocket app, and yields the result."""
 
     rpc: Text
     with_: Data = Field(None, alias="with")
@@ -152,7 +152,7 @@ class Rpc(Repeatable):
     """The reply must be an error, which is yielded in place of a result."""
     wait: bool = True
     """False goes on at once and yields the request's `id`; the reply shows in `messages`."""
-    needs = "stdio"
+    needs = "rpc"
 
     def without_matcher(self, value: Any) -> Bare:
         if not self.wait or (isinstance(value, dict) and value.get("isError") is True):  # how an MCP tool fails
@@ -160,7 +160,7 @@ class Rpc(Repeatable):
         return Bare.HOLDS if self.fails or value in (None, {}) else Bare.DOUBTFUL
 
     async def run(self, context: StepContext) -> Any:
-        app = context.stdio_app
+        app = context.rpc_app
         if not self.wait:
             return {"id": await app.send_request(self.rpc, self.with_)}
         reply = await app.request(self.rpc, self.with_)
@@ -172,15 +172,15 @@ class Rpc(Repeatable):
 
 @step
 class Notify(Action):
-    """Sends a notification to a stdio app."""
+    """Sends a notification to a stdio or WebSocket app."""
 
     notify: Text
     with_: Data = Field(None, alias="with")
     """The params."""
-    needs = "stdio"
+    needs = "rpc"
 
     async def run(self, context: StepContext) -> None:
-        await context.stdio_app.notify(self.notify, self.with_)
+        await context.rpc_app.notify(self.notify, self.with_)
 
 
 @step

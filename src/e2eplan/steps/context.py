@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from playwright.async_api import Page
 
     from e2eplan.apps.base import App
+    from e2eplan.apps.rpc import RpcApp
     from e2eplan.apps.spec import AppSpec
-    from e2eplan.apps.stdio import StdioApp
     from e2eplan.apps.window_app import WindowApp
     from e2eplan.language.normalise import Normaliser
     from e2eplan.network.gateway import Gateway
@@ -78,7 +78,7 @@ class StepContext(Context, Protocol):
     @property
     def window_app(self) -> "WindowApp": ...
     @property
-    def stdio_app(self) -> "StdioApp": ...
+    def rpc_app(self) -> "RpcApp": ...
     @property
     def gateway(self) -> "Gateway | None":
         """The session's proxy, if its plan needs one."""

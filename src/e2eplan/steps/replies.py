@@ -20,7 +20,7 @@ class Answer(Action):
     """Arms the reply to the app's next request of this kind, so it stands before the step that causes it.
 
     The kinds are the native dialogs `open`, `save` and `message`; the page's `alert`, `confirm`, `prompt` and
-    `beforeunload`; or the method of a stdio app's request.
+    `beforeunload`; or the method of a JSON-RPC request.
     """
 
     answer: Text
