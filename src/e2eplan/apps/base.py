@@ -39,6 +39,8 @@ class AppHost(Protocol):
     def seen_targets(self) -> set[str]: ...
     @property
     def desktop(self) -> "Desktop": ...
+    @property
+    def evidence(self) -> CaseEvidence: ...
     def record(self, journal: str, summary: str, **entry: Any) -> None: ...
     def output(self, chunk: bytes) -> None: ...
     def changed(self) -> None: ...
@@ -100,6 +102,10 @@ class App:
     def log_tail(self, lines: int) -> list[str]:
         latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
         return [shortened(line, 300) for line in latest if not NOISE.search(line)][-lines:]
+
+    def screen_lines(self) -> list[str]:
+        """What it shows now, for a failure's message, if text can say that."""
+        return []
 
     async def start(self) -> None:
         raise NotImplementedError
@@ -214,6 +220,10 @@ class App:
                     listen(chunk)
                 await asyncio.sleep(0)  # a flood must not starve the steps
 
+        self.background(copy(), "output")
+        self.watch_over(process)
+
+    def watch_over(self, process: Owned) -> None:
         async def watch() -> None:
             code = await process.wait()
             if not self.ending and process is self.process:
@@ -222,14 +232,16 @@ class App:
             self.host.changed()
 
         self.process, self.ending = process, False
-        self.background(copy(), "output")
-        self.background(watch())
+        self.ended = self.background(watch())
 
     def printed(self, chunk: bytes) -> None:
+        self.keep_output(chunk)
+        self.host.output(chunk)
+
+    def keep_output(self, chunk: bytes) -> None:
         self._output += chunk
         if len(self._output) > 3 * KEPT_OUTPUT:
             del self._output[: -2 * KEPT_OUTPUT]
-        self.host.output(chunk)
 
     async def exited(self, code: int) -> None:
         """The app ended by itself. A clean exit fails only the steps that still need it."""

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidatorFunctionWr
 
 from e2eplan.apps.preferences import WindowSpec, check_locale
 from e2eplan.apps.spec import AppSpec, WindowMatch
+from e2eplan.base import limits
 from e2eplan.base.errors import Failure, Problem, unknown
 from e2eplan.base.source import Map, Position, plain_data
 from e2eplan.base.spec import PlanPath, Scope, Text, check, listed, resolve
@@ -18,6 +19,8 @@ NEEDS = {
     "app": "an app",
     "window": "an Electron or web app",
     "rpc": "a stdio or WebSocket app",
+    "screen": "a terminal app",
+    "display": "an Electron, web or terminal app",
 }
 
 
@@ -121,6 +124,23 @@ class StdioSpec(ProgramSpec):
     """The program and its arguments."""
 
 
+_Cells = Annotated[int, Field(ge=2, le=limits.TERMINAL_CELLS)]
+
+
+class TerminalSpec(ProgramSpec):
+    """A program that is used through a terminal."""
+
+    kind = "terminal"
+    takes = frozenset({"app", "display", "screen"})
+    runs_as = "e2eplan.apps.terminal.app:TerminalApp"
+    when_late = "showed nothing"
+
+    terminal: list[Text] = Field(min_length=1)
+    """The program and its arguments."""
+    size: tuple[_Cells, _Cells] = (80, 24)
+    """The terminal's columns and rows."""
+
+
 def _websocket_url(url: str) -> str:
     if not url.lower().startswith(("ws://", "wss://")):
         raise ValueError("a WebSocket's address starts with ws:// or wss://")
@@ -142,7 +162,7 @@ class WebSocketSpec(AppSpec):
 
 
 KINDS: dict[str, type[AppSpec]] = {
-    spec.kind: spec for spec in (UnpackagedSpec, PackagedSpec, WebSpec, StdioSpec, WebSocketSpec)
+    spec.kind: spec for spec in (UnpackagedSpec, PackagedSpec, WebSpec, StdioSpec, TerminalSpec, WebSocketSpec)
 }
 _ONE_KIND = f"an app has exactly one of {', '.join(f'`{kind}`' for kind in KINDS)}"
 

@@ -39,7 +39,7 @@ Moment = Annotated[datetime, PlainValidator(_moment), WithJsonSchema({"title": "
 
 
 class WindowSpec(AppSpec):
-    takes = frozenset({"app", "window"})
+    takes = frozenset({"app", "display", "window"})
 
     color_scheme: Literal["light", "dark"] | None = None
     """The colour scheme that the system prefers."""

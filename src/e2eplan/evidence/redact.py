@@ -33,6 +33,7 @@ _OUR_NUMBERS = ("line", "column", "length", "seconds")  # a result stays readabl
 _EVENT_DATA = re.compile(r"(?<![^\r\n])data: ?([^\r\n]*)")
 # Each text in JSON, and the key before it. The last may have lost its end.
 _JSON_TEXT = re.compile(r'(?:"(\w+)"\s*:\s*)?"((?:[^"\\…]|\\.|…(?!$))*+)(?:"|\\?…?$)')
+_LAYOUT, _NO_LAYOUT = re.compile(r"[\s─-▟]"), re.compile(r"[^\s─-▟]")  # blanks, and what draws boxes
 _INDEX = re.compile(r'index"\s*:\s*(\d+)')
 
 
@@ -130,6 +131,25 @@ class Redactor:
         whole = "".join(pieces)
         shown = _masked(whole, self._found(whole))
         return ["".join(shown[start:end]) for start, end in pairwise(accumulate(map(len, pieces), initial=0))]
+
+    def on_screen(self, text: str) -> set[int]:
+        """Where a terminal's rows hold a secret, which may be wrapped inside a frame or only half typed.
+
+        Each row's part of a wrapped secret is masked from then on, as the screen's text is quoted in other places.
+        """
+        places = {place for found in self._found(text) for place in found}
+        bare = _LAYOUT.sub("", text) if self._secrets else ""
+        for secret in [_LAYOUT.sub("", secret) for secret in self._secrets]:
+            if len(secret) >= SHORTEST_SECRET and secret[:SHORTEST_START] in bare:
+                kept = [found.start() for found in _NO_LAYOUT.finditer(text)]
+                for start in (found.start() for found in re.finditer(re.escape(secret[:SHORTEST_START]), bare)):
+                    length = next(n for n in range(len(secret), 0, -1) if bare.startswith(secret[:n], start))
+                    own = kept[start : start + length]
+                    places.update(own)
+                    if len(own) == len(secret) and "\n" in (wrapped := text[own[0] : own[-1] + 1]):
+                        for part in wrapped.split("\n") if len(self._secrets) < 200 else ():
+                            self.add(part.strip(" │┃║"))
+        return places
 
     def _found(self, text: str, cuts: Iterable[int] = ()) -> list[range]:
         """Where secrets are, and the starts of those that end at one of `cuts`."""

@@ -121,21 +121,23 @@ class AppChecker:
                 if name is None and app.starts and not stopped & {None, app.name}:
                     return
 
-    def _takes(self, app: PlannedApp, step: type[Step]) -> bool:
+    def _takes(self, app: PlannedApp, step: type[Step], raw: Map) -> bool:
         kind: type[AppSpec] | None = kind_of(self._keys(app))  # an app that is computed may be of any kind
-        return kind is None or (step.needs in kind.takes and not (app.name and step.verb in kind.lacks))
+        return kind is None or (step.needs_as_written(raw) in kind.takes and not (app.name and step.verb in kind.lacks))
 
     def _unfit(self, step: type[Step], raw: Map, name: str | None, stopped: set[Any]) -> Problem | None:
         meant = list(self._meant(name, stopped))
         if "if" in raw:
             return None
-        if taking := [self._keys(app) for app in meant if self._takes(app, step)]:
+        if taking := [self._keys(app) for app in meant if self._takes(app, step, raw)]:
             if step.needs_key and all(kind_of(keys) and keys.get(step.needs_key[0]) is None for keys in taking):
                 return Problem(raw.key_at[step.verb], "missing-key", step.needs_key[1])
             return None
-        message = f"`{step.verb}` needs {NEEDS[str(step.needs)]} under `app`"
+        need = step.needs_as_written(raw)
+        what = f"`{step.verb}`" + " with a target" * (need != step.needs)
+        message = f"{what} needs {NEEDS[str(need)]} under `app`"
         if self.names and (kind := kind_of(self._keys(meant[0]))):
-            others = [f"`app: {app.name}`" for app in self._apps if self._takes(app, step)]
-            message = f"`{meant[0].name}` is of the kind `{kind.kind}`, which does not take `{step.verb}`"
+            others = [f"`app: {app.name}`" for app in self._apps if self._takes(app, step, raw)]
+            message = f"`{meant[0].name}` is of the kind `{kind.kind}`, which does not take {what}"
             message += f"; did you mean {' or '.join(others)}?" if others else ""
         return Problem(raw.key_at[step.verb], "unknown-app", message)

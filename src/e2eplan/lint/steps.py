@@ -177,7 +177,7 @@ class StepChecker:
         written, invalid = check(kind, raw, raw.at)
         self.problems += invalid or [*written.lint_problems(), *target_problems(written, raw, raw.at)]
         summary = Summary(steps={id(raw): (kind, raw)}, length=1)
-        summary.needing = {(id(raw), None): (kind, raw)} if kind.needs_app(raw) else {}
+        summary.needing = {(id(raw), None): (kind, raw)} if kind.needs_as_written(raw) else {}
         nesting = (*kind.keys_of_probes, *kind.keys_of_steps)
         for key, value in raw.items():
             if key in kind.keys_of_expressions:

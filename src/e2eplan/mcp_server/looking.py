@@ -1,7 +1,7 @@
 """The `look` tool: shows the open app, and changes nothing."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,7 @@ async def look(recorder: Recorder, call: tools.Look) -> Reply:
         lines = await _health(recorder)
     else:
         try:
-            seen = await bounded(_window(context, call), _SECONDS, lambda: Failure("no answer in time"))
+            seen = await bounded(_view_of(context)(context, call), _SECONDS, lambda: Failure("no answer in time"))
         except Exception as error:
             if not (isinstance(error, Failure) or is_playwright_error(error)):
                 raise
@@ -55,9 +55,22 @@ async def look(recorder: Recorder, call: tools.Look) -> Reply:
     return Reply(text=paged([recorder.draft.redactor.text(line) for line in lines], call.cursor))
 
 
+def _view_of(context: RunContext) -> Callable[[RunContext, tools.Look], Awaitable[list[str] | bytes]]:
+    takes = context.app_kind.takes if context.app_kind else {"window"}
+    for need, view in (("window", _window), ("screen", _screen)):
+        if need in takes:
+            return view
+    raise UsageError("this app has no window; `look` at its `messages` or its `log`")
+
+
+async def _screen(context: RunContext, call: tools.Look) -> list[str] | bytes:
+    if call.target or call.at not in ("page", "screenshot"):
+        raise UsageError("this app has a screen, and no windows or elements; `look` at its `page` or a `screenshot`")
+    await (app := context.screen_app).frames.drawn()
+    return app.picture() if call.at == "screenshot" else app.screen_lines()
+
+
 async def _window(context: RunContext, call: tools.Look) -> list[str] | bytes:
-    if context.app_kind and "window" not in context.app_kind.takes:
-        raise UsageError("this app has no window; `look` at its `messages` or its `log`")
     app = context.window_app
     if call.at == "windows":
         return [as_json(window) for window in await app.windows()]

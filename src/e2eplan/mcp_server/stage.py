@@ -79,7 +79,7 @@ class Stage:
             reply.text += f"\nThe app `{hosted.name}` {'is up' if hosted.app else 'waits for `start`'}." * bool(
                 hosted.name
             )
-            if hosted.app and "window" in hosted.app.spec.takes:
+            if hosted.app and "display" in hosted.app.spec.takes:
                 reply.text += "\n" + (await look(self._recorder, tools.Look(app=hosted.name or ""))).text
         return reply
 

@@ -62,7 +62,8 @@ class Look(Paged):
     at: Literal[
         "page", "screenshot", "elements", "windows", "console", "network", "log", "native", "messages", "health", "case"
     ] = "page"
-    """`elements` lists the DOM elements of `target`; `log` is the app's output; `native` has dialogs and notifications;
+    """`page` is also a terminal's screen;
+    `elements` lists the DOM elements of `target`; `log` is the app's output; `native` has dialogs and notifications;
     `messages` is JSON-RPC traffic; `case` is what is recorded so far."""
     target: Mapping = ""
     """For page, screenshot and elements: a test id, or a target such as `{css: li}` or `{window: {title: Help}}`."""

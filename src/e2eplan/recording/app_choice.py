@@ -32,7 +32,7 @@ def _chosen_app(given: Any, names: list[str]) -> Any:
         if given in names:
             return given
         if re.fullmatch(r"\w+://\S+", given):
-            return {"web": given}
+            return {"websocket" if given.startswith(("ws://", "wss://")) else "web": given}
         if not re.search(r":\s|^\s*\{", given):
             return _app_at(given, names)
     if not isinstance(app := read_value(given), dict):

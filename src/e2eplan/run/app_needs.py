@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from e2eplan.apps.kinds import StdioSpec, kind_of
+from e2eplan.apps.kinds import KINDS, ProgramSpec, kind_of
 from e2eplan.apps.spec import BuildSpec
 from e2eplan.apps.unpackaged import script_of
 from e2eplan.base.errors import Blocked, Failure
@@ -48,7 +48,7 @@ class AppNeeds(NamedTuple):
 
 def _place(keys: Map, kind: str, scope: Scope) -> Path | None:
     with suppress(Failure):
-        if kind != StdioSpec.kind and "://" not in str(scope.expand(keys[kind])):
+        if not issubclass(KINDS[kind], ProgramSpec) and "://" not in str(scope.expand(keys[kind])):
             place: Path = resolve(PlanPath, keys[kind], keys.at, scope)
             return place
     return None

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from playwright.async_api import Page
 
     from e2eplan.apps.rpc import RpcApp
+    from e2eplan.apps.terminal.app import TerminalApp
     from e2eplan.apps.window_app import WindowApp
     from e2eplan.network.gateway import Gateway
 
@@ -125,6 +126,10 @@ class RunContext:
     @property
     def window_app(self) -> "WindowApp":
         return cast("WindowApp", self._app_for("window"))
+
+    @property
+    def screen_app(self) -> "TerminalApp":
+        return cast("TerminalApp", self._app_for("screen"))
 
     @property
     def rpc_app(self) -> "RpcApp":

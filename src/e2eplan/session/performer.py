@@ -129,7 +129,7 @@ class Performer:
             await (expectation := Expectation([raw], context)).hold()
             return expectation.value
         assert isinstance(step, Action)
-        if step.needs == "window" and not isinstance(step, Yields):
+        if step.needs_in(context) == "window" and not isinstance(step, Yields):
             await context.apps.turn_to(context.hosted)
         if not isinstance(step, Structure):
             return await act(step, context)

@@ -66,6 +66,9 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
 def _fail(context: RunContext, performer: Performer, failure: Failure, claim: int | None) -> None:
     failure.at = failure.at or performer.at
     record = performer.state.fail(failure, claim, performer.called_from)
+    for hosted in context.apps:
+        if hosted.app and failure.app in (None, hosted.name) and (shown := hosted.app.screen_lines()):
+            record.details += [about_app(None if failure.app else hosted.name, shown[0]), *shown[1:]]
     about = context.apps.named(failure.app) if failure.app else None if context.apps.names else context.hosted
     if about and (app := about.app) and (not app.is_up or isinstance(failure, OutOfTime)):
         record.log_tail = app.log_tail(_LOG_TAIL_LINES)

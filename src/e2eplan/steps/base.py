@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol, TypeVar
 
 from pydantic import Field, WithJsonSchema
 
@@ -58,6 +58,14 @@ class Step(Spec):
         return getattr(self, self.keys()[self.verb])
 
     @classmethod
+    def needs_as_written(cls, raw: dict[str, Any]) -> str | None:
+        return cls.needs
+
+    def needs_in(self, context: "StepContext") -> str | None:
+        """What it uses of the app that it is run on."""
+        return self.needs
+
+    @classmethod
     def chooses_app(cls) -> bool:
         """False for a plugin's step that has an `app` of its own."""
         return cls.keys()["app"] == "of_app"
@@ -66,11 +74,6 @@ class Step(Spec):
     def names_given(cls, raw: dict[str, Any]) -> set[str]:
         """The names that the steps inside it gain."""
         return set()
-
-    @classmethod
-    def needs_app(cls, raw: dict[str, Any]) -> bool:
-        """Whether `needs` holds for the step as it is written."""
-        return bool(cls.needs)
 
     @classmethod
     def needs_proxy(cls, raw: dict[str, Any]) -> bool:
@@ -106,6 +109,13 @@ class Yields(Matchers, Step):
         return miss
 
 
+class Recording(Protocol):
+    """Each value that a probe has had since this began."""
+
+    async def values(self) -> list[Any]: ...
+    def close(self) -> None: ...
+
+
 class Probe(Yields):
     """Only reads. It is tried again until its matchers hold."""
 
@@ -123,6 +133,10 @@ class Probe(Yields):
 
     def demand_whole(self) -> None:
         """Called before a miss is taken for proof. Raises Blocked if what was last read was only a part."""
+
+    def recording(self, context: "StepContext") -> Recording | None:
+        """Begins one, if the runner itself sees each change of the value."""
+        return None
 
     async def in_page(self, context: "StepContext") -> tuple[Any, dict[str, Any]] | None:
         """The page and the order for `record.js`, if the probe can be read inside a page."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from e2eplan.apps.base import App
     from e2eplan.apps.rpc import RpcApp
     from e2eplan.apps.spec import AppSpec
+    from e2eplan.apps.terminal.app import TerminalApp
     from e2eplan.apps.window_app import WindowApp
     from e2eplan.language.normalise import Normaliser
     from e2eplan.network.gateway import Gateway
@@ -77,6 +78,8 @@ class StepContext(Context, Protocol):
     def started_app(self) -> "App": ...
     @property
     def window_app(self) -> "WindowApp": ...
+    @property
+    def screen_app(self) -> "TerminalApp": ...
     @property
     def rpc_app(self) -> "RpcApp": ...
     @property

@@ -10,6 +10,7 @@ from e2eplan.base.spec import Spec, Texts
 from e2eplan.steps.base import Action, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.page import InWindow
+from e2eplan.steps.screens import InWindowOrOnScreen
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one
 
 
@@ -64,12 +65,16 @@ class Size(Spec):
 
 
 @step
-class Resize(InWindow, Action):
-    """Sets a window's size, or a web page's viewport: `[width, height]`."""
+class Resize(InWindowOrOnScreen, InWindow):
+    """Sets a window's size, or a web page's viewport: `[width, height]`. For a terminal, `[columns, rows]`."""
 
     resize: Annotated[Size, BeforeValidator(_size, json_schema_input_type=tuple[int, int] | Size)]
+    keys_for_windows = ("window",)
 
-    async def run(self, context: StepContext) -> None:
+    async def on_screen(self, context: StepContext) -> None:
+        context.screen_app.resize(self.resize.width, self.resize.height)
+
+    async def in_window(self, context: StepContext) -> None:
         page = await context.window_app.page(self.window or self.resize.window)
         await context.window_app.resize(page, self.resize.width, self.resize.height)
 

@@ -91,7 +91,7 @@ async def _yielded(action: Action, context: StepContext, doubts: Doubts) -> Any:
 
     async def attempt() -> Any:
         # Playwright has its own time limit, and says more about the cause.
-        grace = GRACE_SECONDS if action.needs == "window" else 0
+        grace = GRACE_SECONDS if action.needs_in(context) == "window" else 0
         try:
             return await answered(action, action.run(context), context.seconds_left + grace, too_slow, context)
         except Exception as error:

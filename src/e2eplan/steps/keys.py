@@ -12,6 +12,7 @@ from e2eplan.steps.base import step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.on_element import OnElement, position_in, timeout_ms
 from e2eplan.steps.playwright_errors import suppress_page_gone
+from e2eplan.steps.screens import InWindowOrOnScreen
 from e2eplan.steps.targets import WHOLE_PAGE, Found, Target
 from e2eplan.steps.waiting import Pace
 
@@ -73,14 +74,18 @@ class Keys(OnElement):
 
 
 @step
-class Type(Keys):
+class Type(InWindowOrOnScreen, Keys):
     """Types key by key, after what the field holds. Bare, it types wherever the focus is."""
 
     type: Target | None
     with_: Text = Field(alias="with")
     """The text to type."""
+    keys_for_windows = ("type",)
 
-    async def run(self, context: StepContext) -> None:
+    async def on_screen(self, context: StepContext) -> None:
+        await context.screen_app.type(self.with_)
+
+    async def in_window(self, context: StepContext) -> None:
         target = self.type or WHOLE_PAGE
         async with self.element(context, target) as found:
             had_focus = await found.locator.evaluate("(element) => element.matches(':focus-within')")
@@ -91,14 +96,19 @@ class Type(Keys):
 
 
 @step
-class Press(Keys):
+class Press(InWindowOrOnScreen, Keys):
     """Presses a key or a chord, such as `Enter` or `ControlOrMeta+A`."""
 
     press: Text
     at_: Target | None = Field(None, alias="at")
     """The element that gets the focus first. The default is wherever the focus is."""
+    keys_for_windows = ("at",)
 
-    async def run(self, context: StepContext) -> None:
+    async def on_screen(self, context: StepContext) -> None:
+        *held, key = map(key_name, re.split(r"\+(?!$)", self.press))
+        await context.screen_app.press(held, key)
+
+    async def in_window(self, context: StepContext) -> None:
         target = self.at_ or WHOLE_PAGE
         async with self.element(context, target) as found:
             await self.focus(found, target, context)

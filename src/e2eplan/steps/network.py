@@ -48,8 +48,8 @@ class Network(History):
     needs = "window"
 
     @classmethod
-    def needs_app(cls, raw: dict[str, Any]) -> bool:
-        return not cls.needs_proxy(raw)
+    def needs_as_written(cls, raw: dict[str, Any]) -> str | None:
+        return None if cls.needs_proxy(raw) else cls.needs
 
     @classmethod
     def needs_proxy(cls, raw: dict[str, Any]) -> bool:

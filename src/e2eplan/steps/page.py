@@ -15,6 +15,7 @@ from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Action, Bare, Nothing, Query, Step, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.on_element import timeout_ms
+from e2eplan.steps.screens import InWindowOrOnScreen
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one, locate_visible
 
 if TYPE_CHECKING:
@@ -113,14 +114,18 @@ class Eval(JavaScript, Query):
 
 
 @step
-class Screenshot(InWindow, Action):
+class Screenshot(InWindowOrOnScreen, InWindow):
     """Saves a picture under this name in the evidence. It asserts nothing: for that, use `pixels`."""
 
     screenshot: Text | None
     at_: Target | None = Field(None, alias="at")
     """An element to picture. The default is the whole window."""
+    keys_for_windows = ("at", "window")
 
-    async def run(self, context: StepContext) -> None:
+    async def on_screen(self, context: StepContext) -> None:
+        context.save_image(self.screenshot or "screenshot", context.screen_app.picture())
+
+    async def in_window(self, context: StepContext) -> None:
         target = (self.at_ or WHOLE_PAGE).or_in(self.window)
         if target.is_window:
             png = await context.window_app.picture(await context.window_app.page(target.window))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from e2eplan.apps.scripts import finder, reader, script
 from e2eplan.base.errors import NotYet
-from e2eplan.steps.base import Probe
+from e2eplan.steps.base import Probe, Recording
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.playwright_errors import is_playwright_error
 from e2eplan.steps.waiting import GRACE_SECONDS
@@ -21,14 +21,16 @@ def _start(order: dict[str, Any]) -> str:
 
 
 class Sampling:
-    """Holds nothing for a probe that cannot be read inside a page, which is then only read at each change."""
+    """Holds nothing for a probe with no recording and no place in a page, which is then only read at each change."""
 
     def __init__(self, probe: Probe, context: StepContext) -> None:
         self.probe = probe
         self.context = context
         self._handle: JSHandle | None = None
+        self._recording: Recording | None = None
 
     async def __aenter__(self) -> Self:
+        self._recording = self.probe.recording(self.context)
         try:
             async with asyncio.timeout(5):
                 if where := await self.probe.in_page(self.context):
@@ -41,7 +43,7 @@ class Sampling:
     async def values(self) -> list[Any] | None:
         """Each value that the probe had, in order; None if the sampling has a gap, as after a reload."""
         if self._handle is None:
-            return []
+            return await self._recording.values() if self._recording else []
         handle, self._handle = self._handle, None
         frames = None
         with suppress(Exception):
@@ -49,6 +51,8 @@ class Sampling:
         return None if frames is None else [self.probe.recorded(frame, self.context) for frame in frames]
 
     async def __aexit__(self, kind: Any, *_: Any) -> None:
+        if self._recording:
+            self._recording.close()
         if self._handle:
             with suppress(Exception):
                 await asyncio.wait_for(self._handle.evaluate("(stop) => { stop(); }"), GRACE_SECONDS / 5)

@@ -27,7 +27,7 @@ async def answered(
     try:
         return await bounded(work, seconds, stalled)
     except Stalled as failure:
-        if step.needs == "window" and context.app_kind and "window" in context.app_kind.takes:
+        if step.needs_in(context) == "window" and context.app_kind and "window" in context.app_kind.takes:
             silence = await context.window_app.silence()
             failure.details.append(silence or "the app itself still answers; the step may need a longer `within`")
         raise Failure(failure.message, failure.details, failure.at) from None

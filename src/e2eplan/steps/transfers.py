@@ -5,6 +5,7 @@ import mimetypes
 
 from pydantic import Field
 
+from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Spec, Text, Texts
 from e2eplan.steps.base import step
 from e2eplan.steps.context import StepContext
@@ -12,7 +13,8 @@ from e2eplan.steps.keys import Keys
 from e2eplan.steps.on_element import OnElement, position_in, timeout_ms
 from e2eplan.steps.paths import existing_input
 from e2eplan.steps.pointer import point_in
-from e2eplan.steps.targets import Target
+from e2eplan.steps.screens import InWindowOrOnScreen
+from e2eplan.steps.targets import WHOLE_PAGE, Target
 
 _PASTE_FILES = """(element, files) => {
   const clipboardData = new DataTransfer();
@@ -78,18 +80,24 @@ class Pasted(Spec):
 
 
 @step
-class Paste(Keys):
-    """Puts something on the clipboard, and presses the paste key on the element."""
+class Paste(InWindowOrOnScreen, Keys):
+    """Puts something on the clipboard, and presses the paste key on the element, or bare where the focus is."""
 
-    paste: Target
+    paste: Target | None
     with_: Pasted | None = Field(None, alias="with")
     """Text, or a mapping of `text`, `html` and `files`. Without it, the clipboard is pasted as it is."""
+    keys_for_windows = ("paste",)
 
-    async def run(self, context: StepContext) -> None:
+    async def on_screen(self, context: StepContext) -> None:
+        if not self.with_ or self.with_.text is None or self.with_.html or self.with_.files:
+            raise Failure("a terminal has no clipboard and takes only text, so give `with: TEXT`")
+        await context.screen_app.paste(self.with_.text)
+
+    async def in_window(self, context: StepContext) -> None:
         pasted = self.with_ or Pasted.model_construct()
         paths = [existing_input(name, self, context) for name in pasted.files]
-        async with self.element(context) as found:
-            await self.focus(found, self.paste, context)
+        async with self.element(context, target := self.paste or WHOLE_PAGE) as found:
+            await self.focus(found, target, context)
             if paths:
                 files = [
                     [path.name, mimetypes.guess_type(path)[0] or "", base64.b64encode(path.read_bytes()).decode()]

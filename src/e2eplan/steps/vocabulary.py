@@ -16,10 +16,11 @@ _FAMILIES = {
     "structure": "use verify skip each always sometime",
     "elements": "visible showing hidden enabled disabled checked focused "
     "text texts value attributes count style box aria pixels",
+    "screens": "screen",
     "app_probes": "state windows native clipboard console log messages fixture expr",
 }
 MODULES = {verb: f"e2eplan.steps.{family}" for family, verbs in _FAMILIES.items() for verb in verbs.split()}
 
 # Every verb that came after the first release. A plugin may already have one of these, and then keeps it.
-_LATER = "advance offline skip shortcut tray trays launch check showing start stop"
+_LATER = "screen advance offline skip shortcut tray trays launch check showing start stop"
 RELEASED = MODULES.keys() - _LATER.split()

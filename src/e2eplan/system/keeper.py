@@ -67,10 +67,32 @@ def reap(control: int, child: int) -> bool:
             tell(control, f"exit {os.waitstatus_to_exitcode(status)}")
 
 
-def start(control: int, argv: list[str], env: dict[str, str]) -> int:
+def spawn_in_terminal(argv: list[str], env: dict[str, str], reset: tuple[int, ...]) -> int:
+    """`posix_spawn` cannot give a session its controlling terminal, without which Control+C sends no signal."""
+    failed, failing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            os.login_tty(os.dup(0))
+            for number in reset:
+                signal.signal(number, signal.SIG_DFL)
+            os.execve(argv[0], argv, env)
+        except (OSError, ValueError) as error:
+            tell(failing, str(getattr(error, "strerror", error)))
+        finally:
+            os._exit(1)
+    os.close(failing)
+    if cause := os.read(failed, 4096):
+        raise ValueError(cause.decode().strip())
+    return child
+
+
+def start(control: int, argv: list[str], env: dict[str, str], in_terminal: bool) -> int:
     reset = (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     try:
-        child = os.posix_spawn(argv[0], argv, env, setsid=True, setsigdef=reset)
+        if in_terminal:
+            child = spawn_in_terminal(argv, env, (*reset, signal.SIGQUIT))
+        else:
+            child = os.posix_spawn(argv[0], argv, env, setsid=True, setsigdef=reset)
     except (OSError, ValueError) as error:
         tell(control, f"error {getattr(error, 'strerror', error)}")
         sys.exit(1)
@@ -146,7 +168,7 @@ def main() -> None:
         signal.signal(number, lambda *_: None)
     with open(control, "rb", closefd=False) as orders:
         order = marshal.load(orders)
-    child = start(control, order["argv"], order["env"])
+    child = start(control, order["argv"], order["env"], order.get("in_terminal", False))
     alive = True
     while control not in select.select([control, woken], [], [])[0]:
         if set(os.read(woken, 4096)) - {signal.SIGCHLD}:

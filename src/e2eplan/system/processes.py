@@ -62,7 +62,7 @@ class Owned:
                         found.append(f"`{member.name()}` (process {member.pid})")
         return found
 
-    async def started_up(self) -> None:
+    async def started_up(self, is_ready: Callable[[], bool] = bool) -> None:
         """For a program that gives no sign of being ready: returns once it has ended or has nothing more to do."""
         import psutil
 
@@ -75,7 +75,7 @@ class Owned:
             return None
 
         deadline, before = time.monotonic() + _START_UP_SECONDS, None
-        while self.returncode is None and time.monotonic() < deadline:
+        while self.returncode is None and time.monotonic() < deadline and not is_ready():
             if (now := work_done()) and now == before:
                 return
             before = now
@@ -163,10 +163,11 @@ async def spawn(
     stderr: int | None = STDOUT,
     grace: float = 0,
     remove: Path | None = None,
+    in_terminal: bool = False,
 ) -> Owned:
     """Raises Blocked if the program is not there. `grace` is the time between SIGTERM and SIGKILL.
 
-    The folder `remove` is deleted once the last process has ended.
+    The folder `remove` is deleted once the last process has ended. `in_terminal` makes `stdin` its terminal.
     """
     if not cwd.is_dir():
         raise Blocked(f"cannot run {argv[0]} in {cwd}: {os.strerror(errno.ENOENT)}")
@@ -188,7 +189,8 @@ async def spawn(
         )
     reports, control = await asyncio.open_unix_connection(sock=ours)
     try:
-        control.write(marshal.dumps({"argv": command, "env": dict(env), "grace": grace, "remove": str(remove or "")}))
+        order = {"argv": command, "env": dict(env), "grace": grace, "remove": str(remove or "")}
+        control.write(marshal.dumps({**order, "in_terminal": in_terminal}))
         word, _, detail = (await reports.readline()).decode().strip().partition(" ")
         if word != "pid":
             raise Blocked(f"cannot run {argv[0]}: {detail or 'its keeper did not start'}")

@@ -1,0 +1,1 @@
+"""A program in a pseudo-terminal, read through a terminal emulator."""

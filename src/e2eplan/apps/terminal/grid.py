@@ -1,0 +1,202 @@
+"""pyte's screen, with what today's programs expect of an xterm besides."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import Any
+
+import pyte
+from pyte.screens import Char, Cursor, Margins
+from wcwidth import wcwidth
+
+Row = list[Char]
+_ALTERNATE = {47, 1047, 1049}
+
+
+def text_of(rows: Iterable[Row]) -> str:
+    return "\n".join("".join(cell.data for cell in row).rstrip() for row in rows).rstrip()
+
+
+class Grid(pyte.Screen):
+    def __init__(self, columns: int, lines: int) -> None:
+        self.scrolled_off: list[Row] = []  # since this was last emptied
+        self.before_loss: Callable[[], None] | None = None  # called before text goes that no frame has held
+        self.unseen: defaultdict[int, set[int]] = defaultdict(set)  # such text's columns, by its line's identity
+        self._last_drawn = " "
+        super().__init__(columns, lines)
+
+    def reset(self) -> None:
+        self._losing(range(self.lines))
+        self._behind: dict[int, Any] | None = None  # the main screen, while the alternate one shows
+        self._saved = Cursor(0, 0)
+        super().reset()
+
+    def has_mode(self, private: int) -> bool:
+        return private << 5 in self.mode
+
+    def row(self, y: int) -> Row:
+        line = self.buffer[y]
+        return [line[x] for x in range(self.columns)]
+
+    def rows(self) -> list[Row]:
+        return [self.row(y) for y in range(self.lines)]
+
+    def _losing(self, rows: Iterable[int], columns: Iterable[int] | None = None) -> None:
+        if self.before_loss and self.unseen:
+            marks = filter(None, (self.unseen.get(id(self.buffer[y])) for y in rows))
+            if any(columns is None or not marked.isdisjoint(columns) for marked in marks):
+                self.before_loss()
+
+    def draw(self, data: str) -> None:
+        for width, run in groupby(data, wcwidth):
+            text = "".join(run)
+            if width == 0:
+                self._attach(text)
+            elif width == 1 and not self.before_loss:
+                super().draw(text)
+            elif width > 0:
+                for character in text:
+                    self._put(character, width)
+            self._last_drawn = text[-1]
+
+    def _put(self, character: str, width: int) -> None:
+        if self.cursor.x + width > self.columns and pyte.modes.DECAWM in self.mode:
+            self.carriage_return()
+            self.index()
+        x, line = min(self.cursor.x, self.columns - width), self.buffer[self.cursor.y]
+        if changes := line[x].data != character:
+            self._losing([self.cursor.y], range(x, x + width))
+        super().draw(character)
+        if changes and self.before_loss and character != " ":
+            self.unseen[id(line)].add(x)
+
+    def _attach(self, marks: str) -> None:
+        """pyte drops the rest of a text at a joiner or a variation selector, as in many an emoji."""
+        line, x = self.buffer[self.cursor.y], self.cursor.x - 1
+        x -= x > 0 and not line[x].data
+        if x >= 0:
+            line[x] = line[x]._replace(data=(line[x].data + marks)[:16])
+
+    def repeat(self, count: int = 1) -> None:
+        self.draw(self._last_drawn * (count or 1))
+
+    @property
+    def _region(self) -> Margins:
+        return self.margins or Margins(0, self.lines - 1)
+
+    def _shift(self, top: int, up: int) -> None:
+        """Moves the rows from `top` to the end of the scrolling region up, or else down."""
+        places = range(top, self._region.bottom + 1)
+        self._losing(places[:up] if up > 0 else places[up:])
+        lines = {y - up: self.buffer.pop(y) for y in places if y in self.buffer}
+        self.buffer.update({y: line for y, line in lines.items() if y in places})
+
+    def scroll_up(self, count: int = 1) -> None:
+        top, bottom = self._region
+        if top == 0 and self._behind is None:
+            self.scrolled_off += map(self.row, range(min(count or 1, bottom + 1)))
+        self._shift(top, count or 1)
+
+    def scroll_down(self, count: int = 1) -> None:
+        self._shift(self._region.top, -(count or 1))
+
+    def index(self) -> None:
+        self.scroll_up() if self.cursor.y == self._region.bottom else self.cursor_down()
+
+    def reverse_index(self) -> None:
+        self.scroll_down() if self.cursor.y == self._region.top else self.cursor_up()
+
+    def next_line(self) -> None:
+        self.carriage_return()
+        self.index()
+
+    def delete_lines(self, count: int | None = None) -> None:
+        self._shift_at_cursor(count or 1)
+
+    def insert_lines(self, count: int | None = None) -> None:
+        self._shift_at_cursor(-(count or 1))
+
+    def _shift_at_cursor(self, up: int) -> None:
+        if self._region.top <= self.cursor.y <= self._region.bottom:
+            self._shift(self.cursor.y, up)
+            self.carriage_return()
+
+    # A margin stops only a cursor that comes from inside it.
+
+    def cursor_up(self, count: int | None = None) -> None:
+        top = self._region.top if self.cursor.y >= self._region.top else 0
+        self.cursor.y = max(self.cursor.y - (count or 1), top)
+
+    def cursor_down(self, count: int | None = None) -> None:
+        bottom = self._region.bottom if self.cursor.y <= self._region.bottom else self.lines - 1
+        self.cursor.y = min(self.cursor.y + (count or 1), bottom)
+
+    def set_margins(self, top: int | None = None, bottom: int | None = None) -> None:
+        super().set_margins(top or 1, bottom or self.lines)
+
+    def save_cursor(self) -> None:
+        self._saved = copy.copy(self.cursor)
+
+    def restore_cursor(self) -> None:
+        hidden, self.cursor = self.cursor.hidden, copy.copy(self._saved)
+        self.cursor.hidden = hidden
+        self.ensure_hbounds()
+        self.ensure_vbounds()
+
+    def erase_in_line(self, how: int = 0, private: bool = False) -> None:
+        parts = (range(self.cursor.x, self.columns), range(self.cursor.x + 1), range(self.columns))
+        if how < len(parts):
+            self._losing([self.cursor.y], parts[how])
+            super().erase_in_line(how)
+
+    def erase_in_display(self, how: int = 0, *args: Any, **kwargs: Any) -> None:
+        parts = (range(self.cursor.y + 1, self.lines), range(self.cursor.y), range(self.lines))
+        if how < len(parts):  # the next is for the lines that have scrolled off
+            self._losing(parts[how])
+            self.erase_in_line(how)
+            super().erase_in_display(how)
+
+    def erase_characters(self, count: int | None = None) -> None:
+        self._losing([self.cursor.y], range(self.cursor.x, self.cursor.x + (count or 1)))
+        super().erase_characters(count)
+
+    def delete_characters(self, count: int | None = None) -> None:
+        self._losing([self.cursor.y], range(self.cursor.x, self.columns))
+        super().delete_characters(count)
+
+    def insert_characters(self, count: int | None = None) -> None:
+        self._losing([self.cursor.y], range(self.cursor.x, self.columns))
+        super().insert_characters(count)
+
+    def set_mode(self, *modes: int, **kwargs: Any) -> None:
+        if kwargs.get("private") and _ALTERNATE.intersection(modes) and self._behind is None:
+            self._losing(range(self.lines))
+            self._behind, self._cursor_behind = dict(self.buffer), copy.copy(self.cursor)
+            self.buffer.clear()
+        super().set_mode(*modes, **kwargs)
+
+    def reset_mode(self, *modes: int, **kwargs: Any) -> None:
+        if kwargs.get("private") and _ALTERNATE.intersection(modes) and self._behind is not None:
+            self._losing(range(self.lines))
+            self.buffer.clear()
+            self.buffer.update(self._behind)
+            self._behind, self._saved = None, self._cursor_behind
+            self.restore_cursor()
+        super().reset_mode(*modes, **kwargs)
+
+    def resize(self, lines: int | None = None, columns: int | None = None) -> None:
+        """Rows go from the bottom, unless the cursor would go with them. Nothing is wrapped anew."""
+        self._losing(range(self.lines))
+        self.margins, lines = None, lines or self.lines
+        if (over := self.cursor.y + 1 - lines) > 0:
+            self.scroll_up(over)
+        for y in range(lines, self.lines):
+            self.buffer.pop(y, None)
+        self.lines, self.columns = lines, columns or self.columns
+        for line in self.buffer.values():
+            for x in [x for x in line if x >= self.columns]:
+                del line[x]
+        self.tabstops = set(range(8, self.columns, 8))
+        self.ensure_hbounds()
+        self.ensure_vbounds()
