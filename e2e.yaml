@@ -1,5 +1,6 @@
 plans: plans/
 strict: true
+network: closed
 requirements: [fixtures/workbench/requirements.md]
 
 apps:
