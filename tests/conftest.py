@@ -1,7 +1,7 @@
 """Sorts the tests into the fast set and the rest, and orders them for two workers.
 
 A test that stays in this process is fast unless it is marked `slow`. One that runs the `e2e` command is fast only if it
-is marked `fast`.
+is marked `fast`. One that is marked `long` runs only under `--long`, which CI does not use.
 """
 
 import pytest
@@ -15,6 +15,10 @@ def project(tmp_path):
     yield made
     made.assert_nothing_left()
     made.sandboxes.rmdir()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="Run the tests marked `long`, and no others.")
 
 
 def _runs_the_command(item):
@@ -33,7 +37,8 @@ def _expected_seconds(item):
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` and xdist read the marks
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    items[:] = [item for item in items if bool(item.get_closest_marker("long")) == config.getoption("--long")]
     for item in items:
         if item.get_closest_marker("slow") and item.get_closest_marker("fast"):
             raise pytest.UsageError(f"{item.nodeid} is marked both fast and slow")

@@ -56,12 +56,10 @@ def test_it_runs_once_and_again_only_when_something_has_changed(built):
     assert count() == 3
     (built.root / "built/out/style.css").unlink()
     assert count() == 4
-    built.write("built/out/main.js", "for the development server")
+    built.write("built/out/style.css", "from another branch")
     assert count() == 5
     built.write("e2e.yaml", CONFIG.replace("build.sh]", "build.sh, --debug]"))
     assert count() == 6
-    built.write("e2e.yaml", CONFIG)
-    assert count() == 7
 
 
 @pytest.mark.slow(seconds=3)

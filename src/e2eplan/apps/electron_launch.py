@@ -1,15 +1,17 @@
 """The command that starts an Electron app."""
 
+import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps import hooks
 from e2eplan.apps.desktop import Desktop
-from e2eplan.apps.kinds import ElectronSpec
+from e2eplan.apps.kinds import ElectronSpec, UnpackagedSpec
 from e2eplan.apps.paused import Launch
 from e2eplan.apps.window_app import chromium_flags
 from e2eplan.base.errors import Blocked
+from e2eplan.system.binaries import plug_and_play
 from e2eplan.system.openers import catch_openers
 from e2eplan.system.sandbox import Sandbox
 
@@ -30,6 +32,8 @@ async def electron_launch(
     program, own = spec.command()
     env = {**await desktop.display.environment(), **env}
     env.pop("ELECTRON_RUN_AS_NODE", None)
+    if isinstance(spec, UnpackagedSpec) and (resolver := plug_and_play(spec.electron)):  # as `yarn electron` does
+        env["NODE_OPTIONS"] = f"--require {json.dumps(str(resolver), ensure_ascii=False)} {env.get('NODE_OPTIONS', '')}"
     catch_openers(sandbox.private, env)
     flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data), *(way.chromium_flags("chromium") if way else ())]
     if desktop.display.virtual:  # Xvfb has no GPU, and Chromium takes seconds to find that out

@@ -11,7 +11,7 @@ from e2eplan.apps.spec import AppSpec, WindowMatch
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, Problem, unknown
 from e2eplan.base.source import Map, Position, plain_data
-from e2eplan.base.spec import PlanPath, Scope, Text, check, listed, resolve
+from e2eplan.base.spec import PlanPath, Scope, Text, check, listed, resolve, with_program_found
 from e2eplan.language.patterns import checked_by
 
 # What a step can name as its `needs`.
@@ -107,10 +107,7 @@ class ProgramSpec(AppSpec):
     """One whose key holds a command."""
 
     def command_line(self) -> list[str]:
-        program, *arguments = self.argument + self.args
-        if os.path.dirname(program) and not self.cwd and (at := self.at()) and (at.folder / program).exists():
-            program = str(at.folder / program)
-        return [program, *arguments]
+        return with_program_found(self.argument + self.args, self, self.cwd)
 
 
 class StdioSpec(ProgramSpec):

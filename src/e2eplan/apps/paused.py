@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from e2eplan.apps.inspector import Gone, Inspector
+from e2eplan.base.errors import Failure
 from e2eplan.system.processes import Owned, spawn
 
 DEVTOOLS_LINE = re.compile(r"DevTools listening on (ws://\S+)\s")
 _INSPECTOR_LINE = re.compile(r"Debugger listening on (ws://\S+)\s")
+# Under --inspect-brk, a package of Electron 34.5 or 35.0 to 35.1.5 assigns to this undeclared name (electron#46491).
+_UNDECLARED = "globalThis.resolvedArgv"
 
 
 class Launch(NamedTuple):
@@ -56,11 +59,15 @@ class Paused:
         await inspector.send("NodeRuntime.notifyWhenWaitingForDisconnect", enabled=True)
         await inspector.free_workers()
         await inspector.send("Debugger.enable")
+        with suppress(Failure):
+            await inspector.send("Runtime.evaluate", expression=f"{_UNDECLARED} = undefined")
         await inspector.send("Runtime.runIfWaitingForDebugger")
         await asyncio.wait([paused, ended], return_when=asyncio.FIRST_COMPLETED)
         if paused.done():
             await inspector.send("Runtime.addBinding", name="e2eReport")
-            await inspector.evaluate(f"{self.launch.hooks}; delete globalThis.e2eReport", wait=False)
+            await inspector.evaluate(
+                f"{self.launch.hooks}; delete globalThis.e2eReport; delete {_UNDECLARED}", wait=False
+            )
             self.inspector = inspector
 
     async def discard(self) -> None:

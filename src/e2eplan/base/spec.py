@@ -201,6 +201,13 @@ def _beside_the_file(value: Any, info: Any) -> Path:
     return Path(os.path.normpath(info.context.at.folder / value))
 
 
+def with_program_found(command: list[str], spec: Spec, cwd: Path | None) -> list[str]:
+    """A program with a relative path is the one in `cwd` if it is there, else the one beside the file that names it."""
+    (program, *arguments), at = command, spec.at()
+    folders = filter(None, (cwd, at and at.folder)) if os.path.dirname(program) else ()
+    return [next((str(folder / program) for folder in folders if (folder / program).exists()), program), *arguments]
+
+
 def listed(value: Any) -> Any:
     """Lets a list of one be written without brackets."""
     return value if value is None or isinstance(value, list) else [value]

@@ -230,6 +230,8 @@ class PlanSpec(Shared):
     """Environment variables for the app, for commands and for fixtures' processes."""
     pass_env: Texts = []
     """Names of the user's own environment variables that those may see."""
+    display: bool = False
+    """Gives commands and fixtures' processes a display. A plan with an Electron app always gives them the app's."""
     prepare: Steps = []
     """Steps that run when the fixtures are up and the app is not."""
     setup: Steps = []

@@ -48,7 +48,17 @@ def identity(maker: Case) -> str:
         words |= _words(list(more.values()))
     given = {name: value for name, value in {"plan_dir": plan.path.parent, **maker.matrix}.items() if name in words}
     layout = [(app.name, app.home, app.starts) for app in planned_apps(plan)]
-    facts = [maker.makes, layout, [*fixtures], plan.spec.pass_env, plan.spec.allow_errors, plan.strict, used, given]
+    facts = [
+        maker.makes,
+        layout,
+        [*fixtures],
+        plan.spec.pass_env,
+        plan.spec.display,
+        plan.spec.allow_errors,
+        plan.strict,
+        used,
+        given,
+    ]
     folders = [part.at.folder for part in parts if isinstance(part, Map)]  # relative paths start there
     return json.dumps([facts, parts, folders], default=str)
 

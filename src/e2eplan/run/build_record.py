@@ -3,26 +3,36 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
 from e2eplan.base.walking import Deadline, alternatives, digest_of, find, walk
 from e2eplan.run.app_needs import AppNeeds, Build
+from e2eplan.system.binaries import package_of
 
 _FOLDER = ".e2e/builds"
 _NEVER_INPUTS = {"node_modules", ".git", ".e2e"}
+_CODE = {".js", ".cjs", ".mjs", ".html", ".css"}
 _HASHED_OUTPUT_BYTES = 2**25  # a larger one is known by its size and time
 
 
-def _signature(entry: Path) -> str:
-    if not entry.is_file():
-        return ""
-    facts = entry.stat()
-    return digest_of(entry) if facts.st_size <= _HASHED_OUTPUT_BYTES else f"{facts.st_size} {facts.st_mtime_ns}"
+def _size_and_time(path: Path) -> str:
+    return f"{(facts := path.stat()).st_size} {facts.st_mtime_ns}"
+
+
+def _output(path: Path) -> list[str]:
+    return [_size_and_time(path), digest_of(path) if path.stat().st_size <= _HASHED_OUTPUT_BYTES else ""]
+
+
+def _is_as_built(app: AppNeeds, outputs: dict[Path, list[str]]) -> bool:
+    if (entry := app.entry()) and not (entry in outputs or entry.is_dir()):
+        return False
+    if entry and app.kind == "executable":  # a package holds all that it needs
+        outputs = {path: was for path, was in outputs.items() if path.is_relative_to(package_of(entry))}
+    return all(_size_and_time(path) == facts or digest == digest_of(path) for path, (facts, digest) in outputs.items())
 
 
 class BuildRecord:
@@ -57,43 +67,30 @@ class BuildRecord:
             files |= matched
         return {str(path): digest_of(path) for path in sorted(files)}
 
-    def _beside(self, entry: Path) -> list[str]:
-        """The files in the build's folder for its output, such as `out/`."""
+    def _written_since(self, started: float) -> Iterator[Path]:
+        """At the top of the folder, only code counts: a log or a cache there is no part of the app."""
         folder = self._build.folder
-        if entry == folder or not entry.is_relative_to(folder):
-            return []
-        return list(
-            map(str, self._files_in(folder / entry.relative_to(folder).parts[0], Deadline(limits.WALK_SECONDS)))
-        )
+        with suppress(OSError):
+            for path in self._files_in(folder, Deadline(limits.WALK_SECONDS)):
+                facts = path.stat()
+                if max(facts.st_mtime, facts.st_ctime) >= started and (path.parent != folder or path.suffix in _CODE):
+                    yield path
 
     def holds(self, inputs: dict[str, str], apps: Iterable[AppNeeds]) -> bool:
-        """A development server rewrites the entry, so that is compared as well."""
-        with suppress(OSError, ValueError, LookupError, TypeError):
+        """The output is compared too, as it may have been deleted, or rewritten by a development server."""
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             last = json.loads(self._file.read_bytes())
-            return last["inputs"] == inputs and all(
-                entry.exists()
-                and last["outputs"][str(entry)]["entry"] == _signature(entry)
-                and all(map(os.path.exists, last["outputs"][str(entry)]["beside"]))
-                for entry in filter(None, (app.entry() for app in apps))
-            )
+            outputs = {Path(name): was for name, was in last["outputs"].items()}
+            return last["inputs"] == inputs and all(_is_as_built(app, outputs) for app in apps)
         return False
 
-    def forget(self, apps: Iterable[AppNeeds]) -> None:
-        """Also what another command last made of these apps, which is about to be overwritten."""
+    def forget(self) -> None:
         self._file.unlink(missing_ok=True)
-        entries = {str(app.entry()) for app in apps}
-        for file in self._file.parent.glob("*.json"):
-            with suppress(ValueError, LookupError, TypeError):
-                other = json.loads(file.read_bytes())
-                if other["command"] != list(self._build.command) and entries.intersection(other["outputs"]):
-                    file.unlink()
 
-    def keep(self, inputs: dict[str, str], apps: Iterable[AppNeeds]) -> None:
-        outputs: dict[str, Any] = {
-            str(entry): {"entry": _signature(entry), "beside": self._beside(entry)}
-            for entry in filter(None, (app.entry() for app in apps))
-        }
+    def keep(self, inputs: dict[str, str], apps: Iterable[AppNeeds], started: float) -> None:
         with suppress(OSError):  # in a project that cannot be written to, each run builds
+            entries = [entry for app in apps if (entry := app.entry()) and entry.is_file()]
+            outputs = {str(path): _output(path) for path in {*entries, *self._written_since(started)}}
             self._file.parent.mkdir(parents=True, exist_ok=True)
             (self._file.parent / ".gitignore").write_text("*\n")
-            self._file.write_text(json.dumps({"command": self._build.command, "inputs": inputs, "outputs": outputs}))
+            self._file.write_text(json.dumps({"inputs": inputs, "outputs": outputs}))

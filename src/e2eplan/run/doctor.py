@@ -19,6 +19,7 @@ from e2eplan.plan.discovery import absolute
 from e2eplan.plan.plans import Plan
 from e2eplan.plan.project import Project
 from e2eplan.system import binaries
+from e2eplan.system.binaries import NotDownloaded
 from e2eplan.system.sandbox import sandbox_parent
 
 
@@ -35,6 +36,8 @@ def _output(*command: str) -> str:
 def _binary(subject: str, find: Callable[[], Path], needed: bool) -> Finding:
     try:
         path = find()
+    except NotDownloaded:
+        return Finding("warning", subject, "its binary is not downloaded yet; the first run does that")
     except Blocked as blocked:
         return Finding("missing" if needed else "warning", subject, str(blocked))
     if lacking := re.findall(r"(\S+) => not found", _output("ldd", str(path)) if shutil.which("ldd") else ""):

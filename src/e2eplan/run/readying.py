@@ -118,8 +118,8 @@ class Readying:
             try:
                 find_electron(app.place)
             except NotDownloaded as missing:
-                download = ("Electron's download", missing.command, missing.package, _DOWNLOAD_SECONDS)
-                await _once(self._builds, missing.package, partial(self._commands.run, *download))
+                download = ("Electron's download", missing.command, missing.folder, _DOWNLOAD_SECONDS)
+                await _once(self._builds, missing.folder, partial(self._commands.run, *download))
             except Blocked:
                 pass  # the case says so, if it does start this app
         if (build := app.build) and self._settings.build:
@@ -134,13 +134,14 @@ class Readying:
         try:
             if record.holds(inputs := record.inputs(), used):
                 return
-            record.forget(used)  # a build that fails or is interrupted leaves half an output
+            record.forget()  # a build that fails or is interrupted leaves half an output
+            started = time.time()
             await self._commands.run("the build", build.command, build.folder, used[0].seconds)
             after = record.inputs()
             if changed := sorted({path for path, _ in inputs.items() ^ after.items()}):
                 self._commands.say(f"{changed[0]} changed during the build, so the next run builds again", 60)
             else:
-                record.keep(inputs, [*used, *sharing(build, case, self._settings)])
+                record.keep(inputs, [*used, *sharing(build, case, self._settings)], started)
         except OSError as error:
             raise Failure(f"the build's files cannot be compared: {why_unreadable(error)}") from None
 

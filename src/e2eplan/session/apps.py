@@ -28,6 +28,8 @@ class Apps:
         for planned, place in zip(around.planned, places, strict=True):
             copy = self._copies.get(planned.name or "")
             self._hosted.append(HostedApp(planned, around, desktop, fault if place == places[0] else None, copy))
+        if around.now.case.plan.spec.display or any(it.kind and issubclass(it.kind, ElectronSpec) for it in self):
+            around.display = desktop.display
 
     def tap(self, fixtures: Iterable[Fixture]) -> None:
         """Gives each `ipc` fixture to the apps that it is for."""

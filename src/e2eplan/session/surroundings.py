@@ -17,6 +17,7 @@ from e2eplan.plan.plans import Plan
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.settings import Settings
 from e2eplan.steps.waiting import Changes
+from e2eplan.system.display import Display
 from e2eplan.system.processes import Owned, spawn
 from e2eplan.system.sandbox import Sandbox
 
@@ -41,6 +42,7 @@ class Surroundings:
         self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
         self.processes: list[Owned] = []
         self.gateway: Gateway | None = None
+        self.display: Display | None = None  # for commands and fixtures' processes, where they get one
         self._launched = False
         self._given = set(self.scope.shared)
 
@@ -125,7 +127,8 @@ class Surroundings:
             self.processes.remove(ended)
             ended.kill()
         environment = self.through_proxy(by, self.environment(env, sandbox=sandbox), Path(argv[0]).name)
-        process = await spawn(argv, env=environment, cwd=cwd or self.sandbox.workspace, **pipes)
+        screen = await self.display.environment() if self.display else {}
+        process = await spawn(argv, env=screen | environment, cwd=cwd or self.sandbox.workspace, **pipes)
         self.processes.append(process)
         return process
 

@@ -39,8 +39,9 @@ def _from_variable(name: str) -> Path | None:
 class NotDownloaded(Blocked):
     """Electron 42 and later fetch their binary at first use, and a package manager may forbid install scripts."""
 
-    def __init__(self, package: Path, node: list[str]) -> None:
-        self.package, self.command = package, [*node, str(package / "install.js")]
+    def __init__(self, package: Path, resolver: Path | None) -> None:
+        self.command = [*["yarn"] * bool(resolver), "node", str(package / "install.js")]
+        self.folder = resolver.parent if resolver else package
         super().__init__(f"Electron's binary is not downloaded; run: {shlex.join(self.command)}, or set E2E_ELECTRON")
 
 
@@ -49,20 +50,19 @@ def plug_and_play(near: Path) -> Path | None:
     return next((found for folder in (near, *near.parents) if (found := folder / ".pnp.cjs").is_file()), None)
 
 
-def _electron_package(near: Path) -> tuple[Path, list[str]]:
-    """Its folder, and the Node that can run its scripts."""
+def _electron_package(near: Path) -> tuple[Path, Path | None]:
+    """Its folder, and Yarn's resolver if that found it."""
     for folder in (near, *near.parents):
         if (package := folder / "node_modules" / "electron").is_dir():
-            return package, ["node"]
+            return package, None
     if (resolver := plug_and_play(near)) and shutil.which("node"):
-        node = ["node", "--require", str(resolver)]
         asking = "require('pnpapi').resolveToUnqualified('electron', process.argv[1], {considerBuiltins: false})"
-        command = [*node, "--print", asking, str(near / "package.json")]
+        command = ["node", "--require", str(resolver), "--print", asking, str(near / "package.json")]
         done = subprocess.run(command, cwd=resolver.parent, capture_output=True, check=False)
         if not done.returncode:
             if not (package := Path(os.fsdecode(done.stdout).strip())).is_dir():
                 raise Blocked(f"Yarn keeps Electron in a zip file; run `yarn unplug electron` in {resolver.parent}")
-            return package, node
+            return package, resolver
     raise Blocked(f"no Electron for {near}; run `npm install --save-dev electron` there, or set E2E_ELECTRON")
 
 
@@ -73,12 +73,12 @@ def find_electron(near: Path) -> Path:
         if not (binary := Path(dist, _IN_DIST.get(sys.platform, "electron"))).is_file():
             raise Blocked(f"ELECTRON_OVERRIDE_DIST_PATH names {dist}, which has no {binary.name}")
         return binary.absolute()
-    package, node = _electron_package(near)
+    package, resolver = _electron_package(near)
     if (pointer := package / "path.txt").is_file() and (
         binary := package / "dist" / pointer.read_text().strip()
     ).is_file():
         return binary
-    raise NotDownloaded(package, node)
+    raise NotDownloaded(package, resolver)
 
 
 def find_executable(path: Path) -> Path:
@@ -90,6 +90,11 @@ def find_executable(path: Path) -> Path:
         if candidate.is_file():
             return candidate
     raise Blocked(f"there is no app at {path}; build it first")
+
+
+def package_of(program: Path) -> Path:
+    """The folder or the macOS bundle that holds a packaged app's binary."""
+    return program.parents[2] if program.parent.name == "MacOS" else program.parent
 
 
 def find_chromium(playwrights: str = "") -> Path:

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from e2eplan.base.errors import Blocked
-from e2eplan.system.binaries import find_executable
+from e2eplan.system.binaries import find_executable, package_of
 
 _SENTINEL = b"dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX"  # then a version, a count, and "0" or "1" for each fuse
 _INSPECT_FUSE = len(_SENTINEL) + 2 + 3
@@ -39,9 +39,8 @@ def _copy_package(package: Path, copy: Path) -> None:
 def with_inspect_fuse_on(app: Path, place: Path) -> Path:
     """The app itself if its fuse is on already, and else its copy in `place`. Raises Blocked or OSError."""
     program = find_executable(app).resolve()
-    is_bundle = program.parent.name == "MacOS"
-    package = program.parents[2] if is_bundle else program.parent
-    binary = (package / _FRAMEWORK).resolve() if is_bundle else program
+    package = package_of(program)
+    binary = program if package == program.parent else (package / _FRAMEWORK).resolve()
     if not (fuses := _inspect_fuses(binary)):
         raise Blocked(
             f"`inspect: copy` finds no Electron fuses in {binary}; "
