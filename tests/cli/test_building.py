@@ -19,7 +19,7 @@ apps:
     build: {command: ["false"], inputs: app}
 """
 BUILD = 'echo "$HOME $MINE" >> ../builds.txt; mkdir -p out; cp src/* out/; if [ -f ../more.sh ]; then . ../more.sh; fi'
-READS = "{file: '${{ project_dir }}/built/out/main.js', equals: first}"
+READS = "{file: '${{ project_dir }}/built/out/main.js', equals: first, within: 0ms}"
 PLAN = "apps: {one: {app: app, start: false}, two: {app: app, start: false}}\ncases:\n"
 
 

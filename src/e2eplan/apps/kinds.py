@@ -1,6 +1,5 @@
 """The kinds of app. Each is declared here once: its keys, the steps that it takes and the class that runs it."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
