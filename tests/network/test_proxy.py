@@ -77,7 +77,7 @@ def test_a_closed_network_lets_nothing_out_and_a_plan_can_open_it(project, own_p
     project.write("plans/open.yaml", f"network: open\n{app}cases:\n{opened}")
     result = project.run(env=env)
     assert result.verdicts == {"closed": "failed", "open": "passed"}, result
-    assert "other.test:443: it came from a process of the app" in result.case("closed")["reason"]
+    assert "other.test:443: it came from a process of the app (python" in result.case("closed")["reason"]
     assert [head.split()[1] for head in heads] == ["http://other.test/open"]
     assert [entry["summary"] for entry in result.journal("closed", "proxy.jsonl")] == [
         "child: GET https://api.example.test/now 200",

@@ -210,7 +210,7 @@ class StepChecker:
             message = f"`{kind.verb}` asserts nothing; add a matcher such as `equals`, or `save`"
             self.report(raw.key_at[kind.verb], "asserts-nothing", message)
         if not invalid:
-            self.problems += [*idle_matchers(kind, raw), *misfits(raw, kind.value_shape)]
+            self.problems += [*idle_matchers(kind, raw), *misfits(raw, kind.shape_of(raw))]
         for key in ("golden", "same_as"):
             for owner, name in values_under({k: v for k, v in raw.items() if k in ("not", "some", "every")}, key):
                 self._file(owner, key, name)

@@ -1,8 +1,11 @@
 """Who makes a connection. Each caller gets a port of its own, which is how the proxy knows."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
+
+import psutil
 
 from e2eplan.network.upstream import Upstream
 
@@ -42,3 +45,12 @@ class Caller:
             + f" ({self.program})" * bool(self.program)
             + f", {self.place}" * bool(self.place)
         )
+
+
+def program_at(port: int) -> str:
+    """The name of the runner's descendant that is connected from this port, if it can be told."""
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if any(found.laddr and found.laddr.port == port for found in process.net_connections("tcp4")):
+                return process.name()
+    return ""

@@ -96,6 +96,7 @@ class Connection:
 
     async def _adopt(self, accepted: socket.socket) -> None:
         self._socket = self._open.enter_context(accepted)
+        self._from_port: int = accepted.getpeername()[1]
         accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._client = BufferedByteStream(await SocketStream.from_socket(accepted))
         self._open.push_async_callback(self._client.aclose)
@@ -103,7 +104,7 @@ class Connection:
     async def _tunnel(self, address: Address, confirm: Callable[[], Awaitable[None]]) -> None:
         stand_in, proxy = self._rules.stand_in(address), self._caller.upstream.proxy_for(address, plain=False)
         try:
-            self._rules.admit(self._caller, address, f"a connection to {address}")
+            self._rules.admit(self._caller, address, f"a connection to {address}", self._from_port)
             server = None if stand_in else self._kept(await (tunnel(proxy, address) if proxy else dial(address)))
         except Unreachable as error:
             self._heard.refused(str(error))
@@ -143,7 +144,9 @@ class Connection:
         secure = self._heard.secure = parts.scheme in ("https", "wss")  # some clients leave TLS to the proxy
         self._heard.asked(line + rest)
         try:
-            self._rules.admit(self._caller, address, f"{method} {address.origin(parts.scheme)}{parts.path[:200]}")
+            self._rules.admit(
+                self._caller, address, f"{method} {address.origin(parts.scheme)}{parts.path[:200]}", self._from_port
+            )
             if stand_in:
                 server = await self._fixture(stand_in)
             elif proxy:

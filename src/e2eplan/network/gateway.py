@@ -143,4 +143,4 @@ class Way:
 
     @property
     def offline(self) -> bool:
-        return bool(self.gateway.rules and self.gateway.rules.offline)
+        return bool(self.gateway.rules and self.caller.app in self.gateway.rules.offline)

@@ -1,5 +1,6 @@
 """Reads HTTP from the bytes of a connection, which it never changes or holds up."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 
@@ -11,6 +12,7 @@ from e2eplan.network.streams import HEAD_BYTES
 from e2eplan.network.traffic import Entry, Traffic
 
 TLS_HANDSHAKE = b"\x16"
+_HTTP_1 = re.compile(rb"[A-Z-]+ (/|https?://|\* HTTP/1)")
 _HTTP_2 = b"PRI * HTTP/2"
 
 
@@ -37,8 +39,9 @@ class Overhearing:
     def asked(self, data: bytes) -> None:
         if self._request is None:
             return None
-        if not self._noted and data.startswith((TLS_HANDSHAKE, _HTTP_2)):
-            self._traffic.unread(self._caller, self._address)
+        if not self._noted and not _HTTP_1.match(data):
+            if data.startswith((TLS_HANDSHAKE, _HTTP_2)):
+                self._traffic.unread(self._caller, self._address)
             self._request = None
             return self._note_connection()
         self._request.receive_data(data)
@@ -69,6 +72,9 @@ class Overhearing:
         self._noted = True
 
     def answered(self, data: bytes) -> None:
+        if not self._noted:  # the server speaks first, as it does in SMTP
+            self._request = None
+            self._note_connection()
         try:
             while data and (self._reply or self._waiting):
                 data = self._read_reply(data)

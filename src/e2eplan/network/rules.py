@@ -2,13 +2,14 @@
 
 import socket
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.hosts import names_that_fit
 from e2eplan.base.source import Position
 from e2eplan.network.addresses import Address
-from e2eplan.network.callers import Caller
+from e2eplan.network.callers import Caller, program_at
 from e2eplan.network.traffic import Entry, Traffic
 from e2eplan.network.upstream import Unreachable
 
@@ -20,6 +21,7 @@ class NetworkHost(Protocol):
 
     def journal(self, caller: Caller, entry: Entry) -> None: ...
     def learn_keys(self, headers: dict[str, str]) -> None: ...
+    def note(self, text: str) -> None: ...
     def fail(self, failure: Failure | Blocked) -> None: ...
 
 
@@ -33,22 +35,27 @@ class Rules:
     def __init__(self, host: NetworkHost, closed_at: Position | None) -> None:
         self.host = host
         self.traffic = Traffic(host.journal)
-        self.offline = False
+        self.offline: set[str | None] = set()  # names of apps; None is the commands, and an app without a name
         self.stand_ins: dict[str, StandIn] = {}
         self.fixture_ports: set[int] = set()
         self._closed_at = closed_at
-        self._trusting: set[tuple[str, str | None, str, str]] = set()
+        self._has_refused = False
+        self._trusting: set[tuple[Caller, str]] = set()
 
     def stand_in(self, address: Address) -> StandIn | None:
         return next((self.stand_ins[name] for name in names_that_fit(address.host) if name in self.stand_ins), None)
 
     def cuts(self, caller: Caller, address: Address) -> bool:
         """A machine that is offline still reaches its own servers."""
-        return self.offline and caller.goes_offline and (not address.is_local or address.port in self.fixture_ports)
+        remote = not address.is_local or address.port in self.fixture_ports
+        return remote and caller.goes_offline and caller.app in self.offline
 
-    def admit(self, caller: Caller, address: Address, asked: str) -> None:
+    def admit(self, caller: Caller, address: Address, asked: str, from_port: int) -> None:
         """Raises Unreachable for what is refused. `asked` is the request, or else the address."""
         if self._closed_at and not (address.is_local or self.stand_in(address)):
+            if caller.process == "child" and not self._has_refused:  # only the first is shown, and the search is slow
+                caller = replace(caller, program=program_at(from_port))
+            self._has_refused = True
             details = [f"it came from {caller}", f"to answer it, give a fixture `hosts: [{address.host}]`"]
             failure = Failure(f"the network is closed, and refused {asked}", details, self._closed_at)
             failure.app = caller.app
@@ -58,7 +65,7 @@ class Rules:
             raise Unreachable(OFFLINE, "ENETUNREACH")
 
     def handshake_ended(self, caller: Caller, address: Address, stand_in: StandIn, error: Exception | None) -> None:
-        client = caller.process, caller.app, caller.program, address.host
+        client = caller, address.host
         reason = getattr(error, "reason", None)  # OpenSSL's
         if error is None:
             self._trusting.add(client)
@@ -70,3 +77,7 @@ class Rules:
             failure = Failure(message, [f"it was {caller}: {cause}", cure], stand_in.at)
             failure.app = caller.app
             self.host.fail(failure)
+        elif caller.process != "chromium":
+            self.host.note(
+                f"{caller} hung up on {address.host} in a TLS handshake; it may have rejected the certificate"
+            )

@@ -59,9 +59,10 @@ class Apps:
         """The first that is in use. One that ended by itself still counts, so that no step slips to the next."""
         return min(self, key=lambda it: (not it.is_in_use, not it.app, not it.planned.starts), default=None)
 
-    async def show_offline(self, offline: bool) -> None:
-        for app in self.in_use:
-            await app.show_offline(offline)
+    async def show_offline(self, offline: bool, name: str | None) -> None:
+        for hosted in [self.named(name)] if name else self:
+            if hosted.app and hosted.is_in_use:
+                await hosted.app.show_offline(offline)
 
     async def turn_to(self, hosted: HostedApp | None) -> None:
         """Before a step acts on a window: the apps share one screen, where only one has the focus."""

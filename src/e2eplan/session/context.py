@@ -144,7 +144,7 @@ class RunContext:
         # An app that learns of a broken request asks whether it is online, and one that is back online asks again.
         turns = [self.apps.show_offline, self.fixtures.network.set_offline]
         for turn in turns if offline else reversed(turns):
-            await turn(offline)
+            await turn(offline, self.app_name(needed=False))
 
     def proxy_for_requests(self) -> tuple[str | None, str | None]:
         env = self.around.through_proxy("request", {})

@@ -54,10 +54,13 @@ class Network:
                     raise Failure(f"the fixture `{other.fixture}` answers for {host} already", at=spec.at("hosts"))
                 self.rules.stand_ins[host] = StandIn(name, spec.at("hosts"), served.connect)
 
-    async def set_offline(self, offline: bool) -> None:
-        self.rules.offline = offline
+    async def set_offline(self, offline: bool, app: str | None) -> None:
+        """Without `app`, for all apps and commands."""
+        everyone = {None, *self._around.sandboxes}
+        meant = {app} if app else everyone
+        self.rules.offline = self.rules.offline | meant if offline else self.rules.offline - meant
         for served in self._served:  # some clients never take a proxy for this machine
-            served.keep_to_this_process(offline)
+            served.keep_to_this_process(self.rules.offline == everyone)
         await self._gateway.cut()
 
     def journal(self, caller: "Caller", entry: dict[str, Any]) -> None:
@@ -66,6 +69,9 @@ class Network:
         name = f"apps/{caller.app}/proxy.jsonl" if caller.app else "proxy.jsonl"
         self._around.now.evidence.record(name, {"summary": summary.rstrip(), **brief})
         self._around.changes.fire()
+
+    def note(self, text: str) -> None:
+        self._around.now.note(text)
 
     def learn_keys(self, headers: dict[str, str]) -> None:
         self._around.now.evidence.redactor.data(headers)

@@ -98,6 +98,11 @@ class Yields(Matchers, Step):
     fail_if: Late[StepSource] | None = None
     """A probe, or a list of them. If one holds at any time during the step, the step fails at once."""
 
+    @classmethod
+    def shape_of(cls, raw: dict[str, Any]) -> Any:
+        """`value_shape`, for the step as it is written."""
+        return cls.value_shape
+
     def is_textual(self) -> bool:
         return self.textual
 

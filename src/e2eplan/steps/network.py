@@ -20,7 +20,10 @@ def _rules(context: StepContext, what: str) -> "Rules":
 
 @step
 class Offline(Action):
-    """With true, takes the network from every app and command, and cuts their requests. False gives it back."""
+    """With true, takes the network away and cuts open requests; false gives it back.
+
+    It applies to every app and to `run` steps, or else to the one app that `app` names.
+    """
 
     offline: bool
 
@@ -44,7 +47,7 @@ class Network(History):
     process: Literal["page", "all"] = "page"
     """`all` adds the requests of other processes, needs no window, and gives each request a `process`."""
     always_exists = True
-    value_shape: ClassVar[Any] = [dict.fromkeys(("method", "url", "status", "failure", "process"))]
+    value_shape: ClassVar[Any] = [dict.fromkeys(("method", "url", "status", "failure"))]
     needs = "window"
 
     @classmethod
@@ -54,6 +57,10 @@ class Network(History):
     @classmethod
     def needs_proxy(cls, raw: dict[str, Any]) -> bool:
         return bool(raw.get("process", "page") != "page")
+
+    @classmethod
+    def shape_of(cls, raw: dict[str, Any]) -> Any:
+        return [cls.value_shape[0] | {"process": None}] if cls.needs_proxy(raw) else cls.value_shape
 
     @property
     def _denies(self) -> bool:

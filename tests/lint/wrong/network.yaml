@@ -19,4 +19,4 @@ cases:
       - that: Nothing is asked.
         expect:
           - {network: , equals: []}  # error: needs
-          - {network: , process: all, equals: []}
+          - {network: , process: all, pick: "[].process", equals: []}
