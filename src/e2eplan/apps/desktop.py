@@ -1,6 +1,7 @@
 """What the window apps of one worker share: a display and Playwright's driver, each started on first use."""
 
 import asyncio
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -36,6 +37,8 @@ class Desktop:
     async def _start_driver(self) -> "Playwright":
         from playwright.async_api import async_playwright
 
+        # Or it waits for ever after a navigation that an Electron app prevents. See `WindowApp.await_navigation`.
+        os.environ["PLAYWRIGHT_SKIP_NAVIGATION_CHECK"] = "1"
         playwright = await async_playwright().start()
         self._driver_watch = asyncio.create_task(self._watch_driver(asyncio.current_task()))
         return playwright

@@ -15,6 +15,7 @@ from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
 from e2eplan.apps.ipc import IpcLink
 from e2eplan.apps.kinds import ElectronSpec
+from e2eplan.apps.pickers import Pickers
 from e2eplan.apps.second_start import SecondStart
 from e2eplan.apps.window_app import WindowApp, answers
 from e2eplan.base.errors import Failure, NotYet, unknown
@@ -81,6 +82,7 @@ class ElectronApp(WindowApp):
             if self.spec.locale:
                 await browser.contexts[0].add_init_script(before_the_app.in_each_page(self.spec.locale))
             if self._inspector:
+                await Pickers(self.host, self._call).listen(browser.contexts[0])
                 await self._call("release")
             elif any(armed.expected for kind in hooks.NATIVE_DIALOGS for armed in self.host.answers[kind]):
                 raise unhooked.needs_hooks("`answer`")
@@ -107,14 +109,10 @@ class ElectronApp(WindowApp):
                     self.host.answers[facts["kind"]].popleft()
                 if not self.ending:
                     self.events.dialog(**facts)
-            case "opened":
-                self.events.opened(facts.get("url", ""))
-            case "notification":
-                self.events.notification(facts)
-            case "menu":
-                self.events.add_native("menus", f"context menu: {', '.join(facts['items'])}", facts)
-            case "download":
-                self.events.add_native("downloads", f"download {facts['name']}: {facts['state']}", facts)
+            case "opened" | "notification" | "menu" | "download" | "asked" | "not-trashed":
+                self.events.caught(event, facts)
+            case "binding-gone":
+                self.host.fail(hooks.bindings_gone(facts["names"]))
             case "uncaught" if not self.ending:
                 self.host.uncaught("the main process", facts["text"])
             case "trouble" if not self.ending:
@@ -345,6 +343,13 @@ class ElectronApp(WindowApp):
             raise NotYet(f"the menu item `{problem['disabled']}` is disabled")
         if problem:
             raise Failure(f"`{problem['opens']}` opens a submenu; name one of its items too")
+
+    async def keep_drawing(self, page: Page) -> None:
+        while any(its is page for its, _ in self._with_pages()):
+            await asyncio.sleep(0.05)
+            with suppress(Failure):
+                if not await self.is_on_screen(page):
+                    await self._call("draw", self._ids.get(page))
 
     async def focus(self, page: Page) -> None:
         await self._call("focus", self._ids.get(page))

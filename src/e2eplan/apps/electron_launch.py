@@ -36,7 +36,8 @@ async def electron_launch(
         env["NODE_OPTIONS"] = f"--require {json.dumps(str(resolver), ensure_ascii=False)} {env.get('NODE_OPTIONS', '')}"
     catch_openers(sandbox.private, env)
     flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data), *(way.chromium_flags("chromium") if way else ())]
-    if desktop.display.virtual:  # Xvfb has no GPU, and Chromium takes seconds to find that out
+    flags.append("--disable-blink-features=AutomationControlled")  # or the debugging port sets `navigator.webdriver`
+    if not desktop.display.has_gpu:  # Chromium takes seconds to find that out, and may never draw a first frame
         flags.append("--disable-gpu")
     if spec.locale:
         flags.append(f"--lang={spec.locale}")

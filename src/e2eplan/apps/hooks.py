@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.apps import scripts
+from e2eplan.base.errors import Blocked
 from e2eplan.system.sandbox import Sandbox
 
 NATIVE_DIALOGS = ("open", "save", "message")
+_PARTS = ("windows", "dialogs", "menus", "links", "home", "machine")
 _HOOKS = "globalThis[Symbol.for('e2e')]"
 
 
@@ -22,12 +24,24 @@ def installer(sandbox: Sandbox, flags: list[str]) -> str:
         "answers": {kind: [] for kind in NATIVE_DIALOGS},
         "flags": flags,
         "downloads": str(sandbox.downloads),
-        "preload": str(scripts.FOLDER / "preload.js"),
+        "home": str(sandbox.home),
+        "sandbox": str(sandbox.root),
+        "machine": str(sandbox.user_data.with_name("machine")),  # the trash and the system's settings, for that home
+        "preloads": [str(scripts.FOLDER / name) for name in ("preload.js", "notifications.js")],
     }
     report = f"({scripts.script('report')})(require, e2eReport, {json.dumps(str(_reports_file(sandbox)))})"
-    troubles = f"({scripts.script('troubles')})(require, report)"
-    hooks = f"({scripts.script('main-hooks')})(require, report, {json.dumps(options)})"
-    return f"{_HOOKS} = ((report) => ({troubles}, {hooks}))({report})"
+    statements = [
+        f"const report = {report}, options = {json.dumps(options)}",
+        f"({scripts.script('troubles')})(require, report)",
+        f"const hooks = {_HOOKS} = ({scripts.script('main-hooks')})(require, report, options)",
+        *(f"Object.assign(hooks, ({scripts.script(part)})(require, hooks, options))" for part in _PARTS),
+    ]
+    return f"{{{';'.join(statements)}}}"
+
+
+def bindings_gone(names: list[str]) -> Blocked:
+    lacking = ", ".join(f"`{name}`" for name in names)
+    return Blocked(f"this Electron lacks {lacking}, which the hooks need; update e2e, or use an earlier Electron")
 
 
 def call(hook: str, *arguments: Any) -> str:

@@ -8,11 +8,14 @@ from typing import Any
 from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response, WebError
 
 from e2eplan.apps.base import AppHost
+from e2eplan.apps.native import NATIVE
 from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.latest import Latest
 
 _NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
+_PRINTED = "e2e:printed "
+PICKER = "e2e:picker "
 _DIALOG: dict[str, Any] = dict.fromkeys(["kind", "title", "message", "detail", "buttons", "default_path", "answer"])
 _ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
 
@@ -34,9 +37,7 @@ class PageEvents:
         self._unanswered: dict[Request, None] = {}
         self.opened_file: Path | None = None  # where stand-ins for xdg-open write
         self._opened_read = 0
-        self._native: dict[str, list[Any]] = {
-            name: [] for name in ("dialogs", "opened", "notifications", "menus", "downloads")
-        }
+        self._native: dict[str, list[Any]] = {name: [] for name in NATIVE}
 
     async def listen(self, context: BrowserContext) -> None:
         context.on("console", self._on_console)
@@ -46,7 +47,7 @@ class PageEvents:
         context.on("requestfailed", lambda request: self._on_request(request, None))
         context.on("dialog", self._on_dialog)
         self._unanswered.clear()
-        await context.add_init_script(script("notifications"))
+        await context.add_init_script(";".join(map(script, ("notifications", "printing", "eval-guard"))))
 
     @property
     def native(self) -> dict[str, list[Any]]:
@@ -74,6 +75,26 @@ class PageEvents:
         self._native[name].append(entry)
         self.host.record("native", summary, **entry)
 
+    def caught(self, event: str, facts: dict[str, Any]) -> None:
+        """Takes the hooks' report of something that the app asked of the system."""
+        match event:
+            case "opened":
+                self.opened(facts.get("url", ""))
+            case "notification":
+                self.notification(facts)
+            case "menu":
+                self.add_native("menus", f"context menu: {', '.join(facts['items'])}", facts)
+            case "download":
+                self.add_native("downloads", f"download {facts['name']}: {facts['state']}", facts)
+            case "asked":
+                self._asked(facts["list"], facts["entry"])
+            case "not-trashed":
+                self.host.warn(f"the app trashed {facts['path']}, which is outside the sandbox, so it was left alone")
+
+    def _asked(self, name: str, entry: Any) -> None:
+        self._native[name].append(entry)
+        self.host.record("native", f"{name}: {json.dumps(entry, ensure_ascii=False)}", **{name: entry})
+
     def opened(self, url: str) -> None:
         self._native["opened"].append(url)
         self.host.record("native", f"opened {url}", url=url)
@@ -98,7 +119,10 @@ class PageEvents:
         if message.text.startswith(_NOTIFICATION):
             with suppress(ValueError):
                 self.notification(json.loads(message.text.removeprefix(_NOTIFICATION)))
-        elif not (message.page and is_devtools(message.page.url)):
+        elif message.text.startswith(_PRINTED):
+            with suppress(ValueError):
+                self._asked("printed", json.loads(message.text.removeprefix(_PRINTED)))
+        elif not (message.text.startswith(PICKER) or (message.page and is_devtools(message.page.url))):
             self._log(message.type, message.text, message.location.get("url", ""))
 
     def _on_error(self, event: WebError) -> None:

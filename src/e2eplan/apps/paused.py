@@ -6,7 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from e2eplan.apps.hooks import bindings_gone
 from e2eplan.apps.inspector import Gone, Inspector
+from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure
 from e2eplan.system.processes import Owned, spawn
 
@@ -64,6 +66,9 @@ class Paused:
         await inspector.send("Runtime.runIfWaitingForDebugger")
         await asyncio.wait([paused, ended], return_when=asyncio.FIRST_COMPLETED)
         if paused.done():
+            if gone := await inspector.evaluate(f"({script('bindings')})(require)", wait=False):
+                inspector.close()
+                raise bindings_gone(gone)
             await inspector.send("Runtime.addBinding", name="e2eReport")
             await inspector.evaluate(
                 f"{self.launch.hooks}; delete globalThis.e2eReport; delete {_UNDECLARED}", wait=False

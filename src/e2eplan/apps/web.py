@@ -40,6 +40,10 @@ _FLAGS = (
     # Only WebGL is emulated. Drawing the whole page through an emulated GPU takes far more processor time.
     *("--disable-gpu", "--enable-unsafe-swiftshader"),
 )
+_MAY_NOTIFY = """if (window.Notification) {
+  Object.defineProperty(Notification, 'permission', { value: 'granted' });
+  Notification.requestPermission = async (callback) => { callback?.('granted'); return 'granted'; };
+}"""
 
 
 class WebApp(WindowApp):
@@ -107,6 +111,7 @@ class WebApp(WindowApp):
         context = await browser.new_context(
             permissions=["clipboard-read", "clipboard-write"], **self._settings(playwright)
         )
+        await context.add_init_script(_MAY_NOTIFY)
         await self.watch(context)
         try:
             response = await (await context.new_page()).goto(url, wait_until="domcontentloaded", timeout=0)

@@ -158,6 +158,14 @@ class WindowApp(App):
         """None if that does not succeed. Playwright then says why."""
         return await link.read(expression) if (link := self._links.get(page)) else None
 
+    async def await_navigation(self, page: Page) -> None:
+        """Returns once a navigation that has just been asked for has arrived, failed or been prevented.
+
+        Chromium holds back messages to a page while it navigates. The first gives the page a turn to begin.
+        """
+        for _ in range(2):
+            await self.read_directly(page, "0")
+
     def windows_changed(self) -> None:
         self._pages_changed.set()
         self.host.changed()
@@ -299,9 +307,16 @@ class WindowApp(App):
     ) -> bytes:
         if (session := self.pages.get(page)) is None:
             raise NotYet("the window closed")
-        if element is None and not steady:
-            return await pictures.whole_window(session)
-        return await pictures.picture(page, session, element, masks, steady=steady)
+        drawing = asyncio.create_task(self.keep_drawing(page))
+        try:
+            if element is None and not steady:
+                return await pictures.whole_window(session)
+            return await pictures.picture(page, session, element, masks, steady=steady)
+        finally:
+            drawing.cancel()
+
+    async def keep_drawing(self, page: Page) -> None:
+        """Runs while a picture is taken, which waits for frames that a hidden window would not draw."""
 
     async def screen_now(self) -> bytes | None:
         with suppress(Error, Failure, TimeoutError):

@@ -3,8 +3,10 @@
 from functools import partial
 from typing import Any, ClassVar, Literal
 
+from e2eplan.apps.native import LATER_NATIVE, NATIVE
 from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Text
+from e2eplan.language.later_fields import WithLaterFields
 from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Expression, Nothing, Probe, step
 from e2eplan.steps.context import StepContext
@@ -52,19 +54,20 @@ class Windows(Probe):
 
 @step
 class Native(History):
-    """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`."""
+    """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`.
+
+    By name it also has `trashed`, `printed`, `login_items`, `protocols`, `recent_documents` and `updates`.
+    """
 
     native: Nothing
     always_exists = True
-    value_shape: ClassVar[Any] = {
-        "dialogs": [_DIALOG],
-        **{name: [] for name in ("opened", "notifications", "menus", "downloads")},
-    }
+    value_shape: ClassVar[Any] = {**{name: [] for name in NATIVE}, "dialogs": [_DIALOG]}
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
         await (app := context.window_app).catch_up()
-        return self.part({name: list(entries) for name, entries in app.events.native.items()}, app.unseen(self.verb))
+        lists = {name: list(entries) for name, entries in app.events.native.items()}
+        return self.part(WithLaterFields(lists, LATER_NATIVE), app.unseen(self.verb))
 
 
 @step

@@ -10,7 +10,7 @@ from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Text, Texts
 from e2eplan.steps.base import step
 from e2eplan.steps.context import StepContext
-from e2eplan.steps.on_element import OnElement, position_in, timeout_ms
+from e2eplan.steps.on_element import OnElement, click, position_in, timeout_ms
 from e2eplan.steps.playwright_errors import suppress_page_gone
 from e2eplan.steps.screens import InWindowOrOnScreen
 from e2eplan.steps.targets import WHOLE_PAGE, Found, Target
@@ -132,7 +132,7 @@ class Check(OnElement):
                 raise NotYet(f"{self.check} is nothing that can be checked")
             if was_on == self.with_:
                 return
-            await found.locator.click(position=position_in(self.check), timeout=timeout_ms(context))
+            await click(found, context, position=position_in(self.check))
             pace = Pace(context.changes)
             with suppress_page_gone():
                 while await box.evaluate(is_on) == was_on:

@@ -1,5 +1,6 @@
 """What the actions on an element share."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -46,12 +47,20 @@ class OnElement(Action):
         obstacles = _OBSTACLE.findall(log)
         message = f"could not {self.verb} {target} within {show_duration(self.within or self.default_seconds or 0)}"
         if not obstacles:
-            waiting = "waiting for scheduled navigations" in log or "navigation to finish" in log
-            return Stalled(message, ["Playwright is waiting for a navigation to finish"] if waiting else [])
+            return Stalled(message)
         why = obstacles[-1]
         if why.endswith("intercepts pointer events"):
             why = f"it is covered by {why.removesuffix(' intercepts pointer events').removesuffix(' subtree')}"
         return Failure(message, [why.replace("element is", "it is")])
+
+
+async def click(found: Found, context: StepContext, **options: Any) -> None:
+    """Also waits for a navigation that the click begins. Playwright's own wait misses that an app has prevented it."""
+    await found.locator.click(no_wait_after=True, **{"timeout": timeout_ms(context), **options})
+    try:
+        await asyncio.wait_for(context.window_app.await_navigation(found.page), timeout_ms(context) / 1000)
+    except TimeoutError:
+        raise Stalled("the page did not answer after the click", ["a navigation may not have finished"]) from None
 
 
 def timeout_ms(context: StepContext) -> float:

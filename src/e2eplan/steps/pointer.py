@@ -12,7 +12,7 @@ from e2eplan.base.spec import Text
 from e2eplan.steps.base import as_list, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.keys import key_name
-from e2eplan.steps.on_element import OnElement, position_in, timeout_ms
+from e2eplan.steps.on_element import OnElement, click, position_in, timeout_ms
 from e2eplan.steps.targets import WHOLE_PAGE, Found, Target, locate_one
 
 _NAMED = BeforeValidator(lambda keys: [key_name(key) for key in as_list(keys)], json_schema_input_type=str | list[str])
@@ -62,7 +62,7 @@ class Click(Pressing):
 
     async def run(self, context: StepContext) -> None:
         async with self.element(context) as found:
-            await found.locator.click(button=self.button, click_count=self.clicks, **self.aim(context))
+            await click(found, context, button=self.button, click_count=self.clicks, **self.aim(context))
 
 
 @step

@@ -12,6 +12,7 @@ from e2eplan.base.errors import Blocked
 from e2eplan.system.processes import DEVNULL, PIPE, Owned, spawn
 
 SCREEN = "1920x1200x24"
+_GPU_DEVICES = ("dri/renderD*", "nvidia0", "dxg")  # the last is WSL's
 _USER_DISPLAY = ("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY")
 # No frames, so that a window's bounds are its own; no key bindings, so that every key reaches the app.
 _OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
@@ -36,6 +37,12 @@ class Display:
     @property
     def virtual(self) -> bool:
         return bool(self._processes)
+
+    @property
+    def has_gpu(self) -> bool:
+        if sys.platform != "linux":
+            return True
+        return not self.virtual and any(any(Path("/dev").glob(device)) for device in _GPU_DEVICES)
 
     async def environment(self) -> dict[str, str]:
         """The variables that put an app on this display."""

@@ -1,6 +1,8 @@
 // Runs in each page, and in the world of its preloads. Notifications are reported, not shown on the user's desktop.
 if (window.Notification) {
   const { debug } = console;
+  const { stringify } = JSON;
+  const { setTimeout, Notification: Real } = window;
   const defaults = { body: '', tag: '', icon: '', lang: '', dir: 'auto', data: null, requireInteraction: false, silent: null };
   const fire = (notification, type) => setTimeout(() => {
     const event = new Event(type);
@@ -8,12 +10,9 @@ if (window.Notification) {
     notification[`on${type}`]?.(event);
   });
   window.Notification = class Notification extends EventTarget {
-    static permission = 'granted';
+    static get permission() { return Real.permission; }
 
-    static async requestPermission(callback) {
-      callback?.('granted');
-      return 'granted';
-    }
+    static requestPermission(...given) { return Real.requestPermission(...given); }
 
     #open = true;
 
@@ -21,8 +20,10 @@ if (window.Notification) {
       super();
       const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
       Object.assign(this, defaults, Object.fromEntries(given), { title: String(title) });
-      debug(`e2e:notification ${JSON.stringify({ title: this.title, body: String(this.body) })}`);
-      fire(this, 'show');
+      const line = `e2e:notification ${stringify({ title: this.title, body: String(this.body) })}`;
+      if (Real.permission !== 'granted') fire(this, 'error');
+      // Electron asks the app's permission handler about each one.
+      else Real.requestPermission().then((reply) => { if (reply === 'granted') { debug(line); fire(this, 'show'); } });
     }
 
     close() {

@@ -7,5 +7,6 @@ if (shell) {
     ipcRenderer.send('e2e:opened', path);
     return require('node:fs').existsSync(path) ? '' : 'Failed to open path';
   };
+  shell.trashItem = (path) => ipcRenderer.invoke('e2e:trash', path);
   shell.showItemInFolder = (path) => ipcRenderer.send('e2e:opened', path);
 }

@@ -5,15 +5,16 @@
   let gap = false;
   let running = true;
 
+  const run = Object.getOwnPropertyDescriptor(globalThis, 'eval').get?.real ?? eval; // see eval-guard.js
   // A Content Security Policy lets code be compiled only now, while the debugger is calling.
-  let state = () => (0, eval)(order.state);
+  let state = () => run(order.state);
   try {
-    if (order.state) state = (0, eval)(`() => (${order.state.replace(/;$/, '')}\n)`);
+    if (order.state) state = run(`() => (${order.state.replace(/;$/, '')}\n)`);
   } catch { // several statements
     try {
-      (0, eval)(`if (false) {${order.state}\n}`);
+      run(`if (false) {${order.state}\n}`);
     } catch { // with a `return` among them
-      try { state = (0, eval)(`() => {${order.state}\n}`); } catch { /* the ordinary reads say what is wrong */ }
+      try { state = run(`() => {${order.state}\n}`); } catch { /* the ordinary reads say what is wrong */ }
     }
   }
 

@@ -1,0 +1,12 @@
+// Runs in each page. Apps replace `eval` with a function that throws, and Playwright runs all its scripts through it.
+{
+  const real = window.eval;
+  const { Error } = window;
+  let apps = real;
+  const callerIsOurs = () => String(new Error().stack).split('\n')[3]?.includes('UtilityScript.');
+  Object.defineProperty(window, 'eval', {
+    configurable: true,
+    get: Object.assign(() => (apps === real || callerIsOurs() ? real : apps), { real }), // `real` is for our own scripts
+    set: (replacement) => { apps = replacement; },
+  });
+}

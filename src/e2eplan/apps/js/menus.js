@@ -1,0 +1,58 @@
+// Runs in Electron's main process. Context menus are reported, and an item of any menu can be chosen.
+(require, { report, plain, owner }) => {
+  const electron = require('electron');
+
+  const choices = (menu) => (menu?.items ?? []).filter((item) => item.visible && item.label);
+  let popup = null;
+  function closePopup() {
+    const { menu, callback } = popup ?? {};
+    popup = null;
+    if (menu) setImmediate(() => { menu.emit('menu-will-close', {}); callback(); });
+  }
+  // The native halves of `popup` and `closePopup`.
+  electron.Menu.prototype.popupAt = function popupAt(window, ...rest) {
+    closePopup();
+    popup = { menu: this, window, callback: rest.at(-1) };
+    this.emit('menu-will-show', {});
+    report('menu', { items: choices(this).map((item) => plain(item.label)) });
+  };
+  electron.Menu.prototype.closePopupAt = function closePopupAt(id) {
+    if (popup?.menu === this && (id === -1 || id === popup.window.id)) closePopup();
+  };
+
+  // Off macOS each window has a menu bar of its own, and the app's menu is only what they start with.
+  const bars = new WeakMap();
+  for (const name of ['setMenu', 'removeMenu']) {
+    const change = electron.BaseWindow.prototype[name];
+    electron.BaseWindow.prototype[name] = function changeBar(...args) {
+      bars.set(this, args[0]);
+      return change.apply(this, args);
+    };
+  }
+
+  function findItem(menu, [label, ...rest]) {
+    const item = choices(menu).find((candidate) => plain(candidate.label) === label);
+    if (!item) return { lacks: label, has: choices(menu).map((candidate) => plain(candidate.label)) };
+    if (!item.enabled) return { disabled: label };
+    if (!rest.length) return item.submenu ? { opens: label } : { item };
+    item.submenu?.emit('menu-will-show', {}); // where apps bring its items up to date
+    setImmediate(() => setImmediate(() => item.submenu?.emit('menu-will-close', {})));
+    return findItem(item.submenu, rest);
+  }
+  function chooseMenu(wanted, id) {
+    const focused = electron.BaseWindow.getFocusedWindow();
+    const window = popup?.window ?? (bars.get(focused) ? focused : owner(id));
+    const bar = process.platform === 'darwin' ? electron.Menu.getApplicationMenu() : bars.get(window);
+    const { item, ...problem } = findItem(popup?.menu ?? bar, wanted);
+    if (!item) return problem;
+    const contents = electron.webContents.getFocusedWebContents() ?? electron.webContents.fromId(id);
+    // Outside our call, so that what the app's handler throws is uncaught, as after a real click.
+    return new Promise((resolve) => setImmediate(() => {
+      resolve(null);
+      closePopup();
+      item.click({}, process.platform === 'darwin' ? focused ?? window : window, contents);
+    }));
+  }
+
+  return { findItem, chooseMenu };
+};

@@ -1,0 +1,4 @@
+"""The lists in `native`."""
+
+LATER_NATIVE = ("trashed", "printed", "login_items", "protocols", "recent_documents", "updates")
+NATIVE = ("dialogs", "opened", "notifications", "menus", "downloads", *LATER_NATIVE)

@@ -1,0 +1,24 @@
+// Goes through the habits of real apps, and writes what it observed to the file OBSERVED.
+const { app, BrowserWindow, protocol } = require('electron');
+const fs = require('node:fs');
+
+const order = [];
+app.on('will-finish-launching', () => order.push('will-finish-launching'));
+app.on('ready', () => order.push('ready'));
+order.push(`script, ready: ${app.isReady()}`);
+protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true, supportFetchAPI: true } }]);
+app.on('window-all-closed', () => {});
+
+const groups = ['./processes', './sessions', './windows'].map(require);
+const stuck = () => new Promise((_resolve, reject) => { setTimeout(reject, 20_000, new Error('it never ended')); });
+
+app.whenReady().then(async () => {
+  await new BrowserWindow().loadURL('data:text/html,<title>Compared</title>');
+  const observed = { order };
+  for (const [name, habit] of groups.flatMap(Object.entries)) {
+    if (process.env.ONLY && !name.match(process.env.ONLY)) continue;
+    observed[name] = await Promise.race([habit(), stuck()]).catch((error) => ({ threw: error.message }));
+  }
+  fs.writeFileSync(process.env.OBSERVED, JSON.stringify(observed));
+  if (process.env.THEN_QUIT) app.quit();
+});

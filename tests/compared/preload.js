@@ -1,0 +1,1 @@
+require('electron').contextBridge.exposeInMainWorld('preloaded', { sandboxed: Boolean(process.sandboxed) });

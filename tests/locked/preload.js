@@ -1,0 +1,3 @@
+const { contextBridge, shell } = require('electron');
+
+contextBridge.exposeInMainWorld('trash', (file) => shell.trashItem(file));
