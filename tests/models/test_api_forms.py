@@ -61,7 +61,7 @@ def stored(answer, tmp_path):
     return answer_of(read_cassette(tmp_path / "tape.yaml").conversations[0][0].reply)
 
 
-@pytest.mark.parametrize("name", DIALECTS)
+@pytest.mark.parametrize("name", TYPES)
 @pytest.mark.parametrize("stop", ["end", "length", "filtered"])
 def test_replies_and_events_have_the_types_of_the_sdks(name, stop):
     whole, event = TYPES[name]

@@ -33,17 +33,28 @@ def test_any_bytes_give_the_same_events_in_any_chunks(pieces):
 
 def through(name, answer):
     dialect = DIALECTS[name]
-    prompt = Prompt(name, {"model": "m", "stream": True, "stream_options": {"include_usage": True}})
+    prompt = Prompt(name, {"model": "m", "messages": [], "stream": True, "stream_options": {"include_usage": True}})
     arrived = read(b"".join(event.encoded() for event in dialect.write_events(answer, prompt)), 1)
     return dialect.read_events(json_data(arrived))
 
 
-@pytest.mark.parametrize("name", DIALECTS)
+@pytest.mark.parametrize("name", ["responses", "chat", "messages"])
 @pytest.mark.parametrize("stop", ["end", "length", "filtered"])
 def test_a_reply_is_read_back_from_its_events(name, stop):
     parts = [Think("想"), Say(["你好\u2028🌦"]), Call("c1", "a", {"x": "é"}), Call("c2", "b", '{"broken')]
     answer = Answer(parts, Usage(100, 9, 60, 30, 4), stop, "m")
     assert through(name, answer) == answer
+
+
+@pytest.mark.parametrize("name", ["gemini", "ollama"])
+@pytest.mark.parametrize("stop", ["end", "length", "failed", "unfinished"])
+def test_a_reply_whose_calls_come_whole_is_read_back(name, stop):
+    parts = [Think("想"), Say(["你好\u2028🌦"]), Call("c1", "a", {"x": "é"}), Call("", "b", {})]
+    error = DIALECTS[name].write_error(500, "Broken") if stop == "failed" else None
+    answer = Answer(parts, Usage(100, 9), stop, "m", error=error)
+    heard = through(name, answer)
+    assert (heard.parts, heard.stop, heard.error, heard.model) == (parts, stop, error, "m")
+    assert answer.is_broken_off or heard.usage == answer.usage
 
 
 @pytest.mark.parametrize("name", DIALECTS)

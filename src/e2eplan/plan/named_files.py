@@ -21,7 +21,16 @@ from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.walk import fixtures_of, steps_of
 
 TEST_KEYS = frozenset({"golden", "same_as", "cassette", "python", "require"})  # these always name a file of the tests
-PATH_KEYS = TEST_KEYS | {"copy", "run", "command", "serve", "with", "file", "files"}  # the others may name one
+PATH_KEYS = TEST_KEYS | {
+    "copy",
+    "run",
+    "command",
+    "serve",
+    "with",
+    "file",
+    "files",
+    "children",
+}  # the others may name one
 _RELATIVE_IMPORT = re.compile(r"""\b(?:require|import|from)[\s(]+['"`](\.\.?/[^'"`\n]+)""")
 _UNKNOWN = "\0"
 
