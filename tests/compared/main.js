@@ -6,7 +6,7 @@ const order = [];
 app.on('will-finish-launching', () => order.push('will-finish-launching'));
 app.on('ready', () => order.push('ready'));
 order.push(`script, ready: ${app.isReady()}`);
-protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true, supportFetchAPI: true } }]);
+protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true, supportFetchAPI: true, allowServiceWorkers: true } }]);
 app.on('window-all-closed', () => {});
 
 const groups = ['./processes', './sessions', './windows'].map(require);
@@ -16,7 +16,6 @@ app.whenReady().then(async () => {
   await new BrowserWindow().loadURL('data:text/html,<title>Compared</title>');
   const observed = { order };
   for (const [name, habit] of groups.flatMap(Object.entries)) {
-    if (process.env.ONLY && !name.match(process.env.ONLY)) continue;
     observed[name] = await Promise.race([habit(), stuck()]).catch((error) => ({ threw: error.message }));
   }
   fs.writeFileSync(process.env.OBSERVED, JSON.stringify(observed));

@@ -25,6 +25,19 @@ module.exports = {
     )));
     return { replies, seen: seen.sort() };
   }),
+  'service worker': inPage(async ({ run, session }) => {
+    session.protocol.unhandle('app');
+    session.protocol.handle('app', () => new Response('onmessage = (it) => it.source.postMessage(3)', { headers: { 'content-type': 'text/javascript' } }));
+    return run(async () => {
+      await navigator.serviceWorker.register('worker.js');
+      (await navigator.serviceWorker.ready).active.postMessage('');
+      return new Promise((resolve) => { navigator.serviceWorker.onmessage = ({ data }) => resolve(data); });
+    });
+  }),
+  'cancels a download': inPage(({ contents, session }) => new Promise((resolve) => {
+    session.once('will-download', (event, item) => { resolve(item.getMimeType()); event.preventDefault(); });
+    contents.downloadURL('data:text/plain,note');
+  })),
   'sandboxed preload': inPage(preloaded, { preload }),
   'module preload': inPage(preloaded, { preload: `${__dirname}/preload.mjs`, sandbox: false }),
   'session preloads': inPage(

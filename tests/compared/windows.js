@@ -65,6 +65,18 @@ module.exports = {
     while (!heard.includes('last')) await once(contents, 'console-message');
     return heard.filter((message) => !message.includes('Security Warning'));
   }),
+  'node in a page': inPage(({ run }) => run(() => ({
+    flags: [...process.argv, ...process.execArgv].filter((flag) => /inspect/.test(flag)),
+    permission: Notification.permission,
+  })), { nodeIntegration: true, contextIsolation: false }),
+  'vets a webview': inPage(async ({ contents, run }) => {
+    contents.on('will-attach-webview', (_event, preferences) => { preferences.javascript = false; });
+    const attached = once(contents, 'did-attach-webview');
+    await run(() => { document.body.innerHTML = '<webview src="data:text/html,<title>Guest</title>"></webview>'; });
+    const [, guest] = await attached;
+    await once(guest, 'did-finish-load');
+    return guest.getTitle();
+  }, { webviewTag: true }),
   'no scripts': inPage(async ({ contents }) => contents.getTitle(), { javascript: false, html: '<script>document.title = 1</script>' }),
   offscreen: inPage(async ({ contents }) => { contents.invalidate(); await once(contents, 'paint'); return contents.isOffscreen(); }, { offscreen: true }),
   'web workers': inPage(({ run }) => run(async () => {

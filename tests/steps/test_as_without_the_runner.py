@@ -38,3 +38,45 @@ def test_it_observes_the_same(project):
     expected = json.loads(alone.read_text())
     assert not {name: seen for name, seen in expected.items() if isinstance(seen, dict) and "threw" in seen}
     assert json.loads(hooked.read_text()) == expected
+
+
+LOCKED = f"app: {{electron: {json.dumps(str(TESTS / 'locked'))}}}\n"
+
+
+@pytest.mark.slow(seconds=3)
+def test_headed_on_a_display_with_no_gpu(project):
+    async def on_a_display():
+        display = Display(project.root, headed=False)
+        try:
+            plan = LOCKED + one_case("", "{windows: , pick: '[].visible', equals: [true]}")
+            return project.run_plan(plan, "--headed", env=await display.environment())
+        finally:
+            await display.stop()
+
+    result = asyncio.run(on_a_display())
+    assert result.status == 0, result
+
+
+@pytest.mark.slow(seconds=3)
+def test_a_file_outside_the_sandbox_is_not_lost_to_the_trash(project):
+    kept = project.write("kept.txt", "precious")
+    trash = json.dumps({"eval": f"electron.shell.trashItem({json.dumps(str(kept))})", "process": "main"})
+    result = project.run_plan(LOCKED + one_case(trash, "{native: , pick: trashed, length: 1}"))
+    assert result.status == 0, result
+    assert "outside the sandbox, so it was left alone" in result.output
+    assert kept.read_text() == "precious"
+
+
+@pytest.mark.slow(seconds=2)
+def test_a_private_binding_that_is_gone_is_named(project):
+    early = project.write(
+        "early.js",
+        """
+        const find = process._linkedBinding;
+        process._linkedBinding = (name) => (name === 'electron_browser_dialog' ? { ...find(name), showErrorBox: 0 } : find(name));
+        """,
+    )
+    env = json.dumps({"NODE_OPTIONS": f"--require {early}"})
+    result = project.run_plan(LOCKED + one_case("", "{visible: out}", env=env))
+    assert result.verdicts == {"a": "blocked"}, result
+    assert "this Electron lacks `electron_browser_dialog.showErrorBox`" in result.output

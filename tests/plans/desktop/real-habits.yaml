@@ -21,6 +21,11 @@ cases:
       - always: [{state: document.title, equals: Locked}]
         do: [{click: evaluate}]
       - {text: out, equals: "Error: eval is off"}
+      - eval: "new Promise((shown) => { new Notification('Allowed').onshow = () => shown(); })"
+      - {eval: "electron.session.defaultSession.setPermissionRequestHandler((_, __, reply) => reply(false))", process: main}
+      - eval: "new Notification('Refused'); Notification.requestPermission()"
+        equals: denied
+      - {native: , pick: "notifications[].title", equals: [Allowed]}
       - {state: "fetch('${{ fixtures.site.url }}/ping').then((reply) => reply.text())", equals: pong}
       - eval: |
           fetch('${{ fixtures.tools.url }}', {
