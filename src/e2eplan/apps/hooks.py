@@ -1,4 +1,4 @@
-"""Our side of `js/main-hooks.js`: how it is installed and called, and how its reports arrive."""
+"""Our side of the hooks in the main process: how they are installed and called, and how their reports arrive."""
 
 import json
 from collections.abc import Callable
