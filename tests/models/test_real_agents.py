@@ -33,8 +33,9 @@ def clis(project):
 
 
 def test_the_agent_plans_pass(project):
-    result = project.run(*sorted(REPOSITORY.glob("plans/agents/*.yaml")), cwd=REPOSITORY)
-    assert {case["segment"] for case in result.run["cases"]} == {"acp-agent", "agent-clis", "mcp-server"}, result
+    plans = sorted(REPOSITORY.glob("plans/agents/*.yaml"))
+    result = project.run(*plans, cwd=REPOSITORY)
+    assert {case["segment"] for case in result.run["cases"]} == {plan.stem for plan in plans}, result
     assert set(result.verdicts.values()) == {"passed"}, result
 
 

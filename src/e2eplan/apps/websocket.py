@@ -116,9 +116,14 @@ class WebSocketApp(RpcApp):
             await asyncio.wait_for(self._socket.close(), seconds)
         except TimeoutError:
             return self._socket.protocol.close_rcvd is not None
-        if self._socket.protocol.close_rcvd is None:
-            self.host.note("the host dropped the connection instead of finishing the closing handshake")
         return True
+
+    async def shut_down(self, way: str, seconds: float) -> bool:
+        asked = way == "quit" and self.is_running
+        ended = await super().shut_down(way, seconds)
+        if asked and ended and self._socket and self._socket.protocol.close_rcvd is None:
+            self.host.note("the host dropped the connection instead of finishing the closing handshake")
+        return ended
 
     async def disconnect(self) -> None:
         self._lost = False

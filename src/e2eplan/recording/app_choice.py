@@ -31,7 +31,7 @@ def _chosen_app(given: Any, names: list[str]) -> Any:
     if isinstance(given, str):
         if given in names:
             return given
-        if re.fullmatch(r"\w+://\S+", given):
+        if re.fullmatch(r"\w+://\S+", re.sub(r"\$\{\{.*?\}\}", "_", given)):
             return {"websocket" if given.startswith(("ws://", "wss://")) else "web": given}
         if not re.search(r":\s|^\s*\{", given):
             return _app_at(given, names)

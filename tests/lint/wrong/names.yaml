@@ -35,7 +35,7 @@ cases:
       - {use: greet, with: {whom: x}}  # error: did you mean `who`
       - {use: greet}  # error: needs `who`
       - release: slwo  # error: unknown gate
-      - rpc: ping  # error: needs a stdio or WebSocket app
+      - rpc: ping  # error: needs a stdio or websocket app
     oracle:
       - that: The fixture was called.
         expect:

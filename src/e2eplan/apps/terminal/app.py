@@ -65,6 +65,8 @@ class TerminalApp(App):
         self.watch_over(terminal.process)
         # A screen that is still empty would satisfy any `not`.
         await terminal.process.started_up(lambda: bool(self.frames.text))
+        if not self.is_running:
+            await asyncio.wait([self._reading], timeout=1)
 
     async def _read(self, output: asyncio.StreamReader) -> None:
         while chunk := await output.read(2**12):
@@ -140,8 +142,7 @@ class TerminalApp(App):
         return picture_of(self._masked)
 
     async def settle(self) -> None:
-        assert self.process
-        if not self.process.alive:
+        if self.process and not self.process.alive:
             await self.process.wait()
             await asyncio.wait([self.ended])  # which is about to say how
         await self.frames.drawn()

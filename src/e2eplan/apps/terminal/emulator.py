@@ -21,7 +21,7 @@ _SEQUENCE = re.compile(
     re.VERBOSE,
 )
 _PLAIN_CONTROL = re.compile(r"[\d;]*[@-~]|\?[\d;]*[hlJK]")
-_KNOWN_SHORT = re.compile(r"[0-~]|[()#].")
+_KNOWN_SHORT = re.compile(r"[78DEHMc]|[()#].")
 _IGNORED = dict.fromkeys(range(0x80, 0xA0))
 _LONGEST_SEQUENCE = 4096  # a longer one carries a picture or the clipboard, which no screen shows
 _ANSWERS = {

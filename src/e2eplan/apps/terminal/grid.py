@@ -12,6 +12,7 @@ from wcwidth import wcwidth
 
 Row = list[Char]
 _ALTERNATE = {47, 1047, 1049}
+_WIDE_SCREEN = 3  # as in an xterm, a program cannot change the size
 
 
 def text_of(rows: Iterable[Row]) -> str:
@@ -174,7 +175,7 @@ class Grid(pyte.Screen):
             self._losing(range(self.lines))
             self._behind, self._cursor_behind = dict(self.buffer), copy.copy(self.cursor)
             self.buffer.clear()
-        super().set_mode(*modes, **kwargs)
+        super().set_mode(*(mode for mode in modes if mode != _WIDE_SCREEN), **kwargs)
 
     def reset_mode(self, *modes: int, **kwargs: Any) -> None:
         if kwargs.get("private") and _ALTERNATE.intersection(modes) and self._behind is not None:
@@ -183,7 +184,7 @@ class Grid(pyte.Screen):
             self.buffer.update(self._behind)
             self._behind, self._saved = None, self._cursor_behind
             self.restore_cursor()
-        super().reset_mode(*modes, **kwargs)
+        super().reset_mode(*(mode for mode in modes if mode != _WIDE_SCREEN), **kwargs)
 
     def resize(self, lines: int | None = None, columns: int | None = None) -> None:
         """Rows go from the bottom, unless the cursor would go with them. Nothing is wrapped anew."""
