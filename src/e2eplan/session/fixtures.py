@@ -11,6 +11,7 @@ from e2eplan.base.source import Map
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.writer import file_name
 from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
+from e2eplan.language.later_fields import WithLaterFields, field_names
 from e2eplan.session.network import Network
 from e2eplan.session.surroundings import Surroundings
 
@@ -99,7 +100,8 @@ class Fixtures:
         """For each case of a shared session but the first."""
         for name, fixture in self.running.items():
             self._around.now.evidence.touch(_journal(name))
-            self._lengths_before[name] = {key: len(it) for key, it in fixture.view().items() if isinstance(it, list)}
+            view = fixture.view()
+            self._lengths_before[name] = {key: len(view[key]) for key in field_names(view) if isinstance(view[key], list)}
 
     def extend(self, written: dict[str, Map]) -> None:
         for name, raw in written.items():
@@ -110,7 +112,9 @@ class Fixtures:
             raise Failure(unknown("fixture", name, self.running))
         before = self._lengths_before.get(name, {}) if since_case else {}
         view = self.running[name].view()
-        return {key: value[before.get(key, 0) :] if isinstance(value, list) else value for key, value in view.items()}
+        fields = {key: view[key] for key in field_names(view)}
+        cut = {key: value[before.get(key, 0) :] if isinstance(value, list) else value for key, value in fields.items()}
+        return WithLaterFields(cut, view.later) if isinstance(view, WithLaterFields) else cut
 
     @property
     def startable(self) -> dict[str, Startable]:
