@@ -101,7 +101,9 @@ class Fixtures:
         for name, fixture in self.running.items():
             self._around.now.evidence.touch(_journal(name))
             view = fixture.view()
-            self._lengths_before[name] = {key: len(view[key]) for key in field_names(view) if isinstance(view[key], list)}
+            self._lengths_before[name] = {
+                key: len(view[key]) for key in field_names(view) if isinstance(view[key], list)
+            }
 
     def extend(self, written: dict[str, Map]) -> None:
         for name, raw in written.items():
