@@ -5,6 +5,8 @@ import json
 from harness import case_text
 
 POSTS = "[{'method': 'POST', 'status': 500}]"
+USERS = "[{'name': 'Ada', 'tags': ['a']}, {'name': 'Bob', 'tags': []}]"
+FORM = "{'json': none, 'body': 'user=ada&password=x'}"
 MISTAKE = "held only by a mistake"
 ROWS = [
     # Only the type keeps the two apart, so the claim is false.
@@ -30,6 +32,10 @@ ROWS = [
     ("[]", "not: {every: {gt: 0}}", "failed", "the list is empty"),
     ("'nan' | float", "not: {gt: 0}", "failed", "needs a number"),
     ("'abc'", "not: {contains: [[abc]]}", "failed", "only a list can contain"),
+    (USERS, "pick: \"[*].tags[?@ == 'z']\", length: {gte: 1}", "failed", "the filter matches nothing"),
+    (USERS, "pick: \"[*].tags[?@ == 'z']\", not: {equals: []}", "failed", "the filter matches nothing"),
+    (USERS, "pick: \"[?name == 'z']\", not: {equals: null}", "failed", "yields []"),
+    (FORM, "pick: json.password, exists: false", "failed", "a form with the field `password`"),
     # The app may have left the key out, or changed the type.
     (POSTS, "not: {some: {like: {metod: POST}}}", "warned", "did you mean `method`? [absent-key]"),
     (POSTS, "not: {contains: {metod: POST}}", "warned", "[absent-key]"),
@@ -60,7 +66,19 @@ ROWS = [
     ("'abc'", "matches: 'saved|'", "warned", "[always-holds]"),
     ("[]", "length: {gte: 0}", "warned", "[always-holds]"),
     ("1", "schema: true", "warned", "[always-holds]"),
+    (USERS, "not: {like: [{name: Ada}]}", "warned", "only by having more items"),
+    (FORM, "not: {like: {json: {password: x}}}", "warned", "a form with the field `password`"),
+    ("'ok\\nERROR x'", "not: {matches: ^ERROR}", "warned", "`(?m)`"),
+    ("'Ada'", 'not: {matches: "\\bAda"}', "warned", "as a backspace"),
+    ("'Ada'", "save: who, not: {contains: '{{ who }}'}", "warned", "an expression is `${{ who }}`"),
+    ("1", "equals: 1, if: platform != 'windows'", "warned", "[unlikely-value]"),
     # Nothing is amiss.
+    (USERS, "pick: \"[*].tags[?@ == 'a']\", length: {gte: 1}", "passed", ""),
+    (USERS, "pick: \"[*].tags[?@ == 'z']\", every: {length: 0}", "passed", ""),
+    (USERS, "not: {like: [{name: Eve}]}", "passed", ""),
+    (FORM, "pick: json.token, exists: false", "passed", ""),
+    ("'a\\n\\nb\\n'", "not: {matches: '^\\s*$', contains: '{{ title }}'}", "passed", ""),
+    ("1", "equals: 1, if: \"platform in ['linux', 'darwin', 'win32']\"", "passed", ""),
     ("{'on': false}", "pick: 'on', exists: true", "passed", ""),
     ("'12'", "matches: '^[0-9]*$', not: {matches: /tmp/}", "passed", ""),
     ("' '", "not: {equals: ''}", "passed", ""),

@@ -111,3 +111,8 @@ def test_a_form_and_a_number_reach_no_golden_file_evidence_or_terminal(project):
     assert result.case("a")["failure"]["actual"] == [f"pw={MASK}", [MASK]]
     written = result.output + "".join(path.read_text() for path in result.evidence.rglob("*") if path.is_file())
     assert "Wombat" not in written and "83920174" not in written
+
+
+def test_a_secret_is_masked_as_the_name_of_a_header():
+    masked = Redactor(["Zq7v-K9mW", "Word"]).data({"zq7v-k9mw": "Zq7v-K9mw", "word": 1})
+    assert masked == {"[redacted]": "[redacted]", "word": 1}

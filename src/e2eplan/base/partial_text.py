@@ -1,7 +1,7 @@
 """Text that may not be all there is. What is found in it is there, but what is not found may be there too."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 KEPT_OUTPUT = 2**20
 
@@ -26,7 +26,28 @@ class Abridged(PartialText):
         return isinstance(value, list | dict)
 
 
-PartialText.__name__ = Abridged.__name__ = "str"  # JMESPath's functions know text by the name of its type
+class Undecoded(PartialText):
+    """A body that is compressed in a way that we cannot undo."""
+
+
+class Previewed(str):
+    """A short account of a value, as a console gives of an object. A negative searches the `whole` too."""
+
+    whole: str
+
+    @classmethod
+    def of(cls, preview: str, whole: str) -> Self:
+        text = cls(preview)
+        text.whole = whole
+        return text
+
+
+for _kind in (PartialText, Abridged, Undecoded, Previewed):
+    _kind.__name__ = "str"  # JMESPath's functions know text by the name of its type
+
+
+def whole_of(value: Any) -> Any:
+    return value.whole if isinstance(value, Previewed) else value
 
 
 def text_of(data: bytes, name: str, encoding: str = "utf-8") -> str:
@@ -45,5 +66,7 @@ def last_megabyte(output: bytearray) -> str:
 
 def joined_text(separator: str, texts: Sequence[str]) -> str:
     whole = separator.join(texts)
+    if any(isinstance(text, Previewed) for text in texts):
+        return Previewed.of(whole, joined_text(separator, list(map(whole_of, texts))))
     partial = next((text for text in texts if isinstance(text, PartialText)), None)
     return whole if partial is None else PartialText.of(whole, partial.why, lost=partial.lost)

@@ -12,6 +12,7 @@ from urllib.parse import quote, quote_plus, unquote
 SHORTEST_SECRET = 4  # masking less would shred the evidence and give the value away
 SHORTEST_START = 6  # of a secret that is cut short
 LONGEST_ESCAPE = 16  # the most that one byte of a secret is taken to grow to
+_LONGER_THAN_A_WORD = 12
 
 # The marks that escapes are made of, which a second encoder may have escaped in turn.
 _PERCENT = "%(?:25){0,2}"
@@ -38,6 +39,8 @@ def spellings(value: str) -> set[str]:
     """The commonest spellings, each as one text. `Escaped` finds those that differ from encoder to encoder."""
     raw = value.encode(errors="replace")
     texts = {value, " ".join(value.split()), *(line for line in value.splitlines() if len(line) >= 16)}
+    if len(value) >= _LONGER_THAN_A_WORD or not value.isalpha():  # as the name of a header or a host
+        texts |= {value.lower(), value.upper(), "-".join(map(str.capitalize, value.split("-")))}
     texts |= {quote(raw, safe=""), quote(raw), quote_plus(raw), unquote(value), raw.decode("latin-1")}
     texts |= {html.escape(value), html.escape(value, quote=False), repr(value)[1:-1]}
     for _ in range(2):  # JSON, and JSON inside JSON

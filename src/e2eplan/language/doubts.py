@@ -6,16 +6,16 @@ comparison at the same place, in any try, found the key or met the right type.
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import islice
 from typing import Any, NamedTuple
 
 from e2eplan.base.errors import nearest
-from e2eplan.base.partial_text import Abridged, PartialText
+from e2eplan.base.partial_text import Abridged, PartialText, Undecoded, whole_of
 from e2eplan.base.source import Map, Plain, Position, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
-from e2eplan.language.patterns import search
+from e2eplan.language.patterns import first_match, search, without_slashes
 
 _KEYS_SEARCHED = 200
 
@@ -182,20 +182,58 @@ def _texts_in(value: Any) -> Iterator[str]:
     waiting = [value]
     while waiting:
         if isinstance(one := waiting.pop(), str):
-            yield one
+            yield whole_of(one)
         elif isinstance(one, list | dict):
             waiting += [*one, *one.values()] if isinstance(one, dict) else one
 
 
-def note_slashes(pattern: str, text: str) -> None:
-    """For a pattern that was not found. It may be written as in JavaScript."""
-    if (literal := re.fullmatch(r"/(.+)/([gimsu]*)", pattern)) is None:
-        return
-    bare = f"(?i){literal[1]}" if "i" in literal[2] else literal[1]
-    with suppress(ValueError):
-        if search(bare, text):
-            words = f"the slashes are part of the pattern; without them, `{bare}` is found"
-            note("slashes", Doubt("near-miss", lambda: words))
+def note_near_miss(about: Hashable, words: str | None) -> None:
+    note(about, None if words is None else Doubt("near-miss", lambda: words))
+
+
+def note_pattern(pattern: str, text: str) -> None:
+    """For a pattern that was not found. It may be written as in JavaScript, or be meant for each line."""
+    if (bare := without_slashes(pattern)) and search(bare, text):
+        note_near_miss("slashes", f"the slashes are part of the pattern; without them, `{bare}` is found")
+    if "\n" in text and re.search(r"[$^]", pattern) and (found := first_match(f"(?m){pattern}", text) or "").strip():
+        cure = r"start the pattern with `(?m)` to mean each line, or write `\A` and `\Z`"
+        note_near_miss(
+            "lines", f"`^` and `$` mean the ends of the whole text, and a line has {show(found, 80)}; {cure}"
+        )
+
+
+def note_longer_list(wanted: Any, actual: Any) -> None:
+    """For a `like` that the plan wants to fail. It does on any list of another length."""
+
+    def is_among(ours: Any, theirs: Any) -> bool:
+        if ours and isinstance(ours, list) and isinstance(theirs, list) and len(ours) < len(theirs):
+            return all(any(is_among(item, other) for other in theirs) for item in ours)
+        if isinstance(ours, dict) and isinstance(theirs, dict):
+            return all(key in theirs and is_among(item, theirs[key]) for key, item in ours.items())
+        return not any(differences(ours, theirs, loose=True))
+
+    if is_among(wanted, actual) and any(differences(wanted, actual, loose=True)):
+        note_near_miss("longer", f"{show(actual, 80)} differs only by having more items; did you mean `contains`?")
+
+
+def why_not_in_json(message: Any, key: str | None = None) -> str | None:
+    """For a request whose `json` is null: why its body may hold something, or that key, all the same."""
+    if not (isinstance(message, dict) and message.get("json", True) is None):
+        return None
+    if isinstance(body := message.get("body"), Undecoded):
+        return body.why
+    if (
+        key
+        and isinstance(body, str)
+        and re.search(rf'(?:^|&){re.escape(key)}(?:=|\[|%5B)|; name="{re.escape(key)}"', body)
+    ):
+        return f"the body is a form with the field `{key}`, so `json` is null; search `body`"
+    return None
+
+
+def note_not_in_json(why: str | None, *, relied_on: bool) -> None:
+    if why:
+        note(("not json", relied_on), Doubt("partial-text", lambda: why, relied_on, "cannot be told"))
 
 
 def note_comparison(wanted: Any, actual: Any, *, loose: bool, textual: bool, path: str = "") -> None:
@@ -208,6 +246,10 @@ def note_comparison(wanted: Any, actual: Any, *, loose: bool, textual: bool, pat
         if not loose and 0 < len(wanted) < len(actual) and not any(differences(wanted, actual, loose=True)):
             words = f"{show(actual, 80)} differs only by having more keys; did you mean `like`?"
             note(("partial", path), Doubt("near-miss", lambda: words))
+        if isinstance(sought := wanted.get("json"), dict):
+            others = {key: item for key, item in wanted.items() if key != "json"}
+            for key in () if any(differences(others, actual, loose=True)) else sought:
+                note_not_in_json(why_not_in_json(actual, key), relied_on=False)
         for key, item in wanted.items():
             note_key(key, actual, path)
             if key in actual:

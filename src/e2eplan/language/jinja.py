@@ -14,8 +14,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
-from e2eplan.base.partial_text import PartialText
-from e2eplan.language.doubts import note_key, note_misspelling, note_not_found, note_types
+from e2eplan.base.partial_text import PartialText, Previewed
+from e2eplan.language.doubts import note_key, note_misspelling, note_near_miss, note_not_found, note_types
 from e2eplan.language.growth import FORESEEN, Budget
 from e2eplan.language.secrets import Secrets
 
@@ -94,6 +94,10 @@ def _compared(test: str, actual: Any, wanted: Any) -> bool:
         note_types(actual, item)
     if test == "in" and isinstance(wanted, PartialText) and actual not in wanted:
         note_not_found(wanted, relied_on=False)
+    if test == "in" and isinstance(wanted, Previewed) and actual not in wanted:
+        note_not_found(wanted.whole, relied_on=False)
+        if actual in wanted.whole:
+            note_near_miss("preview", f"`{actual}` is in a part of the logged value that its text leaves out")
     return bool(actual in wanted if test == "in" else actual != wanted if test in ("ne", "!=") else actual == wanted)
 
 

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.partial_text import Previewed, whole_of
 from e2eplan.base.source import Plain, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
 from e2eplan.language.doubts import (
@@ -18,16 +19,17 @@ from e2eplan.language.doubts import (
     note_comparison,
     note_deeper_text,
     note_hidden_match,
+    note_longer_list,
     note_misspelling,
     note_not_found,
-    note_slashes,
+    note_pattern,
     noting,
 )
 from e2eplan.language.growth import Deadline
 from e2eplan.language.json_schema import Overlooked, schema_faults
 from e2eplan.language.matchers import Matchers
 from e2eplan.language.patterns import search
-from e2eplan.language.picks import Missing, apply_pick, outcome_of
+from e2eplan.language.picks import Missing, apply_pick, filters_each_item, outcome_of
 from e2eplan.language.schema_keywords import ignored_keywords
 
 _ORDER = {
@@ -79,9 +81,20 @@ class Judge:
             return subject
         try:
             with noting(matchers.at("pick")):
-                return apply_pick(matchers.pick, subject, strict=matchers.exists is None)
+                denying = self.negative or matchers.denies
+                picked = apply_pick(matchers.pick, subject, strict=matchers.exists is None, denying=denying)
         except NotYet as failure:
             raise Unfit("did not hold", [failure.message], matchers.at("pick")) from None
+        if matchers.wants_only_presence and _says_no(matchers.pick, picked):
+            raise Unfit(
+                "did not hold", [f"pick `{matchers.pick}` yields {show(picked)}"], matchers.at(matchers.given[0])
+            )
+        if picked and _is_hollow(picked) and filters_each_item(matchers.pick) and _wants_items(matchers):
+            words = (
+                f"the filter matches nothing, and leaves {show(picked)}; end the pick with `| []` to count the matches"
+            )
+            raise Unfit("did not hold", [words], matchers.at("pick"))
+        return picked
 
     def _faults(self, name: str, matchers: Matchers, subject: Any) -> Iterable[str]:
         self.deadline.check()
@@ -91,8 +104,6 @@ class Judge:
     def _applied(self, name: str, matchers: Matchers, subject: Any) -> Iterable[str]:
         wanted = matchers.expected(name)
         if name == "exists":
-            if wanted and matchers.given == ["exists"] and matchers.pick and _says_no(matchers.pick, subject):
-                raise Unfit("did not hold", [f"pick `{matchers.pick}` yields {show(subject)}"])
             there = subject is not None and not isinstance(subject, Missing)
             if there == wanted:
                 return []
@@ -101,6 +112,8 @@ class Judge:
             raise Unfit("did not hold", [subject.why])
         match name:
             case "equals" | "like":
+                if self.negative and name == "like" and not matchers.is_one_expression(name):
+                    note_longer_list(wanted, subject)
                 return self._differences(wanted, subject, loose=name == "like")
             case "near":
                 subject = self._numeric(name, subject)
@@ -112,9 +125,11 @@ class Judge:
                 return [f"expected it to contain {show(lacking)[1:-1]}, got {show(subject)}"] if lacking else []
             case "matches":
                 found = search(wanted, _of_kind(name, subject, str, "text"))
+                if self.negative and not found and isinstance(subject, Previewed):
+                    found = search(wanted, subject.whole)
                 if self.negative and not found:
-                    note_not_found(subject, relied_on=True)
-                    note_slashes(wanted, subject)
+                    note_not_found(whole_of(subject), relied_on=True)
+                    note_pattern(wanted, subject)
                 return [] if found else [f"expected a match for /{wanted}/, got {show(subject)}"]
             case "one_of":
                 found = any(self._same(option, subject) for option in wanted)
@@ -181,9 +196,9 @@ class Judge:
         if self.negative and isinstance(subject, dict):
             note_misspelling(as_text(part), subject)
             note_deeper_text(part, subject)
-        found = as_text(part) in subject
+        found = as_text(part) in subject or (self.negative and as_text(part) in whole_of(subject))
         if self.negative and not found:
-            note_not_found(subject, relied_on=True)
+            note_not_found(whole_of(subject), relied_on=True)
         return found
 
     def _lines(self, matchers: Matchers, subject: Any) -> list[str]:
@@ -202,7 +217,7 @@ class Judge:
                 with noting(inner.at(name)):
                     found = [part for part in _parts(inner.contains) if self._contains(subject, part)]
                 if found:
-                    yield f"expected it not to contain {show(found)[1:-1]}, got {show(subject)}"
+                    yield f"expected it not to contain {show(found)[1:-1]}, got {show(whole_of(subject))}"
             elif name == "every" and subject == []:
                 yield "the list is empty"
             elif name == "golden":
@@ -247,6 +262,23 @@ def _says_no(pick: str, picked: Any) -> bool:
     """A filter that matches nothing, or a comparison that is false. Either exists, but no plan means that."""
     outcome = outcome_of(pick)
     return (outcome == "filter_projection" and picked == []) or (outcome == "comparator" and picked is False)
+
+
+def _is_hollow(value: Any) -> bool:
+    return isinstance(value, list) and all(map(_is_hollow, value))
+
+
+def _wants_items(matchers: Matchers) -> bool:
+    """Whether they take a list that is not empty for a find, with no look at what it holds."""
+    if matchers.has("every") or matchers.has("equals"):
+        return False
+    if (
+        (inner := matchers.not_)
+        and inner.pick is None
+        and (inner.equals == [] or (inner.length and inner.length.denies))
+    ):
+        return True
+    return matchers.wants_only_presence or bool(matchers.length and not matchers.length.denies)
 
 
 def _parts(wanted: Any) -> list[Any]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from e2eplan.base.source import Map, as_text
+from e2eplan.base.source import Map, Template, as_text, plain_data
 from e2eplan.base.spec import Data, PlanPath, Spec, Text
 from e2eplan.language.expressions import templates_in
 from e2eplan.language.json_schema import schema_validator
@@ -81,6 +81,23 @@ class Matchers(Spec):
     def is_computed(self, name: str) -> bool:
         """Whether an expression makes some of the matcher's value."""
         return any(templates_in(self._source and self._source[name]))
+
+    def is_one_expression(self, name: str) -> bool:
+        return isinstance(self._source and self._source[name], Template)
+
+    @property
+    def denies(self) -> bool:
+        """Whether they ask that something is absent, or that there is little of it."""
+        empty = self.has("equals") and plain_data(self.equals) in ([], 0, None)
+        at_most = self.has("lt") or self.has("lte")
+        return self.has("not") or self.exists is False or empty or at_most or bool(self.length and self.length.denies)
+
+    @property
+    def wants_only_presence(self) -> bool:
+        """`exists: true`, or `not: {equals: null}`."""
+        if self.given == ["not"] and self.not_ and self.not_.pick is None:
+            return self.not_.given == ["equals"] and plain_data(self.not_.equals) is None
+        return self.given == ["exists"] and bool(self.exists)
 
     @model_validator(mode="before")
     @classmethod

@@ -46,10 +46,27 @@ def compile_pattern(pattern: str) -> Any:
 
 
 def search(pattern: str, text: str) -> bool:
+    return first_match(pattern, text) is not None
+
+
+def first_match(pattern: str, text: str) -> str | None:
     try:
-        return compile_pattern(pattern).search(text, timeout=limits.PATTERN_SECONDS) is not None
+        found = compile_pattern(pattern).search(text, timeout=limits.PATTERN_SECONDS)
+        return None if found is None else str(found[0])
     except TimeoutError:
         raise Failure(f"the pattern `{pattern}` took more than {limits.PATTERN_SECONDS:g}s; simplify it") from None
+
+
+def without_slashes(pattern: str) -> str | None:
+    """What a pattern means if it is written as in JavaScript."""
+    if (literal := re.fullmatch(r"/(.+)/([gimsu]*)", pattern)) is None:
+        return None
+    bare = f"(?i){literal[1]}" if "i" in literal[2] else literal[1]
+    try:
+        compile_pattern(bare)
+    except ValueError:
+        return None
+    return bare
 
 
 def checked_by(parse: Any) -> WrapValidator:

@@ -8,8 +8,16 @@ from jmespath.exceptions import JMESPathError
 from jmespath.visitor import TreeInterpreter
 
 from e2eplan.base.errors import Failure, NotYet, unknown
-from e2eplan.base.partial_text import joined_text
-from e2eplan.language.doubts import note_abridged, note_key, note_list, note_not_found, note_types
+from e2eplan.base.partial_text import joined_text, whole_of
+from e2eplan.language.doubts import (
+    note_abridged,
+    note_key,
+    note_list,
+    note_not_found,
+    note_not_in_json,
+    note_types,
+    why_not_in_json,
+)
 from e2eplan.language.growth import Budget, size_of
 from e2eplan.language.later_fields import field_names
 
@@ -44,19 +52,35 @@ def _check_functions(node: Any) -> None:
             _check_functions(child)
 
 
-def outcome_of(pick: str) -> str:
-    """The type of the node that makes the pick's result, such as `comparator` or `filter_projection`."""
-    node = parse_pick(pick)
+def _last_of(node: Any) -> Any:
     while node["type"] in ("pipe", "subexpression") or (
         node["type"] in ("and_expression", "or_expression") and node["children"][-1]["type"] != "field"
     ):
         node = node["children"][-1]
+    return node
+
+
+def filters_each_item(pick: str) -> bool:
+    """Whether the result has a filtered list for each item of an outer one, as that of `users[*].tags[?…]` has."""
+    node = _last_of(parse_pick(pick))
+    while node["type"].endswith("projection"):
+        if (node := _last_of(node["children"][1]))["type"] == "filter_projection":
+            return True
+    return False
+
+
+def outcome_of(pick: str) -> str:
+    """The type of the node that makes the pick's result, such as `comparator` or `filter_projection`."""
+    node = _last_of(parse_pick(pick))
     return "comparator" if node["type"] == "not_expression" else str(node["type"])
 
 
 class _Watchful(TreeInterpreter):
-    def __init__(self, subject: Any) -> None:
+    def __init__(self, subject: Any, denying: bool) -> None:
         super().__init__()
+        self._denying = denying
+        self._owner: Any = None  # of the `json` that was read last, until the next field is
+        self.not_in_json: str | None = None
         self._subject = [subject]
         self._budget = Budget()
         self.found: set[int] = set()
@@ -65,6 +89,11 @@ class _Watchful(TreeInterpreter):
 
     def visit_field(self, node: Any, value: Any) -> Any:
         note_abridged(value, relied_on=False)
+        if node["value"] == "json":
+            self.not_in_json = self.not_in_json or why_not_in_json(value)
+        elif value is None:
+            self.not_in_json = self.not_in_json or why_not_in_json(self._owner, node["value"])
+        self._owner = value if node["value"] == "json" else None
         self.last_was_there = isinstance(value, dict) and node["value"] in value
         if value is not None:
             note_key(node["value"], value if isinstance(value, dict) else {}, id(node))
@@ -116,6 +145,9 @@ class _Watchful(TreeInterpreter):
         if node["value"] in ("length", "ends_with") and arguments:
             note_abridged(arguments[0], relied_on=False)
         result = _FUNCTIONS.call_function(node["value"], arguments)
+        if node["value"] == "contains" and not result and self._denying:
+            arguments[0] = whole_of(arguments[0])
+            result = _FUNCTIONS.call_function("contains", arguments)
         if node["value"] == "contains" and not result:
             note_not_found(arguments[0], relied_on=False)
         return self._budget.spend(joined_text(*arguments) if node["value"] == "join" else result, self._subject)
@@ -131,11 +163,14 @@ class _Watchful(TreeInterpreter):
         return result
 
 
-def apply_pick(pick: str, subject: Any, *, strict: bool = True) -> Any:
-    """The picked part, or a Missing. When strict, a field that none of the objects has raises NotYet."""
+def apply_pick(pick: str, subject: Any, *, strict: bool = True, denying: bool = False) -> Any:
+    """The picked part, or a Missing. When strict, a field that none of the objects has raises NotYet.
+
+    `denying` says that the plan wants the pick to find nothing.
+    """
     if isinstance(subject, Missing):
         return subject
-    reader = _Watchful(subject)
+    reader = _Watchful(subject, denying)
     try:
         result = reader.visit(parse_pick(pick), subject)
     except (JMESPathError, TypeError) as error:
@@ -145,4 +180,5 @@ def apply_pick(pick: str, subject: Any, *, strict: bool = True) -> Any:
     for node, (name, fields) in reader.lacked.items():
         if strict and node not in reader.found:
             raise NotYet(f"pick `{pick}`: {unknown('field', name, fields)}")
+    note_not_in_json(reader.not_in_json if denying else None, relied_on=not result)
     return Missing(f"pick `{pick}` found nothing") if result is None and not reader.last_was_there else result

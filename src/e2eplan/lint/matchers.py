@@ -6,12 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from e2eplan.base.errors import Problem, unknown
-from e2eplan.base.source import Map, Template, plain_data
+from e2eplan.base.shapes import Never, shape_of_field
+from e2eplan.base.source import Map, Position, Template, plain_data
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.language.patterns import search
 from e2eplan.language.picks import outcome_of
 from e2eplan.language.schema_keywords import ignored_keywords
-from e2eplan.lint.picks import follow_pick, item_shape
+from e2eplan.lint.picks import follow_pick, item_shape, never_among
 from e2eplan.steps.base import Yields, as_list
 
 _NESTED = ("not", "some", "every")
@@ -62,17 +63,24 @@ def misfits(raw: Map, shape: Any) -> Iterator[Problem]:
     """Holds a pick and its matchers to the shape of the value, as `follow_pick` describes it."""
     if "pick" in raw:
         mistakes, shape = follow_pick(raw["pick"], shape) if _is_written(raw["pick"]) else ([], None)
-        yield from (Problem(raw.value_at["pick"], "unknown-field", message) for message in mistakes)
+        yield from (_problem(raw.value_at["pick"], message) for message in mistakes)
     if shape is None:
         return
     for name, wanted in raw.items():
         if name in _NESTED and isinstance(wanted, Map):
             yield from misfits(wanted, shape if name == "not" else item_shape(shape))
         for message in _mistakes(name, wanted, shape):
-            yield Problem(raw.key_at[name], "unknown-field", message)
+            if not (isinstance(message, Never) and message.meant and message.meant in str(wanted)):
+                yield _problem(raw.key_at[name], message)
 
 
-def _mistakes(name: str, wanted: Any, shape: Any) -> Iterator[str]:
+def _problem(at: Position, mistake: str | Never) -> Problem:
+    return Problem(at, "unknown-field", mistake) if isinstance(mistake, str) else Problem(at, mistake.rule, mistake.why)
+
+
+def _mistakes(name: str, wanted: Any, shape: Any) -> Iterator[str | Never]:
+    if callable(shape) and name not in ("equals", "like", "one_of"):
+        return
     if name in _FOR_SCALARS or (name in ("some", "every") and isinstance(shape, dict)):
         yield f"`{name}` does not apply to {_described(shape)}; `pick` a part of it"
     elif name in ("equals", "like", "near"):
@@ -87,13 +95,15 @@ def _mistakes(name: str, wanted: Any, shape: Any) -> Iterator[str]:
                 yield from _unlike({part: None} if _is_written(part) else part, shape)
 
 
-def _unlike(wanted: Any, shape: Any) -> Iterator[str]:
+def _unlike(wanted: Any, shape: Any) -> Iterator[str | Never]:
     if shape is None or isinstance(wanted, Template) or plain_data(wanted) is None:
         return
-    if isinstance(wanted, dict) and isinstance(shape, dict):
+    if callable(shape):
+        yield from never_among(shape, [wanted], "")
+    elif isinstance(wanted, dict) and isinstance(shape, dict):
         for key, item in wanted.items():
             if key in shape:
-                yield from _unlike(item, shape[key])
+                yield from _unlike(item, shape_of_field(shape, key))
             elif _is_written(key):
                 yield unknown("field", key, shape)
     elif isinstance(wanted, list) and isinstance(shape, list):

@@ -10,8 +10,9 @@ from e2eplan.lint.apps import AppChecker
 from e2eplan.lint.claims import follow_case, unknown_requirements
 from e2eplan.lint.fixtures import WrittenFixture, check_fixtures, misspelt_tools, shared_hosts
 from e2eplan.lint.names import Declared
+from e2eplan.lint.slips import lost_dollars, unknown_systems
 from e2eplan.lint.states import check_chains, check_starts
-from e2eplan.lint.steps import StepChecker, Summary, is_literal, uses_in, uses_of_bare
+from e2eplan.lint.steps import StepChecker, Summary, Use, is_literal, uses_in, uses_of_bare
 from e2eplan.plan.plans import STATIC_NAMES, Plan, raw_cases
 from e2eplan.plan.walk import states_before, values_under
 from e2eplan.steps.base import as_list
@@ -121,13 +122,22 @@ class PlanChecker:
             if isinstance(reason := case.get(key), Map) and "if" in reason:
                 uses = uses_of_bare(reason["if"], reason.value_at["if"], self.problems)
                 self.problems += declared.check_names(uses, static)
+                self._systems(case, [reason], uses)
         known = {*static, *SESSION_NAMES, *["apps"] * bool(self.apps.names)}
         self.problems += declared.check_names(whole.uses, known, whole.saves)
+        self.problems += lost_dollars(whole.steps.values(), known | whole.saves)
+        self._systems(case, [raw for _, raw in whole.steps.values()], whole.uses)
         # A reply is made when it is asked for, which may be after any step.
         known |= self._saved_anywhere if self.plan.shared else whole.saves
         for fixture in started:
             if fixture.kind and not whole.opaque:
                 self.problems += declared.check_names(fixture.uses, {*known, *fixture.kind.late_names})
+
+    def _systems(self, case: Map, owners: list[Map], uses: Collection[Use]) -> None:
+        conditions = {owner.value_at["if"]: owner["if"] for owner in owners if "if" in owner}
+        for (name, *_), at in uses:
+            if at in conditions and name not in mapping(case, "matrix"):
+                self.problems += unknown_systems(str(conditions[at]), name, at)
 
     def _in_shared_session(self, case: Map, own: dict[str, WrittenFixture]) -> None:
         for key in case.keys() & {"env", "prepare"}:

@@ -30,6 +30,7 @@ ERRORS = {
     "unknown-name": "A name, a variable or a secret is not defined, or is used before it is saved.",
     "unknown-fixture": "No fixture has that name, or it does not give that value.",
     "unknown-field": "A pick or a matcher does not fit the fields of a fixture's view or of a built-in step's value.",
+    "impossible-value": "A field of a built-in view, or `platform`, is compared with a value that it never has.",
     "unknown-keyword": "A JSON Schema has a misspelt keyword, or none that demands anything.",
     "unknown-claim": "`verify` or `known` names no claim of the case.",
     "unknown-gate": "`release` names a gate at which nothing is held.",
@@ -58,6 +59,8 @@ WARNINGS = {
     "idle-fail-if": "A `fail_if` probe could not be read, or its matcher does not apply to its value.",
     "ignored-keyword": "A JSON Schema has a keyword that the validator ignores.",
     "partial-picture": "Much of the element that `pixels` compares is clipped away.",
+    "unlikely-value": "A method, `platform` or `arch` is compared with a value that it hardly ever has.",
+    "taken-literally": "Text looks like an expression, a pattern, a column or a shell's operator, but is none.",
     "selector-as-testid": "A test id looks like a CSS selector.",
 }
 RULES = STRUCTURAL | ERRORS | ADVICE | WARNINGS

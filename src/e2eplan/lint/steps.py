@@ -12,6 +12,7 @@ from e2eplan.base.spec import check
 from e2eplan.language.expressions import bare, split, templates_in
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.lint.matchers import idle_matchers, misfits
+from e2eplan.lint.slips import slips_in
 from e2eplan.lint.targets import target_problems
 from e2eplan.plan.walk import values_under
 from e2eplan.steps.base import STEPS, Action, Grouping, Probe, Referent, Step, Yields, as_list, verbs_in
@@ -175,7 +176,7 @@ class StepChecker:
         if (kind := self._kind(raw)) is None:
             return Summary(asserts=True, opaque=True)  # one mistake, one message
         written, invalid = check(kind, raw, raw.at)
-        self.problems += invalid or [*written.lint_problems(), *target_problems(written, raw, raw.at)]
+        self.problems += invalid or [*written.lint_problems(), *target_problems(written, raw, raw.at), *slips_in(raw)]
         summary = Summary(steps={id(raw): (kind, raw)}, length=1)
         summary.needing = {(id(raw), None): (kind, raw)} if kind.needs_as_written(raw) else {}
         nesting = (*kind.keys_of_probes, *kind.keys_of_steps)

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from e2eplan.apps.native import LATER_NATIVE, NATIVE
 from e2eplan.base.errors import Failure
+from e2eplan.base.shapes import Fields, among
 from e2eplan.base.spec import Text
 from e2eplan.language.later_fields import WithLaterFields
 from e2eplan.language.picks import Missing
@@ -14,6 +15,10 @@ from e2eplan.steps.disk import Encoding, off_the_loop, read_logs
 from e2eplan.steps.histories import History
 from e2eplan.steps.page import JavaScript
 
+_LEVELS = (
+    *("log", "debug", "info", "warning", "error", "verbose", "assert", "trace", "dir", "dirxml", "table", "clear"),
+    *("count", "time", "timeEnd", "startGroup", "startGroupCollapsed", "endGroup", "profile", "profileEnd"),
+)
 _DIALOG = dict.fromkeys(("kind", "title", "message", "detail", "buttons", "default_path", "answer"))
 
 
@@ -89,7 +94,7 @@ class Console(History):
 
     console: Nothing
     always_exists = True
-    value_shape: ClassVar[Any] = [dict.fromkeys(("level", "text", "url"))]
+    value_shape: ClassVar[Any] = [Fields(("level", "text", "url"), level=among("level", _LEVELS))]
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:

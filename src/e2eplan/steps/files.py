@@ -22,12 +22,14 @@ from e2eplan.base.spec import Data, Text, Texts, check, resolve
 from e2eplan.base.walking import why_unreadable
 from e2eplan.documents.kinds import Content, content_kind
 from e2eplan.language.picks import Missing
-from e2eplan.steps.base import Action, Bare, Probe, Query, Step, step
+from e2eplan.steps.base import Action, Bare, Probe, Query, Step, as_list, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.copying import copy_file, copy_folder
 from e2eplan.steps.disk import Encoding, off_the_loop, read_file, stat_of, text_of_file
 from e2eplan.steps.formats import format_of, parse, serialise
+from e2eplan.steps.globs import demand_no_match, demand_whole_names
 from e2eplan.steps.paths import demand_contained, existing_input, in_workspace, output_path
+from e2eplan.steps.sql_quotes import unknown_columns
 from e2eplan.steps.trees import Tree
 from e2eplan.system.keeper import remove_tree
 
@@ -136,12 +138,12 @@ class Database(Step):
     with_: Data = Field(None, alias="with")
     """Values for the statement's `?` (a list) or `:name` (a mapping)."""
 
-    def execute(self, address: str, seconds: float, sandbox: Path) -> list[dict[str, Any]] | None:
+    def execute(self, address: str, seconds: float, context: StepContext) -> list[dict[str, Any]] | None:
         """The rows, or None where there is no one query that could have any."""
 
         def authorise(action: int, name: str | None, *_: Any) -> int:
             if action == sqlite3.SQLITE_ATTACH and name and isinstance(self, Action):
-                demand_contained(Path(name), sandbox)  # SQLite takes an exception for a refusal
+                demand_contained(Path(name), context.workspace.parent)  # SQLite takes an exception for a refusal
             return sqlite3.SQLITE_OK
 
         deadline = time.monotonic() + seconds
@@ -156,6 +158,11 @@ class Database(Step):
                 cursor = connection.executescript(self.argument)
             if cursor.description is None:
                 return None
+            for name, meant in unknown_columns(connection, self.argument, self.with_ or ()):
+                message = f'there is no column "{name}", so SQLite reads it as text'
+                if meant:
+                    raise Failure(f"{message}; did you mean `{meant}`?")
+                context.warn(f"{message}; put text in single quotes", self.at(self.verb), "taken-literally")
             names = [column[0] for column in cursor.description]
             return [
                 {
@@ -181,7 +188,7 @@ class Sql(Database, Query):
         path = output_path(self.db, context)
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            rows = await asyncio.to_thread(self.execute, path.as_uri(), context.seconds_left, context.workspace.parent)
+            rows = await asyncio.to_thread(self.execute, path.as_uri(), context.seconds_left, context)
         except sqlite3.Error as error:
             refused = ["a link leads the attached file out of the sandbox"] * ("authoriz" in str(error))
             raise Failure(": ".join(["SQLite", str(error), *refused])) from None
@@ -198,12 +205,13 @@ class Rows(Database, Probe):
 
     async def read(self, context: StepContext) -> Any:
         if stat_of(path := in_workspace(self.db, context)) is None:
+            await demand_no_match(self.db, context)
             return Missing(f"there is no {path}")
         if not path.is_file():
             raise NotYet(f"{path} is no file")
         address, seconds = f"{path.as_uri()}?mode=ro", context.seconds_left + 0.5
         try:
-            rows = await asyncio.to_thread(self.execute, address, seconds, context.workspace.parent)
+            rows = await asyncio.to_thread(self.execute, address, seconds, context)
         except sqlite3.Error as error:
             raise NotYet(f"SQLite: {error}") from None
         if rows is None:
@@ -234,7 +242,8 @@ class File(Probe):
 
     async def read(self, context: StepContext) -> Any:
         path = in_workspace(self.file, context)
-        stored = read_file(path)
+        if isinstance(stored := read_file(path), Missing):
+            await demand_no_match(self.file, context)
         if isinstance(stored, Missing) or (self.given == ["same_as"] and not self.pick and not self.save):
             return stored
         if self._format == "hex":
@@ -273,10 +282,14 @@ class FileTree(Probe):
 
     async def read(self, context: StepContext) -> Any:
         if stat_of(path := in_workspace(self.tree or ".", context)) is None or not path.is_dir():
+            await demand_no_match(self.tree or ".", context)
             return Missing(f"there is no folder {path}")
         try:
-            return await off_the_loop(partial(Tree, path, self.ignore), context)
+            tree = await off_the_loop(partial(Tree, path, self.ignore), context)
         except FileNotFoundError as error:
             raise NotYet(f"{error.filename} went away while the folder was read") from None
         except OSError as error:
             raise NotYet(why_unreadable(error)) from None
+        if self.pick in (None, "keys(@)"):
+            demand_whole_names([*as_list(self.contains), *as_list(self.not_ and self.not_.contains)], tree)
+        return tree

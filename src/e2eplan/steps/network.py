@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from e2eplan.base.errors import Blocked
+from e2eplan.base.shapes import Fields, http_method
 from e2eplan.steps.base import Action, Nothing, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.histories import History
@@ -47,7 +48,7 @@ class Network(History):
     process: Literal["page", "all"] = "page"
     """`all` adds the requests of other processes, needs no window, and gives each request a `process`."""
     always_exists = True
-    value_shape: ClassVar[Any] = [dict.fromkeys(("method", "url", "status", "failure"))]
+    value_shape: ClassVar[Any] = [Fields(("method", "url", "status", "failure"), method=http_method)]
     needs = "window"
 
     @classmethod

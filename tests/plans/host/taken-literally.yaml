@@ -1,0 +1,46 @@
+strict: true
+fixtures: {api: {http: {routes: {/a: {}}}}}
+prepare:
+  - {write: out/a.tmp, with: x}
+  - {sql: "create table t (name); insert into t values ('Ada')", db: a.db}
+cases:
+  - id: passed-nothing-is-amiss
+    what: Globs match nothing, and double quotes hold a real column and a value.
+    why: A correct plan gets no warning.
+    how: [{run: [cut, -d, "|", -f1, out/a.tmp]}]
+    oracle:
+      - that: All of it holds.
+        expect:
+          - {file: "out/*.bak", exists: false}
+          - {tree: ., not: {contains: ["*.bak", ou]}}
+          - {rows: 'select "name" from t where "name" in ("Ada", "names") and name != "Bob"', db: a.db, length: 1}
+
+  - id: failed-file-glob  # says: as a glob it matches
+    what: A file is named by a glob.
+    why: No file has that name, but one matches it.
+    how: []
+    oracle: [{that: None is left., expect: [{file: "out/*.tmp", exists: false, within: 0ms}]}]
+
+  - id: failed-tree-glob  # says: as a glob it matches out/a.tmp
+    what: A glob is sought in a tree.
+    why: No file has that name, but one matches it.
+    how: []
+    oracle: [{that: None is left., expect: [{tree: ., not: {contains: "*.tmp"}, within: 0ms}]}]
+
+  - id: failed-tree-folder  # says: is a folder that holds out/a.tmp
+    what: A folder is sought in a tree.
+    why: A tree lists only files.
+    how: []
+    oracle: [{that: It is gone., expect: [{tree: ., not: {contains: out}, within: 0ms}]}]
+
+  - id: failed-quoted-column  # says: did you mean `name`?
+    what: A column in double quotes is misspelt.
+    why: SQLite reads it as text.
+    how: []
+    oracle: [{that: Ada is gone., expect: [{rows: "select * from t where \"nmae\" = 'Ada'", db: a.db, length: 0}]}]
+
+  - id: failed-compressed-body  # says: encoded as `br`
+    what: A body is in an encoding that the fixture cannot undo.
+    why: It may hold anything.
+    how: [{request: "POST ${{ fixtures.api.url }}/a", body: xyz, headers: {content-encoding: br}}]
+    oracle: [{that: No password is sent., expect: [{fixture: api, pick: "requests[0].json.password", exists: false}]}]
