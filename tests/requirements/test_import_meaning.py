@@ -184,6 +184,18 @@ def test_a_negative_stays_with_what_it_denies():
     assert case["oracle"] == ["None of these shows:\n- An error\n- A dialog", "Must not: crash."]
 
 
+@pytest.mark.parametrize("lead", ["Forbidden:", "Fail the test if", "Either", "If offline:", "Avoid the following."])
+def test_a_list_stays_with_its_lead_in(lead):
+    whole = f"{lead}\n- a\n- b"
+    assert imported(f"{CASE}- Oracle: {lead}\n  - a\n  - b")[0]["oracle"] == [whole]
+    assert imported(f"{CASE}- Oracle:\n  - {lead}\n    - a\n    - b\n  - c")[0]["oracle"] == [whole, "c"]
+
+
+def test_a_neutral_lead_in_leaves_its_items_claims_and_an_alternative_is_none():
+    case, _, _ = imported(f"{CASE}- Oracle: All of these hold:\n  - a\n  - or b\n  - c")
+    assert case["oracle"] == ["All of these hold:", "a\n- or b", "c"]
+
+
 def test_what_is_commented_out_stays_a_comment():
     old = f"<!--\n  - Old (EX-1-AC2).\n\n{CASE}- Oracle: Older.\n-->\n"
     case, text, _ = imported(f"{CASE}- Oracle:\n  - First.\n{old}  - Second.")

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from e2eplan.prose.lead_ins import is_alternative, is_neutral
 from e2eplan.prose.lines import Line, read_lines, with_label
 
 PARTS = ("what", "why", "how", "oracle")
@@ -12,10 +13,6 @@ _ORACLES = ("oracle", "criterion")
 _CASE_ID = re.compile(r"[*`_]{0,3}([A-Za-z0-9][A-Za-z0-9._-]{0,119}?)[*`]{0,3}[:：]?")
 _ID_AND_TITLE = re.compile(r"[*`]{0,3}([A-Za-z][A-Za-z0-9.]*(?:[-_][A-Za-z0-9.]+)+)[*`]{0,3}(?:\s*[:：(（]|\s)")
 _NUMBERING = re.compile(r"(?:[0-9]+(?:\.[0-9]+)*[.)]?\s+|(?:[0-9]+|[一二三四五六七八九十]+)[.、）](?![0-9])\s*)?")
-# An Oracle that leads into its list like this would be misstated by a claim for each item.
-_NONE_OR_ONE = re.compile(
-    r"(?:\b(?:no|none|not|never|neither|either|(?:one|any) of)\b|[不没无]|任[一意]|之一).{0,80}[:：]$", re.IGNORECASE
-)
 _WIDE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 
 
@@ -212,19 +209,32 @@ def _add_bullet(group: Group, bullet: _Bullet) -> None:
         case.unplaced += [head, *bullet.rest]
         return
     sentences = [Sentence(head.number)]
-    sentences[0].add(head)
-    one_claim = head.field in _ORACLES and _NONE_OR_ONE.search(head.text)
+    negative = not head.text and bullet.rest and re.match("(?i)negative|[反负]向", head.label)
+    sentences[0].add(head._replace(text=f"{head.label}:") if negative else head)
+    start, depth = head, None  # the line that began the last sentence, and the least indent of the list that it keeps
     for line in bullet.rest:
         if line.field == "requirements":
             sentences[-1].requirements.append(line)
             continue
         if line.kind in ("bullet", "numbered"):
-            if one_claim:
-                sentences[-1].pieces.append(f"\n{line.raw}")
+            if depth is None and head.field in _ORACLES:
+                depth = _depth_of_own_list(sentences[-1].text, start, line, is_head=start is head)
+            if (depth is not None and line.indent >= depth) or (head.field in _ORACLES and is_alternative(line.text)):
+                sentences[-1].pieces.append(f"\n{' ' * (line.indent - (depth or line.indent))}{line.raw}")
                 continue
             sentences.append(Sentence(line.number))
+            start, depth = line, None
         sentences[-1].add(line._replace(text=with_label(line)) if line.field else line)
     case.fields.setdefault("oracle" if head.field in _ORACLES else head.field, []).extend(sentences)
+
+
+def _depth_of_own_list(text: str, start: Line, item: Line, *, is_head: bool) -> int | None:
+    """If `item` begins a list that only means something together with `text`, the least indent of its items."""
+    if is_neutral(text):
+        return None
+    if is_head:
+        return 0 if item.indent <= start.indent else item.indent
+    return item.indent if item.indent > start.indent or text.rstrip("*_").endswith((":", "：")) else None
 
 
 def without_numbering(title: str) -> str:
