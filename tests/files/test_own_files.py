@@ -49,6 +49,26 @@ def test_update_replaces_golden_files_and_nothing_else(project):
     assert (project.root / "plans/golden.txt").read_text() == "new\n"
 
 
+@pytest.mark.fast
+def test_update_keeps_inputs_and_gives_a_golden_file_one_value(project):
+    kept = [project.write(f"plans/{name}", "true\n") for name in ("seed.txt", "tool.sh")]
+    cases = [
+        case_text("copied", "{copy: seed.txt, to: a}", golden("seed.txt")),
+        case_text("ran", "{run: [sh, '${{ plan_dir }}/tool.sh']}", golden("tool.sh")),
+        case_text("namesake", "{run: [touch, out.txt]}", "{file: out.txt, golden: out.txt, within: 0ms}"),
+        case_text("cell", "", "{expr: m | lower, golden: one.txt, within: 0ms}", matrix="{m: [a, b]}"),
+        case_text("same", "", golden("same.txt"), matrix="{m: [a, b]}"),
+    ]
+    project.write("plans/out.txt", "old\n")
+    project.write("plans/one.txt", "a\n")
+    copied, ran, namesake, first, second, *same = project.run_plan("cases:\n" + "".join(cases), "--update").run["cases"]
+    assert all("an input of this case" in case["reason"] for case in (copied, ran))
+    assert [path.read_text() for path in kept] == ["true\n"] * 2
+    assert {case["verdict"] for case in (namesake, first, *same)} == {"passed"}
+    assert "needs another value in plans/one.txt" in second["reason"]
+    assert (project.root / "plans/one.txt").read_text() == "a\n"
+
+
 @pytest.mark.parametrize(("flags", "status"), [((), 0), (("--strict",), 1)])
 def test_update_in_ci_is_a_warning(project, flags, status):
     result = project.run_plan(one_case("", golden("golden.txt")), "--update", *flags, env={"CI": "true"})

@@ -25,10 +25,17 @@ FILES = {
     "plans/steps.py": "from helper import VALUE\ndef step(context): return VALUE\n",
     "plans/helper.py": "VALUE = 1\n",
     "plans/seed/a.txt": "seeded\n",
+    "data/input.txt": "outside\n",
+    "dist/built.txt": "compiled\n",
+    "cache/made.txt": "generated\n",
+    ".gitignore": "cache/\n",
     "plans/golden.txt": "hello\n",
     "plans/plan.yaml": """
         session: shared
-        prepare: [{copy: seed, to: seed}]
+        prepare:
+          - {copy: seed, to: seed}
+          - {run: [cat, data/input.txt, dist/built.txt], cwd: "${{ project_dir }}"}
+          - {copy: ../cache/made.txt, to: made.txt}
         cases:
           - {id: first, what: A., why: B., how: [{write: c.txt, with: early}], oracle: [{that: C., expect: [{file: c.txt, exists: true}]}]}
           - id: second
@@ -86,7 +93,9 @@ def test_a_changed_case_is_not_verified(project, evidence, old, new):
     assert covered(project, evidence, edits=[(old, new)]) == ("planned", "it has changed since it ran")
 
 
-@pytest.mark.parametrize("edit", [("hello\n", "bye\n"), ("seeded", "x"), ("VALUE = 1", "VALUE = 2"), ("LEVEL", "L")])
+@pytest.mark.parametrize(
+    "edit", [("hello\n", "bye\n"), ("seeded", "x"), ("VALUE = 1", "VALUE = 2"), ("LEVEL", "L"), ("outside", "x")]
+)
 def test_nor_is_one_whose_file_changed(project, evidence, edit):
     status, why = covered(project, evidence, edits=[edit])
     assert status == "planned" and "a file that it uses has changed" in why
@@ -95,6 +104,8 @@ def test_nor_is_one_whose_file_changed(project, evidence, edit):
 def test_what_does_not_bear_on_the_claim_may_change(project, evidence):
     edits = [
         ("It matters.", "It pays.  # a comment"),
+        ("compiled", "rebuilt"),
+        ("generated", "made again"),
         ("with: idle", "with: unused"),
         ("with: late", "with: later"),
         ("session: shared", "tags: [slow]\n        session: shared"),

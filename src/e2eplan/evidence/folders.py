@@ -1,9 +1,11 @@
 """A run's folder: making it, pointing `latest` at it and pruning old ones. Only folders that we wrote are touched."""
 
+import hashlib
 import itertools
 import os
 import re
 import shutil
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +15,7 @@ import psutil
 from e2eplan.base.errors import UsageError
 
 MARK = ".e2e-evidence"  # holds the id of the process that writes the folder
+_RESERVED = ".goldens"
 # A run with any other name was renamed by the user, to keep it.
 _RUN_NAME = re.compile(r"[0-9]{8}-[0-9]{6}(?:-[2-9]|-[1-9][0-9])?")
 
@@ -30,7 +33,27 @@ def _in_use(folder: Path) -> bool:
     return False
 
 
+def reserve_golden(case_folder: Path, golden: Path, content: bytes, owner: str) -> str | None:
+    """Returns another owner that has reserved other content. The workers of a run share only its folder."""
+    if (run := next(filter(_is_ours, case_folder.parents), None)) is None:
+        return None
+    (folder := run / _RESERVED).mkdir(exist_ok=True)
+    entry = folder / hashlib.sha256(os.fsencode(os.path.realpath(golden))).hexdigest()
+    ours = hashlib.sha256(content).hexdigest()
+    with tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft:
+        draft.write(f"{ours} {owner}".encode())
+    try:
+        os.link(draft.name, entry)  # whole, and only if it is the first
+    except FileExistsError:
+        theirs, _, first = entry.read_text(encoding="utf-8").partition(" ")
+        if first != owner:
+            return None if theirs == ours else first
+        os.replace(draft.name, entry)
+    return None
+
+
 def release_folder(folder: Path) -> None:
+    shutil.rmtree(folder / _RESERVED, ignore_errors=True)
     with suppress(OSError):
         (folder / MARK).write_text("")
 

@@ -17,7 +17,17 @@ from e2eplan.base.walking import Deadline, find, walk
 from e2eplan.evidence.records import Fingerprint
 from e2eplan.plan.apps import planned_apps, possible_apps
 from e2eplan.plan.discovery import real
-from e2eplan.plan.named_files import PATH_KEYS, TEST_KEYS, NamedFile, Naming, parts_of, texts_in, with_imports
+from e2eplan.plan.named_files import (
+    PATH_KEYS,
+    TEST_KEYS,
+    NamedFile,
+    Naming,
+    inputs_of,
+    parts_of,
+    texts_in,
+    with_imports,
+)
+from e2eplan.plan.own_files import OwnFiles
 from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.walk import referred_to, steps_in
 
@@ -64,6 +74,7 @@ class _Taker:
         config = plan.project.config
         self._plan, self._given_vars, self._files = plan, given_vars, files
         self._folder = os.path.join(real(plan.path.parent), "")
+        self._own = OwnFiles(plan, given_vars)
         self._vars = {name: raw for part in (config.vars, plan.spec.vars) if part for name, raw in part.raw.items()}
         self._given = {
             name: _masked(text, plan.secrets) for name, text in given_vars.items() if text != self._vars.get(name)
@@ -85,6 +96,7 @@ class _Taker:
         written, texts = self._written[key]
         naming = Naming(case, self._given_vars)
         named = {file for found in texts for file in naming.files(*found) if self._gives_meaning(file)}
+        named |= {file for file in (inputs_of(case, naming) if texts else ()) if file in self._own}
         contents = sorted({digest for file in named for digest in self._files.of(file)})
         return Fingerprint(
             steps=_digest(written, case.matrix, earlier and earlier.steps),
@@ -123,7 +135,7 @@ class _Taker:
         return {name: text for name, text in self._given.items() if name in reached}
 
     def _gives_meaning(self, file: NamedFile) -> bool:
-        """What lies outside the plan's folder may be the app under test, or a build that only one machine has."""
+        """Whether it surely does. What lies outside the plan's folder may be the app, or a build."""
         return file.key in TEST_KEYS or (file.exact and file.path.startswith(self._folder))
 
 

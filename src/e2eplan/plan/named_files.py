@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from e2eplan.apps.kinds import KINDS
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Map, Template, as_text
 from e2eplan.fixtures.model.cassette_files import companions
@@ -33,6 +34,7 @@ PATH_KEYS = TEST_KEYS | {
 }  # the others may name one
 _RELATIVE_IMPORT = re.compile(r"""\b(?:require|import|from)[\s(]+['"`](\.\.?/[^'"`\n]+)""")
 _UNKNOWN = "\0"
+_NOWHERE = Path(os.devnull)  # a folder in which no relative path exists
 
 
 class NamedFile(NamedTuple):
@@ -47,10 +49,13 @@ class NamedFile(NamedTuple):
         return fnmatch(str(path), self.path) or fnmatch(str(path), os.path.join(self.path, "*"))
 
 
+def _fixtures_for(case: Case) -> list[Any]:
+    return [*fixtures_of([case], possible_apps(case.plan), with_states=True).values(), *case.spec.fixtures.values()]
+
+
 def parts_of(case: Case) -> list[Any]:
     """The steps and the fixtures that running a case involves."""
-    fixtures = [*fixtures_of([case], possible_apps(case.plan), with_states=True).values(), *case.spec.fixtures.values()]
-    return [*steps_of(case), *fixtures]
+    return [*steps_of(case), *_fixtures_for(case)]
 
 
 def texts_in(value: Any, folder: Path, keys: Collection[str] | None, key: str = "") -> Iterator[tuple[str, str, Path]]:
@@ -119,6 +124,37 @@ def files_named_by(plan: Plan, given_vars: Mapping[str, str], keys: Collection[s
                 done.add(mark)
                 named.update(naming.files(*found))
     return named
+
+
+def inputs_of(case: Case, naming: Naming) -> set[NamedFile]:
+    """What the case reads or runs. Most relative paths lead into the workspace, and so name no file of the project."""
+    steps, fixtures = list(steps_of(case)), _fixtures_for(case)
+    texts = list(texts_in(fixtures, case.plan.path.parent, PATH_KEYS))
+    for step in steps:
+        brings_files = bool(step.keys() & {"upload", "drop", "paste"}) or step.get("answer") == "open"
+        for key in step.keys() & {"copy", "run", "with", "file", "db"}:
+            folder = step.at.folder if key == "copy" or (key == "with" and brings_files) else _NOWHERE
+            if key == "run" and isinstance(cwd := step.get("cwd"), str):
+                folder = next((Path(file.path) for file in naming.files("cwd", cwd, _NOWHERE)), folder)
+            texts += texts_in(step[key], folder, PATH_KEYS, key)
+        if isinstance(words := step.get("run"), list) and words and os.path.dirname(str(words[0])):
+            texts.append(("run", words[0], step.at.folder))
+    named = {file for found in texts for file in naming.files(*found) if file.exact and file.key != "golden"}
+    # A command that is given a folder may use any part of it, or none.
+    whole = ("copy", "serve")
+    return {file for file in named if (os.path.exists if file.key in whole else os.path.isfile)(file.path)}
+
+
+def app_files(plan: Plan, given_vars: Mapping[str, str]) -> Iterator[NamedFile]:
+    """An app is its whole folder, though it is named by one file. One that holds the plan too is left out."""
+    naming, folder = Naming(plan.cases[0], given_vars), real(plan.path.parent)
+    for found in texts_in([possible_apps(plan), plan.project.config.apps], plan.path.parent, KINDS):
+        for file in naming.files(*found):
+            whole = Path(file.path).parent if os.path.isfile(file.path) else Path(file.path)
+            if not (app := file if folder.is_relative_to(whole) else file._replace(path=str(whole))).covers(
+                real(plan.path)
+            ):
+                yield app
 
 
 def _loaded_by(script: Path) -> set[Path]:

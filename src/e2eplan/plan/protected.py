@@ -6,13 +6,13 @@ from pathlib import Path
 
 from e2eplan.fixtures.model.cassette_files import is_cassette, is_companion
 from e2eplan.plan.discovery import CONFIG_NAMES, is_plan, real
-from e2eplan.plan.named_files import PATH_KEYS, NamedFile, files_named_by, with_imports
-from e2eplan.plan.plans import Plan, load_plan
+from e2eplan.plan.named_files import PATH_KEYS, NamedFile, Naming, files_named_by, inputs_of, with_imports
+from e2eplan.plan.plans import Case, Plan, load_plan
 
 
-def role_of(path: Path, plan: Plan, given_vars: Mapping[str, str]) -> str | None:
+def role_of(path: Path, case: Case, given_vars: Mapping[str, str]) -> str | None:
     """What the file is, in words, or None if it may be replaced."""
-    target = real(path)
+    target, plan = real(path), case.plan
     if target.is_file() and (is_cassette(target) or is_companion(target)):
         return "a cassette"
     if target == real(plan.path) or is_plan(target, surely=True):
@@ -20,7 +20,8 @@ def role_of(path: Path, plan: Plan, given_vars: Mapping[str, str]) -> str | None
     if target.name in CONFIG_NAMES:
         return "the configuration of a project"
     roles = _roles(plan, tuple(given_vars.items()))
-    return next((role for named, role in roles if named.covers(target)), None)
+    inputs = [(file, "an input of this case") for file in inputs_of(case, Naming(case, given_vars))]
+    return next((role for named, role in (*roles, *inputs) if named.covers(target)), None)
 
 
 @lru_cache(maxsize=1)

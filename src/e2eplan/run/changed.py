@@ -3,21 +3,18 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from e2eplan.apps.kinds import KINDS
 from e2eplan.base.errors import UsageError
 from e2eplan.base.walking import alternatives
-from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.discovery import absolute, real
 from e2eplan.plan.named_files import (
     PATH_KEYS,
     TEST_KEYS,
     NamedFile,
-    Naming,
+    app_files,
     files_named_by,
-    texts_in,
     with_imports,
 )
 from e2eplan.plan.plans import Plan, load_plan
@@ -74,15 +71,6 @@ def _is_for_tests(file: NamedFile, plan: Plan) -> bool:
     return file.key in TEST_KEYS or (beside and file.exact and file.key in PATH_KEYS)
 
 
-def _app_files(plan: Plan, given_vars: Mapping[str, str]) -> Iterator[NamedFile]:
-    """The apps that are kept among the plans. An app is its whole folder, though it is named by one file."""
-    naming, folder = Naming(plan.cases[0], given_vars), real(plan.path.parent)
-    for found in texts_in([possible_apps(plan), plan.project.config.apps], plan.path.parent, KINDS):
-        for file in naming.files(*found):
-            whole = Path(file.path).parent if os.path.isfile(file.path) else Path(file.path)
-            yield file if folder.is_relative_to(whole) else file._replace(path=str(whole))
-
-
 def changed_plans(
     project: Project, plans: list[Plan], ref: str, given_vars: Mapping[str, str]
 ) -> tuple[set[Plan], list[str]]:
@@ -92,12 +80,7 @@ def changed_plans(
     # A file that only a deselected plan watches is still watched.
     others = (load_plan(project, path) for path in project.plan_paths() if path not in loaded)
     every_plan = [plan for plan in (*plans, *others) if not plan.problems]
-    apps = {
-        file
-        for plan in every_plan
-        for file in _app_files(plan, given_vars)
-        if not file.covers(real(plan.path))  # or its golden files would be the app's too
-    }
+    apps = {file for plan in every_plan for file in app_files(plan, given_vars)}
     reasons: dict[Plan, str] = {}
     claimed: set[Path] = set()  # known to concern no plans but those that were found
     for plan in every_plan:

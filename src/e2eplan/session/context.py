@@ -14,6 +14,7 @@ from e2eplan.apps.spec import AppSpec
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.source import Position
+from e2eplan.evidence.folders import reserve_golden
 from e2eplan.evidence.writer import file_name
 from e2eplan.fixtures.base import Startable
 from e2eplan.language.expressions import Scope
@@ -182,7 +183,11 @@ class RunContext:
         self.performer.attach(self.around.now.evidence.save_image(stem, png))
 
     def role_of(self, path: Path) -> str | None:
-        return role_of(path, self.around.now.case.plan, self.around.settings.vars)
+        return role_of(path, self.around.now.case, self.around.settings.vars)
+
+    def reserve_golden(self, path: Path, content: bytes, at: Position | None) -> str | None:
+        now = self.around.now
+        return reserve_golden(now.evidence.folder, path, content, f"{now.case.key} (line {at.line if at else 0})")
 
     def redacted(self, value: Any) -> Any:
         return self.around.now.evidence.redactor.data(value)

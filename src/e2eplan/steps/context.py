@@ -104,6 +104,9 @@ class StepContext(Context, Protocol):
     def role_of(self, path: Path) -> str | None:
         """What a file is to the project, such as "a plan", if that forbids rewriting it."""
 
+    def reserve_golden(self, path: Path, content: bytes, at: Position | None) -> str | None:
+        """Keeps a golden file as `content` for the rest of the run. Returns who has reserved other content, if any."""
+
     def redacted(self, value: Any) -> Any: ...
     def limited(self, seconds: float) -> "StepContext":
         """The same, with this much time left."""

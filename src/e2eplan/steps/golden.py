@@ -46,18 +46,27 @@ def compare_file(context: StepContext, matcher: str, subject: Any, matchers: Mat
             context.warn(f"`golden` compares only a part, as {subject.why}", matchers.at(matcher), "partial-text")
         failure = Outdated("did not hold")
         stored, lines = _golden(path, subject, matchers, failure, context)
-        failure.rewrite = lambda: _rewrite(path, stored, context)
+        failure.rewrite = lambda: _rewrite(path, stored, matchers, context)
         if not path.exists() and not context.updating:
             raise Failure(f"there is no {shown_path(path)}; run with --update to write it")
     if failure.details or (first := list(islice(lines, 40))):
         failure.details = [f"it differs from {shown_path(path)}:", *(failure.details or first)]
         raise failure
+    if matcher == "golden" and context.updating:
+        _reserve(path, path.read_bytes(), matchers, context)
     return []
 
 
-def _rewrite(path: Path, stored: bytes, context: StepContext) -> bool:
+def _reserve(path: Path, content: bytes, matchers: Matchers, context: StepContext) -> None:
+    if other := context.reserve_golden(path, content, matchers.at("golden")):
+        cure = "give each its own golden file; in a matrix, put the cell's value into the name"
+        raise Failure(f"{other} needs another value in {shown_path(path)}", [cure], matchers.at("golden"))
+
+
+def _rewrite(path: Path, stored: bytes, matchers: Matchers, context: StepContext) -> bool:
     if path in context.rewritten:  # a value that never settles must fail, not be chased
         return False
+    _reserve(path, stored, matchers, context)
     context.rewritten.add(path)
     if os.environ.get("CI", "").lower() not in ("", "0", "false"):
         context.warn(f"--update wrote {shown_path(path)} in CI, so the claim only compares the value with itself")
