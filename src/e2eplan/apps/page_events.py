@@ -8,6 +8,7 @@ from typing import Any
 from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response, WebError
 
 from e2eplan.apps.base import AppHost
+from e2eplan.apps.logged_objects import LoggedObjects
 from e2eplan.apps.native import NATIVE
 from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure, unknown
@@ -33,6 +34,7 @@ class PageEvents:
     def __init__(self, host: AppHost) -> None:
         self.host = host
         self.console = Latest()
+        self.logged = LoggedObjects()
         self.network = Latest()
         self._unanswered: dict[Request, None] = {}
         self.opened_file: Path | None = None  # where stand-ins for xdg-open write
@@ -123,7 +125,7 @@ class PageEvents:
             with suppress(ValueError):
                 self._asked("printed", json.loads(message.text.removeprefix(_PRINTED)))
         elif not (message.text.startswith(PICKER) or (message.page and is_devtools(message.page.url))):
-            self._log(message.type, message.text, message.location.get("url", ""))
+            self._log(message.type, message.text, message.location.get("url", ""), message.timestamp)
 
     def _on_error(self, event: WebError) -> None:
         if event.page and is_devtools(event.page.url):
@@ -133,9 +135,9 @@ class PageEvents:
         self._log("error", text, "")
         self.host.uncaught("the page", text)
 
-    def _log(self, level: str, text: str, url: str) -> None:
+    def _log(self, level: str, text: str, url: str, time: float | None = None) -> None:
         entry = {"level": level, "text": text, "url": url[:500]}
-        self.console.append(entry)
+        self.console.append(entry | {"time": time})
         self.host.record("console", f"{level}: {text}", **entry)
 
     def _on_request(self, request: Request, response: Response | None) -> None:

@@ -7,6 +7,7 @@ import asyncio
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, Self
 
 from e2eplan.apps.inspector import Inspector
@@ -22,6 +23,10 @@ class PageLink:
     async def connect(cls, browser_address: str, target_id: str) -> Self:
         """Raises Gone if the page has closed."""
         return cls(await Inspector.connect(f"{browser_address.partition('/devtools/')[0]}/devtools/page/{target_id}"))
+
+    def hear_console(self, heard: Callable[[Inspector, dict[str, Any]], None]) -> None:
+        """Before `watch`, at whose start the page tells of its earlier calls too."""
+        self._inspector.listeners["Runtime.consoleAPICalled"] = partial(heard, self._inspector)
 
     async def watch(self, testid_attribute: str, changed: Callable[[list[str], int], None]) -> None:
         """Calls `changed` at each change of the page, with the test ids that are new and the number of elements."""

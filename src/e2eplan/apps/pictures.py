@@ -93,3 +93,10 @@ def _masked(png: bytes, area: _Area, masks: list[_Area]) -> bytes:
         )
     image.save(painted := io.BytesIO(), "PNG")
     return painted.getvalue()
+
+
+def is_all_masked(png: bytes) -> bool:
+    from PIL import Image, ImageColor
+
+    image = Image.open(io.BytesIO(png)).convert("RGB")
+    return image.getcolors(1) == [(image.width * image.height, ImageColor.getrgb(_MASK_COLOUR))]

@@ -19,6 +19,6 @@ def finder() -> str:
 
 def reader(reading: str) -> str:
     """`read.js`, with what it needs for that reading."""
-    if reading != "showing":
+    if reading not in ("showing", "unhidden"):
         return script("read")
     return f"(elements, reading) => ({script('read')})(elements, reading, {script('showing')})"

@@ -18,6 +18,7 @@ from e2eplan.apps.page_link import PageLink
 from e2eplan.apps.page_windows import described_by_their_pages
 from e2eplan.apps.paused import DEVTOOLS_LINE
 from e2eplan.apps.preferences import WindowSpec
+from e2eplan.apps.slots import teach_slots
 from e2eplan.apps.spec import WindowMatch
 from e2eplan.apps.traces import CAPTURE_SECONDS, Traces
 from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
@@ -109,7 +110,7 @@ class WindowApp(App):
         context.on("page", lambda page: self.background(self._adopt(page)))
         for page in context.pages:
             self.background(self._adopt(page))
-        await asyncio.gather(self.events.listen(context), self._traces.start(context))
+        await asyncio.gather(teach_slots(context), self.events.listen(context), self._traces.start(context))
         if self.clock:
             await self.clock.enter_pages(context, self._devtools)
         if self.host.way and self.host.way.offline:
@@ -129,6 +130,7 @@ class WindowApp(App):
                 return
             target_id = info["targetId"]
             self._links[page] = link = await PageLink.connect(self._devtools, target_id)
+            link.hear_console(self.events.logged.heard)
             watching = link.watch(self.spec.testid_attribute, partial(self._changed, page))
             await asyncio.gather(watching, self.identify(page, target_id))
             if not page.is_closed() and not is_devtools(page.url):
@@ -285,6 +287,11 @@ class WindowApp(App):
         with suppress(TimeoutError):  # a window in the background may be busy for good
             await asyncio.wait_for(turns, ANSWER_SECONDS)
         await self.settle()
+
+    async def logged(self) -> list[dict[str, Any]]:
+        entries = list(self.events.console)
+        await asyncio.gather(*(answers(link.read("0")) for link in self._links.values()))  # they may lag Playwright
+        return await self.events.logged.added_to(entries)
 
     def unseen(self, history: str) -> str | None:
         """What `native`, `console` or `network` cannot see of this app."""

@@ -20,6 +20,7 @@ _SYSTEMS = {
     "platform": ("linux", "darwin", "win32"),
     "arch": ("x64", "arm64", "ia32", "arm"),
 }
+_MEANS_A_DESKTOP = re.compile(r"(?i)lin|ubuntu|unix|dar|mac|os ?x|win|x\d|amd|a(?:rm|arch)|ia32")
 _QUOTED = r"""["']([^"']*)["']"""
 
 
@@ -71,7 +72,7 @@ def unknown_systems(condition: str, name: str, at: Position) -> Iterator[Problem
     compared = re.finditer(rf"{after}|{_QUOTED}\s*[=!]=\s*{name}\b(?!\s*[.|\[])", condition)
     texts = [text for found in compared for text in re.findall(_QUOTED, found[0])]
     for text in texts:
-        if text not in real and text.lower() not in set(texts) - {text}:
+        if text not in real and _MEANS_A_DESKTOP.match(text) and text.lower() not in set(texts) - {text}:
             never = Never(
                 f"`{name}` is never `{text}` on a desktop; it is one of {', '.join(real)}", None, text.lower() in real
             )

@@ -90,7 +90,7 @@ class Clipboard(Probe):
 
 @step
 class Console(History):
-    """Yields what the pages logged: `level`, `text` and `url`."""
+    """Yields what the pages logged: `level`, `text` and `url`. A negative also searches inside logged objects."""
 
     console: Nothing
     always_exists = True
@@ -99,7 +99,7 @@ class Console(History):
 
     async def read(self, context: StepContext) -> Any:
         await (app := context.window_app).catch_up()
-        return self.part(list(app.events.console), app.unseen(self.verb) or app.events.console.gap)
+        return self.part(await app.logged(), app.unseen(self.verb) or app.events.console.gap)
 
 
 @step

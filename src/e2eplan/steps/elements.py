@@ -1,6 +1,6 @@
 """Element probes"""
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from e2eplan.apps.scripts import finder, script
 from e2eplan.base.errors import NotYet
@@ -9,7 +9,11 @@ from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Probe, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Picture
+from e2eplan.steps.missed_targets import check_for_slips
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate, locate_one, locate_visible, not_one, read_elements
+
+if TYPE_CHECKING:
+    from playwright.async_api import Locator
 
 _MOST = 0.9
 _FINDS_THE_SAME = f"""(theirs, order) => {{
@@ -39,6 +43,7 @@ class ElementProbe(Probe):
     async def read(self, context: StepContext) -> Any:
         facts = await read_elements(self.argument, self.reading, context)
         self._found_nothing = not facts
+        await check_for_slips(self.argument, context, found=bool(facts))
         return self.combined(facts, context)
 
     def held(self, context: StepContext) -> None:
@@ -140,11 +145,11 @@ class Showing(YesOrNo):
 
 @step
 class Hidden(YesOrNo):
-    """No element that the target finds is visible; there may be none."""
+    """No element that the target finds is visible, or holds something that shows; there may be none."""
 
     hidden: Target
     always_exists = True
-    reading = "visible"
+    reading = "unhidden"
     otherwise = "visible"
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
@@ -153,7 +158,7 @@ class Hidden(YesOrNo):
 
 @step
 class Enabled(YesOrNo):
-    """The element is not disabled, natively or by `aria-disabled`."""
+    """The element is not disabled: natively, by `aria-disabled`, or as a web component."""
 
     enabled: Target
     reading = "enabled"
@@ -162,7 +167,7 @@ class Enabled(YesOrNo):
 
 @step
 class Disabled(YesOrNo):
-    """The element is disabled, natively or by `aria-disabled`."""
+    """The element is disabled: natively, by `aria-disabled`, or as a web component."""
 
     disabled: Target
     reading = "enabled"
@@ -193,7 +198,7 @@ class Focused(YesOrNo):
 
 @step
 class ElementText(ElementProbe):
-    """Yields the element's text, with white space normalised and hidden children left out."""
+    """Yields the element's text, with white space normalised and hidden children left out. A field's is its value."""
 
     text: Target
     reading = "text"
@@ -276,6 +281,13 @@ class Aria(Probe):
         return await (await locate_one(self.aria or WHOLE_PAGE, context)).locator.aria_snapshot()
 
 
+async def _hide_all(masks: list["Locator"], pictured: "Locator", png: bytes, *, framed: bool) -> bool:
+    from e2eplan.apps.pictures import is_all_masked
+
+    around = pictured.locator("xpath=ancestor-or-self::*")
+    return is_all_masked(png) or (not framed and any([await around.and_(mask).count() for mask in masks]))
+
+
 @step
 class Pixels(Probe):
     """Yields a picture of the element, or of the window, to compare with `golden` or `same_as`."""
@@ -292,6 +304,8 @@ class Pixels(Probe):
         page, locator = await locate_visible(target, context)
         masks = [(await locate(mask.or_in(target.its_window), context)).locator for mask in self.mask]
         png = await context.window_app.picture(page, None if target.is_window else locator, masks, steady=True)
+        if masks and await _hide_all(masks, locator, png, framed=any(each.its_frame for each in (target, *self.mask))):
+            raise NotYet("`mask` covers all that is pictured, so nothing would be compared")
         self._share = 1 if target.is_window else await locator.evaluate(script("share-shown"))
         if not self._share:
             raise NotYet(f"{target} is clipped away or off the page, so the picture would be of something else")

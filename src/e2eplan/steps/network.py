@@ -61,7 +61,9 @@ class Network(History):
 
     @classmethod
     def shape_of(cls, raw: dict[str, Any]) -> Any:
-        return [cls.value_shape[0] | {"process": None}] if cls.needs_proxy(raw) else cls.value_shape
+        return (
+            [Fields((*cls.value_shape[0], "process"), method=http_method)] if cls.needs_proxy(raw) else cls.value_shape
+        )
 
     @property
     def _denies(self) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from e2eplan.apps.scripts import reader, script
+from e2eplan.apps.slots import through_slots
 from e2eplan.apps.spec import TextMatch, WindowMatch
 from e2eplan.base.errors import Ambiguous, Failure, NotYet, Unreadable
 from e2eplan.base.spec import Spec, Text
@@ -140,10 +141,7 @@ class Target(Spec):
         order |= {"has": inner or None, "visible": self.visible, "checked": CHECKED.get(self.checked)}
         for key in _MATCHES:
             if (match := getattr(self, key)) is not None:
-                text = _text(match)
-                order[key] = (
-                    {"equals": text} if isinstance(text, str) else {"matches": text.pattern, "flags": _flags(text)}
-                )
+                order[key] = _for_script(match)
         return {key: value for key, value in order.items() if value is not None}
 
 
@@ -169,6 +167,11 @@ def _flags(pattern: "re.Pattern[str]") -> str:
     return "".join(letter for letter, flag in _FLAGS.items() if pattern.flags & flag)
 
 
+def _for_script(match: TextMatch) -> dict[str, str]:
+    text = _text(match)
+    return {"equals": text} if isinstance(text, str) else {"matches": text.pattern, "flags": _flags(text)}
+
+
 def _locator(target: Target, page: "Page", attribute: str, shortlist: list[list[str]] | None = None) -> "Locator":
     base: Page | Locator | FrameLocator = _locator(target.in_, page, attribute) if target.in_ else page
     if target.frame and (frame := target.its_frame):
@@ -189,17 +192,17 @@ def _locator(target: Target, page: "Page", attribute: str, shortlist: list[list[
         else:
             sure, parents = (page.locator(f"xpath={'|'.join(paths) or '/*[0]'}") for paths in shortlist)
             parts.append(sure.and_(page.get_by_role(role)).or_(parents.get_by_role(role, name=name, exact=True)))
-    for match, find in (
-        (target.text, base.get_by_text),
-        (target.label, base.get_by_label),
-        (target.placeholder, base.get_by_placeholder),
-        (target.tooltip, base.get_by_title),
-    ):
+    alone = target.checked is None and sum(getattr(target, key) is not None for key in _FINDERS) == 1
+    for key, find in (("text", base.get_by_text), ("label", base.get_by_label)):
+        if match := getattr(target, key):
+            slotted = base.locator(through_slots(**{key: _for_script(match)}, alone=alone))
+            parts.append(find(_text(match), exact=True).or_(slotted))
+    for match, find in ((target.placeholder, base.get_by_placeholder), (target.tooltip, base.get_by_title)):
         parts += [find(_text(match), exact=True)] if match else []
     parts += [base.locator(f"css={css}") for css in (target.css, CHECKED.get(target.checked)) if css]
     found = reduce(lambda one, other: one.and_(other), parts)
     if target.has_text:
-        found = found.filter(has_text=_text(target.has_text))
+        found = found.locator(through_slots(has_text=_for_script(target.has_text)))
     if target.has_ or target.visible is not None:
         found = found.filter(
             has=_locator(target.has_, page, attribute) if target.has_ else None, visible=target.visible
@@ -281,8 +284,10 @@ async def read_elements(target: Target, reading: str, context: StepContext) -> l
         outer = outer.or_in(target.its_window)
         if not await read_elements(outer, "count", context):
             raise not_one(outer, 0, context)
-    if reading == "visible" and any(facts) and (frame := target.its_frame):  # a page cannot tell that it is hidden
-        shown = any(await read_elements(frame, reading, context))
+    if (
+        reading in ("visible", "unhidden") and any(facts) and (frame := target.its_frame)
+    ):  # a page cannot tell that it is hidden
+        shown = any(await read_elements(frame, "visible", context))
         return [fact and shown for fact in facts]
     return facts
 

@@ -1,5 +1,6 @@
 // Finds a target from inside the page: for recordings, and for reads by test id. Actions use Playwright's locators.
-(target, attribute, isVisible) => {
+// With `start`, it answers for `slots.js`, from that element.
+(target, attribute, isVisible, start) => {
   const squeeze = (text) => text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
   const fits = (match, text, same = (wanted) => squeeze(text) === squeeze(wanted)) => (
     match.matches === undefined ? same(match.equals) : new RegExp(match.matches, match.flags).test(text));
@@ -14,10 +15,26 @@
   const isCode = (node) => node.matches?.('head, head *, script, noscript, style');
   const isInputButton = (node) => node.matches?.('input:is([type=button], [type=submit], [type=reset])');
   const partsOf = (node) => [...node.childNodes, ...(node.shadowRoot ? [node.shadowRoot] : [])];
-  function textOf(node) {
+  // As the page shows them: each slot gives way to what is put into it.
+  const shownPartsOf = (node) => (node.assignedNodes ? [node] : [...(node.shadowRoot ?? node).childNodes])
+    .flatMap((part) => part.assignedNodes?.({ flatten: true }) ?? [part]);
+  const textBy = (parts) => function text(node) {
     if (node.nodeType === Node.TEXT_NODE) return node.data;
     if (isInputButton(node)) return node.value;
-    return isCode(node) ? '' : partsOf(node).map(textOf).join('');
+    return isCode(node) ? '' : parts(node).map(text).join('');
+  };
+  const [textOf, shownTextOf] = [textBy(partsOf), textBy(shownPartsOf)];
+  const isSmallestWith = (match, parts, text) => (element) => !isCode(element) && fits(match, text(element))
+    && !parts(element).some((part) => part.children && fits(match, text(part)));
+  const shownBelow = (node) => shownPartsOf(node).filter((part) => part.children).flatMap((part) => [part, ...shownBelow(part)]);
+  // What has the text only by way of a slot. If text is all that is asked for, a component that has it stands for its parts.
+  function bySlottedText(root, match, alone) {
+    const own = alone && root !== document ? [root] : [];
+    const inside = [...own, ...below(root)];
+    if (!inside.some((element) => element.localName === 'slot')) return [];
+    const found = new Set(alone ? inside.filter(isSmallestWith(match, partsOf, textOf)) : []);
+    return [...own, ...shownBelow(root)].filter(isSmallestWith(match, shownPartsOf, shownTextOf))
+      .filter((element) => !upFrom(element).some((outer) => found.has(outer)));
   }
 
   const named = ':is([aria-label], [aria-labelledby])';
@@ -56,10 +73,12 @@
     const text = node.ariaLabel || node.alt || contentOf(node);
     return display === 'inline' && node.localName !== 'br' ? text : ` ${text} `;
   }
-  const contentOf = (node) => (isInputButton(node) ? node.value : partsOf(node).map(spoken).join(''));
+  const contentOf = (node) => (isInputButton(node) ? node.value : shownPartsOf(node).map(spoken).join(''));
   const nameOf = (element) => [labelsOf(element, contentOf).join(' '), element.alt, contentOf(element), element.title, element.placeholder]
     .map((name) => squeeze(name ?? '')).find(Boolean) ?? '';
 
+  const isInShadow = (element) => element.getRootNode() !== document;
+  const readingsOf = (element) => (isInShadow(element) || element.localName.includes('-') ? [textOf, shownTextOf] : [textOf]);
   const tests = {
     testid: attributeFits(attribute),
     placeholder: attributeFits('placeholder'),
@@ -67,13 +86,12 @@
     css: (element, selector) => element.matches(selector),
     role: (element, role, { visible }) => hasRole(element, role.toLowerCase()) && (visible === false || exposed(element)),
     name: (element, match) => fits(match, nameOf(element)),
-    label: (element, match) => labelsOf(element, textOf).some((label) => fits(match, label)),
-    has_text(element, match) {
-      const text = textOf(element);
+    label: (element, match) => readingsOf(element).some((read) => labelsOf(element, read).some((label) => fits(match, label))),
+    has_text: (element, match) => readingsOf(element).some((read) => {
+      const text = read(element);
       return fits(match, text, (wanted) => squeeze(text).toLowerCase().includes(squeeze(wanted).toLowerCase()));
-    },
-    text: (element, match) => !isCode(element) && fits(match, textOf(element))
-      && !partsOf(element).some((part) => part.children && fits(match, textOf(part))),
+    }),
+    text: (element, match, { slotted }) => slotted.has(element) || isSmallestWith(match, partsOf, textOf)(element),
     checked: (element, selector) => element.matches(selector),
     visible: (element, wanted) => isVisible(element) === wanted,
     has: (element, inner) => find(inner, element)?.length > 0,
@@ -85,8 +103,14 @@
     // By `text` alone, Playwright also finds the element that it looks in.
     const byText = keys.filter((key) => !['has', 'has_text', 'visible'].includes(key)).join() === 'text';
     const within = (root) => (root !== document && byText ? [root, ...below(root)] : below(root));
-    const found = [...new Set(roots.flatMap(within))].filter((element) => keys.every((key) => tests[key](element, wanted[key], wanted)));
+    const slotted = new Set(wanted.text ? roots.flatMap((root) => bySlottedText(root, wanted.text, byText)) : []);
+    const order = { ...wanted, slotted };
+    const found = [...new Set([...roots.flatMap(within), ...slotted])]
+      .filter((element) => keys.every((key) => tests[key](element, wanted[key], order)));
     return wanted.nth === undefined ? found : [found.at(wanted.nth)].filter(Boolean);
   }
-  return find(target);
+  if (!start) return find(target);
+  if (target.has_text) return tests.has_text(start, target.has_text) ? [start] : [];
+  if (target.label) return below(start).filter((element) => isInShadow(element) && tests.label(element, target.label));
+  return bySlottedText(start, target.text, target.alone);
 };

@@ -1,5 +1,6 @@
 // What the element probes read of each element.
 (elements, reading, whyUnseen) => {
+  const TYPED_INTO = 'textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=file], [type=range], [type=color], [type=image])';
   const childrenOf = (node) => {
     const assigned = node.assignedNodes?.({ flatten: true });
     return assigned?.length ? assigned : [...(node.shadowRoot ?? node).childNodes];
@@ -8,7 +9,7 @@
   function textOf(node, top = node) {
     const { display, visibility } = getComputedStyle(node);
     if (display === 'none' && node !== top) return '';
-    if (node.localName === 'textarea' && node === top) return node.value;
+    if (node === top && node.matches(TYPED_INTO)) return node.value;
     if (node.localName === 'input' && ['button', 'submit', 'reset'].includes(node.type)) return node.value;
     const shows = visibility === 'visible' || getComputedStyle(top).visibility !== 'visible';
     const folded = node.localName === 'details' && !node.open;
@@ -31,6 +32,18 @@
     const { width, height } = measured.getBoundingClientRect();
     return width > 0 && height > 0;
   }
+  // A wrapper has no size if all that it holds is positioned, as the container of toasts is.
+  function holdsWhatShows(element) {
+    if (getComputedStyle(element).display === 'none') return false;
+    return childrenOf(element).filter((child) => child.nodeType === Node.ELEMENT_NODE).some((child) => {
+      if (!isVisible(child)) return holdsWhatShows(child);
+      const pictures = 'img, svg, canvas, video, iframe';
+      return Boolean(readers.text(child) || child.matches(pictures) || child.querySelector(pictures)) && whyUnseen(child) === '';
+    });
+  }
+  // A web component passes its `disabled` on to a control of its own, which `:disabled` does not tell.
+  const isDisabledComponent = (element) => element.localName.includes('-')
+    && (typeof element.disabled === 'boolean' ? element.disabled : element.matches('[disabled]:not([disabled=false])'));
   // As in Playwright, a part of a button, a check box or a label stands for that control.
   function control(element) {
     if (element.matches('a, input, textarea, select, option, optgroup') || element.isContentEditable) return element;
@@ -44,9 +57,10 @@
   const readers = {
     count: () => true,
     visible: isVisible,
+    unhidden: (element) => isVisible(element) || holdsWhatShows(element),
     showing: (element) => (isVisible(element) ? whyUnseen(element) : 'not visible'),
     text: (element) => textOf(element).replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim(),
-    enabled: (element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)),
+    enabled: (element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)) && !isDisabledComponent(element),
     checked(element) {
       const box = control(element);
       if (['checkbox', 'radio'].includes(box.type)) return box.checked;
@@ -74,7 +88,7 @@
     sketch(element) {
       const tag = element.cloneNode(false).outerHTML.replace(/<\/[^<]*>$/, '');
       const cut = (text, width) => (text.length > width ? `${text.slice(0, width)}…` : text);
-      return `${cut(tag, 120)} ${cut(readers.text(element), 60)}${isVisible(element) ? '' : ' (hidden)'}`;
+      return `${cut(tag, 120)} ${cut(element.type === 'password' ? '' : readers.text(element), 60)}${isVisible(element) ? '' : ' (hidden)'}`;
     },
   };
   return elements.map((element) => readers[reading](element));
