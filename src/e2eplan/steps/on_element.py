@@ -60,7 +60,7 @@ async def click(found: Found, context: StepContext, **options: Any) -> None:
     try:
         await asyncio.wait_for(context.window_app.await_navigation(found.page), timeout_ms(context) / 1000)
     except TimeoutError:
-        raise Stalled("the page did not answer after the click", ["a navigation may not have finished"]) from None
+        raise Stalled("the page did not answer after the click: it is busy, or still navigating") from None
 
 
 def timeout_ms(context: StepContext) -> float:

@@ -17,7 +17,10 @@ async (json, source, run = Object.getOwnPropertyDescriptor(globalThis, 'eval').g
     else if (!isScript) return { awaits: true };
   }
   let value = run(code);
-  value = await (typeof value === 'function' ? value(...given) : value);
+  value = typeof value === 'function' ? value(...given) : value;
+  // A promise that nothing holds may be collected, and the step would then fail for that instead of for its time limit.
+  if (value instanceof Promise) globalThis[Symbol.for('e2e.awaited')] = value;
+  value = await value;
   try {
     return { json: json(value) ?? null, why: 'the value is undefined' };
   } catch (error) {
