@@ -100,6 +100,7 @@ def test_electron_vite(project, made, manager, template):
     shell(f"create-electron made --template {template} --skip", project.root, making)
     if manager == "yarn":  # electron-builder's manual asks for this
         project.write("made/.yarnrc.yml", "nodeLinker: node-modules")
+        project.write("made/yarn.lock", "")
     shell(f"{manager} install", made, project.env)
     passes_as_source_and_as_package(project, made)
 
