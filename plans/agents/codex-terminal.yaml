@@ -2,7 +2,7 @@ title: The real Codex, used through its terminal interface
 tags: [agents]
 
 app:
-  terminal: ["${{ plan_dir }}/../../fixtures/workbench/node_modules/.bin/codex"]
+  terminal: ["${{ plan_dir }}/../../fixtures/workbench/node_modules/.bin/codex", --no-daemon]
   size: [100, 30]
 
 fixtures:

@@ -71,8 +71,9 @@ cases:
       - {text: status, equals: dropped contents}
       - {paste: zone, with: {files: [报告.txt]}}
       - {text: status, equals: pasted 报告.txt}
-      - {paste: zone, with: 0123}
-    oracle: [{that: Text is pasted for real., expect: [{text: zone, equals: 0123}, {clipboard: , equals: 0123}]}]
+      - {paste: zone, with: 01}
+      - {paste: , with: 23}
+    oracle: [{that: Text is pasted for real., expect: [{text: zone, equals: 0123}, {clipboard: , equals: 23}]}]
 
   - id: passed-frames-and-shadows
     what: Targets reach into frames and shadow roots.

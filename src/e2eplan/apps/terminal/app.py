@@ -69,7 +69,7 @@ class TerminalApp(App):
             await asyncio.wait([self._reading], timeout=1)
 
     async def _read(self, output: asyncio.StreamReader) -> None:
-        while chunk := await output.read(2**12):
+        while chunk := await output.read(2**9):
             self.frames.feed(chunk)
             await asyncio.sleep(0)  # a flood must not starve the steps
         self.frames.take()
