@@ -9,7 +9,9 @@ def assert_all_passed(result, count):
     assert result.status == 0, result
 
 
-@pytest.mark.parametrize(("segment", "count"), [("react-devtools", 2), ("svg-edit", 1)])
+@pytest.mark.parametrize(
+    ("segment", "count"), [("react-devtools", 2), ("svg-edit", 1), ("documents", 1), ("game-in-a-frame", 1)]
+)
 @pytest.mark.slow(seconds=15)
 def test_segment_passes(project, segment, count):
     assert_all_passed(project.run("--segment", segment, cwd=REPOSITORY), count)

@@ -77,6 +77,11 @@ async def connect(context, server, over="http", mode="auto", can=(), log_level=N
     return await _outcome(ready)
 
 
+async def begin(context, **options):
+    """As `connect`, but the plan goes on meanwhile."""
+    _host["connecting"] = asyncio.create_task(connect(context, **options))
+
+
 async def _outcome(done):
     await asyncio.wait([done, _host["task"]], return_when=asyncio.FIRST_COMPLETED)
     if done.done():
@@ -126,3 +131,10 @@ async def leave(context):
     if task := _host.pop("task", None):
         task.cancel()
         await asyncio.gather(task, return_exceptions=True)
+
+
+async def until_listed(context, arguments):
+    """A tool that returns once the client has read the new list, which Claude Code does while it goes on."""
+    while not any("secret" in (page["names"] or ()) for page in context.view("s")["lists"]):
+        await asyncio.sleep(0.01)
+    return "waited"
