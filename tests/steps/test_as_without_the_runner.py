@@ -73,7 +73,8 @@ def test_a_private_binding_that_is_gone_is_named(project):
         "early.js",
         """
         const find = process._linkedBinding;
-        process._linkedBinding = (name) => (name === 'electron_browser_dialog' ? { ...find(name), showErrorBox: 0 } : find(name));
+        process._linkedBinding = (name) =>
+          (name === 'electron_browser_dialog' ? { ...find(name), showErrorBox: 0 } : find(name));
         """,
     )
     env = json.dumps({"NODE_OPTIONS": f"--require {early}"})
