@@ -227,6 +227,18 @@ class Judge:
                     yield f"expected it to differ from {inner.expected(name).name}"
             elif next(iter(self._faults(name, inner, subject)), None) is None:
                 yield f"expected not {show(_written(inner, name))}, got {show(subject)}"
+                yield from self._found_beyond_a_preview(inner, name, subject)
+
+    def _found_beyond_a_preview(self, matchers: Matchers, name: str, subject: Any) -> Iterator[str]:
+        if name == "some":
+            logged = (
+                item
+                for item in subject
+                if isinstance(item, Previewed) and not self._lines(matchers.expected(name), item)
+            )
+        else:
+            logged = (item for item in [subject] if isinstance(item, Previewed))
+        yield from (f"{show(item, 80)} is a preview of {show(item.whole)}" for item in islice(logged, 1))
 
     def _is_same_as(self, matchers: Matchers, subject: Any) -> bool:
         try:

@@ -281,11 +281,11 @@ class Aria(Probe):
         return await (await locate_one(self.aria or WHOLE_PAGE, context)).locator.aria_snapshot()
 
 
-async def _hide_all(masks: list["Locator"], pictured: "Locator", png: bytes, *, framed: bool) -> bool:
+async def _hide_all(masks: list["Locator"], png: bytes, whole_page: "Locator | None") -> bool:
+    """A page's body may be smaller than its window, so that masking it leaves some of the background."""
     from e2eplan.apps.pictures import is_all_masked
 
-    around = pictured.locator("xpath=ancestor-or-self::*")
-    return is_all_masked(png) or (not framed and any([await around.and_(mask).count() for mask in masks]))
+    return is_all_masked(png) or bool(whole_page and any([await whole_page.and_(mask).count() for mask in masks]))
 
 
 @step
@@ -304,7 +304,8 @@ class Pixels(Probe):
         page, locator = await locate_visible(target, context)
         masks = [(await locate(mask.or_in(target.its_window), context)).locator for mask in self.mask]
         png = await context.window_app.picture(page, None if target.is_window else locator, masks, steady=True)
-        if masks and await _hide_all(masks, locator, png, framed=any(each.its_frame for each in (target, *self.mask))):
+        is_plain_page = target.is_window and not any(mask.its_frame for mask in self.mask)
+        if masks and await _hide_all(masks, png, page.locator("html, body") if is_plain_page else None):
             raise NotYet("`mask` covers all that is pictured, so nothing would be compared")
         self._share = 1 if target.is_window else await locator.evaluate(script("share-shown"))
         if not self._share:

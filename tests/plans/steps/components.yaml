@@ -33,7 +33,7 @@ cases:
           - {console: , pick: "[].text", contains: "{user: Object}", not: {some: {contains: absent}}}
           - {console: , pick: "[?contains(text, 'sixth') || contains(text, 'middle')]", not: {length: {lt: 2}}}
 
-  - id: failed-nested-in-a-log  # says: expected not {"some"
+  - id: failed-nested-in-a-log  # says: is a preview of "{user: {word: deep}}"
     what: A word is in a nested object.
     why: The preview leaves it out.
     how: []
