@@ -261,11 +261,11 @@ cases:
     how: *go
     oracle: *came
 
-  - id: failed-unknown-endpoint  # says: has no route for POST /v1/embeddings
+  - id: failed-unknown-endpoint  # says: has no route for POST /v1/moderations
     what: *what
     why: *why
     fixtures: {llm: {model: {turns: []}}}
-    how: [{request: "POST ${{ fixtures.llm.url }}/v1/embeddings", with: {}, save: reply}]
+    how: [{request: "POST ${{ fixtures.llm.url }}/v1/moderations", with: {}, save: reply}]
     oracle: *came
 
   - id: failed-malformed-request  # says: it lacks 'messages'
