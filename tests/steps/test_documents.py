@@ -37,6 +37,10 @@ def make_files(folder):
     book = openpyxl.Workbook()
     book.active.append(["NAME", 1.5, True, None])
     book.active["A3"], book.active["B3"].comment = "2026-01-02", openpyxl.comments.Comment("a remark", "a")
+    book.active["A5"], book.active.oddHeader.left.text = "1000_x000D_", "Printed for NAME"
+    book.create_sheet("Prices").append(["Price"])
+    book["Prices"].append([1])
+    book["Prices"].add_table(openpyxl.worksheet.table.Table(displayName="prices", ref="A1:A2"))
     book.save(folder / "book.xlsx")
 
     deck = pptx.Presentation()
@@ -47,7 +51,7 @@ def make_files(folder):
 
     writer = pypdf.PdfWriter()
     writer.add_blank_page(99, 99)
-    writer.add_annotation(0, Text(text="a note", rect=(0, 0, 9, 9)))
+    writer.add_annotation(0, Text(text="a note for Ada\nLovelace", rect=(0, 0, 9, 9)))
     writer.write(folder / "noted.pdf")
     writer.encrypt("key", algorithm="RC4-128")
     writer.write(folder / "locked.pdf")
@@ -71,8 +75,8 @@ CASES = {
     ),
     "passed-excel": (
         "",
-        probe("book.xlsx", "pick: sheets, equals: {Sheet: [[NAME, 1.5, true], [], ['2026-01-02']]}"),
-        probe("book.xlsx", "pick: text, contains: a remark"),
+        probe("book.xlsx", """pick: sheets.Sheet, equals: [[NAME, 1.5, true], [], ['2026-01-02'], [], ["1000\\r"]]"""),
+        probe("book.xlsx", "pick: text, contains: [a remark, Printed for NAME]"),
     ),
     "passed-powerpoint": (
         "",
@@ -95,6 +99,16 @@ CASES = {
         probe("letter.docx", "pick: text, contains: ['Dear A & <b>, hello', For A & <b> only, boxed]"),
         probe("book.xlsx", "pick: 'sheets.Sheet[0]', equals: [A & <b>, 1.5, true]"),
         probe("deck.pptx", "pick: text, contains: grouped A & <b>"),
+    ),
+    "passed-an-escape-is-no-text": (
+        "{write: book.xlsx, with: {replace: {'000': 500, NAME: Ada}}}",
+        probe("book.xlsx", 'pick: text, contains: ["1500\\r", Printed for Ada]'),
+    ),
+    "failed-a-column  # says: `Price` names a column": ("{write: book.xlsx, with: {replace: {Price: Cost}}}",),
+    "failed-a-line-break  # says: a line break": ('{write: letter.docx, with: {replace: {NAME: "a\\nb"}}}',),
+    "failed-over-two-lines  # says: not to contain": (
+        "",
+        probe("noted.pdf", "pick: text, not: {contains: Ada Lovelace}"),
     ),
     "failed-nothing-to-replace  # says: has the text `NOME`": ("{write: letter.docx, with: {replace: {NOME: a}}}",),
     "failed-in-a-header  # says: not to contain": ("", probe("letter.docx", "pick: text, not: {contains: only}")),

@@ -10,7 +10,7 @@ from typing import Any
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.partial_text import PartialText, joined_text, text_of
+from e2eplan.base.partial_text import PartialText, Previewed, joined_text, text_of
 from e2eplan.base.source import as_text
 from e2eplan.base.walking import Deadline, OutOfTime
 from e2eplan.documents import office_xml
@@ -54,7 +54,7 @@ def _whole_text(texts: list[str], archive: zipfile.ZipFile, path: Path, deadline
 def _word(data: bytes, path: Path, deadline: Deadline) -> Value:
     import docx
 
-    archive = office_xml.open_zip(data, path.name)
+    archive = office_xml.open_office(data, path.name)
     body = office_xml.parsed(docx.Document(io.BytesIO(data)).part.blob)
     loose = (it for it in office_xml.paragraphs_in(body) if not office_xml.is_inside(it, "{*}tc", "{*}p"))
     return {
@@ -71,13 +71,15 @@ def _cell(value: Any, written: Any) -> Any:
         return value.date().isoformat()
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
+    if isinstance(value, str):
+        return office_xml.unescaped(value)
     return str(value) if isinstance(value, datetime.timedelta) else value
 
 
 def _excel(data: bytes, path: Path, deadline: Deadline) -> Value:
     import openpyxl
 
-    archive, cells = office_xml.open_zip(data, path.name), 0
+    archive, cells = office_xml.open_office(data, path.name), 0
     books = [openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)]
     sheets: dict[str, list[list[Any]]] = {}
     for values, formulas in zip(*(book.worksheets for book in books), strict=True):
@@ -95,6 +97,8 @@ def _excel(data: bytes, path: Path, deadline: Deadline) -> Value:
         for name, rows in sheets.items()
         for line in (name, *("\t".join("" if cell is None else as_text(cell) for cell in row) for row in rows))
     ]
+    for name in (name for name in archive.namelist() if re.search(r"/(work|chart)sheets/[^/]+\.xml$", name)):
+        lines += office_xml.printed_around(archive.read(name))
     return {"text": _whole_text(lines, archive, path, deadline), "sheets": sheets}
 
 
@@ -107,7 +111,7 @@ def _trimmed(items: list[Any], empty: Any) -> list[Any]:
 def _powerpoint(data: bytes, path: Path, deadline: Deadline) -> Value:
     import pptx
 
-    archive, slides = office_xml.open_zip(data, path.name), []
+    archive, slides = office_xml.open_office(data, path.name), []
     texts: list[str] = []
     for slide in pptx.Presentation(io.BytesIO(data)).slides:
         deadline.check(path)
@@ -140,7 +144,13 @@ def _pdf(data: bytes, path: Path, deadline: Deadline) -> Value:
         if not text.strip() and page.images.keys():
             text = PartialText.of(text, f"page {number} of {path.name} is only a picture")
         pages.append(text)
-    return {"text": joined_text("\n", pages), "pages": pages}
+    return {"text": _as_laid_out(joined_text("\n", pages)), "pages": list(map(_as_laid_out, pages))}
+
+
+def _as_laid_out(text: str) -> str:
+    """A PDF does not say where the layout has broken a line, so a negative also searches across each break."""
+    unbroken = [" ".join(text.split()), re.sub(r"-?\s*\n\s*", "", text), re.sub(r"\s*\n\s*", "", text)]
+    return text if isinstance(text, PartialText) else Previewed.of(text, "\n".join(unbroken))
 
 
 def _zip(data: bytes, path: Path, deadline: Deadline) -> Value:

@@ -25,7 +25,7 @@ def document_of(content: Content, path: Path, before: bytes | None, deadline: De
             case Replacement():
                 if before is None:
                     raise Failure(f"there is no {path} to replace text in")
-                _replace(office_xml.open_zip(before, path.name), content.replace, out, path, deadline)
+                _replace(office_xml.open_office(before, path.name), content.replace, out, path, deadline)
             case WordContent():
                 _word(content).save(out)
             case ExcelContent():
@@ -35,7 +35,7 @@ def document_of(content: Content, path: Path, before: bytes | None, deadline: De
     except Failure:
         raise
     except Exception as error:  # the libraries refuse control characters, bad sheet names and damaged files
-        raise Failure(f"{path.name} cannot be written: {error or type(error).__name__}") from None
+        raise Failure(f"{path.name} cannot be written: {repr(str(error))[1:-1] or type(error).__name__}") from None
     return out.getvalue()
 
 
@@ -86,7 +86,11 @@ def _replace(archive: zipfile.ZipFile, wanted: dict[str, str], out: io.BytesIO, 
     """Part by part, as the libraries drop what they do not know when they save a file."""
     from lxml import etree
 
-    pattern = re.compile("|".join(map(re.escape, sorted(wanted, key=len, reverse=True))))
+    texts = "|".join(map(re.escape, sorted(wanted, key=len, reverse=True)))
+    is_excel = path.suffix.lower() == ".xlsx"
+    pattern = re.compile(f"{office_xml.ESCAPE.pattern}|{texts}" if is_excel else texts)  # an escape is no text
+    if not is_excel and any(re.search(r"[\n\r\t]", new) for new in wanted.values()):
+        raise Failure("the new text must not hold a tab or a line break, which this format does not keep as text")
     found: Counter[str] = Counter()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as result:
         for member in archive.infolist():
@@ -96,6 +100,10 @@ def _replace(archive: zipfile.ZipFile, wanted: dict[str, str], out: io.BytesIO, 
                 root = office_xml.parsed(data)
                 for paragraph in office_xml.paragraphs_in(root, copies=True):
                     found.update(_replace_in(paragraph, pattern, wanted))
+                # Excel calls a file damaged if a table names its columns otherwise than its cells do.
+                for name in (str(column.get("name")) for column in root.iter("{*}tableColumn")):
+                    if re.search(texts, name):
+                        raise Failure(f"`{name}` names a column of a table in {path.name}, so nothing is replaced")
                 if found.total() > before:
                     data = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
             result.writestr(member, data)
@@ -106,7 +114,8 @@ def _replace(archive: zipfile.ZipFile, wanted: dict[str, str], out: io.BytesIO, 
 def _replace_in(paragraph: "Element", pattern: re.Pattern[str], wanted: dict[str, str]) -> list[str]:
     """The new text takes the formatting of the first character that it replaces."""
     pieces = list(office_xml.pieces_of(paragraph))
-    matches = list(pattern.finditer(whole := "".join(text for _, text in pieces)))
+    whole = "".join(text for _, text in pieces)
+    matches = [match for match in pattern.finditer(whole) if match[0] in wanted]
     characters = list(whole) if matches else []
     for match in matches:
         characters[match.start() : match.end()] = [wanted[match[0]], *[""] * (len(match[0]) - 1)]
@@ -117,6 +126,6 @@ def _replace_in(paragraph: "Element", pattern: re.Pattern[str], wanted: dict[str
             if element.text is None:
                 raise Failure("the text to replace must not hold a tab or a line break")
             element.text = new
-            if "drawingml" not in str(element.tag):  # which keeps spaces anyway, and allows no such attribute
+            if office_xml.name_of(element) == "t" and "drawingml" not in str(element.tag):  # which allows none
                 element.set(_KEEPS_SPACE, "preserve")
     return [match[0] for match in matches]

@@ -52,16 +52,27 @@ class BuildRecord:
 
     def inputs(self) -> dict[str, str]:
         """Raises Failure for a glob that matches nothing, as a misspelt one would let a stale build pass."""
+        import pathspec
+
         files: set[Path] = set()
         deadline, start = Deadline(limits.WALK_SECONDS), self._build.inputs_from
-        for glob in self._build.inputs:
+        left_out = pathspec.GitIgnoreSpec.from_lines(glob[1:] for glob in self._build.inputs if glob.startswith("!"))
+
+        def counts(path: Path) -> bool:
+            inside = Path(os.path.relpath(path, start))
+            is_left_out = ".." not in inside.parts and left_out.match_file(inside.as_posix() + "/" * path.is_dir())
+            return self._enters(path) and not is_left_out
+
+        if not (globs := [glob for glob in self._build.inputs if not glob.startswith("!")]):
+            raise Failure("the build's `inputs` only leave files out; add `**` to take all the others")
+        for glob in globs:
             matched: set[Path] = set()
             for pattern in alternatives(glob):
-                matches = find(pattern, start, deadline, hidden=True, enters=self._enters)
+                matches = find(pattern, start, deadline, hidden=True, enters=counts)
                 if matches.unseen:
                     raise Failure(f"the build's input `{glob}` cannot be searched: {matches.unseen}")
                 for path in matches.files if pattern.endswith("**") else matches.paths:
-                    matched.update(self._files_in(path, deadline))
+                    matched.update(filter(counts, self._files_in(path, deadline)))
             if not matched:
                 raise Failure(f"the build's input `{glob}` matches no file in {start}")
             files |= matched

@@ -17,8 +17,7 @@ strict: true  # a warning is a failure
 
 apps:
 """
-_TOP_FILES = "{*.{js,cjs,mjs,ts,cts,mts,json,json5,yml,html,css},.env*}"
-_NOT_SOURCE = re.compile(r"\..*|(dist|out|release)(\W.*)?|node_modules|evidence|plans|coverage|docs?|tests?|e2e")
+_NOT_SOURCE = ("/.*/", "/out/", "/dist*/", "/release/", "/coverage/", "/plans/", "/e2e.yaml", "*.log", "*.tsbuildinfo")
 
 
 def relative_path(path: Path, start: Path) -> str:
@@ -37,16 +36,12 @@ def _inputs(project: NodeProject) -> list[str]:
     """All that may be source. One too many costs a build; one too few would let a stale bundle pass."""
     ignoring = project.folder / ".gitignore"
     lines = ignoring.read_text(encoding="utf-8", errors="replace").splitlines() if ignoring.is_file() else []
-    ignored = pathspec.GitIgnoreSpec.from_lines(lines)
-    folders = [
-        f"{path.name}/**"
-        for path in sorted(project.folder.iterdir())
-        if not (_NOT_SOURCE.fullmatch(path.name) or ignored.match_file(f"{path.name}/"))
-        and any(files for _, _, files in os.walk(path))
-    ]
-    others = [*project.folder.glob("electron-builder.yaml"), *filter(None, [project.lock])]
-    files = [relative_path(path, project.folder) for path in others if not ignored.match_file(path.name)]
-    return [*folders, _TOP_FILES, *(name for name in files if name != "package-lock.json")]
+    ignored, usual = (pathspec.GitIgnoreSpec.from_lines(written) for written in (lines, _NOT_SOURCE))
+    folders = (f"{path.name}/" for path in sorted(project.folder.iterdir()) if path.is_dir())
+    made = [f"/{name}" for name in folders if ignored.match_file(name) and not usual.match_file(name)]
+    outside = [path for path in (*project.linked_packages(), project.lock) if path]
+    others = [relative_path(path, project.folder) for path in outside if not path.is_relative_to(project.folder)]
+    return ["**", *(f"!{name}" for name in (*_NOT_SOURCE, *made) if name != "/node_modules/"), *others]
 
 
 def config_text(project: NodeProject, toolchain: Toolchain, schema: str) -> str:

@@ -77,13 +77,13 @@ cases:
     oracle:
       - that: It is read as the server would.
         expect: [{fixture: api, pick: "requests[0].json", equals: {word: MARKER}}]
-  - id: failed-one-request-of-several  # says: the body is not UTF-8 text
+  - id: failed-one-request-of-several  # says: the body is encoded as `br`, and could not be decoded
     <<: *case
     how: [{request: "POST ${{ fixtures.api.url }}/in", body: plain}, {use: upload, with: {coding: br}}]
     oracle:
       - that: It is never sent.
         expect: [{fixture: api, pick: requests, not: {some: {pick: body, contains: MARKER}}}]
-  - id: failed-joined-bodies  # says: the body is not UTF-8 text
+  - id: failed-joined-bodies  # says: the body is encoded as `br`, and could not be decoded
     <<: *case
     how: [{use: upload, with: {coding: br}}]
     oracle:
