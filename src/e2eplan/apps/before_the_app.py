@@ -21,7 +21,8 @@ def installer(spec: ElectronSpec, way: "Way | None") -> str:
     if missing := next((path for path in spec.require if not path.is_file()), None):
         raise Failure(f"there is no {shown_path(missing)}", at=spec.at("require"))
     parts = [
-        f"Object.assign(hooks, ({script(name)})(require, hooks))" for name in ("tray", "shortcuts", "second-start")
+        f"Object.assign(hooks, ({script(name)})(require, hooks))"
+        for name in ("arguments", "tray", "shortcuts", "second-start")
     ]
     if way:
         parts.append(f"hooks.showOffline = ({script('network')})(require, {json.dumps(way.for_the_hook)})")

@@ -1,5 +1,5 @@
 // Runs in Electron's main process. Keeps global shortcuts from the user's keyboard, and reads accelerators.
-(require) => {
+(require, { demand }) => {
   const { app, globalShortcut } = require('electron');
   const [ALT, CONTROL, META, SHIFT] = [1, 2, 4, 8]; // as the DevTools protocol has them
   const primary = process.platform === 'darwin' ? META : CONTROL;
@@ -47,24 +47,29 @@
   }
 
   const registered = new Map();
-  const { isRegistered } = globalShortcut;
-  function nameOf(accelerator) {
-    isRegistered.call(globalShortcut, accelerator); // throws for what Electron cannot read
-    return JSON.stringify(read(accelerator) ?? accelerator);
+  const { isRegistered, unregisterAll } = globalShortcut;
+  function isAccelerator(value) {
+    try { isRegistered.call(globalShortcut, value); } catch { return false; } // it throws for what Electron cannot read
+    return true;
   }
+  const areAccelerators = (value) => Array.isArray(value) && value.every(isAccelerator);
+  const isFunction = (value) => typeof value === 'function';
+  const nameOf = (accelerator) => JSON.stringify(read(accelerator) ?? accelerator);
+  const nameIn = (given) => nameOf(demand(given, isAccelerator)[0]);
+  const demandStarted = () => unregisterAll.call(globalShortcut); // it has nothing to remove, but throws if called too early
   function registerAll(accelerators, callback) {
     if (!app.isReady()) throw new Error('globalShortcut cannot be used before the app is ready');
-    const names = accelerators.map(nameOf);
-    if (names.some((name) => registered.has(name))) return false;
+    const names = [accelerators].flat().map(nameOf);
+    if (new Set(names).size < names.length || names.some((name) => registered.has(name))) return false;
     for (const name of names) registered.set(name, callback);
     return true;
   }
   Object.assign(globalShortcut, {
-    registerAll,
-    register: (accelerator, callback) => registerAll([accelerator], callback),
-    isRegistered: (accelerator) => registered.has(nameOf(accelerator)),
-    unregister: (accelerator) => { registered.delete(nameOf(accelerator)); },
-    unregisterAll: () => registered.clear(),
+    registerAll: (...given) => registerAll(...demand(given, areAccelerators, isFunction)),
+    register: (...given) => registerAll(...demand(given, isAccelerator, isFunction)),
+    isRegistered: (...given) => registered.has(nameIn(given)),
+    unregister: (...given) => { demandStarted(); registered.delete(nameIn(given)); },
+    unregisterAll: () => { demandStarted(); registered.clear(); },
   });
 
   return {

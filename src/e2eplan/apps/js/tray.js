@@ -1,5 +1,5 @@
 // Runs in Electron's main process. Replaces Tray, whose icon would appear on the user's desktop.
-(require, { report, findItem }) => {
+(require, { report, findItem, demand }) => {
   const electron = require('electron');
   const { EventEmitter } = require('node:events');
   const trays = new Map(); // each that is not destroyed, oldest first, with what the app has set
@@ -9,38 +9,78 @@
     if (!trays.has(tray)) throw new Error('Tray is destroyed');
     return trays.get(tray);
   }
-  function checkImage(image) {
-    if (typeof image === 'string' ? electron.nativeImage.createFromPath(image).isEmpty() : !image?.toPNG) {
-      throw new Error(`Failed to load image from path '${image}'`);
+  const binding = process._linkedBinding('electron_browser_tray');
+  const isMac = process.platform === 'darwin';
+  const checksGuid = process.platform === 'win32' || 'getGUID' in binding.Tray.prototype;
+  const isAnything = () => true;
+  const isText = (value) => typeof value === 'string';
+  const isObject = (value) => Object(value) === value;
+  const isMenu = (value) => value instanceof electron.Menu;
+  const isPoint = (value) => typeof value?.x === 'number' && typeof value.y === 'number';
+  function checkImage(given) {
+    const [image] = demand(given, isAnything);
+    if (image === null || (isText(image) && electron.nativeImage.createFromPath(image).isEmpty())) {
+      throw new Error(`Failed to load image from path '${image ?? ''}'`);
+    }
+    if (!isText(image) && !image?.toPNG) throw new Error('Argument must be a file path or a NativeImage');
+  }
+  function checkTitleOptions(options) {
+    if (!isObject(options)) throw new TypeError('setTitle options must be an object');
+    if ('fontType' in options && !['monospaced', 'monospacedDigit'].includes(options.fontType)) {
+      throw new TypeError("fontType must be one of 'monospaced' or 'monospacedDigit'");
     }
   }
   class Tray extends EventEmitter {
-    constructor(image, guid = null) {
+    constructor(...given) {
       super();
       if (!electron.app.isReady()) throw new Error('Cannot create Tray before app is ready');
-      checkImage(image);
+      const [, guid = null] = given;
+      if (checksGuid && given.length > 1 && !(isText(guid) && /^\{?[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\}?$/i.test(guid))) {
+        throw new Error('Invalid GUID format - GUID must be a string');
+      }
+      checkImage(given);
       trays.set(this, { tooltip: '', title: '', menu: null, popup: null, ignoresDoubleClicks: false, guid });
     }
 
     destroy() { trays.delete(this); }
     isDestroyed() { return !trays.has(this); }
-    setImage(image) { stateOf(this); checkImage(image); }
-    setPressedImage(image) { this.setImage(image); }
-    setToolTip(tooltip) { stateOf(this).tooltip = tooltip; }
-    setTitle(title) { stateOf(this).title = title; }
-    getTitle() { return stateOf(this).title; }
-    setIgnoreDoubleClickEvents(ignore) { stateOf(this).ignoresDoubleClicks = ignore; }
-    getIgnoreDoubleClickEvents() { return stateOf(this).ignoresDoubleClicks; }
-    displayBalloon({ title, content }) { stateOf(this); report('notification', { title, body: content }); }
+    setImage(...given) { stateOf(this); checkImage(given); }
+    setPressedImage(...given) { stateOf(this); checkImage(given); }
+    setToolTip(...given) { [stateOf(this).tooltip] = demand(given, isText); }
+    setTitle(...given) {
+      const [title, options] = demand(given, isText);
+      if (isMac && given.length > 1) checkTitleOptions(options);
+      stateOf(this).title = title;
+    }
+    getTitle() { const { title } = stateOf(this); return isMac ? title : ''; }
+    setIgnoreDoubleClickEvents(...given) { stateOf(this).ignoresDoubleClicks = Boolean(demand(given, isAnything)[0]); }
+    getIgnoreDoubleClickEvents() { return stateOf(this).ignoresDoubleClicks && isMac; }
+    displayBalloon(...given) {
+      const [options] = demand(given, isObject);
+      stateOf(this);
+      if (!isText(options.title) || !isText(options.content)) throw new Error("'title' and 'content' must be defined");
+      if ('icon' in options) checkImage([options.icon]);
+      report('notification', { title: options.title, body: options.content });
+    }
     removeBalloon() { stateOf(this); }
     focus() { stateOf(this); }
-    setContextMenu(menu) { stateOf(this).menu = menu; }
-    popUpContextMenu(menu) { stateOf(this).popup = menu?.items ? menu : stateOf(this).menu; }
+    setContextMenu(...given) {
+      const [menu] = demand(given, isAnything);
+      const state = stateOf(this);
+      if (menu !== null && !isMenu(menu)) throw new TypeError('Must pass Menu or null');
+      state.menu = menu;
+    }
+    popUpContextMenu(...given) {
+      const state = stateOf(this);
+      const hasMenu = isMenu(given[0]);
+      demand(given, ...(hasMenu ? [isMenu, isPoint] : [isPoint]).slice(0, given.length));
+      state.popup = hasMenu ? given[0] : state.menu;
+    }
     closeContextMenu() { stateOf(this).popup = null; }
     getBounds() { stateOf(this); return bounds(); }
     getGUID() { return stateOf(this).guid; }
   }
-  process._linkedBinding('electron_browser_tray').Tray = Tray;
+  binding.Tray = Tray;
 
   const itemsOf = (menu) => (menu?.items ?? []).filter((item) => item.visible && item.label).map((item) => ({
     label: item.label.replace(/&(.)/g, '$1'), enabled: item.enabled, checked: item.checked, items: itemsOf(item.submenu),
