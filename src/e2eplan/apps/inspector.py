@@ -24,9 +24,12 @@ def result_of(reply: dict[str, Any]) -> Any:
     """Of a script that was run. Raises NotYet if it threw."""
     result = reply["result"]
     if thrown := reply.get("exceptionDetails"):
-        text = result.get("description") or str(result.get("value") or thrown["text"]).removeprefix(
-            "Uncaught (in promise) "
-        )
+        # By value, an error is only its own fields, such as `code`, and has no message.
+        error = thrown.get("exception", {})
+        text = result.get("description") or (error.get("description") if error.get("subtype") == "error" else None)
+        text = text or str(result.get("value") or thrown["text"]).removeprefix("Uncaught (in promise) ")
+        if "ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING" in text:
+            raise Failure("a script in the main process cannot use `import()`; use `require`, as in require('node:os')")
         raise NotYet(text.partition("\n    at ")[0])
     return result
 
