@@ -1,7 +1,7 @@
 """Fields and keys"""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
@@ -15,6 +15,9 @@ from e2eplan.steps.playwright_errors import suppress_page_gone
 from e2eplan.steps.screens import InWindowOrOnScreen
 from e2eplan.steps.targets import WHOLE_PAGE, Found, Target
 from e2eplan.steps.waiting import Pace
+
+if TYPE_CHECKING:
+    from playwright.async_api import ElementHandle
 
 _ARROWS = ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
 _KEYS = (
@@ -48,6 +51,11 @@ def _chord(written: str) -> str:
     if held and re.fullmatch("[A-Za-z]", last):
         last = f"Key{last.upper()}"  # as on a keyboard, Shift decides its case; Playwright would send it as written
     return "+".join([*held, last])
+
+
+async def _tick_of(box: "ElementHandle") -> Any:
+    """`on`, `off` or `mixed`. None if it has gone, or cannot be checked."""
+    return await box.evaluate(f"(box) => box.isConnected ? ({reader('tick')})([box], 'tick')[0] : null")
 
 
 @step
@@ -127,18 +135,22 @@ class Check(OnElement):
         async with self.element(context) as found:
             # The element itself is followed, as the click may change what the target finds.
             box = await found.locator.element_handle(timeout=timeout_ms(context))
-            is_on = f"(box) => box.isConnected ? ({reader('checked')})([box], 'checked')[0] : null"
-            if (was_on := await box.evaluate(is_on)) is None:
+            wanted = "on" if self.with_ else "off"
+            if (was := await _tick_of(box)) is None:
                 raise NotYet(f"{self.check} is nothing that can be checked")
-            if was_on == self.with_:
+            if was == wanted:
                 return
             await click(found, context, position=position_in(self.check))
             pace = Pace(context.changes)
             with suppress_page_gone():
-                while await box.evaluate(is_on) == was_on:
-                    if context.seconds_left <= 0:
-                        raise Failure(f"{self.check} was clicked, and is still {'on' if was_on else 'off'}")
-                    await pace.next_try(context.seconds_left)
+                while (now := await _tick_of(box)) not in (wanted, None):
+                    if was == "mixed" and now != was:  # the first click took it to the other end
+                        was = now
+                        await box.click(position=position_in(self.check), timeout=timeout_ms(context))
+                    elif context.seconds_left <= 0:
+                        raise Failure(f"{self.check} was clicked, and is {'still' if now == was else 'now'} {now}")
+                    else:
+                        await pace.next_try(context.seconds_left)
 
 
 @step

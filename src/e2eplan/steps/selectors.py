@@ -22,10 +22,12 @@ _SWITCHES = (
     "[aria-checked]",
     *(f"[role={role}]" for role in ("checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio")),
 )
-# The selector for each value of a target's `checked`.
+_MIXED = "[type=checkbox]:indeterminate"  # a radio button is `:indeterminate` while none of its group is on
+# The selector for each value of a target's `checked`. A mixed box fits neither.
 CHECKED: dict[bool | None, str] = {
-    True: "input:checked, [aria-checked=true]:not(input)",
-    False: f":is({', '.join(_INPUTS)}):not(:checked), :is({', '.join(_SWITCHES)}):not(input, [aria-checked=true])",
+    True: f"input:checked:not({_MIXED}), [aria-checked=true]:not(input)",
+    False: f":is({', '.join(_INPUTS)}):not(:checked, {_MIXED}), "
+    f":is({', '.join(_SWITCHES)}):not(input, [aria-checked=true], [aria-checked=mixed])",
 }
 
 _QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""

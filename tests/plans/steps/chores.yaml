@@ -35,6 +35,21 @@ cases:
       - that: Each is as it was told.
         expect: [{checked: a, equals: false}, {checked: b}, {expr: at_once, equals: "true"}]
 
+  - id: passed-mixed
+    what: A mixed box is neither on nor off, and is clicked until it is as told.
+    why: Its first click may turn it on.
+    how:
+      - use: open
+      - eval: |
+          document.body.innerHTML = `<input type=checkbox data-testid=some><input type=radio>
+            <p role=checkbox aria-checked=mixed data-testid=all onclick="this.ariaChecked = this.ariaChecked !== 'true'">All`;
+          document.querySelector('input').indeterminate = true
+      - {count: {role: checkbox, checked: false}, equals: 0}
+      - {count: {role: radio, checked: false}, equals: 1}
+      - {check: some, with: false}
+      - {check: all, with: false}
+    oracle: [{that: Both are off., expect: [{count: {role: checkbox, checked: false}, equals: 2}]}]
+
   - id: passed-type-at-the-focus
     what: Text is typed with no target.
     why: Editors keep their field out of sight.
@@ -69,3 +84,9 @@ cases:
           - {state: "const a = await 1; a", process: "${{ process }}", equals: 1}
           - {state: "const a = 1; return a", process: "${{ process }}", equals: 1, stays: 50ms}
           - {state: "await 0; [typeof electron.app, require('node:path').sep.length]", process: main, equals: [object, 1]}
+
+  - id: failed-import  # says: use `require`
+    what: A script in the main process imports a module.
+    why: Node allows that only in a file.
+    how: [{eval: "const os = await import('node:os'); os.platform()", process: main}]
+    oracle: [{that: It is not reached., expect: [{visible: field}]}]

@@ -61,12 +61,14 @@
     showing: (element) => (isVisible(element) ? whyUnseen(element) : 'not visible'),
     text: (element) => textOf(element).replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim(),
     enabled: (element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)) && !isDisabledComponent(element),
-    checked(element) {
+    tick(element) {
       const box = control(element);
-      if (['checkbox', 'radio'].includes(box.type)) return box.checked;
+      if (box.type === 'checkbox' && box.indeterminate) return 'mixed';
+      if (['checkbox', 'radio'].includes(box.type)) return box.checked ? 'on' : 'off';
       const checkable = box.ariaChecked !== null || /^(switch|(menuitem)?(checkbox|radio))$/.test(box.role);
-      return checkable ? box.ariaChecked?.toLowerCase() === 'true' : null;
+      return checkable ? { true: 'on', mixed: 'mixed' }[box.ariaChecked?.toLowerCase()] ?? 'off' : null;
     },
+    checked: (element) => readers.tick(element) && readers.tick(element) === 'on',
     focused: (element) => element.getRootNode().activeElement === element,
     value(element) {
       const field = 'value' in element ? element : control(element);
