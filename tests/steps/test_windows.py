@@ -8,16 +8,23 @@ APP = f"app: {{electron: {TESTS / 'troubled'}}}\n"
 RED, MASK = (255, 0, 0), (255, 0, 255)
 TROUBLES = (
     "{eval: reject(), process: main}, {eval: crashWorker(), process: main, equals: the child gave up}, "
-    "{eval: crashUtility(), process: main, equals: 1}, {eval: loadNothing(), process: main, equals: ERR_FILE_NOT_FOUND}"
+    "{eval: crashUtility(), process: main, equals: 1}, "
+    "{eval: loadNothing(), process: main, equals: ERR_FILE_NOT_FOUND}, "
+    "{eval: preload('child.js'), process: main}, {eval: preload('gone.js'), process: main}"
+)
+BEHIND_A_MODAL = (
+    "{eval: openModal(), process: main}, {click: {testid: go, window: {title: Modal}}}, "
+    "{click: swatch}, {menu: [View, Actual Size]}"
 )
 
 
-@pytest.mark.slow(seconds=6)
+@pytest.mark.slow(seconds=10)
 def test_troubles_that_the_app_survives_are_warnings(project):
-    allowed = "['^Error: no database', gave up, utility process, missing.html]"
+    allowed = "['^Error: no database', gave up, utility process, missing.html, preload-error]"
     cases = case_text("warned", TROUBLES)
     cases += case_text("allowed", TROUBLES, allow_errors=allowed)
     cases += case_text("ended", "{eval: endUtility(), process: main}")
+    cases += case_text("modal", BEHIND_A_MODAL)
     result = project.run_plan(f"{APP}cases:\n{cases}")
 
     assert result.status == 0, result
@@ -27,10 +34,14 @@ def test_troubles_that_the_app_survives_are_warnings(project):
         "a worker thread crashed: Error: the child gave up",
         "child.js exited with 1",
         "a window's page did not load: ERR_FILE_NOT_FOUND",
+        "a preload-error in child.js: Error: the child gave up",
+        "a preload-error in gone.js: Error: ENOENT",
     ]
     for words, warning in zip(wanted, result.case("warned")["warnings"], strict=True):
         assert words in warning
     assert "UnhandledPromiseRejectionWarning" in (result.folder("warned") / "app.log").read_text()  # as without us
+    for verb, warning in zip(("click", "menu"), result.case("modal")["warnings"], strict=True):
+        assert f'`{verb}` acted behind the modal window "Modal"' in warning
 
 
 @pytest.mark.slow(seconds=8)

@@ -24,6 +24,15 @@ app.whenReady().then(async () => {
       await once(utility, 'exit');
     },
     loadNothing: () => new BrowserWindow({ show: false }).loadFile('missing.html').catch((error) => error.code),
+    async preload(name) {
+      const window = new BrowserWindow({ show: false, webPreferences: { preload: path.join(__dirname, name) } });
+      await window.loadURL(page('Preloaded'));
+    },
+    openModal() {
+      const modal = new BrowserWindow({ parent: main, modal: true });
+      modal.removeMenu();
+      return modal.loadURL(page('Modal'));
+    },
     addTab(x) {
       const view = new WebContentsView();
       main.contentView.addChildView(view);

@@ -344,6 +344,11 @@ class ElectronApp(WindowApp):
         if problem:
             raise Failure(f"`{problem['opens']}` opens a submenu; name one of its items too")
 
+    async def modal_over(self, page: Page, *, menu: bool = False) -> Any:
+        if page in self._ids and any(facts["modal"] and facts["visible"] for facts in self._windows):
+            return await self._call("modalOverMenu" if menu else "modalOverPage", self._ids[page])
+        return None
+
     async def keep_drawing(self, page: Page) -> None:
         while any(its is page for its, _ in self._with_pages()):
             await asyncio.sleep(0.05)

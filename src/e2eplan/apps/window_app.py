@@ -203,6 +203,10 @@ class WindowApp(App):
     async def is_on_screen(self, page: Page) -> bool:
         return any(its is page and facts["visible"] for its, facts in await self.described())
 
+    async def modal_over(self, page: Page, *, menu: bool = False) -> Any:
+        """The `title` and `id` of the modal window that keeps a person from the page, or from its menu bar."""
+        return None
+
     async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
         """Each window with its page, if it has loaded one."""
         if not self.pages:

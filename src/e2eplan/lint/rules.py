@@ -59,6 +59,7 @@ WARNINGS = {
     "idle-fail-if": "A `fail_if` probe could not be read, or its matcher does not apply to its value.",
     "ignored-keyword": "A JSON Schema has a keyword that the validator ignores.",
     "partial-picture": "Much of the element that `pixels` compares is clipped away.",
+    "behind-modal": "A step acts on a window that a modal window blocks.",
     "unlikely-value": "A method, `platform` or `arch` is compared with a value that it hardly ever has.",
     "taken-literally": "Text looks like an expression, a pattern, a column or a shell's operator, but is none.",
     "selector-as-testid": "A test id looks like a CSS selector.",

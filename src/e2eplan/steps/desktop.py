@@ -9,6 +9,7 @@ from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Spec, Texts
 from e2eplan.steps.base import Action, step
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.modals import minding_modals
 from e2eplan.steps.page import InWindow
 from e2eplan.steps.screens import InWindowOrOnScreen
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one
@@ -87,4 +88,5 @@ class Menu(Action):
     needs = "window"
 
     async def run(self, context: StepContext) -> None:
-        await context.window_app.choose_menu(self.menu)
+        async with minding_modals(self, await context.window_app.page(), context, menu=True):
+            await context.window_app.choose_menu(self.menu)

@@ -10,6 +10,7 @@ from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import show_duration
 from e2eplan.steps.base import Action
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.modals import minding_modals
 from e2eplan.steps.playwright_errors import is_playwright_error
 from e2eplan.steps.stalls import Stalled
 from e2eplan.steps.targets import Found, Target, locate_one
@@ -28,7 +29,8 @@ class OnElement(Action):
         target = target or self.argument
         found = await locate_one(target, context)
         try:
-            yield found
+            async with minding_modals(self, found.page, context):
+                yield found
         except Exception as error:
             if not is_playwright_error(error):
                 raise

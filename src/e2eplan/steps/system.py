@@ -11,6 +11,7 @@ from e2eplan.base.spec import Text, Texts
 from e2eplan.steps.base import Action, Nothing, Probe, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.keys import Keys
+from e2eplan.steps.playwright_errors import suppress_page_gone
 from e2eplan.steps.targets import WHOLE_PAGE, Target
 
 if TYPE_CHECKING:
@@ -34,8 +35,6 @@ class Shortcut(Keys):
     """The element or window that gets the focus first. The default is the main window."""
 
     async def run(self, context: StepContext) -> None:
-        from e2eplan.apps.shortcuts import send_keys
-
         app, target = _electron(self.verb, context), self.at_ or WHOLE_PAGE
         if (pressed := await app.call_hook("readKeys", self.shortcut)) is None:
             raise Failure(f"`{self.shortcut}` is no shortcut; give modifiers and one key, as in ControlOrMeta+Shift+K")
@@ -44,14 +43,38 @@ class Shortcut(Keys):
         if not self.at_ and not any(window["visible"] for window in await app.windows()):
             context.note(f"`{self.shortcut}` went nowhere: it is no global shortcut, and no window is showing")
             return
+        if modal := await app.modal_over(await app.page(target.its_window)):
+            await self._send_to_modal(app, modal, pressed)
+        else:
+            await self._send_to_target(app, target, pressed, context)
+        with suppress(Failure):  # the keys may have ended the app
+            await app.call_hook("ping")
+
+    async def _send_to_modal(self, app: "ElectronApp", modal: dict[str, Any], pressed: dict[str, Any]) -> None:
+        from e2eplan.apps.shortcuts import send_keys
+
+        if self.at_:
+            raise NotYet(f'{self.at_} cannot get keys, as the modal window "{modal["title"]}" blocks its window')
+        page = next((page for page, facts in await app.described() if facts["id"] == modal["id"]), None)
+        if page is None:
+            raise NotYet(f'the modal window "{modal["title"]}" takes the keys, and has no page yet')
+        await app.take_focus(page)
+        if (session := app.pages.get(page)) is None:
+            raise NotYet("the window closed")
+        with suppress_page_gone():  # the keys may close it
+            await send_keys(session, pressed)
+
+    async def _send_to_target(
+        self, app: "ElectronApp", target: Target, pressed: dict[str, Any], context: StepContext
+    ) -> None:
+        from e2eplan.apps.shortcuts import send_keys
+
         async with self.element(context, target) as found:
             if not await app.is_on_screen(found.page):
                 raise NotYet("the window is hidden, so it cannot get keys")
             await app.take_focus(found.page)
             await self.focus(found, target, context)
             await send_keys(app.pages[found.page], pressed)
-        with suppress(Failure):  # the keys may have ended the app
-            await app.call_hook("ping")
 
 
 @step

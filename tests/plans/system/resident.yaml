@@ -63,6 +63,52 @@ cases:
           - {state: keys, equals: [p, d, u, n, +]}
           - {value: field, equals: A}
 
+  - id: passed-modal-takes-the-keys
+    what: Keys go to a modal window, and not to the one that it blocks.
+    why: A person's would.
+    how:
+      - use: forget
+      - process: main
+        eval: |
+          globalThis.modal = new electron.BrowserWindow({parent: electron.BrowserWindow.getAllWindows()[0], modal: true});
+          modal.removeMenu();
+          modal.loadURL('data:text/html,<title>Modal</title><body onkeydown="window.last = event.key">')
+      - shortcut: Control+N
+      - {state: window.last, window: {title: Modal}, equals: "n"}
+      - {eval: modal.destroy(), process: main}
+    oracle: [{that: The window behind heard nothing., expect: [{state: heard, process: main, equals: []}]}]
+
+  - id: passed-bad-arguments
+    what: The tray and global shortcuts refuse what Electron's own do.
+    why: An app that throws for a person must throw here.
+    how:
+      - process: main
+        save: thrown
+        eval: |
+          const tray = new electron.Tray(electron.nativeImage.createEmpty());
+          const messages = [
+            () => tray.setToolTip(undefined), () => tray.setTitle(3), () => tray.setContextMenu([]),
+            () => tray.displayBalloon({title: 'a'}), () => tray.popUpContextMenu(null), () => tray.setImage({}),
+            () => electron.globalShortcut.register('Control+F3'), () => electron.globalShortcut.registerAll(['Control+F3'], null),
+            () => tray.setContextMenu(null),
+          ].map((call) => { try { call(); return 'accepted'; } catch (error) { return error.message.trim(); } });
+          tray.destroy();
+          messages
+    oracle:
+      - that: Each has Electron's message.
+        expect:
+          - expr: thrown
+            equals:
+              - Error processing argument at index 0, conversion failure from undefined
+              - Error processing argument at index 0, conversion failure from
+              - Must pass Menu or null
+              - "'title' and 'content' must be defined"
+              - Error processing argument at index 0, conversion failure from null
+              - Argument must be a file path or a NativeImage
+              - Insufficient number of arguments.
+              - Error processing argument at index 1, conversion failure from null
+              - accepted
+
   - id: passed-keys-close-the-window
     what: A shortcut may close the window that it was sent to.
     why: The keys are let go after that.
@@ -108,3 +154,9 @@ cases:
     oracle:
       - that: Each had its event.
         expect: [{state: heard, process: main, equals: ["open-url notes://open/8", "open-file ${{ workspace }}/a.txt"]}]
+
+  - id: failed-error-of-node  # says: ENOENT: no such file or directory
+    what: A script in the main process reads a file that is not there.
+    why: Node's errors have fields besides their message.
+    how: [{eval: "require('node:fs').readFileSync('nope')", process: main}]
+    oracle: [{that: It is not reached., expect: [{trays: , length: 1}]}]

@@ -1,5 +1,5 @@
 // Runs in Electron's main process. Context menus are reported, and an item of any menu can be chosen.
-(require, { report, plain, owner }) => {
+(require, { report, plain, owner, modalOver, describeModal }) => {
   const electron = require('electron');
 
   const choices = (menu) => (menu?.items ?? []).filter((item) => item.visible && item.label);
@@ -39,9 +39,20 @@
     setImmediate(() => setImmediate(() => item.submenu?.emit('menu-will-close', {})));
     return findItem(item.submenu, rest);
   }
+  function windowWithBar(id) {
+    const focused = electron.BaseWindow.getFocusedWindow();
+    return bars.get(focused) ? focused : owner(id);
+  }
+  // macOS's menu bar stays within reach, and so does one that the modal has too.
+  function modalOverMenu(id) {
+    if (popup || process.platform === 'darwin') return null;
+    const window = windowWithBar(id);
+    const modal = modalOver(window);
+    return bars.get(modal) === bars.get(window) ? null : describeModal(modal);
+  }
   function chooseMenu(wanted, id) {
     const focused = electron.BaseWindow.getFocusedWindow();
-    const window = popup?.window ?? (bars.get(focused) ? focused : owner(id));
+    const window = popup?.window ?? windowWithBar(id);
     const bar = process.platform === 'darwin' ? electron.Menu.getApplicationMenu() : bars.get(window);
     const { item, ...problem } = findItem(popup?.menu ?? bar, wanted);
     if (!item) return problem;
@@ -54,5 +65,5 @@
     }));
   }
 
-  return { findItem, chooseMenu };
+  return { findItem, chooseMenu, modalOverMenu };
 };

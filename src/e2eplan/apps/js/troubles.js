@@ -3,6 +3,7 @@
 (require, report) => {
   const { app, utilityProcess } = require('electron');
   const { errorMonitor } = require('node:events');
+  const { basename } = require('node:path');
   const textOf = (error) => {
     try { return String(error?.stack ?? error); } catch { return 'a value that cannot be shown'; }
   };
@@ -39,6 +40,7 @@
   });
   const ABORTED = -3; // another navigation or a download took its place
   app.on('web-contents-created', (_event, contents) => {
+    contents.on('preload-error', (_failure, file, error) => trouble(`a preload-error in ${basename(file)}`, textOf(error)));
     contents.on('did-fail-load', (_failure, code, description, url, isMainFrame) => {
       if (isMainFrame && code !== ABORTED) report('not-loaded', { text: `${description} ${url.slice(0, 500)}` });
     });

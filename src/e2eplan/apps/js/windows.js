@@ -42,6 +42,17 @@
     return electron.BrowserWindow.fromWebContents(contents) ?? electron.BaseWindow.getAllWindows().find(holds);
   }
 
+  // The modal window that takes the input meant for this one, if any. It may have a modal of its own.
+  function modalOver(window) {
+    const modal = window?.getChildWindows().findLast((child) => !child.isDestroyed() && child.isModal() && child.isVisible());
+    return modal && (modalOver(modal) ?? modal);
+  }
+  function describeModal(modal) {
+    if (!modal) return null;
+    const contents = modal.webContents ?? viewsOf(modal.contentView).find((view) => view.contents)?.contents;
+    return { title: modal.getTitle(), id: contents?.id ?? null };
+  }
+
   let telling = null;
   const tellWindows = () => {
     telling ??= setImmediate(() => { telling = null; report('windows', { windows: windows() }); });
@@ -56,6 +67,9 @@
   return {
     windows,
     owner,
+    modalOver,
+    describeModal,
+    modalOverPage: (id) => describeModal(electron.webContents.fromId(id) && modalOver(owner(id))),
     idOf: (target) => electron.webContents.fromDevToolsTargetId(target)?.id ?? null,
     focus: (id) => { owner(id).focus(); electron.webContents.fromId(id).focus(); },
     close: (id) => { const window = owner(id); setImmediate(() => window.close()); },
