@@ -62,6 +62,9 @@ def obey(order, rest):
             show("\x1b]52;c;aGk=\x07\x1b]0;a title\x07meddled\n")
         case "flood":
             show("".join(f"line {number}\n" for number in range(20)))
+        case "page":
+            text = "the key is " + os.environ["KEY"]
+            show("".join(f"{at // 14 + 1:2} {text[at : at + 14]:14}|other\n" for at in range(0, len(text), 14)))
         case "exit":
             sys.exit()
         case "keys" | "ask" | "redraw":

@@ -42,7 +42,13 @@ class Previewed(str):
         return text
 
 
-for _kind in (PartialText, Abridged, Undecoded, Previewed):
+class Wrapped(Previewed):
+    """A terminal's rows. In the `whole`, each line that the terminal wrapped is in one piece."""
+
+    columns: int
+
+
+for _kind in (PartialText, Abridged, Undecoded, Previewed, Wrapped):
     _kind.__name__ = "str"  # JMESPath's functions know text by the name of its type
 
 

@@ -1,5 +1,6 @@
 """Takes secrets out of text and data, in the spellings that they travel in."""
 
+import json
 import re
 import sys
 from collections import defaultdict
@@ -7,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
+from e2eplan.evidence.screen_pieces import pieces_of
 from e2eplan.evidence.spellings import (
     LONGEST_ESCAPE,
     SHORTEST_SECRET,
@@ -34,6 +36,7 @@ _EVENT_DATA = re.compile(r"(?<![^\r\n])data: ?([^\r\n]*)")
 # Each text in JSON, and the key before it. The last may have lost its end.
 _JSON_TEXT = re.compile(r'(?:"(\w+)"\s*:\s*)?"((?:[^"\\…]|\\.|…(?!$))*+)(?:"|\\?…?$)')
 _LAYOUT, _NO_LAYOUT = re.compile(r"[\s─-▟]"), re.compile(r"[^\s─-▟]")  # blanks, and what draws boxes
+_MOST_SPELLINGS = 5000
 _INDEX = re.compile(r'index"\s*:\s*(\d+)')
 
 
@@ -133,9 +136,9 @@ class Redactor:
         return ["".join(shown[start:end]) for start, end in pairwise(accumulate(map(len, pieces), initial=0))]
 
     def on_screen(self, text: str) -> set[int]:
-        """Where a terminal's rows hold a secret, which may be wrapped inside a frame or only half typed.
+        """Where a terminal's rows hold a secret or a piece of one, as when it is wrapped or only half typed.
 
-        Each row's part of a wrapped secret is masked from then on, as the screen's text is quoted in other places.
+        Each piece is masked from then on, as the screen's text is quoted in other places.
         """
         places = {place for found in self._found(text) for place in found}
         bare = _LAYOUT.sub("", text) if self._secrets else ""
@@ -147,9 +150,25 @@ class Redactor:
                     own = kept[start : start + length]
                     places.update(own)
                     if len(own) == len(secret) and "\n" in (wrapped := text[own[0] : own[-1] + 1]):
-                        for part in wrapped.split("\n") if len(self._secrets) < 200 else ():
-                            self.add(part.strip(" │┃║"))
+                        for part in wrapped.split("\n"):
+                            self._add_piece(part.strip(" │┃║"))
+        return places | self._pieces_on_screen(text) if self._secrets else places
+
+    def _pieces_on_screen(self, text: str) -> set[int]:
+        rows, places = text.split("\n"), set[int]()
+        starts = list(accumulate((len(row) + 1 for row in rows), initial=0))
+        rows = [row.rstrip() for row in rows]
+        for piece in (piece for secret in (*self._secrets, *self._base64) for piece in pieces_of(secret, rows)):
+            start = starts[piece.row] + piece.column
+            places.update(range(start, start + len(piece.text)))
+            if piece.telling:
+                self._add_piece(piece.text.strip())
         return places
+
+    def _add_piece(self, piece: str) -> None:
+        if len(piece) >= SHORTEST_SECRET and piece not in self._spellings and len(self._spellings) < _MOST_SPELLINGS:
+            quoted = json.dumps(piece, ensure_ascii=False)[1:-1]
+            self._spellings = sorted({*self._spellings, piece, quoted}, key=len, reverse=True)
 
     def _found(self, text: str, cuts: Iterable[int] = ()) -> list[range]:
         """Where secrets are, and the starts of those that end at one of `cuts`."""

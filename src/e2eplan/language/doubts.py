@@ -12,10 +12,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from e2eplan.base.errors import nearest
-from e2eplan.base.partial_text import Abridged, PartialText, Undecoded, whole_of
+from e2eplan.base.partial_text import Abridged, PartialText, Undecoded, Wrapped, whole_of
 from e2eplan.base.source import Map, Plain, Position, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
 from e2eplan.language.patterns import first_match, search, without_slashes
+from e2eplan.language.reflowing import reflowed
 
 _KEYS_SEARCHED = 200
 
@@ -200,6 +201,15 @@ def note_pattern(pattern: str, text: str) -> None:
         note_near_miss(
             "lines", f"`^` and `$` mean the ends of the whole text, and a line has {show(found, 80)}; {cure}"
         )
+
+
+def note_broken_line(sought: str, screen: Any, *, is_pattern: bool = False) -> None:
+    """For what was not found on a screen, whose program may have broken it over rows."""
+    if isinstance(screen, Wrapped) and _NOTING.get():
+        texts = reflowed(screen, only_full_rows=is_pattern)
+        if any(search(sought, text) if is_pattern else sought in text for text in texts):
+            words = f"{show(sought, 80)} is on no one row, but it is found if the program's rows are read as one line"
+            note_near_miss(("rows", sought), words)
 
 
 def note_longer_list(wanted: Any, actual: Any) -> None:

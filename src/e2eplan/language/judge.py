@@ -9,13 +9,14 @@ from itertools import islice
 from typing import Any
 
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.partial_text import Previewed, whole_of
+from e2eplan.base.partial_text import Previewed, Wrapped, whole_of
 from e2eplan.base.source import Plain, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
 from e2eplan.language.doubts import (
     Doubt,
     note,
     note_abridged,
+    note_broken_line,
     note_comparison,
     note_deeper_text,
     note_hidden_match,
@@ -130,6 +131,7 @@ class Judge:
                 if self.negative and not found:
                     note_not_found(whole_of(subject), relied_on=True)
                     note_pattern(wanted, subject)
+                    note_broken_line(wanted, subject, is_pattern=True)
                 return [] if found else [f"expected a match for /{wanted}/, got {show(subject)}"]
             case "one_of":
                 found = any(self._same(option, subject) for option in wanted)
@@ -199,6 +201,7 @@ class Judge:
         found = as_text(part) in subject or (self.negative and as_text(part) in whole_of(subject))
         if self.negative and not found:
             note_not_found(whole_of(subject), relied_on=True)
+            note_broken_line(as_text(part), subject)
         return found
 
     def _lines(self, matchers: Matchers, subject: Any) -> list[str]:
@@ -237,7 +240,7 @@ class Judge:
                 if isinstance(item, Previewed) and not self._lines(matchers.expected(name), item)
             )
         else:
-            logged = (item for item in [subject] if isinstance(item, Previewed))
+            logged = (item for item in [subject] if isinstance(item, Previewed) and not isinstance(item, Wrapped))
         yield from (f"{show(item, 80)} is a preview of {show(item.whole)}" for item in islice(logged, 1))
 
     def _is_same_as(self, matchers: Matchers, subject: Any) -> bool:

@@ -65,6 +65,9 @@ class Screen(Probe):
         return _Screens(context.screen_app)
 
     def explained(self, miss: NotYet, context: StepContext) -> NotYet:
-        if not (app := context.screen_app).is_running:
+        app = context.screen_app
+        if miss.compared and isinstance(screen := miss.compared[1], str):
+            app.will_quote(screen)
+        if not app.is_running:
             miss.details.append(f"the app {'is stopped' if app.stopped else app.how_it_ended}")
         return miss

@@ -9,10 +9,11 @@ from e2eplan.apps.kinds import TerminalSpec
 from e2eplan.apps.terminal.cast import Cast
 from e2eplan.apps.terminal.emulator import APPLICATION_CURSOR, BRACKETED_PASTE
 from e2eplan.apps.terminal.frames import Frames
-from e2eplan.apps.terminal.grid import Row, text_of
+from e2eplan.apps.terminal.grid import Row, text_of, with_ends, wrapped_text
 from e2eplan.apps.terminal.keys import sequence_for
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
+from e2eplan.base.partial_text import PartialText
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.system.pseudo_terminal import HUNG_UP, PseudoTerminal, open_terminal
 
@@ -38,11 +39,16 @@ class TerminalApp(App):
         self.frames = Frames(spec.size, self._answer, self._framed)
         self._cast: Cast | None = None
         self._above: deque[Row] = deque(maxlen=_WRAPPED_ROWS)
-        self._masked = self.frames.grid.rows()  # the screen as the evidence may show it
+        self._rows = self.frames.grid.rows()
+        self._masked = self._rows  # the screen as the evidence may show it
 
     @property
     def output(self) -> str:
-        return super().output + self.frames.text
+        gone = super().output
+        text = wrapped_text(gone + with_ends(self._rows).rstrip(), self.frames.grid.columns)
+        if isinstance(gone, PartialText):
+            text.whole = PartialText.of(text.whole, gone.why)
+        return text
 
     def log_tail(self, lines: int) -> list[str]:
         return [] if self.is_running else super().log_tail(lines)
@@ -81,9 +87,9 @@ class TerminalApp(App):
     def _framed(self, gone: list[Row], rows: list[Row]) -> None:
         masked = self._without_secrets([*self._above, *gone, *rows])[len(self._above) :]
         self._above += gone
-        self._masked = masked[len(gone) :]
+        self._rows, self._masked = rows, masked[len(gone) :]
         if gone:
-            self.keep_output(_as_lines(gone))
+            self.keep_output(with_ends(gone).encode())
             self.host.output(_as_lines(masked[: len(gone)]))
         self._record()
         self.host.changed()
@@ -99,6 +105,10 @@ class TerminalApp(App):
             masked.append([cell._replace(data="*") if hide else cell for cell, hide in zip(row, hidden, strict=True)])
             start += len(text) + 1
         return masked
+
+    def will_quote(self, screen: str) -> None:
+        """For a screen that may never have been a frame of this case, so that its secrets' pieces are not known."""
+        self.host.evidence.redactor.on_screen(screen)
 
     def _record(self, *, last: bool = False) -> None:
         if self._cast is None or self._cast.evidence is not self.host.evidence:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from e2eplan.apps.terminal.emulator import SYNCHRONISED, Emulator
-from e2eplan.apps.terminal.grid import Row, text_of
+from e2eplan.apps.terminal.grid import Row
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked
 
@@ -40,7 +40,7 @@ class Frames:
     ) -> None:
         self._emulator = Emulator(size, answer, self._updated)
         self.grid = self._emulator.grid
-        self.text = ""
+        self.text = self.grid.text([])
         self._on_frame = on_frame
         self._watches: list[Watch] = []
         self._due: asyncio.Handle | None = None
@@ -66,7 +66,7 @@ class Frames:
         if self._due:
             self._due.cancel()
         rows = self.grid.rows()
-        gone, self.grid.scrolled_off, self._due, self.text = self.grid.scrolled_off, [], None, text_of(rows)
+        gone, self.grid.scrolled_off, self._due, self.text = self.grid.scrolled_off, [], None, self.grid.text(rows)
         self._show_watches(self.text)
         self._on_frame(gone, rows)
 
@@ -82,7 +82,7 @@ class Frames:
 
     def _before_loss(self) -> None:
         if not self.grid.has_mode(SYNCHRONISED):
-            self._show_watches(text_of(self.grid.rows()))
+            self._show_watches(self.grid.text(self.grid.rows()))
 
     def _show_watches(self, text: str) -> None:
         self.grid.unseen.clear()

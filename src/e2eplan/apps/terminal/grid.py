@@ -10,13 +10,42 @@ import pyte
 from pyte.screens import Char, Cursor, Margins
 from wcwidth import wcwidth
 
+from e2eplan.base.partial_text import Wrapped
+
 Row = list[Char]
+_WRAP = "\r"  # no cell holds one
 _ALTERNATE = {47, 1047, 1049}
 _WIDE_SCREEN = 3  # as in an xterm, a program cannot change the size
 
 
 def text_of(rows: Iterable[Row]) -> str:
     return "\n".join("".join(cell.data for cell in row).rstrip() for row in rows).rstrip()
+
+
+class _BeforeWrap(Char):
+    """The cell after which the terminal went on in the next row. What erases or overwrites it ends that too."""
+
+    __slots__ = ()
+
+
+def with_ends(rows: Iterable[Row]) -> str:
+    """Each row with an end that tells `wrapped_text` whether its line goes on."""
+    return "".join(map(_with_end, rows))
+
+
+def _with_end(row: Row) -> str:
+    text, kinds = "".join(cell.data for cell in row).rstrip(), list(map(type, row))
+    if _BeforeWrap in kinds:
+        wrapped = "".join(cell.data for cell in row[: kinds.index(_BeforeWrap) + 1])
+        if wrapped.startswith(text):
+            return wrapped + _WRAP
+    return text + "\n"
+
+
+def wrapped_text(ended: str, columns: int) -> Wrapped:
+    text = Wrapped.of("\n".join(part.rstrip(" ") for part in ended.split(_WRAP)), ended.replace(_WRAP, ""))
+    text.columns = columns
+    return text
 
 
 class Grid(pyte.Screen):
@@ -43,6 +72,9 @@ class Grid(pyte.Screen):
     def rows(self) -> list[Row]:
         return [self.row(y) for y in range(self.lines)]
 
+    def text(self, rows: list[Row]) -> Wrapped:
+        return wrapped_text(with_ends(rows).rstrip(), self.columns)
+
     def _losing(self, rows: Iterable[int], columns: Iterable[int] | None = None) -> None:
         if self.before_loss and self.unseen:
             marks = filter(None, (self.unseen.get(id(self.buffer[y])) for y in rows))
@@ -55,16 +87,27 @@ class Grid(pyte.Screen):
             if width == 0:
                 self._attach(text)
             elif width == 1 and not self.before_loss:
-                super().draw(text)
+                self._draw_narrow(text)
             elif width > 0:
                 for character in text:
                     self._put(character, width)
             self._last_drawn = text[-1]
 
-    def _put(self, character: str, width: int) -> None:
+    def _make_room(self, width: int) -> None:
         if self.cursor.x + width > self.columns and pyte.modes.DECAWM in self.mode:
-            self.carriage_return()
-            self.index()
+            line, x = self.buffer[self.cursor.y], self.cursor.x - 1
+            line[x] = _BeforeWrap(*line[x])
+            self.next_line()
+
+    def _draw_narrow(self, text: str) -> None:
+        while text:
+            self._make_room(1)
+            room = max(self.columns - self.cursor.x, 1)
+            super().draw(text[:room])
+            text = text[room:]
+
+    def _put(self, character: str, width: int) -> None:
+        self._make_room(width)
         x, line = min(self.cursor.x, self.columns - width), self.buffer[self.cursor.y]
         if changes := line[x].data != character:
             self._losing([self.cursor.y], range(x, x + width))
