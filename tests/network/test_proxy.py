@@ -54,10 +54,12 @@ def test_other_hosts_go_unopened_through_the_users_proxy(project, own_proxy):
     how = f"{{run: [{FETCHER}, {urls}], pick: stdout, equals: outside outside sunny}}"
     seen = "{network: , process: all, some: {like: {method: CONNECT, url: 'other.test:443'}}}"
     denial = "{network: , process: all, not: {some: {like: {url: 'https://other.test/a'}}}}"
-    cases = case_text("finds", how, seen) + case_text("denies", how, denial)
+    dead = f"{{run: [{FETCHER}, 'http://127.0.0.1:1/'], pick: stdout, equals: failed}}"
+    cases = case_text("finds", f"{how}, {dead}", seen) + case_text("denies", how, denial)
     result = project.run_plan(f"{API}cases:\n{cases}", env=env)
     assert result.verdicts == {"finds": "passed", "denies": "blocked"}, result
     assert "other.test:443 were passed on unopened" in result.case("denies")["reason"]
+    assert "nothing listens at 127.0.0.1:1, but a `run` step" in str(result.case("finds")["warnings"])
     asked = [head.partition(" HTTP/")[0] for head in heads]
     assert asked == ["CONNECT other.test:443", "GET http://other.test/b"] * 2
     assert all(base64.b64encode(b"zoe:open sesame").decode() in head for head in heads)

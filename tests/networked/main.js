@@ -20,10 +20,16 @@ const ways = {
   },
   node: (url) => get(url, {}),
   agent: (url) => get(url, { agent: new (moduleFor(url).Agent)({ keepAlive: true }) }),
+  // As axios does, it takes a proxy's refusal for the server's reply.
+  tunnel: (url) => new Promise((resolve, reject) => {
+    moduleFor('http').request(process.env.HTTPS_PROXY, { method: 'CONNECT', path: `${new URL(url).hostname}:${new URL(url).port || 443}` })
+      .on('connect', (reply) => resolve(reply.statusCode)).on('error', reject).end();
+  }),
   pinned: (url) => get(url, { agent: false, ca: require('node:tls').rootCertificates[0] }),
   utility: (url) => new Promise((resolve) => { utilityProcess.fork(path.join(__dirname, 'utility.js'), [url]).once('message', resolve); }),
   child: async (url) => (await promisify(execFile)('python3', ['-c', python, url])).stdout,
 };
-globalThis.ask = (way, url) => ways[way](url).catch((error) => { globalThis.lastError = error.code; return 'failed'; });
+globalThis.ask = (way, url) => ways[way](url).catch((error) => { globalThis.lastError = error.code ?? error.cause?.code; return 'failed'; });
+globalThis.loopback = require('./loopback');
 globalThis.onlineAtFirst = net.isOnline();
 app.whenReady().then(() => new BrowserWindow().loadFile('index.html'));

@@ -2,6 +2,7 @@
 
 A client asks for a tunnel with `CONNECT`, or sends a plain request with a whole URL. The hook in Electron's main
 process has no client's help, so it sends `OPEN`, and is told a port at which its socket finds the other side.
+If that socket is itself for the proxy, the first connection stays open, to tell the hook of a refusal.
 """
 
 import asyncio
@@ -20,13 +21,14 @@ from anyio.streams.tls import TLSStream
 from e2eplan.base.errors import Blocked
 from e2eplan.network.addresses import Address
 from e2eplan.network.callers import Caller
-from e2eplan.network.overhearing import TLS_HANDSHAKE, Overhearing
+from e2eplan.network.overhearing import Overhearing
 from e2eplan.network.rules import OFFLINE, Rules, StandIn
 from e2eplan.network.streams import BROKEN, read_head, relay
 from e2eplan.network.upstream import Unreachable, credentials, dial, dial_proxy, tunnel
 
 _ABOUT_THE_HOP = (b"connection:", b"proxy-connection:", b"proxy-authorization:", b"keep-alive:")
 _ARRIVAL_SECONDS = 60
+_TLS_HANDSHAKE = b"\x16"
 _NOT_A_SERVER = b"HTTP/1.1 400 This is a proxy\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 
 
@@ -43,6 +45,7 @@ class Connection:
         """`serving` gives the certificate for a host, and `is_ours` says whether a port is the proxy's own."""
         self._rules, self._caller, self._serving, self._is_ours = rules, caller, serving, is_ours
         self._address: Address | None = None
+        self._hook: ByteStream | None = None
         self._open = AsyncExitStack()
 
     @property
@@ -69,6 +72,7 @@ class Connection:
             return await self._client.send(_NOT_A_SERVER)
         if method == "OPEN":
             self._caller = replace(self._caller, process="main", place=unquote(last))
+            self._hook = self._client
             if address.is_local and self._is_ours(address.port):  # the main process honours proxy variables too
                 return await self._take(await self._meet())
         if self._caller.is_chromium_itself(address.host) and not self._rules.stand_in(address):
@@ -88,11 +92,26 @@ class Connection:
             await self._client.send(b"HTTP/1.1 200 %d\r\n\r\n" % listener.getsockname()[1])
             async with asyncio.timeout(_ARRIVAL_SECONDS):
                 accepted, _ = await asyncio.get_running_loop().sock_accept(listener)
-        await self._client.aclose()
         return accepted
 
     async def _change_socket(self) -> None:
-        await self._adopt(await self._meet())
+        accepted = await self._meet()
+        await self._client.aclose()
+        await self._adopt(accepted)
+
+    async def _refuse(self, address: Address, error: Unreachable, *, tunnels: bool) -> None:
+        """The client must see a network error. Many would take any reply, even to `CONNECT`, for the server's."""
+        self._heard.refused(str(error))
+        reply = f"HTTP/1.1 502 {error.code} {address}\r\nContent-Length: 0\r\n\r\n".encode()
+        if self._hook:
+            await self._hook.send(reply)
+            async for _ in self._client:  # until the hook has failed the socket, so that no reset gets there first
+                pass
+            return
+        self._rules.hid_refusal(self._caller, address)
+        if not (tunnels and self._caller.process in ("chromium", "request")):
+            raise error
+        await self._client.send(reply)
 
     async def _adopt(self, accepted: socket.socket) -> None:
         self._socket = self._open.enter_context(accepted)
@@ -107,17 +126,17 @@ class Connection:
             self._rules.admit(self._caller, address, f"a connection to {address}", self._from_port)
             server = None if stand_in else self._kept(await (tunnel(proxy, address) if proxy else dial(address)))
         except Unreachable as error:
-            self._heard.refused(str(error))
-            return await self._client.send(f"HTTP/1.1 502 {error.code}\r\nContent-Length: 0\r\n\r\n".encode())
+            return await self._refuse(address, error, tunnels=True)
         await confirm()
         client: ByteStream = self._client
         if stand_in:
             self._client.feed_data(start := await self._client.receive())
-            if start.startswith(TLS_HANDSHAKE):
+            if start.startswith(_TLS_HANDSHAKE):
                 client, self._heard.secure = await self._opened(address, stand_in), True
             server = await self._fixture(stand_in)
         assert server
-        return await relay(client, server, self._heard.asked, self._heard.answered)
+        both_halves = not (stand_in or proxy)
+        return await relay(client, server, self._heard.asked, self._heard.answered, both_halves=both_halves)
 
     async def _opened(self, address: Address, stand_in: StandIn) -> ByteStream:
         context = self._serving(address.host)
@@ -155,10 +174,9 @@ class Connection:
             else:
                 server = self._kept(await dial(address, secure=secure))
         except Unreachable as error:
-            self._heard.refused(str(error))
-            raise  # any reply would pass for the server's
+            return await self._refuse(address, error, tunnels=False)
         await server.send(line + rest)
-        await relay(self._client, server, self._heard.asked, self._heard.answered)
+        return await relay(self._client, server, self._heard.asked, self._heard.answered)
 
     async def _fixture(self, stand_in: StandIn) -> ByteStream:
         ours = await stand_in.connect(self._heard.secure)

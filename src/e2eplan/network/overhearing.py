@@ -11,9 +11,7 @@ from e2eplan.network.callers import Caller
 from e2eplan.network.streams import HEAD_BYTES
 from e2eplan.network.traffic import Entry, Traffic
 
-TLS_HANDSHAKE = b"\x16"
 _HTTP_1 = re.compile(rb"[A-Z-]+ (/|https?://|\* HTTP/1)")
-_HTTP_2 = b"PRI * HTTP/2"
 
 
 def _parser(role: type[h11.CLIENT] | type[h11.SERVER], data: bytes = b"") -> h11.Connection:
@@ -34,16 +32,13 @@ class Overhearing:
         self._request: h11.Connection | None = _parser(h11.SERVER)
         self._reply: h11.Connection | None = None
         self._waiting: deque[tuple[h11.Request, Entry | None]] = deque()
-        self._noted = False
+        self._noted = self._is_websocket = False
 
     def asked(self, data: bytes) -> None:
-        if self._request is None:
+        if self._is_websocket:
             return None
-        if not self._noted and not _HTTP_1.match(data):
-            if data.startswith((TLS_HANDSHAKE, _HTTP_2)):
-                self._traffic.unread(self._caller, self._address)
-            self._request = None
-            return self._note_connection()
+        if self._request is None or not (self._noted or _HTTP_1.match(data)):
+            return self._give_up()
         self._request.receive_data(data)
         try:
             while self._request and (event := self._request.next_event()) is not h11.NEED_DATA:
@@ -52,8 +47,13 @@ class Overhearing:
                 elif isinstance(event, h11.EndOfMessage):
                     self._request = _parser(h11.SERVER, self._request.trailing_data[0])
         except h11.RemoteProtocolError:
-            self._request = None
-            self._note_connection()
+            self._give_up()
+
+    def _give_up(self) -> None:
+        """What cannot be read may hold any request."""
+        self._request = None
+        self._traffic.unread(self._caller, self._address)
+        self._note_connection()
 
     def _note_connection(self, failure: str | None = None) -> None:
         if not self._noted:
@@ -96,7 +96,9 @@ class Overhearing:
                 continue
             if isinstance(event, h11.Response | h11.InformationalResponse) and (entry := self._waiting.popleft()[1]):
                 self._traffic.end(entry, status=event.status_code)
-            if event is h11.PAUSED:  # it is a WebSocket from here on
+            if isinstance(event, h11.InformationalResponse):
+                self._is_websocket = dict(event.headers).get(b"upgrade", b"").lower() == b"websocket"
+            if event is h11.PAUSED:  # it is another protocol from here on
                 self._request = self._reply = None
                 return b""
             if isinstance(event, h11.EndOfMessage):

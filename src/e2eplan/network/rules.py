@@ -22,6 +22,7 @@ class NetworkHost(Protocol):
     def journal(self, caller: Caller, entry: Entry) -> None: ...
     def learn_keys(self, headers: dict[str, str]) -> None: ...
     def note(self, text: str) -> None: ...
+    def warn(self, text: str) -> None: ...
     def fail(self, failure: Failure | Blocked) -> None: ...
 
 
@@ -63,6 +64,14 @@ class Rules:
             raise Unreachable("the network is closed")
         if self.cuts(caller, address):
             raise Unreachable(OFFLINE, "ENETUNREACH")
+
+    def hid_refusal(self, caller: Caller, address: Address) -> None:
+        """A proxy has accepted the connection already, so it cannot refuse it as a dead port does."""
+        if address.is_local and caller.process != "request" and not self.cuts(caller, address):
+            self.host.warn(
+                f"nothing listens at {address}, but {caller} got another error than a refused connection, "
+                "as `offline` and `process: all` lead loopback through the runner's proxy"
+            )
 
     def handshake_ended(self, caller: Caller, address: Address, stand_in: StandIn, error: Exception | None) -> None:
         client = caller, address.host

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
 import anyio
 from anyio.abc import ByteStream
@@ -21,16 +20,27 @@ async def read_head(stream: BufferedByteStream) -> list[bytes]:
 
 
 async def relay(
-    client: ByteStream, server: ByteStream, asked: Callable[[bytes], None], answered: Callable[[bytes], None]
+    client: ByteStream,
+    server: ByteStream,
+    asked: Callable[[bytes], None],
+    answered: Callable[[bytes], None],
+    *,
+    both_halves: bool = False,
 ) -> None:
-    """Until the server has no more to say, or either side breaks. The callbacks overhear the two directions."""
+    """Until the server has no more to say, or either side breaks. The callbacks overhear the two directions.
+
+    With `both_halves` the client may go on after the server has finished, as TCP allows.
+    """
 
     async def ask() -> None:
         try:
             async for chunk in client:
                 asked(chunk)
-                with suppress(*BROKEN):  # a server may answer, and close, before it has read everything
+                try:
                     await server.send(chunk)
+                except BROKEN:  # a server may answer, and close, before it has read everything
+                    if answering.done():
+                        return
             await server.send_eof()
         except (*BROKEN, NotImplementedError):  # TLS cannot close one half
             answering.cancel()
@@ -43,6 +53,9 @@ async def relay(
     answering, asking = asyncio.create_task(answer()), asyncio.create_task(ask())
     try:
         await asyncio.wait([answering])
+        if both_halves and not (answering.cancelled() or answering.exception()):
+            await client.send_eof()
+            await asking
     finally:
         for task in (answering, asking):
             task.cancel()

@@ -73,5 +73,8 @@ class Network:
     def note(self, text: str) -> None:
         self._around.now.note(text)
 
+    def warn(self, text: str) -> None:
+        self._around.now.warn(text)
+
     def learn_keys(self, headers: dict[str, str]) -> None:
         self._around.now.evidence.redactor.data(headers)

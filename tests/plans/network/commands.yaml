@@ -29,6 +29,10 @@ cases:
     how:
       - {run: [python3, "${{ vars.fetcher }}", "${{ fixtures.backend.url }}/a.txt"], pick: stdout, equals: failed}
       - {run: [env, no_proxy=*, python3, "${{ vars.fetcher }}", "${{ fixtures.api.url }}/now"], pick: stdout, equals: failed}
+      - run: [python3, -c, "import urllib.request as r; r.urlopen('https://api.example.test/now')"]
+        exits: 1
+        pick: stderr
+        contains: Connection reset
       - offline: false
       - run: [python3, "${{ vars.fetcher }}", "${{ fixtures.backend.url }}/a.txt", "${{ fixtures.api.url }}/now"]
         save: again

@@ -29,8 +29,13 @@ cases:
         as: way
         do: [{use: ask, with: {way: "${{ way }}", url: "http://api.example.test/now?${{ way }}", answer: sunny}}]
       - {use: ask, with: {way: agent, url: "${{ fixtures.api.url }}/now?loopback", answer: sunny}}
-      - {use: ask, with: {way: agent, url: "http://127.0.0.1:1/", answer: failed}}
-      - {state: lastError, process: main, equals: ECONNREFUSED}
+      - {eval: loopback.deadUrl(), process: main, save: dead}
+      - each: [agent, node, fetch, tunnel]
+        as: way
+        do:
+          - {use: ask, with: {way: "${{ way }}", url: "${{ dead }}", answer: failed}}
+          - {state: lastError, process: main, equals: ECONNREFUSED}
+      - {eval: "loopback.path('/a/../b')", process: main, equals: /a/../b}
       - eval: listen('wss://door.test/live')
       - {state: heard, equals: [one, two]}
     oracle:
@@ -75,11 +80,16 @@ cases:
         do:
           - {eval: "ask('${{ url }}')", equals: failed}
           - {each: [fetch, net, agent], as: way, do: [{use: ask, with: {way: "${{ way }}", url: "${{ url }}", answer: failed}}]}
+      - {use: ask, with: {way: tunnel, url: "https://api.example.test/now", answer: failed}}
+      - {state: lastError, process: main, equals: ENETUNREACH}
+      - {use: ask, with: {way: utility, url: "https://api.example.test/now", answer: failed}}
       - {request: "GET https://api.example.test/now?runner", pick: body, equals: sunny}
       - {request: "GET ${{ fixtures.api.url }}/now?runner", pick: body, equals: sunny}
       - restart: kill
       - {state: onlineAtFirst, process: main, equals: false}
       - {state: navigator.onLine, equals: false}
+      - {eval: loopback.clientEndsFirst(), process: main, equals: [bye, true]}
+      - {eval: loopback.serverEndsFirst(), process: main, equals: late}
       - offline: false
       - {eval: "ask('https://api.example.test/now?back')", equals: sunny}
       - {use: ask, with: {way: fetch, url: "https://api.example.test/now?back", answer: sunny}}
@@ -88,6 +98,12 @@ cases:
         expect: [{state: navigator.onLine, equals: true}, {state: electron.net.isOnline(), process: main, equals: true}]
       - that: While it was offline, only the runner reached the fixture.
         expect: [{fixture: api, pick: "requests[5:].keys(query)[]", equals: [runner, runner, back, back]}]
+
+  - id: blocked-by-http2  # says: were passed on unopened
+    what: Cleartext HTTP/2 is passed on, and no request can be denied after it.
+    why: The runner does not read it.
+    how: [{eval: "loopback.http2('/telemetry')", process: main, equals: /telemetry}]
+    oracle: [{that: Nothing is reported., expect: [{network: , process: all, pick: "[].url", not: {some: {contains: /telemetry}}}]}]
 
   - id: failed-closed-to-an-agent  # says: refused a connection to tracker.test:443: it came from the main process, at
     what: A host that no fixture has fails the case, with the place in the app.

@@ -2,7 +2,7 @@
 // whichever Agent makes it. Returns the function that takes the app offline.
 (require, options) => {
   const electron = require('electron');
-  const { Socket } = require('node:net');
+  const { Socket, isIP } = require('node:net');
   const tls = require('node:tls');
   let { offline } = options;
 
@@ -24,37 +24,67 @@
     return [{ port: first, host: typeof second === 'string' ? second : undefined }, callback];
   }
 
+  // Node would forget, as it makes the handle, that the app has ended the socket meanwhile.
+  function connectLate(socket, port) {
+    socket._undestroy = () => {};
+    connect.call(socket, { host: '127.0.0.1', port });
+    delete socket._undestroy;
+  }
+
+  function showPeer(socket, host, port) {
+    socket._getpeername = () => {
+      const real = Socket.prototype._getpeername.call(socket);
+      return real.port ? { ...real, port, ...(isIP(host) && { address: host, family: `IPv${isIP(host)}` }) } : real;
+    };
+  }
+
+  function refusal(code, target) {
+    const [, address, port] = target.match(/^\[?(.*?)\]?:(\d+)$/);
+    if (code === 'ENOTFOUND') {
+      return Object.assign(new Error(`getaddrinfo ${code} ${address}`), { code, syscall: 'getaddrinfo', hostname: address });
+    }
+    return Object.assign(new Error(`connect ${code} ${address}:${port}`), { code, syscall: 'connect', address, port: Number(port) });
+  }
+
   const { connect } = Socket.prototype;
   Socket.prototype.connect = function connectThroughTheProxy(...given) {
     const [wanted, callback] = argumentsOf(given);
     const host = String(wanted.host || 'localhost');
     const port = Number(wanted.port);
     const spared = isLoopback(host) && !options.loopback && port !== options.port;
+    delete this._getpeername;
     if (wanted.path || !(port > 0 && port < 65536) || spared) return connect.apply(this, given);
 
-    const fail = (code) => this.destroy(Object.assign(new Error(`connect ${code} ${host}:${port}`), {
-      code, syscall: 'connect', address: host, port,
-    }));
     const asking = connect.call(new Socket(), options.port, '127.0.0.1');
     const name = host.includes(':') ? `[${host}]` : encodeURI(host);
     asking.write(`OPEN ${name}:${port} ${encodeURIComponent(placeInTheApp())}\r\n\r\n`);
     let reply = '';
-    asking.on('data', (data) => { reply += data; });
-    asking.on('error', () => {});
-    const proceed = () => {
-      asking.removeAllListeners('data').removeAllListeners('close');
-      const [, status, answer] = reply.match(/^\S+ (\d+) (\w+)/) ?? [];
-      if (this.destroyed) return;
-      if (status !== '200') fail(answer ?? 'ECONNREFUSED');
-      else connect.call(this, { host: '127.0.0.1', port: Number(answer) });
-    };
-    asking.on('data', () => reply.includes('\r\n\r\n') && proceed()).on('close', proceed);
+    const unanswered = () => this.destroy(refusal('ECONNREFUSED', `${name}:${port}`));
+    asking.on('error', () => {}).on('close', unanswered);
+    // A client that heeds proxy variables names its server only later, so a refusal may follow the port.
+    asking.on('data', (data) => {
+      reply += data;
+      if (!reply.endsWith('\r\n\r\n')) return;
+      const [, status, answer, target] = reply.split(/\s/);
+      reply = '';
+      asking.off('close', unanswered).unref();
+      if (status === '200' && !this.destroyed) return connectLate(this, Number(answer));
+      asking.destroy();
+      if (status !== '200') this.destroy(refusal(answer, target));
+    });
 
     if (this.destroyed) this._undestroy(); // a socket may be connected again
+    showPeer(this, host, port);
     this.connecting = true; // so that writes wait
     if (callback) this.once('connect', callback);
     return this;
   };
+
+  // NODE_USE_ENV_PROXY is meant for children. Here it would make Node rewrite each request's path and headers.
+  for (const client of [require('node:http'), require('node:https')]) {
+    const { proxyEnv, ...settings } = client.globalAgent.options;
+    if (proxyEnv) client.globalAgent = new client.Agent(settings);
+  }
 
   // A fuse can turn NODE_EXTRA_CA_CERTS off. A client that names its own authorities keeps to them.
   const { createSecureContext } = tls;
