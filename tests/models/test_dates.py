@@ -2,13 +2,14 @@
 
 import json
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from harness import case_text
 
 from e2eplan.fixtures.model.fleeting import Fleeting
 from e2eplan.language.normalise import Normaliser
+from e2eplan.language.times import Times
 
 SPELLINGS = [
     ("Sat May 23 2026", "Tue Jan 05 2027"),
@@ -52,6 +53,40 @@ def test_another_order_of_the_fields_is_a_difference():
     normaliser = on(2026, 5, 23)
     american, british = normaliser.comparable(normaliser.normalise(["5/23/2026", "23/5/2026"]))
     assert american != british
+
+
+@pytest.mark.parametrize("zone", ["Etc/GMT+12", ":Pacific/Pago_Pago", "XXX+11:30"])
+def test_today_follows_a_zone_that_comes_later(zone):
+    normaliser = Normaliser({}, now=datetime(2026, 5, 23, 10, 30, tzinfo=UTC))
+    assert normaliser.normalise("2026-05-22T22:30:05-12:00") == "{{now}}"
+    assert normaliser.normalise("2026-05-21T22:30:05-12:00") == "2026-05-21T22:30:05-12:00"
+    normaliser.times.add_zone(zone, of_app=True)
+    assert normaliser.normalise("2026-05-22, 2026-05-22 22:30:05") == "{{today}}, {{now}}"
+    assert normaliser.comparable("2026-05-22, 2026-05-22 08:00:00") == "{{today}}, {{now}}"
+    assert normaliser.restore("{{today}}") == str(date(2026, 5, 22))
+
+
+def test_only_the_times_that_a_clock_has_shown_may_differ():
+    start = datetime(2031, 3, 1, 9, tzinfo=UTC)
+    times = Times(clocks=[lambda: (start, start + timedelta(days=1))])
+    assert times.without_clock_times("2031-03-01T09:00:01.5Z 2031-03-02 18:00:00") == "{{now}} {{now}}"
+    others = "2031-03-01 2031-03-01T07:00:00Z 2031-03-05T09:00:00Z 2031-13-01T09:00:00Z"
+    assert times.without_clock_times(others) == others
+
+
+@pytest.mark.fast
+def test_a_recording_replays_in_the_zone_that_the_plan_gives(project):
+    how = "{run: [node, -p, 'new Date().toDateString()'], pick: stdout, save: day}, "
+    how += "{request: 'POST ${{ fixtures.llm.url }}/v1/responses', with: {model: m, input: '${{ day }}'}}"
+    today = "{{today|wkday}} {{today|mon}} {{today|dd}} {{today|year}}\n"
+    take = {"request": {"dialect": "responses", "messages": [{"role": "user", "text": today}]}}
+    take["reply"] = {"parts": [{"say": "ok"}]}
+    project.write("plans/tape.yaml", f"cassette: 1\nconversations: {json.dumps([{'exchanges': [take]}])}")
+    more = {"fixtures": "{llm: {model: {cassette: tape.yaml}}}", "env": "{TZ: '${{ zone }}'}"}
+    more["matrix"] = "{zone: [Etc/GMT+12, Pacific/Kiritimati]}"  # at any hour, one is on another day than UTC
+    case = case_text("a", how, "{fixture: llm, pick: requests, length: 1}", **more)
+    result = project.run_plan("cases:\n" + case, env={"TZ": "UTC"})
+    assert result.status == 0, result
 
 
 def warnings_for(text, role="user"):

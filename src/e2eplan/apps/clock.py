@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import AsyncIterator
 from contextlib import closing, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,11 @@ class Clock:
         if self._offset is None:
             self._offset = self._start - _real_time()
         return {"serial": self._serial, "offset": self._offset}
+
+    def span(self) -> tuple[datetime, datetime]:
+        """Its start and its present."""
+        present = self._start if self._offset is None else _real_time() + self._offset
+        return datetime.fromtimestamp(self._start / 1000, UTC), datetime.fromtimestamp(present / 1000, UTC)
 
     async def enter_main(self, inspector: Inspector, private: Path) -> None:
         """For a main process that is held before its first line."""

@@ -10,7 +10,7 @@ import re
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import quote
 
@@ -21,6 +21,7 @@ from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Spec, Text
 from e2eplan.language.dates import alike, fields_of, with_date_tokens
 from e2eplan.language.patterns import Pattern, checked_by, compile_pattern
+from e2eplan.language.times import TIME_OF_DAY, Times, present_times
 
 NUMBERED_TOKEN = re.compile(r"\{\{(\w+):(\d{1,9})\}\}")
 
@@ -70,38 +71,50 @@ class _Finder(NamedTuple):
 class Normaliser:
     """`known` maps names to this run's values. Numbers are given in order of appearance, and kept between calls."""
 
-    def __init__(self, known: Mapping[str, str], rules: Sequence[Rule] = (), now: datetime | None = None) -> None:
-        now = now or datetime.now(UTC)
-        self._days = dict.fromkeys((now.astimezone().date(), now.date()))
-        today = str(now.astimezone().date())
-        fields = {f"today|{name}": value for name, value in fields_of(now.astimezone().date()).items()}
-        days = f"(?<![0-9])(?:{today}|{now.date()})"
-        self._iso_day = re.compile(days + "(?![0-9])")
+    def __init__(
+        self,
+        known: Mapping[str, str],
+        rules: Sequence[Rule] = (),
+        now: datetime | None = None,
+        times: Times | None = None,
+    ) -> None:
+        self._now = now = now or datetime.now(UTC)
+        self.times = times or Times()
+        self._days: tuple[date, ...] = ()
         spellings = dict(_spellings({**_user(), **{name: str(value) for name, value in known.items() if value}}))
         longest_first = sorted(spellings.items(), key=lambda item: -len(item[1]))
-        self._finders = [
+        self._before_dates = [
             *(_Finder(name, _whole(name, value), False, value) for name, value in longest_first if _is_location(value)),
             *(_Finder(rule.as_, rule.matches, rule.numbered) for rule in rules),
             *(_Finder(name, shape, True) for name, shape in _SHAPES.items()),
-            _Finder("now", days + r"[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?", False),
-            _Finder("today", self._iso_day.pattern, False),
-            *(
-                _Finder(name, _whole(name, value), False, value)
-                for name, value in longest_first
-                if not _is_location(value)
-            ),
         ]
-        names = "|".join(map(re.escape, [*(finder.name for finder in self._finders), *fields]))
-        self._token = re.compile(rf"(\{{\{{(?:{names}|user)(?::\d{{1,9}})?\}}\}})")
-        self._fixed = {"{{" + name + "}}": value for name, value in {"today": today, **fields, **spellings}.items()}
+        self._after_dates = [
+            _Finder(name, _whole(name, value), False, value) for name, value in longest_first if not _is_location(value)
+        ]
+        self._fixed = {"{{" + name + "}}": value for name, value in spellings.items()}
         self._values = {"{{now}}": now.isoformat(timespec="seconds")}  # by token
         self._tokens: dict[tuple[str, str], str] = {}  # by name and value
         self._taken: set[str] = set()
         self._done: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
+        self._follow_zones()
+        names = "|".join(map(re.escape, [*(finder.name for finder in self._finders), *_fields(now.date())]))
+        self._token = re.compile(rf"(\{{\{{(?:{names}|user)(?::\d{{1,9}})?\}}\}})")
+
+    def _follow_zones(self) -> None:
+        """A program that starts later may be on another day."""
+        if (days := self.times.days(self._now)) == self._days:
+            return
+        self._days, self._done = days, {}
+        any_day = f"(?<![0-9])(?:{'|'.join(map(str, days))})"
+        self._iso_time, self._iso_day = re.compile(any_day + TIME_OF_DAY), re.compile(any_day + "(?![0-9])")
+        dates = _Finder("now", self._iso_time.pattern, False), _Finder("today", self._iso_day.pattern, False)
+        self._finders = [*self._before_dates, *dates, *self._after_dates]
+        self._fixed |= {"{{" + name + "}}": value for name, value in _fields(days[0]).items()}
 
     def normalise(self, data: Any) -> Any:
         """A copy of text or JSON-like data, with tokens. Normalising that again changes nothing."""
+        self._follow_zones()
         for key, text in _texts(data):
             self._taken.update(self._token.findall(text))
             if key in _CALL_KEYS and text and not self._token.search(text):
@@ -114,8 +127,10 @@ class Normaliser:
 
     def comparable(self, data: Any) -> Any:
         """Normalised data as it is compared. A file from another day may spell out a date that is today's now."""
+        self._follow_zones()
 
         def dated(_key: str | None, text: str) -> str:
+            text = self._with_present(self._iso_time.sub("{{now}}", text))
             return alike(with_date_tokens(self._iso_day.sub("{{today}}", text), self._days))
 
         return map_texts(data, dated)
@@ -154,7 +169,12 @@ class Normaliser:
                 parts = self._token.split(text)
                 parts[::2] = [self._replaced(finder, part) for part in parts[::2]]
                 text = "".join(parts)
-            text = with_date_tokens(text, self._days)
+            text = with_date_tokens(self._with_present(text), self._days)
+        return text
+
+    def _with_present(self, text: str) -> str:
+        for written in present_times(text, self._now):
+            text = text.replace(written, "{{now}}")
         return text
 
     def _replaced(self, finder: _Finder, text: str) -> str:
@@ -176,6 +196,10 @@ class Normaliser:
 def invent(name: str) -> str | None:
     """A new value for a kind of token, if any value of the right shape will do."""
     return _INVENTED[name]() if name in _INVENTED else None
+
+
+def _fields(today: date) -> dict[str, str]:
+    return {"today": str(today), **{f"today|{name}": value for name, value in fields_of(today).items()}}
 
 
 def _user() -> dict[str, str]:

@@ -106,7 +106,11 @@ class HostedApp:
         if gateway := self._around.gateway:
             self.way = gateway.way_for("child", environment, self.sandbox.private, app=self.name)
             environment = self.way.environment
-        self.app = self.app or _app_class(spec.runs_as)(spec, self, environment)
+        times = self._around.times
+        times.add_zone(getattr(spec, "timezone", None) or environment.get("TZ"), of_app=True)
+        if self.app is None:
+            self.app = _app_class(spec.runs_as)(spec, self, environment)
+            times.clocks += [clock.span] if (clock := getattr(self.app, "clock", None)) else []
         self.app.spec, self.app.env, self.app.stopped = spec, environment, False
         for name in ("app.log", *(f"{journal}.jsonl" for journal in self.app.journals)):
             self.evidence.touch(name)

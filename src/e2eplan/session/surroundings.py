@@ -12,6 +12,7 @@ from e2eplan.base.source import Map
 from e2eplan.base.spec import Text, resolve
 from e2eplan.language.expressions import Scope
 from e2eplan.language.normalise import Normaliser
+from e2eplan.language.times import Times
 from e2eplan.plan.apps import planned_apps
 from e2eplan.plan.plans import Plan
 from e2eplan.session.case_state import CaseState
@@ -38,6 +39,7 @@ class Surroundings:
         self.settings = settings
         self.scope = Scope({"fixtures": {}})
         self.changes = Changes()
+        self.times = Times()
         self.gates: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
         self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
         self.processes: list[Owned] = []
@@ -104,7 +106,9 @@ class Surroundings:
                         raise
             merged |= {} if isinstance(written.raw, Map) else written.resolve(scope)
         passed = [*case.plan.spec.pass_env, *(app.pass_env if app else ())]
-        return sandbox.environment(merged | dict(env or {}), passed)
+        environment = sandbox.environment(merged | dict(env or {}), passed)
+        self.times.add_zone(environment.get("TZ"))
+        return environment
 
     def through_proxy(self, process: "Process", env: dict[str, str], program: str = "") -> dict[str, str]:
         return (
@@ -139,4 +143,4 @@ class Surroundings:
         for name, folders in self._folders_of_apps.items():
             known |= {f"apps.{name}.{key}": path for key, path in folders.items() if path not in known.values()}
         known |= {f"fixtures.{name}.url": gives["url"] for name, gives in names["fixtures"].items() if gives.get("url")}
-        return Normaliser(known, [*plan.project.config.normalise, *plan.spec.normalise])
+        return Normaliser(known, [*plan.project.config.normalise, *plan.spec.normalise], times=self.times)
