@@ -11,15 +11,12 @@ from e2eplan.apps.inspector import Inspector
 from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure
 from e2eplan.base.partial_text import Abridged
+from e2eplan.evidence.spellings import SHORTEST_START
 
 if TYPE_CHECKING:
     from e2eplan.fixtures.ipc.tap import IpcTap
 
 _IPC = "globalThis[Symbol.for('e2e.ipc')]"
-
-
-def _restored(part: dict[str, Any]) -> Any:
-    return Abridged.of(*part["e2e:abridged"]) if "e2e:abridged" in part else part
 
 
 class IpcLink:
@@ -53,8 +50,18 @@ class IpcLink:
             if inspector:
                 await inspector.evaluate(f"new Promise(setImmediate).then(() => {call})")
 
+    def _restored(self, part: dict[str, Any]) -> Any:
+        if "e2e:abridged" not in part:
+            return part
+        text, why, following = part["e2e:abridged"]
+        # So short a start of a secret could not be recognised later, without what follows it.
+        last = text[-SHORTEST_START:-1]
+        if following and not self._taps[0].redactor.text(f"{last}{following}…").startswith(last):
+            text = f"{text[:-SHORTEST_START]}…"
+        return Abridged.of(text, why)
+
     def hear(self, facts: dict[str, Any]) -> None:
-        number, told = facts.get("number", 0), json.loads(facts["json"], object_hook=_restored)
+        number, told = facts.get("number", 0), json.loads(facts["json"], object_hook=self._restored)
         match facts["what"]:
             case "sent":
                 for tap in self._taps:

@@ -57,6 +57,28 @@ cases:
                 - {channel: ports, kind: postMessage, args: [1]}
                 - {channel: news, args: [1, [2]]}
 
+  - id: passed-whole-values
+    what: No part of a value is left out of the view.
+    why: A check that a password was never sent must find one wherever it is.
+    how:
+      - eval: |
+          const error = Object.assign(new Error('no', {cause: {password: 'p'}}), {code: 7});
+          const maps = [new Map([[{id: 1}, 'a'], [{id: 2}, 'b']]), new Map([[1, 'a'], ['1', 'b']])];
+          window.webContents.send('odd', error, ...maps, new String('boxed'), Object.assign([1], {named: 2}), 2n ** 64n);
+        process: main
+    oracle:
+      - that: The view has each part.
+        expect:
+          - fixture: main
+            pick: "sent[-1].args"
+            like:
+              - {name: Error, message: "no", cause: {password: p}, code: 7}
+              - [[{id: 1}, a], [{id: 2}, b]]
+              - [[1, a], ["1", b]]
+              - boxed
+              - {"0": 1, named: 2}
+              - "18446744073709551616"
+
   - id: passed-added-by-a-case
     fixtures: {main: {ipc: {handle: {note: {result: null}}}}}
     what: A case adds a reply, which keeps a message from the app.

@@ -5,14 +5,28 @@
   let parts = 20_000;
   let characters = 1_000_000;
   const within = [];
-  const abridged = (text, why) => ({ 'e2e:abridged': [text, `an IPC value ${why}`] });
+  const abridged = (text, why, next = '') => ({ 'e2e:abridged': [text, `an IPC value ${why}`, next] });
   const counted = (number) => number.toLocaleString('en');
 
   function text(value) {
     const room = Math.max(Math.min(LONGEST_TEXT, characters), 200);
     characters -= Math.min(value.length, room);
     if (value.length <= room) return value;
-    return abridged(`${value.slice(0, room).toWellFormed()}…`, `of ${counted(value.length)} characters was cut short`);
+    const next = value.slice(room, room + 100); // shows whether the cut runs through a secret
+    return abridged(`${value.slice(0, room).toWellFormed()}…`, `of ${counted(value.length)} characters was cut short`, next);
+  }
+  // A mapping would lose keys that are objects, or that are alike as text.
+  const needsPairs = (map) => [...map.keys()].some((key) => Object(key) === key) || new Set([...map.keys()].map(String)).size < map.size;
+  function fields(value) {
+    if (value instanceof Map) return [...value];
+    const keys = value instanceof Error ? new Set(['name', 'message', ...Object.getOwnPropertyNames(value)]) : Object.keys(value);
+    return [...keys].map((key) => [key, value[key]]).filter(([, item]) => item !== undefined);
+  }
+  function copyOf(value) {
+    if (value instanceof Map && needsPairs(value)) return Array.from(value, (pair) => pair.map(plain));
+    const isBareList = Array.isArray(value) && /^\d*$/.test(Object.keys(value).at(-1) ?? ''); // named fields come last
+    if (isBareList || value instanceof Set) return Array.from(value, plain);
+    return Object.fromEntries(fields(value).map(([key, item]) => [key, plain(item)]));
   }
   function container(value) {
     const isList = Array.isArray(value) || value instanceof Set;
@@ -23,18 +37,18 @@
     }
     parts -= size;
     within.push(value);
-    const entries = () => (value instanceof Map ? [...value] : Object.entries(value)).filter(([, item]) => item !== undefined);
-    const copy = isList ? Array.from(value, plain) : Object.fromEntries(entries().map(([key, item]) => [key, plain(item)]));
+    const copy = copyOf(value);
     within.pop();
     return copy;
   }
   function plain(value) {
     if (typeof value === 'string') return text(value);
-    if (typeof value === 'bigint') return Number(value);
+    if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : text(String(value));
     if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
     if (typeof value !== 'object' || value === null) return value ?? null;
     if (value instanceof Date) return value.toJSON();
-    if (value instanceof RegExp || value instanceof Error) return text(String(value));
+    if ([String, Number, Boolean, BigInt].some((box) => value instanceof box)) return plain(value.valueOf());
+    if (value instanceof RegExp) return text(String(value));
     if (value instanceof ArrayBuffer || ArrayBuffer.isView(value)) {
       return abridged(`[${value.constructor.name} of ${counted(value.byteLength)} bytes]`, 'is binary, and was not kept');
     }
