@@ -165,8 +165,8 @@ class ElectronApp(WindowApp):
     async def _evaluate(self, expression: str) -> Any:
         # The inspector interrupts whatever is running. In the middle of `new BrowserWindow`, even a read can crash.
         in_its_own_turn = f"((require) => new Promise(setImmediate).then(() => {expression}))(require)"
-        try:
-            return await self._main_process().evaluate(in_its_own_turn)
+        try:  # V8 may collect a promise that nothing holds, even one that has its value
+            return await self._main_process().evaluate(f"globalThis[Symbol.for('e2e.asked')] = {in_its_own_turn}")
         except Gone:
             self._wait_for_relaunch()
             raise

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _EVALUATE = f"(...given) => ({script('evaluate')})({script('json')}, ...given)"
 # The inspector's `require` lasts only until the first `await`, and the script must not interrupt the app's own code.
 _MAIN_SCOPE = "const require = globalThis.require, electron = require('electron'); await new Promise(setImmediate);"
+_NEXT_TASK = "(go) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = go; port2.postMessage(0); }"
 
 
 async def in_page(app: "WindowApp", page: "Page | Frame", source: str) -> Any:
@@ -40,7 +41,9 @@ async def _as_in_a_console(send: Callable[[str, dict[str, Any]], Awaitable[Any]]
     from e2eplan.apps.inspector import result_of
 
     async def run(code: str) -> Any:
-        block = f"{{{_MAIN_SCOPE * main} undefined; {{{code}\n}}}}"
+        # V8 may collect the script's promise between its end and the reply. In a task of its own, nothing runs between.
+        pause = f"await new Promise({'setImmediate' if main else _NEXT_TASK})"
+        block = f"{{{_MAIN_SCOPE * main} undefined; try {{{code}\n}} finally {{ {pause}; }}}}"
         options = {"replMode": True, "userGesture": True, "includeCommandLineAPI": main}
         return result_of(await send("Runtime.evaluate", {"expression": block, **options}))
 

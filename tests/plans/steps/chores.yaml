@@ -83,6 +83,11 @@ cases:
         expect:
           - {state: "const a = await 1; a", process: "${{ process }}", equals: 1}
           - {state: "const a = 1; return a", process: "${{ process }}", equals: 1, stays: 50ms}
+          - eval: |
+              require('node:v8').setFlagsFromString('--expose-gc');
+              await 0; Promise.resolve().then(require('node:vm').runInNewContext('gc')).then(() => 'kept')
+            process: main
+            equals: kept
           - {state: "await 0; [typeof electron.app, require('node:path').sep.length]", process: main, equals: [object, 1]}
 
   - id: failed-import  # says: use `require`
