@@ -4,7 +4,7 @@ import asyncio
 import json
 import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from itertools import count
@@ -19,11 +19,14 @@ from e2eplan.apps.worlds import World, Worlds
 from e2eplan.base.errors import Blocked
 
 _CLOCK = "globalThis[Symbol.for('e2e.clock')]"
-# Chromium's own pages and empty frames have no timers of the app's.
-_UNCLOCKED = f"!{_CLOCK} && !/^(about|chrome.*):$/.test(location.protocol) && document.scripts.length && location.href"
+# Chromium's own pages, and frames that run no script, have no timers of the app's.
+_UNCLOCKED = f"""!{_CLOCK} && !location.protocol.startsWith('chrome') && document.scripts.length
+    && matchMedia('(scripting: enabled)').matches && location.href"""
 _EXACT_STOPS = 300  # after that many, a move goes in strides, so that a fast interval cannot make it take minutes
 _STRIDES = 100
 _RELEASE_SECONDS = 2
+_LOAD_SECONDS = 5
+_STILL_LOADING = f"a page was still loading after {_LOAD_SECONDS}s, so `advance` went on, and its timers may be late"
 
 
 def _real_time() -> float:
@@ -33,6 +36,11 @@ def _real_time() -> float:
 async def _each(worlds: list[World], method: str, *arguments: Any) -> list[float]:
     call = f"{_CLOCK}?.{method}(...{json.dumps(arguments)})"
     return [it for it in await asyncio.gather(*(world.evaluate(call) for world in worlds)) if it is not None]
+
+
+async def _demand_clocks(pages: Worlds) -> None:
+    for url in filter(None, await asyncio.gather(*(it.evaluate(_UNCLOCKED) for it in await pages.now()))):
+        raise Blocked(f"the page {url[:200]} loaded before it could be given the `clock`")
 
 
 class Clock:
@@ -82,32 +90,39 @@ class Clock:
         self._offset = to - _real_time()
         self._serial += 1
 
-    async def advance(self, seconds: float) -> None:
+    async def advance(self, seconds: float, warn: Callable[[str], None]) -> None:
         start = _real_time() + self._setting["offset"]
         if self._pages is None:  # the app is stopped, and finds the new time when it starts
             self._set(start + seconds * 1000)
             return
         (context, address), main = self._pages, self._main
         with closing(Worlds(address)) as pages:
-            for url in filter(None, await asyncio.gather(*(it.evaluate(_UNCLOCKED) for it in await pages.now()))):
-                raise Blocked(f"the page {url[:200]} loaded before it could be given the `clock`")
+            await _demand_clocks(pages)
             reached = start
             try:
                 reached = start = max([start, *await _each([*main, *await pages.now()], "hold")])
-                async for stop in self._stops(main, pages, start, start + seconds * 1000):
+                async for stop in self._stops(main, pages, start, start + seconds * 1000, warn):
                     reached = stop
+                await _demand_clocks(pages)
             finally:  # also when the step runs out of time, as `teardown` needs an app whose timers run
                 self._set(reached)
                 with suppress(Error, TimeoutError):
                     async with asyncio.timeout(_RELEASE_SECONDS):
                         await self._release(main, pages, context)
 
-    async def _stops(self, main: list[World], pages: Worlds, now: float, end: float) -> AsyncIterator[float]:
+    async def _stops(
+        self, main: list[World], pages: Worlds, now: float, end: float, warn: Callable[[str], None]
+    ) -> AsyncIterator[float]:
         """Takes all worlds from one timer to the next together, so that what one sends another arrives on time."""
         stride = 0.0
         for stops in count():
-            worlds = [*main, *await pages.now()]
-            due = min(await _each(worlds, "approach", now), default=math.inf)
+            while True:  # a page that a timer loads must set its own timers before the clock goes on
+                worlds = [*main, *await pages.now()]
+                due = min(await _each(worlds, "approach", now), default=math.inf)
+                if not pages.saw_a_load:
+                    break
+                if not await pages.await_loads(_LOAD_SECONDS):
+                    warn(_STILL_LOADING)
             if due > end and now == end:
                 return
             stride = (end - now) / _STRIDES if stops == _EXACT_STOPS else stride

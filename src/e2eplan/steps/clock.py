@@ -28,4 +28,4 @@ class Advance(Action):
             app.demand_running()
             if not app.is_up:
                 raise NotYet("the app is relaunching itself")
-        await app.clock.advance(self.advance)
+        await app.clock.advance(self.advance, context.warn)

@@ -1,4 +1,5 @@
 app: {electron: ../../timers, clock: 2031-03-01T10:00+01:00}
+strict: true
 cases:
   - id: passed-in-order
     matrix: {unsandboxed: ["", "1"]}
@@ -59,6 +60,37 @@ cases:
         expect:
           - {text: loaded, matches: "^2031-03-02T11:3", within: 30s}
           - {state: new Date().toISOString(), process: main, matches: "^2031-03-02T11:3"}
+
+  - id: passed-loads-and-a-quit
+    what: A page, frame or window that a timer loads has its own timers fired in the same step, and a timer may quit.
+    why: A page that refreshes itself must do so each time, and a timer that never fires proves nothing.
+    how:
+      - {state: window.frame, matches: ^loaded}
+      - eval: |
+          const frame = Object.assign(document.createElement('iframe'), {sandbox: 'allow-scripts'});
+          frame.srcdoc = `<script>setTimeout(() => parent.postMessage(new Date().toISOString(), '*'), 60000)</script>`;
+          setTimeout(() => document.body.append(frame), 60000);
+          void setTimeout(() => { location.hash = 'within'; }, 30000);
+      - advance: 3m
+      - {state: window.frame, matches: "^2031-03-01T09:02"}
+      - eval: "sessionStorage.reloads = 3; void setTimeout(() => location.reload(), 60000)"
+      - advance: 20m
+      - {state: sessionStorage.reloads, equals: "0"}
+      - {text: loaded, matches: "^2031-03-01T09:19"}
+      - eval: |
+          electron.webContents.getAllWebContents()[0].on('will-navigate', (event) => event.preventDefault());
+          void setTimeout(open, 2 * 60000, {late: 1});
+        process: main
+      - eval: "void setTimeout(() => { location.href = 'frame.html'; }, 60000)"
+      - advance: 5m
+      - {text: {testid: alarm, window: {title: "Timers?late=1"}}, equals: rang}
+      - eval: |
+          const fs = require('node:fs');
+          electron.app.on('quit', () => fs.writeFileSync('${{ workspace }}/left.txt', 'quit'));
+          void setTimeout(() => electron.app.quit(), 60000);
+        process: main
+      - advance: 1h
+    oracle: [{that: The app quit., expect: [{file: left.txt, equals: quit, within: 15s}]}]
 
   - id: failed-timer-throws  # says: an uncaught exception in the main process: Error: too late
     what: Fast intervals fire every time, and a timer that throws fails the case.

@@ -14,6 +14,9 @@ cases:
       - {state: window.frame, matches: "^rang 2031-03-01T09:06"}
       - reload:
       - {text: loaded, matches: "^2031-03-01T09:1"}
+      - eval: "sessionStorage.reloads = 3; void setTimeout(() => location.reload(), 60000)"
+      - advance: 20m
+      - {state: sessionStorage.reloads, equals: "0"}
       - {state: Temporal.Now.plainDateISO('UTC').toString(), equals: "2031-03-01"}
       - {state: "`${Date.now} ${setTimeout}`.match(/native code/g)", app: plain, length: 2}
       - {advance: 1m, app: plain, if: "true"}

@@ -5,6 +5,10 @@
   Object.defineProperty(globalThis, Symbol.for('e2e.clock'), { value: clock });
   Object.assign(globalThis, clockNode(require, clock));
 
+  // In a process of its own, a sandboxed `srcdoc` frame would run its scripts before ours.
+  const disabled = [app.commandLine.getSwitchValue('disable-features'), 'IsolateSandboxedIframes'];
+  app.commandLine.appendSwitch('disable-features', disabled.filter(Boolean).join());
+
   // Not in a listener, as an app may remove those, and a window would then wait for ever.
   const { emit } = ipcMain;
   ipcMain.emit = (channel, event, ...rest) => {
