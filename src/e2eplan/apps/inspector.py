@@ -28,7 +28,7 @@ def result_of(reply: dict[str, Any]) -> Any:
         error = thrown.get("exception", {})
         text = result.get("description") or (error.get("description") if error.get("subtype") == "error" else None)
         text = text or str(result.get("value") or thrown["text"]).removeprefix("Uncaught (in promise) ")
-        if "ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING" in text:
+        if "A dynamic import callback was not specified" in text:
             raise Failure("a script in the main process cannot use `import()`; use `require`, as in require('node:os')")
         raise NotYet(text.partition("\n    at ")[0])
     return result
