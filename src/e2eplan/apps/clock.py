@@ -20,8 +20,8 @@ from e2eplan.base.errors import Blocked
 
 _CLOCK = "globalThis[Symbol.for('e2e.clock')]"
 # Chromium's own pages, and frames that run no script, have no timers of the app's.
-_UNCLOCKED = f"""!{_CLOCK} && !location.protocol.startsWith('chrome') && document.scripts.length
-    && matchMedia('(scripting: enabled)').matches && location.href"""
+_UNCLOCKED = f"""(!{_CLOCK} || {_CLOCK}.cameLate) && !location.protocol.startsWith('chrome')
+    && document.scripts.length && matchMedia('(scripting: enabled)').matches && location.href"""
 _EXACT_STOPS = 300  # after that many, a move goes in strides, so that a fast interval cannot make it take minutes
 _STRIDES = 100
 _RELEASE_SECONDS = 2

@@ -29,6 +29,7 @@ _FEATURES_OFF = (
     ),
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),  # a renderer for an address bar that nobody sees
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding"),
+    "IsolateSandboxedIframes",  # in a process of its own, a `srcdoc` frame would run its scripts before ours
 )
 _FLAGS = (
     *("--no-first-run", "--no-default-browser-check", "--disable-sync", "--disable-default-apps", "--disable-quic"),

@@ -17,6 +17,11 @@ cases:
       - eval: "sessionStorage.reloads = 3; void setTimeout(() => location.reload(), 60000)"
       - advance: 20m
       - {state: sessionStorage.reloads, equals: "0"}
+      - eval: |
+          const srcdoc = `<script>parent.postMessage('boxed ' + new Date().getUTCFullYear(), '*')</script>`;
+          document.body.append(Object.assign(document.createElement('iframe'), {sandbox: 'allow-scripts', srcdoc}));
+          addEventListener('message', ({data}) => { if (data.startsWith('boxed')) window.boxed = data; });
+      - {state: window.boxed, equals: boxed 2031}
       - {state: Temporal.Now.plainDateISO('UTC').toString(), equals: "2031-03-01"}
       - {state: "`${Date.now} ${setTimeout}`.match(/native code/g)", app: plain, length: 2}
       - {advance: 1m, app: plain, if: "true"}

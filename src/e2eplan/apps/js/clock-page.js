@@ -8,6 +8,7 @@
   const waiting = [];
   port1.onmessage = () => waiting.shift()();
   const clock = makeClock(setting, (task) => { waiting.push(task); port2.postMessage(null); });
+  clock.cameLate = location.href === 'about:srcdoc' && document.scripts.length > 0;
   Object.defineProperty(globalThis, key, { value: clock });
 
   const { setTimeout: realTimeout, clearTimeout: realClear, requestAnimationFrame: realFrame } = globalThis;
