@@ -18,10 +18,10 @@ def segments(project, *flags):
 
 @pytest.mark.fast
 def test_plans_are_found_in_every_folder_of_the_users(project):
-    for name in ("plans/evidence/a.yaml", "plans/.smoke/b.YML", "shared/c.yaml"):
+    for name in ("plans/evidence/a.yaml", "plans/.smoke/b.YML", "common/c.yaml"):
         project.write(name, PLAN)
     project.write("plans/d.json", json.dumps(yaml.safe_load(PLAN)))
-    for name, target in {"shared": "../shared", "loop": ".", "again": ".", "up": ".."}.items():
+    for name, target in {"common": "../common", "loop": ".", "again": ".", "up": ".."}.items():
         (project.root / "plans" / name).symlink_to(target)
     for name in ("plans/node_modules/x.yaml", "plans/.tool/copy/y.yaml", "plans/old/z.yaml", "outside.yaml"):
         project.write(name, PLAN)
