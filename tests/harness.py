@@ -54,7 +54,8 @@ class Project:
         for name in ("app", "tools"):
             shutil.copytree(TESTS / name, root / name)
         self.sandboxes = Path(tempfile.mkdtemp(prefix="t"))
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("GITHUB_")}
+        # The command behaves differently in CI, so a test that wants that sets the variable itself.
+        inherited = {name: value for name, value in os.environ.items() if not re.fullmatch("CI|GITHUB_.*", name)}
         self.env = {**inherited, "E2E_SANDBOXES": str(self.sandboxes), "COLUMNS": "300", "NO_COLOR": "1"}
         self._runs = 0
 

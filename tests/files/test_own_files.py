@@ -40,7 +40,7 @@ def test_update_replaces_golden_files_and_nothing_else(project):
     files = {**OWN, "plans/plan.yaml": "cases:\n" + "".join(cases)}
     before = {(path := project.write(name, text)): path.read_text() for name, text in files.items()}
     (project.root / "plans/link.txt").symlink_to("other.yaml")
-    result = project.run("plans/plan.yaml", "--update", env={"CI": ""})
+    result = project.run("plans/plan.yaml", "--update")
     *refused, updated = result.run["cases"]
     for case, role in zip(refused, ROLES.values(), strict=True):
         assert case["verdict"] == "failed" and f" is {role}" in case["reason"], result
