@@ -107,5 +107,12 @@ class Inspector:
         self.listeners["NodeWorker.attachedToWorker"] = attached
         await self.send("NodeWorker.enable", waitForDebuggerOnStart=False)
 
+    @property
+    def is_closed(self) -> bool:
+        return self._reader.done()
+
+    def when_closed(self, call: Callable[[], None]) -> None:
+        self._reader.add_done_callback(lambda _: call())
+
     def close(self) -> None:
         self._socket.transport.abort()

@@ -16,13 +16,15 @@ from e2eplan.base.errors import Failure
 
 
 class PageLink:
-    def __init__(self, inspector: Inspector) -> None:
+    def __init__(self, inspector: Inspector, address: str) -> None:
+        self.address = address
         self._inspector = inspector
 
     @classmethod
     async def connect(cls, browser_address: str, target_id: str) -> Self:
         """Raises Gone if the page has closed."""
-        return cls(await Inspector.connect(f"{browser_address.partition('/devtools/')[0]}/devtools/page/{target_id}"))
+        address = f"{browser_address.partition('/devtools/')[0]}/devtools/page/{target_id}"
+        return cls(await Inspector.connect(address), address)
 
     def hear_console(self, heard: Callable[[Inspector, dict[str, Any]], None]) -> None:
         """Before `watch`, at whose start the page tells of its earlier calls too."""

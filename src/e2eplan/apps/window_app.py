@@ -156,6 +156,10 @@ class WindowApp(App):
         self.host.seen_targets.update(new_test_ids)
         self.host.changed()
 
+    def address_of(self, page: Page) -> str:
+        """Of one of `pages`, for a DevTools connection of one's own, as `screencast.frames` makes."""
+        return self._links[page].address
+
     async def read_directly(self, page: Page, expression: str) -> Any:
         """None if that does not succeed. Playwright then says why."""
         return await link.read(expression) if (link := self._links.get(page)) else None
