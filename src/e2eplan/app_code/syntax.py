@@ -1,0 +1,128 @@
+"""The functions in a text of JavaScript or TypeScript. Offsets count UTF-16 code units."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import PurePosixPath
+
+import tree_sitter_javascript
+import tree_sitter_typescript
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+_GRAMMARS = {
+    **dict.fromkeys([".js", ".mjs", ".cjs", ".jsx"], tree_sitter_javascript.language),
+    **dict.fromkeys([".ts", ".mts", ".cts"], tree_sitter_typescript.language_typescript),
+    ".tsx": tree_sitter_typescript.language_tsx,
+}
+_FUNCTIONS = """[(function_declaration) (function_expression) (generator_function_declaration) (generator_function)
+    (arrow_function) (method_definition)] @function"""
+_NAMED_BY = {
+    "variable_declarator": "name",
+    "assignment_expression": "left",
+    "pair": "key",
+    "field_definition": "property",
+    "public_field_definition": "name",
+}
+_NAME_CHARACTERS = 60
+
+
+def is_script(file: str) -> bool:
+    return PurePosixPath(file).suffix.lower() in _GRAMMARS
+
+
+def in_units(text: str) -> str:
+    """The text with each character beyond the BMP as its two surrogates, so that its indexes are JavaScript's."""
+
+    def halves(found: re.Match[str]) -> str:
+        high, low = divmod(ord(found[0]) - 0x10000, 0x400)
+        return chr(0xD800 + high) + chr(0xDC00 + low)
+
+    return re.sub("[\U00010000-\U0010ffff]", halves, text)
+
+
+class Lines:
+    def __init__(self, text: str, ends: str = "\n") -> None:
+        self.starts = [0, *(found.end() for found in re.finditer(ends, in_units(text)))]
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The line and the column, both from 1."""
+        line = bisect_right(self.starts, offset)
+        return line, offset - self.starts[line - 1] + 1
+
+
+@dataclass(eq=False)
+class Span:
+    """A function."""
+
+    start: int
+    end: int
+    body_start: int
+    body_end: int
+    node: Node
+    parent: "Span | None" = None
+    children: list["Span"] = field(default_factory=list)
+
+
+@cache
+def _grammar(suffix: str) -> tuple[Language, Query]:
+    language = Language(_GRAMMARS.get(suffix, tree_sitter_javascript.language)())
+    return language, Query(language, _FUNCTIONS)
+
+
+class Parsed:
+    def __init__(self, text: str, file: str = "") -> None:
+        """The ending of `file` chooses the language. The default is JavaScript."""
+        language, query = _grammar(PurePosixPath(file).suffix.lower())
+        self.text = text
+        self._bytes = text.encode("utf-16-le", "surrogatepass")
+        self.tree = Parser(language).parse(self._bytes, encoding="utf16le")
+        self.functions: list[Span] = []  # by their starts
+        self.outermost: list[Span] = []
+        nodes = QueryCursor(query).captures(self.tree.root_node).get("function", [])
+        for node in sorted(nodes, key=lambda node: node.start_byte):
+            if body := node.child_by_field_name("body"):
+                self._add(Span(*(at // 2 for at in (*node.byte_range, *body.byte_range)), node))
+        self._starts = [span.start for span in self.functions]
+
+    def _add(self, span: Span) -> None:
+        span.parent = _around(self.functions[-1] if self.functions else None, span.start)
+        (span.parent.children if span.parent else self.outermost).append(span)
+        self.functions.append(span)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+    def at(self, offset: int) -> Span | None:
+        """The innermost function that holds it."""
+        index = bisect_right(self._starts, offset)
+        return _around(self.functions[index - 1] if index else None, offset)
+
+    def between(self, start: int, end: int | None = None) -> str:
+        return self._bytes[2 * start : None if end is None else 2 * end].decode("utf-16-le", "replace")
+
+    def name(self, span: Span) -> str:
+        """Its own, or that of what it is assigned or passed to."""
+        node, parent = span.node, span.node.parent
+        named = node.child_by_field_name("name")
+        if not named and parent and parent.type in _NAMED_BY:
+            named = parent.child_by_field_name(_NAMED_BY[parent.type])
+        if named:
+            return self._words(named).strip("'\"")
+        call = parent.parent if parent and parent.type == "arguments" else None
+        if parent and call and (called := call.child_by_field_name("function")):
+            first = parent.named_children[0]
+            subject = f"({self._words(first)})" if first.type == "string" else ""
+            return f"{self._words(called.child_by_field_name('property') or called)}{subject} callback"
+        return "(anonymous)"
+
+    def _words(self, node: Node) -> str:
+        start = node.start_byte // 2
+        return " ".join(self.between(start, min(node.end_byte // 2, start + _NAME_CHARACTERS)).split())
+
+
+def _around(span: Span | None, offset: int) -> Span | None:
+    while span and span.end <= offset:
+        span = span.parent
+    return span
