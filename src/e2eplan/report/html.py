@@ -12,13 +12,17 @@ from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.coverage import measure, stored_snapshot
 from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord, Run
 from e2eplan.evidence.writer import to_json, write_whole
-from e2eplan.report.side_by_side import side_by_side
+from e2eplan.report.failures import failure_for_page
 from e2eplan.report.text import tally
 from e2eplan.report.timeline import write_timeline
 
 _PAGE = Path(__file__).parent / "page"
-_STYLES = ("theme.css", "layout.css", "case.css")
-_SCRIPTS = ("elements.js", "overview.js", "failure.js", "timeline.js", "case.js", "coverage.js", "main.js")
+_STYLES = ("theme.css", "layout.css", "failure.css", "events.css")
+_SCRIPTS = (
+    *("elements.js", "failure.js", "events.js", "run.js", "overview.js", "timeline.js", "case.js"),
+    "coverage.js",  # a page, or a part of a case's page, adds itself: see run.js
+    "main.js",
+)
 
 
 def write_html(run: Run, folder: Path) -> None:
@@ -46,18 +50,16 @@ def _joined(names: tuple[str, ...]) -> str:
 
 def _case(case: CaseResult, root: Path) -> dict[str, Any]:
     data = case.model_dump(exclude={"absent_targets", "seen_targets", "attempts", "failure", "other_failures"})
-    data |= {"failure": case.failure and _failure(case.failure), "others": list(map(_failure, case.other_failures))}
+    data |= {
+        "failure": case.failure and failure_for_page(case.failure),
+        "others": list(map(failure_for_page, case.other_failures)),
+    }
     folder = folder_within(root, case.folder)
     if folder:
         write_timeline(folder)
     else:
         data["folder"] = ""
     return data | {"attempts": [_case(_earlier(case, attempt, root), root) for attempt in case.attempts]}
-
-
-def _failure(failure: FailureRecord) -> dict[str, Any]:
-    sides = {"sides": side_by_side(failure.expected, failure.actual)} if failure.compared else {}
-    return failure.model_dump(exclude={"expected", "actual"}) | sides
 
 
 def _earlier(case: CaseResult, attempt: Attempt, root: Path) -> CaseResult:

@@ -11,8 +11,11 @@ function casePage(last, attempt) {
   if (result.folder) {
     loadTimeline(result).then((timeline) => {
       const missing = `The folder ${result.folder} is not beside this page. Unpack or move the evidence as a whole.`;
-      if (timeline) recorded.append(timelineCard(result, timeline), filesCard(result, timeline.files));
-      else recorded.append(notice("blocked", "No timeline", missing, "no-timeline"));
+      if (!timeline) return recorded.append(notice("blocked", "No timeline", missing, "no-timeline"));
+      const playhead = newPlayhead();
+      const { element } = timelineCard(result, mergedEvents(timeline, result.started), playhead);
+      const parts = caseParts.map((part) => part(result, timeline, playhead)).filter(Boolean);
+      recorded.append(...parts, element, filesCard(result, timeline.files));
     });
   }
   const tryLink = (each, index) => {
@@ -39,7 +42,7 @@ function casePage(last, attempt) {
     result.reason && !explained && notice(result.verdict, result.verdict, result.reason, "reason"),
     result.warnings.map((warning) => notice("blocked", "Warning", warning, "warning")),
     result.notes.map((note) => notice("planned", "Note", note)),
-    [result.failure ?? [], result.others].flat().sort((a, b) => a.time - b.time).map((it) => failureCard(result, it)),
+    failuresOf(result).map((it) => failureCard(result, it, { urlOf: filesOf(result), tagOf: requirementTag })),
     result.claims.length > 0 && card("Claims", h("ul.lines", result.claims.map(claimLine))),
     result.folder && recorded,
   ];

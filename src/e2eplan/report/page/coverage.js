@@ -57,3 +57,5 @@ function requirementLine(row, hasCriteria, results) {
     ),
   );
 }
+
+if (run.coverage) pages.push({ name: "requirements", label: "Requirements", show: coveragePage });

@@ -1,8 +1,8 @@
 "use strict";
-// The run, and the small parts that every page is built from. Text enters the page only through h(), as text nodes.
+// The small parts that every page is built from. They know no run. Text enters a page only through h(), as text nodes.
 
-const run = JSON.parse(document.getElementById("run").textContent);
 const VERDICTS = ["failed", "blocked", "flaky", "passed", "known", "skipped", "manual", "todo"];
+const COPIED_MILLISECONDS = 1500;
 
 /** h("a.tag", {href}, "text"): an element. Empty children are left out, and `on…` attributes are listeners. */
 function h(selector, ...children) {
@@ -26,6 +26,13 @@ function printable(text) {
   return text.replaceAll("\r\n", "\n").replace(/[\x00-\x08\x0b-\x1f]/g, picture);
 }
 
+/** A sentence as children for h(): what stands in backticks becomes code, and “quoted” text stays as it is. */
+function prose(text) {
+  const parts = String(text ?? "").split(/(“[^“”]*”)|(?<!`)(`{1,9})(?!`)([^]{1,1000}?)(?<!`)\2(?!`)/);
+  const kinds = [(plain) => plain, (quoted) => h("span.quoted", quoted), () => "", (code) => h("code.inline", code.trim())];
+  return parts.map((part, index) => part && kinds[index % 4](part));
+}
+
 function duration(seconds) {
   if (seconds < 0.9995) return `${Math.round(seconds * 1000)}ms`;
   if (seconds < 59.95) return `${seconds.toFixed(1)}s`;
@@ -33,13 +40,7 @@ function duration(seconds) {
 }
 
 const encoded = (path) => path.toWellFormed().split("/").map(encodeURIComponent).join("/");
-const fileUrl = (result, name) => `./${encoded(`${result.folder}/${name}`)}`;
-const caseKey = (result) => `${result.segment}/${result.id}`;
-const caseName = (result) => (run.repeat > 1 ? `${result.id} · round ${result.repeat}` : result.id);
-const caseUrl = (result) => `#case=${encoded(caseKey(result))}${result.repeat > 1 ? `&round=${result.repeat}` : ""}`;
-const requirementsOf = (result) => [
-  ...new Set([...result.requirements, ...result.claims.flatMap((claim) => claim.requirements)]),
-];
+const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** [[name, count], …] for the names that occur, in the order given. */
 function counted(names, order) {
@@ -58,16 +59,17 @@ const SHAPES = [
   [["todo", "manual", "planned"], "M6 3.2a2.8 2.8 0 1 0 .01 0"],
 ];
 
-function mark(tone) {
+function mark(tone, label = tone) {
   const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
   svg.setAttribute("viewBox", "0 0 12 12");
   path.setAttribute("d", SHAPES.find(([tones]) => tones.includes(tone))?.[1] ?? "M3 6h6");
   svg.append(path);
-  return h("span.mark", { tone, role: "img", "aria-label": tone, title: tone }, svg);
+  return h("span.mark", { tone, role: "img", "aria-label": label, title: label }, svg);
 }
 
 const badge = (tone, testid) => h("span.badge", { tone, testid }, tone);
-const notice = (tone, label, text, testid = "notice") => h("p.notice", { tone, testid }, h("b", label), text);
+const notice = (tone, label, text, testid = "notice") =>
+  h("p.notice", { tone, testid }, h("b", label), typeof text === "string" ? prose(text) : text);
 const card = (title, ...body) => h("section.card", h("header.row.wide", h("h2", title)), body);
 
 function bar(counts) {
@@ -85,42 +87,86 @@ function facts(entries) {
   return h("dl.facts", given.map(([label, value]) => [h("dt.label", label), h("dd", value)]));
 }
 
-function requirementTag(id) {
-  return run.coverage ? h("a.tag", { href: `#requirements=${encoded(id)}` }, id) : h("span.tag", id);
-}
-
 function command(text) {
   const copy = async ({ target }) => {
     getSelection().selectAllChildren(target.previousSibling);
-    await navigator.clipboard?.writeText(text);
-    target.textContent = navigator.clipboard ? "Copied" : "Selected";
+    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+    target.textContent = copied ? "Copied" : "Selected";
+    setTimeout(() => (target.textContent = "Copy"), COPIED_MILLISECONDS);
   };
-  return h("div.command", h("code", text), h("button.quiet", { type: "button", onclick: copy }, "Copy"));
+  const attributes = { type: "button", testid: "copy", "aria-live": "polite", onclick: copy };
+  return h("div.command", h("code", text), h("button.quiet", attributes, "Copy"));
 }
 
-function picture(result, name, caption) {
-  const source = fileUrl(result, name);
+/** The picture at an address, which opens large over the page. */
+function picture(source, caption) {
+  const enlarge = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const close = h("button.quiet.end", { type: "button" }, "Close");
+    const attributes = { testid: "enlarged", "aria-label": caption, onclick: () => dialog.close(), onclose: () => dialog.remove() };
+    const dialog = h("dialog.enlarged", attributes, h("div.row", h("b", caption), close), h("img", { src: source, alt: caption }));
+    document.body.append(dialog);
+    dialog.showModal();
+  };
   const image = h("img", { src: source, alt: caption, loading: "lazy", testid: "picture" });
-  return h("figure", h("figcaption.label", caption), h("a", { href: source, target: "_blank" }, image));
+  return h("figure", h("a", { href: source, target: "_blank", onclick: enlarge }, image), h("figcaption", caption));
 }
 
 /** Toggle buttons for [name, count, tone?] entries. `shows(name)` holds for all names until some are pressed. */
-function chips(counts, testid, changed) {
-  const pressed = new Set();
+function chips(counts, testid, changed, pressedAtFirst = []) {
+  const pressed = new Set(pressedAtFirst.filter((name) => counts.some(([known]) => known === name)));
   const chip = ([name, count, tone = name]) => {
     const toggle = ({ currentTarget }) => {
       if (!pressed.delete(name)) pressed.add(name);
       currentTarget.setAttribute("aria-pressed", pressed.has(name));
       changed();
     };
-    const attributes = { type: "button", tone, testid: `${testid}-${name}`, "aria-pressed": false, onclick: toggle };
+    const attributes = { type: "button", tone, testid: `${testid}-${name}`, "aria-pressed": pressed.has(name), onclick: toggle };
     return h("button.chip", attributes, name, h("b", `${count}`));
   };
-  return { element: h("div.row", counts.map(chip)), shows: (name) => !pressed.size || pressed.has(name) };
+  const element = h("div.row", counts.map(chip));
+  const clear = () => element.querySelectorAll("[aria-pressed=true]").forEach((each) => each.click());
+  return { element, pressed, clear, shows: (name) => !pressed.size || pressed.has(name) };
 }
 
-/** A search box. `finds(text)` holds when lower-case `text` has every word typed. */
+/** A search box. `finds(text)` holds when lower-case `text` has every word typed. `req-1` is not in `req-10`. */
 function searchBox(label, testid, changed) {
   const element = h("input", { type: "search", placeholder: label, "aria-label": label, testid, oninput: changed });
-  return { element, finds: (text) => element.value.toLowerCase().split(/\s+/).every((word) => text.includes(word)) };
+  const has = (text, word) =>
+    /\d$/.test(word) ? text.split(word).slice(1).some((after) => !/^\d/.test(after)) : text.includes(word);
+  return { element, finds: (text) => element.value.toLowerCase().split(/\s+/).every((word) => has(text, word)) };
 }
+
+/** A button that switches between light and dark. Making it restores the last choice. */
+function themeToggle() {
+  const root = document.documentElement.dataset;
+  const stored = (use) => {
+    try {
+      return use(localStorage);
+    } catch {
+      return null; // a sandboxed page, as some CI systems serve, has no storage
+    }
+  };
+  const toggle = () => {
+    const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    root.theme = dark ? "light" : "dark";
+    stored((storage) => storage.setItem("e2e-theme", root.theme));
+  };
+  root.theme = stored((storage) => storage.getItem("e2e-theme")) ?? "";
+  const attributes = { type: "button", testid: "theme", "aria-label": "Switch between light and dark", onclick: toggle };
+  return h("button.quiet", attributes, "◐");
+}
+
+/** To be the first thing in the body. It shows when it has the focus, and moves that to `target`. */
+function skipLink(target, label = "Skip to the content") {
+  const skip = (event) => {
+    event.preventDefault(); // the address says which page is shown
+    target.focus();
+  };
+  return h("a.skip", { href: `#${target.id}`, testid: "skip", onclick: skip }, label);
+}
+
+/** What Chromium prints on any machine without a desktop or a GPU. It explains no failure. */
+const isChromiumNoise = (line) =>
+  /^\[[\d:/.]+:(ERROR|WARNING):[^\]]*\b(dbus|bus\.cc|object_proxy\.cc|viz_main_impl\.cc|gpu_memory_buffer|vaapi_wrapper)|^(DevTools listening on|Debugger (listening on|attached|ending on)|For help, see: https:\/\/nodejs)/.test(line);

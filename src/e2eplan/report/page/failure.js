@@ -1,30 +1,43 @@
-// Why a case failed: the claim, the plan's line, expected beside actual, pictures and the hint.
+// Why a case failed: the claim, the plan's line, expected beside actual, pictures and the hint. It needs only elements.js.
 
 const PICTURES = { expected: "Expected", actual: "Actual", diff: "Difference" };
 
-function failureCard(result, failure) {
+/**
+ * `failure` is what `failure_for_page` makes. Each option may be left out: `urlOf(name)` gives the address of one of the
+ * case's files, `tagOf(id)` shows a requirement, and `locate()` leads to the failure's place in a timeline.
+ */
+function failureCard(result, failure, { urlOf, tagOf = (id) => h("span.tag", id), locate } = {}) {
   const claim = result.claims[failure.claim];
-  const pictures = Object.keys(PICTURES).filter((kind) => result.folder && failure.images[kind]);
+  const images = urlOf ? failure.images : {};
+  const pictures = Object.keys(PICTURES).filter((kind) => images[kind]);
   const explanation = h(
     "div.stack",
-    h("pre", { testid: "message" }, [failure.message, ...failure.details].join("\n")),
-    failure.place && sourceLines([failure.place, ...failure.called_from]),
+    h("div", { testid: "message" }, h("p.said", prose(failure.message), " "), h("pre", failure.details.join("\n"))),
+    failure.log_tail.length > 0 && logTail(failure.log_tail),
     failure.sides && sides(failure.sides),
-    pictures.length > 0 &&
-      h("div.pictures", pictures.map((kind) => picture(result, failure.images[kind], PICTURES[kind]))),
+    failure.demand && demandBesideActual(failure.demand),
+    pictures.length > 0 && h("div.pictures", pictures.map((kind) => picture(urlOf(images[kind]), PICTURES[kind]))),
+    failure.place && sourceLines([failure.place, ...failure.called_from]),
     failure.hint && notice("blocked", "Check first", failure.hint, "hint"),
-    failure.log_tail.length > 0 &&
-      h("details", h("summary.soft", "The end of the app's log"), h("pre.code", failure.log_tail.join("\n"))),
   );
-  const screen = result.folder && failure.images.screen;
-  const others = Object.entries(failure.images).filter(([kind]) => result.folder && kind.startsWith("screen of "));
+  const others = Object.entries(images).filter(([kind]) => kind.startsWith("screen of "));
   return h(
     "section.card.failure",
-    { tone: result.verdict === "known" ? "known" : "failed", testid: "failure" },
-    h("header.row.wide", h("h2", claim?.that ?? "The case stopped here"), claim?.requirements.map(requirementTag)),
-    h("div.beside", explanation, screen && picture(result, screen, "Screen at the failure")),
-    others.length > 0 && h("div.pictures.beside", others.map(([kind, file]) => picture(result, file, `The ${kind}`))),
+    { tone: ["known", "blocked"].includes(result.verdict) ? result.verdict : "failed", testid: "failure" },
+    h(
+      "header.row.wide",
+      h("h2", prose(claim?.that ?? "The case stopped here")),
+      claim?.requirements.map((id) => tagOf(id)),
+      locate && h("button.quiet.end", { type: "button", testid: "locate", onclick: locate }, "Show in the timeline"),
+    ),
+    h("div.beside", explanation, images.screen && picture(urlOf(images.screen), "Screen at the failure")),
+    others.length > 0 && h("div.pictures.beside", others.map(([kind, file]) => picture(urlOf(file), `The ${kind}`))),
   );
+}
+
+function logTail(lines) {
+  const own = lines.filter((line) => !isChromiumNoise(line));
+  return own.length > 0 && h("div", h("div.label", "The app's last output"), h("pre.code", { testid: "log-tail" }, own.join("\n")));
 }
 
 function sourceLines(places) {
@@ -48,6 +61,17 @@ function sides(rows) {
     cell(actual, expected, differs, "failed", "actual"),
   ]);
   return h("div.sides", h("div.label", "Expected"), h("div.label", "Actual"), cells);
+}
+
+/** For a matcher that asks for no one value, so that there is no difference to mark. Odd parts of `actual` offend. */
+function demandBesideActual({ label, wanted, actual }) {
+  return h(
+    "div.sides",
+    h("div.label", { testid: "demand" }, label),
+    h("div.label", "Actual"),
+    h("pre", { testid: "expected" }, wanted),
+    h("pre", { testid: "actual" }, actual.map((part, index) => (index % 2 ? h("mark", { tone: "failed" }, part) : part))),
+  );
 }
 
 /** Marks what lies between the start and the end that two lines share. */

@@ -1,7 +1,6 @@
-// One timeline for a case: steps, screenshots, fixture traffic, console, network and log, in the order of time.
+// One timeline for a case: steps, fixture traffic, console, network and log, in the order of time.
 
 const EVENTS_AT_ONCE = 300;
-const SOURCE_TONES = { steps: "steps", console: "console", network: "network", proxy: "network", messages: "network", native: "network" };
 
 /** Resolves to the case's journals, log and files, or to nothing if its folder is gone. */
 function loadTimeline(result) {
@@ -15,108 +14,110 @@ function loadTimeline(result) {
   });
 }
 
-function parsedEntry(line) {
-  try {
-    return Object(JSON.parse(line));
-  } catch {
-    return { summary: line };
-  }
-}
-
-function mergedEvents(result, timeline) {
-  const events = [];
-  const add = (source, tone, entries, lane) => {
-    let time = result.started; // an entry without a time follows the one before it
-    for (const entry of entries) {
-      if (Number.isFinite(entry.time)) time = entry.time;
-      events.push({ source, tone, time, entry, lane: tone === "steps" ? entry.app : lane });
-    }
+/**
+ * The selected time of a case, in seconds since the epoch. `seek(time, by)` selects one, and `follow(listener)` hears
+ * `(time, by)` of each seek, so that a part can tell its own from the others'. The timeline marks the event at that time.
+ */
+function newPlayhead() {
+  const listeners = [];
+  return {
+    follow: (listener) => listeners.push(listener),
+    seek: (time, by) => listeners.forEach((listener) => listener(time, by)),
   };
-  for (const [file, lines] of Object.entries(timeline.journals)) {
-    const [, lane, name] = file.match(/^(?:apps\/([^/]+)\/)?(.*)\.jsonl$/);
-    const tone = name.startsWith("fixtures/") ? "fixture" : (SOURCE_TONES[name] ?? "log");
-    add(name.replace("fixtures/", ""), tone, lines.map(parsedEntry), lane);
-  }
-  const logLines = ([time, text]) => text.split("\n").filter((line) => line.trim()).map((summary) => ({ time, summary }));
-  add("log", "log", timeline.log.flatMap(logLines));
-  for (const [lane, log] of Object.entries(timeline.lanes)) add("log", "log", log.flatMap(logLines), lane);
-  // A step is written when it ends, so a flow comes after its first step, with the same time.
-  return events.sort((a, b) => a.time - b.time || (a.entry.depth ?? 99) - (b.entry.depth ?? 99));
 }
-
-const wentWrong = (entry) => entry.status === "failed" || entry.level === "error" || entry.status >= 400 || entry.failure;
 
 /** The index of the first event worth showing: a launch that went well is only noise. */
 function afterLaunch(events) {
   const first = events.findIndex(({ tone, entry }) => tone === "steps" && entry.phase !== "prepare");
-  return first < 0 || events.slice(0, first).some(({ entry }) => !entry || wentWrong(entry)) ? 0 : first;
+  return first < 0 || events.slice(0, first).some((event) => event.failure || severity(event)) ? 0 : first;
 }
 
-function timelineCard(result, timeline) {
-  const events = mergedEvents(result, timeline);
+/** The card, and `reveal(failure or entry of steps.jsonl)`, which brings its row into view. */
+function timelineCard(result, events, playhead) {
+  const failures = failuresOf(result);
+  for (const { cause } of failures.filter((failure) => failure.cause)) {
+    const its = events.findLast((event) => event.tone !== "steps" && event.source === cause.source && event.time <= cause.time);
+    if (its) its.refused = true;
+  }
   const start = Math.min(...[result.started, events.find((event) => event.time)?.time].filter(Boolean));
   const span = Math.max(result.seconds, (events.at(-1)?.time ?? start) - start, 0.001);
-  const clock = (time) => h("span.time", time ? `${(time - start).toFixed(3)}s` : "");
   const sources = [...Map.groupBy(events, (event) => event.source)];
-  const filter = chips(sources.map(([name, own]) => [name, own.length, own[0].tone]), "source", () => show());
+  const filter = chips(sources.map(([name, own]) => [name, own.length, own[0].tone]), "source", refilter, remembered().sources);
   // Each of several apps has a lane: a column of its own, in which its events are marked.
   const byLane = Map.groupBy(events.filter((event) => event.lane), (event) => event.lane);
   const lanes = [...byLane.keys()];
-  const laneFilter = chips(lanes.map((name) => [name, byLane.get(name).length, "steps"]), "lane", () => show());
-  const laneCells = (own) =>
-    lanes.length > 0 &&
-    h("span.lanes", lanes.map((name) => (name === own ? h("b", { testid: "event-lane", title: name }, name) : h("i"))));
+  const laneFilter = chips(lanes.map((name) => [name, byLane.get(name).length, "steps"]), "lane", refilter, remembered().lanes);
   const list = h(`div.events${lanes.length ? ".laned" : ""}`, { testid: "timeline" });
-  const moment = result.failure && { time: result.failure.time || events.at(-1)?.time };
+  const moments = failures.map((failure) => ({ failure, time: failure.time || events.at(-1)?.time }));
+  const all = [...events, ...moments].sort((a, b) => a.time - b.time);
+  const rows = new Map();
 
-  function momentRow() {
-    const message = h("span.mono.clamp", result.failure.message);
-    return h("div.moment", { tone: "failed", testid: "moment" }, clock(moment.time), h("b", "failed here"), message);
+  function refilter() {
+    remember({ sources: [...filter.pressed], lanes: [...laneFilter.pressed] });
+    show();
   }
 
-  function eventRow({ source, tone, time, entry, lane }) {
-    const seconds = (entry.ms ?? 0) / 1000;
-    const percent = (part) => `${Math.max(0, Math.min(97, (100 * part) / span))}%`;
-    const indent = { paddingLeft: `${Math.min(entry.depth ?? 0, 8) * 16}px` };
-    const summary = h(
-      "summary",
-      clock(time),
-      laneCells(lane),
-      h("span.source", { testid: "event-source" }, tone === "steps" ? (entry.phase ?? "step") : source),
-      h("span.what.mono", { testid: `event-${source}`, style: indent }, String(entry.summary ?? "").slice(0, 400)),
-      h("span.time", seconds > 0 && duration(seconds)),
-      h("span.track", h("i", { style: { left: percent(time - start), width: percent(seconds) } })),
-    );
-    const kind = wentWrong(entry) ? ".bad" : entry.status === "skipped" ? ".passed-over" : "";
-    const row = h(`details.event${kind}`, { tone }, summary);
-    row.addEventListener("toggle", () => row.append(eventDetail(entry)), { once: true });
-    return [row, typeof entry.screenshot === "string" && picture(result, entry.screenshot, "Screenshot")];
+  function momentRow({ failure, time }) {
+    const attributes = { tone: "failed", testid: "moment", tabindex: -1 };
+    return h("div.moment", attributes, clockAt(time, start), h("b", "failed here"), h("span.clamp", prose(failure.message)));
   }
+
+  function rowOf(event) {
+    const row = event.failure ? momentRow(event) : eventRow(event, { start, span, lanes, urlOf: filesOf(result) });
+    (row.querySelector("summary") ?? row).addEventListener("click", () => select(event));
+    rows.set(event, row);
+    return row;
+  }
+
+  const passes = ({ failure, source, noise, lane }) =>
+    failure || ((noise ? filter.pressed.has(source) : filter.shows(source)) && (!lane || laneFilter.shows(lane)));
 
   // A flood of events is shown a part at a time, starting with the part that leads to the failure.
   function show(from, to) {
-    const shown = events.filter((event) => filter.shows(event.source) && (!event.lane || laneFilter.shows(event.lane)));
-    const failedAt = moment ? shown.findLastIndex((event) => event.time <= moment.time) + 1 : 0;
-    if (moment) shown.splice(failedAt, 0, moment);
-    from = Math.max(0, from ?? Math.max(afterLaunch(shown), failedAt - EVENTS_AT_ONCE + 30));
+    const shown = all.filter(passes);
+    from = Math.max(0, from ?? Math.max(afterLaunch(shown), shown.findIndex((event) => event.failure) - EVENTS_AT_ONCE + 30));
     to ??= from + EVENTS_AT_ONCE;
-    const more = (count, word, onclick) =>
-      count > 0 && h("button.quiet.more", { type: "button", testid: word, onclick }, `${count} ${word} events`);
-    const rows = h(
+    const more = (count, word, next, ...range) => {
+      const onclick = () => {
+        show(...range);
+        focusOn(next);
+      };
+      return count > 0 && h("button.quiet.more", { type: "button", testid: word, onclick }, plural(count, `${word} event`));
+    };
+    rows.clear();
+    const drawn = h(
       "div",
-      more(from, "earlier", () => show(from - EVENTS_AT_ONCE, to)),
-      shown.slice(from, to).map((event) => (event === moment ? momentRow() : eventRow(event))),
-      more(shown.length - to, "later", () => show(from, to + EVENTS_AT_ONCE)),
+      more(from, "earlier", shown[from - 1], from - EVENTS_AT_ONCE, to),
+      shown.slice(from, to).map(rowOf),
+      more(shown.length - to, "later", shown[to], from, to + EVENTS_AT_ONCE),
     );
-    list.replaceChildren(shown.length ? rows : h("p.empty", "Nothing was recorded."));
+    list.replaceChildren(shown.length ? drawn : h("p.empty", "Nothing was recorded."));
   }
 
+  const focusOn = (event) => (rows.get(event).querySelector("summary") ?? rows.get(event)).focus({ preventScroll: true });
+
+  function markAsCurrent(event) {
+    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    rows.get(event)?.setAttribute("aria-current", "time");
+  }
+
+  function select(event) {
+    markAsCurrent(event);
+    playhead.seek(event.time, list);
+  }
+
+  function reveal(wanted) {
+    const event = all.find(({ failure, entry }) => wanted === (failure ?? entry));
+    if (!passes(event)) [filter, laneFilter].forEach((each) => each.clear());
+    if (!rows.has(event)) show(all.filter(passes).indexOf(event) - 30);
+    select(event);
+    focusOn(event);
+    rows.get(event).scrollIntoView({ block: "center" });
+  }
+
+  playhead.follow((time, by) => by === list || markAsCurrent([...rows.keys()].findLast((event) => event.time <= time)));
   show();
   filter.element.classList.add("end");
-  return h("section.card", h("header.row.wide", h("h2", "Timeline"), laneFilter.element, filter.element), list);
-}
-
-function eventDetail({ time, summary, depth, ...rest }) {
-  const fields = Object.keys(rest).length ? JSON.stringify(rest, null, 2) : "";
-  return h("pre.code", { testid: "event-detail" }, [summary, fields].filter(Boolean).join("\n"));
+  const element = h("section.card", h("header.row.wide", h("h2", "Timeline"), laneFilter.element, filter.element), list);
+  return { element, reveal };
 }

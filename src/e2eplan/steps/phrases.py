@@ -1,0 +1,134 @@
+"""The words for each built-in verb and matcher. `{key}` stands for a key's value, and `{it}` for the verb's own.
+
+A part in square brackets is left out unless the step has all of its keys; after a `|` stands what to say instead.
+After a colon stands how the value is worded, as in `{to:target}`: see `_FORMS` in `wording.py`.
+"""
+
+_HOLDING = "[, holding {modifiers:plain}]"
+_BUTTON = "[ with the {button:plain} button][, {clicks:plain} times]"
+_WINDOW = "[ in {window:window}]"
+_WHERE = f"[ in the {{process:plain}} process][ in the frame {{frame:target}}]{_WINDOW}"
+_LAUNCH = "[ with the arguments {args:code}][, given {env:names}]"
+
+ACTIONS = {
+    "click": f"click {{it:target}}{_BUTTON}{_HOLDING}",
+    "hover": f"point at {{it:target}}{_HOLDING}",
+    "drag": "drag {it:target}[ onto {to:target}][ by {by} pixels][ through {through:target}]" + _BUTTON + _HOLDING,
+    "scroll": f"scroll [{{it:target}}|the page] [by {{by}} pixels|into view]{_HOLDING}",
+    "fill": "fill {it:target} with {with}",
+    "type": "type {with}[ into {it:target}]",
+    "press": "press {it:code}[ on {at:target}]",
+    "check": "turn {it:target} [{with:switch}|on]",
+    "select": "choose {with} in {it:target}",
+    "upload": "give {with:code} to {it:target}",
+    "drop": "drop {with:code} on {it:target}",
+    "paste": "paste[ {with}][ into {it:target}]",
+    "goto": f"go to {{it:code}}{_WINDOW}",
+    "reload": f"reload the page{_WINDOW}",
+    "screenshot": f"take a screenshot[ of {{at:target}}]{_WINDOW}[, named {{it}}]",
+    "focus": "bring the focus to [{it:target}|the main window]",
+    "close": "close [{it:target}|the main window]",
+    "resize": "resize [{window:window}|the window] to {it:size}",
+    "menu": "choose {it:path} in the menu",
+    "shortcut": "press the shortcut {it:code}[ on {at:target}]",
+    "tray": "[choose {it:path} in the menu of|click] the tray icon[ at index {nth}]",
+    "launch": "start the app a second time[, with {it:code}]",
+    "start": f"start [{{it:code}}|the app]{_LAUNCH}",
+    "stop": "[{how:plain}|quit] [{it:code}|the app]",
+    "restart": f"{{it:plain}} the app and start it again{_LAUNCH}",
+    "advance": "move the app's clock on by {it:plain}",
+    "answer": "be ready to answer the next {it:plain} dialog[ with {with}][, its check box {checkbox:switch}]",
+    "release": "let the replies that wait at {it:code} go out",
+    "offline": "turn offline mode {it:switch}",
+    "write": "write [{with} to ][{append:flag}the end of ]the file {it:code}",
+    "copy": "copy {it:code}[ to {to:code}]",
+    "remove": "delete {it:code}",
+    "notify": "send the notification {it:code}[ with {with}]",
+    "use": "do the steps of {it:code}[, with {with:pairs}]",
+    "verify": "judge the claim {it:code}",
+    "skip": "skip the rest of the case: {it:plain}",
+    "each": "for each of {it}",
+    "always": "during these steps, check at every moment that {it:probes}",
+    "sometime": "during these steps, check that at some moment {it:probes}",
+    # These also yield a value.
+    "eval": f"run the script {{it:code}}{_WHERE}",
+    "sql": "run {it:code} on the database {db:code}[ with {with}]",
+    "run": "run the command {it:code}[ in {cwd:code}][ with the input {stdin}][, which must exit with {exits}]",
+    "request": "send the request {it:code}[ with {with}][ with the body {body}]",
+    "rpc": "call {it:code}[ with {with}][{fails:flag}, which must fail]",
+    "python": "call the Python function {it:code}[ with {with:pairs}]",
+}
+
+# What a probe reads.
+SUBJECTS = {
+    "text": "the text of {it:target}",
+    "texts": "the list of the texts of {it:target}",
+    "value": "the value of {it:target}",
+    "attributes": "the set of attributes of {it:target}",
+    "count": "the count of {it:target}",
+    "style": "the style of {it:target}",
+    "box": "the place and size of {it:target}",
+    "aria": "the accessible structure of [{it:target}|the page]",
+    "pixels": "the picture of [{it:target}|the window][ without {mask:target}]",
+    "screen": "the terminal's screen",
+    "state": f"the value of {{it:code}}{_WHERE}",
+    "windows": "the list of windows",
+    "native": "what the app asked of the system",
+    "clipboard": "the clipboard",
+    "console": "the list of console messages",
+    "log": "[the text of {it:code}|the app's output]",
+    "messages": "the list of messages[ with the direction {direction:code}]",
+    "fixture": "what the fixture {it:code} has seen[ in this {since:plain}]",
+    "expr": "{it:code}",
+    "trays": "the list of tray icons",
+    "network": "the list of network requests[ by {process:code}]",
+    "rows": "the result of {it:code} on the database {db:code}[ with {with}]",
+    "file": "the file {it:code}",
+    "tree": "the folder[ {it:code}][ without {ignore:code}]",
+}
+
+# Probes that are true or false, and what they say of their target.
+QUALITIES = {
+    "visible": "visible",
+    "showing": "in plain sight",
+    "hidden": "absent or hidden",
+    "enabled": "enabled",
+    "disabled": "disabled",
+    "checked": "checked",
+    "focused": "focused",
+}
+
+# What each matcher says, and what it says under `not`.
+MATCHER_WORDS = {
+    "exists": ("exists", "does not exist"),
+    "equals": ("is {it}", "is not {it}"),
+    "contains": ("contains {it:all}", "does not contain {it:any}"),
+    "matches": ("matches the pattern {it:code}", "does not match the pattern {it:code}"),
+    "like": ("has the form {it}", "does not have the form {it}"),
+    "one_of": ("is {it:any}", "is none of {it:all}"),
+    "length": ("has a length that {it:matchers}", "does not have a length that {it:matchers}"),
+    "gt": ("is more than {it}", "is not more than {it}"),
+    "gte": ("is at least {it}", "is less than {it}"),
+    "lt": ("is less than {it}", "is not less than {it}"),
+    "lte": ("is at most {it}", "is more than {it}"),
+    "near": ("is within {tolerance} of {it}", "is not within {tolerance} of {it}"),
+    "schema": ("fits the schema {it}", "does not fit the schema {it}"),
+    "not": ("{it:denied}", "{it:matchers}"),
+    "some": ("has an item that {it:matchers}", "has no item that {it:matchers}"),
+    "every": ("has only items of which each {it:matchers}", "has not only items of which each {it:matchers}"),
+    "same_as": ("is the same as {it:code}", "differs from {it:code}"),
+    "golden": ("is as approved in {it:code}", "is not as approved in {it:code}"),
+}
+
+# What any step may add.
+ENDINGS = (
+    "[, and stays so for {stays:plain}][, within {within:plain}][, unless {fail_if:alarms} first]"
+    "[, and remember it as {save:code}][ (in the app {app:code})]"
+)
+
+# How each key of a target narrows it.
+NARROWINGS = (
+    "[ labelled {label:match}][ with the placeholder {placeholder:match}][ with the tooltip {tooltip:match}]"
+    "[ with the words {has_text:match}][ that holds {has:target}][ in {in:target}][ in the frame {frame:target}]"
+    f"{_WINDOW}[, at the point {{offset}}]"
+)
