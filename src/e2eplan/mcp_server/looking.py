@@ -13,8 +13,9 @@ from e2eplan.evidence.writer import HEAD_BYTES
 from e2eplan.language.compare import shortened
 from e2eplan.mcp_server import tools
 from e2eplan.mcp_server.evidence import read_file
-from e2eplan.mcp_server.recorder import Recorder, ended_by_itself
+from e2eplan.mcp_server.recorder import Recorder
 from e2eplan.mcp_server.reply import Reply, paged
+from e2eplan.recording.live_case import ended_by_itself
 from e2eplan.recording.snapshot import snapshot
 from e2eplan.recording.yaml_text import Unsaved, dump, read_value
 from e2eplan.report.text import as_json
@@ -142,7 +143,7 @@ async def _health(recorder: Recorder) -> list[str]:
         return [about_app(name, entry["summary"]) for name, entry in found if wanted(entry)]
 
     findings = {
-        "failures of the app or a fixture": recorder.troubles,
+        "failures of the app or a fixture": recorder.live.troubles,
         "console errors": logged("console.jsonl", lambda it: it.get("level") == "error"),
         "failed requests": logged("network.jsonl", lambda it: it.get("failure") or (it.get("status") or 0) >= 400),
     }

@@ -25,6 +25,11 @@ class Unsaved(SourceFile):
     """Text that is in no file, so its line numbers would mean nothing to the caller."""
 
 
+def lines_of(text: str) -> list[str]:
+    """With their ends."""
+    return list(filter(None, _LINE.findall(text)))
+
+
 def read_value(value: Any) -> Any:
     """An argument that is YAML text, or JSON data, in one form: numbers, booleans and null are Plain."""
     return load_yaml(Unsaved(Path("argument"), value)) if isinstance(value, str) else _from_json(value, 0)
@@ -114,7 +119,7 @@ def with_case(path: Path, text: str, case: dict[str, Any]) -> str:
 
 def _lengthened(path: Path, text: str, case: dict[str, Any]) -> str:
     raw = load_yaml(Unsaved(path, text))
-    cases, lines = raw["cases"], list(filter(None, _LINE.findall(text)))
+    cases, lines = raw["cases"], lines_of(text)
     first = raw.key_at["cases"].line
     indent = " " * (raw.key_at["cases"].column + 1 if cases is None else cases.at.column - 1)
     end = min((at.line - 1 for at in raw.key_at.values() if at.line > first), default=len(lines))

@@ -74,7 +74,7 @@ class Worker:
                 result = ended or await session.perform(case.spec.how) or await finish()
                 if result.verdict == "failed" and self._settings.pause:
                     parent.tell(Paused(result=result))
-                    await parent.resumed()
+                    await parent.asides.get()
                 if case is cases[-1] or not session.usable:
                     await asyncio.gather(*ahead)
                     await asyncio.shield(closing := asyncio.create_task(session.close()))

@@ -73,7 +73,11 @@ class Cancel(Message):
     """Drops an order that is under way. A running case is still torn down and reported."""
 
 
-class Resume(Message):
+class Aside(Message):
+    """No order, but a word to the one that is under way."""
+
+
+class Resume(Aside):
     """The answer to `Paused`."""
 
 

@@ -14,7 +14,7 @@ from e2eplan.base.source import Position
 from e2eplan.plan.project import Project
 from e2eplan.session.results import place_of
 from e2eplan.session.user_code import THREAD_NAME
-from e2eplan.worker.protocol import Cancel, Deadline, Done, Message, Progress, Refused, Resume, decode, encode
+from e2eplan.worker.protocol import Aside, Cancel, Deadline, Done, Message, Progress, Refused, decode, encode
 
 
 class Parent:
@@ -30,7 +30,7 @@ class Parent:
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._turn = asyncio.Lock()
         self._number = 0  # of the order that is being carried out
-        self._resumed = asyncio.Event()
+        self.asides = asyncio.Queue[Aside]()
 
     def tell(self, event: Message) -> None:
         with suppress(OSError):  # the parent is gone, and the end of our input follows
@@ -40,10 +40,6 @@ class Parent:
     def progress(self, project: Project, doing: str, at: Position | None, seconds: float | None) -> None:
         place = place_of(at, project) if at else None
         self.tell(Progress(doing=doing, place=place, seconds=seconds) if doing else Deadline(seconds=seconds or 0))
-
-    async def resumed(self) -> None:
-        self._resumed.clear()
-        await self._resumed.wait()
 
     async def serve(self, carry_out: Callable[[Message], Awaitable[None]]) -> None:
         """Carries out one order at a time, until the input ends. It never returns."""
@@ -58,8 +54,8 @@ class Parent:
         threading.Thread(target=read, daemon=True).start()
         while line := await lines.get():
             match decode(line):
-                case _, Resume():
-                    self._resumed.set()
+                case _, Aside() as aside:
+                    self.asides.put_nowait(aside)
                 case number, Cancel():
                     if task := self._tasks.get(number):
                         task.cancel()

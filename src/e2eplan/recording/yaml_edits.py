@@ -1,0 +1,108 @@
+"""Changes a plan's text so that it says something else. Lines that still say the same stay as they were typed."""
+
+import difflib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.source import Map, Position, Seq, plain_data, shown_path
+from e2eplan.base.yaml_file import load_yaml
+from e2eplan.recording.yaml_text import Unsaved, dump, lines_of
+
+
+def edited(path: Path, text: str, wanted: dict[str, Any]) -> str:
+    """`text`, saying `wanted`. A sentence that leaves a `how` stays there as a comment."""
+    bom, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
+    editor, root = _Editor(text), load_yaml(Unsaved(path, text))
+    lines = editor.value(root, root.at, wanted, root.at.line - 1, len(editor.lines))
+    result = "".join([*editor.lines[: root.at.line - 1], *(lines or ())])
+    try:
+        if lines is not None and same(load_yaml(Unsaved(path, result)), wanted):
+            return bom + result
+    except PlanError:
+        pass
+    cause = "it is written in braces, or an anchor ties this part to another"
+    raise UsageError(f"cannot change {shown_path(path)} without touching the rest: {cause}")
+
+
+def same(one: Any, other: Any) -> bool:
+    return _spelling(one) == _spelling(other)
+
+
+def _spelling(value: Any) -> str:
+    return json.dumps(plain_data(value), sort_keys=True)
+
+
+class _Editor:
+    """Works on ranges of lines. Each method returns the lines that take the place of its range."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = lines_of(text)
+        self._newline = "\r\n" if self.lines[0].endswith("\r\n") else "\n"
+        self.lines[-1] += self._newline * (not self.lines[-1].endswith(("\n", "\r")))
+
+    def value(self, old: Any, at: Position, new: Any, start: int, end: int, key: str = "") -> list[str] | None:
+        """None if it cannot be changed in part, and must be written anew."""
+        if same(old, new):
+            return self.lines[start:end]
+        if not (isinstance(old, Map | Seq) and old and new) or old.at != at:  # an alias stands elsewhere
+            return None
+        if isinstance(old, Map) and isinstance(new, dict) and old.key_at[first := next(iter(old))][:3] == at[:3]:
+            return self._mapping(old, new, start, end) if first in new else None
+        if isinstance(old, Seq) and isinstance(new, list) and at.text[at.column - 1 :].startswith("-"):
+            return self._list(old, new, start, end, key)
+        return None
+
+    def _mapping(self, old: Map, new: dict[str, Any], start: int, end: int) -> list[str]:
+        starts, indent = [at.line - 1 for at in old.key_at.values()], " " * (old.at.column - 1)
+        result, added = self.lines[start : starts[0]], {key: it for key, it in new.items() if key not in old}
+        for key, first, after in zip(old, starts, [*starts[1:], end], strict=True):
+            last, lead = self._last(first, after, len(indent)), self.lines[first][: len(indent)]
+            if added and key == "cases":  # what they share stands above them
+                result += self._written(added, lead, indent)
+                added = {}
+            if key in new:
+                changed = self.value(old[key], old.value_at[key], new[key], first, last, key)
+                result += changed or [
+                    *self._as_comments([old[key]] if key.lower() == "how" else [], indent),
+                    *self._written({key: new[key]}, lead, indent),
+                ]
+            result += self._written(added, indent, indent) if added and after == end else []
+            result += self.lines[last:after]
+        return result
+
+    def _list(self, old: Seq, new: list[Any], start: int, end: int, key: str) -> list[str]:
+        starts, indent = [*(at.line - 1 for at in old.value_at), end], " " * (old.at.column - 1)
+        result = self.lines[start : starts[0]]
+        matcher = difflib.SequenceMatcher(None, list(map(_spelling, old)), list(map(_spelling, new)), autojunk=False)
+        for _, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+            coming = new[new_from:new_to]
+            result += self._as_comments(old[old_from:old_to], indent) if key.lower() == "how" else []
+            for index in range(old_from, old_to):
+                first, after = starts[index], starts[index + 1]
+                last = self._last(first, after, len(indent))
+                if coming:
+                    item = coming.pop(0)
+                    changed = self.value(old[index], old.value_at[index], item, first, last)
+                    result += changed or self._written([item], indent, indent)
+                result += self.lines[last:after]
+            result += self._written(coming, indent, indent) if coming else []
+        return result
+
+    def _last(self, first: int, after: int, indent: int) -> int:
+        """Where a part ends. Blank lines, and comments that are not indented into it, lie between parts."""
+        while after - 1 > first and re.match(rf"\s*\Z| {{0,{indent}}}#", self.lines[after - 1]):
+            after -= 1
+        return after
+
+    def _written(self, value: Any, lead: str, indent: str) -> list[str]:
+        lines = dump(value).split("\n")[:-1]
+        return [
+            ((indent if index else lead) + line if line else "") + self._newline for index, line in enumerate(lines)
+        ]
+
+    def _as_comments(self, items: list[Any], indent: str) -> list[str]:
+        sentences = (line for item in items if isinstance(item, str) for line in item.splitlines())
+        return [f"{indent}# {line}".rstrip() + self._newline for line in sentences]
