@@ -1,7 +1,9 @@
 """An Electron process that is held, with our hooks in place, before any of the app's code has run."""
 
 import asyncio
+import os
 import re
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +11,7 @@ from typing import NamedTuple
 from e2eplan.apps.hooks import bindings_gone
 from e2eplan.apps.inspector import Gone, Inspector
 from e2eplan.apps.scripts import script
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Blocked, Failure
 from e2eplan.system.processes import Owned, spawn
 
 DEVTOOLS_LINE = re.compile(r"DevTools listening on (ws://\S+)\s")
@@ -33,6 +35,7 @@ class Paused:
         self.process: Owned | None = None
         self.inspector: Inspector | None = None
         self.output = b""
+        self._launched = time.time()
         self.ready = asyncio.create_task(self._start())
 
     async def _start(self) -> None:
@@ -74,6 +77,19 @@ class Paused:
                 f"{self.launch.hooks}; delete globalThis.e2eReport; delete {_UNDECLARED}", wait=False
             )
             self.inspector = inspector
+
+    async def outlasts_changes(self) -> bool:
+        """Whether it will run the app as that is by then: it has read none of it, and is still the installed Electron.
+
+        A package has been opened by now. An app in a folder is loaded later, by Electron's default app.
+        """
+        with suppress(Failure, Blocked, OSError):
+            await self.ready
+            facts = os.stat(self.launch.argv[0])
+            if self.inspector and facts.st_ctime < self._launched and "NODE_OPTIONS" not in self.launch.env:
+                loaded = await self.inspector.evaluate("require('electron').app.getAppPath()", wait=False)
+                return Path(loaded).name == "default_app.asar"
+        return False
 
     async def discard(self) -> None:
         self.ready.cancel()

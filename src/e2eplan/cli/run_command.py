@@ -18,6 +18,7 @@ from e2eplan.worker.child_start import early_worker
 @click.option(
     "--retries", type=click.IntRange(0, 100), default=0, metavar="N", help="Try a failed case up to N times more."
 )
+@click.option("--watch", is_flag=True, help="Keep going: run again what each saved file affects.")
 @click.option("--fail-fast", is_flag=True, help="Start nothing more after a failure.")
 @click.option("--evidence", type=PATH, metavar="DIR", help="The folder for this run's evidence: new, empty or ours.")
 @click.option("--update", is_flag=True, help="Rewrite golden files.")

@@ -12,6 +12,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.cli import github
 from e2eplan.cli.options import take_filters
@@ -21,7 +22,7 @@ from e2eplan.report.terminal import case_line, explained, failure_lines, summary
 from e2eplan.report.text import printable
 from e2eplan.run.pool import Pool
 from e2eplan.run.runner import Runner, RunOptions, interruptible
-from e2eplan.run.selection import select
+from e2eplan.run.selection import Selection, select
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.session.user_code import in_thread
 from e2eplan.system.display import user_has_display
@@ -32,18 +33,31 @@ def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, 
     filters = take_filters(flags)
     flags["headed"] |= flags["pause"] and user_has_display()
     settings = Settings(vars=given_vars, **{name: flags.pop(name) for name in Settings.model_fields if name != "vars"})
+    options = RunOptions(settings, say=lambda text: console.print(printable(text), style="dim"), **flags)
+    if settings.watch and options.shard:
+        raise UsageError("--watch chooses its cases anew each time, so it cannot take a --shard")
+    pool = Pool(worker)
+    if settings.watch:
+        from e2eplan.cli.watching import Watching
+
+        return loop.run(Watching(options, pool, _run_and_tell).go_on(filters))
     selection = select(filters, settings)
+    return loop.run(_once(selection, Runner(selection, options, pool)))
+
+
+async def _once(selection: Selection, runner: Runner) -> int:
+    with interruptible(runner.scheduler):
+        async with runner.scheduler.pool:
+            return await _run_and_tell(selection, runner)
+
+
+async def _run_and_tell(selection: Selection, runner: Runner) -> int:
     for reason in selection.reasons:
         console.print(f"selected {reason}", style="dim")
-    runner = Runner(
-        selection,
-        RunOptions(settings, say=lambda text: console.print(printable(text), style="dim"), **flags),
-        Pool(worker),
-    )
     latest = runner.folder.parent / "latest"
-    evidence = shown_path(latest if not flags["evidence"] and latest.is_symlink() else runner.folder)
+    evidence = shown_path(latest if not runner.options.evidence and latest.is_symlink() else runner.folder)
     with github.workflow_commands_off():
-        loop.run(_run(runner))
+        await _run(runner)
         run = runner.run
         if failed := explained(run.cases):
             console.print()
@@ -96,9 +110,5 @@ async def _run(runner: Runner) -> None:
             console.print(case_line(case))
 
     live = console.is_terminal and not os.environ.get("CI") and not runner.options.settings.pause
-    with (
-        interruptible(runner.scheduler),
-        Live(_Progress(runner), console=console, transient=True) if live else nullcontext(),
-    ):
-        async with runner.scheduler.pool:
-            await runner.start(finished, pause)
+    with Live(_Progress(runner), console=console, transient=True) if live else nullcontext():
+        await runner.start(finished, pause)

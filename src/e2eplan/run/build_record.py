@@ -95,6 +95,15 @@ class BuildRecord:
             return last["inputs"] == inputs and all(_is_as_built(app, outputs) for app in apps)
         return False
 
+    def wrote(self, changed: Iterable[Path]) -> list[Path]:
+        """Those of these real paths that the last build wrote or removed. One that failed may have written any."""
+        inside = [path for path in changed if path.is_relative_to(os.path.realpath(self._build.folder))]
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+            outputs = json.loads(self._file.read_bytes())["outputs"]
+            facts = {Path(os.path.realpath(name)): was[0] for name, was in outputs.items()}
+            return [path for path in inside if not path.exists() or facts.get(path) == _size_and_time(path)]
+        return inside
+
     def forget(self) -> None:
         self._file.unlink(missing_ok=True)
 

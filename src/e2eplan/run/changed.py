@@ -41,7 +41,7 @@ def changed_files(root: Path, ref: str) -> list[Path]:
     return sorted({top / name for name in names})
 
 
-class _Globs:
+class Globs:
     """Globs as in `.gitignore`, from one folder. They may lead out of it with `..`, or through a link."""
 
     def __init__(self, folder: Path, globs: Sequence[str]) -> None:
@@ -84,7 +84,7 @@ def changed_plans(
     reasons: dict[Plan, str] = {}
     claimed: set[Path] = set()  # known to concern no plans but those that were found
     for plan in every_plan:
-        watches, named = _Globs(plan.path.parent, plan.spec.watches), _files_of(plan, given_vars)
+        watches, named = Globs(plan.path.parent, plan.spec.watches), _files_of(plan, given_vars)
         own = {real(plan.path), real(plan.path.parent) / plan.path.name}
         for path in changed:
             naming = [file for file in named if file.covers(path)]
@@ -94,7 +94,7 @@ def changed_plans(
             if why or naming:
                 reasons.setdefault(plan, f"{_shown(path, root)} {why or 'is named by it'}")
     shared = with_imports(project.config.plugins) | {real(path) for path in [project.config_path] if path}
-    ignored = _Globs(root, project.config.ignore)
+    ignored = Globs(root, project.config.ignore)
     for path in changed:
         if path in shared:
             why = "all plans share it"

@@ -22,6 +22,8 @@ class WorkerProcess(ChildProcess):
     async def run(self, plan: Plan, settings: Settings, job: Job) -> AsyncIterator[Message]:
         """Raises WorkerLost or Blocked."""
         self._cancelled = False
+        if self._plan and self.has_ended:  # while it was idle, which is no fault of this job
+            await self.kill()
         loads: list[Message] = [_load(plan.project, settings)] * ((id(plan.project), settings) != self._project)
         if loads or plan is not self._plan:
             loads.append(LoadPlan(path=str(plan.path), text=plan.raw.at.source.text))

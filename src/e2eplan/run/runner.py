@@ -12,6 +12,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from e2eplan import __version__
 from e2eplan.base.errors import UsageError
@@ -57,15 +58,17 @@ class RunOptions:
     arguments: list[str] = field(default_factory=lambda: sys.argv[1:])  # for the record
 
 
+class Interruptible(Protocol):
+    def interrupt(self) -> None: ...
+
+
 @contextmanager
-def interruptible(scheduler: Scheduler) -> Iterator[None]:
+def interruptible(work: Interruptible) -> Iterator[None]:
     loop = asyncio.get_running_loop()
     numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # under nohup
         numbers.remove(signal.SIGHUP)
-    before = {
-        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(scheduler.interrupt)) for number in numbers
-    }
+    before = {number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(work.interrupt)) for number in numbers}
     try:
         yield
     finally:
@@ -83,6 +86,7 @@ class Runner:
         self._redactor = Redactor(value for plan in selection.plans for value in plan.secrets.values())
         self._warnings = {case.key: (case, found) for case, found in selection.warnings.items()}
         self._order = {case.key: index for index, case in enumerate(selection.cases)}
+        self._first = selection.first
         self._seconds: dict[str, float] = {}
         with suppress(UsageError):
             self._seconds = read_timings(options.timings or latest_run(project.root))
@@ -122,6 +126,7 @@ class Runner:
         if self.workers > 1:  # the longest first, so that none is left running alone at the end
             sizes = weights(sessions, self._seconds)
             sessions = [sessions[index] for index in sorted(range(len(sessions)), key=lambda index: -sizes[index])]
+        sessions.sort(key=self._first.isdisjoint)
         job = Job(tells_saved=self.options.tells_saved)
         return [Unit(cases, repeat, job) for repeat in range(1, self.options.repeat + 1) for cases in sessions]
 

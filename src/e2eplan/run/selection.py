@@ -39,6 +39,7 @@ class Selection:
     cases: list[Case]
     reasons: list[str] = field(default_factory=list)  # why --changed chose what it did
     warnings: dict[Case, list[Problem]] = field(default_factory=dict)  # those that lint found
+    first: set[Case] = field(default_factory=set)  # they run before the others
 
 
 def select(filters: Filters, settings: Settings) -> Selection:
@@ -67,7 +68,7 @@ def select(filters: Filters, settings: Settings) -> Selection:
     for plan, warning in ((plan, warning) for plan, own in findings.warnings.items() for warning in own):
         for case in plan.cases_at(warning.at):
             warnings.setdefault(case, []).append(warning)
-    return Selection(project, plans, _with_earlier_cases(cases), reasons, warnings)
+    return Selection(project, plans, with_earlier_cases(cases), reasons, warnings)
 
 
 def _demand_known(kind: str, given: Sequence[str], known: list[str], listed: int = 20) -> None:
@@ -121,7 +122,7 @@ def _requirements_of(case: Case) -> list[str]:
     return named + [criterion[0] for name in named if (criterion := split_criterion(name))]
 
 
-def _with_earlier_cases(cases: list[Case]) -> list[Case]:
+def with_earlier_cases(cases: list[Case]) -> list[Case]:
     """A case of a shared session needs those before it."""
     by_plan: dict[Plan, list[Case]] = {}
     for case in cases:

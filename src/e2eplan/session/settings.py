@@ -21,3 +21,4 @@ class Settings(BaseModel):
     build: bool = True
     trace: bool = True
     strict: bool = False
+    watch: bool = False  # another run will follow

@@ -38,6 +38,10 @@ class ChildProcess:
     def started(self) -> bool:
         return self._child is not None
 
+    @property
+    def has_ended(self) -> bool:
+        return self._child is not None and self._child.process.returncode is not None
+
     def send(self, message: Message) -> None:
         if self._child and (stdin := self._child.process.stdin) and not stdin.is_closing():
             stdin.write(encode(self._number, message))

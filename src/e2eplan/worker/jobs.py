@@ -38,7 +38,9 @@ class Worker:
                 forget_plugins()
                 self._project = load_project(Path(order.config) if order.config else None, Path(order.root), order.text)
                 self._settings = order.settings
-                await self._machine.desktop.discard_ahead()
+                ahead = self._machine.desktop.ahead
+                if not (order.settings.watch and ahead and await ahead.outlasts_changes()):
+                    await self._machine.desktop.discard_ahead()
                 if not self._machine.suits(order.settings):
                     await self._machine.stop()
                     self._machine = Machine(self._parent.scratch, order.settings)
@@ -78,7 +80,7 @@ class Worker:
                 if case is cases[-1] or not session.usable:
                     await asyncio.gather(*ahead)
                     await asyncio.shield(closing := asyncio.create_task(session.close()))
-                    return
+                    break
             except asyncio.CancelledError:
                 for task in ahead:
                     task.cancel()
@@ -86,6 +88,8 @@ class Worker:
                 raise
             finally:
                 parent.tell(CaseEnded(result=session.finish(), saved=session.saved if job.tells_saved else {}))
+        if self._settings.watch and not (job.more or fault):  # for the next run, once this one has its verdict
+            await launch_ahead(self._machine, session)
 
 
 async def main() -> None:

@@ -1,0 +1,74 @@
+"""What `e2e run --watch` prints between its runs, and how it ends."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from pathlib import Path
+
+from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.source import shown_path
+from e2eplan.cli.output import console, errors
+from e2eplan.cli.problems import print_problems
+from e2eplan.report.text import counted
+from e2eplan.run.pool import Pool
+from e2eplan.run.runner import Runner, RunOptions, interruptible
+from e2eplan.run.selection import Filters, Selection
+from e2eplan.run.watch import Change, Watch
+
+_INTERRUPTED = 130
+_NAMED_FILES = 3
+
+
+def _named(files: list[Path]) -> str:
+    more = f" and {len(files) - _NAMED_FILES} more" * (len(files) > _NAMED_FILES)
+    return ", ".join(map(shown_path, files[:_NAMED_FILES])) + more
+
+
+class Watching:
+    def __init__(self, options: RunOptions, pool: Pool, run: Callable[[Selection, Runner], Awaitable[int]]) -> None:
+        self._options, self._pool, self._run = options, pool, run
+        self._interrupted = False
+        self._next: asyncio.Future[Change] | None = None
+        self._runner: Runner | None = None
+
+    def interrupt(self) -> None:
+        self._interrupted = True
+        if self._next:
+            self._next.cancel()
+        if self._runner:
+            self._runner.scheduler.interrupt()
+
+    async def go_on(self, filters: Filters) -> int:
+        with interruptible(self):
+            async with self._pool, aclosing(Watch(filters, self._options.settings).changes()) as changes:
+                while not self._interrupted:
+                    self._next = asyncio.ensure_future(anext(changes))
+                    await asyncio.sleep(0)  # in which it finds what was saved during the last run
+                    if not self._next.done():
+                        console.print("Watching for changes. Ctrl-C ends it.", style="dim")
+                    await asyncio.wait([self._next])
+                    if not self._interrupted:
+                        await self._act_on(self._next.result())
+        return _INTERRUPTED
+
+    async def _act_on(self, change: Change) -> None:
+        if change.taken_for_output:
+            console.print(f"Runs keep writing {_named(change.taken_for_output)}, so that starts no more.", style="dim")
+        affected = change.affected
+        if change.files:
+            count = f": {counted(len(affected.cases), 'case')} to run" if isinstance(affected, Selection) else ""
+            console.print(f"\n{_named(change.files)} changed{count}", style="bold")
+        try:
+            if not isinstance(affected, Selection):
+                raise affected
+            if affected.cases:
+                self._runner = Runner(affected, self._options, self._pool)
+                await self._run(affected, self._runner)
+        except PlanError as error:
+            print_problems(error.problems, to_stderr=True)
+        except UsageError as error:
+            if not change.files:  # the flags are wrong, and no save will mend them
+                raise
+            errors.print(f"error: {error}")
+        finally:
+            self._runner = None

@@ -1,0 +1,180 @@
+"""`e2e run --watch`, with files saved as editors save them."""
+
+import queue
+import re
+import signal
+import subprocess
+import threading
+
+import pytest
+from harness import E2E, case_text
+
+
+class Watcher:
+    def __init__(self, project, args):
+        self.project, self.said, self._lines = project, "", queue.Queue()
+        command = [*E2E, "run", "--watch", "--workers", "1", *args]
+        self.process = subprocess.Popen(
+            command, cwd=project.root, env=project.env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        threading.Thread(target=lambda: [*map(self._lines.put, self.process.stdout), self._lines.put("")]).start()
+
+    def until(self, words):
+        self.said = ""
+        while words not in self.said:
+            line = self._lines.get(timeout=120)
+            print(line, end="")
+            assert line, "it has ended"
+            self.said += line
+        return self.said
+
+    def ran(self):
+        """The verdicts, in order, up to the next time that it waits."""
+        return re.findall(r"^(passed|failed|blocked) +\S+ / (\S+)", self.until("Watching for changes"), re.MULTILINE)
+
+    def replace(self, name, old, new):
+        """Through a second file, which takes the first one's place."""
+        path = self.project.root / name
+        text = path.read_text()
+        assert old in text
+        (draft := path.with_name(f"{path.name}~")).write_text(text.replace(old, new))
+        draft.replace(path)
+
+    def after(self, *edit):
+        self.replace(*edit)
+        return self.ran()
+
+    def end(self, number):
+        self.process.send_signal(number)
+        assert self.process.wait(60) == 130
+
+
+@pytest.fixture
+def watch(project):
+    started = []
+    yield lambda *args: started.append(Watcher(project, args)) or started[-1]
+    for watcher in started:
+        watcher.process.terminate()
+        watcher.process.wait()
+
+
+def passed(*names):
+    return [("passed", name) for name in names]
+
+
+PLUGIN = """
+from e2eplan.api import Action, step
+
+@step
+class Nod(Action):
+    "Does nothing."
+    nod: str
+
+    async def run(self, context):
+        context.note("first nod")
+"""
+
+
+@pytest.mark.fast
+def test_a_save_runs_only_the_selected_cases_that_it_affects(project, watch):
+    project.write("e2e.yaml", "plugins: [nod.py]\nflows:\n  greet: {steps: [{expr: '7', gt: 0}]}\n")
+    project.write("nod.py", PLUGIN)
+    project.write("plans/one.txt", "one\n")
+    cases = [
+        case_text("plain", "{expr: '2', gt: 0}", tags="[mine]"),
+        case_text("flowing", "{use: greet}, {nod: now}", tags="[mine]"),
+        case_text("golden", expect="{expr: \"'one'\", golden: one.txt, within: 1ms}", tags="[mine]"),
+        case_text("deselected", "{use: greet}"),
+    ]
+    project.write("plans/plan.yaml", "watches: [../data/*.csv]\ncases:\n" + "".join(cases))
+    watcher = watch("--tag", "mine")
+    every = passed("plain", "flowing", "golden")
+
+    assert watcher.ran() == every
+    assert watcher.after("plans/plan.yaml", "expr: '2'", "expr: '3'") == passed("plain")
+    assert watcher.after("plans/plan.yaml", "It matters.", "It still matters.") == []
+    assert watcher.after("e2e.yaml", "'7'", "'8'") == passed("flowing")
+    assert watcher.after("nod.py", "first nod", "second nod") == every
+    assert "note: second nod" in watcher.said
+
+    assert watcher.after("plans/plan.yaml", "expr: '3'", "exrp: '4'") == []
+    assert "did you mean" in watcher.said
+    assert watcher.after("plans/one.txt", "one", "two") == []
+    assert watcher.after("plans/plan.yaml", "exrp", "expr") == [("passed", "plain"), ("failed", "golden")]
+    assert watcher.after("e2e.yaml", "flows:", "flows: [") == []
+    assert "e2e.yaml:" in watcher.said
+    assert watcher.after("e2e.yaml", "flows: [", "flows:") == []
+
+    project.write("plans/later/new.yaml", "cases:\n" + case_text("new", tags="[mine]"))
+    while not (ran := watcher.ran()):  # it may see the file before its text
+        pass
+    assert ran == passed("new")
+    project.write("data/rows.csv", "")
+    assert [name for _, name in watcher.ran()] == ["plain", "flowing", "golden"]
+    watcher.end(signal.SIGTERM)
+
+
+@pytest.mark.fast
+def test_a_save_during_a_run_is_run_and_what_a_run_writes_is_not(project, watch):
+    gate = project.root.parent / "gate"
+    project.write("source/code.js", "1")
+    project.write("source/runs.log", "")
+    writes = "{run: [sh, -c, 'echo $$ | tee -a runs.log $$.tmp'], cwd: '${{ project_dir }}/source', save: pid}"
+    waits = f"{{run: [test, -e, gate], cwd: '{gate.parent}', poll: true, pick: exit_code, equals: 0, within: 100s}}"
+    cases = case_text("writes", writes, "{expr: pid.stdout, golden: pid.txt, within: 1ms}") + case_text("waits", waits)
+    project.write("plans/plan.yaml", f"watches: [../source/*]\ncases:\n{cases}")
+    gate.touch()
+    watcher, both = watch("--update"), passed("writes", "waits")
+
+    assert watcher.ran() == both * 2  # the second run shows whose the log is
+    assert "Runs keep writing source/runs.log" in watcher.said
+
+    gate.unlink()
+    watcher.replace("source/code.js", "1", "2")
+    assert "code.js changed: 2 cases" in watcher.until("plan / writes")
+    watcher.replace("source/code.js", "2", "3")
+    gate.touch()
+    assert watcher.ran() == passed("waits") + both
+    assert "source/code.js changed: 2 cases" in watcher.said
+
+    gate.unlink()
+    watcher.replace("plans/plan.yaml", "100s", "101s")
+    assert watcher.until("changed").strip() == "plans/plan.yaml changed: 1 case to run"
+    watcher.end(signal.SIGINT)
+    assert len((project.root / "source/runs.log").read_text().split()) == 4
+
+
+BUILD = """
+apps:
+  built:
+    electron: app
+    build: {command: [sh, -c, '! grep -q oops src/page.html && cp src/page.html index.html'], inputs: [app/src/**]}
+"""
+
+
+@pytest.mark.slow(seconds=8)
+def test_the_electron_that_waits_runs_the_app_as_it_was_saved(project, watch):
+    project.write("e2e.yaml", BUILD)
+    project.write("app/src/page.html", "<p data-testid=word>first</p>")
+    how = "{text: word, save: page}, {eval: 'globalThis.word ?? 0', process: main, save: main}"
+    plan = case_text("app", how, "{expr: '[page, main]', equals: [first, 0], within: 1ms}")
+    project.write("plans/app.yaml", f"app: built\ncases:\n{plan}")
+    project.write("plans/other.yaml", "cases:\n" + case_text("other"))
+    watcher = watch()
+
+    assert sorted(watcher.ran()) == passed("app", "other")
+    assert watcher.after("app/src/page.html", "first", "oops") == [("blocked", "app")]
+    assert "the build failed" in watcher.said
+    assert watcher.after("app/src/page.html", "oops", "second") == [("failed", "app")]
+    assert 'got "second"' in watcher.said
+    assert watcher.after("app/main.js", "let main;", "let main; globalThis.word = 5;") == [("failed", "app")]
+    assert "got 5" in watcher.said
+    watcher.end(signal.SIGINT)
+
+
+@pytest.mark.fast
+def test_flags_that_cannot_work_end_it_at_once(project):
+    project.write("plans/plan.yaml", "cases:\n" + case_text("a"))
+
+    assert (result := project.e2e("run", "--watch", "--case", "b")).status == 2, result
+    assert "cannot take a --shard" in project.e2e("run", "--watch", "--shard", "1/2").stderr
