@@ -60,8 +60,14 @@ class Span:
     body_start: int
     body_end: int
     node: Node
+    has_braces: bool
     parent: "Span | None" = None
     children: list["Span"] = field(default_factory=list)
+
+    @property
+    def inside(self) -> range:
+        """Its body, without the braces."""
+        return range(self.body_start + self.has_braces, self.body_end - self.has_braces)
 
 
 @cache
@@ -82,7 +88,8 @@ class Parsed:
         nodes = QueryCursor(query).captures(self.tree.root_node).get("function", [])
         for node in sorted(nodes, key=lambda node: node.start_byte):
             if body := node.child_by_field_name("body"):
-                self._add(Span(*(at // 2 for at in (*node.byte_range, *body.byte_range)), node))
+                start, end, body_start, body_end = (at // 2 for at in (*node.byte_range, *body.byte_range))
+                self._add(Span(start, end, body_start, body_end, node, body.type == "statement_block"))
         self._starts = [span.start for span in self.functions]
 
     def _add(self, span: Span) -> None:

@@ -19,6 +19,7 @@ from e2eplan.system.processes import Owned, describe_exit
 from e2eplan.system.sandbox import Sandbox
 
 if TYPE_CHECKING:
+    from e2eplan.apps.code_coverage.collector import Collector
     from e2eplan.apps.desktop import Desktop
     from e2eplan.fixtures.ipc.tap import IpcTap
     from e2eplan.network.gateway import Way
@@ -37,6 +38,10 @@ class AppHost(Protocol):
 
     @property
     def seen_targets(self) -> set[str]: ...
+    @property
+    def code(self) -> "Collector | None":
+        """Under `--code-coverage`."""
+
     @property
     def desktop(self) -> "Desktop": ...
     @property

@@ -97,6 +97,7 @@ class ElectronApp(WindowApp):
             for armed in self.host.answers[kind]:
                 await inspector.evaluate(hooks.call("arm", kind, armed.reply), wait=False)
         await inspector.evaluate(before_the_app.installer(self.spec, self.host.way), wait=False)
+        await inspector.evaluate(self.host.code.for_the_main_process if self.host.code else "0", wait=False)
         await inspector.send("Debugger.disable")
 
     def _on_report(self, event: str, facts: dict[str, Any]) -> None:

@@ -40,6 +40,7 @@ class Inspector:
             # Node does not exit while a debugger is attached.
             "NodeRuntime.waitingForDisconnect": lambda _: self.close(),
         }
+        self.hears_all: Callable[[str, Any, str | None], None] | None = None  # each other event, with its session
         self._socket = socket
         self._ids = itertools.count(1)
         self._replies: dict[int, asyncio.Future[Any]] = {}
@@ -62,16 +63,22 @@ class Inspector:
                         reply.set_result(message)
                     elif listener := self.listeners.get(message.get("method")):
                         listener(message.get("params"))
+                    elif self.hears_all and "method" in message:
+                        self.hears_all(message["method"], message.get("params"), message.get("sessionId"))
         finally:
             for reply in self._replies.values():
                 if not reply.done():
                     reply.set_result(None)
 
     async def send(self, method: str, **params: Any) -> Any:
-        number = next(self._ids)
+        return await self.send_in(None, method, params)
+
+    async def send_in(self, session: str | None, method: str, params: dict[str, Any]) -> Any:
+        """`session` is that of a target which this connection has attached."""
+        number, where = next(self._ids), {"sessionId": session} if session else {}
         self._replies[number] = asyncio.get_running_loop().create_future()
         try:
-            await self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
+            await self._socket.send(json.dumps({"id": number, "method": method, "params": params, **where}))
             message = None if self._reader.done() else await self._replies[number]
         except ConnectionClosed:
             message = None

@@ -29,6 +29,7 @@ _FEATURES_OFF = (
     ),
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),  # a renderer for an address bar that nobody sees
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding"),
+    "RenderDocument",  # or a reload would begin V8's code coverage anew
     "IsolateSandboxedIframes",  # in a process of its own, a `srcdoc` frame would run its scripts before ours
 )
 _FLAGS = (

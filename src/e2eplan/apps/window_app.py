@@ -10,7 +10,7 @@ from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Locator, Page
 
-from e2eplan.apps import pictures
+from e2eplan.apps import pictures, unhooked
 from e2eplan.apps.base import App, AppHost
 from e2eplan.apps.clock import Clock
 from e2eplan.apps.page_events import PageEvents, is_devtools
@@ -101,6 +101,10 @@ class WindowApp(App):
     async def connect(self, address: "asyncio.Future[str]", **options: Any) -> Browser:
         playwright = await self.host.desktop.playwright()
         self._devtools = await address
+        if self.host.code:
+            if self.unseen("native"):
+                raise unhooked.needs_hooks("code coverage")
+            await self.host.code.enter_pages(self._devtools)
         # Without `is_local` an upload is a copy of at most 50 MB, whose path the app cannot learn.
         self._browser = await playwright.chromium.connect_over_cdp(self._devtools, timeout=0, is_local=True, **options)
         return self._browser

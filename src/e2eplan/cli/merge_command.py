@@ -3,12 +3,15 @@ from pathlib import Path
 import click
 from rich.text import Text
 
+from e2eplan.app_code.lcov import write_code
+from e2eplan.app_code.shards import code_of_shards
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.cli import github
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.folders import claim_folder, release_folder
 from e2eplan.evidence.merge import merge, read_shards
+from e2eplan.report.code import code_lines
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.report.terminal import failure_lines, summary_line
@@ -31,8 +34,11 @@ def command(folders: tuple[Path, ...], out: Path) -> int:
             raise UsageError(f"--out {out} overlaps the shard {folder}; name a folder of its own")
     for folder in (folder for folder, run in shards if run.fingerprints is None):
         errors.print(f"warning: {folder} has no fingerprints, as an earlier e2e wrote it; it may be of other plans")
+    code = code_of_shards([folder for folder, _ in shards])
     out = claim_folder(out)
     run = merge(shards, out)
+    if code:
+        write_code(code, out)
     write_junit(run, out)
     write_html(run, out)
     release_folder(out)
@@ -41,6 +47,8 @@ def command(folders: tuple[Path, ...], out: Path) -> int:
             if case.verdict == "failed":
                 console.print(Text("\n").join(failure_lines(case, shown_path(out))))
     github.add_job_summary(run)
+    for line in code_lines(code, shown_path(out)) if code else ():
+        console.print(line)
     console.print(summary_line(run))
     console.print(f"Report: {shown_path(out / 'report.html')}", style="dim")
     return run.exit_status()

@@ -30,6 +30,9 @@ from e2eplan.worker.child_start import early_worker
 )
 @click.option("--keep", is_flag=True, help="Keep each sandbox.")
 @click.option("--trace/--no-trace", default=True, help="Take Playwright's trace, which is kept on failure.")
+@click.option(
+    "--code-coverage", is_flag=True, help="Note which of the app's functions each case runs; write lcov.info."
+)
 def command(**flags: Any) -> int:
     """Run plans and write their evidence.
 

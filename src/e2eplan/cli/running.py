@@ -18,6 +18,7 @@ from e2eplan.cli import github
 from e2eplan.cli.options import take_filters
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
+from e2eplan.report.code import code_lines
 from e2eplan.report.terminal import case_line, explained, failure_lines, summary_line
 from e2eplan.report.text import printable
 from e2eplan.run.pool import Pool
@@ -65,6 +66,8 @@ async def _run_and_tell(selection: Selection, runner: Runner) -> int:
             console.print(Text("\n").join(failure_lines(case, evidence)))
     github.annotate(run, selection.project.root)
     github.add_job_summary(run)
+    for line in code_lines(runner.code, evidence) if runner.code else ():
+        console.print(line)
     console.print(summary_line(run))
     if runner.write_error:
         errors.print(f"error: the evidence could not be written to {evidence}: {runner.write_error.strerror}")

@@ -10,7 +10,7 @@ from typing import Any
 
 from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.coverage import measure, stored_snapshot
-from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord, Run
+from e2eplan.evidence.records import Attempt, CaseResult, Run
 from e2eplan.evidence.writer import to_json, write_whole
 from e2eplan.report.failures import failure_for_page
 from e2eplan.report.text import tally

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from e2eplan.base.errors import UsageError
 from e2eplan.base.walking import alternatives
+from e2eplan.evidence.folders import MARK
 from e2eplan.plan.discovery import absolute, real
 from e2eplan.plan.named_files import (
     PATH_KEYS,
@@ -39,6 +40,21 @@ def changed_files(root: Path, ref: str) -> list[Path]:
     names = _git(top, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", base)
     names += _git(top, "ls-files", "--others", "--exclude-standard", "-z")
     return sorted({top / name for name in names})
+
+
+def uncommitted(project: Project) -> tuple[str | None, list[str]]:
+    """The commit that is checked out, and the files that differ from it, apart from those that no case needs."""
+    root = real(project.root)
+    try:
+        (commit,), changed = _git(root, "rev-parse", "HEAD"), changed_files(root, "HEAD")
+    except UsageError:
+        return None, []
+    ignored = Globs(root, project.config.ignore)
+    return commit, [_shown(path, root) for path in changed if not (ignored.match(path) or _is_evidence(path, root))]
+
+
+def _is_evidence(path: Path, root: Path) -> bool:
+    return path.is_relative_to(root / "evidence") or any((folder / MARK).is_file() for folder in path.parents)
 
 
 class Globs:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Protocol
 
 from e2eplan import __version__
+from e2eplan.app_code.model import Code
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.folders import claim_folder, latest_run, new_run_folder, release_folder
 from e2eplan.evidence.records import CaseResult, Run, Shard
@@ -24,6 +25,7 @@ from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.requirements.coverage import snapshot
+from e2eplan.run.code_coverage import CodeCoverage
 from e2eplan.run.pool import Pool
 from e2eplan.run.readying import Readying
 from e2eplan.run.scheduler import Scheduler, Unit
@@ -112,6 +114,8 @@ class Runner:
         readying = Readying(settings, self.folder, self._redactor, lambda text, _: options.say(text))
         self.scheduler = Scheduler(pool, settings, self.folder, lambda _, result: self._add(result), readying)
         self.scheduler.retries, self.scheduler.fail_fast = options.retries, options.fail_fast
+        self.code: Code | None = None  # under --code-coverage, once the run is over
+        self._coverage = CodeCoverage(project, self.folder) if settings.code_coverage else None
         self.seen_targets: set[str] = set()
         self.write_error: OSError | None = None
         self._on_result: Callable[[CaseResult], None] = lambda _: None
@@ -192,6 +196,9 @@ class Runner:
             saving.cancel()
             whole = len(self.run.cases) == self.total and self.scheduler.stopped_by != INTERRUPTED
             self.run.status = "finished" if whole else "interrupted"
+            if self._coverage:
+                with self._writing():
+                    self.code = self._coverage.write(self.run)
             self._save()
             with self._writing():
                 write_html(self.run, self.folder)

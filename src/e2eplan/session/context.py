@@ -210,6 +210,10 @@ class RunContext:
             return found
         raise Failure(unknown("app or process fixture", name, known) if name else "there is no app; name a fixture")
 
+    async def stop(self, name: str | None, way: str, seconds: float) -> bool:
+        async with self.around.ending_a_part():
+            return await self.startable(name).stop(way, seconds)
+
     def flow(self, name: str) -> Flow:
         if name not in (flows := self.around.now.case.plan.flows):
             raise Failure(unknown("flow", name, flows))

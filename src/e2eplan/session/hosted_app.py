@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from e2eplan.apps.base import App, new_answers
 from e2eplan.apps.desktop import Desktop
 from e2eplan.apps.faults import with_fault
-from e2eplan.apps.kinds import kind_of, resolve_app
+from e2eplan.apps.kinds import ProgramSpec, kind_of, resolve_app
 from e2eplan.apps.spec import AppSpec, NamedApp
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.memory import uncollected
@@ -28,6 +28,7 @@ from e2eplan.steps.waiting import bounded
 from e2eplan.system.processes import describe_exit
 
 if TYPE_CHECKING:
+    from e2eplan.apps.code_coverage.collector import Collector
     from e2eplan.network.gateway import Way
 
 _LOG_MARK_SECONDS = 0.05
@@ -73,6 +74,10 @@ class HostedApp:
         return whole.part(self.folder) if self.name else whole
 
     @property
+    def code(self) -> "Collector | None":
+        return self._around.code
+
+    @property
     def is_running(self) -> bool:
         return bool(self.app and self.app.is_running)
 
@@ -106,6 +111,10 @@ class HostedApp:
         if gateway := self._around.gateway:
             self.way = gateway.way_for("child", environment, self.sandbox.private, app=self.name)
             environment = self.way.environment
+        if self.code and isinstance(spec, ProgramSpec):
+            environment = self.code.hooked(environment, f"`{self.name}`" if self.name else "the app")
+        if self.code and spec.has_source and isinstance(spec.argument, Path):
+            self.code.look_in(spec.argument)
         times = self._around.times
         times.add_zone(getattr(spec, "timezone", None) or environment.get("TZ"), of_app=True)
         if self.app is None:
@@ -138,7 +147,9 @@ class HostedApp:
     async def restart(self, way: str, seconds: float, args: Sequence[str], env: Mapping[str, str]) -> bool:
         if (app := self.started()).stopped:
             app.demand_running()
-        if ended := await app.shut_down(way, seconds):
+        async with self._around.ending_a_part():
+            ended = await app.shut_down(way, seconds)
+        if ended:
             await self._next_launch(args, env).start()
         return ended
 

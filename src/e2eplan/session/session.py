@@ -30,6 +30,7 @@ from e2eplan.system.sandbox_copies import restore_state, save_state
 TEARDOWN_SECONDS = 30.0
 _LATE_REQUEST_SECONDS = 2.0
 _QUIT_SECONDS = 10.0
+_CODE_SECONDS = 120.0  # a large bundle takes a while to read
 
 Work = Coroutine[Any, Any, None]
 
@@ -62,6 +63,7 @@ class Session:
         self._fixtures = Fixtures(self._around, lambda *call, **named: self.context.call(*call, **named))
         self._apps = Apps(copies)
         self._is_set_up = False
+        self._kept: Path | None = None
         self._seconds, self._deadline = CASE_SECONDS, 0.0
 
     @property
@@ -128,19 +130,29 @@ class Session:
         if not state.case.makes and (steps := state.case.plan.spec.teardown):
             self._start_clock(TEARDOWN_SECONDS)
             self._late(await self._guarded(self._phase("teardown", steps)), "teardown")
-        self._performer.begin("ending the session", None, 30)
+        self._performer.begin("ending the session", None, _CODE_SECONDS if around.code else 30)
         passed = state.result.verdict == "passed"
-        await asyncio.gather(*(hosted.end(passed=passed) for hosted in self._apps))
-        self._late(await self._fixtures.stop(passed=passed), "ending the session")
-        if around.gateway:
-            await around.gateway.stop()
-        await asyncio.gather(*(process.stop() for process in around.processes))
+        async with around.ending_a_part():
+            await asyncio.gather(*(hosted.end(passed=passed) for hosted in self._apps))
+            self._late(await self._fixtures.stop(passed=passed), "ending the session")
+            if around.gateway:
+                await around.gateway.stop()
+            await asyncio.gather(*(process.stop() for process in around.processes))
+        if around.code:
+            await self.note_code()
+            around.code.close()
         for hosted in self._apps:
             hosted.copy_logs()
         if around.settings.keep:
             state.note(f"the sandbox is kept at {around.sandbox.root}")
         else:  # a case that did not pass may have filled the disk, and the next one needs the room
             await self._machine.remove(around.sandbox, wait=not passed)
+
+    async def note_code(self) -> None:
+        """Adds to the running case's evidence what of the app's code the session has run. `close` does so too."""
+        if self._around.code:
+            self._performer.begin("taking the code coverage", None, _CODE_SECONDS)
+            await self._around.code.save(self._around.now.evidence, self._kept)
 
     async def lull(self) -> None:
         """Returns once the session has had to wait for a while, or a case has its verdict."""
@@ -169,6 +181,10 @@ class Session:
         around, performer, case = self._around, self._performer, self._cases[0]
         if case.plan.prepares:
             await self._machine.desktop.discard_ahead()  # it was launched for another plan
+        if around.settings.code_coverage:
+            from e2eplan.apps.code_coverage.collector import Collector
+
+            around.code = Collector(around.sandbox, around.now.evidence, case.plan.project.root, self._state)
         if self._state:
             performer.begin(copying := f"copy the state `{case.state}`", None)
             with performer.journalled(copying, None):
@@ -213,8 +229,9 @@ class Session:
         await self._settle()
         for app in self._apps.in_use:
             app.end_case(last=False)
+        self._kept = folder
         for name, part in [*((it.name, it) for it in self._apps), *reversed(self._fixtures.startable.items())]:
-            if part.is_running and not await part.stop("quit", _QUIT_SECONDS):
+            if part.is_running and not await self.context.stop(name, "quit", _QUIT_SECONDS):
                 cure = "what it has not saved would be lost; to go on without that, end with `stop` and `how: kill`"
                 raise Failure(f"{f'`{name}`' if name else 'the app'} did not quit when asked", [cure])
         if stuck := await asyncio.to_thread(save_state, self._around.sandbox.root, folder):

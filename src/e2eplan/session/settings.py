@@ -22,3 +22,4 @@ class Settings(BaseModel):
     trace: bool = True
     strict: bool = False
     watch: bool = False  # another run will follow
+    code_coverage: bool = False

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,7 @@ from e2eplan.system.processes import Owned, spawn
 from e2eplan.system.sandbox import Sandbox
 
 if TYPE_CHECKING:
+    from e2eplan.apps.code_coverage.collector import Collector
     from e2eplan.network.callers import Process
     from e2eplan.network.gateway import Gateway
 
@@ -45,6 +47,7 @@ class Surroundings:
         self.processes: list[Owned] = []
         self.gateway: Gateway | None = None
         self.display: Display | None = None  # for commands and fixtures' processes, where they get one
+        self.code: Collector | None = None
         self._launched = False
         self._given = set(self.scope.shared)
 
@@ -131,10 +134,15 @@ class Surroundings:
             self.processes.remove(ended)
             ended.kill()
         environment = self.through_proxy(by, self.environment(env, sandbox=sandbox), Path(argv[0]).name)
+        environment = self.code.hooked(environment) if self.code else environment
         screen = await self.display.environment() if self.display else {}
         process = await spawn(argv, env=screen | environment, cwd=cwd or self.sandbox.workspace, **pipes)
         self.processes.append(process)
         return process
+
+    def ending_a_part(self) -> AbstractAsyncContextManager[None]:
+        """Around the ending of an app or a fixture, whose code coverage would go with it."""
+        return self.code.ending() if self.code else nullcontext()
 
     def normaliser(self) -> Normaliser:
         names, plan = self.scope.shared, self.now.case.plan

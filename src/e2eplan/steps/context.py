@@ -123,6 +123,9 @@ class StepContext(Context, Protocol):
     def startable(self, name: str | None) -> Startable:
         """An app or a fixture. With no name, the app that is meant."""
 
+    async def stop(self, name: str | None, way: str, seconds: float) -> bool:
+        """Ends one of those. False if it was asked to quit, and still runs."""
+
     def flow(self, name: str) -> Any: ...
     def patience(self, seconds: float) -> float:
         """How long to wait for what the plan gives `seconds`."""

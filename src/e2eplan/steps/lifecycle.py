@@ -55,7 +55,7 @@ class Stop(Action):
 
     async def run(self, context: StepContext) -> None:
         seconds = max(context.seconds_left - _KILL_SECONDS, context.seconds_left / 2)
-        if not await context.startable(self.stop).stop(self.how, seconds):
+        if not await context.stop(self.stop, self.how, seconds):
             name, waited = f"`{self.stop}`" if self.stop else "the app", show_duration(seconds)
             raise Failure(f"{name} was asked to quit, and still runs after {waited}", ["`how: kill` does not ask"])
 

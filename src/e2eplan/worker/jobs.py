@@ -81,6 +81,7 @@ class Worker:
                     await asyncio.gather(*ahead)
                     await asyncio.shield(closing := asyncio.create_task(session.close()))
                     break
+                await session.note_code()
             except asyncio.CancelledError:
                 for task in ahead:
                     task.cancel()

@@ -1,0 +1,205 @@
+"""From a script as it runs to the user's own functions in it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from http.client import HTTPException
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from e2eplan.app_code.finding_maps import FoundMap, Original, find_map, is_served_here, map_named_in, original_of
+from e2eplan.app_code.model import Code, Function, Gap, Script, Site, World, digest, source_digest
+from e2eplan.app_code.own_files import OwnFiles, is_a_dependency, parts_of, path_of, read_text
+from e2eplan.app_code.source_map import LINE_ENDS
+from e2eplan.app_code.syntax import Lines, Parsed, Span, in_units, is_script
+from e2eplan.app_code.taken import Analysis, Piece
+
+_PRELOAD_WRAPPER = re.compile(r"\(function ?\(require\b[^)]*\) ?\{(.*)\}\);?\s*", re.DOTALL)
+
+
+class Loaded(NamedTuple):
+    url: str  # empty for a sandboxed preload
+    world: World
+    text: str
+
+
+def analyse(loaded: Loaded, files: OwnFiles, sandbox: Path) -> Analysis:
+    """It has no script if this is none of the user's."""
+    url, text = loaded.url, loaded.text
+    path, file_text = _file_of(loaded, files, sandbox)
+    script = Script(url=url, file=path and files.name(path), digest=digest(text), world=loaded.world)
+    if path:
+        script.inline = not is_script(path.name) and file_text.strip() != text.strip()
+        script.lead = len(in_units(text[: max(text.find(file_text), 0)]))
+    shown, notes = script.file or url or "a preload", []
+    if named := map_named_in(text):
+        try:
+            return _Mapped(script, text, find_map(named, url, path or path_of(url)), files).analysis()
+        except (OSError, ValueError, HTTPException) as error:
+            cause = getattr(error, "strerror", None) or error
+            notes = [f"the source map of {shown} cannot be used: {cause}" + "; the built file is shown" * bool(path)]
+    if path:
+        analysis = _plain(script, text, file_text)
+    else:
+        written_by_the_case = (path_of(url) or Path()).is_relative_to(sandbox)
+        is_the_apps = not url or (is_script(urlsplit(url).path) and not written_by_the_case)
+        gaps = [Gap(why=f"no file of the project holds the script {shown}")] if is_the_apps else []
+        analysis = Analysis(gaps=gaps)
+    analysis.code.notes = notes
+    return analysis
+
+
+def could_be_own(url: str) -> bool:
+    """Whether a script of this address is worth reading."""
+    if is_a_dependency(url) or url.startswith(("node:", "data:", "blob:", "chrome", "devtools:", "extensions::")):
+        return False
+    if is_served_here(url) and re.match(r"/@(?!fs/)", urlsplit(url).path):  # Vite's own
+        return False
+    return "://" in url or path_of(url) is not None
+
+
+def _file_of(loaded: Loaded, files: OwnFiles, sandbox: Path) -> tuple[Path | None, str]:
+    text, ran = loaded.text.removeprefix("\ufeff"), path_of(loaded.url)
+
+    def fits(its: str) -> bool:
+        is_a_page = not is_script(parts[-1])
+        return its == text or (is_a_page and text in its.replace("\r\n", "\n"))
+
+    if not loaded.url:
+        wrapped = _PRELOAD_WRAPPER.fullmatch(text)
+        path = files.holding((wrapped[1] if wrapped else text).strip())
+    else:
+        parts = (*parts_of(loaded.url), *["index.html"] * urlsplit(loaded.url).path.endswith("/")) or ("index.html",)
+        elsewhere = None if ran is None or ran.is_relative_to(sandbox) else ran
+        if ran and files.holds(ran):
+            path = ran if _holds(ran, text) else None
+        else:
+            path = files.ending_like(parts, fits) or (elsewhere if elsewhere and _holds(elsewhere, text) else None)
+    return (path, read_text(path)) if path else (None, "")
+
+
+def _holds(path: Path, text: str) -> bool:
+    try:
+        its = read_text(path)
+    except OSError:
+        return False
+    # Node blanks the types of a TypeScript file out, and so keeps every offset.
+    return text in its or text in its.replace("\r\n", "\n") or (is_script(path.name) and _is_blanked(its, text))
+
+
+def _is_blanked(written: str, text: str) -> bool:
+    return len(text) >= len(written) and all(
+        a == b or b.isspace() or b == ";" for a, b in zip(written, text, strict=False)
+    )
+
+
+def _function(file: str, parsed: Parsed, span: Span, lines: Lines, shift: int = 0) -> Function:
+    (line, column), (last_line, _) = lines.place(span.start + shift), lines.place(span.end - 1 + shift)
+    return Function(file=file, line=line, column=column, last_line=last_line, name=parsed.name(span))
+
+
+def _site(script: Script, span: Span) -> Site:
+    return Site(script=script.id, start=span.start, end=span.end, body_start=span.body_start, body_end=span.body_end)
+
+
+def _piece(span: Span, functions: list[str]) -> Piece:
+    return Piece(start=span.start, body_start=span.body_start, end=span.end, functions=functions)
+
+
+def _plain(script: Script, text: str, file_text: str) -> Analysis:
+    assert script.file
+    script.sources, parsed, analysis = [script.file], Parsed(text), Analysis()
+    page = file_text.replace("\r\n", "\n")  # as HTML's parser leaves it
+    shift = len(in_units(page[: page.find(text)])) if script.inline else -script.lead - text.startswith("\ufeff")
+    lines = Lines(page if script.inline else file_text)
+    for span in (span for span in parsed.functions if span.start >= script.lead):
+        function = _function(script.file, parsed, span, lines, shift)
+        function.sites = [_site(script, span)]
+        analysis.code.functions[function.id] = function
+        analysis.pieces.append(_piece(span, [function.id]))
+    analysis.code.files, analysis.code.scripts = {script.file: source_digest(file_text)}, {script.id: script}
+    return analysis
+
+
+class _Source:
+    def __init__(self, file: str, original: Original) -> None:
+        self.file, self.parsed = file, Parsed(original.text, file)
+        self.starts = Lines(original.text, LINE_ENDS).starts
+        self.functions = {it: _function(file, self.parsed, it, self.parsed.lines) for it in self.parsed.functions}
+
+
+class _Mapped:
+    """A built function counts for each of the user's whose code it holds, as a minifier may write one into another."""
+
+    def __init__(self, script: Script, text: str, found: FoundMap, files: OwnFiles) -> None:
+        self._script, self._map = script, found.map
+        self._sources: dict[int, _Source] = {}
+        self._stale: list[str] = []
+        by_file: dict[str, _Source] = {}
+        for index, source in enumerate(found.map.sources):
+            if (original := original_of(source, found, files)) is None:
+                continue
+            file = files.name(original.path)
+            if original.is_stale:
+                self._stale.append(file)
+            else:
+                self._sources[index] = by_file[file] = by_file.get(file) or _Source(file, original)
+        self._stale = sorted(set(self._stale) - by_file.keys())
+        named = [it.name for it in found.map.sources if is_script(it.name) and not is_a_dependency(it.name)]
+        if self._stale and not by_file:
+            raise ValueError(f"it was made from another text of {self._stale[0]}")
+        if named and not by_file:
+            raise ValueError(f"the project has none of its sources, such as {named[0]}")
+        script.sources, script.mapped, self._built = sorted(by_file), True, Parsed(text if by_file else "")
+        self._text = text
+
+    def _points(self) -> Iterator[tuple[int, _Source, int]]:
+        """Each offset in the script, with the source and the offset that it came from."""
+        lead = self._script.lead
+        starts = [lead, *(it for it in Lines(self._text, LINE_ENDS).starts if it > lead)]
+        for line, column, index, source_line, source_column in self._map.segments(set(self._sources)):
+            source = self._sources[index]
+            if source_line >= len(source.starts):
+                raise ValueError(f"it leads past the end of {source.file}")
+            if line < len(starts):
+                yield starts[line] + column, source, source.starts[source_line] + source_column
+
+    def analysis(self) -> Analysis:
+        points = sorted(self._points(), key=lambda point: point[0])
+        held: dict[Span | None, set[str]] = {}
+        heads: dict[Span, Function] = {}
+        for at, source, origin in points:
+            built, own = self._built.at(at), source.parsed.at(origin)
+            if built and own and at <= built.body_start and origin <= own.body_start:
+                heads.setdefault(built, source.functions[own])
+            elif own and origin in own.inside:  # not its braces, to which the punctuation around it is often mapped
+                held.setdefault(built, set()).add(source.functions[own].id)
+        self._add_unmapped_heads(points, heads)
+        for built, function in heads.items():
+            function.sites.append(_site(self._script, built))
+            held.setdefault(built, set()).add(function.id)
+        sources, script = list(self._sources.values()), self._script
+        code = Code(
+            files={it.file: source_digest(it.parsed.text) for it in sources},
+            scripts={script.id: script},
+            functions={function.id: function for it in sources for function in it.functions.values()},
+        )
+        stale = f"{script.file or script.url} was built from another text of"
+        return Analysis(
+            code=code,
+            pieces=[_piece(built, sorted(functions)) for built, functions in held.items() if built],
+            at_load=sorted(held.get(None, ())),
+            gaps=[Gap(why=f"{stale} {file}", files=[file]) for file in self._stale],
+        )
+
+    def _add_unmapped_heads(self, points: list[tuple[int, _Source, int]], heads: dict[Span, Function]) -> None:
+        """A map may mark only where each unchanged stretch begins."""
+        offsets = [point[0] for point in points]
+        for built in self._built.functions:
+            if built not in heads and (index := bisect_right(offsets, built.start)):
+                at, source, origin = points[index - 1]
+                own = source.parsed.at(start := origin + built.start - at)
+                head = self._built.between(built.start, built.body_start)
+                if own and own.start == start and head == source.parsed.between(start, own.body_start):
+                    heads[built] = source.functions[own]

@@ -1,0 +1,80 @@
+"""Finds the source map of a script, and the user's files that it names."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urljoin, urlsplit
+from urllib.request import ProxyHandler, build_opener
+
+from e2eplan.app_code.own_files import OwnFiles, is_a_dependency, parts_of, path_of, read_text, same_text
+from e2eplan.app_code.source_map import Source, SourceMap
+from e2eplan.app_code.syntax import is_script
+from e2eplan.base import limits
+from e2eplan.base.hosts import is_loopback
+
+_COMMENT = re.compile(r"/[/*][#@] sourceMappingURL=([^\s*'\"`]+)[ \t*/]*(?:[\r\n]|$)")
+_FETCH_SECONDS = 10
+
+
+class FoundMap(NamedTuple):
+    map: SourceMap
+    url: str  # its own, or the script's if it is inline
+    folder: Path | None  # from which its sources are named
+
+
+class Original(NamedTuple):
+    path: Path
+    text: str
+    is_stale: bool  # the map was made from another text
+
+
+def is_served_here(url: str) -> bool:
+    return url.startswith(("http://", "https://")) and is_loopback(urlsplit(url).hostname or "")
+
+
+def map_named_in(text: str) -> str | None:
+    at = max(text.rfind(f"{mark} sourceMappingURL=") for mark in "#@")
+    found = _COMMENT.match(text, at - 2) if at >= 2 else None
+    return found[1] if found else None
+
+
+def find_map(named: str, script_url: str, file: Path | None) -> FoundMap:
+    """`file` is the project's copy of the script. Raises OSError or ValueError."""
+    if named.startswith("data:"):
+        return FoundMap(SourceMap(_fetch(named)), script_url, file.parent if file else None)
+    url = urljoin(script_url, named)
+    scripts = filter(None, [file, path_of(script_url)])
+    places = [path_of(named) or Path(os.path.normpath(it.parent / unquote(named.partition("?")[0]))) for it in scripts]
+    missing = OSError(2, "it cannot be reached")
+    for place in places:
+        try:
+            return FoundMap(SourceMap(read_text(place)), url, place.parent)
+        except OSError as error:
+            missing = error
+    if is_served_here(url):
+        return FoundMap(SourceMap(_fetch(url)), url, None)
+    raise missing
+
+
+def _fetch(url: str) -> str:
+    with build_opener(ProxyHandler({})).open(url, timeout=_FETCH_SECONDS) as answer:
+        data: bytes = answer.read(limits.MESSAGE_BYTES)
+    return data.decode("utf-8-sig", "replace")
+
+
+def original_of(source: Source, found: FoundMap, files: OwnFiles) -> Original | None:
+    """None for a dependency, for a bundler's own code, and for what is no script, such as a `.vue` file."""
+    name, content = source
+    parts = parts_of(name if ":" in name or not is_served_here(found.url) else urljoin(found.url, name))
+    if not parts or not is_script(parts[-1]) or is_a_dependency(name):
+        return None
+    path = path_of(name) or (Path(os.path.normpath(found.folder / unquote(name))) if found.folder else None)
+    if not (path and os.path.isfile(path) and (files.holds(path) or (found.folder and files.holds(found.folder)))):
+        path = files.ending_like(parts, lambda text: same_text(text, content)) if content is not None else None
+        if path is None and (path := files.ending_like(parts)) and path.parts[-len(parts) :] != parts:
+            return None
+    if path is None or is_a_dependency(files.name(path)):
+        return None
+    text = read_text(path)
+    return Original(path, text, content is not None and not same_text(text, content))

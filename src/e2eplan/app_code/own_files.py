@@ -1,0 +1,119 @@
+"""Finds the user's own file for a script or a source, which an app may know by any kind of address."""
+
+import json
+import os
+import struct
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+
+from e2eplan.base import limits
+from e2eplan.base.walking import Deadline, walk
+
+_NOT_OWN = frozenset({"node_modules", ".git", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", "default_app.asar"})
+
+
+def parts_of(address: str) -> tuple[str, ...]:
+    """Those of the path in a URL or a file's name, without `.` and `..`."""
+    path = unquote(urlsplit(address).path) if "://" in address else address.partition("?")[0]
+    return tuple(part for part in PurePosixPath(path.replace("\\", "/")).parts if part not in ("/", "//", ".."))
+
+
+def is_a_dependency(address: str) -> bool:
+    return not _NOT_OWN.isdisjoint(parts_of(address))
+
+
+def path_of(address: str) -> Path | None:
+    if address.startswith("file:"):
+        return Path(url2pathname(urlsplit(address).path))
+    return Path(address) if os.path.isabs(address) else None
+
+
+def read_text(path: Path) -> str:
+    """With its own line ends. `path` may lead into an asar archive. Raises OSError."""
+    archive = next((above for above in path.parents if above.suffix == ".asar" and above.is_file()), None)
+    data = _from_asar(archive, path.relative_to(archive)) if archive else path.read_bytes()
+    return data.decode("utf-8-sig", "replace")
+
+
+def _from_asar(archive: Path, name: Path) -> bytes:
+    with archive.open("rb") as file:
+        try:
+            _, header_size, _, json_size = struct.unpack("<4I", file.read(16))
+            entry = json.loads(file.read(json_size))
+            for part in name.parts:
+                entry = entry["files"][part]
+            if entry.get("unpacked"):
+                return (archive.with_suffix(".asar.unpacked") / name).read_bytes()
+            file.seek(8 + header_size + int(entry["offset"]))
+            return file.read(entry["size"])
+        except (KeyError, ValueError, struct.error):
+            raise FileNotFoundError(2, "No such file in the archive", str(archive / name)) from None
+
+
+def same_text(one: str, other: str) -> bool:
+    return one.removeprefix("\ufeff").replace("\r\n", "\n") == other.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+class OwnFiles:
+    def __init__(self, root: Path, app_folders: Sequence[Path]) -> None:
+        self._root = root.resolve()
+        outside = {folder.resolve() for folder in app_folders if not folder.resolve().is_relative_to(self._root)}
+        self._folders = [self._root, *sorted(outside)]
+
+    def name(self, path: Path) -> str:
+        try:
+            return Path(os.path.relpath(path.resolve(), self._root)).as_posix()
+        except ValueError:  # it is on another drive
+            return path.as_posix()
+
+    def holds(self, path: Path) -> bool:
+        return os.path.exists(path) and any(path.resolve().is_relative_to(folder) for folder in self._folders)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        def enters(folder: Path) -> bool:
+            marks = ("run.json", "pyvenv.cfg")  # of evidence, and of Python's own libraries
+            skipped = folder.name in _NOT_OWN or any(os.path.exists(folder / mark) for mark in marks)
+            return not skipped and os.access(folder, os.R_OK | os.X_OK)
+
+        found: dict[str, list[Path]] = {}
+        for folder in self._folders:
+            with suppress(OSError):  # what is not found is reported as that
+                for path in walk(folder, Deadline(limits.WALK_SECONDS), enters):
+                    found.setdefault(path.name, []).append(path)
+        return found
+
+    def ending_like(self, parts: Sequence[str], fits: Callable[[str], bool] = lambda _: True) -> Path | None:
+        """The file whose text fits, and whose path ends most like `parts`. None if two are as likely."""
+
+        def likeness(path: Path) -> int:
+            return sum(takewhile(bool, map(eq, reversed(path.parts), reversed(parts))))
+
+        named = self._by_name.get(parts[-1], []) if parts else []
+        return _best({path: (likeness(path), -len(path.parts)) for path in named if _fits(path, fits)})
+
+    def holding(self, text: str) -> Path | None:
+        """The script with this text, but for the white space around it."""
+        size = len(text.encode(errors="replace"))
+        scripts = (it for name, paths in self._by_name.items() if name.endswith((".js", ".cjs")) for it in paths)
+        near = (path for path in scripts if os.path.isfile(path) and size <= path.stat().st_size <= size + 1000)
+        return _best({path: (-len(path.parts),) for path in near if _fits(path, lambda its: its.strip() == text)})
+
+
+def _fits(path: Path, fits: Callable[[str], bool]) -> bool:
+    try:
+        return path.is_file() and fits(read_text(path))
+    except OSError:
+        return False
+
+
+def _best(scores: dict[Path, tuple[int, ...]]) -> Path | None:
+    top = max(scores.values(), default=None)
+    best = {path.resolve() for path, score in scores.items() if score == top}
+    return best.pop() if len(best) == 1 else None

@@ -1,0 +1,81 @@
+"""Reads a source map, as ECMA-426 defines it."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+_DIGITS = {digit: it for it, digit in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")}
+LINE_ENDS = "\r\n|[\r\n\u2028\u2029]"
+
+
+class Source(NamedTuple):
+    name: str
+    content: str | None
+
+
+class Segment(NamedTuple):
+    """Lines and columns count from 0."""
+
+    line: int
+    column: int
+    source: int
+    source_line: int
+    source_column: int
+
+
+class SourceMap:
+    def __init__(self, text: str) -> None:
+        """Raises ValueError if it is damaged, as `segments` may."""
+        self.sources: list[Source] = []
+        self._parts: list[tuple[str, int, int, range]] = []  # the mappings, where they begin, and their sources
+        try:
+            self._add(json.loads(text.partition("\n")[2] if text.startswith(")]}") else text), 0, 0)
+        except (KeyError, TypeError, AttributeError, RecursionError):
+            raise ValueError("it lacks the fields of a source map") from None
+
+    def _add(self, data: Any, line: int, column: int) -> None:
+        if "sections" in data:
+            for section in data["sections"]:
+                down, across = section["offset"]["line"], section["offset"]["column"]
+                self._add(section["map"], line + down, across + (0 if down else column))
+            return
+        root, contents = data.get("sourceRoot") or "", dict(enumerate(data.get("sourcesContent") or ()))
+        first, root = len(self.sources), root + "/" * (bool(root) and not root.endswith("/"))
+        for index, name in enumerate(data["sources"]):
+            content = contents.get(index)
+            self.sources.append(Source(root + (name or ""), content if isinstance(content, str) else None))
+        self._parts.append((data["mappings"].strip(), line, column, range(first, len(self.sources))))
+
+    def segments(self, wanted: set[int]) -> Iterator[Segment]:
+        """Those of the wanted sources."""
+        for mappings, first_line, first_column, sources in self._parts:
+            source, source_line, source_column = sources.start, 0, 0
+            for line, written in enumerate(mappings.split(";"), first_line):
+                column = first_column if line == first_line else 0
+                for moves in map(_numbers, filter(None, written.split(","))):
+                    column += moves[0]
+                    if len(moves) > 1:
+                        source += moves[1]
+                        source_line += moves[2]
+                        source_column += moves[3]
+                        if source not in sources or source_line < 0:
+                            raise ValueError("its mappings lead outside its sources")
+                        if source in wanted:
+                            yield Segment(line, column, source, source_line, source_column)
+
+
+@lru_cache(maxsize=2**16)  # most segments of a map are alike
+def _numbers(segment: str) -> tuple[int, ...]:
+    numbers, value, shift = [], 0, 0
+    for digit in segment:
+        if digit not in _DIGITS or shift > 32:
+            raise ValueError("its mappings are damaged")
+        value |= (_DIGITS[digit] & 31) << shift
+        shift += 5
+        if _DIGITS[digit] < 32:
+            numbers.append(-(value >> 1) if value & 1 else value >> 1)
+            value = shift = 0
+    if shift or len(numbers) not in (1, 4, 5):
+        raise ValueError("its mappings are damaged")
+    return tuple(numbers)

@@ -1,0 +1,74 @@
+"""The scripts that one session has loaded, what ran in them, and what could not be seen."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from e2eplan.app_code.analysis import Loaded, analyse
+from e2eplan.app_code.model import World, digest
+from e2eplan.app_code.own_files import OwnFiles
+from e2eplan.app_code.taken import Analysis, Loss, Taken, analysis_path
+from e2eplan.apps import scripts
+from e2eplan.evidence.redact import Redactor
+from e2eplan.evidence.writer import to_json, write_whole
+from e2eplan.system.sandbox import Sandbox
+
+Range = tuple[int, int]
+
+
+def ranges_in(script: dict[str, Any]) -> set[Range]:
+    """Of the functions that ran, in one of V8's reports."""
+    ranges = (function["ranges"][0] for function in script["functions"])
+    return {(it["startOffset"], it["endOffset"]) for it in ranges if it["count"]}
+
+
+class Ledger:
+    def __init__(self, evidence: Path, sandbox: Sandbox, taken: Taken) -> None:
+        self.taken = taken
+        self.unread: dict[str, Loaded] = {}  # by key
+        self._evidence, self._sandbox = evidence, sandbox
+
+    def loaded(self, world: World, parsed: dict[str, Any]) -> str:
+        """The key of the script that a `Debugger.scriptParsed` tells of."""
+        address = re.sub(r"^(\w+://[^/]+):\d+|[?#].*", r"\1", parsed["url"]).replace(self._sandbox.root.as_posix(), "")
+        self.taken.ran.setdefault(key := digest(f"{world} {address} {parsed['hash']}")[:32], set())
+        return key
+
+    def needs_text(self, key: str) -> bool:
+        return key not in self.unread and not analysis_path(self._evidence, key).exists()
+
+    def lose(self, why: str, keys: Iterable[str] | None = None) -> None:
+        loss = Loss(why=why, scripts=None if keys is None else sorted(set(keys)))
+        if loss.scripts != [] and loss not in self.taken.losses:
+            self.taken.losses.append(loss)
+
+    def analyse(self, files: OwnFiles, redactor: Redactor) -> None:
+        """While the servers that have their maps are still up."""
+        for key, loaded in list(self.unread.items()):
+            path = analysis_path(self._evidence, key)
+            with suppress(OSError):  # another worker has it, or else `gather` finds none, and says so
+                path.parent.mkdir(exist_ok=True)
+                path.touch(exist_ok=False)
+                analysis = Analysis() if self._is_ours(loaded) else analyse(loaded, files, self._sandbox.root)
+                write_whole(path, to_json(_redacted(analysis, redactor).model_dump()))
+            self.unread.pop(key, None)
+
+    def _is_ours(self, loaded: Loaded) -> bool:
+        folders = (scripts.FOLDER, self._sandbox.private)
+        if loaded.url:
+            return loaded.url.startswith(tuple(it for folder in folders for it in (str(folder), folder.as_uri())))
+        preloads = (path for folder in folders for path in (*folder.glob("*.js"), *folder.glob("apps/*/*.js")))
+        return any(path.read_text(encoding="utf-8") in loaded.text for path in preloads)
+
+
+def _redacted(analysis: Analysis, redactor: Redactor) -> Analysis:
+    for script in analysis.code.scripts.values():
+        script.url = redactor.text(script.url)
+    for function in analysis.code.functions.values():
+        function.name = redactor.text(function.name)
+    for gap in analysis.gaps:
+        gap.why = redactor.text(gap.why)
+    analysis.code.notes = list(map(redactor.text, analysis.code.notes))
+    return analysis
