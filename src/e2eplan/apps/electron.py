@@ -110,7 +110,7 @@ class ElectronApp(WindowApp):
                     self.host.answers[facts["kind"]].popleft()
                 if not self.ending:
                     self.events.dialog(**facts)
-            case "opened" | "notification" | "menu" | "download" | "asked" | "not-trashed":
+            case "opened" | "notification" | "menu" | "download" | "asked" | "not-trashed" | "question":
                 self.events.caught(event, facts)
             case "binding-gone":
                 self.host.fail(hooks.bindings_gone(facts["names"]))

@@ -3,10 +3,11 @@
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response, WebError
 
+from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.logged_objects import LoggedObjects
 from e2eplan.apps.native import NATIVE
@@ -30,9 +31,17 @@ def _request_entry(request: Request, response: Response | None) -> dict[str, Any
     return {"method": request.method, "url": request.url, "status": status, "failure": request.failure}
 
 
+class Attendant(Protocol):
+    """Puts to a person what the plan has no answer for."""
+
+    def hear(self, event: str, facts: dict[str, Any]) -> None: ...
+    async def reply_to(self, dialog: Dialog) -> Any: ...
+
+
 class PageEvents:
     def __init__(self, host: AppHost) -> None:
         self.host = host
+        self.attendant: Attendant | None = None
         self.console = Latest()
         self.logged = LoggedObjects()
         self.network = Latest()
@@ -79,6 +88,8 @@ class PageEvents:
 
     def caught(self, event: str, facts: dict[str, Any]) -> None:
         """Takes the hooks' report of something that the app asked of the system."""
+        if self.attendant:
+            self.attendant.hear(event, facts)
         match event:
             case "opened":
                 self.opened(facts.get("url", ""))
@@ -151,6 +162,8 @@ class PageEvents:
     async def _on_dialog(self, dialog: Dialog) -> None:
         answer: Any = True  # the page may be left, unless the plan says otherwise
         armed = self.host.answers[dialog.type]
+        if self.attendant and not armed and dialog.type != "beforeunload":
+            armed.append(Armed(await self.attendant.reply_to(dialog)))
         if armed or dialog.type != "beforeunload":
             answered, answer = bool(armed), armed.popleft() if armed else None
             self.dialog(kind=dialog.type, message=dialog.message, answered=answered, answer=answer)

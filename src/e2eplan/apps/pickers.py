@@ -39,7 +39,8 @@ class Pickers:
             await session.detach()
 
     async def _chosen(self, request: dict[str, Any]) -> list[str]:
-        answer = await self._call_hook("ask", request["kind"], {"defaultPath": request.get("name")})
+        settings = {"defaultPath": request.get("name"), "multiple": request["multiple"]}
+        answer = await self._call_hook("ask", request["kind"], settings)
         paths: list[str] = [answer] if isinstance(answer, str) else answer or []
         try:
             if request["kind"] == "save" and paths:  # the browser, too, leaves an empty file

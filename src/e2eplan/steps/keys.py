@@ -46,7 +46,7 @@ def key_name(key: Any) -> Any:
     return _KEY_NAMES.get(key.lower(), key) if isinstance(key, str) else key
 
 
-def _chord(written: str) -> str:
+def chord_of(written: str) -> str:
     *held, last = map(key_name, written.split("+"))
     if held and re.fullmatch("[A-Za-z]", last):
         last = f"Key{last.upper()}"  # as on a keyboard, Shift decides its case; Playwright would send it as written
@@ -120,7 +120,7 @@ class Press(InWindowOrOnScreen, Keys):
         target = self.at_ or WHOLE_PAGE
         async with self.element(context, target) as found:
             await self.focus(found, target, context)
-            await found.page.keyboard.press(_chord(self.press))
+            await found.page.keyboard.press(chord_of(self.press))
 
 
 @step

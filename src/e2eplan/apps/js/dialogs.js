@@ -14,8 +14,11 @@
     return answer;
   }
   let labels; // of the box that is opening, if its buttons are respelt for the platform
+  const buttonsOf = (box) => (box.buttons?.length ? labels ?? box.buttons : ['OK']);
+  // Electron's own box for an uncaught exception, which is already reported.
+  const isOwnErrorBox = (title) => title === 'A JavaScript error occurred in the main process';
   function pressed(box) {
-    const buttons = box.buttons?.length ? labels ?? box.buttons : ['OK'];
+    const buttons = buttonsOf(box);
     const index = buttons.indexOf(ask('message', { ...box, buttons }));
     return index >= 0 ? index : box.cancelId;
   }
@@ -38,8 +41,7 @@
   native.showMessageBox = async (box) => ({ checkboxChecked: answers.message[0]?.checkbox ?? box.checkboxChecked, response: pressed(box) });
   native.showErrorBox = (title, message) => {
     if (typeof title !== 'string' || typeof message !== 'string') throw new TypeError('showErrorBox takes two strings');
-    // Electron's own box for an uncaught exception, which is already reported.
-    if (title !== 'A JavaScript error occurred in the main process') pressed({ title, message });
+    if (!isOwnErrorBox(title)) pressed({ title, message });
   };
   for (const name of ['showMessageBox', 'showMessageBoxSync']) {
     const show = dialog[name];
@@ -80,6 +82,9 @@
 
   return {
     ask,
+    buttonsOf,
+    isOwnErrorBox,
+    isArmed: (kind) => answers[kind].length > 0,
     arm: (kind, answer) => { answers[kind].push(answer); },
     disarm: (kind) => { answers[kind].shift(); },
   };

@@ -50,11 +50,14 @@
     const modal = modalOver(window);
     return bars.get(modal) === bars.get(window) ? null : describeModal(modal);
   }
+  const barOf = (window) => (process.platform === 'darwin' ? electron.Menu.getApplicationMenu() : bars.get(window));
+  const itemsOf = (menu) => choices(menu).map((item) => ({
+    label: plain(item.label), enabled: item.enabled, checked: item.checked, items: itemsOf(item.submenu),
+  }));
   function chooseMenu(wanted, id) {
     const focused = electron.BaseWindow.getFocusedWindow();
     const window = popup?.window ?? windowWithBar(id);
-    const bar = process.platform === 'darwin' ? electron.Menu.getApplicationMenu() : bars.get(window);
-    const { item, ...problem } = findItem(popup?.menu ?? bar, wanted);
+    const { item, ...problem } = findItem(popup?.menu ?? barOf(window), wanted);
     if (!item) return problem;
     const contents = electron.webContents.getFocusedWebContents() ?? electron.webContents.fromId(id);
     // Outside our call, so that what the app's handler throws is uncaught, as after a real click.
@@ -65,5 +68,9 @@
     }));
   }
 
-  return { findItem, chooseMenu, modalOverMenu };
+  return {
+    findItem, itemsOf, chooseMenu, modalOverMenu, closePopup,
+    popupItems: () => itemsOf(popup?.menu),
+    barItems: (id) => itemsOf(barOf(id === null ? null : windowWithBar(id))),
+  };
 };

@@ -1,5 +1,5 @@
 // Runs in Electron's main process. Replaces Tray, whose icon would appear on the user's desktop.
-(require, { report, findItem, demand }) => {
+(require, { report, findItem, itemsOf, demand }) => {
   const electron = require('electron');
   const { EventEmitter } = require('node:events');
   const trays = new Map(); // each that is not destroyed, oldest first, with what the app has set
@@ -82,9 +82,6 @@
   }
   binding.Tray = Tray;
 
-  const itemsOf = (menu) => (menu?.items ?? []).filter((item) => item.visible && item.label).map((item) => ({
-    label: item.label.replace(/&(.)/g, '$1'), enabled: item.enabled, checked: item.checked, items: itemsOf(item.submenu),
-  }));
   // Outside our call, so that what the app's handler throws is uncaught, as after a real click.
   const inATurn = (act) => new Promise((resolve) => { setImmediate(() => { resolve(null); act(); }); });
   const noKeys = { altKey: false, ctrlKey: false, metaKey: false, shiftKey: false, triggeredByAccelerator: false };

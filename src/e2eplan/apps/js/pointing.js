@@ -1,0 +1,160 @@
+// For recording: which element a person means by a point or by the focus, and what input would do to it.
+(read) => {
+  const kept = globalThis[Symbol.for('e2e.pointing')] ??= { passwords: new WeakSet() };
+  const FRAMES = 'iframe, frame';
+  const ROLES = 'button link checkbox radio switch tab option menuitem menuitemcheckbox menuitemradio combobox slider'.split(' ');
+  const CONTROLS = `button, a[href], input, select, textarea, option, summary, label, ${ROLES.map((role) => `[role=${role}]`)}`;
+  const NOT_TYPED = ['checkbox', 'radio', 'file', 'range', 'color', 'image', 'button', 'submit', 'reset'];
+  const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
+  const upFrom = (node) => (node ? [node, ...upFrom(parentOf(node))] : []);
+  const one = (element, reading) => read([element], reading)[0];
+  const isInput = (element) => element.matches('textarea, input') && !NOT_TYPED.includes(element.type);
+  const isField = (element) => isInput(element) || Boolean(element.isContentEditable);
+  const isDropdown = (element) => element.localName === 'select' && !element.multiple && element.size <= 1;
+  const areaOf = (element) => { const { width, height } = element.getBoundingClientRect(); return width * height; };
+  // It stays one when the app offers to show it.
+  function isPassword(element) {
+    if (isInput(element) && (element.type === 'password' || /password/.test(element.autocomplete)
+      || (getComputedStyle(element).webkitTextSecurity ?? 'none') !== 'none')) kept.passwords.add(element);
+    return kept.passwords.has(element);
+  }
+
+  function deepestAt(x, y) {
+    let element = document.elementFromPoint(x, y);
+    for (let inner; (inner = element?.shadowRoot?.elementFromPoint(x, y)) && inner !== element;) element = inner;
+    // Text that is put straight into a slot belongs to its host, and so does the hit.
+    const slot = [...element?.shadowRoot?.querySelectorAll('slot') ?? []].find((it) => it.closest(CONTROLS) && it.assignedNodes().length);
+    return slot && isWithin(slot.closest(CONTROLS), x, y) ? slot.closest(CONTROLS) : element;
+  }
+  function isWithin(element, x, y) {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return x >= left && x <= right && y >= top && y <= bottom;
+  }
+  // The control rather than its icon, and the editor rather than its line.
+  function meant(hit, attribute) {
+    if (hit.matches(FRAMES)) return hit;
+    const chain = upFrom(hit);
+    const control = chain.find((node) => node.matches(CONTROLS) || (node.isContentEditable && !parentOf(node)?.isContentEditable));
+    if (control) return control;
+    const drawing = chain.findLast((node) => node.localName === 'svg');
+    let element = drawing && areaOf(drawing) < 64 * 64 ? drawing : hit;
+    const wraps = (outer) => one(outer, 'text') === one(element, 'text') && !outer.matches('body, html') && !outer.querySelector(CONTROLS);
+    const marked = upFrom(element).slice(0, 4).find((node) => node.hasAttribute(attribute));
+    if (marked && (marked === element || (wraps(marked) && !hit.matches('canvas') && (one(hit, 'text') || marked.childElementCount < 2)))) return marked;
+    const isIcon = (node) => !one(node, 'text') && areaOf(node) < 64 * 64 && !node.matches('[id], [title], [aria-label], [alt]');
+    while (isIcon(element) && parentOf(element)?.childElementCount === 1 && areaOf(parentOf(element)) < 64 * 64) element = parentOf(element);
+    const heading = upFrom(element).slice(0, 3).find((node) => node.matches('h1, h2, h3, h4, h5, h6'));
+    return heading && wraps(heading) ? heading : element;
+  }
+  function at(x, y, attribute) {
+    const hit = deepestAt(x, y);
+    return hit && meant(hit, attribute);
+  }
+  // Whether a step that aims at the element's middle would reach it, and nothing inside that acts by itself.
+  function middleServes(element, attribute) {
+    const [box] = element.getClientRects();
+    if (!box) return true;
+    const middle = (from, to, most) => (Math.max(from, 0) + Math.min(to, most)) / 2;
+    const there = at(middle(box.left, box.right, innerWidth), middle(box.top, box.bottom, innerHeight), attribute);
+    return there === element;
+  }
+  const shownText = () => document.body?.innerText;
+
+  // The text on each side of the selection. Some kinds of input do not tell where that is.
+  function aroundCaret(element) {
+    if (isInput(element)) {
+      const { value, selectionStart: start, selectionEnd: end } = element;
+      return start === null ? null : [value.slice(0, start), value.slice(end)];
+    }
+    const selection = element.getRootNode().getSelection?.() ?? getSelection();
+    if (!selection.rangeCount) return null;
+    const [chosen, before, after] = [selection.getRangeAt(0), new Range(), new Range()];
+    for (const range of [before, after]) range.selectNodeContents(element);
+    before.setEnd(chosen.startContainer, chosen.startOffset);
+    after.setStart(chosen.endContainer, chosen.endOffset);
+    return [before, after].map((range) => plainText(String(range)));
+  }
+  const plainText = (text) => text.replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '');
+  // Editors and terminals take their keys through a field that nobody sees.
+  const isSeen = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && element.offsetWidth > 12 && element.offsetHeight > 4;
+  const isOneLine = (element) => element.querySelectorAll('p, div, li').length < 2 && !element.querySelector(':not(p, div, span, br), br + *');
+  const hearsEachKey = (element) => Boolean(element.onkeyup || element[Object.keys(element).find((key) => key.startsWith('__reactProps'))]?.onKeyUp);
+
+  return {
+    at,
+    parentOf,
+    isField,
+    isPassword,
+    focused() {
+      let element = document.activeElement;
+      while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+      return element ?? document.documentElement;
+    },
+    // Where a frame's page begins within its element, and by how much the element is scaled.
+    inset(frame) {
+      const { paddingLeft, paddingTop } = getComputedStyle(frame);
+      const { left, top, width } = frame.getBoundingClientRect();
+      const scale = width / frame.offsetWidth || 1;
+      return [left + (frame.clientLeft + parseFloat(paddingLeft)) * scale, top + (frame.clientTop + parseFloat(paddingTop)) * scale, scale];
+    },
+    scroller: (element) => upFrom(element).find((node) => node.matches('canvas, body, html')
+      || (/auto|scroll/.test(getComputedStyle(node).overflow) && (node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth))),
+    sketch: (element) => (isPassword(element) ? '<input type="password">' : one(element, 'sketch')),
+    pressed(element, x, y, attribute) {
+      const { left, top, width, height } = element.getBoundingClientRect();
+      const isSurface = element.matches('canvas, webview, video, [role=slider], input[type=range]')
+        || (element instanceof SVGElement && !element.matches('text, tspan') && width * height >= 64 * 64);
+      const holdsText = isField(element) && Boolean(element.value ?? element.textContent);
+      const isBare = !element.matches(CONTROLS) && !isField(element) && width * height > 200 * 200;
+      if (isField(element)) kept.textBeforeClick = shownText();
+      return {
+        offset: [x - left - element.clientLeft, y - top - element.clientTop],
+        needs_offset: isSurface || holdsText || isBare || !middleServes(element, attribute),
+        is_surface: isSurface || isBare,
+        is_control: element.matches(CONTROLS) && !isField(element) && !isSurface,
+        is_draggable: upFrom(element).some((node) => node.getAttribute('draggable') === 'true'),
+        kind: isDropdown(element) ? 'dropdown' : element.localName === 'input' ? element.type : '',
+        enabled: one(element, 'enabled'),
+        tick: one(element, 'tick'),
+      };
+    },
+    isPage: (element) => element.matches('html, body'),
+    claimed(element) {
+      const hasValue = (isInput(element) || element.matches('select, input[type=range], input[type=color]')) && !isPassword(element);
+      return {
+        ...Object.fromEntries(['tick', 'enabled', 'visible'].map((reading) => [reading, one(element, reading)])),
+        focused: one(element, 'focused') && !element.matches('body'),
+        value: hasValue ? one(element, 'value') : null,
+        text: isPassword(element) ? '' : one(element, 'text'),
+        is_control: element.matches(CONTROLS) && !element.matches('label, a'),
+      };
+    },
+    tick: (element) => one(element, 'tick'),
+    options: (select) => [...select.options].map(({ label, value, index }) => ({ label, value, index }))
+      .filter(({ index }) => !select.options[index].matches(':disabled, [hidden]')),
+    // Before a key, and again after it.
+    typing(element, before) {
+      const prevented = Boolean(kept.key?.defaultPrevented);
+      if (before) {
+        kept.key = null;
+        addEventListener('keydown', kept.hearKey ??= (event) => { kept.key = event; }, true);
+      }
+      const editable = isField(element) && !element.readOnly;
+      return {
+        prevented,
+        editable,
+        is_page: element.matches('html, body'),
+        is_dropdown: isDropdown(element),
+        is_rich: Boolean(element.isContentEditable),
+        is_lines: element.localName === 'textarea',
+        is_password: isPassword(element),
+        can_fill: editable && isSeen(element) && !hearsEachKey(element) && (isInput(element) || isOneLine(element)),
+        visible: one(element, 'visible'),
+        value: editable ? (isInput(element) ? element.value : plainText(element.textContent)) : '',
+        around: editable ? aroundCaret(element) : null,
+        name: element.labels?.[0]?.textContent || element.ariaLabel || element.name || element.placeholder || '',
+      };
+    },
+    clickOnlyFocused: (element) => !element.matches('[role=combobox], [aria-haspopup]') && kept.textBeforeClick === shownText(),
+  };
+};
