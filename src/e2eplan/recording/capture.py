@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.recording.attendant import Attendant
-from e2eplan.recording.draft import Entry
+from e2eplan.recording.entries import Entry
 from e2eplan.recording.input import Input, Key, Mouse, Wheel
 from e2eplan.recording.keyboard import Keyboard
 from e2eplan.recording.menus import choose_item, menus_of
@@ -125,7 +125,11 @@ class Capture:
                 await self.answer(waiting[-1].id, None)
             else:
                 self._say("Choose in the list that is open, or close it.")
-        elif is_release or (isinstance(event, Mouse) and event.kind == "move") or not await self._is_behind(context, page):
+        elif (
+            is_release
+            or (isinstance(event, Mouse) and event.kind == "move")
+            or not await self._is_behind(context, page)
+        ):
             await self._until_asked(self._pass_on(context, page, event))
 
     async def _is_behind(self, context: RunContext, page: "Page") -> bool:

@@ -55,7 +55,9 @@ async def _counts(context: RunContext, spot: Spot, target: Any) -> list[_Said]:
         where["frame"] = scope["frame"]
     clues = await spot.clues(context.window_app.spec.testid_attribute)
     for item in (it for it in (clues, *clues["around"][:4]) if it["repeats"]):
-        kinds = [{"testid": item["testid"]}] * bool(item["testid"]) + [{"css": item["selectors"][0]}] * (len(item["selectors"]) > 1)
+        kinds = [{"testid": item["testid"]}] * bool(item["testid"]) + [{"css": item["selectors"][0]}] * (
+            len(item["selectors"]) > 1
+        )
         for kind in [*kinds, *[{"role": item["role"]}] * bool(item["role"])]:
             if count := len(await _read(context, alike := shortest(kind | where), "count")):
                 noun = spoken(alike).removeprefix("the ")
@@ -72,7 +74,12 @@ async def _about(context: RunContext, spot: Spot) -> list[_Said]:
     shown: list[_Said] = [(f"{name} is visible", {"visible": target})] if facts["visible"] else []
     if facts["tick"] in ("on", "off"):
         is_on = facts["tick"] == "on"
-        said.append((f"{name} is {'checked' if is_on else 'not checked'}", {"checked": target} | ({} if is_on else {"equals": plain(False)})))
+        said.append(
+            (
+                f"{name} is {'checked' if is_on else 'not checked'}",
+                {"checked": target} | ({} if is_on else {"equals": plain(False)}),
+            )
+        )
     elif isinstance(value := facts["value"], str):
         if not value:
             said.append((f"{name} is empty", {"value": target, "equals": ""}))
@@ -83,7 +90,9 @@ async def _about(context: RunContext, spot: Spot) -> list[_Said]:
         holder = await target_of(context, spot, without=("name", "text", "has_text"))
         if holder is not None:
             text: _Said = (f"{spoken(holder)} shows {about[0]}", {"text": holder} | about[1])
-            said, shown = ([*shown, text], []) if _is_positional(holder) and not _is_positional(target) else ([text], shown)
+            said, shown = (
+                ([*shown, text], []) if _is_positional(holder) and not _is_positional(target) else ([text], shown)
+            )
     if facts["is_control"]:
         state = "enabled" if facts["enabled"] else "disabled"
         said.insert(len(said) * facts["enabled"], (f"{name} is {state}", {state: target}))

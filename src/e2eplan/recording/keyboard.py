@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from e2eplan.recording.draft import Entry
 from e2eplan.recording.dropdowns import ask_for_option
+from e2eplan.recording.entries import Entry
 from e2eplan.recording.input import Key, Text
 from e2eplan.recording.menus import hooked
 from e2eplan.recording.naming import target_of, window_keys
@@ -108,7 +108,9 @@ class Keyboard:
             return run
         named = await target_of(context, spot) if facts["visible"] and not facts["is_page"] else None
         # Without a target, keys go wherever the focus is.
-        run = _Run(spot, named or await window_keys(context, spot.page) or None, bool(named), bool(named and facts["can_fill"]))
+        run = _Run(
+            spot, named or await window_keys(context, spot.page) or None, bool(named), bool(named and facts["can_fill"])
+        )
         if (press := self._pointer.press) and facts["editable"] and transcript.ends_with(press.entry):
             is_plain = press.entry.data.keys() <= {"click", "clicks", "app"} and await press.spot.is_same(spot)
             run.click = press.entry if is_plain and await spot.ask("clickOnlyFocused") else None
@@ -128,7 +130,7 @@ class Keyboard:
             if "Unknown key" in error.message:
                 transcript.rewrite(context, alone, [])
                 return transcript.say(f"The key {stroke.keys} cannot be sent to the app.")
-        after = before | {"editable": False}
+        after: dict[str, Any] = before | {"editable": False}
         with suppress(Error):
             after = await run.spot.ask("typing", False)
         edits = _only_edits(stroke, before, after)

@@ -45,7 +45,9 @@ async def menus_of(context: RunContext) -> list[Item]:
     bar = []
     with suppress(Failure):  # an app that lives in its tray may have no window
         page = await app.page()
-        bar = await app.call_hook("barItems", next((it["id"] for its, it in await app.described() if its is page), None))
+        bar = await app.call_hook(
+            "barItems", next((it["id"] for its, it in await app.described() if its is page), None)
+        )
     return [*bar, *await _trays(app)]
 
 

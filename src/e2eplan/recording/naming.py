@@ -215,7 +215,9 @@ async def target_of(context: RunContext, spot: Spot, *, without: tuple[str, ...]
 def spoken(target: Any) -> str:
     """The element in a few words, such as `the "Save" button`."""
     keys = {key: it for key, it in with_keys(target).items() if isinstance(it, str)}
-    name = next((keys[key] for key in ("name", "label", "placeholder", "tooltip", "text", "has_text") if key in keys), "")
+    name = next(
+        (keys[key] for key in ("name", "label", "placeholder", "tooltip", "text", "has_text") if key in keys), ""
+    )
     kind = keys.get("role") or ("field" if "placeholder" in keys else "text" if "text" in keys else "element")
     if name and "${{" not in name:
         return f'the text "{name}"' if kind == "text" else f'the "{name}" {kind}'

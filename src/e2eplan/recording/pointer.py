@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from e2eplan.recording.draft import Entry
 from e2eplan.recording.dropdowns import ask_for_colour, ask_for_option
+from e2eplan.recording.entries import Entry
 from e2eplan.recording.input import Mouse, Wheel
 from e2eplan.recording.naming import target_of, window_keys, with_keys
 from e2eplan.recording.questions import Questions

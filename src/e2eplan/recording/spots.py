@@ -47,7 +47,7 @@ class Spot:
 
     async def _related(self, function: str) -> "Spot | None":
         found = (await self.element.evaluate_handle(f"(element) => {function}(element)")).as_element()
-        return found and replace(self, element=found)
+        return replace(self, element=found) if found else None
 
 
 async def _inward(spot: Spot) -> "tuple[Frame, float, float] | None":

@@ -11,7 +11,9 @@ from e2eplan.session.context import RunContext
 
 Json = dict[str, Any]
 Finding = tuple[str, Json]  # words, and the keys of a `fixture` probe
-_FLEETING_KEY = re.compile(r"(^|_)(id|uuid|nonce|time|timestamp|date|at|ms|pid|port|token)$|[a-z](Id|At|Ms|Time|Token)$|^_")
+_FLEETING_KEY = re.compile(
+    r"(^|_)(id|uuid|nonce|time|timestamp|date|at|ms|pid|port|token)$|[a-z](Id|At|Ms|Time|Token)$|^_"
+)
 _LONGEST_TEXT = 200
 _MOST_ITEMS = 20
 _GONE: Any = object()
@@ -24,7 +26,7 @@ class _Subject(NamedTuple):
     known_by: Json
     happened: str  # as in `got GET /notes`
     details: dict[str, str]  # the fields that are worth a claim, and the words for each
-    traits: Json = {}  # noqa: RUF012  # tell the line's own item from the others
+    traits: Json = {}  # tell the line's own item from the others
 
 
 def _lasting(value: Any, context: RunContext) -> Any:
@@ -50,31 +52,45 @@ def _of_mcp(message: Json, summary: str, view: Json) -> _Subject | None:
         # A reply names its request only in the summary.
         replied = (it[key] for it in view[kind] if summary.startswith(f"← {method} {it[key]}: "))
         if name := asked or next(replied, None):
-            happened = {"calls": "got a call of the tool", "prompts": "was asked for the prompt"}.get(kind, "was asked for")
+            happened = {"calls": "got a call of the tool", "prompts": "was asked for the prompt"}.get(
+                kind, "was asked for"
+            )
             details = {"arguments": "with the arguments"} if asked else {"text": "and answered"}
             traits = {"arguments": params["arguments"]} if params.get("arguments") else {}
             return _Subject(kind, {key: name}, f"{happened} {name}", details, traits)
-    if method := message.get("method"):
-        return _Subject("requests", {"method": method}, f"got {method}", {})
+    if other := message.get("method"):
+        return _Subject("requests", {"method": other}, f"got {other}", {})
     return None
 
 
 def _of_ipc(entry: Json) -> _Subject | None:
-    for key, kind, happened in (("call", "calls", "saw a call of"), ("reply", "calls", "saw a call of"), ("sent", "sent", "saw the page being sent")):
+    for key, kind, happened in (
+        ("call", "calls", "saw a call of"),
+        ("reply", "calls", "saw a call of"),
+        ("sent", "sent", "saw the page being sent"),
+    ):
         if isinstance(message := entry.get(key), dict):
             field, words = ("result", "with the result") if key == "reply" else ("args", "with the arguments")
             channel = message["channel"]
-            return _Subject(kind, {"channel": channel}, f"{happened} {channel}", {field: words}, {field: message[field]})
+            return _Subject(
+                kind, {"channel": channel}, f"{happened} {channel}", {field: words}, {field: message[field]}
+            )
     return None
 
 
 def _of_http(entry: Json, view: Json) -> _Subject | None:
     request = entry.get("request") or {}
     line = re.match(r"([A-Z]+) (/[^\s?]*)", entry.get("summary", ""))
-    method, path = (request["method"], request["path"]) if "path" in request else line.groups() if line else (None, None)
+    method, path = (
+        (request["method"], request["path"]) if "path" in request else line.groups() if line else (None, None)
+    )
     if path is None:
         return None
-    details = {"json": "with the JSON", "query": "with the query", "body": "with the body"} if request else {"status": "and answered"}
+    details = (
+        {"json": "with the JSON", "query": "with the query", "body": "with the body"}
+        if request
+        else {"status": "and answered"}
+    )
     traits = {key: request[key] for key in ("query", "body") if key in request}
     return _Subject("requests", {"method": method, "path": path}, f"got {method} {path}", details, traits)
 
@@ -84,7 +100,11 @@ def _times(count: int) -> str:
 
 
 def _shown(value: Any, context: RunContext) -> str:
-    return quoted(value, context) if isinstance(value, str) else quoted(json.dumps(value, ensure_ascii=False), context)[1:-1]
+    return (
+        quoted(value, context)
+        if isinstance(value, str)
+        else quoted(json.dumps(value, ensure_ascii=False), context)[1:-1]
+    )
 
 
 def _about(subject: _Subject, view: Json, context: RunContext) -> Iterator[Finding]:
@@ -93,18 +113,32 @@ def _about(subject: _Subject, view: Json, context: RunContext) -> Iterator[Findi
 
     if not (items := having(view.get(subject.list, []), subject.known_by)):
         return
-    if not (known_by := {key: it for key, value in subject.known_by.items() if (it := _lasting(value, context)) is not _GONE}):
+    if not (
+        known_by := {
+            key: it for key, value in subject.known_by.items() if (it := _lasting(value, context)) is not _GONE
+        }
+    ):
         return
     item = (having(items, subject.traits) or items)[-1]
     for key, words in subject.details.items():
         is_said = key == "body" and item.get("json") is not None
-        if item.get(key) not in (None, "", []) and not is_said and (lasting := _lasting(item[key], context)) is not _GONE:
+        if (
+            item.get(key) not in (None, "", [])
+            and not is_said
+            and (lasting := _lasting(item[key], context)) is not _GONE
+        ):
             shown = _shown(_part_of(item[key], lasting), context)
-            yield f"{subject.happened} {words} {shown}", {"pick": subject.list, "some": {"like": known_by | {key: lasting}}}
+            yield (
+                f"{subject.happened} {words} {shown}",
+                {"pick": subject.list, "some": {"like": known_by | {key: lasting}}},
+            )
     yield subject.happened, {"pick": subject.list, "some": {"like": known_by}}
     if known_by == subject.known_by and not any(re.search(r"['\\]", value) for value in known_by.values()):
         test = " && ".join(f"{key} == '{value}'" for key, value in known_by.items())
-        yield f"{subject.happened} {_times(len(items))}", {"pick": f"{subject.list}[?{test}]", "length": plain(len(items))}
+        yield (
+            f"{subject.happened} {_times(len(items))}",
+            {"pick": f"{subject.list}[?{test}]", "length": plain(len(items))},
+        )
 
 
 def _part_of(value: Any, lasting: Any) -> Any:
@@ -122,8 +156,13 @@ def _of_model(entry: Json, requests: list[Json], context: RunContext) -> Iterato
     for key, words in (("tool_output", "was given the tool's output"), ("user", "was asked")) if numbered else ():
         lines = [line.strip() for line in str(request.get(key) or "").splitlines()]
         # Agents put their own context ahead of what the person wrote.
-        if line := next((it for it in reversed(lines) if it[:1] not in ("", "<") and _lasting(it, context) is not _GONE), None):
-            yield f"{words} {quoted(line, context)}", {"pick": f"requests[].{key}", "some": {"contains": literal(line, context)}}
+        if line := next(
+            (it for it in reversed(lines) if it[:1] not in ("", "<") and _lasting(it, context) is not _GONE), None
+        ):
+            yield (
+                f"{words} {quoted(line, context)}",
+                {"pick": f"requests[].{key}", "some": {"contains": literal(line, context)}},
+            )
     count = len(requests)
     yield f"was asked {_times(count)}", {"pick": "requests", "length": plain(count)}
 
@@ -138,6 +177,12 @@ def findings(context: RunContext, fixture: str, entry: Json) -> list[Finding]:
             found.append((f"ended with the exit code {code}", {"pick": "exit_code", "equals": plain(code)}))
     else:
         is_mcp = isinstance(entry.get("message"), dict) and "sender" in entry
-        subject = _of_mcp(entry["message"], entry["summary"], view) if is_mcp else _of_ipc(entry) if "sent" in view else _of_http(entry, view)
+        subject = (
+            _of_mcp(entry["message"], entry["summary"], view)
+            if is_mcp
+            else _of_ipc(entry)
+            if "sent" in view
+            else _of_http(entry, view)
+        )
         found += _about(subject, view, context) if subject else ()
     return [(f"the fixture {fixture} {words}", probe) for words, probe in found]

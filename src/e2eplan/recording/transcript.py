@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from e2eplan.recording.draft import Entry
+from e2eplan.recording.entries import Entry
 from e2eplan.recording.written import in_app
 from e2eplan.session.context import RunContext
 
