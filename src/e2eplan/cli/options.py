@@ -100,6 +100,12 @@ selection_options = _all(
         help="Only cases that failed or were blocked in this evidence; by default the latest.",
     ),
     click.option("--changed", metavar="REF", help="Only segments that a change since this git ref may affect."),
+    click.option(
+        "--reach",
+        type=PATH,
+        metavar="DIR",
+        help="With --changed, only cases that ran a changed function in this evidence of --code-coverage.",
+    ),
     override_options,
 )
 shard_options = _all(
@@ -117,6 +123,8 @@ def take_filters(flags: dict[str, Any]) -> "Filters":
     """Removes the selection's flags from `flags`."""
     from e2eplan.run.selection import Filters
 
-    names = ("paths", "segments", "cases", "tags", "grep", "requirements", "changed")
+    names = ("paths", "segments", "cases", "tags", "grep", "requirements", "changed", "reach")
+    if flags["reach"] and not flags["changed"]:
+        raise UsageError("--reach needs --changed REF")
     failed = flags.pop("failed")
     return Filters(**{name: flags.pop(name) for name in names}, failed=Path(failed) if failed else failed is not None)

@@ -48,6 +48,8 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
         Settings(app=app, vars=given_vars, strict=flags["strict"], build=flags["build"]),
     )
     selection = select(filters, settings)
+    for reason in selection.reasons:
+        errors.print(f"selected {printable(reason)}", style="dim")
     project = selection.project
     every_plan = [*selection.plans, *(load_plans(project) if faults and project.plan_paths() else ())]
     patches = read_faults(faults, every_plan) if faults else []

@@ -40,7 +40,8 @@ class Watching:
 
     async def go_on(self, filters: Filters) -> int:
         with interruptible(self):
-            async with self._pool, aclosing(Watch(filters, self._options.settings).changes()) as changes:
+            watch = Watch(filters, self._options.settings)
+            async with self._pool, aclosing(watch.changes()) as changes:
                 while not self._interrupted:
                     self._next = asyncio.ensure_future(anext(changes))
                     await asyncio.sleep(0)  # in which it finds what was saved during the last run
@@ -48,10 +49,10 @@ class Watching:
                         console.print("Watching for changes. Ctrl-C ends it.", style="dim")
                     await asyncio.wait([self._next])
                     if not self._interrupted:
-                        await self._act_on(self._next.result())
+                        await self._act_on(self._next.result(), watch)
         return _INTERRUPTED
 
-    async def _act_on(self, change: Change) -> None:
+    async def _act_on(self, change: Change, watch: Watch) -> None:
         if change.taken_for_output:
             console.print(f"Runs keep writing {_named(change.taken_for_output)}, so that starts no more.", style="dim")
         affected = change.affected
@@ -64,6 +65,7 @@ class Watching:
             if affected.cases:
                 self._runner = Runner(affected, self._options, self._pool)
                 await self._run(affected, self._runner)
+                watch.reach.learn(self._runner.code)
         except PlanError as error:
             print_problems(error.problems, to_stderr=True)
         except UsageError as error:

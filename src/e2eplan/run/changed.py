@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from e2eplan.base.errors import UsageError
@@ -33,28 +34,49 @@ def _git(root: Path, *arguments: str) -> list[str]:
     return [name for name in re.split("[\0\n]" if "-z" not in arguments else "\0", os.fsdecode(done.stdout)) if name]
 
 
+def _top(root: Path) -> Path:
+    return real(root / "".join(_git(root, "rev-parse", "--show-cdup")))
+
+
+def merge_base(root: Path, ref: str) -> str:
+    return _git(root, "merge-base", "--end-of-options", ref, "HEAD")[0]
+
+
+def files_at(root: Path, commit: str) -> set[Path]:
+    top = _top(root)
+    return {top / name for name in _git(top, "ls-tree", "-r", "--name-only", "-z", commit)}
+
+
+def text_at(commit: str, path: Path, root: Path) -> str | None:
+    """None if the commit lacks the file."""
+    name = f"{commit}:./{Path(os.path.relpath(path, root)).as_posix()}"
+    done = subprocess.run(["git", "cat-file", "blob", name], cwd=root, capture_output=True, check=False)
+    return None if done.returncode else done.stdout.decode("utf-8-sig", "replace")
+
+
 def changed_files(root: Path, ref: str) -> list[Path]:
     """All that differs from where this branch left `ref`: committed, edited, deleted or new."""
-    top = real(root / "".join(_git(root, "rev-parse", "--show-cdup")))
-    (base,) = _git(top, "merge-base", "--end-of-options", ref, "HEAD")
+    top, base = _top(root), merge_base(root, ref)
     names = _git(top, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", base)
     names += _git(top, "ls-files", "--others", "--exclude-standard", "-z")
     return sorted({top / name for name in names})
+
+
+def changed_sources(root: Path, ref: str) -> list[Path]:
+    """The changed files, apart from evidence."""
+    holds_evidence = cache(lambda folder: folder == root / "evidence" or (folder / MARK).is_file())
+    return [path for path in changed_files(root, ref) if not any(map(holds_evidence, path.parents))]
 
 
 def uncommitted(project: Project) -> tuple[str | None, list[str]]:
     """The commit that is checked out, and the files that differ from it, apart from those that no case needs."""
     root = real(project.root)
     try:
-        (commit,), changed = _git(root, "rev-parse", "HEAD"), changed_files(root, "HEAD")
+        (commit,), changed = _git(root, "rev-parse", "HEAD"), changed_sources(root, "HEAD")
     except UsageError:
         return None, []
     ignored = Globs(root, project.config.ignore)
-    return commit, [_shown(path, root) for path in changed if not (ignored.match(path) or _is_evidence(path, root))]
-
-
-def _is_evidence(path: Path, root: Path) -> bool:
-    return path.is_relative_to(root / "evidence") or any((folder / MARK).is_file() for folder in path.parents)
+    return commit, [_shown(path, root) for path in changed if not ignored.match(path)]
 
 
 class Globs:
@@ -87,42 +109,54 @@ def _is_for_tests(file: NamedFile, plan: Plan) -> bool:
     return file.key in TEST_KEYS or (beside and file.exact and file.key in PATH_KEYS)
 
 
+class Rule:
+    """Which plans a changed file may affect."""
+
+    def __init__(self, project: Project, plans: list[Plan], given_vars: Mapping[str, str]) -> None:
+        self._project, self._plans, self._root = project, plans, real(project.root)
+        loaded = {plan.path for plan in plans}
+        # A file that only a deselected plan watches is still watched.
+        others = (load_plan(project, path) for path in project.plan_paths() if path not in loaded)
+        every_plan = [plan for plan in (*plans, *others) if not plan.problems]
+        self._apps = {file for plan in every_plan for file in app_files(plan, given_vars)}
+        self.watched = {plan: Globs(plan.path.parent, plan.spec.watches) for plan in every_plan}
+        self.named = {plan: _files_of(plan, given_vars) for plan in every_plan}
+
+    def plans_for(self, changed: Sequence[Path]) -> tuple[set[Plan], list[str]]:
+        project, root = self._project, self._root
+        reasons: dict[Plan, str] = {}
+        claimed: set[Path] = set()  # known to concern no plans but those that were found
+        for plan, watches in self.watched.items():
+            own = {real(plan.path), real(plan.path.parent) / plan.path.name}
+            for path in changed:
+                naming = [file for file in self.named[plan] if file.covers(path)]
+                why = "is its plan" if path in own else "is watched" if watches.match(path) else None
+                is_for_tests = any(_is_for_tests(file, plan) for file in naming)
+                if why or (is_for_tests and not any(app.covers(path) for app in self._apps)):
+                    claimed.add(path)
+                if why or naming:
+                    reasons.setdefault(plan, f"{_shown(path, root)} {why or 'is named by it'}")
+        shared = with_imports(project.config.plugins) | {real(path) for path in [project.config_path] if path}
+        ignored = Globs(root, project.config.ignore)
+        for path in changed:
+            if path in shared:
+                why = "all plans share it"
+            elif os.path.isdir(path):
+                why = "it is a submodule or a link, which stands for all the files in it"
+            elif path not in claimed and not ignored.match(path):
+                why = "nothing watches or ignores it"
+            else:
+                continue
+            return set(self._plans), [f"everything: {_shown(path, root)} changed, and {why}"]
+        return set(reasons), [f"{plan.segment}: {why}" for plan, why in reasons.items() if plan in self._plans]
+
+
 def changed_plans(
     project: Project, plans: list[Plan], ref: str, given_vars: Mapping[str, str]
 ) -> tuple[set[Plan], list[str]]:
-    root = real(project.root)
-    changed = [path for path in changed_files(root, ref) if not path.is_relative_to(root / "evidence")]
-    loaded = {plan.path for plan in plans}
-    # A file that only a deselected plan watches is still watched.
-    others = (load_plan(project, path) for path in project.plan_paths() if path not in loaded)
-    every_plan = [plan for plan in (*plans, *others) if not plan.problems]
-    apps = {file for plan in every_plan for file in app_files(plan, given_vars)}
-    reasons: dict[Plan, str] = {}
-    claimed: set[Path] = set()  # known to concern no plans but those that were found
-    for plan in every_plan:
-        watches, named = Globs(plan.path.parent, plan.spec.watches), _files_of(plan, given_vars)
-        own = {real(plan.path), real(plan.path.parent) / plan.path.name}
-        for path in changed:
-            naming = [file for file in named if file.covers(path)]
-            why = "is its plan" if path in own else "is watched" if watches.match(path) else None
-            if why or (any(_is_for_tests(file, plan) for file in naming) and not any(app.covers(path) for app in apps)):
-                claimed.add(path)
-            if why or naming:
-                reasons.setdefault(plan, f"{_shown(path, root)} {why or 'is named by it'}")
-    shared = with_imports(project.config.plugins) | {real(path) for path in [project.config_path] if path}
-    ignored = Globs(root, project.config.ignore)
-    for path in changed:
-        if path in shared:
-            why = "all plans share it"
-        elif os.path.isdir(path):
-            why = "it is a submodule or a link, which stands for all the files in it"
-        elif path not in claimed and not ignored.match(path):
-            why = "nothing watches or ignores it"
-        else:
-            continue
-        return set(plans), [f"everything: {_shown(path, root)} changed, and {why}"]
-    lines = [f"{plan.segment}: {why}" for plan, why in reasons.items() if plan.path in loaded]
-    return set(reasons), lines or [f"nothing: no change since {ref} affects a plan"]
+    changed = changed_sources(real(project.root), ref)
+    chosen, reasons = Rule(project, plans, given_vars).plans_for(changed)
+    return chosen, reasons or [f"nothing: no change since {ref} affects a plan"]
 
 
 def _shown(path: Path, root: Path) -> str:

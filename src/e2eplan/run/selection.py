@@ -30,6 +30,7 @@ class Filters:
     requirements: Sequence[str] = ()
     failed: Path | bool = False  # the evidence to look in; True is the latest
     changed: str | None = None
+    reach: Path | None = None  # evidence with code coverage, which narrows `changed`
 
 
 @dataclass
@@ -61,7 +62,11 @@ def select(filters: Filters, settings: Settings) -> Selection:
     if not cases:
         raise UsageError("no case is selected" + ("; none failed in that evidence" if filters.failed else ""))
     reasons: list[str] = []
-    if filters.changed:
+    if filters.changed and filters.reach:
+        from e2eplan.run.reach import Reaching
+
+        cases, reasons = Reaching(project, filters.changed, filters.reach, settings).choose(plans, cases)
+    elif filters.changed:
         chosen, reasons = changed_plans(project, plans, filters.changed, settings.vars)
         cases = [case for case in cases if case.plan in chosen]
     warnings: dict[Case, list[Problem]] = {}

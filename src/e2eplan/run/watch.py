@@ -16,6 +16,7 @@ from e2eplan.plan.project import find_config, forget_plugins, open_project
 from e2eplan.run.app_needs import Build
 from e2eplan.run.build_record import BuildRecord
 from e2eplan.run.own_writes import OwnWrites, is_code
+from e2eplan.run.reach_first import ReachFirst
 from e2eplan.run.selection import Filters, Selection, select, with_earlier_cases
 from e2eplan.run.sources import Sources, places_of
 from e2eplan.run.watched_files import Places, WatchedFiles
@@ -42,6 +43,7 @@ class Watch:
         config = find_config(next(iter(filters.paths), Path.cwd()))
         self._root = real(config.parent if config else Path.cwd())
         self._files, self._own = WatchedFiles(), OwnWrites()
+        self.reach = ReachFirst(self._root, filters.reach)
         self._places = Places(files={self._root / name for name in CONFIG_NAMES})
         self._sources: Sources | None = None
         self._prints: dict[str, tuple[Fingerprint, object]] = {}
@@ -162,7 +164,8 @@ class Watch:
 
     def _most_telling(self, selection: Selection, edited: set[Case], files: set[Path]) -> set[Case]:
         """The cases that run first."""
-        return edited
+        reached = self.reach.cases(files)
+        return edited | {case for case in selection.cases if case.key in reached}
 
 
 def _is_our_output(path: Path) -> bool:
