@@ -4,7 +4,9 @@ Through Playwright's driver each message takes twice as long, and is kept for th
 """
 
 import asyncio
+import base64
 import json
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -19,6 +21,7 @@ class PageLink:
     def __init__(self, inspector: Inspector, address: str) -> None:
         self.address = address
         self._inspector = inspector
+        self.changed_at = 0.0  # on the monotonic clock
 
     @classmethod
     async def connect(cls, browser_address: str, target_id: str) -> Self:
@@ -35,6 +38,7 @@ class PageLink:
 
         def called(call: dict[str, Any]) -> None:
             if call["name"] == "e2eWake":
+                self.changed_at = time.monotonic()
                 changed(*json.loads(call["payload"]))
 
         send, source = self._inspector.send, f"({script('wake')})(e2eWake, {json.dumps(testid_attribute)})"
@@ -63,6 +67,11 @@ class PageLink:
             reply = await self._inspector.send("Runtime.evaluate", expression=expression, returnByValue=True)
             return None if "exceptionDetails" in reply else reply["result"].get("value")
         return None
+
+    async def jpeg(self) -> bytes:
+        """The page's next frame."""
+        taken = await self._inspector.send("Page.captureScreenshot", format="jpeg", quality=70, optimizeForSpeed=True)
+        return base64.b64decode(taken["data"])
 
     def close(self) -> None:
         self._inspector.close()

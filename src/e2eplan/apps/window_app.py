@@ -164,6 +164,11 @@ class WindowApp(App):
         """Of one of `pages`, for a DevTools connection of one's own, as `screencast.frames` makes."""
         return self._links[page].address
 
+    def link_to(self, page: Page) -> PageLink:
+        if page not in self._links:
+            raise NotYet("the window closed")
+        return self._links[page]
+
     async def read_directly(self, page: Page, expression: str) -> Any:
         """None if that does not succeed. Playwright then says why."""
         return await link.read(expression) if (link := self._links.get(page)) else None

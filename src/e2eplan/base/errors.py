@@ -47,6 +47,8 @@ class Failure(Exception):
         self.details = list(details)
         self.at = at
         self.compared: tuple[Any, Any] | None = None  # expected, actual
+        self.matcher: str | None = None  # the one that compared them
+        self.cause: tuple[str, float] | None = None  # the fixture that raised it, and when
         self.images: dict[str, bytes] = {}
         self.explain: Callable[[], Awaitable[list[str]]] | None = None  # more details, too slow to get on each try
 

@@ -33,6 +33,7 @@ from e2eplan.worker.child_start import early_worker
 @click.option(
     "--code-coverage", is_flag=True, help="Note which of the app's functions each case runs; write lcov.info."
 )
+@click.option("--pictures/--no-pictures", default=True, help="Take a picture for each claim.")
 def command(**flags: Any) -> int:
     """Run plans and write their evidence.
 

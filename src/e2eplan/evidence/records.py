@@ -32,6 +32,13 @@ class ClaimResult(Record):
     reason: str | None = None  # why it is manual
 
 
+class Cause(Record):
+    """A fixture failed the case, over the last entry that its journal had by that time."""
+
+    source: str
+    time: float
+
+
 class FailureRecord(Record):
     message: str
     details: list[str] = []
@@ -42,6 +49,8 @@ class FailureRecord(Record):
     app: str | None = None  # which of the plan's `apps` it is about
     hint: str | None = None
     compared: bool = False  # whether `expected` and `actual` are set
+    matcher: str | None = None  # the one that compared them
+    cause: Cause | None = None
     expected: Any = None
     actual: Any = None
     images: dict[str, str] = {}  # "expected", "actual", "diff" and "screen", each a file in the case's folder

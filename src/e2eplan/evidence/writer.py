@@ -164,11 +164,11 @@ class CaseEvidence:
         except OSError as error:
             self.error = error
 
-    def save_image(self, stem: str, png: bytes) -> str:
+    def save_image(self, stem: str, image: bytes, suffix: str = "png") -> str:
         """Saves it under a name that is still free, and returns that."""
-        names = (f"{stem}.png" if number == 1 else f"{stem}-{number}.png" for number in itertools.count(1))
+        names = (f"{stem}{f'-{number}' * (number > 1)}.{suffix}" for number in itertools.count(1))
         name = next(name for name in names if not (self.folder / name).exists())
-        self._save(name, png)
+        self._save(name, image)
         return name
 
     def _save(self, name: str, data: bytes) -> None:

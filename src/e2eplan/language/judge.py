@@ -73,7 +73,7 @@ class Judge:
             except Failure as failure:
                 failure.at = matchers.at(name) or failure.at
                 if name != "golden" and not isinstance(subject, Missing | bytes):
-                    failure.compared = _written(matchers, name), subject
+                    failure.compared, failure.matcher = (_written(matchers, name), subject), name
                 raise
         return subject
 

@@ -13,11 +13,11 @@ from e2eplan.mcp_server import tools
 from e2eplan.mcp_server.reply import PAGE_CHARACTERS, Reply, paged
 from e2eplan.report.text import as_json, explanation, tally
 
-_FOR_THE_REPORT = ("timeline.js", "app.log.jsonl")
+_FOR_THE_REPORT = ("timeline.js", "app.log.jsonl", "outline.json")
 
 
 def read_file(path: Path, cursor: int, *, full: bool = False, growing: bool = False) -> Reply:
-    if path.suffix == ".png":
+    if path.suffix in (".png", ".jpg"):
         return Reply(text=path.name, image=base64.b64encode(path.read_bytes()).decode())
     if path.suffix == ".zip":
         return Reply(text=f"This is for a person: playwright show-trace {shown_path(path)}")

@@ -17,7 +17,7 @@ _PROBLEMS = 10
 class Reply(Message):
     text: str
     is_error: bool = False
-    image: str | None = None  # a PNG, in base64
+    image: str | None = None  # a PNG or a JPEG, in base64
     saved: str | None = None  # the plan that the call wrote
 
 

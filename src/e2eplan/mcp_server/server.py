@@ -78,7 +78,9 @@ async def serve() -> None:
         # In a task of its own, a cancelled call is cancelled once, and can still wait for its processes to end.
         reply = await asyncio.create_task(work())
         content: list[types.ContentBlock] = [types.TextContent(text=reply.text.encode(errors="replace").decode())]
-        content += [types.ImageContent(data=reply.image, mime_type="image/png")] if reply.image else []
+        if reply.image:
+            kind = "jpeg" if reply.image.startswith("/9j/") else "png"  # as every JPEG begins
+            content.append(types.ImageContent(data=reply.image, mime_type=f"image/{kind}"))
         return types.CallToolResult(content=content, is_error=reply.is_error)
 
     server: Server[Any] = Server(

@@ -17,9 +17,10 @@ from e2eplan.report.text import tally
 from e2eplan.report.timeline import write_timeline
 
 _PAGE = Path(__file__).parent / "page"
-_STYLES = ("theme.css", "layout.css", "failure.css", "events.css")
+_STYLES = ("theme.css", "layout.css", "case.css", "failure.css", "events.css")
 _SCRIPTS = (
-    *("elements.js", "failure.js", "events.js", "run.js", "overview.js", "timeline.js", "case.js"),
+    *("elements.js", "failure.js", "events.js", "run.js", "case-list.js", "overview.js"),
+    *("timeline.js", "how.js", "claims.js", "case.js"),
     "coverage.js",  # a page, or a part of a case's page, adds itself: see run.js
     "main.js",
 )
@@ -29,6 +30,7 @@ def write_html(run: Run, folder: Path) -> None:
     snapshot = stored_snapshot(run)
     data = run.model_dump(exclude={"cases", "selected", "requirements"}) | {
         "tally": tally(run),
+        "unreported": 0 if run.shard else max(0, len(run.selected) * run.repeat - len(run.cases)),
         "green": run.exit_status() == 0,
         "cases": [_case(case, folder) for case in run.cases],
         "coverage": measure(snapshot, [run]).model_dump() if snapshot else None,
@@ -48,7 +50,7 @@ def _joined(names: tuple[str, ...]) -> str:
     return "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in names)
 
 
-def _case(case: CaseResult, root: Path) -> dict[str, Any]:
+def _case(case: CaseResult, root: Path, last_try: Path | None = None) -> dict[str, Any]:
     data = case.model_dump(exclude={"absent_targets", "seen_targets", "attempts", "failure", "other_failures"})
     data |= {
         "failure": case.failure and failure_for_page(case.failure),
@@ -56,10 +58,10 @@ def _case(case: CaseResult, root: Path) -> dict[str, Any]:
     }
     folder = folder_within(root, case.folder)
     if folder:
-        write_timeline(folder)
+        write_timeline(folder, last_try or folder)
     else:
         data["folder"] = ""
-    return data | {"attempts": [_case(_earlier(case, attempt, root), root) for attempt in case.attempts]}
+    return data | {"attempts": [_case(_earlier(case, attempt, root), root, folder) for attempt in case.attempts]}
 
 
 def _earlier(case: CaseResult, attempt: Attempt, root: Path) -> CaseResult:

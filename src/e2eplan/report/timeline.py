@@ -20,13 +20,15 @@ _LONG_ENTRY = 500
 _LISTED_FILES = 200
 
 
-def write_timeline(folder: Path) -> None:
+def write_timeline(folder: Path, last_try: Path) -> None:
+    outline = last_try / "outline.json"
     files = sorted(
         path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file() and not path.is_symlink()
     )
     lanes = dict.fromkeys(found[1] for name in files if (found := re.fullmatch(r"apps/([^/]+)/app\.log", name)))
     journals = [name for name in files if re.fullmatch(r"(fixtures/|apps/[^/]+/)?[^/]+\.jsonl", name)]
     data = {
+        "outline": _entry("".join(_lines(outline))) if outline.is_file() else None,
         "journals": {name: _journal(folder / name) for name in journals if not name.endswith(_LOG_INDEX)},
         "log": list(_log(folder)) if "app.log" in files else [],
         "lanes": {name: list(_log(folder / "apps" / name)) for name in lanes},

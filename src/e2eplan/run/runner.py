@@ -31,6 +31,7 @@ from e2eplan.run.readying import Readying
 from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.run.selection import Selection
 from e2eplan.run.sharding import read_timings, sessions_of, sharded, weights
+from e2eplan.session.outline import save_outline
 from e2eplan.session.results import add_lint_warnings, blank_result, redacted, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.protocol import Job
@@ -87,6 +88,7 @@ class Runner:
         self._not_run = {case: why for case in self.cases if (why := why_not_run(case, settings))}
         self._redactor = Redactor(value for plan in selection.plans for value in plan.secrets.values())
         self._warnings = {case.key: (case, found) for case, found in selection.warnings.items()}
+        self._by_key = {case.key: case for case in self.cases}
         self._order = {case.key: index for index, case in enumerate(selection.cases)}
         self._first = selection.first
         self._seconds: dict[str, float] = {}
@@ -139,6 +141,8 @@ class Runner:
             add_lint_warnings(result, *self._warnings[result.key], self.options.settings, self._redactor)
         try:
             save_result(result, self.folder)
+            if case := self._by_key.get(result.key):
+                save_outline(case, self.options.settings.vars, self._redactor, self.folder / result.folder)
         except OSError as error:
             self.write_error = error
             if result.verdict in ("passed", "flaky"):

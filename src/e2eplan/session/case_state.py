@@ -7,7 +7,7 @@ from typing import Any
 
 from e2eplan.base.errors import Failure, Problem, about_app
 from e2eplan.base.source import Position
-from e2eplan.evidence.records import CaseResult, FailureRecord, Verdict
+from e2eplan.evidence.records import CaseResult, Cause, FailureRecord, Verdict
 from e2eplan.evidence.writer import CaseEvidence, to_json
 from e2eplan.language.patterns import search
 from e2eplan.language.picks import Missing
@@ -76,6 +76,8 @@ class CaseState:
         record.called_from = [place_of(caller, project) for caller in called_from]
         if failure.compared and not isinstance(failure.compared[1], Missing):
             record.compared, (record.expected, record.actual) = True, map(self._storable, failure.compared)
+        record.matcher = failure.matcher
+        record.cause = Cause(source=failure.cause[0], time=failure.cause[1]) if failure.cause else None
         record.images = {
             name: self.evidence.save_image(f"screenshots/{name}", png) for name, png in failure.images.items()
         }

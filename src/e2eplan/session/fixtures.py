@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ class _Host:
         self.name, self.call, self._around = name, call, around
         self.sandbox, self.scope, self.redactor = around.sandbox, around.scope, around.now.evidence.redactor
         self.record, self.live = around.settings.record, around.settings.live
-        self.normaliser, self.fail, self.spawn = around.normaliser, around.fail, around.spawn
+        self.normaliser, self.spawn = around.normaliser, around.spawn
         self.changed = around.changes.fire
         self._owner = f"`{name}` of {around.now.case.key}"
 
@@ -52,6 +53,10 @@ class _Host:
     def journal(self, summary: str, **entry: Any) -> None:
         self._around.now.evidence.record(_journal(self.name), {"summary": summary, **entry})
         self.changed()
+
+    def fail(self, failure: Failure) -> None:
+        failure.cause = file_name(self.name), round(time.time(), 4)
+        self._around.fail(failure)
 
     def log(self, chunk: bytes) -> None:
         self._around.now.evidence.log(f"logs/{file_name(self.name)}.log", chunk)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.errors import Blocked, Failure, unknown
+from e2eplan.base.errors import Blocked, Failure, Skipped, unknown
 from e2eplan.base.source import Position
 from e2eplan.base.spec import show_duration
 from e2eplan.language.compare import shortened, show
@@ -16,23 +16,30 @@ from e2eplan.language.picks import Missing
 from e2eplan.plan.models import Claim
 from e2eplan.plan.walk import referred_to, steps_in
 from e2eplan.session.case_state import CaseState
+from e2eplan.session.claim_pictures import ClaimPictures
 from e2eplan.session.context import RunContext
 from e2eplan.session.results import applies
 from e2eplan.session.settings import Settings
 from e2eplan.steps.base import (
     STEPS,
     Action,
+    Grouping,
     Probe,
     Step,
     Structure,
     Yields,
     blamed,
     context_for,
+    kind_of_step,
     resolve_step,
     verbs_in,
 )
+from e2eplan.steps.checks_made import SEEN_CHARACTERS
 from e2eplan.steps.judging import Expectation, act
 from e2eplan.steps.waiting import bounded
+from e2eplan.steps.wording import condition_of, in_words
+
+_LISTED_CHECKS = 50
 
 Progress = Callable[[str, Position | None, float | None], None]
 """Told what starts, where it is written, and its time limit. With no words, it is the case's own time that starts."""
@@ -66,6 +73,8 @@ class Performer:
         self.value: Any = None  # what the last step yielded
         self.known = state.case.spec.known if applies(state.case.spec.known, state.case, settings.vars) else None
         self.tolerated: dict[int, Failure] = {}  # the failures of claims that did not end the case
+        self.pictures = ClaimPictures(state.evidence, wanted=settings.pictures)
+        self._expectation: Expectation | None = None  # of the claim being judged
         self._progress = progress
         self._screenshot: str | None = None
 
@@ -100,11 +109,15 @@ class Performer:
         summary, at = summarise(raw, context.scope), raw.key_at[verbs_in(raw)[0]]
         self.at, self.called_from, self.value = at, context.called_from, None
         with self.journalled(summary, at, context.depth) as entry:
+            entry["words"] = in_words(raw, context.scope)
             try:
                 step = resolve_step(raw, context)
                 if step is None or self.leaves_out(step):
-                    entry["status"] = "skipped"
+                    entry |= {"status": "skipped"} | ({} if step else {"if": condition_of(raw)})
                     return
+                if not _only_reads(type(step)):
+                    await self.pictures.before_action()
+                began = time.monotonic()
                 self.begin(summary, at, _longest(step))
                 entry |= {"note": step.note} if step.note else {}
                 context = context_for(step, context)
@@ -114,11 +127,15 @@ class Performer:
             except Failure as failure:
                 failure.at = failure.at or at
                 raise
+            except Skipped:
+                entry["ended"] = True
+                raise
             except OSError as error:
                 raise Failure(f"{error.strerror or error}: {error.filename or ''}".strip(": "), at=at) from None
             if isinstance(step, Yields) and not isinstance(self.value, Missing):
-                entry["value"] = show(self.value, 500)
+                entry["value"] = show(self.value, SEEN_CHARACTERS)
             if self._screenshot:
+                self.pictures.offer(step, context, self._screenshot, began)
                 entry["screenshot"], self._screenshot = self._screenshot, None
 
     def leaves_out(self, step: Step) -> bool:
@@ -169,12 +186,16 @@ class Performer:
             return
         self.claim, self.called_from = index, context.called_from
         self.begin(result.that, claim.at("that"))
+        kinds = filter(None, map(kind_of_step, steps_in(claim.expect, self.state.case.plan.flows)))
+        if not all(map(_only_reads, kinds)):
+            await self.pictures.before_action()
         try:
             with self.journalled(result.that, claim.at("that"), context.depth) as entry:
                 entry["claim"] = index
                 context = context.on_app(claim.app.resolve(context.scope), claim.at("app")) if claim.app else context
                 entry |= {"app": app} if (app := context.app_name(needed=False)) else {}
-                await self.hold(claim, context)
+                with self._witnessed(entry, context):
+                    await self.hold(claim, context)
         except Failure as failure:
             if self.tolerates(claim):
                 result.status = "failed"
@@ -187,6 +208,20 @@ class Performer:
             result.status = "held" if result.status == "unjudged" else result.status
         self.claim = None
 
+    @contextmanager
+    def _witnessed(self, entry: dict[str, Any], context: RunContext) -> Iterator[None]:
+        """Keeps a claim's checks, with the values seen, and has its picture taken."""
+        self._expectation, held = None, False
+        try:
+            yield
+            held = True
+        finally:
+            if expectation := self._expectation:
+                checks = expectation.checks
+                listed = [check for at, check in enumerate(checks) if at < _LISTED_CHECKS or check.status == "failed"]
+                entry |= {"checks": [check.entry() for check in listed], "unlisted": len(checks) - len(listed)}
+                self.pictures.take(entry, checks, context, held=held, waited=expectation.tries > 1)
+
     async def _fail_softly(self, failure: Failure, claim: int, context: RunContext) -> None:
         failure.at = failure.at or self.at
         app = context.apps.named(failure.app).app if failure.app else context.app
@@ -195,7 +230,8 @@ class Performer:
         self.state.fail_softly(failure, claim, self.called_from)
 
     async def hold(self, claim: Claim, context: RunContext) -> None:
-        expectation = Expectation(claim.expect, context, claim.within.resolve(context.scope) if claim.within else None)
+        seconds = claim.within.resolve(context.scope) if claim.within else None
+        self._expectation = expectation = Expectation(claim.expect, context, seconds)
         await expectation.hold()
         if not expectation.asserted:
             raise Failure(
@@ -205,6 +241,11 @@ class Performer:
 
     def tolerates(self, claim: Claim) -> bool:
         return bool(self.known and self.known.claim and self.known.claim == claim.name)
+
+
+def _only_reads(kind: type[Step]) -> bool:
+    """Whether it leaves the window as it is, apart from the steps inside it. `pixels` scrolls and paints masks."""
+    return kind.verb != "pixels" and (issubclass(kind, Probe | Grouping) or kind.refers_to == "claim")
 
 
 def _longest(step: Step) -> float | None:

@@ -20,6 +20,7 @@ class Settings(BaseModel):
     pause: bool = False
     build: bool = True
     trace: bool = True
+    pictures: bool = True
     strict: bool = False
     watch: bool = False  # another run will follow
     code_coverage: bool = False

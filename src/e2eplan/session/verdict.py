@@ -98,6 +98,7 @@ async def _capture(context: RunContext, performer: Performer) -> None:
                 await hosted.app.capture(hosted.evidence, failed=failure is not None)
             except Exception as lost:  # the verdict stands, whatever state the app or the driver is in
                 log_error(performer.state.evidence, lost)
+    await performer.pictures.finish()
     if failure:
         failure.images = _screens(context, failure.app) | failure.images
 

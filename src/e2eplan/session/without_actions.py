@@ -28,6 +28,7 @@ class WithoutActions(Performer):
     ) -> None:
         """`saved` is what the case saved when it ran whole."""
         super().__init__(state, settings, progress)
+        self.pictures.wanted = False
         self._saved = saved
         self._derived: list[tuple[Any, RunContext]] = []  # steps that save what they make of a missing name
         self._seconds = seconds

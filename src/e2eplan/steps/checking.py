@@ -1,7 +1,7 @@
 """Reads one probe, and holds one value to a step's matchers."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -86,7 +86,10 @@ def _no_answer() -> Failure:
 
 
 def flattened(
-    raws: list[Any], context: StepContext, opened: Iterator[int] | None = None
+    raws: Iterable[Any],
+    context: StepContext,
+    left_out: Callable[[Any, StepContext], None] = lambda raw, context: None,
+    opened: Iterator[int] | None = None,
 ) -> Iterator[tuple[Yields, StepContext]]:
     """Each probe, with flows and loops opened. Lazy, so that one may use what the one before it saved."""
     opened = opened or itertools.count(1)
@@ -97,8 +100,10 @@ def flattened(
                 if next(opened) > limits.EACH_ITEMS:
                     message = f"loops and flows among these probes make more than {limits.EACH_ITEMS:,} rounds"
                     raise Failure(message, at=step.at(step.verb))
-                yield from flattened(steps, inner, opened)
+                yield from flattened(steps, inner, left_out, opened)
         elif isinstance(step, Yields):
             yield step, context_for(step, context)
-        elif step is not None:
+        elif step is None:
+            left_out(raw, context)
+        else:
             raise Failure(f"`{step.verb}` is an action, and only probes can stand here", at=step.at(step.verb))

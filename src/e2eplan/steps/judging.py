@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable
-from contextlib import suppress
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.language.doubts import Doubts
 from e2eplan.steps.base import DEFAULT_SECONDS, Action, Probe, Query, Repeatable, Yields, blamed
 from e2eplan.steps.checking import check, flattened, judge, judge_once, settle
+from e2eplan.steps.checks_made import Check
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Outdated
 from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message
@@ -116,13 +117,15 @@ class Expectation:
     context: StepContext
     seconds: float | None = None
     value: Any = None  # what the last probe yielded
+    checks: list[Check] = field(default_factory=list)  # of the last try
+    tries: int = 0
     _matched: bool = False  # whether any matcher was applied
     _bare: list[BareQuery] = field(default_factory=list)
     _doubts: Doubts = field(default_factory=Doubts)
     _started: float = field(default_factory=time.monotonic)
     _longest: float = DEFAULT_SECONDS
     _current: Yields | None = None
-    _ran: set[int] = field(default_factory=set)
+    _ran: dict[int, Check] = field(default_factory=dict)
 
     @property
     def asserted(self) -> bool:
@@ -133,27 +136,39 @@ class Expectation:
         own = self._current.within if self._current else None
         return self.context.patience(next(limit for limit in (own, self.seconds, self._longest) if limit is not None))
 
-    async def _read_all(self) -> list[tuple[Probe, StepContext]]:
-        staying = []
-        self._current = None
-        for index, (step, inner) in enumerate(flattened(self.raws, self.context)):
-            self._current = step
-            self._longest = max(self._longest, step.within or 0)
-            self._matched |= bool(step.demands().given)
-            if isinstance(step, Probe):
-                limited = inner.limited(self._started + self._limit() - time.monotonic())
-                try:
-                    self.value = await check(step, limited, self._doubts)
-                except NotYet:
-                    await refuse(step, limited, self._doubts)
-                    raise
-                await refuse(step, limited, self._doubts)
-                staying += [(step, inner)] if step.stays else []
-            elif index not in self._ran:
-                self._ran.add(index)
-                await self._run_once(step, inner)
-            self._current = None
-        return staying
+    async def _read_all(self) -> list[Check]:
+        self.tries += 1
+        self.checks, self._current, unread = [], None, iter(self.raws)
+        try:
+            for index, (step, inner) in enumerate(flattened(unread, self.context, self._leave_out)):
+                self._current = step
+                self._longest = max(self._longest, step.within or 0)
+                self._matched |= bool(step.demands().given)
+                self.checks.append(made := self._ran.get(index) or Check(step._source, inner, "unjudged", step))
+                with _failing(made):
+                    if isinstance(step, Probe):
+                        await self._read_once(step, inner)
+                        made.held(self.value)
+                    elif index not in self._ran:
+                        self._ran[index] = made
+                        await self._run_once(step, inner)
+                        made.held(self.value)
+                self._current = None
+        finally:
+            self.checks += [Check(raw, self.context, "unjudged") for raw in unread]
+        return [made for made in self.checks if isinstance(made.step, Probe) and made.step.stays]
+
+    def _leave_out(self, raw: Any, context: StepContext) -> None:
+        self.checks.append(Check(raw, context, "skipped"))
+
+    async def _read_once(self, probe: Probe, context: StepContext) -> None:
+        limited = context.limited(self._started + self._limit() - time.monotonic())
+        try:
+            self.value = await check(probe, limited, self._doubts)
+        except NotYet:
+            await refuse(probe, limited, self._doubts)
+            raise
+        await refuse(probe, limited, self._doubts)
 
     async def _run_once(self, step: Yields, context: StepContext) -> None:
         assert isinstance(step, Action)
@@ -180,7 +195,7 @@ class Expectation:
                 if not self.context.updating or not outdated.rewrite():
                     raise
         weigh(self._bare, self.context, alone=not self._matched)
-        tasks = [asyncio.create_task(_stay(probe, context, self._doubts)) for probe, context in staying]
+        tasks = [asyncio.create_task(_stay(made, self._doubts)) for made in staying]
         try:
             await asyncio.gather(*tasks)
         finally:
@@ -189,7 +204,24 @@ class Expectation:
         settle(self._doubts, self.context)
 
 
-async def _stay(probe: Probe, context: StepContext, doubts: Doubts) -> None:
+@contextmanager
+def _failing(made: Check) -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        made.failed(failure)
+        raise
+
+
+async def _stay(made: Check, doubts: Doubts) -> None:
+    assert isinstance(made.step, Probe)
+    made.status = "unjudged"  # until it has stayed
+    with _failing(made):
+        await _keep_holding(made.step, made.context, doubts)
+    made.status = "held"
+
+
+async def _keep_holding(probe: Probe, context: StepContext, doubts: Doubts) -> None:
     assert probe.stays
     started, pace = time.monotonic(), Pace(context.changes)
     try:

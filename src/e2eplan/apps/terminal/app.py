@@ -54,7 +54,7 @@ class TerminalApp(App):
         return [] if self.is_running else super().log_tail(lines)
 
     def screen_lines(self) -> list[str]:
-        rows = text_of(self._masked).splitlines()
+        rows = self.masked_screen.splitlines()
         return ["the screen:", *(f"│ {row}" for row in rows)] if rows else ["the screen is empty"]
 
     async def start(self) -> None:
@@ -146,6 +146,10 @@ class TerminalApp(App):
         self._terminal.resize(columns, rows)
         self.frames.take()
 
+    @property
+    def masked_screen(self) -> str:
+        return text_of(self._masked)
+
     def picture(self) -> bytes:
         from e2eplan.apps.terminal.picture import picture_of
 
@@ -180,6 +184,6 @@ class TerminalApp(App):
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         self._record(last=True)
-        evidence.log("screen.txt", f"{text_of(self._masked)}\n".encode())
+        evidence.log("screen.txt", f"{self.masked_screen}\n".encode())
         if failed:
             evidence.save_image("screenshots/failure", self.picture())

@@ -1,62 +1,64 @@
-// One case: what it is for, why it failed, its claims, its timeline and its files.
+// One case: What and Why, why it failed, How, the Oracle, its timeline and its files.
 
-const UNJUDGED = { unjudged: "not judged", todo: "not automated yet", manual: "manual" };
+const VERDICT_LABELS = { known: "Known failure", todo: "To do", manual: "Manual", skipped: "Skipped", blocked: "Blocked", flaky: "Flaky" };
+const NOTHING_RECORDED = { journals: {}, log: [], lanes: {}, files: [] };
 
 /** `attempt` counts from 1; without it the last try is shown. */
-function casePage(last, attempt) {
+async function casePage(last, attempt) {
   const tries = [...last.attempts, last];
   const result = tries[attempt - 1] ?? last;
+  const loaded = result.folder && (await loadTimeline(result));
+  const timeline = loaded || NOTHING_RECORDED;
+  const events = mergedEvents(timeline, result.started);
+  const steps = events.filter(({ tone, entry }) => tone === "steps" && entry.phase).sort((a, b) => a.index - b.index);
+  const entries = steps.map((event) => event.entry);
+  const pictures = (timeline.journals["pictures.jsonl"] ?? []).map(parsedEntry);
+  const playhead = newPlayhead();
+  const { element, reveal } = events.length ? timelineCard(result, events, playhead) : {};
+  const explain = (failure) =>
+    failureCard(result, failure, { urlOf: filesOf(result), tagOf: requirementTag, locate: reveal && (() => reveal(failure)) });
+  const missing = `The folder ${result.folder} is not beside this page. Unpack or move the evidence as a whole.`;
   const explained = result.failure && result.verdict === "failed";
-  const recorded = h("div.stack", { style: { gap: "16px" } });
-  if (result.folder) {
-    loadTimeline(result).then((timeline) => {
-      const missing = `The folder ${result.folder} is not beside this page. Unpack or move the evidence as a whole.`;
-      if (!timeline) return recorded.append(notice("blocked", "No timeline", missing, "no-timeline"));
-      const playhead = newPlayhead();
-      const { element } = timelineCard(result, mergedEvents(timeline, result.started), playhead);
-      const parts = caseParts.map((part) => part(result, timeline, playhead)).filter(Boolean);
-      recorded.append(...parts, element, filesCard(result, timeline.files));
-    });
-  }
-  const tryLink = (each, index) => {
-    const attributes = { href: `${caseUrl(last)}&try=${index + 1}`, tone: each.verdict, testid: "try" };
-    return h("a.chip", { ...attributes, "aria-current": each === result }, `Try ${index + 1}`, h("b", each.verdict));
-  };
   return [
-    h(
-      "div.stack",
-      h(
-        "div.row.wide",
-        badge(result.verdict, "verdict"),
-        h("h1", { testid: "headline" }, h("span.soft", `${result.segment} / `), caseName(last)),
-        result.seconds > 0 && h("span.time.end", duration(result.seconds)),
-      ),
-      facts({
-        What: h("span", { testid: "what" }, result.what),
-        Why: h("span", { testid: "why" }, result.why),
-        Covers: result.requirements.length && h("span.row", result.requirements.map(requirementTag)),
-        Tags: result.tags.length && h("span.row", result.tags.map((tag) => h("span.tag", tag))),
-      }),
-      tries.length > 1 && h("div.row", tries.map(tryLink)),
-    ),
-    result.reason && !explained && notice(result.verdict, result.verdict, result.reason, "reason"),
+    caseHeader(result, tries),
+    result.reason && !explained && notice(result.verdict, VERDICT_LABELS[result.verdict] ?? "Failed", result.reason, "reason"),
     result.warnings.map((warning) => notice("blocked", "Warning", warning, "warning")),
     result.notes.map((note) => notice("planned", "Note", note)),
-    failuresOf(result).map((it) => failureCard(result, it, { urlOf: filesOf(result), tagOf: requirementTag })),
-    result.claims.length > 0 && card("Claims", h("ul.lines", result.claims.map(claimLine))),
-    result.folder && recorded,
+    result.folder && !loaded && notice("blocked", "No timeline", missing, "no-timeline"),
+    h("section.card.purpose", purpose("What", result.what), purpose("Why", result.why)),
+    failuresOf(result).map(explain),
+    howCard(result, entries, timeline.outline, { reveal, showClaim }),
+    result.claims.length > 0 && oracleCard(result, entries, pictures, timeline.outline, reveal),
+    loaded && caseParts.map((part) => part(result, timeline, playhead)),
+    element,
+    filesCard(result, timeline.files),
   ];
 }
 
-function claimLine(claim) {
-  const aside = [UNJUDGED[claim.status], claim.reason].filter(Boolean).join(": ");
+const purpose = (label, text) => h("div", h("h2", label), h("p", { testid: label.toLowerCase() }, prose(text)));
+
+function caseHeader(result, tries) {
+  const tryLink = (each, index) => {
+    const attributes = { href: `${caseUrl(tries.at(-1))}&try=${index + 1}`, tone: each.verdict, testid: "try" };
+    return h("a.chip", { ...attributes, "aria-current": each === result }, `Try ${index + 1}`, h("b", each.verdict));
+  };
   return h(
-    "li",
-    { testid: `claim-${claim.status}` },
-    mark(claim.status),
-    h("div.grow", claim.that, aside && h("span.soft", ` (${aside})`)),
-    h("div.row", { style: { maxWidth: "45%" } }, claim.requirements.map(requirementTag)),
+    "header.stack",
+    h("h1", { testid: "headline" }, h("span.segment", `${result.segment} / `), caseName(result)),
+    h(
+      "div.row",
+      badge(result.verdict, "verdict"),
+      result.seconds > 0 && h("span.time", `in ${duration(result.seconds)}`),
+      tries.length > 1 && tries.map(tryLink),
+      h("span.row.end", result.requirements.map(requirementTag), result.tags.map((tag) => h("span.tag", tag))),
+    ),
   );
+}
+
+function showClaim(index) {
+  const claim = document.getElementById(`claim-${index + 1}`);
+  claim?.focus({ preventScroll: true });
+  claim?.scrollIntoView({ block: "start" });
 }
 
 function filesCard(result, files) {
@@ -69,7 +71,7 @@ function filesCard(result, files) {
       "div.stack",
       facts({
         Plan: result.place && h("code", `${result.place.file}:${result.place.line}`),
-        Files: h("span.row", files.map(link)),
+        Files: files.length > 0 && h("span.row.files", files.map(link)),
         Trace: traces.length > 0 && h("div.stack", traces.map(showTrace)),
         "Run again": result.rerun && command(result.rerun),
       }),

@@ -67,18 +67,18 @@ function mark(tone, label = tone) {
   return h("span.mark", { tone, role: "img", "aria-label": label, title: label }, svg);
 }
 
-const badge = (tone, testid) => h("span.badge", { tone, testid }, tone);
+const badge = (tone, testid, label = tone) => h("span.badge", { tone, testid }, label);
 const notice = (tone, label, text, testid = "notice") =>
   h("p.notice", { tone, testid }, h("b", label), typeof text === "string" ? prose(text) : text);
 const card = (title, ...body) => h("section.card", h("header.row.wide", h("h2", title)), body);
 
 function bar(counts) {
-  const parts = counts.map(([tone, count]) => h("span", { tone, title: `${count} ${tone}`, style: { flex: count } }));
+  const parts = counts.map(([name, count, tone = name]) => h("span", { tone, title: `${count} ${name}`, style: { flex: count } }));
   return h("div.bar", parts);
 }
 
 function tiles(counts) {
-  const tile = ([tone, count]) => h("div", { tone, testid: `count-${tone}` }, h("b", `${count}`), h("span.soft", tone));
+  const tile = ([name, count, tone = name]) => h("div", { tone, testid: `count-${name}` }, h("b", `${count}`), h("span.soft", name));
   return h("div.stack", h("div.tiles", counts.map(tile)), bar(counts));
 }
 

@@ -16,28 +16,33 @@ function eventOf(file, entry, time = entry.time) {
   const tone = name.startsWith("fixtures/") ? "fixture" : (SOURCE_TONES[name] ?? "log");
   const noise = name === "log" && isChromiumNoise(entry.summary);
   const source = noise ? "chromium" : name.replace("fixtures/", "");
-  return { source, tone, time, entry, noise, lane: tone === "steps" ? entry.app : folder };
+  const isCause = name === "proxy" && entry.failure === "the network is closed";
+  return { source, tone, time, entry, noise, isCause, lane: tone === "steps" ? entry.app : folder };
 }
 
 /** All that `timeline.js` holds, in the order of time. An entry without a time follows the one before it. */
 function mergedEvents(timeline, started) {
   const lines = ([time, text]) => text.split("\n").filter((line) => line.trim()).map((summary) => ({ time, summary }));
+  const { "pictures.jsonl": _, ...others } = timeline.journals;
   const journals = [
-    ...Object.entries(timeline.journals).map(([file, own]) => [file, own.map(parsedEntry)]),
+    ...Object.entries(others).map(([file, own]) => [file, own.map(parsedEntry)]),
     ["log.jsonl", timeline.log.flatMap(lines)],
     ...Object.entries(timeline.lanes).map(([lane, log]) => [`apps/${lane}/log.jsonl`, log.flatMap(lines)]),
   ];
   const events = journals.flatMap(([file, entries]) => {
     let time = started;
-    return entries.map((entry) => eventOf(file, entry, (time = Number.isFinite(entry.time) ? entry.time : time)));
+    return entries.map((entry, index) => {
+      if (Number.isFinite(entry.time)) time = entry.time;
+      return { ...eventOf(file, entry, time), index };
+    });
   });
   // A step is written when it ends, so a flow comes after its first step, with the same time.
   return events.sort((a, b) => a.time - b.time || (a.entry.depth ?? 99) - (b.entry.depth ?? 99));
 }
 
 /** Red is only for what failed the case. An error status or a logged error may be just what the plan arranged. */
-function severity({ tone, entry, refused }) {
-  if (refused || (tone === "steps" && entry.status === "failed")) return "bad";
+function severity({ tone, entry, isCause }) {
+  if (isCause || (tone === "steps" && entry.status === "failed" && !entry.ended)) return "bad";
   return tone !== "fixture" && (entry.level === "error" || entry.failure) ? "doubtful" : "";
 }
 
@@ -59,7 +64,7 @@ function eventRow(event, { start, span, lanes = [], urlOf }) {
     h(
       words ? "span.what" : "span.what.mono",
       { testid: `event-${source}`, style: indent },
-      event.refused && h("span.badge", { tone: "failed", testid: "refused" }, "refused"),
+      event.isCause && h("span.badge", { tone: "failed", testid: "cause" }, "the cause"),
       words ? prose(words) : String(entry.summary ?? "").slice(0, 400),
     ),
     h("span.time.took", seconds > 0 && duration(seconds)),

@@ -37,7 +37,7 @@ function timelineCard(result, events, playhead) {
   const failures = failuresOf(result);
   for (const { cause } of failures.filter((failure) => failure.cause)) {
     const its = events.findLast((event) => event.tone !== "steps" && event.source === cause.source && event.time <= cause.time);
-    if (its) its.refused = true;
+    if (its) its.isCause = true;
   }
   const start = Math.min(...[result.started, events.find((event) => event.time)?.time].filter(Boolean));
   const span = Math.max(result.seconds, (events.at(-1)?.time ?? start) - start, 0.001);

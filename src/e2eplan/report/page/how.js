@@ -1,0 +1,112 @@
+// A case's How: the steps that ran, from its journal, and those that did not, from its outline.
+
+const STEPS_AT_ONE_LEVEL = 200;
+const STEPS_OPEN_AT_FIRST = 6;
+
+/** Each journal entry as `{entry, steps}`. A step is written when it ends, so after the steps inside it. */
+function stepTree(entries) {
+  const open = [];
+  for (const entry of entries) {
+    const inner = open.findLastIndex((node) => node.entry.depth <= entry.depth) + 1;
+    open.push({ entry, steps: open.splice(inner) });
+  }
+  return open;
+}
+
+const unrun = (planned) => ({ planned, steps: (planned.steps ?? []).map(unrun) });
+const hasStopped = (node) => node?.entry?.status === "failed";
+
+/** The steps that ran, and then those of `planned` that they did not reach. A loop runs `planned` again and again. */
+function withTheRest(nodes, planned = []) {
+  const ran = nodes.filter((node) => node.entry.words);
+  const last = ran.at(-1);
+  if (!last) return [...nodes, ...planned.map(unrun)];
+  let at = (ran.length - 1) % planned.length;
+  if (planned[at]?.line !== last.entry.line) at = planned.findLastIndex((step) => step.line === last.entry.line);
+  if (at < 0) return nodes;
+  if (hasStopped(last)) last.steps = withTheRest(last.steps, planned[at].steps);
+  return [...nodes, ...planned.slice(at + 1).map(unrun)];
+}
+
+/** `reveal(entry)` leads to the timeline, and `showClaim(index)` to a claim. */
+function howCard(result, entries, outline, { reveal, showClaim }) {
+  const tree = stepTree(entries);
+  const ofPhase = (phase) => {
+    const nodes = tree.filter((node) => node.entry.phase === phase);
+    // A later case of a shared session has no set-up of its own.
+    return phase === "how" || !tree.length || hasStopped(nodes.at(-1)) ? withTheRest(nodes, outline?.[phase]) : nodes;
+  };
+  const hasRun = tree.length > 0;
+
+  function stepList(nodes) {
+    const hidden = nodes.length - STEPS_AT_ONE_LEVEL;
+    const from = Math.max(0, Math.min(hidden, nodes.findIndex(hasStopped) - STEPS_AT_ONE_LEVEL / 2));
+    const gap = (count) => count > 0 && h("li.step.soft", `${plural(count, "more step")}: see steps.jsonl`);
+    const shown = nodes.slice(from, from + STEPS_AT_ONE_LEVEL);
+    return h("ol.steps", gap(from), shown.map((node, index) => stepLine(node, from + index + 1)), gap(hidden - from));
+  }
+
+  function stepLine({ entry, planned, steps }, number) {
+    const step = entry ?? planned;
+    const [tone, status] = stepStatus(step, entry);
+    const claim = planned?.claim ?? steps.find((node) => node.entry?.claim >= 0)?.entry.claim;
+    const inner = claim >= 0 ? [] : steps;
+    const line = h(
+      "div.line",
+      h("span.time.ordinal", `${number}`),
+      mark(claim >= 0 && entry && steps.some(hasStopped) ? "failed" : tone, status),
+      h(
+        "div.grow",
+        h("span.words", { testid: "step-words" }, claim >= 0 ? claimLink(claim) : wordsOf(step)),
+        (!entry && hasRun ? true : tone === "todo") && h("span.aside", status),
+        step.if && h("div.remark", { testid: "step-condition" }, prose(entry ? leftOutAs(step) : `Only if ${step.if}.`)),
+        step.note && h("div.remark", prose(step.note)),
+        step.value && step.value !== "null" && !/^(true|false)$/.test(step.value) && seenValue(step.value),
+        typeof step.screenshot === "string" && picture(fileUrl(result, step.screenshot), "Screenshot"),
+      ),
+      entry && entry.status !== "skipped" && timeLink(entry, reveal),
+    );
+    const isOpen = inner.length <= STEPS_OPEN_AT_FIRST || tone === "failed";
+    return h(`li.step${entry ? "" : ".unrun"}`, { testid: `step-${status.replaceAll(" ", "-")}` }, line, fold(plural(inner.length, "step"), inner, isOpen));
+  }
+
+  function claimLink(index) {
+    const onclick = () => showClaim(index);
+    return ["Claim: ", h("button.link", { type: "button", testid: "to-claim", onclick }, prose(result.claims[index]?.that))];
+  }
+
+  function fold(label, nodes, isOpen) {
+    if (!nodes.length) return null;
+    const details = h("details.fold", isOpen ? { open: "" } : {}, h("summary", label));
+    const fill = () => details.append(stepList(nodes));
+    if (isOpen) fill();
+    else details.addEventListener("toggle", fill, { once: true });
+    return details;
+  }
+
+  const around = (label, nodes) => fold(`${label}: ${plural(nodes.length, "step")}`, nodes, nodes.some(hasStopped));
+  const how = ofPhase("how");
+  const body = [around("Set-up", [...ofPhase("prepare"), ...ofPhase("setup")]), how.length > 0 && stepList(how), around("Clean-up", ofPhase("teardown"))];
+  return body.some(Boolean) && card("How", h("div.how", { testid: "how" }, body));
+}
+
+function stepStatus(step, entry) {
+  if (!entry) return step.todo ? ["todo", "not automated yet"] : ["unjudged", "not run"];
+  if (entry.ended) return ["skipped", "ended the case"];
+  return { ok: ["passed", "done"], skipped: ["skipped", "left out"] }[entry.status] ?? ["failed", "failed"];
+}
+
+// Evidence of the first release has only a step's summary, which is YAML.
+function wordsOf({ words, summary }) {
+  if (words) return prose(words);
+  return /^\w+(:|$)/.test(summary) ? h("code", summary) : prose(String(summary).replace(/^./, (first) => first.toUpperCase()));
+}
+
+const leftOutAs = (step) => `Left out, because ${step.if} was false.`;
+const seenValue = (value) => h("div.seen", h("span.label", "Seen"), h("code", { testid: "seen" }, value));
+
+function timeLink(entry, reveal) {
+  const took = duration(entry.ms / 1000);
+  const attributes = { type: "button", title: "Show in the timeline", "aria-label": `${took}: show in the timeline` };
+  return h("button.link.time", { ...attributes, testid: "to-timeline", onclick: () => reveal(entry) }, took);
+}
