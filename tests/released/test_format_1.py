@@ -48,6 +48,7 @@ def test_a_plugin_and_a_function_keep_the_whole_api(shop):
     result = shop.check_plan(shop.root / "plans/plugin.yaml")
     case = "passed-everything"
     assert result.case(case)["notes"] == ["the till is open", "looked around"]
+    assert result.journal(case, "steps.jsonl")[0]["words"].startswith("Stamp “a.txt”, with pattern “files/pattern.txt”")
     opened, closed = result.journal(case, "fixtures/front.jsonl")
     assert (opened["summary"], opened["case"], closed["summary"], closed["passed"]) == ("opened", case, "closed", True)
     assert (result.folder(case) / "logs/front.log").read_text() == "ready\n"

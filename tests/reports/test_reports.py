@@ -12,24 +12,27 @@ import pytest
 import xmlschema
 from harness import Project
 from markdown_it import MarkdownIt
-from PIL import Image
+from PIL import Image, ImageColor
 
 HERE = Path(__file__).parent
+TOKEN = "tok-5ecret-91"
 
 
 @pytest.fixture(scope="module")
 def subject(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("subject") / "project")
-    for name in ("subject.yaml", "host.yaml"):
+    plans = ["subject.yaml", "host.yaml", "terminal.yaml", "broken.yaml"]
+    for name in plans:
         shutil.copy(HERE / name, project.root)
     Image.new("RGB", (40, 20), "red").save(project.root / "add.png")
-    project.write("spec.md", "# R-1 Text\n- R-1-AC1 One\n- R-1-AC2 Two\n# R-2 <script>boo()</script>")
-    settings = {"plans": ["subject.yaml", "host.yaml"], "requirements": "spec.md", "vars": {"python": sys.executable}}
+    project.write("spec.md", "# R-1 Text\n- R-1-AC1 One\n- R-1-AC2 Two\n# R-2 <script>boo()</script>\n# R-10 Ten")
+    settings = {"plans": plans, "requirements": "spec.md", "vars": {"python": sys.executable}}
     project.write("e2e.yaml", json.dumps(settings))
     summary = project.root.parent / "summary.md"
     github = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary), "GITHUB_WORKSPACE": str(summary.parent)}
-    result = project.run("--retries", 1, env=github)
-    assert list(result.verdicts.values()) == ["failed", "failed", "passed", "known", "flaky", "todo"], result
+    result = project.run("--retries", 1, env=github | {"REPORT_TOKEN": TOKEN})
+    verdicts = "failed failed passed passed known flaky todo skipped manual blocked failed passed failed"
+    assert list(result.verdicts.values()) == verdicts.split(), result
     result.summary = summary.read_text()
     project.assert_nothing_left()
     project.sandboxes.rmdir()
@@ -43,11 +46,41 @@ def valid_junit(folder):
 
 def test_junit_is_valid_and_keeps_text_as_text(subject):
     root = valid_junit(subject.evidence)
-    assert (root.get("tests"), root.get("failures"), root.get("errors")) == ("6", "2", "0")
-    assert [each.get("message").split(":")[0] for each in root.iter("skipped")] == ["known", "todo"]
+    assert (root.get("tests"), root.get("failures"), root.get("errors")) == ("13", "4", "1")
+    assert [each.get("message").split(":")[0] for each in root.iter("skipped")] == ["known", "todo", "skipped", "manual"]
     failure = root.find(".//testcase[@name='shows-text']/failure").text
     assert "<script>boo()</script> <img src=x onerror=boo()> ]]>" in failure and "R-1-AC2" in failure
     assert "Try 1 failed" in root.find(".//testcase[@name='fails-once']/system-out").text
+
+
+def test_junit_names_the_place_and_attaches_the_failure(subject):
+    case = valid_junit(subject.evidence).find(".//testcase[@name='shows-text']")
+    line = (HERE / "subject.yaml").read_text().split("id: shows-text")[0].count("\n") + 1
+    assert (case.get("file"), case.get("line")) == ("subject.yaml", str(line))
+    attached = re.findall(r"^\[\[ATTACHMENT\|(.*)]]$", case.find("system-out").text, re.MULTILINE)
+    assert attached == [str(subject.folder("shows-text") / name) for name in ("screenshots/failure.png", "trace.zip")]
+
+
+def test_each_picture_is_of_its_claims_moment_and_window(subject):
+    def colour(entry):
+        if "absent" in entry:
+            return entry["absent"]
+        image = Image.open(subject.folder("tells-its-story") / entry["file"]).convert("RGB")
+        return tuple(255 * round(part / 255) for part in image.getpixel((image.width - 20, image.height - 20)))
+
+    entries = sorted(subject.journal("tells-its-story", "pictures.jsonl"), key=lambda entry: entry["claim"])
+    names = ["red", "blue", None, "lime", "yellow", "yellow"]
+    wanted = [ImageColor.getrgb(name) if name else "the window may have shown a secret" for name in names]
+    # On a busy machine a picture may be given up, but it is never another one.
+    taken = [pair for pair in zip(map(colour, entries), wanted, strict=True) if "in time" not in pair[0]]
+    assert len(taken) >= 3 and all(seen == expected for seen, expected in taken), taken
+
+
+def test_no_secret_and_no_step_is_in_the_wrong_file(subject):
+    files = [path for path in subject.evidence.rglob("*") if path.is_file()]
+    assert not [path for path in files if TOKEN.encode() in path.read_bytes()]
+    assert "Click the button" in (subject.folder("tells-its-story") / "outline.json").read_text()
+    assert "Click the button" not in (subject.evidence / "run.json").read_text()
 
 
 def test_junit_is_valid_whatever_the_characters(project):
@@ -72,7 +105,7 @@ def test_an_unfinished_run_is_not_green_in_junit(project):
 def test_github_gets_one_annotation_a_case_at_the_failing_line(subject):
     obeyed = re.sub(r"^::stop-commands::(\w+)$.*?^::\1::$", "", subject.stdout, flags=re.DOTALL | re.MULTILINE)
     commands = [line.strip() for line in obeyed.splitlines() if line.strip().startswith("::")]
-    assert [command.split(" ")[0] for command in commands] == ["::error", "::error", "::warning"]
+    assert [command.split(" ")[0] for command in commands] == ["::error", "::error", "::warning", *["::error"] * 3]
     line = (HERE / "subject.yaml").read_text().split("equals: calm")[0].count("\n") + 1
     assert commands[0].startswith(f"::error file=project/subject.yaml,line={line},")
     assert "Look at [bold]100%[/bold], then:\n::warning::forged" in unquote(commands[0])
@@ -80,7 +113,7 @@ def test_github_gets_one_annotation_a_case_at_the_failing_line(subject):
 
 def test_the_job_summary_keeps_text_as_text(subject):
     page = MarkdownIt("commonmark").enable("table").render(subject.summary)
-    assert "1 passed, 2 failed" in page and "&lt;script&gt;boo()&lt;/script&gt;" in page
+    assert "3 passed, 4 failed" in page and "&lt;script&gt;boo()&lt;/script&gt;" in page
     assert not any(markup in page for markup in ("<script", "<img", "<i>"))
 
 
@@ -99,14 +132,21 @@ def test_the_page_in_a_browser(subject, project, tmp_path):
     shutil.unpack_archive(shutil.make_archive(tmp_path / "evidence", "zip", subject.evidence), moved)
     big = flooded_run(subject, tmp_path / "big")
     assert project.e2e("report", big).status == 0
-    pages = [
-        f"{name}={(folder / 'report.html').as_uri()}" for name, folder in {"report": moved, "big_report": big}.items()
-    ]
-    project.check_plan(shutil.copy(HERE / "report_page.yaml", project.root), "--var", pages[0], "--var", pages[1])
+    released = HERE.parent / "released/format-1/runs"
+    merged, cut = tmp_path / "merged", shutil.copytree(released / "whole", tmp_path / "cut")
+    project.e2e("merge", released / "shard-1", released / "shard-2", "--out", merged)
+    whole = json.loads((cut / "run.json").read_text())
+    (cut / "run.json").write_text(json.dumps({**whole, "status": "running", "cases": whole["cases"][:1]}))
+    project.e2e("report", cut)
+    folders = {"report": moved, "big_report": big, "merged": merged, "unfinished": cut}
+    flags = [f"--var={name}={(folder / 'report.html').as_uri()}" for name, folder in folders.items()]
+    project.check_plan(shutil.copy(HERE / "report_page.yaml", project.root), *flags, "--no-trace", "--no-pictures")
 
 
 def test_report_writes_the_same_files_again(subject, project):
     copy = shutil.copytree(subject.evidence, project.root / "evidence/latest")
+    junit = copy / "junit.xml"  # its attachments move with it
+    junit.write_bytes(junit.read_bytes().replace(bytes(subject.evidence), b"evidence/latest"))
     reports = [copy / "report.html", copy / "junit.xml", *copy.rglob("timeline.js")]
     before = [path.read_bytes() for path in reports]
     for path in reports:

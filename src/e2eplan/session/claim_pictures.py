@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from e2eplan.apps.window_app import WindowApp
 
 _SECONDS = 3.0
+_ACTION_WAITS_SECONDS = 1.0  # what the next step acts on, such as a toast, may not last
 _FRESH_SECONDS = 0.1  # how long a picture of a page that has not changed still counts as of this moment
 _MOST_WINDOWS = 3
 
@@ -53,13 +54,15 @@ class ClaimPictures:
         self._tasks: list[asyncio.Task[None]] = []
         self._turn = asyncio.Lock()
 
-    async def finish(self) -> None:
+    async def finish(self, seconds: float | None = None) -> None:
         if self._tasks:
+            for late in (await asyncio.wait(self._tasks, timeout=seconds))[1]:
+                late.cancel()
             await asyncio.wait(self._tasks)
             self._tasks.clear()
 
     async def before_action(self) -> None:
-        await self.finish()
+        await self.finish(_ACTION_WAITS_SECONDS)
         self._latest.clear()
 
     def offer(self, step: Step, context: RunContext, file: str, began: float) -> None:
@@ -111,7 +114,7 @@ class ClaimPictures:
                 changing = link.changed_at > moment and shot.ended > moment
                 if changing and not await _still_hold(subject.checks):
                     raise _NoPicture("the window had changed before it could be pictured")
-        except TimeoutError:
+        except (TimeoutError, asyncio.CancelledError):  # to be cancelled ends only this task
             self._record(entry, absent="the window drew nothing in time")
         except Exception as error:  # no verdict depends on a picture
             self._record(entry, absent=str(error) if isinstance(error, _NoPicture) else "the window was not there")

@@ -78,7 +78,7 @@ SUBJECTS = {
     "console": "the list of console messages",
     "log": "[the text of {it:code}|the app's output]",
     "messages": "the list of messages[ with the direction {direction:code}]",
-    "fixture": "what the fixture {it:code} has seen[ in this {since:plain}]",
+    "fixture": "the record of the fixture {it:code}[ for this {since:plain}]",
     "expr": "{it:code}",
     "trays": "the list of tray icons",
     "network": "the list of network requests[ by {process:code}]",
@@ -122,8 +122,8 @@ MATCHER_WORDS = {
 
 # What any step may add.
 ENDINGS = (
-    "[, and stays so for {stays:plain}][, within {within:plain}][, unless {fail_if:alarms} first]"
-    "[, and remember it as {save:code}][ (in the app {app:code})]"
+    "[, and stays so for {stays:plain}][, within {within:plain}][, and remember it as {save:code}]"
+    "[ (in the app {app:code})][; this fails at once if {fail_if:alarms}]"
 )
 
 # How each key of a target narrows it.

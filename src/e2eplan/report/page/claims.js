@@ -11,7 +11,7 @@ function oracleCard(result, entries, pictures, outline, reveal) {
     const judged = own.find((entry) => entry.status === "failed") ?? own[0];
     const planned = (outline?.checks?.[index] ?? []).map((check) => ({ ...check, status: "unjudged" }));
     const taken = pictures.filter((each) => each.claim === index && each.judged === judged?.time);
-    const times = own.length > 1 && `judged ${own.length} times; this is the first ${judged.status === "ok" ? "" : "failure"}`;
+    const times = own.length > 1 && `the first ${judged.status === "ok" ? "" : "failure "}of ${own.length} times`;
     const aside = [UNJUDGED[claim.status], claim.reason, times].filter(Boolean).join(": ");
     return h(
       "li.claim",
@@ -19,11 +19,11 @@ function oracleCard(result, entries, pictures, outline, reveal) {
       mark(claim.status, UNJUDGED[claim.status]),
       h(
         "div.stack.grow",
-        h("div", h("h3", prose(claim.that)), aside && h("span.aside", prose(aside))),
+        h("div.title", h("div.grow", h("h3", prose(claim.that)), aside && h("span.aside", prose(aside))), judged && timeLink(judged, reveal)),
         checkList(judged?.checks ?? planned),
-        judged?.unlisted > 0 && h("p.remark", `${plural(judged.unlisted, "more check")} are not listed.`),
+        judged?.unlisted > 0 && h("p.remark", `And ${plural(judged.unlisted, "more check")}.`),
         taken.filter((each) => each.absent).map((each) => h("p.remark", { testid: "no-picture" }, `No picture: ${each.absent}.`)),
-        (claim.requirements.length > 0 || judged) && h("div.row", claim.requirements.map(requirementTag), judged && timeLink(judged, reveal)),
+        claim.requirements.length > 0 && h("div.row", claim.requirements.map(requirementTag)),
       ),
       taken.some((each) => !each.absent) && h("div.stack.taken", taken.map((each) => claimPicture(result, each))),
     );
@@ -37,7 +37,7 @@ function checkList(checks) {
   const line = (check) =>
     h(
       "li",
-      { testid: `check-${check.status}` },
+      { tone: check.status, testid: `check-${check.status}` },
       mark(check.status, CHECK_STATUSES[check.status]),
       h(
         "div.grow",

@@ -12,7 +12,7 @@ function failureCard(result, failure, { urlOf, tagOf = (id) => h("span.tag", id)
   const pictures = Object.keys(PICTURES).filter((kind) => images[kind]);
   const explanation = h(
     "div.stack",
-    h("div", { testid: "message" }, h("p.said", prose(failure.message), " "), h("pre", failure.details.join("\n"))),
+    h("div", { testid: "message" }, h("p.said", prose(failure.message), " "), h("pre", failure.details.map(detailLine))),
     failure.log_tail.length > 0 && logTail(failure.log_tail),
     failure.sides && sides(failure.sides),
     failure.demand && demandBesideActual(failure.demand),
@@ -34,6 +34,9 @@ function failureCard(result, failure, { urlOf, tagOf = (id) => h("span.tag", id)
     others.length > 0 && h("div.pictures.beside", others.map(([kind, file]) => picture(urlOf(file), `The ${kind}`))),
   );
 }
+
+/** A backtick in a quoted value, a diff or a screen is the app's own. */
+const detailLine = (line) => [/^[a-z`][^"\n]*$/i.test(line) ? prose(line) : line, "\n"];
 
 function logTail(lines) {
   const own = lines.filter((line) => !isChromiumNoise(line));

@@ -48,26 +48,28 @@ function howCard(result, entries, outline, { reveal, showClaim }) {
 
   function stepLine({ entry, planned, steps }, number) {
     const step = entry ?? planned;
-    const [tone, status] = stepStatus(step, entry);
-    const claim = planned?.claim ?? steps.find((node) => node.entry?.claim >= 0)?.entry.claim;
+    const judged = steps.find((node) => node.entry?.claim >= 0)?.entry; // a soft claim fails, and its step does not
+    const [tone, status] = stepStatus(step, judged ?? entry);
+    const claim = (judged ?? planned)?.claim;
     const inner = claim >= 0 ? [] : steps;
     const line = h(
       "div.line",
       h("span.time.ordinal", `${number}`),
-      mark(claim >= 0 && entry && steps.some(hasStopped) ? "failed" : tone, status),
+      mark(tone, status),
       h(
         "div.grow",
         h("span.words", { testid: "step-words" }, claim >= 0 ? claimLink(claim) : wordsOf(step)),
-        (!entry && hasRun ? true : tone === "todo") && h("span.aside", status),
+        (tone === "todo" || (!entry && hasRun)) && h("span.aside", status),
         step.if && h("div.remark", { testid: "step-condition" }, prose(entry ? leftOutAs(step) : `Only if ${step.if}.`)),
         step.note && h("div.remark", prose(step.note)),
-        step.value && step.value !== "null" && !/^(true|false)$/.test(step.value) && seenValue(step.value),
+        saysMore(step) && seenValue(step.value),
         typeof step.screenshot === "string" && picture(fileUrl(result, step.screenshot), "Screenshot"),
       ),
       entry && entry.status !== "skipped" && timeLink(entry, reveal),
     );
     const isOpen = inner.length <= STEPS_OPEN_AT_FIRST || tone === "failed";
-    return h(`li.step${entry ? "" : ".unrun"}`, { testid: `step-${status.replaceAll(" ", "-")}` }, line, fold(plural(inner.length, "step"), inner, isOpen));
+    const attributes = { tone, testid: `step-${status.replaceAll(" ", "-")}` };
+    return h(entry ? "li.step" : "li.step.unrun", attributes, line, fold(plural(inner.length, "step"), inner, isOpen));
   }
 
   function claimLink(index) {
@@ -86,7 +88,11 @@ function howCard(result, entries, outline, { reveal, showClaim }) {
 
   const around = (label, nodes) => fold(`${label}: ${plural(nodes.length, "step")}`, nodes, nodes.some(hasStopped));
   const how = ofPhase("how");
-  const body = [around("Set-up", [...ofPhase("prepare"), ...ofPhase("setup")]), how.length > 0 && stepList(how), around("Clean-up", ofPhase("teardown"))];
+  const body = [
+    around("Set-up", [...ofPhase("prepare"), ...ofPhase("setup")]),
+    how.length > 0 && stepList(how),
+    around("Clean-up", ofPhase("teardown")),
+  ];
   return body.some(Boolean) && card("How", h("div.how", { testid: "how" }, body));
 }
 
@@ -102,7 +108,8 @@ function wordsOf({ words, summary }) {
   return /^\w+(:|$)/.test(summary) ? h("code", summary) : prose(String(summary).replace(/^./, (first) => first.toUpperCase()));
 }
 
-const leftOutAs = (step) => `Left out, because ${step.if} was false.`;
+const leftOutAs = (step) => `Left out, as its condition ${step.if} did not hold.`;
+const saysMore = ({ value, words }) => value && value !== "null" && !(value === "true" && words?.startsWith("Check"));
 const seenValue = (value) => h("div.seen", h("span.label", "Seen"), h("code", { testid: "seen" }, value));
 
 function timeLink(entry, reveal) {

@@ -80,7 +80,7 @@ function problemLine(result) {
   const claim = result.claims[result.failure?.claim];
   const said = result.failure && [result.failure.message, ...result.failure.details.slice(0, 1)].join(": ");
   const reason = said ?? result.reason ?? result.attempts[0]?.reason;
-  return caseLine(result, h("b", prose(claim?.that ?? result.what)), h("div.soft.clamp", { testid: "problem" }, prose(reason)));
+  return caseLine(result, claim && h("b", prose(claim.that)), h("div.soft.clamp", { testid: "problem" }, prose(reason)));
 }
 
 function warningLine(result) {
