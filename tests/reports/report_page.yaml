@@ -193,8 +193,11 @@ cases:
           - {text: how, contains: "${{ item[2] }}"}
           - {state: "document.querySelector('main').textContent", contains: "${{ item[3] }}"}
       - {text: log-tail, equals: settings.json is missing}
-      - click: copy
-      - {text: copy, one_of: [Copied, Selected]}
+      - sometime: {text: copy, one_of: [Copied, Selected]}
+        do:
+          - eval: new MutationObserver(() => (window.changes += 1)).observe(document.querySelector('[data-testid=copy]'), {childList:true}); window.changes = 0
+          - click: copy
+          - {state: changes, equals: 2}
       - {text: copy, equals: Copy}
       - eval: location.hash = "case=host/gone"
     oracle:

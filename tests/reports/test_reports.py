@@ -47,7 +47,12 @@ def valid_junit(folder):
 def test_junit_is_valid_and_keeps_text_as_text(subject):
     root = valid_junit(subject.evidence)
     assert (root.get("tests"), root.get("failures"), root.get("errors")) == ("13", "4", "1")
-    assert [each.get("message").split(":")[0] for each in root.iter("skipped")] == ["known", "todo", "skipped", "manual"]
+    assert [each.get("message").split(":")[0] for each in root.iter("skipped")] == [
+        "known",
+        "todo",
+        "skipped",
+        "manual",
+    ]
     failure = root.find(".//testcase[@name='shows-text']/failure").text
     assert "<script>boo()</script> <img src=x onerror=boo()> ]]>" in failure and "R-1-AC2" in failure
     assert "Try 1 failed" in root.find(".//testcase[@name='fails-once']/system-out").text

@@ -1,4 +1,4 @@
-"""`outline.json`: a case's steps and checks as they are planned, in words, so that a report can show what did not run."""
+"""`outline.json`: a case's planned steps and checks in words, so that a report can show those that did not run."""
 
 import itertools
 from collections.abc import Callable, Mapping
@@ -40,8 +40,14 @@ class _Outliner:
     def _node(self, raw: Any, scope: Scope, worded: Callable[[Any, Scope], str], depth: int) -> dict[str, Any]:
         if not (isinstance(raw, Map) and (kind := kind_of_step(raw))):
             return {"words": worded(raw, scope), "todo": True}
-        node = {"words": worded(raw, scope), "line": raw.key_at[kind.verb].line, "if": condition_of(raw)}
-        node |= {"note": raw.get("note")} | {"claim": self._claims.get(name) for name in referred_to([raw], "claim")}
+        node: dict[str, Any] = {
+            "words": worded(raw, scope),
+            "line": raw.key_at[kind.verb].line,
+            "if": condition_of(raw),
+        }
+        node["note"] = raw.get("note")
+        for name in referred_to([raw], "claim"):
+            node["claim"] = self._claims.get(name)
         inner = [step for key in kind.keys_of_steps for step in as_list(raw.get(key))]
         for name in self._flows.keys() & referred_to([raw], "flow"):
             inner, scope = self._flows[name].steps, Scope(scope.shared, _known(raw.get("with"), scope))
