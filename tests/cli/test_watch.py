@@ -5,7 +5,10 @@ import re
 import signal
 import subprocess
 import threading
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 from harness import E2E, case_text
 
@@ -43,6 +46,15 @@ class Watcher:
     def after(self, *edit):
         self.replace(*edit)
         return self.ran()
+
+    def waiting_electron(self):
+        for _ in range(1200):
+            with suppress(psutil.Error):
+                for child in psutil.Process(self.process.pid).children(recursive=True):
+                    if child.name().lower() == "electron" and child.parent().name().lower() != "electron":
+                        return child.pid
+            time.sleep(0.05)
+        raise AssertionError("no Electron was launched ahead")
 
     def end(self, number):
         self.process.send_signal(number)
@@ -156,7 +168,7 @@ apps:
 def test_the_electron_that_waits_runs_the_app_as_it_was_saved(project, watch):
     project.write("e2e.yaml", BUILD)
     project.write("app/src/page.html", "<p data-testid=word>first</p>")
-    how = "{text: word, save: page}, {eval: 'globalThis.word ?? 0', process: main, save: main}"
+    how = "{text: word, save: page}, {eval: 'globalThis.pid ?? 0', process: main, save: main}"
     plan = case_text("app", how, "{expr: '[page, main]', equals: [first, 0], within: 1ms}")
     project.write("plans/app.yaml", f"app: built\ncases:\n{plan}")
     project.write("plans/other.yaml", "cases:\n" + case_text("other"))
@@ -167,8 +179,9 @@ def test_the_electron_that_waits_runs_the_app_as_it_was_saved(project, watch):
     assert "the build failed" in watcher.said
     assert watcher.after("app/src/page.html", "oops", "second") == [("failed", "app")]
     assert 'got "second"' in watcher.said
-    assert watcher.after("app/main.js", "let main;", "let main; globalThis.word = 5;") == [("failed", "app")]
-    assert "got 5" in watcher.said
+    waiting = watcher.waiting_electron()
+    assert watcher.after("app/main.js", "let main;", "let main; globalThis.pid = process.pid;") == [("failed", "app")]
+    assert f"got {waiting}" in watcher.said
     watcher.end(signal.SIGINT)
 
 

@@ -17,9 +17,13 @@ if TYPE_CHECKING:
 
 
 class Desktop:
-    def __init__(self, folder: Path, *, headed: bool, trace: bool) -> None:
+    def __init__(
+        self, folder: Path, *, headed: bool, trace: bool, keep_trace: bool = False, video: bool = False
+    ) -> None:
         self.headed = headed
         self.trace = trace
+        self.keep_trace = keep_trace
+        self.video = video
         self.display = Display(folder, headed=headed)
         self.ahead: Paused | None = None  # an Electron that was launched for the next case
         self._driver_watch: asyncio.Task[None] | None = None

@@ -30,6 +30,7 @@ class _Screencast:
     def __init__(self, connection: Inspector, options: dict[str, Any]) -> None:
         self._connection, self._options = connection, options
         self._newest: dict[str, Any] | None = None
+        self._painted_at = 0.0
         self._unanswered: list[int] = []
         self._news = asyncio.Event()
         self._zoom = 1.0
@@ -38,12 +39,14 @@ class _Screencast:
         connection.when_closed(self._news.set)
 
     def _painted(self, event: dict[str, Any]) -> None:
-        self._newest = event
+        if (painted := event["metadata"].get("timestamp", 0)) >= self._painted_at:  # they are encoded side by side
+            self._newest, self._painted_at = event, painted
         self._unanswered.append(event["sessionId"])
         self._news.set()
 
     async def start_again(self) -> bool:
         """False while the page is between two documents."""
+        self._painted_at = 0.0
         try:
             await self._connection.send("Page.stopScreencast")
             await self._connection.send("Page.startScreencast", **self._options)
@@ -80,7 +83,7 @@ class _Screencast:
 async def frames(
     address: str, *, per_second: float = 20, longest_side: int = 1920, quality: int = 80
 ) -> AsyncGenerator[Frame, None]:
-    """The page's present look, and then each new one, until it closes. A hidden window paints none.
+    """The page's present look, and then each new one, until it closes. A hidden window may paint none.
 
     A slow reader gets the newest frame, and misses those between. Read it within `contextlib.aclosing`.
     """

@@ -13,6 +13,7 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Loc
 from e2eplan.apps import pictures, unhooked
 from e2eplan.apps.base import App, AppHost
 from e2eplan.apps.clock import Clock
+from e2eplan.apps.film import Film
 from e2eplan.apps.page_events import PageEvents, is_devtools
 from e2eplan.apps.page_link import PageLink
 from e2eplan.apps.page_windows import described_by_their_pages
@@ -69,7 +70,7 @@ class WindowApp(App):
         self._links: dict[Page, PageLink] = {}
         self._browser: Browser | None = None
         self._context: BrowserContext | None = None
-        self._traces = Traces(host)
+        self._traces, self._film = Traces(host), Film(host)
         self._large: set[Page] = set()
         self._main: Page | None = None
         self._pages_changed = asyncio.Event()
@@ -139,6 +140,7 @@ class WindowApp(App):
             await asyncio.gather(watching, self.identify(page, target_id))
             if not page.is_closed() and not is_devtools(page.url):
                 self.pages[page] = session
+                self._film.add(link, partial(self.is_on_screen, page))
                 self.windows_changed()
 
     async def identify(self, page: Page, target_id: str) -> None:
@@ -183,6 +185,7 @@ class WindowApp(App):
 
     def windows_changed(self) -> None:
         self._pages_changed.set()
+        self._film.windows_changed()
         self.host.changed()
 
     def renderer_gone(self, reason: str, url: str) -> None:
@@ -349,6 +352,7 @@ class WindowApp(App):
         return None
 
     async def begin_case(self) -> None:
+        self._film.begin_case()
         await self._traces.begin_case()
         await self._spare_large_pages()
 
@@ -357,11 +361,12 @@ class WindowApp(App):
             await self._traces.stop(f"copying a page of over {LARGE_PAGE:,} elements would slow every step")
 
     async def shut_down(self, way: str, seconds: float) -> bool:
-        await self._traces.restart()
+        await asyncio.gather(self._traces.restart(), self._film.catch_up())
         return await super().shut_down(way, seconds)
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         _ = self.events.native  # journals what the stand-ins caught
+        await self._film.end_case()
         with suppress(Error, Failure, TimeoutError):
             async with asyncio.timeout(CAPTURE_SECONDS):
                 page = await self.page() if self._main in self.pages else self.default_page()
@@ -371,7 +376,7 @@ class WindowApp(App):
                     )
                 if page and failed:
                     evidence.save_image("screenshots/failure", await self.picture(page))
-        if failed:
+        if failed or self.host.desktop.keep_trace:
             await self._traces.save(evidence)
 
     async def disconnect(self) -> None:

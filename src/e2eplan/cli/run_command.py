@@ -29,6 +29,8 @@ from e2eplan.worker.child_start import early_worker
     "--pause", is_flag=True, help="At a failure, keep the app open until Enter. Implies --headed if there is a display."
 )
 @click.option("--keep", is_flag=True, help="Keep each sandbox.")
+@click.option("--video", is_flag=True, help="Film each case, for the report.")
+@click.option("--keep-trace", is_flag=True, help="Keep the trace of a case that passed, too.")
 @click.option("--trace/--no-trace", default=True, help="Take Playwright's trace, which is kept on failure.")
 @click.option(
     "--code-coverage", is_flag=True, help="Note which of the app's functions each case runs; write lcov.info."

@@ -37,6 +37,8 @@ def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, 
     options = RunOptions(settings, say=lambda text: console.print(printable(text), style="dim"), **flags)
     if settings.watch and options.shard:
         raise UsageError("--watch chooses its cases anew each time, so it cannot take a --shard")
+    if settings.keep_trace and not settings.trace:
+        raise UsageError("--keep-trace needs the trace that --no-trace leaves out")
     pool = Pool(worker)
     if settings.watch:
         from e2eplan.cli.watching import Watching

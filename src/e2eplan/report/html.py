@@ -17,10 +17,10 @@ from e2eplan.report.text import tally
 from e2eplan.report.timeline import write_timeline
 
 _PAGE = Path(__file__).parent / "page"
-_STYLES = ("theme.css", "layout.css", "case.css", "failure.css", "events.css")
+_STYLES = ("theme.css", "layout.css", "case.css", "failure.css", "events.css", "film.css")
 _SCRIPTS = (
     *("elements.js", "failure.js", "events.js", "run.js", "case-list.js", "overview.js"),
-    *("timeline.js", "how.js", "claims.js", "case.js"),
+    *("timeline.js", "film.js", "how.js", "claims.js", "case.js"),
     "coverage.js",  # a page, or a part of a case's page, adds itself: see run.js
     "main.js",
 )

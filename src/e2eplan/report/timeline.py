@@ -25,6 +25,7 @@ def write_timeline(folder: Path, last_try: Path) -> None:
     files = sorted(
         path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file() and not path.is_symlink()
     )
+    files = [name for name in files if not re.match(r"(apps/[^/]+/)?film/", name)]  # its journal lists them
     lanes = dict.fromkeys(found[1] for name in files if (found := re.fullmatch(r"apps/([^/]+)/app\.log", name)))
     journals = [name for name in files if re.fullmatch(r"(fixtures/|apps/[^/]+/)?[^/]+\.jsonl", name)]
     data = {

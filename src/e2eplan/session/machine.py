@@ -14,13 +14,15 @@ if TYPE_CHECKING:
 
 
 def _needs(settings: Settings) -> tuple[bool, ...]:
-    return settings.headed, settings.trace, settings.keep
+    return settings.headed, settings.trace, settings.keep_trace, settings.video, settings.keep
 
 
 class Machine:
     def __init__(self, scratch: Path, settings: Settings) -> None:
         self._made_for = _needs(settings)
-        self.desktop = Desktop(scratch, headed=settings.headed, trace=settings.trace)
+        self.desktop = Desktop(
+            scratch, headed=settings.headed, trace=settings.trace, keep_trace=settings.keep_trace, video=settings.video
+        )
         self._sandboxes = scratch.parent if settings.keep else scratch  # the scratch folder never outlives the worker
         self._next: Sandbox | None = None
         self._next_gateway: Gateway | None = None

@@ -17,6 +17,8 @@ class Settings(BaseModel):
     live: bool = False
     headed: bool = False
     keep: bool = False
+    keep_trace: bool = False
+    video: bool = False
     pause: bool = False
     build: bool = True
     trace: bool = True

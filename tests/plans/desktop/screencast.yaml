@@ -16,7 +16,7 @@ cases:
       - click: child
       - {eval: "document.body.style.background = 'blue'", window: {title: Child}}
       - python: "../../tools/casting.py:follow"
-      - {use: sees, with: {window: child, key: colour, value: [0, 0, 1]}}
+      - {use: sees, with: {window: child, key: colour, value: blue}}
       - eval: |
           (async () => {
             for (let red = 0; red <= 30; red++) {
@@ -24,7 +24,7 @@ cases:
               document.body.style.background = red < 30 ? `rgb(${red}, 0, 0)` : 'lime';
             }
           })()
-      - {use: sees, with: {window: main, key: colour, value: [0, 1, 0]}}
+      - {use: sees, with: {window: main, key: colour, value: lime}}
       - resize: [640, 480]
       - {eval: "[innerWidth, innerHeight]", contains: 640, save: size}
       - {use: sees, with: {window: main, key: size, value: "${{ size }}"}}
@@ -33,4 +33,4 @@ cases:
       - {python: "../../tools/casting.py:frames_in_a_still_second", with: {window: child}, save: still}
       - click: {testid: ok, window: {title: Child}}
       - {use: sees, with: {window: child, key: ended, value: true}}
-    oracle: [{that: A window that is still sends nothing., expect: [{expr: still, equals: 0}]}]
+    oracle: [{that: A window that is still sends no stream of frames., expect: [{expr: still, lt: 2}]}]

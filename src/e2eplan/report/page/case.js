@@ -30,7 +30,7 @@ async function casePage(last, attempt) {
     howCard(result, entries, timeline.outline, { reveal, showClaim }),
     result.claims.length > 0 && oracleCard(result, entries, pictures, timeline.outline, reveal),
     loaded && caseParts.map((part) => part(result, timeline, playhead)),
-    element,
+    withFilm(result, timeline, playhead, element),
     filesCard(result, timeline.files),
   ];
 }

@@ -23,9 +23,9 @@ function eventOf(file, entry, time = entry.time) {
 /** All that `timeline.js` holds, in the order of time. An entry without a time follows the one before it. */
 function mergedEvents(timeline, started) {
   const lines = ([time, text]) => text.split("\n").filter((line) => line.trim()).map((summary) => ({ time, summary }));
-  const { "pictures.jsonl": _, ...others } = timeline.journals;
+  const others = Object.entries(timeline.journals).filter(([file]) => !/^(pictures|(apps\/[^/]+\/)?film)\.jsonl$/.test(file));
   const journals = [
-    ...Object.entries(others).map(([file, own]) => [file, own.map(parsedEntry)]),
+    ...others.map(([file, own]) => [file, own.map(parsedEntry)]),
     ["log.jsonl", timeline.log.flatMap(lines)],
     ...Object.entries(timeline.lanes).map(([lane, log]) => [`apps/${lane}/log.jsonl`, log.flatMap(lines)]),
   ];

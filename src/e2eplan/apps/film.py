@@ -1,0 +1,141 @@
+"""`--video`: the film of one app, as a JPEG for each new look of each window, and a journal that says when it was."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+
+from playwright.async_api import Error
+
+from e2eplan.apps.base import AppHost
+from e2eplan.apps.page_link import PageLink
+from e2eplan.apps.screencast import Frame, frames
+from e2eplan.apps.scripts import script
+from e2eplan.base.errors import Failure
+
+_PER_SECOND = 20
+_SLOWER_AFTER_BYTES = 8 * 2**20  # each such part halves the rate, so that a long film still has its end
+_SLOWEST_SECONDS = 10
+_MOST_BYTES = 100 * 2**20
+_PATIENCE_SECONDS = 2.0
+_PICTURE = {"longest_side": 1280, "quality": 70}
+
+
+@dataclass(eq=False)
+class _Window:
+    number: int
+    link: PageLink
+    is_on_screen: Callable[[], Awaitable[bool]]
+    title: str = ""
+    is_hidden: bool = False
+    last_jpeg: bytes | None = None
+    is_safe: bool = False  # its text had no secret when it was last read
+    is_withheld: bool = False
+    reader: asyncio.Task[None] | None = None
+
+
+class Film:
+    def __init__(self, host: AppHost) -> None:
+        self._host = host
+        self._windows: list[_Window] = []
+        self._checks: set[asyncio.Task[None]] = set()
+        self._numbers = itertools.count(1)
+        self._frames = self._bytes = 0
+
+    def add(self, link: PageLink, is_on_screen: Callable[[], Awaitable[bool]]) -> None:
+        if self._host.desktop.video:
+            self._windows.append(window := _Window(next(self._numbers), link, is_on_screen))
+            self._roll(window)
+
+    def windows_changed(self) -> None:
+        """Electron paints a window that it does not show, too."""
+        for window in (window for window in self._windows if window.reader):
+            self._checks.add(check := asyncio.create_task(self._check_hidden(window)))
+            check.add_done_callback(self._checks.discard)
+
+    def begin_case(self) -> None:
+        self._frames = self._bytes = 0
+        for window in self._windows:
+            window.last_jpeg, window.is_withheld, window.is_hidden = None, False, False
+            self._roll(window)
+        self.windows_changed()
+
+    async def catch_up(self) -> None:
+        """Takes each window's present look, for which the film's rate might not have left time."""
+        await asyncio.gather(*map(self._take_present_look, self._windows))
+
+    async def end_case(self) -> None:
+        for window in self._windows:
+            if window.reader:
+                window.reader.cancel()
+                window.reader = None
+        await self.catch_up()
+
+    def _roll(self, window: _Window) -> None:
+        window.reader = window.reader or asyncio.create_task(self._follow(window))
+
+    async def _follow(self, window: _Window) -> None:
+        async with aclosing(frames(window.link.address, per_second=_PER_SECOND, **_PICTURE)) as painted:
+            async for frame in painted:
+                if self._bytes > _MOST_BYTES:
+                    self._host.note(f"the film has reached {_MOST_BYTES // 2**20} MB, and skips to its last frame")
+                    return
+                await self._keep(window, frame)
+                if halvings := self._bytes // _SLOWER_AFTER_BYTES:
+                    await asyncio.sleep(min(2**halvings / _PER_SECOND, _SLOWEST_SECONDS))
+        self._windows.remove(window)
+        self._record(window, "closed", closed=True)
+
+    async def _take_present_look(self, window: _Window) -> None:
+        async with aclosing(frames(window.link.address, **_PICTURE)) as painted:
+            with suppress(TimeoutError):  # a hidden window has none
+                if frame := await asyncio.wait_for(anext(painted, None), _PATIENCE_SECONDS):
+                    await self._keep(window, frame)
+
+    async def _check_hidden(self, window: _Window) -> None:
+        with suppress(Failure, Error, TimeoutError):
+            asked = round(time.time(), 4)
+            hidden = not await asyncio.wait_for(window.is_on_screen(), _PATIENCE_SECONDS)
+            if hidden != window.is_hidden and window in self._windows:
+                window.is_hidden = hidden
+                self._record(window, "hidden" if hidden else "shown", hidden=hidden, time=asked)
+
+    async def _read(self, window: _Window, expression: str) -> str | None:
+        with suppress(TimeoutError):
+            text: str | None = await asyncio.wait_for(window.link.read(expression), _PATIENCE_SECONDS)
+            return text
+        return None
+
+    async def _may_show_a_secret(self, window: _Window) -> bool:
+        """A frame was painted between two readings of the page's text, so both must be free of secrets."""
+        if not (redactor := self._host.evidence.redactor).longest:
+            return False
+        text = await self._read(window, f"({script('shown-text')})()")
+        was_safe, window.is_safe = window.is_safe, text is not None and redactor.text(text) == text
+        return not (was_safe and window.is_safe)
+
+    async def _keep(self, window: _Window, frame: Frame) -> None:
+        if window.is_hidden:  # a BaseWindow tells nobody when it is shown
+            await self._check_hidden(window)
+        if frame.jpeg == window.last_jpeg:
+            return
+        window.title = (await self._read(window, "document.title") or window.title)[:200]
+        withheld = await self._may_show_a_secret(window)
+        if withheld and window.is_safe:  # a frame from now on has a clean reading before it
+            await self._take_present_look(window)
+            return
+        facts = {"time": round(frame.time, 4), "width": round(frame.width), "height": round(frame.height)}
+        if withheld and not window.is_withheld:
+            window.last_jpeg = None
+            self._record(window, "withheld", withheld=True, **facts)
+        elif not withheld:
+            self._frames, self._bytes, window.last_jpeg = self._frames + 1, self._bytes + len(frame.jpeg), frame.jpeg
+            file = self._host.evidence.save_image(f"film/{self._frames:05}", frame.jpeg, "jpg")
+            self._record(window, file, file=file, **facts)
+        window.is_withheld = withheld
+
+    def _record(self, window: _Window, summary: str, **facts: object) -> None:
+        entry = {"summary": f"window {window.number}: {summary}", "window": window.number, "title": window.title}
+        self._host.evidence.record("film.jsonl", entry | facts)
