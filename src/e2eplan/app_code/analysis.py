@@ -10,12 +10,14 @@ from urllib.parse import urlsplit
 
 from e2eplan.app_code.finding_maps import FoundMap, Original, find_map, is_served_here, map_named_in, original_of
 from e2eplan.app_code.model import Code, Function, Gap, Script, Site, World, digest, source_digest
-from e2eplan.app_code.own_files import OwnFiles, is_a_dependency, parts_of, path_of, read_text
+from e2eplan.app_code.own_files import OwnFiles, has_text, is_a_dependency, parts_of, path_of, read_text
 from e2eplan.app_code.source_map import LINE_ENDS
 from e2eplan.app_code.syntax import Lines, Parsed, Span, in_units, is_script
 from e2eplan.app_code.taken import Analysis, Piece
 
-_PRELOAD_WRAPPER = re.compile(r"\(function ?\(require\b[^)]*\) ?\{(.*)\}\);?\s*", re.DOTALL)
+_PRELOAD_WRAPPER = re.compile(r"\(function ?\(require\b[^)]*\) ?\{(?:\n  )?(.*)\}\);?\s*", re.DOTALL)
+_WORD = re.compile(r"[\w$'\"`]")  # the punctuation that follows a function is often mapped into it
+_PAGES = (".html", ".htm")
 
 
 class Loaded(NamedTuple):
@@ -30,8 +32,10 @@ def analyse(loaded: Loaded, files: OwnFiles, sandbox: Path) -> Analysis:
     path, file_text = _file_of(loaded, files, sandbox)
     script = Script(url=url, file=path and files.name(path), digest=digest(text), world=loaded.world)
     if path:
-        script.inline = not is_script(path.name) and file_text.strip() != text.strip()
+        script.inline = path.name.endswith(_PAGES)
         script.lead = len(in_units(text[: max(text.find(file_text), 0)]))
+    elif wrapped := _PRELOAD_WRAPPER.fullmatch(text):
+        script.lead = wrapped.start(1)
     shown, notes = script.file or url or "a preload", []
     if named := map_named_in(text):
         try:
@@ -43,8 +47,9 @@ def analyse(loaded: Loaded, files: OwnFiles, sandbox: Path) -> Analysis:
         analysis = _plain(script, text, file_text)
     else:
         written_by_the_case = (path_of(url) or Path()).is_relative_to(sandbox)
-        is_the_apps = not url or (is_script(urlsplit(url).path) and not written_by_the_case)
-        gaps = [Gap(why=f"no file of the project holds the script {shown}")] if is_the_apps else []
+        is_a_preload = bool(_PRELOAD_WRAPPER.fullmatch(text)) or "contextBridge" in text
+        is_the_apps = is_script(urlsplit(url).path) and not written_by_the_case if url else is_a_preload
+        gaps = [Gap(why=f"no file of the project holds {shown}")] if is_the_apps else []
         analysis = Analysis(gaps=gaps)
     analysis.code.notes = notes
     return analysis
@@ -60,37 +65,35 @@ def could_be_own(url: str) -> bool:
 
 
 def _file_of(loaded: Loaded, files: OwnFiles, sandbox: Path) -> tuple[Path | None, str]:
+    """The one that it was run from, or else the project's copy of that."""
     text, ran = loaded.text.removeprefix("\ufeff"), path_of(loaded.url)
+    parts = (*parts_of(loaded.url), *["index.html"] * urlsplit(loaded.url).path.endswith("/"))
 
     def fits(its: str) -> bool:
-        is_a_page = not is_script(parts[-1])
-        return its == text or (is_a_page and text in its.replace("\r\n", "\n"))
+        if parts[-1].endswith(_PAGES):
+            return text in its.replace("\r\n", "\n")
+        return _is_wrapped(its, text) or _is_blanked(its, text)
 
     if not loaded.url:
         wrapped = _PRELOAD_WRAPPER.fullmatch(text)
         path = files.holding((wrapped[1] if wrapped else text).strip())
     else:
-        parts = (*parts_of(loaded.url), *["index.html"] * urlsplit(loaded.url).path.endswith("/")) or ("index.html",)
-        elsewhere = None if ran is None or ran.is_relative_to(sandbox) else ran
-        if ran and files.holds(ran):
-            path = ran if _holds(ran, text) else None
-        else:
-            path = files.ending_like(parts, fits) or (elsewhere if elsewhere and _holds(elsewhere, text) else None)
+        path = None if ran and files.holds(ran) else files.ending_like(parts, fits)
+        if ran and not (path or ran.is_relative_to(sandbox)) and has_text(ran, fits):
+            path = ran
     return (path, read_text(path)) if path else (None, "")
 
 
-def _holds(path: Path, text: str) -> bool:
-    try:
-        its = read_text(path)
-    except OSError:
-        return False
-    # Node blanks the types of a TypeScript file out, and so keeps every offset.
-    return text in its or text in its.replace("\r\n", "\n") or (is_script(path.name) and _is_blanked(its, text))
+def _is_wrapped(written: str, text: str) -> bool:
+    """In a renderer, Electron puts a function around each file that is required."""
+    return written == text or (text.startswith("(function") and bool(written.strip()) and written in text)
 
 
 def _is_blanked(written: str, text: str) -> bool:
-    return len(text) >= len(written) and all(
-        a == b or b.isspace() or b == ";" for a, b in zip(written, text, strict=False)
+    """Node runs TypeScript with spaces in place of its types, and its own name for the script at the end."""
+    code = text.rpartition("\n\n//# sourceURL=")[0]
+    return len(code) == len(written) and all(
+        a == b or b.isspace() or b == ";" for a, b in zip(written, code, strict=True)
     )
 
 
@@ -173,7 +176,7 @@ class _Mapped:
             built, own = self._built.at(at), source.parsed.at(origin)
             if built and own and at <= built.body_start and origin <= own.body_start:
                 heads.setdefault(built, source.functions[own])
-            elif own and origin in own.inside:  # not its braces, to which the punctuation around it is often mapped
+            elif own and origin in own.inside and _WORD.match(self._built.between(at, at + 1)):
                 held.setdefault(built, set()).add(source.functions[own].id)
         self._add_unmapped_heads(points, heads)
         for built, function in heads.items():

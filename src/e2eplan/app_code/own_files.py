@@ -96,19 +96,21 @@ class OwnFiles:
             return sum(takewhile(bool, map(eq, reversed(path.parts), reversed(parts))))
 
         named = self._by_name.get(parts[-1], []) if parts else []
-        return _best({path: (likeness(path), -len(path.parts)) for path in named if _fits(path, fits)})
+        return _best(
+            {path: (likeness(path), -len(path.parts)) for path in named if path.is_file() and has_text(path, fits)}
+        )
 
     def holding(self, text: str) -> Path | None:
         """The script with this text, but for the white space around it."""
         size = len(text.encode(errors="replace"))
         scripts = (it for name, paths in self._by_name.items() if name.endswith((".js", ".cjs")) for it in paths)
         near = (path for path in scripts if os.path.isfile(path) and size <= path.stat().st_size <= size + 1000)
-        return _best({path: (-len(path.parts),) for path in near if _fits(path, lambda its: its.strip() == text)})
+        return _best({path: (-len(path.parts),) for path in near if has_text(path, lambda its: its.strip() == text)})
 
 
-def _fits(path: Path, fits: Callable[[str], bool]) -> bool:
+def has_text(path: Path, fits: Callable[[str], bool]) -> bool:
     try:
-        return path.is_file() and fits(read_text(path))
+        return fits(read_text(path))
     except OSError:
         return False
 

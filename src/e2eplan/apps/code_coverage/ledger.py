@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from e2eplan.app_code.analysis import Loaded, analyse
+from e2eplan.app_code.analysis import Loaded, analyse, could_be_own
 from e2eplan.app_code.model import World, digest
-from e2eplan.app_code.own_files import OwnFiles
+from e2eplan.app_code.own_files import OwnFiles, path_of
 from e2eplan.app_code.taken import Analysis, Loss, Taken, analysis_path
 from e2eplan.apps import scripts
 from e2eplan.evidence.redact import Redactor
@@ -29,6 +29,11 @@ class Ledger:
         self.taken = taken
         self.unread: dict[str, Loaded] = {}  # by key
         self._evidence, self._sandbox = evidence, sandbox
+        self._our_folders = (scripts.FOLDER, sandbox.private)
+
+    def wants(self, url: str) -> bool:
+        path = path_of(url)
+        return could_be_own(url) and not (path and any(map(path.is_relative_to, self._our_folders)))
 
     def loaded(self, world: World, parsed: dict[str, Any]) -> str:
         """The key of the script that a `Debugger.scriptParsed` tells of."""
@@ -56,11 +61,9 @@ class Ledger:
             self.unread.pop(key, None)
 
     def _is_ours(self, loaded: Loaded) -> bool:
-        folders = (scripts.FOLDER, self._sandbox.private)
-        if loaded.url:
-            return loaded.url.startswith(tuple(it for folder in folders for it in (str(folder), folder.as_uri())))
-        preloads = (path for folder in folders for path in (*folder.glob("*.js"), *folder.glob("apps/*/*.js")))
-        return any(path.read_text(encoding="utf-8") in loaded.text for path in preloads)
+        """A sandboxed preload has no address."""
+        ours = (path for it in self._our_folders for path in (*it.glob("*.js"), *it.glob("apps/*/*.js")))
+        return not loaded.url and any(path.read_text(encoding="utf-8").strip() in loaded.text for path in ours)
 
 
 def _redacted(analysis: Analysis, redactor: Redactor) -> Analysis:

@@ -10,23 +10,32 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from e2eplan.app_code.analysis import Loaded, could_be_own
+from e2eplan.app_code.analysis import Loaded
 from e2eplan.app_code.model import World
+from e2eplan.app_code.own_files import path_of, read_text
+from e2eplan.app_code.syntax import in_units
 from e2eplan.apps.code_coverage.ledger import Ledger, Range, ranges_in
 from e2eplan.apps.inspector import Inspector
 from e2eplan.base.errors import Failure
 
 _PAGES = ("page", "iframe", "webview", "background_page")
 _WORKERS = ("worker", "shared_worker", "service_worker")
+_Order = tuple[str, dict[str, Any]]
+# Without counts, V8 overlooks a function that was compiled before one report and first called after it. With counts
+# but no detail, it optimises nothing.
+_START: _Order = ("Profiler.startPreciseCoverage", {"callCount": True, "detailed": True})
 _ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
-# A page is held as it leaves, after its own listeners, until we have its coverage. No later event can be paused in.
-_HOLD = """if (window === top) addEventListener('beforeunload', () => {
-  addEventListener('beforeunload', function e2eLeaving(event) {
-    if (!event.defaultPrevented && !event.returnValue) debugger;
-  }, { once: true });
-}, true)"""
+# A page is held as it leaves, until we have its coverage. No later event can be paused in.
+_HOLD = """if (window === top) {
+  const e2eLeaving = () => { debugger; };
+  addEventListener('beforeunload', e2eLeaving);
+  addEventListener('load', () => { // so as to follow the page's own listeners
+    removeEventListener('beforeunload', e2eLeaving);
+    addEventListener('beforeunload', e2eLeaving);
+  });
+}"""
 _HAS_LAST_WORDS = """[window, document].some((it) =>
-  ['pagehide', 'unload', 'visibilitychange'].some((name) => getEventListeners(it)[name]))"""
+  ['beforeunload', 'pagehide', 'unload', 'visibilitychange'].some((name) => getEventListeners(it)[name]))"""
 _HOLD_SECONDS = 2
 _UNANNOUNCED = "a window, a frame or a worker was destroyed before its coverage was taken"
 _LAST_WORDS = "a page listens for its own end, by when its coverage has gone"
@@ -37,6 +46,7 @@ class _Document:
     isolate: str | None = None
     keys: dict[str, str] = field(default_factory=dict)  # of its scripts, by V8's id
     loss: str | None = _UNANNOUNCED  # if its process went now
+    has_loaded: bool = False
 
 
 @dataclass(eq=False)
@@ -116,7 +126,7 @@ class Pages:
     def _send(self, target: _Target, method: str, **params: Any) -> Coroutine[Any, Any, Any]:
         return self._browser.send_in(target.session, method, params)
 
-    async def _send_all(self, target: _Target, orders: list[tuple[str, dict[str, Any]]]) -> list[Any]:
+    async def _send_all(self, target: _Target, orders: list[_Order]) -> list[Any]:
         """Without waiting in between. Those of several calls go out in the order of the calls."""
         return await asyncio.gather(*(self._browser.send_in(target.session, *order) for order in orders))
 
@@ -138,19 +148,21 @@ class Pages:
                 left, target.document = target.document, _Document()
                 self._soon(self._arrived(target, target.document, left))
             case "Page.frameStoppedLoading" if target and params["frameId"] == target.id:
-                target.document.loss = _UNANNOUNCED  # it has stayed after all
+                if target.document.has_loaded:  # it was about to leave, and has stayed after all
+                    target.document.loss = _UNANNOUNCED
+                target.document.has_loaded = True
                 self._soon(self._take(target))  # in case it is destroyed
 
     def _attached(self, session: str, info: dict[str, Any], parent: _Target | None) -> None:
         """Nothing is awaited, as a new window of Electron's answers only once it has been let go."""
         target, others = _Target(info["targetId"], session, parent, info["type"] in _PAGES), self._targets.values()
-        orders: list[tuple[str, dict[str, Any]]] = []
+        orders: list[_Order] = []
         if info["type"] in (*_PAGES, *_WORKERS) and all(other.id != target.id for other in others):
             for other in others if target.is_page else ():
                 self._soon(self._take(other))
             self._targets[session] = target
             self._soon(self._arrived(target, target.document))
-            orders = [(it, {}) for it in ("Profiler.enable", "Profiler.startPreciseCoverage", "Debugger.enable")]
+            orders = [("Profiler.enable", {}), _START, ("Debugger.enable", {})]
             if target.is_page:
                 script = {"source": _HOLD, "worldName": "e2e-code", "runImmediately": True}
                 orders += [("Page.enable", {}), ("Page.addScriptToEvaluateOnNewDocument", script)]
@@ -172,7 +184,7 @@ class Pages:
     def _parsed(self, target: _Target, parsed: dict[str, Any]) -> None:
         url, callers = parsed["url"], parsed.get("stackTrace", {}).get("callFrames")
         by_electron = bool(callers) and callers[0]["url"].startswith("node:electron/")
-        if not (could_be_own(url) if url else by_electron):
+        if not parsed["length"] or not (self._ledger.wants(url) if url else by_electron):
             return
         is_preload = not url or parsed.get("executionContextAuxData", {}).get("type") == "isolated"
         world: World = "worker" if not target.is_page else "preload" if is_preload else "page"
@@ -182,12 +194,20 @@ class Pages:
             task.add_done_callback(self._reading.discard)
 
     async def _read(self, target: _Target, key: str, world: World, parsed: dict[str, Any]) -> None:
-        reply = await self._send(target, "Debugger.getScriptSource", scriptId=parsed["scriptId"])
-        self._ledger.unread[key] = Loaded(parsed["url"], world, reply["scriptSource"])
+        """Its page may have gone already, and another process may have given its id to another script."""
+        texts = []
+        with suppress(Failure):
+            texts.append(
+                (await self._send(target, "Debugger.getScriptSource", scriptId=parsed["scriptId"]))["scriptSource"]
+            )
+        with suppress(OSError):
+            texts += [read_text(path)] if (path := path_of(parsed["url"])) else []
+        if text := next((text for text in texts if len(in_units(text)) == parsed["length"]), None):
+            self._ledger.unread[key] = Loaded(parsed["url"], world, text)
 
     async def _take(self, target: _Target, *, restart: bool = False) -> None:
-        methods = ["Profiler.takePreciseCoverage", *["Profiler.startPreciseCoverage"] * restart, "Runtime.getIsolateId"]
-        taken, *_, isolate = await self._send_all(target, [(method, {}) for method in methods])
+        orders: list[_Order] = [("Profiler.takePreciseCoverage", {}), *[_START] * restart, ("Runtime.getIsolateId", {})]
+        taken, *_, isolate = await self._send_all(target, orders)
         for script in taken["result"]:
             self._ran.setdefault((isolate["id"], script["scriptId"]), set()).update(ranges_in(script))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import psutil
 
-from e2eplan.app_code.analysis import Loaded, could_be_own
+from e2eplan.app_code.analysis import Loaded
 from e2eplan.app_code.model import World
 from e2eplan.apps import scripts
 from e2eplan.apps.code_coverage.ledger import Ledger, ranges_in
@@ -93,7 +93,7 @@ class Processes:
     def _hear(self, journal: _Journal, entry: dict[str, Any]) -> None:
         ledger = self._ledger
         journal.world = entry.get("world", journal.world)
-        if (parsed := entry.get("script")) and could_be_own(parsed["url"]):
+        if (parsed := entry.get("script")) and ledger.wants(parsed["url"]):
             journal.keys[parsed["scriptId"]] = key = ledger.loaded(journal.world, parsed)
             text = journal.path.with_name(f"{journal.path.stem}-{parsed['scriptId']}.js")
             if ledger.needs_text(key) and text.exists():

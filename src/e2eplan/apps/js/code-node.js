@@ -33,7 +33,7 @@
     tell({ script: { scriptId, url, hash } });
   });
   ask('Profiler.enable');
-  ask('Profiler.startPreciseCoverage');
+  ask('Profiler.startPreciseCoverage', { callCount: true, detailed: true }); // as in pages.py, which says why
   ask('Debugger.enable');
   ask('Debugger.setSkipAllPauses', { skip: true });
 
@@ -76,6 +76,9 @@
   require('node:module').syncBuiltinESMExports();
   const { app, utilityProcess } = require('electron');
   takeAfter(app, 'quit');
+  // With this feature, each navigation would begin a page's coverage anew.
+  const disabled = [app.commandLine.getSwitchValue('disable-features'), 'RenderDocument'];
+  app.commandLine.appendSwitch('disable-features', disabled.filter(Boolean).join());
   const { fork } = utilityProcess;
   utilityProcess.fork = (script, ...rest) => {
     const [args, given] = Array.isArray(rest[0]) || rest.length > 1 ? rest : [[], rest[0]];

@@ -1,0 +1,5 @@
+const face = '😀😀'; exports.beforeRelaunch = () => face;
+
+exports.neverRuns = function neverRuns() {
+  return function nestedInIt() {};
+};

@@ -1,0 +1,6 @@
+function beforeClosing() {}
+function inFrame() {}
+function inPopup() {}
+
+if (location.hash === '#frame') inFrame();
+if (location.hash === '#popup') inPopup();

@@ -1,0 +1,4 @@
+function inWebWorker() {
+  postMessage('up');
+}
+inWebWorker();
