@@ -92,6 +92,7 @@ def gather(evidence: Path, results: Iterable[CaseResult]) -> Code:
                 if not result.seconds:
                     continue
                 reach = Reach(gaps=[Gap(why="the case ended before its coverage was taken")])
+            reach.gaps += [Gap(why="the case was blocked")] * (result.verdict == "blocked")
             code.cases[result.key] = code.cases.get(result.key, Reach()).joined(reach)
     code.functions = dict(sorted(code.functions.items(), key=lambda it: (it[1].file, it[1].line, it[1].column)))
     return code

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.app_code.analysis import Loaded, analyse, could_be_own
-from e2eplan.app_code.model import World, digest
+from e2eplan.app_code.model import Gap, World, digest
 from e2eplan.app_code.own_files import OwnFiles, path_of
 from e2eplan.app_code.taken import Analysis, Loss, Taken, analysis_path
 from e2eplan.apps import scripts
@@ -56,9 +56,14 @@ class Ledger:
             with suppress(OSError):  # another worker has it, or else `gather` finds none, and says so
                 path.parent.mkdir(exist_ok=True)
                 path.touch(exist_ok=False)
-                analysis = Analysis() if self._is_ours(loaded) else analyse(loaded, files, self._sandbox.root)
-                write_whole(path, to_json(_redacted(analysis, redactor).model_dump()))
+                write_whole(path, to_json(_redacted(self._analysis(loaded, files), redactor).model_dump()))
             self.unread.pop(key, None)
+
+    def _analysis(self, loaded: Loaded, files: OwnFiles) -> Analysis:
+        try:
+            return Analysis() if self._is_ours(loaded) else analyse(loaded, files, self._sandbox.root)
+        except Exception as error:  # whatever an app loads, its session must still be ended
+            return Analysis(gaps=[Gap(why=f"{loaded.url or 'a preload'} could not be read: {error!r}")])
 
     def _is_ours(self, loaded: Loaded) -> bool:
         """A sandboxed preload has no address."""

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import os
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,11 +30,13 @@ class _Journal:
         self._read = 0
 
     def news(self) -> list[dict[str, Any]]:
-        with self.path.open("rb") as file:
+        with suppress(OSError, ValueError), self.path.open("rb") as file:  # it then counts as not answering
             file.seek(self._read)
             whole = b"".join(file.read().rpartition(b"\n")[:2])
-        self._read += len(whole)
-        return [json.loads(line) for line in whole.splitlines()]
+            entries = [json.loads(line) for line in whole.splitlines()]
+            self._read += len(whole)
+            return entries
+        return []
 
 
 class Processes:
@@ -44,6 +48,7 @@ class Processes:
         self._started: set[str] = set()  # threads that their parents told of
         self._apps: dict[str, bool] = {}  # whether each has run Node
         self._gone: set[str] = set()
+        self._asked = 0
         (folder / "asked").touch()
 
     def hooked(self, env: dict[str, str], app: str | None) -> dict[str, str]:
@@ -65,9 +70,10 @@ class Processes:
                 self._ask()
 
     def _ask(self) -> int:
-        with (self._folder / "asked").open("ab") as file:
-            file.write(b".")
-            return file.tell()
+        self._asked += 1
+        with suppress(OSError):
+            os.truncate(self._folder / "asked", self._asked)
+        return self._asked
 
     def _running(self, *, ended_by_us: bool = False) -> list[_Journal]:
         """Those with scripts of the user's. Reads what is new."""
