@@ -51,6 +51,7 @@ def test_each_app_has_its_own_dialogs_focus_evidence_and_lane(project):
     assert (
         "app `site`: the next launch of this web app lacks Cache Storage" in result.case("passed-apart")["warnings"][0]
     )
+    assert {each["app"] for each in result.journal("passed-apart", "pictures.jsonl")} == {"one", "two", "site-next"}
     failure, folder = result.case("failed-in-two")["failure"], result.folder("failed-in-two")
     assert failure["app"] == "two"
     assert failure["images"] == {
