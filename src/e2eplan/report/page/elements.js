@@ -166,7 +166,3 @@ function skipLink(target, label = "Skip to the content") {
   };
   return h("a.skip", { href: `#${target.id}`, testid: "skip", onclick: skip }, label);
 }
-
-/** What Chromium prints on any machine without a desktop or a GPU. It explains no failure. */
-const isChromiumNoise = (line) =>
-  /^\[[\d:/.]+:(ERROR|WARNING):[^\]]*\b(dbus|bus\.cc|object_proxy\.cc|viz_main_impl\.cc|gpu_memory_buffer|vaapi_wrapper)|^(DevTools listening on|Debugger (listening on|attached|ending on)|For help, see: https:\/\/nodejs)/.test(line);

@@ -1,6 +1,11 @@
 // Journals and logs as events, and an event as a row of a timeline. It needs only elements.js.
 
 const SOURCE_TONES = { steps: "steps", console: "console", network: "network", proxy: "network", messages: "network", native: "network" };
+// What Chromium prints on any machine without a desktop or a GPU, and under a debugger. It explains no failure.
+const CHROMIUM_NOISE = [
+  /^\[[\d:/.]+:(ERROR|WARNING):[^\]]*\b(dbus|bus\.cc|object_proxy\.cc|viz_main_impl\.cc|gpu_memory_buffer|vaapi_wrapper)/,
+  /^(DevTools listening on|Debugger (listening on|attached|ending on)|For help, see: https:\/\/nodejs)/,
+];
 
 function parsedEntry(line) {
   try {
@@ -14,7 +19,7 @@ function parsedEntry(line) {
 function eventOf(file, entry, time = entry.time) {
   const [, folder, name] = file.match(/^(?:apps\/([^/]+)\/)?(.*)\.jsonl$/s);
   const tone = name.startsWith("fixtures/") ? "fixture" : (SOURCE_TONES[name] ?? "log");
-  const noise = name === "log" && isChromiumNoise(entry.summary);
+  const noise = name === "log" && CHROMIUM_NOISE.some((pattern) => pattern.test(entry.summary));
   const source = noise ? "chromium" : name.replace("fixtures/", "");
   const isCause = name === "proxy" && entry.failure === "the network is closed";
   return { source, tone, time, entry, noise, isCause, lane: tone === "steps" ? entry.app : folder };

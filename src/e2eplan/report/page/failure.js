@@ -38,10 +38,9 @@ function failureCard(result, failure, { urlOf, tagOf = (id) => h("span.tag", id)
 /** A backtick in a quoted value, a diff or a screen is the app's own. */
 const detailLine = (line) => [/^[a-z`][^"\n]*$/i.test(line) ? prose(line) : line, "\n"];
 
-function logTail(lines) {
-  const own = lines.filter((line) => !isChromiumNoise(line));
-  return own.length > 0 && h("div", h("div.label", "The app's last output"), h("pre.code", { testid: "log-tail" }, own.join("\n")));
-}
+const logTail = (lines) =>
+  h("div", h("div.label", "The app's last output"), h("pre.code", { testid: "log-tail" }, lines.join("
+")));
 
 function sourceLines(places) {
   const lines = (place, index) => {
