@@ -83,7 +83,7 @@ def _of_an_action(kind: type[Step], keys: Mapping[str, Any]) -> str:
 
 def _of_a_probe(kind: type[Probe], keys: Mapping[str, Any]) -> str:
     subject = _named(kind, keys, SUBJECTS)
-    if kind.verb in QUALITIES:
+    if kind.verb in QUALITIES and kind.verb not in STEPS.of_plugins:
         target, quality = _target(keys["it"]), QUALITIES[kind.verb]
         answer = plain_data(keys.get("equals", None if "save" in keys else True))
         if isinstance(answer, bool) and keys.keys() & MATCHERS <= {"equals"}:
