@@ -19,6 +19,7 @@ from e2eplan.system.processes import Owned, describe_exit
 from e2eplan.system.sandbox import Sandbox
 
 if TYPE_CHECKING:
+    from e2eplan.app_code.mutation import Mutation
     from e2eplan.apps.code_coverage.collector import Collector
     from e2eplan.apps.desktop import Desktop
     from e2eplan.fixtures.ipc.tap import IpcTap
@@ -34,6 +35,7 @@ class AppHost(Protocol):
     sandbox: Sandbox
     ipc_taps: list["IpcTap"]
     way: "Way | None"  # to the runner's proxy, if the plan needs one
+    mutation: "Mutation | None"  # for `e2e prove --mutate`
     answers: dict[str, Answers]  # replies that the plan has armed, by kind of request
 
     @property

@@ -3,28 +3,26 @@
 import json
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from e2eplan.apps import hooks
+from e2eplan.apps import hooks, mutated_node
+from e2eplan.apps.base import AppHost
 from e2eplan.apps.kinds import ElectronSpec
 from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position, SourceFile, shown_path
 
-if TYPE_CHECKING:
-    from e2eplan.network.gateway import Way
-
 NEED_HOOKS = ("clock", "require", "color_scheme", "locale")  # of an app's keys
 
 
-def installer(spec: ElectronSpec, way: "Way | None") -> str:
+def installer(spec: ElectronSpec, host: AppHost) -> str:
     if missing := next((path for path in spec.require if not path.is_file()), None):
         raise Failure(f"there is no {shown_path(missing)}", at=spec.at("require"))
     parts = [
         f"Object.assign(hooks, ({script(name)})(require, hooks))"
         for name in ("arguments", "tray", "shortcuts", "second-start")
     ]
-    if way:
+    parts += mutated_node.in_preloads(host)
+    if way := host.way:
         parts.append(f"hooks.showOffline = ({script('network')})(require, {json.dumps(way.for_the_hook)})")
     if spec.color_scheme or spec.locale:
         wanted = json.dumps({"colorScheme": spec.color_scheme, "locale": spec.locale})

@@ -69,8 +69,9 @@ class Clock:
         """For a main process that is held before its first line."""
         clock, node, preload = script("clock"), script("clock-node"), private / "clock-preload.js"
         preload.write_text(f"({script('clock-preload')})(require, {script('clock-page')}, {clock}, {node})", "utf-8")
-        given = f"require, {clock}, {node}, {json.dumps(self._setting)}, {json.dumps(str(preload))}"
+        given = f"require, {clock}, {node}, {json.dumps(self._setting)}"
         await inspector.evaluate(f"({script('clock-main')})({given})", wait=False)
+        await inspector.evaluate(f"({script('add-preload')})(require, {json.dumps(str(preload))})", wait=False)
         self._main = [World(inspector)]
 
     async def enter_pages(self, context: BrowserContext, browser_address: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from playwright.async_api import Error, Page
 
-from e2eplan.apps import before_the_app, hooks, unhooked
+from e2eplan.apps import before_the_app, hooks, mutated_node, unhooked
 from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.electron_launch import electron_launch
@@ -60,7 +60,7 @@ class ElectronApp(WindowApp):
         launch = await electron_launch(
             self.spec, self.host.sandbox, self.env, desktop, self._changes, way=self.host.way
         )
-        paused = await desktop.paused(launch)
+        paused = await desktop.paused(launch._replace(early=mutated_node.in_main(self.host)))
         assert paused.process
         address = self.follow_chromium(paused.process, paused.output)
         self._inspector, self._relaunch = paused.inspector, None
@@ -96,7 +96,7 @@ class ElectronApp(WindowApp):
         for kind in hooks.NATIVE_DIALOGS:
             for armed in self.host.answers[kind]:
                 await inspector.evaluate(hooks.call("arm", kind, armed.reply), wait=False)
-        await inspector.evaluate(before_the_app.installer(self.spec, self.host.way), wait=False)
+        await inspector.evaluate(before_the_app.installer(self.spec, self.host), wait=False)
         await inspector.evaluate(self.host.code.for_the_main_process if self.host.code else "0", wait=False)
         await inspector.send("Debugger.disable")
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response, WebError
 
+from e2eplan.app_code.mutation import ENTERED
 from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.logged_objects import LoggedObjects
@@ -135,6 +136,8 @@ class PageEvents:
         elif message.text.startswith(_PRINTED):
             with suppress(ValueError):
                 self._asked("printed", json.loads(message.text.removeprefix(_PRINTED)))
+        elif message.text == ENTERED and self.host.mutation:
+            self.host.mutation.mark(ENTERED)
         elif not (message.text.startswith(PICKER) or (message.page and is_devtools(message.page.url))):
             self._log(message.type, message.text, message.location.get("url", ""), message.timestamp)
 

@@ -6,7 +6,7 @@ import re
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from e2eplan.apps.hooks import bindings_gone
 from e2eplan.apps.inspector import Gone, Inspector
@@ -18,6 +18,7 @@ DEVTOOLS_LINE = re.compile(r"DevTools listening on (ws://\S+)\s")
 _INSPECTOR_LINE = re.compile(r"Debugger listening on (ws://\S+)\s")
 # Under --inspect-brk, a package of Electron 34.5 or 35.0 to 35.1.5 assigns to this undeclared name (electron#46491).
 _UNDECLARED = "globalThis.resolvedArgv"
+_ELECTRONS_START = "electron/js2c/browser_init"
 
 
 class Launch(NamedTuple):
@@ -25,6 +26,16 @@ class Launch(NamedTuple):
     env: dict[str, str]
     cwd: Path
     hooks: str  # evaluated while it is held; it may call `e2eReport`
+    early: str = ""  # evaluated before Electron's own scripts, and so before any of the app's is read
+
+
+async def _run_to_a_pause(inspector: Inspector, order: str, ended: "asyncio.Task[None]") -> Any:
+    """None if the process ends first."""
+    paused = asyncio.get_running_loop().create_future()
+    inspector.listeners["Debugger.paused"] = lambda event: None if paused.done() else paused.set_result(event)
+    await inspector.send(order)
+    await asyncio.wait([paused, ended], return_when=asyncio.FIRST_COMPLETED)
+    return paused.result() if paused.done() else None
 
 
 class Paused:
@@ -59,16 +70,18 @@ class Paused:
 
     async def _pause(self, url: str, ended: "asyncio.Task[None]") -> None:
         inspector = await Inspector.connect(url)
-        paused = asyncio.get_running_loop().create_future()
-        inspector.listeners["Debugger.paused"] = lambda _: None if paused.done() else paused.set_result(None)
         await inspector.send("NodeRuntime.notifyWhenWaitingForDisconnect", enabled=True)
         await inspector.free_workers()
         await inspector.send("Debugger.enable")
         with suppress(Failure):
             await inspector.send("Runtime.evaluate", expression=f"{_UNDECLARED} = undefined")
-        await inspector.send("Runtime.runIfWaitingForDebugger")
-        await asyncio.wait([paused, ended], return_when=asyncio.FIRST_COMPLETED)
-        if paused.done():
+        if self.launch.early:
+            await inspector.send("Debugger.setBreakpointByUrl", urlRegex=_ELECTRONS_START, lineNumber=0)
+        pause = await _run_to_a_pause(inspector, "Runtime.runIfWaitingForDebugger", ended)
+        if pause and self.launch.early and pause.get("hitBreakpoints"):
+            await inspector.evaluate(self.launch.early, wait=False)
+            pause = await _run_to_a_pause(inspector, "Debugger.resume", ended)
+        if pause:
             if gone := await inspector.evaluate(f"({script('bindings')})(require)", wait=False):
                 inspector.close()
                 raise bindings_gone(gone)

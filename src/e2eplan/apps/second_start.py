@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-from e2eplan.apps import hooks, unhooked
+from e2eplan.apps import hooks, mutated_node, unhooked
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
@@ -30,7 +30,8 @@ class SecondStart:
         spec = spec.model_copy(update={"args": [*(it for it in spec.args if it.startswith("--")), *args]})
         sandbox = self._host.sandbox.for_app("second start", None)  # the same home, but its own file of reports
         launch = await electron_launch(spec, sandbox, env, self._host.desktop, way=self._host.way)
-        paused, reports = Paused(launch), hooks.Reports(sandbox, self._on_report)
+        paused = Paused(launch._replace(early=mutated_node.in_main(self._host)))
+        reports = hooks.Reports(sandbox, self._on_report)
         try:
             await paused.ready
             assert paused.process

@@ -10,7 +10,7 @@ from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Locator, Page
 
-from e2eplan.apps import pictures, unhooked
+from e2eplan.apps import mutated_pages, pictures, unhooked
 from e2eplan.apps.base import App, AppHost
 from e2eplan.apps.clock import Clock
 from e2eplan.apps.film import Film
@@ -106,6 +106,8 @@ class WindowApp(App):
             if self.unseen("native"):
                 raise unhooked.needs_hooks("code coverage")
             await self.host.code.enter_pages(self._devtools)
+        if self.host.mutation and self.host.mutation.among("page", "worker"):
+            await mutated_pages.in_pages(self.host.mutation, self._devtools)
         # Without `is_local` an upload is a copy of at most 50 MB, whose path the app cannot learn.
         self._browser = await playwright.chromium.connect_over_cdp(self._devtools, timeout=0, is_local=True, **options)
         return self._browser

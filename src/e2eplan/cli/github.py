@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -28,15 +28,20 @@ def workflow_commands_off() -> Iterator[None]:
             console.print(f"::{token}::")
 
 
-def annotate(run: Run, root: Path) -> None:
+def annotate(run: Run, root: Path, more: Callable[[str], Iterable[str]] = lambda _: ()) -> None:
+    """`more` gives further annotations, for the path from the checkout to `root`."""
     if _in_github():
         checkout = Path(os.environ.get("GITHUB_WORKSPACE", root))
         prefix = root.relative_to(checkout).as_posix() if root.is_relative_to(checkout) else ""
-        for line in annotations(run, prefix):
+        for line in (*annotations(run, prefix), *more(prefix)):
             console.print(line)
 
 
 def add_job_summary(run: Run) -> None:
+    add_to_job_summary(job_summary(run))
+
+
+def add_to_job_summary(text: str) -> None:
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with suppress(OSError), open(summary, "a", encoding="utf-8") as file:
-            file.write(job_summary(run))
+            file.write(text)

@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any
 
 import click
+from pydantic import TypeAdapter
 from rich.text import Text
 
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
+from e2eplan.base.spec import Duration
 from e2eplan.cli.github import workflow_commands_off
 from e2eplan.cli.options import PATH, build_option, selection_options, strict_option, take_filters, workers_option
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
+from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.plans import load_plans
 from e2eplan.report.terminal import case_line
 from e2eplan.report.text import printable
@@ -26,6 +29,13 @@ from e2eplan.session.settings import Settings
 _STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "yellow"}
 
 
+def _duration(_context: click.Context, _parameter: click.Parameter, text: str | None) -> float | None:
+    try:
+        return None if text is None else TypeAdapter(Duration).validate_python(text)
+    except ValueError:
+        raise click.BadParameter("give a number and a unit, as in 90s or 5m") from None
+
+
 @click.command()
 @selection_options
 @workers_option
@@ -33,19 +43,27 @@ _STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "ye
 @build_option
 @click.option("--faults", type=PATH, metavar="DIR", help="Also apply each patch in DIR to a copy of the app.")
 @click.option("--only-faults", is_flag=True, help="Do not rerun the cases without their actions.")
+@click.option("--mutate", is_flag=True, help="Instead, empty each function that the cases run, and see if one fails.")
+@click.option(
+    "--only", multiple=True, metavar="PATH[:FUNCTION]", help="Mutate only this folder, file, function or line."
+)
+@click.option("--budget", metavar="DURATION", callback=_duration, help="Stop trying mutants after this long, as in 5m.")
+@click.option("--fail-under", type=float, metavar="PERCENT", help="Exit with 1 if fewer of the mutants are caught.")
 @click.option("--evidence", type=PATH, metavar="DIR", help="The folder for the evidence: new, empty or ours.")
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
 def command(app: str | None, given_vars: dict[str, str], faults: Path | None, only_faults: bool, **flags: Any) -> int:
     """Show that claims can fail.
 
     Runs the cases, then each again with the actions of its How left out. Exit status 1 means that a case failed or
-    proves nothing, or that a fault was not caught where it should be.
+    proves nothing, or that a fault was not caught where it should be. With --mutate, it finds the functions that
+    can be emptied while the cases still pass.
     """
     if only_faults and not faults:
         raise UsageError("--only-faults needs --faults DIR")
+    _check_mutation_flags(flags, faults)
     filters, settings = (
         take_filters(flags),
-        Settings(app=app, vars=given_vars, strict=flags["strict"], build=flags["build"]),
+        Settings(app=app, vars=given_vars, strict=flags["strict"], build=flags["build"], code_coverage=flags["mutate"]),
     )
     selection = select(filters, settings)
     for reason in selection.reasons:
@@ -56,6 +74,17 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
     options = RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"], tells_saved=not only_faults)
     options.say = lambda text: errors.print(printable(text), style="dim")
     runner = Runner(selection, options, Pool())
+    if flags["mutate"]:
+        from e2eplan.cli.mutants import prove_mutants
+        from e2eplan.run.mutant_choice import Choice
+
+        choice = Choice(
+            project.root,
+            Redactor(value for plan in selection.plans for value in plan.secrets.values()),
+            filters.changed,
+            flags["only"],
+        )
+        return prove_mutants(runner, choice, flags["budget"], flags["fail_under"], as_json=flags["as_json"])
     with nullcontext() if flags["as_json"] else workflow_commands_off():
         if (proof := asyncio.run(_prove(runner, patches, hollow=not only_faults))) is None:
             return 130
@@ -64,6 +93,16 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
         else:
             _print(proof, shown_path(runner.folder))
     return proof.exit_status()
+
+
+def _check_mutation_flags(flags: dict[str, Any], faults: Path | None) -> None:
+    if flags["mutate"] and faults:
+        raise UsageError("--mutate and --faults are separate runs; give one of them")
+    for name in ("only", "budget", "fail_under"):
+        if flags[name] not in (None, ()) and not flags["mutate"]:
+            raise UsageError(f"--{name.replace('_', '-')} needs --mutate")
+    if not 0 <= (flags["fail_under"] or 0) <= 100:
+        raise UsageError("--fail-under takes a percentage, from 0 to 100")
 
 
 async def _prove(runner: Runner, faults: list[Fault], *, hollow: bool) -> Proof | None:

@@ -79,6 +79,22 @@ def uncommitted(project: Project) -> tuple[str | None, list[str]]:
     return commit, [_shown(path, root) for path in changed if not ignored.match(path)]
 
 
+def changed_lines(root: Path, ref: str, files: Sequence[str]) -> dict[str, Sequence[float]]:
+    """In those of `files` that differ, as they are now. Where lines were only deleted, it is a number and a half."""
+    changed, (base,) = set(changed_files(root, ref)), _git(root, "merge-base", "--end-of-options", ref, "HEAD")
+    found: dict[str, Sequence[float]] = {}
+    for file in (file for file in files if real(root / file) in changed):
+        path = real(root / file)
+        diff = _git(
+            root, "diff", "--unified=0", "--no-color", "--no-ext-diff", "--text", base, "--", f":(literal){path}"
+        )
+        hunks = filter(None, (re.match(r"@@ \S+ \+(\d+)(?:,(\d+))? @@", line) for line in diff))
+        spans = [(int(hunk[1]), int(hunk[2] or 1)) for hunk in hunks]
+        lines = [line for start, count in spans for line in list[float](range(start, start + count)) or [start + 0.5]]
+        found[file] = lines if diff else range(1, path.read_bytes().count(b"\n") + 2)  # a new file has no diff
+    return found
+
+
 class Globs:
     """Globs as in `.gitignore`, from one folder. They may lead out of it with `..`, or through a link."""
 

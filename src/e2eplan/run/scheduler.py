@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,7 @@ class Unit:
     repeat: int = 1
     job: Job = field(default_factory=Job)  # what it has to say besides its cases
     label: str = ""  # sets its folders apart from other runs of the same cases
+    states: States | None = None  # its own, in place of the run's
 
     @property
     def exclusive(self) -> bool:
@@ -87,6 +88,14 @@ class Scheduler:
         finally:
             await self._states.remove()
             await self.readying.remove()
+
+    async def run_on(self, worker: WorkerProcess, unit: Unit) -> list[CaseResult]:
+        """For a caller that orders sessions itself, and has made their apps ready. Saved states are made afresh."""
+        self._workers += [worker] * (worker not in self._workers)
+        try:
+            return await self._once(worker, replace(unit, states=(states := States())))
+        finally:
+            await states.remove()
 
     def interrupt(self) -> None:
         """The first call lets each running case tear down; the second does not."""
@@ -172,13 +181,15 @@ class Scheduler:
         started, why = time.time(), self.stopped_by or ready.reason
         try:
             if not why and unit.cases[0].state:
-                made = await self._states.of(unit.cases[0], unit.job.fault, partial(self._make, worker, unit))
+                made = await (unit.states or self._states).of(
+                    unit.cases[0], unit.job.fault, partial(self._make, worker, unit)
+                )
                 started, why = time.time(), self.stopped_by if made.usable else made.result.reason
             if not why:
                 await self._talk(worker, unit, made and str(made.folder), add)
         except WorkerLost as lost:
             if self.stopped_by != INTERRUPTED and len(results) < len(unit.cases):
-                add(self._lost(unit.cases[len(results)], lost, started + sum(result.seconds for result in results)))
+                add(self._lost(unit, len(results), lost, started + sum(result.seconds for result in results)))
         except (Blocked, OSError) as error:
             why = str(error)
         finally:
@@ -195,8 +206,10 @@ class Scheduler:
     async def _make(self, worker: WorkerProcess, needing: Unit, maker: Case, folder: Path) -> CaseResult:
         case = needing.job.making.case if needing.job.making else needing.cases[0].id
         job = Job(making=Making(state=str(maker.makes), case=case, into=str(folder)), fault=needing.job.fault)
+        job.mutation, job.haste = needing.job.mutation, needing.job.haste
+        unit = Unit([maker], job=job, label=needing.label if job.mutation else "", states=needing.states)
         results: list[CaseResult] = []
-        await self._with_retries(worker, Unit([maker], job=job), results.append)
+        await self._with_retries(worker, unit, results.append)
         results[0].rerun = blank_result(needing.cases[0], self.settings).rerun
         with suppress(OSError):
             save_result(results[0], self.evidence)
@@ -223,7 +236,10 @@ class Scheduler:
                         await self.on_pause(event.result)
                     worker.send(Resume())
 
-    def _lost(self, case: Case, lost: WorkerLost, started: float) -> CaseResult:
+    def _lost(self, unit: Unit, index: int, lost: WorkerLost, started: float) -> CaseResult:
+        case = unit.cases[index]
+        if unit.job.mutation:  # which no claim has caught
+            return blank_result(case, self.settings, "blocked", lost.message)
         result = blank_result(case, self.settings, "failed", lost.message)
         result.failure = FailureRecord(message=lost.message, details=lost.details, place=lost.place, time=time.time())
         result.started, result.seconds = started, round(time.time() - started, 3)

@@ -55,6 +55,7 @@ class HostedApp:
         self.app: App | None = None  # once it has been started
         self.sandbox, self.desktop = around.sandboxes[planned.name], desktop
         self.way: Way | None = None
+        self.mutation = around.mutation
         self.answers = new_answers()
         self.ipc_taps: list[IpcTap] = []
         self.changed = around.changes.fire

@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine, Mapping
 from pathlib import Path
 from typing import Any
 
+from e2eplan.app_code.mutation import Mutation
 from e2eplan.base.errors import Blocked, Failure, Skipped, about_app
 from e2eplan.base.spec import show_duration
 from e2eplan.evidence.records import CaseResult
@@ -52,6 +53,7 @@ class Session:
         *,
         fault: Path | None = None,
         state: Path | None = None,
+        mutation: Mutation | None = None,
         copies: Mapping[str, str],
     ) -> None:
         """`fault` is a patch for the app, and `state` a folder that an earlier session has filled in `keep`.
@@ -59,7 +61,7 @@ class Session:
         `copies` has, by an app's name, the path that takes the place of its own.
         """
         self._machine, self._cases, self._progress, self._fault, self._state = machine, cases, progress, fault, state
-        self._around = Surroundings(machine.take_sandbox(), settings, cases[0].plan)
+        self._around = Surroundings(machine.take_sandbox(), settings, cases[0].plan, mutation)
         self._fixtures = Fixtures(self._around, lambda *call, **named: self.context.call(*call, **named))
         self._apps = Apps(copies)
         self._is_set_up = False

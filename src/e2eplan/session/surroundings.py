@@ -7,6 +7,8 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from e2eplan.app_code.mutation import Mutation
+from e2eplan.apps.mutated_node import in_children
 from e2eplan.apps.spec import AppSpec
 from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.base.source import Map
@@ -32,8 +34,9 @@ if TYPE_CHECKING:
 class Surroundings:
     now: CaseState  # of the running case
 
-    def __init__(self, sandbox: Sandbox, settings: Settings, plan: Plan) -> None:
+    def __init__(self, sandbox: Sandbox, settings: Settings, plan: Plan, mutation: Mutation | None) -> None:
         self.sandbox = sandbox
+        self.mutation = mutation
         self.planned = apps = planned_apps(plan, settings.app)
         self.sandboxes = {app.name: sandbox for app in apps[:1]}  # as each app sees it
         for app in apps[1:]:
@@ -111,7 +114,7 @@ class Surroundings:
         passed = [*case.plan.spec.pass_env, *(app.pass_env if app else ())]
         environment = sandbox.environment(merged | dict(env or {}), passed)
         self.times.add_zone(environment.get("TZ"))
-        return environment
+        return in_children(self.mutation, self.sandbox.private, environment)
 
     def through_proxy(self, process: "Process", env: dict[str, str], program: str = "") -> dict[str, str]:
         return (

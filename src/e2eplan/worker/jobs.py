@@ -12,6 +12,7 @@ from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.plan.plans import Case, load_plan
 from e2eplan.plan.project import Project, forget_plugins, load_project
 from e2eplan.plan.states import making
+from e2eplan.session.hasty import Hasty
 from e2eplan.session.machine import Machine
 from e2eplan.session.performer import Performer
 from e2eplan.session.session import Session
@@ -60,19 +61,27 @@ class Worker:
         fault, state = (Path(given) if given else None for given in (job.fault, job.state))
         try:
             session = Session(
-                self._machine, self._settings, cases, progress, fault=fault, state=state, copies=job.copies
+                self._machine,
+                self._settings,
+                cases,
+                progress,
+                fault=fault,
+                state=state,
+                mutation=job.mutation,
+                copies=job.copies,
             )
         except OSError as error:
             raise Blocked(no_room(error)) from None
         seconds = job.without_actions
-        last = Performer if seconds is None else partial(WithoutActions, seconds=seconds, saved=job.saved)
+        each = Performer if job.haste is None else partial(Hasty, limits=job.haste)
+        last = each if seconds is None else partial(WithoutActions, seconds=seconds, saved=job.saved)
         finish = partial(session.keep, Path(make.into)) if make else session.judge
         ahead = [asyncio.create_task(launch_ahead(self._machine, session))] if job.more and not fault else []
         for case in cases:
             parent.tell(CaseBegan(id=case.id))
             evidence, closing = CaseEvidence(Path(job.folders[case.id]), redactor), None
             try:
-                ended = await session.open(case, evidence, last if case is cases[-1] else Performer)
+                ended = await session.open(case, evidence, last if case is cases[-1] else each)
                 result = ended or await session.perform(case.spec.how) or await finish()
                 if result.verdict == "failed" and self._settings.pause:
                     parent.tell(Paused(result=result))

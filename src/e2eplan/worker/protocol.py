@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
+from e2eplan.app_code.mutation import Mutation
 from e2eplan.evidence.records import CaseResult, Place
 from e2eplan.evidence.writer import to_json
 from e2eplan.session.settings import Settings
@@ -67,6 +68,8 @@ class Job(Message):
     saved: dict[str, Any] = {}  # what the last case saved when it ran whole
     fault: str | None = None  # a patch for a copy of the app's folder
     without_actions: float | None = None  # the last case runs without its actions, and waits this long in all
+    mutation: Mutation | None = None
+    haste: dict[str, float] | None = None  # by `file:line`, when to give up on a step or claim before its own limit
 
 
 class Cancel(Message):

@@ -1,5 +1,5 @@
 // Puts Electron's main process on the plan's clock before the app's first line, and has each window ask it for the time.
-(require, makeClock, clockNode, setting, filePath) => {
+(require, makeClock, clockNode, setting) => {
   const { app, ipcMain } = require('electron');
   const clock = makeClock(setting, setImmediate);
   Object.defineProperty(globalThis, Symbol.for('e2e.clock'), { value: clock });
@@ -17,8 +17,4 @@
     return true;
   };
   ipcMain.on('e2e:clock', () => {}); // or Electron warns that nobody listens
-  app.on('session-created', (session) => {
-    if (session.registerPreloadScript) session.registerPreloadScript({ type: 'frame', filePath });
-    else session.setPreloads([...session.getPreloads(), filePath]);
-  });
 };

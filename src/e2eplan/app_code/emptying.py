@@ -1,0 +1,80 @@
+"""The edits that empty a function in the scripts where it stands."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from urllib.parse import urlsplit
+
+from tree_sitter import Node
+
+from e2eplan.app_code.model import Code, Function, Script, Site, digest
+from e2eplan.app_code.mutation import ON_ENTRY, Edit, Target
+from e2eplan.app_code.syntax import Parsed
+
+_NOTHING = re.compile(r"(return|undefined|void 0|return (undefined|void 0)|['\"]use strict['\"])?;?")
+
+
+def harmless(target: Target) -> Target:
+    """The script goes the way of a mutant's, and only gains a space."""
+    start = target.edits[0].start
+    return target.model_copy(update={"edits": [Edit(start=start, end=start, text=" ")]})
+
+
+class Emptier:
+    def __init__(self, code: Code, text_of: Callable[[Script], str | None]) -> None:
+        """`text_of` gives a script's own text, with no wrapper, if it is known."""
+        self._scripts = code.scripts
+        self._parsed = cache(lambda name: Parsed(text) if (text := text_of(code.scripts[name])) else None)
+
+    def targets(self, function: Function) -> list[Target]:
+        """None if it does nothing as it is."""
+        edits: dict[str, list[Edit]] = {}
+        for site in sorted(function.sites, key=lambda site: -site.start):
+            if edit := self._edit(site):
+                edits.setdefault(site.script, []).append(edit)
+        return [self._target(name, its) for name, its in edits.items()]
+
+    def _target(self, name: str, edits: list[Edit]) -> Target:
+        script, parsed = self._scripts[name], self._parsed(name)
+        return Target(
+            script=name,
+            world=script.world,
+            digest=digest(parsed.text) if parsed else script.digest,
+            name="" if script.inline else re.split(r"[/\\]", urlsplit(script.url).path)[-1],
+            is_module=not parsed or script.url.endswith(".mjs") or _is_module(parsed),
+            edits=edits,
+        )
+
+    def _edit(self, site: Site) -> Edit | None:
+        lead, parsed = self._scripts[site.script].lead, self._parsed(site.script)
+        start, end, opening = site.body_start - lead, site.body_end - lead, "{"
+        span = parsed and parsed.at(site.start - lead)
+        if parsed and span and (body := span.node.child_by_field_name("body")):
+            parts = body.named_children if body.type == "statement_block" else [body]
+            if kept := span.node.type == "method_definition" and _end_of_super(
+                parts
+            ):  # without that call, any constructor would throw
+                start, opening = kept, ";"
+            ranges = ((max(start, it.start_byte // 2), it.end_byte // 2) for it in parts if it.type != "comment")
+            if all(_NOTHING.fullmatch(parsed.between(*its)) for its in ranges):
+                return None
+        return Edit(start=start, end=end, text=f"{opening}{ON_ENTRY}}}")
+
+
+def _is_module(parsed: Parsed) -> bool:
+    return any(node.type in ("import_statement", "export_statement") for node in parsed.tree.root_node.children)
+
+
+def _end_of_super(statements: list[Node]) -> int | None:
+    for statement in statements:
+        if call := next(_calls_of_super(statement), None):
+            return (call if call.start_byte == statement.start_byte else statement).end_byte // 2
+    return None
+
+
+def _calls_of_super(node: Node) -> Iterator[Node]:
+    waiting = [node]
+    while waiting:
+        if (node := waiting.pop()).type == "call_expression" and node.children[0].type == "super":
+            yield node
+        waiting += [child for child in node.named_children if child.type != "class_body"]

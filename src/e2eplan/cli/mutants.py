@@ -1,0 +1,95 @@
+"""What `e2e prove --mutate` does and prints."""
+
+import asyncio
+import json
+import math
+import time
+from contextlib import nullcontext
+from dataclasses import asdict
+
+import click
+from rich.text import Text
+
+from e2eplan.app_code.model import Code
+from e2eplan.app_code.mutants import Mutant, Mutants
+from e2eplan.base.source import shown_path
+from e2eplan.cli import github
+from e2eplan.cli.output import console, errors
+from e2eplan.report.mutants import annotations, job_summary
+from e2eplan.report.terminal import case_line
+from e2eplan.report.text import printable
+from e2eplan.run.mutant_choice import Choice
+from e2eplan.run.mutating import Mutator
+from e2eplan.run.proving import CaseProof, Proof
+from e2eplan.run.runner import Runner, interruptible
+
+_STYLES = {"caught": "green", "survived": "bold red"}
+
+
+def prove_mutants(
+    runner: Runner, choice: Choice, budget: float | None, fail_under: float | None, *, as_json: bool
+) -> int:
+    deadline = time.monotonic() + (math.inf if budget is None else budget)
+    with nullcontext() if as_json else github.workflow_commands_off():
+        mutator = asyncio.run(_mutate(runner, choice, deadline))
+        outcome, results = mutator.outcome, runner.run.cases
+        broken = [
+            CaseProof(it.segment, it.id, it.verdict, it.reason) for it in results if it.verdict in ("failed", "blocked")
+        ]
+        if as_json:
+            click.echo(json.dumps(asdict(Proof(broken)) | outcome.model_dump(), ensure_ascii=False))
+        else:
+            _print(outcome, broken, shown_path(runner.folder))
+    if not as_json:
+        github.annotate(runner.run, choice.root, lambda prefix: annotations(outcome, prefix))
+    github.add_to_job_summary(job_summary(outcome))
+    if mutator.scheduler.stopped_by and not mutator.out_of_budget:
+        return 130
+    if status := runner.run.exit_status():
+        return status
+    if results and not (outcome.mutants or outcome.excused or choice.changed):
+        errors.print("error: the cases ran no JavaScript function that could be emptied")
+        return 3
+    if fail_under is not None and outcome.percent < fail_under:
+        errors.print(f"Fewer than {fail_under:g}% of the mutants were caught.", style="bold red")
+        return 1
+    return 0
+
+
+async def _mutate(runner: Runner, choice: Choice, deadline: float) -> Mutator:
+    async with runner.scheduler.pool:
+        with interruptible(runner.scheduler):
+            await runner.start(lambda result: errors.print(case_line(result)))
+        mutator = Mutator(runner, runner.code or Code(), choice, deadline)
+        with interruptible(mutator.scheduler):
+            await mutator.run(lambda mutant: errors.print(_line(mutant)))
+    return mutator
+
+
+def _line(mutant: Mutant) -> Text:
+    line = Text.assemble((f"{mutant.outcome:<10}", _STYLES.get(mutant.outcome, "yellow")))
+    line.append(printable(f"{mutant.file}:{mutant.line}  {mutant.function}"))
+    return line.append(printable(f"  by {mutant.catcher}") if mutant.case else "", "dim")
+
+
+def _print(outcome: Mutants, broken: list[CaseProof], evidence: str) -> None:
+    def below(text: str, style: str = "dim") -> None:
+        console.print(printable(f"{'':<12}{text}"), style=style)
+
+    console.print()
+    for outcome_shown in ("caught", "untried", "survived"):
+        for mutant in (it for it in outcome.mutants if it.outcome == outcome_shown):
+            console.print(_line(mutant))
+            if mutant.outcome == "survived":
+                for number, line in enumerate(mutant.source.splitlines(), mutant.line):
+                    below(f"{number:>4} | {line}", "")
+                below(f"still pass when it does nothing: {', '.join(mutant.cases)}")
+            elif mutant.reason and mutant.by in (None, "crash"):
+                below(" ".join(mutant.reason.split()))
+    for case in broken:
+        console.print(Text.assemble((f"{case.outcome:<10}", "bold red"), printable(f"{case.segment} / {case.id}")))
+        below(" ".join((case.reason or "").split()))
+    console.print(f"\n{outcome.tally()}", style="bold")
+    for remark in outcome.remarks():
+        console.print(printable(remark), style="dim")
+    console.print(f"Report: {evidence}/report.html", style="dim")

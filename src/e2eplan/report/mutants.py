@@ -1,0 +1,33 @@
+"""Mutants for GitHub Actions: an annotation on each function that no case caught, and the job summary."""
+
+import posixpath
+from collections.abc import Iterator
+
+from e2eplan.app_code.mutants import Mutant, Mutants
+from e2eplan.report.github import annotation
+from e2eplan.report.markdown import as_text, table
+
+_LISTED = 200
+
+
+def _not_caught(outcome: Mutants) -> list[Mutant]:
+    """The survivors come first, as GitHub shows only the first few annotations."""
+    return [it for word in ("survived", "untried") for it in outcome.mutants if it.outcome == word]
+
+
+def _why(mutant: Mutant) -> str:
+    return mutant.reason or f"These cases still pass when it does nothing: {', '.join(mutant.cases)}"
+
+
+def annotations(outcome: Mutants, root_prefix: str) -> Iterator[str]:
+    for mutant in _not_caught(outcome):
+        level = "warning" if mutant.outcome == "survived" else "notice"
+        file = posixpath.normpath(posixpath.join(root_prefix, mutant.file))
+        yield annotation(level, file, mutant.line, mutant.column, f"{mutant.outcome}: {mutant.function}", _why(mutant))
+
+
+def job_summary(outcome: Mutants) -> str:
+    rows = [[it.outcome, f"{it.file}:{it.line}", it.function, _why(it)[:500]] for it in _not_caught(outcome)]
+    parts = [f"## e2e: {outcome.tally()}", *map(as_text, outcome.remarks())]
+    parts += [table(["Mutant", "Place", "Function", "Why"], rows[:_LISTED])] if rows else []
+    return "\n\n".join(parts + ["The rest is in `report.html`."] * (len(rows) > _LISTED)) + "\n"

@@ -1,0 +1,3 @@
+export function inModule() {
+  return 'module';
+}

@@ -1,0 +1,1 @@
+const inProtocol = () => 'protocol';

@@ -1,0 +1,3 @@
+const inPreload = () => 'preload';
+
+require('electron').contextBridge.exposeInMainWorld('word', inPreload());

@@ -1,0 +1,3 @@
+export function exported() {
+  return 'exported';
+}
