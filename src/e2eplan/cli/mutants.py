@@ -84,7 +84,7 @@ def _print(outcome: Mutants, broken: list[CaseProof], evidence: str) -> None:
                 for number, line in enumerate(mutant.source.splitlines(), mutant.line):
                     below(f"{number:>4} | {line}", "")
                 below(f"still pass when it does nothing: {', '.join(mutant.cases)}")
-            elif mutant.reason and mutant.by in (None, "crash"):
+            elif mutant.reason and mutant.by != "claim":
                 below(" ".join(mutant.reason.split()))
     for case in broken:
         console.print(Text.assemble((f"{case.outcome:<10}", "bold red"), printable(f"{case.segment} / {case.id}")))
@@ -92,4 +92,4 @@ def _print(outcome: Mutants, broken: list[CaseProof], evidence: str) -> None:
     console.print(f"\n{outcome.tally()}", style="bold")
     for remark in outcome.remarks():
         console.print(printable(remark), style="dim")
-    console.print(f"Report: {evidence}/report.html", style="dim")
+    console.print(f"Report: {evidence}/report.html#mutants", style="dim")

@@ -14,16 +14,18 @@ from e2eplan.evidence.records import Attempt, CaseResult, Run
 from e2eplan.evidence.writer import to_json, write_whole
 from e2eplan.report.code import code_for_page
 from e2eplan.report.failures import failure_for_page
+from e2eplan.report.mutants import mutants_for_page
 from e2eplan.report.text import tally
 from e2eplan.report.timeline import write_timeline
 
 _PAGE = Path(__file__).parent / "page"
-_STYLES = ("theme.css", "layout.css", "case.css", "failure.css", "events.css", "code.css", "film.css")
+_STYLES = ("theme.css", "layout.css", "case.css", "failure.css", "events.css", "code.css", "film.css", "mutants.css")
 _SCRIPTS = (
     *("elements.js", "failure.js", "events.js", "run.js", "case-list.js", "overview.js"),
     *("timeline.js", "film.js", "how.js", "claims.js", "case.js"),
     "coverage.js",  # a page, or a part of a case's page, adds itself: see run.js
     "code.js",
+    "mutants.js",
     "main.js",
 )
 
@@ -36,6 +38,7 @@ def write_html(run: Run, folder: Path) -> None:
         "green": run.exit_status() == 0,
         "cases": [_case(case, folder) for case in run.cases],
         "code": code_for_page(folder),
+        "mutants": mutants_for_page(folder),
         "coverage": measure(snapshot, [run]).model_dump() if snapshot else None,
     }
     script = _joined(_SCRIPTS)

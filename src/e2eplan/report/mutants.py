@@ -1,13 +1,20 @@
-"""Mutants for GitHub Actions: an annotation on each function that no case caught, and the job summary."""
+"""Mutants for the report's page, and for GitHub Actions: an annotation on each that was not caught, and a summary."""
 
 import posixpath
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
-from e2eplan.app_code.mutants import Mutant, Mutants
+from e2eplan.app_code.mutants import Mutant, Mutants, read_mutants
 from e2eplan.report.github import annotation
 from e2eplan.report.markdown import as_text, table
 
 _LISTED = 200
+
+
+def mutants_for_page(folder: Path) -> dict[str, Any] | None:
+    outcome = read_mutants(folder)
+    return outcome.model_dump() | {"tally": outcome.tally(), "remarks": outcome.remarks()} if outcome else None
 
 
 def _not_caught(outcome: Mutants) -> list[Mutant]:
