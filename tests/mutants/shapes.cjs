@@ -18,7 +18,7 @@ function* generator() { yield 'generator'; }
 async function later() { return 'later'; }
 function nothing() { /* it is no mutant */ }
 function never() { return 1; }
-// e2e-excuse: only a developer reads this
+// e2e: ignore[mutant] only a developer reads this
 function trace() { console.error('trace'); }
 const minified=(a,b)=>a?c=>c+"😀":b,tail=()=>{console.error`tail`};
 

@@ -10,7 +10,7 @@ import pytest
 from harness import one_case
 
 HERE = Path(__file__).parent
-WORDS = ("inMain", "inModule", "inSandbox", "inPreload", "inPage", "inInline", "inProtocol")
+WORDS = ("inMain", "inModule", "inSandbox", "inPreload", "inPage", "inInline", "inProtocol", "inUtility")
 
 
 @pytest.mark.slow(seconds=6)
@@ -49,7 +49,9 @@ def desktop_plan(project, app, how=""):
     shutil.copytree(HERE / "desktop", project.root / "desktop")
     other = "{text: {testid: out, window: {title: Other}}, exists: true, within: 20s}"
     how += f"{{text: out, matches: '.', within: 20s, save: words}}, {other}"
-    plan = one_case(how, "{expr: words, matches: '^main', within: 1ms}, {console: , not: {some: {like: {level: debug}}}}")
+    plan = one_case(
+        how, "{expr: words, matches: '^main', within: 1ms}, {console: , not: {some: {like: {level: debug}}}}"
+    )
     project.write("plans/p.yaml", f"app: {{{app}, window: {{title: Words}}}}\n{plan}")
 
 

@@ -136,7 +136,9 @@ def test_an_interrupt_reports_what_is_known(project):
 
 
 def test_an_excuse_needs_a_reason_and_a_function(project):
-    write_cases(project, library="/* e2e-excuse: */\nconst a = () => 1;\n// e2e-excuse: it is a log\na();\n")
+    write_cases(
+        project, library="/* e2e: ignore[mutant] */\nconst a = () => 1;\n// e2e: ignore[mutant] it is a log\na();\n"
+    )
     result = project.e2e("prove", "--mutate")
 
     assert result.status == 2, result

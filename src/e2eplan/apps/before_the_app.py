@@ -21,7 +21,7 @@ def installer(spec: ElectronSpec, host: AppHost) -> str:
         f"Object.assign(hooks, ({script(name)})(require, hooks))"
         for name in ("arguments", "tray", "shortcuts", "second-start")
     ]
-    parts += mutated_node.in_preloads(host)
+    parts += mutated_node.from_main(host)
     if way := host.way:
         parts.append(f"hooks.showOffline = ({script('network')})(require, {json.dumps(way.for_the_hook)})")
     if spec.color_scheme or spec.locale:

@@ -21,21 +21,29 @@ def in_main(host: AppHost) -> str:
     return _installer(host.mutation, "main", "preload")
 
 
-def in_preloads(host: AppHost) -> list[str]:
-    """Statements for a main process that is held. A page that has Node can `require` its scripts too."""
-    if not (installer := _installer(host.mutation, "preload", "page")):
-        return []
-    preload = host.sandbox.private / "mutant-preload.js"
-    preload.write_text(f"if (!process.sandboxed) {installer}", encoding="utf-8")
-    return [f"({script('add-preload')})(require, {json.dumps(str(preload))})"]
+def from_main(host: AppHost) -> list[str]:
+    """Statements for a main process that is held, which pass the mutant on to the preloads and to its children."""
+    statements = []
+    if installer := _installer(host.mutation, "preload", "page"):  # a page that has Node can `require` its scripts
+        preload = host.sandbox.private / "mutant-preload.js"
+        preload.write_text(f"if (!process.sandboxed) {installer}", encoding="utf-8")
+        statements.append(f"({script('add-preload')})(require, {json.dumps(str(preload))})")
+    if hook := _hook(host.mutation, host.sandbox.private):
+        statements.append(f"({script('hook-children')})(require, {hook})")
+    return statements
 
 
 def in_children(mutation: Mutation | None, private: Path, env: dict[str, str]) -> dict[str, str]:
     """The environment with which any Node process loads the mutant."""
+    hook = _hook(mutation, private)
+    return env | {"NODE_OPTIONS": f"--require {hook} {env.get('NODE_OPTIONS', '')}".strip()} if hook else env
+
+
+def _hook(mutation: Mutation | None, private: Path) -> str | None:
+    """Its path, in quotes."""
     if not (installer := _installer(mutation, "node")):
-        return env
-    if not (first := private / "mutant-node.cjs").exists():
-        first.write_text(installer, encoding="utf-8")
-    return env | {
-        "NODE_OPTIONS": f"--require {json.dumps(str(first), ensure_ascii=False)} {env.get('NODE_OPTIONS', '')}"
-    }
+        return None
+    if not (path := private / "mutant-node.cjs").exists():
+        statements = f"{installer}; ({script('hook-children')})(require, __filename)"
+        path.write_text(f"if (process.type !== 'renderer') {{{statements}}}", encoding="utf-8")
+    return json.dumps(str(path), ensure_ascii=False)

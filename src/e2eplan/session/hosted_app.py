@@ -12,6 +12,7 @@ from e2eplan.apps.base import App, new_answers
 from e2eplan.apps.desktop import Desktop
 from e2eplan.apps.faults import with_fault
 from e2eplan.apps.kinds import ProgramSpec, kind_of, resolve_app
+from e2eplan.apps.mutated_node import in_children
 from e2eplan.apps.spec import AppSpec, NamedApp
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.memory import uncollected
@@ -114,6 +115,8 @@ class HostedApp:
             environment = self.way.environment
         if self.code and isinstance(spec, ProgramSpec):
             environment = self.code.hooked(environment, f"`{self.name}`" if self.name else "the app")
+        if isinstance(spec, ProgramSpec):
+            environment = in_children(self.mutation, self.sandbox.private, environment)
         if self.code and spec.has_source and isinstance(spec.argument, Path):
             self.code.look_in(spec.argument)
         times = self._around.times

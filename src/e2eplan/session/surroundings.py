@@ -114,7 +114,7 @@ class Surroundings:
         passed = [*case.plan.spec.pass_env, *(app.pass_env if app else ())]
         environment = sandbox.environment(merged | dict(env or {}), passed)
         self.times.add_zone(environment.get("TZ"))
-        return in_children(self.mutation, self.sandbox.private, environment)
+        return environment
 
     def through_proxy(self, process: "Process", env: dict[str, str], program: str = "") -> dict[str, str]:
         return (
@@ -138,6 +138,7 @@ class Surroundings:
             ended.kill()
         environment = self.through_proxy(by, self.environment(env, sandbox=sandbox), Path(argv[0]).name)
         environment = self.code.hooked(environment) if self.code else environment
+        environment = in_children(self.mutation, self.sandbox.private, environment)
         screen = await self.display.environment() if self.display else {}
         process = await spawn(argv, env=screen | environment, cwd=cwd or self.sandbox.workspace, **pipes)
         self.processes.append(process)

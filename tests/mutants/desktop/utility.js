@@ -1,0 +1,4 @@
+const inUtility = () => 'utility';
+
+process.parentPort.postMessage(`${inUtility()}`);
+process.parentPort.on('message', console.log);
