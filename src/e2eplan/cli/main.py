@@ -13,6 +13,7 @@ from e2eplan.base.memory import uncollected
 COMMANDS = {
     "init": "Write an e2e.yaml and a first plan for an Electron project.",
     "run": "Run plans and write their evidence.",
+    "studio": "Run, step through and record cases on a page in your browser.",
     "list": "List the cases that a selection holds.",
     "lint": "Find what is wrong with plans, without starting anything.",
     "prove": "Show that claims can fail.",

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 
 from e2eplan.base.errors import PlanError, UsageError
-from e2eplan.base.source import shown_path
 from e2eplan.language.compare import shortened
-from e2eplan.recording.yaml_text import Unsaved
+from e2eplan.recording.problems import problem_lines
 from e2eplan.report.text import printable, without_colour
 from e2eplan.worker.protocol import Message
 
 PAGE_CHARACTERS = 6000
 LINE_CHARACTERS = 1000
-_PROBLEMS = 10
 
 
 class Reply(Message):
@@ -49,11 +47,4 @@ def refusal(error: Exception) -> Reply:
     """For a wrong call."""
     if not isinstance(error, PlanError):
         return Reply(text=f"error: {error}", is_error=True)
-    lines = []
-    for at, rule, message in error.problems[:_PROBLEMS]:
-        on_disk = not isinstance(at.source, Unsaved)
-        lines.append(f"error: {f'{shown_path(at.source.path)}:{at.line}: ' * on_disk}{message} [{rule}]")
-        lines += [f"  in: {shortened(at.text.strip(), 200)}"] if at.text.strip() and rule != "literal-secret" else []
-    if len(error.problems) > _PROBLEMS:
-        lines.append(f"and {len(error.problems) - _PROBLEMS} more")
-    return Reply(text="\n".join(lines), is_error=True)
+    return Reply(text="\n".join(problem_lines(error, "error: ")), is_error=True)

@@ -10,6 +10,7 @@ from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import Map, Position, Seq, plain_data, shown_path
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.recording.yaml_text import Unsaved, dump, lines_of
+from e2eplan.steps.base import as_list
 
 
 def edited(path: Path, text: str, wanted: dict[str, Any]) -> str:
@@ -66,7 +67,7 @@ class _Editor:
             if key in new:
                 changed = self.value(old[key], old.value_at[key], new[key], first, last, key)
                 result += changed or [
-                    *self._as_comments([old[key]] if key.lower() == "how" else [], indent),
+                    *self._as_comments(as_list(old[key]) if key.lower() == "how" else [], indent),
                     *self._written({key: new[key]}, lead, indent),
                 ]
             result += self._written(added, indent, indent) if added and after == end else []

@@ -3,7 +3,7 @@
 import itertools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -74,11 +74,22 @@ def _events(value: Any, *, block: bool) -> Iterator[yaml.Event]:
     yield yaml.MappingEndEvent()
 
 
-def dump(value: Any) -> str:
-    events = [yaml.StreamStartEvent(), yaml.DocumentStartEvent(), *_events(value, block=True)]
+def _emitted(content: Iterable[yaml.Event]) -> str:
+    events = [yaml.StreamStartEvent(), yaml.DocumentStartEvent(), *content]
     events += [yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
     text: str = yaml.emit(events, Dumper=Dumper, allow_unicode=True, width=2**31)
     return text
+
+
+def dump(value: Any) -> str:
+    return _emitted(_events(value, block=True))
+
+
+def one_line(value: Any) -> str:
+    """In braces, however long it is."""
+    inside = _events(value, block=False)  # what stands in brackets is never written as a block
+    listed = [yaml.SequenceStartEvent(None, None, True, flow_style=True), *inside, yaml.SequenceEndEvent()]
+    return _emitted(listed).strip()[1:-1]
 
 
 def _in_block_style(text: str) -> str:

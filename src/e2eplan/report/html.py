@@ -1,9 +1,6 @@
 """`report.html`: one page that holds the run's results, and loads a case's timeline when it is opened."""
 
-import base64
-import hashlib
 import json
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,14 +8,14 @@ from typing import Any
 from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.coverage import measure, stored_snapshot
 from e2eplan.evidence.records import Attempt, CaseResult, Run
-from e2eplan.evidence.writer import to_json, write_whole
+from e2eplan.evidence.writer import write_whole
+from e2eplan.report.bundle import REPORT_PAGE, one_page
 from e2eplan.report.code import code_for_page
 from e2eplan.report.failures import failure_for_page
 from e2eplan.report.mutants import mutants_for_page
 from e2eplan.report.text import tally
 from e2eplan.report.timeline import write_timeline
 
-_PAGE = Path(__file__).parent / "page"
 _STYLES = ("theme.css", "layout.css", "case.css", "failure.css", "events.css", "code.css", "film.css", "mutants.css")
 _SCRIPTS = (
     *("elements.js", "failure.js", "events.js", "run.js", "case-list.js", "overview.js"),
@@ -41,19 +38,8 @@ def write_html(run: Run, folder: Path) -> None:
         "mutants": mutants_for_page(folder),
         "coverage": measure(snapshot, [run]).model_dump() if snapshot else None,
     }
-    script = _joined(_SCRIPTS)
-    parts = {
-        "style": _joined(_STYLES),
-        "script": script,
-        "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        "data": to_json(data).decode().replace("<", "\\u003c"),
-    }
-    page = re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], _joined(("report.html",)))
-    write_whole(folder / "report.html", page.encode())
-
-
-def _joined(names: tuple[str, ...]) -> str:
-    return "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in names)
+    styles, scripts = ([REPORT_PAGE / name for name in names] for names in (_STYLES, _SCRIPTS))
+    write_whole(folder / "report.html", one_page(REPORT_PAGE / "report.html", styles, scripts, data))
 
 
 def _case(case: CaseResult, root: Path, last_try: Path | None = None) -> dict[str, Any]:

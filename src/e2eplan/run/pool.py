@@ -66,4 +66,8 @@ class Pool:
         pass
 
     async def __aexit__(self, *_: object) -> None:
+        await self.end()
+
+    async def end(self) -> None:
+        """Each worker starts again with its next job."""
         await asyncio.gather(*(worker.kill() for worker in self._workers))

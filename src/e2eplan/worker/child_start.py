@@ -42,7 +42,11 @@ async def start_child(module: str, *, stderr: int | None, grace: float = 0) -> C
     env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
     env |= {"PYTHONUTF8": "1", "E2E_SANDBOXES": str(scratch.parent)}  # for children of its own
     command = [sys.executable, "-P", "-m", "e2eplan.worker.child_main", str(scratch), module]
-    process = await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=stderr, grace=grace, remove=scratch)
+    try:
+        process = await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=stderr, grace=grace, remove=scratch)
+    except BaseException:  # it has no keeper yet that would remove the folder
+        remove_tree(str(scratch))
+        raise
     return Child(process, scratch)
 
 

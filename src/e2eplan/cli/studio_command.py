@@ -1,0 +1,42 @@
+import asyncio
+import os
+import webbrowser
+from pathlib import Path
+
+import click
+
+
+class _Ending(asyncio.Event):
+    def interrupt(self) -> None:
+        self.set()
+
+
+@click.command()
+@click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="The default is any free one.")
+@click.option("--no-open", is_flag=True, help="Only print the address.")
+def command(folder: Path, port: int, no_open: bool) -> int:
+    """Run, step through and record cases on a page in your browser.
+
+    FOLDER is the project's. Whoever has the printed address can run commands as you. Ctrl-C ends the studio, and all
+    that it has started.
+    """
+    os.chdir(folder)
+    asyncio.run(_serve(port, show=not no_open))
+    return 0
+
+
+async def _serve(port: int, *, show: bool) -> None:
+    from e2eplan.plan.project import find_config
+    from e2eplan.run.runner import interruptible
+    from e2eplan.session.user_code import in_thread
+    from e2eplan.studio.server import serving
+    from e2eplan.system.display import user_has_display
+
+    config = find_config(Path.cwd())
+    with interruptible(ending := _Ending()):
+        async with serving(config.parent if config else Path.cwd(), port) as address:
+            click.echo(f"The studio is at {address}\nCtrl-C ends it.")
+            if show and user_has_display():  # or else a text browser would take over the terminal
+                in_thread(lambda: webbrowser.open(address))
+            await ending.wait()

@@ -1,0 +1,131 @@
+// The page of the open case: its steps beside its app, with the controls that run, record and save it.
+
+const STATES = { starting: "Starting", running: "Running", ready: "Paused", ended: "The app has ended", lost: "Not open", closing: "Closing" };
+const TOOLS = {
+  use: ["Use", "Your clicks and keys go to the app."],
+  pick: ["Pick", "Point at an element to get its target."],
+  claim: ["Claim", "Point at an element to make a claim about it."],
+};
+
+function controls(bench, script) {
+  const ready = bench.state === "ready";
+  const editable = ready || bench.state === "ended";
+  const ahead = script ? script.rows.slice(script.done).findIndex((row) => !row.passed_over) : -1;
+  const record = () => order("SetRecording", { on: !board.get("bench").recording });
+  const next = () => order("Advance", { until: script.done + ahead + 1 });
+  const state = ready && bench.recording ? "Recording" : STATES[bench.state];
+  return [
+    h("div.grow", h("h1", { testid: "title" }, script?.id || "New case"), h("span.soft", script?.plan, script?.saved === false && `${script.plan && ", "}not saved`)),
+    h("span.badge", { tone: { ready: bench.recording ? "failed" : "planned", ended: "blocked", lost: "blocked" }[bench.state] ?? "skipped", testid: "state", role: "status" }, state),
+    h(
+      "div.row",
+      button("● Record", "record", record, { kind: "quiet.record", disabled: !ready, "aria-pressed": Boolean(bench.recording) }),
+      button("Step", "step-once", next, { disabled: !ready || ahead < 0, "data-until": script?.done + ahead }),
+      bench.state === "running"
+        ? button("Pause", "continue", () => order("Halt"))
+        : button("Continue", "continue", () => order("Advance"), { disabled: !ready || ahead < 0 }),
+      button("Start again", "restart", () => order("RestartCase"), { disabled: bench.state === "closing" }),
+      button("Save…", "save", saveDialog, { kind: "primary", disabled: !editable }),
+      button("Close", "close", closeDialog),
+    ),
+  ];
+}
+
+function benchNotices(bench, script) {
+  const { failure } = bench;
+  const [saved, run] = [board.get("saved"), board.get("run")];
+  const isOurs = script?.key && script.saved && run?.proving === script.key;
+  const secrets = isOurs && saved?.key === script.key && saved.secrets.map((name) => `\`${name}\``).join(", ");
+  return [
+    bench.state === "starting" && bench.doing && h("p.soft", bench.doing),
+    bench.problem && notice("failed", "The app did not open", bench.problem, "problem"),
+    bench.state === "ended" && !bench.problem && notice("blocked", "The app has ended", "Your steps are kept. Save them, or start again."),
+    failure && (failure.failure ? failureCard(failure.result, failure.failure) : notice("blocked", failure.result.verdict, failure.result.reason)),
+    bench.finished && notice("passed", "All held", "Every step and claim succeeded in this app. Only a fresh run gives a verdict.", "finished"),
+    isOurs && runStatus(),
+    secrets && notice("manual", "Secret", `The password is not in the plan. Outside the studio, set ${secrets} in the environment.`, "secrets"),
+    bench.remarks?.map((remark) => notice("blocked", "Note", remark, "remark")),
+  ];
+}
+
+/** What the app asks of the person: a dialog, a menu that popped up, or a list to choose from. */
+function questionCard({ id, kind, title, choices, asks_for: wanted }) {
+  const reply = (value) => order("AnswerQuestion", { question: id, reply: value });
+  const hints = { text: "Your answer", path: "A path, from the workspace", paths: "Paths from the workspace, one on each line" };
+  const text = wanted !== "choice" && h(wanted === "paths" ? "textarea" : "input", { testid: "reply", placeholder: hints[wanted], "aria-label": hints[wanted] });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    reply(wanted === "paths" ? text.value.split("\n").filter((line) => line.trim()) : text.value);
+  };
+  const answers = text ? [h("button.primary", { testid: "choice" }, "OK")] : choices.map((label, index) => button(label, "choice", () => reply(index)));
+  const dismiss = button("Dismiss", "dismiss", () => reply(null), { kind: "quiet.end" });
+  const attributes = { testid: "question", "data-of": id, role: "alertdialog", "aria-label": title || kind, onsubmit };
+  return h("form.card.question", attributes, h("div.stack", h("span.label", kind), title && h("b", title), text, h("div.row", answers, dismiss)));
+}
+
+/** The application's menus are not in its picture, so they are listed here. */
+async function menuDialog(app) {
+  const menus = await order("ListMenus", { app });
+  if (!menus) return;
+  const item = (parents) => ({ label, enabled, checked, items }) => {
+    const path = [...parents, label];
+    if (items?.length) return h("li", h("details", h("summary", { testid: "menu-item" }, label), h("ul", items.map(item(path)))));
+    const choose = () => {
+      dialog.close();
+      order("ChooseMenu", { app, path });
+    };
+    return h("li", button(`${checked ? "✓ " : ""}${label}`, "menu-item", choose, { kind: "plain", disabled: !enabled }));
+  };
+  const list = menus.length ? h("ul.menus", menus.map(item([]))) : h("p.empty", "The app has no menus.");
+  const header = h("div.row", h("h2", "Menus"), button("Close", "cancel", () => dialog.close(), { kind: "quiet.end" }));
+  const dialog = h("dialog.form", { "aria-label": "Menus", onclose: () => dialog.remove() }, h("div.stack", header, list));
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+function tools(bench) {
+  const choice = ([name, [label, title]]) => button(label, `tool-${name}`, () => post({ tool: name }), { title, "aria-pressed": tool() === name });
+  const menus = (app) => button(app ? `Menus of ${app}` : "Menus", "menus", () => menuDialog(app), { disabled: !takesInput(), "data-of": app });
+  return [
+    h("div.segments", { role: "group", "aria-label": "What the pointer does" }, Object.entries(TOOLS).map(choice)),
+    h("span.soft", TOOLS[tool()][1]),
+    h("div.row.end", (bench.apps?.length ? bench.apps : [""]).map(menus)),
+  ];
+}
+
+function benchPage() {
+  const [head, notices, toolbar, questions, guide] = ["header.row.wide", "div.stack", "div.row.wide", "div.stack.questions", "div"].map((tag) => h(tag));
+  const typed = stepConsole();
+  const finder = targetFinder(typed.step);
+  const claimButton = (event) => {
+    const claim = () => order("OfferForTraffic", { event: event.number }).then((offers) => offers && claimDialog(offers));
+    return event.tone === "fixture" && button("Claim", "claim-traffic", claim);
+  };
+
+  function show() {
+    const [bench, script] = [board.get("bench"), board.get("script")];
+    if (!bench) return;
+    redraw(head, controls(bench, script));
+    redraw(notices, benchNotices(bench, script));
+    redraw(toolbar, tools(bench));
+    const sentences = script?.sentences ?? [];
+    redraw(guide, sentences.length > 0 && h("div.guide", h("span.label", "To do"), h("ol", sentences.map((sentence) => h("li", prose(sentence))))));
+    const before = questions.firstChild;
+    redraw(questions, (bench.questions ?? []).map(questionCard));
+    if (questions.firstChild !== before) questions.querySelector("input, textarea, button")?.focus();
+  }
+
+  follow(["bench", "script", "run", "saved", "tool"], show);
+  return h(
+    "div.bench",
+    head,
+    h("section.card.steps", { "aria-label": "The case" }, guide, scriptList(), typed.element),
+    h(
+      "section.stack.app",
+      { "aria-label": "The app" },
+      notices,
+      h("div.card.viewer", h("div.stack", toolbar, questions, screens(finder.picked), finder.element)),
+      feedCard("bench/feed/", () => "bench/feed", claimButton).element,
+    ),
+  );
+}

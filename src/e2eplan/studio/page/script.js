@@ -1,0 +1,82 @@
+// The open case as a list of steps and claims, each of which can be run to, changed and tried again.
+
+function scriptList() {
+  const list = h("ol.script", { testid: "script", "aria-label": "Steps and claims" });
+  let editor = null; // of one row; it is kept as it is while the list changes around it
+  let [shownLength, drawn] = [0, ""];
+
+  function edit(row) {
+    const trouble = h("div", { role: "alert" });
+    const close = () => {
+      editor.element.remove();
+      editor = null;
+      outlineStep("");
+      show();
+      list.querySelector(`[data-testid=edit][data-of="${row.number}"]`)?.focus();
+    };
+    const apply = (thenTry) =>
+      ask("ChangeEntry", { number: row.number, text: text.box.value, then_try: thenTry }).then(
+        () => (thenTry && board.get("bench").failure) || close(),
+        (error) => trouble.replaceChildren(notice("failed", "Not changed", error.message, "edit-trouble")),
+      );
+    const text = yamlBox("edited-step", "The step", { submit: () => apply(true), changed: outlineStep });
+    const buttons = [
+      button("Try it", "try-edit", () => apply(true), { kind: "primary", title: "Enter" }),
+      button("Only change it", "keep-edit", () => apply(false)),
+      button("Cancel", "cancel-edit", close),
+    ];
+    const onkeydown = (event) => event.key === "Escape" && !event.defaultPrevented && close();
+    editor?.element.remove();
+    drawn = "";
+    editor = { number: row.number, element: h("div.stack.editor", { onkeydown }, text.element, trouble, h("div.row", buttons)) };
+    text.set(row.text);
+    show();
+    text.box.focus();
+  }
+
+  function item(row, index, script, bench) {
+    const { number } = row;
+    const failed = bench.failure?.number === number;
+    const [ran, busy] = [index < script.done, !["ready", "ended"].includes(bench.state)];
+    const waits = row.unwritten ? ["todo", "not written yet"] : ["waiting", ran ? "passed over" : "not run"];
+    const [tone, label] = bench.running === number ? ["running"] : failed ? ["failed"] : ran && !row.passed_over ? ["passed"] : waits;
+    const act = (text, testid, title, work) => button(text, testid, work, { "data-of": number, title, "aria-label": `${title}, step ${index + 1}`, disabled: busy });
+    const rerun = ran || bench.state === "ended";
+    const runTo = () => order(rerun ? "RestartCase" : "Advance", { until: index });
+    const actions = h(
+      "div.row.actions",
+      act("⇥", "run-to", rerun ? "Start again and stop before this" : "Run and stop before this", runTo),
+      act("Edit", "edit", "Edit", () => edit(board.get("script").rows.find((each) => each.number === number))),
+      act("↑", "move-up", "Move up", () => order("MoveEntry", { number, by: -1 })),
+      act("↓", "move-down", "Move down", () => order("MoveEntry", { number, by: 1 })),
+      act("✕", "remove", "Remove", () => order("RemoveEntry", { number })),
+    );
+    const words = h(
+      "div.grow",
+      h("div", { testid: "words" }, row.claim && h("span.label", "Claim "), prose(row.words)),
+      row.checks.map((check) => h("div.soft", prose(check))),
+      row.value && h("div.soft.mono.clamp", `→ ${row.value}`),
+    );
+    const attributes = { testid: row.claim ? "claim" : "step", tone, "data-of": number, "aria-current": index === script.done && "step" };
+    return h(`li${row.claim ? ".claim" : ""}`, attributes, h("div.entry", mark(tone, label), words, actions));
+  }
+
+  function show() {
+    const [script, bench] = [board.get("script"), board.get("bench")];
+    const now = JSON.stringify([script, bench?.state, bench?.running, bench?.failure?.number, bench?.recording, editor?.number]);
+    if (now === drawn) return;
+    drawn = now;
+    if (!script || !bench) return void list.replaceChildren();
+    const typing = editor?.element.contains(document.activeElement) && document.activeElement;
+    const hint = bench.recording ? "Use the app, and what you do appears here." : "Choose Record, or type a step.";
+    editor?.element.remove();
+    redraw(list, script.rows.length ? script.rows.map((row, index) => item(row, index, script, bench)) : h("li.empty", hint));
+    if (editor) list.querySelector(`li[data-of="${editor.number}"]`)?.append(editor.element);
+    if (typing) typing.focus({ preventScroll: true });
+    if (script.done !== shownLength) list.scrollTop = (list.children[script.done - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
+    shownLength = script.done;
+  }
+
+  follow(["script", "bench"], show);
+  return list;
+}

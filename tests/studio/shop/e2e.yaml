@@ -1,0 +1,2 @@
+apps:
+  shop: {electron: app}

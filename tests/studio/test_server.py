@@ -1,0 +1,165 @@
+"""The studio's server, spoken to as its page does. These plans need no window."""
+
+import json
+import re
+import signal
+import sys
+
+import httpx2
+import psutil
+import pytest
+from harness import one_case
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+pytestmark = pytest.mark.fast
+
+NOTES = """\
+# Notes, with no app.
+cases:
+  - id: writes
+    what: A note is written.
+    why: It must last.
+    how:
+      - {write: note.txt, with: one} # the first
+      - verify: first
+      - {write: note.txt, with: two}
+    oracle:
+      - {name: first, that: It says one., expect: [{file: note.txt, equals: one}]}
+      - {that: It says three., within: 100ms, soft: true, expect: [{file: note.txt, equals: three}]}
+
+  - id: imported
+    What: A list is kept.
+    why: It must last too.
+    how: [Write the list.]
+    oracle:
+      - {that: The list is there., requirements: [R-1]}
+      - It is tidy.
+"""
+
+
+@pytest.fixture
+def plan(shop):
+    shop.write("e2e.yaml", "apps: {shop: {electron: app}}\nrequirements: spec.md\n")
+    shop.write("spec.md", "# R-1 Lists\n")
+    return shop.write("plans/notes.yaml", NOTES)
+
+
+def test_only_the_printed_address_gets_in(studio):
+    def status(address, **headers):
+        return httpx2.get(address, headers=headers, trust_env=False).status_code
+
+    port = int(studio.origin.rpartition(":")[2])
+    listening = [it.laddr for it in psutil.Process(studio.process.pid).net_connections() if it.status == "LISTEN"]
+    assert listening == [("127.0.0.1", port)]
+    assert status(studio.address) == status(studio.address, Host="localhost:8000") == 200
+    assert status(f"{studio.origin}/") == status(f"{studio.address[:-2]}/") == 403
+    assert status(studio.address, Host=f"elsewhere.example.test:{port}") == 403
+    assert status(studio.address, Origin="http://elsewhere.example.test") == 403
+    for address, origin in [
+        (studio.socket, None),
+        (studio.socket, "null"),
+        (studio.socket, f"http://127.0.0.1:{port + 1}"),
+        (f"ws://127.0.0.1:{port}/socket", studio.origin),
+    ]:
+        with pytest.raises(InvalidStatus, match="403"):
+            connect(address, origin=origin, proxy=None)
+
+    page = httpx2.get(studio.address, trust_env=False).text
+    evidence = studio.origin + json.loads(re.search(r'"addresses"[^>]*>([^<]*)', page)[1])["evidence"]
+    studio.project.write("evidence/run/case/download.html", "<script>boo()</script>")
+    served = httpx2.get(f"{evidence}run/case/download.html", trust_env=False)
+    assert served.text == "<script>boo()</script>" and "sandbox" in served.headers["Content-Security-Policy"]
+    assert status(f"{evidence}..%2Fe2e.yaml") == status(f"{evidence}socket") == status(f"{evidence}%00") == 404
+
+    taken = studio.project.e2e("studio", "--no-open", "--port", port)
+    assert taken.status == 2 and f"cannot listen on port {port}" in taken.stderr
+
+
+def test_a_case_is_stepped_through_mended_saved_and_proven(plan, studio):
+    with studio.tab() as tab:
+        tab.ask("RunCases", plans=["plans/notes.yaml"], keys=["notes/writes"])
+        assert tab.until("run", lambda run: run["state"] == "ended")["results"] == {"notes/writes": "failed"}
+        assert any("write: note.txt" in entry["summary"] for _, _, entry in tab.board["feed/notes/writes/0"])
+        tab.open(plan="plans/notes.yaml", case="writes", until=1)
+        assert tab.ask("TryTyped", text="file: note.txt")["value"] == '"one"'
+        assert "did you mean `file`" in tab.answer("TryTyped", text="filee: note.txt")["error"]
+        tab.ask("Advance")
+        failure, script = tab.until("bench", lambda bench: bench["failure"])["failure"], tab.board["script"]
+        last = script["rows"][3]
+        assert script["done"] == 3 and failure["number"] == last["number"]
+        tab.ask("ChangeEntry", number=last["number"], text=last["text"].replace("three", "two"), then_try=True)
+        tab.until("script", lambda script: script["done"] == 4)
+
+        # The process that holds the case dies, and another program changes a different part of the plan.
+        (bench,) = [it for it in psutil.Process(studio.process.pid).children(True) if is_bench(it)]
+        bench.kill()
+        assert "the worker" in tab.until("bench", lambda bench: bench["state"] == "lost")["problem"]
+        plan.write_text(mine := NOTES.replace("It is tidy.", "It is neat."))
+    with studio.tab() as tab:
+        assert tab.until("script")["rows"][3]["words"] == "It says two."
+        tab.ask("RestartCase", until=None)
+        tab.until("bench", lambda bench: bench.get("finished"))
+        saved = tab.ask("SaveCase", id="writes", what="A note is written.", why="It must last.")
+        before, after = mine.split(re.search(r"      - \{that: It says three.*\n", mine)[0])
+        assert plan.read_text().startswith(before) and plan.read_text().endswith(after)
+        tab.ask("RunCases", plans=[saved["plan"]], keys=[saved["key"]], prove=True)
+        assert tab.until("run", lambda run: "proof" in run)["proof"]["outcome"] == "proven"
+
+        tab.ask("TryTyped", text="{write: other.txt, with: a}", keep=True)
+        plan.write_text(theirs := plan.read_text().replace("with: two", "with: deux"))
+        assert "has changed in plans/notes.yaml" in tab.answer("SaveCase", id="writes", what="a", why="b")["error"]
+        assert plan.read_text() == theirs
+        tab.ask("SaveCase", id="beside", what="a", why="b")
+        assert plan.read_text().startswith(theirs) and "other.txt" in plan.read_text()
+
+
+def is_bench(process):
+    return process.cmdline()[-1:] == ["e2eplan.studio.bench"] and "-P" in process.cmdline()[:2]
+
+
+def test_a_case_from_an_import_is_filled_in_and_loses_nothing(plan, studio):
+    with studio.tab() as tab:
+        tab.open(plan="plans/notes.yaml", case="imported")
+        listed, tidy = tab.board["script"]["rows"]
+        assert tab.board["script"]["sentences"] == ["Write the list."]
+        claim = {"that": "", "expect": "{file: list.txt, equals: tea, within: 100ms}", "fills": listed["number"]}
+        assert not tab.ask("AddClaim", **claim)["held"]
+        tab.ask("TryTyped", text="{write: list.txt, with: tea}", keep=True)
+        assert tab.ask("AddClaim", **claim)["held"]
+        words = {"id": "imported", "what": "A list is kept.", "why": "It must last too."}
+        assert "nothing checks “It is tidy.” yet" in tab.answer("SaveCase", **words)["error"]
+        tab.ask("ChangeEntry", number=tidy["number"], text="{that: It is tidy., manual: It is a matter of taste.}")
+        tab.ask("SaveCase", **words)
+    text = plan.read_text()
+    assert text.startswith(NOTES[: NOTES.index("    how: [Write")]) and "# Write the list." in text
+    case = studio.project.run("--case", "imported").case("imported")
+    claims = [(claim["that"], claim["status"], claim["requirements"]) for claim in case["claims"]]
+    assert claims == [("The list is there.", "held", ["R-1"]), ("It is tidy.", "manual", [])]
+
+
+def test_a_saved_file_is_run_again_while_it_watches(plan, studio):
+    with studio.tab() as tab:
+        tab.ask("SetWatching", on=True)
+        tab.until("watching")
+        plan.write_text(NOTES.replace("equals: three", "equals: two"))
+        run = tab.until("run", lambda run: run["state"] == "ended")
+        assert (run["cause"], run["results"]) == ("plans/notes.yaml changed", {"notes/writes": "passed"})
+        tab.ask("SetWatching", on=False)
+        plan.write_text(NOTES)
+        tab.ask("ListAgain")
+        tab.until("catalogue", lambda found: found["plans"][0]["cases"][0]["stale"])
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_all_that_it_started_ends_with_it(shop, studio, how):
+    waits = json.dumps([sys.executable, "-c", "import time; time.sleep(600)"])
+    shop.write("plans/slow.yaml", one_case(f"{{run: {waits}, within: 10m}}", "{file: x, exists: false}"))
+    with studio.tab() as tab:
+        tab.send("RunCases", plans=["plans/slow.yaml"], keys=["slow/a"])
+        tab.send("OpenCase", plan="plans/slow.yaml", case="a", until=None)
+        tab.until("bench", lambda bench: bench.get("running"))
+        tab.until("run", lambda run: "run:" in run["running"].get("slow/a", ""))
+        studio.process.send_signal(how)
+        assert studio.process.wait(60) == (0 if how == signal.SIGTERM else -how)
+    shop.assert_nothing_left(patience=0 if how == signal.SIGTERM else 20)
