@@ -42,11 +42,11 @@ class Running:
         return []
 
     def find(self, words):
-        """The descendants whose command line holds `words`."""
+        """The descendants whose name or command line holds `words`."""
         found = []
         for member in self.family():
             with suppress(psutil.Error):
-                found += [member] if words in " ".join(member.cmdline()) else []
+                found += [member] if words in " ".join([member.name(), *member.cmdline()]) else []
         assert found, f"no process has `{words}`"
         return found
 

@@ -46,7 +46,7 @@ def find(run, part):
         ("renderer", "failed", "a renderer crashed"),
         ("Xvfb -displayfd", "blocked", "Xvfb, the display, ended"),
         ("run-driver", "blocked", "Playwright's driver ended"),
-        ("e2eplan.worker.jobs", "failed", "the worker was killed by SIGKILL"),
+        ("e2e-worker", "failed", "the worker was killed by SIGKILL"),
     ],
 )
 def test_a_part_that_is_killed_in_mid_step(start, part, verdict, cause):

@@ -1,9 +1,10 @@
 """What the window apps of one worker share: a display and Playwright's driver, each started on first use."""
 
 import asyncio
+import json
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,20 @@ if TYPE_CHECKING:
     from playwright.async_api import Playwright
 
     from e2eplan.apps.paused import Launch, Paused
+
+_DRIVER_SCRIPT = Path(__file__).with_name("js") / "driver.js"
+
+
+@contextmanager
+def _preloading(script: Path) -> Iterator[None]:
+    """Playwright gives its driver our environment, and has no other way to pass it an option."""
+    users = os.environ.get("NODE_OPTIONS")
+    os.environ["NODE_OPTIONS"] = f"--require {json.dumps(str(script), ensure_ascii=False)} {users or ''}"
+    try:
+        yield
+    finally:
+        os.environ.pop("NODE_OPTIONS", None)
+        os.environ.update({} if users is None else {"NODE_OPTIONS": users})
 
 
 class Desktop:
@@ -43,7 +58,8 @@ class Desktop:
 
         # Or it waits for ever after a navigation that an Electron app prevents. See `WindowApp.await_navigation`.
         os.environ["PLAYWRIGHT_SKIP_NAVIGATION_CHECK"] = "1"
-        playwright = await async_playwright().start()
+        with _preloading(_DRIVER_SCRIPT):
+            playwright = await async_playwright().start()
         self._driver_watch = asyncio.create_task(self._watch_driver(asyncio.current_task()))
         return playwright
 

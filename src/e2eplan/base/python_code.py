@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,11 +16,18 @@ from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.source import Position, SourceFile, Template
 
 _FOLDERS: list[Path] = []  # those that hold a file that was loaded
+BEFORE_USER_CODE: list[Callable[[], None]] = []
+
+
+def announce_user_code() -> None:
+    for call in BEFORE_USER_CODE:
+        call()
 
 
 @cache
 def load_module(path: Path) -> ModuleType:
     """Runs a file once. It can import the files beside it."""
+    announce_user_code()
     name = f"e2eplan_user_{path.stem}_{len(sys.modules)}"
     spec = importlib.util.spec_from_file_location(name, path)
     if spec is None or spec.loader is None:

@@ -24,10 +24,12 @@ from e2eplan.report.text import printable
 from e2eplan.run.pool import Pool
 from e2eplan.run.runner import Runner, RunOptions, interruptible
 from e2eplan.run.selection import Selection, select
+from e2eplan.run.shared_modules import shared_modules
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.session.user_code import in_thread
 from e2eplan.system.display import user_has_display
 from e2eplan.worker.child_start import Child
+from e2eplan.worker.forked import Workers
 
 
 def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, str], **flags: Any) -> int:
@@ -39,13 +41,16 @@ def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, 
         raise UsageError("--watch chooses its cases anew each time, so it cannot take a --shard")
     if settings.keep_trace and not settings.trace:
         raise UsageError("--keep-trace needs the trace that --no-trace leaves out")
-    pool = Pool(worker)
-    if settings.watch:
-        from e2eplan.cli.watching import Watching
+    with Workers() as workers:
+        pool = Pool(worker, workers.start)
+        if settings.watch:
+            workers.get_ready()
+            from e2eplan.cli.watching import Watching
 
-        return loop.run(Watching(options, pool, _run_and_tell).go_on(filters))
-    selection = select(filters, settings)
-    return loop.run(_once(selection, Runner(selection, options, pool)))
+            return loop.run(Watching(options, pool, _run_and_tell).go_on(filters))
+        selection = select(filters, settings)
+        workers.get_ready(shared_modules(selection, options))
+        return loop.run(_once(selection, Runner(selection, options, pool)))
 
 
 async def _once(selection: Selection, runner: Runner) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Failure, PlanError, Problem, UsageError
-from e2eplan.base.python_code import forget_user_modules, load_module
+from e2eplan.base.python_code import announce_user_code, forget_user_modules, load_module
 from e2eplan.base.source import Map, Position, SourceFile, shown_path
 from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
@@ -114,6 +114,7 @@ def load_installed_plugins() -> None:
     if any(f"[{PLUGIN_GROUP}]".encode() in file.read_bytes() for file in files):
         from importlib.metadata import entry_points
 
+        announce_user_code()
         for entry in entry_points(group=PLUGIN_GROUP):
             try:
                 entry.load()

@@ -1,7 +1,7 @@
 """The workers, which outlive a run. Each is told what has changed before it gets a job."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from e2eplan.base.errors import Blocked
 from e2eplan.plan.plans import Plan
@@ -13,8 +13,8 @@ from e2eplan.worker.protocol import Cancel, Job, LoadPlan, LoadProject, Message
 
 
 class WorkerProcess(ChildProcess):
-    def __init__(self, early: Child | None = None) -> None:
-        super().__init__(start_worker, early)
+    def __init__(self, start: Callable[[], Awaitable[Child]], early: Child | None = None) -> None:
+        super().__init__(start, early)
         self._project: tuple[int, Settings] | None = None
         self._plan: Plan | None = None  # which also keeps its project, and so that project's id, in use
         self._cancelled = False
@@ -55,11 +55,12 @@ def _load(project: Project, settings: Settings) -> LoadProject:
 
 
 class Pool:
-    def __init__(self, early: Child | None = None) -> None:
-        self._workers = [WorkerProcess(early)]
+    def __init__(self, early: Child | None = None, start: Callable[[], Awaitable[Child]] = start_worker) -> None:
+        self._start = start
+        self._workers = [WorkerProcess(start, early)]
 
     def take(self, count: int) -> list[WorkerProcess]:
-        self._workers += [WorkerProcess() for _ in range(count - len(self._workers))]
+        self._workers += [WorkerProcess(self._start) for _ in range(count - len(self._workers))]
         return self._workers[: max(count, 1)]
 
     async def __aenter__(self) -> None:

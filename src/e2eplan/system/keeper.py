@@ -1,6 +1,8 @@
 """Runs one command, and ends it with all of its descendants when the control socket closes.
 
-Usage: python -I -S keeper.py CONTROL_FD
+Usage: python -I -S keeper.py CONTROL_FD [CHILD]
+
+CHILD is a process that it started before it became this program, and keeps in place of a command.
 
 The order arrives on the socket as one marshalled dict, so that the command's environment reaches it untouched by
 Python's start-up. The keeper reports `pid N` or `error TEXT`, then `exit N`, then `empty` once no descendant is left.
@@ -168,7 +170,11 @@ def main() -> None:
         signal.signal(number, lambda *_: None)
     with open(control, "rb", closefd=False) as orders:
         order = marshal.load(orders)
-    child = start(control, order["argv"], order["env"], order.get("in_terminal", False))
+    if sys.argv[2:]:
+        child = int(sys.argv[2])
+        os.kill(os.getpid(), signal.SIGCHLD)  # it may have ended already
+    else:
+        child = start(control, order["argv"], order["env"], order.get("in_terminal", False))
     alive = True
     while control not in select.select([control, woken], [], [])[0]:
         if set(os.read(woken, 4096)) - {signal.SIGCHLD}:

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked
@@ -23,10 +23,22 @@ _START_UP_SECONDS = 3.0
 _KEEPER = str(Path(__file__).with_name("keeper.py"))
 
 
+class Process(Protocol):
+    """What is used of asyncio's."""
+
+    pid: int
+    stdin: asyncio.StreamWriter | None
+    stdout: asyncio.StreamReader | None
+    stderr: asyncio.StreamReader | None
+
+    @property
+    def returncode(self) -> int | None: ...
+
+
 class Owned:
     """A process and all that it starts. They end at `stop`, or when this process does, however that happens."""
 
-    def __init__(self, process: asyncio.subprocess.Process, pid: int, release: Callable[[], None]) -> None:
+    def __init__(self, process: Process, pid: int, release: Callable[[], None]) -> None:
         self.pid = pid
         self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
         self.returncode: int | None = None
@@ -183,17 +195,26 @@ async def spawn(
 
     ours, theirs = socket.socketpair()
     with theirs:
-        keeper = [sys.executable, "-I", "-S", _KEEPER, str(theirs.fileno())]
+        keeper = keeper_command(theirs.fileno())
         process = await asyncio.create_subprocess_exec(
             *keeper, cwd=cwd, pass_fds=[theirs.fileno()], start_new_session=True, **options
         )
-    reports, control = await asyncio.open_unix_connection(sock=ours)
+    order = {"argv": command, "env": dict(env), "grace": grace, "remove": str(remove or ""), "in_terminal": in_terminal}
+    return await kept(process, ours, argv[0], marshal.dumps(order))
+
+
+def keeper_command(control: int) -> list[str]:
+    return [sys.executable, "-I", "-S", _KEEPER, str(control)]
+
+
+async def kept(process: Process, link: socket.socket, name: str, order: bytes = b"") -> Owned:
+    """Takes up the talk with a keeper that has been started."""
+    reports, control = await asyncio.open_unix_connection(sock=link)
     try:
-        order = {"argv": command, "env": dict(env), "grace": grace, "remove": str(remove or "")}
-        control.write(marshal.dumps({**order, "in_terminal": in_terminal}))
+        control.write(order)
         word, _, detail = (await reports.readline()).decode().strip().partition(" ")
         if word != "pid":
-            raise Blocked(f"cannot run {argv[0]}: {detail or 'its keeper did not start'}")
+            raise Blocked(f"cannot run {name}: {detail or 'its keeper did not start'}")
     except BaseException:
         control.close()
         raise

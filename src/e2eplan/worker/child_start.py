@@ -1,6 +1,7 @@
 """Starts a child process of ours. This imports little, so that a worker can load while its parent does."""
 
 import asyncio
+import locale
 import os
 import sys
 import tempfile
@@ -14,6 +15,8 @@ from e2eplan.system.keeper import remove_tree
 from e2eplan.system.processes import PIPE, Owned, spawn
 from e2eplan.system.sandbox import no_room, sandbox_parent
 
+WORKER = "e2eplan.worker.jobs"
+
 
 class Child(NamedTuple):
     process: Owned
@@ -24,7 +27,7 @@ class Child(NamedTuple):
         remove_tree(str(self.scratch))  # its keeper has done so, where there is one
 
 
-def _new_scratch() -> Path:
+def new_scratch() -> Path:
     try:
         return Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
     except OSError as error:
@@ -33,14 +36,24 @@ def _new_scratch() -> Path:
 
 async def hold_folder() -> Child:
     """A process that only waits, so that its keeper removes the scratch folder however this process ends."""
-    command, scratch = [sys.executable, "-I", "-S", "-c", "input()"], _new_scratch()
+    command, scratch = [sys.executable, "-I", "-S", "-c", "input()"], new_scratch()
     return Child(await spawn(command, env=os.environ, cwd=Path.cwd(), stdin=PIPE, remove=scratch), scratch)
 
 
+def child_environment(scratch: Path) -> dict[str, str]:
+    env = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+    return env | {"PYTHONUTF8": "1", "E2E_SANDBOXES": str(scratch.parent)}  # for children of its own
+
+
+def can_fork() -> bool:
+    """A worker reads and writes UTF-8, and a copy of this process could not change to that."""
+    encodings = {sys.getfilesystemencoding(), locale.getpreferredencoding(False).lower()}
+    return sys.platform == "linux" and encodings == {"utf-8"}
+
+
 async def start_child(module: str, *, stderr: int | None, grace: float = 0) -> Child:
-    scratch = _new_scratch()
-    env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
-    env |= {"PYTHONUTF8": "1", "E2E_SANDBOXES": str(scratch.parent)}  # for children of its own
+    scratch = new_scratch()
+    env = os.environ | child_environment(scratch)
     command = [sys.executable, "-P", "-m", "e2eplan.worker.child_main", str(scratch), module]
     try:
         process = await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=stderr, grace=grace, remove=scratch)
@@ -51,15 +64,15 @@ async def start_child(module: str, *, stderr: int | None, grace: float = 0) -> C
 
 
 async def start_worker() -> Child:
-    return await start_child("e2eplan.worker.jobs", stderr=PIPE)
+    return await start_child(WORKER, stderr=PIPE)
 
 
 @contextmanager
 def early_worker(loop: asyncio.Runner) -> Iterator[Child | None]:
-    """None if it cannot start: the first case then tries again, and says why."""
+    """None if workers will be forked, or if it cannot start: the first case then tries again, and says why."""
     worker = None
     with suppress(Blocked, OSError):
-        worker = loop.run(start_worker())
+        worker = None if can_fork() else loop.run(start_worker())
     try:
         yield worker
     finally:
