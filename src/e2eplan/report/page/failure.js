@@ -39,8 +39,7 @@ function failureCard(result, failure, { urlOf, tagOf = (id) => h("span.tag", id)
 const detailLine = (line) => [/^[a-z`][^"\n]*$/i.test(line) ? prose(line) : line, "\n"];
 
 const logTail = (lines) =>
-  h("div", h("div.label", "The app's last output"), h("pre.code", { testid: "log-tail" }, lines.join("
-")));
+  h("div", h("div.label", "The app's last output"), h("pre.code", { testid: "log-tail" }, lines.join("\n")));
 
 function sourceLines(places) {
   const lines = (place, index) => {
