@@ -30,7 +30,7 @@ class Offer:
 
 def _about_text(text: str, context: RunContext) -> _Said | None:
     """Words to follow "shows", and the matcher."""
-    if not is_fleeting(text) and len(text) <= _LONGEST_TEXT:
+    if not is_fleeting(literal(text, context)) and len(text) <= _LONGEST_TEXT:
         return quoted(text, context), {"equals": literal(text, context)}
     if len(text) <= _LONGEST_TEXT and (pattern := lasting_pattern(text, context)):
         return f"text like {quoted(text, context)}", {"matches": pattern}

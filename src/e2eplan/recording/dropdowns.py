@@ -34,6 +34,9 @@ async def ask_for_colour(context: RunContext, spot: Spot, transcript: Transcript
         if reply is not None:
             target = await target_of(context, spot)
             await spot.element.fill(colour := reply.strip().lower(), timeout=2000)
-            transcript.add(context, {"fill": target, "with": colour})
+            if target is None:
+                transcript.missed("The colour", "no target finds that element alone")
+            else:
+                transcript.add(context, {"fill": target, "with": colour})
 
     questions.ask(context.window_app, "select", "Give a colour, such as #ff8800", "text", take)

@@ -50,13 +50,18 @@ class _Run:
     click: Entry | None = None  # that did no more than give it the focus
 
 
+def _is_composed(event: Key) -> bool:
+    """On Windows AltGr comes as Control and Alt, and on macOS Alt alone makes characters."""
+    if "Alt" not in event.modifiers or "Meta" in event.modifiers or re.fullmatch("[A-Za-z0-9]", event.key):
+        return False
+    return "Control" in event.modifiers or not event.key.isascii() or event.code.startswith(("Key", "Digit"))
+
+
 def _stroke(event: Key | Text, *, is_electron: bool) -> _Stroke:
     if isinstance(event, Text):
         return _Stroke("paste" if re.search(r"[\r\n\t]", event.text) else "type", event.text)
     held = set(event.modifiers) - {"Shift"}
-    # AltGr comes as Control and Alt, and on macOS Alt alone makes characters.
-    is_composed = "Alt" in held and "Meta" not in held and not event.key.isalnum() and event.code[:3] in ("Key", "Dig")
-    if len(event.key) == 1 and (not held or is_composed):
+    if len(event.key) == 1 and (not held or _is_composed(event)):
         return _Stroke("type", event.key)
     key = {" ": "Space", "+": "Plus"}.get(event.key, event.key)
     if len(key) == 1:  # by its place if it is no Latin letter, as Chromium does

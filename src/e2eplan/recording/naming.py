@@ -1,9 +1,8 @@
 """The targets that find one element and no other, best first. Each is tried with the runner's own locators."""
 
-import asyncio
 import json
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -140,18 +139,29 @@ class _Naming:
         keys = [key for key in ("label", "placeholder", "tooltip", "text") if key not in unsaid]
         said = [{"role": role} | named if named else {}, *(self._match(key, clues[key]) for key in keys)]
         yield list(filter(None, said))
+        if "has_text" not in unsaid and (words := self._match("has_text", clues["text"])):  # a child may hold the text
+            yield [({"role": role} if role else {"css": clues["selectors"][0]}) | words]
         yield [{"css": f"#{clues['id']}"}] if clues["id"] else []
         yield [{"role": role}] * bool(role) + [{"css": css} for css in clues["selectors"]]
 
     def _narrowed(self, keys: Keys, unsaid: frozenset[str]) -> Iterator[Keys]:
-        if not keys.keys() & {"name", "text"} and "has_text" not in unsaid:
+        if not keys.keys() & {"name", "text", "has_text"} and "has_text" not in unsaid:
             yield from [keys | words] if (words := self._match("has_text", self._clues["words"])) else []
         for scope in list(self._scopes())[:_SCOPES]:
             yield keys | {"in": scope}
         if "role" not in keys:
             yield keys | {"visible": plain(True)}
 
-    async def targets(self, unsaid: frozenset[str]) -> AsyncIterator[Keys]:
+    async def _narrowest(self, wide: _Tried, unsaid: frozenset[str]) -> _Tried:
+        best = wide
+        for keys in self._narrowed(wide.keys, unsaid):
+            if (tried := await self._try(keys)).place >= 0 and tried.found < best.found:
+                best = tried
+            if best.found == 1:
+                break
+        return best
+
+    async def targets(self, unsaid: frozenset[str]) -> AsyncGenerator[Keys, None]:
         several: list[_Tried] = []
         async for group in self._groups(unsaid):
             shared = []
@@ -161,11 +171,10 @@ class _Naming:
                 elif tried.place >= 0:
                     shared.append(tried)
             for wide in shared[:2]:
-                narrow = await asyncio.gather(*map(self._try, self._narrowed(wide.keys, unsaid)))
-                if only := next((it for it in narrow if it[1:] == (1, 0)), None):
-                    yield self._whole(only.keys)
+                if (narrow := await self._narrowest(wide, unsaid)).found == 1:
+                    yield self._whole(narrow.keys)
                 else:
-                    several.append(min([wide, *(it for it in narrow if it.place >= 0)], key=lambda it: it.found))
+                    several.append(narrow)
         for tried in sorted(several, key=lambda it: it.found)[:2]:
             if (await self._try(keys := tried.keys | {"nth": plain(tried.place)}))[1:] == (1, 0):
                 yield self._whole(keys)
@@ -180,7 +189,7 @@ async def _targets(context: RunContext, spot: Spot, window: Keys, unsaid: frozen
         frame = {"frame": {key: value for key, value in holders[0].items() if key != "window"}}
     clues = await spot.clues(context.window_app.spec.testid_attribute)
     found: list[Keys] = []
-    async with aclosing(_Naming(context, spot, clues, window, frame).targets(unsaid)) as targets:  # type: ignore[type-var]
+    async with aclosing(_Naming(context, spot, clues, window, frame).targets(unsaid)) as targets:
         async for keys in targets:
             found.append(keys)
             if len(found) == most:
@@ -222,4 +231,7 @@ def spoken(target: Any) -> str:
     if name and "${{" not in name:
         return f'the text "{name}"' if kind == "text" else f'the "{name}" {kind}'
     code = re.findall(r"[A-Z]?[a-z]+", keys.get("testid") or re.sub(r"^\w+(?=[.\[])", "", keys.get("css", "")))
-    return f'the "{" ".join(code).lower()}" {kind}' if code and len("".join(code)) > 2 else f"the {kind}"
+    if len("".join(code)) > 2:
+        return f'the "{" ".join(code).lower()}" {kind}'
+    scope = with_keys(target).get("in")
+    return f"the {kind} in {spoken(scope)}" if scope else f"the {kind}"

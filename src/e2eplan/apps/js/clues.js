@@ -4,7 +4,7 @@
   const squeeze = (text) => (text ?? '').replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
   const short = (text) => (squeeze(text).length <= LONGEST ? squeeze(text) : '');
   // Counters, hashes, and the prefixes of libraries that make names up.
-  const isMadeUp = (name) => /\d{3}|^(css|sc|jss|jsx|svelte|emotion|ng|radix|headlessui|react-aria|mui|ember|rc)[-_]?\w*\d|^(css|sc|svelte|radix|ng)-|[:«»]|^_/.test(name)
+  const isMadeUp = (name) => /\d{3}|^(css|sc|jss|jsx|svelte|emotion|ng|radix|headlessui|react-aria|mui|ember|rc)[-_]?\w*\d|^(css|sc|svelte|radix|ng)-|[:«»]|^_|___/.test(name)
     || name.split(/[-_]+/).some((part) => part.length > 4 && /\d[a-z]|[a-z][A-Z]{2}.*[a-z]|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]/.test(part))
     || /__(?=\w{5}$)\w*[A-Z\d]/.test(name);
   const isState = (name) => /(^|[-_])(is|has|active|selected|focus(ed)?|hover(ed)?|open|checked|disabled|current|pressed|highlight(ed)?|dirty|touched|(in)?valid|empty|new)($|[-_])/i.test(name);

@@ -14,7 +14,8 @@
   const areaOf = (element) => { const { width, height } = element.getBoundingClientRect(); return width * height; };
   // It stays one when the app offers to show it.
   function isPassword(element) {
-    if (isInput(element) && (element.type === 'password' || /password/.test(element.autocomplete)
+    const hints = () => [element.type, element.name, element.ariaLabel, element.labels?.[0]?.textContent];
+    if (isInput(element) && (hints().some((hint) => /pass(word|phrase)\W*$/i.test(hint ?? ''))
       || (getComputedStyle(element).webkitTextSecurity ?? 'none') !== 'none')) kept.passwords.add(element);
     return kept.passwords.has(element);
   }
@@ -41,8 +42,12 @@
     const wraps = (outer) => one(outer, 'text') === one(element, 'text') && !outer.matches('body, html') && !outer.querySelector(CONTROLS);
     const marked = upFrom(element).slice(0, 4).find((node) => node.hasAttribute(attribute));
     if (marked && (marked === element || (wraps(marked) && !hit.matches('canvas') && (one(hit, 'text') || marked.childElementCount < 2)))) return marked;
-    const isIcon = (node) => !one(node, 'text') && areaOf(node) < 64 * 64 && !node.matches('[id], [title], [aria-label], [alt]');
-    while (isIcon(element) && parentOf(element)?.childElementCount === 1 && areaOf(parentOf(element)) < 64 * 64) element = parentOf(element);
+    const isIcon = (node) => areaOf(node) < 64 * 64 && !one(node, 'text');
+    const titled = upFrom(element).slice(0, 4).find((node) => node.matches('[title], [aria-label]') && isIcon(node));
+    if (titled) return titled;
+    while (isIcon(element) && !element.matches('[id], [alt]') && parentOf(element)?.childElementCount === 1 && isIcon(parentOf(element))) {
+      element = parentOf(element);
+    }
     const heading = upFrom(element).slice(0, 3).find((node) => node.matches('h1, h2, h3, h4, h5, h6'));
     return heading && wraps(heading) ? heading : element;
   }
