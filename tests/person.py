@@ -111,7 +111,8 @@ class Person:
     def plan(self, head):
         case = {"id": "recorded", "what": "It is done again.", "why": "It was recorded."}
         secrets = {"secrets": list(self.secrets)} if self.secrets else {}
-        return dump(head | secrets | {"cases": [case | Layout().to_save(self.entries)]})
+        patient = [Entry(entry.data | {"within": "30s"}, entry.is_check) for entry in self.entries]
+        return dump(head | secrets | {"cases": [case | {"timeout": "4m"} | Layout().to_save(patient)]})
 
 
 @asynccontextmanager

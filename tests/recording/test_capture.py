@@ -215,6 +215,9 @@ async def around_the_page(person):
         *("answer", "click", "answer", "answer", "click", "click", "menu", "answer", "menu", "tray", "shortcut")
     ]
     assert (steps[3], steps[-1]["shortcut"]) == ({"answer": "save", "with": "kept.txt"}, "ControlOrMeta+N")
+    await person.click("text=Import")
+    await person.answer("notes.txt")
+    await shown(person, "picked")
 
 
 @pytest.mark.slow(seconds=6)
@@ -236,8 +239,8 @@ def test_dialogs_menus_and_other_windows_run_again(replayed):
             "The fixture bus saw a call of tell.",
             "The fixture bus saw a call of tell exactly once.",
         ]
-        done = "open notes.txt; discard 1 kept.txt; menu By name; about true; menu Pause; menu New; nickname Bo;"
-        await same_outcome(person, done)
+        done = "open notes.txt; discard 1 kept.txt; menu By name; about true; menu Pause; menu New;"
+        await same_outcome(person, f"{done} picked notes.txt; nickname Bo;")
 
     replayed(scene, {"app": {"electron": "unmarked"}}, {"bus": {"ipc": {}}})
 
@@ -269,6 +272,7 @@ def test_two_web_apps_and_claims_about_traffic_run_again(replayed):
         person.turn_to("alice")
         await person.click("[name=who]")
         await person.press(*"no")
+        await person.click("[name=who]")
         await person.press("a", modifiers=["Control"])
         await person.paste("yes")
         await person.click("[name=notes]")

@@ -18,6 +18,7 @@ from e2eplan.recording.transcript import Transcript
 from e2eplan.recording.written import held_keys, literal
 from e2eplan.session.context import RunContext
 from e2eplan.steps.keys import chord_of
+from e2eplan.steps.playwright_errors import is_page_gone
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -35,6 +36,10 @@ class _Stroke:
     verb: str  # `type`, `paste`, `press` or `shortcut`
     keys: str  # the text, or the chord
 
+    @property
+    def is_text(self) -> bool:
+        return self.verb in ("type", "paste")
+
 
 @dataclass
 class _Run:
@@ -47,7 +52,7 @@ class _Run:
     strokes: list[_Stroke] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     has_changed: bool = False
-    click: Entry | None = None  # that did no more than give it the focus
+    lead_in: list[Step] = field(default_factory=list)  # earlier steps that a `fill` makes needless
 
 
 def _is_composed(event: Key) -> bool:
@@ -76,7 +81,7 @@ def _only_edits(stroke: _Stroke, before: dict[str, Any], after: dict[str, Any]) 
         return False
     if before["is_rich"] and after["around"] != [after["value"], ""]:  # `fill` leaves the caret at the end
         return False
-    if stroke.verb in ("type", "paste"):
+    if stroke.is_text:
         return before["around"] is None or bool(after["value"] == stroke.keys.join(before["around"]))
     if before["is_lines"] and _EDITS_LINES.fullmatch(stroke.keys):
         return "Enter" not in stroke.keys or bool(after["value"] == "\n".join(before["around"]))
@@ -108,33 +113,40 @@ class Keyboard:
             await _send(context, page, stroke)
 
     async def _run_at(self, context: RunContext, spot: Spot, facts: dict[str, Any]) -> _Run:
-        run, transcript = self._run, self._transcript
-        if run and run.entries and transcript.ends_with(*run.entries) and await run.spot.is_same(spot):
-            return run
+        transcript = self._transcript
+        last = self._run if self._run and self._run.entries and await self._run.spot.is_same(spot) else None
+        if last and transcript.ends_with(*last.entries):
+            return last
         named = await target_of(context, spot) if facts["visible"] and not facts["is_page"] else None
-        # Without a target, keys go wherever the focus is.
-        run = _Run(
-            spot, named or await window_keys(context, spot.page) or None, bool(named), bool(named and facts["can_fill"])
-        )
-        if (press := self._pointer.press) and facts["editable"] and transcript.ends_with(press.entry):
-            is_plain = press.entry.data.keys() <= {"click", "clicks", "app"} and await press.spot.is_same(spot)
-            run.click = press.entry if is_plain and await spot.ask("clickOnlyFocused") else None
-        self._run = run
+        target = named or await window_keys(context, spot.page) or None  # then keys go wherever the focus is
+        self._run = run = _Run(spot, target, is_named=bool(named), can_fill=bool(named and facts["can_fill"]))
+        if facts["editable"] and (click := await self._idle_click(spot)):
+            corrects = last and "fill" in last.entries[0].data and transcript.ends_with(*last.entries, click)
+            run.entries = [*last.entries, click] if last and corrects else [click]
+            run.lead_in = [entry.data for entry in run.entries]
         return run
+
+    async def _idle_click(self, spot: Spot) -> Entry | None:
+        """The last step, if it did no more than put the caret or a selection into this field."""
+        if not ((press := self._pointer.press) and self._transcript.ends_with(press.entry)):
+            return None
+        is_plain = press.entry.data.keys() <= {"click", "drag", "by", "clicks", "app"}
+        return press.entry if is_plain and await press.spot.is_same(spot) and await spot.ask("onlyFocused") else None
 
     async def _record(self, context: RunContext, run: _Run, stroke: _Stroke, before: dict[str, Any]) -> None:
         from playwright.async_api import Error
 
         transcript = self._transcript
-        is_text = stroke.verb in ("type", "paste")
         # Written first, as the key may open a dialog or end the app.
-        alone = [] if is_text else transcript.rewrite(context, [], _steps(context, run.target, [stroke]))
+        alone = [] if stroke.is_text else transcript.rewrite(context, [], _steps(context, run.target, [stroke]))
         try:
             await _send(context, run.spot.page, stroke)
         except Error as error:
             if "Unknown key" in error.message:
                 transcript.rewrite(context, alone, [])
                 return transcript.say(f"The key {stroke.keys} cannot be sent to the app.")
+            if not is_page_gone(error):  # which the key may have caused
+                raise
         after: dict[str, Any] = before | {"editable": False}
         with suppress(Error):
             after = await run.spot.ask("typing", False)
@@ -146,24 +158,18 @@ class Keyboard:
         run.strokes.append(stroke)
         run.has_changed = run.has_changed or after["value"] != before["value"]
         run.can_fill = run.can_fill and edits
-        if before["is_password"] and (run.has_changed or any(it.verb in ("type", "paste") for it in run.strokes)):
-            steps = self._password_steps(run, before["name"], after["value"])
-        elif run.can_fill and run.has_changed:
-            steps = [{"fill": run.target, "with": literal(after["value"], context)}]
-        else:
-            steps = _steps(context, run.target, run.strokes)
-        old = [*run.entries, *alone]
-        if run.click:
-            old = old if run.entries else [run.click, *old]
-            steps = steps if "fill" in steps[0] else [run.click.data, *steps]
-        run.entries = transcript.rewrite(context, old, steps)
+        steps = self._steps_of(context, run, before, after["value"])
+        run.entries = transcript.rewrite(context, [*run.entries, *alone], steps)
         return None
 
-    def _password_steps(self, run: _Run, label: str, value: str) -> list[Step]:
-        """Never key by key, which would spell it."""
-        name = "_".join(re.findall("[A-Z][A-Z0-9]*", label.upper())[:4]) or "PASSWORD"
-        verb = "fill" if run.is_named else "type"
-        return [{verb: run.target, "with": self._secret(name, value) if value else ""}]
+    def _steps_of(self, context: RunContext, run: _Run, facts: dict[str, Any], value: str) -> list[Step]:
+        if facts["is_password"] and (run.has_changed or any(it.is_text for it in run.strokes)):
+            name = "_".join(re.findall("[A-Z][A-Z0-9]*", facts["name"].upper())[:4]) or "PASSWORD"
+            # Never key by key, which would spell it.
+            return [{"fill" if run.is_named else "type": run.target, "with": value and self._secret(name, value)}]
+        if run.can_fill and run.has_changed:
+            return [{"fill": run.target, "with": literal(value, context)}]
+        return [*run.lead_in, *_steps(context, run.target, run.strokes)]
 
 
 def _steps(context: RunContext, target: Any, strokes: list[_Stroke]) -> list[Step]:
@@ -175,7 +181,7 @@ def _steps(context: RunContext, target: Any, strokes: list[_Stroke]) -> list[Ste
             joined.append(_Stroke(stroke.verb, stroke.keys))
     return [
         {it.verb: target, "with": literal(it.keys, context)}
-        if it.verb in ("type", "paste")
+        if it.is_text
         else {it.verb: it.keys} | ({"at": target} if target else {})
         for it in joined
     ]

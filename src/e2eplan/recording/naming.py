@@ -230,7 +230,9 @@ def spoken(target: Any) -> str:
     kind = keys.get("role") or ("field" if "placeholder" in keys else "text" if "text" in keys else "element")
     if name and "${{" not in name:
         return f'the text "{name}"' if kind == "text" else f'the "{name}" {kind}'
-    code = re.findall(r"[A-Z]?[a-z]+", keys.get("testid") or re.sub(r"^\w+(?=[.\[])", "", keys.get("css", "")))
+    code = re.findall(
+        r"[A-Z]?[a-z]+", keys.get("testid") or re.sub(r"^\w+(?![\w-])(\[[\w-]+=)?", "", keys.get("css", ""))
+    )
     if len("".join(code)) > 2:
         return f'the "{" ".join(code).lower()}" {kind}'
     scope = with_keys(target).get("in")

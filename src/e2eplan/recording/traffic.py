@@ -12,7 +12,7 @@ from e2eplan.session.context import RunContext
 Json = dict[str, Any]
 Finding = tuple[str, Json]  # words, and the keys of a `fixture` probe
 _FLEETING_KEY = re.compile(
-    r"(^|_)(id|uuid|nonce|time|timestamp|date|at|ms|pid|port|token)$|[a-z](Id|At|Ms|Time|Token)$|^_"
+    r"(^|_)(id|uuid|nonce|time|timestamp|date|at|ms|pid|port|token|password|secret)$|[a-z](Id|At|Ms|Time|Token)$|^_"
 )
 _LONGEST_TEXT = 200
 _MOST_ITEMS = 20

@@ -160,6 +160,6 @@
         name: element.labels?.[0]?.textContent || element.ariaLabel || element.name || element.placeholder || '',
       };
     },
-    clickOnlyFocused: (element) => !element.matches('[role=combobox], [aria-haspopup]') && kept.textBeforeClick === shownText(),
+    onlyFocused: (element) => !element.matches('[role=combobox], [aria-haspopup]') && kept.textBeforeClick === shownText(),
   };
 };
