@@ -1,5 +1,6 @@
 """The `e2e` command, and the one place where an error becomes a message and an exit status."""
 
+import gc
 import importlib
 import io
 import sys
@@ -81,4 +82,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(_run())
+    status = _run()
+    gc.freeze()  # or Python looks for garbage on its way out, for a tenth of a lint's time
+    sys.exit(status)

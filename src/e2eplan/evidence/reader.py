@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import jsonlines
 from pydantic import ValidationError
 
 from e2eplan.base.errors import UsageError
@@ -33,6 +32,8 @@ def read_run(folder: Path) -> Run:
 
 def read_journal(path: Path) -> Iterator[dict[str, Any]]:
     """The entries of a JSONL file, if it exists. A killed run may leave half a last line, which is passed over."""
+    import jsonlines
+
     if path.is_file():
         with jsonlines.open(path) as entries:
             yield from entries.iter(type=dict, skip_invalid=True)

@@ -1,4 +1,10 @@
-// Loaded ahead of Playwright's driver, which spends half of its start compiling itself.
+// Loaded ahead of Playwright's driver, to spare it work that a run gains nothing by.
+
+// It only passes messages on, so optimising its code costs more than it saves, and so does collecting a tiny heap.
+const { setFlagsFromString } = require('node:v8');
+['--no-maglev', '--no-turbofan', '--no-parallel-scavenge', '--semi-space-growth-factor=16'].forEach(setFlagsFromString);
+
+// It spends a third of its start compiling itself.
 // Node checks its cache against each source file, and does without it where the folder cannot be written.
 const { enableCompileCache, flushCompileCache } = require('node:module');
 
