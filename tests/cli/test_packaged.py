@@ -80,6 +80,9 @@ def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
         assert "errors in its main process" in result.case("ui")["notes"][-1]
         assert "`require` needs the main process" in project.run_plan(requiring + ui).case("ui")["reason"]
         assert "`inspect: copy`" in result.case("main")["reason"]
+        uncovered = project.run_plan(plan + ui, "--code-coverage")
+        assert uncovered.status == 3 and "code coverage needs the main process" in uncovered.case("ui")["reason"]
+        assert (uncovered.evidence / "lcov.info").read_text() == ""
 
         before = binary.stat()
         where = "{state: process.execPath, process: main, save: binary}"

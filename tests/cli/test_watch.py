@@ -191,3 +191,13 @@ def test_flags_that_cannot_work_end_it_at_once(project):
 
     assert (result := project.e2e("run", "--watch", "--case", "b")).status == 2, result
     assert "cannot take a --shard" in project.e2e("run", "--watch", "--shard", "1/2").stderr
+
+
+@pytest.mark.fast
+def test_the_cases_that_a_save_reaches_run_first(project, watch):
+    project.write("src/tool.js", "const works = {a: () => 1, b: () => 2};\nworks[process.argv[2]]();")
+    cases = (case_text(name, f"{{run: [node, '${{{{ project_dir }}}}/src/tool.js', {name}]}}") for name in "ab")
+    project.write("plans/plan.yaml", "watches: [../src/**]\ncases:\n" + "".join(cases))
+    watcher = watch("plans/plan.yaml", "--code-coverage")
+    assert watcher.ran() == passed("a", "b")
+    assert watcher.after("src/tool.js", "2};", "3};") == passed("b", "a")

@@ -112,11 +112,11 @@ class Reaching:
             scripts = self._scripts_with(edit.file, reach)
             if scripts and edit.unconfined:
                 return f"it loaded {edit.file}, which {edit.unconfined}"
+            if lost := next((gap for gap in reach.gaps if edit.file in (gap.files or ())), None):
+                return f"what it ran of {edit.file} is not known, as {lost.why}"
             for outwards in edit.functions:
                 if why := self._reaches_function(key, scripts, outwards):
                     return why
-            if lost := next((gap for gap in reach.gaps if edit.file in (gap.files or ())), None):
-                return f"what it ran of {edit.file} is not known, as {lost.why}"
         return None
 
     def _reaches_function(self, key: str, scripts: list[str], outwards: list[Function]) -> str | None:

@@ -36,7 +36,7 @@ _HOLD = """if (window === top) {
 }"""
 _HAS_LAST_WORDS = """[window, document].some((it) =>
   ['beforeunload', 'pagehide', 'unload', 'visibilitychange'].some((name) => getEventListeners(it)[name]))"""
-_HOLD_SECONDS = 2
+_HOLD_SECONDS = 5
 _UNANNOUNCED = "a window, a frame or a worker was destroyed before its coverage was taken"
 _LAST_WORDS = "a page listens for its own end, by when its coverage has gone"
 
