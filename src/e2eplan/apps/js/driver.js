@@ -1,20 +1,59 @@
 // Loaded ahead of Playwright's driver, to spare it work that a run gains nothing by.
+const fs = require('node:fs');
+const http = require('node:http');
+const Module = require('node:module');
+const path = require('node:path');
+const v8 = require('node:v8');
+const vm = require('node:vm');
+const { crc32 } = require('node:zlib');
+
+const CACHE = path.join(__dirname, '..', '__pycache__');
+const WARM_MS = 1000;
 
 // It only passes messages on, so optimising its code costs more than it saves, and so does collecting a tiny heap.
-const { setFlagsFromString } = require('node:v8');
-['--no-maglev', '--no-turbofan', '--no-parallel-scavenge', '--semi-space-growth-factor=16'].forEach(setFlagsFromString);
+v8.setFlagsFromString('--no-maglev --no-turbofan --no-parallel-scavenge --semi-space-growth-factor=16');
 
-// It spends a third of its start compiling itself.
-// Node checks its cache against each source file, and does without it where the folder cannot be written.
-const { enableCompileCache, flushCompileCache } = require('node:module');
-
-enableCompileCache?.(require('node:path').join(__dirname, '..', '__pycache__', 'driver'));
-setImmediate(() => flushCompileCache?.()); // Node would only write it at its exit, but the driver is killed
-
-// The driver offers to compress what it says to Chromium, which over loopback only costs both of them time.
-const http = require('node:http');
+// It offers to compress what it says to Chromium, which over loopback only costs both of them time.
 const { request } = http;
 http.request = (options, ...rest) => {
   if (options.path?.startsWith('/devtools/')) delete options.headers?.['Sec-WebSocket-Extensions'];
   return request(options, ...rest);
+};
+
+// V8 refuses the code of another version, but checks only a source's length. The sum covers both source and code.
+const sumOf = (source, code) => crc32(code, crc32(source));
+
+function storedCode(file, source) {
+  try {
+    const stored = fs.readFileSync(file);
+    return stored.readUInt32LE() === sumOf(source, stored.subarray(4)) ? stored.subarray(4) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function store(file, source, script) {
+  try {
+    fs.accessSync(CACHE, fs.constants.W_OK);
+    const code = script.createCachedData();
+    const sum = Buffer.alloc(4);
+    sum.writeUInt32LE(sumOf(source, code));
+    fs.writeFileSync(file, Buffer.concat([sum, code]));
+  } catch {
+    // A folder that is read-only or full only means that the next start compiles again.
+  }
+}
+
+// Half of its start is compiling its two bundles. Node's own cache would hold none of the functions that they call.
+const compile = Module.prototype._compile;
+Module.prototype._compile = function (source, filename, ...rest) {
+  if (!crc32 || !/[\\/](core|utils)Bundle\.js$/.test(filename)) return compile.call(this, source, filename, ...rest);
+  const file = path.join(CACHE, `${path.basename(filename, '.js')}.v8`);
+  const cachedData = storedCode(file, source);
+  const script = new vm.Script(Module.wrap(source), { filename, cachedData });
+  if (!cachedData || script.cachedDataRejected) {
+    setImmediate(() => setTimeout(store, WARM_MS, file, source, script).unref());
+  }
+  const own = [this.exports, Module.createRequire(filename), this, filename, path.dirname(filename)];
+  return script.runInThisContext().apply(this.exports, own);
 };
