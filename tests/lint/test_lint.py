@@ -101,6 +101,13 @@ def test_a_quoted_line_of_a_plan_is_no_workflow_command(project):
     assert re.fullmatch(r"::stop-commands::(\w+)\n.*obeyed.*\n::\1::\n::error [^\n]*\n", output, re.DOTALL), output
 
 
+def test_in_a_monorepo_lint_and_run_annotate_the_path_from_the_checkout(project):
+    project.write("plans/plan.yaml", f"titel: a\n{GOOD}")
+    github = {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(project.root.parent)}
+    for command in ("lint", "run"):
+        assert "\n::error file=project/plans/plan.yaml,line=1," in project.e2e(command, env=github).output
+
+
 def test_a_cassette_that_no_case_names_is_found(project):
     project.write("plans/plan.yaml", GOOD)
     project.write("plans/old.yaml", "cassette: 1\n")

@@ -9,6 +9,7 @@ from e2eplan.apps.spec import AppSpec
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked
 from e2eplan.base.walking import Deadline, digest_of, walk
+from e2eplan.system.links import stand_in_for
 
 
 def _source_folder(spec: AppSpec) -> Path:
@@ -32,7 +33,7 @@ class FaultyCopy:
             if (folder / "node_modules").is_dir():
                 links.setdefault(link_in / "node_modules", folder / "node_modules")
         for link, target in links.items():
-            link.symlink_to(target)
+            stand_in_for(target, link)
         if not shutil.which("git"):
             raise Blocked("a fault is applied with git; install it")
         if (done := self._apply()).returncode:
@@ -46,7 +47,8 @@ class FaultyCopy:
         return subprocess.run(command, cwd=self.folder, env=env, capture_output=True, check=False)
 
     def contents(self) -> dict[Path, str]:
-        return {path: digest_of(path) for path in walk(self.folder, Deadline(limits.WALK_SECONDS)) if path.is_file()}
+        own = walk(self.folder, Deadline(limits.WALK_SECONDS), lambda folder: folder.name != "node_modules")
+        return {path: digest_of(path) for path in own if path.is_file()}
 
     def is_undone(self) -> bool:
         return self._apply("--reverse", "--check").returncode != 0

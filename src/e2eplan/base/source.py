@@ -39,9 +39,9 @@ class Position(NamedTuple):
 
 
 def shown_path(path: Path) -> str:
-    """A path as a person would type it from the current folder."""
+    """A path as a person would type it from the current folder, with `/` on every system."""
     absolute = Path(os.path.abspath(path))
-    return str(absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute)
+    return (absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute).as_posix()
 
 
 class Map(dict[str, Any]):

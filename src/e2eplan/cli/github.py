@@ -2,39 +2,50 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from e2eplan.cli.output import console
+from e2eplan.base.errors import Problem
+from e2eplan.base.source import shown_path
+from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import Run
-from e2eplan.report.github import annotations, job_summary
+from e2eplan.report.github import annotation, annotations, job_summary
 
 
-def _in_github() -> bool:
+def in_github() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
 @contextmanager
-def workflow_commands_off() -> Iterator[None]:
+def workflow_commands_off(*, to_stderr: bool = False) -> Iterator[None]:
     """GitHub obeys any line that starts with `::`, and what an app printed must stay text."""
-    token = secrets.token_hex(16)
-    if _in_github():
-        console.print(f"::stop-commands::{token}")
+    token, out = secrets.token_hex(16), errors if to_stderr else console
+    if in_github():
+        out.print(f"::stop-commands::{token}")
     try:
         yield
     finally:
-        if _in_github():
-            console.print(f"::{token}::")
+        if in_github():
+            out.print(f"::{token}::")
 
 
 def annotate(run: Run, root: Path, more: Callable[[str], Iterable[str]] = lambda _: ()) -> None:
     """`more` gives further annotations, for the path from the checkout to `root`."""
-    if _in_github():
+    if in_github():
         checkout = Path(os.environ.get("GITHUB_WORKSPACE", root))
         prefix = root.relative_to(checkout).as_posix() if root.is_relative_to(checkout) else ""
         for line in (*annotations(run, prefix), *more(prefix)):
             console.print(line)
+
+
+def annotate_problems(problems: Sequence[Problem], level: str = "error", *, to_stderr: bool = False) -> None:
+    """GitHub wants paths from the repository's root, wherever the command runs."""
+    checkout = os.environ.get("GITHUB_WORKSPACE")
+    for at, rule, message in problems:
+        path = Path(os.path.abspath(at.source.path))
+        file = path.relative_to(checkout).as_posix() if checkout and path.is_relative_to(checkout) else shown_path(path)
+        (errors if to_stderr else console).print(annotation(level, file, at.line, at.column, rule, message))
 
 
 def add_job_summary(run: Run) -> None:

@@ -1,5 +1,4 @@
 import json
-import os
 from pathlib import Path
 
 import click
@@ -30,14 +29,14 @@ def command(files: tuple[Path, ...], as_json: bool, github: bool, affected: bool
     if as_json:
         click.echo(json.dumps([_as_data(*finding) for finding in found], ensure_ascii=False))
     elif found:
-        from e2eplan.cli.github import workflow_commands_off
+        from e2eplan.cli.github import annotate_problems, in_github, workflow_commands_off
         from e2eplan.cli.problems import print_problems
-        from e2eplan.report.github import annotation
 
         with workflow_commands_off():
             print_problems(problems, warnings)
-        for level, (at, rule, message) in found if github or os.environ.get("GITHUB_ACTIONS") == "true" else ():
-            click.echo(annotation(level, shown_path(at.source.path), at.line, at.column, rule, message))
+        if github or in_github():
+            annotate_problems(problems)
+            annotate_problems(warnings, "warning")
     elif plans:
         cases = sum(len(plan.cases) for plan in plans)
         click.echo(f"{len(plans)} plan{'s' * (len(plans) != 1)}, {cases} case{'s' * (cases != 1)}: no problems")

@@ -66,9 +66,13 @@ def _run() -> int:
     except (click.Abort, KeyboardInterrupt):
         return 130
     except PlanError as error:
+        from e2eplan.cli.github import annotate_problems, in_github, workflow_commands_off
         from e2eplan.cli.problems import print_problems
 
-        print_problems(error.problems, to_stderr=True)
+        with workflow_commands_off(to_stderr=True):
+            print_problems(error.problems, to_stderr=True)
+        if in_github():
+            annotate_problems(error.problems, to_stderr=True)
         return 2
     except (UsageError, Failure, Blocked, OSError) as error:
         from e2eplan.cli.output import errors
@@ -81,7 +85,8 @@ def _run() -> int:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would give a pipe the code page of its language.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
     status = _run()
     gc.freeze()  # or Python looks for garbage on its way out, for a tenth of a lint's time
     sys.exit(status)

@@ -5,6 +5,7 @@ import itertools
 import os
 import re
 import shutil
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -107,6 +108,8 @@ def new_run_folder(parent: Path, keep: int) -> Path:
 def _point_latest(parent: Path, folder: Path) -> None:
     draft = parent / f".latest-{os.getpid()}"
     with suppress(OSError):  # Windows may forbid links; `latest_run` does without
+        if sys.platform == "win32":  # which replaces no link to a folder
+            (parent / "latest").unlink(missing_ok=True)
         draft.symlink_to(folder.name, target_is_directory=True)
         draft.replace(parent / "latest")
     draft.unlink(missing_ok=True)

@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import re
+import sys
 import time
 import zipfile
 from collections import deque
@@ -22,11 +23,14 @@ VALUE_CHARACTERS = 256 * 2**10
 TRACE_BYTES = 512 * 2**20
 _LINE_BYTES = 2**16  # a longer line of output is written in pieces
 _CREDENTIAL_BYTES = 2**12  # a header with its token
+_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)")  # whatever suffix follows
+_READER_SECONDS = 2
 
 
 def file_name(text: str) -> str:
     """`text` as one part of a path that any system accepts."""
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", text).strip(". ")[:80] or "_"
+    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", text).strip(". ")[:80].rstrip(". ") or "_"
+    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
 
 
 def to_json(value: Any, indent: int | None = None) -> bytes:
@@ -40,9 +44,20 @@ def write_whole(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.write_bytes(data)
-        draft.replace(path)
+        _replace_when_free(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace_when_free(draft: Path, path: Path) -> None:
+    """Windows refuses while anyone has the file open, as an editor or a virus scanner does for a moment."""
+    deadline = time.monotonic() + _READER_SECONDS
+    while sys.platform == "win32" and time.monotonic() < deadline:
+        try:
+            return os.replace(draft, path)
+        except PermissionError:
+            time.sleep(0.02)
+    return os.replace(draft, path)
 
 
 def save_result(result: CaseResult, run_folder: Path) -> None:

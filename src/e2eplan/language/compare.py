@@ -99,9 +99,11 @@ def differences(
 
 
 def _unseen_difference(expected: Any, actual: Any) -> str:
-    """Where two texts part, if they look the same as they are shown."""
+    """Where two texts part, if they look the same as they are shown or but for their line ends."""
     if not (isinstance(expected, str) and isinstance(actual, str)):
         return ""
+    if expected.replace("\r\n", "\n") == actual.replace("\r\n", "\n"):
+        return "only the line ends differ, and `matches` with `\\r?\\n` takes both kinds"
     if len({unicodedata.normalize("NFC", show(text)).translate(_JOINERS) for text in (expected, actual)}) > 1:
         return ""
     index = _common(expected, actual)

@@ -22,9 +22,11 @@ from e2eplan.base.spec import Spec, Text
 from e2eplan.language.dates import alike, fields_of, with_date_tokens
 from e2eplan.language.patterns import Pattern, checked_by, compile_pattern
 from e2eplan.language.times import TIME_OF_DAY, Times, present_times
+from e2eplan.language.windows_paths import with_slashes
 
 NUMBERED_TOKEN = re.compile(r"\{\{(\w+):(\d{1,9})\}\}")
 
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:\\|\\\\")
 _CALL_KEYS = {"call_id", "callId", "tool_call_id", "toolCallId", "tool_use_id"}
 _SHAPES = {
     "uuid": r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
@@ -91,6 +93,7 @@ class Normaliser:
         self._after_dates = [
             _Finder(name, _whole(name, value), False, value) for name, value in longest_first if not _is_location(value)
         ]
+        self._windows_folders = [name for name, value in known.items() if _WINDOWS_PATH.match(str(value))]
         self._fixed = {"{{" + name + "}}": value for name, value in spellings.items()}
         self._values = {"{{now}}": now.isoformat(timespec="seconds")}  # by token
         self._tokens: dict[tuple[str, str], str] = {}  # by name and value
@@ -133,7 +136,12 @@ class Normaliser:
             text = self._with_present(self._iso_time.sub("{{now}}", text))
             return alike(with_date_tokens(self._iso_day.sub("{{today}}", text), self._days))
 
-        return map_texts(data, dated)
+        return map_texts(self.portable(data), dated)
+
+    def portable(self, data: Any) -> Any:
+        """Normalised data, with paths as every system spells them."""
+        folders = self._windows_folders
+        return map_texts(data, lambda _key, text: with_slashes(text, folders)) if folders else data
 
     def token(self, name: str, value: str) -> str:
         """The numbered token for a value."""

@@ -1,7 +1,6 @@
 """Makes the apps of a run ready before its first case: downloads Electron, builds, and makes the copies."""
 
 import asyncio
-import shlex
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Hashable, Iterable
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from e2eplan.apps.faults import FaultyCopy
+from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.walking import why_unreadable
 from e2eplan.evidence.records import CaseResult, FailureRecord
@@ -125,7 +125,9 @@ class Readying:
         if (build := app.build) and self._settings.build:
             rivals = {it.build.command for it in every if it.build and app.place and it.place == app.place}
             if rival := min(rivals - {build.command}, default=None):
-                raise Failure(f"`{shlex.join(rival)}` builds this same app in this run; give each build its own output")
+                raise Failure(
+                    f"`{shown_command(rival)}` builds this same app in this run; give each build its own output"
+                )
             used = [other for other in every if other.build == build]
             await _once(self._builds, build, partial(self._bring_up_to_date, build, used, case))
 

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import platform
-import shlex
 import signal
 import sys
 import tempfile
@@ -16,6 +15,7 @@ from typing import Protocol
 
 from e2eplan import __version__
 from e2eplan.app_code.model import Code
+from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.folders import claim_folder, latest_run, new_run_folder, release_folder
 from e2eplan.evidence.records import CaseResult, Run, Shard
@@ -100,7 +100,7 @@ class Runner:
             version=__version__,
             started=time.time(),
             platform=f"{sys.platform} {platform.machine()}",
-            command=self._redactor.text(shlex.join(["e2e", *options.arguments])),
+            command=self._redactor.text(shown_command(["e2e", *options.arguments])),
             workers=self.workers,
             repeat=options.repeat,
             shard=Shard(index=options.shard[0], total=options.shard[1]) if options.shard else None,
@@ -171,7 +171,8 @@ class Runner:
     def _save(self) -> None:
         self.run.seconds = round(time.time() - self.run.started, 3)
         self.run.cases.sort(key=lambda case: (self._order[case.key], case.repeat))
-        with self._writing():
+        # On Windows a reader stands in the way of a save, which matters only for the last.
+        with self._writing(), suppress(*[PermissionError] * (self.run.status == "running")):
             write_whole(self.folder / "run.json", to_json(self.run.model_dump()) + b"\n")
             write_junit(self.run, self.folder)
 

@@ -2,12 +2,12 @@
 
 import asyncio
 import os
-import shlex
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.spec import show_duration
 from e2eplan.evidence.redact import Redactor
@@ -45,7 +45,7 @@ class UserCommands:
 
     async def run(self, what: str, command: Sequence[str], folder: Path, seconds: float) -> None:
         """Raises CommandFailed or Blocked. `what` is a noun, such as `the build`."""
-        self.say(f"running {what}: {shlex.join(command)}", seconds)
+        self.say(f"running {what}: {shown_command(command)}", seconds)
         started, output = time.monotonic(), bytearray()
         self._process = process = await spawn(command, env=os.environ | {"PWD": str(folder)}, cwd=folder)
 
@@ -70,5 +70,5 @@ class UserCommands:
             raise Blocked(INTERRUPTED)
         if ending:
             printed = self.redactor.text(without_colour(output.decode(errors="replace")))
-            raise CommandFailed(f"{what} failed: `{shlex.join(command)}` {ending}", printed)
+            raise CommandFailed(f"{what} failed: `{shown_command(command)}` {ending}", printed)
         self.say(f"{what} took {show_duration(time.monotonic() - started)}", seconds)

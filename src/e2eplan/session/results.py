@@ -1,12 +1,12 @@
 """Makes the records of evidence from a plan's cases and a run's failures."""
 
-import shlex
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import Blocked, Failure, PlanError, Problem
 from e2eplan.base.source import Map, Position, Template, as_text, shown_path
 from e2eplan.evidence.records import CaseResult, ClaimResult, ClaimStatus, FailureRecord, Place, Verdict
@@ -74,7 +74,7 @@ def _rerun(case: Case, settings: Settings) -> str:
     words = ["e2e", "run", *(["--segment", plan.segment] if found else [shown_path(plan.path)]), "--case", case.id]
     words += ["--app", settings.app] if settings.app else []
     words += [word for name, value in settings.vars.items() for word in ("--var", f"{name}={value}")]
-    return shlex.join(words + ["--live"] * bool(case.spec.live) + ["--strict"] * settings.strict)
+    return shown_command(words + ["--live"] * bool(case.spec.live) + ["--strict"] * settings.strict)
 
 
 def applies(reason: Reason | None, case: Case, given_vars: Mapping[str, str]) -> bool:

@@ -97,7 +97,8 @@ def _golden(path: Path, subject: Any, matchers: Matchers, failure: Failure, cont
         tolerance = matchers.tolerance or 0
         return subject, _picture_differences(path, subject, tolerance, failure) if path.exists() else ["it is new"]
     normaliser = context.normaliser()
-    actual = context.redacted(normaliser.normalise(dict(subject) if isinstance(subject, Tree) else subject))
+    normalised = normaliser.normalise(dict(subject) if isinstance(subject, Tree) else subject)
+    actual = context.redacted(normaliser.portable(normalised))
     kind = format_of(path) or "json"
     text = (
         actual.replace("\r\n", "\n").removesuffix("\n") + "\n" if isinstance(actual, str) else serialise(actual, kind)

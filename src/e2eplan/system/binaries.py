@@ -3,19 +3,20 @@
 import os
 import platform
 import plistlib
-import shlex
 import shutil
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
+from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import Blocked
 
 _CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
 _CHROMIUM_PLACES = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
 _MACHINE = platform.machine().lower()
 ARCH = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}.get(_MACHINE, _MACHINE)  # as Node names it
@@ -42,7 +43,9 @@ class NotDownloaded(Blocked):
     def __init__(self, package: Path, resolver: Path | None) -> None:
         self.command = [*["yarn"] * bool(resolver), "node", str(package / "install.js")]
         self.folder = resolver.parent if resolver else package
-        super().__init__(f"Electron's binary is not downloaded; run: {shlex.join(self.command)}, or set E2E_ELECTRON")
+        super().__init__(
+            f"Electron's binary is not downloaded; run: {shown_command(self.command)}, or set E2E_ELECTRON"
+        )
 
 
 def plug_and_play(near: Path) -> Path | None:
@@ -103,9 +106,9 @@ def find_chromium(playwrights: str = "") -> Path:
     for name in (*_CHROMIUM_NAMES, *_CHROMIUM_PLACES, playwrights):
         if name and (found := shutil.which(name)):
             return Path(found)
-    raise Blocked(
-        "no Chromium; install it (apt-get install chromium, or playwright install chromium), or set E2E_CHROMIUM"
-    )
+    cure = "apt-get install chromium" if shutil.which("apt-get") else "install Google Chrome"
+    download = shown_command([sys.executable, "-m", "playwright", "install", "chromium"])
+    raise Blocked(f"no Chromium; {cure}, or run `{download}`, or set E2E_CHROMIUM")
 
 
 @cache

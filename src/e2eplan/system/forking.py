@@ -3,6 +3,8 @@
 This process forks once, while it has no thread and no child. That copy, the nursery, forks again for each request.
 """
 
+# mypy: disable-error-code="attr-defined, no-any-return"
+
 import asyncio
 import marshal
 import os

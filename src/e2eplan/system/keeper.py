@@ -6,9 +6,13 @@ CHILD is a process that it started before it became this program, and keeps in p
 
 The order arrives on the socket as one marshalled dict, so that the command's environment reaches it untouched by
 Python's start-up. The keeper reports `pid N` or `error TEXT`, then `exit N`, then `empty` once no descendant is left.
+Any later byte on the socket has it send SIGTERM to each descendant.
 On Linux it is the subreaper, so a grandchild that leaves its parent, its session or its environment stays a descendant.
 It imports next to nothing, as every launch waits for it.
 """
+
+# Windows, which lacks much of this, only imports `remove_tree`.
+# mypy: disable-error-code="attr-defined, no-any-return"
 
 import _signal as signal  # type: ignore[import-not-found]
 import marshal
@@ -32,7 +36,7 @@ def descendants(group: int) -> list[int]:
                 continue
     else:
         # With no subreaper, an orphan is known by the process group that it was started in.
-        with os.popen("/bin/ps -A -o pid=,ppid=,pgid=,stat=") as listing:
+        with os.popen("/bin/ps -A -o pid= -o ppid= -o pgid= -o stat=") as listing:
             for pid, parent, its_group, state in map(str.split, listing):
                 if not state.startswith("Z") and (int(parent) != found[0] or int(its_group) == group):
                     children.setdefault(found[0] if int(its_group) == group else int(parent), []).append(int(pid))
@@ -69,14 +73,19 @@ def reap(control: int, child: int) -> bool:
             tell(control, f"exit {os.waitstatus_to_exitcode(status)}")
 
 
-def spawn_in_terminal(argv: list[str], env: dict[str, str], reset: tuple[int, ...]) -> int:
-    """`posix_spawn` cannot give a session its controlling terminal, without which Control+C sends no signal."""
+def spawn(argv: list[str], env: dict[str, str], in_terminal: bool) -> int:
+    """Not `posix_spawn`, which gives a session no terminal, and in a Python built for old systems no session either."""
     failed, failing = os.pipe()
     if not (child := os.fork()):
         try:
-            os.login_tty(os.dup(0))
-            for number in reset:
+            signal.set_wakeup_fd(-1)
+            for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 signal.signal(number, signal.SIG_DFL)
+            if in_terminal:
+                signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+                os.login_tty(os.dup(0))
+            else:
+                os.setsid()
             os.execve(argv[0], argv, env)
         except (OSError, ValueError) as error:
             tell(failing, str(getattr(error, "strerror", error)))
@@ -89,12 +98,8 @@ def spawn_in_terminal(argv: list[str], env: dict[str, str], reset: tuple[int, ..
 
 
 def start(control: int, argv: list[str], env: dict[str, str], in_terminal: bool) -> int:
-    reset = (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     try:
-        if in_terminal:
-            child = spawn_in_terminal(argv, env, (*reset, signal.SIGQUIT))
-        else:
-            child = os.posix_spawn(argv[0], argv, env, setsid=True, setsigdef=reset)
+        child = spawn(argv, env, in_terminal)
     except (OSError, ValueError) as error:
         tell(control, f"error {getattr(error, 'strerror', error)}")
         sys.exit(1)
@@ -106,9 +111,42 @@ def start(control: int, argv: list[str], env: dict[str, str], in_terminal: bool)
     return child
 
 
+def has_orphans(group: int) -> bool:
+    """On Linux they are the keeper's own children."""
+    if sys.platform != "linux":
+        try:
+            os.killpg(group, 0)
+        except OSError:
+            return False
+    return sys.platform != "linux"
+
+
+def is_released(control: int) -> bool:
+    try:
+        return not os.read(control, 4096)
+    except OSError:
+        return True
+
+
+def watch(control: int, child: int, woken: int) -> bool:
+    """Reports until it is time to end, and says whether any descendant may be left."""
+    has_children = alive = True
+    while True:
+        # No signal tells of an orphan's end.
+        ready = select.select([control, woken], [], [], 0.05 if alive and not has_children else None)[0]
+        if control in ready:
+            if is_released(control):
+                return alive
+            send(descendants(child) if alive else [], signal.SIGTERM)
+        if woken in ready and set(os.read(woken, 4096)) - {signal.SIGCHLD}:
+            return alive
+        if alive and not (alive := (has_children := reap(control, child)) or has_orphans(child)):
+            tell(control, "empty")
+
+
 def end_all(control: int, child: int, grace: float, woken: int) -> None:
     deadline = time.monotonic() + grace
-    if grace and reap(control, child):
+    if grace:
         send(descendants(child), signal.SIGTERM)
     while reap(control, child) or (sys.platform != "linux" and descendants(child)):
         if time.monotonic() >= deadline:
@@ -175,13 +213,8 @@ def main() -> None:
         os.kill(os.getpid(), signal.SIGCHLD)  # it may have ended already
     else:
         child = start(control, order["argv"], order["env"], order.get("in_terminal", False))
-    alive = True
-    while control not in select.select([control, woken], [], [])[0]:
-        if set(os.read(woken, 4096)) - {signal.SIGCHLD}:
-            break
-        if alive and not (alive := reap(control, child)):
-            tell(control, "empty")
-    end_all(control, child, order["grace"], woken)
+    if watch(control, child, woken):  # or else the number of its group may be another's by now
+        end_all(control, child, order["grace"], woken)
     if order["remove"]:
         remove_tree(order["remove"])
 

@@ -17,6 +17,7 @@ from typing import Any, Protocol
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked
+from e2eplan.system.windows_commands import find_on_windows
 
 PIPE, STDOUT, DEVNULL = subprocess.PIPE, subprocess.STDOUT, subprocess.DEVNULL
 _START_UP_SECONDS = 3.0
@@ -38,8 +39,9 @@ class Process(Protocol):
 class Owned:
     """A process and all that it starts. They end at `stop`, or when this process does, however that happens."""
 
-    def __init__(self, process: Process, pid: int, release: Callable[[], None]) -> None:
+    def __init__(self, process: Process, pid: int, release: Callable[[], None], terminate: Callable[[], None]) -> None:
         self.pid = pid
+        self.terminate = terminate  # asks each process of the tree to end
         self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
         self.returncode: int | None = None
         self.emptied = asyncio.Event()  # no descendant is left either
@@ -93,16 +95,6 @@ class Owned:
             before = now
             await asyncio.sleep(0.03)
 
-    def terminate(self) -> None:
-        """Asks each process of the tree to end."""
-        import psutil
-
-        with suppress(psutil.Error):
-            top = psutil.Process(self._process.pid)  # the keeper, where there is one
-            for member in [top] * (top.pid == self.pid) + top.children(recursive=True):
-                with suppress(psutil.Error):
-                    member.terminate()
-
     def kill(self) -> None:
         """Starts to end the whole tree, without waiting."""
         self._release()
@@ -129,11 +121,13 @@ class Owned:
         while self._process.returncode is None:  # or asyncio complains, if its loop closes before the keeper is reaped
             await asyncio.sleep(0.001)
 
-    async def _follow_process(self) -> None:
+    async def _follow_job(self, is_empty: Callable[[], bool]) -> None:
         while self._process.returncode is None:  # asyncio's own wait also waits for the pipes
             await asyncio.sleep(0.02)
         self.returncode = self._process.returncode
         self._exited.set()
+        while not is_empty():
+            await asyncio.sleep(0.02)
         self.emptied.set()
 
 
@@ -158,7 +152,9 @@ def describe_exit(code: int | None) -> str:
 
 
 def find_program(name: str, env: Mapping[str, str], cwd: Path) -> str:
-    found = shutil.which(cwd / name if os.path.dirname(name) else name, path=env.get("PATH"))
+    wanted = str(cwd / name) if os.path.dirname(name) else name
+    path = env.get("PATH")
+    found = find_on_windows(wanted, path) if sys.platform == "win32" else shutil.which(wanted, path=path)
     if found is None:
         cure = "it is missing or not executable" if os.path.dirname(name) else "install it, or add it to PATH"
         raise Blocked(f"cannot run {name}: {cure}")
@@ -186,11 +182,16 @@ async def spawn(
     command = [find_program(argv[0], env, cwd), *map(str, argv[1:])]
     options: dict[str, Any] = {"stdin": stdin, "stdout": stdout, "stderr": stderr, "limit": limits.MESSAGE_BYTES}
     if sys.platform == "win32":
-        from e2eplan.system.windows_job import start_in_job
+        from e2eplan.system.windows_job import Job
 
-        process, close_job = await start_in_job(command, env=env, cwd=cwd, **options)
-        owned = Owned(process, process.pid, close_job)
-        owned._watcher = asyncio.create_task(owned._follow_process())
+        job = Job()
+        try:
+            process = await job.start(command, env=env, cwd=cwd, **options)
+        except (OSError, ValueError) as error:
+            job.close()
+            raise Blocked(f"cannot run {argv[0]}: {getattr(error, 'strerror', error)}") from None
+        owned = Owned(process, process.pid, job.end, job.end)
+        owned._watcher = asyncio.create_task(owned._follow_job(job.close_if_empty))
         return owned
 
     ours, theirs = socket.socketpair()
@@ -209,6 +210,8 @@ def keeper_command(control: int) -> list[str]:
 
 async def kept(process: Process, link: socket.socket, name: str, order: bytes = b"") -> Owned:
     """Takes up the talk with a keeper that has been started."""
+    if sys.platform == "win32":
+        raise NotImplementedError("a Job Object takes its place")
     reports, control = await asyncio.open_unix_connection(sock=link)
     try:
         control.write(order)
@@ -223,6 +226,10 @@ async def kept(process: Process, link: socket.socket, name: str, order: bytes = 
         with suppress(OSError):
             control.write_eof()
 
-    owned = Owned(process, int(detail), release)
+    def terminate() -> None:
+        with suppress(RuntimeError):  # it is released already
+            control.write(b"t")
+
+    owned = Owned(process, int(detail), release, terminate)
     owned._watcher = asyncio.create_task(owned._follow_keeper(reports, control))
     return owned

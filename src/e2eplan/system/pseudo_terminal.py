@@ -58,13 +58,22 @@ class _Relayed:
 
 
 if sys.platform == "win32":
+    import subprocess
+
+    from e2eplan.base.errors import Blocked
+    from e2eplan.system.windows_commands import batch_line, is_batch_file
 
     async def open_terminal(
         argv: Sequence[str], env: Mapping[str, str], cwd: Path, size: tuple[int, int]
     ) -> PseudoTerminal:
         relay = [sys.executable, "-P", str(Path(__file__).with_name("windows_console.py")), *map(str, size)]
-        command = [*relay, find_program(argv[0], env, cwd), *argv[1:]]
-        return _Relayed(await spawn(command, env=env, cwd=cwd, stdin=PIPE))
+        program, arguments = find_program(argv[0], env, cwd), subprocess.list2cmdline(argv[1:])
+        if is_batch_file(program):
+            try:
+                program, arguments = os.environ["COMSPEC"], f'/d /c "{batch_line([program, *argv[1:]])}"'
+            except ValueError as error:
+                raise Blocked(f"cannot run {argv[0]}: {error}") from None
+        return _Relayed(await spawn([*relay, program, arguments], env=env, cwd=cwd, stdin=PIPE))
 
 else:
     import termios

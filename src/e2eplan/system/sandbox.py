@@ -11,10 +11,10 @@ from pathlib import Path
 from e2eplan.base.errors import Blocked
 from e2eplan.system.keeper import remove_tree
 
-_PASSED = (
-    *("PATH", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "SHELL"),
-    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "USERNAME", "PROGRAMFILES", "PROGRAMDATA"),
-)
+_PASSED: tuple[str, ...] = ("PATH", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "SHELL")
+_PASSED += ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "USERNAME", "PROGRAMFILES", "PROGRAMDATA")
+if sys.platform == "win32":
+    _PASSED += ("PROGRAMFILES(X86)", "PROGRAMW6432", "OS", "PROCESSOR_ARCHITECTURE", "NUMBER_OF_PROCESSORS")
 # An agent that finds one of these above its workspace takes that folder for its project.
 _PROJECT_MARKS = (".git", "AGENTS.md", "CLAUDE.md")
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -31,9 +31,11 @@ def _has_content(path: Path) -> bool:
 def sandbox_parent() -> Path:
     """The folder in which sandboxes are made. It is short, as apps put sockets in their temp folder."""
     chosen = os.environ.get("E2E_SANDBOXES")
-    candidates = [chosen] if chosen else [tempfile.gettempdir(), "/tmp", "/var/tmp"]
+    # Windows keeps the temp folder in the user's profile, where a mark is common, and lets anyone add to ProgramData.
+    others = [os.environ.get("PROGRAMDATA", r"C:\ProgramData")] if sys.platform == "win32" else ["/tmp", "/var/tmp"]
+    candidates = [chosen] if chosen else [tempfile.gettempdir(), *others]
     usable = [Path(folder).resolve() for folder in candidates if os.access(folder, os.W_OK)]
-    for folder in sorted(usable, key=lambda folder: len(str(folder)) > 30):
+    for folder in sorted(usable, key=lambda folder: sys.platform != "win32" and len(str(folder)) > 30):
         if not any(_has_content(above / mark) for above in (folder, *folder.parents) for mark in _PROJECT_MARKS):
             return folder
     raise Blocked(
@@ -99,8 +101,10 @@ class Sandbox:
             folders |= {"APPDATA": data / "Roaming", "LOCALAPPDATA": data / "Local"}
             for folder in folders.values():
                 folder.mkdir(parents=True, exist_ok=True)
+            inherited["HOMEDRIVE"], inherited["HOMEPATH"] = os.path.splitdrive(self.home)
         elif sys.platform == "darwin":
             folders["CFFIXED_USER_HOME"] = self.home  # Cocoa ignores HOME
+            folders["MAC_CHROMIUM_TMPDIR"] = self.temp  # and Chromium TMPDIR
         else:
             folders["XDG_RUNTIME_DIR"] = self.temp
         return {**inherited, **{name: str(folder) for name, folder in folders.items()}, **env}

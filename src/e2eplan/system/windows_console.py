@@ -1,13 +1,13 @@
 """Runs one command in a Windows pseudo-console, copies its output to stdout, and ends with its exit code.
 
-Usage: python windows_console.py COLUMNS ROWS PROGRAM [ARGUMENT...]
+Usage: python windows_console.py COLUMNS ROWS PROGRAM ARGUMENTS
 
+ARGUMENTS is the rest of the program's command line, quoted already.
 Each line of stdin is JSON: text to type, or `[columns, rows]`. The end of stdin closes the console.
 """
 
 import json
 import os
-import subprocess
 import sys
 import threading
 import time
@@ -26,9 +26,9 @@ def obey(console: PTY) -> None:
 
 
 def main() -> None:
-    columns, rows, program, *arguments = sys.argv[1:]
+    columns, rows, program, arguments = sys.argv[1:]
     console = PTY(int(columns), int(rows))
-    console.spawn(program, cmdline=" " + subprocess.list2cmdline(arguments))
+    console.spawn(program, cmdline=f" {arguments}")
     threading.Thread(target=obey, args=[console], daemon=True).start()
     quiet_since_end = 0
     with suppress(WinptyError):  # how the end of the output is reported

@@ -1,5 +1,5 @@
 // All that the arguments of a console call hold, as text, and whether that is complete. No getter is run.
-function (...values) {
+function logged(...values) {
   const seen = new Set([globalThis]);
   let room = 2 ** 20;
   let whole = true;
