@@ -91,13 +91,18 @@ class Project:
         """Runs a plan in which each id starts with the verdict that it must get.
 
         `# says: TEXT` after an id is text that the case's reason or failure must hold. A case that
-        must fail needs one, or else any failure would do.
+        must fail needs one, or else any failure would do. On Windows, a case may be skipped for what `Windows has no`.
         """
         wanted = re.findall(r"- id: (([a-z]+)-\S+)(?: +# says: (.*))?", Path(plan).read_text())
         assert wanted, f"{plan} has no cases"
         unexplained = [case_id for case_id, verdict, says in wanted if verdict == "failed" and not says.strip()]
         assert not unexplained, f"add `# says: TEXT` after {unexplained}"
         result = self.run(plan, *args, **options)
+        if result.run["platform"].startswith("win32"):
+            left_out = {
+                case["id"] for case in result.run["cases"] if (case["reason"] or "").startswith("Windows has no")
+            }
+            wanted = [entry for entry in wanted if entry[0] not in left_out]
         wrong = []
         for case_id, verdict, says in wanted:
             cases = [case for case in result.run["cases"] if case["id"].split("[")[0] == case_id]

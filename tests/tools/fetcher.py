@@ -1,10 +1,11 @@
-"""Usage: fetcher.py [URL...]
+"""Usage: fetcher.py [NAME=VALUE...] [URL...]
 
 Prints the body at each URL, or "failed", as a client that honours proxy variables. With no URL it is a stdio app, whose
 every method fetches its `url`.
 """
 
 import json
+import os
 import sys
 from http.client import HTTPException
 from urllib.request import urlopen
@@ -17,7 +18,10 @@ def fetch(url):
         return "failed"
 
 
-if urls := sys.argv[1:]:
+urls = sys.argv[1:]
+while urls and "://" not in urls[0]:
+    os.environ.update([urls.pop(0).split("=")])
+if urls:
     print(*map(fetch, urls), end="")
 else:
     for request in map(json.loads, sys.stdin):

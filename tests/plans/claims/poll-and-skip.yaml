@@ -23,7 +23,7 @@ cases:
     what: It is done.
     why: It matters.
     how:
-      - {run: [sh, -c, 'echo >> tries; test $(wc -l < tries) = 3'], poll: true}
+      - {run: [python3, -c, "f = open('tries', 'ab', 0); f.write(b'.'); assert f.tell() == 3"], poll: true}
     oracle:
       - that: It holds.
         expect:
@@ -49,7 +49,7 @@ cases:
     what: It is done.
     why: It matters.
     how:
-      - {run: ["false"], poll: true, within: 300ms}
+      - {run: [python3, -IS, -c, "raise SystemExit(1)"], poll: true, within: 300ms}
     oracle:
       - that: It holds.
         expect:

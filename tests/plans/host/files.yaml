@@ -34,7 +34,7 @@ cases:
     how:
       - {copy: ../../pages, to: site}
       - {write: site/tmp/run.sh, with: "true", executable: true}
-      - {tree: site, pick: '"tmp/run.sh".executable', equals: true}
+      - {tree: site, pick: '"tmp/run.sh".executable', equals: true, if: platform != 'win32'}
       - {tree: site, ignore: tmp/, same_as: ../../pages}
       - remove: site/tmp
     oracle:
@@ -56,7 +56,15 @@ cases:
     why: Start scripts do.
     how:
       - {write: sub/f, with: ""}
-      - run: [sh, -c, "sleep 600 & cat; echo $GREETING $WHO; ls >&2; exit 3"]
+      - run:
+          - python3
+          - -c
+          - |
+            import os, subprocess, sys
+            subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=1, stderr=2)
+            os.write(1, f"{input()}{os.getenv('GREETING')} {os.getenv('WHO')}\n".encode())
+            os.write(2, f"{' '.join(os.listdir())}\n".encode())
+            sys.exit(3)
         stdin: "in "
         env: {WHO: 007}
         cwd: sub
@@ -104,7 +112,7 @@ cases:
     timeout: 300ms
     what: A case ends at its time limit, whatever its step's is.
     why: A run must never hang.
-    how: [{run: [sleep, 600], within: 10m}]
+    how: [{run: [python3, -c, "import time; time.sleep(600)"], within: 10m}]
     oracle: [{that: One is one., expect: [{expr: "1", equals: 1}]}]
 
   - id: blocked-no-program  # says: cannot run no-such-program

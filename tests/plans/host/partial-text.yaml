@@ -65,7 +65,7 @@ cases:
     oracle: [{that: It is gone., expect: [{file: a.gz, save: kept}, {expr: kept, not: {contains: MARKER}}]}]
   - id: failed-output  # says: stdout is not UTF-8 text
     <<: *case
-    oracle: [{that: It is gone., expect: [{run: [cat, a.gz], pick: stdout, not: {contains: MARKER}}]}]
+    oracle: [{that: It is gone., expect: [{run: [python3, -c, "import os; os.write(1, open('a.gz', 'rb').read())"], pick: stdout, not: {contains: MARKER}}]}]
   - id: failed-reply  # says: the body is not UTF-8 text
     <<: *case
     oracle:

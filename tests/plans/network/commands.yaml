@@ -28,7 +28,7 @@ cases:
     prepare: [{write: a.txt, with: here}, {offline: true}]
     how:
       - {run: [python3, "${{ vars.fetcher }}", "${{ fixtures.backend.url }}/a.txt"], pick: stdout, equals: failed}
-      - {run: [env, no_proxy=*, python3, "${{ vars.fetcher }}", "${{ fixtures.api.url }}/now"], pick: stdout, equals: failed}
+      - {run: [python3, "${{ vars.fetcher }}", no_proxy=*, "${{ fixtures.api.url }}/now"], pick: stdout, equals: failed}
       - run: [python3, -c, "import urllib.request as r; r.urlopen('https://api.example.test/now')"]
         exits: 1
         pick: stderr
@@ -89,5 +89,5 @@ cases:
   - id: failed-rejected-certificate  # says: unknown ca
     what: A client that does not trust the runner's authority fails the case with that cause.
     why: It would otherwise show as a time-out.
-    how: [{run: [env, -u, SSL_CERT_FILE, python3, "${{ vars.fetcher }}", "https://api.example.test/now"], save: done}]
+    how: [{run: [python3, "${{ vars.fetcher }}", SSL_CERT_FILE=, "https://api.example.test/now"], save: done}]
     oracle: [{that: It copes., expect: [{expr: done.stdout, equals: failed}]}]

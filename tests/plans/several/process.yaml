@@ -78,6 +78,7 @@ cases:
   - id: failed-it-ignores-the-signal  # says: `deaf` was asked to quit, and still runs
     what: It is done.
     why: It matters.
+    skip: {if: platform == 'win32', reason: Windows has no signal that a program can ignore.}
     fixtures:
       deaf: {process: {command: [sh, -c, "trap '' TERM; echo up; sleep 60"], ready: {output: up}}}
     how:

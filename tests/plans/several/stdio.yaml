@@ -23,7 +23,7 @@ cases:
           - {file: "${{ apps.ben.home }}/diary.txt", equals: of ben}
           - {rpc: launch, app: ben, pick: mood, equals: "${{ apps.ben.home }}"}
           - {file: ~/diary.txt, app: ben, equals: of ben}
-          - {run: [sh, -c, cat ~/diary.txt], app: ben, pick: stdout, equals: of ben}
+          - {run: [python3, -c, "import os; print(open(os.path.expanduser('~/diary.txt')).read(), end='')"], app: ben, pick: stdout, equals: of ben}
           - {expr: apps.next.user_data == user_data and apps.ben.user_data != user_data, equals: true}
   - id: passed-a-loop-names-each-app
     what: It is done.
