@@ -71,7 +71,7 @@ class Studio:
 
     def end(self):
         self.process.terminate()
-        self.process.communicate(timeout=PATIENCE)
+        return self.process.communicate(timeout=PATIENCE)[0]
 
 
 @pytest.fixture
@@ -86,4 +86,5 @@ def shop(tmp_path):
 @pytest.fixture
 def studio(shop):
     yield (started := Studio(shop))
-    started.end()
+    if started.process.poll() is None:
+        started.end()

@@ -118,7 +118,7 @@ cases:
     oracle:
       - that: It is proven, and the secret is named.
         within: 2m
-        expect: [{text: proof, matches: ^proven}, {text: secrets, contains: PASSWORD}]
+        expect: [{text: {testid: proof, visible: true}, matches: ^proven}, {text: secrets, contains: PASSWORD}]
 
   - id: passed-fits-a-phone
     what: At 390 pixels the open case and the list are as wide as the screen.

@@ -112,6 +112,8 @@ def test_a_case_is_stepped_through_mended_saved_and_proven(plan, studio):
         assert plan.read_text() == theirs
         tab.ask("SaveCase", id="beside", what="a", why="b")
         assert plan.read_text().startswith(theirs) and "other.txt" in plan.read_text()
+        tab.ask("TryTyped", text="{write: last.txt, with: a}", keep=True)
+    assert "- write: last.txt" in studio.end()
 
 
 def is_bench(process):

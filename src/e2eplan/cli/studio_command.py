@@ -26,6 +26,12 @@ def command(folder: Path, port: int, no_open: bool) -> int:
     return 0
 
 
+def _print_unsaved(steps: str) -> None:
+    from e2eplan.report.text import printable
+
+    click.echo("\n".join(["The open case was not saved. It had:", *map(printable, steps.splitlines())]))
+
+
 async def _serve(port: int, *, show: bool) -> None:
     from e2eplan.plan.project import find_config
     from e2eplan.run.runner import interruptible
@@ -35,7 +41,7 @@ async def _serve(port: int, *, show: bool) -> None:
 
     config = find_config(Path.cwd())
     with interruptible(ending := _Ending()):
-        async with serving(config.parent if config else Path.cwd(), port) as address:
+        async with serving(config.parent if config else Path.cwd(), port, _print_unsaved) as address:
             click.echo(f"The studio is at {address}\nCtrl-C ends it.")
             if show and user_has_display():  # or else a text browser would take over the terminal
                 in_thread(lambda: webbrowser.open(address))

@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 import os
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from websockets.exceptions import ConnectionClosed
 from e2eplan.base import limits
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.writer import to_json
+from e2eplan.recording.yaml_text import dump, read_value
 from e2eplan.studio import messages
 from e2eplan.studio.board import Board
 from e2eplan.studio.children import Child
@@ -135,6 +136,11 @@ class Studio:
         finally:
             showing.cancel()
 
+    def unsaved(self) -> str:
+        """The steps and claims of the open case, as YAML, if it has changes."""
+        entries = self._kept and self._kept.entries
+        return dump([read_value(text) for text, _ in entries]) if entries else ""
+
     async def end(self) -> None:
         for task in self._tasks:
             task.cancel()
@@ -142,8 +148,8 @@ class Studio:
 
 
 @asynccontextmanager
-async def serving(root: Path, port: int) -> AsyncIterator[str]:
-    """The studio's address. On leaving, all that it has started is ended."""
+async def serving(root: Path, port: int, unsaved: Callable[[str], None]) -> AsyncIterator[str]:
+    """The studio's address. On leaving, all that it has started is ended, and `unsaved` gets what would be lost."""
     door, studio, quiet = Door(root / "evidence"), Studio(), logging.Logger("studio", logging.CRITICAL)
     try:
         try:
@@ -164,3 +170,5 @@ async def serving(root: Path, port: int) -> AsyncIterator[str]:
             yield f"http://127.0.0.1:{next(iter(server.sockets)).getsockname()[1]}/{door.token}/"
     finally:
         await studio.end()
+        if steps := studio.unsaved():
+            unsaved(steps)
