@@ -1,6 +1,6 @@
 from harness import case_text
 
-SAID = "none of the objects has the key `<b>eror`"
+SAID = "none of the objects has the key <b>eror"  # its backticks are shown as code
 
 
 def test_the_overview_and_the_case_show_a_warning_as_text(project):

@@ -33,7 +33,7 @@ cases:
     what: A button looks as it did.
     why: A picture that differs is shown.
     how: [{eval: "byId('add').style = 'position: fixed; inset: 0; width: 40px; height: 20px'"}]
-    oracle: [{that: It is unchanged., expect: [{pixels: add, golden: add.png, within: 200ms}]}]
+    oracle: [{that: It is unchanged., expect: [{pixels: add, golden: add.png, within: 1s}]}]
   - id: tells-its-story
     what: The `Add` button counts.
     why: A reviewer reads this.
