@@ -25,6 +25,7 @@ def named(prefix, **more):
 GOOD = {
     "beside": MAP,
     "inline": MAP,
+    "hidden": MAP,
     "webpack": named("webpack://app/./"),
     "root": named("", sourceRoot=".."),
     "elsewhere": named("/built/on/another/machine/"),
@@ -54,10 +55,11 @@ def shards(tmp_path_factory):
     texts = {name: json.dumps(its) for name, its in GOOD.items()} | {name: text for name, (text, _) in BAD.items()}
     for name, text in texts.items():
         inline = f"data:application/json;base64,{base64.b64encode((text or '').encode()).decode()}"
-        before, address = "\n/**/ " * (name == "indexed"), inline if name == "inline" else f"{name}.map"
-        project.write(f"out/{name}.js", "").write_text(f"{before}{SCRIPT}//# sourceMappingURL={address}\n", "utf-8")
+        before, address = "\n/**/ " * (name == "indexed"), inline if name == "inline" else f"{name}.js.map"
+        comment = f"//# sourceMappingURL={address}\n" * (name != "hidden")
+        project.write(f"out/{name}.js", "").write_text(f"{before}{SCRIPT}{comment}", "utf-8")
         if text and name != "inline":
-            project.write(f"out/{name}.map", text)
+            project.write(f"out/{name}.js.map", text)
     cases = [runs(name, f"out/{name}.js") for name in texts]
     cases += [runs("counts", "out/beside.js", "count"), runs("again", "out/missing.js")]
     plan = project.write("plans/plan.yaml", "cases:\n" + "".join(cases))
@@ -139,6 +141,7 @@ def test_the_maps_of_real_bundlers(project):
     project.write("webpack.config.js", WEBPACK)
     options = {"sourceMap": True, "noCheck": True, "module": "commonjs", "target": "es2022", "types": []}
     project.write("tsconfig.json", json.dumps({"compilerOptions": options, "include": ["src"]}))
+    project.write("pad/package.json", '{"name": "pad", "version": "1.0.0"}')
     project.write("pad/index.js", "exports.pad = (text) => text;")
     lines = [
         "npm init -y",

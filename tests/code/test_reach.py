@@ -83,7 +83,8 @@ def covered(tmp_path_factory):
     for arguments in (("init",), ("add", "."), ("commit", "-m", "First"), ("tag", "base")):
         git(project, *arguments)
     cases = [word for name in EVERYTHING - {"absent"} for word in ("--case", name)]
-    assert project.e2e("run", *cases, "--code-coverage", "--workers", 1, "--evidence", "base").status == 1
+    result = project.e2e("run", *cases, "--code-coverage", "--workers", 1, "--evidence", "base")
+    assert result.status == 1 and "built/bundle.js has no source map" in result.stdout, result
     yield project
     project.sandboxes.rmdir()
 

@@ -37,7 +37,8 @@ def analyse(loaded: Loaded, files: OwnFiles, sandbox: Path) -> Analysis:
     elif wrapped := _PRELOAD_WRAPPER.fullmatch(text):
         script.lead = wrapped.start(1)
     shown, notes = script.file or url or "a preload", []
-    if named := map_named_in(text):
+    hidden = path and path.with_name(f"{path.name}.map")  # a bundler may be told to leave the comment out
+    if named := map_named_in(text) or (hidden and hidden.is_file() and hidden.as_uri()):
         try:
             return _Mapped(script, text, find_map(named, url, path or path_of(url)), files).analysis()
         except (OSError, ValueError, HTTPException) as error:
