@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const sidebar = caseList();
 let visits = 0;
 let scrollRest;
+let shownAddress;
 
 /** The page that an address names: its tab, its title, and what it shows. */
 function pageAt(address) {
@@ -23,7 +24,7 @@ function pageAt(address) {
 }
 
 async function showPage() {
-  clearTimeout(scrollRest);
+  shownAddress = undefined;
   const [visit, { scrolled }] = [++visits, remembered()];
   const address = new URLSearchParams(location.hash.slice(1));
   const { tab, title, result, content } = pageAt(address);
@@ -36,11 +37,13 @@ async function showPage() {
   document.title = result || tab ? `${title} · e2e` : `${run.green ? "✓" : "✗"} e2e: ${title}`;
   sidebar.select(result);
   if (visit > 1) byId(byId("page").offsetParent ? "page" : "sidebar").focus({ preventScroll: true });
+  shownAddress = location.hash;
   scrollTo(0, scrolled ?? 0);
   if (scrolled === undefined && address.has("claim")) showClaim(Number(address.get("claim")) - 1);
 }
 
-const rememberScroll = () => remember({ scrolled: scrollY });
+// The address changes a moment before the page does, and the place on the old page must not become that of the new one.
+const rememberScroll = () => location.hash === shownAddress && remember({ scrolled: scrollY });
 
 history.scrollRestoration = "manual";
 addEventListener("click", ({ target }) => target.closest("a") && rememberScroll(), true);
