@@ -27,7 +27,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/set-up
       - run: scripts/test
-      - run: .venv/bin/ruff check && .venv/bin/ruff format --check && scripts/check-types
+      - run: .venv/bin/ruff check && .venv/bin/ruff format --check && scripts/check-types && scripts/lint-js
 
   shards:
     needs: lint

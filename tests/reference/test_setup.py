@@ -12,7 +12,7 @@ APT_FAILS = 100
 
 
 def asked_of_apt(folder, installed):
-    shutil.copytree(REPOSITORY / "scripts", folder / "scripts")
+    shutil.copytree(REPOSITORY / "scripts", folder / "scripts", ignore=shutil.ignore_patterns("node_modules"))
     programs = {
         "dpkg-query": f"printf 'ii %s\\n' {installed}; echo 'rc libasound2'",
         "apt-get": f'[ "$1" = update ] || {{ echo "$@" > asked; exit {APT_FAILS}; }}',
