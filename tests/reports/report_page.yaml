@@ -8,7 +8,9 @@ flows:
     params: [at]
     steps:
       - goto: about:blank
+        within: 30s
       - goto: "${{ vars.report }}#${{ at }}"
+        within: 30s
 
 cases:
   - id: passed-filters
@@ -26,6 +28,7 @@ cases:
       - {texts: {css: "[data-testid=case]:not([hidden]) .name"}, equals: [is-refused], note: A failure and a claim.}
       - {fill: search, with: r-1-ac2 文字}
       - reload:
+        within: 30s
     oracle:
       - that: One case is left, also after a reload.
         expect: [{texts: {css: "[data-testid=case]:not([hidden]) .name"}, equals: [shows-text]}]
@@ -134,6 +137,7 @@ cases:
       - {style: {css: body}, pick: '"background-color"', save: before}
       - click: theme
       - reload:
+        within: 30s
       - visible: theme
     oracle:
       - that: The background changes, and a reload keeps it.
@@ -249,12 +253,14 @@ cases:
     how:
       - resize: [1280, 720]
       - goto: ${{ vars.merged }}#case=verdicts/failed-sorted
+        within: 30s
       - {count: case, equals: 6}
       - {text: how, contains: "use: jot"}
       - {text: demand, equals: Expected to match the pattern}
       - {text: claim-failed, contains: Milk is first.}
       - {console: , pick: "[?level == 'error']", equals: []}
       - goto: ${{ vars.unfinished }}
+        within: 30s
     oracle:
       - that: It is not green.
         expect: [{text: headline, equals: The run did not finish}, {text: unfinished, contains: no result for 5 cases}]
@@ -264,6 +270,7 @@ cases:
     why: A page that draws everything at once stalls.
     how:
       - goto: ${{ vars.big_report }}
+        within: 30s
       - {count: case, equals: 1000}
       - {fill: search, with: case-999}
       - click: {testid: case, has_text: case-999}
