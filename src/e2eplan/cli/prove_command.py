@@ -24,7 +24,9 @@ from e2eplan.run.pool import Pool
 from e2eplan.run.proving import Fault, Proof, Prover, read_faults
 from e2eplan.run.runner import Runner, RunOptions, interruptible
 from e2eplan.run.selection import select
+from e2eplan.run.shared_modules import shared_modules
 from e2eplan.session.settings import Settings
+from e2eplan.worker.forked import Workers
 
 _STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "yellow"}
 
@@ -65,6 +67,7 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
         take_filters(flags),
         Settings(app=app, vars=given_vars, strict=flags["strict"], build=flags["build"], code_coverage=flags["mutate"]),
     )
+    workers = click.get_current_context().with_resource(Workers())
     selection = select(filters, settings)
     for reason in selection.reasons:
         errors.print(f"selected {printable(reason)}", style="dim")
@@ -73,7 +76,8 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
     patches = read_faults(faults, every_plan) if faults else []
     options = RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"], tells_saved=not only_faults)
     options.say = lambda text: errors.print(printable(text), style="dim")
-    runner = Runner(selection, options, Pool())
+    workers.get_ready(shared_modules(selection, options))
+    runner = Runner(selection, options, Pool(start=workers.start))
     if flags["mutate"]:
         from e2eplan.cli.mutants import prove_mutants
         from e2eplan.run.mutant_choice import Choice
