@@ -17,6 +17,7 @@ from e2eplan.app_code.taken import Analysis, Piece
 
 _PRELOAD_WRAPPER = re.compile(r"\(function ?\(require\b[^)]*\) ?\{(?:\n  )?(.*)\}\);?\s*", re.DOTALL)
 _WORD = re.compile(r"[\w$'\"`]")  # the punctuation that follows a function is often mapped into it
+_EVALUATES_ITS_MODULES = "\\n//# sourceURL=webpack-internal:///"  # each is then a script, with a map of its own
 _PAGES = (".html", ".htm")
 
 
@@ -44,7 +45,9 @@ def analyse(loaded: Loaded, files: OwnFiles, sandbox: Path) -> Analysis:
         except (OSError, ValueError, HTTPException) as error:
             cause = getattr(error, "strerror", None) or error
             notes = [f"the source map of {shown} cannot be used: {cause}" + "; the built file is shown" * bool(path)]
-    if path:
+    if _EVALUATES_ITS_MODULES in text:
+        analysis = Analysis()
+    elif path:
         analysis = _plain(script, text, file_text)
     else:
         written_by_the_case = (path_of(url) or Path()).is_relative_to(sandbox)
