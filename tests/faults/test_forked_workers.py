@@ -1,5 +1,8 @@
 """On Linux a worker is a copy of the parent. It must be as much on its own as a new process is."""
 
+from contextlib import suppress
+
+import psutil
 import pytest
 from harness import case_text
 
@@ -50,6 +53,7 @@ def test_killing_all_that_has_the_commands_name_leaves_nothing(start):
     run = start("cases:\n" + case_text("hit", f"{{run: [sh, -c, 'setsid sleep 3600 &']}}, {REACHED}, {WAIT}"))
     run.wait_for("reached")
     for process in (run.runner, *run.find("plans/plan.yaml")):
-        process.kill()
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
     assert run.finish(patience=20).run["status"] == "running"

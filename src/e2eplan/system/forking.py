@@ -56,11 +56,12 @@ class Nursery:
         ours.sendall(marshal.dumps({"grace": 0, "remove": str(remove)}))  # now, as this process may be killed
         (read, stdin), (stdout, write), (stderr, complain) = os.pipe(), os.pipe(), os.pipe()
         try:
+            pipes = _Pipes(await _writer(stdin), await _reader(stdout), await _reader(stderr))
             socket.send_fds(self._requests, [os.fsencode(argument)], [read, write, complain, theirs.fileno()])
         finally:
             for descriptor in (read, write, complain, theirs.detach()):
                 os.close(descriptor)
-        return await kept(_Pipes(await _writer(stdin), await _reader(stdout), await _reader(stderr)), ours, "a worker")
+        return await kept(pipes, ours, "a worker")
 
     def close(self) -> None:
         """Returns once all that it started has ended."""
