@@ -22,14 +22,14 @@ class Hasty(Performer):
         super().__init__(state, settings, progress)
         self._limits = limits
 
-    async def _in_haste(self, work: Awaitable[Any]) -> Any:
+    async def in_time(self, work: Awaitable[Any]) -> Any:
         at, project = self.at, self.state.case.plan.project
         seconds = self._limits.get(f"{project.relative(at.source.path)}:{at.line}") if at else None
         return await (bounded(work, seconds, lambda: Failure(GAVE_UP)) if seconds else work)
 
     async def run(self, step: Step, raw: Any, context: RunContext) -> Any:
         work = super().run(step, raw, context)
-        return await (work if isinstance(step, Structure) else self._in_haste(work))
+        return await (work if isinstance(step, Structure) else self.in_time(work))
 
     async def hold(self, claim: Claim, context: RunContext) -> None:
-        await self._in_haste(super().hold(claim, context))
+        await self.in_time(super().hold(claim, context))

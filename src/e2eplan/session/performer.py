@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -90,6 +90,10 @@ class Performer:
 
     def patience(self, seconds: float) -> float:
         return seconds
+
+    async def in_time(self, work: Awaitable[Any]) -> Any:
+        """For what has just begun, and has a time limit of its own."""
+        return await work
 
     @contextmanager
     def journalled(self, summary: str, at: Position | None, depth: int = 0) -> Iterator[dict[str, Any]]:
