@@ -91,10 +91,10 @@ def test_each_kind_of_script_in_an_archive_of_a_package_across_a_restart(project
 
 
 @pytest.mark.slow(seconds=6)
-def test_a_web_app_across_a_reload(project, mutate):
+def test_a_crash_in_a_web_app(project, mutate):
     project.write("site/index.html", '<p data-testid="out" id="out"></p><script src="page.js?v=1"></script>')
     project.write("site/page.js", "function word() { return 'word'; }\nout.textContent = word().toUpperCase();")
-    project.write("plans/p.yaml", "app: {web: ../site}\n" + one_case("{reload: }", "{text: out, equals: WORD}"))
+    project.write("plans/p.yaml", "app: {web: ../site}\n" + one_case("", "{text: out, equals: WORD}"))
     mutant = mutate().mutants["word"]
 
     assert (mutant["outcome"], mutant["by"]) == ("caught", "crash"), mutant

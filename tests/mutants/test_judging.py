@@ -92,6 +92,7 @@ def test_a_pull_request_learns_of_its_own_functions(project):
     for command in ("init -q", "add .", "-c user.name=a -c user.email=a@example.test commit -qm one"):
         subprocess.run(["git", *command.split()], cwd=project.root, check=True)
     project.write("library.js", LIBRARY.replace("2", "'<b>'") + "const added = () => 3;\n")
+    project.write("unused.js", "const unused = () => 4;")
     summary = project.root.parent / "summary.md"
     github = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)}
     result = project.e2e("prove", "--mutate", "--changed", "HEAD", "--fail-under", 1, env=github)
@@ -104,6 +105,7 @@ def test_a_pull_request_learns_of_its_own_functions(project):
         "still pass when it does nothing: p/library",
         "untried   library.js:8  added",
         "0 of 2 mutants caught (0%), 1 survived, 1 untried",
+        "No case was seen to load these changed scripts: unused.js",
         "::warning file=library.js,line=4,col=1,title=survived%3A edited::These cases still pass",
     ):
         assert line in result.stdout, result

@@ -65,7 +65,7 @@ class Mutants(Record):
     def remarks(self) -> list[str]:
         lines = list(self.notes)
         if self.not_run:
-            lines.append(f"No case runs {self.not_run} other function{'s' * (self.not_run > 1)}.")
+            lines.append(f"No case was seen to run {self.not_run} other function{'s' * (self.not_run > 1)}.")
         if tried := self.counts["caught"] + self.counts["survived"]:
             mean = self.mutant_seconds / tried
             lines.append(f"A mutant took {mean:.1f}s on average, and all the cases take {self.suite_seconds:.1f}s.")

@@ -81,7 +81,7 @@ def uncommitted(project: Project) -> tuple[str | None, list[str]]:
 
 def changed_lines(root: Path, ref: str, files: Sequence[str]) -> dict[str, Sequence[float]]:
     """In those of `files` that differ, as they are now. Where lines were only deleted, it is a number and a half."""
-    changed, (base,) = set(changed_files(root, ref)), _git(root, "merge-base", "--end-of-options", ref, "HEAD")
+    changed, base = set(changed_files(root, ref)), merge_base(root, ref)
     found: dict[str, Sequence[float]] = {}
     for file in (file for file in files if real(root / file) in changed):
         path = real(root / file)

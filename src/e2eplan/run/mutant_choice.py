@@ -1,7 +1,7 @@
 """Which functions become mutants: those that ran, or that `--changed` or `--only` names, less the excused."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +12,13 @@ from e2eplan.app_code.model import Code, Function, Script, digest
 from e2eplan.app_code.mutants import Excused, Mutant, Mutants
 from e2eplan.app_code.mutation import INLINE_SCRIPT, Target
 from e2eplan.app_code.own_files import read_text
+from e2eplan.app_code.syntax import is_script
 from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
 from e2eplan.base.source import SourceFile
 from e2eplan.evidence.redact import Redactor
 from e2eplan.language.compare import shortened
 from e2eplan.plan.discovery import real
-from e2eplan.run.changed import changed_lines
+from e2eplan.run.changed import changed_lines, changed_sources
 
 _SOURCE_LINES, _LINE_CHARACTERS = 12, 200
 
@@ -46,7 +47,7 @@ class Choice:
         if problems := [it for it in excuses if isinstance(it, Problem)]:
             raise PlanError(*problems)
         reasons = {it[0].id: it[1] for it in excuses if not isinstance(it, Problem)}
-        outcome, chosen, reaching = Mutants(notes=code.notes), [], code.cases_by_function()
+        outcome, chosen, reaching = Mutants(notes=[*code.notes, *self._blind_spots(code)]), [], code.cases_by_function()
         emptier = Emptier(code, self._text_of)
         for function in self._wanted(every, files):
             place = {"file": function.file, "line": function.line, "function": function.name}
@@ -66,6 +67,15 @@ class Choice:
             else:
                 outcome.not_run += 1
         return outcome, chosen
+
+    def _blind_spots(self, code: Code) -> Iterator[str]:
+        for why in sorted({gap.why for reach in code.cases.values() for gap in reach.gaps if gap.files is None}):
+            yield f"Some functions may be missing, as {why}."
+        root = real(self.root)
+        changed = changed_sources(root, self.changed) if self.changed else []
+        scripts = {Path(os.path.relpath(it, root)).as_posix() for it in changed if is_script(it.name) and it.exists()}
+        if unloaded := sorted(scripts - code.files.keys()):
+            yield f"No case was seen to load these changed scripts: {shortened(', '.join(unloaded), 500)}"
 
     def _text(self, file: str) -> str | None:
         try:

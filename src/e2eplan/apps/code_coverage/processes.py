@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -42,7 +41,8 @@ class _Journal:
 class Processes:
     def __init__(self, folder: Path, ledger: Ledger) -> None:
         folder.mkdir()
-        self.hook = Path(shutil.copy(scripts.FOLDER / "code-node.js", folder / "code-node.cjs"))
+        self.hook = folder / "code-node.cjs"
+        self.hook.write_text(f"({scripts.script('code-node')})({scripts.script('hook-children')})", encoding="utf-8")
         self._folder, self._ledger = folder, ledger
         self._journals: dict[Path, _Journal] = {}
         self._started: set[str] = set()  # threads that their parents told of

@@ -1,12 +1,11 @@
 // Copied into a session's own folder, and required first by each Node process and thread. Notes the functions that run.
 // Each has a journal there. It writes to that as it ends, and whenever the file `asked` grows.
-(() => {
+(hookChildren) => {
   const MARK = Symbol.for('e2e.code');
   if (globalThis[MARK] || process.type === 'renderer' || process.argv.includes('--type=renderer')) return;
   Object.defineProperty(globalThis, MARK, { value: true });
   const { appendFileSync, watchFile, writeFileSync } = require('node:fs');
   const { join } = require('node:path');
-  const { ChildProcess } = require('node:child_process');
   const threads = require('node:worker_threads');
   const { stringify } = JSON;
   const { pid } = process;
@@ -55,34 +54,17 @@
     worker.once('exit', () => tell({ gone: thread }));
   });
 
-  // Whatever environment a child is given, it loads this too.
-  const flag = `--require ${stringify(__filename)}`;
-  const options = (given = '') => (given.includes(flag) ? given : `${flag} ${given}`.trim());
-  const hooked = (env = process.env) => ({ ...env, NODE_OPTIONS: options(env.NODE_OPTIONS) });
-  process.env.NODE_OPTIONS = options(process.env.NODE_OPTIONS);
-  const { spawn } = ChildProcess.prototype;
-  ChildProcess.prototype.spawn = function spawnHooked(how) {
-    const isOptions = (pair) => pair.startsWith('NODE_OPTIONS=');
-    const own = `NODE_OPTIONS=${options(how.envPairs?.find(isOptions)?.slice('NODE_OPTIONS='.length))}`;
-    return spawn.call(this, { ...how, envPairs: how.envPairs && [...how.envPairs.filter((it) => !isOptions(it)), own] });
-  };
+  hookChildren(require, __filename);
   if (!isMain) return;
 
-  // A thread reads NODE_OPTIONS anew only if it has an environment of its own.
-  threads.Worker = new Proxy(threads.Worker, {
-    construct: (Worker, [file, given], target) =>
-      Reflect.construct(Worker, [file, given?.env === threads.SHARE_ENV ? given : { ...given, env: hooked(given?.env) }], target),
-  });
-  require('node:module').syncBuiltinESMExports();
   const { app, utilityProcess } = require('electron');
   takeAfter(app, 'quit');
   // With this feature, each navigation would begin a page's coverage anew.
   const disabled = [app.commandLine.getSwitchValue('disable-features'), 'RenderDocument'];
   app.commandLine.appendSwitch('disable-features', disabled.filter(Boolean).join());
   const { fork } = utilityProcess;
-  utilityProcess.fork = (script, ...rest) => {
-    const [args, given] = Array.isArray(rest[0]) || rest.length > 1 ? rest : [[], rest[0]];
-    const child = fork(script, args, { ...given, env: hooked(given?.env) });
+  utilityProcess.fork = (...given) => {
+    const child = fork(...given);
     return child.once('spawn', () => tell({ started: `${child.pid}-0` }));
   };
-})();
+};
