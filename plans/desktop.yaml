@@ -33,6 +33,8 @@ cases:
       - use: preview-notes
       - verify: previewed
       - {write: notes.md, with: 第二稿}
+      - verify: preview-refreshes
+      - click: preview-close
     oracle:
       - name: previewed
         that: One dialog opens, and the chosen file is shown.
@@ -47,6 +49,11 @@ cases:
         hint: What the app does when its file watcher fires.
         expect:
           - {text: {testid: preview-content, window: {title: Preview}}, equals: 第二稿}
+      - that: Closing the preview removes both its header and its view.
+        requirements: [WB-DESK-001-AC3]
+        expect:
+          - hidden: preview-name
+          - {windows: , pick: "[].title", equals: [Workbench]}
 
   - id: delete-asks-in-a-child-window
     requirements: [WB-DESK-002]
@@ -63,6 +70,8 @@ cases:
       - {text: {testid: preview-heartbeat, window: {title: Preview}}, save: beat}
       - verify: view-lives
       - click: {testid: confirm-accept, window: {title: Confirm}}
+      - verify: deleted
+      - resize: [1000, 600]
     oracle:
       - name: hover-only
         that: Only the row under the pointer offers Delete.
@@ -83,12 +92,19 @@ cases:
         requirements: [WB-DESK-002-AC3]
         expect:
           - {text: {testid: preview-heartbeat, window: {title: Preview}}, not: {equals: "${{ beat }}"}}
-      - that: Once confirmed, the window closes and the task is gone from the list and the database.
+      - name: deleted
+        that: Once confirmed, the window closes and the task is gone from the list and the database.
         requirements: [WB-DESK-002-AC4]
         expect:
           - {windows: , pick: "[].title", not: {contains: Confirm}}
           - {texts: task-title, equals: [Plan, Ship]}
           - {rows: SELECT title FROM tasks ORDER BY position, db: "${{ user_data }}/workbench.db", pick: "[].title", equals: [Plan, Ship]}
+      - that: The window can then be resized, and the preview stays in its pane.
+        requirements: [WB-DESK-001-AC4]
+        expect:
+          - {state: innerWidth, lte: 1000}
+          - {state: "document.getElementById('preview').getBoundingClientRect().x", save: pane}
+          - {windows: , pick: "[?title=='Preview'] | [0].bounds.x", near: "${{ pane }}", tolerance: 2}
 
   - id: order-survives-a-restart
     requirements: [WB-DESK-003]
@@ -165,6 +181,7 @@ cases:
         expect:
           - {text: reply, equals: Once upon a time, within: 10s}
           - {text: task-status, equals: running}
+          - {state: workbenchState().runningTasks, equals: 1}
       - that: The task is idle, and the second half never shows.
         requirements: [WB-DESK-005-AC2]
         expect:
