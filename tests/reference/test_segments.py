@@ -17,7 +17,7 @@ def test_segment_passes(project, segment, count):
     assert_all_passed(project.run("--segment", segment, cwd=REPOSITORY), count)
 
 
-@pytest.mark.slow(seconds=45)
+@pytest.mark.long
 def test_time_outs_hold_at_their_real_lengths(project):
     lengths = ("--var", "url_timeout_ms=5000", "--var", "form_timeout_ms=30000")
     cases = ("--case", "form-expires", "--case", "link-expires-and-others-wait")

@@ -4,13 +4,11 @@ Offsets count UTF-16 code units from the start of a script's text, as V8 and Jav
 """
 
 import hashlib
-import json
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ValidationError
-
 from e2eplan.base.errors import UsageError
+from e2eplan.evidence.reader import read_stored
 from e2eplan.evidence.records import Record
 
 FORMAT = 1
@@ -130,16 +128,8 @@ def read_code(folder: Path) -> Code | None:
     """Of a run's evidence. None if it ran without `--code-coverage`."""
     path = folder / FILE
     try:
-        data = json.loads(path.read_bytes())
-        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            raise UsageError(f"{path} has format {data['format']}, and this e2e reads up to {FORMAT}; upgrade e2e")
-        return Code.model_validate(data)
+        return read_stored(path, Code, FORMAT)
     except FileNotFoundError:
         return None
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise UsageError(f"{path} is damaged: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-    except ValueError as error:
-        raise UsageError(f"{path} is damaged: {error}") from None

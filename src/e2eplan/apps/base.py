@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
@@ -78,6 +79,10 @@ class App:
         self.quit_code: int | None = None  # how it ended when it was last asked to
         self._output = bytearray()
         self._tasks: set[asyncio.Task[Any]] = set()
+
+    def clock_spans(self) -> list[Callable[[], tuple[datetime, datetime]]]:
+        """If it has a clock of its own, what gives that clock's start and present."""
+        return []
 
     @property
     def cwd(self) -> Path:

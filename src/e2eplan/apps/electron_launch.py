@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps import hooks
+from e2eplan.apps.chromium_flags import chromium_flags
 from e2eplan.apps.desktop import Desktop
 from e2eplan.apps.kinds import ElectronSpec, UnpackagedSpec
 from e2eplan.apps.paused import Launch
-from e2eplan.apps.window_app import chromium_flags
 from e2eplan.base.errors import Blocked
 from e2eplan.system.binaries import plug_and_play
 from e2eplan.system.openers import catch_openers

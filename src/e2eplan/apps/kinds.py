@@ -29,7 +29,7 @@ def _false_or_match(value: Any, as_match: ValidatorFunctionWrapHandler) -> Any:
 
 class ElectronSpec(WindowSpec):
     runs_as = "e2eplan.apps.electron:ElectronApp"
-    launches_ahead = True
+    launches_ahead = uses_the_desktop = has_ipc = True
 
     window: Annotated[
         WindowMatch | None, WrapValidator(_false_or_match, json_schema_input_type=WindowMatch | Literal[False] | None)

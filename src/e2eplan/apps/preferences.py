@@ -49,3 +49,7 @@ class WindowSpec(AppSpec):
     """The system's time zone, such as `Asia/Tokyo`."""
     clock: Moment | None = None
     """The time at which the app's clock starts, such as `2031-03-01T09:00:00Z`. It runs on, and `advance` moves it."""
+
+    @property
+    def own_zone(self) -> str | None:
+        return self.timezone

@@ -104,6 +104,8 @@ class AppSpec(InCase):
     runs_as: ClassVar[str]  # the class that runs it, by name, as lint must not pay for importing that
     has_source: ClassVar[bool] = False  # its key may name the folder that it is run from, which a fault can patch
     launches_ahead: ClassVar[bool] = False
+    uses_the_desktop: ClassVar[bool] = False  # it draws on the worker's display, which commands then get too
+    has_ipc: ClassVar[bool] = False
     when_late: ClassVar[str] = "showed no window"  # what to say if it is not up in time
 
     args: list[Text] = []
@@ -131,6 +133,11 @@ class AppSpec(InCase):
     def argument(self) -> Any:
         """What is written after its kind."""
         return getattr(self, self.kind)
+
+    @property
+    def own_zone(self) -> str | None:
+        """The time zone that one of its keys gives it."""
+        return None
 
     def at_place(self, place: Path) -> Self:
         return self.model_copy(update={self.kind: place})

@@ -10,9 +10,10 @@ from urllib.parse import quote, urljoin
 from playwright.async_api import Download, Error, Page, Playwright
 
 from e2eplan.apps.base import AppHost
+from e2eplan.apps.chromium_flags import chromium_flags
 from e2eplan.apps.kinds import WebSpec
 from e2eplan.apps.scripts import script
-from e2eplan.apps.window_app import WindowApp, chromium_flags
+from e2eplan.apps.window_app import WindowApp
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.fixtures.serving import Served, serve
 from e2eplan.system.binaries import find_chromium

@@ -2,10 +2,10 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Locator, Page
@@ -31,20 +31,6 @@ ANSWER_SECONDS = 2
 LARGE_PAGE = 20_000  # elements
 _A_TURN = "new Promise((resolve) => setTimeout(resolve))"
 _DRIVER_LOST = "Playwright's driver ended in mid-case"
-_FLAGS = (
-    "--remote-debugging-port=0",
-    # A covered or hidden window keeps its timers, so that a case does not depend on what lies on top.
-    *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
-    "--disable-renderer-backgrounding",
-    "--allow-pre-commit-input",  # or input to a page that has loaded, but is not drawn yet, is dropped
-    # Leave the user's keychain and network alone.
-    *("--password-store=basic", "--use-mock-keychain", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-dev-shm-usage"),
-)
-
-
-def chromium_flags(user_data: Path) -> list[str]:
-    return [*_FLAGS, f"--user-data-dir={user_data}", *(["--no-sandbox"] if why_no_chromium_sandbox() else [])]
 
 
 async def answers(question: Awaitable[Any]) -> bool:
@@ -80,6 +66,9 @@ class WindowApp(App):
     @property
     def is_up(self) -> bool:
         return super().is_up and self.shown
+
+    def clock_spans(self) -> list[Callable[[], tuple[datetime, datetime]]]:
+        return [self.clock.span] if self.clock else []
 
     def follow_chromium(self, process: Owned, earlier_output: bytes = b"") -> "asyncio.Future[str]":
         """Makes `process` the app. The future gives the address that Playwright attaches to."""

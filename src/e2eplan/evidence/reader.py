@@ -1,33 +1,40 @@
 """Reads stored evidence."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.records import FORMAT, Run
 
+Stored = TypeVar("Stored", bound=BaseModel)
 
-def read_run(folder: Path) -> Run:
-    """`folder` may also be a `run.json` itself, under any name."""
-    path = folder if folder.is_file() else folder / "run.json"
+
+def read_stored(path: Path, kind: type[Stored], newest: int, keys: Collection[str] = ()) -> Stored:
+    """A JSON file of a format up to `newest`, which must have `keys`. Raises OSError, or UsageError for its content."""
     try:
         data = json.loads(path.read_bytes())
-        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            raise UsageError(f"{path} has format {data['format']}, and this e2e reads up to {FORMAT}; upgrade e2e")
-        if not isinstance(data, dict) or "format" not in data or "cases" not in data:
+        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > newest:
+            raise UsageError(f"{path} has format {data['format']}, and this e2e reads up to {newest}; upgrade e2e")
+        if not isinstance(data, dict) or any(key not in data for key in keys):
             raise UsageError(f"{path} was not written by e2e")
-        return Run.model_validate(data)
-    except OSError as error:
-        raise UsageError(f"no evidence in {folder}: cannot read run.json ({error.strerror})") from None
+        return kind.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
         raise UsageError(f"{path} is damaged: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     except ValueError as error:
         raise UsageError(f"{path} is damaged: {error}") from None
+
+
+def read_run(folder: Path) -> Run:
+    """`folder` may also be a `run.json` itself, under any name."""
+    try:
+        return read_stored(folder if folder.is_file() else folder / "run.json", Run, FORMAT, ("format", "cases"))
+    except OSError as error:
+        raise UsageError(f"no evidence in {folder}: cannot read run.json ({error.strerror})") from None
 
 
 def read_journal(path: Path) -> Iterator[dict[str, Any]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from e2eplan.apps.base import App
 from e2eplan.apps.desktop import Desktop
-from e2eplan.apps.kinds import ElectronSpec, kind_of
+from e2eplan.apps.kinds import kind_of
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.source import Map, Position
 from e2eplan.fixtures.base import Fixture
@@ -28,14 +28,14 @@ class Apps:
         for planned, place in zip(around.planned, places, strict=True):
             copy = self._copies.get(planned.name or "")
             self._hosted.append(HostedApp(planned, around, desktop, fault if place == places[0] else None, copy))
-        if around.now.case.plan.spec.display or any(it.kind and issubclass(it.kind, ElectronSpec) for it in self):
+        if around.now.case.plan.spec.display or any(it.kind and it.kind.uses_the_desktop for it in self):
             around.display = desktop.display
 
     def tap(self, fixtures: Iterable[Fixture]) -> None:
         """Gives each `ipc` fixture to the apps that it is for."""
         for tap in (fixture for fixture in fixtures if isinstance(fixture, IpcTap)):
             meant = [self.named(tap.spec.app, tap.spec.at("app"))] if tap.spec.app else list(self)
-            if not (able := [it for it in meant if it.kind and issubclass(it.kind, ElectronSpec)]):
+            if not (able := [it for it in meant if it.kind and it.kind.has_ipc]):
                 raise Blocked(f"the `ipc` fixture `{tap.name}` needs an Electron app")
             for hosted in able:
                 hosted.ipc_taps.append(tap)

@@ -120,10 +120,10 @@ class HostedApp:
         if self.code and spec.has_source and isinstance(spec.argument, Path):
             self.code.look_in(spec.argument)
         times = self._around.times
-        times.add_zone(getattr(spec, "timezone", None) or environment.get("TZ"), of_app=True)
+        times.add_zone(spec.own_zone or environment.get("TZ"), of_app=True)
         if self.app is None:
             self.app = _app_class(spec.runs_as)(spec, self, environment)
-            times.clocks += [clock.span] if (clock := getattr(self.app, "clock", None)) else []
+            times.clocks += self.app.clock_spans()
         self.app.spec, self.app.env, self.app.stopped = spec, environment, False
         for name in ("app.log", *(f"{journal}.jsonl" for journal in self.app.journals)):
             self.evidence.touch(name)
@@ -185,7 +185,7 @@ class HostedApp:
                     for chunk in chunks_of(path, copying):
                         self.evidence.log("/".join(["logs", *map(file_name, parts)]), chunk)
                 except OSError as error:
-                    self._around.now.note(f"the evidence may lack some of `{pattern}`: {why_unreadable(error)}")
+                    self.note(f"the evidence may lack some of `{pattern}`: {why_unreadable(error)}")
 
     # What the app reports.
 
