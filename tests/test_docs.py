@@ -10,6 +10,7 @@ import pytest
 from harness import REPOSITORY, TESTS
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+FOR_CONTRIBUTORS = [REPOSITORY / "CONTRIBUTING.md", REPOSITORY / "fixtures" / "workbench" / "README.md"]
 
 
 def blocks(page):
@@ -24,7 +25,7 @@ def is_plan(language, text):
     "page", [p for p in PAGES if any(is_plan(*block) for block in blocks(p))], ids=lambda p: p.name
 )
 def test_the_examples_pass(project, page):
-    shutil.copytree(TESTS / "resident", project.root / "resident")
+    shutil.copytree(TESTS / "members", project.root / "members")
     plans = []
     for number, (language, text) in enumerate(blocks(page)):
         named = re.match(r"(?:#|//) ([\w./-]+\.\w+)\n", text)
@@ -32,12 +33,12 @@ def test_the_examples_pass(project, page):
             plans.append(project.write(named[1] if named else f"plans/example-{number}.yaml", text))
         elif named:
             project.write(named[1], text[named.end() :])
-    result = project.run(*plans)
+    result = project.run(*plans, env={"PASSWORD": "correct-horse-battery"})
     assert result.status == 0, result
     assert "passed" in result.verdicts.values()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + FOR_CONTRIBUTORS, ids=lambda page: page.relative_to(REPOSITORY).as_posix())
 def test_the_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`(?!\])", "", page.read_text(), flags=re.DOTALL)
     broken = []

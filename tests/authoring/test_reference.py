@@ -10,19 +10,22 @@ from e2eplan import steps
 from e2eplan.steps.base import STEPS
 from e2eplan.steps.vocabulary import MODULES
 
-PAGE = REPOSITORY / "docs" / "reference.md"
+PAGES = [REPOSITORY / "docs" / name for name in ("verbs.md", "reference.md")]
 
 
 def test_the_reference_is_up_to_date(tmp_path):
-    subprocess.run([sys.executable, REPOSITORY / "scripts" / "reference", tmp_path / "page.md"], check=True)
+    subprocess.run([sys.executable, REPOSITORY / "scripts" / "reference", tmp_path], check=True)
 
-    assert (tmp_path / "page.md").read_text() == PAGE.read_text(), "run .venv/bin/python scripts/reference"
+    for page in PAGES:
+        assert (tmp_path / page.name).read_text() == page.read_text(), "run .venv/bin/python scripts/reference"
 
 
 def test_each_link_has_one_heading():
-    titles = re.findall(r"(?m)^#+ (.*)", PAGE.read_text())
+    """On both pages together, as a heading that both had would draw links to the wrong one."""
+    text = "".join(page.read_text() for page in PAGES)
+    titles = re.findall(r"(?m)^#+ (.*)", text)
     anchors = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
-    links = set(re.findall(r"\]\(#([^)]+)\)", PAGE.read_text()))
+    links = set(re.findall(r"\]\([\w.]*#([^)]+)\)", text))
 
     assert len(links) > 20
     assert [link for link in links if anchors.count(link) != 1] == []

@@ -1,4 +1,7 @@
-"""Our side of the hooks in the main process: how they are installed and called, and how their reports arrive."""
+"""Our side of the hooks in the main process: how they are installed and called, and how their reports arrive.
+
+They are written for Electron 30 and later, and use a few of its private parts. If one is lacking, the case is blocked.
+"""
 
 import json
 from collections.abc import Callable

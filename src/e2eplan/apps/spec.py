@@ -92,11 +92,11 @@ class NamedApp(InCase):
     args: list[Text] = []
     """Arguments after its own."""
     env: dict[str, Text] = {}
-    """Environment variables over its own."""
+    """Environment variables, which override its own."""
 
 
 class AppSpec(InCase):
-    """The app under test. One key names its kind, and these go with any kind."""
+    """The app under test. One key, such as `electron`, names its kind. Every kind takes these keys."""
 
     kind: ClassVar[str]  # its key
     takes: ClassVar[frozenset[str]]  # each `needs` of a step that it can meet
@@ -113,9 +113,9 @@ class AppSpec(InCase):
     env: dict[str, Text] = {}
     """Environment variables."""
     pass_env: Texts = []
-    """Names of the user's own environment variables that the app may see."""
+    """Your own environment variables to pass on to the app."""
     build: BuildSpec | None = None
-    """How to build it. `--no-build` leaves that out."""
+    """How to build it. `--no-build` skips the build."""
     cwd: PlanPath | None = None
     """The folder that the app starts in. The default is the workspace."""
     logs: Texts = []

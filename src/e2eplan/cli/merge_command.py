@@ -21,7 +21,7 @@ PATH = click.Path(path_type=Path)
 
 @click.command()
 @click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=PATH)
-@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the run: new, empty or ours.")
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="A new or empty folder, or old evidence.")
 def command(folders: tuple[Path, ...], out: Path) -> int:
     """Join the evidence of shards into one run.
 

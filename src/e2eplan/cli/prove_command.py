@@ -51,7 +51,7 @@ def _duration(_context: click.Context, _parameter: click.Parameter, text: str | 
 )
 @click.option("--budget", metavar="DURATION", callback=_duration, help="Stop trying mutants after this long, as in 5m.")
 @click.option("--fail-under", type=float, metavar="PERCENT", help="Exit with 1 if fewer of the mutants are caught.")
-@click.option("--evidence", type=PATH, metavar="DIR", help="The folder for the evidence: new, empty or ours.")
+@click.option("--evidence", type=PATH, metavar="DIR", help="Where to write: a new or empty folder, or old evidence.")
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
 def command(app: str | None, given_vars: dict[str, str], faults: Path | None, only_faults: bool, **flags: Any) -> int:
     """Show that claims can fail.

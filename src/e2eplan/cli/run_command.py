@@ -20,7 +20,7 @@ from e2eplan.worker.child_start import early_worker
 )
 @click.option("--watch", is_flag=True, help="Keep going: run again what each saved file affects.")
 @click.option("--fail-fast", is_flag=True, help="Start nothing more after a failure.")
-@click.option("--evidence", type=PATH, metavar="DIR", help="The folder for this run's evidence: new, empty or ours.")
+@click.option("--evidence", type=PATH, metavar="DIR", help="Where to write: a new or empty folder, or old evidence.")
 @click.option("--update", is_flag=True, help="Rewrite golden files.")
 @click.option("--record", is_flag=True, help="Record cassettes from their upstream.")
 @click.option("--live", is_flag=True, help="Also run the cases that need a real model.")

@@ -1,4 +1,7 @@
-"""Finds the pieces of a secret on a screen, where line numbers or another pane may stand between them."""
+"""Finds the pieces of a secret on a screen, where line numbers or another pane may stand between them.
+
+A piece of under six characters may stay, such as the start of a secret that is being typed.
+"""
 
 import re
 from collections.abc import Iterator

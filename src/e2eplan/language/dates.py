@@ -1,4 +1,7 @@
-"""Today's date as English and Chinese spell it. Each field gets a token, and the order and punctuation stay text."""
+"""Today's date as English and Chinese spell it. Each field gets a token, and the order and punctuation stay text.
+
+A fixed date that happens to be today is taken for today.
+"""
 
 import re
 from collections.abc import Iterable

@@ -27,7 +27,7 @@ def _length(value: Any) -> Any:
 
 
 class Matchers(Spec):
-    """Demands on a value. All of those given must hold."""
+    """What a value must be like. All the matchers of a step must hold."""
 
     pick: Annotated[Text, checked_by(parse_pick)] | None = None
     """A JMESPath expression that chooses part of the value. A field that none of the objects has is a failure."""
@@ -36,7 +36,7 @@ class Matchers(Spec):
     contains: Any = None
     """Text holds this, a list has this item, or a mapping has this key. A list means all of them; under `not`, none."""
     matches: Pattern | None = None
-    """A regular expression that is found anywhere in the text."""
+    """The text has a match for this regular expression."""
     like: Any = None
     """As `equals`, but mappings may have more keys. Lists keep their length and order."""
     one_of: list[Any] | None = Field(None, min_length=1)

@@ -1,4 +1,7 @@
-"""What time it is for the programs of a session, which may have time zones and clocks of their own."""
+"""What time it is for the programs of a session, which may have time zones and clocks of their own.
+
+A `TZ` that spells out its own rules, such as `CET-1CEST`, is read without its summer time.
+"""
 
 import os
 import re

@@ -50,9 +50,9 @@ ADVICE = {
 # These are suspicious, but no proof of a fault. Some can be told only from the values that a run sees.
 WARNINGS = {
     "lost-colon": "A sentence among real steps starts with a verb, as a step that lost its colon does.",
-    "absent-key": "A negative names a key that none of the objects has.",
-    "wrong-type": "A negative, a filter or a schema's keyword meets only values of another type.",
-    "near-miss": "A negative holds only by a detail, such as a line end, an extra key, or text that lies further in.",
+    "absent-key": "A check for absence names a key that none of the objects has.",
+    "wrong-type": "A check for absence, a filter or a schema's keyword meets only values of another type.",
+    "near-miss": "A check for absence holds only by a detail, such as a line end, an extra key or nested text.",
     "partial-text": "A claim rests on text of which a part could not be read, or is kept elsewhere.",
     "unjudged-value": "A claim reads a value and has no matcher for it.",
     "always-holds": "A matcher holds whatever the content is, as `exists: true` does on a picture or a list.",

@@ -1,4 +1,7 @@
-"""Connects to a host that no fixture stands in for, through the user's own proxy if there is one."""
+"""Connects to a host that no fixture stands in for, through the user's own proxy if there is one.
+
+That is `HTTPS_PROXY` or `HTTP_PROXY`, less the hosts in `NO_PROXY`. It cannot be a SOCKS proxy.
+"""
 
 import base64
 import errno

@@ -71,7 +71,7 @@ class State(Fixed):
 
 
 class Reason(Fixed):
-    """A reason, or `{if: EXPRESSION, reason: …}`."""
+    """Why a case does not run."""
 
     shorthand = "reason"
 
@@ -93,7 +93,7 @@ class Reason(Fixed):
 
 
 class Known(Reason):
-    """A reason, or a mapping with `reason`, and `if` or `claim`."""
+    """Why a case is expected to fail."""
 
     claim: Text | None = None
     """The `name` of the one claim that fails. Everything else must then pass."""
@@ -161,7 +161,7 @@ class CaseSpec(Fixed):
     tags: Texts = []
     """Labels, for `--tag`."""
     env: Environment | None = None
-    """Environment variables, over the plan's."""
+    """Environment variables, which override the plan's."""
     fixtures: dict[str, FixtureSource] = {}
     """More fixtures. One with the name of the plan's replaces it; in a shared session, it adds `turns` to a model."""
     from_: Text | None = Field(None, alias="from")
@@ -171,7 +171,7 @@ class CaseSpec(Fixed):
     timeout: Late[Duration] | None = None
     """The time limit of the whole case, its launch included."""
     matrix: dict[Name, Annotated[list[Data], Field(min_length=1)]] = {}
-    """Lists of values. The case runs once for each combination, with each key as a name."""
+    """Lists of values. The case runs once for each combination, and expressions can use each key."""
     allow_errors: list[Pattern] = []
     """Patterns of uncaught exceptions that do not fail the case, besides the plan's."""
     exclusive: bool = False
@@ -194,7 +194,7 @@ class Shared(Fixed):
     format: Annotated[int, AfterValidator(_readable)] = FORMAT
     """The version of the plan format."""
     vars: Late[dict[str, Data]] | None = None
-    """Values for `${{ vars.NAME }}`. A plan's go over `e2e.yaml`'s, and `--var` over both."""
+    """Values for `${{ vars.NAME }}`. A plan overrides `e2e.yaml`, and `--var` overrides both."""
     fixtures: dict[str, FixtureSource] = {}
     """Fixtures by name, started in this order. One from `e2e.yaml` starts only for the plans that name it."""
     flows: dict[str, Flow] = {}
@@ -202,24 +202,24 @@ class Shared(Fixed):
     states: dict[str, State] = {}
     """Saved states by name, for `from`."""
     secrets: Texts = []
-    """Names of environment variables, for `${{ secrets.NAME }}`. Their values reach no evidence."""
+    """Names of environment variables, for `${{ secrets.NAME }}`. Their values are redacted."""
     normalise: list[Rule] = []
     """More rules for what differs from run to run in golden files and cassettes."""
     network: Literal["open", "closed"] = "open"
-    """`closed` refuses requests to hosts that no fixture has, and fails their case. A plan's goes over `e2e.yaml`'s."""
+    """`closed` refuses requests to hosts that no fixture has, and fails their case. A plan overrides `e2e.yaml`."""
     strict: bool = False
-    """Makes each warning a failure. A plan's setting goes over that of `e2e.yaml`."""
+    """Makes each warning a failure. A plan overrides `e2e.yaml`."""
 
 
 class PlanSpec(Shared):
-    """A plan: one segment of cases."""
+    """A plan is one YAML file of cases."""
 
     segment: Annotated[Text, AfterValidator(_not_blank)] | None = None
-    """The segment's name. The default is the file's stem."""
+    """The plan's name. The default is the file's name without its suffix."""
     title: Text | None = None
     """A title for reports."""
     app: AppSource = None
-    """A name from `e2e.yaml`, or an app written in place. Without one, only host steps run."""
+    """A name from `e2e.yaml`, or an app written in place. Steps such as `run` and `write` need none."""
     apps: dict[AppName, AmongApps] = Field({}, max_length=limits.APPS)
     """In place of `app`: several apps by name, started in this order. Each may also be a named app."""
     from_: Text | None = Field(None, alias="from")
@@ -229,7 +229,7 @@ class PlanSpec(Shared):
     env: Environment | None = None
     """Environment variables for the app, for commands and for fixtures' processes."""
     pass_env: Texts = []
-    """Names of the user's own environment variables that those may see."""
+    """Your own environment variables to pass on to the app, commands and fixtures' processes."""
     display: bool = False
     """Gives commands and fixtures' processes a display. A plan with an Electron app always gives them the app's."""
     prepare: Steps = []
@@ -251,7 +251,7 @@ class PlanSpec(Shared):
 
 
 class Config(Shared):
-    """`e2e.yaml`: what plans share."""
+    """This optional file holds what plans share."""
 
     plans: Texts = ["plans"]
     """The folders, files or globs that hold the plans."""

@@ -41,7 +41,7 @@ class RequirementsSpec(Spec):
     pattern: Pattern | None = None
     """A regular expression for a requirement's ID, if it is not like `WB-CORE-001`. A criterion adds `-AC<number>`."""
     elsewhere: dict[str, Text] = {}
-    """IDs that another layer of tests covers, each with the reason. A requirement takes its criteria along."""
+    """IDs that another layer of tests covers, each with the reason. A requirement includes its criteria."""
 
 
 class Definition(NamedTuple):

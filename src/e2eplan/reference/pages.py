@@ -28,9 +28,12 @@ def table(head: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
 
 
+def anchor(title: str) -> str:
+    return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+
+
 def link(title: str) -> str:
-    anchor = re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
-    return f"[{title}](#{anchor})"
+    return f"[{title}](#{anchor(title)})"
 
 
 def _codes(names: Iterable[str]) -> str:
@@ -39,13 +42,6 @@ def _codes(names: Iterable[str]) -> str:
 
 def _title(shape: Json) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", shape["title"].removesuffix("Spec")).capitalize()
-
-
-def _fields(view: Any) -> str:
-    view = view[0] if isinstance(view, list) and view else view
-    if not isinstance(view, dict):
-        return ""
-    return ", ".join(f"`{key}` ({inner})" if (inner := _fields(item)) else f"`{key}`" for key, item in view.items())
 
 
 class Reference:
@@ -79,10 +75,19 @@ class Reference:
     def fixture(self, kind: str) -> str:
         spec, title = FIXTURES[kind], f"The {kind} fixture"
         facts = [f"It gives {_codes(spec.gives)}." if spec.gives else ""]
-        facts += [f"Its view: {_fields(spec.view)}." if spec.view else ""]
+        facts += [f"Its view: {self.fields(spec.view)}." if spec.view else ""]
         facts += [f"Its expressions may also use {_codes(spec.late_names)}." if spec.late_names else ""]
         about, *keys = self._keys(self.shapes.of(spec), title)
         return "\n\n".join([f"### {title}", " ".join(filter(None, [about, *facts])), *keys, *self._mappings("####")])
+
+    def fields(self, view: Any) -> str:
+        view = view[0] if isinstance(view, list) and view else view
+        if not isinstance(view, dict):
+            return ""
+        return ", ".join(self.field(key, self.fields(item)) for key, item in view.items())
+
+    def field(self, key: str, inner: str) -> str:
+        return f"`{key}` ({inner})" if inner else f"`{key}`"
 
     def _mappings(self, level: str = "###") -> list[str]:
         parts = []

@@ -61,7 +61,7 @@ class Windows(Probe):
 class Native(History):
     """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`.
 
-    By name it also has `trashed`, `printed`, `login_items`, `protocols`, `recent_documents` and `updates`.
+    If named, it also has `trashed`, `printed`, `login_items`, `protocols`, `recent_documents` and `updates`.
     """
 
     native: Nothing
@@ -90,7 +90,7 @@ class Clipboard(Probe):
 
 @step
 class Console(History):
-    """Yields what the pages logged: `level`, `text` and `url`. A negative also searches inside logged objects."""
+    """Yields what the pages logged: `level`, `text` and `url`. A check for absence also searches logged objects."""
 
     console: Nothing
     always_exists = True
@@ -108,7 +108,7 @@ class Log(Probe):
 
     log: Text | None
     encoding: Encoding = "utf-8"
-    """That of the files."""
+    """The encoding of the files."""
     textual = True
 
     async def read(self, context: StepContext) -> Any:

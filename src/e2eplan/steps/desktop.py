@@ -28,7 +28,7 @@ WindowOrTarget = Annotated[Target, BeforeValidator(_window_as_target, json_schem
 
 @step
 class Focus(Action):
-    """Brings a window to the front: `{title: …}`, `{url: …}`, or bare for the main one. Or focuses an element."""
+    """Brings a window to the front: `{title: …}`, `{url: …}`, by default the main one. Or focuses an element."""
 
     focus: WindowOrTarget | None
     needs = "window"
@@ -43,7 +43,7 @@ class Focus(Action):
 
 @step
 class Close(Action):
-    """Closes a window as its close button does, so the app may refuse: `{title: …}`, `{url: …}`, or bare."""
+    """Closes a window as its close button does, so the app may refuse: `{title: …}`, `{url: …}` or the main one."""
 
     close: WindowOrTarget | None
     needs = "window"

@@ -229,7 +229,7 @@ class File(Probe):
     Excel, PowerPoint, PDF or zip file, and yields its `text` and its parts.
     """
     encoding: Encoding = "utf-8"
-    """That of its text, such as `utf-16` or `gbk`."""
+    """The encoding of its text, such as `utf-16` or `gbk`."""
 
     @property
     def _format(self) -> str:

@@ -83,7 +83,7 @@ class Keys(OnElement):
 
 @step
 class Type(InWindowOrOnScreen, Keys):
-    """Types key by key, after what the field holds. Bare, it types wherever the focus is."""
+    """Types key by key, after what the field holds. With no value, it types wherever the focus is."""
 
     type: Target | None
     with_: Text = Field(alias="with")

@@ -26,7 +26,7 @@ class Launching(Action):
 
 @step
 class Start(Launching):
-    """Starts one of the plan's `apps`, or a `process` fixture, and waits until it is ready. Bare, it starts the app."""
+    """Starts the app, or the named one of `apps` or of the `process` fixtures, and waits until it is ready."""
 
     start: Text | None
     refers_to = "what starts"
@@ -45,7 +45,7 @@ class Start(Launching):
 
 @step
 class Stop(Action):
-    """Ends one of the plan's `apps`, or a `process` fixture, and waits until it has gone. Bare, it ends the app."""
+    """Ends the app, or the named one of `apps` or of the `process` fixtures, and waits until it has gone."""
 
     stop: Text | None
     how: Literal["quit", "kill"] = "quit"

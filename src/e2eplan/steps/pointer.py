@@ -84,7 +84,7 @@ class Drag(Pressing):
     to: Target | None = None
     """The element to let go on."""
     by: tuple[float, float] | None = None
-    """Or how far to move: `[x, y]` in pixels."""
+    """In place of `to`, how far to move: `[x, y]` in pixels."""
     through: list[tuple[float, float]] = Field([], max_length=1000)
     """Points to pass on the way, each in pixels from where it began. With no `to` or `by`, it ends at the last."""
     modifiers: Keys = []  # type: ignore[assignment]

@@ -17,7 +17,7 @@ DIALOGS = ("open", "save", "message", "alert", "confirm", "prompt", "beforeunloa
 
 @step
 class Answer(Action):
-    """Arms the reply to the app's next request of this kind, so it stands before the step that causes it.
+    """Sets the reply to the app's next request of this kind. Put it before the step that causes the request.
 
     The kinds are the native dialogs `open`, `save` and `message`; the page's `alert`, `confirm`, `prompt` and
     `beforeunload`; or the method of a JSON-RPC request.

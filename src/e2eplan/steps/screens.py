@@ -51,7 +51,7 @@ class _Screens:
 
 @step
 class Screen(Probe):
-    """Yields the text on a terminal app's screen: a line for each row, with no blanks at the ends of either."""
+    """Yields the text on a terminal app's screen: a line for each row, without trailing blanks or empty last rows."""
 
     screen: Nothing
     always_exists = True

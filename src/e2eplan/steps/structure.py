@@ -141,7 +141,7 @@ class Watching(Structure):
 
 @step
 class Always(Watching):
-    """The probes hold at every moment while the steps run. One frame without is a failure."""
+    """The probes hold at every moment while the steps run. A single frame can fail it."""
 
     always: Late[StepSource]
     keys_of_probes = ("always",)

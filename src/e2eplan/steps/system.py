@@ -79,7 +79,7 @@ class Shortcut(Keys):
 
 @step
 class Tray(Action):
-    """Chooses in the menu of the app's tray icon, by labels. Bare, it clicks the icon."""
+    """Chooses in the menu of the app's tray icon, by labels. With no value, it clicks the icon."""
 
     tray: Texts | None
     nth: int | None = None

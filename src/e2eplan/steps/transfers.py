@@ -81,7 +81,7 @@ class Pasted(Spec):
 
 @step
 class Paste(InWindowOrOnScreen, Keys):
-    """Puts something on the clipboard, and presses the paste key on the element, or bare where the focus is."""
+    """Puts something on the clipboard, and presses the paste key on the element, or else where the focus is."""
 
     paste: Target | None
     with_: Pasted | None = Field(None, alias="with")

@@ -1,5 +1,6 @@
 // The plan's clock in one JavaScript world. It runs at the real rate, and is held only while the runner moves it.
 // `turn` calls a function in a task of its own. Returns the clock, whose `timer` is what each kind of timer is built on.
+// `vm` contexts, performance entries, the pace of frames, and the times of files and cookies stay on the real clock.
 (setting, turn) => {
   const { setTimeout: realTimeout, clearTimeout: realClear, Date: RealDate, performance } = globalThis;
   const realDateNow = RealDate.now;

@@ -1,4 +1,5 @@
 // Runs in Electron's main process. Dialogs and downloads take the plan's answers, and nothing opens.
+// `disableDialogs` is not heeded: a page's `alert` and `confirm` still need an answer.
 (require, { report, plain }, { answers, downloads }) => {
   const { app, dialog } = require('electron');
   const path = require('node:path');

@@ -1,4 +1,5 @@
 // Runs in each page. Apps replace `eval` with a function that throws, and Playwright runs all its scripts through it.
+// An app that uses `Object.defineProperty` for that gets past this guard, and steps that run a script then fail.
 {
   const real = window.eval;
   const { Error } = window;

@@ -1,5 +1,6 @@
 // Runs in Electron's main process before the app's first line, for an `ipc` fixture. Returns what the runner calls later.
 // It sits where messages leave Electron's native code, so it sees them whichever emitter the app listens on, if any.
+// It leaves out Electron's own messages, and cannot see `sendToHost`, ports, service workers or utility processes.
 (require, report, plain, channels) => {
   const { app, BrowserWindow, webContents } = require('electron');
   const { getHiddenValue } = process._linkedBinding('electron_common_v8_util');

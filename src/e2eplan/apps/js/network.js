@@ -1,5 +1,6 @@
 // Runs in Electron's main process, if the plan controls the network. Leads every TCP connection to the runner's proxy,
 // whichever Agent makes it. Returns the function that takes the app offline.
+// A socket keeps the server's `remotePort`, but not its `localPort`, and `localAddress` and `lookup` have no effect.
 (require, options) => {
   const electron = require('electron');
   const { Socket, isIP } = require('node:net');
