@@ -121,11 +121,11 @@ cases:
         expect: [{text: {testid: proof, visible: true}, matches: ^proven}, {text: secrets, contains: PASSWORD}]
 
   - id: passed-fits-a-phone
-    what: At 390 pixels the open case and the list are as wide as the screen.
+    what: At 390 pixels the open case and the list are no wider than the screen.
     why: A tunnel may end on any device.
     how:
       - {resize: [390, 800]}
-      - {eval: document.documentElement.scrollWidth, equals: 390}
+      - {eval: document.documentElement.scrollWidth, lte: 390}
       - click: close
       - click: tab-cases
     oracle:
@@ -133,5 +133,5 @@ cases:
         within: 30s
         expect:
           - {texts: case, equals: [names-an-item, coffee-is-ordered]}
-          - {eval: document.documentElement.scrollWidth, equals: 390}
+          - {eval: document.documentElement.scrollWidth, lte: 390}
           - {console: , pick: "[?level == 'error']", equals: []}

@@ -52,6 +52,16 @@ def changed(change, text=PLAN):
             "{fill: note, with: 007}",
             "fill: name\n      with: 007",
         ),
+        (
+            lambda plan: plan["cases"][0]["How"].insert(0, plan["cases"][0]["How"].pop(1)),
+            "    - click: add   # why this one\n    # Then:\n    - {fill: note, with: 007}\n",
+            "    # Then:\n    - {fill: note, with: 007}\n    - click: add   # why this one\n",
+        ),
+        (
+            lambda plan: plan["cases"][0]["How"][0].update(click="#2"),
+            "    - click: add   # why this one\n",
+            "      # why this one\n    - click: '#2'\n",
+        ),
         (lambda plan: plan["cases"][0]["How"].pop(1), "    - {fill: note, with: 007}\n", ""),
         (lambda plan: plan["cases"][0]["How"].append({"press": "a"}), "x\n  oracle", "x\n    - press: a\n  oracle"),
         (lambda plan: plan["cases"][0].update(What="Two: 2"), "What: 'One'", "What: 'Two: 2'"),

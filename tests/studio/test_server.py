@@ -8,7 +8,7 @@ import sys
 import httpx2
 import psutil
 import pytest
-from harness import one_case
+from harness import case_text, one_case
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -100,6 +100,10 @@ def test_a_case_is_stepped_through_mended_saved_and_proven(plan, studio):
         assert tab.until("script")["rows"][3]["words"] == "It says two."
         tab.ask("RestartCase", until=None)
         tab.until("bench", lambda bench: bench.get("finished"))
+        tab.ask("RemoveEntry", number=tab.board["script"]["rows"][2]["number"])
+        tab.until("bench", lambda bench: not bench["finished"])
+        assert [row["outdated"] for row in tab.until("script")["rows"]] == [False, False, True]
+        tab.ask("RestoreEntry")
         saved = tab.ask("SaveCase", id="writes", what="A note is written.", why="It must last.")
         before, after = mine.split(re.search(r"      - \{that: It says three.*\n", mine)[0])
         assert plan.read_text().startswith(before) and plan.read_text().endswith(after)
@@ -130,7 +134,8 @@ def test_a_case_from_an_import_is_filled_in_and_loses_nothing(plan, studio):
         tab.ask("TryTyped", text="{write: list.txt, with: tea}", keep=True)
         assert tab.ask("AddClaim", **claim)["held"]
         words = {"id": "imported", "what": "A list is kept.", "why": "It must last too."}
-        assert "nothing checks “It is tidy.” yet" in tab.answer("SaveCase", **words)["error"]
+        assert tab.ask("SaveCase", **words)["todo"]
+        assert studio.project.run("--case", "imported").verdicts == {"imported": "todo"}
         tab.ask("ChangeEntry", number=tidy["number"], text="{that: It is tidy., manual: It is a matter of taste.}")
         tab.ask("SaveCase", **words)
     text = plan.read_text()
@@ -138,6 +143,20 @@ def test_a_case_from_an_import_is_filled_in_and_loses_nothing(plan, studio):
     case = studio.project.run("--case", "imported").case("imported")
     claims = [(claim["that"], claim["status"], claim["requirements"]) for claim in case["claims"]]
     assert claims == [("The list is there.", "held", ["R-1"]), ("It is tidy.", "manual", [])]
+
+
+@pytest.mark.parametrize(
+    ("head", "keys", "broken"), [("", {"matrix": "{word: [one, two]}"}, "a[word=two]"), ("session: shared\n", {}, "b")]
+)
+def test_a_case_is_not_proven_if_what_shares_its_text_or_its_session_fails(shop, studio, head, keys, broken):
+    word = "'${{ word }}'" if keys else "one"
+    cases = case_text("a", f"{{write: x, with: {word}}}", "{file: x, equals: one, within: 100ms}", **keys)
+    shop.write("plans/p.yaml", f"{head}cases:\n{cases}{case_text('b', '', '{file: x, exists: false, within: 100ms}')}")
+    with studio.tab() as tab:
+        tab.ask("RunCases", plans=["plans/p.yaml"], keys=["p/a[word=one]" if keys else "p/a"], prove=True)
+        assert (
+            tab.until("run", lambda run: "proof" in run)["proof"].items() >= {"id": broken, "outcome": "failed"}.items()
+        )
 
 
 def test_a_saved_file_is_run_again_while_it_watches(plan, studio):

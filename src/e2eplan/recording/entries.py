@@ -70,7 +70,11 @@ class Layout:
 
         how, oracle = self._split(entries, needs_verify)
         order = {claim["that"]: index for index, claim in enumerate(self._claims)}
-        return {"how": how, "oracle": sorted(oracle, key=lambda claim: order.get(claim["that"], len(order)))}
+        oracle.sort(key=lambda claim: order.get(claim["that"], len(order)))
+        if any(entry.is_unwritten for entry in entries):  # its sentences keep it `todo`
+            how += self.sentences
+            oracle = [claim["that"] if claim.keys() == {"that"} else claim for claim in oracle]
+        return {"how": how, "oracle": oracle}
 
     def _split(self, entries: list[Entry], needs_verify: Callable[[int], bool]) -> tuple[list[Any], list[Any]]:
         how: list[Any] = []

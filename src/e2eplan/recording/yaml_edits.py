@@ -1,10 +1,15 @@
 """Changes a plan's text so that it says something else. Lines that still say the same stay as they were typed."""
 
 import difflib
+import itertools
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import yaml
 
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import Map, Position, Seq, plain_data, shown_path
@@ -34,6 +39,24 @@ def same(one: Any, other: Any) -> bool:
 
 def _spelling(value: Any) -> str:
     return json.dumps(plain_data(value), sort_keys=True)
+
+
+def _pairs(old: list[str], new: list[str]) -> Iterator[tuple[int | None, int | None]]:
+    """In the new order, each item's place before and now. One that has moved or changed has both."""
+    changes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    left = [was for kind, start, end, *_ in changes if kind != "equal" for was in range(start, end)]
+    moved = {}
+    for now in (now for kind, *_, start, end in changes if kind != "equal" for now in range(start, end)):
+        if (was := next((was for was in left if old[was] == new[now]), None)) is not None:
+            moved[now] = left.pop(left.index(was))
+    for _, old_from, old_to, new_from, new_to in changes:
+        staying = [was for was in range(old_from, old_to) if was not in moved.values()]
+        # A sentence is never changed into a step: it stays above the steps, as a comment.
+        gone = [was for was in staying if was in left and old[was].startswith('"')]
+        yield from ((was, None) for was in gone)
+        others = iter(was for was in staying if was not in gone)
+        yield from ((moved[now] if now in moved else next(others, None), now) for now in range(new_from, new_to))
+        yield from ((was, None) for was in others)
 
 
 class _Editor:
@@ -67,6 +90,7 @@ class _Editor:
             if key in new:
                 changed = self.value(old[key], old.value_at[key], new[key], first, last, key)
                 result += changed or [
+                    *self._comments_in(first, last, indent),
                     *self._as_comments(as_list(old[key]) if key.lower() == "how" else [], indent),
                     *self._written({key: new[key]}, lead, indent),
                 ]
@@ -75,22 +99,35 @@ class _Editor:
         return result
 
     def _list(self, old: Seq, new: list[Any], start: int, end: int, key: str) -> list[str]:
-        starts, indent = [*(at.line - 1 for at in old.value_at), end], " " * (old.at.column - 1)
-        result = self.lines[start : starts[0]]
-        matcher = difflib.SequenceMatcher(None, list(map(_spelling, old)), list(map(_spelling, new)), autojunk=False)
-        for _, old_from, old_to, new_from, new_to in matcher.get_opcodes():
-            coming = new[new_from:new_to]
-            result += self._as_comments(old[old_from:old_to], indent) if key.lower() == "how" else []
-            for index in range(old_from, old_to):
-                first, after = starts[index], starts[index + 1]
-                last = self._last(first, after, len(indent))
-                if coming:
-                    item = coming.pop(0)
-                    changed = self.value(old[index], old.value_at[index], item, first, last)
-                    result += changed or self._written([item], indent, indent)
-                result += self.lines[last:after]
-            result += self._written(coming, indent, indent) if coming else []
-        return result
+        """An item takes the comments above it along. Those of one that is removed stay where they were."""
+        firsts, indent = [at.line - 1 for at in old.value_at], " " * (old.at.column - 1)
+        lasts = [self._last(first, after, len(indent)) for first, after in itertools.pairwise([*firsts, end])]
+        tops = [self._last(start, firsts[0], len(indent)), *lasts]
+        result = self.lines[start : tops[0]]
+        for was, now in _pairs(list(map(_spelling, old)), list(map(_spelling, new))):
+            if was is not None:
+                result += self.lines[tops[was] : firsts[was]]
+            if now is None:
+                assert was is not None
+                result += self._as_comments([old[was]], indent) if key.lower() == "how" else []
+            elif was is None:
+                result += self._written([new[now]], indent, indent)
+            else:
+                changed = self.value(old[was], old.value_at[was], new[now], firsts[was], lasts[was])
+                result += changed or [
+                    *self._comments_in(firsts[was], lasts[was], indent),
+                    *self._written([new[now]], indent, indent),
+                ]
+        return result + self.lines[lasts[-1] : end]
+
+    def _comments_in(self, first: int, last: int, indent: str) -> list[str]:
+        """Those of a part that is written anew, as lines to stand above it."""
+        text, found, at = "".join(self.lines[first:last]), [], 0
+        with suppress(yaml.YAMLError):
+            for token in yaml.scan(text):
+                found += re.findall(r"#[^\r\n]*", text[at : token.start_mark.index])
+                at = max(at, token.end_mark.index)
+        return [indent + comment + self._newline for comment in found]
 
     def _last(self, first: int, after: int, indent: int) -> int:
         """Where a part ends. Blank lines, and comments that are not indented into it, lie between parts."""

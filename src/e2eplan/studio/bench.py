@@ -110,7 +110,8 @@ class Bench:
             "problem": self._problem,
             "recording": self._capture.recording,
             "running": stepper.running,
-            "finished": stepper.finished and not self._script.ahead,
+            "finished": stepper.finished and not ended,
+            "can_restore": bool(stepper.removed),
             "failure": self._failure(),
             "questions": [asdict(question) for question in self._capture.questions],
             "remarks": [*self._remarks, *(live.remarks() if live.is_open else ())],
@@ -201,6 +202,8 @@ class Bench:
                 return await self._as_written(stepper.add_claim(request))
             case messages.RemoveEntry():
                 stepper.remove(request.number)
+            case messages.RestoreEntry():
+                stepper.restore()
             case messages.MoveEntry():
                 stepper.move(request.number, request.by)
             case messages.SetRecording():

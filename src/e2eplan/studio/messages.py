@@ -67,6 +67,7 @@ class OpenCase(Request):
     case: str = ""  # none begins a new one
     app: str = ""
     until: int | None = 0  # as in `Advance`
+    recording: bool = False
 
 
 class RestartCase(Request):
@@ -138,6 +139,10 @@ class ChangeEntry(ForBench):
 
 class RemoveEntry(ForBench):
     number: int
+
+
+class RestoreEntry(ForBench):
+    """Puts back the one that was removed last."""
 
 
 class MoveEntry(ForBench):

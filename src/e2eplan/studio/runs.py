@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Awaitable, Coroutine
+from collections.abc import Awaitable, Coroutine, Sequence
 from contextlib import aclosing
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -11,10 +11,11 @@ from typing import Any
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.evidence.records import CaseResult
+from e2eplan.plan.plans import Case
 from e2eplan.plan.project import forget_plugins
 from e2eplan.report.text import tally
 from e2eplan.run.pool import Pool
-from e2eplan.run.proving import Prover
+from e2eplan.run.proving import CaseProof, Prover
 from e2eplan.run.runner import Runner, RunOptions
 from e2eplan.run.scheduler import Scheduler
 from e2eplan.run.selection import Filters, Selection, select, with_earlier_cases
@@ -98,17 +99,20 @@ class Runs:
         self._show(proving=request.keys[0] if request.prove and request.keys else None)
         forget_plugins()
         selection, keys = select(Filters(list(map(Path, request.plans))), Settings()), set(request.keys)
-        if not (cases := with_earlier_cases([case for case in selection.cases if case.key in keys])):
+        if not (cases := [case for case in selection.cases if case.key in keys]):
             raise UsageError("the plan no longer has that case")
-        await self._run(replace(selection, cases=cases), prove=request.prove)
+        # A change to a case is one to each cell of its matrix, and to all that follows it in a shared session.
+        own = [case for case in selection.cases if case.raw is cases[0].raw] if request.prove else []
+        cases = cases[0].plan.cases if own and cases[0].plan.shared else own or cases
+        await self._run(replace(selection, cases=with_earlier_cases(cases)), own)
 
-    async def _run(self, selection: Selection | Exception, *, prove: bool = False) -> None:
+    async def _run(self, selection: Selection | Exception, to_prove: Sequence[Case] = ()) -> None:
         if isinstance(selection, Exception):
             raise selection
         if self._has_new_secret:  # a worker has the environment that it was started with
             self._has_new_secret = False
             await self._pool.end()
-        options = RunOptions(say=lambda text: self._show(doing=text), arguments=["studio"], tells_saved=prove)
+        options = RunOptions(say=lambda text: self._show(doing=text), arguments=["studio"], tells_saved=bool(to_prove))
         options.settings = Settings(watch=self._watching is not None)
         runner = Runner(selection, options, self._pool)
         self._scheduler, following = runner.scheduler, set[str]()
@@ -125,11 +129,21 @@ class Runs:
         finally:
             looking.cancel()
         self._show(report=runner.folder.name, tally=tally(runner.run), green=runner.run.exit_status() == 0, running={})
-        if prove and not runner.scheduler.stopped_by:
-            self._scheduler = (prover := Prover(runner, lambda *_: None)).scheduler
-            proof = await prover.prove([], hollow=True)
-            if proof.cases and not prover.scheduler.stopped_by:
-                self._show(proof=asdict(proof.cases[-1]) | {"never_seen": list(proof.never_seen)})
+        if to_prove and not runner.scheduler.stopped_by:
+            await self._prove(runner, to_prove)
+
+    async def _prove(self, runner: Runner, cases: Sequence[Case]) -> None:
+        for it in (result for result in runner.run.cases if result.verdict in ("failed", "blocked")):
+            proof = CaseProof(it.segment, it.id, "failed" if it.verdict == "failed" else "blocked", it.reason)
+            return self._show(proof=asdict(proof) | {"never_seen": []})
+        runner.cases = with_earlier_cases(list(cases))
+        self._scheduler = (prover := Prover(runner, lambda *_: None)).scheduler
+        whole = await prover.prove([], hollow=True)
+        proofs = [proof for proof in whole.cases if proof.id in {case.id for case in cases}]
+        if proofs and not prover.scheduler.stopped_by:
+            worst = min(proofs, key=lambda proof: proof.outcome in ("proven", "exempt"))
+            self._show(proof=asdict(worst) | {"never_seen": list(whole.never_seen)})
+        return None
 
     async def _look_on(self, runner: Runner, following: set[str]) -> None:
         cases, scheduler = {case.key: case for case in runner.cases}, runner.scheduler

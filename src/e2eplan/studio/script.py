@@ -1,5 +1,6 @@
 """The case on the bench: the entries that have run, and those that are still ahead."""
 
+import itertools
 import os
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ class Script:
     def __init__(self, kept: Kept, redactor: Redactor) -> None:
         self.done: list[Entry] = []
         self.values: dict[int, str] = {}  # what each entry yielded, by its number
+        self.outdated: set[int] = set()  # entries that ran before they, or something above them, changed
         self._app, self._secrets = kept.app, set(kept.secrets)
         try:
             self._read(redactor, kept.plan, kept.case)
@@ -70,6 +72,8 @@ class Script:
         raise UsageError("that step is no longer in the case")
 
     def arrange(self, entries: list[Entry], done: int) -> None:
+        kept = itertools.takewhile(lambda pair: pair[0] is pair[1], zip(self.done, entries, strict=False))
+        self.outdated |= {entry.number for entry in entries[len(list(kept)) : done]}
         self.done[:], self.ahead[:] = entries[:done], entries[done:]
 
     def is_passed_over(self, entry: Entry) -> bool:
@@ -86,9 +90,7 @@ class Script:
         return name
 
     def save(self, words: dict[str, str], plan: str, names: dict[str, Any], sandbox: Path) -> dict[str, Any]:
-        for entry in (entry for entry in self.entries if entry.is_unwritten):
-            raise UsageError(f"nothing checks “{entry.data['that']}” yet; make a claim for it, or remove it")
-        if not any(entry.is_check and "expect" in entry.data for entry in self.entries):
+        if not any(entry.is_unwritten or (entry.is_check and "expect" in entry.data) for entry in self.entries):
             raise UsageError("a case with no claim proves nothing; choose Claim, and point at what must be true")
         self.draft.entries = self.entries
         path, _ = self.draft.save(words, plan, [], names, sandbox)
@@ -98,7 +100,12 @@ class Script:
         self._read(self.draft.redactor, str(path), self._case if same_case else words["id"] + cell)
         self._saved = [entry.data for entry in self.entries]
         used = sorted(self._secrets & secrets_in(self._saved))
-        return {"plan": shown_path(path), "key": self.draft.case.key, "secrets": used}
+        return {
+            "plan": shown_path(path),
+            "key": self.draft.case.key,
+            "secrets": used,
+            "todo": any(entry.is_unwritten for entry in self.entries),
+        }
 
     def kept(self) -> Kept:
         kept = Kept(plan=self._plan, case=self._case, app=self._app, secrets=sorted(self._secrets))
@@ -128,6 +135,7 @@ class Script:
             "claim": entry.is_check,
             "checks": [check_in_words(probe) for probe in as_list(data.get("expect"))] if entry.is_check else [],
             "unwritten": entry.is_unwritten,
+            "outdated": entry.number in self.outdated,
             "passed_over": self.is_passed_over(entry),
             "value": shortened(self.values.get(entry.number, ""), 300),
         }

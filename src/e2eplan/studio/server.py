@@ -102,7 +102,7 @@ class Studio:
             self._board.post("bench", None)
             if isinstance(request, messages.OpenCase):
                 kept = Kept(plan=request.plan, case=request.case, app=request.app)
-                self._open(kept, request.until, recording=not request.case)
+                self._open(kept, request.until, recording=request.recording)
         return Answered(ticket=request.ticket)
 
     async def talk(self, tab: ServerConnection) -> None:

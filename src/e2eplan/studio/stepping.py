@@ -27,8 +27,13 @@ class Stepper:
         self.script, self.live = script, live
         self.running: int | None = None  # the number of an entry
         self.failure: tuple[int | None, CaseResult] | None = None  # the last one, and its entry if it has one
-        self.finished = False  # all of it held, and so did what is checked at a case's end
+        self._finished: list[Entry] | None = None  # the entries, when all of them and the case's end had held
+        self.removed: list[tuple[int, Entry]] = []  # each with the place that it had
         self._changed = changed
+
+    @property
+    def finished(self) -> bool:
+        return self._finished == self.script.entries and not (self.failure or self.script.outdated)
 
     def demand_open(self) -> None:
         if not self.live.is_open:
@@ -41,7 +46,7 @@ class Stepper:
     async def _try(self, entry: Entry, case: Case, index: int) -> str | None:
         """What it yielded, or None if it failed."""
         self.demand_open()
-        self.running, self.failure, self.finished = entry.number, None, False
+        self.running, self.failure, self._finished = entry.number, None, None
         self._changed()
         try:
             failed = await self.live.attempt(case, [case.spec.how[index]])
@@ -50,6 +55,7 @@ class Stepper:
         if failed:
             self.failure = entry.number, failed
             return None
+        self.script.outdated.discard(entry.number)
         kind, value = None if entry.is_check else kind_of_step(entry.data), self.live.value
         if not (kind and issubclass(kind, Yields)):
             return ""
@@ -69,7 +75,7 @@ class Stepper:
         if until is None:
             with suppress(PlanError):  # the plan's `setup` judges one of its claims
                 failed = await self.live.finish(script.case([]))
-                self.failure, self.finished = (None, failed) if failed else None, not failed
+                self.failure, self._finished = ((None, failed), None) if failed else (None, script.entries)
 
     async def change(self, request: messages.ChangeEntry) -> None:
         script, index = self.script, self.script.place_of(request.number)
@@ -83,9 +89,15 @@ class Stepper:
 
     def remove(self, number: int) -> None:
         entries, index, done = self.script.entries, self.script.place_of(number), len(self.script.done)
-        del entries[index]
+        self.removed.append((index, entries.pop(index)))
         self.script.arrange(entries, done - (index < done))
         self.failure = None if self.failure and self.failure[0] == number else self.failure
+
+    def restore(self) -> None:
+        if self.removed:
+            (index, entry), entries, done = self.removed.pop(), self.script.entries, len(self.script.done)
+            entries.insert(index, entry)
+            self.script.arrange(entries, done + (index < done))
 
     def move(self, number: int, by: int) -> None:
         entries, index = self.script.entries, self.script.place_of(number)
@@ -100,7 +112,7 @@ class Stepper:
         reads = frozenset([len(done)] if not (keep or entry.is_check) and only_reads(entry.data) else [])
         value = await self._try(entry, script.case([*done, entry, *ahead], reads), len(done))
         if keep and value is not None:
-            script.arrange([*done, entry, *ahead], len(done) + 1)
+            script.done[:], script.ahead[:] = [*done, entry], ahead
         reason = self.failure[1].reason if self.failure else None
         return {"held": value is not None, "value": value, "reason": reason}
 

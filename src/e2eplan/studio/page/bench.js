@@ -39,10 +39,12 @@ function benchNotices(bench, script) {
   return [
     bench.state === "starting" && bench.doing && h("p.soft", bench.doing),
     bench.problem && notice("failed", "The app did not open", bench.problem, "problem"),
+    bench.problem && !script?.rows.length && h("div", button("Choose another app", "choose-again", () => openDialog())),
     bench.state === "ended" && !bench.problem && notice("blocked", "The app has ended", "Your steps are kept. Save them, or start again."),
     failure && (failure.failure ? failureCard(failure.result, failure.failure) : notice("blocked", failure.result.verdict, failure.result.reason)),
     bench.finished && notice("passed", "All held", "Every step and claim succeeded in this app. Only a fresh run gives a verdict.", "finished"),
-    isOurs && runStatus(),
+    isOurs && runStatus(script.key),
+    saved?.todo && saved.key === script?.key && script.saved && notice("todo", "Saved", "It stays `todo` until each of its claims is written."),
     secrets && notice("manual", "Secret", `The password is not in the plan. Outside the studio, set ${secrets} in the environment.`, "secrets"),
     bench.remarks?.map((remark) => notice("blocked", "Note", remark, "remark")),
   ];
@@ -77,8 +79,15 @@ async function menuDialog(app) {
     return h("li", button(`${checked ? "✓ " : ""}${label}`, "menu-item", choose, { kind: "plain", disabled: !enabled }));
   };
   const list = menus.length ? h("ul.menus", menus.map(item([]))) : h("p.empty", "The app has no menus.");
+  const restart = (label, way) =>
+    button(label, `restart-${way}`, async () => {
+      dialog.close();
+      const tried = await order("TryTyped", { text: JSON.stringify({ restart: way, ...(app && { app }) }), keep: board.get("bench").recording });
+      if (tried && !tried.held) complain(new Error(tried.reason));
+    });
+  const restarts = h("div.row", restart("Quit and reopen the app", "quit"), restart("Kill and reopen it", "kill"));
   const header = h("div.row", h("h2", "Menus"), button("Close", "cancel", () => dialog.close(), { kind: "quiet.end" }));
-  const dialog = h("dialog.form", { "aria-label": "Menus", onclose: () => dialog.remove() }, h("div.stack", header, list));
+  const dialog = h("dialog.form", { "aria-label": "Menus", onclose: () => dialog.remove() }, h("div.stack", header, list, restarts));
   document.body.append(dialog);
   dialog.showModal();
 }
@@ -109,7 +118,8 @@ function benchPage() {
     redraw(notices, benchNotices(bench, script));
     redraw(toolbar, tools(bench));
     const sentences = script?.sentences ?? [];
-    redraw(guide, sentences.length > 0 && h("div.guide", h("span.label", "To do"), h("ol", sentences.map((sentence) => h("li", prose(sentence))))));
+    const undo = bench.can_restore && h("div.guide", button("Put back the removed step", "restore", () => order("RestoreEntry")));
+    redraw(guide, undo, sentences.length > 0 && h("div.guide", h("span.label", "To do"), h("ol", sentences.map((sentence) => h("li", prose(sentence))))));
     const before = questions.firstChild;
     redraw(questions, (bench.questions ?? []).map(questionCard));
     if (questions.firstChild !== before) questions.querySelector("input, textarea, button")?.focus();

@@ -57,7 +57,7 @@ function caseList() {
   return h("aside", h("div.filters", search.element, buttons, status), list);
 }
 
-function proofNotice({ outcome, reason, still_hold: held, never_seen: unseen }) {
+function proofNotice({ id, outcome, reason, still_hold: held, never_seen: unseen }) {
   const said = {
     proven: "It lints, it passed in a fresh app, and a claim fails when its actions are left out.",
     exempt: "It lints and it passed in a fresh app. It has no actions, so it only checks how the app starts.",
@@ -68,13 +68,13 @@ function proofNotice({ outcome, reason, still_hold: held, never_seen: unseen }) 
     ...unseen.map((target) => `\`${target}\` must be absent, and was never seen. Is it misspelt?`),
   ];
   const tone = { proven: "passed", exempt: "passed", blocked: "blocked" }[outcome] ?? "failed";
-  return notice(tone, outcome, [said[outcome] ?? `In a fresh app: ${reason}`, ...more].join("\n"), "proof");
+  return notice(tone, outcome, [`\`${id}\`: ${said[outcome] ?? reason}`, ...more].join("\n"), "proof");
 }
 
 /** What the last run is doing or has found. */
-function runStatus() {
+function runStatus(key = chosenKey()) {
   const run = board.get("run");
-  if (!run) return [];
+  if (!run || (key && !isRunning() && !run.problem && !Object.hasOwn(run.results, key))) return [];
   const count = `${Object.keys(run.results).length} of ${run.total}`;
   const doing = run.report ? "proving that its claims can fail" : run.doing || Object.values(run.running)[0] || "starting";
   const stop = button("Stop", "stop-run", () => order("StopRun"), { kind: "quiet.end" });
@@ -85,7 +85,7 @@ function runStatus() {
   return [
     line && h("div.row.wide.status", line),
     run.problem && notice("failed", "Nothing was run", run.problem, "run-problem"),
-    run.proof && proofNotice(run.proof),
+    run.proof && (!key || key === run.proving) && proofNotice(run.proof),
   ];
 }
 

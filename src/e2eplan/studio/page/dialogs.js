@@ -46,8 +46,8 @@ function openDialog(existing) {
   const plan = choiceOf("plan", options, () => (appField.hidden = !needsApp()));
   const open = async () => {
     const fields = { plan: chosenPlan()?.file ?? "", case: existing?.id ?? "", app: needsApp() ? app.value : "" };
+    await ask("OpenCase", { ...fields, until: existing ? existing.until : 0, recording: !existing || existing.verdict === "todo" });
     location.hash = "bench";
-    await ask("OpenCase", { ...fields, until: existing ? existing.until : 0 });
   };
   if (existing && !needsApp() && !unsavedWarning()) return open().catch(complain);
   appField.hidden = !needsApp();
@@ -111,6 +111,6 @@ function saveDialog() {
   formDialog(script.plan ? `Save in ${script.plan}` : "Save the case", "Save and prove", body, async () => {
     const saved = await ask("SaveCase", { id: id.value, what: what.value, why: why.value, plan: plan.value });
     post({ saved });
-    order("RunCases", { keys: [saved.key], plans: [saved.plan], prove: true });
+    if (!saved.todo) order("RunCases", { keys: [saved.key], plans: [saved.plan], prove: true });
   });
 }

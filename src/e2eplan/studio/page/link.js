@@ -34,6 +34,7 @@ function connect() {
     const { posts, ticket, value, error } = JSON.parse(data);
     if (posts) {
       const gone = first ? Object.fromEntries([...board.keys()].map((key) => [key, null])) : {};
+      if (first) ask("ListAgain").catch(() => {}); // a plan may have been edited meanwhile
       first = false;
       post({ ...gone, ...posts, offline: null });
     } else if (error) waiting.get(ticket).reject(new Error(error));

@@ -38,8 +38,9 @@ function scriptList() {
     const { number } = row;
     const failed = bench.failure?.number === number;
     const [ran, busy] = [index < script.done, !["ready", "ended"].includes(bench.state)];
-    const waits = row.unwritten ? ["todo", "not written yet"] : ["waiting", ran ? "passed over" : "not run"];
-    const [tone, label] = bench.running === number ? ["running"] : failed ? ["failed"] : ran && !row.passed_over ? ["passed"] : waits;
+    const why = ran ? (row.outdated ? "it ran before the case was changed" : "passed over") : "not run";
+    const waits = row.unwritten ? ["todo", "not written yet"] : ["waiting", why];
+    const [tone, label] = bench.running === number ? ["running"] : failed ? ["failed"] : ran && !row.passed_over && !row.outdated ? ["passed"] : waits;
     const act = (text, testid, title, work) => button(text, testid, work, { "data-of": number, title, "aria-label": `${title}, step ${index + 1}`, disabled: busy });
     const rerun = ran || bench.state === "ended";
     const runTo = () => order(rerun ? "RestartCase" : "Advance", { until: index });
