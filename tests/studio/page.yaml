@@ -7,7 +7,7 @@ vars: {studio: ""}
 flows:
   point:
     params: [y]
-    steps: [{click: {testid: frame, nth: 0, offset: [60, "${{ y }}"]}}]
+    steps: [{click: {testid: frame, nth: 0, offset: [60, "${{ y }}"]}, within: 30s}]
   await:
     params: [state]
     steps: [{text: state, equals: "${{ state }}", within: 60s}]
@@ -58,7 +58,7 @@ cases:
   - id: passed-picks
     what: Pointing at an element gives its target.
     why: The app has no test ids.
-    how: [{click: tool-pick}, {use: point, with: {y: 105}}]
+    how: [{use: await, with: {state: Paused}}, {click: tool-pick}, {use: point, with: {y: 105}}]
     oracle:
       - that: It is the button, by role and name, and only that.
         within: 30s
