@@ -69,6 +69,8 @@ async def picking(person):
         "[aria-label=Shipping] button": button("Edit", **{"in": {"role": "region", "name": "Shipping"}}),
         "fancy-button": button("Shiny"),
         "[name=notes]": field("Notes"),
+        "#left": {"text": "2 items left"},
+        "#lamp": {"css": "#lamp"},
         ".stamp": {"text": {"matches": "^Opened at .+$"}},
     }.items():
         x, y = await person.point(selector)
@@ -77,7 +79,7 @@ async def picking(person):
         assert picked.box == await box_at(page, x, y)
         for other in (picked.target, *picked.others[:1]):
             assert await boxes_of(context, other) == [(page, picked.box)]
-    assert len(await boxes_of(context, "{role: listitem}")) == 2
+    assert len(await boxes_of(context, "{role: listitem}")) == 5
     with pytest.raises(Failure, match="unknown role"):
         await boxes_of(context, {"role": "knob"})
 
@@ -146,10 +148,26 @@ async def pointing(person):
     assert clicked["click"]["css"] == "canvas"
     assert (drawn["by"], drawn["through"][0]) == ([40, 0], [20, 20])
     assert scrolled == {"scroll": {"css": ".box"}, "by": [0, 100]}
-    assert "There are 2 listitems." in await person.claim("text=Milk")
     assert (await person.claim("[disabled]"))[0] == 'The "Publish" button is disabled.'
     assert "shows text like" in (await person.claim(".stamp"))[0]
     return "twice; removed Eggs; dropped on Eggs; canvas 4 2; canvas 14 3; scrolled;"
+
+
+async def overlaid_and_listed(person):
+    assert (await person.claim("#left"))[0] == 'The "left" element shows "2 items left".'
+    assert (await person.claim("text=Milk"))[-2:] == [
+        "There are 2 listitems in the list.",
+        'The listitems in the list are exactly "Milk", "Eggs".',
+    ]
+    assert (await person.claim("b:text('All')"))[-1].endswith('are exactly "All", "Active Today".')
+    await person.click("#left")
+    x, y = await person.point("[type=range]")
+    await person.drag((x - 55, y), (x, y))
+    clicked, slid = person.steps()
+    assert await boxes_of(person.context, clicked["click"]) == await boxes_of(person.context, {"css": "#filters"})
+    assert slid == {"fill": {"role": "slider", "name": "Volume"}, "with": "5"}
+    assert (await person.claim("[type=range]"))[0] == 'The "Volume" slider holds "5".'
+    return "filters; volume 5;"
 
 
 async def in_a_frame_and_dialogs(person):
@@ -181,7 +199,8 @@ def test_what_is_done_in_a_page_runs_again(replayed):
     async def scene(person):
         await picking(person)
         await same_outcome(
-            person, " ".join([await part(person) for part in (typing, pointing, in_a_frame_and_dialogs)])
+            person,
+            " ".join([await part(person) for part in (typing, pointing, overlaid_and_listed, in_a_frame_and_dialogs)]),
         )
 
     replayed(scene, {"app": {"electron": "unmarked"}})
@@ -190,6 +209,8 @@ def test_what_is_done_in_a_page_runs_again(replayed):
 async def around_the_page(person):
     capture, context = person.capture, person.context
     await person.click("button:text('Open')")
+    with pytest.raises(UsageError, match="one or more paths"):
+        await person.answer([])
     assert (await person.answer(["notes.txt"])).asks_for == "paths"
     await shown(person, "open notes.txt")
     await person.click("text=Close")
@@ -197,7 +218,9 @@ async def around_the_page(person):
     await person.press("x")
     assert person.told == ["The app is waiting for an answer to its dialog."]
     assert (await person.answer("Discard")).choices == ["Save", "Discard"]
-    await person.answer("kept.txt")
+    assert (
+        await person.answer("")
+    ).title == 'Choose where to save. An empty reply takes the app\'s suggestion, "a.txt".'
     await shown(person, "discard")
     await person.click("[ondblclick]", button=2)
     await person.answer(None)
@@ -214,10 +237,13 @@ async def around_the_page(person):
     assert [next(iter(step)) for step in steps] == [
         *("answer", "click", "answer", "answer", "click", "click", "menu", "answer", "menu", "tray", "shortcut")
     ]
-    assert (steps[3], steps[-1]["shortcut"]) == ({"answer": "save", "with": "kept.txt"}, "ControlOrMeta+N")
+    assert (steps[3], steps[-1]["shortcut"]) == ({"answer": "save", "with": "a.txt"}, "ControlOrMeta+N")
     await person.click("text=Import")
     await person.answer("notes.txt")
     await shown(person, "picked")
+    await person.click("text=Sync")
+    assert (await person.answer("OK")).title == "Sync failed. No network."
+    await shown(person, "failed")
 
 
 @pytest.mark.slow(seconds=6)
@@ -231,16 +257,24 @@ def test_dialogs_menus_and_other_windows_run_again(replayed):
         await person.press(*"Bo")
         await person.click("button")
         assert person.steps()[-1] == {"click": button("Apply", window={"title": "Settings"})}
-        person.page = main
+        modal, person.page = person.page, main
         await shown(person, "nickname Bo")
+        await person.click("[data-testid]")
+        assert (person.told[-1], person.steps()) == ('That window takes no input while "Settings" is open.', [])
+        person.page = modal
+        await person.click("text=Done")
+        await person.until(modal.is_closed)
+        person.page = main
+        await person.click("[data-testid]")
+        await shown(person, "first")
         await person.context.catch_up("bus")
         assert person.claim_traffic("bus", "tell") == [
             'The fixture bus saw a call of tell with the arguments [{"text": "nickname Bo"}].',
             "The fixture bus saw a call of tell.",
             "The fixture bus saw a call of tell exactly once.",
         ]
-        done = "open notes.txt; discard 1 kept.txt; menu By name; about true; menu Pause; menu New;"
-        await same_outcome(person, f"{done} picked notes.txt; nickname Bo;")
+        done = "open notes.txt; discard 1 a.txt; menu By name; about true; menu Pause; menu New;"
+        await same_outcome(person, f"{done} picked notes.txt; failed; nickname Bo; first;")
 
     replayed(scene, {"app": {"electron": "unmarked"}}, {"bus": {"ipc": {}}})
 
@@ -269,6 +303,11 @@ def test_two_web_apps_and_claims_about_traffic_run_again(replayed):
     async def scene(person):
         person.turn_to("bob")
         await same_outcome(person, await in_a_frame_and_dialogs(person))
+        for reply, name in (("", "Untitled"), ("Plan", "Plan"), (None, None)):
+            await person.click("text=Rename")
+            assert (await person.answer(reply)).title.startswith("New name. An empty reply takes")
+            await shown(person, f"named {name or 'null'}")
+            assert person.steps()[0] == {"answer": "prompt", "with": name, "app": "bob"}
         person.turn_to("alice")
         await person.click("[name=who]")
         await person.press(*"no")

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 _INSTALL = hooks.extension([f"if (!hooks.attend) Object.assign(hooks, ({script('attending')})(require, hooks))"])
 _PAGE_DIALOGS: dict[str, AsksFor | list[str]] = {"alert": ["OK"], "confirm": ["OK", "Cancel"], "prompt": "text"}
+_ENDED = re.compile(r"[.?!:…。？！][\"'”)]?$")
+_FILE_DIALOGS = {"open": "Choose what to open.", "save": "Choose where to save."}
 _ASKS_FOR_A_SECRET = re.compile(r"pass(word|phrase|code)|api.?key|token|secret", re.IGNORECASE)
 
 
@@ -65,7 +67,14 @@ class Attendant:
             self._app.background(self._on_popup())
 
     def _title(self, *parts: str | None) -> str:
-        return str(self._context.redacted("\n".join(filter(None, parts))))
+        """Several parts become a sentence each."""
+        said = [part.strip() for part in parts if part and part.strip()]
+        ended = [part if not said[1:] or _ENDED.search(part) else f"{part}." for part in said]
+        return str(self._context.redacted(" ".join(ended)))
+
+    def _ask_with(self, suggested: str, kind: str, title: str, wanted: AsksFor | list[str], take: Any) -> None:
+        hint = suggested and f'An empty reply takes the app\'s suggestion, "{suggested}".'
+        self._ask(kind, self._title(title, hint), wanted, take, suggested)
 
     async def reply_to(self, dialog: "Dialog") -> Any:
         replied: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
@@ -82,7 +91,7 @@ class Attendant:
             self._transcript.add_answer(self._context, step)
             replied.set_result(reply if dialog.type == "prompt" else dialog.type == "alert" or reply == 0)
 
-        self._ask(dialog.type, self._title(dialog.message), _PAGE_DIALOGS[dialog.type], take)
+        self._ask_with(dialog.default_value, dialog.type, dialog.message, _PAGE_DIALOGS[dialog.type], take)
         return await replied
 
     def _on_native_dialog(self, facts: dict[str, Any]) -> None:
@@ -110,9 +119,16 @@ class Attendant:
         if kind == "message":
             self._ask(kind, self._title(*map(facts.get, ("title", "message", "detail"))), buttons + ticked, take)
         else:
-            suggested = facts.get("default_path") and f"The app suggests {facts['default_path']}"
-            title = self._title(facts.get("title") or kind.capitalize(), suggested)
-            self._ask(kind, title, "paths" if facts["multiple"] else "path", take)
+            title = facts.get("title") or _FILE_DIALOGS[kind]
+            self._ask_with(self._suggested_path(facts), kind, title, "paths" if facts["multiple"] else "path", take)
+
+    def _suggested_path(self, facts: dict[str, Any]) -> str:
+        """Nothing, if the dialog's default is only the folder in which it starts."""
+        if not (name := facts.get("default_path")):
+            return ""
+        path = in_workspace(name, self._context)
+        fits = bool(facts["folders"]) if os.path.isdir(path) else facts["kind"] == "save" or os.path.isfile(path)
+        return str(name) if fits else ""
 
     def _paths(self, typed: list[str], *, must_exist: bool) -> list[Path]:
         """A file to open is looked for as a step would, and then in the project."""

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from e2eplan.base.errors import Failure
 from e2eplan.language.compare import shortened
-from e2eplan.recording.naming import read_target, shortest, spoken, target_of, with_keys
+from e2eplan.recording.lists import items_around
+from e2eplan.recording.naming import read_target, spoken, target_of, with_keys
 from e2eplan.recording.spots import Spot, spot_at
 from e2eplan.recording.traffic import findings
 from e2eplan.recording.written import in_app, is_fleeting, lasting_pattern, literal, plain, quoted
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from playwright.async_api import Page
 
 _LONGEST_TEXT = 200
+_MOST_TEXTS = 30
 _Said = tuple[str, dict[str, Any]]
 
 
@@ -47,23 +49,22 @@ def _is_positional(target: Any) -> bool:
     return "nth" in with_keys(target)
 
 
-async def _counts(context: RunContext, spot: Spot, target: Any) -> list[_Said]:
-    """Of the list that it is in, if any."""
-    keys = with_keys(target)
-    where = {key: keys[key] for key in ("frame", "window") if key in keys}
-    if isinstance(scope := keys.get("in"), dict) and "frame" in scope:
-        where["frame"] = scope["frame"]
+async def _about_list(context: RunContext, spot: Spot) -> list[_Said]:
+    """That it is in, if any."""
     clues = await spot.clues(context.window_app.spec.testid_attribute)
-    for item in (it for it in (clues, *clues["around"][:4]) if it["repeats"]):
-        kinds = [{"testid": item["testid"]}] * bool(item["testid"]) + [{"css": item["selectors"][0]}] * (
-            len(item["selectors"]) > 1
-        )
-        for kind in [*kinds, *[{"role": item["role"]}] * bool(item["role"])]:
-            if count := len(await _read(context, alike := shortest(kind | where), "count")):
-                noun = spoken(alike).removeprefix("the ")
-                that = f"there are {count} {noun}s" if count > 1 else f"there is one {noun}"
-                return [(that, {"count": alike, "equals": plain(count)})]
-    return []
+    if not (items := await items_around(context, spot, clues)):
+        return []
+    noun = spoken(items.kind).removeprefix("the ")
+    where = "in " + re.sub(r'^(the (".*?" )?)element', r"\1list", spoken(items.holder))
+    that = f"there are {items.found} {noun}s" if items.found > 1 else f"there is one {noun}"
+    said: list[_Said] = [(f"{that} {where}", {"count": items.target, "equals": plain(items.found)})]
+    texts = await _read(context, items.target, "text") if items.found <= _MOST_TEXTS else []
+    written = [literal(text, context) for text in texts]
+    is_private = any(word and word in text for word in clues["passwords"] for text in texts)
+    if any(texts) and not is_private and not any(is_fleeting(it) or len(it) > _LONGEST_TEXT for it in written):
+        listed = ", ".join(quoted(text, context) for text in texts)
+        said.append((f"the {noun}s {where} are exactly {listed}", {"texts": items.target, "equals": written}))
+    return said
 
 
 async def _about(context: RunContext, spot: Spot) -> list[_Said]:
@@ -97,7 +98,7 @@ async def _about(context: RunContext, spot: Spot) -> list[_Said]:
         state = "enabled" if facts["enabled"] else "disabled"
         said.insert(len(said) * facts["enabled"], (f"{name} is {state}", {state: target}))
     focus: list[_Said] = [(f"{name} has the focus", {"focused": target})] if facts["focused"] else []
-    return [*said, *shown, *await _counts(context, spot, target), *focus]
+    return [*said, *shown, *await _about_list(context, spot), *focus]
 
 
 def _offers(context: RunContext, said: list[_Said]) -> Iterator[Offer]:
@@ -112,7 +113,7 @@ async def about_element(context: RunContext, page: "Page", x: float, y: float) -
     from playwright.async_api import Error
 
     with suppress(Error, Failure):  # the page may change meanwhile
-        if spot := await spot_at(page, x, y, context.window_app.spec.testid_attribute):
+        if spot := await spot_at(page, x, y, context.window_app.spec.testid_attribute, seen=True):
             said = [(words, probe | in_app(context)) for words, probe in await _about(context, spot)]
             return list(_offers(context, said))
     return []

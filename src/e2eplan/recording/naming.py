@@ -231,7 +231,7 @@ def spoken(target: Any) -> str:
     if name and "${{" not in name:
         return f'the text "{name}"' if kind == "text" else f'the "{name}" {kind}'
     code = re.findall(
-        r"[A-Z]?[a-z]+", keys.get("testid") or re.sub(r"^\w+(?![\w-])(\[[\w-]+=)?", "", keys.get("css", ""))
+        r"[A-Z]?[a-z]+", keys.get("testid") or re.sub(r"^(:scope > )?\w+(?![\w-])(\[[\w-]+=)?", "", keys.get("css", ""))
     )
     if len("".join(code)) > 2:
         return f'the "{" ".join(code).lower()}" {kind}'

@@ -49,7 +49,7 @@ async def box_at(page: "Page", x: float, y: float) -> Box | None:
     from playwright.async_api import Error
 
     with suppress(Error):  # the page may be navigating
-        if spot := await spot_at(page, x, y, _attributes.get(page, TEST_ID)):
+        if spot := await spot_at(page, x, y, _attributes.get(page, TEST_ID), seen=True):
             return await _box_of(spot.element)
     return None
 
@@ -59,7 +59,8 @@ async def pick(context: RunContext, page: "Page", x: float, y: float) -> Picked 
 
     _attributes[page] = attribute = context.window_app.spec.testid_attribute
     with suppress(Error):
-        if (spot := await spot_at(page, x, y, attribute)) and (found := await targets_of(context, spot, most=_TARGETS)):
+        spot = await spot_at(page, x, y, attribute, seen=True)
+        if spot and (found := await targets_of(context, spot, most=_TARGETS)):
             sketch = context.redacted(await spot.ask("sketch")).strip()
             if box := await _box_of(spot.element):
                 return Picked(found[0], box, sketch, found[1:])

@@ -26,9 +26,10 @@ class _Waiting(NamedTuple):
     question: Question
     app: object
     take: Callable[[Any], Awaitable[None]]
+    suggested: str
 
 
-def _fitted(question: Question, reply: Reply) -> Any:
+def _fitted(question: Question, reply: Reply, suggested: str) -> Any:
     """For a choice its index, for paths a list, and otherwise text."""
     match question.asks_for, reply:
         case _, None:
@@ -38,9 +39,10 @@ def _fitted(question: Question, reply: Reply) -> Any:
         case "choice", int() if 0 <= reply < len(question.choices):
             return reply
         case "text", str():
-            return reply
+            return reply or suggested
         case "path" | "paths", str() | list():
             paths = [path.strip() for path in (reply.splitlines() if isinstance(reply, str) else reply) if path.strip()]
+            paths = paths or [suggested] * bool(suggested)
             if len(paths) == 1 or (paths and question.asks_for == "paths"):
                 return paths
     wanted = {"choice": "one of its choices", "text": "text", "path": "one path", "paths": "one or more paths"}
@@ -56,12 +58,21 @@ class Questions:
         self._ids = itertools.count(1)
 
     def ask(
-        self, app: object, kind: str, title: str, wanted: AsksFor | list[str], take: Callable[[Any], Awaitable[None]]
+        self,
+        app: object,
+        kind: str,
+        title: str,
+        wanted: AsksFor | list[str],
+        take: Callable[[Any], Awaitable[None]],
+        suggested: str = "",
     ) -> None:
-        """`take` gets the reply, or None for a cancel. If it raises UsageError, the question stays."""
+        """`take` gets the reply, or None for a cancel. If it raises UsageError, the question stays.
+
+        An empty reply stands for `suggested`.
+        """
         choices, asks_for = (wanted, "choice") if isinstance(wanted, list) else ([], wanted)
         question = Question(next(self._ids), kind, title, choices, asks_for)  # type: ignore[arg-type]
-        self._hold(_Waiting(question, app, take))
+        self._hold(_Waiting(question, app, take, suggested))
         self.arrived.set()
 
     def _hold(self, waiting: _Waiting) -> None:
@@ -78,7 +89,7 @@ class Questions:
     async def answer(self, number: int, reply: Reply) -> None:
         if number not in self._waiting:
             raise UsageError("that question is no longer open")
-        fitted = _fitted(self._waiting[number].question, reply)
+        fitted = _fitted(self._waiting[number].question, reply, self._waiting[number].suggested)
         waiting = self._waiting.pop(number)
         self.open.remove(waiting.question)
         self._changed()

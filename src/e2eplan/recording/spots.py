@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 _POINTING = f"({script('pointing')})({script('read')})"
 _REVEALS = f"({script('reveals')})({_POINTING})"
+_CLICKED = f"{_POINTING}.at"
+_SEEN = f"({script('painted')})({_POINTING})"
 _CLUES = f"(element, attribute) => ({script('clues')})(element, attribute, {_POINTING}, {script('read')})"
 TEST_ID = "data-testid"
 
@@ -41,6 +43,9 @@ class Spot:
     async def scroller(self) -> "Spot":
         return await self._related(f"{_POINTING}.scroller") or self
 
+    async def parent(self, levels: int = 1) -> "Spot | None":
+        return await self._related(f"((it) => {_POINTING}.above(it, {levels}))")
+
     async def revealer(self) -> "Spot | None":
         """What the pointer had to be on for this to appear."""
         return await self._related(f"{_REVEALS}.cause")
@@ -57,15 +62,19 @@ async def _inward(spot: Spot) -> "tuple[Frame, float, float] | None":
     return inner, (spot.x - left) / scale, (spot.y - top) / scale
 
 
-async def _in_frame(page: "Page", frame: "Frame", x: float, y: float, attribute: str) -> Spot | None:
-    handle = await frame.evaluate_handle(f"(given) => {_POINTING}.at(...given)", [x, y, attribute])
+async def _in_frame(
+    page: "Page", frame: "Frame", x: float, y: float, attribute: str, at: str = _CLICKED
+) -> Spot | None:
+    handle = await frame.evaluate_handle(f"(given) => {at}(...given)", [x, y, attribute])
     return Spot(page, frame, element, x, y) if (element := handle.as_element()) else None
 
 
-async def spot_at(page: "Page", x: float, y: float, attribute: str) -> Spot | None:
-    spot = await _in_frame(page, page.main_frame, x, y, attribute)
+async def spot_at(page: "Page", x: float, y: float, attribute: str, *, seen: bool = False) -> Spot | None:
+    """What would get a click there, or with `seen` what the person sees there."""
+    at = _SEEN if seen else _CLICKED
+    spot = await _in_frame(page, page.main_frame, x, y, attribute, at)
     while spot and spot.frame.child_frames and (inner := await _inward(spot)):
-        if (deeper := await _in_frame(page, *inner, attribute)) is None:  # the point is on the frame's border
+        if (deeper := await _in_frame(page, *inner, attribute, at)) is None:  # the point is on the frame's border
             break
         await spot.element.dispose()
         spot = deeper

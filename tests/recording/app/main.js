@@ -5,8 +5,8 @@ const path = require('node:path');
 let main;
 const done = (text) => main.webContents.send('done', text);
 const item = (label, more) => ({ label, click: () => done(`menu ${label}`), ...more });
-function open(page) {
-  const window = new BrowserWindow({ width: 1000, height: 720, webPreferences: { preload: path.join(__dirname, 'preload.js') } });
+function open(page, more) {
+  const window = new BrowserWindow({ width: 1000, height: 720, ...more, webPreferences: { preload: path.join(__dirname, 'preload.js') } });
   window.loadFile(page);
   return window;
 }
@@ -19,7 +19,8 @@ ipcMain.handle('discard', () => {
   done(`discard ${chosen} ${path.basename(dialog.showSaveDialogSync({ defaultPath: 'a.txt' }))}`);
 });
 ipcMain.handle('popup', () => Menu.buildFromTemplate([item('Cut', { enabled: false }), { label: 'Sort', submenu: [item('By name')] }]).popup());
-ipcMain.handle('settings', () => { open('inner.html'); });
+ipcMain.handle('settings', () => { open('inner.html', { parent: main, modal: true }); });
+ipcMain.handle('fail', () => { dialog.showErrorBox('Sync failed', 'No network'); done('failed'); });
 ipcMain.handle('tell', (_event, { text }) => done(text));
 app.whenReady().then(() => {
   const about = async () => done(`about ${(await dialog.showMessageBox({ message: 'About', checkboxLabel: 'Again' })).checkboxChecked}`);

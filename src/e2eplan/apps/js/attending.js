@@ -9,9 +9,10 @@
     const { title, message, detail, defaultPath, checkboxLabel, properties } = settings;
     waiting.set(count += 1, (answer) => { hooks.arm(kind, answer); then(); });
     const buttons = kind === 'message' ? hooks.buttonsOf(settings) : [];
-    // Electron has turned the names of the properties into bits, of which 4 is `multiSelections`.
+    // Electron has turned the names of the properties into bits, of which 2 is `openDirectory` and 4 `multiSelections`.
     const multiple = Boolean(settings.multiple || properties & 4);
-    hooks.report('question', { number: count, kind, blocks, title, message, detail, buttons, multiple, default_path: defaultPath, checkbox: checkboxLabel });
+    const folders = Boolean(properties & 2);
+    hooks.report('question', { number: count, kind, blocks, title, message, detail, buttons, multiple, folders, default_path: defaultPath, checkbox: checkboxLabel });
   }
   const needsPerson = (kind) => attended && !hooks.isArmed(kind);
   const later = (kind, settings, show) => (needsPerson(kind)

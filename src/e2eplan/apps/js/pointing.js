@@ -23,9 +23,12 @@
   function deepestAt(x, y) {
     let element = document.elementFromPoint(x, y);
     for (let inner; (inner = element?.shadowRoot?.elementFromPoint(x, y)) && inner !== element;) element = inner;
+    return element;
+  }
+  function meantAt(element, x, y, attribute) {
     // Text that is put straight into a slot belongs to its host, and so does the hit.
-    const slot = [...element?.shadowRoot?.querySelectorAll('slot') ?? []].find((it) => it.closest(CONTROLS) && it.assignedNodes().length);
-    return slot && isWithin(slot.closest(CONTROLS), x, y) ? slot.closest(CONTROLS) : element;
+    const slot = [...element.shadowRoot?.querySelectorAll('slot') ?? []].find((it) => it.closest(CONTROLS) && it.assignedNodes().length);
+    return meant(slot && isWithin(slot.closest(CONTROLS), x, y) ? slot.closest(CONTROLS) : element, attribute);
   }
   function isWithin(element, x, y) {
     const { left, top, right, bottom } = element.getBoundingClientRect();
@@ -53,7 +56,7 @@
   }
   function at(x, y, attribute) {
     const hit = deepestAt(x, y);
-    return hit && meant(hit, attribute);
+    return hit && meantAt(hit, x, y, attribute);
   }
   // Whether a step that aims at the element's middle would reach it, and nothing inside that acts by itself.
   function middleServes(element, attribute) {
@@ -87,7 +90,10 @@
 
   return {
     at,
+    meantAt,
     parentOf,
+    above: (element, levels) => upFrom(element).filter((node) => node.localName !== 'slot')[levels],
+    isControl: (element) => element.matches(CONTROLS),
     isField,
     isPassword,
     focused() {
