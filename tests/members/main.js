@@ -8,6 +8,7 @@ const file = () => path.join(app.getPath('userData'), 'session.json');
 ipcMain.handle('session', () => (fs.existsSync(file()) ? JSON.parse(fs.readFileSync(file(), 'utf8')) : null));
 ipcMain.handle('sign-in', async (_event, password) => {
   const reply = await fetch('https://api.example.test/login', { method: 'POST', body: JSON.stringify({ password }) });
+  if (!reply.ok) return null;
   const session = await reply.json();
   fs.writeFileSync(file(), JSON.stringify(session));
   return session;

@@ -28,6 +28,7 @@ from e2eplan.run.shared_modules import shared_modules
 from e2eplan.session.settings import Settings
 from e2eplan.worker.forked import Workers
 
+_CURE = "claim something that its actions change; if it only checks the start-up state, say `startup: true`"
 _STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "yellow"}
 
 
@@ -132,7 +133,7 @@ def _print(proof: Proof, evidence: str) -> None:
     console.print()
     for case in proof.cases:
         held = [f"holds without the actions: {claim}" for claim in case.still_hold]
-        cure = "if it only checks the start-up state, say `startup: true`" if case.outcome == "proves nothing" else None
+        cure = _CURE if case.outcome == "proves nothing" else None
         _row(case.outcome, f"{case.segment} / {case.id}", case.reason, *held, cure)
     for fault in proof.faults:
         catcher = f"  by {fault.case}, {f'claim {fault.claim}' if fault.claim else 'at a step'}" if fault.case else ""
