@@ -11,6 +11,12 @@ from harness import one_case
 
 HERE = Path(__file__).parent
 WORDS = ("inMain", "inModule", "inSandbox", "inPreload", "inPage", "inInline", "inProtocol", "inUtility")
+SERVER = """
+const word = () => 'word';
+require('node:readline').createInterface(process.stdin).on('line', (line) => {
+  console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, result: word() ?? 'none' }));
+});
+"""
 
 
 @pytest.mark.slow(seconds=6)
@@ -42,6 +48,30 @@ def test_each_shape_of_function_in_node(project, mutate):
     assert result.proof["not_run"] == 1
     assert len(list(result.evidence.glob("p/*"))) == 1 + 9, "only the runs that show a catch are kept"
     assert all(file.read_bytes() == (HERE / file.name).read_bytes() for file in files)
+
+
+@pytest.mark.slow(seconds=2)
+def test_a_minified_bundle_is_mutated_and_named_by_its_typescript(project, mutate):
+    shutil.copytree(HERE.parent / "code/bundled", project.root, dirs_exist_ok=True)
+    how = "{run: [node, '${{ project_dir }}/out/main.js'], save: out}"
+    project.write("plans/p.yaml", one_case(how, "{expr: out.stdout, contains: hi😀😀, within: 1ms}"))
+    result = mutate()
+
+    assert result.outcomes == {"shout": "caught", "constructor": "survived", "zero": "survived"}, result
+    zero = result.mutants["zero"]
+    assert (zero["file"], zero["line"]) == ("src/words.ts", 8)
+    assert zero["source"] == "  static zero(): Counter {\n    return new Counter(0);\n  }"
+
+
+@pytest.mark.slow(seconds=2)
+def test_a_stdio_app_across_a_restart(project, mutate):
+    project.write("server.js", SERVER)
+    ask = "{rpc: ask, within: 20s, equals: word}"
+    project.write(
+        "plans/p.yaml", "app: {stdio: [node, '${{ project_dir }}/server.js']}\n" + one_case("{restart: kill}", ask)
+    )
+
+    assert mutate(*only("word")).outcomes == {"word": "caught"}
 
 
 def desktop_plan(project, app, how=""):
