@@ -121,11 +121,15 @@ def test_each_kind_of_script_in_an_archive_of_a_package_across_a_restart(project
 
 
 @pytest.mark.slow(seconds=6)
-def test_a_crash_in_a_web_app(project, mutate):
+def test_a_crash_in_a_web_app_is_a_catch_that_the_report_shows(project, mutate):
     project.write("site/index.html", '<p data-testid="out" id="out"></p><script src="page.js?v=1"></script>')
     project.write("site/page.js", "function word() { return 'word'; }\nout.textContent = word().toUpperCase();")
     project.write("plans/p.yaml", "app: {web: ../site}\n" + one_case("", "{text: out, equals: WORD}"))
-    mutant = mutate().mutants["word"]
+    result = mutate()
+    mutant = result.mutants["word"]
 
     assert (mutant["outcome"], mutant["by"]) == ("caught", "crash"), mutant
     assert "reading 'toUpperCase'" in mutant["reason"]
+    shown = "{text: headline, equals: 1 of 1 mutants caught (100%)}, {text: mutant-caught, contains: [word, a crash]}"
+    report = f"app: {{web: {result.evidence}/report.html}}\n" + one_case("{click: tab-Mutants}", shown)
+    assert project.run_plan(report).verdicts == {"a": "passed"}
