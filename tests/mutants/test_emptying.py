@@ -61,6 +61,11 @@ def test_a_minified_bundle_is_mutated_and_named_by_its_typescript(project, mutat
     zero = result.mutants["zero"]
     assert (zero["file"], zero["line"]) == ("src/words.ts", 8)
     assert zero["source"] == "  static zero(): Counter {\n    return new Counter(0);\n  }"
+    shown = (
+        "{text: headline, contains: 1 of 3 mutants caught}, {texts: mutant-source, some: {contains: new Counter(0)}}"
+    )
+    report = f"app: {{web: {result.evidence}/report.html}}\n" + one_case("{click: tab-Mutants}", shown)
+    assert project.run_plan(report).verdicts == {"a": "passed"}
 
 
 @pytest.mark.slow(seconds=2)
@@ -89,12 +94,13 @@ def only(*names):
     return [f"--only=.:{name}" for name in names]
 
 
-@pytest.mark.slow(seconds=16)
-def test_each_kind_of_script_in_electron(project, mutate):
+@pytest.mark.slow(seconds=10)
+@pytest.mark.parametrize("words", [["inMain", "inSandbox", "inPage"], pytest.param(WORDS, marks=pytest.mark.long)])
+def test_each_kind_of_script_in_electron(project, mutate, words):
     desktop_plan(project, "electron: ../desktop")
-    result = mutate(*only(*WORDS))
+    result = mutate(*only(*words))
 
-    assert result.outcomes == dict.fromkeys(WORDS, "survived") | {"inMain": "caught"}, result
+    assert result.outcomes == dict.fromkeys(words, "survived") | {"inMain": "caught"}, result
 
 
 @pytest.mark.long
@@ -120,16 +126,12 @@ def test_each_kind_of_script_in_an_archive_of_a_package_across_a_restart(project
     assert result.outcomes == dict.fromkeys(WORDS, "survived") | {"inMain": "caught"}, result
 
 
-@pytest.mark.slow(seconds=6)
-def test_a_crash_in_a_web_app_is_a_catch_that_the_report_shows(project, mutate):
+@pytest.mark.long
+def test_a_crash_in_a_web_app_is_a_catch(project, mutate):
     project.write("site/index.html", '<p data-testid="out" id="out"></p><script src="page.js?v=1"></script>')
     project.write("site/page.js", "function word() { return 'word'; }\nout.textContent = word().toUpperCase();")
     project.write("plans/p.yaml", "app: {web: ../site}\n" + one_case("", "{text: out, equals: WORD}"))
-    result = mutate()
-    mutant = result.mutants["word"]
+    mutant = mutate().mutants["word"]
 
     assert (mutant["outcome"], mutant["by"]) == ("caught", "crash"), mutant
     assert "reading 'toUpperCase'" in mutant["reason"]
-    shown = "{text: headline, equals: 1 of 1 mutants caught (100%)}, {text: mutant-caught, contains: [word, a crash]}"
-    report = f"app: {{web: {result.evidence}/report.html}}\n" + one_case("{click: tab-Mutants}", shown)
-    assert project.run_plan(report).verdicts == {"a": "passed"}
