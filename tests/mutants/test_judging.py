@@ -38,6 +38,7 @@ def test_only_a_failure_that_repeats_and_that_the_mutant_explains_is_a_catch(pro
         worn="const worn = () => 1; worn(); process.exit(launch > 1 ? 1 : 0);",
         once="const once = () => 1; once(); process.exit(launch === 2 ? 1 : 0);",
         early="const early = () => 1; if (launch === 2 || launch === 3) process.exit(1); if (launch === 1) early();",
+        rare="const rare = () => 1; if (launch === 1) rare();",
         broken="const broken = () => 1; broken(); process.exit(1);",
         slow="const quick = () => true; if (!quick()) setTimeout(Boolean, 3000);",
         vm=f"require('node:vm').runInThisContext({evaluated}, `${{__dirname}}/unhooked.js`);",
@@ -47,15 +48,26 @@ def test_only_a_failure_that_repeats_and_that_the_mutant_explains_is_a_catch(pro
 
     assert result.status == 1, result
     assert [(case["id"], case["outcome"]) for case in result.proof["cases"]] == [("broken", "failed")]
-    assert [name for name, outcome in result.outcomes.items() if outcome != "untried"] == ["once", "quick"]
-    assert result.outcomes["once"] == result.outcomes["quick"] == "survived"
+    assert [name for name, outcome in result.outcomes.items() if outcome != "untried"] == ["quick"]
+    assert result.outcomes["quick"] == "survived"
     for name, why in {
         "worn": "p/worn is no witness, as it also failed with no function emptied",
-        "early": "no case entered it again",
+        "once": "p/once is no witness, as it is flaky: it failed and then passed with the same mutant",
+        "early": "p/early is no witness, as it is flaky",
+        "rare": "no case entered it again",
         "broken": "p/broken runs it, and does not pass even with no mutant",
         "unhooked": "its script could not be changed as p/vm loaded it",
     }.items():
         assert why in result.mutants[name]["reason"], result.mutants[name]
+
+
+def test_a_case_that_proves_flaky_loses_its_catches(project, mutate):
+    # With one worker the mutants take turns: `a` fails twice, and `b` fails once and then passes.
+    write_cases(project, noisy="const a = () => 1, b = () => 2; a(), b(); process.exit(+(launch > 1 && launch < 5));")
+    result = mutate("--workers", 1)
+
+    assert result.outcomes == {"a": "untried", "b": "untried"}, result
+    assert all("p/noisy is no witness, as it is flaky" in it["reason"] for it in result.mutants.values()), result
 
 
 def test_a_state_a_shared_session_and_a_fixture_get_the_mutant(project, mutate):

@@ -1,16 +1,19 @@
 """From a script as it runs to the user's own functions in it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from e2eplan.app_code.emptying import does_nothing
 from e2eplan.app_code.finding_maps import FoundMap, Original, find_map, is_served_here, map_named_in, original_of
-from e2eplan.app_code.model import Code, Function, Gap, Script, Site, World, digest, source_digest
+from e2eplan.app_code.map_fit import check_fit, splits_a_word
+from e2eplan.app_code.model import AT_LOAD, Code, Function, Gap, Script, Site, World, digest, source_digest
 from e2eplan.app_code.own_files import OwnFiles, has_text, is_a_dependency, parts_of, path_of, read_text
+from e2eplan.app_code.placing import Placed, Stretch, has_initialisers, own_parts
 from e2eplan.app_code.source_map import LINE_ENDS
 from e2eplan.app_code.syntax import Lines, Parsed, Span, in_units, is_script
 from e2eplan.app_code.taken import Analysis, Piece
@@ -41,7 +44,7 @@ def analyse(loaded: Loaded, files: OwnFiles, sandbox: Path) -> Analysis:
     hidden = path and path.with_name(f"{path.name}.map")  # a bundler may be told to leave the comment out
     if named := map_named_in(text) or (hidden and hidden.is_file() and hidden.as_uri()):
         try:
-            return _Mapped(script, text, find_map(named, url, path or path_of(url)), files).analysis()
+            return _Mapped(script.model_copy(), text, find_map(named, url, path or path_of(url)), files).analysis()
         except (OSError, ValueError, HTTPException) as error:
             cause = getattr(error, "strerror", None) or error
             notes = [f"the source map of {shown} cannot be used: {cause}" + "; the built file is shown" * bool(path)]
@@ -103,7 +106,8 @@ def _is_blanked(written: str, text: str) -> bool:
 
 def _function(file: str, parsed: Parsed, span: Span, lines: Lines, shift: int = 0) -> Function:
     (line, column), (last_line, _) = lines.place(span.start + shift), lines.place(span.end - 1 + shift)
-    return Function(file=file, line=line, column=column, last_line=last_line, name=parsed.name(span))
+    name, is_empty = parsed.name(span), does_nothing(parsed, span)
+    return Function(file=file, line=line, column=column, last_line=last_line, name=name, is_empty=is_empty)
 
 
 def _site(script: Script, span: Span) -> Site:
@@ -135,6 +139,19 @@ class _Source:
         self.starts = Lines(original.text, LINE_ENDS).starts
         self.functions = {it: _function(file, self.parsed, it, self.parsed.lines) for it in self.parsed.functions}
 
+    def around(self, offset: int) -> Iterator[str]:
+        """The ids of the functions that would run the code there, up to one that was built or is run by its name."""
+        span = self.parsed.at(offset)
+        while span:
+            yield (function := self.functions[span]).id
+            if function.sites or not function.name.endswith((" callback", "(anonymous)")):
+                return
+            span = span.parent
+        yield AT_LOAD
+
+
+_Point = tuple[int, _Source, int]
+
 
 class _Mapped:
     """A built function counts for each of the user's whose code it holds, as a minifier may write one into another."""
@@ -161,32 +178,42 @@ class _Mapped:
         script.sources, script.mapped, self._built = sorted(by_file), True, Parsed(text if by_file else "")
         self._text = text
 
-    def _points(self) -> Iterator[tuple[int, _Source, int]]:
-        """Each offset in the script, with the source and the offset that it came from."""
+    def _points(self) -> Iterator[_Point]:
+        """Each offset in the script, with the source and the offset that it came from. Raises ValueError."""
         lead = self._script.lead
         starts = [lead, *(it for it in Lines(self._text, LINE_ENDS).starts if it > lead)]
+        ends, misplaced = [*starts[1:], len(in_units(self._text)) + 1], []
         for line, column, index, source_line, source_column in self._map.segments(set(self._sources)):
             source = self._sources[index]
             if source_line >= len(source.starts):
                 raise ValueError(f"it leads past the end of {source.file}")
-            if line < len(starts):
-                yield starts[line] + column, source, source.starts[source_line] + source_column
+            origin = source.starts[source_line] + source_column
+            is_inside = line < len(starts) and starts[line] + column < ends[line]
+            if not splits_a_word(source.parsed, origin):  # a map may mark every character
+                misplaced.append(not is_inside or splits_a_word(self._built, starts[line] + column))
+            if is_inside:
+                yield starts[line] + column, source, origin
+        check_fit(misplaced)
 
     def analysis(self) -> Analysis:
         points = sorted(self._points(), key=lambda point: point[0])
         held: dict[Span | None, set[str]] = {}
-        heads: dict[Span, Function] = {}
+        heads: dict[Span, tuple[_Source, Span]] = {}
         for at, source, origin in points:
             built, own = self._built.at(at), source.parsed.at(origin)
             if built and own and at <= built.body_start and origin <= own.body_start:
-                heads.setdefault(built, source.functions[own])
+                heads.setdefault(built, (source, own))
             elif own and origin in own.inside and _WORD.match(self._built.between(at, at + 1)):
                 held.setdefault(built, set()).add(source.functions[own].id)
         self._add_unmapped_heads(points, heads)
-        for built, function in heads.items():
-            function.sites.append(_site(self._script, built))
+        for built, (source, own) in heads.items():
+            function, site = source.functions[own], _site(self._script, built)
+            if has_initialisers(source.parsed, own):
+                site.parts = own_parts(own, built, self._words_in(built, source, points))
+            function.sites.append(site)
             held.setdefault(built, set()).add(function.id)
         sources, script = list(self._sources.values()), self._script
+        script.dropped = self._dropped(points)
         code = Code(
             files={it.file: source_digest(it.parsed.text) for it in sources},
             scripts={script.id: script},
@@ -200,7 +227,25 @@ class _Mapped:
             gaps=[Gap(why=f"{stale} {file}", files=[file]) for file in self._stale],
         )
 
-    def _add_unmapped_heads(self, points: list[tuple[int, _Source, int]], heads: dict[Span, Function]) -> None:
+    def _words_in(self, built: Span, source: _Source, points: list[_Point]) -> list[tuple[int, int | None]]:
+        first, last = (bisect_left(points, at, key=lambda point: point[0]) for at in (built.body_start, built.end))
+        words = (point for point in points[first:last] if _WORD.match(self._built.between(point[0], point[0] + 1)))
+        return [(at, origin if its is source else None) for at, its, origin in words]
+
+    def _dropped(self, points: list[_Point]) -> dict[str, list[str]]:
+        stretches: dict[_Source, list[Stretch]] = {source: [] for source in self._sources.values()}
+        ends = [*(point[0] for point in points[1:]), len(in_units(self._text))]
+        for (at, source, origin), end in zip(points, ends, strict=False):
+            stretches[source].append(Stretch(origin, at, end))
+        placed = {source: Placed(source.parsed, self._built, its) for source, its in stretches.items()}
+        new_names = {pair for it in placed.values() for pair in it.new_names()}
+        dropped: dict[str, set[str]] = {}
+        for source, its in placed.items():
+            for name, offset in its.dropped(new_names):
+                dropped.setdefault(name, set()).update(source.around(offset))
+        return {name: sorted(places) for name, places in sorted(dropped.items())}
+
+    def _add_unmapped_heads(self, points: list[_Point], heads: dict[Span, tuple[_Source, Span]]) -> None:
         """A map may mark only where each unchanged stretch begins."""
         offsets = [point[0] for point in points]
         for built in self._built.functions:
@@ -209,4 +254,4 @@ class _Mapped:
                 own = source.parsed.at(start := origin + built.start - at)
                 head = self._built.between(built.start, built.body_start)
                 if own and own.start == start and head == source.parsed.between(start, own.body_start):
-                    heads[built] = source.functions[own]
+                    heads[built] = source, own

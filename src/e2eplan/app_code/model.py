@@ -13,6 +13,7 @@ from e2eplan.evidence.records import Record
 
 FORMAT = 1
 FILE = "code.json"
+AT_LOAD = ""  # in place of a function's id, the top level of a script
 
 # `worker` is a web or service worker. `node` is any other Node process or thread, such as a fixture or a stdio app.
 World = Literal["main", "preload", "page", "worker", "node"]
@@ -39,6 +40,8 @@ class Script(Record):
     lead: int = 0  # the length of a wrapper that stands before the file's own text, as around a sandboxed preload
     sources: list[str] = []  # the user's files that it was made from
     mapped: bool = False  # they were found through a source map
+    # By name, the ids of the functions in which the build dropped or inlined a use of it. None if that is not known.
+    dropped: dict[str, list[str]] | None = None
 
     @property
     def id(self) -> str:
@@ -53,6 +56,8 @@ class Site(Record):
     end: int
     body_start: int  # at the `{`, or at the expression of an arrow function without braces
     body_end: int
+    # If a compiler may have added to its body: the start and end of each own part, and whether that is a statement.
+    parts: list[tuple[int, int, bool]] | None = None
 
 
 class Function(Record):
@@ -62,6 +67,11 @@ class Function(Record):
     last_line: int
     name: str
     sites: list[Site] = []  # none if the build dropped it, or wrote it into its callers
+    is_empty: bool = False  # it does nothing as it is written
+
+    @property
+    def named(self) -> str:
+        return f"`{self.name}` ({self.file}:{self.line})"
 
     @property
     def id(self) -> str:

@@ -13,6 +13,7 @@ from e2eplan.app_code.mutants import Excused, Mutant, Mutants
 from e2eplan.app_code.mutation import INLINE_SCRIPT, Target
 from e2eplan.app_code.own_files import read_text
 from e2eplan.app_code.syntax import is_script
+from e2eplan.app_code.unseen_calls import UnseenCalls
 from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
 from e2eplan.base.source import SourceFile
 from e2eplan.evidence.redact import Redactor
@@ -27,6 +28,7 @@ class Chosen(NamedTuple):
     function: Function
     mutant: Mutant
     targets: list[Target]
+    unheard: list[str]  # why it cannot be said to survive
 
 
 @dataclass
@@ -48,20 +50,27 @@ class Choice:
             raise PlanError(*problems)
         reasons = {it[0].id: it[1] for it in excuses if not isinstance(it, Problem)}
         outcome, chosen, reaching = Mutants(notes=[*code.notes, *self._blind_spots(code)]), [], code.cases_by_function()
-        emptier = Emptier(code, self._text_of)
+        emptier, unseen = Emptier(code, self._text_of), UnseenCalls(code, self.root)
         for function in self._wanted(every, files):
             place = {"file": function.file, "line": function.line, "function": function.name}
             targets, cases = emptier.targets(function), sorted(reaching[function.id])
+            is_mingled = any(site.parts == [] for site in function.sites)
             if function.id in reasons:
                 outcome.excused.append(Excused.model_validate(place | {"reason": reasons[function.id]}))
-            elif function.sites and not targets:
+            elif function.is_empty or (function.sites and not targets and not is_mingled):
                 continue
             elif cases or self.changed or self.only:
                 source = self.redactor.text(_excerpt(sources[function.file], function))
                 mutant = Mutant.model_validate(place | {"column": function.column, "source": source, "cases": cases})
                 outcome.mutants.append(mutant)
-                if cases and targets:
-                    chosen.append(Chosen(function, mutant, targets))
+                if is_mingled:
+                    mutant.reason = "the build does not keep its body apart from the initialisers of its class"
+                elif cases and targets:
+                    unheard = [
+                        f"{key} runs {place}, where the build dropped or inlined a way to it"
+                        for key, place in unseen.cases(function, for_its_value=True).items()
+                    ]
+                    chosen.append(Chosen(function, mutant, targets, unheard))
                 else:
                     mutant.reason = "no case was seen to run it" if targets else "the build left it out, or inlined it"
             else:

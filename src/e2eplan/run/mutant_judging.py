@@ -1,7 +1,8 @@
 """Decides whether a mutant is caught.
 
 A catch needs a case that fails twice in the same way after entering the emptied function, the last time with its own
-time limits, and that then passes a control: a run with the same scripts rewritten, but nothing emptied.
+time limits, and that then passes a control: a run with the same scripts rewritten, but nothing emptied. A case that
+fails and then passes with the same mutant is flaky, and catches nothing.
 """
 
 import asyncio
@@ -70,7 +71,12 @@ class Judge:
                 trial = await self._trials.run(witness, lambda: targets, hasty=not tried)
                 heard = _why_no_answer(trial, tried) or trial
                 tried.append(trial)
-            if any(it.result and it.result.failure and it.result.failure.message != GAVE_UP for it in tried):
+            failed = [it.result for it in tried if it.result and it.result.failure]
+            failed = [it for it in failed if it.failures[0].message != GAVE_UP]
+            if failed and not tried[-1].result and not witness.doubt:
+                witness.doubt = f"{failed[0].key} is no witness, as it is flaky: it failed and then passed"
+                witness.doubt += f" with the same mutant: {failed[0].reason}"
+            elif failed and not witness.doubt:
                 await self._control(witness, targets)
             heard = witness.doubt or heard
             if isinstance(heard, Trial) and heard.result:

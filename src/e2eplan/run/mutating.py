@@ -42,7 +42,7 @@ class Mutator:
         self._candidates = list(map(self._candidate, chosen))
 
     def _candidate(self, chosen: Chosen) -> Candidate:
-        function, mutant, targets = chosen
+        function, mutant, targets, unseen = chosen
         witnesses: dict[Witness, set[str]] = {}
         for witness in self._witnesses:
             reaching = [result.key for result in witness.results if result.key in mutant.cases]
@@ -54,7 +54,7 @@ class Mutator:
         unheard = [f"{result.key} runs it, and does not pass even with no mutant" for result in broken]
         if not witnesses:
             unheard.append("no case that passes runs it")
-        return Candidate(mutant, targets, witnesses, unheard)
+        return Candidate(mutant, targets, witnesses, unheard + unseen)
 
     def _may_run(self, witness: Witness, function: Function) -> bool:
         reaches = filter(None, (self._code.cases.get(result.key) for result in witness.results))

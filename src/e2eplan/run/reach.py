@@ -9,6 +9,7 @@ from e2eplan.app_code.edits import Unconfined, changed_functions, parsed_as_edit
 from e2eplan.app_code.model import Code, Function, Reach, read_code, source_digest
 from e2eplan.app_code.own_files import read_text
 from e2eplan.app_code.syntax import Parsed, Span, is_script
+from e2eplan.app_code.unseen_calls import UnseenCalls
 from e2eplan.apps.kinds import KINDS
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.reader import read_run
@@ -58,6 +59,7 @@ class Reaching:
         listed = {real(self._root / file): file for file in code.files}
         self._edits = [self._edit(listed[path], path) for path in self._changed if path in listed]
         self._confined = [edit for edit in self._edits if not edit.unconfined]
+        self._unseen = self._unseen_calls()
         committed = git.files_at(self._root, self._base)
         self._built = {  # whose sources are not known
             name: script.file
@@ -79,6 +81,17 @@ class Reaching:
         except (Unconfined, OSError) as why:
             return _Edit(file, path, str(why) if isinstance(why, Unconfined) else "cannot be read")
         return _Edit(file, path, None, [list(self._outwards(file, before, span)) for span in spans])
+
+    def _unseen_calls(self) -> dict[str, str]:
+        """By the key of each case, why the build may have kept it from a changed function."""
+        old = {edit.file: git.text_at(self._base, edit.path, self._root) for edit in self._edits}
+        calls = UnseenCalls(self._code, self._root, old.get)
+        return {
+            key: f"it ran {place}, where the build dropped or inlined a way to {changed.named}, which changed"
+            for edit in self._confined
+            for changed, *_ in edit.functions
+            for key, place in calls.cases(changed).items()
+        }
 
     def _outwards(self, file: str, parsed: Parsed, span: Span | None) -> Iterator[Function]:
         while span:
@@ -117,11 +130,11 @@ class Reaching:
             for outwards in edit.functions:
                 if why := self._reaches_function(key, scripts, outwards):
                     return why
-        return None
+        return self._unseen.get(key)
 
     def _reaches_function(self, key: str, scripts: list[str], outwards: list[Function]) -> str | None:
         """One that no case ran may run where nobody sees it, as when its text is sent to a page."""
-        changed = _named(outwards[0])
+        changed = outwards[0].named
         if key in self._reaching.get(outwards[0].id, ()):
             return f"it ran {changed}, which changed"
         for script in scripts:
@@ -129,7 +142,7 @@ class Reaching:
             if (nearest := next(seen, None)) is None:
                 return f"it loaded {outwards[0].file}, and {changed} changed, which no case was seen to run there"
             if key in self._reaching[nearest.id]:
-                return f"it ran {_named(nearest)}, around {changed}, which changed, and which no case was seen to run"
+                return f"it ran {nearest.named}, around {changed}, which changed, and which no case was seen to run"
         return None
 
     def _plan_needs(self, plan: Plan, rule: git.Rule) -> str | None:
@@ -163,10 +176,6 @@ class Reaching:
             return None if reach.scripts else "it was not seen to load any script"
 
         return {case: doubt(case) for case in cases}
-
-
-def _named(function: Function) -> str:
-    return f"`{function.name}` ({function.file}:{function.line})"
 
 
 def _is_data(file: NamedFile) -> bool:

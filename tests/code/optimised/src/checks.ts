@@ -1,0 +1,5 @@
+import fits from './util';
+
+export function check() {
+  return fits('a');
+}
