@@ -13,6 +13,7 @@ from e2eplan.app_code.syntax import Parsed, Span
 
 _NAME = re.compile(r"\s*(?:new )?(\(0, ?)?(#?[\w$]+)")
 _VALUES = re.compile(r"\d.*|true|false|null|void|undefined")
+_AROUND_A_CALLEE = ("member_expression", "subscript_expression", "sequence_expression", "parenthesized_expression")
 _PARAMETER_PROPERTY = ("accessibility_modifier", "override_modifier", "readonly")
 
 
@@ -72,6 +73,8 @@ class Placed:
             return True
         end = at.start + found.end()
         called = self._built.tree.root_node.descendant_for_byte_range(2 * end - 2, 2 * end)
+        while called and called.parent and called.parent.type in _AROUND_A_CALLEE:
+            called = called.parent
         others = (text_of(self._source, it) for it in names_in(self._source, callee.parent) if it != node)
         return bool(called and callee_of(called)) and not any(
             it == found[2] or (it, found[2]) in new_names for it in others
