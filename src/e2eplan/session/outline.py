@@ -21,11 +21,14 @@ _DEEPEST = 8
 
 
 def save_outline(case: Case, given_vars: Mapping[str, str], redactor: Redactor, folder: Path) -> None:
+    """The first one stays. That is the worker's, if the case ran, as only it knows its fixtures' tokens."""
+    if (path := folder / "outline.json").exists():
+        return
     plan, spec, scope, outliner = case.plan.spec, case.spec, Scope(case.names(given_vars)), _Outliner(case)
     phases = {"how": spec.how, "prepare": [*plan.prepare, *spec.prepare], "setup": plan.setup}
     outline: dict[str, Any] = {phase: outliner.nodes(steps, scope, in_words) for phase, steps in phases.items()}
     outline["checks"] = [outliner.nodes(claim.expect, scope, check_in_words) for claim in spec.oracle]
-    write_whole(folder / "outline.json", to_json(redactor.data(outline)) + b"\n")
+    write_whole(path, to_json(redactor.data(outline)) + b"\n")
 
 
 class _Outliner:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from e2eplan.plan.project import Project, forget_plugins, load_project
 from e2eplan.plan.states import making
 from e2eplan.session.hasty import Hasty
 from e2eplan.session.machine import Machine
+from e2eplan.session.outline import save_outline
 from e2eplan.session.performer import Performer
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
@@ -97,7 +99,10 @@ class Worker:
                 await (closing or session.close())  # teardown runs once, and to its end
                 raise
             finally:
-                parent.tell(CaseEnded(result=session.finish(), saved=session.saved if job.tells_saved else {}))
+                result = session.finish()
+                with suppress(OSError):  # the parent tries too, and reports it
+                    save_outline(case, self._settings.vars, redactor, evidence.folder)
+                parent.tell(CaseEnded(result=result, saved=session.saved if job.tells_saved else {}))
         if self._settings.watch and not (job.more or fault):  # for the next run, once this one has its verdict
             await launch_ahead(self._machine, session)
 
