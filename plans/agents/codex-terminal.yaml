@@ -37,7 +37,7 @@ network: closed
 
 # In a new home, Codex first offers a newer model.
 setup:
-  - {screen: , contains: 2. Use existing model, within: 30s}
+  - {screen: , contains: 2. Use existing model, within: 30s, stays: 1500ms} # it drops the keys that come as it draws this
   - press: ArrowDown
   - {screen: , contains: › 2. Use existing model}
   - press: Enter
