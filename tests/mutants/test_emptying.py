@@ -57,12 +57,13 @@ def test_a_minified_bundle_is_mutated_and_named_by_its_typescript(project, mutat
     project.write("plans/p.yaml", one_case(how, "{expr: out.stdout, contains: hi😀😀, within: 1ms}"))
     result = mutate()
 
-    assert result.outcomes == {"shout": "caught", "constructor": "survived", "zero": "survived"}, result
+    # The constructor is empty in the source. What the compiler put into it makes no mutant.
+    assert result.outcomes == {"shout": "caught", "zero": "survived"}, result
     zero = result.mutants["zero"]
     assert (zero["file"], zero["line"]) == ("src/words.ts", 8)
     assert zero["source"] == "  static zero(): Counter {\n    return new Counter(0);\n  }"
     shown = (
-        "{text: headline, contains: 1 of 3 mutants caught}, {texts: mutant-source, some: {contains: new Counter(0)}}"
+        "{text: headline, contains: 1 of 2 mutants caught}, {texts: mutant-source, some: {contains: new Counter(0)}}"
     )
     report = f"app: {{web: {result.evidence}/report.html}}\n" + one_case("{click: tab-Mutants}", shown)
     assert project.run_plan(report).verdicts == {"a": "passed"}
