@@ -4,7 +4,7 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Map, Template, as_text
@@ -35,6 +35,10 @@ def bare(expression: str) -> str:
     """An `if` or `expr` without the `${{ }}` that people put around it from habit."""
     whole = re.fullmatch(r"\s*\$\{\{(.*)\}\}\s*", expression, re.DOTALL)
     return whole[1] if whole and "${{" not in whole[1] else str(expression)
+
+
+def is_literal(value: Any) -> TypeGuard[str]:
+    return isinstance(value, str) and not isinstance(value, Template)
 
 
 def templates_in(value: Any) -> Iterator[Template]:

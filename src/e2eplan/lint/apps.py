@@ -9,8 +9,9 @@ from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position, Template
 from e2eplan.base.spec import check
 from e2eplan.fixtures.ipc.spec import IpcSpec
+from e2eplan.language.expressions import is_literal
 from e2eplan.lint.fixtures import WrittenFixture
-from e2eplan.lint.steps import ANY_APP, Summary, is_literal
+from e2eplan.lint.steps import ANY_APP, Summary
 from e2eplan.plan.apps import PlannedApp, home_chain, planned_apps
 from e2eplan.plan.plans import Plan
 from e2eplan.steps.base import Step

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map
+from e2eplan.language.expressions import is_literal
 from e2eplan.language.matchers import MATCHERS
-from e2eplan.lint.steps import ANY_APP, StepChecker, Summary, is_literal, items_with_positions, uses_in
+from e2eplan.lint.steps import ANY_APP, StepChecker, Summary, items_with_positions, uses_in
 from e2eplan.plan.models import Claim
 from e2eplan.plan.plans import has_sentences
 from e2eplan.plan.requirement_documents import Requirements

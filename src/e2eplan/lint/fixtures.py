@@ -12,7 +12,8 @@ from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import check
 from e2eplan.fixtures.base import FIXTURES, FixtureSpec
 from e2eplan.fixtures.rules import hosts_written
-from e2eplan.lint.steps import Use, is_literal, uses_in
+from e2eplan.language.expressions import is_literal
+from e2eplan.lint.steps import Use, uses_in
 from e2eplan.plan.discovery import absolute
 from e2eplan.plan.walk import values_under
 from e2eplan.steps.base import as_list

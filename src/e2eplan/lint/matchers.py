@@ -8,6 +8,7 @@ from typing import Any
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.shapes import Never, shape_of_field
 from e2eplan.base.source import Map, Position, Template, plain_data
+from e2eplan.language.expressions import is_literal
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.language.patterns import search
 from e2eplan.language.picks import outcome_of
@@ -34,7 +35,7 @@ def _always_there(kind: type[Yields], pick: Any) -> str | None:
     if pick is None:
         return f"what `{kind.verb}` yields" if kind.always_exists else None
     with suppress(ValueError):  # reported as a bad pick
-        if _is_written(pick) and outcome_of(str(pick)) in _NEVER_NULL:
+        if is_literal(pick) and outcome_of(str(pick)) in _NEVER_NULL:
             return "an empty list or `false` exists too: what this pick yields"
     return None
 
@@ -44,7 +45,7 @@ def _hold_for_anything(raw: Map) -> Iterator[str]:
         yield "schema"
     if plain_data(raw.get("length")) == {"gte": 0} or ("count" in raw and plain_data(raw.get("gte")) == 0):
         yield "length" if "length" in raw else "gte"
-    if _is_written(pattern := raw.get("matches")) and not _ANCHOR.search(str(pattern)):
+    if is_literal(pattern := raw.get("matches")) and not _ANCHOR.search(str(pattern)):
         with suppress(ValueError):  # reported as a bad pattern
             yield from ["matches"] if search(str(pattern), "") else []
 
@@ -62,7 +63,7 @@ def _idle_at_any_depth(raw: Map) -> Iterator[Problem]:
 def misfits(raw: Map, shape: Any) -> Iterator[Problem]:
     """Holds a pick and its matchers to the shape of the value, as `follow_pick` describes it."""
     if "pick" in raw:
-        mistakes, shape = follow_pick(raw["pick"], shape) if _is_written(raw["pick"]) else ([], None)
+        mistakes, shape = follow_pick(raw["pick"], shape) if is_literal(raw["pick"]) else ([], None)
         yield from (_problem(raw.value_at["pick"], message) for message in mistakes)
     if shape is None:
         return
@@ -92,7 +93,7 @@ def _mistakes(name: str, wanted: Any, shape: Any) -> Iterator[str | Never]:
             if isinstance(shape, list):
                 yield from _unlike(part, item_shape(shape))
             else:
-                yield from _unlike({part: None} if _is_written(part) else part, shape)
+                yield from _unlike({part: None} if is_literal(part) else part, shape)
 
 
 def _unlike(wanted: Any, shape: Any) -> Iterator[str | Never]:
@@ -104,7 +105,7 @@ def _unlike(wanted: Any, shape: Any) -> Iterator[str | Never]:
         for key, item in wanted.items():
             if key in shape:
                 yield from _unlike(item, shape_of_field(shape, key))
-            elif _is_written(key):
+            elif is_literal(key):
                 yield unknown("field", key, shape)
     elif isinstance(wanted, list) and isinstance(shape, list):
         yield from (message for item in wanted for message in _unlike(item, item_shape(shape)))
@@ -115,7 +116,3 @@ def _unlike(wanted: Any, shape: Any) -> Iterator[str | Never]:
 
 def _described(shape: Any) -> str:
     return "a list" if isinstance(shape, list) else f"a mapping of {', '.join(shape)}"
-
-
-def _is_written(value: Any) -> bool:
-    return isinstance(value, str) and not isinstance(value, Template)

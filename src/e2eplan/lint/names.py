@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map
+from e2eplan.language.expressions import is_literal
 from e2eplan.lint.fixtures import WrittenFixture
 from e2eplan.lint.matchers import misfits
-from e2eplan.lint.steps import Use, is_literal
+from e2eplan.lint.steps import Use
 
 _FOLDERS = ("home", "user_data")
 

@@ -6,13 +6,14 @@ from typing import Any
 
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position
+from e2eplan.language.expressions import is_literal
 from e2eplan.lint.apps import AppChecker
 from e2eplan.lint.claims import follow_case, unknown_requirements
 from e2eplan.lint.fixtures import WrittenFixture, check_fixtures, misspelt_tools, shared_hosts
 from e2eplan.lint.names import Declared
 from e2eplan.lint.slips import lost_dollars, unknown_systems
 from e2eplan.lint.states import check_chains, check_starts
-from e2eplan.lint.steps import StepChecker, Summary, Use, is_literal, uses_in, uses_of_bare
+from e2eplan.lint.steps import StepChecker, Summary, Use, uses_in, uses_of_bare
 from e2eplan.plan.plans import STATIC_NAMES, Plan, raw_cases
 from e2eplan.plan.walk import states_before, values_under
 from e2eplan.steps.base import as_list

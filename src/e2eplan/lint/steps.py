@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, Problem, nearest, unknown
 from e2eplan.base.source import Map, Position, Seq, Template
 from e2eplan.base.spec import check
-from e2eplan.language.expressions import bare, split, templates_in
+from e2eplan.language.expressions import bare, is_literal, split, templates_in
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.lint.matchers import idle_matchers, misfits
 from e2eplan.lint.slips import slips_in
@@ -68,10 +68,6 @@ class Summary:
     def referring_to(self, what: Referent) -> Iterator[tuple[Map, str]]:
         """Each such step, with its verb."""
         return ((raw, kind.verb) for kind, raw in self.steps.values() if kind.refers_to == what)
-
-
-def is_literal(value: Any) -> TypeGuard[str]:
-    return isinstance(value, str) and not isinstance(value, Template)
 
 
 def uses_in(value: Any, problems: list[Problem]) -> dict[Use, None]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.source import Map, Position, Template, plain_data
 from e2eplan.base.spec import check
-from e2eplan.language.expressions import Scope
+from e2eplan.language.expressions import Scope, is_literal
 from e2eplan.plan.plans import Plan
 
 
@@ -60,5 +60,5 @@ def possible_apps(plan: Plan) -> list[Any]:
     written = [app.written for app in apps]
     if any(isinstance(app, Template) for app in written):
         written += known.values()
-    found = [known.get(app, app) if isinstance(app, str) and not isinstance(app, Template) else app for app in written]
+    found = [known.get(app, app) if is_literal(app) else app for app in written]
     return found + [app.additions for app in apps if app.additions]

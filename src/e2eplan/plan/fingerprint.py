@@ -71,11 +71,10 @@ def _without(mapping: Any, keys: set[str]) -> Any:
 
 class _Taker:
     def __init__(self, plan: Plan, given_vars: Mapping[str, str], app: str | None, files: "_Files") -> None:
-        config = plan.project.config
         self._plan, self._given_vars, self._files = plan, given_vars, files
         self._folder = os.path.join(real(plan.path.parent), "")
         self._own = OwnFiles(plan, given_vars)
-        self._vars = {name: raw for part in (config.vars, plan.spec.vars) if part for name, raw in part.raw.items()}
+        self._vars = plan.written_vars
         self._given = {
             name: _masked(text, plan.secrets) for name, text in given_vars.items() if text != self._vars.get(name)
         }
@@ -87,7 +86,7 @@ class _Taker:
             _without(plan.raw, _IDLE_IN_PLAN | {"flows", "states", "cases"}),
             possible_apps(plan),
         )
-        self._plugins = sorted(map(files.of_path, with_imports(config.plugins)))
+        self._plugins = sorted(map(files.of_path, with_imports(plan.project.config.plugins)))
         self._written: dict[object, tuple[str, list[tuple[str, str, Path]]]] = {}  # once for the cells of a matrix
 
     def take(self, case: Case, earlier: Fingerprint | None) -> Fingerprint:

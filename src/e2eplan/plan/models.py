@@ -15,6 +15,7 @@ from e2eplan.steps.base import Expression, Name, StepSource, as_list
 
 FORMAT = 1
 CASE_SECONDS = 120.0
+ANY_CASE = ("what", "why", "how", "oracle")  # the keys that are read in any letter case
 
 
 def _readable(version: int) -> int:

@@ -20,11 +20,10 @@ from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.language.expressions import Scope
 from e2eplan.language.secrets import Secrets
-from e2eplan.plan.models import CaseSpec, Claim, Flow, PlanSpec, State
+from e2eplan.plan.models import ANY_CASE, CaseSpec, Claim, Flow, PlanSpec, State
 from e2eplan.plan.project import Project, load_installed_plugins
 from e2eplan.system.binaries import ARCH
 
-_ANY_CASE = {"what", "why", "how", "oracle"}
 STATIC_NAMES = ("vars", "secrets", "platform", "arch", "plan_dir", "project_dir", "now")
 
 
@@ -72,14 +71,13 @@ class Case:
 
     def names(self, overrides: Mapping[str, str], **more: Any) -> dict[str, Any]:
         """The names known before anything starts. Without a sandbox in `more`, vars that need one are left out."""
-        plan, config = self.plan, self.plan.project.config
+        plan = self.plan
         names = {"vars": {}, "secrets": plan.secrets, "platform": sys.platform, "arch": ARCH, "now": time.time}
         names |= {"plan_dir": str(plan.path.parent), "project_dir": str(plan.project.root), **more, **self.matrix}
         given = {name: plain_data(unquoted(text)) for name, text in overrides.items()}
         values: dict[str, Any] = dict(given)
         scope = Scope(names | {"vars": values})
-        written = {name: raw for part in (config.vars, plan.spec.vars) if part for name, raw in part.raw.items()}
-        for name, raw in written.items():
+        for name, raw in plan.written_vars.items():
             with suppress(*(() if more else (Failure, Blocked))):
                 values[name] = given[name] if name in given else plain_data(scope.expand(raw))
         return scope.shared
@@ -143,6 +141,11 @@ class Plan:
         return self.project.config.states | self.spec.states
 
     @property
+    def written_vars(self) -> dict[str, Any]:
+        parts = (self.project.config.vars, self.spec.vars)
+        return {name: raw for part in parts if part for name, raw in part.raw.items()}
+
+    @property
     def secrets(self) -> Secrets:
         names = (*self.project.config.secrets, *self.spec.secrets)
         return Secrets({name: os.environ[name] for name in names if os.environ.get(name)})
@@ -191,7 +194,7 @@ def raw_cases(raw: Map) -> list[Map]:
 
 
 def _lower_labels(case: Map, problems: list[Problem]) -> None:
-    for key in [key for key in case if key.lower() in _ANY_CASE and key != key.lower()]:
+    for key in [key for key in case if key.lower() in ANY_CASE and key != key.lower()]:
         value = case.pop(key)
         if key.lower() in case:
             problems.append(Problem(case.key_at[key], "repeated-key", f"`{key.lower()}` is repeated"))

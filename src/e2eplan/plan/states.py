@@ -39,11 +39,8 @@ def identity(maker: Case) -> str:
     fixtures = fixtures_of([maker], apps)
     parts = [*steps, *apps, *fixtures.values(), plan.raw.get("env")]
     words = _words([parts, *_bare_expressions(steps)])
-    variables = {
-        name: raw for part in (plan.project.config, plan.spec) if part.vars for name, raw in part.vars.raw.items()
-    }
     used: dict[str, Any] = {}
-    while more := {name: raw for name, raw in variables.items() if name in words and name not in used}:
+    while more := {name: raw for name, raw in plan.written_vars.items() if name in words and name not in used}:
         used |= more
         words |= _words(list(more.values()))
     given = {name: value for name, value in {"plan_dir": plan.path.parent, **maker.matrix}.items() if name in words}

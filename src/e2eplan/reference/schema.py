@@ -6,12 +6,11 @@ from typing import Any
 from e2eplan.apps.kinds import KINDS
 from e2eplan.apps.spec import NamedApp
 from e2eplan.fixtures.base import FIXTURES
-from e2eplan.plan.models import Config, PlanSpec
+from e2eplan.plan.models import ANY_CASE, Config, PlanSpec
 from e2eplan.reference.shapes import Json, Shapes, name_in, read_shapes
 from e2eplan.steps.base import STEPS, Probe
 
 _NOTES = ("description", "default")
-_ANY_CASE = ("what", "why", "how", "oracle")
 
 
 def _ref(name: str) -> Json:
@@ -87,9 +86,9 @@ class _Builder:
         keys = schema["properties"]
         keys["how"] = {"description": keys["how"]["description"]}
         keys["how"] |= _one_or_more({"anyOf": [self._step(), {"type": "string"}]})
-        patterns = {key: "^" + "".join(f"[{letter}{letter.upper()}]" for letter in key) + "$" for key in _ANY_CASE}
+        patterns = {key: "^" + "".join(f"[{letter}{letter.upper()}]" for letter in key) + "$" for key in ANY_CASE}
         schema["patternProperties"] = {f"(?!^{key}$){pattern}": keys[key] for key, pattern in patterns.items()}
-        schema["required"] = [key for key in schema["required"] if key not in _ANY_CASE]
+        schema["required"] = [key for key in schema["required"] if key not in ANY_CASE]
         schema["allOf"] = [
             {"anyOf": [{"required": [key]}, {"not": {"propertyNames": {"not": {"pattern": pattern}}}}]}
             for key, pattern in patterns.items()
