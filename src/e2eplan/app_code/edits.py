@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from e2eplan.app_code.references import text_of
 from e2eplan.app_code.syntax import Parsed, Span
 
 _LOADS = re.compile(r"\b(?:import|require)\s*[.(][^)]*\)")
@@ -59,9 +60,9 @@ def _imports(parsed: Parsed) -> set[str]:
     """A bundler may run a module at the start for a `require` anywhere, and drops an import whose names go unused."""
     imported, used = set[str](), set[str]()
     for node in parsed.tree.root_node.children:
-        words = _WORDS.findall(parsed.between(node.start_byte // 2, node.end_byte // 2))
+        words = _WORDS.findall(text_of(parsed, node))
         if node.type != "import_statement":
             used.update(words)
         elif clause := next((part for part in node.children if part.type == "import_clause"), None):
-            imported.update(_WORDS.findall(parsed.between(clause.start_byte // 2, clause.end_byte // 2)))
+            imported.update(_WORDS.findall(text_of(parsed, clause)))
     return (imported & used) - {"as", "type"} | set(_LOADS.findall(parsed.text))

@@ -7,13 +7,12 @@ from pathlib import PurePosixPath
 
 from tree_sitter import Language, Node, Query, QueryCursor
 
-from e2eplan.app_code.syntax import Parsed
+from e2eplan.app_code.syntax import NAMED_BY, Parsed
 
 _NAMES = """[(identifier) (property_identifier) (private_property_identifier) (shorthand_property_identifier)
     (shorthand_property_identifier_pattern)] @name"""
 _CLASSES = ("class", "class_declaration", "abstract_class_declaration")
 _NAMING_FIELDS = ("name", "key", "left", "property", "pattern", "parameter")
-_BINDINGS = ("variable_declarator", "pair", "assignment_expression", "field_definition", "public_field_definition")
 _NO_USES = ("import_specifier", "export_specifier", "import_clause", "namespace_import", "formal_parameters")
 
 
@@ -55,7 +54,7 @@ def holders(parsed: Parsed, file: str, node: Node) -> Iterator[str]:
     is_the_value, in_a_method = True, False
     while above:
         named = None
-        if above.type in _BINDINGS:
+        if above.type in NAMED_BY:
             if is_the_value or parsed.at(above.start_byte // 2) is None:
                 named = next(filter(None, map(above.child_by_field_name, _NAMING_FIELDS)), None)
         elif above.type == "export_statement" and any(it.type == "default" for it in above.children):

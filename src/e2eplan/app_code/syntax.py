@@ -17,7 +17,7 @@ _GRAMMARS = {
 }
 _FUNCTIONS = """[(function_declaration) (function_expression) (generator_function_declaration) (generator_function)
     (arrow_function) (method_definition)] @function"""
-_NAMED_BY = {
+NAMED_BY = {
     "variable_declarator": "name",
     "assignment_expression": "left",
     "pair": "key",
@@ -113,8 +113,8 @@ class Parsed:
         """Its own, or that of what it is assigned or passed to."""
         node, parent = span.node, span.node.parent
         named = node.child_by_field_name("name")
-        if not named and parent and parent.type in _NAMED_BY:
-            named = parent.child_by_field_name(_NAMED_BY[parent.type])
+        if not named and parent and parent.type in NAMED_BY:
+            named = parent.child_by_field_name(NAMED_BY[parent.type])
         if named:
             return self._words(named).strip("'\"")
         call = parent.parent if parent and parent.type == "arguments" else None

@@ -2,12 +2,9 @@
 
 import base64
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Failure, UsageError, about_app
-from e2eplan.base.source import Position
-from e2eplan.base.spec import resolve
 from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.writer import HEAD_BYTES
 from e2eplan.language.compare import shortened
@@ -16,14 +13,15 @@ from e2eplan.mcp_server.evidence import read_file
 from e2eplan.mcp_server.recorder import Recorder
 from e2eplan.mcp_server.reply import Reply, paged
 from e2eplan.recording.live_case import ended_by_itself
+from e2eplan.recording.naming import read_target
 from e2eplan.recording.snapshot import snapshot
-from e2eplan.recording.yaml_text import Unsaved, dump, read_value
+from e2eplan.recording.yaml_text import dump, read_value
 from e2eplan.report.text import as_json
 from e2eplan.session.context import RunContext
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.steps.base import DEFAULT_SECONDS
 from e2eplan.steps.playwright_errors import is_playwright_error, playwright_message
-from e2eplan.steps.targets import WHOLE_PAGE, Target, locate_one, not_one, read_elements
+from e2eplan.steps.targets import WHOLE_PAGE, locate_one, not_one, read_elements
 from e2eplan.steps.waiting import bounded, until
 
 _JOURNALS = {"log": "app.log"} | {name: f"{name}.jsonl" for name in ("console", "network", "native", "messages")}
@@ -75,7 +73,7 @@ async def _window(context: RunContext, call: tools.Look) -> list[str] | bytes:
     app = context.window_app
     if call.at == "windows":
         return [as_json(window) for window in await app.windows()]
-    target = _target(call.target, context) if call.target else WHOLE_PAGE
+    target = read_target(read_value(call.target), context) if call.target else WHOLE_PAGE
     if call.at == "elements":
         if not call.target:
             raise UsageError("give a `target`, such as {css: button}")
@@ -92,12 +90,6 @@ async def _window(context: RunContext, call: tools.Look) -> list[str] | bytes:
     others = f", one of {len(app.pages)}; `look` at `windows`" if len(app.pages) > 1 else ""
     head = f"Window {as_json(await page.title())} {shortened(page.url, 200)}{others}"
     return [head, *await snapshot(page, locator, app.spec.testid_attribute)]
-
-
-def _target(given: Any, context: RunContext) -> Target:
-    raw = read_value(given if isinstance(given, str) else dump(read_value(given)))
-    target: Target = resolve(Target, raw, Position(Unsaved(Path("target"))), context.scope)
-    return target
 
 
 async def _journal(context: RunContext, call: tools.Look) -> Reply:

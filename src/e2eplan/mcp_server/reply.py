@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.errors import Blocked, PlanError, UsageError
 from e2eplan.language.compare import shortened
 from e2eplan.recording.problems import problem_lines
 from e2eplan.report.text import printable, without_colour
@@ -44,7 +44,7 @@ def paged(
 
 
 def refusal(error: Exception) -> Reply:
-    """For a wrong call."""
+    """For a call that is wrong or blocked."""
     if not isinstance(error, PlanError):
-        return Reply(text=f"error: {error}", is_error=True)
+        return Reply(text=f"{'blocked' if isinstance(error, Blocked) else 'error'}: {error}", is_error=True)
     return Reply(text="\n".join(problem_lines(error, "error: ")), is_error=True)

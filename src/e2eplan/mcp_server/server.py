@@ -70,9 +70,7 @@ async def serve() -> None:
         async def work() -> Reply:
             try:
                 return await desk.answer(tools.read_call(params.name, params.arguments or {}), on_line)
-            except Blocked as error:
-                return Reply(text=f"blocked: {error}", is_error=True)
-            except (UsageError, OSError) as error:
+            except (Blocked, UsageError, OSError) as error:
                 return refusal(error)
 
         # In a task of its own, a cancelled call is cancelled once, and can still wait for its processes to end.

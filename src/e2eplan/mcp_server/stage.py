@@ -29,9 +29,7 @@ class Stage:
     async def carry_out(self, call: Message) -> None:
         try:
             reply = await self._answer(call)
-        except Blocked as error:
-            reply = Reply(text=f"blocked: {error}", is_error=True)
-        except (PlanError, UsageError, Failure, OSError) as error:
+        except (Blocked, PlanError, UsageError, Failure, OSError) as error:
             reply = refusal(error)
         except Exception as error:
             print(self._redactor.text(traceback.format_exc()), file=sys.stderr)

@@ -21,7 +21,6 @@ from e2eplan.steps.playwright_errors import is_page_gone, is_playwright_error, p
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
-__all__ = ["Capture", "Question"]
 _PATIENCE_SECONDS = 10.0
 _WAITING = "The app is waiting for an answer to its dialog."
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from e2eplan.base.errors import Failure
 from e2eplan.language.compare import shortened
 from e2eplan.recording.lists import items_around
-from e2eplan.recording.naming import read_target, spoken, target_of, with_keys
+from e2eplan.recording.naming import TEXT_KEYS, read_target, spoken, target_of, with_keys
 from e2eplan.recording.spots import Spot, spot_at
 from e2eplan.recording.traffic import findings
 from e2eplan.recording.written import in_app, is_fleeting, lasting_pattern, literal, plain, quoted
@@ -88,7 +88,7 @@ async def _about(context: RunContext, spot: Spot) -> list[_Said]:
             said.append((f"{name} holds {about[0]}", {"value": target} | about[1]))
     elif facts["text"] and (about := _about_text(facts["text"], context)):
         # A target that holds the text would find nothing when the text is wrong, and the failure would say less.
-        holder = await target_of(context, spot, without=("name", "text", "has_text"))
+        holder = await target_of(context, spot, without=TEXT_KEYS)
         if holder is not None:
             text: _Said = (f"{spoken(holder)} shows {about[0]}", {"text": holder} | about[1])
             said, shown = (

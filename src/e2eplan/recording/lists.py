@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from e2eplan.recording.naming import read_target, shortest, target_of, with_keys
+from e2eplan.recording.naming import TEXT_KEYS, read_target, shortest, target_of, with_keys
 from e2eplan.recording.spots import Spot
 from e2eplan.session.context import RunContext
 from e2eplan.steps.targets import locate
@@ -30,7 +30,7 @@ def _kinds(item: Any) -> list[dict[str, Any]]:
 
 async def _items_like(context: RunContext, item: Spot, clues: Any) -> Items | None:
     parent = await item.parent()
-    if not parent or (holder := await target_of(context, parent, without=("name", "text", "has_text"))) is None:
+    if not parent or (holder := await target_of(context, parent, without=TEXT_KEYS)) is None:
         return None
     scope = with_keys(holder)
     window = {"window": scope.pop("window")} if "window" in scope else {}

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from playwright.async_api import Page
 
 Keys = dict[str, Any]
+TEXT_KEYS = ("name", "text", "has_text")  # those that may hold an element's own text
 _PLACE = "(all, element) => [all.length, all.indexOf(element)]"
 _LONGEST_NAME = 80
 _SCOPES = 8
@@ -145,7 +146,7 @@ class _Naming:
         yield [{"role": role}] * bool(role) + [{"css": css} for css in clues["selectors"]]
 
     def _narrowed(self, keys: Keys, unsaid: frozenset[str]) -> Iterator[Keys]:
-        if not keys.keys() & {"name", "text", "has_text"} and "has_text" not in unsaid:
+        if not keys.keys() & TEXT_KEYS and "has_text" not in unsaid:
             yield from [keys | words] if (words := self._match("has_text", self._clues["words"])) else []
         for scope in list(self._scopes())[:_SCOPES]:
             yield keys | {"in": scope}
@@ -211,7 +212,7 @@ def with_keys(target: Any, **more: Any) -> Keys:
 
 
 async def targets_of(context: RunContext, spot: Spot, *, most: int = 1, without: tuple[str, ...] = ()) -> list[Any]:
-    """`without` are keys that must not hold the element's own text: `name`, `text` and `has_text`."""
+    """`without` are those of `TEXT_KEYS` that must not hold the element's own text."""
     window = await window_keys(context, spot.page)
     return [shortest(keys) for keys in await _targets(context, spot, window, frozenset(without), most)]
 

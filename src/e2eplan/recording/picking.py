@@ -33,7 +33,6 @@ class Box(NamedTuple):
 class Picked:
     target: Any
     box: Box
-    sketch: str
     others: list[Any]  # the next best targets
 
 
@@ -60,10 +59,9 @@ async def pick(context: RunContext, page: "Page", x: float, y: float) -> Picked 
     _attributes[page] = attribute = context.window_app.spec.testid_attribute
     with suppress(Error):
         spot = await spot_at(page, x, y, attribute, seen=True)
-        if spot and (found := await targets_of(context, spot, most=_TARGETS)):
-            sketch = context.redacted(await spot.ask("sketch")).strip()
-            if box := await _box_of(spot.element):
-                return Picked(found[0], box, sketch, found[1:])
+        found = await targets_of(context, spot, most=_TARGETS) if spot else []
+        if spot and found and (box := await _box_of(spot.element)):
+            return Picked(found[0], box, found[1:])
     return None
 
 

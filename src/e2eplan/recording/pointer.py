@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from e2eplan.recording.dropdowns import ask_for_colour, ask_for_option
 from e2eplan.recording.entries import Entry
 from e2eplan.recording.input import Mouse, Wheel
-from e2eplan.recording.naming import target_of, window_keys, with_keys
+from e2eplan.recording.naming import TEXT_KEYS, target_of, window_keys, with_keys
 from e2eplan.recording.questions import Questions
 from e2eplan.recording.spots import Spot, spot_at, watch_for_reveals
 from e2eplan.recording.transcript import Transcript
@@ -183,7 +183,7 @@ class Pointer:
             old, dx, dy, target = [last[1]], dx + last[2], dy + last[3], last[1].data["scroll"]
         elif not spot.frame.parent_frame and await spot.ask("isPage"):
             target = await window_keys(context, spot.page) or None
-        elif (target := await target_of(context, spot, without=("name", "text", "has_text"))) is None:
+        elif (target := await target_of(context, spot, without=TEXT_KEYS)) is None:
             return self._transcript.missed("The scrolling", "no target finds that element alone")
         entry = self._transcript.rewrite(context, old, [{"scroll": target, "by": pixels(dx, dy)}])[0]
         self._turned = spot, entry, dx, dy

@@ -14,7 +14,7 @@ import yaml
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import Map, Position, Seq, plain_data, shown_path
 from e2eplan.base.yaml_file import load_yaml
-from e2eplan.recording.yaml_text import Unsaved, dump, lines_of
+from e2eplan.recording.yaml_text import Lines, Unsaved
 from e2eplan.steps.base import as_list
 
 
@@ -59,13 +59,12 @@ def _pairs(old: list[str], new: list[str]) -> Iterator[tuple[int | None, int | N
         yield from ((was, None) for was in others)
 
 
-class _Editor:
+class _Editor(Lines):
     """Works on ranges of lines. Each method returns the lines that take the place of its range."""
 
     def __init__(self, text: str) -> None:
-        self.lines = lines_of(text)
-        self._newline = "\r\n" if self.lines[0].endswith("\r\n") else "\n"
-        self.lines[-1] += self._newline * (not self.lines[-1].endswith(("\n", "\r")))
+        super().__init__(text)
+        self.lines[-1] += self.newline * (not self.lines[-1].endswith(("\n", "\r")))
 
     def value(self, old: Any, at: Position, new: Any, start: int, end: int, key: str = "") -> list[str] | None:
         """None if it cannot be changed in part, and must be written anew."""
@@ -83,26 +82,26 @@ class _Editor:
         starts, indent = [at.line - 1 for at in old.key_at.values()], " " * (old.at.column - 1)
         result, added = self.lines[start : starts[0]], {key: it for key, it in new.items() if key not in old}
         for key, first, after in zip(old, starts, [*starts[1:], end], strict=True):
-            last, lead = self._last(first, after, len(indent)), self.lines[first][: len(indent)]
+            last, lead = self.last(first, after, len(indent)), self.lines[first][: len(indent)]
             if added and key == "cases":  # what they share stands above them
-                result += self._written(added, lead, indent)
+                result += self.written(added, lead, indent)
                 added = {}
             if key in new:
                 changed = self.value(old[key], old.value_at[key], new[key], first, last, key)
                 result += changed or [
                     *self._comments_in(first, last, indent),
                     *self._as_comments(as_list(old[key]) if key.lower() == "how" else [], indent),
-                    *self._written({key: new[key]}, lead, indent),
+                    *self.written({key: new[key]}, lead, indent),
                 ]
-            result += self._written(added, indent, indent) if added and after == end else []
+            result += self.written(added, indent, indent) if added and after == end else []
             result += self.lines[last:after]
         return result
 
     def _list(self, old: Seq, new: list[Any], start: int, end: int, key: str) -> list[str]:
         """An item takes the comments above it along. Those of one that is removed stay where they were."""
         firsts, indent = [at.line - 1 for at in old.value_at], " " * (old.at.column - 1)
-        lasts = [self._last(first, after, len(indent)) for first, after in itertools.pairwise([*firsts, end])]
-        tops = [self._last(start, firsts[0], len(indent)), *lasts]
+        lasts = [self.last(first, after, len(indent)) for first, after in itertools.pairwise([*firsts, end])]
+        tops = [self.last(start, firsts[0], len(indent)), *lasts]
         result = self.lines[start : tops[0]]
         for was, now in _pairs(list(map(_spelling, old)), list(map(_spelling, new))):
             if was is not None:
@@ -111,12 +110,12 @@ class _Editor:
                 assert was is not None
                 result += self._as_comments([old[was]], indent) if key.lower() == "how" else []
             elif was is None:
-                result += self._written([new[now]], indent, indent)
+                result += self.written([new[now]], indent, indent)
             else:
                 changed = self.value(old[was], old.value_at[was], new[now], firsts[was], lasts[was])
                 result += changed or [
                     *self._comments_in(firsts[was], lasts[was], indent),
-                    *self._written([new[now]], indent, indent),
+                    *self.written([new[now]], indent, indent),
                 ]
         return result + self.lines[lasts[-1] : end]
 
@@ -127,20 +126,8 @@ class _Editor:
             for token in yaml.scan(text):
                 found += re.findall(r"#[^\r\n]*", text[at : token.start_mark.index])
                 at = max(at, token.end_mark.index)
-        return [indent + comment + self._newline for comment in found]
-
-    def _last(self, first: int, after: int, indent: int) -> int:
-        """Where a part ends. Blank lines, and comments that are not indented into it, lie between parts."""
-        while after - 1 > first and re.match(rf"\s*\Z| {{0,{indent}}}#", self.lines[after - 1]):
-            after -= 1
-        return after
-
-    def _written(self, value: Any, lead: str, indent: str) -> list[str]:
-        lines = dump(value).split("\n")[:-1]
-        return [
-            ((indent if index else lead) + line if line else "") + self._newline for index, line in enumerate(lines)
-        ]
+        return [indent + comment + self.newline for comment in found]
 
     def _as_comments(self, items: list[Any], indent: str) -> list[str]:
         sentences = (line for item in items if isinstance(item, str) for line in item.splitlines())
-        return [f"{indent}# {line}".rstrip() + self._newline for line in sentences]
+        return [f"{indent}# {line}".rstrip() + self.newline for line in sentences]

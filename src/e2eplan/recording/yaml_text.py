@@ -25,9 +25,22 @@ class Unsaved(SourceFile):
     """Text that is in no file, so its line numbers would mean nothing to the caller."""
 
 
-def lines_of(text: str) -> list[str]:
-    """With their ends."""
-    return list(filter(None, _LINE.findall(text)))
+class Lines:
+    """Those of a plan's text, with their ends."""
+
+    def __init__(self, text: str) -> None:
+        self.lines: list[str] = list(filter(None, _LINE.findall(text)))
+        self.newline = "\r\n" if self.lines[0].endswith("\r\n") else "\n"
+
+    def last(self, first: int, after: int, indent: int) -> int:
+        """Where a part ends. Blank lines, and comments that are not indented into it, lie between parts."""
+        while after - 1 > first and re.match(rf"\s*\Z| {{0,{indent}}}#", self.lines[after - 1]):
+            after -= 1
+        return after
+
+    def written(self, value: Any, lead: str, indent: str) -> list[str]:
+        lines = dump(value).split("\n")[:-1]
+        return [((indent if index else lead) + line if line else "") + self.newline for index, line in enumerate(lines)]
 
 
 def read_value(value: Any) -> Any:
@@ -129,15 +142,10 @@ def with_case(path: Path, text: str, case: dict[str, Any]) -> str:
 
 
 def _lengthened(path: Path, text: str, case: dict[str, Any]) -> str:
-    raw = load_yaml(Unsaved(path, text))
-    cases, lines = raw["cases"], lines_of(text)
-    first = raw.key_at["cases"].line
+    raw, plan = load_yaml(Unsaved(path, text)), Lines(text)
+    cases, lines, first = raw["cases"], plan.lines, raw.key_at["cases"].line
     indent = " " * (raw.key_at["cases"].column + 1 if cases is None else cases.at.column - 1)
-    end = min((at.line - 1 for at in raw.key_at.values() if at.line > first), default=len(lines))
-    # Comments that are not inside the last case belong to what follows.
-    while end > first and re.match(rf"\s*\Z| {{0,{len(indent)}}}#", lines[end - 1]):
-        end -= 1
-    newline = "\r\n" if lines[0].endswith("\r\n") else "\n"
-    added = "".join((indent + line if line else "") + newline for line in dump([case]).split("\n")[:-1])
-    gap = newline * ((not lines[end - 1].endswith(("\n", "\r"))) + bool(cases))
-    return "".join([*lines[:end], gap, added, *lines[end:]])
+    after = min((at.line - 1 for at in raw.key_at.values() if at.line > first), default=len(lines))
+    end = plan.last(first - 1, after, len(indent))
+    gap = plan.newline * ((not lines[end - 1].endswith(("\n", "\r"))) + bool(cases))
+    return "".join([*lines[:end], gap, *plan.written([case], indent, indent), *lines[end:]])

@@ -20,7 +20,7 @@ _STYLES = ("theme.css", "layout.css", "case.css", "failure.css", "events.css", "
 _SCRIPTS = (
     *("elements.js", "failure.js", "events.js", "run.js", "case-list.js", "overview.js"),
     *("timeline.js", "film.js", "how.js", "claims.js", "case.js"),
-    "coverage.js",  # a page, or a part of a case's page, adds itself: see run.js
+    "coverage.js",  # a page adds itself: see run.js
     "code.js",
     "mutants.js",
     "main.js",

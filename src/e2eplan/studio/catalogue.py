@@ -18,7 +18,7 @@ from e2eplan.run.listing import listed
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.steps.wording import check_in_words, in_words
 
-_SHOWN = {"verdict", "reason", "seconds", "started", "folder", "claims", "notes", "warnings"}
+_SHOWN = {"verdict", "reason", "seconds", "started", "folder", "claims", "warnings"}
 
 
 class _Last(NamedTuple):
@@ -79,7 +79,7 @@ class Catalogue:
         if last := self._last.get(key):
             failures = list(map(failure_for_page, last.result.failures))
             described["last"] = last.result.model_dump(include=_SHOWN) | {"run": last.run, "failures": failures}
-        return described | {"line": case.raw.value_at["id"].line, "requirements": case.all_requirements}
+        return described | {"line": case.raw.value_at["id"].line}
 
 
 def _status(case: Case) -> str:

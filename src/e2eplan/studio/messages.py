@@ -7,6 +7,8 @@ from pydantic import BaseModel
 from e2eplan.recording.input import Input
 from e2eplan.worker.protocol import Aside, Message
 
+EMPTY_RUN: dict[str, Any] = {"total": 0, "results": {}, "running": {}}  # the page needs these in each post of a run
+
 
 class Request(Aside):
     ticket: int = 0  # which the answer repeats

@@ -14,8 +14,6 @@ from e2eplan.studio.messages import FindTarget, PointAt
 from e2eplan.studio.screens import Screens
 from e2eplan.studio.vocabulary import takes_target
 
-_MOST_BOXES = 200
-
 
 def turned_to(context: RunContext, app: str | None) -> RunContext:
     return context.on_app(app, None) if app else context
@@ -57,4 +55,4 @@ async def found_by(request: FindTarget, context: RunContext, screens: Screens) -
             return None
         target, app = target[kind.verb], str(target.get("app") or "")
     found = await boxes_of(turned_to(context, app), target)
-    return {"count": len(found), "boxes": [[screens.number_of(page), *box] for page, box in found[:_MOST_BOXES]]}
+    return {"count": len(found), "boxes": [[screens.number_of(page), *box] for page, box in found]}

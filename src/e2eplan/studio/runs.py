@@ -85,7 +85,7 @@ class Runs:
 
     async def _reported(self, work: Awaitable[None], cause: str = "") -> None:
         self._shown = {}
-        self._show(state="running", cause=cause, total=0, results={}, running={})
+        self._show(state="running", cause=cause, **messages.EMPTY_RUN)
         try:
             await work
         except Exception as error:
@@ -181,7 +181,7 @@ class Runs:
                         cause = f"{', '.join(map(shown_path, change.files[:3]))} changed"
                         await self._finished(self._reported(self._run(change.affected), cause))
         except Exception as error:
-            self._show(state="ended", problem=self._voice.explained(error), total=0, results={}, running={})
+            self._show(state="ended", problem=self._voice.explained(error), **messages.EMPTY_RUN)
         finally:
             self._watching = None
             self._voice.post("watching", None)

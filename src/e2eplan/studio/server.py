@@ -50,7 +50,7 @@ class Studio:
 
     def _start_runs(self) -> Child:
         def lost(why: str) -> None:
-            self._board.post("run", {"state": "ended", "problem": why, "total": 0, "results": {}, "running": {}})
+            self._board.post("run", {"state": "ended", "problem": why} | messages.EMPTY_RUN)
 
         return Child("e2eplan.studio.runs", messages.ServeRuns(), self._told, lost)
 

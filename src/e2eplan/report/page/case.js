@@ -29,7 +29,6 @@ async function casePage(last, attempt) {
     failuresOf(result).map(explain),
     howCard(result, entries, timeline.outline, { reveal, showClaim }),
     result.claims.length > 0 && oracleCard(result, entries, pictures, timeline.outline, reveal),
-    loaded && caseParts.map((part) => part(result, timeline, playhead)),
     withFilm(result, timeline, playhead, element),
     filesCard(result, timeline.files),
   ];

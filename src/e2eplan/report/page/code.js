@@ -4,15 +4,16 @@ const CODE_TONES = { ran: "passed", "did not run": "failed", "not known": "block
 const NAMED_CASES = 4;
 
 const codeState = ({ cases, unknown }) => (cases.length ? "ran" : unknown ? "not known" : "did not run");
-const codeCounts = (functions) => counted(functions.map(codeState), Object.keys(CODE_TONES));
+const codeCounts = (functions) =>
+  counted(functions.map(codeState), Object.keys(CODE_TONES)).map(([state, count]) => [state, count, CODE_TONES[state]]);
 
 function codeShare(functions) {
   const known = functions.filter((each) => !each.unknown);
   return `${known.filter((each) => each.cases.length).length} of ${plural(known.length, "function")} ran`;
 }
 
-function codeCaseLinks(numbers, results) {
-  const link = (key) => (results.has(key) ? h("a.tag", { href: caseUrl(results.get(key)[0]) }, key) : h("span.tag", key));
+function codeCaseLinks(numbers) {
+  const link = (key) => (roundsOf.has(key) ? h("a.tag", { href: caseUrl(roundsOf.get(key)[0]) }, key) : h("span.tag", key));
   const links = (some) => some.map((number) => link(run.code.cases[number]));
   const rest = numbers.slice(NAMED_CASES);
   const showRest = ({ currentTarget }) => currentTarget.replaceWith(...links(rest));
@@ -20,19 +21,17 @@ function codeCaseLinks(numbers, results) {
   return h("div.row.code-cases", links(numbers.slice(0, NAMED_CASES)), more);
 }
 
-function codeFile(file, functions, all, isOpen, results) {
+function codeFile(file, functions, all, isOpen) {
   const line = (each) =>
     h(
       "li",
       { testid: "function" },
       mark(CODE_TONES[codeState(each)], codeState(each)),
       h("div.code-name", h("code", each.name), h("span.soft", ` line ${each.line}`)),
-      each.cases.length ? codeCaseLinks(each.cases, results) : h("span.soft", codeState(each)),
+      each.cases.length ? codeCaseLinks(each.cases) : h("span.soft", codeState(each)),
     );
   const fill = () => details.open && !details.children[1] && details.append(h("ul.lines", functions.map(line)));
-  const share = bar(codeCounts(all).map(([state, count]) => [CODE_TONES[state], count]));
-  for (const [index, [state, count]] of codeCounts(all).entries()) share.children[index].title = `${count} ${state}`;
-  const summary = h("summary", h("code", file), h("span.soft", codeShare(all)), share);
+  const summary = h("summary", h("code", file), h("span.soft", codeShare(all)), bar(codeCounts(all)));
   const details = h("details.code-file", { testid: "code-file", ontoggle: fill }, summary);
   details.open = isOpen;
   return details;
@@ -40,18 +39,17 @@ function codeFile(file, functions, all, isOpen, results) {
 
 function codePage(wanted) {
   const { files, notes, gaps } = run.code;
-  const results = Map.groupBy(run.cases, caseKey);
   const every = files.flatMap(([, functions]) => functions);
   const list = h("div");
   const search = searchBox("Search files, functions and cases", "code-search", filter);
-  const states = chips(codeCounts(every).map(([state, count]) => [state, count, CODE_TONES[state]]), "code", filter);
+  const states = chips(codeCounts(every), "code", filter);
 
   function filter() {
     const words = (file, each) => [file, each.name, ...each.cases.map((number) => run.code.cases[number])].join(" ");
     const fits = (file, each) => states.shows(codeState(each)) && search.finds(words(file, each).toLowerCase());
     const shown = files.map(([file, all]) => [file, all.filter((each) => fits(file, each)), all]).filter(([, some]) => some.length);
     const few = shown.reduce((sum, [, some]) => sum + some.length, 0) <= 100;
-    list.replaceChildren(...shown.map((entry) => codeFile(...entry, few, results)));
+    list.replaceChildren(...shown.map((entry) => codeFile(...entry, few)));
     if (!shown.length) list.append(h("p.empty", every.length ? "No function matches." : "No script of the project was seen."));
   }
 
@@ -61,7 +59,7 @@ function codePage(wanted) {
     h("h1", { testid: "headline" }, `Code: ${codeShare(every)}`),
     h("p.soft", "The functions of each file that a case loaded. A function that ran may still be one that no claim checks."),
     notes.map((note) => notice("flaky", "Source map", note)),
-    gaps.map(([why, cases]) => h("div.stack", notice("blocked", "Not seen", why), codeCaseLinks(cases, results))),
+    gaps.map(([why, cases]) => h("div.stack", notice("blocked", "Not seen", why), codeCaseLinks(cases))),
     h("section.card", h("header.stack", search.element, states.element), list),
   ];
 }

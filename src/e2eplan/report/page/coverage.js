@@ -14,8 +14,7 @@ function coverageHeadline() {
 function coveragePage(wanted) {
   const { requirements } = run.coverage;
   const criteria = Map.groupBy(requirements, (row) => row.criterion_of);
-  const results = Map.groupBy(run.cases, caseKey);
-  const rows = requirements.map((row) => [row, requirementLine(row, criteria.has(row.id), results)]);
+  const rows = requirements.map((row) => [row, requirementLine(row, criteria.has(row.id))]);
   const empty = h("p.empty", "No requirement matches.");
   const search = searchBox("Search requirements", "requirement-search", filter);
   const statuses = chips(statusCounts(), "status", filter, remembered().statuses);
@@ -48,9 +47,9 @@ function coveragePage(wanted) {
   ];
 }
 
-function requirementLine(row, hasCriteria, results) {
+function requirementLine(row, hasCriteria) {
   const linkLine = (link) => {
-    const rounds = results.get(link.case);
+    const rounds = roundsOf.get(link.case);
     const result = rounds?.find((each) => each.failure) ?? rounds?.[0];
     const href = result && caseUrl(result) + (Number.isInteger(link.claim) ? `&claim=${link.claim + 1}` : "");
     const name = result ? h("a", { href, testid: "covered-by" }, link.case) : link.case;

@@ -159,10 +159,10 @@ function themeToggle() {
 }
 
 /** To be the first thing in the body. It shows when it has the focus, and moves that to `target`. */
-function skipLink(target, label = "Skip to the content") {
+function skipLink(target) {
   const skip = (event) => {
     event.preventDefault(); // the address says which page is shown
     target.focus();
   };
-  return h("a.skip", { href: `#${target.id}`, testid: "skip", onclick: skip }, label);
+  return h("a.skip", { href: `#${target.id}`, testid: "skip", onclick: skip }, "Skip to the content");
 }

@@ -16,7 +16,7 @@ function pageAt(address) {
     return { tab: "case", title: `${caseName(result)}: ${result.verdict}`, result, content };
   }
   const page = pages.find(({ name }) => address.has(name));
-  if (page) return { tab: page.name, title: page.label, content: page.show(address.get(page.name), address) };
+  if (page) return { tab: page.name, title: page.label, content: page.show(address.get(page.name)) };
   if (address.has("cases")) return { tab: "cases", title: "Cases", content: overviewPage() };
   const named = [address.get("case"), address.has("round") && `round ${round}`].filter(Boolean).join(", ");
   const lost = address.has("case") && notice("blocked", "No such case", `“${named}” is not in this run.`, "no-such-case");

@@ -33,7 +33,7 @@ function mutantsPage() {
 
 function mutantLine(outcome, mutant) {
   const link = (key) => {
-    const result = run.cases.find((each) => caseKey(each) === key);
+    const result = roundsOf.get(key)?.[0];
     return result ? h("a", { href: caseUrl(result) }, key) : key;
   };
   const numbered = (text, index) => h("div", h("span.soft", `${mutant.line + index}`), text);

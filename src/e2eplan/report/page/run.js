@@ -5,6 +5,7 @@ const run = JSON.parse(document.getElementById("run").textContent);
 const fileUrl = (result, name) => `./${encoded(`${result.folder}/${name}`)}`;
 const filesOf = (result) => (result.folder ? (name) => fileUrl(result, name) : undefined);
 const caseKey = (result) => `${result.segment}/${result.id}`;
+const roundsOf = Map.groupBy(run.cases, caseKey);
 const caseName = (result) => (run.repeat > 1 ? `${result.id} · round ${result.repeat}` : result.id);
 const caseUrl = (result) => `#case=${encoded(caseKey(result))}${result.repeat > 1 ? `&round=${result.repeat}` : ""}`;
 const failuresOf = (result) => [result.failure ?? [], result.others].flat().sort((a, b) => a.time - b.time);
@@ -22,12 +23,6 @@ const remember = (changes) => history.replaceState({ ...remembered(), ...changes
 
 /**
  * The pages besides the overview and the cases. A file adds one with
- * `pages.push({name, label, show: (value, address) => children})`, and `#name` or `#name=value` opens it.
+ * `pages.push({name, label, show: (value) => children})`, and `#name` or `#name=value` opens it.
  */
 const pages = [];
-
-/**
- * More parts of a case's page, which stand above its timeline. A file adds one with
- * `caseParts.push((result, timeline, playhead) => element or nothing)`. `timeline.files` lists the case's files.
- */
-const caseParts = [];

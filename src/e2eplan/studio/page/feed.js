@@ -1,6 +1,6 @@
 // Steps, fixture traffic and logs as they arrive, in the rows of the report's timeline.
 
-/** A card that follows the feed whose key `keyNow()` gives. `actionFor(number, event)` may add a button to a row. */
+/** A card that follows the feed whose key `keyNow()` gives. `actionFor(event)` may add a button to a row. */
 function feedCard(prefix, keyNow, actionFor = () => null) {
   const list = h("div.events", { testid: "feed", tabindex: 0, role: "log", "aria-live": "off", "aria-label": "Timeline" });
   const filters = h("div.end");
