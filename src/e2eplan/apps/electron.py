@@ -209,7 +209,7 @@ class ElectronApp(WindowApp):
     async def arm(self, kind: str, armed: Armed) -> None:
         await super().arm(kind, armed)
         # The main process has its own copy, as a synchronous dialog cannot wait for us. A new process gets all of ours.
-        if kind in hooks.NATIVE_DIALOGS and self.process and self.process.returncode is None:
+        if kind in hooks.NATIVE_DIALOGS and self.is_running:
             with suppress(NotYet):
                 await self._call("arm", kind, armed.reply)
 

@@ -11,7 +11,7 @@ from e2eplan.app_code.mutation import ENTERED
 from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.logged_objects import LoggedObjects
-from e2eplan.apps.native import NATIVE
+from e2eplan.apps.native import DIALOG_FIELDS, NATIVE
 from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.latest import Latest
@@ -19,7 +19,6 @@ from e2eplan.base.latest import Latest
 _NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
 _PRINTED = "e2e:printed "
 PICKER = "e2e:picker "
-_DIALOG: dict[str, Any] = dict.fromkeys(["kind", "title", "message", "detail", "buttons", "default_path", "answer"])
 _ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
 
 
@@ -88,7 +87,7 @@ class PageEvents:
         self.host.record("native", summary, **entry)
 
     def caught(self, event: str, facts: dict[str, Any]) -> None:
-        """Takes the hooks' report of something that the app asked of the system."""
+        """Takes a report of something that the app asked of the system."""
         if self.attendant:
             self.attendant.hear(event, facts)
         match event:
@@ -117,7 +116,7 @@ class PageEvents:
         self.add_native("notifications", f"notification: {facts.get('title')}", facts)
 
     def dialog(self, *, answered: bool, **facts: Any) -> None:
-        entry = _DIALOG | facts
+        entry: dict[str, Any] = dict.fromkeys(DIALOG_FIELDS) | facts
         kind, answer, buttons = entry["kind"], entry["answer"], entry["buttons"]
         about = " ".join(filter(None, (entry["title"], entry["message"])))
         named = f"the {kind} dialog" + (f' "{about}"' if about else "")

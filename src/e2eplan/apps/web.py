@@ -136,8 +136,7 @@ class WebApp(WindowApp):
             state = "completed" if path else "cancelled"
         except Error:
             state = "interrupted"
-        facts = {"url": download.url[:2000], "name": name, "path": path, "state": state}
-        self.events.add_native("downloads", f"download {name}: {state}", facts)
+        self.events.caught("download", {"url": download.url[:2000], "name": name, "path": path, "state": state})
 
     async def shut_down(self, way: str, seconds: float) -> bool:
         if self._context and self.is_up:

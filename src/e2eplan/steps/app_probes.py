@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any, ClassVar, Literal
 
-from e2eplan.apps.native import LATER_NATIVE, NATIVE
+from e2eplan.apps.native import DIALOG_FIELDS, LATER_NATIVE, NATIVE
 from e2eplan.base.errors import Failure
 from e2eplan.base.shapes import Fields, among
 from e2eplan.base.spec import Text
@@ -19,7 +19,6 @@ _LEVELS = (
     *("log", "debug", "info", "warning", "error", "verbose", "assert", "trace", "dir", "dirxml", "table", "clear"),
     *("count", "time", "timeEnd", "startGroup", "startGroupCollapsed", "endGroup", "profile", "profileEnd"),
 )
-_DIALOG = dict.fromkeys(("kind", "title", "message", "detail", "buttons", "default_path", "answer"))
 
 
 @step
@@ -66,7 +65,7 @@ class Native(History):
 
     native: Nothing
     always_exists = True
-    value_shape: ClassVar[Any] = {**{name: [] for name in NATIVE}, "dialogs": [_DIALOG]}
+    value_shape: ClassVar[Any] = {**{name: [] for name in NATIVE}, "dialogs": [dict.fromkeys(DIALOG_FIELDS)]}
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:

@@ -37,7 +37,7 @@ def compare_file(context: StepContext, matcher: str, subject: Any, matchers: Mat
     if matcher == "same_as":
         if not path.exists():
             raise Failure(f"there is no {shown_path(path)}")
-        failure, stored = NotYet("did not hold"), b""
+        failure = NotYet("did not hold")
         lines = _same_as(path, subject, matchers, failure, context)
     else:
         if context.updating and (role := context.role_of(path)):
@@ -49,8 +49,8 @@ def compare_file(context: StepContext, matcher: str, subject: Any, matchers: Mat
         failure.rewrite = lambda: _rewrite(path, stored, matchers, context)
         if not path.exists() and not context.updating:
             raise Failure(f"there is no {shown_path(path)}; run with --update to write it")
-    if failure.details or (first := list(islice(lines, 40))):
-        failure.details = [f"it differs from {shown_path(path)}:", *(failure.details or first)]
+    if first := list(islice(lines, 40)):
+        failure.details = [f"it differs from {shown_path(path)}:", *first]
         raise failure
     if matcher == "golden" and context.updating:
         _reserve(path, path.read_bytes(), matchers, context)

@@ -50,7 +50,7 @@ class Sampling:
             frames = await asyncio.wait_for(handle.evaluate("(stop) => stop()"), 5 * GRACE_SECONDS)
         return None if frames is None else [self.probe.recorded(frame, self.context) for frame in frames]
 
-    async def __aexit__(self, kind: Any, *_: Any) -> None:
+    async def __aexit__(self, *_: Any) -> None:
         if self._recording:
             self._recording.close()
         if self._handle:

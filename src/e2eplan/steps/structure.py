@@ -98,7 +98,7 @@ class Watching(Structure):
         )
 
     async def watch(self, context: StepContext) -> list[Probe]:
-        probes = [(probe, inner) for probe, inner in flattened(as_list(self.argument.raw), context)]
+        probes = flattened(as_list(self.argument.raw), context)
         watching = [(probe, inner) for probe, inner in probes if isinstance(probe, Probe)]
         doubts = Doubts()
 

@@ -1,8 +1,7 @@
 // For claims: the element that a person sees at a point, where a click would go to a see-through one over it.
-({ at, meantAt, parentOf, isControl }) => (x, y, attribute) => {
+({ at, meantAt, holds, isControl }) => (x, y, attribute) => {
   const holdsPoint = ({ left, top, right, bottom }) => x >= left && x <= right && y >= top && y <= bottom;
   const isClear = (colour) => /^none$|^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
-  const isAround = (outer, node) => Boolean(node) && (node === outer || isAround(outer, parentOf(node)));
   const layersOf = (root) => root.elementsFromPoint(x, y).filter((node) => node.getRootNode() === root)
     .flatMap((node) => [...(node.shadowRoot ? layersOf(node.shadowRoot) : []), node]);
   const isFilled = (style) => !isClear(style.backgroundColor) || style.backgroundImage !== 'none';
@@ -31,7 +30,7 @@
   function isBackdrop(node, element) {
     const [outer, inner] = [node, element].map((it) => it.getBoundingClientRect());
     const encloses = outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;
-    return isAround(node, element) || isControl(element) || (encloses && Boolean(element.textContent.trim()));
+    return holds(node, element) || isControl(element) || (encloses && Boolean(element.textContent.trim()));
   }
 
   const clicked = at(x, y, attribute);

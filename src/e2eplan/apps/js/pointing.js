@@ -92,6 +92,7 @@
     at,
     meantAt,
     parentOf,
+    holds: (outer, node) => upFrom(node).includes(outer),
     above: (element, levels) => upFrom(element).filter((node) => node.localName !== 'slot')[levels],
     isControl: (element) => element.matches(CONTROLS),
     isField,

@@ -1,9 +1,8 @@
 // For recording: notes what appears because the pointer came onto something, as a later click on it needs that hover.
-({ at, parentOf }) => {
+({ at, parentOf, holds }) => {
   const kept = globalThis[Symbol.for('e2e.reveals')] ??= { causes: new WeakMap() };
   const MOST = 10000; // elements
   const OPENS_LATE = '[aria-haspopup], [aria-expanded], [role=menuitem]';
-  const holds = (outer, node) => Boolean(node) && (node === outer || holds(outer, parentOf(node)));
   const below = (root) => [...root.querySelectorAll('*')].flatMap((element) => (element.shadowRoot ? [element, ...below(element.shadowRoot)] : element));
   function shown() {
     const all = below(document);
