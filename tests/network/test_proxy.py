@@ -5,10 +5,17 @@ import json
 import socketserver
 import ssl
 import threading
+from unittest.mock import Mock
 
+import psutil
 import pytest
 import trustme
 from harness import TESTS, case_text, one_case
+
+from e2eplan.network.addresses import Address
+from e2eplan.network.callers import Caller
+from e2eplan.network.rules import Rules
+from e2eplan.network.upstream import Unreachable
 
 FETCHER = "python3, '${{ plan_dir }}/../tools/fetcher.py'"
 API = "fixtures: {api: {http: {hosts: api.example.test, routes: {/now: {body: sunny}}}}}\n"
@@ -149,3 +156,13 @@ def test_an_app_behind_the_proxy_is_launched_ahead(project):
     created = float(next(entry["value"] for entry in result.journal("second", "steps.jsonl") if "value" in entry))
     first = result.case("first")
     assert created < first["started"] + first["seconds"]
+
+
+def test_refusals_are_told_though_the_system_will_not_say_which_program_asked(monkeypatch):
+    monkeypatch.setattr(psutil.Process, "children", Mock(side_effect=OSError("not supported")))
+    rules = Rules(session := Mock(), Mock())
+    for host in ("a.test", "b.test", "a.test"):
+        with pytest.raises(Unreachable):
+            rules.admit(Caller("child", Mock()), Address.of_url(f"https://{host}"), host, 1)
+    assert session.fail.call_args_list[0].args[0].message == "the network is closed, and refused a.test"
+    session.note.assert_called_once_with("the closed network refused b.test too")

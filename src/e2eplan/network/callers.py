@@ -49,8 +49,9 @@ class Caller:
 
 def program_at(port: int) -> str:
     """The name of the runner's descendant that is connected from this port, if it can be told."""
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            if any(found.laddr and found.laddr.port == port for found in process.net_connections("tcp4")):
-                return process.name()
+    with suppress(Exception):  # psutil passes on whatever the system refuses, and that must not hide a refusal
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                if any(found.laddr and found.laddr.port == port for found in process.net_connections("tcp4")):
+                    return process.name()
     return ""

@@ -14,6 +14,7 @@ from e2eplan.network.traffic import Entry, Traffic
 from e2eplan.network.upstream import Unreachable
 
 OFFLINE = "the network is offline"
+_HOSTS_NAMED = 20
 
 
 class NetworkHost(Protocol):
@@ -40,7 +41,7 @@ class Rules:
         self.stand_ins: dict[str, StandIn] = {}
         self.fixture_ports: set[int] = set()
         self._closed_at = closed_at
-        self._has_refused = False
+        self._refused: set[str] = set()
         self._trusting: set[tuple[Caller, str]] = set()
 
     def stand_in(self, address: Address) -> StandIn | None:
@@ -54,9 +55,11 @@ class Rules:
     def admit(self, caller: Caller, address: Address, asked: str, from_port: int) -> None:
         """Raises Unreachable for what is refused. `asked` is the request, or else the address."""
         if self._closed_at and not (address.is_local or self.stand_in(address)):
-            if caller.process == "child" and not self._has_refused:  # only the first is shown, and the search is slow
+            if caller.process == "child" and not self._refused:  # only the first is shown, and the search is slow
                 caller = replace(caller, program=program_at(from_port))
-            self._has_refused = True
+            if 0 < len(self._refused) < _HOSTS_NAMED and address.host not in self._refused:
+                self.host.note(f"the closed network refused {address.host} too")
+            self._refused.add(address.host)
             details = [f"it came from {caller}", f"to answer it, give a fixture `hosts: [{address.host}]`"]
             failure = Failure(f"the network is closed, and refused {asked}", details, self._closed_at)
             failure.app = caller.app
