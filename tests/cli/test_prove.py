@@ -70,3 +70,14 @@ def test_each_fault_is_caught_by_a_claim_or_survives(project):
     assert (project.root / "app/index.html").read_text() == original
     project.write("faults/a.patch", PATCH.format(header="Claim: grow", script=""))
     assert "faults/a.patch:1:8: unknown claim `grow`" in project.e2e("prove", "--faults", "faults").output
+
+
+def test_a_fault_is_not_caught_by_its_namesake_or_by_a_lost_worker(project):
+    project.write("plans/fatal.py", "import os\n\ndef check(context, title):\n    title == 'fatal' and os._exit(1)\n")
+    how = "{eval: document.title, save: title}, {python: 'fatal.py:check', with: {title: '${{ title }}'}}"
+    case = case_text("a", how, "{expr: title, not: {equals: wrong}, within: 0ms}")
+    project.write("plans/a.yaml", "app: {electron: ../app}\ncases:\n" + case)
+    for name, title in {"a.diff": "other", "a.patch": "wrong", "b.patch": "fatal"}.items():
+        project.write(f"faults/{name}", PATCH.format(header="", script=f"document.title = '{title}';"))
+    _, proof = prove(project, "--faults", "faults", "--only-faults")
+    assert [fault["outcome"] for fault in proof["faults"]] == ["survived", "caught", "blocked"], proof

@@ -40,6 +40,15 @@ def test_a_live_case_demands_k_passes_of_n(project, passes, verdict):
     assert f"2 of 3 runs passed, and {passes} must" in result.case("a")["reason"]
 
 
+def test_a_live_case_that_is_cut_short_has_not_passed(project):
+    red_is_known = '{file: "${{ project_dir }}/evidence-1/run.json", pick: "cases[].id", equals: [red], within: 60s}'
+    began = TRIES.replace("0ms", "60s") + "equals: x}"
+    cases = case_text("live", COUNT, red_is_known, live="{runs: 3, passes: 3}") + case_text("red", began, FAILS)
+    result = project.run_plan("cases:\n" + cases, "--live", "--fail-fast", "--workers", 2)
+    assert result.verdicts == {"live": "blocked", "red": "failed"}, result
+    assert "1 of 1 runs passed, and 3 must; --fail-fast" in result.case("live")["reason"]
+
+
 def test_workers_run_at_once_on_their_own_displays_and_an_exclusive_case_alone(project):
     meet = '{state: process.env.DISPLAY, process: main, save: d}, {write: "${{ plan_dir }}/met/${{ d }}", with: x}'
     both = '{tree: "${{ plan_dir }}/met", length: 2, within: 60s}'

@@ -56,6 +56,13 @@ cases:
     assert made(diary) == ["once", "once"]
 
 
+def test_a_closed_network_takes_no_state_that_was_made_on_an_open_one(diary):
+    diary.write("e2e.yaml", diary.config + STATES)
+    for network in ("open", "closed"):
+        diary.write(f"plans/{network}.yaml", f"app: diary\nnetwork: {network}\nfrom: written\ncases:\n{case_text('a')}")
+    assert (diary.run().status, made(diary)) == (0, ["written", "written"])
+
+
 def test_prepare_runs_again_and_stored_paths_lead_into_the_copy(diary):
     plan = """
 apps: {ann: diary, ben: {app: diary, env: {MOOD: glad}}}

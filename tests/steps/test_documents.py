@@ -60,6 +60,9 @@ def make_files(folder):
     with zipfile.ZipFile(folder / "all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a/b.txt", "plain")
         archive.write(folder / "letter.docx", "letter.docx")
+    with zipfile.ZipFile(folder / "twice.zip", "w") as archive, pytest.warns(match="Duplicate name"):
+        archive.writestr("a.txt", "secret")
+        archive.writestr("a.txt", "plain")
     (folder / "cut.docx").write_bytes((folder / "letter.docx").read_bytes()[:900])
 
 
@@ -121,6 +124,7 @@ CASES = {
         "",
         probe("cut.docx", "pick: text, not: {contains: a}"),
     ),
+    "failed-twice  # says: more than one a.txt": ("", probe("twice.zip", "pick: text, not: {contains: secret}")),
     "failed-locked  # says: has a password": ("", probe("locked.pdf", "pick: text, contains: a")),
 }
 

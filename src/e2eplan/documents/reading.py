@@ -159,6 +159,8 @@ def _zip(data: bytes, path: Path, deadline: Deadline) -> Value:
         deadline.check(path)
         if member.flag_bits & 1:
             raise Failure(f"{path.name} has a password")
+        if member.filename in members:
+            raise Failure(f"{path.name} holds more than one {member.filename}")
         inner, content = Path(member.filename), archive.read(member)
         if is_document(inner, content) and path.suffix.lower() != inner.suffix.lower():
             members[member.filename] = read_document(content, inner, deadline)["text"]

@@ -53,6 +53,7 @@ def identity(maker: Case) -> str:
         plan.spec.display,
         plan.spec.allow_errors,
         plan.strict,
+        plan.network_closed_at is None,
         used,
         given,
     ]

@@ -47,7 +47,7 @@ _DENIAL = _any(
     r"\b(?:skip(?:s|ped|ping)?|omit\w*|ignor\w+|deferred|postponed|left out|leaves out)\b",
     r"\b(?:uncovered|unverified|unchecked|n/a|todo|tbd)\b",
     rf"{_NOT_IN_CHINESE}(?:覆盖|验证|校验|检查|涉及|涵盖|包[含括]|含|对齐|对应|针对|适用|关注|考虑|是|属于)",
-    "不在.{{0,4}}(?:验证|覆盖|检查)",
+    "不在.{0,4}(?:验证|覆盖|检查)",
     "^\\s*除|除[了外]|排除|跳过|忽略|无关|而非|待补充?|暂缓|范围之?外",
 )
 # Where an ID is a word of the sentence, and not a note in brackets, these are about the ID.

@@ -26,6 +26,7 @@ class Fault:
     """A patch. The lines `Segment: NAME` and `Claim: NAME` above its diff say who must catch it."""
 
     path: Path
+    label: str  # of its runs
     segment: str | None = None
     claim: str | None = None
 
@@ -40,7 +41,8 @@ def read_faults(folder: Path, plans: list[Plan]) -> list[Fault]:
         raise UsageError(f"there is no .patch file in {folder}")
     faults = []
     for path in paths:
-        source, fault = read_source(path), Fault(path.absolute())
+        has_a_twin = any(other.stem == path.stem for other in paths if other != path)
+        source, fault = read_source(path), Fault(path.absolute(), f"with-{path.name if has_a_twin else path.stem}")
         for number, line in enumerate(source.lines, 1):
             if line.startswith(("--- ", "diff ")):
                 break
@@ -123,7 +125,7 @@ class Prover:
         for fault in faults:
             concerned = [case for case in passed if fault.concerns(case) and planned_apps(case.plan)]
             units += [
-                Unit(_up_to(session[-1], usable), job=Job(fault=str(fault.path)), label=f"with-{fault.path.stem}")
+                Unit(_up_to(session[-1], usable), job=Job(fault=str(fault.path)), label=fault.label)
                 for session in sessions_of(concerned)
             ]
         await self.scheduler.run(units, self.runner.workers)
@@ -141,7 +143,7 @@ class Prover:
         return proof
 
     def _of_fault(self, fault: Fault) -> FaultProof:
-        results = self._results.get(f"with-{fault.path.stem}", [])
+        results = self._results.get(fault.label, [])
         if unbuilt := self.scheduler.readying.refused.get(str(fault.path)):  # no claim has caught that
             return FaultProof(fault.path.name, "blocked", reason=unbuilt, folder=results[0].folder)
         catches = [_caught(fault, result) for result in results if result.failure and result.verdict != "known"]

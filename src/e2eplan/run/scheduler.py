@@ -146,6 +146,8 @@ class Scheduler:
             failed = [result for result in results if result.verdict == "failed"]
             shown = passed[-1] if len(passed) >= needed else failed[-1] if failed else results[-1]
             shown.attempts = [_attempt(result) for result in results if result is not shown]
+            if shown.verdict == "passed" and len(passed) < needed:  # it was cut short
+                shown.verdict, shown.reason = "blocked", self.stopped_by
             tally = f"{len(passed)} of {len(results)} runs passed, and {needed} must"
             shown.reason = f"{tally}; {shown.reason}" if shown.reason else tally
             shown.notes.append(tally)
@@ -238,7 +240,7 @@ class Scheduler:
 
     def _lost(self, unit: Unit, index: int, lost: WorkerLost, started: float) -> CaseResult:
         case = unit.cases[index]
-        if unit.job.mutation:  # which no claim has caught
+        if unit.job.mutation or unit.job.fault:  # which no claim has caught
             return blank_result(case, self.settings, "blocked", lost.message)
         result = blank_result(case, self.settings, "failed", lost.message)
         result.failure = FailureRecord(message=lost.message, details=lost.details, place=lost.place, time=time.time())

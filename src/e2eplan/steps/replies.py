@@ -49,6 +49,8 @@ class Answer(Action):
             return None
         if self.answer == "open":
             return [str(input_path(as_text(path), self, context)) for path in as_list(self.with_)]
+        if reply == []:
+            raise Failure(f"an empty list is no answer to `{self.answer}`; null cancels the dialog")
         text = as_text(as_list(self.with_)[0])
         return str(output_path(text, context)) if self.answer == "save" else text
 

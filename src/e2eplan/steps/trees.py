@@ -51,8 +51,10 @@ def tree_differences(expected: Tree, actual: Tree) -> Iterator[str]:
 
 
 def byte_differences(expected: bytes, actual: bytes) -> Iterator[str]:
-    if b"\0" in expected + actual or max(len(expected), len(actual)) > 2**20:
-        yield f"expected {len(expected):,} bytes, got {len(actual):,} others"
-    else:
-        texts = (data.decode(errors="backslashreplace").replace("\r", "\\r") for data in (expected, actual))
-        yield from text_diff(*texts)
+    """Of two that differ. It is never empty, though a byte and its escape look alike."""
+    if b"\0" not in expected + actual and max(len(expected), len(actual)) <= 2**20:
+        old, new = (data.decode(errors="backslashreplace").replace("\r", "\\r") for data in (expected, actual))
+        if old != new:
+            yield from text_diff(old, new)
+            return
+    yield f"expected {len(expected):,} bytes, got {len(actual):,} others"

@@ -185,3 +185,9 @@ cases:
     why: An edit must have had an effect.
     how: [{copy: ../../pages/other.html, to: page.html}]
     oracle: [{that: It differs., expect: [{file: page.html, not: {same_as: ../../pages/other.html}, within: 100ms}]}]
+
+  - id: failed-an-escape-for-a-byte  # says: expected 3 bytes, got 4 others
+    what: A file spells out the carriage return of the one that it must equal.
+    why: A diff shows both alike.
+    how: [{write: want.txt, with: "a\rb"}, {write: got.txt, with: 'a\rb'}]
+    oracle: [{that: It is the same., expect: [{file: got.txt, same_as: "${{ workspace }}/want.txt", within: 0ms}]}]

@@ -41,3 +41,9 @@ cases:
     why: It is a web app's user data.
     how: [{eval: "localStorage.kept = 'yes'"}, {restart: quit}]
     oracle: [{that: It is there in a new page., expect: [{state: localStorage.kept, equals: "yes"}, {text: status, equals: idle}]}]
+
+  - id: failed-an-empty-answer  # says: an empty list is no answer to `save`
+    what: A dialog is to be answered with an empty list.
+    why: It names no path, and does not cancel either.
+    how: [{answer: save, with: []}]
+    oracle: [{that: The page is idle., expect: [{text: status, equals: idle}]}]
