@@ -126,7 +126,7 @@ async def recording(head, fixtures=None):
             person = Person(live, draft)
             await person.capture.attend(live.context)
             yield person
-            await person.capture.leave(live.context)
+            await person.capture.leave()
             assert not (alarm := await live.alarm()), alarm
             Path("recorded.yaml").write_text(person.plan(head | ({"fixtures": fixtures} if fixtures else {})))
         finally:

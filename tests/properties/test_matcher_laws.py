@@ -11,7 +11,7 @@ from e2eplan.base.yaml_file import load_yaml
 from e2eplan.language.expressions import Scope
 from e2eplan.language.judge import Judge
 from e2eplan.language.matchers import Matchers
-from e2eplan.language.picks import MISSING
+from e2eplan.language.picks import Missing
 
 texts = st.text("ab1 .你", max_size=4) | st.sampled_from(["true", "null", "1", "1.0"])
 numbers = st.integers(-3, 3) | st.sampled_from([0.5, -2.25, 10**20])
@@ -70,7 +70,9 @@ def test_a_matcher_and_its_negation_never_both_hold(matchers, subject):
 @given(simple | fussy)
 def test_a_missing_subject_fails_all_but_exists(matchers):
     assume("exists" not in matchers)
-    assert not any(holds(each, MISSING) for each in (matchers, {"not": matchers}, {"every": matchers}))
+    assert not any(
+        holds(each, Missing("nothing is there")) for each in (matchers, {"not": matchers}, {"every": matchers})
+    )
 
 
 @given(simple | fussy, st.lists(values, max_size=3))

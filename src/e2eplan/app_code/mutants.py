@@ -1,13 +1,14 @@
 """`mutants.json` in the evidence of `e2e prove --mutate`: what became of each function that was emptied."""
 
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from e2eplan.evidence.reader import read_stored
 from e2eplan.evidence.records import Place, Record
 
 FILE = "mutants.json"
+FORMAT = 1
 
 
 class Mutant(Record):
@@ -40,6 +41,7 @@ class Excused(Record):
 
 
 class Mutants(Record):
+    format: int = FORMAT
     mutants: list[Mutant] = []
     excused: list[Excused] = []
     not_run: int = 0  # functions that are no mutants, as no case runs them
@@ -73,6 +75,4 @@ class Mutants(Record):
 
 
 def read_mutants(folder: Path) -> Mutants | None:
-    with suppress(OSError, ValueError):
-        return Mutants.model_validate_json((folder / FILE).read_bytes())
-    return None
+    return read_stored(folder / FILE, Mutants, FORMAT) if (folder / FILE).exists() else None

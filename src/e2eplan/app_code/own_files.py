@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 from e2eplan.base import limits
+from e2eplan.base.source import relative_path
 from e2eplan.base.walking import Deadline, walk
 
 _NOT_OWN = frozenset({"node_modules", ".git", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", "default_app.asar"})
@@ -68,7 +69,7 @@ class OwnFiles:
 
     def name(self, path: Path) -> str:
         try:
-            return Path(os.path.relpath(path.resolve(), self._root)).as_posix()
+            return relative_path(path.resolve(), self._root)
         except ValueError:  # it is on another drive
             return path.as_posix()
 

@@ -1,13 +1,13 @@
 """What the window apps of one worker share: a display and Playwright's driver, each started on first use."""
 
 import asyncio
-import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from e2eplan.apps.scripts import requiring
 from e2eplan.system.display import Display
 from e2eplan.system.processes import child_ends
 
@@ -23,7 +23,7 @@ _DRIVER_SCRIPT = Path(__file__).with_name("js") / "driver.js"
 def _preloading(script: Path) -> Iterator[None]:
     """Playwright gives its driver our environment, and has no other way to pass it an option."""
     users = os.environ.get("NODE_OPTIONS")
-    os.environ["NODE_OPTIONS"] = f"--require {json.dumps(str(script), ensure_ascii=False)} {users or ''}"
+    os.environ.update(requiring(script, os.environ))
     try:
         yield
     finally:

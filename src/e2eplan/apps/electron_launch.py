@@ -1,6 +1,5 @@
 """The command that starts an Electron app."""
 
-import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +9,7 @@ from e2eplan.apps.chromium_flags import chromium_flags
 from e2eplan.apps.desktop import Desktop
 from e2eplan.apps.kinds import ElectronSpec, UnpackagedSpec
 from e2eplan.apps.paused import Launch
+from e2eplan.apps.scripts import requiring
 from e2eplan.base.errors import Blocked
 from e2eplan.system.binaries import plug_and_play
 from e2eplan.system.openers import catch_openers
@@ -33,7 +33,7 @@ async def electron_launch(
     env = {**await desktop.display.environment(), **env}
     env.pop("ELECTRON_RUN_AS_NODE", None)
     if isinstance(spec, UnpackagedSpec) and (resolver := plug_and_play(spec.electron)):  # as `yarn electron` does
-        env["NODE_OPTIONS"] = f"--require {json.dumps(str(resolver), ensure_ascii=False)} {env.get('NODE_OPTIONS', '')}"
+        env |= requiring(resolver, env)
     catch_openers(sandbox.private, env)
     flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data), *(way.chromium_flags("chromium") if way else ())]
     flags.append("--disable-blink-features=AutomationControlled")  # or the debugging port sets `navigator.webdriver`

@@ -6,7 +6,7 @@ from pathlib import Path
 from e2eplan.app_code.model import World
 from e2eplan.app_code.mutation import Mutation
 from e2eplan.apps.base import AppHost
-from e2eplan.apps.scripts import script
+from e2eplan.apps.scripts import requiring, script
 
 
 def _installer(mutation: Mutation | None, *worlds: World) -> str:
@@ -29,21 +29,20 @@ def from_main(host: AppHost) -> list[str]:
         preload.write_text(f"if (!process.sandboxed) {installer}", encoding="utf-8")
         statements.append(f"({script('add-preload')})(require, {json.dumps(str(preload))})")
     if hook := _hook(host.mutation, host.sandbox.private):
-        statements.append(f"({script('hook-children')})(require, {hook})")
+        statements.append(f"({script('hook-children')})(require, {json.dumps(str(hook))})")
     return statements
 
 
 def in_children(mutation: Mutation | None, private: Path, env: dict[str, str]) -> dict[str, str]:
     """The environment with which any Node process loads the mutant."""
     hook = _hook(mutation, private)
-    return env | {"NODE_OPTIONS": f"--require {hook} {env.get('NODE_OPTIONS', '')}".strip()} if hook else env
+    return env | requiring(hook, env) if hook else env
 
 
-def _hook(mutation: Mutation | None, private: Path) -> str | None:
-    """Its path, in quotes."""
+def _hook(mutation: Mutation | None, private: Path) -> Path | None:
     if not (installer := _installer(mutation, "node")):
         return None
     if not (path := private / "mutant-node.cjs").exists():
         statements = f"{installer}; ({script('hook-children')})(require, __filename)"
         path.write_text(f"if (process.type !== 'renderer') {{{statements}}}", encoding="utf-8")
-    return json.dumps(str(path), ensure_ascii=False)
+    return path

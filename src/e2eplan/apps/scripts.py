@@ -1,5 +1,7 @@
 """The JavaScript that runs inside apps."""
 
+import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +12,12 @@ FOLDER = Path(__file__).with_name("js")
 def script(name: str) -> str:
     """Its text, less the last semicolon, so that a file of one function is an expression."""
     return (FOLDER / f"{name}.js").read_text(encoding="utf-8").strip().removesuffix(";")
+
+
+def requiring(file: Path, env: Mapping[str, str]) -> dict[str, str]:
+    """The variable with which a Node process that would get `env` loads this file first."""
+    options = f"--require {json.dumps(str(file), ensure_ascii=False)} {env.get('NODE_OPTIONS', '')}"
+    return {"NODE_OPTIONS": options.strip()}
 
 
 def finder() -> str:

@@ -44,6 +44,10 @@ def shown_path(path: Path) -> str:
     return (absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute).as_posix()
 
 
+def relative_path(path: Path, start: Path) -> str:
+    return Path(os.path.relpath(path, start)).as_posix()
+
+
 class Map(dict[str, Any]):
     __slots__ = ("at", "expanded", "key_at", "value_at")
 

@@ -6,6 +6,7 @@ import click
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.base.yaml_file import read_source
+from e2eplan.cli.options import PATH
 from e2eplan.cli.output import console
 from e2eplan.evidence.writer import write_whole
 from e2eplan.lint.project import lint
@@ -13,8 +14,6 @@ from e2eplan.plan.discovery import absolute
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import find_config, load_project
 from e2eplan.prose.drafts import draft_plans
-
-PATH = click.Path(path_type=Path)
 
 
 @click.command()

@@ -8,6 +8,7 @@ from e2eplan.app_code.shards import code_of_shards
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.cli import github
+from e2eplan.cli.options import PATH
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.folders import claim_folder, release_folder
 from e2eplan.evidence.merge import merge, read_shards
@@ -15,8 +16,6 @@ from e2eplan.report.code import code_lines
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.report.terminal import failure_lines, summary_line
-
-PATH = click.Path(path_type=Path)
 
 
 @click.command()

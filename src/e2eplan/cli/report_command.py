@@ -18,10 +18,9 @@ from e2eplan.report.terminal import summary_line
 def command(folder: Path | None, show: bool) -> None:
     """Write report.html and junit.xml again from a run's evidence; by default the latest."""
     if folder is None:
-        from e2eplan.plan.project import find_config
+        from e2eplan.plan.project import project_root
 
-        config = find_config(Path.cwd())
-        folder = latest_run(config.parent if config else Path.cwd())
+        folder = latest_run(project_root())
     run = read_run(folder)
     folder = folder.parent if folder.is_file() else folder
     write_junit(run, folder)

@@ -33,15 +33,14 @@ def _print_unsaved(steps: str) -> None:
 
 
 async def _serve(port: int, *, show: bool) -> None:
-    from e2eplan.plan.project import find_config
+    from e2eplan.plan.project import project_root
     from e2eplan.run.runner import interruptible
     from e2eplan.session.user_code import in_thread
     from e2eplan.studio.server import serving
     from e2eplan.system.display import user_has_display
 
-    config = find_config(Path.cwd())
     with interruptible(ending := _Ending()):
-        async with serving(config.parent if config else Path.cwd(), port, _print_unsaved) as address:
+        async with serving(project_root(), port, _print_unsaved) as address:
             click.echo(f"The studio is at {address}\nCtrl-C ends it.")
             if show and user_has_display():  # or else a text browser would take over the terminal
                 in_thread(lambda: webbrowser.open(address))

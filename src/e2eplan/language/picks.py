@@ -1,7 +1,7 @@
 """`pick`: JMESPath, made strict so that a misspelt field cannot pass for an empty one."""
 
 from functools import lru_cache
-from typing import Any, Final
+from typing import Any
 
 import jmespath
 from jmespath.exceptions import JMESPathError
@@ -29,7 +29,6 @@ class Missing:
         self.why = why
 
 
-MISSING: Final = Missing("nothing is there")
 _FUNCTIONS: Any = jmespath.functions.Functions()
 
 

@@ -60,10 +60,9 @@ def read_evidence(call: tools.Evidence) -> Reply:
 def _latest() -> Path:
     # Imported here, as they would slow the server's start.
     from e2eplan.evidence.folders import latest_run
-    from e2eplan.plan.project import find_config
+    from e2eplan.plan.project import project_root
 
-    config = find_config(Path.cwd())
-    if not (folder := latest_run(config.parent if config else Path.cwd())).exists():
+    if not (folder := latest_run(project_root())).exists():
         raise UsageError("there is no evidence yet; call `run` first, or name a `folder`")
     return folder
 

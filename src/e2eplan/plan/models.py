@@ -164,7 +164,7 @@ class CaseSpec(Fixed):
     env: Environment | None = None
     """Environment variables, which override the plan's."""
     fixtures: dict[str, FixtureSource] = {}
-    """More fixtures. One with the name of the plan's replaces it; in a shared session, it adds `turns` to a model."""
+    """More fixtures. One with the name of the plan's replaces it; in a shared session, it adds to its script."""
     from_: Text | None = Field(None, alias="from")
     """The state that it starts from, in place of the plan's. Null is none. An expression may use the matrix."""
     prepare: Steps = []

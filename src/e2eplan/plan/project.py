@@ -68,6 +68,12 @@ def find_config(start: Path) -> Path | None:
     return next((path for path in candidates if path.is_file()), None)
 
 
+def project_root(start: Path | None = None) -> Path:
+    """Without reading anything. Where there is no e2e.yaml, it is the current folder."""
+    config = find_config(start or Path.cwd())
+    return config.parent if config else Path.cwd()
+
+
 def open_project(given: Sequence[Path] = ()) -> Project:
     """The project of the given plans, or of the current folder."""
     for path in given:

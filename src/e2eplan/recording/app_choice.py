@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import UsageError, unknown
+from e2eplan.base.source import relative_path
 from e2eplan.plan.discovery import absolute
 from e2eplan.recording.yaml_text import read_value
-from e2eplan.scaffold.config_text import relative_path
 
 _PATHS = ("electron", "executable", "web", "cwd")
 

@@ -67,7 +67,7 @@ class Capture:
                 with suppress(Failure):  # it is ending, or starting again
                     await self._attendants[app].keep_up()
 
-    async def leave(self, context: RunContext) -> None:
+    async def leave(self) -> None:
         """Cancels what still waits. From now on, a dialog that the plan does not answer fails the case again."""
         for _ in range(20):  # an app may ask again and again
             if self.questions:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
-from e2eplan.base.source import Plain, plain_data, shown_path
+from e2eplan.base.source import Plain, plain_data, relative_path, shown_path
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import write_whole
@@ -19,7 +19,6 @@ from e2eplan.recording.entries import NO_CLAIM, Entry, Layout
 from e2eplan.recording.portable import portable
 from e2eplan.recording.yaml_edits import edited, same
 from e2eplan.recording.yaml_text import Unsaved, dump, read_value, with_case
-from e2eplan.scaffold.config_text import relative_path
 from e2eplan.scaffold.first_plan import SCHEMAS, plans_folder
 from e2eplan.steps.base import STEPS, Probe, as_list, verbs_in
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Page
 
 _TARGETS = 4
-_BOXES = 100
+BOXES = 100
 _attributes: "WeakKeyDictionary[Page, str]" = WeakKeyDictionary()  # of test ids, as `pick` last saw them
 
 
@@ -72,6 +72,6 @@ async def boxes_of(context: RunContext, target: Any) -> list[tuple["Page", Box]]
         return []
     page, locator = await locate(read, context)
     elements = await locator.element_handles()
-    boxes = await asyncio.gather(*map(_box_of, elements[:_BOXES]))
-    await asyncio.gather(*(element.dispose() for element in elements[_BOXES:]))
+    boxes = await asyncio.gather(*map(_box_of, elements[:BOXES]))
+    await asyncio.gather(*(element.dispose() for element in elements[BOXES:]))
     return [(page, box or Box(0, 0, 0, 0)) for box in boxes]

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from e2eplan.base.errors import UsageError
+from e2eplan.base.source import relative_path
 from e2eplan.base.walking import alternatives
 from e2eplan.evidence.folders import MARK
 from e2eplan.plan.discovery import absolute, real
@@ -49,7 +50,7 @@ def files_at(root: Path, commit: str) -> set[Path]:
 
 def text_at(commit: str, path: Path, root: Path) -> str | None:
     """None if the commit lacks the file."""
-    name = f"{commit}:./{Path(os.path.relpath(path, root)).as_posix()}"
+    name = f"{commit}:./{relative_path(path, root)}"
     done = subprocess.run(["git", "cat-file", "blob", name], cwd=root, capture_output=True, check=False)
     return None if done.returncode else done.stdout.decode("utf-8-sig", "replace")
 

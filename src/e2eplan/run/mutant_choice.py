@@ -15,7 +15,7 @@ from e2eplan.app_code.own_files import read_text
 from e2eplan.app_code.syntax import is_script
 from e2eplan.app_code.unseen_calls import UnseenCalls
 from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
-from e2eplan.base.source import SourceFile
+from e2eplan.base.source import SourceFile, relative_path
 from e2eplan.evidence.redact import Redactor
 from e2eplan.language.compare import shortened
 from e2eplan.plan.discovery import real
@@ -82,7 +82,7 @@ class Choice:
             yield f"Some functions may be missing, as {why}."
         root = real(self.root)
         changed = changed_sources(root, self.changed) if self.changed else []
-        scripts = {Path(os.path.relpath(it, root)).as_posix() for it in changed if is_script(it.name) and it.exists()}
+        scripts = {relative_path(it, root) for it in changed if is_script(it.name) and it.exists()}
         if unloaded := sorted(scripts - code.files.keys()):
             yield f"No case was seen to load these changed scripts: {shortened(', '.join(unloaded), 500)}"
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import json
 import shutil
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.app_code.mutation import ENTERED, Mutation, Target
+from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import save_result
 from e2eplan.plan.plans import Case
@@ -106,9 +106,8 @@ class Trials:
         return trial
 
     def _steps(self, result: CaseResult) -> Iterator[dict[str, Any]]:
-        with suppress(OSError, ValueError):
-            lines = (self._scheduler.evidence / result.folder / "steps.jsonl").read_bytes().splitlines()
-            yield from (step for step in map(json.loads, lines) if {"file", "line", "ms", "status"} <= step.keys())
+        steps = read_journal(self._scheduler.evidence / result.folder / "steps.jsonl")
+        return (step for step in steps if {"file", "line", "ms", "status"} <= step.keys())
 
     def _haste(self, witness: Witness) -> dict[str, float]:
         steps = sorted((step for result in witness.results for step in self._steps(result)), key=lambda it: it["ms"])

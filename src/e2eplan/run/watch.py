@@ -12,7 +12,7 @@ from e2eplan.evidence.records import Fingerprint
 from e2eplan.plan.discovery import CONFIG_NAMES, absolute, real
 from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.plan.plans import Case
-from e2eplan.plan.project import find_config, forget_plugins, open_project
+from e2eplan.plan.project import forget_plugins, open_project, project_root
 from e2eplan.run.app_needs import Build
 from e2eplan.run.build_record import BuildRecord
 from e2eplan.run.own_writes import OwnWrites, is_code
@@ -40,8 +40,7 @@ class Watch:
 
     def __init__(self, filters: Filters, settings: Settings) -> None:
         self._filters, self._settings = filters, settings
-        config = find_config(next(iter(filters.paths), Path.cwd()))
-        self._root = real(config.parent if config else Path.cwd())
+        self._root = real(project_root(next(iter(filters.paths), None)))
         self._files, self._own = WatchedFiles(), OwnWrites()
         self.reach = ReachFirst(self._root, filters.reach)
         self._places = Places(files={self._root / name for name in CONFIG_NAMES})

@@ -1,12 +1,11 @@
 """The text of a new `e2e.yaml`."""
 
 import json
-import os
 import re
-from pathlib import Path
 
 import pathspec
 
+from e2eplan.base.source import relative_path
 from e2eplan.scaffold.node_project import NodeProject
 from e2eplan.scaffold.toolchains import Made, Toolchain
 
@@ -18,10 +17,6 @@ strict: true  # a warning is a failure
 apps:
 """
 _NOT_SOURCE = ("/.*/", "/out/", "/dist*/", "/release/", "/coverage/", "/plans/", "/e2e.yaml", "*.log", "*.tsbuildinfo")
-
-
-def relative_path(path: Path, start: Path) -> str:
-    return Path(os.path.relpath(path, start)).as_posix()
 
 
 def _scalar(text: str) -> str:

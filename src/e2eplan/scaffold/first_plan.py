@@ -8,11 +8,11 @@ from pathlib import Path
 
 from e2eplan.apps.unpackaged import main_script
 from e2eplan.base.errors import Blocked, UsageError
-from e2eplan.base.source import shown_path
+from e2eplan.base.source import relative_path, shown_path
 from e2eplan.plan.discovery import CONFIG_NAMES
 from e2eplan.plan.project import Project, load_project
 from e2eplan.reference.schema import schema_text
-from e2eplan.scaffold.config_text import config_text, relative_path
+from e2eplan.scaffold.config_text import config_text
 from e2eplan.scaffold.node_project import NodeProject
 from e2eplan.scaffold.toolchains import toolchain_of
 from e2eplan.system.binaries import NotDownloaded, find_electron

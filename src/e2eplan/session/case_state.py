@@ -64,7 +64,7 @@ class CaseState:
         self.result.claims[claim].status = "failed"
 
     def fail_by(self, record: FailureRecord) -> FailureRecord:
-        reason = " ".join([record.message + ":" * bool(record.details), *record.details[:2]])
+        reason = ": ".join(filter(None, [record.message, "; ".join(record.details[:2]).replace(":; ", ": ")]))
         self.result.failure = record
         self.decide("failed", reason if record.claim is None else f"{self.result.claims[record.claim].that} ({reason})")
         return record

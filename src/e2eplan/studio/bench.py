@@ -52,7 +52,7 @@ class Bench:
         finally:
             if self._live.is_open:
                 with suppress(Exception):  # the app may have gone
-                    await self._capture.leave(self._live.context)
+                    await self._capture.leave()
             await self._live.close()
 
     async def _open(self) -> None:
@@ -151,7 +151,7 @@ class Bench:
     async def _unattended(self, work: Coroutine[Any, Any, Any]) -> Any:
         self._show()
         if self._live.is_open:
-            await self._capture.leave(self._live.context)
+            await self._capture.leave()
         return await work
 
     async def _answer(self, request: messages.ForBench) -> Any:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from e2eplan.base.growing_file import GrowingFile
 from e2eplan.evidence.writer import to_json
 from e2eplan.report.text import without_colour
 from e2eplan.studio.answering import Voice
@@ -30,7 +31,7 @@ def _brief(entry: dict[str, Any]) -> dict[str, Any]:
 class Feed:
     def __init__(self, voice: Voice, key: str, folder: Path) -> None:
         self._voice, self._key, self._folder = voice, key, folder
-        self._read: dict[Path, int] = {}
+        self._files: dict[Path, GrowingFile] = {}
         self._events: deque[Event] = deque(maxlen=_PART * _PARTS)
         self._count = 0
         self._parts: range = range(0)
@@ -42,18 +43,10 @@ class Feed:
         before = self._count
         for path in (path for depth in ("*", "*/*", "apps/*/*") for path in self._folder.glob(depth)):
             if _FOLLOWED.fullmatch(name := path.relative_to(self._folder).as_posix()):
-                for line in self._new_lines(path)[-_PART * _PARTS :]:
-                    self._add(name, line)
+                for line in self._files.setdefault(path, GrowingFile(path)).new_lines()[-_PART * _PARTS :]:
+                    self._add(name, line.decode(errors="replace"))
         if self._count > before:
             self._post(before // _PART)
-
-    def _new_lines(self, path: Path) -> list[str]:
-        with suppress(OSError), path.open("rb") as file:
-            file.seek(start := self._read.get(path, 0))
-            whole = file.read().rpartition(b"\n")
-            self._read[path] = start + len(whole[0] + whole[1])
-            return [line for line in whole[0].decode(errors="replace").split("\n") if line.strip()]
-        return []
 
     def _add(self, name: str, line: str) -> None:
         with suppress(ValueError, RecursionError):

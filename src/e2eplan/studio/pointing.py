@@ -4,7 +4,7 @@ from typing import Any
 
 from e2eplan.base.errors import UsageError
 from e2eplan.recording.claims import Offer, about_element, about_traffic
-from e2eplan.recording.picking import box_at, boxes_of, pick
+from e2eplan.recording.picking import BOXES, box_at, boxes_of, pick
 from e2eplan.recording.yaml_text import dump, one_line, read_value
 from e2eplan.session.context import RunContext
 from e2eplan.steps.base import kind_of_step
@@ -55,4 +55,8 @@ async def found_by(request: FindTarget, context: RunContext, screens: Screens) -
             return None
         target, app = target[kind.verb], str(target.get("app") or "")
     found = await boxes_of(turned_to(context, app), target)
-    return {"count": len(found), "boxes": [[screens.number_of(page), *box] for page, box in found]}
+    return {
+        "count": len(found),
+        "maybe_more": len(found) == BOXES,
+        "boxes": [[screens.number_of(page), *box] for page, box in found],
+    }

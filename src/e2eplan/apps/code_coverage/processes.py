@@ -14,6 +14,7 @@ from e2eplan.app_code.analysis import Loaded
 from e2eplan.app_code.model import World
 from e2eplan.apps import scripts
 from e2eplan.apps.code_coverage.ledger import Ledger, ranges_in
+from e2eplan.base.growing_file import GrowingFile
 
 _LOOK_SECONDS = 0.005
 
@@ -26,16 +27,15 @@ class _Journal:
         self.keys: dict[str, str] = {}  # by V8's id
         self.answered = 0
         self.is_over = False
-        self._read = 0
+        self._file = GrowingFile(path)
+        self._is_damaged = False
 
     def news(self) -> list[dict[str, Any]]:
-        with suppress(OSError, ValueError), self.path.open("rb") as file:  # it then counts as not answering
-            file.seek(self._read)
-            whole = b"".join(file.read().rpartition(b"\n")[:2])
-            entries = [json.loads(line) for line in whole.splitlines()]
-            self._read += len(whole)
-            return entries
-        return []
+        try:
+            return [] if self._is_damaged else [json.loads(line) for line in self._file.new_lines()]
+        except ValueError:
+            self._is_damaged = True  # it now counts as not answering
+            return []
 
 
 class Processes:
@@ -55,8 +55,7 @@ class Processes:
         if app:
             self._apps.setdefault(app, False)
             env = env | {"E2E_CODE_OF": app}
-        flag = f"--require {json.dumps(str(self.hook), ensure_ascii=False)}"
-        return env | {"NODE_OPTIONS": f"{flag} {env.get('NODE_OPTIONS', '')}".strip()}
+        return env | scripts.requiring(self.hook, env)
 
     async def take(self, seconds: float) -> None:
         deadline, asked = time.monotonic() + seconds, self._ask()

@@ -111,7 +111,6 @@
     },
     scroller: (element) => upFrom(element).find((node) => node.matches('canvas, body, html')
       || (/auto|scroll/.test(getComputedStyle(node).overflow) && (node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth))),
-    sketch: (element) => (isPassword(element) ? '<input type="password">' : one(element, 'sketch')),
     pressed(element, x, y, attribute) {
       const { left, top, width, height } = element.getBoundingClientRect();
       const isSurface = element.matches('canvas, webview, video, [role=slider], input[type=range]')

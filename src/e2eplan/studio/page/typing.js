@@ -141,7 +141,7 @@ function targetFinder(step) {
   const changed = latestOnly(async (text) => {
     const found = await outline(text, { app });
     first = found?.count === 1 ? found.boxes[0] : null;
-    count.replaceChildren(h("span", found && (found.error ? prose(found.error) : `It finds ${plural(found.count, "element")}.`)));
+    count.replaceChildren(h("span", found && (found.error ? prose(found.error) : `It finds ${plural(found.count, "element")}${found.maybe_more ? " or more" : ""}.`)));
   });
   const target = yamlBox("target", "Type a target, such as {role: button}", { isTarget: true, submit: changed, changed });
   const claim = () => {
