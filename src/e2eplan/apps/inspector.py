@@ -3,6 +3,8 @@
 import asyncio
 import itertools
 import json
+import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -34,14 +36,23 @@ def result_of(reply: dict[str, Any]) -> Any:
     return result
 
 
+class _Acknowledging(ClientConnection):
+    """Node's inspector holds a message back until its last is acknowledged, which Linux would put off for 40 ms."""
+
+    def data_received(self, data: bytes) -> None:
+        if sys.platform == "linux":
+            self.transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+        super().data_received(data)
+
+
 class Inspector:
-    def __init__(self, socket: ClientConnection) -> None:
+    def __init__(self, connection: ClientConnection) -> None:
         self.listeners: dict[str, Callable[[Any], None]] = {
             # Node does not exit while a debugger is attached.
             "NodeRuntime.waitingForDisconnect": lambda _: self.close(),
         }
         self.hears_all: Callable[[str, Any, str | None], None] | None = None  # each other event, with its session
-        self._socket = socket
+        self._socket = connection
         self._ids = itertools.count(1)
         self._replies: dict[int, asyncio.Future[Any]] = {}
         self._reader = asyncio.create_task(self._read())
@@ -50,7 +61,7 @@ class Inspector:
     async def connect(cls, url: str) -> "Inspector":
         options: dict[str, Any] = dict.fromkeys(["proxy", "ping_interval", "compression", "open_timeout"])
         try:
-            return cls(await connect(url, max_size=limits.MESSAGE_BYTES, **options))
+            return cls(await connect(url, create_connection=_Acknowledging, max_size=limits.MESSAGE_BYTES, **options))
         except (OSError, InvalidHandshake):
             raise Gone from None
 
