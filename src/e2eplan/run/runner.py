@@ -1,7 +1,6 @@
 """A whole run: from selected cases to an evidence folder that is kept up to date as it goes."""
 
 import asyncio
-import os
 import platform
 import signal
 import sys
@@ -31,6 +30,7 @@ from e2eplan.run.readying import Readying
 from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.run.selection import Selection
 from e2eplan.run.sharding import read_timings, sessions_of, sharded, weights
+from e2eplan.run.stagger import cores
 from e2eplan.session.outline import save_outline
 from e2eplan.session.results import add_lint_warnings, blank_result, redacted, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
@@ -41,9 +41,8 @@ _RESERVE_BYTES = 2**20
 
 def default_workers() -> int:
     """A desktop test waits about as long as it computes, so two cases share a core; past four cores, one each."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # Only on Linux does each worker have a screen, and so a focus and a clipboard, of its own.
-    return min(max(cores, min(2 * cores, 4)), 8) if sys.platform == "linux" else 1
+    return min(max(cores(), min(2 * cores(), 4)), 8) if sys.platform == "linux" else 1
 
 
 @dataclass

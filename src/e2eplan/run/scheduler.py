@@ -1,6 +1,5 @@
 """Runs sessions on workers: in order, alone where they must be, and again where they may be."""
 
-import asyncio
 import itertools
 import time
 from collections import deque
@@ -18,11 +17,12 @@ from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
 from e2eplan.run.pool import Pool, WorkerProcess
 from e2eplan.run.readying import Readying
+from e2eplan.run.stagger import Stagger
 from e2eplan.run.states import Made, States
 from e2eplan.session.results import blank_result, redacted
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.child_process import WorkerLost
-from e2eplan.worker.protocol import CaseBegan, CaseEnded, Job, Making, Paused, Resume
+from e2eplan.worker.protocol import CaseBegan, CaseEnded, CaseOpened, Job, Making, Paused, Resume
 
 
 @dataclass
@@ -74,6 +74,7 @@ class Scheduler:
     _states: States = field(default_factory=States)
     _workers: list[WorkerProcess] = field(default_factory=list)
     _queue: deque[Unit] = field(default_factory=deque)
+    _stagger: Stagger = field(default_factory=Stagger)
 
     async def run(self, units: list[Unit], workers: int) -> None:
         """Exclusive sessions come last, on one worker, when all the others have ended."""
@@ -82,7 +83,7 @@ class Scheduler:
         self._queue, self._states = deque(together), States()
         try:
             await self.readying.prepare((unit.cases[0], unit.job.fault) for unit in units)
-            await asyncio.gather(*map(self._work, self._workers))
+            await self._stagger.run(self._workers, self._work, len(together))
             self._queue = deque(alone)
             await self._work(self._workers[0])
         finally:
@@ -230,6 +231,8 @@ class Scheduler:
             match event:
                 case CaseBegan():
                     self.running[worker] = f"{plan.segment}/{event.id}"
+                case CaseOpened():
+                    self._stagger.under_way(worker)
                 case CaseEnded():
                     self.saved |= {event.result.key: event.saved} if event.saved else {}
                     add(event.result)

@@ -22,7 +22,7 @@ from e2eplan.session.settings import Settings
 from e2eplan.session.without_actions import WithoutActions
 from e2eplan.system.sandbox import no_room
 from e2eplan.worker.ahead import launch_ahead
-from e2eplan.worker.protocol import CaseBegan, CaseEnded, Job, LoadPlan, LoadProject, Message, Paused
+from e2eplan.worker.protocol import CaseBegan, CaseEnded, CaseOpened, Job, LoadPlan, LoadProject, Message, Paused
 from e2eplan.worker.serving import Parent
 
 
@@ -84,6 +84,7 @@ class Worker:
             evidence, closing = CaseEvidence(Path(job.folders[case.id]), redactor), None
             try:
                 ended = await session.open(case, evidence, last if case is cases[-1] else each)
+                parent.tell(CaseOpened())
                 result = ended or await session.perform(case.spec.how) or await finish()
                 if result.verdict == "failed" and self._settings.pause:
                     parent.tell(Paused(result=result))

@@ -100,6 +100,10 @@ class CaseBegan(Message):
     id: str
 
 
+class CaseOpened(Message):
+    """Its fixtures and apps have started, or failed to."""
+
+
 class Paused(Message):
     result: CaseResult
 

@@ -10,6 +10,10 @@ const { crc32 } = require('node:zlib');
 const CACHE = path.join(__dirname, '..', '__pycache__');
 const WARM_MS = 1000;
 
+// A changed flag voids the compiled code that Node has for its own modules, so those that it will need come first.
+for (const name of ['assert', 'child_process', 'crypto', 'dns', 'fs/promises', 'http2', 'https', 'perf_hooks', 'readline']) require(name);
+void globalThis.Request;
+
 // It only passes messages on, so optimising its code costs more than it saves, and so does collecting a tiny heap.
 v8.setFlagsFromString('--no-maglev --no-turbofan --no-parallel-scavenge --semi-space-growth-factor=16');
 
