@@ -51,7 +51,7 @@ def make_files(folder):
 
     writer = pypdf.PdfWriter()
     writer.add_blank_page(99, 99)
-    writer.add_annotation(0, Text(text="a note for Ada\nLovelace", rect=(0, 0, 9, 9)))
+    writer.add_annotation(0, Text(text="a note for Ada\nLovelace, con\ufb01dential", rect=(0, 0, 9, 9)))
     writer.write(folder / "noted.pdf")
     writer.encrypt("key", algorithm="RC4-128")
     writer.write(folder / "locked.pdf")
@@ -113,6 +113,7 @@ CASES = {
         "",
         probe("noted.pdf", "pick: text, not: {contains: Ada Lovelace}"),
     ),
+    "failed-a-ligature  # says: not to contain": ("", probe("noted.pdf", "pick: text, not: {contains: confidential}")),
     "failed-nothing-to-replace  # says: has the text `NOME`": ("{write: letter.docx, with: {replace: {NOME: a}}}",),
     "failed-in-a-header  # says: not to contain": ("", probe("letter.docx", "pick: text, not: {contains: only}")),
     "failed-read-as-text  # says: `as: document`": (

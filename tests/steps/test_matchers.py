@@ -66,6 +66,14 @@ ROWS = [
     ("'5'", "not: {gt: 1}", "`gt` needs a number"),
     ("[{'text': 'boom'}]", "not: {contains: boom}", "`pick` one field"),
     ("[{'text': 'boom'}]", "not: {some: {pick: txet, equals: boom}}", "did you mean `text`"),
+    ("[1]", "not: {same_as: kept.txt}", "kept.txt is not valid JSON"),
+    ("'3 errors' | int", "equals: 0", "is not just a number"),
+    ("'12.5px' | float", "lt: 1", "is not just a number"),
+    ("['' | int, 'Q1' | int, '3 errors' | int(0), ' 1.5' | int]", "equals: [0, 0, 0, 1]", None),
+    # An escape hides nothing.
+    ("['你好']", "pick: to_string(@), not: {contains: 你好}", "not to contain"),
+    ("['<b>'] | tojson", "not: {matches: <b>}", "expected not"),
+    ("['<b>'] | tojson", "contains: u003cb, not: {contains: <i>}", None),
     # Limits.
     ("'a' * 40 ~ '!'", "matches: '^(a|aa)+$(?<!!)\\1'", "took more than 1s"),
     ("'a' * 10**9", "length: 1", "too large"),

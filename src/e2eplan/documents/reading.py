@@ -3,6 +3,7 @@
 import datetime
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -150,7 +151,8 @@ def _pdf(data: bytes, path: Path, deadline: Deadline) -> Value:
 def _as_laid_out(text: str) -> str:
     """A PDF does not say where the layout has broken a line, so a negative also searches across each break."""
     unbroken = [" ".join(text.split()), re.sub(r"-?\s*\n\s*", "", text), re.sub(r"\s*\n\s*", "", text)]
-    return text if isinstance(text, PartialText) else Previewed.of(text, "\n".join(unbroken))
+    unbroken += [unicodedata.normalize("NFKC", one) for one in unbroken]  # a font draws `fi` as one character
+    return text if isinstance(text, PartialText) else Previewed.of(text, "\n".join(dict.fromkeys(unbroken)))
 
 
 def _zip(data: bytes, path: Path, deadline: Deadline) -> Value:

@@ -67,6 +67,12 @@ def note(about: Hashable, doubt: Doubt | None) -> None:
         now[0].add(now[1], about, doubt)
 
 
+def note_latest(about: Hashable, doubt: Doubt | None) -> None:
+    """For where only the last look counts."""
+    if now := _NOTING.get():
+        now[0].replace(now[1], about, doubt)
+
+
 def near_key(key: str, keys: Iterable[Any]) -> str | None:
     return nearest(key, map(str, islice(keys, _KEYS_SEARCHED)))
 
@@ -173,17 +179,26 @@ def note_deeper_text(part: Any, subject: list[Any] | dict[Any, Any]) -> None:
     if not (part and isinstance(part, str)):
         return
     word = re.compile(rf"(?<![\w./-]){re.escape(part)}(?![\w/-]|\.\w)", re.ASCII)
-    if holder := next((text for text in _texts_in(subject) if part in text and word.search(text)), None):
+    if holder := next((text for text in map(whole_of, texts_in(subject)) if part in text and word.search(text)), None):
         lead = "no item equals" if isinstance(subject, list) else "there is no key"
         words = f"{lead} {show(part, 80)}, but it is found further in: {show(holder, 80)}"
         note(("deeper", part), None if part in subject else Doubt("near-miss", lambda: words))
 
 
-def _texts_in(value: Any) -> Iterator[str]:
+def note_unsearched(sought: str, item: Any, *, is_pattern: bool = False) -> None:
+    """For a list or a mapping that a search for text cannot judge, and passes over if other items are text."""
+    for text in map(whole_of, texts_in(item)) if isinstance(item, list | dict) else ():
+        if search(sought, text) if is_pattern else sought in text:
+            words = f"{show(sought, 80)} is found inside an item that is no text: {show(item, 80)}"
+            return note_near_miss(("unsearched", sought), words)
+    return None
+
+
+def texts_in(value: Any) -> Iterator[str]:
     waiting = [value]
     while waiting:
         if isinstance(one := waiting.pop(), str):
-            yield whole_of(one)
+            yield one
         elif isinstance(one, list | dict):
             waiting += [*one, *one.values()] if isinstance(one, dict) else one
 

@@ -1,5 +1,6 @@
 """The sandboxed Jinja in which expressions run."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
@@ -15,7 +16,9 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.base.partial_text import PartialText, Previewed
-from e2eplan.language.doubts import note_key, note_misspelling, note_near_miss, note_not_found, note_types
+from e2eplan.language.compare import show
+from e2eplan.language.derived_text import as_partial_as, searchable_json
+from e2eplan.language.doubts import Doubt, note, note_key, note_misspelling, note_near_miss, note_not_found, note_types
 from e2eplan.language.growth import FORESEEN, Budget
 from e2eplan.language.secrets import Secrets
 
@@ -67,7 +70,28 @@ def _within_budget(name: str, work: Callable[[], Any], args: tuple[Any, ...], na
     if name in FORESEEN:
         with suppress(TypeError, AttributeError):  # the call itself says better what is wrong with its arguments
             budget.allow(FORESEEN[name](*args, **named), inputs)
-    return budget.spend(work(), inputs)
+    result = budget.spend(work(), inputs)
+    if name == "tojson":
+        return searchable_json(args[0], result)
+    return as_partial_as(args[0], result) if args and (name == "join" or isinstance(args[0], str)) else result
+
+
+def _without_guessing(convert: Callable[..., Any]) -> Callable[..., Any]:
+    """Jinja's `int` and `float` take "3 errors" or "1,200" for 0."""
+
+    def converted(value: Any, *args: Any, **named: Any) -> Any:
+        has_number = isinstance(value, str) and re.search("(?<![A-Za-z0-9])0*[1-9]", value)
+        if has_number and not args and "default" not in named and convert(value, None, **named) is None:
+            raise jinja2.UndefinedError(f"{show(value, 80)} is not just a number; take the rest off, as with `replace`")
+        return convert(value, *args, **named)
+
+    return converted
+
+
+def _is_none(value: Any) -> bool:
+    words = "`is not none` also holds for a value that is not there; ask `is defined` first"
+    note("none", Doubt("absent-key", lambda: words) if isinstance(value, jinja2.Undefined) else None)
+    return value is None
 
 
 def _budgeted(name: str, function: Any) -> Callable[..., Any]:
@@ -128,6 +152,8 @@ _SANDBOX = _Sandbox(undefined=jinja2.StrictUndefined, optimized=False)
 _SANDBOX.globals = {"range": _SANDBOX.globals["range"], "dict": dict, "null": None}
 for _name in _GROWING_FILTERS:
     del _SANDBOX.filters[_name]
+_SANDBOX.filters |= {name: _without_guessing(_SANDBOX.filters[name]) for name in ("int", "float")}
+_SANDBOX.tests["none"] = _is_none
 _SANDBOX.filters = {name: _budgeted(name, function) for name, function in _SANDBOX.filters.items()}
 _SANDBOX.tests = {name: _budgeted("", function) for name, function in _SANDBOX.tests.items()}
 _SANDBOX.tests |= {name: _budgeted("", partial(_compared, name)) for name in _COMPARISONS}

@@ -24,6 +24,7 @@ from e2eplan.language.doubts import (
     note_misspelling,
     note_not_found,
     note_pattern,
+    note_unsearched,
     noting,
 )
 from e2eplan.language.growth import Deadline
@@ -125,6 +126,8 @@ class Judge:
                 lacking = [part for part in _parts(wanted) if not self._contains(subject, part)]
                 return [f"expected it to contain {show(lacking)[1:-1]}, got {show(subject)}"] if lacking else []
             case "matches":
+                if self.negative:
+                    note_unsearched(wanted, subject, is_pattern=True)
                 found = search(wanted, _of_kind(name, subject, str, "text"))
                 if self.negative and not found and isinstance(subject, Previewed):
                     found = search(wanted, subject.whole)
@@ -185,6 +188,8 @@ class Judge:
         _of_kind("contains", subject, str | list | dict, "text, a list or a mapping")
         if isinstance(subject, list):
             if subject and all(isinstance(item, dict) for item in subject) and not isinstance(part, dict):
+                if self.negative:
+                    note_unsearched(as_text(part), subject)
                 raise WrongKind(f"the items are mappings, so `pick` one field: {show(subject)}", subject)
             if self.negative:
                 note_deeper_text(part, subject)

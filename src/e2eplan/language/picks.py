@@ -9,9 +9,13 @@ from jmespath.visitor import TreeInterpreter
 
 from e2eplan.base.errors import Failure, NotYet, unknown
 from e2eplan.base.partial_text import joined_text, whole_of
+from e2eplan.language.compare import shortened
+from e2eplan.language.derived_text import searchable_json
 from e2eplan.language.doubts import (
+    Doubt,
     note_abridged,
     note_key,
+    note_latest,
     note_list,
     note_not_found,
     note_not_in_json,
@@ -121,7 +125,16 @@ class _Watchful(TreeInterpreter):
         return self._or_missing(super().visit_projection(self._on_a_list(node, value), value))
 
     def visit_filter_projection(self, node: Any, value: Any) -> Any:
-        return self._or_missing(super().visit_filter_projection(self._on_a_list(node, value), value))
+        listed = self._on_a_list(node, value)
+        try:
+            result = super().visit_filter_projection(listed, value)
+        except (JMESPathError, TypeError) as error:
+            # A negative would take this for a miss, though another item may fit.
+            words = f"the filter cannot be applied to each item: {shortened(str(error), 200)}"
+            note_latest(id(node), Doubt("wrong-type", lambda: words) if self._denying else None)
+            raise
+        note_latest(id(node), None)
+        return self._or_missing(result)
 
     def visit_flatten(self, node: Any, value: Any) -> Any:
         return super().visit_flatten(self._on_a_list(node, value), value)
@@ -149,6 +162,8 @@ class _Watchful(TreeInterpreter):
             result = _FUNCTIONS.call_function("contains", arguments)
         if node["value"] == "contains" and not result:
             note_not_found(arguments[0], relied_on=False)
+        if node["value"] == "to_string":
+            result = searchable_json(arguments[0], result)
         return self._budget.spend(joined_text(*arguments) if node["value"] == "join" else result, self._subject)
 
     def _on_a_list(self, node: Any, value: Any) -> Any:

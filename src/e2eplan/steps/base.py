@@ -106,6 +106,10 @@ class Yields(Matchers, Step):
     def is_textual(self) -> bool:
         return self.textual
 
+    def bytes_behind(self, value: Any) -> bytes | None:
+        """What is stored, if `value` is a whole file as it was last read."""
+        return None
+
     def demands(self) -> Matchers:
         return self
 
@@ -199,6 +203,10 @@ class Grouping(Structure):
 
     def groups(self, context: "StepContext") -> Iterator[tuple[list[Any], "StepContext"]]:
         raise NotImplementedError
+
+    def item_of(self, inner: "StepContext") -> Any:
+        """What tells one of its groups from the others."""
+        return None
 
     async def run(self, context: "StepContext") -> None:
         for steps, inner in self.groups(context):

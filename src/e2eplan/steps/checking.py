@@ -1,7 +1,7 @@
 """Reads one probe, and holds one value to a step's matchers."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -25,7 +25,8 @@ class Rejected(NotYet):
 
 def judge(step: Yields, value: Any, context: StepContext, doubts: Doubts, *, negative: bool = False) -> Any:
     """Holds a value to the step's matchers, saves it if asked, and returns what was picked."""
-    matching = Judge(step.is_textual(), partial(compare_file, context), negative, Deadline(context.seconds_left))
+    with_file = partial(compare_file, step, context)
+    matching = Judge(step.is_textual(), with_file, negative, Deadline(context.seconds_left))
     with blamed(step, context):
         try:
             with noting(step.at(step.verb), doubts):
@@ -90,8 +91,9 @@ def flattened(
     context: StepContext,
     left_out: Callable[[Any, StepContext], None] = lambda raw, context: None,
     opened: Iterator[int] | None = None,
-) -> Iterator[tuple[Yields, StepContext]]:
-    """Each probe, with flows and loops opened. Lazy, so that one may use what the one before it saved."""
+    way: Hashable = (),
+) -> Iterator[tuple[Yields, StepContext, Hashable]]:
+    """Each probe, with flows and loops opened, and the way to it. Lazy, so one may use what the one before saved."""
     opened = opened or itertools.count(1)
     for raw in raws:
         step = resolve_step(raw, context)
@@ -100,9 +102,9 @@ def flattened(
                 if next(opened) > limits.EACH_ITEMS:
                     message = f"loops and flows among these probes make more than {limits.EACH_ITEMS:,} rounds"
                     raise Failure(message, at=step.at(step.verb))
-                yield from flattened(steps, inner, left_out, opened)
+                yield from flattened(steps, inner, left_out, opened, (way, raw.at, repr(step.item_of(inner))))
         elif isinstance(step, Yields):
-            yield step, context_for(step, context)
+            yield step, context_for(step, context), (way, raw.at)
         elif step is None:
             left_out(raw, context)
         else:

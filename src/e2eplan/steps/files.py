@@ -22,7 +22,7 @@ from e2eplan.base.spec import Data, Text, Texts, check, resolve
 from e2eplan.base.walking import why_unreadable
 from e2eplan.documents.kinds import Content, content_kind
 from e2eplan.language.picks import Missing
-from e2eplan.steps.base import Action, Bare, Probe, Query, Step, as_list, step
+from e2eplan.steps.base import Action, Bare, Probe, Query, Step, Yields, as_list, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.copying import copy_file, copy_folder
 from e2eplan.steps.disk import Encoding, off_the_loop, read_file, stat_of, text_of_file
@@ -32,6 +32,8 @@ from e2eplan.steps.paths import demand_contained, existing_input, in_workspace, 
 from e2eplan.steps.sql_quotes import unknown_columns
 from e2eplan.steps.trees import Tree
 from e2eplan.system.keeper import remove_tree
+
+_QUERY = re.compile(r"(?i)(?:^|;)(?:\s|--.*\n)*(?:select\b|pragma \w+\s*(?:;|$))")
 
 
 def _without_waiting(path: str, flags: int) -> int:
@@ -164,13 +166,27 @@ class Database(Step):
                     raise Failure(f"{message}; did you mean `{meant}`?")
                 context.warn(f"{message}; put text in single quotes", self.at(self.verb), "taken-literally")
             names = [column[0] for column in cursor.description]
+            rows = cursor.fetchall()
+            self._mind_namesakes(names, rows, context)
             return [
                 {
                     name: value.hex() if isinstance(value, bytes) else value
                     for name, value in zip(names, row, strict=True)
                 }
-                for row in cursor
+                for row in rows
             ]
+
+    def _mind_namesakes(self, names: list[str], rows: list[Any], context: StepContext) -> None:
+        """Of a join's columns that share a name, a row keeps the last."""
+        assert isinstance(self, Yields)
+        for name in {name for name in names if names.count(name) > 1}:
+            written = repr([self.pick, *map(self.expected, self.given)])
+            is_judged = self.golden or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", written)
+            if is_judged and any(
+                len({it for key, it in zip(names, row, strict=True) if key == name}) > 1 for row in rows
+            ):
+                message = f"several columns are named `{name}`, and only the last is judged; name them apart with `as`"
+                context.warn(message, self.at(self.verb), "near-miss")
 
 
 @step
@@ -192,7 +208,7 @@ class Sql(Database, Query):
         except sqlite3.Error as error:
             refused = ["a link leads the attached file out of the sandbox"] * ("authoriz" in str(error))
             raise Failure(": ".join(["SQLite", str(error), *refused])) from None
-        if rows is None and self.given and re.search(r"(?i);\s*select\b", self.sql):
+        if rows is None and (self.given or self.save) and _QUERY.search(self.sql):
             raise Failure("several statements yield no rows to judge; put the query in a step of its own")
         return rows or []
 
@@ -230,6 +246,7 @@ class File(Probe):
     """
     encoding: Encoding = "utf-8"
     """The encoding of its text, such as `utf-16` or `gbk`."""
+    _last: tuple[Any, bytes | None] = (None, None)
 
     @property
     def _format(self) -> str:
@@ -246,6 +263,14 @@ class File(Probe):
             await demand_no_match(self.file, context)
         if isinstance(stored, Missing) or (self.given == ["same_as"] and not self.pick and not self.save):
             return stored
+        self._last = (value := await self._content(stored, path, context)), stored
+        # An empty YAML file holds null, but it is there.
+        return stored if value is None and self.exists is False and not self.pick else value
+
+    def bytes_behind(self, value: Any) -> bytes | None:
+        return self._last[1] if value is self._last[0] else None
+
+    async def _content(self, stored: bytes, path: Path, context: StepContext) -> Any:
         if self._format == "hex":
             return stored.hex()
         if self._format == "document":

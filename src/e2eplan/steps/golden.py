@@ -13,7 +13,9 @@ from e2eplan.base.source import shown_path
 from e2eplan.base.walking import why_unreadable
 from e2eplan.evidence.writer import write_whole
 from e2eplan.language.compare import differences, text_diff
+from e2eplan.language.judge import Unfit
 from e2eplan.language.matchers import Matchers
+from e2eplan.steps.base import Yields
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.disk import deadline_of
 from e2eplan.steps.formats import format_of, parse, serialise
@@ -32,13 +34,13 @@ class Outdated(NotYet):
     rewrite: Callable[[], bool]
 
 
-def compare_file(context: StepContext, matcher: str, subject: Any, matchers: Matchers) -> list[str]:
+def compare_file(step: Yields, context: StepContext, matcher: str, subject: Any, matchers: Matchers) -> list[str]:
     path: Path = matchers.expected(matcher)
     if matcher == "same_as":
         if not path.exists():
             raise Failure(f"there is no {shown_path(path)}")
         failure = NotYet("did not hold")
-        lines = _same_as(path, subject, matchers, failure, context)
+        lines = _same_as(path, subject, step.bytes_behind(subject), matchers, failure, context)
     else:
         if context.updating and (role := context.role_of(path)):
             raise Failure(f"{shown_path(path)} is {role}, which --update never replaces; name another golden file")
@@ -75,7 +77,9 @@ def _rewrite(path: Path, stored: bytes, matchers: Matchers, context: StepContext
     return True
 
 
-def _same_as(path: Path, subject: Any, matchers: Matchers, failure: Failure, context: StepContext) -> Any:
+def _same_as(
+    path: Path, subject: Any, stored: bytes | None, matchers: Matchers, failure: Failure, context: StepContext
+) -> Any:
     if isinstance(subject, Tree) != path.is_dir():
         raise Failure("`same_as` compares a `tree` with a folder, and anything else with a file")
     if isinstance(subject, Tree):
@@ -85,10 +89,21 @@ def _same_as(path: Path, subject: Any, matchers: Matchers, failure: Failure, con
             raise Failure(why_unreadable(error)) from None
     if isinstance(subject, Picture):
         return _picture_differences(path, subject, matchers.tolerance or 0, failure)
+    if (kept := path.read_bytes()) == stored:
+        return ()
     if not isinstance(subject, str | bytes):
-        return differences(parse(path.read_text(encoding="utf-8-sig"), format_of(path) or "json", path), subject)
-    actual = subject.encode(errors="replace") if isinstance(subject, str) else subject
-    return () if path.read_bytes() == actual else byte_differences(path.read_bytes(), actual)
+        try:
+            data = parse(kept.decode("utf-8-sig", errors="replace"), format_of(path) or "json", path)
+        except NotYet as damaged:
+            if stored is None:
+                raise Unfit("did not hold", [damaged.message]) from None
+            return byte_differences(kept, stored)
+        return differences(data, subject)
+    if kept == (actual := subject.encode(errors="replace") if isinstance(subject, str) else subject):
+        return ()
+    if stored is None and isinstance(subject, PartialText) and kept.decode(errors="replace").endswith(subject):
+        raise Unfit("did not hold", [f"there is no telling if it is the same, as {subject.why}"])
+    return byte_differences(kept, actual if stored is None else stored)
 
 
 def _golden(path: Path, subject: Any, matchers: Matchers, failure: Failure, context: StepContext) -> tuple[bytes, Any]:

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Iterator
+from collections import Counter
+from collections.abc import Awaitable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -125,7 +126,7 @@ class Expectation:
     _started: float = field(default_factory=time.monotonic)
     _longest: float = DEFAULT_SECONDS
     _current: Yields | None = None
-    _ran: dict[int, Check] = field(default_factory=dict)
+    _ran: dict[Hashable, Check] = field(default_factory=dict)
 
     @property
     def asserted(self) -> bool:
@@ -139,18 +140,22 @@ class Expectation:
     async def _read_all(self) -> list[Check]:
         self.tries += 1
         self.checks, self._current, unread = [], None, iter(self.raws)
+        met: Counter[Hashable] = Counter()
         try:
-            for index, (step, inner) in enumerate(flattened(unread, self.context, self._leave_out)):
+            for step, inner, way in flattened(unread, self.context, self._leave_out):
+                # Not by its index, as an `if` or a loop's list may change between tries.
+                met[way] += 1
+                key = (way, met[way])
                 self._current = step
                 self._longest = max(self._longest, step.within or 0)
                 self._matched |= bool(step.demands().given)
-                self.checks.append(made := self._ran.get(index) or Check(step._source, inner, "unjudged", step))
+                self.checks.append(made := self._ran.get(key) or Check(step._source, inner, "unjudged", step))
                 with _failing(made):
                     if isinstance(step, Probe):
                         await self._read_once(step, inner)
                         made.held(self.value)
-                    elif index not in self._ran:
-                        self._ran[index] = made
+                    elif key not in self._ran:
+                        self._ran[key] = made
                         await self._run_once(step, inner)
                         made.held(self.value)
                 self._current = None

@@ -21,7 +21,7 @@ class Refused(Failure):
 
 def _alarms(step: Yields, context: StepContext) -> list[tuple[Probe, StepContext]]:
     probes = flattened(as_list(step.fail_if.raw) if step.fail_if else [], context)
-    return [(probe, inner) for probe, inner in probes if isinstance(probe, Probe)]
+    return [(probe, inner) for probe, inner, _ in probes if isinstance(probe, Probe)]
 
 
 async def refuse(step: Yields, context: StepContext, doubts: Doubts) -> None:

@@ -78,6 +78,9 @@ class Each(Grouping):
         for item in self.each:
             yield self.do.raw, context.inside(context.scope.child(**{self.as_: item}))
 
+    def item_of(self, inner: StepContext) -> Any:
+        return inner.scope.local[self.as_]
+
 
 class Watching(Structure):
     """Watches probes while steps run: recorded inside the page where they can be, and read at each change."""
@@ -99,7 +102,7 @@ class Watching(Structure):
 
     async def watch(self, context: StepContext) -> list[Probe]:
         probes = flattened(as_list(self.argument.raw), context)
-        watching = [(probe, inner) for probe, inner in probes if isinstance(probe, Probe)]
+        watching = [(probe, inner) for probe, inner, _ in probes if isinstance(probe, Probe)]
         doubts = Doubts()
 
         async def look() -> None:
@@ -167,6 +170,8 @@ class Sometime(Watching):
     _misses: dict[int, NotYet | None]
 
     def seen(self, probe: Probe, miss: NotYet | None) -> None:
+        if probe.stays:
+            raise Failure("`sometime` cannot tell how long it `stays`; make this probe a step", at=probe.at("stays"))
         if self._misses.get(id(probe), True) is not None:
             self._misses[id(probe)] = miss
 

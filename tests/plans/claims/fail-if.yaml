@@ -45,3 +45,8 @@ cases:
     why: *why
     how: [{write: a.txt, with: '{'}]
     oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {file: a.txt, as: json, like: {error: 1}}}]}]
+  - id: failed-broken-filter-is-a-warning  # says: the filter cannot be applied to each item
+    what: One item breaks the filter that another would pass.
+    why: *why
+    how: [{write: a.json, with: [{error: null}, {error: boom}]}]
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {file: a.json, pick: "[?contains(error, 'boom')]", length: 1}}]}]

@@ -82,3 +82,14 @@ cases:
     why: *why
     how: []
     oracle: [{that: It holds., expect: [{request: "GET ${{ fixtures.api.url }}/bad"}, {expr: '1', equals: 1, if: 'false'}]}]
+  - id: failed-for-an-item-of-a-later-try  # says: it yields false
+    what: A loop's list changes between two tries.
+    why: *why
+    how: [{write: a.txt, with: good}]
+    oracle:
+      - that: It holds.
+        expect:
+          - {file: a.txt, save: word}
+          - {each: ["${{ word }}"], do: [{python: "checks.py:says", with: {value: "${{ item == 'good' }}"}}]}
+          - {run: [node, -e, "fs.writeFileSync('a.txt', 'bad')"]}
+          - {expr: word, equals: bad}

@@ -191,3 +191,18 @@ cases:
     why: A diff shows both alike.
     how: [{write: want.txt, with: "a\rb"}, {write: got.txt, with: 'a\rb'}]
     oracle: [{that: It is the same., expect: [{file: got.txt, same_as: "${{ workspace }}/want.txt", within: 0ms}]}]
+
+  - id: failed-a-read-file-does-not-differ  # says: expected it to differ from a.docx
+    matrix: {form: [text, hex, document]}
+    what: A file is compared with itself.
+    why: What is read from it is not what is stored.
+    how: [{write: a.docx, with: {paragraphs: [a]}}]
+    oracle:
+      - that: It differs.
+        expect: [{file: a.docx, as: "${{ form }}", not: {same_as: "${{ workspace }}/a.docx"}, within: 0ms}]
+
+  - id: failed-an-empty-file-is-there  # says: expected nothing, got 0 bytes
+    what: A YAML file is emptied.
+    why: It holds null, but it was not deleted.
+    how: [{write: a.yaml, with: ""}]
+    oracle: [{that: It is gone., expect: [{file: a.yaml, exists: false, within: 0ms}]}]

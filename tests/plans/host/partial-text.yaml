@@ -103,3 +103,25 @@ cases:
     <<: *case
     how: [{sql: "create table t (a); insert into t values (1)", db: a.db}]
     oracle: [{that: It is empty., expect: [{sql: "select 1; select a from t", db: a.db, length: 0}]}]
+  - id: failed-several-statements-saved  # says: yield no rows to judge
+    <<: *case
+    how: [{sql: "create table t (a); insert into t values (1);\n-- all\nselect a from t", db: a.db, save: found}]
+    oracle: [{that: It is empty., expect: [{expr: found, length: 0}]}]
+  - id: failed-made-from-it  # says: a.gz is not UTF-8 text
+    <<: *case
+    matrix: {made: [lower, join, tojson]}
+    how: [{use: files}, {file: a.gz, save: kept}]
+    oracle:
+      - that: It is gone.
+        expect:
+          - {expr: kept | lower, if: "made == 'lower'", not: {contains: marker}}
+          - {expr: "[kept] | join", if: "made == 'join'", not: {contains: MARKER}}
+          - {expr: "[kept] | tojson", if: "made == 'tojson'", not: {contains: MARKER}}
+  - id: failed-output-is-no-other-file  # says: no telling if it is the same
+    <<: *case
+    oracle:
+      - that: It differs.
+        expect:
+          - run: [python3, -c, "import os; os.write(1, open('a.gz', 'rb').read())"]
+            pick: stdout
+            not: {same_as: "${{ workspace }}/a.gz"}

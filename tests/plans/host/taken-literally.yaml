@@ -44,3 +44,32 @@ cases:
     why: It may hold anything.
     how: [{request: "POST ${{ fixtures.api.url }}/a", body: xyz, headers: {content-encoding: br}}]
     oracle: [{that: No password is sent., expect: [{fixture: api, pick: "requests[0].json.password", exists: false}]}]
+
+  - id: failed-columns-of-one-name  # says: several columns are named `name`
+    what: A join has two columns of one name.
+    why: A row keeps only the last.
+    how: []
+    oracle: [{that: Ada is gone., expect: [{rows: "select * from t, (select 'Bob' name)", db: a.db, not: {contains: {name: Ada}}}]}]
+
+  - id: failed-text-among-blocks  # says: inside an item that is no text
+    matrix: {matcher: [contains, matches]}
+    what: One message is text, and another a list of blocks.
+    why: The search passes over the list.
+    how: [{expr: "['hi', [{'text': 'my key'}]]", save: sent}]
+    oracle:
+      - that: No key is sent.
+        expect:
+          - {expr: sent, if: matcher == 'contains', not: {some: {contains: key}}}
+          - {expr: sent, if: matcher == 'matches', not: {some: {matches: key}}}
+
+  - id: failed-missing-is-not-none  # says: also holds for a value that is not there
+    what: An empty list has no first item.
+    why: To Jinja, that is not null.
+    how: []
+    oracle: [{that: There is one., expect: [{expr: "([] | first) is not none", equals: true}]}]
+
+  - id: failed-sometime-stays  # says: cannot tell how long it `stays`
+    what: A file is there for a moment only.
+    why: One moment is enough for `sometime`.
+    how: [{sometime: {file: out/a.tmp, exists: true, stays: 1m}, do: [{remove: out}]}]
+    oracle: [{that: It is gone., expect: [{file: out/a.tmp, exists: false}]}]
