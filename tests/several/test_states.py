@@ -173,3 +173,25 @@ def test_a_changed_state_is_a_changed_case(diary):
     after = diary.run_plan(plan).run["fingerprints"]
 
     assert [before[key] == after[key] for key in ("plan/a", "plan/b")] == [False, True]
+
+
+def test_a_state_is_shared_only_where_all_that_it_reads_is_the_same(project):
+    project.write("plans/h.py", "def seed(context):\n    (context.workspace / 'a').write_text(context.names['lang'])\n")
+    states = {
+        "python": "{python: 'h.py:seed'}",
+        "flow": "{use: '${{ vars.flow }}'}",
+        "quotes": "{write: a, with: '${{ vars.one is string }}'}",
+        "chosen": "{write: a, with: '${{ vars[lang] }}'}",
+    }
+    for plan, one in (("p", "1"), ("q", "'1'")):
+        text = f"vars: {{flow: seed, one: {one}, en: {plan}, de: {plan}}}\n"
+        text += "flows: {seed: {steps: [{write: a, with: '${{ lang }}'}]}}\nstates:\n"
+        text += "".join(f"  {name}: {{steps: [{step}]}}\n" for name, step in states.items()) + "cases:\n"
+        wanted = ["${{ lang }}", "${{ lang }}", str(plan == "q").lower(), plan]
+        for name, held in zip(states, wanted, strict=True):
+            cells = "{lang: [en, de]}" if plan == "p" and "lang" in held else "{lang: [en]}"
+            expect = f"{{file: a, equals: '{held}', within: 0ms}}"
+            text += case_text(name, "", expect, matrix=cells, **{"from": name})
+        project.write(f"plans/{plan}.yaml", text)
+    result = project.run()
+    assert result.status == 0, result

@@ -54,15 +54,15 @@ def fingerprints(cases: Iterable[Case], given_vars: Mapping[str, str], app: str 
 
 
 def _digest(*values: Any) -> str:
-    return hashlib.sha256(json.dumps(_canonical(values), sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(canonical(values), sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _canonical(value: Any) -> Any:
+def canonical(value: Any) -> Any:
     if isinstance(value, str):
         return {"": value} if isinstance(value, Plain) else value  # 1 is not "1"
     if isinstance(value, dict):
-        return {key: _canonical(item) for key, item in value.items()}
-    return [_canonical(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: canonical(item) for key, item in value.items()}
+    return [canonical(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _without(mapping: Any, keys: set[str]) -> Any:

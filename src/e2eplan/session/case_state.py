@@ -13,7 +13,7 @@ from e2eplan.language.patterns import search
 from e2eplan.language.picks import Missing
 from e2eplan.lint.rules import is_silenced
 from e2eplan.plan.plans import Case
-from e2eplan.session.results import blank_result, place_of, redacted, warning_text, why_not_run
+from e2eplan.session.results import STRICT, blank_result, place_of, redacted, warning_text, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
 
 _WARNINGS = 50
@@ -45,6 +45,11 @@ class CaseState:
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
         if len(self.warnings) < _WARNINGS and not (at and rule and is_silenced(Problem(at, rule, message))):
             self.warnings.setdefault(warning_text(message, at, rule, self.case.plan.project), at)
+
+    def strict_failure(self) -> Failure | None:
+        if self.warnings and (self._settings.strict or self.case.plan.strict):
+            return Failure(STRICT, list(self.warnings), next(iter(self.warnings.values())))
+        return None
 
     def allows(self, error: str) -> bool:
         return any(

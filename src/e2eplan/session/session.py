@@ -81,12 +81,13 @@ class Session:
     @property
     def usable(self) -> bool:
         """Whether the next case would find what it expects. A known claim that fails leaves every step run."""
+        return self._is_green and (self._is_set_up or self._around.now.result.verdict != "skipped")
+
+    @property
+    def _is_green(self) -> bool:
+        """A known claim excuses nothing but itself."""
         verdict, known = self._around.now.result.verdict, self._performer.known
-        return (
-            verdict == "passed"
-            or (verdict == "skipped" and self._is_set_up)
-            or (verdict == "known" and bool(known and known.claim))
-        )
+        return verdict in ("passed", "skipped") or (verdict == "known" and bool(known and known.claim))
 
     @property
     def saved(self) -> dict[str, Any]:
@@ -132,6 +133,8 @@ class Session:
         if not state.case.makes and (steps := state.case.plan.spec.teardown):
             self._start_clock(TEARDOWN_SECONDS)
             self._late(await self._guarded(self._phase("teardown", steps)), "teardown")
+            if self._is_green:
+                self._late(state.strict_failure(), "teardown")
         self._performer.begin("ending the session", None, _CODE_SECONDS if around.code else 30)
         passed = state.result.verdict == "passed"
         async with around.ending_a_part():
@@ -265,6 +268,8 @@ class Session:
             task.cancel()
             await asyncio.wait([task], timeout=5)
         error = task.exception() if task.done() and not task.cancelled() else None
+        if task in in_time and task.cancelled():  # from within, and so before its end
+            error = Failure("a step ended in a CancelledError", [f"it was at: {self._performer.doing}"])
         if not in_time:
             limit = show_duration(self._seconds)
             return OutOfTime(f"the case ran out of its {limit}", [f"it was at: {self._performer.doing}"])
@@ -281,8 +286,10 @@ class Session:
         state = self._around.now
         if isinstance(error, Skipped):
             return
-        if isinstance(error, Failure) and state.result.verdict in ("passed", "skipped"):
+        if isinstance(error, Failure) and self._is_green:
             error.at = error.at or self._performer.at
             state.fail(error, None, self._performer.called_from)
+        elif error and state.result.verdict == "passed":
+            state.decide("blocked", f"{when}: {about_app(error.app, str(error))}")
         elif error:
             state.note(f"{when} failed too: {about_app(error.app, str(error).splitlines()[0])}")

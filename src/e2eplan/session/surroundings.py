@@ -13,7 +13,7 @@ from e2eplan.apps.spec import AppSpec
 from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.base.source import Map
 from e2eplan.base.spec import Text, resolve
-from e2eplan.language.expressions import Scope
+from e2eplan.language.expressions import Scope, split, templates_in
 from e2eplan.language.normalise import Normaliser
 from e2eplan.language.times import Times
 from e2eplan.plan.apps import planned_apps
@@ -108,13 +108,20 @@ class Surroundings:
                 try:
                     merged[name] = resolve(Text, written.raw[name], written.raw.value_at[name], scope)
                 except NotYet:
-                    if self._launched:
+                    if self._launched or not self._may_come(written.raw[name]):
                         raise
             merged |= {} if isinstance(written.raw, Map) else written.resolve(scope)
         passed = [*case.plan.spec.pass_env, *(app.pass_env if app else ())]
         environment = sandbox.environment(merged | dict(env or {}), passed)
         self.times.add_zone(environment.get("TZ"))
         return environment
+
+    def _may_come(self, written: Any) -> bool:
+        """What the vars or the matrix lack now, they will always lack."""
+        from e2eplan.language.jinja import names_used
+
+        names = {path[0] for text in templates_in(written) for part in split(text)[1::2] for path in names_used(part)}
+        return "fixtures" in names or not names <= self._given
 
     def through_proxy(self, process: "Process", env: dict[str, str], program: str = "") -> dict[str, str]:
         return (

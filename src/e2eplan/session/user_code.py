@@ -53,7 +53,12 @@ async def call_user_function(function: PythonFunction, context: Any, arguments: 
     try:
         if inspect.iscoroutinefunction(target):
             return await target(context, **arguments)
-        return await in_thread(lambda: target(context, **arguments))
+        result = await in_thread(lambda: target(context, **arguments))
+        return await result if inspect.iscoroutine(result) else result  # a decorator may hide an `async def`
+    except asyncio.CancelledError as error:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise failure_in(function.path, error) from None  # its own, which would end the caller without a word
     except Blocked:
         raise
     except Failure as failure:

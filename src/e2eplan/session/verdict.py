@@ -7,7 +7,6 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.session.context import RunContext
 from e2eplan.session.performer import Performer
-from e2eplan.session.results import STRICT
 from e2eplan.session.user_code import still_running
 from e2eplan.system.sandbox import why_no_room
 
@@ -27,13 +26,8 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
     if cause := why_no_room(context.around.sandbox.private) or (error and await _broken_machine(context)):
         error = Blocked(cause)
     soft = state.result.other_failures
-    if (
-        (not error or isinstance(error, Skipped))
-        and not soft
-        and state.warnings
-        and (context.around.settings.strict or state.case.plan.strict)
-    ):
-        error = Failure(STRICT, list(state.warnings), next(iter(state.warnings.values())))
+    if (not error or isinstance(error, Skipped)) and not soft:
+        error = state.strict_failure() or error
     if soft and not isinstance(error, Failure):  # nothing that came later undoes it
         if error:
             state.note(f"it did not reach its end: {about_app(error.app, str(error))}")
