@@ -41,7 +41,7 @@ def test_a_live_case_demands_k_passes_of_n(project, passes, verdict):
 
 
 def test_a_live_case_that_is_cut_short_has_not_passed(project):
-    red_is_known = '{file: "${{ project_dir }}/evidence-1/run.json", pick: "cases[].id", equals: [red], within: 60s}'
+    red_is_known = '{file: "${{ project_dir }}/../evidence-1/run.json", pick: "cases[].id", equals: [red], within: 60s}'
     began = TRIES.replace("0ms", "60s") + "equals: x}"
     cases = case_text("live", COUNT, red_is_known, live="{runs: 3, passes: 3}") + case_text("red", began, FAILS)
     result = project.run_plan("cases:\n" + cases, "--live", "--fail-fast", "--workers", 2)

@@ -17,6 +17,7 @@ METHODS = {
     "exit": lambda code: os._exit(code),
 }
 
+sys.stderr.reconfigure(newline="\n")
 print("open", file=sys.stderr, flush=True)
 for line in sys.stdin:
     request = json.loads(line)

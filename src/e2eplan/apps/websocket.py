@@ -1,7 +1,6 @@
 """One client's connection to a host that speaks JSON-RPC over a WebSocket."""
 
 import asyncio
-import os
 from contextlib import suppress
 
 from websockets.asyncio.client import ClientConnection, connect
@@ -22,9 +21,8 @@ def _cause(error: Exception) -> list[str]:
         reply = error.response
         body = [show(bytes(reply.body).decode(errors="replace").strip())] if reply.body else []
         return [f"the host answered {reply.status_code} {reply.reason_phrase}", *body]
-    if isinstance(error, ConnectionError) and error.errno:
-        return [os.strerror(error.errno)]
-    return [str(error)]
+    # asyncio's own words for it name only the address.
+    return ["Connection refused" if isinstance(error, ConnectionRefusedError) else str(error)]
 
 
 class WebSocketApp(RpcApp):

@@ -192,8 +192,14 @@ class Python(Repeatable):
     """Its keyword arguments."""
 
     def without_matcher(self, value: Any) -> Bare:
-        never_ran = inspect.isgenerator(value) or inspect.isasyncgen(value) or inspect.iscoroutine(value)
-        return Bare.PROVES_NOTHING if never_ran else super().without_matcher(value)
+        return Bare.PROVES_NOTHING if _never_ran(value) else super().without_matcher(value)
 
     async def run(self, context: StepContext) -> Any:
-        return await context.call(self.python, **self.with_)
+        value = await context.call(self.python, **self.with_)
+        if _never_ran(value) and not self.save:
+            raise Failure("the function only made a generator, so none of its code ran; use `return`, not `yield`")
+        return value
+
+
+def _never_ran(value: Any) -> bool:
+    return inspect.isgenerator(value) or inspect.isasyncgen(value) or inspect.iscoroutine(value)

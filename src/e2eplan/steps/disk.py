@@ -19,6 +19,7 @@ from e2eplan.steps.context import StepContext
 from e2eplan.steps.waiting import GRACE_SECONDS
 
 T = TypeVar("T")
+_INVALID_NAME = 123  # on Windows, where no name holds a `*` or a `?`
 
 
 def _known_encoding(name: str) -> None:
@@ -51,6 +52,8 @@ def stat_of(path: Path) -> os.stat_result | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
+        if getattr(error, "winerror", None) == _INVALID_NAME:
+            return None
         raise Failure(why_unreadable(error)) from None
 
 

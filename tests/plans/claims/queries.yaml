@@ -52,11 +52,16 @@ cases:
     why: *why
     how: []
     oracle: [{that: It holds., expect: [{python: "checks.py:says", with: {value: [1]}}]}]
+  - id: failed-python-step-never-ran  # says: only made a generator
+    what: A step's function only makes a generator.
+    why: *why
+    how: [{python: "checks.py:yields"}]
+    oracle: [{that: It holds., expect: [{expr: "1", equals: 1}]}]
   - id: failed-python-never-ran  # says: nothing judges what `python` yields
     what: A function only makes a generator.
     why: *why
     how: []
-    oracle: [{that: It holds., expect: [{python: "checks.py:yields"}]}]
+    oracle: [{that: It holds., expect: [{python: "checks.py:yields", save: made}]}]
   - id: failed-python-tuple-is-a-list  # says: expected not [1, 2]
     what: A function returns a tuple.
     why: *why

@@ -32,7 +32,7 @@ cases:
       - run: [python3, -c, "import urllib.request as r; r.urlopen('https://api.example.test/now')"]
         exits: 1
         pick: stderr
-        contains: Connection reset
+        matches: Connection reset|WinError 10054
       - offline: false
       - run: [python3, "${{ vars.fetcher }}", "${{ fixtures.backend.url }}/a.txt", "${{ fixtures.api.url }}/now"]
         save: again

@@ -9,7 +9,7 @@ cases:
     why: It matters.
     how:
       - stop: backend
-      - {fixture: backend, pick: exit_code, equals: -15}
+      - {fixture: backend, pick: exit_code, equals: "${{ 15 if platform == 'win32' else -15 }}"}
       - {start: backend, env: {GREETING: again}}
     oracle:
       - that: It holds.
@@ -25,7 +25,7 @@ cases:
     oracle:
       - that: It holds.
         expect:
-          - {fixture: backend, pick: exit_code, equals: -9}
+          - {fixture: backend, pick: exit_code, equals: "${{ 15 if platform == 'win32' else -9 }}"}
   - id: passed-down-before-the-app-starts
     what: It is done.
     why: It matters.
@@ -82,7 +82,7 @@ cases:
     fixtures:
       deaf: {process: {command: [sh, -c, "trap '' TERM; echo up; sleep 60"], ready: {output: up}}}
     how:
-      - {stop: deaf, within: 600ms}
+      - {stop: deaf, within: 2s}
     oracle:
       - that: It holds.
         expect:

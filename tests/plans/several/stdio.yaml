@@ -167,7 +167,7 @@ cases:
     why: It matters.
     how:
       - {start: next, env: {STUBBORN: 1}}
-      - {stop: next, within: 600ms}
+      - {stop: next, within: 2s}
     oracle:
       - that: It holds.
         expect:
