@@ -41,6 +41,7 @@ ENCODERS = {
     "JSON in a form": lambda text: as_a_form(in_json(text)),
     "JSON in HTML": lambda text: html.escape(in_json(text)),
     "JSON thrice": lambda text: in_json(in_json(in_json(text))),
+    "JSON in a trace": lambda text: in_json(in_json(in_json(in_json(in_json(text))))),
     "HTML in Go JSON": lambda text: as_go_json(html.escape(text)),
     "HTML by number": lambda text: "".join(c if c.isalnum() and c.isascii() else f"&#{ord(c):03};" for c in text),
     "XML": lambda text: escape(text, {"'": "&apos;", '"': "&quot;", "é": "&eacute;", "/": "&#x2F;"}),

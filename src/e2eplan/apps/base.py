@@ -77,6 +77,7 @@ class App:
         self.ending = False  # we are ending it, so its exit is no crash
         self.stopped = False  # by the plan, until it is started again
         self.quit_code: int | None = None  # how it ended when it was last asked to
+        self.thrown_at_its_end: list[str] = []
         self._output = bytearray()
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -169,6 +170,7 @@ class App:
 
     async def shut_down(self, way: str, seconds: float) -> bool:
         """Ends it so that it can start again. False if it was asked to quit, and still runs."""
+        self.quit_code, self.thrown_at_its_end = None, []
         if way == "quit" and not await self._quit(seconds):
             self.ending = False
             return False

@@ -116,6 +116,8 @@ class ElectronApp(WindowApp):
                 self.host.fail(hooks.bindings_gone(facts["names"]))
             case "uncaught" if not self.ending:
                 self.host.uncaught("the main process", facts["text"])
+            case "uncaught":
+                self.thrown_at_its_end.append(facts["text"])
             case "trouble" if not self.ending:
                 self.events.trouble(**facts)
             case "not-loaded" if not self.ending:
@@ -258,7 +260,7 @@ class ElectronApp(WindowApp):
         return True
 
     async def disconnect(self) -> None:
-        if self._ipc and self._reports:
+        if self._reports and (self._ipc or self.quit_code is not None):
             self._reports.catch_up()  # what it sent as it quit
         if self._inspector:
             self._inspector.close()

@@ -71,6 +71,7 @@ class IpcLink:
                 if call["kind"] in ("invoke", "sendSync"):
                     self._open[number] = call
                 for tap in self._taps:
+                    tap.known_to_the_app.update(facts["known"])
                     tap.called(call)
                 if facts["kept"]:
                     self._app.background(self._answer(self._inspector, number, call))

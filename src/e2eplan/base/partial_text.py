@@ -1,9 +1,11 @@
 """Text that may not be all there is. What is found in it is there, but what is not found may be there too."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Self
 
 KEPT_OUTPUT = 2**20
+_WIDE_LETTERS = re.compile(r"(?:[^\0]\0){3}")  # UTF-16 with no mark is valid UTF-8, in which no word is found
 
 
 class PartialText(str):
@@ -61,6 +63,8 @@ def text_of(data: bytes, name: str, encoding: str = "utf-8") -> str:
     # The last character may be half written, and hides nothing.
     if "\ufffd" in text[:-1] and text.encode(encoding, errors="replace") != data:
         return PartialText.of(text, f"{name} is not {encoding.upper()} text")
+    if "\0" in text and _WIDE_LETTERS.search(text):
+        return Previewed.of(text, "\n".join([text, text.replace("\0", "")]))
     return text
 
 

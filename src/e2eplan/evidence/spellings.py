@@ -17,8 +17,9 @@ _LONGER_THAN_A_WORD = 12
 # The marks that escapes are made of, which a second encoder may have escaped in turn.
 _PERCENT = "%(?:25){0,2}"
 _BACKSLASH = rf"(?:\\|{_PERCENT}5[cC])"
-_BACKSLASHES = _BACKSLASH + "{1,7}"
-_AMPERSAND = rf"(?:&(?:amp;)?|\\{{1,4}}u0026|{_PERCENT}26)"
+_MOST_BACKSLASHES = 64  # for one, after six rounds of escaping: a trace adds two to those of the app
+_BACKSLASHES = f"{_BACKSLASH}{{1,{_MOST_BACKSLASHES}}}"
+_AMPERSAND = rf"(?:&(?:amp;)?|\\{{1,{_MOST_BACKSLASHES}}}u0026|{_PERCENT}26)"
 _HASH, _SEMICOLON = f"(?:#|{_PERCENT}23)", f"(?:;|{_PERCENT}3[bB])"
 _LETTER_ESCAPES = dict(zip("\b\t\n\f\r", "btnfr", strict=True))
 # In a form, in SQL and CSV, and in a shell. A `+` that is sent unencoded is read as a space.
@@ -132,7 +133,7 @@ def _piece(text: str) -> str:
     if not (count := len(text) - len(text.lstrip("\\"))):
         return _character(text)
     # Each round of escaping doubles them. The group is atomic, as there are many ways to share them out.
-    backslashes = f"(?:{_BACKSLASH}|&#0*92;|&#x0*5[cC];|&bsol;){{{count},{8 * count}}}"
+    backslashes = f"(?:{_BACKSLASH}|&#0*92;|&#x0*5[cC];|&bsol;){{{count},{_MOST_BACKSLASHES * count}}}"
     return f"(?>{backslashes}{''.join(map(_character, text[count:]))})"
 
 

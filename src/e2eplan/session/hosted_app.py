@@ -143,8 +143,7 @@ class HostedApp:
         with self._named():
             (app := self.started()).demand_running()
             app.stopped = await app.shut_down(way, seconds)
-        if app.quit_code and not self.allows(ending := f"it {describe_exit(app.quit_code)} when it was asked to quit"):
-            self.warn(f"{ending}; if that is expected, list it under `allow_errors`")
+        self._warn_of_a_bad_quit(app, way)
         self.changed()
         return app.stopped
 
@@ -153,9 +152,18 @@ class HostedApp:
             app.demand_running()
         async with self._around.ending_a_part():
             ended = await app.shut_down(way, seconds)
+        self._warn_of_a_bad_quit(app, way)
         if ended:
             await self._next_launch(args, env).start()
         return ended
+
+    def _warn_of_a_bad_quit(self, app: App, way: str) -> None:
+        """No failure, as many a sound app has a timer that touches a window which has just closed."""
+        thrown = [text.partition("\n")[0] for text in app.thrown_at_its_end if way == "quit" and not self.allows(text)]
+        faults = [f"had an uncaught exception ({text})" for text in thrown[:1]]
+        for fault in faults + [describe_exit(app.quit_code)] * bool(app.quit_code):
+            if not self.allows(ending := f"it {fault} when it was asked to quit"):
+                self.warn(f"{ending}; if that is expected, list it under `allow_errors`")
 
     async def settle(self) -> None:
         if self.app and self.is_in_use:

@@ -134,6 +134,8 @@ class Request(Repeatable):
                         raise Failure(f"the reply is larger than {limits.MESSAGE_BYTES // 2**20} MB")
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             raise Failure(f"{method} {url} failed: {error or type(error).__name__}") from None
+        if self.poll and not self.given and reply.status_code >= 400:  # with no matcher, it waits for a good answer
+            raise Failure(f"{method} {url} answers {reply.status_code}")
         parsed = None
         with suppress(ValueError, RecursionError):
             parsed = json.loads(body)

@@ -80,11 +80,13 @@ class Owned:
         """For a program that gives no sign of being ready: returns once it has ended or has nothing more to do."""
         import psutil
 
+        tells_of_sleep = sys.platform == "linux"  # elsewhere an idle process counts as running too
+
         def work_done() -> list[float] | None:
             """None while any of them is at work."""
             with suppress(psutil.Error):
                 tree = [top := psutil.Process(self.pid), *top.children(recursive=True)]
-                if all(member.status() == psutil.STATUS_SLEEPING for member in tree):
+                if not tells_of_sleep or all(member.status() == psutil.STATUS_SLEEPING for member in tree):
                     return [sum(member.cpu_times()[:2]) + sum(member.num_ctx_switches()) for member in tree]
             return None
 
@@ -93,7 +95,7 @@ class Owned:
             if (now := work_done()) and now == before:
                 return
             before = now
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(0.03 if tells_of_sleep else 0.2)
 
     def kill(self) -> None:
         """Starts to end the whole tree, without waiting."""

@@ -99,3 +99,9 @@ cases:
       - that: It holds.
         expect:
           - {expr: "1", equals: 1}
+  - id: passed-a-bare-request-waits-for-a-good-answer
+    what: It is done.
+    why: It matters.
+    fixtures: {job: {http: {routes: {GET /up: [{status: 503}, {status: 200}]}}}}
+    how: [{request: "GET ${{ fixtures.job.url }}/up", poll: true}]
+    oracle: [{that: It was asked again., expect: [{fixture: job, pick: requests, length: 2}]}]

@@ -2,7 +2,7 @@
 // It sits where messages leave Electron's native code, so it sees them whichever emitter the app listens on, if any.
 // It leaves out Electron's own messages, and cannot see `sendToHost`, ports, service workers or utility processes.
 (require, report, plain, channels) => {
-  const { app, BrowserWindow, webContents } = require('electron');
+  const { app, BrowserWindow, ipcMain, webContents } = require('electron');
   const { getHiddenValue } = process._linkedBinding('electron_common_v8_util');
   const KINDS = new Map([['-ipc-invoke', 'invoke'], ['-ipc-message', 'send'], ['-ipc-message-sync', 'sendSync'], ['-ipc-ports', 'postMessage']]);
   const kept = new Map();
@@ -11,6 +11,7 @@
 
   const tell = (what, told, more) => report('ipc', { what, json: JSON.stringify(told), ...more });
   const isApps = (channel, contents) => !channel.startsWith('e2e:') && !contents?.getURL().startsWith('devtools://');
+  const isKnown = (channel) => ipcMain._invokeHandlers?.has(channel) || ipcMain.listenerCount(channel);
   const living = (contents) => (contents && !contents.isDestroyed() ? contents : null);
   function message(kind, channel, args, contents) {
     const window = contents && BrowserWindow.fromWebContents(contents);
@@ -44,7 +45,7 @@
       const keeps = handled.has(channel);
       if (keeps) kept.set(number, { event, kind, deliver });
       if (kind === 'invoke' || kind === 'sendSync') hearReply(event, kind, number);
-      tell('call', message(kind, channel, kind === 'postMessage' ? [args] : args, contents), { number, kept: keeps });
+      tell('call', message(kind, channel, kind === 'postMessage' ? [args] : args, contents), { number, kept: keeps, known: [...handled].filter(isKnown) });
       return keeps || deliver();
     };
   }
