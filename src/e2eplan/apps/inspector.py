@@ -16,6 +16,8 @@ from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.language.picks import Missing
 
+_LEAVING_SECONDS = 2
+
 
 class Gone(Failure):
     def __init__(self) -> None:
@@ -49,12 +51,13 @@ class Inspector:
     def __init__(self, connection: ClientConnection) -> None:
         self.listeners: dict[str, Callable[[Any], None]] = {
             # Node does not exit while a debugger is attached.
-            "NodeRuntime.waitingForDisconnect": lambda _: self.close(),
+            "NodeRuntime.waitingForDisconnect": lambda _: self._leave(),
         }
         self.hears_all: Callable[[str, Any, str | None], None] | None = None  # each other event, with its session
         self._socket = connection
         self._ids = itertools.count(1)
         self._replies: dict[int, asyncio.Future[Any]] = {}
+        self._leaving: asyncio.Task[None] | None = None
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
@@ -86,6 +89,8 @@ class Inspector:
 
     async def send_in(self, session: str | None, method: str, params: dict[str, Any]) -> Any:
         """`session` is that of a target which this connection has attached."""
+        if self._leaving not in (None, asyncio.current_task()):
+            raise Gone
         number, where = next(self._ids), {"sessionId": session} if session else {}
         self._replies[number] = asyncio.get_running_loop().create_future()
         try:
@@ -124,6 +129,17 @@ class Inspector:
 
         self.listeners["NodeWorker.attachedToWorker"] = attached
         await self.send("NodeWorker.enable", waitForDebuggerOnStart=False)
+
+    def _leave(self) -> None:
+        """Node may crash if it writes a reply to a connection that has just closed (nodejs/node#64209)."""
+
+        async def after_the_last_reply() -> None:
+            with suppress(Failure, TimeoutError):
+                async with asyncio.timeout(_LEAVING_SECONDS):
+                    await self.send("Runtime.getIsolateId")
+            self.close()
+
+        self._leaving = self._leaving or asyncio.create_task(after_the_last_reply())
 
     @property
     def is_closed(self) -> bool:

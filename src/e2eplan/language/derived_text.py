@@ -7,7 +7,7 @@ from typing import Any
 from e2eplan.base.partial_text import PartialText, Previewed, joined_text
 from e2eplan.language.doubts import texts_in
 
-_ESCAPES = re.compile(r"\\\\|(?:\\u[0-9a-f]{4})+")
+_ESCAPES = re.compile(r"(?:\\\\)++|(?:\\u[0-9a-f]{4})+")
 
 
 def as_partial_as(source: Any, result: Any) -> Any:

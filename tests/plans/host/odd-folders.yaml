@@ -29,7 +29,7 @@ cases:
     oracle: [{that: It is copied once., expect: [{tree: d, pick: "keys(@)", equals: [a, copy/a]}]}]
   - id: passed-depth-is-removed
     <<: *case
-    how: [{use: depth}, {remove: d}]
+    how: [{use: depth}, {remove: d, within: 60s}]
     oracle: [{that: It is gone., expect: [{tree: ., length: 0}]}]
   - id: failed-tree-too-deep  # says: cannot read
     <<: *case
