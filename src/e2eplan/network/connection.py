@@ -8,6 +8,7 @@ If that socket is itself for the proxy, the first connection stays open, to tell
 import asyncio
 import socket
 import struct
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
@@ -61,6 +62,8 @@ class Connection:
             except (*BROKEN, Unreachable, asyncio.CancelledError):
                 with suppress(OSError):  # a reset, as a plain close would make half a reply look whole
                     self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                    if sys.platform == "win32":  # where asyncio would first shut it down in good order
+                        self._socket.close()
 
     async def _take(self, accepted: socket.socket) -> None:
         await self._adopt(accepted)
