@@ -48,7 +48,8 @@ module.exports = {
   }),
   'what a page sees': inPage(({ run }) => run(() => ({
     webdriver: navigator.webdriver,
-    globals: Object.keys(window).filter((name) => /e2e/i.test(name)),
+    // The trace adds a global whose name ends in random hex digits, which may spell ours.
+    globals: Object.keys(window).filter((name) => /e2e/i.test(name.replace(/[0-9a-f]{32}$/, ''))),
     directEval: (() => { const local = 1; return eval('local'); })(),
     dark: matchMedia('(prefers-color-scheme: dark)').matches,
     functions: [typeof print, typeof showOpenFilePicker, Notification.name],
