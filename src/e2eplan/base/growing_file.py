@@ -10,7 +10,7 @@ class GrowingFile:
         self._read = 0
 
     def new_lines(self) -> list[bytes]:
-        """The whole lines since the last call, less the blank ones. None while the file cannot be read."""
+        """The whole lines since the last call, less the blank ones. A file that cannot be read has none."""
         with suppress(OSError), self._path.open("rb") as file:
             file.seek(self._read)
             whole, end, _ = file.read().rpartition(b"\n")
