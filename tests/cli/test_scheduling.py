@@ -2,7 +2,7 @@ import pytest
 from harness import case_text
 
 FAILS = "{expr: '1', equals: 2, within: 0ms}"
-COUNT = '{write: "${{ plan_dir }}/tries", with: x, append: true}'
+COUNT = '{write: "${{ plan_dir }}/tries", with: x, append: true, outside: true}'
 TRIES = '{file: "${{ plan_dir }}/tries", within: 0ms, '
 
 
@@ -50,7 +50,8 @@ def test_a_live_case_that_is_cut_short_has_not_passed(project):
 
 
 def test_workers_run_at_once_on_their_own_displays_and_an_exclusive_case_alone(project):
-    meet = '{state: process.env.DISPLAY, process: main, save: d}, {write: "${{ plan_dir }}/met/${{ d }}", with: x}'
+    meet = "{state: process.env.DISPLAY, process: main, save: d}, "
+    meet += '{write: "${{ plan_dir }}/met/${{ d }}", with: x, outside: true}'
     both = '{tree: "${{ plan_dir }}/met", length: 2, within: 60s}'
     cases = case_text("alone", exclusive="true") + case_text("pair", meet, both, matrix="{n: [1, 2]}")
     result = project.run_plan("app: {electron: ../app}\ncases:\n" + cases, "--workers", 3)

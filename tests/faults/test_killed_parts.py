@@ -13,7 +13,7 @@ setup:
   - state: "({app: process.pid, renderer: electron.webContents.getAllWebContents()[0].getOSProcessId()})"
     process: main
     save: pids
-  - {write: "${{ plan_dir }}/pids.json", with: "${{ pids }}"}
+  - {write: "${{ plan_dir }}/pids.json", with: "${{ pids }}", outside: true}
 cases:
 """
 REACHED = "{run: [touch, '${{ plan_dir }}/reached']}"

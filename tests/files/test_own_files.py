@@ -1,5 +1,8 @@
 """No run replaces a file that is the user's own."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from harness import case_text, one_case
 
@@ -69,10 +72,47 @@ def test_update_keeps_inputs_and_gives_a_golden_file_one_value(project):
     assert (project.root / "plans/one.txt").read_text() == "a\n"
 
 
-@pytest.mark.parametrize(("flags", "status"), [((), 0), (("--strict",), 1)])
-def test_update_in_ci_is_a_warning(project, flags, status):
-    result = project.run_plan(one_case("", golden("golden.txt")), "--update", *flags, env={"CI": "true"})
-    assert result.status == status and "--update wrote plans/golden.txt in CI" in result.output, result
+@pytest.mark.fast
+def test_update_is_refused_in_ci(project):
+    result = project.run_plan(one_case("", golden("golden.txt")), "--update", env={"CI": "true"})
+    assert result.status == 2 and "--update is refused in CI" in result.output, result
+    assert not (project.root / "plans/golden.txt").exists()
+    assert project.run("--update", env={"CI": "false"}).status == 0
+    assert (project.root / "plans/golden.txt").read_text() == "new\n"
+
+
+@pytest.mark.fast
+def test_update_writes_a_golden_file_only_once_its_case_has_passed(project):
+    wrong = "{expr: '1', equals: 2, within: 0ms}"
+    cases = {
+        "claim": case_text("claim", golden("claim.txt"), wrong),
+        "teardown": case_text("teardown", "{write: spoiled, with: x}", golden("teardown.txt")),
+        "blocked": case_text("blocked", golden("blocked.txt") + ", {run: [no-such-program]}"),
+        "known": case_text("known", "", golden("known.txt"), known="It is wrong."),
+        "passed": case_text("passed", golden("passed.txt"), golden("passed.txt")),
+    }
+    files = {name: project.write(f"plans/{name}.txt", "old\n") for name in cases}
+    head = "teardown: [{file: spoiled, exists: false, within: 0ms}]\ncases:\n"
+    result = project.run_plan(head + "".join(cases.values()), "--update")
+    assert list(result.verdicts.values()) == ["failed", "failed", "blocked", "known", "passed"], result
+    assert [name for name, file in files.items() if file.read_text() != "old\n"] == ["passed"]
+    assert result.case("claim")["notes"] == ["plans/claim.txt is left as it was, as the case did not pass"]
+
+
+@pytest.mark.fast
+def test_a_shared_session_writes_the_golden_files_of_the_cases_that_passed(project):
+    cases = case_text("a", "", golden("a.txt")) + case_text("b", golden("b.txt") + ", {run: ['false']}")
+    result = project.run_plan(f"session: shared\ncases:\n{cases}", "--update")
+    assert result.verdicts == {"a": "passed", "b": "failed"}, result
+    assert [path.name for path in project.root.glob("plans/*.txt")] == ["a.txt"]
+
+
+@pytest.mark.fast
+def test_a_case_that_lint_fails_under_strict_writes_no_golden_file(project):
+    plan = one_case("{write: a, with: '{{ workspace }}'}", golden("a.txt"))
+    result = project.run_plan(plan, "--update", "--strict")
+    assert (result.verdicts, (project.root / "plans/a.txt").exists()) == ({"a": "failed"}, False), result
+    assert (project.run("--update").status, (project.root / "plans/a.txt").exists()) == (0, True)
 
 
 def test_record_replaces_only_a_cassette(project):
@@ -111,3 +151,46 @@ def test_no_write_leaves_the_sandbox_through_a_link(project):
     cases.append(case_text("passed-inside", allowed, "{file: p/own, equals: x}, {file: p/folder/a.txt, equals: mine}"))
     project.check_plan(project.write("plans/plan.yaml", "cases:\n" + "".join(cases)))
     assert (list(mine.parent.iterdir()), mine.read_text()) == ([mine], "mine")
+
+
+@pytest.mark.fast
+def test_a_step_changes_a_file_outside_the_sandbox_only_if_it_says_so(project):
+    mine = project.write("mine/a.txt", "mine")
+    project.write("plans/seed/a.txt", "theirs")
+    with closing(sqlite3.connect(database := mine.with_name("a.db"))) as connection:
+        connection.execute("create table t (a)")
+    before, out = database.read_bytes(), "${{ project_dir }}/mine"
+    writes = [
+        f"write: '{out}/a.txt', with: x",
+        f"write: '{'../' * 20}{out}/deep/new.txt', with: x",
+        f"copy: seed/a.txt, to: '{out}/a.txt'",
+        f"copy: seed, to: '{out}'",
+        f"sql: 'insert into t values (1)', db: '{out}/a.db'",
+        f"sql: 'create table t (a)', db: '{out}/deeper/new.db'",
+        f"""sql: "attach 'file:{out}/b.db' as b; create table b.t (a)", db: a.db""",
+        f"sql: 'attach ? as b', with: ['{out}/c.db'], db: a.db",
+        f"""sql: "vacuum into '{out}/d.db'", db: a.db""",
+    ]
+    linked = f"{{run: [ln, '{out}/a.txt', hard]}}, {{write: hard, with: x}}"
+    refused = [*(f"{{{write}}}" for write in writes), linked, f"{{remove: '{out}/a.txt'}}"]
+    cases = [case_text(f"failed-{index}  # says: outside the sandbox", how) for index, how in enumerate(refused)]
+    inside = (
+        f"""{{sql: "attach 'file:{out}/a.db?mode=ro' as b; create table t as select * from b.t; vacuum", db: a.db}}"""
+    )
+    inside += ", {run: [ln, a.db, b.db]}, {write: b.db, with: x}"
+    cases.append(
+        case_text("passed-reads", inside, f"{{sql: 'select count(*) n from t', db: '{out}/a.db', equals: [{{n: 0}}]}}")
+    )
+    project.check_plan(project.write("plans/plan.yaml", "cases:\n" + "".join(cases)))
+    assert (sorted(mine.parent.iterdir()), mine.read_text(), database.read_bytes()) == (
+        [database, mine],
+        "mine",
+        before,
+    )
+
+    allowed = project.run_plan(
+        one_case(", ".join(f"{{{write}, outside: true}}" for write in writes), "{expr: '1', equals: 1}")
+    )
+    assert (allowed.status, mine.read_text()) == (0, "theirs"), allowed
+    assert database.read_bytes() != before
+    assert all((mine.parent / name).exists() for name in ("deep/new.txt", "deeper/new.db", "b.db", "d.db"))

@@ -190,7 +190,7 @@ def test_page_steps_fail_and_say_why(project):
     how = "".join(f"      - attempt: [{steps}]\n" for steps, _ in PAGE)
     result = project.run_plan(
         f"app: {{electron: {TESTS / 'habits'}}}\ncases:\n  - id: rows\n    what: Steps fail.\n    why: To say why.\n"
-        f"    how:\n{how}      - {{write: '${{{{ plan_dir }}}}/said.json', with: '${{{{ said }}}}'}}\n"
+        f"    how:\n{how}      - {{write: '${{{{ plan_dir }}}}/said.json', with: '${{{{ said }}}}', outside: true}}\n"
         f"    oracle: [{{that: Each ran., expect: [{{expr: said, length: {len(PAGE)}}}]}}]\n"
     )
     assert result.status == 0, result

@@ -53,7 +53,7 @@ def test_a_picture_is_of_the_right_place(project, zoom, density):
         "{pixels: swatch, mask: [clock], golden: element.png, within: 2s}, {pixels: , golden: window.png, within: 2s}, "
     )
     how += "{box: swatch, save: box}, {state: innerWidth, save: width}, "
-    how += "{write: '${{ plan_dir }}/place.txt', with: '${{ box.x }} ${{ box.y }} ${{ width }}'}"
+    how += "{write: '${{ plan_dir }}/place.txt', with: '${{ box.x }} ${{ box.y }} ${{ width }}', outside: true}"
     result = project.run_plan(f"{APP}env: {{DENSITY: {density}}}\ncases:\n{case_text('a', how)}", "--update")
 
     assert result.status == 0, result

@@ -41,6 +41,11 @@ def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, 
         raise UsageError("--watch chooses its cases anew each time, so it cannot take a --shard")
     if settings.keep_trace and not settings.trace:
         raise UsageError("--keep-trace needs the trace that --no-trace leaves out")
+    if settings.update and os.environ.get("CI", "").lower() not in ("", "0", "false"):
+        raise UsageError(
+            "--update is refused in CI, as a run that rewrites what it expects proves nothing; "
+            "in a job that is meant to write golden files, set CI=false"
+        )
     with Workers() as workers:
         pool = Pool(worker, workers.start)
         if settings.watch:

@@ -21,6 +21,7 @@ from e2eplan.evidence.records import CaseResult, Run, Shard
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import save_result, to_json, write_whole
 from e2eplan.plan.fingerprint import fingerprints
+from e2eplan.plan.plans import Case
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.requirements.coverage import snapshot
@@ -132,8 +133,13 @@ class Runner:
             sizes = weights(sessions, self._seconds)
             sessions = [sessions[index] for index in sorted(range(len(sessions)), key=lambda index: -sizes[index])]
         sessions.sort(key=self._first.isdisjoint)
-        job = Job(tells_saved=self.options.tells_saved)
-        return [Unit(cases, repeat, job) for repeat in range(1, self.options.repeat + 1) for cases in sessions]
+        jobs = [(cases, self._job_of(cases)) for cases in sessions]
+        return [Unit(cases, repeat, job) for repeat in range(1, self.options.repeat + 1) for cases, job in jobs]
+
+    def _job_of(self, cases: list[Case]) -> Job:
+        strict = self.options.settings.strict or cases[0].plan.strict
+        failing = [case.id for case in cases if strict and case.key in self._warnings]
+        return Job(tells_saved=self.options.tells_saved, failing_on_lint=failing)
 
     def _add(self, result: CaseResult) -> None:
         if result.key in self._warnings:

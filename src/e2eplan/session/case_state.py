@@ -13,6 +13,7 @@ from e2eplan.language.patterns import search
 from e2eplan.language.picks import Missing
 from e2eplan.lint.rules import is_silenced
 from e2eplan.plan.plans import Case
+from e2eplan.session.pending_files import PendingFiles
 from e2eplan.session.results import STRICT, blank_result, place_of, redacted, warning_text, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
 
@@ -28,6 +29,7 @@ class CaseState:
         self.warnings: dict[str, Position | None] = {}
         self.seen_targets: set[str] = set()
         self.absent_targets: set[str] = set()
+        self.pending = PendingFiles(self.note)
         self._settings = settings
         self._started = time.monotonic()
 
@@ -101,10 +103,17 @@ class CaseState:
         result.absent_targets, result.seen_targets = sorted(self.absent_targets), sorted(self.seen_targets)
         return redacted(result, self.evidence.redactor)
 
-    def finish(self) -> CaseResult:
+    def finish(self, *, fails_on_lint: bool) -> CaseResult:
+        """`fails_on_lint` says that the run will fail the case, for a warning of lint's under `strict`."""
         self.evidence.close()
         if (error := self.evidence.error) and self.result.verdict == "passed":
             self.decide("blocked", f"its evidence could not be written: {error.strerror}")
         elif error:
             self.note(f"its evidence could not be written whole: {error.strerror}")
+        if self.result.verdict == "passed" and not fails_on_lint:
+            try:
+                self.pending.write()
+            except Failure as failure:
+                self.fail(failure)
+        self.pending.drop()
         return self.so_far()

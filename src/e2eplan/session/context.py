@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, cast
@@ -42,7 +42,10 @@ _DEEPEST = 100
 
 
 class Performing(Protocol):
-    rewritten: set[Path]
+    rewritten: dict[Path, bytes]
+
+    @property
+    def known(self) -> object: ...
 
     async def perform(self, raw: Any, context: "RunContext") -> None: ...
     async def verify(self, name: str, context: "RunContext") -> None: ...
@@ -153,11 +156,14 @@ class RunContext:
 
     @property
     def updating(self) -> bool:
-        return self.around.settings.update
+        return self.around.settings.update and not self.performer.known
 
     @property
-    def rewritten(self) -> set[Path]:
+    def rewritten(self) -> dict[Path, bytes]:
         return self.performer.rewritten
+
+    def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
+        self.around.now.pending.add(path, write, note, at)
 
     def save(self, name: str, value: Any) -> None:
         self.scope.save(name, value)

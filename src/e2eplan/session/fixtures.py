@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Failure, unknown
-from e2eplan.base.source import Map
+from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.writer import file_name
 from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
@@ -49,6 +49,9 @@ class _Host:
         with ledger.open(encoding="utf-8") as file:
             first: str = next(holder for name, holder in map(json.loads, file) if name == wanted)
         return None if first == self._owner else first
+
+    def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
+        self._around.now.pending.add(path, write, note, at)
 
     def journal(self, summary: str, **entry: Any) -> None:
         self._around.now.evidence.record(_journal(self.name), {"summary": summary, **entry})

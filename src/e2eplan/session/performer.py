@@ -69,7 +69,7 @@ class Performer:
         self.at: Position | None = None
         self.called_from: tuple[Position, ...] = ()
         self.claim: int | None = None  # the one being judged
-        self.rewritten: set[Path] = set()
+        self.rewritten: dict[Path, bytes] = {}
         self.value: Any = None  # what the last step yielded
         self.known = state.case.spec.known if applies(state.case.spec.known, state.case, settings.vars) else None
         self.tolerated: dict[int, Failure] = {}  # the failures of claims that did not end the case

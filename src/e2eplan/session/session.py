@@ -163,9 +163,9 @@ class Session:
         """Returns once the session has had to wait for a while, or a case has its verdict."""
         await self._around.changes.lull.wait()
 
-    def finish(self) -> CaseResult:
-        """The running case's last result. Its evidence is closed."""
-        return self._around.now.finish()
+    def finish(self, *, fails_on_lint: bool = False) -> CaseResult:
+        """The running case's last result. Its evidence is closed, and if it passed, its pending files are written."""
+        return self._around.now.finish(fails_on_lint=fails_on_lint)
 
     def _begin(self, state: CaseState, performer: Callable[..., Performer]) -> None:
         self._performer = performer(state, self._around.settings, self._progress)

@@ -1,6 +1,6 @@
 """What a step can reach while it runs. It is also the first argument of a `python:` function."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
@@ -92,11 +92,14 @@ class StepContext(Context, Protocol):
 
     @property
     def updating(self) -> bool:
-        """Whether the run has `--update`."""
+        """Whether the run has `--update`, and the case is not `known` to fail."""
 
     @property
-    def rewritten(self) -> set[Path]:
-        """The golden files that this case has written."""
+    def rewritten(self) -> dict[Path, bytes]:
+        """The golden files to which this case has given new content."""
+
+    def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
+        """Calls `write` at the very end of the case, if it has passed, and then tells the user `note`."""
 
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
         """Tells of something suspicious, which fails the case under `strict`. A comment at `at` can silence `rule`."""

@@ -1,12 +1,12 @@
-"""Copies a file or a folder within a time limit, and never through a link that leaves the sandbox."""
+"""Copies a file or a folder within a time limit."""
 
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from e2eplan.base.errors import Failure
 from e2eplan.base.walking import Deadline, chunks_of, walk
-from e2eplan.steps.paths import demand_contained
 
 
 def copy_file(source: Path, copy: Path, deadline: Deadline) -> None:
@@ -20,7 +20,7 @@ def copy_file(source: Path, copy: Path, deadline: Deadline) -> None:
     shutil.copymode(source, copy)
 
 
-def copy_folder(source: Path, copy: Path, sandbox: Path, deadline: Deadline) -> None:
+def copy_folder(source: Path, copy: Path, demand_changeable: Callable[[Path], None], deadline: Deadline) -> None:
     """Links are copied as links."""
     originals = list(walk(source, deadline))  # first, as the copy may lie inside its source
     copy.mkdir(exist_ok=True)
@@ -31,8 +31,8 @@ def copy_folder(source: Path, copy: Path, sandbox: Path, deadline: Deadline) -> 
         if original.is_symlink():
             target.symlink_to(os.readlink(original), original.is_dir())
             continue
-        if target.is_symlink():
-            demand_contained(target, sandbox)
+        if os.path.lexists(target):
+            demand_changeable(target)
         if original.is_dir():
             target.mkdir(exist_ok=True)
             folders.append((original, target))

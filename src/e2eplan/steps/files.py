@@ -7,11 +7,12 @@ import os
 import re
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field
 
@@ -28,7 +29,8 @@ from e2eplan.steps.copying import copy_file, copy_folder
 from e2eplan.steps.disk import Encoding, off_the_loop, read_file, stat_of, text_of_file
 from e2eplan.steps.formats import format_of, parse, serialise
 from e2eplan.steps.globs import demand_no_match, demand_whole_names
-from e2eplan.steps.paths import demand_contained, existing_input, in_workspace, output_path
+from e2eplan.steps.outside import MayChangeOutside, demand_changeable, refusal_to_change
+from e2eplan.steps.paths import existing_input, in_workspace, output_path
 from e2eplan.steps.sql_quotes import unknown_columns
 from e2eplan.steps.trees import Tree
 from e2eplan.system.keeper import remove_tree
@@ -46,7 +48,7 @@ def _without_waiting(path: str, flags: int) -> int:
 
 
 @step
-class Write(Action):
+class Write(MayChangeOutside, Action):
     """Writes a file, and makes its folders."""
 
     write: Text
@@ -60,7 +62,7 @@ class Write(Action):
     """Makes the file executable."""
 
     async def run(self, context: StepContext) -> None:
-        path = output_path(self.write, context)
+        path = output_path(self.write, self, context)
         if content := content_kind(path, self.with_):
             return await self._write_document(resolve(content, self.with_, self.with_at, context.scope), path, context)
         if not isinstance(self.with_, dict | list):
@@ -98,7 +100,7 @@ class Write(Action):
 
 
 @step
-class Copy(Action):
+class Copy(MayChangeOutside, Action):
     """Copies a file or a folder from beside the plan, or else from the workspace."""
 
     copy_: Text = Field(alias="copy")
@@ -106,10 +108,11 @@ class Copy(Action):
     """The copy's own path. A folder is merged into one that exists."""
 
     async def run(self, context: StepContext) -> None:
-        source, copy = existing_input(self.copy_, self, context), output_path(self.to, context)
+        source, copy = existing_input(self.copy_, self, context), output_path(self.to, self, context)
         copy.parent.mkdir(parents=True, exist_ok=True)
         if source.is_dir():
-            await off_the_loop(partial(copy_folder, source, copy, context.workspace.parent), context)
+            gate = partial(demand_changeable, step=self, context=context)
+            await off_the_loop(partial(copy_folder, source, copy, gate), context)
         elif copy.is_dir():
             raise Failure(f"`to` is the copy's own path, and {self.to} is a folder; add /{source.name}")
         else:
@@ -123,9 +126,7 @@ class Remove(Action):
     remove: Text
 
     async def run(self, context: StepContext) -> None:
-        path = in_workspace(self.remove, context)
-        if not Path(os.path.realpath(path.parent)).is_relative_to(context.workspace.parent):
-            raise Failure(f"{path} is outside the sandbox, so it is not removed")
+        demand_changeable(path := in_workspace(self.remove, context), self, context, removing=True)
         if path.is_dir() and not path.is_symlink():
             await asyncio.to_thread(remove_tree, str(path))
             if path.exists():
@@ -142,12 +143,37 @@ class Database(Step):
 
     def execute(self, address: str, seconds: float, context: StepContext) -> list[dict[str, Any]] | None:
         """The rows, or None where there is no one query that could have any."""
+        refusals: list[Failure] = []
 
         def authorise(action: int, name: str | None, *_: Any) -> int:
-            if action == sqlite3.SQLITE_ATTACH and name and isinstance(self, Action):
-                demand_contained(Path(name), context.workspace.parent)  # SQLite takes an exception for a refusal
+            if action == sqlite3.SQLITE_ATTACH and (refusal := self._refusal_to_attach(name, context)):
+                refusals.append(refusal)
+                return sqlite3.SQLITE_DENY
             return sqlite3.SQLITE_OK
 
+        try:
+            return self._execute(address, seconds, authorise, context)
+        except sqlite3.Error as error:
+            raise refusals[0] if refusals else error from None
+
+    def _refusal_to_attach(self, name: str | None, context: StepContext) -> Failure | None:
+        """SQLite attaches the target of `VACUUM INTO` too. It tells a name only if that is written out."""
+        if name is None:
+            if isinstance(self, MayChangeOutside) and self.outside:
+                return None
+            return Failure("ATTACH may lead outside the sandbox; write the file's name into the statement, in quotes")
+        if name.startswith("file:"):
+            from urllib.request import url2pathname  # slow to import
+
+            address = urlsplit(name)
+            if parse_qs(address.query).get("mode") in (["ro"], ["memory"]):
+                return None
+            name = url2pathname(address.path)
+        return None if name in ("", ":memory:") else refusal_to_change(Path(name).absolute(), self, context)
+
+    def _execute(
+        self, address: str, seconds: float, authorise: Callable[..., int], context: StepContext
+    ) -> list[dict[str, Any]] | None:
         deadline = time.monotonic() + seconds
         with closing(sqlite3.connect(address, uri=True, timeout=seconds)) as connection, connection:
             connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
@@ -190,7 +216,7 @@ class Database(Step):
 
 
 @step
-class Sql(Database, Query):
+class Sql(MayChangeOutside, Database, Query):
     """Runs SQL statements on a SQLite file, which is made if need be. Yields the rows of a lone statement."""
 
     sql: Text
@@ -201,13 +227,16 @@ class Sql(Database, Query):
         return Bare.PROVES_NOTHING if value or self.sql.lstrip().lower().startswith("select") else Bare.DOUBTFUL
 
     async def run(self, context: StepContext) -> Any:
-        path = output_path(self.db, context)
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path = in_workspace(self.db, context)
+        if not (refusal := refusal_to_change(path, self, context)):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        address = path.as_uri() + "?mode=ro" * bool(refusal)  # statements that only read change nothing
         try:
-            rows = await asyncio.to_thread(self.execute, path.as_uri(), context.seconds_left, context)
+            rows = await asyncio.to_thread(self.execute, address, context.seconds_left, context)
         except sqlite3.Error as error:
-            refused = ["a link leads the attached file out of the sandbox"] * ("authoriz" in str(error))
-            raise Failure(": ".join(["SQLite", str(error), *refused])) from None
+            if refusal and re.match("SQLITE_(READONLY|CANTOPEN)", getattr(error, "sqlite_errorname", "")):
+                raise refusal from None
+            raise Failure(f"SQLite: {error}") from None
         if rows is None and (self.given or self.save) and _QUERY.search(self.sql):
             raise Failure("several statements yield no rows to judge; put the query in a step of its own")
         return rows or []

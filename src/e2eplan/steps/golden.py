@@ -1,8 +1,8 @@
 """`golden` and `same_as`: compares a value with a file that is kept beside the plan."""
 
 import io
-import os
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ class Picture(bytes):
 
 
 class Outdated(NotYet):
-    """A golden file does not fit. `rewrite` makes it fit, and says whether that changed the file."""
+    """A golden file does not fit. `rewrite` makes it fit for the rest of the case, and says whether it did."""
 
     rewrite: Callable[[], bool]
 
@@ -47,15 +47,16 @@ def compare_file(step: Yields, context: StepContext, matcher: str, subject: Any,
         if isinstance(subject, PartialText):
             context.warn(f"`golden` compares only a part, as {subject.why}", matchers.at(matcher), "partial-text")
         failure = Outdated("did not hold")
-        stored, lines = _golden(path, subject, matchers, failure, context)
+        kept = context.rewritten.get(path, path.read_bytes() if path.exists() else None)
+        stored, lines = _golden(path, kept, subject, matchers, failure, context)
         failure.rewrite = lambda: _rewrite(path, stored, matchers, context)
-        if not path.exists() and not context.updating:
+        if kept is None and not context.updating:
             raise Failure(f"there is no {shown_path(path)}; run with --update to write it")
     if first := list(islice(lines, 40)):
         failure.details = [f"it differs from {shown_path(path)}:", *first]
         raise failure
-    if matcher == "golden" and context.updating:
-        _reserve(path, path.read_bytes(), matchers, context)
+    if matcher == "golden" and context.updating and kept is not None:
+        _reserve(path, kept, matchers, context)
     return []
 
 
@@ -69,11 +70,9 @@ def _rewrite(path: Path, stored: bytes, matchers: Matchers, context: StepContext
     if path in context.rewritten:  # a value that never settles must fail, not be chased
         return False
     _reserve(path, stored, matchers, context)
-    context.rewritten.add(path)
-    if os.environ.get("CI", "").lower() not in ("", "0", "false"):
-        context.warn(f"--update wrote {shown_path(path)} in CI, so the claim only compares the value with itself")
-    write_whole(path, stored)
-    context.note(f"wrote {shown_path(path)}")
+    context.rewritten[path] = stored
+    write = partial(write_whole, path, stored)
+    context.write_if_passed(path, write, f"wrote {shown_path(path)}", matchers.at("golden"))
     return True
 
 
@@ -88,7 +87,7 @@ def _same_as(
         except OSError as error:
             raise Failure(why_unreadable(error)) from None
     if isinstance(subject, Picture):
-        return _picture_differences(path, subject, matchers.tolerance or 0, failure)
+        return _picture_differences(path, path.read_bytes(), subject, matchers.tolerance or 0, failure)
     if (kept := path.read_bytes()) == stored:
         return ()
     if not isinstance(subject, str | bytes):
@@ -106,11 +105,13 @@ def _same_as(
     return byte_differences(kept, actual if stored is None else stored)
 
 
-def _golden(path: Path, subject: Any, matchers: Matchers, failure: Failure, context: StepContext) -> tuple[bytes, Any]:
+def _golden(
+    path: Path, kept: bytes | None, subject: Any, matchers: Matchers, failure: Failure, context: StepContext
+) -> tuple[bytes, Any]:
     """What the file should hold, and how it differs from that."""
     if isinstance(subject, Picture):
         tolerance = matchers.tolerance or 0
-        return subject, _picture_differences(path, subject, tolerance, failure) if path.exists() else ["it is new"]
+        return subject, ["it is new"] if kept is None else _picture_differences(path, kept, subject, tolerance, failure)
     normaliser = context.normaliser()
     normalised = normaliser.normalise(dict(subject) if isinstance(subject, Tree) else subject)
     actual = context.redacted(normaliser.portable(normalised))
@@ -118,28 +119,28 @@ def _golden(path: Path, subject: Any, matchers: Matchers, failure: Failure, cont
     text = (
         actual.replace("\r\n", "\n").removesuffix("\n") + "\n" if isinstance(actual, str) else serialise(actual, kind)
     )
-    if not path.exists():
+    if kept is None:
         return text.encode(errors="replace"), ["it is new"]
-    kept = path.read_text(encoding="utf-8-sig", errors="replace")
+    old = io.TextIOWrapper(io.BytesIO(kept), encoding="utf-8-sig", errors="replace").read()  # any line ends
     if isinstance(actual, str):
-        return text.encode(errors="replace"), text_diff(*normaliser.comparable([kept.removesuffix("\n"), text[:-1]]))
+        return text.encode(errors="replace"), text_diff(*normaliser.comparable([old.removesuffix("\n"), text[:-1]]))
     try:
-        return text.encode(errors="replace"), differences(*normaliser.comparable([parse(kept, kind, path), actual]))
+        return text.encode(errors="replace"), differences(*normaliser.comparable([parse(old, kind, path), actual]))
     except NotYet as damaged:
         return text.encode(errors="replace"), [damaged.message]
 
 
-def _picture_differences(path: Path, png: bytes, tolerance: float, failure: Failure) -> list[str]:
+def _picture_differences(path: Path, kept: bytes, png: bytes, tolerance: float, failure: Failure) -> list[str]:
     from PIL import Image, ImageChops, UnidentifiedImageError
 
     try:
-        expected = Image.open(path).convert("RGB")
+        expected = Image.open(io.BytesIO(kept)).convert("RGB")
     except (UnidentifiedImageError, Image.DecompressionBombError):
         if isinstance(failure, Outdated):
             return ["the file is no picture"]
         raise Failure(f"{shown_path(path)} is no picture") from None
     actual = Image.open(io.BytesIO(png)).convert("RGB")
-    failure.images = {"expected": path.read_bytes(), "actual": png}
+    failure.images = {"expected": kept, "actual": png}
     if expected.size != actual.size:
         return ["expected {} × {} pixels, got {} × {}".format(*expected.size, *actual.size)]
     red, green, blue = ImageChops.difference(expected, actual).split()

@@ -6,6 +6,7 @@ from pathlib import Path
 from e2eplan.base.errors import Failure
 from e2eplan.steps.base import Step
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.outside import demand_changeable
 
 
 def in_workspace(written: str, context: StepContext) -> Path:
@@ -15,19 +16,10 @@ def in_workspace(written: str, context: StepContext) -> Path:
     return Path(os.path.normpath(context.workspace / written))
 
 
-def output_path(written: str, context: StepContext) -> Path:
-    """For what a step writes. It leaves the sandbox only where the plan says so, never through a link."""
-    demand_contained(path := in_workspace(written, context), context.workspace.parent)
+def output_path(written: str, step: Step, context: StepContext) -> Path:
+    """For what a step writes."""
+    demand_changeable(path := in_workspace(written, context), step, context)
     return path
-
-
-def demand_contained(path: Path, sandbox: Path) -> None:
-    target = Path(os.path.realpath(path))
-    if path.is_relative_to(sandbox) and not target.is_relative_to(sandbox.resolve()):
-        raise Failure(
-            f"a link leads {path.relative_to(sandbox)} out of the sandbox, to {target}, so it is not written",
-            ["`remove` the link first; or, to change that file, name it by its own path"],
-        )
 
 
 def input_path(written: str, step: Step, context: StepContext) -> Path:

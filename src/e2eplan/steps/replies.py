@@ -10,13 +10,14 @@ from e2eplan.base.source import Template, as_text, plain_data
 from e2eplan.base.spec import Text
 from e2eplan.steps.base import Action, as_list, step
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.outside import MayChangeOutside
 from e2eplan.steps.paths import input_path, output_path
 
 DIALOGS = ("open", "save", "message", "alert", "confirm", "prompt", "beforeunload")
 
 
 @step
-class Answer(Action):
+class Answer(MayChangeOutside, Action):
     """Sets the reply to the app's next request of this kind. Put it before the step that causes the request.
 
     The kinds are the native dialogs `open`, `save` and `message`; the page's `alert`, `confirm`, `prompt` and
@@ -52,7 +53,7 @@ class Answer(Action):
         if reply == []:
             raise Failure(f"an empty list is no answer to `{self.answer}`; null cancels the dialog")
         text = as_text(as_list(self.with_)[0])
-        return str(output_path(text, context)) if self.answer == "save" else text
+        return str(output_path(text, self, context)) if self.answer == "save" else text
 
     async def run(self, context: StepContext) -> None:
         reply = self._reply(context)

@@ -100,7 +100,7 @@ class Worker:
                 await (closing or session.close())  # teardown runs once, and to its end
                 raise
             finally:
-                result = session.finish()
+                result = session.finish(fails_on_lint=case.id in job.failing_on_lint)
                 with suppress(OSError):  # the parent tries too, and reports it
                     save_outline(case, self._settings.vars, redactor, evidence.folder)
                 parent.tell(CaseEnded(result=result, saved=session.saved if job.tells_saved else {}))

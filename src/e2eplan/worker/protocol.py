@@ -63,6 +63,7 @@ class Job(Message):
     state: str | None = None  # the folder of the saved state that it starts from
     copies: dict[str, str] = {}  # by an app's name, the copy that is run in its place
     making: Making | None = None
+    failing_on_lint: list[str] = []  # the ids of its cases that a warning of lint's fails, under `strict`
     # For `e2e prove`:
     tells_saved: bool = False
     saved: dict[str, Any] = {}  # what the last case saved when it ran whole
