@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -125,3 +126,63 @@ def test_coverage_needs_real_evidence_and_its_gate_needs_documents(covered):
     assert "only the IDs in the plans are counted" in result.stderr
     result = covered.e2e("coverage", "--fail-under", 1)
     assert result.status == 2 and "`requirements`" in result.output
+
+
+def test_only_lint_minds_what_looks_like_a_key(covered):
+    covered.write("plans/plan.yaml", PLAN.replace("with: a}", "with: sk-" + "q7Zr" * 8 + "}"))
+    assert "[literal-secret]" in covered.e2e("lint").stdout
+    assert "R-1" in statuses(covered)["planned"]
+    covered.write("plans/plan.yaml", PLAN.replace("R-13", "R-99"))
+    assert covered.e2e("coverage").status == 2
+
+
+GOOD = """
+    cases:
+      - id: good
+        what: A.
+        why: B.
+        how: []
+        oracle:
+          - {that: Holds., requirements: [W-1, W-2, W-3, W-4, W-5, W-6, W-7-AC1], expect: [{expr: "1", equals: 1}]}
+"""
+RED = """
+    cases:
+      - &case
+        id: fails
+        requirements: [W-1, W-7]
+        what: A.
+        why: B.
+        how: []
+        oracle:
+          - {that: Held before., requirements: [W-2], expect: &holds [{expr: "1", equals: 1}]}
+          - {that: Fails., requirements: [W-8], expect: [{expr: "1", equals: 2, within: 0ms}]}
+          - {that: Is not reached., requirements: [W-3], expect: *holds}
+          - {that: By hand., requirements: [W-4], manual: It takes eyes.}
+      - <<: *case
+        id: blocked
+        requirements: [W-5]
+        how: [{write: a, with: "${{ secrets.UNSET }}"}]
+        oracle: [{that: Holds., expect: *holds}]
+      - {<<: *case, id: skipped, skip: Not now., requirements: [W-6], oracle: [{that: Holds., expect: *holds}]}
+"""
+
+
+def test_an_id_is_not_verified_while_a_red_case_names_it(project):
+    project.write("spec.md", "".join(f"- W-{name} It works.\n" for name in [*range(1, 9), "7-AC1"]))
+    project.write("e2e.yaml", "requirements: spec.md\nsecrets: [UNSET]")
+    project.write("plans/good.yaml", GOOD)
+    project.write("plans/red.yaml", RED)
+    ran = project.run()
+    assert ran.verdicts == {"good": "passed", "fails": "failed", "blocked": "blocked", "skipped": "skipped"}
+
+    def verified(*args):
+        return statuses(project, "--evidence", ran.evidence, *args)["verified"]
+
+    assert verified() == verified("plans/good.yaml") == ["W-6", "W-7-AC1"]
+    assert "2 of 9 verified" in (text := project.e2e("coverage", "--evidence", ran.evidence).stdout)
+    assert "red/blocked (it was blocked" in text and "red/fails (it failed" in text
+    assert re.search(r'"verified": ?2, ?"total": ?9', (ran.evidence / "report.html").read_text())
+
+    project.write("plans/red.yaml", RED.replace("equals: 2", "equals: 1").replace("${{ secrets.UNSET }}", "a"))
+    assert verified() == ["W-6", "W-7-AC1"]
+    assert len(verified("--evidence", project.run("plans/red.yaml").evidence)) == 9

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.cli.options import PATH, override_options
 from e2eplan.cli.output import console, errors
@@ -10,7 +10,7 @@ from e2eplan.evidence.coverage import measure
 from e2eplan.evidence.folders import latest_run
 from e2eplan.evidence.reader import read_run
 from e2eplan.evidence.writer import to_json
-from e2eplan.lint.project import lint
+from e2eplan.lint.project import demand_runnable, lint
 from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import open_project
@@ -43,8 +43,7 @@ def command(
         raise UsageError("--fail-under takes a percentage, from 0 to 100")
     project = open_project(paths)
     plans = [load_plan(project, path) for path in project.plan_paths(paths)]
-    if problems := lint(project, plans, given_vars=given_vars, app_name=app).problems:
-        raise PlanError(*problems)
+    demand_runnable(lint(project, plans, given_vars=given_vars, app_name=app), project, plans)
     cases = [case for plan in plans for case in plan.cases if case.all_requirements]
     has_documents = project.config.requirements and project.config.requirements.documents
     if not has_documents and (fail_under is not None or not cases):

@@ -9,9 +9,11 @@ from pydantic import Field, ValidationError
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.records import CaseResult, Fingerprint, Record, Run
 
-# Where several claims name one ID, the first status in this order that any of them has wins.
+# Where several claims name one ID, the first status in this order that any of them has wins. But an ID is not
+# verified while a case that names it has one of the verdicts in `_RED`.
 Status = Literal["failing", "verified", "partial", "planned", "todo", "manual", "elsewhere", "uncovered"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+_RED = ("failed", "known", "blocked")
 
 
 class Link(Record):
@@ -66,21 +68,27 @@ def stored_snapshot(run: Run) -> Snapshot | None:
 
 
 def measure(snapshot: Snapshot, runs: Iterable[Run]) -> Coverage:
-    """The totals count what can be verified by itself: criteria, and requirements that have none."""
+    """The totals count what can be verified by itself: criteria, and requirements that have none.
+
+    A requirement whose criteria are all done counts too while a red case names it, or the total would hide that.
+    """
     by_key: dict[str, list[_Found]] = {}
     for run in runs:
         for result in run.cases:
             by_key.setdefault(result.key, []).append(_Found(result, (run.fingerprints or {}).get(result.key)))
-    rows = [_judged(row, by_key) for row in snapshot.defined]
+    red = _red_cases(snapshot, by_key)
+    rows = [_judged(row, by_key, red.get(row.id, {})) for row in snapshot.defined]
     verifying = (link for row in rows for link in row.links if link.status == "verified")
     warnings = dict.fromkeys(doubt for link in verifying for doubt in _doubts(link, by_key[link.case]))
     criteria: dict[str | None, list[Status]] = {}
     for row in rows:
         criteria.setdefault(row.criterion_of, []).append(row.status)
-    for row in rows:
-        if row.id in criteria:
-            row.status = _with_criteria(row.status, criteria[row.id])
     counted = [row.status for row in rows if row.id not in criteria]
+    for row in (row for row in rows if row.id in criteria):
+        if row.id in red and all(map(_is_done, criteria[row.id])):
+            counted.append(row.status)
+        else:
+            row.status = _with_criteria(row.status, criteria[row.id])
     counts = {status: counted.count(status) for status in STATUSES}
     total = len(counted) - counts["elsewhere"]
     percent = math.floor(1000 * counts["verified"] / total) / 10 if total else 100.0  # 99.96 is not 100
@@ -94,24 +102,48 @@ def measure(snapshot: Snapshot, runs: Iterable[Run]) -> Coverage:
     )
 
 
-def _judged(row: Requirement, results: dict[str, list[_Found]]) -> Requirement:
+def _red_cases(snapshot: Snapshot, results: dict[str, list[_Found]]) -> dict[str, dict[str, CaseResult]]:
+    """For each ID, the red cases that name it now or did when they ran. An edit clears none until it has run again."""
+    links: dict[str, list[tuple[str, Link]]] = {}
+    for row in snapshot.defined:
+        for link in row.links:
+            links.setdefault(link.case, []).append((row.id, link))
+    red: dict[str, dict[str, CaseResult]] = {}
+    for key, found in results.items():
+        own = links.get(key, [])
+        current = [each for each in found if not (own and _change(own[0][1], each))]
+        for result in (each.result for each in current or found if each.result.verdict in _RED):
+            in_claims = (name for claim in result.claims for name in claim.requirements)
+            for name in (*result.requirements, *in_claims, *(name for name, _ in own)):
+                red.setdefault(name, {})[key] = result
+    return red
+
+
+def _judged(row: Requirement, results: dict[str, list[_Found]], red: dict[str, CaseResult]) -> Requirement:
     links = [_judged_link(row.id, link, results.get(link.case, ())) for link in row.links]
     short = {(link.cell_of, link.claim): link for link in reversed(links) if link.cell_of and link.status != "verified"}
     for link in links:
         if link.cell_of and link.status == "verified" and (other := short.get((link.cell_of, link.claim))):
             link.status, link.why = "planned", f"every cell must pass; {other.case}: {other.why or other.status}"
-    status = _first([*(link.status for link in links), "elsewhere" if row.elsewhere else "uncovered"])
+    told = {link.case for link in links if link.status in ("failing", "planned")}
+    links += [
+        Link(case=key, text=result.what, status="planned", why=_verdict(result))
+        for key, result in red.items()
+        if key not in told
+    ]
+    statuses = (link.status for link in links if not (red and link.status == "verified"))
+    status = _first([*statuses, "elsewhere" if row.elsewhere else "uncovered"])
     return row.model_copy(update={"links": links, "status": status})
 
 
 def _judged_link(name: str, link: Link, found: Sequence[_Found]) -> Link:
-    """One run of the case that failed outweighs any that passed. One that did not happen outweighs nothing."""
+    """One red run of the case outweighs any that passed. One that was skipped outweighs nothing."""
     if link.status != "planned":
         return link
     results = [each.result for each in found if not _change(link, each)]
     if not results:
         return link.model_copy(update={"why": _change(link, found[-1]) if found else "it has not run"})
-    failures = [result for result in results if result.verdict in ("failed", "known")]
+    failures = [result for result in results if result.verdict in _RED]
     outcomes = [_outcome(name, link, result) for result in failures or results]
     status, why = min(outcomes, key=lambda outcome: STATUSES.index(outcome[0]))
     return link.model_copy(update={"status": status, "why": why})
@@ -126,9 +158,14 @@ def _change(link: Link, found: _Found) -> str | None:
     return None
 
 
+def _verdict(result: CaseResult) -> str:
+    words = {"failed": "it failed", "known": "it is known to fail"}.get(result.verdict, f"it was {result.verdict}")
+    return words + (f": {result.reason.splitlines()[0]}" if result.reason else "")
+
+
 def _outcome(name: str, link: Link, result: CaseResult) -> tuple[Status, str | None]:
     if result.verdict not in ("passed", "flaky", "failed", "known"):
-        return "planned", f"it was {result.verdict}" + (f": {result.reason.splitlines()[0]}" if result.reason else "")
+        return "planned", _verdict(result)
     if link.claim is None:
         claims = [claim for claim in result.claims if not claim.requirements and name in result.requirements]
     else:
@@ -155,12 +192,15 @@ def _doubts(link: Link, found: Sequence[_Found]) -> Iterator[str]:
             yield "some cases ran with another --var or --app than this command was given"
 
 
+def _is_done(status: Status) -> bool:
+    return status in ("verified", "elsewhere")
+
+
 def _with_criteria(own: Status, criteria: Sequence[Status]) -> Status:
     first = _first([own, *criteria])
-    done = [status in ("verified", "elsewhere") for status in criteria]
-    if all(done):
+    if all(map(_is_done, criteria)):
         return first if first in ("failing", "verified") else "elsewhere"
-    return "partial" if first in ("verified", "elsewhere") else first
+    return "partial" if _is_done(first) else first
 
 
 def _first(statuses: Iterable[Status]) -> Status:

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from e2eplan.base.errors import Problem, UsageError
+from e2eplan.base.errors import PlanError, Problem, UsageError
 from e2eplan.base.source import Position, SourceFile
 from e2eplan.fixtures.model.cassette_files import is_cassette, state_file
 from e2eplan.lint.apps import check_lone_app
 from e2eplan.lint.fixtures import check_fixtures
 from e2eplan.lint.plans import PlanChecker, mapping
-from e2eplan.lint.rules import WARNINGS, is_silenced, silence_problems
+from e2eplan.lint.rules import ADVICE, WARNINGS, is_silenced, silence_problems
 from e2eplan.lint.steps import StepChecker
 from e2eplan.plan.discovery import absolute, is_plan
 from e2eplan.plan.plans import Plan, load_plans
@@ -71,6 +71,13 @@ def lint(
     if whole_project and not any(plan.problems for plan in plans):
         problems += _unowned_cassettes(project, owned)
     return Findings(_in_order(problem for problem in problems if problem.rule not in WARNINGS), warnings)
+
+
+def demand_runnable(findings: Findings, project: Project, plans: Sequence[Plan]) -> None:
+    """Raises PlanError for all but advice, which only `e2e lint` gives. A missing plan or document is no advice."""
+    fatal = {*project.requirements.problems, *(problem for plan in plans for problem in plan.problems)}
+    if blocking := [problem for problem in findings.problems if problem.rule not in ADVICE or problem in fatal]:
+        raise PlanError(*blocking)
 
 
 def lint_files(files: Sequence[Path], *, affected: bool = False) -> tuple[list[Plan], Findings]:

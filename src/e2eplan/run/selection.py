@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
+from e2eplan.base.errors import Problem, UsageError, unknown
 from e2eplan.evidence.folders import latest_run
 from e2eplan.evidence.reader import read_run
 from e2eplan.language.patterns import compile_pattern, search
-from e2eplan.lint.project import lint
-from e2eplan.lint.rules import ADVICE
+from e2eplan.lint.project import demand_runnable, lint
 from e2eplan.plan.plans import Case, Plan, load_plans
 from e2eplan.plan.project import Project, open_project
 from e2eplan.plan.requirement_ids import split_criterion
@@ -51,10 +50,7 @@ def select(filters: Filters, settings: Settings) -> Selection:
     plans = [plan for plan in plans if not filters.segments or plan.segment in filters.segments]
     _demand_known("app", [settings.app] if settings.app else [], list(project.config.apps))
     findings = lint(project, plans, given_vars=settings.vars, app_name=settings.app, one_run=True)
-    # A missing plan or requirements document is no mere advice.
-    fatal = {*project.requirements.problems, *(problem for plan in plans for problem in plan.problems)}
-    if blocking := [problem for problem in findings.problems if problem.rule not in ADVICE or problem in fatal]:
-        raise PlanError(*blocking)
+    demand_runnable(findings, project, plans)
     _demand_used(settings, project, plans)
     cases = [case for plan in plans for case in plan.cases]
     for keeps in _tests(filters, project, cases):
