@@ -23,7 +23,7 @@ cases:
       - {python: "tools/casting.py:filmed_hiding", with: {window: 1}, poll: true, equals: false, within: 30s}
       - {fill: note, with: "${{ secrets.FILM_TOKEN }}"}
       - eval: "document.body.style.background = 'magenta'"
-      - {python: "tools/casting.py:filmed", with: {colour: withheld}, poll: true, equals: true, within: 30s}
+      - {python: "tools/casting.py:filmed", with: {colour: magenta}, poll: true, equals: true, within: 30s}
       - eval: "new Promise((done) => setTimeout(done, 200))"
       - eval: "document.body.style.background = 'cyan'"
       - eval: "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"

@@ -29,7 +29,7 @@ def test_a_passed_case_keeps_its_film_and_its_trace(project):
 
     assert result.status == 0, result
     first, child, restarted = story(result, "changes")
-    assert first == ["red", "cyan", "closed"], "it is magenta only while it shows the secret"
+    assert first == ["red", "magenta", "cyan", "closed"], "it is filmed while it shows the secret too"
     assert (child[-2:], restarted[-1]) == (["blue", "closed"], "lime")
     assert story(result, "follows")[0][-1] == "yellow"
     with zipfile.ZipFile(result.folder("changes") / "apps/notes/trace-before-restart-1.zip") as trace:

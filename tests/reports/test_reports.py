@@ -74,8 +74,8 @@ def test_each_picture_is_of_its_claims_moment_and_window(subject):
         return tuple(255 * round(part / 255) for part in image.getpixel((image.width - 20, image.height - 20)))
 
     entries = sorted(subject.journal("tells-its-story", "pictures.jsonl"), key=lambda entry: entry["claim"])
-    names = ["red", "blue", None, "lime", "yellow", "yellow"]
-    wanted = [ImageColor.getrgb(name) if name else "the window may have shown a secret" for name in names]
+    names = ["red", "blue", "blue", "lime", "yellow", "yellow"]
+    wanted = [ImageColor.getrgb(name) for name in names]
     # On a busy machine a picture may be given up, but it is never another one.
     taken = [pair for pair in zip(map(colour, entries), wanted, strict=True) if "in time" not in pair[0]]
     assert len(taken) >= 3 and all(seen == expected for seen, expected in taken), taken

@@ -77,6 +77,7 @@ class App:
         self.ending = False  # we are ending it, so its exit is no crash
         self.stopped = False  # by the plan, until it is started again
         self.quit_code: int | None = None  # how it ended when it was last asked to
+        self.was_told_a_secret = False  # by a step, so that it may have drawn it
         self.thrown_at_its_end: list[str] = []
         self._output = bytearray()
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -154,6 +155,11 @@ class App:
     async def broken_machine(self) -> str | None:
         """What has failed beneath the app, if anything has, so that its case cannot be judged."""
         return None
+
+    def will_be_given(self, step: object) -> None:
+        """Notes whether a step that acts on the app holds a secret."""
+        if (redactor := self.host.evidence.redactor).has_secrets and not self.was_told_a_secret:
+            self.was_told_a_secret = bool(redactor.showing([repr(vars(step))]))
 
     async def screen_now(self) -> bytes | None:
         """A picture of it, if one can be had at once."""

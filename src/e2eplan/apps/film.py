@@ -11,8 +11,8 @@ from playwright.async_api import Error
 
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.page_link import PageLink
+from e2eplan.apps.picture_gate import PictureGate
 from e2eplan.apps.screencast import Frame, frames
-from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure
 
 _PER_SECOND = 20
@@ -31,14 +31,13 @@ class _Window:
     title: str = ""
     is_hidden: bool = False
     last_jpeg: bytes | None = None
-    is_safe: bool = False  # its text had no secret when it was last read
     is_withheld: bool = False
     reader: asyncio.Task[None] | None = None
 
 
 class Film:
-    def __init__(self, host: AppHost) -> None:
-        self._host = host
+    def __init__(self, host: AppHost, gate: PictureGate) -> None:
+        self._host, self._gate = host, gate
         self._windows: list[_Window] = []
         self._checks: set[asyncio.Task[None]] = set()
         self._numbers = itertools.count(1)
@@ -108,13 +107,23 @@ class Film:
             return text
         return None
 
-    async def _may_show_a_secret(self, window: _Window) -> bool:
-        """A frame was painted between two readings of the page's text, so both must be free of secrets."""
-        if not (redactor := self._host.evidence.redactor).longest:
-            return False
-        text = await self._read(window, f"({script('shown-text')})()")
-        was_safe, window.is_safe = window.is_safe, text is not None and redactor.text(text) == text
-        return not (was_safe and window.is_safe)
+    async def _through_the_gate(self, window: _Window, frame: Frame) -> Frame | None:
+        """Nobody watched the page while this frame was painted, so where there are secrets it only prompts another."""
+        if not self._gate.is_needed:
+            return frame
+        if window.is_hidden:
+            return None
+        taken_at = 0.0
+
+        async def shoot() -> bytes:
+            nonlocal taken_at
+            taken_at = time.time()
+            return await window.link.jpeg()
+
+        with suppress(Failure, TimeoutError):
+            jpeg = await asyncio.wait_for(self._gate.take(window.link, shoot), _PATIENCE_SECONDS)
+            return frame._replace(jpeg=jpeg, time=taken_at)
+        return None
 
     async def _keep(self, window: _Window, frame: Frame) -> None:
         if window.is_hidden:  # a BaseWindow tells nobody when it is shown
@@ -122,19 +131,17 @@ class Film:
         if frame.jpeg == window.last_jpeg:
             return
         window.title = (await self._read(window, "document.title") or window.title)[:200]
-        withheld = await self._may_show_a_secret(window)
-        if withheld and window.is_safe:  # a frame from now on has a clean reading before it
-            await self._take_present_look(window)
-            return
-        facts = {"time": round(frame.time, 4), "width": round(frame.width), "height": round(frame.height)}
-        if withheld and not window.is_withheld:
+        passed = await self._through_the_gate(window, frame)
+        facts = {"time": round((passed or frame).time, 4), "width": round(frame.width), "height": round(frame.height)}
+        if not passed and not window.is_withheld:
             window.last_jpeg = None
             self._record(window, "withheld", withheld=True, **facts)
-        elif not withheld:
-            self._frames, self._bytes, window.last_jpeg = self._frames + 1, self._bytes + len(frame.jpeg), frame.jpeg
-            file = self._host.evidence.save_image(f"film/{self._frames:05}", frame.jpeg, "jpg")
+        elif passed and passed.jpeg != window.last_jpeg:
+            jpeg = window.last_jpeg = passed.jpeg
+            self._frames, self._bytes = self._frames + 1, self._bytes + len(jpeg)
+            file = self._host.evidence.save_image(f"film/{self._frames:05}", jpeg, "jpg")
             self._record(window, file, file=file, **facts)
-        window.is_withheld = withheld
+        window.is_withheld = not passed
 
     def _record(self, window: _Window, summary: str, **facts: object) -> None:
         entry = {"summary": f"window {window.number}: {summary}", "window": window.number, "title": window.title}

@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple
 from playwright.async_api import CDPSession, Locator, Page
 
 from e2eplan.apps.scripts import script
+from e2eplan.apps.secret_places import Box
 from e2eplan.base.errors import NotYet
 
 _MASK_COLOUR = "#FF00FF"  # Playwright's
@@ -58,6 +59,16 @@ async def picture(
     finally:
         for handle in go_on:
             await handle.evaluate("(goOn) => goOn()")
+
+
+async def part_of(page: Page, element: Locator) -> Box:
+    """The part of the viewport that a picture of the element has just been taken of."""
+    width, height = await page.evaluate("[innerWidth, innerHeight]")
+    if not (box := await element.bounding_box()) or not box["width"] * box["height"]:
+        raise NotYet("the element is not visible")
+    return Box(
+        box["x"] / width, box["y"] / height, (box["x"] + box["width"]) / width, (box["y"] + box["height"]) / height
+    )
 
 
 async def _clipped(

@@ -18,11 +18,14 @@ from e2eplan.apps.page_events import PageEvents, is_devtools
 from e2eplan.apps.page_link import PageLink
 from e2eplan.apps.page_windows import described_by_their_pages
 from e2eplan.apps.paused import DEVTOOLS_LINE
+from e2eplan.apps.picture_gate import PictureGate
 from e2eplan.apps.preferences import WindowSpec
 from e2eplan.apps.slots import teach_slots
 from e2eplan.apps.spec import WindowMatch
 from e2eplan.apps.traces import CAPTURE_SECONDS, Traces
 from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
+from e2eplan.evidence.covered import Covered
+from e2eplan.evidence.snapshots import scrubbed_aria
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.system.binaries import why_no_chromium_sandbox
 from e2eplan.system.processes import Owned, describe_exit
@@ -56,7 +59,8 @@ class WindowApp(App):
         self._links: dict[Page, PageLink] = {}
         self._browser: Browser | None = None
         self._context: BrowserContext | None = None
-        self._traces, self._film = Traces(host), Film(host)
+        self.gate = PictureGate(self)
+        self._traces, self._film = Traces(host), Film(host, self.gate)
         self._large: set[Page] = set()
         self._main: Page | None = None
         self._pages_changed = asyncio.Event()
@@ -322,14 +326,15 @@ class WindowApp(App):
 
     async def picture(
         self, page: Page, element: Locator | None = None, masks: Sequence[Locator] = (), *, steady: bool = False
-    ) -> bytes:
+    ) -> Covered:
         if (session := self.pages.get(page)) is None:
             raise NotYet("the window closed")
         drawing = asyncio.create_task(self.keep_drawing(page))
         try:
             if element is None and not steady:
-                return await pictures.whole_window(session)
-            return await pictures.picture(page, session, element, masks, steady=steady)
+                return await self.gate.take(self.link_to(page), partial(pictures.whole_window, session))
+            shoot = partial(pictures.picture, page, session, element, masks, steady=steady)
+            return await self.gate.take(self.link_to(page), shoot, element and partial(pictures.part_of, page, element))
         finally:
             drawing.cancel()
 
@@ -362,9 +367,8 @@ class WindowApp(App):
             async with asyncio.timeout(CAPTURE_SECONDS):
                 page = await self.page() if self._main in self.pages else self.default_page()
                 if page and not self.is_large(page):
-                    evidence.log(
-                        "ui.aria.yaml", (await page.locator(":root").aria_snapshot() + "\n").encode(errors="replace")
-                    )
+                    aria = scrubbed_aria(await page.locator(":root").aria_snapshot(), evidence.redactor)
+                    evidence.log("ui.aria.yaml", f"{aria}\n".encode(errors="replace"))
                 if page and failed:
                     evidence.save_image("screenshots/failure", await self.picture(page))
         if failed or self.host.desktop.keep_trace:

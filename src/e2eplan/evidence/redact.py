@@ -8,7 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
+from e2eplan.evidence import credentials
+from e2eplan.evidence.credentials import MASK, Found
 from e2eplan.evidence.screen_pieces import pieces_of
+from e2eplan.evidence.shown_secrets import ShownSecrets, holding
 from e2eplan.evidence.spellings import (
     LONGEST_ESCAPE,
     SHORTEST_SECRET,
@@ -20,16 +23,6 @@ from e2eplan.evidence.spellings import (
     wrapped_places,
 )
 
-MASK = "[redacted]"
-
-_HEADERS = ("authorization", "proxy-authorization", "x-api-key", "api-key", "x-goog-api-key")
-_NAMES = "|".join(_HEADERS)
-# `Authorization: Bearer x` in a log, and {"name": "Authorization", "value": "x"} in a trace.
-_HEADER_IN_TEXT = re.compile(
-    rf"""(\b(?:{_NAMES})\\*["']?\s*(?::\s*(?=\\*["']|bearer |basic |token |[\w.-]*\d)|,\s*"value":\s*)\\*["']?)"""
-    r"""(?:(?:bearer|basic|token) )?[\w.~+/=-]{4,}""",
-    re.IGNORECASE,
-)
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _OUR_NUMBERS = ("line", "column", "length", "seconds")  # a result stays readable when a PIN happens to equal one
 _EVENT_DATA = re.compile(r"(?<![^\r\n])data: ?([^\r\n]*)")
@@ -37,12 +30,8 @@ _EVENT_DATA = re.compile(r"(?<![^\r\n])data: ?([^\r\n]*)")
 _JSON_TEXT = re.compile(r'(?:"(\w+)"\s*:\s*)?"((?:[^"\\…]|\\.|…(?!$))*+)(?:"|\\?…?$)')
 _LAYOUT, _NO_LAYOUT = re.compile(r"[\s─-▟]"), re.compile(r"[^\s─-▟]")  # blanks, and what draws boxes
 _MOST_SPELLINGS = 5000
+_MOST_LEARNT = 200  # each slows every text; any more are hidden only where they stand as credentials
 _INDEX = re.compile(r'index"\s*:\s*(\d+)')
-
-
-def _names_a_header(text: str) -> bool:
-    lower = text.lower()
-    return "authorization" in lower or "api-key" in lower
 
 
 def _streamed_texts(text: str) -> Iterable[list[tuple[int, int]]]:
@@ -72,7 +61,9 @@ def _masked(text: str, secrets: Sequence[Sequence[int]]) -> list[str]:
 
 class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        self._secrets: set[str] = set()
+        self._secrets: list[str] = []
+        self._words: set[str] = set()  # secrets that are plain words
+        self._shown = ShownSecrets()
         self._spellings: list[str] = []
         self._escaped: list[Escaped] = []
         self._base64: list[str] = []
@@ -85,9 +76,28 @@ class Redactor:
     def longest(self) -> int:
         return LONGEST_ESCAPE * max((len(secret.encode(errors="replace")) for secret in self._secrets), default=0)
 
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self._secrets or self._words)
+
+    @property
+    def count(self) -> int:
+        return len(self._secrets)
+
+    def spellings_since(self, count: int) -> list[str]:
+        """Of the secrets that were added after there were `count`, the longest first."""
+        return sorted({text for secret in self._secrets[count:] for text in spellings(secret)}, key=len, reverse=True)
+
     def add(self, secret: str) -> None:
-        if secret not in self._secrets and len(secret) >= SHORTEST_SECRET:
-            self._secrets.add(secret)
+        """Hides it and its parts everywhere, but a plain word only where it stands as a credential."""
+        if credentials.is_plain_word(secret):
+            self._words.add(secret)
+        elif secret not in self._secrets and len(secret) >= SHORTEST_SECRET:
+            self._secrets.append(secret)
+            parts = credentials.parts_of(secret)
+            self._shown.add(secret, in_pieces=not parts)
+            for part in parts:
+                self.add(part)
             texts = spellings(secret)
             self._spellings = sorted({*self._spellings, *texts}, key=len, reverse=True)
             bare = secret.strip() if len(secret.strip()) >= SHORTEST_SECRET else secret
@@ -97,6 +107,15 @@ class Redactor:
                 self._numbers.add(float(bare))  # JavaScript rounds a long one in the same way
             for raw in (text.encode(errors="replace") for text in texts if "\n" in text):
                 self._breaks += [(raw[: at.end()], raw[at.end() :]) for at in re.finditer(rb"\n(?!\Z)", raw)]
+
+    def learn(self, text: str) -> None:
+        """A token that stands as a credential in the text is masked from now on, wherever it shows."""
+        self._learn(credentials.in_text(text))
+
+    def _learn(self, found: Iterable[Found]) -> None:
+        for token in (token for each in found for token in each.tokens):
+            if len(self._secrets) < _MOST_LEARNT and not credentials.is_plain_word(token):
+                self.add(token)
 
     def add_cut(self, text: str) -> None:
         """If a text that was cut short ends in the start of a secret, that start is masked from now on."""
@@ -110,13 +129,17 @@ class Redactor:
     def text(self, text: str) -> str:
         spread = list(self._in_events(text)) if "data:" in text else []
         unusual = any(text[at.start : at.stop] not in self._spellings for at in self._found_escaped(text))
-        if spread or unusual or (self._secrets and "…" in text):
+        if spread or unusual or (self._secrets and "…" in text) or self._as_credentials(text):
             cuts = [found.start() for found in re.finditer("…", text)]  # where a message shortened a value
             if secrets := [*spread, *self._found(text, cuts)]:
                 text = "".join(_masked(text, secrets))
         for spelling in self._spellings:
             text = text.replace(spelling, MASK)
-        return _HEADER_IN_TEXT.sub(rf"\1{MASK}", text) if _names_a_header(text) else text
+        return text
+
+    def _as_credentials(self, text: str) -> list[range]:
+        places = [found.place for found in credentials.in_text(text)]
+        return [*places, *credentials.words_as_credentials(text, self._words)] if self._words else places
 
     def _cut_secret(self, text: str, end: int) -> int:
         """Where the secret begins that `end` cuts short, or else `end`."""
@@ -134,6 +157,22 @@ class Redactor:
         whole = "".join(pieces)
         shown = _masked(whole, self._found(whole))
         return ["".join(shown[start:end]) for start, end in pairwise(accumulate(map(len, pieces), initial=0))]
+
+    def showing(self, texts: Sequence[str]) -> set[int]:
+        """The indexes of those texts of a page that show some of a secret, when they are read one after the other."""
+        whole = "".join(texts)
+        cuts = [found.start() for found in re.finditer(r"…|\.{3,}|[*•]{3,}", whole)]
+        return self._shown.among(texts) | holding(texts, self._found(whole, cuts))
+
+    def spread_over(self, texts: Sequence[str]) -> set[int]:
+        """The indexes of the texts that would still show some of a secret if each were redacted on its own."""
+        if not (found := self._shown.among(texts)):
+            return found
+        return self._shown.among([self.text(text) if index in found else text for index, text in enumerate(texts)])
+
+    def is_typed_in(self, value: str) -> bool:
+        """Whether a field's value is a secret that is a plain word, or ends in the start of another."""
+        return value in self._words or self._cut_secret(value, len(value)) < len(value)
 
     def on_screen(self, text: str) -> set[int]:
         """Where a terminal's rows hold a secret or a piece of one, as when it is wrapped or only half typed.
@@ -175,8 +214,7 @@ class Redactor:
         present = (re.escape(spelling) for spelling in self._spellings if spelling in text)
         places = [range(*found.span()) for pattern in present for found in re.finditer(pattern, text)]
         places += self._found_escaped(text)
-        if _names_a_header(text):
-            places += [range(found.end(1), found.end()) for found in _HEADER_IN_TEXT.finditer(text)]
+        places += self._as_credentials(text)
         return places + [place for end in cuts if (place := range(self._cut_secret(text, end), end))]
 
     def _found_escaped(self, text: str) -> list[range]:
@@ -198,24 +236,23 @@ class Redactor:
     def bytes(self, data: bytes) -> bytes:
         return self.text(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
-    def data(self, value: Any) -> Any:
-        """A copy of JSON-like data. A credential met in a header is masked from then on, wherever it shows."""
+    def data(self, value: Any, within: str = "") -> Any:
+        """A copy of JSON-like data, which is under the key `within`. It learns the tokens that it meets."""
+        known = self.count
+        clean = self._data(value, within, "")
+        return clean if self.count == known else self._data(value, within, "")
+
+    def _data(self, value: Any, name: str, within: str) -> Any:
         if isinstance(value, str):
+            self.learn(value)
+            if found := credentials.in_field(name, value, within):
+                self._learn(found)
+                value = "".join(_masked(value, [*(each.place for each in found), *self._found(value)]))
             return self.text(value)
         if isinstance(value, dict):
-            masked = {key for key, item in value.items() if str(key).lower() in _HEADERS and isinstance(item, str)}
-            for key in masked:
-                token = value[key].rpartition(" ")[2]
-                if len(token) >= 8 and token != MASK and len(self._secrets) < 200:
-                    self.add(token)
-            return {
-                self.text(str(key)): MASK if key in masked else self._item(key, item) for key, item in value.items()
-            }
+            return {self.text(str(key)): self._data(item, str(key), name) for key, item in value.items()}
         if isinstance(value, list | tuple):
-            return [self.data(item) for item in value]
-        if self._numbers and type(value) in (int, float) and abs(value) <= sys.float_info.max:
-            return MASK if float(value) in self._numbers else value
+            return [self._data(item, name, within) for item in value]
+        if self._numbers and type(value) in (int, float) and name not in _OUR_NUMBERS:
+            return MASK if abs(value) <= sys.float_info.max and float(value) in self._numbers else value
         return value
-
-    def _item(self, key: Any, value: Any) -> Any:
-        return value if key in _OUR_NUMBERS and isinstance(value, int | float) else self.data(value)

@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.redact import Redactor
+from e2eplan.evidence.snapshots import scrubbed_trace
 
 HEAD_BYTES = 4 * 2**20
 TAIL_BYTES = 1 * 2**20
@@ -25,6 +26,7 @@ _LINE_BYTES = 2**16  # a longer line of output is written in pieces
 _CREDENTIAL_BYTES = 2**12  # a header with its token
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)")  # whatever suffix follows
 _READER_SECONDS = 2
+_SHORTEST_LATE = 8
 
 
 def file_name(text: str) -> str:
@@ -121,6 +123,7 @@ class CaseEvidence:
         self.folder = folder
         self.redactor = redactor
         self.error: OSError | None = None
+        self._known_at_first = redactor.count
         self._files: dict[str, _CappedFile] = {}
         self._unfinished: dict[str, bytes] = {}
         self._parts: dict[str, CaseEvidence] = {}
@@ -158,7 +161,11 @@ class CaseEvidence:
         return next((at for at in places if clean(data[start:at]) + clean(data[at:]) == whole), 0)
 
     def _log(self, name: str, data: bytes) -> None:
-        self._append(name, data, self.redactor.bytes, lambda size: f"\n[… {size:,} bytes left out …]\n".encode())
+        self._append(name, data, self._clean_output, lambda size: f"\n[… {size:,} bytes left out …]\n".encode())
+
+    def _clean_output(self, data: bytes) -> bytes:
+        self.redactor.learn(data.decode(errors="replace"))
+        return self.redactor.bytes(data)
 
     def _append(self, name: str, data: bytes, clean: Callable[[bytes], bytes], gap: Callable[[int], bytes]) -> None:
         try:
@@ -199,9 +206,10 @@ class CaseEvidence:
             with zipfile.ZipFile(source) as raw, zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as clean:
                 if sum(member.file_size for member in raw.infolist()) > TRACE_BYTES:
                     raise zipfile.LargeZipFile
-                for member in raw.namelist():
-                    clean.writestr(member, self.redactor.bytes(raw.read(member)))
-        except (OSError, zipfile.BadZipFile, zipfile.LargeZipFile) as error:
+                # The requests come first, as they tell which tokens are credentials.
+                for member in sorted(raw.namelist(), key=lambda member: not member.endswith(".network")):
+                    clean.writestr(member, scrubbed_trace(member, raw.read(member), self.redactor))
+        except (OSError, zipfile.BadZipFile, zipfile.LargeZipFile, ValueError, LookupError, RecursionError) as error:
             if isinstance(error, OSError) and error.errno == errno.ENOSPC:
                 self.error = error
             with suppress(OSError):
@@ -215,10 +223,23 @@ class CaseEvidence:
             self.error = self.error or part.error
         for name, rest in self._unfinished.items():
             self._log(name, rest)
-        for file in self._files.values():
+        late = self.redactor.spellings_since(self._known_at_first)
+        for name, file in self._files.items():
             try:
                 file.close()
+                _star_out(self.folder / name, late)
             except OSError as error:
                 self.error = error
         self._unfinished.clear()
         self._files.clear()
+
+
+def _star_out(path: Path, spellings: list[str]) -> None:
+    """Hides tokens that were written before they were known to be credentials. Offsets into the file stay right."""
+    if spellings:
+        clean = written = path.read_bytes()
+        for spelling in (text.encode(errors="replace") for text in spellings):
+            if len(spelling) >= _SHORTEST_LATE and not spelling.replace(b".", b"").isdigit():  # JSON must stay valid
+                clean = clean.replace(spelling, b"*" * len(spelling))
+        if clean != written:
+            write_whole(path, clean)

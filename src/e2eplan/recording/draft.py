@@ -14,6 +14,7 @@ from e2eplan.lint.rules import ADVICE
 from e2eplan.plan.discovery import CONFIG_NAMES, absolute
 from e2eplan.plan.plans import Case, Plan, load_plan, raw_cases
 from e2eplan.plan.project import find_config, load_project
+from e2eplan.plan.secrets import secrets_of
 from e2eplan.recording.app_choice import as_written_in, chosen_apps
 from e2eplan.recording.entries import NO_CLAIM, Entry, Layout
 from e2eplan.recording.portable import portable
@@ -71,7 +72,7 @@ class Draft:
         self._words = _WORDS | {"id": "recording" + "+" * (self._text or "").count("recording")}
         own = {key: read_steps(it, key) if key == "prepare" else read_value(it) for key, it in own.items() if it}
         secrets = (self._existing or load_plan(self.project, self.path, Unsaved(self.path))).secrets
-        for secret in secrets.values():
+        for secret in secrets.values():  # before anything can go wrong with the case
             redactor.add(secret)
         self._own: dict[str, Any] = portable(own, {"secrets": secrets})
         self._id = case_id or self._words["id"]
@@ -79,6 +80,8 @@ class Draft:
         self.layout = self._take_up(case_id) if case_id else Layout()
         self.entries = self.layout.entries()
         self.case = self.extended([])
+        for secret in secrets_of([self.case], {}):
+            redactor.add(secret)
 
     def _take_up(self, case_id: str) -> Layout:
         cases = {case.id: case for case in self._existing.cases} if self._existing else {}

@@ -10,15 +10,20 @@ from e2eplan.plan.models import Claim
 from e2eplan.plan.plans import Case, Plan, load_plan
 from e2eplan.plan.project import Project
 from e2eplan.plan.requirement_ids import split_criterion
+from e2eplan.plan.secrets import redactor_for
 
 
-def snapshot(project: Project, plans: Sequence[Plan]) -> dict[str, Any] | None:
+def snapshot(project: Project, plans: Sequence[Plan], given_vars: Mapping[str, str]) -> dict[str, Any] | None:
     """What a run stores. It takes in the plans that were not selected, or their IDs would look uncovered."""
     if not project.requirements.defined:
         return None
     loaded = {plan.path for plan in plans}
     others = [load_plan(project, path) for path in project.plan_paths() if path not in loaded]
-    return snapshot_of(project, [*plans, *others]).model_dump()
+    taken = snapshot_of(project, [*plans, *others])
+    redactor = redactor_for([case for plan in (*plans, *others) for case in plan.cases], given_vars)
+    for link in (link for requirement in taken.defined for link in requirement.links):
+        link.text = redactor.text(link.text)
+    return taken.model_dump()
 
 
 def snapshot_of(project: Project, plans: Sequence[Plan], current: Mapping[Case, Fingerprint] | None = None) -> Snapshot:

@@ -18,10 +18,10 @@ from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.folders import claim_folder, latest_run, new_run_folder, release_folder
 from e2eplan.evidence.records import CaseResult, Run, Shard
-from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import save_result, to_json, write_whole
 from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.plan.plans import Case
+from e2eplan.plan.secrets import redactor_for
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.requirements.coverage import snapshot
@@ -86,7 +86,7 @@ class Runner:
         self.options = options
         self.cases = sharded(selection.cases, options.shard, options.timings)
         self._not_run = {case: why for case in self.cases if (why := why_not_run(case, settings))}
-        self._redactor = Redactor(value for plan in selection.plans for value in plan.secrets.values())
+        self._redactor = redactor_for([case for plan in selection.plans for case in plan.cases], settings.vars)
         self._warnings = {case.key: (case, found) for case, found in selection.warnings.items()}
         self._by_key = {case.key: case for case in self.cases}
         self._order = {case.key: index for index, case in enumerate(selection.cases)}
@@ -107,7 +107,7 @@ class Runner:
             selected=list(self._order),
             fingerprints={case.key: taken for case, taken in prints.items()},
             notes=list(selection.reasons),
-            requirements=snapshot(project, selection.plans),
+            requirements=snapshot(project, selection.plans, settings.vars),
         )
         if options.evidence:
             self.folder = claim_folder(options.evidence)

@@ -12,9 +12,9 @@ from typing import Any
 
 from e2eplan.base.errors import Blocked
 from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord, Verdict
-from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
+from e2eplan.plan.secrets import redactor_for
 from e2eplan.run.pool import Pool, WorkerProcess
 from e2eplan.run.readying import Readying
 from e2eplan.run.stagger import Stagger
@@ -248,7 +248,7 @@ class Scheduler:
         result = blank_result(case, self.settings, "failed", lost.message)
         result.failure = FailureRecord(message=lost.message, details=lost.details, place=lost.place, time=time.time())
         result.started, result.seconds = started, round(time.time() - started, 3)
-        return redacted(result, Redactor(case.plan.secrets.values()))
+        return redacted(result, redactor_for([case], self.settings.vars))
 
 
 def _attempt(result: CaseResult) -> Attempt:

@@ -8,7 +8,6 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from e2eplan.apps.scripts import script
 from e2eplan.apps.spec import WindowMatch
 from e2eplan.base.errors import Failure
 from e2eplan.evidence.writer import CaseEvidence
@@ -110,7 +109,7 @@ class ClaimPictures:
                 link = await _link_on_screen(app, subject.window)
                 shot = self._latest.get(link)
                 if not (shot and (shot.began >= moment or (not waited and _is_fresh(shot, link, moment)))):
-                    shot = self._latest[link] = await self._shoot(link, entry["claim"])
+                    shot = self._latest[link] = await self._shoot(app, link, entry["claim"])
                 changing = link.changed_at > moment and shot.ended > moment
                 if changing and not await _still_hold(subject.checks):
                     raise _NoPicture("the window had changed before it could be pictured")
@@ -121,13 +120,9 @@ class ClaimPictures:
         else:
             self._record(entry, file=shot.file, changing=changing)
 
-    async def _shoot(self, link: "PageLink", claim: int) -> _Shot:
-        began, jpeg = time.monotonic(), await link.jpeg()
-        ended, redactor = time.monotonic(), self._evidence.redactor
-        if redactor.longest:
-            text = await link.read(f"({script('shown-text')})()")
-            if text is None or redactor.text(text) != text:
-                raise _NoPicture("the window may have shown a secret")
+    async def _shoot(self, app: "WindowApp", link: "PageLink", claim: int) -> _Shot:
+        began, jpeg = time.monotonic(), await app.gate.take(link, link.jpeg)
+        ended = time.monotonic()
         return _Shot(self._evidence.save_image(f"claims/{claim + 1}", jpeg, "jpg"), began, ended)
 
 

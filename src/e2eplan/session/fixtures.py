@@ -13,6 +13,7 @@ from e2eplan.base.spec import resolve
 from e2eplan.evidence.writer import file_name
 from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
 from e2eplan.language.later_fields import WithLaterFields, field_names
+from e2eplan.plan.secrets import credentials_of
 from e2eplan.session.network import Network
 from e2eplan.session.surroundings import Surroundings
 
@@ -88,6 +89,8 @@ class Fixtures:
 
     def _spec(self, raw: Map) -> FixtureSpec:
         ((kind, body),) = raw.items()
+        for credential in credentials_of(raw, self._around.scope):  # it may come from an earlier fixture or step
+            self._around.now.evidence.redactor.add(credential)
         spec: FixtureSpec = resolve(FIXTURES[kind], Map(raw.at) if body is None else body, raw.at, self._around.scope)
         return spec
 

@@ -77,4 +77,4 @@ class Network:
         self._around.now.warn(text)
 
     def learn_keys(self, headers: dict[str, str]) -> None:
-        self._around.now.evidence.redactor.data(headers)
+        self._around.now.evidence.redactor.data(headers, "headers")

@@ -1,20 +1,18 @@
 """`outline.json`: a case's planned steps and checks in words, so that a report can show those that did not run."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure
-from e2eplan.base.source import Map, Template, as_text, plain_data
+from e2eplan.base.source import Map
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import to_json, write_whole
-from e2eplan.fixtures.base import FIXTURES
 from e2eplan.language.expressions import Scope
-from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.plans import Case
-from e2eplan.plan.walk import fixtures_of, referred_to
+from e2eplan.plan.walk import referred_to
 from e2eplan.steps.base import as_list, kind_of_step
 from e2eplan.steps.wording import check_in_words, condition_of, in_words
 
@@ -30,23 +28,7 @@ def save_outline(case: Case, given_vars: Mapping[str, str], redactor: Redactor, 
     phases = {"how": spec.how, "prepare": [*plan.prepare, *spec.prepare], "setup": plan.setup}
     outline: dict[str, Any] = {phase: outliner.nodes(steps, scope, in_words) for phase, steps in phases.items()}
     outline["checks"] = [outliner.nodes(claim.expect, scope, check_in_words) for claim in spec.oracle]
-    outline = redactor.data(outline)
-    if credentials := list(_credentials(case, scope)):
-        outline = Redactor(credentials).data(outline)
-    write_whole(path, to_json(outline) + b"\n")
-
-
-def _credentials(case: Case, scope: Scope) -> Iterator[str]:
-    """Those that the plan gives its fixtures, which may never have started."""
-    for kind, body in (item for raw in fixtures_of([case], possible_apps(case.plan)).values() for item in raw.items()):
-        for keys in FIXTURES[kind].credential_keys:
-            value = body
-            with suppress(Failure, Blocked):
-                for key in keys.split("."):
-                    value = value.get(key) if isinstance(value, dict) else None
-                    value = scope.expand(value) if isinstance(value, Template) else value
-                if plain_data(value) is not None:
-                    yield as_text(value)
+    write_whole(path, to_json(redactor.data(outline)) + b"\n")
 
 
 class _Outliner:

@@ -122,6 +122,7 @@ class Request(Repeatable):
         from e2eplan.system.http_client import client_for
 
         method, url = _method_and_url(self.request)
+        context.redacted({"url": url, "headers": self.headers})  # so that its tokens are masked in a reply too
         body = bytearray()
         try:
             async with (
@@ -136,6 +137,7 @@ class Request(Repeatable):
             raise Failure(f"{method} {url} failed: {error or type(error).__name__}") from None
         if self.poll and not self.given and reply.status_code >= 400:  # with no matcher, it waits for a good answer
             raise Failure(f"{method} {url} answers {reply.status_code}")
+        context.redacted({"headers": dict(reply.headers)})
         parsed = None
         with suppress(ValueError, RecursionError):
             parsed = json.loads(body)

@@ -296,6 +296,7 @@ class Pixels(Probe):
     mask: list[Target] = []
     """Elements that are painted over, because they change from run to run."""
     _share: float = 1
+    _hides_a_canvas: bool = False
     always_exists = True
     needs = "window"
 
@@ -304,15 +305,24 @@ class Pixels(Probe):
         page, locator = await locate_visible(target, context)
         masks = [(await locate(mask.or_in(target.its_window), context)).locator for mask in self.mask]
         png = await context.window_app.picture(page, None if target.is_window else locator, masks, steady=True)
+        if png.is_blank:
+            raise NotYet("all that is pictured may show a secret and is painted over, so nothing would be compared")
+        may_hide_a_canvas = png.areas and context.window_app.was_told_a_secret
+        self._hides_a_canvas = bool(may_hide_a_canvas and await locator.locator("canvas").count())
         is_plain_page = target.is_window and not any(mask.its_frame for mask in self.mask)
         if masks and await _hide_all(masks, png, page.locator("html, body") if is_plain_page else None):
             raise NotYet("`mask` covers all that is pictured, so nothing would be compared")
         self._share = 1 if target.is_window else await locator.evaluate(script("share-shown"))
         if not self._share:
             raise NotYet(f"{target} is clipped away or off the page, so the picture would be of something else")
-        return Picture(png)
+        picture = Picture(png)
+        picture.areas = png.areas
+        return picture
 
     def held(self, context: StepContext) -> None:
+        if self._hides_a_canvas:
+            message = "a canvas is painted over and not compared, as a step has given the app a secret"
+            context.warn(message, self.at(self.verb), "partial-picture")
         if self._share < _MOST:
             message = f"only {self._share:.0%} of {self.pixels} is in the picture, as the rest is clipped away"
             context.warn(message, self.at(self.verb), "partial-picture")

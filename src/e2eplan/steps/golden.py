@@ -11,6 +11,7 @@ from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.partial_text import PartialText
 from e2eplan.base.source import shown_path
 from e2eplan.base.walking import why_unreadable
+from e2eplan.evidence.covered import Covered, painted
 from e2eplan.evidence.writer import write_whole
 from e2eplan.language.compare import differences, text_diff
 from e2eplan.language.judge import Unfit
@@ -24,7 +25,7 @@ from e2eplan.steps.trees import Tree, byte_differences, tree_differences
 CHANNEL_NOISE = 12  # of 255: what anti-aliasing may change in a pixel without its counting as different
 
 
-class Picture(bytes):
+class Picture(Covered):
     """A PNG, which is compared by its pixels."""
 
 
@@ -130,7 +131,7 @@ def _golden(
         return text.encode(errors="replace"), [damaged.message]
 
 
-def _picture_differences(path: Path, kept: bytes, png: bytes, tolerance: float, failure: Failure) -> list[str]:
+def _picture_differences(path: Path, kept: bytes, png: Picture, tolerance: float, failure: Failure) -> list[str]:
     from PIL import Image, ImageChops, UnidentifiedImageError
 
     try:
@@ -140,7 +141,7 @@ def _picture_differences(path: Path, kept: bytes, png: bytes, tolerance: float, 
             return ["the file is no picture"]
         raise Failure(f"{shown_path(path)} is no picture") from None
     actual = Image.open(io.BytesIO(png)).convert("RGB")
-    failure.images = {"expected": kept, "actual": png}
+    failure.images = {"expected": painted(kept, png.areas), "actual": png}  # the file may still show the secret
     if expected.size != actual.size:
         return ["expected {} × {} pixels, got {} × {}".format(*expected.size, *actual.size)]
     red, green, blue = ImageChops.difference(expected, actual).split()
@@ -152,5 +153,6 @@ def _picture_differences(path: Path, kept: bytes, png: bytes, tolerance: float, 
     faded = Image.blend(actual.convert("L").convert("RGB"), Image.new("RGB", actual.size, "white"), 0.7)
     faded.paste("red", mask=changed)
     faded.save(diff := io.BytesIO(), "PNG")
-    failure.images["diff"] = diff.getvalue()
-    return [f"{count:,} pixels differ ({share:.2%}), and {tolerance:.2%} may"]
+    failure.images["diff"] = painted(diff.getvalue(), png.areas)
+    covered = ["what may show a secret is painted grey, and is compared as grey"] if png.areas else []
+    return [f"{count:,} pixels differ ({share:.2%}), and {tolerance:.2%} may", *covered]

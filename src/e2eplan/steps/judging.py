@@ -47,6 +47,8 @@ async def watched(work: Awaitable[T], look: Any, context: StepContext) -> T:
 
 async def act(action: Action, context: StepContext, of_claim: float | None = None) -> Any:
     """Runs an action as soon as it can run, and judges what it yields. `of_claim` is its claim's time limit."""
+    if action.needs and context.app:
+        context.app.will_be_given(action)
     if (seconds := action.within or action.default_seconds) is None:
         return await action.run(context)
     if isinstance(action, Repeatable) and action.poll:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from e2eplan.base.errors import Blocked, PlanError
 from e2eplan.base.source import SourceFile
-from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.plan.plans import Case, load_plan
 from e2eplan.plan.project import Project, forget_plugins, load_project
+from e2eplan.plan.secrets import redactor_for
 from e2eplan.plan.states import making
 from e2eplan.session.hasty import Hasty
 from e2eplan.session.machine import Machine
@@ -59,7 +59,7 @@ class Worker:
     async def _run(self, job: Job) -> None:
         parent, make = self._parent, job.making
         cases = [making(self._cases[make.case], make.state)] if make else [self._cases[name] for name in job.folders]
-        redactor, progress = Redactor(cases[0].plan.secrets.values()), partial(parent.progress, self._project)
+        redactor, progress = redactor_for(cases, self._settings.vars), partial(parent.progress, self._project)
         fault, state = (Path(given) if given else None for given in (job.fault, job.state))
         try:
             session = Session(

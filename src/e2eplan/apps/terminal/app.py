@@ -153,7 +153,8 @@ class TerminalApp(App):
     def picture(self) -> bytes:
         from e2eplan.apps.terminal.picture import picture_of
 
-        return picture_of(self._masked)
+        # Masked anew, as a token may have become known since the screen was drawn.
+        return picture_of(self._without_secrets([*self._above, *self._rows])[len(self._above) :])
 
     async def settle(self) -> None:
         if self.process and not self.process.alive:

@@ -16,7 +16,7 @@ function filmedWindows(timeline) {
 function filmScreen(result, entries) {
   const image = h("img", { testid: "frame" });
   const link = h("a", { target: "_blank" }, image);
-  const withheld = h("p.empty", { testid: "withheld" }, "Not filmed: the window may have shown a secret.");
+  const withheld = h("p.empty", { testid: "withheld" }, "Not filmed: the window could not be checked for secrets.");
   const caption = h("figcaption", { testid: "filmed-window" });
   const element = h("figure", link, withheld, caption);
 
