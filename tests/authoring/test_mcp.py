@@ -1,8 +1,11 @@
 """`e2e mcp`, over real pipes, with real apps."""
 
 import base64
+import io
 import json
 import re
+
+from PIL import Image
 
 WORDS = {"what": "It works.", "why": "It might not."}
 NO_APP = "cases:\n  - {id: first, what: a, why: b, how: [], oracle: [{that: c, expect: [{expr: 1, equals: 1}]}]}\n"
@@ -54,6 +57,8 @@ def test_from_open_to_a_case_that_passes_again(project, connect):
     done = client.call("do", steps="- click: add\n- state: window.model\n- {fill: note, with: KEY}\n- click: env")
     assert 'read state: window.model -> {"count": 1}' in done
     assert "[redacted]" in client.call("look", target="status")
+    shown = client.result("look", at="screenshot", target="status")["content"][1]
+    assert max(Image.open(io.BytesIO(base64.b64decode(shown["data"]))).convert("RGB").getcolors())[1] == (64, 64, 64)
     failed = client.refused("do", steps=[{"click": "ad", "within": "100ms"}, {"click": "add"}])
     assert 'closest test ids: "add"' in failed
     assert "did not hold" in client.refused("check", that="Two.", expect="{text: count, equals: 2, within: 100ms}")

@@ -8,7 +8,7 @@ from urllib.parse import quote, quote_plus
 from xml.sax.saxutils import escape
 
 import pytest
-from harness import one_case
+from harness import case_text, one_case
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -105,7 +105,7 @@ def test_a_form_and_a_number_reach_no_golden_file_evidence_or_terminal(project):
     how += ", " + post % ("[${{ secrets.PIN }}]", "application/json")
     head = "secrets: [PW, PIN]\nfixtures: {api: {http: {routes: {POST /: {body: ok}}}}}\n"
     seen = '{fixture: api, pick: "[requests[0].body, requests[1].json]", within: 1ms, %s}'
-    plan = head + one_case(how, f"{seen % 'golden: sent.json'}, {seen % 'equals: []'}")
+    plan = head + one_case(how, seen % "equals: []") + case_text("b", how, seen % "golden: sent.json")
     result = project.run_plan(plan, "--update", env={"PW": "Wombat~2026!", "PIN": "83920174"})
 
     assert json.loads((project.root / "plans/sent.json").read_text()) == [f"pw={MASK}", [MASK]]

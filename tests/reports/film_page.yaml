@@ -12,8 +12,8 @@ cases:
       - click: {css: .event summary, has_text: show()}
       - {count: {testid: filmed-window, visible: true, has_text: Cases}, equals: 0}
       - click: {css: .event summary, has_text: "setTimeout(done, 200)"}
-      - {count: {testid: withheld, visible: true}, equals: 0}
-      - {count: {testid: frame, visible: true}, equals: 1}
+      - visible: {testid: withheld, visible: true}
+      - {count: {testid: frame, visible: true}, equals: 0}
       - {press: Home, at: film-position}
       - visible: no-window
       - {press: ArrowRight, at: film-position}

@@ -273,7 +273,7 @@ cases:
         within: 30s
       - {count: case, equals: 1000}
       - {fill: search, with: case-999}
-      - click: {testid: case, has_text: case-999}
+      - click: {testid: case, has_text: case-999, visible: true}
     oracle:
       - that: Only the events near the failure are drawn.
         expect: [{visible: moment}, {visible: earlier}, {count: event-source, lte: 300}]

@@ -145,3 +145,11 @@ def test_a_case_that_never_runs_quotes_no_credential_of_a_fixture(project):
     assert result.case("a")["claims"][0]["that"] == "[redacted] holds."
     assert result.run["requirements"]["defined"][0]["links"][0]["text"] == "[redacted] is done."
     assert "LEAK" not in everything_in(result)
+
+
+@pytest.mark.fast
+def test_a_step_does_not_show_a_secret_that_is_a_plain_word(project):
+    holds = "{file: admin.txt, equals: admin}"
+    plan = "secrets: [PASSWORD]\n" + one_case('{write: admin.txt, with: "${{ secrets.PASSWORD }}"}', holds)
+    result = project.run_plan(plan, env={"PASSWORD": "admin"})
+    assert result.journal("a", "steps.jsonl")[0]["summary"] == "write: admin.txt, with: [redacted]"

@@ -13,6 +13,7 @@ from e2eplan.evidence.redact import Redactor
 
 _FRAME_SECONDS = 1.0  # for a frame in another process, which may be frozen while its page is not
 _REDRAWN = "new Promise((done) => { requestAnimationFrame(() => requestAnimationFrame(done)); setTimeout(done, 100); })"
+_CLOSING: set[asyncio.Task[None]] = set()
 
 
 class Seen(NamedTuple):
@@ -30,6 +31,7 @@ class Watch:
         self._address, self._redactor, self._ending, self._canvases = address, redactor, ending, canvases
         self._scripts: dict[str, str] = {}  # by frame, the function that ends its script
         self._others: dict[int, list[Watch]] = {}  # by element, what may be in a frame of another process
+        self._snapshot: Any = None
         self._before: dict[str, Document] = {}
 
     async def begin(self, *, is_a_frame: bool = False) -> Self:
@@ -53,7 +55,9 @@ class Watch:
 
     async def _look(self) -> dict[str, Document]:
         snapshot = await self._link.send("DOMSnapshot.captureSnapshot", computedStyles=[])
-        return {document.id: document for document in Document.all_in(snapshot)}
+        if snapshot != self._snapshot:
+            self._snapshot, self._documents = snapshot, {each.id: each for each in Document.all_in(snapshot)}
+        return self._documents
 
     async def _enter(self, frame: Frame) -> None:
         with suppress(Failure, TimeoutError):
@@ -100,7 +104,8 @@ class Watch:
         for frame in (frame for look in looks for frame in look.frames):
             if frame.node not in inner:
                 inner[frame.node] = await self._seen_through(frame, looks[1])
-        before, after = (self._boxes(look, inner) for look in looks)
+        before = self._boxes(looks[0], inner)
+        after = before if looks[1] is looks[0] else self._boxes(looks[1], inner)
         passing = {Box(*stirred["texts"][at][1]) for at in self._redactor.showing([it[0] for it in stirred["texts"]])}
         passing = {box for box in passing if not any(known.holds(box) for known in before)}
         moved = {Box.around(before ^ after)} if before - after and after - before else set()
@@ -135,9 +140,6 @@ class Watch:
     @property
     def size(self) -> list[float]:
         return next(iter(self._before.values())).size
-
-
-_CLOSING: set[asyncio.Task[None]] = set()
 
 
 def _ids(tree: dict[str, Any]) -> Iterator[str]:

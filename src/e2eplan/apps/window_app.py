@@ -32,6 +32,7 @@ from e2eplan.system.processes import Owned, describe_exit
 
 ANSWER_SECONDS = 2
 LARGE_PAGE = 20_000  # elements
+_SEARCH_SECONDS = 10  # for the secrets in a large page
 _A_TURN = "new Promise((resolve) => setTimeout(resolve))"
 _DRIVER_LOST = "Playwright's driver ended in mid-case"
 
@@ -334,7 +335,8 @@ class WindowApp(App):
             if element is None and not steady:
                 return await self.gate.take(self.link_to(page), partial(pictures.whole_window, session))
             shoot = partial(pictures.picture, page, session, element, masks, steady=steady)
-            return await self.gate.take(self.link_to(page), shoot, element and partial(pictures.part_of, page, element))
+            part = partial(pictures.part_of, page, element) if element else None
+            return await self.gate.take(self.link_to(page), shoot, part)
         finally:
             drawing.cancel()
 
@@ -364,12 +366,14 @@ class WindowApp(App):
         _ = self.events.native  # journals what the stand-ins caught
         await self._film.end_case()
         with suppress(Error, Failure, TimeoutError):
-            async with asyncio.timeout(CAPTURE_SECONDS):
+            async with asyncio.timeout(CAPTURE_SECONDS) as limit:
                 page = await self.page() if self._main in self.pages else self.default_page()
                 if page and not self.is_large(page):
                     aria = scrubbed_aria(await page.locator(":root").aria_snapshot(), evidence.redactor)
                     evidence.log("ui.aria.yaml", f"{aria}\n".encode(errors="replace"))
                 if page and failed:
+                    if self.gate.is_needed and await answers(self.read_directly(page, "0")):
+                        limit.reschedule(asyncio.get_running_loop().time() + _SEARCH_SECONDS)
                     evidence.save_image("screenshots/failure", await self.picture(page))
         if failed or self.host.desktop.keep_trace:
             await self._traces.save(evidence)

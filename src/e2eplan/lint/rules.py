@@ -58,7 +58,7 @@ WARNINGS = {
     "always-holds": "A matcher holds whatever the content is, as `exists: true` does on a picture or a list.",
     "idle-fail-if": "A `fail_if` probe could not be read, or its matcher does not apply to its value.",
     "ignored-keyword": "A JSON Schema has a keyword that the validator ignores.",
-    "partial-picture": "Much of the element that `pixels` compares is clipped away.",
+    "partial-picture": "Much of the element that `pixels` compares is clipped away, or a canvas in it is painted over.",
     "behind-modal": "A step acts on a window that a modal window blocks.",
     "unlikely-value": "A method, `platform` or `arch` is compared with a value that it hardly ever has.",
     "taken-literally": "Text looks like an expression, a pattern, a column or a shell's operator, but is none.",

@@ -1,6 +1,7 @@
 """Performs one case's steps, judges its claims, and journals both."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Any
 from e2eplan.base.errors import Blocked, Failure, Skipped, unknown
 from e2eplan.base.source import Position
 from e2eplan.base.spec import show_duration
+from e2eplan.evidence.credentials import MASK
 from e2eplan.language.compare import shortened, show
 from e2eplan.language.expressions import Scope
 from e2eplan.language.picks import Missing
@@ -44,6 +46,8 @@ _LISTED_CHECKS = 50
 Progress = Callable[[str, Position | None, float | None], None]
 """Told what starts, where it is written, and its time limit. With no words, it is the case's own time that starts."""
 
+_A_SECRET = re.compile(r"\$\{\{\s*secrets\.\w+\s*\}\}")
+
 
 def summarise(raw: Any, scope: Scope) -> str:
     """A step in one line, with its expressions filled in where they can be."""
@@ -55,6 +59,8 @@ def summarise(raw: Any, scope: Scope) -> str:
             value = raw[key] if key in unexpanded else scope.expand(raw[key])
         except (Failure, Blocked):
             value = raw[key]
+        if isinstance(raw[key], str) and _A_SECRET.fullmatch(raw[key]):  # even one that is a plain word
+            value = MASK
         words.append(key if value is None else f"{key}: {value if isinstance(value, str) else show(value)}")
     line = " ".join(", ".join(words).split())
     return shortened(line, 200)
