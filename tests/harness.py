@@ -150,3 +150,10 @@ def case_text(name, how="", expect="{expr: '1', equals: 1}", **keys):
 
 def one_case(how, expect, **keys):
     return "cases:\n" + case_text("a", how, expect, **keys)
+
+
+def commit(folder):
+    """Commits all that a folder holds, in a new repository if it is none."""
+    author = ["-c", "user.name=t", "-c", "user.email=t@example.test"]
+    for words in (["init", "-q"], ["add", "-A"], [*author, "commit", "--allow-empty", "-qm", "t"]):
+        subprocess.run(["git", *words], cwd=folder, check=True)

@@ -1,13 +1,10 @@
 """What `e2e init` makes of each way to build an app. `test_templates.py` runs the real tools."""
 
 import json
-import os
 
 import pytest
 import yaml
 
-from e2eplan.run.app_needs import Build
-from e2eplan.run.build_record import BuildRecord
 from e2eplan.scaffold.first_plan import initialise
 
 OUT = "out/%s-${{ platform }}-${{ arch }}/%s"
@@ -80,18 +77,7 @@ def test_the_source_and_the_package_are_found(tmp_path, monkeypatch, name):
     assert found == [source, packaged][: 2 if packaged else 1]
 
 
-def test_the_inputs_are_all_that_may_be_source(tmp_path):
-    sources = ["src/a.js", "App.jsx", ".env", "../yarn.lock", "../ui/index.js"]
-    others = ["dist-electron/a.js", "made/a.js", "node_modules/a.js", ".vite/main.js", "plans/a.yaml"]
-    files = dict.fromkeys(sources + others, "") | {".gitignore": "made\n.env\n", "../ui/package.json": "{}"}
-    (tmp_path / "node_modules").mkdir()
-    (tmp_path / "node_modules/ui").symlink_to("../ui")
-    (folder := tmp_path / "app").mkdir()
-    apps = apps_for(folder, FORGE | {"main": ".vite/main.js", "dependencies": {"ui": "*"}}, files)
-    (folder / "later").mkdir()
-    (folder / "later/a.js").touch()
-
-    build = Build((), folder, tuple(apps["app"]["build"]["inputs"]), folder)
-    found = {os.path.relpath(path, folder) for path in BuildRecord(build, folder, folder / "evidence").inputs()}
-    assert found == {*sources, "later/a.js", "package.json", ".gitignore", "../ui/package.json"}
+def test_no_build_is_narrowed(tmp_path):
+    apps = apps_for(tmp_path, FORGE | {"main": ".vite/main.js"}, {})
+    assert list(apps["app"]["build"]) == ["command"]
     assert apps["packaged"]["build"] == apps["app"]["build"] and apps["packaged"]["inspect"] == "copy"

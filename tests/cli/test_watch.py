@@ -201,3 +201,57 @@ def test_the_cases_that_a_save_reaches_run_first(project, watch):
     watcher = watch("plans/plan.yaml", "--code-coverage")
     assert watcher.ran() == passed("a", "b")
     assert watcher.after("src/tool.js", "2};", "3};") == passed("b", "a")
+
+
+LOADING = {
+    "package.json": '{"main": "main.js"}',
+    "main.js": """
+        const { app, BrowserWindow } = require('electron');
+        require(`${process.env.OUTSIDE}/required.js`);
+        require('fs').readFileSync(`${process.env.OUTSIDE}/read.txt`);
+        const webPreferences = { sandbox: false, preload: `${__dirname}/preload.js` };
+        app.whenReady().then(() => import(`${process.env.OUTSIDE}/imported.mjs`))
+          .then(() => new BrowserWindow({ webPreferences }).loadFile('page.html'));
+    """,
+    "preload.js": "require('../../outside/preloaded.js')",
+    "page.html": "<p data-testid=word></p><script src=../../outside/page.js></script>",
+}
+
+
+@pytest.mark.slow(seconds=10)
+def test_a_save_of_what_an_app_loads_from_outside_the_project_runs_its_cases(project, watch):
+    for name, text in LOADING.items():
+        project.write(f"loading/{name}", text)
+    quiet = ("required.js", "read.txt", "imported.mjs", "preloaded.js")
+    for name in (*quiet, "unused.js", "tool.mjs"):
+        outside = project.write(f"../outside/{name}", "// first\n").parent.resolve()
+    project.write("../outside/page.js", "document.querySelector('p').textContent = 'first'")
+    case = case_text("window", "", "{text: word, equals: first, within: 1s}")
+    project.write("plans/a.yaml", f"app: {{electron: ../loading, env: {{OUTSIDE: {outside}}}}}\ncases:\n{case}")
+    project.write("tool/main.mjs", "import '../../outside/tool.mjs'; console.log('up'); process.stdin.resume();")
+    program = "{terminal: [node, '${{ project_dir }}/tool/main.mjs']}"
+    project.write("plans/b.yaml", f"app: {program}\ncases:\n{case_text('program')}")
+    watcher = watch()
+
+    assert sorted(watcher.ran()) == passed("program", "window")
+    watcher.replace("../outside/unused.js", "first", "second")
+    assert watcher.after("../outside/tool.mjs", "first", "second") == passed("program")
+    for name in quiet:
+        assert watcher.after(f"../outside/{name}", "first", "second") == passed("window"), name
+    assert watcher.after("../outside/page.js", "first", "second") == [("failed", "window")]
+
+
+@pytest.mark.fast
+def test_a_build_with_no_inputs_follows_a_linked_package_and_not_its_own_output(project, watch):
+    project.write("../linked/word.txt", "first")
+    (project.root / "node_modules").mkdir()
+    (project.root / "node_modules/linked").symlink_to("../../linked")
+    project.write("dist/word.txt", "of an earlier build")
+    build = "{command: [sh, -c, 'cp node_modules/linked/word.txt dist/; echo $$ > dist/$$.js']}"
+    project.write("e2e.yaml", f"apps: {{app: {{stdio: [cat], build: {build}}}}}")
+    case = case_text("a", "", "{file: '${{ project_dir }}/dist/word.txt', equals: first, within: 0ms}")
+    project.write("plans/plan.yaml", f"app: app\ncases:\n{case}")
+    watcher = watch()
+
+    assert watcher.ran() == passed("a")
+    assert watcher.after("../linked/word.txt", "first", "second") == [("failed", "a")]

@@ -67,8 +67,8 @@ class BuildSpec(Spec):
 
     command: list[Text] = Field(min_length=1)
     """The program and its arguments, such as `[npm, run, build]`."""
-    inputs: Texts = Field(min_length=1)
-    """Globs of the files that it reads, from this file; `!` leaves some out. It runs only if they have changed."""
+    inputs: Texts = []
+    """Narrows the files whose change makes it run again: globs from this file, where `!` leaves some out."""
     cwd: PlanPath | None = None
     """The folder that it runs in. The default is the app's: the nearest with a `package.json`, or else this file's."""
     within: Duration = BUILD_SECONDS

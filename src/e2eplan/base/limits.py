@@ -16,6 +16,7 @@ PATTERN_SECONDS = 1.0
 COMPARISON_SECONDS = 2.0  # of work, beyond what is left of the step's time limit
 MESSAGE_BYTES = 128 * 2**20  # one line of JSON-RPC, one command's output, one file read by a probe
 WALK_SECONDS = 30.0  # a search through folders that no step's time limit covers
+UNTRACKED_FILES = 50_000  # in a tree of source that is in no Git repository
 TERMINAL_CELLS = 500  # across, and down
 WATCHED_CHARACTERS = 20_000_000  # of the different screens that one watch keeps
 APPS = 20  # in one plan

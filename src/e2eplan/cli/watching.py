@@ -66,6 +66,7 @@ class Watching:
                 self._runner = Runner(affected, self._options, self._pool)
                 await self._run(affected, self._runner)
                 watch.reach.learn(self._runner.code)
+                watch.follow_loaded(self._runner.run, self._runner.folder)
         except PlanError as error:
             print_problems(error.problems, to_stderr=True)
         except UsageError as error:

@@ -1,5 +1,6 @@
 """What a case's apps need before they can start, as far as that is known before the case runs."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from e2eplan.base.spec import PlanPath, resolve
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.apps import planned_apps, possible_apps
 from e2eplan.plan.plans import Case
+from e2eplan.run.own_writes import is_code
 from e2eplan.session.settings import Settings
 from e2eplan.system.binaries import find_executable
 
@@ -26,6 +28,11 @@ class Build(NamedTuple):
     inputs: tuple[str, ...]
     inputs_from: Path
 
+    @property
+    def globs(self) -> list[str]:
+        """With none, it may read anything that `inputs` does not leave out."""
+        return [glob for glob in self.inputs if not glob.startswith("!")]
+
 
 class AppNeeds(NamedTuple):
     name: str  # among the plan's `apps`; empty for a lone `app`
@@ -35,6 +42,8 @@ class AppNeeds(NamedTuple):
     build: Build | None
     seconds: float  # that the build may take
     at: Position
+    script: Path | None = None  # for a command: the first script that it names, or else the folder that it starts in
+    program: Path | None = None  # for a command, if it gives a path
 
     def entry(self) -> Path | None:
         """The file that starts it, which may not be there."""
@@ -54,6 +63,23 @@ def _place(keys: Map, kind: str, scope: Scope) -> Path | None:
     return None
 
 
+def _script_and_program(keys: Map, kind: str, scope: Scope) -> tuple[Path | None, Path | None]:
+    if not issubclass(KINDS[kind], ProgramSpec) or not isinstance(keys[kind], list):
+        return None, None
+
+    def known(written: Any) -> str:
+        with suppress(Failure, Blocked):
+            return str(scope.expand(written) or "")
+        return ""
+
+    cwd = keys.at.folder / name if (name := known(keys.get("cwd"))) else None
+    first, *arguments = map(known, keys[kind])
+    program = (cwd if cwd and (cwd / first).exists() else keys.at.folder) / first if os.path.dirname(first) else None
+    named = (cwd / word if cwd else Path(word) for word in arguments if "\n" not in word)
+    scripts = (path for path in (program, *named) if path and path.is_absolute() and is_code(path))
+    return next(scripts, cwd if program is None else None), program
+
+
 def _folder_of(place: Path | None, naming: Path) -> Path:
     """It must not depend on whether the build has run, so the app's own path need not be there."""
     folders = (place, *place.parents) if place else ()
@@ -67,9 +93,19 @@ def _needs(name: str, keys: Map, scope: Scope) -> AppNeeds:
     if is_copied and place is None:
         raise Failure("`inspect: copy` needs a path that is known before the run", at=keys.key_at["inspect"])
     if not (spec := "build" in keys and resolve(BuildSpec | None, keys["build"], keys.value_at["build"], scope)):
-        return AppNeeds(name, kind.kind, place, is_copied, None, 0, keys.key_at[kind.kind])
+        return AppNeeds(
+            name,
+            kind.kind,
+            place,
+            is_copied,
+            None,
+            0,
+            keys.key_at[kind.kind],
+            *_script_and_program(keys, kind.kind, scope),
+        )
     at = keys.key_at["build"]
-    build = Build(tuple(spec.command), spec.cwd or _folder_of(place, at.folder), tuple(spec.inputs), at.folder)
+    folder = spec.cwd or _folder_of(place, at.folder)
+    build = Build(tuple(spec.command), folder, tuple(spec.inputs), at.folder if spec.inputs else folder)
     return AppNeeds(name, kind.kind, place, is_copied, build, spec.within, at)
 
 

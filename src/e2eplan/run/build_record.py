@@ -1,30 +1,32 @@
-"""What a build read and wrote when it last succeeded, so that it runs again only if either has changed."""
+"""What a build could read and what it wrote when it last succeeded, so that it runs again if either has changed."""
 
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from e2eplan.base import limits
-from e2eplan.base.errors import Failure
-from e2eplan.base.walking import Deadline, alternatives, digest_of, find, walk
+from e2eplan.base.source import shown_path
+from e2eplan.base.walking import Deadline, digest_of
+from e2eplan.plan.discovery import real
+from e2eplan.plan.project import Project
 from e2eplan.run.app_needs import AppNeeds, Build
+from e2eplan.run.build_environment import changed_variable, environment_record
+from e2eplan.run.build_inputs import COMMIT, AllInputs, Inputs, named_inputs, own_files_in
+from e2eplan.run.built_files import FOLDER, BuiltFiles
+from e2eplan.run.digests import LARGE_BYTES, keep_json, kept_json, stamp_of
+from e2eplan.run.trees import Trees
 from e2eplan.system.binaries import package_of
 
-_FOLDER = ".e2e/builds"
-_NEVER_INPUTS = {"node_modules", ".git", ".e2e"}
 _CODE = {".js", ".cjs", ".mjs", ".html", ".css"}
-_HASHED_OUTPUT_BYTES = 2**25  # a larger one is known by its size and time
 
 
-def _size_and_time(path: Path) -> str:
-    return f"{(facts := path.stat()).st_size} {facts.st_mtime_ns}"
-
-
-def _output(path: Path) -> list[str]:
-    return [_size_and_time(path), digest_of(path) if path.stat().st_size <= _HASHED_OUTPUT_BYTES else ""]
+def _output(path: Path) -> list[str | None]:
+    """A large one is known by its size and time."""
+    return [stamp_of(path), digest_of(path) if path.stat().st_size <= LARGE_BYTES else ""]
 
 
 def _is_as_built(app: AppNeeds, outputs: dict[Path, list[str]]) -> bool:
@@ -32,85 +34,78 @@ def _is_as_built(app: AppNeeds, outputs: dict[Path, list[str]]) -> bool:
         return False
     if entry and app.kind == "executable":  # a package holds all that it needs
         outputs = {path: was for path, was in outputs.items() if path.is_relative_to(package_of(entry))}
-    return all(_size_and_time(path) == facts or digest == digest_of(path) for path, (facts, digest) in outputs.items())
+    return all(
+        stamp_of(path) == stamp or (path.is_file() and digest == digest_of(path))
+        for path, (stamp, digest) in outputs.items()
+    )
+
+
+def differing(before: dict[str, str], after: dict[str, str]) -> set[str]:
+    return set() if before == after else {name for name, _ in before.items() ^ after.items()}
+
+
+def _shown(name: str) -> str:
+    return shown_path(Path(name)) if os.path.isabs(name) else name
 
 
 class BuildRecord:
     """Reading raises OSError."""
 
-    def __init__(self, build: Build, root: Path, evidence: Path) -> None:
-        self._build = build
-        self._evidence = {root / "evidence", evidence.absolute()}
+    def __init__(self, build: Build, project: Project) -> None:
+        self._build, self._trees, self._built = build, Trees(project), BuiltFiles(project.root)
         name = hashlib.sha256(json.dumps(build, default=str).encode()).hexdigest()[:16]
-        self._file = root / _FOLDER / f"{name}.json"
+        self._file = project.root / FOLDER / f"{name}.json"
+        self._written: list[Path] = []
 
-    def _enters(self, folder: Path) -> bool:
-        return folder.name not in _NEVER_INPUTS and folder not in self._evidence
+    def inputs(self, *, with_installed: bool = True) -> Inputs:
+        if self._build.globs:
+            return named_inputs(self._build, self._trees)
+        return AllInputs(self._build, self._trees, self._built.has).read(with_installed=with_installed)
 
-    def _files_in(self, path: Path, deadline: Deadline) -> list[Path]:
-        return list(filter(os.path.isfile, walk(path, deadline, self._enters) if path.is_dir() else [path]))
-
-    def inputs(self) -> dict[str, str]:
-        """Raises Failure for a glob that matches nothing, as a misspelt one would let a stale build pass."""
-        import pathspec
-
-        files: set[Path] = set()
-        deadline, start = Deadline(limits.WALK_SECONDS), self._build.inputs_from
-        left_out = pathspec.GitIgnoreSpec.from_lines(glob[1:] for glob in self._build.inputs if glob.startswith("!"))
-
-        def counts(path: Path) -> bool:
-            inside = Path(os.path.relpath(path, start))
-            is_left_out = ".." not in inside.parts and left_out.match_file(inside.as_posix() + "/" * path.is_dir())
-            return self._enters(path) and not is_left_out
-
-        if not (globs := [glob for glob in self._build.inputs if not glob.startswith("!")]):
-            raise Failure("the build's `inputs` only leave files out; add `**` to take all the others")
-        for glob in globs:
-            matched: set[Path] = set()
-            for pattern in alternatives(glob):
-                matches = find(pattern, start, deadline, hidden=True, enters=counts)
-                if matches.unseen:
-                    raise Failure(f"the build's input `{glob}` cannot be searched: {matches.unseen}")
-                for path in matches.files if pattern.endswith("**") else matches.paths:
-                    matched.update(filter(counts, self._files_in(path, deadline)))
-            if not matched:
-                raise Failure(f"the build's input `{glob}` matches no file in {start}")
-            files |= matched
-        return {str(path): digest_of(path) for path in sorted(files)}
-
-    def _written_since(self, started: float) -> Iterator[Path]:
-        """At the top of the folder, only code counts: a log or a cache there is no part of the app."""
-        folder = self._build.folder
-        with suppress(OSError):
-            for path in self._files_in(folder, Deadline(limits.WALK_SECONDS)):
-                facts = path.stat()
-                if max(facts.st_mtime, facts.st_ctime) >= started and (path.parent != folder or path.suffix in _CODE):
-                    yield path
-
-    def holds(self, inputs: dict[str, str], apps: Iterable[AppNeeds]) -> bool:
-        """The output is compared too, as it may have been deleted, or rewritten by a development server."""
+    def why_stale(self, inputs: Inputs, apps: Iterable[AppNeeds]) -> str | None:
+        """None if it need not run, and empty if there is no record. A development server may rewrite its output."""
+        last: dict[str, Any] = kept_json(self._file)
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            last = json.loads(self._file.read_bytes())
+            names = differing(last["files"], inputs.files) or differing(last["others"], inputs.others)
+            if changed := _shown(min(names)) if names else changed_variable(last["environment"]):
+                return f"{changed} has changed since the last build"
             outputs = {Path(name): was for name, was in last["outputs"].items()}
-            return last["inputs"] == inputs and all(_is_as_built(app, outputs) for app in apps)
-        return False
-
-    def wrote(self, changed: Iterable[Path]) -> list[Path]:
-        """Those of these real paths that the last build wrote or removed. One that failed may have written any."""
-        inside = [path for path in changed if path.is_relative_to(os.path.realpath(self._build.folder))]
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            outputs = json.loads(self._file.read_bytes())["outputs"]
-            facts = {Path(os.path.realpath(name)): was[0] for name, was in outputs.items()}
-            return [path for path in inside if not path.exists() or facts.get(path) == _size_and_time(path)]
-        return inside
+            return None if all(_is_as_built(app, outputs) for app in apps) else "the last build's output has changed"
+        return ""
 
     def forget(self) -> None:
         self._file.unlink(missing_ok=True)
 
-    def keep(self, inputs: dict[str, str], apps: Iterable[AppNeeds], started: float) -> None:
-        with suppress(OSError):  # in a project that cannot be written to, each run builds
+    def sort_out(self, before: Inputs, started: float) -> tuple[Inputs, str | None]:
+        """After the build, even one that failed: notes what it wrote. Returns the inputs, and one that was edited."""
+        after = self.inputs()
+        changed = differing(before.files, after.files)
+
+        def is_own(path: str) -> bool:
+            is_usual = path not in before.files or self._built.had(path) or before.is_output(path)
+            return is_usual and not (before.is_source(path) or after.is_source(path))
+
+        own = set(filter(is_own, changed))
+        edited = changed - own
+        with suppress(OSError):
+            for path in own_files_in(self._build.folder, self._trees, Deadline(limits.WALK_SECONDS)):
+                if max((facts := path.stat()).st_mtime, facts.st_ctime) >= started:
+                    self._written.append(path)
+                    name = real(path).as_posix()
+                    is_input = name in after.files and after.is_source(name)
+                    if facts.st_mtime >= started and name not in edited and not is_input:
+                        own.add(name)
+        self._built.add(own)
+        after.files = {path: digest for path, digest in after.files.items() if path not in own}
+        if before.others.get(COMMIT) != after.others.get(COMMIT):
+            edited.add(COMMIT)
+        return after, _shown(min(edited)) if edited else None
+
+    def keep(self, inputs: Inputs, apps: Iterable[AppNeeds]) -> None:
+        """Of what it wrote at the top of its folder, only code counts: a log or a cache there is no part of the app."""
+        with suppress(OSError):
             entries = [entry for app in apps if (entry := app.entry()) and entry.is_file()]
-            outputs = {str(path): _output(path) for path in {*entries, *self._written_since(started)}}
-            self._file.parent.mkdir(parents=True, exist_ok=True)
-            (self._file.parent / ".gitignore").write_text("*\n")
-            self._file.write_text(json.dumps({"inputs": inputs, "outputs": outputs}))
+            written = (path for path in self._written if path.parent != self._build.folder or path.suffix in _CODE)
+            outputs = {str(path): _output(path) for path in {*entries, *written}}
+            record = {"files": inputs.files, "others": inputs.others, "environment": environment_record()}
+            keep_json(self._file, record | {"outputs": outputs})

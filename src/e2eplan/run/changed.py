@@ -24,7 +24,7 @@ from e2eplan.plan.plans import Plan, load_plan
 from e2eplan.plan.project import Project
 
 
-def _git(root: Path, *arguments: str) -> list[str]:
+def git(root: Path, *arguments: str) -> list[str]:
     try:
         done = subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=False)
     except FileNotFoundError:
@@ -36,16 +36,16 @@ def _git(root: Path, *arguments: str) -> list[str]:
 
 
 def _top(root: Path) -> Path:
-    return real(root / "".join(_git(root, "rev-parse", "--show-cdup")))
+    return real(root / "".join(git(root, "rev-parse", "--show-cdup")))
 
 
 def merge_base(root: Path, ref: str) -> str:
-    return _git(root, "merge-base", "--end-of-options", ref, "HEAD")[0]
+    return git(root, "merge-base", "--end-of-options", ref, "HEAD")[0]
 
 
 def files_at(root: Path, commit: str) -> set[Path]:
     top = _top(root)
-    return {top / name for name in _git(top, "ls-tree", "-r", "--name-only", "-z", commit)}
+    return {top / name for name in git(top, "ls-tree", "-r", "--name-only", "-z", commit)}
 
 
 def text_at(commit: str, path: Path, root: Path) -> str | None:
@@ -58,8 +58,8 @@ def text_at(commit: str, path: Path, root: Path) -> str | None:
 def changed_files(root: Path, ref: str) -> list[Path]:
     """All that differs from where this branch left `ref`: committed, edited, deleted or new."""
     top, base = _top(root), merge_base(root, ref)
-    names = _git(top, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", base)
-    names += _git(top, "ls-files", "--others", "--exclude-standard", "-z")
+    names = git(top, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", base)
+    names += git(top, "ls-files", "--others", "--exclude-standard", "-z")
     return sorted({top / name for name in names})
 
 
@@ -73,7 +73,7 @@ def uncommitted(project: Project) -> tuple[str | None, list[str]]:
     """The commit that is checked out, and the files that differ from it, apart from those that no case needs."""
     root = real(project.root)
     try:
-        (commit,), changed = _git(root, "rev-parse", "HEAD"), changed_sources(root, "HEAD")
+        (commit,), changed = git(root, "rev-parse", "HEAD"), changed_sources(root, "HEAD")
     except UsageError:
         return None, []
     ignored = Globs(root, project.config.ignore)
@@ -86,7 +86,7 @@ def changed_lines(root: Path, ref: str, files: Sequence[str]) -> dict[str, Seque
     found: dict[str, Sequence[float]] = {}
     for file in (file for file in files if real(root / file) in changed):
         path = real(root / file)
-        diff = _git(
+        diff = git(
             root, "diff", "--unified=0", "--no-color", "--no-ext-diff", "--text", base, "--", f":(literal){path}"
         )
         hunks = filter(None, (re.match(r"@@ \S+ \+(\d+)(?:,(\d+))? @@", line) for line in diff))
@@ -107,10 +107,16 @@ class Globs:
             base, rest = folder, written
             if fixed := re.match(r"(?:[^*?\[/]+/)+(?=.)|(?:\.\.?(?:/|$))+", written):
                 base, rest = absolute(folder / fixed[0]), f"/{written[fixed.end() :] or '**'}"
-            self._specs.append((real(base), pathspec.GitIgnoreSpec.from_lines([rest])))
+            self._specs.append((real(base).as_posix().rstrip("/") + "/", pathspec.GitIgnoreSpec.from_lines([rest])))
 
     def match(self, path: Path) -> bool:
-        return any(path.is_relative_to(base) and spec.match_file(path.relative_to(base)) for base, spec in self._specs)
+        return self.matches(path.as_posix())
+
+    def matches(self, path: str) -> bool:
+        """For a path that is spelled with `/`."""
+        return any(
+            f"{path}/".startswith(base) and spec.match_file(path[len(base) :] or ".") for base, spec in self._specs
+        )
 
 
 def _files_of(plan: Plan, given_vars: Mapping[str, str]) -> set[NamedFile]:

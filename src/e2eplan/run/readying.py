@@ -13,12 +13,13 @@ from typing import TypeVar, cast
 from e2eplan.apps.faults import FaultyCopy
 from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import Blocked, Failure, about_app
-from e2eplan.base.walking import why_unreadable
+from e2eplan.base.walking import OutOfTime, why_unreadable
 from e2eplan.evidence.records import CaseResult, FailureRecord
 from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.plans import Case
 from e2eplan.run.app_needs import AppNeeds, Build, needs_of, sharing
 from e2eplan.run.build_record import BuildRecord
+from e2eplan.run.trees import TooManyFiles
 from e2eplan.run.user_commands import Announce, CommandFailed, UserCommands
 from e2eplan.session.results import place_of
 from e2eplan.session.settings import Settings
@@ -55,7 +56,7 @@ class Readying:
         self._scratch = scratch
         self.unreached: dict[str, str] = {}  # for a fault, why it may not be in the app that ran
         self.refused: dict[str | None, str | None] = {}  # for a fault, why no app could be made with it
-        self._settings, self._evidence = settings, evidence
+        self._settings = settings
         self._commands = UserCommands(redactor, announce)
         self._builds: dict[Hashable, object] = {}
         self._copies: dict[Hashable, object] = {}
@@ -129,23 +130,35 @@ class Readying:
                     f"`{shown_command(rival)}` builds this same app in this run; give each build its own output"
                 )
             used = [other for other in every if other.build == build]
-            await _once(self._builds, build, partial(self._bring_up_to_date, build, used, case))
+            try:
+                await _once(self._builds, build, partial(self._bring_up_to_date, build, used, case))
+            except OSError as error:
+                raise Failure(f"the build's files cannot be compared: {why_unreadable(error)}") from None
 
     async def _bring_up_to_date(self, build: Build, used: list[AppNeeds], case: Case) -> None:
-        record = BuildRecord(build, case.plan.project.root, self._evidence)
+        record = BuildRecord(build, case.plan.project)
+        run = partial(self._commands.run, "the build", build.command, build.folder, used[0].seconds)
         try:
-            if record.holds(inputs := record.inputs(), used):
-                return
-            record.forget()  # a build that fails or is interrupted leaves half an output
-            started = time.time()
-            await self._commands.run("the build", build.command, build.folder, used[0].seconds)
-            after = record.inputs()
-            if changed := sorted({path for path, _ in inputs.items() ^ after.items()}):
-                self._commands.say(f"{changed[0]} changed during the build, so the next run builds again", 60)
-            else:
-                record.keep(inputs, [*used, *sharing(build, case, self._settings)], started)
-        except OSError as error:
-            raise Failure(f"the build's files cannot be compared: {why_unreadable(error)}") from None
+            inputs = record.inputs()
+        except (TooManyFiles, OutOfTime):
+            self._commands.say("there are too many files to compare, so each run builds; give the build `inputs`", 60)
+            record.forget()
+            return await run()
+        if (why := record.why_stale(inputs, used)) is None:
+            return None
+        if why:
+            self._commands.say(why, 60)
+        record.forget()  # a build that fails or is interrupted leaves half an output
+        started = time.time()
+        try:
+            await run()
+        finally:
+            inputs, edited = record.sort_out(inputs, started)
+        if edited:
+            self._commands.say(f"{edited} changed during the build, so the next run builds again", 60)
+        else:
+            record.keep(inputs, [*used, *sharing(build, case, self._settings)])
+        return None
 
     async def _copy(self, app: AppNeeds, _case: Case, fault: str | None) -> Path | None:
         place = app.place

@@ -20,6 +20,7 @@ from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.project import Project
 from e2eplan.run.app_needs import AppNeeds, Build, needs_of
 from e2eplan.run.changed import Globs
+from e2eplan.run.trees import files_below, is_installed, top_of
 from e2eplan.run.watched_files import Places
 from e2eplan.session.settings import Settings
 
@@ -39,6 +40,13 @@ def _folder_of(app: AppNeeds, place: Path) -> Path:
     folder = place if place.is_dir() or (not place.exists() and not place.suffix) else place.parent
     packages = (it for it in (folder, *folder.parents) if app.kind == "electron" and (it / "package.json").is_file())
     return real(next(packages, folder))
+
+
+def _linked_from(folder: Path) -> Places:
+    """A web app is served with what its links lead to."""
+    below = files_below(folder.as_posix(), lambda inner: not (is_installed(inner) or inner.endswith("/.git")))
+    targets = {real(Path(path)) for entry, path in below if entry.is_symlink() and entry.name != "node_modules"}
+    return Places({path for path in targets if path.is_dir()}, {path for path in targets if path.is_file()})
 
 
 @dataclass
@@ -61,6 +69,8 @@ def _apps_of(case: Case, settings: Settings) -> Apps:
                 apps.places.trees |= set() if real(plan.path).is_relative_to(path.parent) else {path.parent}
         for app in needs_of(case, settings):
             apps.places.trees |= {_folder_of(app, app.place)} if app.place else set()
+            if app.place and app.kind == "web":
+                apps.places |= _linked_from(_folder_of(app, app.place))
             apps.builds |= {app.build} if app.build and settings.build else set()
     return apps
 
@@ -69,6 +79,7 @@ class Sources:
     """A fingerprint covers what the tests are made of. This adds the apps, and what else a plan names or watches."""
 
     def __init__(self, project: Project, plans: list[Plan], settings: Settings) -> None:
+        self.project = project
         self._ignored = Globs(real(project.root), project.config.ignore)
         self._watches = {plan: Globs(plan.path.parent, plan.spec.watches) for plan in plans}
         self._named: dict[Plan, Places] = {}
@@ -88,7 +99,8 @@ class Sources:
         for places in (apps.places for apps in self._apps.values()):
             self.places |= places
         for build in self.builds:
-            self.places |= places_of(build.inputs_from, build.inputs)
+            whole = Places(trees=set() if build.globs else {top_of(real(build.folder), real(project.root))})
+            self.places |= places_of(build.inputs_from, build.inputs) | whole
         self.places |= self.tests
 
     def _add_named(self, plan: Plan, settings: Settings) -> None:
@@ -107,12 +119,16 @@ class Sources:
             elif path.is_file() or file.key in ("copy", "serve"):
                 self._named[plan] |= places
 
+    def ignores(self, path: Path) -> bool:
+        """Either no case needs it, or it is one of the tests' own, which fingerprints cover."""
+        return path in self.tests or self._ignored.match(path)
+
     def apps_of(self, case: Case) -> Apps:
         return self._apps[case.plan, repr(case.matrix)]
 
     def concerned(self, cases: list[Case], changed: set[Path], stale: set[Build]) -> set[Case]:
         """Those that these files, or these builds, concern in a way that their fingerprints do not show."""
-        others = [path for path in changed if path not in self.tests and not self._ignored.match(path)]
+        others = [path for path in changed if not self.ignores(path)]
         plans = {
             plan
             for plan, watches in self._watches.items()

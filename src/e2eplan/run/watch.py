@@ -1,27 +1,33 @@
 """`--watch`: the cases that each save affects."""
 
 import os
+import re
 import time
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from e2eplan.apps.loaded_files import loaded_in
 from e2eplan.base.errors import Failure, PlanError, UsageError
-from e2eplan.evidence.records import Fingerprint
+from e2eplan.evidence.records import Fingerprint, Run
 from e2eplan.plan.discovery import CONFIG_NAMES, absolute, real
 from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import forget_plugins, open_project, project_root
 from e2eplan.run.app_needs import Build
-from e2eplan.run.build_record import BuildRecord
+from e2eplan.run.build_inputs import Inputs
+from e2eplan.run.build_record import BuildRecord, differing
+from e2eplan.run.built_files import BuiltFiles
 from e2eplan.run.own_writes import OwnWrites, is_code
 from e2eplan.run.reach_first import ReachFirst
 from e2eplan.run.selection import Filters, Selection, select, with_earlier_cases
 from e2eplan.run.sources import Sources, places_of
+from e2eplan.run.trees import is_our_output
 from e2eplan.run.watched_files import Places, WatchedFiles
 from e2eplan.session.settings import Settings
 
+_NEVER_EDITED = re.compile(r"^/(?:proc|sys|dev)/|/node_modules/")
 _ECHO_SECONDS = 0.5  # what was just printed may be on its way into a file, as through `tee`
 
 
@@ -46,10 +52,20 @@ class Watch:
         self._places = Places(files={self._root / name for name in CONFIG_NAMES})
         self._sources: Sources | None = None
         self._prints: dict[str, tuple[Fingerprint, object]] = {}
-        self._inputs: dict[Build, dict[str, str]] = {}
+        self._inputs: dict[Build, Inputs] = {}
         self._failed: set[str] | None = None  # what --failed chose at first
         self._unrun: set[Path] = set()  # they changed while a plan was wrong
         self._outputs: set[Path] = set()  # taken for the runs' own
+        self._loaded: dict[Path, set[str]] = {}  # for each file that an app has loaded, the keys of those cases
+
+    def follow_loaded(self, run: Run, evidence: Path) -> None:
+        """Watches what the run's apps loaded too, wherever that lies."""
+        for result in run.cases:
+            for path in map(real, set(loaded_in(evidence / result.folder))):
+                if os.path.isfile(path) and not _NEVER_EDITED.search(path.as_posix()):
+                    self._loaded.setdefault(path, set()).add(result.key)
+        self._places |= Places(files=set(self._loaded))
+        self._files.follow(self._places, [self._root / "evidence"], int(run.started * 1e9))
 
     async def changes(self) -> AsyncGenerator[Change, None]:
         """It never ends."""
@@ -62,7 +78,7 @@ class Watch:
     async def _next_save(self) -> Change:
         echoes_until = time.monotonic() + _ECHO_SECONDS
         while True:
-            changed = {path for path in await self._files.next_change() if not _is_our_output(path)}
+            changed = {path for path in await self._files.next_change() if not is_our_output(path)}
             if time.monotonic() < echoes_until:
                 changed = {path for path in changed if is_code(path) or path not in self._outputs}
             if changed:
@@ -72,7 +88,7 @@ class Watch:
     def _after_run(self) -> Change | None:
         assert self._sources
         known = self._files.listed
-        if not (changed := {path for path in self._files.changed() if not _is_our_output(path)}):
+        if not (changed := {path for path in self._files.changed() if not is_our_output(path)}):
             return None
         surely = {path for path in changed if path in self._sources.rewritten} | self._built(changed)
         doubtful = {path for path in changed - surely if path not in self._sources.tests}
@@ -85,20 +101,24 @@ class Watch:
             return Change(sorted(saved), affected, untold)
         return None
 
-    def _record(self, build: Build) -> BuildRecord:
-        return BuildRecord(build, self._root, self._root / "evidence")
-
     def _built(self, changed: set[Path]) -> set[Path]:
+        """Those that a build wrote or removed."""
         assert self._sources
-        inputs = {real(Path(name)) for build in self._sources.builds for name in self._inputs_of(build)}
-        inputs |= {real(Path(name)) for before in self._inputs.values() for name in before}
-        others = [path for path in changed - inputs if path not in self._sources.tests]
-        return {path for build in self._sources.builds for path in self._record(build).wrote(others)}
+        built, folders = BuiltFiles(self._root), [real(build.folder) for build in self._sources.builds]
 
-    def _inputs_of(self, build: Build) -> dict[str, str]:
+        def was_removed(path: Path) -> bool:
+            is_input = any(
+                path.as_posix() in it.files and not it.is_output(path.as_posix()) for it in self._inputs.values()
+            )
+            return not (is_input or path.exists()) and any(map(path.is_relative_to, folders))
+
+        others = (path for path in changed if path not in self._sources.tests)
+        return {path for path in others if built.has(path.as_posix()) or was_removed(path)}
+
+    def _inputs_of(self, build: Build, sources: Sources) -> Inputs:
         with suppress(Failure, OSError):  # the run says so
-            return self._record(build).inputs()
-        return {}
+            return BuildRecord(build, sources.project).inputs(with_installed=False)
+        return Inputs()
 
     def _look(self, saved: set[Path]) -> Selection | PlanError | UsageError:
         since, self._unrun = time.time_ns(), self._unrun | saved
@@ -143,15 +163,18 @@ class Watch:
         }
         edited = {case for case, now in prints.items() if self._differs(case, *now, by_a_save=bool(files))}
         self._prints = {case.key: now for case, now in prints.items()}
-        before, self._inputs = self._inputs, {build: self._inputs_of(build) for build in sources.builds}
+        before, self._inputs = self._inputs, {build: self._inputs_of(build, sources) for build in sources.builds}
         # An input counts by what it holds, as a build may write it again just as it was.
-        inputs = {build: {real(Path(name)) for name in found} for build, found in self._inputs.items()}
+        names = {path.as_posix() for path in files}
         stale = {
-            build
-            for build, now in self._inputs.items()
-            if any(real(Path(name)) in files for name, _ in now.items() ^ before.get(build, now).items())
+            build for build, now in self._inputs.items() if names & differing(before.get(build, now).files, now.files)
         }
-        chosen = edited | sources.concerned(selection.cases, files.difference(*inputs.values()), stale)
+        others = {path for path in files if not any(path.as_posix() in it.files for it in self._inputs.values())}
+        chosen = edited | sources.concerned(selection.cases, others, stale)
+        loaders = {key for path in others if not sources.ignores(path) for key in self._loaded.get(path, ())}
+        chosen |= {case for case in selection.cases if case.key in loaders}
+        for place in (Path(name) for found in self._inputs.values() for name in found.outside):
+            self._places |= Places(trees={place}) if place.is_dir() else Places(files={place})
         cases = with_earlier_cases([case for case in selection.cases if case in chosen])
         return replace(selection, cases=cases, first=self._most_telling(selection, edited, files))
 
@@ -165,10 +188,3 @@ class Watch:
         """The cases that run first."""
         reached = self.reach.cases(files)
         return edited | {case for case in selection.cases if case.key in reached}
-
-
-def _is_our_output(path: Path) -> bool:
-    """As under `e2e run --watch > log`."""
-    with suppress(OSError):
-        return any(os.path.samestat(path.stat(), os.fstat(stream)) for stream in (1, 2))
-    return False

@@ -35,19 +35,6 @@ class NodeProject:
     def depends_on(self, name: str) -> bool:
         return any(name in self.section(section) for section in ("devDependencies", "dependencies"))
 
-    def linked_packages(self) -> list[Path]:
-        """The folders of the workspace's other packages that it depends on, at any remove."""
-        found: list[Path] = []
-        todo = [self]
-        for project in todo:
-            for name in (*project.section("dependencies"), *project.section("devDependencies")):
-                places = (above / "node_modules" / name for above in (project.folder, *project.folder.parents))
-                real = next((place.resolve() for place in places if (place / "package.json").is_file()), None)
-                if real and "node_modules" not in real.parts and real not in found:
-                    found.append(real)
-                    todo.append(NodeProject(real))
-        return sorted(found)
-
     def runs(self, line: str, pattern: str, seen: frozenset[str] = frozenset()) -> bool:
         """Whether a script's line, or a script that it calls, has a command that fits the pattern."""
         called = set(re.findall(r"\b(?:npm|pnpm|yarn|bun) +(?:run +)?([\w:.-]+)", line)) & self.scripts.keys()

@@ -119,6 +119,8 @@ class HostedApp:
             environment = in_children(self.mutation, self.sandbox.private, environment)
         if self.code and spec.has_source and isinstance(spec.argument, Path):
             self.code.look_in(spec.argument)
+        if self._around.loaded:
+            spec, environment = self._around.loaded.hooked_app(spec, environment)
         times = self._around.times
         times.add_zone(spec.own_zone or environment.get("TZ"), of_app=True)
         if self.app is None:

@@ -146,6 +146,8 @@ class Session:
         if around.code:
             await self.note_code()
             around.code.close()
+        if around.loaded:
+            around.loaded.save(state.evidence)
         for hosted in self._apps:
             hosted.copy_logs()
         if around.settings.keep:

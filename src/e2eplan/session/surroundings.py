@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from e2eplan.app_code.mutation import Mutation
+from e2eplan.apps.loaded_files import LoadedFiles
 from e2eplan.apps.mutated_node import in_children
 from e2eplan.apps.spec import AppSpec
 from e2eplan.base.errors import Blocked, Failure, NotYet
@@ -51,6 +52,7 @@ class Surroundings:
         self.gateway: Gateway | None = None
         self.display: Display | None = None  # for commands and fixtures' processes, where they get one
         self.code: Collector | None = None
+        self.loaded = LoadedFiles(sandbox) if settings.watch else None
         self._launched = False
         self._given = set(self.scope.shared)
 
@@ -145,6 +147,7 @@ class Surroundings:
             ended.kill()
         environment = self.through_proxy(by, self.environment(env, sandbox=sandbox), Path(argv[0]).name)
         environment = self.code.hooked(environment) if self.code else environment
+        environment = self.loaded.hooked(environment) if self.loaded and by == "fixture" else environment
         environment = in_children(self.mutation, self.sandbox.private, environment)
         screen = await self.display.environment() if self.display else {}
         process = await spawn(argv, env=screen | environment, cwd=cwd or self.sandbox.workspace, **pipes)
