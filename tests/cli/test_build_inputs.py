@@ -43,7 +43,7 @@ class Repository:
         """What it says, which is nothing if the build is reused."""
         said = []
         (plan,) = load_plans(open_project([self.top / "desktop"]), [])
-        readying = Readying(Settings(), self.top, Redactor([]), lambda text, _: said.append(text))
+        readying = Readying(Settings(), Redactor([]), lambda text, _: said.append(text))
         asyncio.run(readying.prepare([(plan.cases[0], None)]))
         assert readying.of(plan.cases[0]).reason is None
         return "\n".join(said)

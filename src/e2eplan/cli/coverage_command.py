@@ -6,6 +6,7 @@ from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.cli.options import PATH, override_options
 from e2eplan.cli.output import console, errors
+from e2eplan.evidence.app_versions import changes_since
 from e2eplan.evidence.coverage import measure
 from e2eplan.evidence.folders import latest_run
 from e2eplan.evidence.reader import read_run
@@ -16,6 +17,8 @@ from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import open_project
 from e2eplan.report.coverage import coverage_lines, coverage_markdown
 from e2eplan.requirements.coverage import snapshot_of
+from e2eplan.run.app_versions import AppVersions
+from e2eplan.session.settings import Settings
 
 
 @click.command()
@@ -50,7 +53,11 @@ def command(
         raise UsageError("there is nothing to measure against: name the documents under `requirements` in e2e.yaml")
     if not evidence and ((latest := latest_run(project.root)) / "run.json").is_file():
         evidence = (latest,)
-    coverage = measure(snapshot_of(project, plans, fingerprints(cases, given_vars, app)), map(read_run, evidence))
+    runs = list(map(read_run, evidence))
+    coverage = measure(snapshot_of(project, plans, fingerprints(cases, given_vars, app)), runs)
+    if runs:
+        apps = AppVersions(project, Settings(vars=given_vars, app=app)).of(cases)
+        coverage.warnings += dict.fromkeys(changes_since(runs, apps))
     if not has_documents:
         coverage.warnings.append("e2e.yaml names no `requirements` documents, so only the IDs in the plans are counted")
     for warning in coverage.warnings:

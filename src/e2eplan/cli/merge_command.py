@@ -11,7 +11,7 @@ from e2eplan.cli import github
 from e2eplan.cli.options import PATH
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.folders import claim_folder, release_folder
-from e2eplan.evidence.merge import merge, read_shards
+from e2eplan.evidence.merge import doubts, merge, read_shards
 from e2eplan.report.code import code_lines
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
@@ -24,15 +24,15 @@ from e2eplan.report.terminal import failure_lines, summary_line
 def command(folders: tuple[Path, ...], out: Path) -> int:
     """Join the evidence of shards into one run.
 
-    Exit status: 2 if a shard or a case is missing, doubled, unfinished, or from another selection or other plans;
-    else as `e2e run`.
+    Exit status: 2 if a shard or a case is missing, doubled, unfinished, or from another selection, other plans or
+    another version of the app; else as `e2e run`.
     """
     shards = read_shards(folders)
     for folder in folders:
         if out.resolve().is_relative_to(folder.resolve()) or folder.resolve().is_relative_to(out.resolve()):
             raise UsageError(f"--out {out} overlaps the shard {folder}; name a folder of its own")
-    for folder in (folder for folder, run in shards if run.fingerprints is None):
-        errors.print(f"warning: {folder} has no fingerprints, as an earlier e2e wrote it; it may be of other plans")
+    for doubt in doubts(shards):
+        errors.print(f"warning: {doubt}")
     code = code_of_shards([folder for folder, _ in shards])
     out = claim_folder(out)
     run = merge(shards, out)

@@ -2,15 +2,17 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import UsageError
+from e2eplan.evidence.app_versions import can_be_compared, difference
 from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.coverage import Requirement, Snapshot, stored_snapshot
 from e2eplan.evidence.reader import read_run
-from e2eplan.evidence.records import Attempt, CaseResult, Run
+from e2eplan.evidence.records import AppVersion, Attempt, CaseResult, Run
 from e2eplan.evidence.writer import to_json, write_whole
 
 Shards = Sequence[tuple[Path, Run]]
@@ -20,7 +22,7 @@ _PARTS = {"flags": "with another --var or --app", "steps": "other plans", "files
 def read_shards(folders: Sequence[Path]) -> Shards:
     """The runs in `folders`, or a UsageError with every reason why they are not one whole run."""
     shards = [(path.parent if path.is_file() else path, read_run(path)) for path in folders]
-    if problems := [*_mismatches(shards), *_other_plans(shards)] or list(_gaps(shards)):
+    if problems := [*_mismatches(shards), *_other_plans(shards)] or [*_other_apps(shards), *_gaps(shards)]:
         raise UsageError("\n  ".join(["these shards are not one whole run:", *problems]))
     return shards
 
@@ -41,6 +43,7 @@ def merge(shards: Shards, out: Path) -> Run:
             "notes": list(dict.fromkeys(note for run in runs for note in run.notes)),
             "cases": sorted(cases, key=lambda case: (order[case.key], case.repeat)),
             "fingerprints": runs[0].fingerprints if all(run.fingerprints for run in runs) else None,
+            "apps": runs[0].apps if all(run.apps is not None for run in runs) else None,
             "requirements": _requirements(runs),
         }
     )
@@ -76,6 +79,32 @@ def _other_plans(shards: Shards) -> Iterator[str]:
             if differing := [key for key in both if getattr(first[key], part) != getattr(prints[key], part)]:
                 yield f"{folder} ran {words} than {first_folder}: {_some(differing)}"
                 break
+
+
+def _pairs_of_apps(shards: Shards) -> Iterator[tuple[Path, AppVersion, Path, AppVersion]]:
+    """The shards of one selection list its apps in the same order."""
+    for (first_folder, first), (folder, run) in combinations(shards, 2):
+        for theirs, ours in zip(first.apps or (), run.apps or (), strict=False):
+            yield folder, ours, first_folder, theirs
+
+
+def _other_apps(shards: Shards) -> Iterable[str]:
+    found: dict[Path, str] = {}
+    for folder, ours, other_folder, theirs in _pairs_of_apps(shards):
+        if how := difference(ours, theirs):
+            found.setdefault(folder, f"{folder} ran another version of the app than {other_folder}: {how}")
+    return found.values()
+
+
+def doubts(shards: Shards) -> Iterator[str]:
+    """What could not be compared."""
+    for folder, run in shards:
+        if run.fingerprints is None:
+            yield f"{folder} has no fingerprints, as an earlier e2e wrote it; it may be of other plans"
+        if run.apps is None:
+            yield f"{folder} does not say which app it ran, as an earlier e2e wrote it; it may be of another"
+    unknown = {ours.place for _, ours, _, theirs in _pairs_of_apps(shards) if not can_be_compared(ours, theirs)}
+    yield from (f"the app at {place} cannot be compared between all the shards" for place in sorted(unknown))
 
 
 def _gaps(shards: Shards) -> Iterator[str]:

@@ -66,6 +66,18 @@ class Attempt(Record):
     folder: str
 
 
+class AppVersion(Record):
+    """Which app ran. The files of the tests, evidence and the output of builds are no part of it."""
+
+    place: str  # from the project's root
+    commit: str | None = None  # of the repository that holds it
+    changed: list[str] = []  # the first few files that differ from that commit
+    changed_count: int = 0
+    source: str | None = None  # a digest of all its source, which is the same on every system
+    package: str | None = None  # a digest of a binary that has no `build`
+    system: str | None = None  # which that binary is for
+
+
 class CaseResult(Record):
     format: int = FORMAT
     segment: str
@@ -90,6 +102,7 @@ class CaseResult(Record):
     absent_targets: list[str] = []  # targets that a probe wanted gone
     seen_targets: list[str] = []  # targets and test ids that matched something
     rerun: str = ""
+    apps: list[AppVersion] = []  # empty if it was not meant to run
 
     @property
     def failures(self) -> list[FailureRecord]:
@@ -127,6 +140,7 @@ class Run(Record):
     shard: Shard | None = None
     selected: list[str] = []  # the key of every case selected, before sharding, in order
     fingerprints: dict[str, Fingerprint] | None = None  # of those cases, by key; the first release wrote none
+    apps: list[AppVersion] | None = None  # of those cases too; 0.2 and earlier wrote none
     notes: list[str] = []
     cases: list[CaseResult] = []
     requirements: dict[str, Any] | None = None  # what the coverage page needs, so that a report reads only evidence

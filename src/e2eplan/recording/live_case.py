@@ -52,7 +52,7 @@ class LiveCase:
         self.earlier = [case for case in before if not why_not_run(case, self._settings)]
         self._scratch, self._progress, self._machine = scratch, progress, Machine(scratch, self._settings)
         self._readying = Readying(
-            self._settings, scratch, draft.redactor, lambda text, seconds: progress(text, None, seconds), scratch
+            self._settings, draft.redactor, lambda text, seconds: progress(text, None, seconds), scratch
         )
 
     @property

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from e2eplan.evidence.coverage import Coverage, Requirement
-from e2eplan.report.markdown import table
+from e2eplan.report.markdown import as_text, table
 from e2eplan.report.text import printable
 
 _STYLES = {"verified": "green", "failing": "bold red", "partial": "yellow", "uncovered": "magenta"}
@@ -45,4 +45,6 @@ def coverage_lines(coverage: Coverage) -> Iterator[Text]:
 
 def coverage_markdown(coverage: Coverage) -> str:
     rows = [[row.id, row.status, row.title, _covered_by(row)] for row in coverage.requirements]
-    return f"## Requirements: {headline(coverage)}\n\n{table(['ID', 'Status', 'Requirement', 'Covered by'], rows)}\n"
+    warnings = [f"Warning: {as_text(warning)}" for warning in coverage.warnings]
+    listing = table(["ID", "Status", "Requirement", "Covered by"], rows)
+    return "\n\n".join([f"## Requirements: {headline(coverage)}", *warnings, listing]) + "\n"

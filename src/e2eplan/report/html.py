@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from e2eplan.evidence.app_versions import described
 from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.coverage import measure, stored_snapshot
 from e2eplan.evidence.records import Attempt, CaseResult, Run
@@ -30,6 +31,7 @@ _SCRIPTS = (
 def write_html(run: Run, folder: Path) -> None:
     snapshot = stored_snapshot(run)
     data = run.model_dump(exclude={"cases", "selected", "requirements"}) | {
+        "app_versions": list(dict.fromkeys(described(app) for case in run.cases for app in case.apps)),
         "tally": tally(run),
         "unreported": 0 if run.shard else max(0, len(run.selected) * run.repeat - len(run.cases)),
         "green": run.exit_status() == 0,

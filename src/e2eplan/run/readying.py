@@ -49,9 +49,7 @@ class Ready:
 
 
 class Readying:
-    def __init__(
-        self, settings: Settings, evidence: Path, redactor: Redactor, announce: Announce, scratch: Path | None = None
-    ) -> None:
+    def __init__(self, settings: Settings, redactor: Redactor, announce: Announce, scratch: Path | None = None) -> None:
         """The copies go into `scratch`, or else into a folder that is removed however this process ends."""
         self._scratch = scratch
         self.unreached: dict[str, str] = {}  # for a fault, why it may not be in the app that ran

@@ -17,7 +17,7 @@ from e2eplan.app_code.model import Code
 from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.folders import claim_folder, latest_run, new_run_folder, release_folder
-from e2eplan.evidence.records import CaseResult, Run, Shard
+from e2eplan.evidence.records import AppVersion, CaseResult, Run, Shard
 from e2eplan.evidence.writer import save_result, to_json, write_whole
 from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.plan.plans import Case
@@ -25,6 +25,7 @@ from e2eplan.plan.secrets import redactor_for
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.requirements.coverage import snapshot
+from e2eplan.run.app_versions import AppVersions
 from e2eplan.run.code_coverage import CodeCoverage
 from e2eplan.run.pool import Pool
 from e2eplan.run.readying import Readying
@@ -113,9 +114,11 @@ class Runner:
             self.folder = claim_folder(options.evidence)
         else:
             self.folder = new_run_folder(project.root / "evidence", project.config.keep_runs)
-        readying = Readying(settings, self.folder, self._redactor, lambda text, _: options.say(text))
+        readying = Readying(settings, self._redactor, lambda text, _: options.say(text))
         self.scheduler = Scheduler(pool, settings, self.folder, lambda _, result: self._add(result), readying)
         self.scheduler.retries, self.scheduler.fail_fast = options.retries, options.fail_fast
+        self.scheduler.on_ready = lambda: self._note_the_apps(selection)
+        self._apps: dict[str, list[AppVersion]] = {}
         self.code: Code | None = None  # under --code-coverage, once the run is over
         self._coverage = CodeCoverage(project, self.folder) if settings.code_coverage else None
         self.seen_targets: set[str] = set()
@@ -141,7 +144,15 @@ class Runner:
         failing = [case.id for case in cases if strict and case.key in self._warnings]
         return Job(tells_saved=self.options.tells_saved, failing_on_lint=failing)
 
+    def _note_the_apps(self, selection: Selection) -> None:
+        """Those of other shards too, so that any two shards can be compared."""
+        versions = AppVersions(selection.project, self.options.settings)
+        self._apps, self.run.apps = versions.of(selection.cases), versions.all
+        for app in versions.all:
+            app.place, app.changed = self._redactor.text(app.place), list(map(self._redactor.text, app.changed))
+
     def _add(self, result: CaseResult) -> None:
+        result.apps = self._apps.get(result.key, [])
         if result.key in self._warnings:
             add_lint_warnings(result, *self._warnings[result.key], self.options.settings, self._redactor)
         try:

@@ -65,6 +65,7 @@ class Scheduler:
     on_result: Callable[[Unit, CaseResult], None]
     readying: Readying
     on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
+    on_ready: Callable[[], None] = lambda: None  # between the builds and the first case
     retries: int = 0
     fail_fast: bool = False
     folders: Folders = field(default_factory=Folders)
@@ -83,6 +84,7 @@ class Scheduler:
         self._queue, self._states = deque(together), States()
         try:
             await self.readying.prepare((unit.cases[0], unit.job.fault) for unit in units)
+            self.on_ready()
             await self._stagger.run(self._workers, self._work, len(together))
             self._queue = deque(alone)
             await self._work(self._workers[0])

@@ -31,6 +31,7 @@ function overviewPage() {
           Started: run.started && new Date(run.started * 1000).toLocaleString(),
           Took: `${duration(run.seconds)} on ${plural(run.workers, "worker")}`,
           Shard: run.shard && `${run.shard.index} of ${run.shard.total}`,
+          App: run.app_versions.join("; "),
           Command: run.command && h("code", run.command),
           Runner: `e2e ${run.version} ${run.platform && `on ${run.platform}`}`,
         }),

@@ -1,0 +1,52 @@
+"""Tells whether two runs were of the same app."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from e2eplan.evidence.records import AppVersion, Run
+
+
+def described(app: AppVersion) -> str:
+    more = f" and {app.changed_count - len(app.changed)} more" * (app.changed_count > len(app.changed))
+    commit = app.commit and f"commit {app.commit[:10]}" + f" with changes to {', '.join(app.changed)}{more}" * bool(
+        app.changed
+    )
+    source = commit or (app.source and f"files with the digest {app.source[:10]}")
+    package = app.package and f"a package with the digest {app.package[:10]}"
+    return ", in ".join(filter(None, [source, package])) or "unknown"
+
+
+def _comparable(one: AppVersion, other: AppVersion) -> list[tuple[str, str]]:
+    """Each system has a package of its own."""
+    pairs = [(one.source, other.source), *[(one.package, other.package)] * (one.system == other.system)]
+    return [(first, second) for first, second in pairs if first and second]
+
+
+def has_other_files(one: AppVersion, other: AppVersion) -> bool:
+    return any(first != second for first, second in _comparable(one, other))
+
+
+def can_be_compared(one: AppVersion, other: AppVersion) -> bool:
+    return bool(_comparable(one, other))
+
+
+def difference(one: AppVersion, other: AppVersion) -> str | None:
+    """Between two shards, which must be of one commit too."""
+    if not has_other_files(one, other) and (one.commit == other.commit or not (one.commit and other.commit)):
+        return None
+    first, second = described(one), described(other)
+    return f"{first}, against {'other changes to the same files' if first == second else second}"
+
+
+def changes_since(runs: Sequence[Run], now: Mapping[str, Sequence[AppVersion]]) -> Iterator[str]:
+    """In words, for the cases in `now`, by their keys. To commit the files that ran changes nothing."""
+    for run in runs:
+        if run.apps is None:
+            yield "some evidence does not say which app it ran, as an earlier e2e wrote it; the app may have changed"
+        for result in (result for result in run.cases if result.key in now):
+            for ran, current in zip(result.apps, now[result.key], strict=False):
+                if has_other_files(ran, current):
+                    was, is_now = described(ran), described(current)
+                    how = f"it was {was}, and " + ("those were edited again" if was == is_now else f"is now {is_now}")
+                    yield f"the app has changed since the run, so run again: {how}"
+                elif not can_be_compared(ran, current):
+                    yield f"the app at {ran.place} cannot be compared with the one that ran, and may have changed"
