@@ -8,8 +8,8 @@ from pathlib import Path
 from e2eplan.apps.spec import AppSpec
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked
+from e2eplan.base.links import stand_in_for
 from e2eplan.base.walking import Deadline, digest_of, walk
-from e2eplan.system.links import stand_in_for
 
 
 def _source_folder(spec: AppSpec) -> Path:

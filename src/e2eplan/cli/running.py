@@ -68,7 +68,8 @@ async def _run_and_tell(selection: Selection, runner: Runner) -> int:
     for reason in selection.reasons:
         console.print(f"selected {reason}", style="dim")
     latest = runner.folder.parent / "latest"
-    evidence = shown_path(latest if not runner.options.evidence and latest.is_symlink() else runner.folder)
+    is_latest = not runner.options.evidence and latest.resolve() == runner.folder.resolve()
+    evidence = shown_path(latest if is_latest else runner.folder)
     with github.workflow_commands_off():
         await _run(runner)
         run = runner.run

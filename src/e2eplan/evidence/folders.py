@@ -1,11 +1,10 @@
-"""A run's folder: making it, pointing `latest` at it and pruning old ones. Only folders that we wrote are touched."""
+"""A run's folder: making it, pointing `latest` at it and pruning old ones. Only what a run wrote is removed."""
 
 import hashlib
 import itertools
 import os
 import re
 import shutil
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -14,6 +13,8 @@ from pathlib import Path
 import psutil
 
 from e2eplan.base.errors import UsageError
+from e2eplan.base.links import is_link, point_at_sibling
+from e2eplan.evidence.written import remove_run
 
 MARK = ".e2e-evidence"  # holds the id of the process that writes the folder
 _RESERVED = ".goldens"
@@ -64,17 +65,16 @@ def _is_ours(folder: Path) -> bool:
 
 
 def claim_folder(folder: Path) -> Path:
-    """Makes `folder` an empty evidence folder. It must be new, empty, or earlier evidence."""
+    """Makes `folder` an evidence folder with no run in it. It must be new, empty, or earlier evidence."""
     folder = Path(os.path.abspath(folder))
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if entries := list(folder.iterdir()):
+        if any(folder.iterdir()):
             if not _is_ours(folder):
                 raise UsageError(f"{folder} holds files that e2e did not write; name a new or empty folder")
             if _in_use(folder):
                 raise UsageError(f"another run is writing to {folder}")
-        for entry in entries:
-            shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
+            remove_run(folder)
         _mark(folder)
     except OSError as error:
         raise UsageError(f"cannot write evidence to {folder}: {error.strerror}") from None
@@ -96,27 +96,24 @@ def new_run_folder(parent: Path, keep: int) -> Path:
     except OSError as error:
         raise UsageError(f"cannot write evidence to {parent}: {error.strerror}") from None
     _point_latest(parent, folder)
-    timed = [
-        run for run in parent.iterdir() if _RUN_NAME.fullmatch(run.name) and not run.is_symlink() and _is_ours(run)
-    ]
+    timed = [run for run in parent.iterdir() if _RUN_NAME.fullmatch(run.name) and not is_link(run) and _is_ours(run)]
     for old in sorted(timed, key=lambda run: (run.name[:15], len(run.name), run.name))[:-keep]:
         if old != folder and not _in_use(old):
-            shutil.rmtree(old, ignore_errors=True)
+            with suppress(OSError):
+                remove_run(old)
+                (old / MARK).unlink()  # what is left is the user's
+                old.rmdir()
     return folder
 
 
 def _point_latest(parent: Path, folder: Path) -> None:
-    draft = parent / f".latest-{os.getpid()}"
-    with suppress(OSError):  # Windows may forbid links; `latest_run` does without
-        if sys.platform == "win32":  # which replaces no link to a folder
-            (parent / "latest").unlink(missing_ok=True)
-        draft.symlink_to(folder.name, target_is_directory=True)
-        draft.replace(parent / "latest")
-    draft.unlink(missing_ok=True)
+    if is_link(link := parent / "latest") or not link.exists():
+        with suppress(OSError):  # some file systems have no links; `latest_run` does without
+            point_at_sibling(link, folder)
 
 
 def latest_run(root: Path) -> Path:
     """The newest evidence of the project at `root`."""
     link = root / "evidence" / "latest"
-    runs = [] if link.exists() else [path.parent for path in link.parent.glob("*/run.json")]
+    runs = [] if link.is_dir() else [path.parent for path in link.parent.glob("*/run.json")]
     return max(runs, key=lambda run: run.name, default=link)

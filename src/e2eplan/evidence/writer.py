@@ -17,6 +17,7 @@ from typing import Any, BinaryIO
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.snapshots import scrubbed_trace
+from e2eplan.evidence.written import add_to_list
 
 HEAD_BYTES = 4 * 2**20
 TAIL_BYTES = 1 * 2**20
@@ -134,6 +135,11 @@ class CaseEvidence:
             self._parts[folder] = CaseEvidence(self.folder / folder, self.redactor)
         return self._parts[folder]
 
+    def _listed(self, name: str) -> Path:
+        """The path of a file that is about to be made, which a later run may then remove."""
+        add_to_list(self.folder, name)
+        return self.folder / name
+
     def record(self, name: str, entry: dict[str, Any]) -> None:
         """Appends to a JSONL file, with the time unless the entry has one. It is in the file on return."""
         entry = capped(self.redactor.data({"time": round(time.time(), 4), **entry}))
@@ -170,7 +176,7 @@ class CaseEvidence:
     def _append(self, name: str, data: bytes, clean: Callable[[bytes], bytes], gap: Callable[[int], bytes]) -> None:
         try:
             if name not in self._files:
-                self._files[name] = _CappedFile(self.folder / name, clean, gap)
+                self._files[name] = _CappedFile(self._listed(name), clean, gap)
             self._files[name].write(data)
         except OSError as error:
             self.error = error
@@ -181,8 +187,8 @@ class CaseEvidence:
     def touch(self, name: str) -> None:
         """Makes a journal exist even if nothing is ever recorded in it."""
         try:
-            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / name).touch()
+            (path := self._listed(name)).parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
         except OSError as error:
             self.error = error
 
@@ -195,7 +201,7 @@ class CaseEvidence:
 
     def _save(self, name: str, data: bytes) -> None:
         try:
-            write_whole(self.folder / name, data)
+            write_whole(self._listed(name), data)
         except OSError as error:
             self.error = error
 
@@ -203,7 +209,10 @@ class CaseEvidence:
         """Copies a trace with every member scrubbed. One that cannot be scrubbed is not kept."""
         target = self.folder / name
         try:
-            with zipfile.ZipFile(source) as raw, zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as clean:
+            with (
+                zipfile.ZipFile(source) as raw,
+                zipfile.ZipFile(self._listed(name), "w", zipfile.ZIP_DEFLATED) as clean,
+            ):
                 if sum(member.file_size for member in raw.infolist()) > TRACE_BYTES:
                     raise zipfile.LargeZipFile
                 # The requests come first, as they tell which tokens are credentials.

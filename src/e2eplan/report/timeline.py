@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.evidence.writer import to_json, write_whole
+from e2eplan.evidence.written import LIST
 from e2eplan.report.text import without_colour
 
 SCRIPT = "timeline.js"
@@ -33,7 +34,7 @@ def write_timeline(folder: Path, last_try: Path) -> None:
         "journals": {name: _journal(folder / name) for name in journals if not name.endswith(_LOG_INDEX)},
         "log": list(_log(folder)) if "app.log" in files else [],
         "lanes": {name: list(_log(folder / "apps" / name)) for name in lanes},
-        "files": [name for name in files if name != SCRIPT and not name.endswith(_LOG_INDEX)][:_LISTED_FILES],
+        "files": [name for name in files if name != SCRIPT and not name.endswith((_LOG_INDEX, LIST))][:_LISTED_FILES],
     }
     write_whole(folder / SCRIPT, b"document.currentScript.timeline = " + to_json(data) + b";\n")
 

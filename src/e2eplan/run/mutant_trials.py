@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import shutil
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -14,6 +13,7 @@ from e2eplan.app_code.mutation import ENTERED, Mutation, Target
 from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import save_result
+from e2eplan.evidence.written import remove_case
 from e2eplan.plan.plans import Case
 from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.worker.protocol import Job
@@ -57,7 +57,8 @@ class Trial:
 
     def discard(self) -> None:
         for folder in self.folders:
-            shutil.rmtree(folder, ignore_errors=True)
+            with suppress(OSError):
+                remove_case(folder)
 
 
 class Trials:
