@@ -62,6 +62,17 @@ def test_a_part_that_is_killed_in_mid_step(start, part, verdict, cause):
     assert result.case("hit")["seconds"] < 60, "the step sat out its whole time limit"
 
 
+def test_the_app_is_started_again_for_the_teardown_of_a_killed_worker(start, project):
+    teardown = "teardown: [{value: note, equals: kept}, {run: [touch, '${{ plan_dir }}/torn-down']}]\n"
+    saves = "{fill: note, with: kept}, {click: save}, {text: status, equals: saved}"
+    run = start(teardown + APP + case_text("hit", f"{saves}, {REACHED}, {GO_ON}"))
+    run.wait_for("reached")
+    run.find("e2e-worker")[0].kill()
+
+    assert run.finish().case("hit")["notes"] == ["teardown ran in a new worker"]
+    assert run.marked("torn-down")
+
+
 def test_a_driver_that_dies_while_no_step_needs_it_is_noticed(start):
     run = start(APP + case_text("hit", f"{REACHED}, {GO_ON}") + NEXT)
     run.wait_for("reached")

@@ -14,7 +14,7 @@ from e2eplan.base import links
 from e2eplan.evidence import folders
 
 CASES = "cases:\n" + case_text("a", "{run: [echo, hi]}") + case_text("b", "{run: ['false']}")
-MINE = ["notes.md", "run.json.bak", "mine/old/steps.txt", "plan/a/notes.md", "plan/a/logs/mine.log"]
+MINE = ["notes.md", "run.json.bak", "mine/old/steps.txt", "plan/a/notes.md", "plan/a/logs/mine.log", "plan/b.try-1/x"]
 
 
 def files_in(folder):

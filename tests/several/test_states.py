@@ -98,6 +98,88 @@ cases:
     ]
 
 
+def test_a_state_lies_over_the_plans_prepare_and_under_the_cases(project):
+    mine = project.write("mine.txt", "mine")
+    plan = """
+fixtures:
+  api: {http: {routes: {GET /: {json: 1}}}}
+  tools: {mcp: {tools: {}}}
+prepare:
+  - {write: settings.json, with: {signed_in: false}}
+  - {sql: create table notes (text), db: notes.db}
+  - {write: welcome.txt, with: hello}
+  - {write: own.txt, with: "${{ workspace | length }} ${{ now() }}"}
+  - {file: own.txt, save: own}
+  - run: [ln, -s, "${{ project_dir }}/mine.txt", linked.txt]
+states:
+  first:
+    steps:
+      - write: settings.json
+        with:
+          signed_in: true
+          url: ${{ fixtures.api.url }}
+          apiPort: ${{ fixtures.api.port }}
+          mcp: ${{ fixtures.tools.args }}
+      - {sql: "insert into notes values (?)", with: ["see ${{ fixtures.api.url }}/a"], db: notes.db}
+      - {write: numbers.txt, with: "${{ fixtures.api.port }} ${{ fixtures.api.port }}"}
+      - {write: hex.txt, with: "${{ '%x' | format(fixtures.api.port) }}"}
+      - remove: welcome.txt
+      - remove: linked.txt
+      - {write: linked.txt, with: of the state}
+  second: {from: first, steps: [{write: theme.txt, with: of the state}]}
+from: second
+cases:
+"""
+    claims = [
+        "{file: settings.json, equals: {signed_in: true, url: '${{ fixtures.api.url }}',"
+        " apiPort: '${{ fixtures.api.port }}', mcp: '${{ fixtures.tools.args }}'}}",
+        "{rows: select text from notes, db: notes.db, equals: [{text: 'see ${{ fixtures.api.url }}/a'}]}",
+        "{file: hex.txt, save: old}",
+        "{file: numbers.txt, equals: '${{ old | int(base=16) }} ${{ old | int(base=16) }}'}",
+        "{file: welcome.txt, exists: false}, {file: linked.txt, equals: of the state}",
+        "{file: own.txt, equals: '${{ own }}'}, {file: theme.txt, equals: of the case}",
+    ]
+    own = "[{file: theme.txt, equals: of the state}, {write: theme.txt, with: of the case}]"
+    result = project.run_plan(plan + case_text("a", "", ", ".join(claims), prepare=own))
+    assert (result.verdicts, mine.read_text()) == ({"a": "passed"}, "mine"), result
+
+
+@pytest.mark.parametrize("prepare", ["", "{write: kept.txt, with: prepared}"])
+def test_a_fixtures_program_starts_with_the_files_of_the_state(project, prepare):
+    plan = """
+fixtures: {backend: {process: {command: [sh, -c, 'cat kept.txt; echo " read"; exec sleep 600'], ready: {output: read}}}}
+prepare: [%s]
+states: {changed: {steps: [{write: kept.txt, with: of the state}]}}
+from: changed
+cases:
+"""
+    result = project.run_plan(
+        plan % prepare + case_text("a", "", "{fixture: backend, pick: output, contains: of the state}")
+    )
+    assert result.verdicts == {"a": "passed"}, result
+
+
+def test_the_making_of_a_state_is_torn_down_after_the_state_is_kept(diary):
+    plan = f"""
+app: diary
+prepare: [{COUNTED % "up"}]
+setup: [{{expr: "'a'", save: of_setup}}]
+teardown:
+  - {{expr: of_setup, equals: a, if: of_setup is defined}}
+  - {{expr: of_setup, equals: a, within: 0ms}}
+  - {{rpc: write, with: {{text: wiped}}}}
+  - {{rpc: read, equals: wiped}}
+  - {COUNTED % "down"}
+states: {{written: {{steps: [{{rpc: write, with: {{text: first}}}}]}}, broken: {{steps: [{{run: ['false']}}]}}}}
+cases:
+"""
+    cases = [case_text(name, "", "{rpc: read, equals: first}", **{"from": name}) for name in ("written", "broken")]
+    result = diary.run_plan(plan + "".join(cases))
+    assert (result.verdicts, made(diary)) == ({"written": "passed", "broken": "blocked"}, ["up", "down"] * 3), result
+    (warning,) = result.case("written")["warnings"]
+    assert "teardown failed after the making of `written`" in warning and "of_setup" in warning
+
+
 def test_a_database_changes_in_nothing_but_its_paths(project):
     plan = """
 states:

@@ -2,20 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from e2eplan.base.source import Map, Template
-from e2eplan.language.expressions import templates_in
 from e2eplan.plan.apps import planned_apps, possible_apps
 from e2eplan.plan.fingerprint import canonical
 from e2eplan.plan.models import CaseSpec
-from e2eplan.plan.named_files import Naming, texts_in, with_imports
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import fixtures_of, referred_to, states_before, steps_in, values_under
-from e2eplan.steps.base import kind_of_step
+from e2eplan.plan.words import bare_expressions, expressions_among, python_of, words_in
 
 _ANY_VAR = re.compile(r"""\bvars\b(?!\.|\[["'])""")
 
@@ -47,13 +42,13 @@ def identity(maker: Case) -> str:
     fixtures = fixtures_of([maker], apps)
     parts = [*steps, *apps, *fixtures.values(), plan.raw.get("env")]
     conditions = [condition for _, condition in values_under(fixtures, "if")]
-    texts = _texts([parts, *_bare_expressions(steps), *conditions])
-    words = _words([*texts, *_python(maker, parts)])
+    texts = expressions_among([parts, *bare_expressions(steps), *conditions])
+    words = words_in([*texts, *python_of(maker, parts)])
     words |= plan.written_vars.keys() if any(map(_ANY_VAR.search, texts)) else set()
     used: dict[str, Any] = {}
     while more := {name: raw for name, raw in plan.written_vars.items() if name in words and name not in used}:
         used |= more
-        words |= _words(_texts(list(more.values())))
+        words |= words_in(expressions_among(list(more.values())))
     given = {name: value for name, value in {"plan_dir": plan.path.parent, **maker.matrix}.items() if name in words}
     layout = [(app.name, app.home, app.starts) for app in planned_apps(plan)]
     facts = [
@@ -70,27 +65,3 @@ def identity(maker: Case) -> str:
     ]
     folders = [part.at.folder for part in parts if isinstance(part, Map)]  # relative paths start there
     return json.dumps(canonical([facts, parts, folders]), default=str)
-
-
-def _bare_expressions(steps: list[Map]) -> Iterator[str]:
-    for step in steps:
-        kind = kind_of_step(step)
-        yield from (str(step[key]) for key in (kind.keys_of_expressions if kind else ()) if key in step)
-
-
-def _python(maker: Case, parts: list[Any]) -> Iterator[str]:
-    """The code that they call, which can read the vars and the matrix too."""
-    naming, named = Naming(maker, {}), texts_in(parts, maker.plan.path.parent, {"python"})
-    for path in with_imports(Path(file.path) for found in named for file in naming.files(*found)):
-        with suppress(OSError):
-            yield path.read_text(encoding="utf-8", errors="replace")
-
-
-def _texts(values: list[Any]) -> list[str]:
-    """The expressions among these values, where a plain text is a bare expression."""
-    return [value for value in values if isinstance(value, str)] + list(templates_in(values))
-
-
-def _words(texts: list[str]) -> set[str]:
-    """Whatever may be a name."""
-    return {word for text in texts for pattern in (r"\w+", r"[\w-]+") for word in re.findall(pattern, text)}

@@ -34,6 +34,14 @@ def referred_to(steps: Iterable[Map], what: Referent) -> list[str]:
     return [name for name in named if isinstance(name, str)]
 
 
+def uses_the_app(steps: Any, flows: Mapping[str, Flow]) -> bool:
+    """Whether one of them needs the app, stops it, or is Python code, which may do either."""
+    kinds = ((kind, step) for step in steps_in(steps, flows) if (kind := kind_of_step(step)))
+    return any(
+        kind.needs_as_written(step) or kind.refers_to == "what stops" or kind.verb == "python" for kind, step in kinds
+    )
+
+
 def states_before(case: Case) -> list[State]:
     """The state that the case starts from, the one that that starts from, and so on."""
     names, states = [], case.plan.states
@@ -48,7 +56,7 @@ def steps_of(case: Case, *, with_states: bool = True) -> Iterator[Map]:
     """All that running the case may run."""
     plan, spec = case.plan.spec, case.spec
     own = [*spec.prepare, *spec.how, *(probe for claim in spec.oracle for probe in claim.expect)]
-    around = [] if case.makes else [*plan.setup, *plan.teardown]
+    around = [*([] if case.makes else plan.setup), *plan.teardown]
     earlier = [step for state in states_before(case) for step in state.steps] if with_states else []
     return steps_in([*earlier, *plan.prepare, *own, *around], case.plan.flows)
 

@@ -9,7 +9,7 @@ from e2eplan.plan.project import Project
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.child_process import ChildProcess
 from e2eplan.worker.child_start import Child, start_worker
-from e2eplan.worker.protocol import Cancel, Job, LoadPlan, LoadProject, Message
+from e2eplan.worker.protocol import Cancel, Job, LoadPlan, LoadProject, Message, TearDown
 
 
 class WorkerProcess(ChildProcess):
@@ -19,7 +19,7 @@ class WorkerProcess(ChildProcess):
         self._plan: Plan | None = None  # which also keeps its project, and so that project's id, in use
         self._cancelled = False
 
-    async def run(self, plan: Plan, settings: Settings, job: Job) -> AsyncIterator[Message]:
+    async def run(self, plan: Plan, settings: Settings, job: Job | TearDown) -> AsyncIterator[Message]:
         """Raises WorkerLost or Blocked."""
         self._cancelled = False
         if self._plan and self.has_ended:  # while it was idle, which is no fault of this job

@@ -117,6 +117,7 @@ class Runner:
         readying = Readying(settings, self._redactor, lambda text, _: options.say(text))
         self.scheduler = Scheduler(pool, settings, self.folder, lambda _, result: self._add(result), readying)
         self.scheduler.retries, self.scheduler.fail_fast = options.retries, options.fail_fast
+        self.scheduler.say = self._tell
         self.scheduler.on_ready = lambda: self._note_the_apps(selection)
         self._apps: dict[str, list[AppVersion]] = {}
         self.code: Code | None = None  # under --code-coverage, once the run is over
@@ -150,6 +151,10 @@ class Runner:
         self._apps, self.run.apps = versions.of(selection.cases), versions.all
         for app in versions.all:
             app.place, app.changed = self._redactor.text(app.place), list(map(self._redactor.text, app.changed))
+
+    def _tell(self, text: str) -> None:
+        self.run.notes.append(text := self._redactor.text(text))
+        self.options.say(text)
 
     def _add(self, result: CaseResult) -> None:
         result.apps = self._apps.get(result.key, [])

@@ -15,6 +15,7 @@ from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord, Verdict
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
 from e2eplan.plan.secrets import redactor_for
+from e2eplan.run.left_behind import after_a_lost_worker, after_killed_runs
 from e2eplan.run.pool import Pool, WorkerProcess
 from e2eplan.run.readying import Readying
 from e2eplan.run.stagger import Stagger
@@ -66,6 +67,7 @@ class Scheduler:
     readying: Readying
     on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
     on_ready: Callable[[], None] = lambda: None  # between the builds and the first case
+    say: Callable[[str], None] = lambda _: None
     retries: int = 0
     fail_fast: bool = False
     folders: Folders = field(default_factory=Folders)
@@ -83,6 +85,9 @@ class Scheduler:
         self._workers = self.pool.take(min(workers, len(together)))
         self._queue, self._states = deque(together), States()
         try:
+            project = units[0].cases[0].plan.project if units else None
+            async for line in after_killed_runs(self._workers[0], project, self.evidence, lambda: self.stopped_by):
+                self.say(line)
             await self.readying.prepare((unit.cases[0], unit.job.fault) for unit in units)
             self.on_ready()
             await self._stagger.run(self._workers, self._work, len(together))
@@ -158,7 +163,8 @@ class Scheduler:
 
     def _set_aside(self, results: list[CaseResult], number: int) -> None:
         for result in results:
-            kept = f"{result.folder}.try-{number}"
+            names = (f"{result.folder}.try-{number}{'~' * taken}" for taken in itertools.count())
+            kept = next(name for name in names if not (self.evidence / name).exists())  # by a file of the user's
             with suppress(OSError):
                 (self.evidence / result.folder).rename(self.evidence / kept)
                 result.folder = kept
@@ -193,8 +199,12 @@ class Scheduler:
             if not why:
                 await self._talk(worker, unit, made and str(made.folder), add)
         except WorkerLost as lost:
+            index = min(len(results), len(unit.cases) - 1)
+            hit = self._lost(unit, index, lost, started + sum(result.seconds for result in results))
+            folder = self.evidence / self.folders.of(unit.cases[index], unit.repeat, unit.label)
+            hit.notes += await after_a_lost_worker(worker, lost.scratch, unit.cases[0].plan, folder)
             if self.stopped_by != INTERRUPTED and len(results) < len(unit.cases):
-                add(self._lost(unit, len(results), lost, started + sum(result.seconds for result in results)))
+                add(hit)
         except (Blocked, OSError) as error:
             why = str(error)
         finally:

@@ -19,6 +19,7 @@ def _needs(settings: Settings) -> tuple[bool, ...]:
 
 class Machine:
     def __init__(self, scratch: Path, settings: Settings) -> None:
+        self.scratch = scratch
         self._made_for = _needs(settings)
         self.desktop = Desktop(
             scratch, headed=settings.headed, trace=settings.trace, keep_trace=settings.keep_trace, video=settings.video

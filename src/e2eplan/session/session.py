@@ -8,29 +8,32 @@ from typing import Any
 
 from e2eplan.app_code.mutation import Mutation
 from e2eplan.base.errors import Blocked, Failure, Skipped, about_app
+from e2eplan.base.source import Position
 from e2eplan.base.spec import show_duration
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence, capped
 from e2eplan.fixtures.base import Startable
 from e2eplan.plan.models import CASE_SECONDS
 from e2eplan.plan.plans import Case
-from e2eplan.plan.walk import fixtures_of
+from e2eplan.plan.walk import fixtures_of, uses_the_app
 from e2eplan.session.apps import Apps
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.machine import Machine
 from e2eplan.session.network import Network, needs_of
+from e2eplan.session.owed_teardown import OwedTeardown
+from e2eplan.session.pausing import quit_each, start_again
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.settings import Settings
+from e2eplan.session.state_files import StateFiles
 from e2eplan.session.surroundings import Surroundings
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
 from e2eplan.steps.waiting import until
-from e2eplan.system.sandbox_copies import restore_state, save_state
+from e2eplan.system.sandbox import Sandbox
 
 TEARDOWN_SECONDS = 30.0
 _LATE_REQUEST_SECONDS = 2.0
-_QUIT_SECONDS = 10.0
 _CODE_SECONDS = 120.0  # a large bundle takes a while to read
 
 Work = Coroutine[Any, Any, None]
@@ -55,16 +58,23 @@ class Session:
         state: Path | None = None,
         mutation: Mutation | None = None,
         copies: Mapping[str, str],
+        owed: OwedTeardown | None = None,
     ) -> None:
         """`fault` is a patch for the app, and `state` a folder that an earlier session has filled in `keep`.
 
-        `copies` has, by an app's name, the path that takes the place of its own.
+        `copies` has, by an app's name, the path that takes the place of its own. With `owed`, the session gets
+        the sandbox of a killed worker, for `take_over`.
         """
-        self._machine, self._cases, self._progress, self._fault, self._state = machine, cases, progress, fault, state
-        self._around = Surroundings(machine.take_sandbox(), settings, cases[0].plan, mutation)
+        self._machine, self._cases, self._tell, self._fault = machine, cases, progress, fault
+        self._copies, self._owed = copies, owed
+        left = Path(owed.record.sandbox) if owed else None
+        sandbox = Sandbox(left.parent, left.name) if left else machine.take_sandbox()
+        self._around = Surroundings(sandbox, settings, cases[0].plan, mutation)
+        self._files = StateFiles(self._around, state)
         self._fixtures = Fixtures(self._around, lambda *call, **named: self.context.call(*call, **named))
         self._apps = Apps(copies)
         self._is_set_up = False
+        self._ended_early: list[str | None] | None = None  # the apps and fixtures that ended before `teardown`
         self._kept: Path | None = None
         self._seconds, self._deadline = CASE_SECONDS, 0.0
 
@@ -126,15 +136,28 @@ class Session:
         """In place of `judge`, for the making of a state: ends the apps, and copies what they leave."""
         return await self._attempt(self._keep(folder)) or await conclude(self.context, self._performer, None)
 
+    async def take_over(self, evidence: CaseEvidence) -> None:
+        """In place of `open`: gets ready for the teardown that a killed worker owed, which `close` then runs."""
+        assert self._owed
+        self._ended_early = self._owed.record.apps_up
+        try:
+            self._enter(self._cases[0], evidence, Performer)
+        except (Failure, Blocked) as error:
+            self._remark(error)
+        self._around.scope.shared.update(self._owed.record.value_of("saved"))
+        self._remark(await self._guarded(self._start_fixtures()))
+
     async def close(self) -> None:
         """Runs `teardown`, and ends everything. What goes wrong here still fails a case that had passed."""
         around, state = self._around, self._around.now
         around.take_alarm()
-        if not state.case.makes and (steps := state.case.plan.spec.teardown):
-            self._start_clock(TEARDOWN_SECONDS)
-            self._late(await self._guarded(self._phase("teardown", steps)), "teardown")
+        if state.case.plan.spec.teardown:
+            await self._tear_down()
             if self._is_green:
                 self._late(state.strict_failure(), "teardown")
+        if owed := self._owed:
+            self._owed = None
+            owed.end()
         self._performer.begin("ending the session", None, _CODE_SECONDS if around.code else 30)
         passed = state.result.verdict == "passed"
         async with around.ending_a_part():
@@ -169,6 +192,14 @@ class Session:
         """The running case's last result. Its evidence is closed, and if it passed, its pending files are written."""
         return self._around.now.finish(fails_on_lint=fails_on_lint)
 
+    def _progress(self, doing: str, at: Position | None, seconds: float | None) -> None:
+        """Before anything begins, the record of the teardown has all that was saved so far."""
+        if self._owed:
+            up = [hosted.name for hosted in self._apps if hosted.is_in_use]
+            to_start = [name for name in self._ended_early or () if name not in self._fixtures.running]
+            self._owed.update(self._around, up or to_start)
+        self._tell(doing, at, seconds)
+
     def _begin(self, state: CaseState, performer: Callable[..., Performer]) -> None:
         self._performer = performer(state, self._around.settings, self._progress)
 
@@ -191,20 +222,10 @@ class Session:
         if around.settings.code_coverage:
             from e2eplan.apps.code_coverage.collector import Collector
 
-            around.code = Collector(around.sandbox, around.now.evidence, case.plan.project.root, self._state)
-        if self._state:
-            performer.begin(copying := f"copy the state `{case.state}`", None)
-            with performer.journalled(copying, None):
-                await asyncio.to_thread(restore_state, self._state, around.sandbox.root)
-        performer.begin("starting the fixtures", case.plan.spec.at("fixtures"))
-        self._apps.host(around, self._machine.desktop, self._fault)
-        fixtures = fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps])
-        if any(needs := needs_of(self._cases, fixtures)):
-            self._fixtures.network = Network(around, self._machine.take_gateway(needs))
-        await self._fixtures.start(fixtures)
-        self._apps.tap(self._fixtures.running.values())
-        self._fixtures.extend(case.spec.fixtures if case.plan.shared else {})
-        await self._phase("prepare", [*case.plan.spec.prepare, *case.spec.prepare])
+            around.code = Collector(around.sandbox, around.now.evidence, case.plan.project.root, self._files.start_from)
+        if case.plan.spec.teardown:
+            self._owed = OwedTeardown.begin(self._machine.scratch, around, case, self._copies)
+        await self._prepare(case)
         for hosted in (hosted for hosted in self._apps if hosted.planned.starts):
             performer.begin(about_app(hosted.name, "waiting for the app to start and show a window"), hosted.planned.at)
             with performer.journalled("start the app", hosted.planned.at) as entry:
@@ -214,6 +235,68 @@ class Session:
         for app in self._apps.in_use:
             app.end_setup()
         self._is_set_up = True
+
+    async def _start_fixtures(self) -> None:
+        around, case = self._around, self._cases[0]
+        self._performer.begin("starting the fixtures", case.plan.spec.at("fixtures"))
+        self._apps.host(around, self._machine.desktop, self._fault)
+        fixtures = fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps])
+        if any(needs := needs_of(self._cases, fixtures)):
+            self._fixtures.network = Network(around, self._machine.take_gateway(needs))
+        await self._fixtures.start(fixtures)
+        self._apps.tap(self._fixtures.running.values())
+        self._fixtures.extend(case.spec.fixtures if case.plan.shared else {})
+
+    async def _prepare(self, case: Case) -> None:
+        """The plan's `prepare`, the state over that, and the case's `prepare`.
+
+        A fixture's program reads its files when it starts, so it does not run while the state is laid.
+        """
+        steps, paused = case.plan.spec.prepare, list[str | None]()
+        if case.state and not steps:
+            await self._lay_state(case)
+        await self._start_fixtures()
+        await self._phase("prepare", steps)
+        if case.makes and steps:
+            await self._files.note_prepared()
+        if case.state and steps:
+            paused = await quit_each(self.context, reversed(self._fixtures.startable), or_kill=True)
+            await self._lay_state(case)
+        await self._files.correct_addresses()
+        await start_again(self.context, reversed(paused))
+        await self._phase("prepare", case.spec.prepare)
+
+    async def _lay_state(self, case: Case) -> None:
+        self._performer.begin(copying := f"copy the state `{case.state}`", None)
+        with self._performer.journalled(copying, None):
+            await self._files.lay()
+
+    async def _tear_down(self) -> None:
+        """After the making of a state or a kill, a step may miss what `setup` or a case does. So each is tried."""
+        case, owed = self._around.now.case, self._owed
+        steps = case.plan.spec.teardown[owed.record.done if owed else 0 :]
+        tries_each = bool(case.makes) or self._ended_early is not None
+        if ended := self._ended_early:
+            apps = [hosted.name for hosted in self._apps] if uses_the_app(steps, case.plan.flows) else []
+            needed = [name for name in (*self._fixtures.startable, *apps) if name in ended]
+            self._start_clock()
+            self._performer.begin("starting what the teardown needs", None)
+            self._remark(await self._guarded(start_again(self.context, needed)))
+        self._start_clock(TEARDOWN_SECONDS)
+        for step in steps:
+            error = await self._guarded(self._phase("teardown", [step]))
+            if owed:
+                owed.record.done += 1
+            self._remark(error) if tries_each else self._late(error, "teardown")
+            if error and (not tries_each or isinstance(error, Skipped | OutOfTime)):
+                break
+
+    def _remark(self, error: Failure | Blocked | None) -> None:
+        if error and not isinstance(error, Skipped):
+            state, at = self._around.now, error.at if isinstance(error, Failure) else None
+            when = f" after the making of `{state.case.makes}`" if state.case.makes else ""
+            cause = ": ".join(line.strip() for line in str(error).splitlines()[:2])
+            state.warn(f"teardown failed{when}: {about_app(error.app, cause)}", at)
 
     async def _join(self) -> None:
         self._fixtures.begin_case()
@@ -237,13 +320,9 @@ class Session:
         for app in self._apps.in_use:
             app.end_case(last=False)
         self._kept = folder
-        for name, part in [*((it.name, it) for it in self._apps), *reversed(self._fixtures.startable.items())]:
-            if part.is_running and not await self.context.stop(name, "quit", _QUIT_SECONDS):
-                cure = "what it has not saved would be lost; to go on without that, end with `stop` and `how: kill`"
-                raise Failure(f"{f'`{name}`' if name else 'the app'} did not quit when asked", [cure])
-        if stuck := await asyncio.to_thread(save_state, self._around.sandbox.root, folder):
-            files = ", ".join(stuck[:3]) + f" and {len(stuck) - 3} more" * (len(stuck) > 3)
-            self._around.now.note(f"in copies of the state, paths in {files} still lead to where it was made")
+        parts = [*(hosted.name for hosted in self._apps), *reversed(self._fixtures.startable)]
+        self._ended_early = await quit_each(self.context, parts)
+        await self._files.save(folder)
 
     async def _judge(self) -> None:
         performer, state = self._performer, self._around.now

@@ -8,10 +8,11 @@ The order arrives on the socket as one marshalled dict, so that the command's en
 Python's start-up. The keeper reports `pid N` or `error TEXT`, then `exit N`, then `empty` once no descendant is left.
 Any later byte on the socket has it send SIGTERM to each descendant.
 On Linux it is the subreaper, so a grandchild that leaves its parent, its session or its environment stays a descendant.
+While the folder that it is to remove says that a teardown is owed, it gives the command time, and leaves the folder.
 It imports next to nothing, as every launch waits for it.
 """
 
-# Windows, which lacks much of this, only imports `remove_tree`.
+# Windows, which lacks much of this, only imports `remove_tree` and the constants.
 # mypy: disable-error-code="attr-defined, no-any-return"
 
 import _signal as signal  # type: ignore[import-not-found]
@@ -22,6 +23,8 @@ import sys
 import time
 
 PR_SET_CHILD_SUBREAPER = 36
+OWED = "teardown.json"
+OWED_SECONDS = 45  # more than a teardown may take
 
 
 def descendants(group: int) -> list[int]:
@@ -144,6 +147,22 @@ def watch(control: int, child: int, woken: int) -> bool:
             tell(control, "empty")
 
 
+def is_owed(folder: str) -> bool:
+    return bool(folder) and os.path.exists(os.path.join(folder, OWED))
+
+
+def wait_for_teardown(control: int, child: int, folder: str) -> None:
+    """A worker whose parent is killed runs its teardown, as it does when it is interrupted."""
+    deadline = time.monotonic() + OWED_SECONDS
+    while is_owed(folder) and time.monotonic() < deadline:
+        reap(control, child)
+        try:
+            os.kill(child, 0)
+        except OSError:
+            return
+        time.sleep(0.02)
+
+
 def end_all(control: int, child: int, grace: float, woken: int) -> None:
     deadline = time.monotonic() + grace
     if grace:
@@ -214,8 +233,9 @@ def main() -> None:
     else:
         child = start(control, order["argv"], order["env"], order.get("in_terminal", False))
     if watch(control, child, woken):  # or else the number of its group may be another's by now
+        wait_for_teardown(control, child, order["remove"])
         end_all(control, child, order["grace"], woken)
-    if order["remove"]:
+    if order["remove"] and not is_owed(order["remove"]):
         remove_tree(order["remove"])
 
 

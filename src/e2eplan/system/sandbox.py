@@ -60,15 +60,18 @@ def no_room(error: OSError) -> str:
 
 
 class Sandbox:
-    def __init__(self, parent: Path) -> None:
-        self.root = Path(tempfile.mkdtemp(prefix="", dir=parent))
+    def __init__(self, parent: Path, left: str | None = None) -> None:
+        """`left` names one in `parent` that a killed worker has left, to go on with."""
+        self.root = parent / left if left else Path(tempfile.mkdtemp(prefix="", dir=parent))
         self.home = self.root / "home"
         self.user_data = self.root / "user-data"
         self.workspace = self.root / "workspace"
         self.temp = self.root / "tmp"
         self.private = self.root / "runner"  # sockets, downloads and raw traces: ours, not the app's
-        for folder in (self.home, self.user_data, self.workspace, self.temp, self.private):
-            folder.mkdir(mode=0o700)
+        if left:
+            remove_tree(str(self.private))
+        for folder in (self.root, self.home, self.user_data, self.workspace, self.temp, self.private):
+            folder.mkdir(mode=0o700, exist_ok=True)
 
     @property
     def downloads(self) -> Path:

@@ -1,23 +1,30 @@
 """Copies the homes, the user data and the workspace of a sandbox, for a saved state.
 
-Each copy lies at another path, and apps store paths, so links, texts and databases are made to lead into the copy.
+Each copy lies at another path and has fixtures at other ports. Apps store both, so links, texts and databases are
+corrected.
 """
 
+import hashlib
 import json
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from e2eplan.base.errors import Failure
-from e2eplan.system.stored_paths import Stored, change_in, where_in
+from e2eplan.base.links import is_link
+from e2eplan.system.keeper import remove_tree
+from e2eplan.system.stored_paths import Change, Stored, change_in, of_folder, of_ports, where_in
 
 _KEPT = ("home", "user-data", "workspace", "apps")
-_PATHS = "paths.json"
+_FACTS = "facts.json"
 # Chromium's marks of a running instance.
-_OF_ONE_PROCESS = shutil.ignore_patterns("SingletonLock", "SingletonSocket", "SingletonCookie", "DevToolsActivePort")
+_OF_ONE_PROCESS = {"SingletonLock", "SingletonSocket", "SingletonCookie", "DevToolsActivePort"}
+
+Listing = dict[str, str]  # for each file, link and folder, what tells whether it has changed
 
 
 @contextmanager
@@ -25,44 +32,123 @@ def _copying() -> Iterator[None]:
     message = "the state's files cannot be copied"
     try:
         yield
-    except shutil.Error as error:
-        raise Failure(message, [why for _, _, why in error.args[0][:5]]) from None
-    except RecursionError:
-        raise Failure(message, ["its folders are nested too deeply"]) from None
     except (OSError, sqlite3.Error) as error:
         raise Failure(message, [str(error)]) from None
 
 
-def _copy_file(source: str, target: str) -> None:
-    if os.path.isfile(source):  # a socket or a pipe is nothing without its process
-        shutil.copy2(source, target)
+def _entries(root: Path) -> Iterator[tuple[str, Path]]:
+    """Each folder comes before what it holds. A socket or a pipe is nothing without its process."""
+    todo = [root / name for name in _KEPT if (root / name).is_dir()]
+    while todo:
+        path = todo.pop()
+        if is_link(path) or path.is_file():
+            yield path.relative_to(root).as_posix(), path
+        elif path.is_dir():
+            yield path.relative_to(root).as_posix(), path
+            todo += (inner for inner in path.iterdir() if inner.name not in _OF_ONE_PROCESS)
 
 
-def _copy_folders(source: Path, target: Path) -> None:
-    for name in (name for name in _KEPT if (source / name).is_dir()):
-        shutil.copytree(source / name, target / name, True, _OF_ONE_PROCESS, _copy_file, dirs_exist_ok=True)
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not is_link(path)
 
 
-def save_state(sandbox: Path, state: Path) -> list[str]:
-    """Returns the files that hold the sandbox's path in a form that cannot be changed."""
-    places: dict[str, Stored] = {}
+def _remove(path: Path) -> None:
+    remove_tree(str(path)) if _is_folder(path) else path.unlink(missing_ok=True)
+
+
+def _copy(source: Path, target: Path, only_if_missing: Container[str] = ()) -> set[str]:
+    """Replaces what is in the way, and so never writes through a link. Returns the names of what it copied."""
+    copied, folders = set(), []
+    for name, path in _entries(source):
+        copy = target / name
+        if name in only_if_missing and os.path.lexists(copy):
+            continue
+        if not ((is_folder := _is_folder(path)) and _is_folder(copy)):
+            _remove(copy)
+        if is_folder:
+            copy.mkdir(exist_ok=True)
+            copy.chmod(0o700)
+            folders.append((path, copy))
+        else:
+            shutil.copy2(path, copy, follow_symlinks=False)
+        copied.add(name)
+    for path, copy in reversed(folders):
+        shutil.copystat(path, copy)
+    return copied
+
+
+def _content_of(path: Path) -> str:
+    if is_link(path) or path.is_dir():
+        return ""
+    with path.open("rb") as file:
+        return f"{path.stat().st_mode} {hashlib.file_digest(file, 'sha256').hexdigest()}"
+
+
+def listing_of(sandbox: Path) -> Listing:
     with _copying():
-        _copy_folders(sandbox, state)
-        for folder, folders, files in os.walk(state):
-            for path in (Path(folder, name) for name in (*folders, *files)):
-                if path.is_symlink() and (goal := path.readlink()).is_relative_to(sandbox):
-                    path.unlink()
-                    path.symlink_to(os.path.relpath(state / goal.relative_to(sandbox), folder))
-                elif path.is_file() and not path.is_symlink():
-                    places[path.relative_to(state).as_posix()] = where_in(path, str(sandbox))
-        changeable = {name: place for name, place in places.items() if place.as_text or place.columns}
-        (state / _PATHS).write_text(json.dumps([str(sandbox), changeable]), encoding="utf-8")
-    return [name for name, place in places.items() if place.otherwise]
+        return {name: _content_of(path) for name, path in _entries(sandbox)}
 
 
-def restore_state(state: Path, sandbox: Path) -> None:
+def save_state(sandbox: Path, state: Path, prepared: Listing, ports: Mapping[str, int]) -> dict[str, list[str]]:
+    """`prepared` lists the sandbox as `prepare` left it. `ports` has each fixture's.
+
+    Returns the files that hold `paths` or `addresses` in a form that cannot be changed.
+    """
+    changes = {"paths": of_folder(str(sandbox), str(sandbox)), "addresses": of_ports({it: it for it in ports.values()})}
+    places: dict[str, dict[str, Stored]] = {kind: {} for kind in changes}
     with _copying():
-        _copy_folders(state, sandbox)
-        made_in, places = json.loads((state / _PATHS).read_bytes())
-        for name, place in places.items():
-            change_in(sandbox / name, Stored(*place), made_in, str(sandbox))
+        remove_tree(str(state))  # of an earlier try
+        state.mkdir(parents=True)
+        copied = _copy(sandbox, state)
+        for name in sorted(copied):
+            if (path := state / name).is_symlink() and (goal := path.readlink()).is_relative_to(sandbox):
+                path.unlink()
+                path.symlink_to(os.path.relpath(state / goal.relative_to(sandbox), path.parent))
+            elif path.is_file() and not path.is_symlink():
+                for kind, change in changes.items():
+                    if any(place := where_in(path, change)):
+                        places[kind][name] = place
+        # Only now, as opening a database has taken in its log.
+        left = {name for name in prepared if name in copied and os.path.lexists(state / name)}
+        untouched = {name for name in left if prepared[name] and prepared[name] == _content_of(state / name)}
+        facts = {
+            "sandbox": str(sandbox),
+            "ports": ports,
+            "untouched": [*untouched],
+            "removed": [*prepared.keys() - left],
+        }
+        (state / _FACTS).write_text(json.dumps(facts | places), encoding="utf-8")
+    return {
+        kind: [name for name, place in found.items() if place.otherwise and name not in untouched]
+        for kind, found in places.items()
+    }
+
+
+class Laid(NamedTuple):
+    """A state's copy in a sandbox."""
+
+    sandbox: Path
+    facts: dict[str, Any]
+    copied: set[str]
+
+    def correct(self, kind: str, change: Change) -> None:
+        for name, place in self.facts[kind].items():
+            if name in self.copied and change.new and (file := self.sandbox / name).is_file():
+                change_in(file, Stored(*place), change)
+
+    def correct_addresses(self, ports: Mapping[str, int]) -> None:
+        moved = {old: ports[name] for name, old in self.facts["ports"].items() if name in ports}
+        with _copying():
+            self.correct("addresses", of_ports(moved))
+
+
+def lay_state(state: Path, sandbox: Path) -> Laid:
+    """Lays it over what `prepare` has made. A file that the state left as `prepare` wrote it stays this case's own."""
+    with _copying():
+        facts = json.loads((state / _FACTS).read_bytes())
+        if removed := set(facts["removed"]):
+            for path in [path for name, path in _entries(sandbox) if name in removed]:
+                _remove(path)
+        laid = Laid(sandbox, facts, _copy(state, sandbox, set(facts["untouched"])))
+        laid.correct("paths", of_folder(facts["sandbox"], str(sandbox)))
+    return laid

@@ -1,11 +1,11 @@
-"""Finds and changes a folder's path where programs have stored it: in text files and in SQLite databases."""
+"""Finds and changes a folder's path or a fixture's port where programs have stored it: in text files and SQLite."""
 
 import json
 import mmap
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -17,50 +17,84 @@ Column = tuple[str, str]  # a table and one of its columns, both quoted
 
 
 class Stored(NamedTuple):
-    """Where a file holds the path."""
+    """Where a file holds what is to change."""
 
     as_text: bool = False
     columns: tuple[Column, ...] = ()
     otherwise: bool = False  # in a form that cannot be changed
 
 
-def _spellings(folder: str) -> list[bytes]:
+class Change(NamedTuple):
+    """Replaces texts, all in one pass, so that one's new value may be another's old one."""
+
+    new: dict[bytes, bytes]  # for each old text
+    before: bytes = b""  # patterns for what must stand around an old text
+    after: bytes = b""
+
+    @property
+    def _pattern(self) -> re.Pattern[bytes]:
+        return re.compile(b"(%s)(%s)%s" % (self.before, b"|".join(map(re.escape, self.new)), self.after))
+
+    def is_in(self, data: bytes | mmap.mmap) -> bool:
+        return any(data.find(old, 0) >= 0 for old in self.new) and bool(self._pattern.search(data))
+
+    def applied_to(self, data: bytes) -> bytes:
+        return self._pattern.sub(lambda found: found[1] + self.new[found[2]], data)
+
+
+def of_folder(old: str, new: str) -> Change:
     """As it is, inside JSON, and inside a file URL. They differ on Windows."""
-    return [os.fsencode(text) for text in (folder, json.dumps(folder)[1:-1], Path(folder).as_posix())]
+    spellings = ([folder, json.dumps(folder)[1:-1], Path(folder).as_posix()] for folder in (old, new))
+    return Change({os.fsencode(one): os.fsencode(other) for one, other in zip(*spellings, strict=True)})
+
+
+def of_ports(ports: Mapping[int, int]) -> Change:
+    """A number counts as a port after this machine's name, after a word that ends in `port`, or all alone."""
+    before = rb"(?i:(?:127\.0\.0\.1|localhost|\[::1\])(?:\\?:|%3A)|port[^\w\0]{1,24}|\A(?=\d+\s*\Z))"
+    return Change({b"%d" % old: b"%d" % new for old, new in ports.items()}, before, rb"(?![0-9])")
 
 
 def _quoted(name: str) -> str:
     return '"{}"'.format(name.replace('"', '""'))
 
 
-def where_in(file: Path, folder: str) -> Stored:
-    if not file.stat().st_size or file.name.endswith(_OF_SQLITE):
+def where_in(file: Path, change: Change) -> Stored:
+    if not change.new or not file.stat().st_size or file.name.endswith(_OF_SQLITE):
         return Stored()
     with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        found = any(data.find(spelling) >= 0 for spelling in _spellings(folder))
+        found = change.is_in(data)
         if data[: len(_SQLITE)] != _SQLITE:
             return Stored(as_text=True) if found and data.find(b"\0") < 0 else Stored(otherwise=found)
     try:
-        with closing(sqlite3.connect(file, isolation_level=None)) as database:
-            holding = list(_columns(database, folder))
+        with _opened(file, change) as database:
+            holding = list(_columns(database, change))
             columns = tuple(column for column, kind in holding if kind == "text")
-            _change(database, columns, folder, folder)  # a trial, as it may need an extension of the app's
+            _change(database, columns)  # a trial, as it may need an extension of the app's
             return Stored(columns=columns, otherwise=len(columns) < len(holding))
     except sqlite3.Error:
         return Stored(otherwise=found)
 
 
-def _columns(database: sqlite3.Connection, folder: str) -> Iterator[tuple[Column, str]]:
-    """Each column that holds the path, with the type of the values that do."""
+def _opened(file: Path, change: Change) -> "closing[sqlite3.Connection]":
+    database = sqlite3.connect(file, isolation_level=None)
+    database.create_function("e2e_holds", 1, lambda value: change.is_in(value or b""))
+    database.create_function("e2e_changed", 1, change.applied_to)
+    return closing(database)
+
+
+def _columns(database: sqlite3.Connection, change: Change) -> Iterator[tuple[Column, str]]:
+    """Each column that holds what is to change, with the type of the values that do."""
     for (table,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0").fetchall():
         for (name,) in database.execute("SELECT name FROM pragma_table_info(?)", [table]).fetchall():
             source, column = _quoted(table), _quoted(name)
-            query = f"SELECT DISTINCT typeof({column}) FROM {source} WHERE instr(CAST({column} AS BLOB), ?)"
-            yield from (((source, column), kind) for (kind,) in database.execute(query, [folder.encode()]).fetchall())
+            value = f"CAST({column} AS BLOB)"
+            likely = " OR ".join([f"instr({value}, ?)"] * len(change.new))  # far quicker than a call of Python
+            query = f"SELECT DISTINCT typeof({column}) FROM {source} WHERE ({likely}) AND e2e_holds({value})"
+            yield from (((source, column), kind) for (kind,) in database.execute(query, [*change.new]).fetchall())
 
 
-def _change(database: sqlite3.Connection, columns: tuple[Column, ...], old: str, new: str) -> None:
-    """Leaves the transaction open. Nothing but the paths may change, so the app's triggers are set aside."""
+def _change(database: sqlite3.Connection, columns: tuple[Column, ...]) -> None:
+    """Leaves the transaction open. Nothing else may change, so the app's triggers are set aside."""
     if not columns:
         return
     database.execute("BEGIN")
@@ -69,8 +103,8 @@ def _change(database: sqlite3.Connection, columns: tuple[Column, ...], old: str,
     for name in triggers:
         database.execute(f"DROP TRIGGER {_quoted(name)}")
     for table, name in columns:
-        holds = f"typeof({name}) = 'text' AND instr({name}, ?1)"
-        database.execute(f"UPDATE {table} SET {name} = replace({name}, ?1, ?2) WHERE {holds}", [old, new])
+        holds = f"typeof({name}) = 'text' AND e2e_holds(CAST({name} AS BLOB))"
+        database.execute(f"UPDATE {table} SET {name} = CAST(e2e_changed(CAST({name} AS BLOB)) AS TEXT) WHERE {holds}")
     for _, name, sql in schema:
         # A full-text index is made from the text, unless it keeps none.
         if re.match(r"""(?is)CREATE VIRTUAL TABLE.*\bUSING\s+fts(?!.*\bcontent\s*=\s*(''|""))""", sql or ""):
@@ -79,15 +113,13 @@ def _change(database: sqlite3.Connection, columns: tuple[Column, ...], old: str,
         database.execute(sql)
 
 
-def change_in(file: Path, stored: Stored, old: str, new: str) -> None:
+def change_in(file: Path, stored: Stored, change: Change) -> None:
     if stored.columns:
-        with closing(sqlite3.connect(file, isolation_level=None)) as database:
-            _change(database, stored.columns, old, new)
+        with _opened(file, change) as database:
+            _change(database, stored.columns)
             database.commit()
     elif stored.as_text:
-        before, data = file.stat(), file.read_bytes()
-        for spellings in dict.fromkeys(zip(_spellings(old), _spellings(new), strict=True)):
-            data = data.replace(*spellings)
+        before, data = file.stat(), change.applied_to(file.read_bytes())
         file.chmod(0o600)
         file.write_bytes(data)
         file.chmod(before.st_mode)

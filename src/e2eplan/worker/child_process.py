@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
+from pathlib import Path
 
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.evidence.records import Place
@@ -20,6 +21,7 @@ class WorkerLost(Failure):
     """The child died or hung. It has been ended with all that it started."""
 
     place: Place | None = None
+    scratch: Path | None = None  # which is still there if it owed a teardown
 
 
 class ChildProcess:
@@ -32,6 +34,7 @@ class ChildProcess:
         self._child = early
         self._number = 0
         self._printed = b""
+        self._aborted = False
         self._listener: asyncio.Task[None] | None = None
 
     @property
@@ -89,10 +92,11 @@ class ChildProcess:
         except asyncio.CancelledError:
             self.send(Cancel())
             raise
+        scratch = self._child.scratch if self._child else None
         await self.kill()
         last_words = [f"it was at: {self.doing}", *self._printed.decode(errors="replace").strip().splitlines()[-1:]]
         lost = lost or WorkerLost(f"the worker {describe_exit(process.returncode)}", last_words)
-        lost.place = place
+        lost.place, lost.scratch = place, scratch
         raise lost
 
     async def _listen(self, process: Owned) -> None:
@@ -101,13 +105,16 @@ class ChildProcess:
             self._printed = (self._printed + chunk)[-4096:]
 
     def abort(self) -> None:
+        """Ends it at once, and skips any teardown."""
         if self._child:
-            self._child.process.kill()
+            self._aborted = True
+            self._child.kill()
 
     async def kill(self) -> None:
         (child, listener), self._child, self._listener = (self._child, self._listener), None, None
         if child:
-            await child.end()
+            skip_teardown, self._aborted = self._aborted, False
+            await child.end(skip_teardown=skip_teardown)
         if listener:
             with suppress(TimeoutError):
                 await asyncio.wait_for(listener, 1)

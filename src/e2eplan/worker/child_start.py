@@ -3,17 +3,16 @@
 import asyncio
 import locale
 import os
+import signal
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from e2eplan.base.errors import Blocked
-from e2eplan.system.keeper import remove_tree
 from e2eplan.system.processes import PIPE, Owned, spawn
-from e2eplan.system.sandbox import no_room, sandbox_parent
+from e2eplan.system.scratch import new_scratch, release
 
 WORKER = "e2eplan.worker.jobs"
 
@@ -22,16 +21,18 @@ class Child(NamedTuple):
     process: Owned
     scratch: Path
 
-    async def end(self) -> None:
+    def kill(self) -> None:
+        """The process itself comes first, or its keeper would give it time for a teardown."""
+        if sys.platform != "win32" and self.process.returncode is None and not self.process.emptied.is_set():
+            with suppress(OSError):
+                os.kill(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+
+    async def end(self, *, skip_teardown: bool = False) -> None:
+        """A teardown that it owes is left, with its sandbox, for whoever comes next."""
+        self.kill()
         await self.process.stop()
-        remove_tree(str(self.scratch))  # its keeper has done so, where there is one
-
-
-def new_scratch() -> Path:
-    try:
-        return Path(tempfile.mkdtemp(prefix="e2e-", dir=sandbox_parent()))
-    except OSError as error:
-        raise Blocked(no_room(error)) from None
+        release(self.scratch, even_if_owed=skip_teardown)
 
 
 async def hold_folder() -> Child:
@@ -58,7 +59,7 @@ async def start_child(module: str, *, stderr: int | None, grace: float = 0) -> C
     try:
         process = await spawn(command, env=env, cwd=Path.cwd(), stdin=PIPE, stderr=stderr, grace=grace, remove=scratch)
     except BaseException:  # it has no keeper yet that would remove the folder
-        remove_tree(str(scratch))
+        release(scratch)
         raise
     return Child(process, scratch)
 

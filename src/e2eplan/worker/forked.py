@@ -15,8 +15,8 @@ from e2eplan.base.errors import Blocked
 from e2eplan.base.memory import uncollected
 from e2eplan.base.python_code import BEFORE_USER_CODE
 from e2eplan.system.forking import Nursery
-from e2eplan.system.keeper import remove_tree
-from e2eplan.worker.child_start import WORKER, Child, can_fork, child_environment, new_scratch, start_worker
+from e2eplan.system.scratch import new_scratch, release
+from e2eplan.worker.child_start import WORKER, Child, can_fork, child_environment, start_worker
 
 
 class Workers:
@@ -52,7 +52,7 @@ class Workers:
             try:
                 return Child(await self._nursery.start(str(scratch), remove=scratch), scratch)
             except (OSError, Blocked):
-                remove_tree(str(scratch))
+                release(scratch)
         return await start_worker()
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +17,24 @@ from e2eplan.plan.states import making
 from e2eplan.session.hasty import Hasty
 from e2eplan.session.machine import Machine
 from e2eplan.session.outline import save_outline
+from e2eplan.session.owed_teardown import OwedTeardown, read_owed
 from e2eplan.session.performer import Performer
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
 from e2eplan.session.without_actions import WithoutActions
 from e2eplan.system.sandbox import no_room
 from e2eplan.worker.ahead import launch_ahead
-from e2eplan.worker.protocol import CaseBegan, CaseEnded, CaseOpened, Job, LoadPlan, LoadProject, Message, Paused
+from e2eplan.worker.protocol import (
+    CaseBegan,
+    CaseEnded,
+    CaseOpened,
+    Job,
+    LoadPlan,
+    LoadProject,
+    Message,
+    Paused,
+    TearDown,
+)
 from e2eplan.worker.serving import Parent
 
 
@@ -55,6 +67,27 @@ class Worker:
                 gc.freeze()
             case Job():
                 await self._run(order)
+            case TearDown():
+                try:
+                    await asyncio.shield(task := asyncio.create_task(self._tear_down(order)))
+                finally:
+                    await task  # to its end, even if the order is cancelled
+
+    async def _tear_down(self, order: TearDown) -> None:
+        if not (record := read_owed(scratch := Path(order.scratch))):
+            return
+        first = next(iter(self._cases.values()))  # it stands in for a case that the plan does not hold, or no longer
+        case = self._cases.get(record.case) or replace(first, id=record.case, matrix=record.value_of("matrix"))
+        case = making(case, record.makes) if record.makes in case.plan.states else case
+        copies = {name: copy for name, copy in record.copies.items() if Path(copy).exists()}
+        progress, owed = partial(self._parent.progress, self._project), OwedTeardown(scratch, record)
+        try:
+            session = Session(self._machine, self._settings, [case], progress, copies=copies, owed=owed)
+        except OSError as error:
+            raise Blocked(no_room(error)) from None
+        await session.take_over(CaseEvidence(Path(order.evidence), redactor_for([case], self._settings.vars)))
+        await session.close()
+        self._parent.tell(CaseEnded(result=session.finish()))
 
     async def _run(self, job: Job) -> None:
         parent, make = self._parent, job.making

@@ -73,6 +73,13 @@ class Job(Message):
     haste: dict[str, float] | None = None  # by `file:line`, when to give up on a step or claim before its own limit
 
 
+class TearDown(Message):
+    """Runs the loaded plan's teardown in the sandbox that a killed worker has left."""
+
+    scratch: str  # that worker's, which holds the record of what it owed
+    evidence: str
+
+
 class Cancel(Message):
     """Drops an order that is under way. A running case is still torn down and reported."""
 
