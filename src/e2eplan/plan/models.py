@@ -168,7 +168,7 @@ class CaseSpec(Fixed):
     from_: Text | None = Field(None, alias="from")
     """The state that it starts from, in place of the plan's. Null is none. An expression may use the matrix."""
     prepare: Steps = []
-    """Steps after the plan's `prepare`, before the app starts."""
+    """Steps after the plan's `prepare` and the copying of a state, before the app starts."""
     timeout: Late[Duration] | None = None
     """The time limit of the whole case, its launch included."""
     matrix: dict[Name, Annotated[list[Data], Field(min_length=1)]] = {}
@@ -238,7 +238,7 @@ class PlanSpec(Shared):
     setup: Steps = []
     """Steps that run once the app is up."""
     teardown: Steps = []
-    """Steps that always run at the end of a session."""
+    """Steps that always run at the end of a session, also after the making of a state and after a kill."""
     watches: Texts = []
     """Globs of the files whose change selects this plan under `--changed`."""
     tags: Texts = []
