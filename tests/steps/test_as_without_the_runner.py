@@ -65,19 +65,3 @@ def test_a_file_outside_the_sandbox_is_not_lost_to_the_trash(project):
     assert result.status == 0, result
     assert "outside the sandbox, so it was left alone" in result.output
     assert kept.read_text() == "precious"
-
-
-@pytest.mark.slow(seconds=2)
-def test_a_private_binding_that_is_gone_is_named(project):
-    early = project.write(
-        "early.js",
-        """
-        const find = process._linkedBinding;
-        process._linkedBinding = (name) =>
-          (name === 'electron_browser_dialog' ? { ...find(name), showErrorBox: 0 } : find(name));
-        """,
-    )
-    env = json.dumps({"NODE_OPTIONS": f"--require {early}"})
-    result = project.run_plan(LOCKED + one_case("", "{visible: out}", env=env))
-    assert result.verdicts == {"a": "blocked"}, result
-    assert "this Electron lacks `electron_browser_dialog.showErrorBox`" in result.output

@@ -74,6 +74,7 @@ class App:
         self.host = host
         self.env = env
         self.process: Owned | None = None
+        self.electron_version: str | None = None
         self.ending = False  # we are ending it, so its exit is no crash
         self.stopped = False  # by the plan, until it is started again
         self.quit_code: int | None = None  # how it ended when it was last asked to

@@ -1,8 +1,9 @@
-"""What is put into a held main process just before it runs: stand-ins for the system, and the plan's own scripts."""
+"""The hooks that depend on the case. They are installed in a held main process just before it runs."""
 
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from e2eplan.apps import hooks, mutated_node
 from e2eplan.apps.base import AppHost
@@ -17,19 +18,16 @@ NEED_HOOKS = ("clock", "require", "color_scheme", "locale")  # of an app's keys
 def installer(spec: ElectronSpec, host: AppHost) -> str:
     if missing := next((path for path in spec.require if not path.is_file()), None):
         raise Failure(f"there is no {shown_path(missing)}", at=spec.at("require"))
-    parts = [
-        f"Object.assign(hooks, ({script(name)})(require, hooks))"
-        for name in ("arguments", "tray", "shortcuts", "second-start")
-    ]
-    parts += mutated_node.from_main(host)
-    if way := host.way:
-        parts.append(f"hooks.showOffline = ({script('network')})(require, {json.dumps(way.for_the_hook)})")
+    features: dict[str, Any] = {}
+    if host.mutation:
+        features["mutants"] = mutated_node.from_main(host.mutation, host.sandbox.private)
+    if host.way:
+        features["network"] = host.way.for_the_hook
     if spec.color_scheme or spec.locale:
-        wanted = json.dumps({"colorScheme": spec.color_scheme, "locale": spec.locale})
-        parts.append(f"({script('preferences')})(require, {wanted}, {script('locale')})")
+        features["preferences"] = {"colorScheme": spec.color_scheme, "locale": spec.locale}
     if spec.require:
-        parts.append(f"({script('require')})(require, hooks.report, {json.dumps(list(map(str, spec.require)))})")
-    return hooks.extension(parts)
+        features["scripts"] = list(map(str, spec.require))
+    return hooks.installer(features, {"preferences": {"setLocale": script("locale")}})
 
 
 def in_each_page(locale: str) -> str:

@@ -10,6 +10,7 @@ _FLAGS = (
     *("--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows"),
     "--disable-renderer-backgrounding",
     "--allow-pre-commit-input",  # or input to a page that has loaded, but is not drawn yet, is dropped
+    "--force-color-profile=srgb",  # or a picture's colours would depend on the monitor
     # Leave the user's keychain and network alone.
     *("--password-store=basic", "--use-mock-keychain", "--disable-background-networking"),
     *("--disable-component-update", "--disable-dev-shm-usage"),

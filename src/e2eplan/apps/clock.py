@@ -13,6 +13,7 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Error
 
+from e2eplan.apps import hooks
 from e2eplan.apps.inspector import Inspector
 from e2eplan.apps.scripts import script
 from e2eplan.apps.worlds import World, Worlds
@@ -67,11 +68,13 @@ class Clock:
 
     async def enter_main(self, inspector: Inspector, private: Path) -> None:
         """For a main process that is held before its first line."""
-        clock, node, preload = script("clock"), script("clock-node"), private / "clock-preload.js"
+        clock, node, preload = script("clock"), script("clock-node"), private / "clock-preload.cjs"
         preload.write_text(f"({script('clock-preload')})(require, {script('clock-page')}, {clock}, {node})", "utf-8")
-        given = f"require, {clock}, {node}, {json.dumps(self._setting)}"
-        await inspector.evaluate(f"({script('clock-main')})({given})", wait=False)
-        await inspector.evaluate(f"({script('add-preload')})(require, {json.dumps(str(preload))})", wait=False)
+        settings, functions = (
+            {"setting": self._setting, "preload": str(preload)},
+            {"makeClock": clock, "clockNode": node},
+        )
+        await inspector.evaluate(hooks.installer({"clock": settings}, {"clock": functions}), wait=False)
         self._main = [World(inspector)]
 
     async def enter_pages(self, context: BrowserContext, browser_address: str) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Error, Page
@@ -11,15 +12,18 @@ from playwright.async_api import Error, Page
 from e2eplan.apps import before_the_app, hooks, mutated_node, unhooked
 from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
+from e2eplan.apps.clipboard import PrivateClipboard
 from e2eplan.apps.electron_launch import electron_launch
+from e2eplan.apps.hook_gaps import OF_NATIVE
 from e2eplan.apps.inspector import Gone, Inspector
 from e2eplan.apps.ipc import IpcLink
 from e2eplan.apps.kinds import ElectronSpec
 from e2eplan.apps.pickers import Pickers
 from e2eplan.apps.second_start import SecondStart
 from e2eplan.apps.window_app import WindowApp, answers
-from e2eplan.base.errors import Failure, NotYet, unknown
-from e2eplan.system.openers import opened_file
+from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
+from e2eplan.system.electron_versions import version_of, why_unsupported
+from e2eplan.system.stand_in_programs import opened_file
 
 _FOCUS_SECONDS = 0.5  # for the window manager, if there is one
 _THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
@@ -31,8 +35,11 @@ class ElectronApp(WindowApp):
     def __init__(self, spec: ElectronSpec, host: AppHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         self.events.opened_file = opened_file(host.sandbox.private)
+        if host.desktop.display.is_the_users:
+            self.events.clipboard = PrivateClipboard(host.sandbox)
+        self.gaps = self.events.gaps
         self._inspector: Inspector | None = None
-        self._ipc = IpcLink(self, host.ipc_taps) if host.ipc_taps else None
+        self._ipc = IpcLink(self, host.ipc_taps, self.gaps) if host.ipc_taps else None
         self._reports: hooks.Reports | None = None
         self._ids: dict[Page, int | None] = {}
         self._windows: list[dict[str, Any]] = []
@@ -64,10 +71,12 @@ class ElectronApp(WindowApp):
         assert paused.process
         address = self.follow_chromium(paused.process, paused.output)
         self._inspector, self._relaunch = paused.inspector, None
+        self.electron_version = None if self._inspector else version_of(Path(launch.argv[0]))
         try:
             if self._inspector:
                 self._reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
                 self._inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
+                reports.catch_up()  # what the hooks said as they were installed
                 if self._ipc:
                     await self._ipc.enter(self._inspector)
                 if self.clock:
@@ -95,6 +104,7 @@ class ElectronApp(WindowApp):
         """Also for a second start, which must not take the first one's place at the clock or the `ipc` fixture."""
         for kind in hooks.NATIVE_DIALOGS:
             for armed in self.host.answers[kind]:
+                self.gaps.demand("dialogs")
                 await inspector.evaluate(hooks.call("arm", kind, armed.reply), wait=False)
         await inspector.evaluate(before_the_app.installer(self.spec, self.host), wait=False)
         await inspector.evaluate(self.host.code.for_the_main_process if self.host.code else "0", wait=False)
@@ -112,8 +122,15 @@ class ElectronApp(WindowApp):
                     self.events.dialog(**facts)
             case "opened" | "notification" | "menu" | "download" | "asked" | "not-trashed" | "question":
                 self.events.caught(event, facts)
-            case "binding-gone":
-                self.host.fail(hooks.bindings_gone(facts["names"]))
+            case "version":
+                self._take_version(facts["electron"])
+            case "gap":
+                if blocked := self.gaps.take(**facts):
+                    self.host.fail(blocked)
+                if self._ipc:
+                    self._ipc.demand_stubs()
+            case "blocked":
+                self.host.fail(Blocked(facts["why"]))
             case "uncaught" if not self.ending:
                 self.host.uncaught("the main process", facts["text"])
             case "uncaught":
@@ -133,13 +150,18 @@ class ElectronApp(WindowApp):
             case "relaunch":
                 self._relaunch = facts
 
+    def _take_version(self, version: str) -> None:
+        self.gaps.electron = self.electron_version = version
+        if why := why_unsupported(version):
+            self.host.fail(Blocked(why))
+
     def _take_windows(self, windows: list[dict[str, Any]]) -> None:
         self._windows = windows
         self._ever_shown.update(facts["id"] for facts in windows if facts["visible"])
 
     def unseen(self, history: str) -> str | None:
         if self._inspector:
-            return None
+            return self.gaps.why(*OF_NATIVE) if history == "native" else None
         what = "what the main process does" if history == "native" else "what came before the runner had attached"
         return f"it lacks {what}, as {unhooked.CAUSE}"
 
@@ -187,6 +209,7 @@ class ElectronApp(WindowApp):
 
     async def start_again(self, args: list[str]) -> None:
         """As the system does for a link or a file, while the app is running."""
+        self.gaps.demand("secondStart")
         if await self.call_hook("openAsMacOS", args, str(self.cwd)):
             return
         second = SecondStart(self.host, self._on_report, first_has_lock=await self.call_hook("holdsLock"))
@@ -212,6 +235,7 @@ class ElectronApp(WindowApp):
         await super().arm(kind, armed)
         # The main process has its own copy, as a synchronous dialog cannot wait for us. A new process gets all of ours.
         if kind in hooks.NATIVE_DIALOGS and self.is_running:
+            self.gaps.demand("dialogs")
             with suppress(NotYet):
                 await self._call("arm", kind, armed.reply)
 
@@ -271,7 +295,7 @@ class ElectronApp(WindowApp):
         await super().settle()
         if self._inspector:
             with suppress(Failure):
-                await self._call("ping")
+                await self._call("settle")
                 return
             await asyncio.sleep(0.2)  # it is ending, and `exited` is about to say how
 
@@ -339,6 +363,7 @@ class ElectronApp(WindowApp):
         self.shown = True
 
     async def choose_menu(self, labels: list[str]) -> None:
+        self.gaps.demand("menus")
         problem = await self._call("chooseMenu", labels, self._ids.get(await self.page()))
         if problem and "lacks" in problem:
             raise NotYet(unknown("menu item", problem["lacks"], problem["has"]))
@@ -382,6 +407,7 @@ class ElectronApp(WindowApp):
         if self._inspector is None:
             self.host.note(f"`net.isOnline()` does not follow `offline`, as {unhooked.CAUSE}")
         elif self.is_up:
+            self.gaps.demand("offline")
             await self._call("showOffline", offline)
         await super().show_offline(offline)
 

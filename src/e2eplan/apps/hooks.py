@@ -1,20 +1,15 @@
-"""Our side of the hooks in the main process: how they are installed and called, and how their reports arrive.
-
-They are written for Electron 30 and later, and use a few of its private parts. If one is lacking, the case is blocked.
-"""
+"""Our side of `main_process/`: how the hooks are installed and called, and how their reports arrive."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from e2eplan.apps import scripts
-from e2eplan.base.errors import Blocked
 from e2eplan.system.sandbox import Sandbox
 
 NATIVE_DIALOGS = ("open", "save", "message")
-_PARTS = ("windows", "dialogs", "menus", "links", "home", "machine")
 _HOOKS = "globalThis[Symbol.for('e2e')]"
 
 
@@ -22,38 +17,23 @@ def _reports_file(sandbox: Sandbox) -> Path:
     return sandbox.private / "reports.jsonl"
 
 
-def installer(sandbox: Sandbox, flags: list[str]) -> str:
-    options = {
-        "answers": {kind: [] for kind in NATIVE_DIALOGS},
-        "flags": flags,
-        "downloads": str(sandbox.downloads),
-        "home": str(sandbox.home),
-        "sandbox": str(sandbox.root),
-        "machine": str(sandbox.user_data.with_name("machine")),  # the trash and the system's settings, for that home
-        "preloads": [str(scripts.FOLDER / name) for name in ("preload.js", "notifications.js")],
-    }
-    report = f"({scripts.script('report')})(require, e2eReport, {json.dumps(str(_reports_file(sandbox)))})"
-    statements = [
-        f"const report = {report}, options = {json.dumps(options)}",
-        f"({scripts.script('troubles')})(require, report)",
-        f"const hooks = {_HOOKS} = ({scripts.script('main-hooks')})(require, report, options)",
-        *(f"Object.assign(hooks, ({scripts.script(part)})(require, hooks, options))" for part in _PARTS),
-    ]
-    return f"{{{';'.join(statements)}}}"
+def loader(sandbox: Sandbox) -> str:
+    """The first statement for a main process that is held. It needs the inspector's binding `e2eReport`."""
+    return f"{scripts.module('main_process/index')}.connect(e2eReport, {json.dumps(str(_reports_file(sandbox)))})"
 
 
-def bindings_gone(names: list[str]) -> Blocked:
-    lacking = ", ".join(f"`{name}`" for name in names)
-    return Blocked(f"this Electron lacks {lacking}, which the hooks need; update e2e, or use an earlier Electron")
+def installer(features: Mapping[str, Any], functions: Mapping[str, Mapping[str, str]] | None = None) -> str:
+    """Installs each of `index.cjs`'s features with its settings, to which `functions` adds some as source."""
+    entries = []
+    for name, settings in features.items():
+        more = "".join(f", {key}: {source}" for key, source in (functions or {}).get(name, {}).items())
+        entries.append(f"{name}: {{...{json.dumps(settings)}{more}}}" if more else f"{name}: {json.dumps(settings)}")
+    return f"{_HOOKS}.install({{{', '.join(entries)}}})"
 
 
 def call(hook: str, *arguments: Any) -> str:
-    return f"{_HOOKS}.{hook}(...{json.dumps(arguments)})"
-
-
-def extension(statements: list[str]) -> str:
-    """Runs them in a process that is hooked, with `require` and `hooks` in scope."""
-    return f"((require, hooks) => {{{';'.join(statements)}}})(require, {_HOOKS})"
+    # As JavaScript, a key `__proto__` would not stay a key.
+    return f"{_HOOKS}.{hook}(...JSON.parse({json.dumps(json.dumps(arguments))}))"
 
 
 class Reports:

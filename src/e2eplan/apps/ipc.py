@@ -1,4 +1,4 @@
-"""Our side of `js/ipc.js`: carries an Electron app's messages to its `ipc` fixtures, and their replies back."""
+"""Our side of `main_process/ipc.cjs`: carries an app's messages to its `ipc` fixtures, and their replies back."""
 
 import json
 from collections.abc import Sequence
@@ -7,21 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps import hooks
 from e2eplan.apps.base import App
+from e2eplan.apps.hook_gaps import HookGaps
 from e2eplan.apps.inspector import Inspector
-from e2eplan.apps.scripts import script
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.partial_text import Abridged
 from e2eplan.evidence.spellings import SHORTEST_START
 
 if TYPE_CHECKING:
     from e2eplan.fixtures.ipc.tap import IpcTap
 
-_IPC = "globalThis[Symbol.for('e2e.ipc')]"
-
 
 class IpcLink:
-    def __init__(self, app: App, taps: Sequence["IpcTap"]) -> None:
-        self._app, self._taps = app, taps
+    def __init__(self, app: App, taps: Sequence["IpcTap"], gaps: HookGaps) -> None:
+        self._app, self._taps, self._gaps = app, taps, gaps
         self._inspector: Inspector | None = None
         self._open: dict[int, dict[str, Any]] = {}  # the calls that wait for a reply
         for tap in taps:
@@ -34,18 +32,24 @@ class IpcLink:
     async def enter(self, inspector: Inspector) -> None:
         """For a main process that is held before its first line."""
         self._inspector, self._open = inspector, {}
-        given = f"require, hooks.report, {script('ipc-values')}, {json.dumps(self._channels)}"
-        await inspector.evaluate(hooks.extension([f"{_IPC} = ({script('ipc')})({given})"]), wait=False)
+        await inspector.evaluate(hooks.installer({"ipc": self._channels}), wait=False)
 
     async def take_channels(self) -> None:
         """A case of a shared session may have added some."""
-        await self._tell(self._inspector, "handle", self._channels)
+        await self._tell(self._inspector, "stubChannels", self._channels)
+        self.demand_stubs()
 
-    async def _flush(self) -> None:
+    async def _flush(self) -> str | None:
         await self._tell(self._inspector, "ping")
+        return self._gaps.why("ipc")
+
+    def demand_stubs(self) -> None:
+        """The app's own handlers must not answer in the plan's place."""
+        if self._channels and (why := self._gaps.why("ipc")):
+            self._app.host.fail(Blocked(why))
 
     async def _tell(self, inspector: Inspector | None, method: str, *arguments: Any) -> None:
-        call = f"{_IPC}.{method}(...JSON.parse({json.dumps(json.dumps(arguments))}))"
+        call = hooks.call(method, *arguments)
         with suppress(Failure):  # the process has ended, and its calls with it
             if inspector:
                 await inspector.evaluate(f"new Promise(setImmediate).then(() => {call})")
@@ -82,4 +86,6 @@ class IpcLink:
 
     async def _answer(self, inspector: Inspector | None, number: int, call: dict[str, Any]) -> None:
         outcome = await next(tap for tap in self._taps if call["channel"] in tap.replies).reply_to(call)
-        await self._tell(inspector, "answer", number, outcome and {"result": outcome.result, "error": outcome.error})
+        await self._tell(
+            inspector, "answerCall", number, outcome and {"result": outcome.result, "error": outcome.error}
+        )

@@ -10,15 +10,18 @@ from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, 
 from e2eplan.app_code.mutation import ENTERED
 from e2eplan.apps.answers import Armed
 from e2eplan.apps.base import AppHost
+from e2eplan.apps.clipboard import ASKS_THE_CLIPBOARD, PrivateClipboard
+from e2eplan.apps.hook_gaps import HookGaps
 from e2eplan.apps.logged_objects import LoggedObjects
 from e2eplan.apps.native import DIALOG_FIELDS, NATIVE
 from e2eplan.apps.scripts import script
-from e2eplan.base.errors import Failure, unknown
+from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.latest import Latest
 
 _NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
 _PRINTED = "e2e:printed "
 PICKER = "e2e:picker "
+_ASKING = (PICKER, ASKS_THE_CLIPBOARD)
 _ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
 
 
@@ -42,6 +45,8 @@ class PageEvents:
     def __init__(self, host: AppHost) -> None:
         self.host = host
         self.attendant: Attendant | None = None
+        self.clipboard: PrivateClipboard | None = None  # on the user's own desktop
+        self.gaps = HookGaps()
         self.console = Latest()
         self.logged = LoggedObjects()
         self.network = Latest()
@@ -58,7 +63,9 @@ class PageEvents:
         context.on("requestfailed", lambda request: self._on_request(request, None))
         context.on("dialog", self._on_dialog)
         self._unanswered.clear()
-        await context.add_init_script(";".join(map(script, ("notifications", "printing", "eval-guard"))))
+        await context.add_init_script(";".join(map(script, ("real-eval", "notifications", "printing"))))
+        if self.clipboard:
+            await self.clipboard.listen(context)
 
     @property
     def native(self) -> dict[str, list[Any]]:
@@ -137,7 +144,7 @@ class PageEvents:
                 self._asked("printed", json.loads(message.text.removeprefix(_PRINTED)))
         elif message.text == ENTERED and self.host.mutation:
             self.host.mutation.mark(ENTERED)
-        elif not (message.text.startswith(PICKER) or (message.page and is_devtools(message.page.url))):
+        elif not (message.text.startswith(_ASKING) or (message.page and is_devtools(message.page.url))):
             self._log(message.type, message.text, message.location.get("url", ""), message.timestamp)
 
     def _on_error(self, event: WebError) -> None:
@@ -162,6 +169,8 @@ class PageEvents:
         self.host.record("network", f"{request.method} {brief['url']} {entry['status'] or request.failure}", **brief)
 
     async def _on_dialog(self, dialog: Dialog) -> None:
+        if dialog.type != "beforeunload" and (why := self.gaps.why("page dialogs")):
+            self.host.fail(Blocked(why))
         answer: Any = True  # the page may be left, unless the plan says otherwise
         armed = self.host.answers[dialog.type]
         if self.attendant and not armed and dialog.type != "beforeunload":

@@ -8,9 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from e2eplan.apps.hooks import bindings_gone
 from e2eplan.apps.inspector import Gone, Inspector
-from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.system.processes import Owned, spawn
 
@@ -82,9 +80,6 @@ class Paused:
             await inspector.evaluate(self.launch.early, wait=False)
             pause = await _run_to_a_pause(inspector, "Debugger.resume", ended)
         if pause:
-            if gone := await inspector.evaluate(f"({script('bindings')})(require)", wait=False):
-                inspector.close()
-                raise bindings_gone(gone)
             await inspector.send("Runtime.addBinding", name="e2eReport")
             await inspector.evaluate(
                 f"{self.launch.hooks}; delete globalThis.e2eReport; delete {_UNDECLARED}", wait=False

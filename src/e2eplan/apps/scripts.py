@@ -4,14 +4,30 @@ import json
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-FOLDER = Path(__file__).with_name("js")
+FOLDER = Path(__file__).parent
+
+
+def page_script(name: str) -> Path:
+    return FOLDER / "js" / f"{name}.js"
+
+
+def module(name: str) -> str:
+    """The expression with which a Node process gets one of our modules."""
+    return f"require({json.dumps(str(FOLDER / f'{name}.cjs'))})"
+
+
+def hook(file: Path, function: str, *arguments: Any) -> Path:
+    """Writes a script that calls the function, for where only a file can be named."""
+    file.write_text(f"{function}(...{json.dumps(arguments)});\n", encoding="utf-8")
+    return file
 
 
 @cache
 def script(name: str) -> str:
     """Its text, less the last semicolon, so that a file of one function is an expression."""
-    return (FOLDER / f"{name}.js").read_text(encoding="utf-8").strip().removesuffix(";")
+    return page_script(name).read_text(encoding="utf-8").strip().removesuffix(";")
 
 
 def requiring(file: Path, env: Mapping[str, str]) -> dict[str, str]:

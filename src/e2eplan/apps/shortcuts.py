@@ -1,16 +1,20 @@
 """Sends keys to a window as real ones come: to `before-input-event`, the page, then the menu's accelerators."""
 
+import sys
+from collections.abc import Iterator
 from typing import Any
 
 from playwright.async_api import CDPSession
+
+from e2eplan.apps import mac_keys
 
 # The bit of each in the DevTools protocol, and its key code.
 _MODIFIERS = {"Control": (2, 17), "Alt": (1, 18), "Meta": (4, 91), "Shift": (8, 16)}
 _SHIFT = 8
 
 
-async def send_keys(session: CDPSession, pressed: dict[str, Any]) -> None:
-    """`pressed` is what `js/shortcuts.js` has read."""
+def key_events(pressed: dict[str, Any], platform: str = sys.platform) -> Iterator[dict[str, Any]]:
+    """`pressed` is what `main_process/system/keyboard.cjs` has read."""
     held, downs, ups = 0, [], []
     for name, (bit, number) in _MODIFIERS.items():
         if pressed["modifiers"] & bit:
@@ -23,4 +27,18 @@ async def send_keys(session: CDPSession, pressed: dict[str, Any]) -> None:
         downs.append({**downs[-1], "type": "char"})
     for event in (*downs, {**pressed, "type": "keyUp"}, *reversed(ups)):
         # Chromium hands a key that the page left alone to the window only if it has a native code.
-        await session.send("Input.dispatchKeyEvent", {**event, "nativeVirtualKeyCode": event["windowsVirtualKeyCode"]})
+        if platform != "darwin":
+            yield event | {"nativeVirtualKeyCode": event["windowsVirtualKeyCode"]}
+        elif event["type"] == "rawKeyDown" and (typed := mac_keys.CHARACTERS.get(event["code"])):
+            yield event | {
+                "nativeVirtualKeyCode": mac_keys.code_of(event["code"]),
+                "text": typed,
+                "unmodifiedText": typed,
+            }
+        else:
+            yield event | {"nativeVirtualKeyCode": mac_keys.code_of(event["code"])}
+
+
+async def send_keys(session: CDPSession, pressed: dict[str, Any]) -> None:
+    for event in key_events(pressed):
+        await session.send("Input.dispatchKeyEvent", event)

@@ -11,6 +11,7 @@ from playwright.async_api import Download, Error, Page, Playwright
 
 from e2eplan.apps.base import AppHost
 from e2eplan.apps.chromium_flags import chromium_flags
+from e2eplan.apps.clipboard import PrivateClipboard
 from e2eplan.apps.kinds import WebSpec
 from e2eplan.apps.scripts import script
 from e2eplan.apps.window_app import WindowApp
@@ -107,6 +108,8 @@ class WebApp(WindowApp):
         self._origin = urljoin(url, "/").rstrip("/")
         binary = find_chromium(playwright.chromium.executable_path)
         screen = await desktop.display.environment() if desktop.headed else {}
+        if desktop.headed:  # a headless browser has a clipboard of its own
+            self.events.clipboard = PrivateClipboard(self.host.sandbox)
         flags = [*chromium_flags(self.host.sandbox.user_data), *_FLAGS, *([] if desktop.headed else ["--headless"])]
         flags += self.host.way.chromium_flags("browser") if self.host.way else []
         process = await spawn([str(binary), *flags, *self.spec.args], env=screen | self.env, cwd=self.cwd)

@@ -102,6 +102,7 @@ class CaseResult(Record):
     absent_targets: list[str] = []  # targets that a probe wanted gone
     seen_targets: list[str] = []  # targets and test ids that matched something
     rerun: str = ""
+    electron: list[str] = []  # the versions that its apps ran on
     apps: list[AppVersion] = []  # empty if it was not meant to run
 
     @property

@@ -131,11 +131,12 @@ class Way:
 
     @property
     def for_the_hook(self) -> dict[str, Any]:
-        """The options of `network.js`."""
+        """The options of `main_process/network.cjs`."""
         certificate = self.gateway.authority.certificate if self.gateway.needs.hosts else None
         port = self.gateway.port(self.caller)
         return {
             "port": port,
+            "chromiumProxy": self.url("chromium").removeprefix("http://"),
             "loopback": self.gateway.needs.loopback,
             "certificate": certificate,
             "offline": self.offline,

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps import hooks
-from e2eplan.apps.scripts import script
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.recording.menus import choose_in_menu, hooked, paths_in
 from e2eplan.recording.naming import target_of
@@ -24,7 +23,6 @@ from e2eplan.steps.paths import in_workspace
 if TYPE_CHECKING:
     from playwright.async_api import Dialog, FileChooser, Page
 
-_INSTALL = hooks.extension([f"if (!hooks.attend) Object.assign(hooks, ({script('attending')})(require, hooks))"])
 _PAGE_DIALOGS: dict[str, AsksFor | list[str]] = {"alert": ["OK"], "confirm": ["OK", "Cancel"], "prompt": "text"}
 _ENDED = re.compile(r"[.?!:…。？！][\"'”)]?$")
 _FILE_DIALOGS = {"open": "Choose what to open.", "save": "Choose where to save."}
@@ -48,7 +46,6 @@ class Attendant:
             self._pages.append(page)
             page.on("filechooser", self._on_file_chooser)
         if self._process is not self._app.process and (app := hooked(self._context)):
-            await app.in_main(_INSTALL)
             await app.call_hook("attend", True)
             self._process = app.process
 

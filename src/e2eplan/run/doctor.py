@@ -18,7 +18,7 @@ from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.discovery import absolute
 from e2eplan.plan.plans import Plan
 from e2eplan.plan.project import Project
-from e2eplan.system import binaries
+from e2eplan.system import binaries, electron_versions
 from e2eplan.system.binaries import NotDownloaded
 from e2eplan.system.sandbox import sandbox_parent
 
@@ -43,7 +43,17 @@ def _binary(subject: str, find: Callable[[], Path], needed: bool) -> Finding:
     if lacking := re.findall(r"(\S+) => not found", _output("ldd", str(path)) if shutil.which("ldd") else ""):
         cure = "on Debian: apt-get install libgtk-3-0 libnss3 libasound2 libgbm1"
         return Finding("missing", subject, f"{path} needs {', '.join(dict.fromkeys(lacking))}; {cure}")
-    return Finding("ok", subject, str(path))
+    return _with_version(subject, path) if subject != "Chromium" else Finding("ok", subject, str(path))
+
+
+def _with_version(subject: str, path: Path) -> Finding:
+    if (version := electron_versions.version_of(path)) is None:
+        return Finding("ok", subject, f"{path}, whose version of Electron shows only when it runs")
+    if why := electron_versions.why_unsupported(version):
+        return Finding("missing", subject, f"{path}: {why}")
+    if electron_versions.major_of(version) > (newest := electron_versions.NEWEST):
+        return Finding("warning", subject, f"{version} at {path}; this e2e was checked only up to Electron {newest}")
+    return Finding("ok", subject, f"{version} at {path}")
 
 
 def _places(apps: list[Any], kind: str) -> list[Path]:

@@ -171,9 +171,11 @@ class RunContext:
     def view(self, fixture: str, *, since_case: bool = False) -> dict[str, Any]:
         return self.fixtures.view(fixture, since_case=since_case)
 
-    async def catch_up(self, fixture: str) -> None:
-        if fixture in self.fixtures.running:
-            await self.fixtures.running[fixture].catch_up()
+    async def catch_up(self, fixture: str) -> str | None:
+        if (running := self.fixtures.running.get(fixture)) is None:
+            return None
+        await running.catch_up()
+        return running.gap
 
     def release(self, gate: str) -> None:
         self.around.gates[gate].set()

@@ -84,9 +84,11 @@ def _stuck(context: RunContext) -> list[str]:
 
 
 async def _capture(context: RunContext, performer: Performer) -> None:
-    failure = performer.state.result.failure
+    failure = (result := performer.state.result).failure
     for hosted in context.apps:
         if hosted.app:
+            if (version := hosted.app.electron_version) and version not in result.electron:
+                result.electron.append(version)
             performer.begin("saving the evidence", None, 15)
             try:
                 await hosted.app.capture(hosted.evidence, failed=failure is not None)

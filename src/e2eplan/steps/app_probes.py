@@ -60,7 +60,8 @@ class Windows(Probe):
 class Native(History):
     """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`.
 
-    If named, it also has `trashed`, `printed`, `login_items`, `protocols`, `recent_documents` and `updates`.
+    If named, it also has `trashed`, `printed`, `login_items`, `protocols`, `recent_documents`, `updates` and
+    `launcher`.
     """
 
     native: Nothing
@@ -134,7 +135,7 @@ class Messages(Probe):
 
 
 @step
-class FixtureView(Probe):
+class FixtureView(History):
     """Yields a fixture's view: what it has been asked, and its state."""
 
     fixture: Text
@@ -144,8 +145,8 @@ class FixtureView(Probe):
     always_exists = True
 
     async def read(self, context: StepContext) -> Any:
-        await context.catch_up(self.fixture)
-        return context.view(self.fixture, since_case=self.since == "case")
+        gap = await context.catch_up(self.fixture)
+        return self.part(context.view(self.fixture, since_case=self.since == "case"), gap)
 
 
 @step

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol, TypeVar
 
-from pydantic import Field, WithJsonSchema
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from e2eplan.base.errors import Blocked, Failure, NotYet, Problem
 from e2eplan.base.registry import Registry
-from e2eplan.base.source import as_text
+from e2eplan.base.source import as_text, plain_data
 from e2eplan.base.spec import Duration, Late, Spec, Text, resolve
 from e2eplan.language.matchers import Matchers
 from e2eplan.steps.vocabulary import MODULES, RELEASED
@@ -22,7 +22,7 @@ DEFAULT_SECONDS = 5.0
 
 StepSource = Annotated[Any, WithJsonSchema({"x-step": True})]
 """A step as written. Lint checks it against the registry; a run expands and validates it when its turn comes."""
-Nothing = Annotated[None, WithJsonSchema({"type": "null"})]
+Nothing = Annotated[None, BeforeValidator(plain_data), WithJsonSchema({"type": "null"})]
 """The value of a verb that is written bare."""
 Name = Annotated[Text, Field(pattern=r"^[^\W\d]\w*$")]
 Expression = Late[Text]

@@ -80,6 +80,11 @@ class Keys(OnElement):
                 raise NotYet(f"{target} is disabled")
             await found.locator.focus(timeout=timeout_ms(context))
 
+    async def await_the_clipboard(self, found: Found, context: StepContext) -> None:
+        """The next step must not overtake a copy or a paste that the keys have begun."""
+        if clipboard := context.window_app.events.clipboard:
+            await clipboard.catch_up(found.page)
+
 
 @step
 class Type(InWindowOrOnScreen, Keys):
@@ -121,6 +126,7 @@ class Press(InWindowOrOnScreen, Keys):
         async with self.element(context, target) as found:
             await self.focus(found, target, context)
             await found.page.keyboard.press(chord_of(self.press))
+            await self.await_the_clipboard(found, context)
 
 
 @step

@@ -8,8 +8,9 @@ from pydantic import Field
 from e2eplan.apps.spec import LAUNCH_SECONDS
 from e2eplan.base.errors import Failure, NotYet, nearest
 from e2eplan.base.spec import Text, Texts
-from e2eplan.steps.base import Action, Nothing, Probe, step
+from e2eplan.steps.base import Action, Nothing, step
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.histories import History
 from e2eplan.steps.keys import Keys
 from e2eplan.steps.playwright_errors import suppress_page_gone
 from e2eplan.steps.targets import WHOLE_PAGE, Target
@@ -36,6 +37,7 @@ class Shortcut(Keys):
 
     async def run(self, context: StepContext) -> None:
         app, target = _electron(self.verb, context), self.at_ or WHOLE_PAGE
+        app.gaps.demand("shortcuts")
         if (pressed := await app.call_hook("readKeys", self.shortcut)) is None:
             raise Failure(f"`{self.shortcut}` is no shortcut; give modifiers and one key, as in ControlOrMeta+Shift+K")
         if await app.call_hook("pressGlobally", self.shortcut):
@@ -75,6 +77,7 @@ class Shortcut(Keys):
             await app.take_focus(found.page)
             await self.focus(found, target, context)
             await send_keys(app.pages[found.page], pressed)
+            await self.await_the_clipboard(found, context)
 
 
 @step
@@ -87,7 +90,8 @@ class Tray(Action):
     needs = "window"
 
     async def run(self, context: StepContext) -> None:
-        if not (problem := await _electron(self.verb, context).call_hook("useTray", self.tray or [], self.nth)):
+        (app := _electron(self.verb, context)).gaps.demand("tray")
+        if not (problem := await app.call_hook("useTray", self.tray or [], self.nth)):
             return
         if (icons := problem.get("icons")) is not None:
             raise NotYet(
@@ -107,7 +111,7 @@ class Tray(Action):
 
 
 @step
-class Trays(Probe):
+class Trays(History):
     """Yields each tray icon: `tooltip`, `title` and `items`, which have `label`, `enabled`, `checked` and `items`."""
 
     trays: Nothing
@@ -116,7 +120,8 @@ class Trays(Probe):
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
-        return await _electron(self.verb, context).call_hook("trays")
+        (app := _electron(self.verb, context)).gaps.demand("tray")
+        return self.part(await app.call_hook("trays"), app.gaps.why("trays"))
 
 
 @step

@@ -106,4 +106,5 @@ class Paste(InWindowOrOnScreen, Keys):
                 return await found.locator.evaluate(_PASTE_FILES, files)  # type: ignore[no-any-return]
             if content := {kind: text for kind in ("text", "html") if (text := getattr(pasted, kind)) is not None}:
                 await context.window_app.write_clipboard(content)
-            return await found.page.keyboard.press("ControlOrMeta+V")
+            await found.page.keyboard.press("ControlOrMeta+V")
+            return await self.await_the_clipboard(found, context)

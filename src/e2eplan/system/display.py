@@ -39,6 +39,11 @@ class Display:
         return bool(self._processes)
 
     @property
+    def is_the_users(self) -> bool:
+        """Whether apps share it, with its clipboard and its focus, with the user's own programs."""
+        return sys.platform != "linux" or self._headed or not shutil.which("Xvfb")
+
+    @property
     def has_gpu(self) -> bool:
         if sys.platform != "linux":
             return True
@@ -48,7 +53,7 @@ class Display:
         """The variables that put an app on this display."""
         if sys.platform != "linux":
             return {}
-        if self._headed or not shutil.which("Xvfb"):
+        if self.is_the_users:
             return _users_display(headed=self._headed)
         async with self._lock:
             if self.died or not self._env:

@@ -36,11 +36,16 @@ def _copy_package(package: Path, copy: Path) -> None:
             link.symlink_to(target)
 
 
+def electron_binary(program: Path) -> Path:
+    """The file that holds Electron itself."""
+    package = package_of(program := program.resolve())
+    return program if package == program.parent else (package / _FRAMEWORK).resolve()
+
+
 def with_inspect_fuse_on(app: Path, place: Path) -> Path:
     """The app itself if its fuse is on already, and else its copy in `place`. Raises Blocked or OSError."""
     program = find_executable(app).resolve()
-    package = package_of(program)
-    binary = program if package == program.parent else (package / _FRAMEWORK).resolve()
+    package, binary = package_of(program), electron_binary(program)
     if not (fuses := _inspect_fuses(binary)):
         raise Blocked(
             f"`inspect: copy` finds no Electron fuses in {binary}; "
@@ -58,7 +63,8 @@ def with_inspect_fuse_on(app: Path, place: Path) -> Path:
             file.seek(offset)
             file.write(b"1")
     if sys.platform == "darwin":  # which refuses to run a binary that no longer fits its signature
-        command = ["codesign", "--force", "--deep", "--sign", "-", "--preserve-metadata=entitlements", str(copy)]
+        # With no entitlements: it needs none outside the hardened runtime, and is killed for one that needs a profile.
+        command = ["codesign", "--force", "--deep", "--sign", "-", str(copy)]
         if (done := subprocess.run(command, capture_output=True, text=True, check=False)).returncode:
             raise Blocked(f"`inspect: copy` could not sign its copy of the app: {done.stderr.strip()}")
     return copy / program.relative_to(package)

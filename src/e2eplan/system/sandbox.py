@@ -10,6 +10,7 @@ from pathlib import Path
 
 from e2eplan.base.errors import Blocked
 from e2eplan.system.keeper import remove_tree
+from e2eplan.system.stand_in_programs import catch_clipboard_programs
 
 _PASSED: tuple[str, ...] = ("PATH", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "SHELL")
 _PASSED += ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "USERNAME", "PROGRAMFILES", "PROGRAMDATA")
@@ -110,7 +111,10 @@ class Sandbox:
             folders["MAC_CHROMIUM_TMPDIR"] = self.temp  # and Chromium TMPDIR
         else:
             folders["XDG_RUNTIME_DIR"] = self.temp
-        return {**inherited, **{name: str(folder) for name, folder in folders.items()}, **env}
+        environment = {**inherited, **{name: str(folder) for name, folder in folders.items()}, **env}
+        if sys.platform == "darwin":  # where a program needs no display to reach the clipboard
+            catch_clipboard_programs(self.root, environment)
+        return environment
 
     def remove(self) -> None:
         remove_tree(str(self.root))

@@ -41,8 +41,8 @@ class _Journal:
 class Processes:
     def __init__(self, folder: Path, ledger: Ledger) -> None:
         folder.mkdir()
-        self.hook = folder / "code-node.cjs"
-        self.hook.write_text(f"({scripts.script('code-node')})({scripts.script('hook-children')})", encoding="utf-8")
+        hook = folder / "coverage.cjs"
+        self.hook = scripts.hook(hook, f"{scripts.module('node_process/coverage')}.install", str(hook))
         self._folder, self._ledger = folder, ledger
         self._journals: dict[Path, _Journal] = {}
         self._started: set[str] = set()  # threads that their parents told of

@@ -1,4 +1,4 @@
-// Loaded ahead of Playwright's driver, to spare it work that a run gains nothing by.
+// Loaded ahead of Playwright's driver, to spare it work that a run gains nothing by, and to let it into pages that replace `eval`.
 const fs = require('node:fs');
 const http = require('node:http');
 const Module = require('node:module');
@@ -48,9 +48,13 @@ function store(file, source, script) {
   }
 }
 
+// What it runs in a page calls the page's `eval`. See real-eval.js.
+const withRealEval = (source) => source.replace(/\bthis\.(global|window)\.eval\(/g, '(this.$1[Symbol.for(`e2e.eval`)] ?? this.$1.eval)(');
+
 // Half of its start is compiling its two bundles. Node's own cache would hold none of the functions that they call.
 const compile = Module.prototype._compile;
-Module.prototype._compile = function (source, filename, ...rest) {
+Module.prototype._compile = function (given, filename, ...rest) {
+  const source = filename.endsWith('coreBundle.js') ? withRealEval(given) : given;
   if (!crc32 || !/[\\/](core|utils)Bundle\.js$/.test(filename)) return compile.call(this, source, filename, ...rest);
   const file = path.join(CACHE, `${path.basename(filename, '.js')}.v8`);
   const cachedData = storedCode(file, source);

@@ -1,6 +1,6 @@
 // Runs a plan's JavaScript and gives {json}, in which undefined is told apart from null.
 // Statements that await are not run: it gives {awaits: true}, as only the debugger can tell their value.
-async (json, source, run = Object.getOwnPropertyDescriptor(globalThis, 'eval').get?.real ?? eval, ...given) => {
+async (json, source, run = globalThis[Symbol.for('e2e.eval')] ?? eval, ...given) => {
   const parses = (code) => {
     try { run(`if (false) {${code}\n}`); } catch (error) { return !(error instanceof SyntaxError); }
     return true;

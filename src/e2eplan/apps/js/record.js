@@ -5,7 +5,7 @@
   let gap = false;
   let running = true;
 
-  const run = Object.getOwnPropertyDescriptor(globalThis, 'eval').get?.real ?? eval; // see eval-guard.js
+  const run = globalThis[Symbol.for('e2e.eval')] ?? eval; // see real-eval.js
   // A Content Security Policy lets code be compiled only now, while the debugger is calling.
   let state = () => run(order.state);
   try {

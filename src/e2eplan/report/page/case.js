@@ -48,6 +48,7 @@ function caseHeader(result, tries) {
       "div.row",
       badge(result.verdict, "verdict"),
       result.seconds > 0 && h("span.time", `in ${duration(result.seconds)}`),
+      result.electron?.length > 0 && h("span.time", `on Electron ${result.electron.join(" and ")}`),
       tries.length > 1 && tries.map(tryLink),
       h("span.row.end", result.requirements.map(requirementTag), result.tags.map((tag) => h("span.tag", tag))),
     ),

@@ -1,0 +1,86 @@
+// Tells of what goes wrong in the main process, its threads and utility processes, and its windows.
+'use strict';
+const { app, utilityProcess } = require('electron');
+const { errorMonitor } = require('node:events');
+const { basename } = require('node:path');
+const { report, reportGap } = require('./runner.cjs');
+const { intercept } = require('./wrapping.cjs');
+
+const ABORTED = -3; // another navigation or a download took its place
+const ECHO = 'e2e: a test of the error hook';
+const unheard = new Set(['uncaughtException', 'unhandledRejection']);
+let proved = Promise.resolve();
+
+/** @param {any} error */
+function textOf(error) {
+  try { return String(error?.stack ?? error); } catch { return 'a value that cannot be shown'; }
+}
+
+/** @param {string} what @param {string} text */
+const trouble = (what, text) => report('trouble', { what, text });
+
+/** A step may close or reload a window before `loadURL` has settled. A load that really fails has its own event. @param {unknown} reason */
+const isInterruptedLoad = (reason) => reason instanceof Error && /^Error: (ERR_ABORTED|ERR_FAILED|) \(-[23]\) loading /.test(textOf(reason));
+
+function hearTheProcess() {
+  let echoWarnings = 0;
+  intercept(process, (name, given, deliver) => {
+    const [subject] = given;
+    if (subject === ECHO) {
+      if (unheard.delete(name) && name === 'unhandledRejection') echoWarnings = 2; // Node warns twice of each
+      return true;
+    }
+    if (name === 'warning' && echoWarnings && subject?.name === 'UnhandledPromiseRejectionWarning') return echoWarnings-- > 0;
+    // The monitor alone would miss what a packaged ES module throws as it loads, which Electron emits by hand.
+    const isCaptured = name === 'uncaughtExceptionMonitor' && process.hasUncaughtExceptionCaptureCallback() && !Reflect.get(process, 'domain');
+    if (name === 'uncaughtException' || isCaptured) report('uncaught', { text: textOf(subject) });
+    if (name === 'unhandledRejection' && !isInterruptedLoad(subject)) trouble('an unhandled rejection in the main process', textOf(subject));
+    if (name === 'worker') subject.on(errorMonitor, (/** @type {Error} */ error) => trouble('a worker thread crashed', textOf(error)));
+    return deliver(...given);
+  });
+}
+
+/** Throws and rejects for real, once the app's first lines have had the chance to get in our way. @returns {Promise<void>} */
+const hearOurselves = () => new Promise((resolve) => {
+  setImmediate(() => {
+    setImmediate(() => setImmediate(() => {
+      if (unheard.size) reportGap('errors', `a test of \`${[...unheard][0]}\` was not heard`);
+      resolve();
+    }));
+    Promise.reject(ECHO);
+    if (!process.hasUncaughtExceptionCaptureCallback()) throw ECHO;
+    process.emit('uncaughtException', /** @type {any} */ (ECHO)); // the app's callback must not be given it
+  });
+});
+
+function hearUtilityProcesses() {
+  const { fork } = utilityProcess;
+  utilityProcess.fork = (script, ...rest) => {
+    const child = fork(script, ...rest);
+    const { kill } = child;
+    let isKilled = false;
+    child.kill = () => { isKilled = true; return kill.call(child); };
+    intercept(child, (name, given, deliver) => {
+      if (name === 'exit' && given[0] && !isKilled) trouble('a utility process crashed', `${script} exited with ${given[0]}`);
+      return deliver(...given);
+    });
+    return child;
+  };
+}
+
+function install() {
+  hearTheProcess();
+  hearUtilityProcesses();
+  app.on('render-process-gone', (_event, contents, { reason }) => {
+    if (reason !== 'clean-exit') report('renderer-gone', { reason, url: contents.isDestroyed() ? '' : contents.getURL() });
+  });
+  app.on('web-contents-created', (_event, contents) => {
+    contents.on('preload-error', (_failure, file, error) => trouble(`a preload-error in ${basename(file)}`, textOf(error)));
+    contents.on('did-fail-load', (_failure, code, description, url, isMainFrame) => {
+      if (isMainFrame && code !== ABORTED) report('not-loaded', { text: `${description} ${url.slice(0, 500)}` });
+    });
+  });
+  proved = hearOurselves();
+}
+
+module.exports = { install, proof: () => proved };

@@ -1,0 +1,112 @@
+// Lists the windows and views, tells when they change, and moves them.
+'use strict';
+const electron = require('electron');
+const { report } = require('./runner.cjs');
+const { inSomeVersions } = require('./wrapping.cjs');
+
+/** @typedef {{ contents?: Electron.WebContents, bounds: Electron.Rectangle, visible: boolean }} PlacedView */
+
+/** @param {Electron.BaseWindow | Electron.View} holder @returns {Electron.WebContents | undefined} */
+const contentsOf = (holder) => inSomeVersions(holder).webContents;
+
+/** A view's own bounds and visibility are relative to its parent view. @param {Electron.View} view @param {PlacedView} [parent] @returns {PlacedView[]} */
+function viewsOf(view, parent) {
+  const own = inSomeVersions(view).getBounds();
+  const bounds = { ...own, x: (parent?.bounds.x ?? 0) + own.x, y: (parent?.bounds.y ?? 0) + own.y };
+  const placed = { contents: contentsOf(view), bounds, visible: (parent?.visible ?? true) && (inSomeVersions(view).getVisible?.() ?? true) };
+  return [placed, ...view.children.flatMap((child) => viewsOf(child, placed))];
+}
+
+/** Its own page, or else that of its first view. @param {Electron.BaseWindow} window */
+const firstContents = (window) => contentsOf(window) ?? viewsOf(window.contentView).find((view) => view.contents)?.contents;
+
+function windows() {
+  /** @type {Record<string, any>[]} */
+  const listed = [];
+  /** @param {Electron.WebContents | undefined} contents @param {object} facts */
+  const add = (contents, facts) => listed.push({
+    id: contents?.id ?? null, title: contents?.getTitle(), url: contents?.getURL() ?? '', kind: 'view', parent: null,
+    visible: false, focused: Boolean(contents?.isFocused()), modal: false, bounds: null, content_bounds: null, ...facts,
+  });
+  /** @param {Electron.WebContents | undefined} contents */
+  const isNew = (contents) => contents && !contents.isDestroyed() && !listed.some(({ id }) => id === contents.id);
+  for (const window of electron.BaseWindow.getAllWindows().sort((a, b) => a.id - b.id)) {
+    if (window.isDestroyed() || contentsOf(window)?.isDestroyed()) continue;
+    const title = window.getTitle();
+    add(contentsOf(window), {
+      title, kind: 'window', parent: window.getParentWindow()?.getTitle() ?? null, visible: window.isVisible(),
+      focused: window.isFocused(), modal: window.isModal(), bounds: window.getBounds(),
+      content_bounds: window.getContentBounds(),
+    });
+    for (const { contents, bounds, visible } of viewsOf(window.contentView)) {
+      if (isNew(contents)) add(contents, { parent: title, visible: visible && window.isVisible(), bounds });
+    }
+  }
+  for (const contents of electron.webContents.getAllWebContents().filter(isNew).sort((a, b) => a.id - b.id)) {
+    const host = listed.find(({ id }) => id === contents.hostWebContents?.id);
+    if (host) add(contents, { kind: 'webview', parent: host.title, visible: host.visible });
+    else if (contents.getType() !== 'remote') add(contents, {}); // `remote` is DevTools
+  }
+  return listed;
+}
+
+/** @param {number} id */
+function contentsWith(id) {
+  const contents = electron.webContents.fromId(id);
+  if (!contents) throw new Error('the window closed');
+  return contents;
+}
+
+/** The window that shows the page of that id. @param {number} id @returns {Electron.BaseWindow | undefined} */
+function ownerOf(id) {
+  const contents = contentsWith(id);
+  /** @param {Electron.BaseWindow} window */
+  const holds = (window) => viewsOf(window.contentView).some((view) => view.contents === contents);
+  return /** @type {any} */ (electron.BrowserWindow.fromWebContents(contents)) ?? electron.BaseWindow.getAllWindows().find(holds);
+}
+
+/** @param {number} id */
+function windowOf(id) {
+  const window = ownerOf(id);
+  if (!window) throw new Error('the page is in no window');
+  return window;
+}
+
+/**
+ * The modal window that takes the input meant for this one, if any. It may have a modal of its own.
+ * @param {Electron.BaseWindow | undefined} window @returns {Electron.BaseWindow | undefined}
+ */
+function modalOver(window) {
+  const modal = window?.getChildWindows().findLast((child) => !child.isDestroyed() && child.isModal() && child.isVisible());
+  return modal && (modalOver(modal) ?? modal);
+}
+
+/** @param {Electron.BaseWindow | undefined} modal */
+const describeModal = (modal) => (modal ? { title: modal.getTitle(), id: firstContents(modal)?.id ?? null } : null);
+
+function install() {
+  /** @type {NodeJS.Immediate | null} */
+  let telling = null;
+  const tell = () => { telling ??= setImmediate(() => { telling = null; report('windows', { windows: windows() }); }); };
+  /** @param {NodeJS.EventEmitter} emitter @param {string[]} names */
+  const tellAt = (emitter, names) => names.forEach((name) => emitter.on(name, tell));
+  electron.app.on('browser-window-created', (_event, window) => tellAt(window, ['show', 'hide', 'closed', 'focus', 'resize', 'maximize', 'restore']));
+  electron.app.on('web-contents-created', (_event, contents) => tellAt(contents, ['did-navigate', 'dom-ready', 'page-title-updated', 'destroyed']));
+}
+
+const calls = {
+  windows,
+  /** @param {number} id */
+  modalOverPage: (id) => describeModal(electron.webContents.fromId(id) && modalOver(ownerOf(id))),
+  /** @param {string} target */
+  idOf: (target) => electron.webContents.fromDevToolsTargetId(target)?.id ?? null,
+  /** @param {number} id */
+  focus(id) { windowOf(id).focus(); contentsWith(id).focus(); },
+  /** @param {number} id */
+  close(id) { const window = windowOf(id); setImmediate(() => window.close()); },
+  /** @param {number} id @param {number} width @param {number} height */
+  resize: (id, width, height) => windowOf(id).setSize(width, height),
+  /** @param {number} id */
+  async draw(id) { await contentsWith(id).capturePage({ x: 0, y: 0, width: 1, height: 1 }, { stayHidden: true }); },
+};
+module.exports = { install, firstContents, ownerOf, modalOver, describeModal, calls };
