@@ -41,7 +41,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/set-up
       - run: scripts/e2e run --shard ${{ matrix.shard }}/${{ strategy.job-total }} --evidence shard
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -57,7 +57,7 @@ jobs:
     timeout-minutes: 15
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
@@ -65,7 +65,7 @@ jobs:
       - name: Gate on requirement coverage
         if: ${{ !cancelled() }}
         run: scripts/e2e coverage --evidence merged --markdown --fail-under 100 >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: evidence
@@ -97,7 +97,7 @@ jobs:
       - name: Run the plans of the reference app
         run: e2e run plans/*.yaml --evidence system
         shell: bash
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: evidence-${{ matrix.system }}
