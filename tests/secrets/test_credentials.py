@@ -56,6 +56,7 @@ def test_names():
     [
         "GET /me?a=1&access_token=<LEAK>&b=2",
         "GET /me?key=<LEAK0451x>#top",
+        "GET /me?sort_key=created_at&key=<the-apps-own-key>",
         "Cookie: theme=dark; sid=<LEAK>; lang=en-US; x=<LEAK0451x>",
         '{"set-cookie": "session=<LEAK>; Path=/v1/long/path; Expires=Thu, 01 Jan 2026 00:00:00 GMT"}',
         "{ 'x-auth-token': '<LEAK>', 'x-request-id': 'abc12345' }",

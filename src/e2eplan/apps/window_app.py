@@ -372,7 +372,7 @@ class WindowApp(App):
                     aria = scrubbed_aria(await page.locator(":root").aria_snapshot(), evidence.redactor)
                     evidence.log("ui.aria.yaml", f"{aria}\n".encode(errors="replace"))
                 if page and failed:
-                    if self.gate.is_needed and await answers(self.read_directly(page, "0")):
+                    if self.gate.is_needed and self.is_large(page):
                         limit.reschedule(asyncio.get_running_loop().time() + _SEARCH_SECONDS)
                     evidence.save_image("screenshots/failure", await self.picture(page))
         if failed or self.host.desktop.keep_trace:

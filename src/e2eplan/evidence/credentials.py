@@ -37,9 +37,12 @@ _OPEN_WORDS = _words("public publishable page pagination next continuation sync 
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _JOINED_NAME = re.compile(r"(password|secret|token|apikey)$")  # PGPASSWORD
 _WORD = re.compile(r"[A-Z]?[a-z]{1,12}")
-_TOKEN = re.compile(r"(?=\S*\d|\S*[a-z][A-Z]\S*[a-z][A-Z])\S{8,}")
+_TOKEN = re.compile(r"(?=\S*\d|[\w-]{16}|\S*[a-z][A-Z]\S*[a-z][A-Z])\S{8,}")
 _LONG_TOKEN = 16  # tells a credential in a cookie of any name
 _SHORTEST_LEARNT = 8
+
+# A text with none of these needs no slower search.
+_HINTS = _words("auth cookie token key secret pass pwd sig session sid= srf jwt credential private pat= code=")
 
 _QUOTE = r"""\\*+["']"""
 _VALUE = r"""[^\s&#;,"'`<>\\(){}\[\]$…]"""
@@ -52,7 +55,6 @@ _HEADER_NAME = r"(?:proxy-)?authorization|(?:set-)?cookie|x-[a-z0-9-]{1,60}|(?:[
 _HEADER = re.compile(
     rf"""(?<![\w-])({_HEADER_NAME})(?:{_QUOTE})?\s*+(?::|=>|,\s*"value":)\s*+(\[?\s*{_QUOTE})?""", re.IGNORECASE
 )
-_HEADER_HINTS = ("authorization", "cookie", "x-", "-token", "-key", "-secret")
 _HEADER_VALUE = re.compile(r"((?:bearer|basic|token) )?+([\w.~+/=:-]{4,})", re.IGNORECASE)
 _COOKIES = re.compile(r"""(?:=\\*+"[^\s;"\\]*+\\*+"|[^\r\n"'\\])*+""")
 _COOKIE_ATTRIBUTES = _words("path domain expires max-age samesite priority")
@@ -84,6 +86,8 @@ def _is_credential(name: str, value: str) -> bool:
     """In a query or a cookie. `key=theme` and `code=404` are none."""
     if names_a_secret(name):
         return True
+    if name.lower() == "key":
+        return bool(_tokens(value))
     return (name == "code" or names_a_secret(name, any_key=True)) and bool(_TOKEN.fullmatch(value))
 
 
@@ -95,20 +99,21 @@ def in_text(text: str) -> Iterator[Found]:
     """What stands as a credential in a URL or a header."""
     if "@" in text:
         yield from (Found(range(*url.span(2)), _tokens(url[2])) for url in _IN_USER_INFO.finditer(text))
+    if not ("=" in text or ":" in text) or not any(map(text.lower().__contains__, _HINTS)):
+        return
     if "=" in text:
         pairs = (pair for pair in _IN_QUERY.finditer(text) if _is_credential(pair[1], pair[2]))
         yield from (Found(range(*pair.span(2)), _tokens(pair[2])) for pair in pairs)
-    if ":" in text or "=>" in text:
-        lower, end = text.lower(), 0
-        for header in _HEADER.finditer(text) if any(hint in lower for hint in _HEADER_HINTS) else ():
-            if header.start() < end:
-                continue
-            if header[1].lower().endswith("cookie") and (line := _COOKIES.match(text, header.end())):
-                end = line.end()
-                yield from _in_cookies(line[0], header.end())
-            elif names_a_secret(header[1]) and (value := _HEADER_VALUE.match(text, header.end())):
-                is_prose = not (header[2] or value[1] or re.search(r"\d", value[2]))
-                yield from [] if is_prose else [Found(range(*value.span()), _header_tokens(value[0]))]
+    end = 0
+    for header in _HEADER.finditer(text):
+        if header.start() < end:
+            continue
+        if header[1].lower().endswith("cookie") and (line := _COOKIES.match(text, header.end())):
+            end = line.end()
+            yield from _in_cookies(line[0], header.end())
+        elif names_a_secret(header[1]) and (value := _HEADER_VALUE.match(text, header.end())):
+            is_prose = not (header[2] or value[1] or re.search(r"\d", value[2]))
+            yield from [] if is_prose else [Found(range(*value.span()), _header_tokens(value[0]))]
 
 
 def _in_cookies(line: str, start: int = 0) -> Iterator[Found]:
