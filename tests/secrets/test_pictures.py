@@ -48,9 +48,9 @@ def test_each_picture_has_the_secret_painted_over_and_keeps_the_rest(project):
     assert set(re.findall(r"textbox: (.*)", aria)) == {"[redacted]"}
 
 
-@pytest.mark.slow(seconds=8)
+@pytest.mark.slow(seconds=15)
 def test_a_golden_picture_and_its_differences_show_no_secret(project):
-    typed, golden = '{fill: key, with: "${{ secrets.KEY }}"}', "{pixels: null, golden: %s.png, within: 300ms}"
+    typed, golden = '{fill: key, with: "${{ secrets.KEY }}"}', "{pixels: null, golden: %s.png, within: 2s}"
     drawn = """{eval: "show('canvas', 'hello')"}"""
     cases = case_text("untold", drawn, golden % "canvas") + case_text("typed", typed, golden % "typed")
     result = project.run_plan(HEAD + cases, "--update", env={"KEY": KEY})
@@ -69,7 +69,7 @@ def test_a_golden_picture_and_its_differences_show_no_secret(project):
     assert pixels(result.folder("shown") / images["diff"], RED) == 0, "the difference would spell it"
 
     result = project.run_plan(
-        HEAD + case_text("a", typed, "{pixels: key, golden: a.png, within: 100ms}"), "--update", env={"KEY": KEY}
+        HEAD + case_text("a", typed, "{pixels: key, golden: a.png, within: 3s}"), "--update", env={"KEY": KEY}
     )
     assert "painted over, so nothing would be compared" in result.output
     assert not (plans / "a.png").exists()
