@@ -27,14 +27,14 @@ note-save
 • why：笔记不能丢失。
 • How：输入文字；点击保存。
 • Oracle：重启后仍在，对齐 NOTE-1-AC1 至 AC4。
-• ORACLE：没有错误（NOTE-1-AC1、AC3）。
+• ORACLE：没有错误（对齐 NOTE-1-AC1、AC3）。
 
 2. Counting
 
 count-up
 
 - Priority: P0
-- **What:** Add raises the count, as NOTE-1 and OLD-9 ask.
+- **What:** Add raises the count, which covers NOTE-1 and OLD-9.
 - **Why**: It shows `${{ count }}` and: #1 a bug.
 * **How:**
   1. Press Add,
@@ -52,7 +52,7 @@ SAVE = {
     "how": ["输入文字；点击保存。"],
     "oracle": [
         {"that": "重启后仍在，对齐 NOTE-1-AC1 至 AC4。", "requirements": ["NOTE-1-AC1..AC4"]},
-        {"that": "没有错误（NOTE-1-AC1、AC3）。", "requirements": ["NOTE-1-AC1/AC3"]},
+        {"that": "没有错误（对齐 NOTE-1-AC1、AC3）。", "requirements": ["NOTE-1-AC1/AC3"]},
     ],
 }
 

@@ -26,108 +26,61 @@ def claimed(lines):
     return sorted({int(name.removeprefix("EX-1-AC")) for name in names}), remarks
 
 
-DISCLAIMERS = """\
-It appears (@1). This case does not test @2.
-It appears (@1); @2 is not tested here.
-It appears (@1). @2, @3 and @4 aren't covered.
-It appears (@1). We don't check @2, @3 or @4.
-Covers @1 but not @2.
-Covers @1, not @2.
-Covers @1, and @2 is out of scope.
-Covers @1, AC2 is not tested.
-It appears (@1; @2 is covered by unit tests).
-It appears (@1) but sorting (@2) is not tested.
-Sorting (@2) and filters (@3) are not tested. It appears (@1).
-It appears (@1). Sorting is not tested (@2).
-It appears (@1). Not covered: sorting (@2), filters (@3).
-It appears (@1). Out of scope: @2.
-It appears (@1). @2 (not tested here).
-It appears (@1). @2, which is tested elsewhere, needs a printer.
-It appears (@1). Neither @2 nor @3 is verified.
-It appears (@1). This case does not verify the name (@2).
-It appears (@1). The name is not checked by this test (@2).
-It does not test @2, only @1.
-It appears (@1), without testing @2.
-It appears (@1). @2 is left to another case.
-It appears (@1). Skips @2.
-It appears (@1). @2: N/A
-Covers @1 to AC2, except AC2.
-Covers @1..AC3 (excluding @2 and @3).
-It appears (@1). ~~It is named (@2).~~
-It appears (@1). <!-- @2 -->
-It appears (@1). @2 is covered by export-large.
-It appears (@1). @2 can't be automated.
-It appears (@1). This case makes no claim about @2.
-It appears (@1). @2 remains unverified.
-对齐 @1。@2 由 export-large 覆盖。
-对齐 @1。本用例不对 @2 做断言。
-对齐 @1。@2 需人工验证。
-文件出现，对齐 @1。本用例不测 @2。
+ONLY_THE_FIRST = """\
+对齐 @1。@2、@3（two remarks）不测。
+对齐 @1，@2、@3（two remarks）不测。
+对齐 @1、@2 不测。
 文件出现，对齐 @1，不覆盖 @2、AC3。
-文件出现（@1），@2 不在本用例范围内。
-文件出现（@1）；@2 由单元测试覆盖。
-文件出现（@1）。@2 暂不验证。
-文件出现（@1）。@2 不在本用例检查。
-文件出现（@1）。排序（@2）不测。
-文件出现（@1）。本用例不验证排序（@2）。
-文件出现（@1）。未覆盖：@2，@3。
-文件出现（@1）。@2 见其他用例。
-文件出现（@1）。与 @2 无关。
-不测 @2，只测 @1。
+不对齐 @2，对齐 @1。
 对齐 @1 至 AC2（AC2 除外）。
 对齐 @1（不含 @2）。
 除 @2 外，对齐 @1。
-对齐 @1 而非 @2。"""
-CLAIMS = """\
-No error is shown (@1).
-The app does not crash, as @1 asks.
-The box is not checked (@1).
-The button is not covered by the dialog (@1).
-An address that is not verified is refused (@1).
-The export does not include drafts (@1).
-All notes except drafts are listed (@1).
-Hidden files are skipped (@1).
-It appears (@1); speed is not tested.
-It appears (@1), though speed is not tested.
-It appears (speed is not tested), as @1 asks.
-@1 holds: the file is not empty.
-@1: no dialog is shown.
-@1 does not allow a second export.
-Verifies @1: the dialog does not appear.
-@1 is covered by this case.
-The path is outside the scope of the workspace (@1).
-An untested connection shows a warning (@1).
-不覆盖已有文件 对齐 @1。
-不显示错误，对齐 @1。
-未验证的用户不能登录（@1）。
-不覆盖已有文件（@1）。
-导出不包含草稿，对齐 @1。
-笔记被删除 @1。
-文件出现（@1），不测性能。
-不测性能，文件出现，对齐 @1。"""
+对齐 @1。文件出现（@2）。
+Covers @1. This case does not cover @2.
+Covers @1. No case covers @2.
+Covers @1; export-large covers @2.
+Covers @1 but not @2.
+Covers @1, and @2 is out of scope.
+Covers @1, AC2 is not tested.
+Covers @1, @2, @3 and @4 need a printer.
+Covers @1 to AC2, except AC2.
+Covers @1..AC3 (excluding @2 and @3).
+Covers @1. ~~It is named, and covers @2.~~
+Covers @1. <!-- Covers @2. -->
+Covers @1. It is named (@2)."""
+BOTH = """\
+不显示错误，对齐 @1、@2。
+不覆盖已有文件 对齐 @1 至 AC2
+对齐：@1 和 @2，不测性能。
+文件出现（对齐 @1），名称正确（覆盖 @2）。
+No error is shown (covers @1, @2).
+It appears, which verifies `@1` and `@2`.
+Speed is not tested. This case covers @1/AC2; it is slow."""
 
 
-@pytest.mark.parametrize("sentence", DISCLAIMERS.splitlines())
-def test_an_id_that_is_said_not_to_be_tested_is_not_claimed(sentence):
+@pytest.mark.parametrize("sentence", ONLY_THE_FIRST.splitlines())
+def test_an_id_with_no_lead_in_is_listed_and_not_claimed(sentence):
     numbers, remarks = claimed(f"- Oracle: {sentence}")
     assert numbers == [1]
     assert any(remark.startswith("not claimed") and "EX-1-AC2" in remark for remark in remarks)
 
 
-@pytest.mark.parametrize("sentence", CLAIMS.splitlines())
-def test_a_negative_about_the_product_keeps_its_id(sentence):
-    assert claimed(f"- Oracle: {sentence}") == ([1], [])
+@pytest.mark.parametrize("sentence", BOTH.splitlines())
+def test_the_ids_after_a_lead_in_are_claimed(sentence):
+    assert claimed(f"- Oracle: {sentence}") == ([1, 2], [])
 
 
 @pytest.mark.parametrize(
     "lines",
     [
         "- Requirements: @1 to AC3\n- Oracle: It appears.\n- Not tested: @2, @3",
-        "- Why: It matters (@1), though @2 is not tested.\n- Oracle: It appears.",
-        "- Oracle: It appears (@1).\n  - Not covered:\n    - @2 sorting\n    - @3 filters",
+        "- Requirements: @1. @2 is not tested.\n- Oracle: It appears.",
+        "- Why: It covers @1, though @2 is not tested.\n- Oracle: It appears.",
+        "- Oracle: It appears (@1).\n  - Requirements: @1",
+        "- Oracle: It covers @1.\n  - Not covered:\n    - @2 sorting\n    - @3 filters",
     ],
 )
-def test_a_disclaimer_counts_wherever_it_stands_in_the_case(lines):
+def test_the_rule_is_the_same_in_each_part_of_a_case(lines):
     assert claimed(lines)[0] == [1]
 
 
@@ -174,10 +127,10 @@ def test_a_flag_that_is_only_mentioned_is_reported(kind):
     ],
 )
 def test_an_extra_criterion_is_a_claim(start):
-    case, _, remarks = imported(f"{CASE}- Oracle: It appears.\n{start}It is named (EX-1-AC3).")
+    case, _, remarks = imported(f"{CASE}- Oracle: It appears.\n{start}It is named (covers EX-1-AC3).")
     first, second = case["oracle"]
     assert (first, second["requirements"], remarks) == ("It appears.", ["EX-1-AC3"], [])
-    assert second["that"].endswith("It is named (EX-1-AC3).")
+    assert second["that"].endswith("It is named (covers EX-1-AC3).")
 
 
 def test_a_negative_stays_with_what_it_denies():
@@ -224,4 +177,4 @@ def test_terminal_colours_hide_no_id_and_no_label(tmp_path):
     (tmp_path / "spec.md").write_text("# \x1b[1;32mEX-1\x1b[0m Export\n\x1b[2K\x1b[33m- EX-1-AC1\x1b(B\x1b[m Named\n")
     defined = load_requirements(RequirementsSpec(documents=[str(tmp_path / "spec.md")])).defined
     assert {name: each.title for name, each in defined.items()} == {"EX-1": "Export", "EX-1-AC1": "Named"}
-    assert claimed("\x1b[1m- Oracle:\x1b[0m It is named (\x1b[32m@1\x1b[0m).") == ([1], [])
+    assert claimed("\x1b[1m- Oracle:\x1b[0m It is named (covers \x1b[32m@1\x1b[0m).") == ([1], [])

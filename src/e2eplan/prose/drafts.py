@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from e2eplan.base.source import Position, SourceFile
 from e2eplan.base.yaml_writing import OneLine, dump_yaml
 from e2eplan.plan.requirement_documents import Requirements
-from e2eplan.prose.disclaimers import disclaimed
+from e2eplan.prose.claimed_ids import Named, ids_in
 from e2eplan.prose.kinds import read_kinds
 from e2eplan.prose.lines import Line
 from e2eplan.prose.reading import PARTS, Group, ProseCase, Sentence, parse_prose, without_numbering
@@ -60,25 +60,25 @@ class _Drafter:
             self.remarks.append(Remark(case.line, f"{cause}; it is now `{data['id']}`"))
         parts = {part: [each for each in case.fields.get(part, ()) if each.text] for part in PARTS}
         listed = [each for each in case.fields.get("requirements", ()) if each.text]
-        naming = [Sentence(case.line, [case.heading.replace(case.id, "", 1)]), *listed, *parts["what"], *parts["why"]]
+        naming = [Sentence(case.line, [case.heading.replace(case.id, "", 1)]), *parts["what"], *parts["why"]]
         naming += [*parts["how"], *(each for part in case.fields.values() for each in part if not each.text)]
-        untested = self._untested(case)
-        if names := self._requirements(naming, untested):
+        doubted = self._doubted(case, [*naming, *parts["oracle"]], listed)
+        if names := self._requirements(self._named(naming, listed), doubted):
             data["requirements"] = names
         kinds, type_remarks = self._kinds(case.fields.get("type", []))
         data |= kinds
         for part, sentences in parts.items():
             if not sentences:
                 self.remarks.append(Remark(case.line, f"`{data['id']}` has no {part.capitalize()}"))
-            items = [self._claim(each, untested) if part == "oracle" else self._text(each.text) for each in sentences]
+            items = [self._claim(each, doubted) if part == "oracle" else self._text(each.text) for each in sentences]
             if part == "how":  # lint takes a lone verb for a step that lacks its colon
                 items = [f"{item}." if item in STEPS else item for item in items]
             items = items or [f"The {part.capitalize()} is still to be written."]
             data[part] = items if part in ("how", "oracle") else "\n".join(items)
         # A list of requirements may say more than IDs, and an unknown ID is in no other sentence.
         lists = [*listed, *(Sentence(line.number, [line.text]) for line in _requirement_lines(case))]
-        said = [f"Requirements: {each.text}" for each in lists if untested or not self._only_known_ids(each.text)]
-        self._remark_on_ids_in_comments(case, untested)
+        said = [f"Requirements: {each.text}" for each in lists if doubted or not self._only_known_ids(each.text)]
+        self._remark_on_ids_in_comments(case)
         heading = [] if without_numbering(case.heading).strip("*`:：") in ("", case.id) else [case.heading]
         return _comments([*heading, *type_remarks, *said]) + self._unplaced(case.unplaced) + dump_yaml([data])
 
@@ -93,39 +93,52 @@ class _Drafter:
         comments = [f"Type: {each.text}" for each, kinds in read if kinds.has_remark]
         return {"tags": tags, **flags} if tags else flags, comments
 
-    def _untested(self, case: ProseCase) -> set[str]:
-        """The IDs of which any part of the case says that it does not test them."""
-        texts = [case.heading, "\n".join(line.text or line.raw for line in _requirement_lines(case))]
-        texts += ["\n".join(each.text for each in sentences) for sentences in case.fields.values()]
-        texts.append("\n".join(line.text for line in case.unplaced))
-        written = disclaimed("\n".join(texts), self.requirements.finder)
-        return {name for each in written for name in self.requirements.expand(each)}
+    def _named(self, sentences: list[Sentence], lists: Iterable[Sentence] = ()) -> list[tuple[int, Named]]:
+        """By line. The label of a list of requirements is its lead-in."""
+        texts = [(each.line, f"Covers {each.text}") for each in lists]
+        texts += [(each.line, each.text) for each in sentences]
+        texts += [(line.number, f"Covers {line.text}") for each in sentences for line in each.requirements]
+        return [(line, ids_in(text, self.requirements.finder)) for line, text in texts]
 
-    def _remark_on_ids_in_comments(self, case: ProseCase, untested: set[str]) -> None:
+    def _doubted(self, case: ProseCase, sentences: list[Sentence], lists: list[Sentence]) -> set[str]:
+        """The IDs that a range takes in, and that the case also names by themselves, perhaps as exceptions."""
+        named = [each for _, each in self._named(sentences, lists)]
+        claimed = {written for each in named for written in each.claimed}
+        others = {written for each in named for written in each.others}
+        others |= {written for line in case.unplaced for written in self.requirements.finder.mentions(line.raw)}
+        in_ranges = self._spelled_out(written for written in claimed if ".." in written)
+        return in_ranges & self._spelled_out(others - claimed)
+
+    def _spelled_out(self, ids: Iterable[str]) -> set[str]:
+        return {name for written in ids for name in self.requirements.expand(written)}
+
+    def _remark_on_ids_in_comments(self, case: ProseCase) -> None:
         for line in case.unplaced:
-            named = [name for name in self.requirements.finder.mentions(line.raw) if name not in untested]
-            if named := [name for name in named if name in self.requirements.defined or "-AC" in name]:
-                self.remarks.append(Remark(line.number, f"only a comment names {', '.join(named)}: {line.raw[:80]}"))
+            named = self.requirements.finder.mentions(line.raw)
+            if ids := [name for name in named if name in self.requirements.defined or "-AC" in name]:
+                self.remarks.append(Remark(line.number, f"only a comment names {', '.join(ids)}: {line.raw[:80]}"))
 
-    def _claim(self, sentence: Sentence, untested: set[str]) -> Any:
-        names = self._requirements([sentence], untested)
+    def _claim(self, sentence: Sentence, doubted: set[str]) -> Any:
+        names = self._requirements(self._named([sentence]), doubted)
         return {"that": self._text(sentence.text), "requirements": names} if names else self._text(sentence.text)
 
-    def _requirements(self, sentences: list[Sentence], untested: set[str]) -> OneLine:
-        texts = [(each.line, each.text) for each in sentences]
-        texts += [(line.number, line.text) for each in sentences for line in each.requirements]
+    def _requirements(self, named: list[tuple[int, Named]], doubted: set[str]) -> OneLine:
         names: list[str] = []
-        for line, text in texts:
-            for written in self.requirements.finder.mentions(text):
-                problems = self.requirements.check(written, Position(self.source, line))
-                self.remarks += [Remark(line, f"left as text: {problem.message}") for problem in problems]
-                each = self.requirements.expand(written)
-                if left_out := ", ".join(name for name in each if name in untested):
-                    self.remarks.append(
-                        Remark(line, f"not claimed, as the case says that it does not test it: {left_out}")
-                    )
-                known = (name for name in each if not problems or name in self.requirements.defined)
-                names += (name for name in known if name not in untested) if problems or left_out else [written]
+        for line, written in ((line, written) for line, each in named for written in each.claimed):
+            problems = self.requirements.check(written, Position(self.source, line))
+            self.remarks += [Remark(line, f"left as text: {problem.message}") for problem in problems]
+            each = self.requirements.expand(written)
+            left_out = doubted.intersection(each) if ".." in written else set()
+            if left_out:
+                cause = "as the case also names it apart from its range"
+                self.remarks.append(Remark(line, f"not claimed, {cause}: {', '.join(sorted(left_out))}"))
+            known = (name for name in each if not problems or name in self.requirements.defined)
+            names += (name for name in known if name not in left_out) if problems or left_out else [written]
+        claimed = self._spelled_out(names)
+        for line, (_, others) in named:
+            if rest := dict.fromkeys(written for written in others if self._spelled_out([written]) - claimed):
+                cause = "as no lead-in such as `covers` or `对齐` comes before it"
+                self.remarks.append(Remark(line, f"not claimed, {cause}: {', '.join(rest)}"))
         return OneLine(dict.fromkeys(names))
 
     def _only_known_ids(self, text: str) -> bool:
