@@ -1,6 +1,7 @@
 """A warning is shown wherever a result is, and changes a verdict only under `strict`."""
 
 import json
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -105,7 +106,9 @@ def test_a_comment_allows_it_even_under_strict(project):
 
 
 def test_prove_shows_it_and_is_strict_when_asked(project):
-    plan = project.write("plans/plan.yaml", PLAN)
+    # A case that reads back its own `write` proves nothing, so a command makes the file.
+    script = "import json; json.dump({'<b>error': 1}, open('a.json', 'w'))"
+    plan = project.write("plans/plan.yaml", PLAN.replace(WRITE, json.dumps({"run": [sys.executable, "-c", script]})))
     lenient = project.e2e("prove", plan, "--workers", 1)
     assert lenient.status == 0 and all(said in lenient.output for said in SAID.values()), lenient
     strict = project.e2e("prove", plan, "--workers", 1, "--strict", "--json")

@@ -36,12 +36,42 @@ def prove(project, *flags):
 def test_claims_that_hold_without_the_actions_and_unseen_targets_are_named(project):
     project.write("plans/counter.yaml", PLAN)
     status, proof = prove(project)
-    assert status == 0
+    assert (status, proof["unknown_test_ids"]) == (1, ["eror"])
     assert [(case["outcome"], case["still_hold"]) for case in proof["cases"]] == [
         ("exempt", []),
         ("proven", ["No error shows."]),
     ]
     assert proof["never_seen"]["eror"] == ["counter/adds"]
+
+
+LATE = """\
+<!doctype html>
+<title>Late</title>
+<button data-testid="toggle" onclick="setTimeout(() => (light.hidden = !light.hidden), 100)">Toggle</button>
+<button data-testid="save" onclick="toast.hidden = false; setTimeout(() => (toast.hidden = true), 600)">Save</button>
+<p id="light" data-testid="light" hidden>On</p>
+<p id="toast" data-testid="toast" hidden>Saved</p>
+<script>
+  const show = (name) => document.body.insertAdjacentHTML('beforeend', `<p data-testid="state-${name}">${name}</p>`);
+  setTimeout(show, 400, 'ready');
+</script>
+"""
+
+
+@pytest.mark.slow(seconds=15)
+def test_a_change_counts_if_the_steps_made_it_and_not_if_the_page_was_loading(project):
+    project.write("app/index.html", LATE)
+    cases = case_text("toggled", "{click: toggle}, {click: toggle}", "{hidden: light}, {hidden: state-broken}")
+    cases += case_text("toast", "{click: save}, {visible: toast}", "{hidden: toast}")
+    cases += case_text("loading", "{reload: }, {click: toggle}", "{visible: state-ready}")
+    project.write("plans/late.yaml", "app: {electron: ../app}\ncases:\n" + cases)
+    _, proof = prove(project)
+    assert [(case["outcome"], case["claims"][0]["why"]) for case in proof["cases"]] == [
+        ("proven", "was false before `click: toggle`"),
+        ("proven", "was false at `visible: toast`"),
+        ("proves nothing", "holds whether or not the steps are taken"),
+    ]
+    assert (proof["never_seen"], proof["unknown_test_ids"]) == ({}, [])
 
 
 def test_a_case_that_proves_nothing_or_fails_is_exit_1(project):
@@ -70,6 +100,19 @@ def test_each_fault_is_caught_by_a_claim_or_survives(project):
     assert (project.root / "app/index.html").read_text() == original
     project.write("faults/a.patch", PATCH.format(header="Claim: grow", script=""))
     assert "faults/a.patch:1:8: unknown claim `grow`" in project.e2e("prove", "--faults", "faults").output
+
+
+@pytest.mark.slow(seconds=10)
+def test_a_fault_that_keeps_the_app_from_starting_is_not_caught(project):
+    plan = "app: {electron: ../app}\ncases:\n" + case_text("a", "{click: add}", "{text: count, equals: 1}")
+    project.write("plans/a.yaml", plan)
+    project.write("faults/a.patch", PATCH.format(header="", script="} broken {"))
+    first = (project.root / "app/main.js").read_text().splitlines()[0]
+    project.write("faults/b.patch", f"--- a/main.js\n+++ b/main.js\n@@ -1 +1,2 @@\n+throw new Error();\n {first}\n")
+    project.write("faults/c.patch", PATCH.format(header="", script="onclick = () => missing();"))
+    status, proof = prove(project, "--faults", "faults", "--only-faults")
+    assert (status, [fault["outcome"] for fault in proof["faults"]]) == (3, ["blocked", "blocked", "caught"]), proof
+    assert all(fault["reason"].startswith("the app does not start with it") for fault in proof["faults"][:2]), proof
 
 
 def test_a_fault_is_not_caught_by_its_namesake_or_by_a_lost_worker(project):

@@ -39,6 +39,7 @@ class Failure(Exception):
     """The case fails. `details` are lines printed under the message."""
 
     app: str | None = None  # which of a plan's `apps` it is about
+    at_launch = False  # the app failed before any step had used it
     in_expression = False  # an expression had no value, so nothing was compared
 
     def __init__(self, message: str, details: Sequence[str] = (), at: Position | None = None) -> None:

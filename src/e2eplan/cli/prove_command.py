@@ -20,6 +20,7 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.plans import load_plans
 from e2eplan.report.terminal import case_line
 from e2eplan.report.text import printable
+from e2eplan.run.claim_proofs import ClaimProof
 from e2eplan.run.pool import Pool
 from e2eplan.run.proving import Fault, Proof, Prover, read_faults
 from e2eplan.run.runner import Runner, RunOptions, interruptible
@@ -28,8 +29,9 @@ from e2eplan.run.shared_modules import shared_modules
 from e2eplan.session.settings import Settings
 from e2eplan.worker.forked import Workers
 
-_CURE = "claim something that its actions change; if it only checks the start-up state, say `startup: true`"
-_STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "yellow"}
+_CURE = "claim something that its actions make the app do; if it only checks the start-up state, say `startup: true`"
+_STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "yellow", "never seen": "yellow"}
+_CLAIM_STYLES = {"proven": "green", "guard": "dim"}
 
 
 def _duration(_context: click.Context, _parameter: click.Parameter, text: str | None) -> float | None:
@@ -45,7 +47,7 @@ def _duration(_context: click.Context, _parameter: click.Parameter, text: str | 
 @strict_option
 @build_option
 @click.option("--faults", type=PATH, metavar="DIR", help="Also apply each patch in DIR to a copy of the app.")
-@click.option("--only-faults", is_flag=True, help="Do not rerun the cases without their actions.")
+@click.option("--only-faults", is_flag=True, help="Do not try whether the claims depend on the steps.")
 @click.option("--mutate", is_flag=True, help="Instead, empty each function that the cases run, and see if one fails.")
 @click.option(
     "--only", multiple=True, metavar="PATH[:FUNCTION]", help="Mutate only this folder, file, function or line."
@@ -57,9 +59,10 @@ def _duration(_context: click.Context, _parameter: click.Parameter, text: str | 
 def command(app: str | None, given_vars: dict[str, str], faults: Path | None, only_faults: bool, **flags: Any) -> int:
     """Show that claims can fail.
 
-    Runs the cases, then each again with the actions of its How left out. Exit status 1 means that a case failed or
-    proves nothing, or that a fault was not caught where it should be. With --mutate, it finds the functions that
-    can be emptied while the cases still pass.
+    Runs the cases, then tries whether each claim depends on what the steps did to the app. Exit status 1 means that
+    a case failed or proves nothing, that a test id which must be absent is nowhere in the app, or that a fault was
+    not caught where it should be. With --mutate, it finds the functions that can be emptied while the cases still
+    pass.
     """
     if only_faults and not faults:
         raise UsageError("--only-faults needs --faults DIR")
@@ -91,7 +94,7 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
         )
         return prove_mutants(runner, choice, flags["budget"], flags["fail_under"], as_json=flags["as_json"])
     with nullcontext() if flags["as_json"] else workflow_commands_off():
-        if (proof := asyncio.run(_prove(runner, patches, hollow=not only_faults))) is None:
+        if (proof := asyncio.run(_prove(runner, patches, trials=not only_faults))) is None:
             return 130
         if flags["as_json"]:
             click.echo(json.dumps(asdict(proof), ensure_ascii=False))
@@ -110,7 +113,7 @@ def _check_mutation_flags(flags: dict[str, Any], faults: Path | None) -> None:
         raise UsageError("--fail-under takes a percentage, from 0 to 100")
 
 
-async def _prove(runner: Runner, faults: list[Fault], *, hollow: bool) -> Proof | None:
+async def _prove(runner: Runner, faults: list[Fault], *, trials: bool) -> Proof | None:
     def progress(label: str, result: CaseResult) -> None:
         errors.print(f"ran     {result.segment} / {result.id}  {label}", style="dim")
 
@@ -119,7 +122,7 @@ async def _prove(runner: Runner, faults: list[Fault], *, hollow: bool) -> Proof 
             await runner.start(lambda result: errors.print(case_line(result)))
         prover = Prover(runner, progress)
         with interruptible(prover.scheduler):
-            proof = await prover.prove(faults, hollow=hollow)
+            proof = await prover.prove(faults, trials=trials)
     return None if prover.scheduler.stopped_by else proof
 
 
@@ -129,18 +132,28 @@ def _row(outcome: str, subject: str, *lines: str | None) -> None:
         console.print(f"{'':<19}{' '.join(line.split())}", style="dim")
 
 
+def _claim_row(claim: ClaimProof) -> None:
+    outcome = (f"  {claim.outcome:<17}", _CLAIM_STYLES.get(claim.outcome, "yellow"))
+    console.print(Text.assemble(outcome, printable(" ".join(claim.that.split()))))
+    probe = f"{claim.probe} ({claim.at}): " if claim.probe else ""
+    console.print(f"{'':<21}{printable(' '.join(f'{probe}{claim.why}'.split()))}", style="dim")
+
+
 def _print(proof: Proof, evidence: str) -> None:
     console.print()
     for case in proof.cases:
-        held = [f"holds without the actions: {claim}" for claim in case.still_hold]
-        cure = _CURE if case.outcome == "proves nothing" else None
-        _row(case.outcome, f"{case.segment} / {case.id}", case.reason, *held, cure)
+        _row(case.outcome, f"{case.segment} / {case.id}", case.reason, _CURE * (case.outcome == "proves nothing"))
+        for claim in case.claims:
+            _claim_row(claim)
     for fault in proof.faults:
         catcher = f"  by {fault.case}, {f'claim {fault.claim}' if fault.claim else 'at a step'}" if fault.case else ""
         _row(fault.outcome, fault.fault + catcher, fault.reason, fault.hint and f"Check first: {fault.hint}")
     for target, cases in proof.never_seen.items():
-        console.print(Text.assemble((f"{'never seen':<17}", "yellow"), printable(target)))
-        console.print(
-            f"{'':<19}{', '.join(cases)} wants it absent, but it matched nothing anywhere: a typo?", style="dim"
-        )
+        wanted = f"{', '.join(cases)} wants it absent, but it matched nothing anywhere"
+        if target in proof.unknown_test_ids:
+            _row(
+                "unknown test id", target, f"{wanted}, and none of the app's files holds it: is it misspelt or renamed?"
+            )
+        else:
+            _row("never seen", target, f"{wanted}: a typo?")
     console.print(f"\nEvidence: {evidence}", style="dim")

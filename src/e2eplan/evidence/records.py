@@ -47,6 +47,7 @@ class FailureRecord(Record):
     called_from: list[Place] = []  # the `use` steps that led there, outermost last
     claim: int | None = None  # an index into the case's claims
     app: str | None = None  # which of the plan's `apps` it is about
+    at_launch: bool = False  # the app failed before any step had used it
     hint: str | None = None
     compared: bool = False  # whether `expected` and `actual` are set
     matcher: str | None = None  # the one that compared them

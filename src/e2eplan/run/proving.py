@@ -1,5 +1,6 @@
-"""`e2e prove`: shows that claims can fail, by leaving out a case's actions and by breaking the app."""
+"""`e2e prove`: shows that claims can fail, by trials of each case and by breaking the app."""
 
+import asyncio
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -13,9 +14,12 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import save_result
 from e2eplan.plan.apps import planned_apps
 from e2eplan.plan.plans import Case, Plan
+from e2eplan.run.app_files import folders_of_apps
+from e2eplan.run.claim_proofs import TRIALS, CaseProof, CaseTrials
 from e2eplan.run.runner import Runner
 from e2eplan.run.scheduler import Scheduler, Unit
 from e2eplan.run.sharding import sessions_of
+from e2eplan.run.testid_search import unknown_test_ids
 from e2eplan.worker.protocol import Job
 
 _HEADER = re.compile(r"(fault|segment|claim):\s*(.*\S)", re.IGNORECASE)
@@ -58,15 +62,6 @@ def read_faults(folder: Path, plans: list[Plan]) -> list[Fault]:
 
 
 @dataclass
-class CaseProof:
-    segment: str
-    id: str
-    outcome: Literal["proven", "proves nothing", "exempt", "failed", "blocked"]
-    reason: str | None = None
-    still_hold: list[str] = field(default_factory=list)  # claims that hold with the actions left out
-
-
-@dataclass
 class FaultProof:
     fault: str
     outcome: Literal["caught", "caught elsewhere", "survived", "blocked"]
@@ -82,10 +77,11 @@ class Proof:
     cases: list[CaseProof] = field(default_factory=list)
     faults: list[FaultProof] = field(default_factory=list)
     never_seen: dict[str, list[str]] = field(default_factory=dict)  # a target, and the cases that want it absent
+    unknown_test_ids: list[str] = field(default_factory=list)  # those of `never_seen` that the app's files lack too
 
     def exit_status(self) -> int:
         outcomes = {case.outcome for case in self.cases} | {fault.outcome for fault in self.faults}
-        if outcomes & {"proves nothing", "failed", "survived", "caught elsewhere"}:
+        if self.unknown_test_ids or outcomes & {"proves nothing", "failed", "survived", "caught elsewhere"}:
             return 1
         return 3 if "blocked" in outcomes or not outcomes else 0
 
@@ -102,53 +98,87 @@ class Prover:
     def __init__(self, runner: Runner, on_result: Callable[[str, CaseResult], None]) -> None:
         self.runner = runner
         self._results: dict[str, list[CaseResult]] = {}
+        self._trials: dict[Case, CaseTrials] = {}
+        self._usable: list[Case] = []
         self._on_result = on_result
         self.scheduler: Scheduler = replace(runner.scheduler, on_result=self._add)
 
     def _add(self, unit: Unit, result: CaseResult) -> None:
         save_result(result, self.runner.folder)
         self.runner.seen_targets.update(result.seen_targets)  # what shows only under a fault is no typo either
-        self._results.setdefault(unit.label, []).append(result)
         self._on_result(unit.label, result)
+        if not (trial := unit.job.trial):
+            self._results.setdefault(unit.label, []).append(result)
+        elif result.key == (case := unit.cases[-1]).key:
+            self._trials[case].add(trial.kind, result, self.runner.folder)
+            for following in self._next_trial(case, TRIALS.index(trial.kind) + 1):
+                self.scheduler.add(following)
 
-    async def prove(self, faults: list[Fault], *, hollow: bool) -> Proof:
+    def _next_trial(self, case: Case, start: int) -> list[Unit]:
+        for kind in TRIALS[start:]:
+            if trial := self._trials[case].next_trial(kind):
+                cases = [case] if kind == "from-the-restart" else _up_to(case, self._usable)
+                number = f"-{self._usable.index(case) + 1}" * case.plan.shared  # the earlier cases run in many
+                return [Unit(cases, job=Job(trial=trial), label=kind + number)]
+        return []
+
+    async def prove(self, faults: list[Fault], *, trials: bool) -> Proof:
         first = {result.key: result for result in self.runner.run.cases}
         passed = [case for case in self.runner.cases if first[case.key].verdict == "passed"]
-        usable = [case for case in self.runner.cases if first[case.key].verdict in ("passed", "known")]
-        tried = {case: f"without-actions-{n}" for n, case in enumerate(passed, 1) if hollow and not case.spec.startup}
+        self._usable = [case for case in self.runner.cases if first[case.key].verdict in ("passed", "known")]
         units = []
-        for case, label in tried.items():
-            # A claim gets as long as the whole case took, which was enough for it to come true.
-            job = Job(without_actions=max(first[case.key].seconds, 1.0), saved=self.scheduler.saved.get(case.key, {}))
-            units.append(Unit(_up_to(case, usable), job=job, label=label))
+        for case in (case for case in passed if trials and not case.spec.startup):
+            saved, has_earlier_cases = self.scheduler.saved.get(case.key, {}), _up_to(case, self._usable) != [case]
+            self._trials[case] = CaseTrials(case, first[case.key], saved, has_earlier_cases=has_earlier_cases)
+            units += self._next_trial(case, 0)
         faults = [fault for fault in faults if any(map(fault.concerns, self.runner.cases))]
         for fault in faults:
             concerned = [case for case in passed if fault.concerns(case) and planned_apps(case.plan)]
             units += [
-                Unit(_up_to(session[-1], usable), job=Job(fault=str(fault.path)), label=fault.label)
+                Unit(_up_to(session[-1], self._usable), job=Job(fault=str(fault.path)), label=fault.label)
                 for session in sessions_of(concerned)
             ]
         await self.scheduler.run(units, self.runner.workers)
         proof = Proof(faults=[self._of_fault(fault) for fault in faults])
         for case in self.runner.cases:
             result = first[case.key]
-            if case in tried:
-                proof.cases.append(_of_hollow(self._results[tried[case]][-1]))
+            if case in self._trials:
+                proof.cases.append(self._trials[case].proof())
             elif result.verdict in ("failed", "blocked"):
                 proof.cases.append(CaseProof(result.segment, result.id, result.verdict, result.reason))
-            elif case in passed and hollow:
+            elif result.verdict == "passed" and trials:
                 proof.cases.append(CaseProof(result.segment, result.id, "exempt", "it checks the start-up state"))
-            for target in sorted(set(result.absent_targets) - self.runner.seen_targets):
-                proof.never_seen.setdefault(target, []).append(result.key)
+        await asyncio.to_thread(self._add_unseen_targets, proof, first)
         return proof
+
+    def _add_unseen_targets(self, proof: Proof, first: dict[str, CaseResult]) -> None:
+        seen = self.runner.seen_targets
+        by_app: dict[frozenset[Path], set[str]] = {}
+        for case in self.runner.cases:
+            for target in sorted(set(first[case.key].absent_targets) - seen):
+                proof.never_seen.setdefault(target, []).append(case.key)
+                if _is_a_test_id(target):
+                    by_app.setdefault(folders_of_apps(case, self.scheduler.settings), set()).add(target)
+        unknown: set[str] = set()
+        unsure: set[str] = set()
+        for folders, wanted in by_app.items():
+            missing = unknown_test_ids(wanted, set(filter(_is_a_test_id, seen)), folders)
+            unknown, unsure = unknown | (missing or set()), unsure | (wanted if missing is None else set())
+        proof.unknown_test_ids = sorted(unknown)
+        for held_by_a_file in set(filter(_is_a_test_id, proof.never_seen)) - unknown - unsure:
+            del proof.never_seen[held_by_a_file]
 
     def _of_fault(self, fault: Fault) -> FaultProof:
         results = self._results.get(fault.label, [])
         if unbuilt := self.scheduler.readying.refused.get(str(fault.path)):  # no claim has caught that
             return FaultProof(fault.path.name, "blocked", reason=unbuilt, folder=results[0].folder)
-        catches = [_caught(fault, result) for result in results if result.failure and result.verdict != "known"]
-        if catches:
+        failed = [result for result in results if result.failure and result.verdict != "known"]
+        unstarted = [result for result in failed if result.failure and result.failure.at_launch]
+        if catches := [_caught(fault, result) for result in failed if result not in unstarted]:
             return min(catches, key=lambda catch: (catch.outcome != "caught", catch.claim is None))
+        if unstarted:  # any case would fail, whatever it claims
+            cause = f"the app does not start with it, so no case was put to the test: {unstarted[0].reason}"
+            return FaultProof(fault.path.name, "blocked", reason=cause, folder=unstarted[0].folder)
         blocked = [result.reason for result in results if result.verdict == "blocked"]
         if blocked or not results:
             reason = blocked[0] if blocked else "no case that could catch it passes without it"
@@ -158,16 +188,8 @@ class Prover:
         return FaultProof(fault.path.name, "survived", reason=f"all {len(results)} of its cases still pass")
 
 
-def _of_hollow(result: CaseResult) -> CaseProof:
-    if result.verdict == "blocked":
-        return CaseProof(result.segment, result.id, "blocked", result.reason)
-    automated = [claim for claim in result.claims if claim.status != "manual"]
-    held = [claim.that for claim in automated if claim.status == "held"]
-    if len(held) < len(automated) and not any(claim.status == "failed" for claim in automated):
-        return CaseProof(result.segment, result.id, "blocked", f"its claims were not reached: {result.reason}", held)
-    return CaseProof(
-        result.segment, result.id, "proves nothing" if len(held) == len(automated) else "proven", None, held
-    )
+def _is_a_test_id(target: str) -> bool:
+    return not target.startswith("{")
 
 
 def _caught(fault: Fault, result: CaseResult) -> FaultProof:

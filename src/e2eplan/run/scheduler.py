@@ -97,6 +97,10 @@ class Scheduler:
             await self._states.remove()
             await self.readying.remove()
 
+    def add(self, unit: Unit) -> None:
+        """For `on_result`: a unit that follows from the result, and is as exclusive as the one that gave it."""
+        self._queue.appendleft(unit)
+
     async def run_on(self, worker: WorkerProcess, unit: Unit) -> list[CaseResult]:
         """For a caller that orders sessions itself, and has made their apps ready. Saved states are made afresh."""
         self._workers += [worker] * (worker not in self._workers)

@@ -83,7 +83,7 @@ class CaseState:
         record.called_from = [place_of(caller, project) for caller in called_from]
         if failure.compared and not isinstance(failure.compared[1], Missing):
             record.compared, (record.expected, record.actual) = True, map(self._storable, failure.compared)
-        record.matcher = failure.matcher
+        record.matcher, record.at_launch = failure.matcher, failure.at_launch
         record.cause = Cause(source=failure.cause[0], time=failure.cause[1]) if failure.cause else None
         record.images = {
             name: self.evidence.save_image(f"screenshots/{name}", png) for name, png in failure.images.items()

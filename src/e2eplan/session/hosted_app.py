@@ -64,6 +64,7 @@ class HostedApp:
         self._fault, self._copy = fault, copy
         self._own: tuple[AppSpec, dict[str, str]] | None = None  # as its first launch found them
         self._log_marked = 0.0
+        self._was_used = False
 
     @property
     def folder(self) -> str:
@@ -101,6 +102,8 @@ class HostedApp:
             yield
         except (Failure, Blocked) as error:
             error.app = self.name
+            if isinstance(error, Failure):
+                error.at_launch = not self._was_used
             raise
 
     def _next_launch(self, args: Sequence[str], env: Mapping[str, str]) -> App:
@@ -175,6 +178,7 @@ class HostedApp:
     def started(self) -> App:
         if self.app is None:
             raise Failure("the app has not started" + "; a `start` step must come first" * (not self.planned.starts))
+        self._was_used = True
         return self.app
 
     async def end(self, *, passed: bool) -> None:
@@ -216,6 +220,8 @@ class HostedApp:
 
     def fail(self, failure: Failure | Blocked) -> None:
         failure.app = self.name if isinstance(failure, Failure) else None  # what blocks a case is beneath all apps
+        if isinstance(failure, Failure):
+            failure.at_launch = not self._was_used
         self._around.fail(failure)
 
     def note(self, text: str) -> None:

@@ -67,6 +67,8 @@ def summarise(raw: Any, scope: Scope) -> str:
 
 
 class Performer:
+    extra_seconds = 0.0  # that it adds to the case's time limit, for waits of its own
+
     def __init__(self, state: CaseState, settings: Settings, progress: Progress) -> None:
         self.state = state
         self.claims = state.result.claims

@@ -212,6 +212,7 @@ class Session:
         case = self._around.now.case
         timeout = case.spec.timeout or case.plan.spec.timeout
         self._seconds = seconds or (timeout.resolve(self._around.scope) if timeout else CASE_SECONDS)
+        self._seconds += 0 if seconds else self._performer.extra_seconds
         self._deadline = time.monotonic() + self._seconds
         self._progress("", None, self._seconds)
 

@@ -9,7 +9,7 @@ from e2eplan.language.picks import Missing
 from e2eplan.steps.base import Probe, step
 from e2eplan.steps.context import StepContext
 from e2eplan.steps.golden import Picture
-from e2eplan.steps.missed_targets import check_for_slips
+from e2eplan.steps.missed_targets import check_for_slips, note_absent
 from e2eplan.steps.targets import WHOLE_PAGE, Target, locate, locate_one, locate_visible, not_one, read_elements
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class ElementProbe(Probe):
 
     def held(self, context: StepContext) -> None:
         if self._found_nothing and self.demands().given:
-            context.saw_target(str(self.argument), there=False)
+            note_absent(self.argument, context)
 
     async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
         if (target := self.argument.for_page_script()) is None:

@@ -13,6 +13,14 @@ note paragraph status term timer""".split()  # noqa: SIM905
 _NO_NAME = TextMatch.model_construct(matches="^$")
 
 
+def note_absent(target: Target, context: StepContext) -> None:
+    """For `e2e prove`: the plan wants it gone, which also holds if its test id is misspelt."""
+    context.saw_target(str(target), there=False)
+    for part in filter(None, (target, target.has_)):
+        if part.testid and part.testid.equals:
+            context.saw_target(part.testid.equals, there=False)
+
+
 async def check_for_slips(target: Target, context: StepContext, *, found: bool) -> None:
     if target.name and (target.role or "").lower() in _NAMED_ONLY_BY_A_LABEL:
         unnamed = target.model_copy(update={"name": _NO_NAME, "has_text": target.has_text or target.name})

@@ -11,6 +11,7 @@ from e2eplan.language.judge import WrongKind
 from e2eplan.steps.base import DEFAULT_SECONDS, Probe, Yields, as_list, blamed
 from e2eplan.steps.checking import Rejected, flattened, judge, read
 from e2eplan.steps.context import StepContext
+from e2eplan.steps.missed_targets import note_absent
 from e2eplan.steps.sampling import Sampling
 from e2eplan.steps.targets import Target
 
@@ -28,6 +29,8 @@ async def refuse(step: Yields, context: StepContext, doubts: Doubts) -> None:
     """Raises if one of the step's `fail_if` probes holds now."""
     for probe, inner in _alarms(step, context):
         at = probe.at(probe.verb)
+        if isinstance(probe.argument, Target):
+            note_absent(probe.argument, inner)
         try:
             value = await read(probe, inner, doubts)
         except Unreadable:

@@ -14,8 +14,9 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import forget_plugins
 from e2eplan.report.text import tally
+from e2eplan.run.claim_proofs import CaseProof
 from e2eplan.run.pool import Pool
-from e2eplan.run.proving import CaseProof, Prover
+from e2eplan.run.proving import Prover
 from e2eplan.run.runner import Runner, RunOptions
 from e2eplan.run.scheduler import Scheduler
 from e2eplan.run.selection import Filters, Selection, select, with_earlier_cases
@@ -135,14 +136,15 @@ class Runs:
     async def _prove(self, runner: Runner, cases: Sequence[Case]) -> None:
         for it in (result for result in runner.run.cases if result.verdict in ("failed", "blocked")):
             proof = CaseProof(it.segment, it.id, "failed" if it.verdict == "failed" else "blocked", it.reason)
-            return self._show(proof=asdict(proof) | {"never_seen": []})
+            return self._show(proof=asdict(proof) | {"never_seen": [], "unknown_test_ids": []})
         runner.cases = with_earlier_cases(list(cases))
         self._scheduler = (prover := Prover(runner, lambda *_: None)).scheduler
-        whole = await prover.prove([], hollow=True)
+        whole = await prover.prove([], trials=True)
         proofs = [proof for proof in whole.cases if proof.id in {case.id for case in cases}]
         if proofs and not prover.scheduler.stopped_by:
             worst = min(proofs, key=lambda proof: proof.outcome in ("proven", "exempt"))
-            self._show(proof=asdict(worst) | {"never_seen": list(whole.never_seen)})
+            unseen = {"never_seen": list(whole.never_seen), "unknown_test_ids": whole.unknown_test_ids}
+            self._show(proof=asdict(worst) | unseen)
         return None
 
     async def _look_on(self, runner: Runner, following: set[str]) -> None:

@@ -21,7 +21,7 @@ from e2eplan.session.owed_teardown import OwedTeardown, read_owed
 from e2eplan.session.performer import Performer
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
-from e2eplan.session.without_actions import WithoutActions
+from e2eplan.session.trials.performers import PERFORMERS
 from e2eplan.system.sandbox import no_room
 from e2eplan.worker.ahead import launch_ahead
 from e2eplan.worker.protocol import (
@@ -107,9 +107,8 @@ class Worker:
             )
         except OSError as error:
             raise Blocked(no_room(error)) from None
-        seconds = job.without_actions
         each = Performer if job.haste is None else partial(Hasty, limits=job.haste)
-        last = each if seconds is None else partial(WithoutActions, seconds=seconds, saved=job.saved)
+        last = partial(PERFORMERS[job.trial.kind], trial=job.trial) if job.trial else each
         finish = partial(session.keep, Path(make.into)) if make else session.judge
         ahead = [asyncio.create_task(launch_ahead(self._machine, session))] if job.more and not fault else []
         for case in cases:

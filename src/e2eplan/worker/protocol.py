@@ -12,6 +12,7 @@ from e2eplan.app_code.mutation import Mutation
 from e2eplan.evidence.records import CaseResult, Place
 from e2eplan.evidence.writer import to_json
 from e2eplan.session.settings import Settings
+from e2eplan.session.trials.records import Trial
 
 
 class Message(BaseModel):
@@ -66,9 +67,8 @@ class Job(Message):
     failing_on_lint: list[str] = []  # the ids of its cases that a warning of lint's fails, under `strict`
     # For `e2e prove`:
     tells_saved: bool = False
-    saved: dict[str, Any] = {}  # what the last case saved when it ran whole
     fault: str | None = None  # a patch for a copy of the app's folder
-    without_actions: float | None = None  # the last case runs without its actions, and waits this long in all
+    trial: Trial | None = None  # how the last case is altered
     mutation: Mutation | None = None
     haste: dict[str, float] | None = None  # by `file:line`, when to give up on a step or claim before its own limit
 

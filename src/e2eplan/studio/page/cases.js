@@ -57,18 +57,20 @@ function caseList() {
   return h("aside", h("div.filters", search.element, buttons, status), list);
 }
 
-function proofNotice({ id, outcome, reason, still_hold: held, never_seen: unseen }) {
+function proofNotice({ id, outcome, reason, claims, never_seen: unseen, unknown_test_ids: unknown }) {
   const said = {
-    proven: "It lints, it passed in a fresh app, and a claim fails when its actions are left out.",
+    proven: "It lints, it passed in a fresh app, and a claim depends on what its steps did to the app.",
     exempt: "It lints and it passed in a fresh app. It has no actions, so it only checks how the app starts.",
-    "proves nothing": "It passed, but its claims also hold when its actions are left out. Claim something that the steps change.",
+    "proves nothing": "It passed, but no claim depends on what its steps did to the app. Claim something that they change.",
   };
+  const doubt = (target) => (unknown.includes(target) ? "is nowhere in the app" : "was never seen");
   const more = [
-    ...(outcome === "proven" ? held.map((claim) => `“${claim}” also holds without the actions.`) : []),
-    ...unseen.map((target) => `\`${target}\` must be absent, and was never seen. Is it misspelt?`),
+    ...claims.map((claim) => `“${claim.that}” ${claim.outcome}: ${claim.probe ? `${claim.probe}: ` : ""}${claim.why}.`),
+    ...unseen.map((target) => `\`${target}\` must be absent, and ${doubt(target)}. Is it misspelt?`),
   ];
-  const tone = { proven: "passed", exempt: "passed", blocked: "blocked" }[outcome] ?? "failed";
-  return notice(tone, outcome, [`\`${id}\`: ${said[outcome] ?? reason}`, ...more].join("\n"), "proof");
+  const title = unknown.length && ["proven", "exempt"].includes(outcome) ? "unknown test id" : outcome;
+  const tone = { proven: "passed", exempt: "passed", blocked: "blocked" }[title] ?? "failed";
+  return notice(tone, title, [`\`${id}\`: ${said[outcome] ?? reason}`, ...more].join("\n"), "proof");
 }
 
 /** What the last run is doing or has found. */
