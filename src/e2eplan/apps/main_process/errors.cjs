@@ -8,8 +8,10 @@ const { intercept } = require('./wrapping.cjs');
 
 const ABORTED = -3; // another navigation or a download took its place
 const ECHO = 'e2e: a test of the error hook';
-const unheard = new Set(['uncaughtException', 'unhandledRejection']);
-let proved = Promise.resolve();
+/** @type {Set<string>} */
+let unheard = new Set();
+/** @type {{ emit: unknown, done: Promise<void> } | undefined} */
+let proved;
 
 /** @param {any} error */
 function textOf(error) {
@@ -40,8 +42,9 @@ function hearTheProcess() {
   });
 }
 
-/** Throws and rejects for real, once the app's first lines have had the chance to get in our way. @returns {Promise<void>} */
+/** Throws and rejects for real. @returns {Promise<void>} */
 const hearOurselves = () => new Promise((resolve) => {
+  unheard = new Set(['uncaughtException', 'unhandledRejection']);
   setImmediate(() => {
     setImmediate(() => setImmediate(() => {
       if (unheard.size) reportGap('errors', `a test of \`${[...unheard][0]}\` was not heard`);
@@ -80,7 +83,12 @@ function install() {
       if (isMainFrame && code !== ABORTED) report('not-loaded', { text: `${description} ${url.slice(0, 500)}` });
     });
   });
-  proved = hearOurselves();
 }
 
-module.exports = { install, proof: () => proved };
+// Made again only if the app has put something in our way.
+function proof() {
+  if (proved?.emit !== process.emit) proved = { emit: process.emit, done: Promise.resolve(proved?.done).then(hearOurselves) };
+  return proved.done;
+}
+
+module.exports = { install, proof };

@@ -51,6 +51,8 @@ const calls = {
   install,
   connect: runner.connect,
   ping() {},
+  /** Lets `ready` come. The app's first lines have run by now, and may have got in the way of the error hook. */
+  release() { launch.release(); errors.proof(); },
   /** Returns once each tap has proved that it hears, or has said that it does not. */
   async settle() { await Promise.all([errors.proof(), network.proof()]); },
 };

@@ -60,5 +60,5 @@ function install({ ours, whyNoSandbox }) {
   }
 }
 
-const calls = { release: () => release(), quit() { setImmediate(() => app.quit()); } };
-module.exports = { install, removeOurArguments, calls };
+const calls = { quit() { setImmediate(() => app.quit()); } };
+module.exports = { install, release: () => release(), removeOurArguments, calls };
