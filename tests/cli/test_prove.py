@@ -11,10 +11,12 @@ cases:
   - id: adds
     what: Adding counts.
     why: It is what the button is for.
-    how: [{text: count, save: before}, {click: add}, {text: count, not: {equals: 0}}]
+    how: [{text: count, save: before}, {click: add}, {text: count, not: {equals: 0}, fail_if: {visible: oops}}]
     oracle:
       - {name: grew, that: It grew., expect: [{text: count, equals: "${{ before | int + 1 }}", within: 2s}]}
-      - {name: calm, that: No error shows., expect: [{hidden: eror}, {count: {testid: row, nth: 5}, save: n, lt: 9}]}
+      - name: calm
+        that: No error shows.
+        expect: [{hidden: {testid: eror, nth: 0}}, {count: {testid: row, nth: 5}, save: n, lt: 9}]
 """
 PATCH = """\
 {header}
@@ -36,7 +38,7 @@ def prove(project, *flags):
 def test_claims_that_hold_without_the_actions_and_unseen_targets_are_named(project):
     project.write("plans/counter.yaml", PLAN)
     status, proof = prove(project)
-    assert (status, proof["unknown_test_ids"]) == (1, ["eror"])
+    assert (status, proof["unknown_test_ids"]) == (1, ["eror", "oops"])
     assert [(case["outcome"], case["still_hold"]) for case in proof["cases"]] == [
         ("exempt", []),
         ("proven", ["No error shows."]),

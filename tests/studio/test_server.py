@@ -76,7 +76,7 @@ def test_only_the_printed_address_gets_in(studio):
     assert taken.status == 2 and f"cannot listen on port {port}" in taken.stderr
 
 
-def test_a_case_is_stepped_through_mended_saved_and_proven(plan, studio):
+def test_a_case_is_stepped_through_mended_saved_and_put_to_proof(plan, studio):
     with studio.tab() as tab:
         tab.ask("RunCases", plans=["plans/notes.yaml"], keys=["notes/writes"])
         assert tab.until("run", lambda run: run["state"] == "ended")["results"] == {"notes/writes": "failed"}
@@ -108,7 +108,9 @@ def test_a_case_is_stepped_through_mended_saved_and_proven(plan, studio):
         before, after = mine.split(re.search(r"      - \{that: It says three.*\n", mine)[0])
         assert plan.read_text().startswith(before) and plan.read_text().endswith(after)
         tab.ask("RunCases", plans=[saved["plan"]], keys=[saved["key"]], prove=True)
-        assert tab.until("run", lambda run: "proof" in run)["proof"]["outcome"] == "proven"
+        proof = tab.until("run", lambda run: "proof" in run)["proof"]
+        assert proof["outcome"] == "proves nothing"  # it only reads back what it wrote
+        assert [(it["outcome"], "note.txt" in it["probe"]) for it in proof["claims"]] == [("not the app", True)] * 2
 
         tab.ask("TryTyped", text="{write: other.txt, with: a}", keep=True)
         plan.write_text(theirs := plan.read_text().replace("with: two", "with: deux"))
