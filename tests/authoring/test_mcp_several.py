@@ -85,4 +85,5 @@ def test_an_app_is_built_for_open_and_for_run(project, connect):
     client.call("open")
     project.write("word.txt", "good too")
     assert "1 passed" in client.call("run")
+    assert project.run().status == 0  # it reuses the server's build
     assert (project.root / "builds.txt").read_text() == "\n" * 3

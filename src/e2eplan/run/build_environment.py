@@ -7,7 +7,7 @@ import re
 import secrets
 from typing import Any
 
-# These tell one shell, terminal, login or step of CI from the next, or are for e2e alone.
+# These tell one shell, terminal, login or step of CI from the next, or are what e2e sets for its own processes.
 _OF_THE_SHELL = re.compile(
     r"""_ | PWD | OLDPWD | SHLVL | PPID | RANDOM | SECONDS | PS[0-4] | PROMPT(_COMMAND)?
     | HIST(FILE|SIZE|FILESIZE|CONTROL) | COLUMNS | LINES | TTY | GPG_TTY | COLORTERM | COLORFGBG | (NO|FORCE)_COLOR
@@ -20,7 +20,7 @@ _OF_THE_SHELL = re.compile(
     | INVOCATION_ID | JOURNAL_STREAM | SYSTEMD_EXEC_PID | MANAGERPID
     | SECURITYSESSIONID | LAUNCHINSTANCEID | XPC_.* | __CF.* | SESSIONNAME | WSL_INTEROP
     | GITHUB_(ACTION(_.*)?|ENV|OUTPUT|PATH|STATE|STEP_SUMMARY) | PYTEST_CURRENT_TEST
-    | E2E_(SANDBOXES|PATIENCE|CHROMIUM|ELECTRON)
+    | E2E_(SANDBOXES|PATIENCE|CHROMIUM|ELECTRON) | TMPDIR | TE?MP | PYTHONUTF8 | PLAYWRIGHT_SKIP_NAVIGATION_CHECK
     """,
     re.VERBOSE | re.IGNORECASE,
 )
