@@ -106,15 +106,18 @@ def test_each_fault_is_caught_by_a_claim_or_survives(project):
 
 @pytest.mark.slow(seconds=10)
 def test_a_fault_that_keeps_the_app_from_starting_is_not_caught(project):
-    plan = "app: {electron: ../app}\ncases:\n" + case_text("a", "{click: add}", "{text: count, equals: 1}")
+    plan = "app: {electron: ../app}\ncases:\n" + case_text("a", "{click: add, within: 2s}", "{text: count, equals: 1}")
     project.write("plans/a.yaml", plan)
     project.write("faults/a.patch", PATCH.format(header="", script="} broken {"))
     first = (project.root / "app/main.js").read_text().splitlines()[0]
     project.write("faults/b.patch", f"--- a/main.js\n+++ b/main.js\n@@ -1 +1,2 @@\n+throw new Error();\n {first}\n")
-    project.write("faults/c.patch", PATCH.format(header="", script="onclick = () => missing();"))
+    gone = "electron.BrowserWindow.prototype.loadFile = function () { this.loadURL('file:///gone').catch(() => {}); };"
+    added = f"+{{ const electron = require('electron'); {gone} }}"
+    project.write("faults/c.patch", f"--- a/main.js\n+++ b/main.js\n@@ -1 +1,2 @@\n{added}\n {first}\n")
+    project.write("faults/d.patch", PATCH.format(header="", script="onclick = () => missing();"))
     status, proof = prove(project, "--faults", "faults", "--only-faults")
-    assert (status, [fault["outcome"] for fault in proof["faults"]]) == (3, ["blocked", "blocked", "caught"]), proof
-    assert all(fault["reason"].startswith("the app does not start with it") for fault in proof["faults"][:2]), proof
+    assert (status, [fault["outcome"] for fault in proof["faults"]]) == (3, ["blocked"] * 3 + ["caught"]), proof
+    assert all(fault["reason"].startswith("the app does not start with it") for fault in proof["faults"][:3]), proof
 
 
 def test_a_fault_is_not_caught_by_its_namesake_or_by_a_lost_worker(project):

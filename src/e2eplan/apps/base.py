@@ -118,6 +118,10 @@ class App:
         latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
         return [shortened(line, 300) for line in latest if not NOISE.search(line)][-lines:]
 
+    def failed_to_load(self) -> bool:
+        """Whether its windows show nothing but the browser's own error page."""
+        return False
+
     def screen_lines(self) -> list[str]:
         """What it shows now, for a failure's message, if text can say that."""
         return []

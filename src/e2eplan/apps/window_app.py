@@ -246,6 +246,9 @@ class WindowApp(App):
             self._main = await self._find(self.spec.window)
         return self.main_page()
 
+    def failed_to_load(self) -> bool:
+        return bool(self.pages) and all(page.url.startswith("chrome-error:") for page in self.pages)
+
     def main_page(self) -> Page:
         if not self.spec.window:
             self._main = self.default_page()

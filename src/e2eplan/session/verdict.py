@@ -59,6 +59,7 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
 
 def _fail(context: RunContext, performer: Performer, failure: Failure, claim: int | None) -> None:
     failure.at = failure.at or performer.at
+    failure.at_launch |= not performer.state.seen_targets and any(app.failed_to_load() for app in context.apps.in_use)
     record = performer.state.fail(failure, claim, performer.called_from)
     for hosted in context.apps:
         if hosted.app and failure.app in (None, hosted.name) and (shown := hosted.app.screen_lines()):
