@@ -5,13 +5,14 @@ import mmap
 import os
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 _SQLITE = b"SQLite format 3\0"
 _OF_SQLITE = ("-wal", "-shm", "-journal")
+_BEFORE_A_PORT = re.compile(rb"(?i)(?:(?:127\.0\.0\.1|localhost|\[::1\])(?:\\?:|%3A)|port[^\w\0]{1,24})\Z")
 
 Column = tuple[str, str]  # a table and one of its columns, both quoted
 
@@ -28,18 +29,17 @@ class Change(NamedTuple):
     """Replaces texts, all in one pass, so that one's new value may be another's old one."""
 
     new: dict[bytes, bytes]  # for each old text
-    before: bytes = b""  # patterns for what must stand around an old text
-    after: bytes = b""
+    counts: Callable[[re.Match[bytes]], object] = bool  # whether an old text is to change where it was found
 
     @property
     def _pattern(self) -> re.Pattern[bytes]:
-        return re.compile(b"(%s)(%s)%s" % (self.before, b"|".join(map(re.escape, self.new)), self.after))
+        return re.compile(b"|".join(map(re.escape, self.new)))
 
     def is_in(self, data: bytes | mmap.mmap) -> bool:
-        return any(data.find(old, 0) >= 0 for old in self.new) and bool(self._pattern.search(data))
+        return any(data.find(old, 0) >= 0 for old in self.new) and any(map(self.counts, self._pattern.finditer(data)))
 
     def applied_to(self, data: bytes) -> bytes:
-        return self._pattern.sub(lambda found: found[1] + self.new[found[2]], data)
+        return self._pattern.sub(lambda found: self.new[found[0]] if self.counts(found) else found[0], data)
 
 
 def of_folder(old: str, new: str) -> Change:
@@ -49,9 +49,14 @@ def of_folder(old: str, new: str) -> Change:
 
 
 def of_ports(ports: Mapping[int, int]) -> Change:
-    """A number counts as a port after this machine's name, after a word that ends in `port`, or all alone."""
-    before = rb"(?i:(?:127\.0\.0\.1|localhost|\[::1\])(?:\\?:|%3A)|port[^\w\0]{1,24}|\A(?=\d+\s*\Z))"
-    return Change({b"%d" % old: b"%d" % new for old, new in ports.items()}, before, rb"(?![0-9])")
+    return Change({b"%d" % old: b"%d" % new for old, new in ports.items()}, _is_a_port)
+
+
+def _is_a_port(number: re.Match[bytes]) -> bool:
+    """It is one after this machine's name, after a word that ends in `port`, or all alone."""
+    start, end = number.span()
+    before, after = number.string[max(0, start - 32) : start], number.string[end : end + 32]
+    return not after[:1].isdigit() and bool(_BEFORE_A_PORT.search(before) or not (before or after.strip()))
 
 
 def _quoted(name: str) -> str:
