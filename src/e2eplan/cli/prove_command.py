@@ -16,8 +16,8 @@ from e2eplan.cli.github import workflow_commands_off
 from e2eplan.cli.options import PATH, build_option, selection_options, strict_option, take_filters, workers_option
 from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
-from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.plans import load_plans
+from e2eplan.plan.secrets import redactor_for
 from e2eplan.report.terminal import case_line
 from e2eplan.report.text import printable
 from e2eplan.run.claim_proofs import ClaimProof
@@ -88,7 +88,7 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
 
         choice = Choice(
             project.root,
-            Redactor(value for plan in selection.plans for value in plan.secrets.values()),
+            redactor_for([case for plan in selection.plans for case in plan.cases], settings.vars),
             filters.changed,
             flags["only"],
         )

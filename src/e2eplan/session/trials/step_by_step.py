@@ -128,13 +128,13 @@ class StepByStep(TrialPerformer):
         false, placed = set(), referred_to(self._how, "claim")
         for index in sorted(self._open):
             claim = self.state.case.spec.oracle[index]
-            around = context if claim.name in placed or not self._root else self._root
+            placed_in = context if claim.name in placed or not self._root else self._root
             # A copy, so that what a look saves is not seen by the steps.
-            around = replace(around, scope=Scope(dict(around.scope.shared), around.scope.local))
-            await self._save_ahead(around)
+            placed_in = replace(placed_in, scope=Scope(dict(placed_in.scope.shared), placed_in.scope.local))
+            await self._save_ahead(placed_in)
             for raw in claim.expect:
                 with suppress(Failure, Blocked):
-                    on_app = around.on_app(claim.app.resolve(around.scope), None) if claim.app else around
+                    on_app = placed_in.on_app(claim.app.resolve(placed_in.scope), None) if claim.app else placed_in
                     for probe, inner in probes_of(raw, on_app):
                         key = self._key(index, probe, inner)
                         wanted = key not in self._turned and is_wanted(key, probe)
