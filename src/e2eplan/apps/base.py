@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
 from e2eplan.apps.answers import Answers, Armed
 from e2eplan.apps.spec import AppSpec
@@ -19,13 +19,6 @@ from e2eplan.language.compare import shortened
 from e2eplan.system.processes import Owned, describe_exit
 from e2eplan.system.sandbox import Sandbox
 
-if TYPE_CHECKING:
-    from e2eplan.app_code.mutation import Mutation
-    from e2eplan.apps.code_coverage.collector import Collector
-    from e2eplan.apps.desktop import Desktop
-    from e2eplan.fixtures.ipc.tap import IpcTap
-    from e2eplan.network.gateway import Way
-
 QUIT_SECONDS = 2.0
 # What every launch prints, and that explains nothing.
 NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the debugger)|ERROR:dbus/")
@@ -34,19 +27,10 @@ NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the deb
 class AppHost(Protocol):
     name: str | None  # among the plan's `apps`
     sandbox: Sandbox
-    ipc_taps: list["IpcTap"]
-    way: "Way | None"  # to the runner's proxy, if the plan needs one
-    mutation: "Mutation | None"  # for `e2e prove --mutate`
     answers: dict[str, Answers]  # replies that the plan has armed, by kind of request
 
     @property
     def seen_targets(self) -> set[str]: ...
-    @property
-    def code(self) -> "Collector | None":
-        """Under `--code-coverage`."""
-
-    @property
-    def desktop(self) -> "Desktop": ...
     @property
     def evidence(self) -> CaseEvidence: ...
     def record(self, journal: str, summary: str, **entry: Any) -> None: ...

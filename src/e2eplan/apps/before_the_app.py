@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.apps import hooks, mutated_node
-from e2eplan.apps.base import AppHost
 from e2eplan.apps.kinds import ElectronSpec
 from e2eplan.apps.scripts import script
+from e2eplan.apps.window_host import WindowHost
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position, SourceFile, shown_path
 
 NEED_HOOKS = ("clock", "require", "color_scheme", "locale")  # of an app's keys
 
 
-def installer(spec: ElectronSpec, host: AppHost) -> str:
+def installer(spec: ElectronSpec, host: WindowHost) -> str:
     if missing := next((path for path in spec.require if not path.is_file()), None):
         raise Failure(f"there is no {shown_path(missing)}", at=spec.at("require"))
     features: dict[str, Any] = {}

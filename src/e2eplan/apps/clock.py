@@ -13,7 +13,6 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Error
 
-from e2eplan.apps import hooks
 from e2eplan.apps.inspector import Inspector
 from e2eplan.apps.scripts import script
 from e2eplan.apps.worlds import World, Worlds
@@ -66,16 +65,12 @@ class Clock:
         present = self._start if self._offset is None else _real_time() + self._offset
         return datetime.fromtimestamp(self._start / 1000, UTC), datetime.fromtimestamp(present / 1000, UTC)
 
-    async def enter_main(self, inspector: Inspector, private: Path) -> None:
-        """For a main process that is held before its first line."""
+    def enter_main(self, inspector: Inspector, private: Path) -> tuple[dict[str, Any], dict[str, str]]:
+        """For a main process that is held before its first line. Gives the settings and the functions of its hook."""
         clock, node, preload = script("clock"), script("clock-node"), private / "clock-preload.cjs"
         preload.write_text(f"({script('clock-preload')})(require, {script('clock-page')}, {clock}, {node})", "utf-8")
-        settings, functions = (
-            {"setting": self._setting, "preload": str(preload)},
-            {"makeClock": clock, "clockNode": node},
-        )
-        await inspector.evaluate(hooks.installer({"clock": settings}, {"clock": functions}), wait=False)
         self._main = [World(inspector)]
+        return {"setting": self._setting, "preload": str(preload)}, {"makeClock": clock, "clockNode": node}
 
     async def enter_pages(self, context: BrowserContext, browser_address: str) -> None:
         self._pages, self._page_script = (context, browser_address), None

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from e2eplan.apps.scripts import requiring
 from e2eplan.system.display import Display
@@ -13,8 +13,6 @@ from e2eplan.system.processes import child_ends
 
 if TYPE_CHECKING:
     from playwright.async_api import Playwright
-
-    from e2eplan.apps.paused import Launch, Paused
 
 _DRIVER_SCRIPT = Path(__file__).with_name("js") / "driver.js"
 
@@ -31,6 +29,13 @@ def _preloading(script: Path) -> Iterator[None]:
         os.environ.update({} if users is None else {"NODE_OPTIONS": users})
 
 
+class LaunchedAhead(Protocol):
+    """An app that was launched for the next case, and is held before its own code."""
+
+    async def outlasts_changes(self) -> bool: ...
+    async def discard(self) -> None: ...
+
+
 class Desktop:
     def __init__(
         self, folder: Path, *, headed: bool, trace: bool, keep_trace: bool = False, video: bool = False
@@ -40,7 +45,7 @@ class Desktop:
         self.keep_trace = keep_trace
         self.video = video
         self.display = Display(folder, headed=headed)
-        self.ahead: Paused | None = None  # an Electron that was launched for the next case
+        self.ahead: LaunchedAhead | None = None
         self._driver_watch: asyncio.Task[None] | None = None
         self.on_driver_lost: Callable[[], None] = lambda: None
         self._driver: asyncio.Task[Playwright] | None = None
@@ -68,22 +73,6 @@ class Desktop:
         if await child_ends("run-driver") and self._driver is driver:
             self._driver = None  # the next case gets a new one
             self.on_driver_lost()
-
-    async def paused(self, launch: "Launch") -> "Paused":
-        """An Electron held before its first line: the one launched ahead if it fits, else a new one."""
-        from e2eplan.apps.paused import Paused
-
-        paused, self.ahead = self.ahead, None
-        if paused and (paused.launch != launch or (paused.process and paused.process.returncode is not None)):
-            await paused.discard()
-            paused = None
-        paused = paused or Paused(launch)
-        try:
-            await paused.ready
-        except BaseException:
-            await paused.discard()
-            raise
-        return paused
 
     async def driver_is_dead(self) -> bool:
         """If so it is forgotten, and the next case gets a new one."""

@@ -11,16 +11,17 @@ from playwright.async_api import Error, Page
 
 from e2eplan.apps import before_the_app, hooks, mutated_node, unhooked
 from e2eplan.apps.answers import Armed
-from e2eplan.apps.base import AppHost
 from e2eplan.apps.clipboard import PrivateClipboard
 from e2eplan.apps.electron_launch import electron_launch
-from e2eplan.apps.hook_gaps import OF_NATIVE
+from e2eplan.apps.hook_gaps import OF_NATIVE, HookGaps
 from e2eplan.apps.inspector import Gone, Inspector
 from e2eplan.apps.ipc import IpcLink
 from e2eplan.apps.kinds import ElectronSpec
+from e2eplan.apps.paused import paused_electron
 from e2eplan.apps.pickers import Pickers
 from e2eplan.apps.second_start import SecondStart
 from e2eplan.apps.window_app import WindowApp, answers
+from e2eplan.apps.window_host import WindowHost
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.system.electron_versions import version_of, why_unsupported
 from e2eplan.system.stand_in_programs import opened_file
@@ -32,12 +33,13 @@ _THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
 class ElectronApp(WindowApp):
     spec: ElectronSpec
 
-    def __init__(self, spec: ElectronSpec, host: AppHost, env: dict[str, str]) -> None:
+    def __init__(self, spec: ElectronSpec, host: WindowHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         self.events.opened_file = opened_file(host.sandbox.private)
         if host.desktop.display.is_the_users:
             self.events.clipboard = PrivateClipboard(host.sandbox)
-        self.gaps = self.events.gaps
+        self.gaps = HookGaps()
+        self.events.why_no_dialogs = lambda: self.gaps.why("page dialogs")
         self._inspector: Inspector | None = None
         self._ipc = IpcLink(self, host.ipc_taps, self.gaps) if host.ipc_taps else None
         self._reports: hooks.Reports | None = None
@@ -67,7 +69,7 @@ class ElectronApp(WindowApp):
         launch = await electron_launch(
             self.spec, self.host.sandbox, self.env, desktop, self._changes, way=self.host.way
         )
-        paused = await desktop.paused(launch._replace(early=mutated_node.in_main(self.host)))
+        paused = await paused_electron(desktop, launch._replace(early=mutated_node.in_main(self.host.mutation)))
         assert paused.process
         address = self.follow_chromium(paused.process, paused.output)
         self._inspector, self._relaunch = paused.inspector, None
@@ -80,12 +82,16 @@ class ElectronApp(WindowApp):
                 if self._ipc:
                     await self._ipc.enter(self._inspector)
                 if self.clock:
-                    await self.clock.enter_main(self._inspector, self.host.sandbox.private)
+                    settings, functions = self.clock.enter_main(self._inspector, self.host.sandbox.private)
+                    installer = hooks.installer({"clock": settings}, {"clock": functions})
+                    await self._inspector.evaluate(installer, wait=False)
                 await self._resume(self._inspector)
             elif key := next((key for key in before_the_app.NEED_HOOKS if getattr(self.spec, key)), None):
                 raise unhooked.needs_hooks(f"`{key}`")
             elif self._ipc:
                 raise unhooked.needs_hooks("the `ipc` fixture")
+            elif self.host.code:
+                raise unhooked.needs_hooks("code coverage")
             browser = await self.connect(address, no_defaults=True)
             await self.watch(browser.contexts[0])
             if self.spec.locale:

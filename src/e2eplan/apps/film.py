@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from playwright.async_api import Error
 
-from e2eplan.apps.base import AppHost
 from e2eplan.apps.page_link import PageLink
 from e2eplan.apps.picture_gate import PictureGate
 from e2eplan.apps.screencast import Frame, frames
+from e2eplan.apps.window_host import WindowHost
 from e2eplan.base.errors import Failure
 
 _PER_SECOND = 20
@@ -36,7 +36,7 @@ class _Window:
 
 
 class Film:
-    def __init__(self, host: AppHost, gate: PictureGate) -> None:
+    def __init__(self, host: WindowHost, gate: PictureGate) -> None:
         self._host, self._gate = host, gate
         self._windows: list[_Window] = []
         self._checks: set[asyncio.Task[None]] = set()

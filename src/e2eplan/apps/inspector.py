@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import re
 import socket
 import sys
 from collections.abc import Callable
@@ -16,7 +17,12 @@ from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.language.picks import Missing
 
+DEVTOOLS_LINE = re.compile(r"DevTools listening on (ws://\S+)\s")
 _LEAVING_SECONDS = 2
+
+
+def is_devtools(url: str) -> bool:
+    return url.startswith("devtools://")
 
 
 class Gone(Failure):

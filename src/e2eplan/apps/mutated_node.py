@@ -7,7 +7,6 @@ from typing import Any
 from e2eplan.app_code.model import World
 from e2eplan.app_code.mutation import Mutation
 from e2eplan.apps import scripts
-from e2eplan.apps.base import AppHost
 
 _INSTALL = f"{scripts.module('node_process/mutate')}.install"
 
@@ -18,9 +17,9 @@ def _among(mutation: Mutation | None, *worlds: World) -> dict[str, Any] | None:
     return {"targets": [target.model_dump() for target in targets], "marks": mutation.marks}
 
 
-def in_main(host: AppHost) -> str:
+def in_main(mutation: Mutation | None) -> str:
     """It must run early, since a package's first script is compiled before the process is held."""
-    return f"{_INSTALL}({json.dumps(its)})" if (its := _among(host.mutation, "main")) else ""
+    return f"{_INSTALL}({json.dumps(its)})" if (its := _among(mutation, "main")) else ""
 
 
 def from_main(mutation: Mutation, private: Path) -> dict[str, Any]:

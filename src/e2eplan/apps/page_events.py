@@ -1,6 +1,7 @@
 """Journals what happens in an app's pages and around them: console, network, dialogs and other native things."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
@@ -9,12 +10,12 @@ from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, 
 
 from e2eplan.app_code.mutation import ENTERED
 from e2eplan.apps.answers import Armed
-from e2eplan.apps.base import AppHost
 from e2eplan.apps.clipboard import ASKS_THE_CLIPBOARD, PrivateClipboard
-from e2eplan.apps.hook_gaps import HookGaps
+from e2eplan.apps.inspector import is_devtools
 from e2eplan.apps.logged_objects import LoggedObjects
 from e2eplan.apps.native import DIALOG_FIELDS, NATIVE
 from e2eplan.apps.scripts import script
+from e2eplan.apps.window_host import WindowHost
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.latest import Latest
 
@@ -23,10 +24,6 @@ _PRINTED = "e2e:printed "
 PICKER = "e2e:picker "
 _ASKING = (PICKER, ASKS_THE_CLIPBOARD)
 _ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
-
-
-def is_devtools(url: str) -> bool:
-    return url.startswith("devtools://")
 
 
 def _request_entry(request: Request, response: Response | None) -> dict[str, Any]:
@@ -42,11 +39,11 @@ class Attendant(Protocol):
 
 
 class PageEvents:
-    def __init__(self, host: AppHost) -> None:
+    def __init__(self, host: WindowHost) -> None:
         self.host = host
         self.attendant: Attendant | None = None
         self.clipboard: PrivateClipboard | None = None  # on the user's own desktop
-        self.gaps = HookGaps()
+        self.why_no_dialogs: Callable[[], str | None] = lambda: None  # if they cannot be kept closed
         self.console = Latest()
         self.logged = LoggedObjects()
         self.network = Latest()
@@ -169,7 +166,7 @@ class PageEvents:
         self.host.record("network", f"{request.method} {brief['url']} {entry['status'] or request.failure}", **brief)
 
     async def _on_dialog(self, dialog: Dialog) -> None:
-        if dialog.type != "beforeunload" and (why := self.gaps.why("page dialogs")):
+        if dialog.type != "beforeunload" and (why := self.why_no_dialogs()):
             self.host.fail(Blocked(why))
         answer: Any = True  # the page may be left, unless the plan says otherwise
         armed = self.host.answers[dialog.type]

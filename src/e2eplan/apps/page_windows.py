@@ -5,7 +5,7 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Page
 
-from e2eplan.apps.page_events import is_devtools
+from e2eplan.apps.inspector import is_devtools
 
 _FACTS = "[document.title, {x: screenX, y: screenY, width: innerWidth, height: innerHeight}]"
 

@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from e2eplan.apps.inspector import Gone, Inspector
+from e2eplan.apps.desktop import Desktop
+from e2eplan.apps.inspector import DEVTOOLS_LINE, Gone, Inspector
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.system.processes import Owned, spawn
 
-DEVTOOLS_LINE = re.compile(r"DevTools listening on (ws://\S+)\s")
 _INSPECTOR_LINE = re.compile(r"Debugger listening on (ws://\S+)\s")
 # Under --inspect-brk, a package of Electron 34.5 or 35.0 to 35.1.5 assigns to this undeclared name (electron#46491).
 _UNDECLARED = "globalThis.resolvedArgv"
@@ -106,3 +106,23 @@ class Paused:
             self.inspector.close()
         if self.process:
             await self.process.stop()
+
+
+async def paused_electron(desktop: Desktop, launch: Launch) -> Paused:
+    """The one that was launched ahead if it fits, else a new one."""
+    ahead = desktop.ahead
+    if (
+        isinstance(ahead, Paused)
+        and ahead.launch == launch
+        and not (ahead.process and ahead.process.returncode is not None)
+    ):
+        paused, desktop.ahead = ahead, None
+    else:
+        await desktop.discard_ahead()
+        paused = Paused(launch)
+    try:
+        await paused.ready
+    except BaseException:
+        await paused.discard()
+        raise
+    return paused

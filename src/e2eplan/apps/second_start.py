@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from e2eplan.apps import hooks, mutated_node, unhooked
-from e2eplan.apps.base import AppHost
 from e2eplan.apps.electron_launch import electron_launch
 from e2eplan.apps.inspector import Gone, Inspector
 from e2eplan.apps.kinds import ElectronSpec
 from e2eplan.apps.paused import Paused
+from e2eplan.apps.window_host import WindowHost
 from e2eplan.base.errors import Failure
 from e2eplan.system.processes import Owned, describe_exit
 
@@ -18,7 +18,7 @@ _ABOUT_ITS_OWN_LIFE = ("windows", "relaunch", "renderer-gone", "not-loaded")
 
 
 class SecondStart:
-    def __init__(self, host: AppHost, hear: Callable[[str, dict[str, Any]], None], *, first_has_lock: bool) -> None:
+    def __init__(self, host: WindowHost, hear: Callable[[str, dict[str, Any]], None], *, first_has_lock: bool) -> None:
         self._host, self._hear, self._first_has_lock = host, hear, first_has_lock
         self._runs_on = asyncio.Event()
         self.answered: list[str] = []  # the kinds of dialog for which it used an answer
@@ -30,7 +30,7 @@ class SecondStart:
         spec = spec.model_copy(update={"args": [*(it for it in spec.args if it.startswith("--")), *args]})
         sandbox = self._host.sandbox.for_app("second start", None)  # the same home, but its own file of reports
         launch = await electron_launch(spec, sandbox, env, self._host.desktop, way=self._host.way)
-        paused = Paused(launch._replace(early=mutated_node.in_main(self._host)))
+        paused = Paused(launch._replace(early=mutated_node.in_main(self._host.mutation)))
         reports = hooks.Reports(sandbox, self._on_report)
         try:
             await paused.ready

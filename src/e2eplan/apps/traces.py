@@ -6,14 +6,14 @@ from pathlib import Path
 
 from playwright.async_api import BrowserContext, Error
 
-from e2eplan.apps.base import AppHost
+from e2eplan.apps.window_host import WindowHost
 from e2eplan.evidence.writer import CaseEvidence
 
 CAPTURE_SECONDS = 3
 
 
 class Traces:
-    def __init__(self, host: AppHost) -> None:
+    def __init__(self, host: WindowHost) -> None:
         self._host = host
         self._context: BrowserContext | None = None
         self._running = False

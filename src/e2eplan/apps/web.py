@@ -9,12 +9,12 @@ from urllib.parse import quote, urljoin
 
 from playwright.async_api import Download, Error, Page, Playwright
 
-from e2eplan.apps.base import AppHost
 from e2eplan.apps.chromium_flags import chromium_flags
 from e2eplan.apps.clipboard import PrivateClipboard
 from e2eplan.apps.kinds import WebSpec
 from e2eplan.apps.scripts import script
 from e2eplan.apps.window_app import WindowApp
+from e2eplan.apps.window_host import WindowHost
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.fixtures.serving import Served, serve
 from e2eplan.system.binaries import find_chromium
@@ -53,7 +53,7 @@ _MAY_NOTIFY = """if (window.Notification) {
 class WebApp(WindowApp):
     spec: WebSpec
 
-    def __init__(self, spec: WebSpec, host: AppHost, env: dict[str, str]) -> None:
+    def __init__(self, spec: WebSpec, host: WindowHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         self._served: Served | None = None
         self._origin = ""

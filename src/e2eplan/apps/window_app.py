@@ -10,19 +10,20 @@ from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Locator, Page
 
-from e2eplan.apps import mutated_pages, pictures, unhooked
-from e2eplan.apps.base import App, AppHost
+from e2eplan.apps import mutated_pages, pictures
+from e2eplan.apps.base import App
 from e2eplan.apps.clock import Clock
 from e2eplan.apps.film import Film
-from e2eplan.apps.page_events import PageEvents, is_devtools
+from e2eplan.apps.inspector import DEVTOOLS_LINE, is_devtools
+from e2eplan.apps.page_events import PageEvents
 from e2eplan.apps.page_link import PageLink
 from e2eplan.apps.page_windows import described_by_their_pages
-from e2eplan.apps.paused import DEVTOOLS_LINE
 from e2eplan.apps.picture_gate import PictureGate
 from e2eplan.apps.preferences import WindowSpec
 from e2eplan.apps.slots import teach_slots
 from e2eplan.apps.spec import WindowMatch
 from e2eplan.apps.traces import CAPTURE_SECONDS, Traces
+from e2eplan.apps.window_host import WindowHost
 from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
 from e2eplan.evidence.covered import Covered
 from e2eplan.evidence.snapshots import scrubbed_aria
@@ -47,9 +48,10 @@ async def answers(question: Awaitable[Any]) -> bool:
 
 
 class WindowApp(App):
+    host: WindowHost
     journals = ("console", "network")
 
-    def __init__(self, spec: WindowSpec, host: AppHost, env: dict[str, str]) -> None:
+    def __init__(self, spec: WindowSpec, host: WindowHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         host.desktop.on_driver_lost = lambda: host.fail(Blocked(_DRIVER_LOST))
         self.events = PageEvents(host)
@@ -97,8 +99,6 @@ class WindowApp(App):
         playwright = await self.host.desktop.playwright()
         self._devtools = await address
         if self.host.code:
-            if self.unseen("native"):
-                raise unhooked.needs_hooks("code coverage")
             await self.host.code.enter_pages(self._devtools)
         if self.host.mutation and self.host.mutation.among("page", "worker"):
             await mutated_pages.in_pages(self.host.mutation, self._devtools)

@@ -5,8 +5,7 @@ import time
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from e2eplan.apps.inspector import Inspector
-from e2eplan.apps.page_events import is_devtools
+from e2eplan.apps.inspector import Inspector, is_devtools
 from e2eplan.base.errors import Failure
 
 _PRELOADS = "Electron Isolated Context"
