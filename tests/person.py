@@ -6,15 +6,15 @@ import tempfile
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from e2eplan.authoring.recording.claims import about_element, about_traffic
+from e2eplan.authoring.recording.draft import Draft
+from e2eplan.authoring.recording.entries import Entry, Layout
+from e2eplan.authoring.recording.input.capture import Capture
+from e2eplan.authoring.recording.input.events import Key, Mouse, Text
+from e2eplan.authoring.recording.live_case import LiveCase
+from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.base.source import plain_data
 from e2eplan.evidence.redact import Redactor
-from e2eplan.recording.capture import Capture
-from e2eplan.recording.claims import about_element, about_traffic
-from e2eplan.recording.draft import Draft
-from e2eplan.recording.entries import Entry, Layout
-from e2eplan.recording.input import Key, Mouse, Text
-from e2eplan.recording.live_case import LiveCase
-from e2eplan.recording.yaml_text import dump, read_value
 
 
 class Person:

@@ -3,8 +3,8 @@
 from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text
 from e2eplan.fixtures.base import Fixture, FixtureHost, FixtureSpec, fixture
-from e2eplan.steps.base import Action, Probe, Query, step
-from e2eplan.steps.context import Context
+from e2eplan.steps.core.context import Context
+from e2eplan.steps.core.step import Action, Probe, Query, step
 
 __all__ = [
     "Action",

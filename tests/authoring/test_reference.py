@@ -7,8 +7,8 @@ import sys
 from harness import REPOSITORY
 
 from e2eplan import steps
-from e2eplan.steps.base import STEPS
-from e2eplan.steps.vocabulary import MODULES
+from e2eplan.steps.core.step import STEPS
+from e2eplan.steps.core.vocabulary import MODULES
 
 PAGES = [REPOSITORY / "docs" / name for name in ("verbs.md", "reference.md")]
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from e2eplan.authoring.recording.portable import portable
+from e2eplan.authoring.recording.yaml_text import read_value, with_case
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import plain_data
-from e2eplan.recording.portable import portable
-from e2eplan.recording.yaml_text import read_value, with_case
 
 TEXTS = st.text(st.sampled_from("a1 .:#-'\"\\\n\r\t\x85\u2028{[|>!&*~你😀<"), max_size=8) | st.sampled_from(
     ["null", "1.10"]

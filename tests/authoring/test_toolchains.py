@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from e2eplan.scaffold.first_plan import initialise
+from e2eplan.authoring.scaffold.first_plan import initialise
 
 OUT = "out/%s-${{ platform }}-${{ arch }}/%s"
 FORGE = {"scripts": {"package": "electron-forge package"}}
@@ -67,8 +67,10 @@ def apps_for(folder, package, files):
 
 @pytest.mark.parametrize("name", PROJECTS)
 def test_the_source_and_the_package_are_found(tmp_path, monkeypatch, name):
-    monkeypatch.setattr("e2eplan.scaffold.toolchains.ARCH", "x64")
-    monkeypatch.setattr("e2eplan.scaffold.first_plan.schema_text", lambda config: "")  # which takes most of the time
+    monkeypatch.setattr("e2eplan.authoring.scaffold.toolchains.ARCH", "x64")
+    monkeypatch.setattr(
+        "e2eplan.authoring.scaffold.first_plan.schema_text", lambda config: ""
+    )  # which takes most of the time
     package, files, source, packaged = PROJECTS[name]
     found = [
         (app.get("electron") or app["executable"], "|".join(app["build"]["command"]) if "build" in app else None)

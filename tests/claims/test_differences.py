@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from e2eplan.fixtures.model.request_diff import diff
+from e2eplan.fixtures.model.cassettes.request_diff import diff
 from e2eplan.language.compare import differences, text_diff
 from e2eplan.report.side_by_side import side_by_side
 

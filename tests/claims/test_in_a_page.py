@@ -2,8 +2,8 @@
 
 from harness import case_text
 
-from e2eplan.apps.native import LATER_NATIVE
-from e2eplan.steps.base import STEPS
+from e2eplan.apps.core.native import LATER_NATIVE
+from e2eplan.steps.core.step import STEPS
 
 FLASH = (
     "setTimeout(() => { const p = document.body.appendChild(document.createElement('p')); p.dataset.testid = 'boom';"

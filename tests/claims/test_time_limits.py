@@ -8,7 +8,7 @@ import pytest
 from harness import case_text
 
 from e2eplan.base.errors import NotYet
-from e2eplan.steps.waiting import Changes, until
+from e2eplan.steps.core.waiting import Changes, until
 
 
 @pytest.mark.slow(seconds=6)

@@ -10,7 +10,7 @@ from harness import commit, one_case
 from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.plans import load_plans
 from e2eplan.plan.project import open_project
-from e2eplan.run.readying import Readying
+from e2eplan.run.build.readying import Readying
 from e2eplan.session.settings import Settings
 
 BUILD = "mkdir -p made; echo $$ > made/main.js; echo $$ >> builds.txt; if [ -f ../../more ]; then . ../../more; fi"

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from e2eplan.run import stagger
+from e2eplan.run.core import stagger
 
 
 def order_of_events(monkeypatch, sessions, *, tells=True):

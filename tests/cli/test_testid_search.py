@@ -2,7 +2,7 @@
 
 import pytest
 
-from e2eplan.run.testid_search import unknown_test_ids
+from e2eplan.prove.testid_search import unknown_test_ids
 
 HOLDS = {
     '<p data-testid="row-7-error">': True,

@@ -17,8 +17,8 @@ from e2eplan.app_code.model import Reach
 from e2eplan.app_code.own_files import OwnFiles, read_text
 from e2eplan.app_code.unseen_calls import UnseenCalls
 from e2eplan.evidence.redact import Redactor
-from e2eplan.run.mutant_choice import Choice
-from e2eplan.run.selection import Filters, select
+from e2eplan.prove.mutant_choice import Choice
+from e2eplan.run.core.selection import Filters, select
 from e2eplan.session.settings import Settings
 
 OPTIMISED = Path(__file__).parent / "optimised"

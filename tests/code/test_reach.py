@@ -8,8 +8,8 @@ import pytest
 from harness import Project, case_text
 
 from e2eplan.base.errors import UsageError
-from e2eplan.run.reach_first import ReachFirst
-from e2eplan.run.selection import Filters, select
+from e2eplan.run.core.selection import Filters, select
+from e2eplan.run.watch.reach_first import ReachFirst
 from e2eplan.session.settings import Settings
 
 pytestmark = pytest.mark.fast

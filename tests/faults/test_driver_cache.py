@@ -6,7 +6,7 @@ from pathlib import Path
 
 import playwright
 
-from e2eplan.apps.scripts import FOLDER
+from e2eplan.apps.core.scripts import FOLDER
 
 NODE = Path(playwright.__file__).with_name("driver") / "node"
 # Timers run at once, so that the cache is written before Node exits.

@@ -6,7 +6,7 @@ import json
 import pytest
 from websockets.asyncio.server import serve
 
-from e2eplan.apps.inspector import Gone, Inspector
+from e2eplan.apps.core.inspector import Gone, Inspector
 
 
 def test_a_process_that_is_ending_is_asked_nothing_new_and_is_left_only_when_it_owes_no_reply():

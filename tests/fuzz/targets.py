@@ -8,6 +8,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from e2eplan.authoring.importing.drafts import draft_plans
+from e2eplan.authoring.importing.reading import parse_prose
 from e2eplan.base.errors import PlanError
 from e2eplan.base.source import SourceFile, plain_data
 from e2eplan.base.yaml_file import load_yaml
@@ -16,8 +18,6 @@ from e2eplan.lint.project import lint
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import load_project
 from e2eplan.plan.requirement_ids import LONGEST_RANGE, IdFinder, spans, spell_out
-from e2eplan.prose.drafts import draft_plans
-from e2eplan.prose.reading import parse_prose
 
 HERE = Path(__file__).parent
 PROJECT = load_project(None, HERE)

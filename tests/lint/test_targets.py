@@ -3,7 +3,7 @@
 import pytest
 from harness import one_case
 
-from e2eplan.steps.selectors import looks_like_a_selector
+from e2eplan.steps.targets.selectors import looks_like_a_selector
 
 
 @pytest.mark.fast

@@ -13,10 +13,10 @@ from pydantic import TypeAdapter
 from e2eplan.base.errors import Failure
 from e2eplan.evidence.redact import Redactor
 from e2eplan.fixtures.event_stream import EventReader, json_data
-from e2eplan.fixtures.model.cassette import Cassette, Take, read_cassette, write_cassette
+from e2eplan.fixtures.model.cassettes.cassette import Cassette, Take, read_cassette, write_cassette
+from e2eplan.fixtures.model.cassettes.stored import answer_of, stored_reply
 from e2eplan.fixtures.model.conversation import Answer, Call, Native, Say, Think, Usage
 from e2eplan.fixtures.model.dialects import DIALECTS
-from e2eplan.fixtures.model.stored import answer_of, stored_reply
 
 TYPES = {
     "responses": (TypeAdapter(Response), TypeAdapter(ResponseStreamEvent)),

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from harness import E2E, TESTS
 
-from e2eplan.fixtures.model.cassette_files import companions, is_cassette, is_companion
+from e2eplan.fixtures.model.cassettes.cassette_files import companions, is_cassette, is_companion
 
 KEY = "sk-secret-0123456789"
 UPSTREAM = {"url": "${{ fixtures.real.url }}/v1", "key": "${{ secrets.MODEL_KEY }}"}

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from harness import case_text
 
-from e2eplan.fixtures.model.fleeting import Fleeting
+from e2eplan.fixtures.model.cassettes.unstable_text import Fleeting
 from e2eplan.language.normalise import Normaliser
 from e2eplan.language.times import Times
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from e2eplan.fixtures.event_stream import Event, EventReader, json_data
-from e2eplan.fixtures.model.cassette import Cassette, Take, read_cassette, write_cassette
+from e2eplan.fixtures.model.cassettes.cassette import Cassette, Take, read_cassette, write_cassette
 from e2eplan.fixtures.model.conversation import Answer, Call, Prompt, Say, Think, Usage
 from e2eplan.fixtures.model.dialects import DIALECTS
 

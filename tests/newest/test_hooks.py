@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from harness import REPOSITORY, TESTS, one_case
 
-from e2eplan.run.doctor import _with_version
+from e2eplan.run.core.doctor import _with_version
 from e2eplan.system import electron_versions
 from e2eplan.system.binaries import find_electron, why_no_chromium_sandbox
 
@@ -78,5 +78,5 @@ def test_the_promised_versions_are_those_whose_declarations_are_checked():
 
 def test_private_names_stand_in_one_file():
     private = re.compile(r"_linkedBinding|['\"]-[a-z]+-[a-z-]+['\"]|\._(?!undestroy|getpeername)\w+")
-    hooks = (REPOSITORY / "src/e2eplan/apps/main_process").rglob("*.cjs")
+    hooks = (REPOSITORY / "src/e2eplan/apps/electron/main_process").rglob("*.cjs")
     assert [file.name for file in hooks if private.search(file.read_text())] == ["private.cjs"]

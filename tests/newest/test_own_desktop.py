@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from harness import REPOSITORY, one_case
 
-from e2eplan.apps.electron_launch import links_hook
-from e2eplan.apps.shortcuts import key_events
+from e2eplan.apps.electron.launch import links_hook
+from e2eplan.apps.electron.shortcuts import key_events
 from e2eplan.system.binaries import find_electron
 from e2eplan.system.display import Display
 
@@ -229,7 +229,7 @@ def test_the_argument_that_keeps_macos_from_reopening_windows_is_hidden_from_the
         "as_macos.py",
         """
         from types import SimpleNamespace
-        from e2eplan.apps import electron_launch
+        from e2eplan.apps.electron import launch as electron_launch
 
         electron_launch.sys = SimpleNamespace(platform="darwin")
         """,

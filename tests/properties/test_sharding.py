@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from hypothesis import given
 from hypothesis import strategies as st
 
-from e2eplan.run.sharding import shard_of, split
+from e2eplan.run.core.sharding import shard_of, split
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from person import recording
 
+from e2eplan.authoring.recording.input.events import Wheel
+from e2eplan.authoring.recording.targets.picking import box_at, boxes_of, pick
+from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.base.source import plain_data
-from e2eplan.recording.input import Wheel
-from e2eplan.recording.picking import box_at, boxes_of, pick
-from e2eplan.recording.yaml_text import read_value
 
 PASSWORD = "xyzzy-sesame42"
 

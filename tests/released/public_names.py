@@ -3,8 +3,8 @@
 import click
 
 from e2eplan import api
+from e2eplan.authoring.mcp_server import tools
 from e2eplan.cli.main import e2e
-from e2eplan.mcp_server import tools
 
 
 def names():

@@ -6,7 +6,7 @@ import pytest
 from harness import case_text
 
 from e2eplan.fixtures.base import FIXTURES
-from e2eplan.steps.base import STEPS
+from e2eplan.steps.core.step import STEPS
 
 pytestmark = pytest.mark.fast
 

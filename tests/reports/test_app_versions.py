@@ -10,7 +10,7 @@ from harness import commit, one_case
 from e2eplan.evidence.app_versions import can_be_compared, difference, has_other_files
 from e2eplan.plan.plans import load_plans
 from e2eplan.plan.project import open_project
-from e2eplan.run.app_versions import AppVersions
+from e2eplan.run.build.app_versions import AppVersions
 from e2eplan.session.settings import Settings
 
 CASE = one_case("", "{expr: '1', equals: 1}", requirements="[R-1]", matrix="{n: [1, 2]}")

@@ -9,10 +9,10 @@ from e2eplan.base.source import SourceFile
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.language.expressions import Scope
 from e2eplan.language.matchers import MATCHERS
-from e2eplan.steps.base import STEPS, Probe
-from e2eplan.steps.phrases import ACTIONS, MATCHER_WORDS, QUALITIES, SUBJECTS
-from e2eplan.steps.vocabulary import MODULES
-from e2eplan.steps.wording import in_words
+from e2eplan.steps.core.step import STEPS, Probe
+from e2eplan.steps.core.vocabulary import MODULES
+from e2eplan.steps.engine.phrases import ACTIONS, MATCHER_WORDS, QUALITIES, SUBJECTS
+from e2eplan.steps.engine.wording import in_words
 
 
 def test_every_verb_and_matcher_has_words():

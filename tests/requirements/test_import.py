@@ -7,10 +7,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from e2eplan.authoring.importing.drafts import draft_plans
 from e2eplan.base.source import SourceFile
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.plan.requirement_documents import Requirements
-from e2eplan.prose.drafts import draft_plans
 
 pytestmark = pytest.mark.fast
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 import yaml
 
+from e2eplan.authoring.importing.drafts import draft_plans
 from e2eplan.base.source import SourceFile
 from e2eplan.plan.requirement_documents import Requirements, RequirementsSpec, load_requirements
 from e2eplan.plan.requirement_ids import spell_out
-from e2eplan.prose.drafts import draft_plans
 
 CASE = "### export\n- What: A note is exported.\n- Why: Others use it.\n- How: Export.\n"
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from e2eplan.authoring.recording.yaml_edits import edited
+from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import plain_data
-from e2eplan.recording.yaml_edits import edited
-from e2eplan.recording.yaml_text import read_value
 
 PLAN = """\
 # About the plan.

@@ -123,7 +123,7 @@ def test_a_case_is_stepped_through_mended_saved_and_put_to_proof(plan, studio):
 
 
 def is_bench(process):
-    return process.cmdline()[-1:] == ["e2eplan.studio.bench"] and "-P" in process.cmdline()[:2]
+    return process.cmdline()[-1:] == ["e2eplan.authoring.studio.editor"] and "-P" in process.cmdline()[:2]
 
 
 def test_a_case_from_an_import_is_filled_in_and_loses_nothing(plan, studio):

@@ -6,7 +6,7 @@ import json
 
 from PIL import Image
 
-from e2eplan.apps.screencast import frames
+from e2eplan.apps.browser.pictures.screencast import frames
 
 SEEN = {}
 READERS = {}

@@ -17,7 +17,7 @@ from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import open_project
 from e2eplan.report.coverage import coverage_lines, coverage_markdown
 from e2eplan.requirements.coverage import snapshot_of
-from e2eplan.run.app_versions import AppVersions
+from e2eplan.run.build.app_versions import AppVersions
 from e2eplan.session.settings import Settings
 
 

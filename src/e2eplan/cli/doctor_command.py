@@ -7,7 +7,7 @@ from e2eplan.cli.output import console
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import open_project
 from e2eplan.report.text import printable
-from e2eplan.run.doctor import examine
+from e2eplan.run.core.doctor import examine
 
 _STYLES = {"ok": "green", "warning": "yellow", "missing": "bold red"}
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from e2eplan.authoring.importing.drafts import draft_plans
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.base.yaml_file import read_source
@@ -13,7 +14,6 @@ from e2eplan.lint.project import lint
 from e2eplan.plan.discovery import absolute
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import find_config, load_project
-from e2eplan.prose.drafts import draft_plans
 
 
 @click.command()

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
+from e2eplan.authoring.scaffold.first_plan import initialise
 from e2eplan.base.source import shown_path
 from e2eplan.cli.output import console
 from e2eplan.plan.discovery import absolute
-from e2eplan.scaffold.first_plan import initialise
 
 
 @click.command()

@@ -6,9 +6,9 @@ import click
 
 from e2eplan.cli.options import selection_options, shard_options, take_filters
 from e2eplan.cli.output import console, errors
-from e2eplan.run.listing import listed, listing
-from e2eplan.run.selection import select
-from e2eplan.run.sharding import sharded
+from e2eplan.run.core.listing import listed, listing
+from e2eplan.run.core.selection import select
+from e2eplan.run.core.sharding import sharded
 from e2eplan.session.settings import Settings
 
 
@@ -28,7 +28,7 @@ def command(
     for reason in selection.reasons:
         errors.print(f"selected {reason}", style="dim")
     if flags["known"]:
-        from e2eplan.run.known import known_in, known_lines
+        from e2eplan.run.core.known import known_in, known_lines
 
         found = [known for case in cases for known in known_in(case, settings)]
         if flags["as_json"]:

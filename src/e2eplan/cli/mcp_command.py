@@ -13,7 +13,7 @@ def command(folder: Path) -> int:
 
     FOLDER is the project's. The server ends with its input, and so does every app.
     """
-    from e2eplan.mcp_server.server import serve
+    from e2eplan.authoring.mcp_server.server import serve
 
     os.chdir(folder)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the read of the input cannot be cancelled; keepers end the rest

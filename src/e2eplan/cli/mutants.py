@@ -15,14 +15,14 @@ from e2eplan.app_code.mutants import Mutant, Mutants
 from e2eplan.base.source import shown_path
 from e2eplan.cli import github
 from e2eplan.cli.output import console, errors
+from e2eplan.prove.claim_proofs import CaseProof
+from e2eplan.prove.mutant_choice import Choice
+from e2eplan.prove.mutating import Mutator
+from e2eplan.prove.proving import Proof
 from e2eplan.report.mutants import annotations, job_summary
 from e2eplan.report.terminal import case_line
 from e2eplan.report.text import printable
-from e2eplan.run.claim_proofs import CaseProof
-from e2eplan.run.mutant_choice import Choice
-from e2eplan.run.mutating import Mutator
-from e2eplan.run.proving import Proof
-from e2eplan.run.runner import Runner, interruptible
+from e2eplan.run.core.runner import Runner, interruptible
 
 _STYLES = {"caught": "green", "survived": "bold red"}
 

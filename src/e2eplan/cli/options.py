@@ -11,7 +11,7 @@ import click
 from e2eplan.base.errors import PlanError, UsageError
 
 if TYPE_CHECKING:
-    from e2eplan.run.selection import Filters
+    from e2eplan.run.core.selection import Filters
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -121,7 +121,7 @@ workers_option = click.option("--workers", type=click.IntRange(1, 256), metavar=
 
 def take_filters(flags: dict[str, Any]) -> "Filters":
     """Removes the selection's flags from `flags`."""
-    from e2eplan.run.selection import Filters
+    from e2eplan.run.core.selection import Filters
 
     names = ("paths", "segments", "cases", "tags", "grep", "requirements", "changed", "reach")
     if flags["reach"] and not flags["changed"]:

@@ -18,14 +18,14 @@ from e2eplan.cli.output import console, errors
 from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import load_plans
 from e2eplan.plan.secrets import redactor_for
+from e2eplan.prove.claim_proofs import ClaimProof
+from e2eplan.prove.proving import Fault, Proof, Prover, read_faults
 from e2eplan.report.terminal import case_line
 from e2eplan.report.text import printable
-from e2eplan.run.claim_proofs import ClaimProof
-from e2eplan.run.pool import Pool
-from e2eplan.run.proving import Fault, Proof, Prover, read_faults
-from e2eplan.run.runner import Runner, RunOptions, interruptible
-from e2eplan.run.selection import select
-from e2eplan.run.shared_modules import shared_modules
+from e2eplan.run.core.pool import Pool
+from e2eplan.run.core.runner import Runner, RunOptions, interruptible
+from e2eplan.run.core.selection import select
+from e2eplan.run.core.shared_modules import shared_modules
 from e2eplan.session.settings import Settings
 from e2eplan.worker.forked import Workers
 
@@ -84,7 +84,7 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
     runner = Runner(selection, options, Pool(start=workers.start))
     if flags["mutate"]:
         from e2eplan.cli.mutants import prove_mutants
-        from e2eplan.run.mutant_choice import Choice
+        from e2eplan.prove.mutant_choice import Choice
 
         choice = Choice(
             project.root,

@@ -21,10 +21,10 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.report.code import code_lines
 from e2eplan.report.terminal import case_line, explained, failure_lines, summary_line
 from e2eplan.report.text import printable
-from e2eplan.run.pool import Pool
-from e2eplan.run.runner import Runner, RunOptions, interruptible
-from e2eplan.run.selection import Selection, select
-from e2eplan.run.shared_modules import shared_modules
+from e2eplan.run.core.pool import Pool
+from e2eplan.run.core.runner import Runner, RunOptions, interruptible
+from e2eplan.run.core.selection import Selection, select
+from e2eplan.run.core.shared_modules import shared_modules
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.session.user_code import in_thread
 from e2eplan.system.display import user_has_display

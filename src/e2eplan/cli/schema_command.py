@@ -3,8 +3,8 @@ from contextlib import redirect_stdout
 
 import click
 
+from e2eplan.authoring.reference.schema import schema_text
 from e2eplan.plan.project import open_project
-from e2eplan.reference.schema import schema_text
 
 
 @click.command()

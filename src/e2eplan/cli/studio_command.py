@@ -33,10 +33,10 @@ def _print_unsaved(steps: str) -> None:
 
 
 async def _serve(port: int, *, show: bool) -> None:
+    from e2eplan.authoring.studio.server import serving
     from e2eplan.plan.project import project_root
-    from e2eplan.run.runner import interruptible
+    from e2eplan.run.core.runner import interruptible
     from e2eplan.session.user_code import in_thread
-    from e2eplan.studio.server import serving
     from e2eplan.system.display import user_has_display
 
     with interruptible(ending := _Ending()):

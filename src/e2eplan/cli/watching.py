@@ -10,10 +10,10 @@ from e2eplan.base.source import shown_path
 from e2eplan.cli.output import console, errors
 from e2eplan.cli.problems import print_problems
 from e2eplan.report.text import counted
-from e2eplan.run.pool import Pool
-from e2eplan.run.runner import Runner, RunOptions, interruptible
-from e2eplan.run.selection import Filters, Selection
-from e2eplan.run.watch import Change, Watch
+from e2eplan.run.core.pool import Pool
+from e2eplan.run.core.runner import Runner, RunOptions, interruptible
+from e2eplan.run.core.selection import Filters, Selection
+from e2eplan.run.watch.saves import Change, Watch
 
 _INTERRUPTED = 130
 _NAMED_FILES = 3

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from e2eplan.apps.kinds import NEEDS, check_app, kind_of
-from e2eplan.apps.spec import AppSpec, InCase, NamedApp
+from e2eplan.apps.core.kinds import NEEDS, check_app, kind_of
+from e2eplan.apps.core.spec import AppSpec, InCase, NamedApp
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position, Template
 from e2eplan.base.spec import check
@@ -14,7 +14,7 @@ from e2eplan.lint.fixtures import WrittenFixture
 from e2eplan.lint.steps import ANY_APP, Summary
 from e2eplan.plan.apps import PlannedApp, home_chain, planned_apps
 from e2eplan.plan.plans import Plan
-from e2eplan.steps.base import Step
+from e2eplan.steps.core.step import Step
 
 
 def check_lone_app(written: Any, at: Position) -> Iterator[Problem]:

@@ -11,8 +11,8 @@ from e2eplan.lint.steps import ANY_APP, StepChecker, Summary, items_with_positio
 from e2eplan.plan.models import Claim
 from e2eplan.plan.plans import has_sentences
 from e2eplan.plan.requirement_documents import Requirements
-from e2eplan.steps.base import STEPS, Query, Yields, as_list
-from e2eplan.steps.unjudged import unjudged_words
+from e2eplan.steps.core.step import STEPS, Query, Yields, as_list
+from e2eplan.steps.engine.unjudged import unjudged_words
 
 _FIRST_WORD = re.compile(r"(\w+)[\s;=]")
 

@@ -16,7 +16,7 @@ from e2eplan.language.expressions import is_literal
 from e2eplan.lint.steps import Use, uses_in
 from e2eplan.plan.discovery import absolute
 from e2eplan.plan.walk import values_under
-from e2eplan.steps.base import as_list
+from e2eplan.steps.core.step import as_list
 
 
 @dataclass

@@ -14,7 +14,7 @@ from e2eplan.language.patterns import search
 from e2eplan.language.picks import outcome_of
 from e2eplan.language.schema_keywords import ignored_keywords
 from e2eplan.lint.picks import follow_pick, item_shape, never_among
-from e2eplan.steps.base import Yields, as_list
+from e2eplan.steps.core.step import Yields, as_list
 
 _NESTED = ("not", "some", "every")
 _FOR_SCALARS = ("matches", "gt", "gte", "lt", "lte")

@@ -16,7 +16,7 @@ from e2eplan.lint.states import check_chains, check_starts
 from e2eplan.lint.steps import StepChecker, Summary, Use, uses_in, uses_of_bare
 from e2eplan.plan.plans import STATIC_NAMES, Plan, raw_cases
 from e2eplan.plan.walk import states_before, values_under
-from e2eplan.steps.base import as_list
+from e2eplan.steps.core.step import as_list
 
 SESSION_NAMES = (*STATIC_NAMES, "home", "user_data", "workspace", "temp", "fixtures")
 _ANY_GATE = ""  # stands for a name that is computed

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from e2eplan.base.errors import PlanError, Problem, UsageError
 from e2eplan.base.source import Position, SourceFile
-from e2eplan.fixtures.model.cassette_files import is_cassette, state_file
+from e2eplan.fixtures.model.cassettes.cassette_files import is_cassette, state_file
 from e2eplan.lint.apps import check_lone_app
 from e2eplan.lint.fixtures import check_fixtures
 from e2eplan.lint.plans import PlanChecker, mapping

@@ -10,7 +10,7 @@ from e2eplan.base.shapes import Never
 from e2eplan.base.source import Map, Position
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.plan.walk import values_under
-from e2eplan.steps.base import Probe, Step
+from e2eplan.steps.core.step import Probe, Step
 
 _NO_DOLLAR = re.compile(r"(?<![$\\{])\{\{\s*([^\W\d]\w*)[^{}]{0,200}\}\}")
 _OPERATORS = ("|", "||", "&&", ">", ">>", "2>&1")

@@ -15,7 +15,7 @@ from e2eplan.lint.matchers import idle_matchers, misfits
 from e2eplan.lint.slips import slips_in
 from e2eplan.lint.targets import target_problems
 from e2eplan.plan.walk import values_under
-from e2eplan.steps.base import STEPS, Action, Grouping, Probe, Referent, Step, Yields, as_list, verbs_in
+from e2eplan.steps.core.step import STEPS, Action, Grouping, Probe, Referent, Step, Yields, as_list, verbs_in
 
 _DECLARED = ("vars", "secrets", "fixtures")
 _MISTYPED_STEP = re.compile(r"(\w+)(?::(?! )|：)")

@@ -7,8 +7,8 @@ from e2eplan.base.errors import Problem
 from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import Spec
 from e2eplan.language.expressions import is_literal
-from e2eplan.steps.selectors import looks_like_a_selector
-from e2eplan.steps.targets import Target
+from e2eplan.steps.targets.selectors import looks_like_a_selector
+from e2eplan.steps.targets.target import Target
 
 
 def target_problems(written: Any, raw: Any, at: Position) -> Iterator[Problem]:

@@ -22,7 +22,7 @@ from anyio.streams.tls import TLSStream
 from e2eplan.base.errors import Blocked
 from e2eplan.network.addresses import Address
 from e2eplan.network.callers import Caller
-from e2eplan.network.overhearing import Overhearing
+from e2eplan.network.http_observer import Overhearing
 from e2eplan.network.rules import OFFLINE, Rules, StandIn
 from e2eplan.network.streams import BROKEN, read_head, relay
 from e2eplan.network.upstream import Unreachable, credentials, dial, dial_proxy, tunnel

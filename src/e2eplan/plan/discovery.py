@@ -7,7 +7,7 @@ from pathlib import Path
 from e2eplan.base import limits
 from e2eplan.base.errors import UsageError
 from e2eplan.base.walking import Deadline, find, walk, why_unreadable
-from e2eplan.fixtures.model.cassette_files import is_cassette, is_companion
+from e2eplan.fixtures.model.cassettes.cassette_files import is_cassette, is_companion
 
 CONFIG_NAMES = ("e2e.yaml", "e2e.yml")
 _SUFFIXES = (".yaml", ".yml", ".json")

@@ -11,10 +11,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from e2eplan.apps.kinds import KINDS
+from e2eplan.apps.core.kinds import KINDS
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Map, Template, as_text
-from e2eplan.fixtures.model.cassette_files import companions
+from e2eplan.fixtures.model.cassettes.cassette_files import companions
 from e2eplan.language.expressions import Scope, split
 from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.discovery import real

@@ -16,7 +16,7 @@ from e2eplan.fixtures.base import FIXTURES
 from e2eplan.plan.discovery import CONFIG_NAMES, absolute, data_files_in, is_plan, places_matching
 from e2eplan.plan.models import Config
 from e2eplan.plan.requirement_documents import Requirements, load_requirements
-from e2eplan.steps.base import STEPS
+from e2eplan.steps.core.step import STEPS
 
 PLUGIN_GROUP = "e2eplan.plugins"
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from e2eplan.fixtures.model.cassette_files import is_cassette, is_companion
+from e2eplan.fixtures.model.cassettes.cassette_files import is_cassette, is_companion
 from e2eplan.plan.discovery import CONFIG_NAMES, is_plan, real
 from e2eplan.plan.named_files import PATH_KEYS, NamedFile, Naming, files_named_by, inputs_of, with_imports
 from e2eplan.plan.plans import Case, Plan, load_plan

@@ -13,7 +13,7 @@ from e2eplan.fixtures.base import FIXTURES
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.plans import Case
-from e2eplan.steps.base import as_list
+from e2eplan.steps.core.step import as_list
 
 
 def redactor_for(cases: Sequence[Case], given_vars: Mapping[str, str]) -> Redactor:

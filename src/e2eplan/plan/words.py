@@ -10,7 +10,7 @@ from e2eplan.base.source import Map
 from e2eplan.language.expressions import templates_in
 from e2eplan.plan.named_files import Naming, texts_in, with_imports
 from e2eplan.plan.plans import Case
-from e2eplan.steps.base import kind_of_step
+from e2eplan.steps.core.step import kind_of_step
 
 
 def bare_expressions(steps: list[Map]) -> Iterator[str]:

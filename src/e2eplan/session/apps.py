@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from e2eplan.apps.base import App
-from e2eplan.apps.desktop import Desktop
-from e2eplan.apps.kinds import kind_of
+from e2eplan.apps.browser.desktop import Desktop
+from e2eplan.apps.core.app import App
+from e2eplan.apps.core.kinds import kind_of
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.source import Map, Position
 from e2eplan.fixtures.base import Fixture
 from e2eplan.fixtures.ipc.tap import IpcTap
 from e2eplan.session.hosted_app import HostedApp
-from e2eplan.session.surroundings import Surroundings
+from e2eplan.session.shared import Surroundings
 
 
 class Apps:

@@ -8,19 +8,19 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from e2eplan.apps.spec import WindowMatch
+from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.base.errors import Failure
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.language.judge import Judge
 from e2eplan.session.context import RunContext
 from e2eplan.session.hosted_app import HostedApp
-from e2eplan.steps.base import Probe, Step
-from e2eplan.steps.checks_made import Check
+from e2eplan.steps.core.step import Probe, Step
+from e2eplan.steps.engine.checks_made import Check
 
 if TYPE_CHECKING:
-    from e2eplan.apps.page_link import PageLink
+    from e2eplan.apps.browser.app import WindowApp
+    from e2eplan.apps.browser.page_link import PageLink
     from e2eplan.apps.terminal.app import TerminalApp
-    from e2eplan.apps.window_app import WindowApp
 
 _SECONDS = 3.0
 _ACTION_WAITS_SECONDS = 1.0  # what the next step acts on, such as a toast, may not last

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from e2eplan.apps.answers import Answers
-from e2eplan.apps.base import App, new_answers
-from e2eplan.apps.kinds import NEEDS
-from e2eplan.apps.spec import AppSpec
+from e2eplan.apps.core.answers import Answers
+from e2eplan.apps.core.app import App, new_answers
+from e2eplan.apps.core.kinds import NEEDS
+from e2eplan.apps.core.spec import AppSpec
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.source import Position
@@ -24,18 +24,18 @@ from e2eplan.plan.protected import role_of
 from e2eplan.session.apps import Apps
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.hosted_app import HostedApp
-from e2eplan.session.surroundings import Surroundings
+from e2eplan.session.shared import Surroundings
 from e2eplan.session.user_code import call_user_function
-from e2eplan.steps.waiting import Changes
+from e2eplan.steps.core.waiting import Changes
 from e2eplan.system.processes import Owned
 from e2eplan.system.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
-    from e2eplan.apps.rpc import RpcApp
+    from e2eplan.apps.browser.app import WindowApp
+    from e2eplan.apps.rpc.app import RpcApp
     from e2eplan.apps.terminal.app import TerminalApp
-    from e2eplan.apps.window_app import WindowApp
     from e2eplan.network.gateway import Gateway
 
 _DEEPEST = 100

@@ -15,7 +15,7 @@ from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
 from e2eplan.language.later_fields import WithLaterFields, field_names
 from e2eplan.plan.secrets import credentials_of
 from e2eplan.session.network import Network
-from e2eplan.session.surroundings import Surroundings
+from e2eplan.session.shared import Surroundings
 
 CallUserCode = Callable[..., Awaitable[Any]]
 

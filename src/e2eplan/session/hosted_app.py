@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from e2eplan.apps.base import App, new_answers
-from e2eplan.apps.desktop import Desktop
-from e2eplan.apps.faults import with_fault
-from e2eplan.apps.kinds import ProgramSpec, kind_of, resolve_app
-from e2eplan.apps.mutated_node import in_children
-from e2eplan.apps.spec import AppSpec, NamedApp
+from e2eplan.apps.browser.desktop import Desktop
+from e2eplan.apps.core.app import App, new_answers
+from e2eplan.apps.core.faults import with_fault
+from e2eplan.apps.core.kinds import ProgramSpec, kind_of, resolve_app
+from e2eplan.apps.core.spec import AppSpec, NamedApp
+from e2eplan.apps.instrument.mutated_node import in_children
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.memory import uncollected
 from e2eplan.base.source import Position
@@ -23,13 +23,13 @@ from e2eplan.evidence.writer import CaseEvidence, file_name
 from e2eplan.fixtures.ipc.tap import IpcTap
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.apps import PlannedApp
-from e2eplan.session.surroundings import Surroundings
-from e2eplan.steps.base import DEFAULT_SECONDS
-from e2eplan.steps.waiting import bounded
+from e2eplan.session.shared import Surroundings
+from e2eplan.steps.core.step import DEFAULT_SECONDS
+from e2eplan.steps.core.waiting import bounded
 from e2eplan.system.processes import describe_exit
 
 if TYPE_CHECKING:
-    from e2eplan.apps.code_coverage.collector import Collector
+    from e2eplan.apps.instrument.code_coverage.collector import Collector
     from e2eplan.network.gateway import Way
 
 _LOG_MARK_SECONDS = 0.05

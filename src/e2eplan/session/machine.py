@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from e2eplan.apps.desktop import Desktop
+from e2eplan.apps.browser.desktop import Desktop
 from e2eplan.network.needs import Needs
 from e2eplan.session.settings import Settings
 from e2eplan.system.sandbox import Sandbox

@@ -11,8 +11,8 @@ from e2eplan.network.addresses import Address
 from e2eplan.network.needs import Needs
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import steps_of
-from e2eplan.session.surroundings import Surroundings
-from e2eplan.steps.base import kind_of_step
+from e2eplan.session.shared import Surroundings
+from e2eplan.steps.core.step import kind_of_step
 
 if TYPE_CHECKING:
     from e2eplan.fixtures.serving import Served

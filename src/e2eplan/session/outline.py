@@ -13,8 +13,8 @@ from e2eplan.evidence.writer import to_json, write_whole
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import referred_to
-from e2eplan.steps.base import as_list, kind_of_step
-from e2eplan.steps.wording import check_in_words, condition_of, in_words
+from e2eplan.steps.core.step import as_list, kind_of_step
+from e2eplan.steps.engine.wording import check_in_words, condition_of, in_words
 
 _INNER_STEPS = 300  # past these, flows and loops are not opened
 _DEEPEST = 8

@@ -20,7 +20,7 @@ from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import steps_in
 from e2eplan.plan.words import bare_expressions, expressions_among, python_of, words_in
-from e2eplan.session.surroundings import Surroundings
+from e2eplan.session.shared import Surroundings
 from e2eplan.system.keeper import OWED
 from e2eplan.system.scratch import lock
 

@@ -22,7 +22,7 @@ from e2eplan.session.claim_pictures import ClaimPictures
 from e2eplan.session.context import RunContext
 from e2eplan.session.results import applies
 from e2eplan.session.settings import Settings
-from e2eplan.steps.base import (
+from e2eplan.steps.core.step import (
     STEPS,
     Action,
     Grouping,
@@ -36,10 +36,10 @@ from e2eplan.steps.base import (
     resolve_step,
     verbs_in,
 )
-from e2eplan.steps.checks_made import SEEN_CHARACTERS
-from e2eplan.steps.judging import Expectation, act
-from e2eplan.steps.waiting import bounded
-from e2eplan.steps.wording import condition_of, in_words
+from e2eplan.steps.core.waiting import bounded
+from e2eplan.steps.engine.checks_made import SEEN_CHARACTERS
+from e2eplan.steps.engine.judging import Expectation, act
+from e2eplan.steps.engine.wording import condition_of, in_words
 
 _LISTED_CHECKS = 50
 

@@ -26,10 +26,10 @@ from e2eplan.session.owed_teardown import OwedTeardown
 from e2eplan.session.pausing import quit_each, start_again
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.settings import Settings
+from e2eplan.session.shared import Surroundings
 from e2eplan.session.state_files import StateFiles
-from e2eplan.session.surroundings import Surroundings
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
-from e2eplan.steps.waiting import until
+from e2eplan.steps.core.waiting import until
 from e2eplan.system.sandbox import Sandbox
 
 TEARDOWN_SECONDS = 30.0
@@ -221,7 +221,7 @@ class Session:
         if case.plan.prepares:
             await self._machine.desktop.discard_ahead()  # it was launched for another plan
         if around.settings.code_coverage:
-            from e2eplan.apps.code_coverage.collector import Collector
+            from e2eplan.apps.instrument.code_coverage.collector import Collector
 
             around.code = Collector(around.sandbox, around.now.evidence, case.plan.project.root, self._files.start_from)
         if case.plan.spec.teardown:

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from e2eplan.session.surroundings import Surroundings
+from e2eplan.session.shared import Surroundings
 from e2eplan.system.sandbox_copies import Laid, Listing, lay_state, listing_of, save_state
 
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import cast
 
-from e2eplan.apps.kinds import ElectronSpec
+from e2eplan.apps.core.kinds import ElectronSpec
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.language.expressions import Scope
 from e2eplan.session.machine import Machine
@@ -18,8 +18,8 @@ async def launch_ahead(machine: Machine, session: Session) -> None:
     # What `prepare` writes must be there before the process starts.
     if not (first and first.app and first.app.spec.launches_ahead) or settings.keep or case.plan.prepares:
         return
-    from e2eplan.apps.electron_launch import electron_launch
-    from e2eplan.apps.paused import Paused
+    from e2eplan.apps.electron.launch import electron_launch
+    from e2eplan.apps.electron.paused import Paused
 
     with suppress(Failure, Blocked, OSError):  # it needs a fixture that is not up yet, or will fail in its turn
         sandbox, plan = machine.next_sandbox(), case.plan.spec

@@ -14,11 +14,11 @@ from e2eplan.plan.plans import Case, load_plan
 from e2eplan.plan.project import Project, forget_plugins, load_project
 from e2eplan.plan.secrets import redactor_for
 from e2eplan.plan.states import making
-from e2eplan.session.hasty import Hasty
 from e2eplan.session.machine import Machine
 from e2eplan.session.outline import save_outline
 from e2eplan.session.owed_teardown import OwedTeardown, read_owed
 from e2eplan.session.performer import Performer
+from e2eplan.session.quick_try import Hasty
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
 from e2eplan.session.trials.performers import PERFORMERS

@@ -4,8 +4,8 @@ import asyncio
 from collections import deque
 from itertools import accumulate
 
-from e2eplan.apps.base import App, AppHost
-from e2eplan.apps.kinds import TerminalSpec
+from e2eplan.apps.core.app import App, AppHost
+from e2eplan.apps.core.kinds import TerminalSpec
 from e2eplan.apps.terminal.cast import Cast
 from e2eplan.apps.terminal.emulator import APPLICATION_CURSOR, BRACKETED_PASTE
 from e2eplan.apps.terminal.frames import Frames

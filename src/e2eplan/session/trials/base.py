@@ -11,10 +11,10 @@ from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.settings import Settings
 from e2eplan.session.trials.records import FINDINGS, Finding, Trial
 from e2eplan.session.trials.roles import Roles
-from e2eplan.steps.base import DEFAULT_SECONDS, Action, Yields, verbs_in
-from e2eplan.steps.checking import flattened
-from e2eplan.steps.judging import Expectation, act
-from e2eplan.steps.wording import check_in_words
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Yields, verbs_in
+from e2eplan.steps.engine.checking import flattened
+from e2eplan.steps.engine.judging import Expectation, act
+from e2eplan.steps.engine.wording import check_in_words
 
 
 class TrialPerformer(Performer):

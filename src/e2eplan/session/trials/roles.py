@@ -8,12 +8,12 @@ from e2eplan.plan.apps import planned_apps
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import steps_in, steps_of
 from e2eplan.session.context import RunContext
-from e2eplan.steps.app_probes import Log
-from e2eplan.steps.base import STEPS, Action, Step, Structure, kind_of_step
-from e2eplan.steps.commands import Python, Request, Run
-from e2eplan.steps.files import Copy, Remove, Sql, Write
-from e2eplan.steps.lifecycle import Restart, Start
-from e2eplan.steps.page import Reload
+from e2eplan.steps.core.step import STEPS, Action, Step, Structure, kind_of_step
+from e2eplan.steps.verbs.app_probes import Log
+from e2eplan.steps.verbs.commands import Python, Request, Run
+from e2eplan.steps.verbs.files import Copy, Remove, Sql, Write
+from e2eplan.steps.verbs.lifecycle import Restart, Start
+from e2eplan.steps.verbs.page import Reload
 
 RESTARTS = (Restart, Reload, Start)
 _ON_FILES = (Write, Copy, Remove, Sql)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from e2eplan.apps.base import QUIT_SECONDS
+from e2eplan.apps.core.app import QUIT_SECONDS
 from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
 from e2eplan.base.source import plain_data
 from e2eplan.fixtures.base import Startable
@@ -23,13 +23,13 @@ from e2eplan.session.settings import Settings
 from e2eplan.session.trials.base import TrialPerformer, comes_true, probes_of
 from e2eplan.session.trials.records import Trial
 from e2eplan.session.trials.roles import DIRECT, RESTARTS, is_action
-from e2eplan.steps.base import DEFAULT_SECONDS, Probe, Query, Step, Yields, kind_of_step, verbs_in
-from e2eplan.steps.checking import check
-from e2eplan.steps.judging import act, watched
-from e2eplan.steps.page import Goto
-from e2eplan.steps.structure import Sometime, Verify, Watching
-from e2eplan.steps.waiting import GRACE_SECONDS, POLL_SECONDS
-from e2eplan.steps.wording import check_in_words
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Query, Step, Yields, kind_of_step, verbs_in
+from e2eplan.steps.core.waiting import GRACE_SECONDS, POLL_SECONDS
+from e2eplan.steps.engine.checking import check
+from e2eplan.steps.engine.judging import act, watched
+from e2eplan.steps.engine.wording import check_in_words
+from e2eplan.steps.verbs.page import Goto
+from e2eplan.steps.verbs.structure import Sometime, Verify, Watching
 
 _PAUSE_SECONDS = 0.5  # for an action to take effect, while the case's outcome depends on seeing that
 _LASTING_SECONDS = 1.0  # what is false for less than this could as well have been missed

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from e2eplan.apps.base import QUIT_SECONDS
+from e2eplan.apps.core.app import QUIT_SECONDS
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import plain_data
 from e2eplan.language.matchers import MATCHERS
@@ -18,9 +18,9 @@ from e2eplan.session.trials.base import TrialPerformer, comes_true, probes_of
 from e2eplan.session.trials.records import Finding
 from e2eplan.session.trials.roles import RESTARTS, is_action
 from e2eplan.session.trials.stand_ins import changes, values_in
-from e2eplan.steps.base import DEFAULT_SECONDS, Query, Step, Structure
-from e2eplan.steps.lifecycle import Start
-from e2eplan.steps.structure import Watching
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Query, Step, Structure
+from e2eplan.steps.verbs.lifecycle import Start
+from e2eplan.steps.verbs.structure import Watching
 
 
 class WithoutActions(TrialPerformer):

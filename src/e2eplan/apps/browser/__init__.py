@@ -1,0 +1,1 @@
+"""Apps whose pages are driven through Playwright."""

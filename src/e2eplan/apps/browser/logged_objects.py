@@ -1,0 +1,75 @@
+"""The whole of each object that a page logs. A console message's text has only a preview of it."""
+
+import asyncio
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from e2eplan.apps.core.inspector import Inspector
+from e2eplan.apps.core.scripts import script
+from e2eplan.base.errors import Failure
+from e2eplan.base.latest import KEPT_ENTRIES, Latest
+from e2eplan.base.partial_text import PartialText, Previewed, joined_text
+
+_LEAVES_OUT = re.compile(
+    r"(?:: |\[|, )(?:Object|(?:Array|Map|Set)\(\d+\))[],}]|^[^{]*\{(?:[^{}…]*…|(?:[^{},]*, ){4})|JSHandle@"
+)
+_UNREAD = "a logged object could not be read whole, as it was too large, came from a worker, or its page had gone"
+_PATIENCE_SECONDS = 3
+
+
+class LoggedObjects:
+    """Playwright and our own connection both hear a message, and know it by its time."""
+
+    def __init__(self) -> None:
+        self._wholes = Latest()
+        self._reading: set[asyncio.Task[None]] = set()
+
+    def heard(self, inspector: Inspector, call: dict[str, Any]) -> None:
+        objects = [argument["objectId"] for argument in call["args"] if "objectId" in argument]
+        if not objects:
+            self._wholes.append({"time": call["timestamp"], "text": None})
+        elif len(self._reading) < KEPT_ENTRIES:
+            self._reading.add(task := asyncio.create_task(self._read(inspector, objects[0], call)))
+            task.add_done_callback(self._reading.discard)
+
+    async def _read(self, inspector: Inspector, first: str, call: dict[str, Any]) -> None:
+        arguments = [{key: each[key] for key in each.keys() & {"objectId", "value"}} for each in call["args"]]
+        with suppress(Failure):
+            reply = await inspector.send(
+                "Runtime.callFunctionOn",
+                functionDeclaration=script("logged"),
+                objectId=first,
+                arguments=arguments,
+                returnByValue=True,
+                silent=True,
+            )
+            if "exceptionDetails" not in reply:
+                text, is_whole = reply["result"]["value"]
+                self._wholes.append(
+                    {"time": call["timestamp"], "text": text if is_whole else PartialText.of(text, _UNREAD)}
+                )
+
+    async def added_to(self, entries: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+        """The entries without their `time`, each with a text that knows its whole."""
+        if self._reading:
+            await asyncio.wait(self._reading, timeout=_PATIENCE_SECONDS)
+        by_time: dict[float, list[str]] = {}
+        for whole in self._wholes:
+            by_time.setdefault(whole["time"], []).extend(filter(None, [whole["text"]]))
+        return [
+            {
+                "level": entry["level"],
+                "text": _text(entry["text"], by_time.get(entry["time"]) if entry["time"] else []),
+                "url": entry["url"],
+            }
+            for entry in entries
+        ]
+
+
+def _text(preview: str, wholes: list[str] | None) -> str:
+    """`wholes` is None for a call that was not read, and empty for one that had no objects."""
+    if wholes is None and _LEAVES_OUT.search(preview):
+        return Previewed.of(preview, PartialText.of(preview, _UNREAD))
+    return Previewed.of(preview, joined_text("\n", wholes)) if wholes else preview

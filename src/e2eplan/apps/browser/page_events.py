@@ -1,0 +1,184 @@
+"""Journals what happens in an app's pages and around them: console, network, dialogs and other native things."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol
+
+from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response, WebError
+
+from e2eplan.app_code.mutation import ENTERED
+from e2eplan.apps.browser.clipboard import ASKS_THE_CLIPBOARD, PrivateClipboard
+from e2eplan.apps.browser.host import WindowHost
+from e2eplan.apps.browser.logged_objects import LoggedObjects
+from e2eplan.apps.core.answers import Armed
+from e2eplan.apps.core.inspector import is_devtools
+from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
+from e2eplan.apps.core.scripts import script
+from e2eplan.base.errors import Blocked, Failure, unknown
+from e2eplan.base.latest import Latest
+
+_NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
+_PRINTED = "e2e:printed "
+PICKER = "e2e:picker "
+_ASKING = (PICKER, ASKS_THE_CLIPBOARD)
+_ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
+
+
+def _request_entry(request: Request, response: Response | None) -> dict[str, Any]:
+    status = response.status if response else None
+    return {"method": request.method, "url": request.url, "status": status, "failure": request.failure}
+
+
+class Attendant(Protocol):
+    """Puts to a person what the plan has no answer for."""
+
+    def hear(self, event: str, facts: dict[str, Any]) -> None: ...
+    async def reply_to(self, dialog: Dialog) -> Any: ...
+
+
+class PageEvents:
+    def __init__(self, host: WindowHost) -> None:
+        self.host = host
+        self.attendant: Attendant | None = None
+        self.clipboard: PrivateClipboard | None = None  # on the user's own desktop
+        self.why_no_dialogs: Callable[[], str | None] = lambda: None  # if they cannot be kept closed
+        self.console = Latest()
+        self.logged = LoggedObjects()
+        self.network = Latest()
+        self._unanswered: dict[Request, None] = {}
+        self.opened_file: Path | None = None  # where stand-ins for xdg-open write
+        self._opened_read = 0
+        self._native: dict[str, list[Any]] = {name: [] for name in NATIVE}
+
+    async def listen(self, context: BrowserContext) -> None:
+        context.on("console", self._on_console)
+        context.on("weberror", self._on_error)
+        context.on("request", lambda request: self._unanswered.setdefault(request))
+        context.on("response", lambda response: self._on_request(response.request, response))
+        context.on("requestfailed", lambda request: self._on_request(request, None))
+        context.on("dialog", self._on_dialog)
+        self._unanswered.clear()
+        await context.add_init_script(";".join(map(script, ("real-eval", "notifications", "printing"))))
+        if self.clipboard:
+            await self.clipboard.listen(context)
+
+    @property
+    def native(self) -> dict[str, list[Any]]:
+        lines = self.opened_file.read_text(errors="replace").split("\n")[:-1] if self.opened_file else []
+        for url in lines[self._opened_read :]:
+            self.opened(url)
+        self._opened_read = len(lines)
+        return self._native
+
+    @property
+    def unanswered(self) -> list[dict[str, Any]]:
+        return [_request_entry(request, None) for request in self._unanswered if not is_devtools(request.url)]
+
+    def trouble(self, what: str, text: str) -> None:
+        """Warns of something that the app survives."""
+        first = text.strip().partition("\n")[0][:500]
+        self.host.record("console", f"error: {what}: {first}", level="error", text=f"{what}: {text}", url="")
+        if not (self.host.allows(text) or self.host.allows(f"{what}: {text}")):
+            self.host.warn(f"{what}: {first}; if that is expected, list it under `allow_errors`")
+
+    def not_loaded(self, text: str) -> None:
+        self.trouble("a window's page did not load", text)
+
+    def add_native(self, name: str, summary: str, entry: dict[str, Any]) -> None:
+        self._native[name].append(entry)
+        self.host.record("native", summary, **entry)
+
+    def caught(self, event: str, facts: dict[str, Any]) -> None:
+        """Takes a report of something that the app asked of the system."""
+        if self.attendant:
+            self.attendant.hear(event, facts)
+        match event:
+            case "opened":
+                self.opened(facts.get("url", ""))
+            case "notification":
+                self.notification(facts)
+            case "menu":
+                self.add_native("menus", f"context menu: {', '.join(facts['items'])}", facts)
+            case "download":
+                self.add_native("downloads", f"download {facts['name']}: {facts['state']}", facts)
+            case "asked":
+                self._asked(facts["list"], facts["entry"])
+            case "not-trashed":
+                self.host.warn(f"the app trashed {facts['path']}, which is outside the sandbox, so it was left alone")
+
+    def _asked(self, name: str, entry: Any) -> None:
+        self._native[name].append(entry)
+        self.host.record("native", f"{name}: {json.dumps(entry, ensure_ascii=False)}", **{name: entry})
+
+    def opened(self, url: str) -> None:
+        self._native["opened"].append(url)
+        self.host.record("native", f"opened {url}", url=url)
+
+    def notification(self, facts: dict[str, Any]) -> None:
+        self.add_native("notifications", f"notification: {facts.get('title')}", facts)
+
+    def dialog(self, *, answered: bool, **facts: Any) -> None:
+        entry: dict[str, Any] = dict.fromkeys(DIALOG_FIELDS) | facts
+        kind, answer, buttons = entry["kind"], entry["answer"], entry["buttons"]
+        about = " ".join(filter(None, (entry["title"], entry["message"])))
+        named = f"the {kind} dialog" + (f' "{about}"' if about else "")
+        self.add_native("dialogs", f"{named}: {json.dumps(answer, ensure_ascii=False)}", entry)
+        if not answered:
+            example = buttons[-1] if buttons else _ANSWER_EXAMPLES.get(kind)
+            cure = f"- {{answer: {kind}{f', with: {example}' if example else ''}}}"
+            self.host.fail(Failure(f"nobody answers {named}", [f"before the step that opens it, write: {cure}"]))
+        elif buttons and answer is not None and answer not in buttons:
+            self.host.fail(Failure(f"{named} has no such button", [unknown("button", answer, buttons)]))
+
+    def _on_console(self, message: ConsoleMessage) -> None:
+        if message.text.startswith(_NOTIFICATION):
+            with suppress(ValueError):
+                self.notification(json.loads(message.text.removeprefix(_NOTIFICATION)))
+        elif message.text.startswith(_PRINTED):
+            with suppress(ValueError):
+                self._asked("printed", json.loads(message.text.removeprefix(_PRINTED)))
+        elif message.text == ENTERED and self.host.mutation:
+            self.host.mutation.mark(ENTERED)
+        elif not (message.text.startswith(_ASKING) or (message.page and is_devtools(message.page.url))):
+            self._log(message.type, message.text, message.location.get("url", ""), message.timestamp)
+
+    def _on_error(self, event: WebError) -> None:
+        if event.page and is_devtools(event.page.url):
+            return
+        error = event.error
+        text = error.stack or f"{error.name}: {error.message}"
+        self._log("error", text, "")
+        self.host.uncaught("the page", text)
+
+    def _log(self, level: str, text: str, url: str, time: float | None = None) -> None:
+        entry = {"level": level, "text": text, "url": url[:500]}
+        self.console.append(entry | {"time": time})
+        self.host.record("console", f"{level}: {text}", **entry)
+
+    def _on_request(self, request: Request, response: Response | None) -> None:
+        self._unanswered.pop(request, None)
+        if is_devtools(request.url):
+            return
+        self.network.append(entry := _request_entry(request, response))
+        brief = entry | {"url": request.url[:2000]}
+        self.host.record("network", f"{request.method} {brief['url']} {entry['status'] or request.failure}", **brief)
+
+    async def _on_dialog(self, dialog: Dialog) -> None:
+        if dialog.type != "beforeunload" and (why := self.why_no_dialogs()):
+            self.host.fail(Blocked(why))
+        answer: Any = True  # the page may be left, unless the plan says otherwise
+        armed = self.host.answers[dialog.type]
+        if self.attendant and not armed and dialog.type != "beforeunload":
+            armed.append(Armed(await self.attendant.reply_to(dialog)))
+        if armed or dialog.type != "beforeunload":
+            answered, answer = bool(armed), armed.popleft() if armed else None
+            self.dialog(kind=dialog.type, message=dialog.message, answered=answered, answer=answer)
+        elif self.opened_file:  # Electron decides this itself, by `will-prevent-unload`
+            return
+        with suppress(Error):
+            if answer is None or answer is False:
+                await dialog.dismiss()
+            else:
+                await dialog.accept(answer if isinstance(answer, str) else None)

@@ -1,0 +1,77 @@
+"""A connection of our own to one page, which hears its changes and reads it.
+
+Through Playwright's driver each message takes twice as long, and is kept for the trace.
+"""
+
+import asyncio
+import base64
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, Self
+
+from e2eplan.apps.core.inspector import Inspector
+from e2eplan.apps.core.scripts import script
+from e2eplan.base.errors import Failure
+
+
+class PageLink:
+    def __init__(self, inspector: Inspector, address: str) -> None:
+        self.address = address
+        self._inspector = inspector
+        self.changed_at = 0.0  # on the monotonic clock
+
+    @classmethod
+    async def connect(cls, browser_address: str, target_id: str) -> Self:
+        """Raises Gone if the page has closed."""
+        address = f"{browser_address.partition('/devtools/')[0]}/devtools/page/{target_id}"
+        return cls(await Inspector.connect(address), address)
+
+    def hear_console(self, heard: Callable[[Inspector, dict[str, Any]], None]) -> None:
+        """Before `watch`, at whose start the page tells of its earlier calls too."""
+        self._inspector.listeners["Runtime.consoleAPICalled"] = partial(heard, self._inspector)
+
+    async def watch(self, testid_attribute: str, changed: Callable[[list[str], int], None]) -> None:
+        """Calls `changed` at each change of the page, with the test ids that are new and the number of elements."""
+
+        def called(call: dict[str, Any]) -> None:
+            if call["name"] == "e2eWake":
+                self.changed_at = time.monotonic()
+                changed(*json.loads(call["payload"]))
+
+        send, source = self._inspector.send, f"({script('wake')})(e2eWake, {json.dumps(testid_attribute)})"
+        self._inspector.listeners["Runtime.bindingCalled"] = called
+        await asyncio.gather(
+            send("Page.enable"),
+            send("Runtime.enable"),
+            send("Runtime.addBinding", name="e2eWake", executionContextName="e2e"),
+        )
+        # Only now: a page that moves to a new process meanwhile could get the script ahead of the binding.
+        await send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="e2e", runImmediately=True)
+
+    async def hear_failed_loads(self, failed: Callable[[str], None]) -> None:
+        """Calls `failed` with the address, if the page is Chromium's error page now or later."""
+
+        def navigated(event: dict[str, Any]) -> None:
+            if "unreachableUrl" in (frame := event["frame"]) and "parentId" not in frame:
+                failed(frame["unreachableUrl"][:500])
+
+        self._inspector.listeners["Page.frameNavigated"] = navigated
+        navigated((await self._inspector.send("Page.getFrameTree"))["frameTree"])
+
+    async def read(self, expression: str) -> Any:
+        """The value, or None if the expression throws or the page is going away."""
+        with suppress(Failure):
+            reply = await self._inspector.send("Runtime.evaluate", expression=expression, returnByValue=True)
+            return None if "exceptionDetails" in reply else reply["result"].get("value")
+        return None
+
+    async def jpeg(self) -> bytes:
+        """The page's next frame."""
+        taken = await self._inspector.send("Page.captureScreenshot", format="jpeg", quality=70, optimizeForSpeed=True)
+        return base64.b64decode(taken["data"])
+
+    def close(self) -> None:
+        self._inspector.close()

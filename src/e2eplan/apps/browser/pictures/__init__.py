@@ -1,0 +1,1 @@
+"""Pictures and films of windows, with their secrets painted over."""

@@ -1,0 +1,264 @@
+"""What every kind of app does, and what the runner gives it."""
+
+import asyncio
+import re
+from collections import defaultdict
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+from e2eplan.apps.core.answers import Answers, Armed
+from e2eplan.apps.core.spec import AppSpec
+from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.partial_text import KEPT_OUTPUT, last_megabyte
+from e2eplan.base.source import Position
+from e2eplan.evidence.writer import CaseEvidence
+from e2eplan.language.compare import shortened
+from e2eplan.system.processes import Owned, describe_exit
+from e2eplan.system.sandbox import Sandbox
+
+QUIT_SECONDS = 2.0
+# What every launch prints, and that explains nothing.
+NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the debugger)|ERROR:dbus/")
+
+
+class AppHost(Protocol):
+    name: str | None  # among the plan's `apps`
+    sandbox: Sandbox
+    answers: dict[str, Answers]  # replies that the plan has armed, by kind of request
+
+    @property
+    def seen_targets(self) -> set[str]: ...
+    @property
+    def evidence(self) -> CaseEvidence: ...
+    def record(self, journal: str, summary: str, **entry: Any) -> None: ...
+    def output(self, chunk: bytes) -> None: ...
+    def changed(self) -> None: ...
+    def note(self, text: str) -> None: ...
+    def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None: ...
+    def allows(self, error: str) -> bool:
+        """Whether `allow_errors` has a pattern for it."""
+
+    def fail(self, failure: Failure | Blocked) -> None: ...
+    def uncaught(self, where: str, text: str) -> None: ...
+
+
+def new_answers() -> dict[str, Answers]:
+    return defaultdict(Answers)
+
+
+class App:
+    journals: ClassVar[tuple[str, ...]] = ()  # those that its evidence always has
+    has_last_words: ClassVar[bool] = False  # what it does as it quits shows in the evidence
+
+    def __init__(self, spec: AppSpec, host: AppHost, env: dict[str, str]) -> None:
+        self.spec = spec
+        self.host = host
+        self.env = env
+        self.process: Owned | None = None
+        self.electron_version: str | None = None
+        self.ending = False  # we are ending it, so its exit is no crash
+        self.stopped = False  # by the plan, until it is started again
+        self.quit_code: int | None = None  # how it ended when it was last asked to
+        self.was_told_a_secret = False  # by a step, so that it may have drawn it
+        self.thrown_at_its_end: list[str] = []
+        self._output = bytearray()
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    def clock_spans(self) -> list[Callable[[], tuple[datetime, datetime]]]:
+        """If it has a clock of its own, what gives that clock's start and present."""
+        return []
+
+    @property
+    def cwd(self) -> Path:
+        return self.spec.cwd or self.host.sandbox.workspace
+
+    @property
+    def served_at(self) -> str | None:
+        """The address at which we serve its files, which differs from run to run."""
+        return None
+
+    @property
+    def output(self) -> str:
+        """The latest of what the app printed."""
+        return last_megabyte(self._output)
+
+    @property
+    def is_running(self) -> bool:
+        return self.process is not None and self.process.returncode is None
+
+    @property
+    def is_up(self) -> bool:
+        return self.is_running
+
+    @property
+    def how_it_ended(self) -> str:
+        """For one that is not running. It follows the words "the app"."""
+        return describe_exit(self.process.returncode) if self.process else "did not start"
+
+    def log_tail(self, lines: int) -> list[str]:
+        latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
+        return [shortened(line, 300) for line in latest if not NOISE.search(line)][-lines:]
+
+    def failed_to_load(self) -> bool:
+        """Whether its windows show nothing but the browser's own error page."""
+        return False
+
+    def screen_lines(self) -> list[str]:
+        """What it shows now, for a failure's message, if text can say that."""
+        return []
+
+    async def start(self) -> None:
+        raise NotImplementedError
+
+    async def ask_to_quit(self) -> bool:
+        """Asks as a user or a client would. Says whether there was a way to ask."""
+        raise NotImplementedError
+
+    async def arm(self, kind: str, armed: Armed) -> None:
+        self.host.answers[kind].append(armed)
+
+    async def settle(self) -> None:
+        """Returns once the app has shown that it is alive, and whatever it reported before has arrived."""
+
+    async def begin_case(self) -> None:
+        """Called for each further case of a shared session."""
+
+    def end_setup(self) -> None:
+        """Called once `prepare` and `setup` have run."""
+        for answers in self.host.answers.values():
+            for armed in answers:
+                armed.for_session = True
+
+    def end_case(self, *, last: bool) -> None:
+        """Warns of what is amiss once a case's steps have run. `last` says that the plan has no more for this app."""
+        for kind, answers in self.host.answers.items():
+            for armed in answers:
+                if armed.expected and (last or not armed.for_session):
+                    armed.expected = False
+                    cure = "if the app need not ask, add `optional: true`"
+                    self.host.warn(f"the answer to `{kind}` was never used; {cure}", armed.at)
+
+    async def broken_machine(self) -> str | None:
+        """What has failed beneath the app, if anything has, so that its case cannot be judged."""
+        return None
+
+    def will_be_given(self, step: object) -> None:
+        """Notes whether a step that acts on the app holds a secret."""
+        if (redactor := self.host.evidence.redactor).has_secrets and not self.was_told_a_secret:
+            self.was_told_a_secret = bool(redactor.showing([repr(vars(step))]))
+
+    async def screen_now(self) -> bytes | None:
+        """A picture of it, if one can be had at once."""
+        return None
+
+    async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
+        """Saves the app's state at the end of a case."""
+
+    async def show_offline(self, offline: bool) -> None:
+        """Makes its own means of asking whether it is online say so."""
+
+    async def come_forward(self) -> None:
+        """Takes the focus from another app, as it would if a person turned to it."""
+
+    async def shut_down(self, way: str, seconds: float) -> bool:
+        """Ends it so that it can start again. False if it was asked to quit, and still runs."""
+        self.quit_code, self.thrown_at_its_end = None, []
+        if way == "quit" and not await self._quit(seconds):
+            self.ending = False
+            return False
+        self.quit_code = self.process.returncode if self.process and way == "quit" else None
+        await self.kill()
+        return True
+
+    async def stop(self, *, gently: bool) -> None:
+        if gently:
+            await self._quit(QUIT_SECONDS)
+        await self.kill()
+
+    async def _quit(self, seconds: float) -> bool:
+        self.ending = True
+        if self.process is None or self.process.returncode is not None:
+            return True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                if await self.ask_to_quit():
+                    await self.process.wait()
+        return self.process.returncode is not None
+
+    async def kill(self) -> None:
+        self.ending = True
+        if self.process:
+            await self.process.stop()
+        await self.disconnect()
+        others = self._tasks - {asyncio.current_task()}
+        if readers := {task for task in others if task.get_name() == "output"}:
+            await asyncio.wait(readers, timeout=1)  # for the app's last words
+        for task in others:
+            task.cancel()
+
+    async def disconnect(self) -> None:
+        """Lets go of connections to a process that has ended."""
+
+    def background(self, work: Coroutine[Any, Any, Any], name: str | None = None) -> "asyncio.Task[Any]":
+        """Runs until it ends or the app is killed. A Failure in it fails the case."""
+
+        def ended(task: asyncio.Task[Any]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and (error := task.exception()) and not self.ending:
+                self.host.fail(
+                    error if isinstance(error, Failure | Blocked) else Failure(f"lost track of the app: {error!r}")
+                )
+
+        task = asyncio.create_task(work, name=name)
+        self._tasks.add(task)
+        task.add_done_callback(ended)
+        return task
+
+    def follow(
+        self, process: Owned, stream: asyncio.StreamReader, listen: Callable[[bytes], None] | None = None
+    ) -> None:
+        """Makes `process` the app: copies `stream` to its log, and watches for its end."""
+
+        async def copy() -> None:
+            while chunk := await stream.read(2**18):
+                self.printed(chunk)
+                if listen:
+                    listen(chunk)
+                await asyncio.sleep(0)  # a flood must not starve the steps
+
+        self.background(copy(), "output")
+        self.watch_over(process)
+
+    def watch_over(self, process: Owned) -> None:
+        async def watch() -> None:
+            code = await process.wait()
+            if not self.ending and process is self.process:
+                await asyncio.sleep(0.05)  # its last output and reports may still be on their way
+                await self.exited(code)
+            self.host.changed()
+
+        self.process, self.ending = process, False
+        self.ended = self.background(watch())
+
+    def printed(self, chunk: bytes) -> None:
+        self.keep_output(chunk)
+        self.host.output(chunk)
+
+    def keep_output(self, chunk: bytes) -> None:
+        self._output += chunk
+        if len(self._output) > 3 * KEPT_OUTPUT:
+            del self._output[: -2 * KEPT_OUTPUT]
+
+    async def exited(self, code: int) -> None:
+        """The app ended by itself. A clean exit fails only the steps that still need it."""
+        if code != 0:
+            raise Failure(f"the app {describe_exit(code)}")
+
+    def demand_running(self) -> None:
+        if self.stopped:
+            raise Failure("the app is stopped; a `start` step must come first")
+        if self.process and self.process.returncode is not None:
+            raise Failure(f"the app {describe_exit(self.process.returncode)}")

@@ -1,0 +1,1 @@
+"""Electron apps, and the hooks in their main process."""

@@ -1,0 +1,431 @@
+"""An Electron app, unpackaged or packaged, with its main process hooked before the app's code runs."""
+
+import asyncio
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import Error, Page
+
+from e2eplan.apps.browser.app import WindowApp, answers
+from e2eplan.apps.browser.clipboard import PrivateClipboard
+from e2eplan.apps.browser.host import WindowHost
+from e2eplan.apps.core.answers import Armed
+from e2eplan.apps.core.inspector import Gone, Inspector
+from e2eplan.apps.core.kinds import ElectronSpec
+from e2eplan.apps.electron import before_the_app, hooks, unhooked
+from e2eplan.apps.electron.hook_gaps import OF_NATIVE, HookGaps
+from e2eplan.apps.electron.ipc import IpcLink
+from e2eplan.apps.electron.launch import electron_launch
+from e2eplan.apps.electron.paused import paused_electron
+from e2eplan.apps.electron.pickers import Pickers
+from e2eplan.apps.electron.second_start import SecondStart
+from e2eplan.apps.instrument import mutated_node
+from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
+from e2eplan.system.electron_versions import version_of, why_unsupported
+from e2eplan.system.stand_in_programs import opened_file
+
+_FOCUS_SECONDS = 0.5  # for the window manager, if there is one
+_THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
+
+
+class ElectronApp(WindowApp):
+    spec: ElectronSpec
+
+    def __init__(self, spec: ElectronSpec, host: WindowHost, env: dict[str, str]) -> None:
+        super().__init__(spec, host, env)
+        self.events.opened_file = opened_file(host.sandbox.private)
+        if host.desktop.display.is_the_users:
+            self.events.clipboard = PrivateClipboard(host.sandbox)
+        self.gaps = HookGaps()
+        self.events.why_no_dialogs = lambda: self.gaps.why("page dialogs")
+        self._inspector: Inspector | None = None
+        self._ipc = IpcLink(self, host.ipc_taps, self.gaps) if host.ipc_taps else None
+        self._reports: hooks.Reports | None = None
+        self._ids: dict[Page, int | None] = {}
+        self._windows: list[dict[str, Any]] = []
+        self._ever_shown: set[int] = set()
+        self._relaunch: dict[str, Any] | None = None  # the app's own call of app.relaunch()
+        self._changes: dict[str, Any] = {}  # what relaunches have made of its command
+        self._launching: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        while True:
+            self._launching = asyncio.create_task(self._launch())
+            try:
+                return await self._launching
+            except asyncio.CancelledError:
+                if (task := asyncio.current_task()) and task.cancelling():
+                    raise
+            finally:
+                self._launching = None
+            await self._make_way()  # `exited` cancelled it: the app relaunches before it has shown a window
+
+    async def _launch(self) -> None:
+        desktop = self.host.desktop
+        desktop.wake_driver()
+        self._changes = {} if self._relaunch is None else self._changes | self._relaunch
+        launch = await electron_launch(
+            self.spec, self.host.sandbox, self.env, desktop, self._changes, way=self.host.way
+        )
+        paused = await paused_electron(desktop, launch._replace(early=mutated_node.in_main(self.host.mutation)))
+        assert paused.process
+        address = self.follow_chromium(paused.process, paused.output)
+        self._inspector, self._relaunch = paused.inspector, None
+        self.electron_version = None if self._inspector else version_of(Path(launch.argv[0]))
+        try:
+            if self._inspector:
+                self._reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
+                self._inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
+                reports.catch_up()  # what the hooks said as they were installed
+                if self._ipc:
+                    await self._ipc.enter(self._inspector)
+                if self.clock:
+                    settings, functions = self.clock.enter_main(self._inspector, self.host.sandbox.private)
+                    installer = hooks.installer({"clock": settings}, {"clock": functions})
+                    await self._inspector.evaluate(installer, wait=False)
+                await self._resume(self._inspector)
+            elif key := next((key for key in before_the_app.NEED_HOOKS if getattr(self.spec, key)), None):
+                raise unhooked.needs_hooks(f"`{key}`")
+            elif self._ipc:
+                raise unhooked.needs_hooks("the `ipc` fixture")
+            elif self.host.code:
+                raise unhooked.needs_hooks("code coverage")
+            browser = await self.connect(address, no_defaults=True)
+            await self.watch(browser.contexts[0])
+            if self.spec.locale:
+                await browser.contexts[0].add_init_script(before_the_app.in_each_page(self.spec.locale))
+            if self._inspector:
+                await Pickers(self.host, self._call).listen(browser.contexts[0])
+                await self._call("release")
+            elif any(armed.expected for kind in hooks.NATIVE_DIALOGS for armed in self.host.answers[kind]):
+                raise unhooked.needs_hooks("`answer`")
+        except (Error, Failure) as error:  # an app that ends meanwhile is dealt with by `exited`
+            if not self._will_relaunch() and not isinstance(error, Gone):
+                raise
+        await self.first_window()
+
+    async def _resume(self, inspector: Inspector) -> None:
+        """Also for a second start, which must not take the first one's place at the clock or the `ipc` fixture."""
+        for kind in hooks.NATIVE_DIALOGS:
+            for armed in self.host.answers[kind]:
+                self.gaps.demand("dialogs")
+                await inspector.evaluate(hooks.call("arm", kind, armed.reply), wait=False)
+        await inspector.evaluate(before_the_app.installer(self.spec, self.host), wait=False)
+        await inspector.evaluate(self.host.code.for_the_main_process if self.host.code else "0", wait=False)
+        await inspector.send("Debugger.disable")
+
+    def _on_report(self, event: str, facts: dict[str, Any]) -> None:
+        match event:
+            case "windows":
+                self._take_windows(facts["windows"])
+                self.windows_changed()
+            case "dialog":
+                if facts["answered"] and self.host.answers[facts["kind"]]:
+                    self.host.answers[facts["kind"]].popleft()
+                if not self.ending:
+                    self.events.dialog(**facts)
+            case "opened" | "notification" | "menu" | "download" | "asked" | "not-trashed" | "question":
+                self.events.caught(event, facts)
+            case "version":
+                self._take_version(facts["electron"])
+            case "gap":
+                if blocked := self.gaps.take(**facts):
+                    self.host.fail(blocked)
+                if self._ipc:
+                    self._ipc.demand_stubs()
+            case "blocked":
+                self.host.fail(Blocked(facts["why"]))
+            case "uncaught" if not self.ending:
+                self.host.uncaught("the main process", facts["text"])
+            case "uncaught":
+                self.thrown_at_its_end.append(facts["text"])
+            case "trouble" if not self.ending:
+                self.events.trouble(**facts)
+            case "not-loaded" if not self.ending:
+                self.events.not_loaded(facts["text"])
+            case "renderer-gone":
+                self.renderer_gone(facts["reason"], facts["url"])
+            case "require-threw":
+                self.host.fail(before_the_app.thrown_by_a_script(self.spec, **facts))
+            case "no-checkbox":
+                self.host.fail(Failure(f'the message dialog "{facts["message"]}" has no check box'))
+            case "ipc" if self._ipc:
+                self._ipc.hear(facts)
+            case "relaunch":
+                self._relaunch = facts
+
+    def _take_version(self, version: str) -> None:
+        self.gaps.electron = self.electron_version = version
+        if why := why_unsupported(version):
+            self.host.fail(Blocked(why))
+
+    def _take_windows(self, windows: list[dict[str, Any]]) -> None:
+        self._windows = windows
+        self._ever_shown.update(facts["id"] for facts in windows if facts["visible"])
+
+    def unseen(self, history: str) -> str | None:
+        if self._inspector:
+            return self.gaps.why(*OF_NATIVE) if history == "native" else None
+        what = "what the main process does" if history == "native" else "what came before the runner had attached"
+        return f"it lacks {what}, as {unhooked.CAUSE}"
+
+    async def begin_case(self) -> None:
+        await super().begin_case()
+        if self._ipc:
+            await self._ipc.take_channels()
+
+    def end_case(self, *, last: bool) -> None:
+        super().end_case(last=last)
+        if self._inspector is None:
+            self.host.note(unhooked.UNCHECKED)
+
+    async def silence(self) -> str | None:
+        # A page's messages pass through the main process, so that is asked first.
+        if self._inspector and not await answers(self._call("ping")):
+            return "the app is frozen: its main process does not answer"
+        return await super().silence()
+
+    def _main_process(self) -> Inspector:
+        self.demand_running()
+        if self._inspector is None:
+            raise unhooked.needs_hooks("this step")
+        return self._inspector
+
+    async def _evaluate(self, expression: str) -> Any:
+        # The inspector interrupts whatever is running. In the middle of `new BrowserWindow`, even a read can crash.
+        in_its_own_turn = f"((require) => new Promise(setImmediate).then(() => {expression}))(require)"
+        try:  # V8 may collect a promise that nothing holds, even one that has its value
+            return await self._main_process().evaluate(f"globalThis[Symbol.for('e2e.asked')] = {in_its_own_turn}")
+        except Gone:
+            self._wait_for_relaunch()
+            raise
+
+    async def _call(self, hook: str, *arguments: Any) -> Any:
+        return await self._evaluate(hooks.call(hook, *arguments))
+
+    async def in_main(self, expression: str) -> Any:
+        if self._launching:
+            raise NotYet("the app is relaunching itself")
+        return await self._evaluate(f"((electron) => {expression})(require('electron'))")
+
+    async def call_hook(self, hook: str, *arguments: Any) -> Any:
+        return await self.in_main(hooks.call(hook, *arguments))
+
+    async def start_again(self, args: list[str]) -> None:
+        """As the system does for a link or a file, while the app is running."""
+        self.gaps.demand("secondStart")
+        if await self.call_hook("openAsMacOS", args, str(self.cwd)):
+            return
+        second = SecondStart(self.host, self._on_report, first_has_lock=await self.call_hook("holdsLock"))
+        await second.run(self.spec, args, self.env, self._resume)
+        with suppress(Failure):
+            for kind in second.answered:
+                await self._call("disarm", kind)
+
+    async def ask_main(self, method: str, params: dict[str, Any]) -> Any:
+        try:
+            return await self._main_process().send(method, **params)
+        except Gone:
+            self._wait_for_relaunch()
+            raise
+
+    def printed(self, chunk: bytes) -> None:
+        super().printed(chunk)
+        # Electron loads an unpackaged app inside a promise, so what its script throws is only printed.
+        if not self.shown and (thrown := _THROWN_ON_LOAD.search(self._output, len(self._output) - len(chunk) - 200)):
+            self.host.uncaught("the main process", thrown[1].decode(errors="replace"))
+
+    async def arm(self, kind: str, armed: Armed) -> None:
+        await super().arm(kind, armed)
+        # The main process has its own copy, as a synchronous dialog cannot wait for us. A new process gets all of ours.
+        if kind in hooks.NATIVE_DIALOGS and self.is_running:
+            self.gaps.demand("dialogs")
+            with suppress(NotYet):
+                await self._call("arm", kind, armed.reply)
+
+    def _will_relaunch(self) -> bool:
+        """Asked once the process is ending."""
+        if self._reports:
+            self._reports.catch_up()
+        return self._relaunch is not None
+
+    def _wait_for_relaunch(self) -> None:
+        if self._will_relaunch() and not self.ending:
+            raise NotYet("the app is relaunching itself")
+
+    def demand_running(self) -> None:
+        if self.process and self.process.returncode is not None:
+            self._wait_for_relaunch()
+        super().demand_running()
+
+    async def exited(self, code: int) -> None:
+        if not self._will_relaunch():
+            return await super().exited(code)
+        if self._launching:
+            self._launching.cancel()
+            return None
+        await self._make_way()
+        return await self.start()
+
+    async def broken_machine(self) -> str | None:
+        if self.host.desktop.display.died:
+            await self.host.desktop.discard_ahead()
+            return "Xvfb, the display, ended in mid-case"
+        return await super().broken_machine()
+
+    async def _make_way(self) -> None:
+        self.host.record("native", "the app relaunches itself")
+        assert self.process
+        await self.process.stop()
+        await self.disconnect()
+
+    async def ask_to_quit(self) -> bool:
+        with suppress(Failure):
+            if self._inspector:
+                await self._call("quit")
+            elif session := next(iter(self.pages.values()), None):
+                await asyncio.gather(session.send("Browser.close"), return_exceptions=True)
+        return True
+
+    async def disconnect(self) -> None:
+        if self._reports and (self._ipc or self.quit_code is not None):
+            self._reports.catch_up()  # what it sent as it quit
+        if self._inspector:
+            self._inspector.close()
+        self._windows, self._ids, self._ever_shown, self._reports = [], {}, set(), None
+        await super().disconnect()
+
+    async def settle(self) -> None:
+        await super().settle()
+        if self._inspector:
+            with suppress(Failure):
+                await self._call("settle")
+                return
+            await asyncio.sleep(0.2)  # it is ending, and `exited` is about to say how
+
+    async def identify(self, page: Page, target_id: str) -> None:
+        if self._inspector is None:
+            await super().identify(page, target_id)
+            return
+        with suppress(Failure):
+            self._ids[page] = await self._call("idOf", target_id)
+
+    def _with_pages(self) -> list[tuple[Page | None, dict[str, Any]]]:
+        pages = {number: page for page, number in self._ids.items() if page in self.pages and number is not None}
+        return [(pages.get(facts["id"]), facts) for facts in self._windows]
+
+    async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
+        if self._inspector is None:
+            return await super().described()
+        self._take_windows(await self._call("windows"))
+        return self._with_pages()
+
+    async def windows(self) -> list[dict[str, Any]]:
+        listed = await super().windows()
+        return listed if self._inspector else [unhooked.WindowFacts(facts) for facts in listed]
+
+    def default_page(self) -> Page | None:
+        if self._inspector is None:
+            return super().default_page()
+        # A helper window that was never shown does not stand in for a main one that is hidden or has closed.
+        loaded = [
+            (page, facts)
+            for page, facts in self._with_pages()
+            if facts["url"] and (facts["id"] in self._ever_shown or facts["kind"] != "window")
+        ]
+
+        def rank(entry: tuple[Page | None, dict[str, Any]]) -> tuple[bool, ...]:
+            return not entry[1]["visible"], entry[1]["kind"] != "window", entry[1]["parent"] is not None
+
+        return min(loaded, key=rank)[0] if loaded else None
+
+    async def is_showing(self, page: Page) -> bool:
+        if self._inspector is None or self.spec.window:
+            return True
+        return any(its is page and facts["visible"] for its, facts in self._with_pages())
+
+    async def first_window(self) -> None:
+        async def look_again() -> None:
+            while self._inspector:  # a BaseWindow tells nobody when it is shown
+                await asyncio.sleep(0.25)
+                with suppress(Failure):
+                    await self.described()
+
+        if not self.spec.starts_with_a_window:
+            return await self._no_window()
+        looking = asyncio.create_task(look_again())
+        try:
+            await super().first_window()
+        finally:
+            looking.cancel()
+
+    async def _no_window(self) -> None:
+        try:
+            await (self._call("ping") if self._inspector else asyncio.sleep(0))  # `ready` comes before it
+        except Failure:
+            await asyncio.Event().wait()  # it is ending, and `exited` is about to say how
+        self.shown = True
+
+    async def choose_menu(self, labels: list[str]) -> None:
+        self.gaps.demand("menus")
+        problem = await self._call("chooseMenu", labels, self._ids.get(await self.page()))
+        if problem and "lacks" in problem:
+            raise NotYet(unknown("menu item", problem["lacks"], problem["has"]))
+        if problem and "disabled" in problem:
+            raise NotYet(f"the menu item `{problem['disabled']}` is disabled")
+        if problem:
+            raise Failure(f"`{problem['opens']}` opens a submenu; name one of its items too")
+
+    async def modal_over(self, page: Page, *, menu: bool = False) -> Any:
+        if page in self._ids and any(facts["modal"] and facts["visible"] for facts in self._windows):
+            return await self._call("modalOverMenu" if menu else "modalOverPage", self._ids[page])
+        return None
+
+    async def keep_drawing(self, page: Page) -> None:
+        while any(its is page for its, _ in self._with_pages()):
+            await asyncio.sleep(0.05)
+            with suppress(Failure):
+                if not await self.is_on_screen(page):
+                    await self._call("draw", self._ids.get(page))
+
+    async def focus(self, page: Page) -> None:
+        await self._call("focus", self._ids.get(page))
+
+    async def come_forward(self) -> None:
+        with suppress(Failure):  # the step that follows says what is wrong
+            if self._inspector and not any(facts["focused"] for facts in await self.windows()):
+                page = await self.page()
+                if await self.is_showing(page):
+                    await self.take_focus(page)
+
+    async def take_focus(self, page: Page) -> None:
+        """Returns once its window has the focus, or should have."""
+        await self.focus(page)
+        deadline = time.monotonic() + _FOCUS_SECONDS
+        while time.monotonic() < deadline and not any(
+            its is page and it["focused"] for its, it in await self.described()
+        ):
+            await asyncio.sleep(0.01)
+
+    async def show_offline(self, offline: bool) -> None:
+        if self._inspector is None:
+            self.host.note(f"`net.isOnline()` does not follow `offline`, as {unhooked.CAUSE}")
+        elif self.is_up:
+            self.gaps.demand("offline")
+            await self._call("showOffline", offline)
+        await super().show_offline(offline)
+
+    async def close_window(self, page: Page) -> None:
+        await self._call("close", self._ids.get(page))
+
+    async def resize(self, page: Page, width: int, height: int) -> None:
+        await self._call("resize", self._ids.get(page), width, height)
+
+    async def read_clipboard(self) -> str:
+        return str(await self._call("readClipboard"))
+
+    async def write_clipboard(self, content: dict[str, str]) -> None:
+        await self._call("writeClipboard", content)

@@ -1,0 +1,61 @@
+"""Answers a page's `showOpenFilePicker` and its siblings. The other half is `js/pickers.js`."""
+
+import json
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import BrowserContext, ConsoleMessage, Error
+
+from e2eplan.apps.browser.page_events import PICKER
+from e2eplan.apps.core.app import AppHost
+from e2eplan.apps.core.scripts import script
+from e2eplan.base.errors import Failure
+
+
+class Pickers:
+    def __init__(self, host: AppHost, call_hook: Callable[..., Awaitable[Any]]) -> None:
+        self._host, self._call_hook = host, call_hook
+
+    async def listen(self, context: BrowserContext) -> None:
+        context.on("console", self._on_console)
+        await context.add_init_script(script("pickers"))
+
+    async def _on_console(self, message: ConsoleMessage) -> None:
+        if not (message.text.startswith(PICKER) and len(message.args) == 2 and message.page):
+            return
+        with suppress(Error, Failure):  # the window may close meanwhile
+            text, picker = message.args
+            request = json.loads((await text.json_value()).removeprefix(PICKER))
+            if not (paths := await self._chosen(request)):
+                await picker.evaluate("(picker) => picker.cancel()")
+                return
+            session = await message.page.context.new_cdp_session(message.page)
+            place = await picker.evaluate("(picker) => picker.awaitDrop()")
+            data = {"items": [], "files": paths, "dragOperationsMask": 1}
+            for kind in ("dragEnter", "dragOver", "drop"):
+                await session.send("Input.dispatchDragEvent", {"type": kind, "data": data, **place})
+            await session.detach()
+
+    async def _chosen(self, request: dict[str, Any]) -> list[str]:
+        settings = {"defaultPath": request.get("name"), "multiple": request["multiple"]}
+        answer = await self._call_hook("ask", request["kind"], settings)
+        paths: list[str] = [answer] if isinstance(answer, str) else answer or []
+        try:
+            if request["kind"] == "save" and paths:  # the browser, too, leaves an empty file
+                Path(paths[0]).parent.mkdir(parents=True, exist_ok=True)
+                Path(paths[0]).write_bytes(b"")
+            problem = _why_nobody_could_choose(paths, request)
+        except OSError as error:
+            problem = f"cannot save as {paths[0]}: {error.strerror}"
+        if problem:
+            self._host.fail(Failure(f"the page's file picker {problem}"))
+        return [] if problem else paths
+
+
+def _why_nobody_could_choose(paths: list[str], request: dict[str, Any]) -> str | None:
+    if len(paths) > 1 and not request["multiple"]:
+        return f"takes one {request['wanted']}, and the answer has {len(paths)}"
+    fits = Path.is_dir if request["wanted"] == "folder" else Path.is_file
+    return next((f"takes a {request['wanted']}, and {path} is none" for path in paths if not fits(Path(path))), None)

@@ -1,0 +1,82 @@
+"""The code coverage of one session."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from e2eplan.app_code.own_files import OwnFiles
+from e2eplan.app_code.taken import TAKEN, Taken
+from e2eplan.apps.core.inspector import Inspector
+from e2eplan.apps.instrument.code_coverage.ledger import Ledger
+from e2eplan.apps.instrument.code_coverage.pages import Pages
+from e2eplan.apps.instrument.code_coverage.processes import Processes
+from e2eplan.evidence.writer import CaseEvidence, write_whole
+from e2eplan.system.sandbox import Sandbox
+
+_ANSWER_SECONDS = 5
+
+
+def _beside(state: Path) -> Path:
+    return state.with_name(state.name + TAKEN)
+
+
+class Collector:
+    def __init__(self, sandbox: Sandbox, evidence: CaseEvidence, root: Path, state: Path | None) -> None:
+        """`evidence` is the first case's. A session that starts from a saved state begins with what that ran."""
+        taken = Taken.model_validate_json(_beside(state).read_bytes()) if state else Taken()
+        self._ledger = Ledger(evidence.folder.parents[1], sandbox, taken)
+        self._processes = Processes(sandbox.private / "code", self._ledger)
+        self._root, self._redactor = root, evidence.redactor
+        self._app_folders: list[Path] = []
+        self._browsers: list[Pages] = []
+
+    def hooked(self, env: dict[str, str], app: str | None = None) -> dict[str, str]:
+        """For a program that may be Node, or may start it. `app` is what to call it, if it is one."""
+        return self._processes.hooked(env, app)
+
+    @property
+    def for_the_main_process(self) -> str:
+        """A statement for one that is held before its first line."""
+        return f"require({json.dumps(str(self._processes.hook))})"
+
+    async def enter_pages(self, browser_address: str) -> None:
+        self._browsers.append(pages := Pages(await Inspector.connect(browser_address), self._ledger))
+        await pages.start()
+
+    def look_in(self, app: Path) -> None:
+        self._app_folders.append(app if app.is_dir() else app.parent)
+
+    async def _take(self) -> None:
+        takers: Sequence[Pages | Processes] = [self._processes, *self._browsers]
+        await asyncio.gather(*(taker.take(_ANSWER_SECONDS) for taker in takers))
+        if self._ledger.unread:
+            await asyncio.to_thread(self._ledger.analyse, OwnFiles(self._root, self._app_folders), self._redactor)
+
+    @asynccontextmanager
+    async def ending(self) -> AsyncIterator[None]:
+        """Around the ending of an app or a fixture."""
+        await self._take()
+        for pages in self._browsers:
+            pages.before_ending()
+        try:
+            yield
+        finally:
+            self._processes.after_ending()
+            for pages in self._browsers:
+                await pages.after_ending()
+
+    async def save(self, evidence: CaseEvidence, state: Path | None = None) -> None:
+        """All that has run so far, for the case, and for the state that it has made."""
+        await self._take()
+        self._processes.note_the_unhooked()
+        for pages in self._browsers:
+            pages.enter_in_the_ledger()
+        for path in (evidence.folder / TAKEN, *([_beside(state)] if state else [])):
+            with suppress(OSError):  # `gather` says that it is missing
+                write_whole(path, self._ledger.taken.model_dump_json().encode())
+
+    def close(self) -> None:
+        for pages in self._browsers:
+            pages.close()

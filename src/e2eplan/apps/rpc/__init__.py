@@ -1,0 +1,1 @@
+"""Apps that speak JSON-RPC."""

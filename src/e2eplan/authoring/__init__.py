@@ -1,0 +1,1 @@
+"""The tools with which people and agents write plans."""

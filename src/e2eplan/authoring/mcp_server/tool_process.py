@@ -1,0 +1,87 @@
+"""A child process of the server, which answers calls. Apps, plugins and a plan's Python live only here."""
+
+import sys
+import traceback
+from functools import partial
+
+from e2eplan.authoring.mcp_server import commands, tools
+from e2eplan.authoring.mcp_server.looking import look
+from e2eplan.authoring.mcp_server.recorder import Recorder
+from e2eplan.authoring.mcp_server.reply import Reply, Said, refusal
+from e2eplan.authoring.mcp_server.topics import explain
+from e2eplan.authoring.recording.draft import Draft
+from e2eplan.base.errors import Blocked, Failure, PlanError, UsageError
+from e2eplan.evidence.redact import Redactor
+from e2eplan.plan.project import forget_plugins
+from e2eplan.run.core.pool import Pool
+from e2eplan.worker.protocol import Message
+from e2eplan.worker.serving import Parent
+
+
+class Stage:
+    _recorder: Recorder  # the server sends nothing that needs it before `open` has succeeded
+
+    def __init__(self, parent: Parent) -> None:
+        self._parent = parent
+        self._redactor = Redactor()
+        self._pool = Pool()
+
+    async def carry_out(self, call: Message) -> None:
+        try:
+            reply = await self._answer(call)
+        except (Blocked, PlanError, UsageError, Failure, OSError) as error:
+            reply = refusal(error)
+        except Exception as error:
+            print(self._redactor.text(traceback.format_exc()), file=sys.stderr)
+            reply = Reply(text=f"error: {type(error).__name__}: {error}; the server's log has more", is_error=True)
+        reply.text = self._redactor.text(reply.text)
+        self._parent.tell(reply)
+
+    async def _answer(self, call: Message) -> Reply:
+        match call:
+            case tools.Run():
+                forget_plugins()
+                return await commands.run(call, self._pool, lambda line: self._parent.tell(Said(line=line)))
+            case tools.List():
+                return commands.list_cases(call)
+            case tools.Lint():
+                return commands.lint(call)
+            case tools.Help():
+                return explain(call)
+            case tools.Open():
+                draft = Draft(
+                    self._redactor,
+                    call.plan,
+                    call.app,
+                    call.apps,
+                    call.model_dump(include={"env", "fixtures", "prepare"}),
+                )
+                return Reply(text="") if isinstance(call, tools.TryOpen) else await self._open(draft, call.headed)
+            case tools.Look():
+                return await look(self._recorder, call)
+            case tools.Do():
+                return await self._recorder.do(call)
+            case tools.Check():
+                return await self._recorder.check(call)
+            case tools.Save():
+                return self._recorder.save(call)
+        return await self._recorder.close()
+
+    async def _open(self, draft: Draft, headed: bool) -> Reply:
+        progress = partial(self._parent.progress, draft.project)
+        self._recorder = Recorder(draft, self._parent.scratch, progress, headed=headed)
+        reply = await self._recorder.open()
+        if reply.is_error:
+            return reply
+        for hosted in self._recorder.context.apps:
+            reply.text += f"\nThe app `{hosted.name}` {'is up' if hosted.app else 'waits for `start`'}." * bool(
+                hosted.name
+            )
+            if hosted.app and "display" in hosted.app.spec.takes:
+                reply.text += "\n" + (await look(self._recorder, tools.Look(app=hosted.name or ""))).text
+        return reply
+
+
+async def main() -> None:
+    parent = Parent()
+    await parent.serve(Stage(parent).carry_out)

@@ -1,0 +1,125 @@
+"""Claims that hold now, made from an element or from what a fixture has seen."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from e2eplan.authoring.recording.targets.lists import items_around
+from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, read_target, spoken, target_of, with_keys
+from e2eplan.authoring.recording.targets.spots import Spot, spot_at
+from e2eplan.authoring.recording.traffic import findings
+from e2eplan.authoring.recording.written import in_app, is_fleeting, lasting_pattern, literal, plain, quoted
+from e2eplan.base.errors import Failure
+from e2eplan.language.compare import shortened
+from e2eplan.session.context import RunContext
+from e2eplan.steps.targets.target import read_elements
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+_LONGEST_TEXT = 200
+_MOST_TEXTS = 30
+_Said = tuple[str, dict[str, Any]]
+
+
+@dataclass
+class Offer:
+    that: str
+    expect: list[dict[str, Any]]
+
+
+def _about_text(text: str, context: RunContext) -> _Said | None:
+    """Words to follow "shows", and the matcher."""
+    if not is_fleeting(literal(text, context)) and len(text) <= _LONGEST_TEXT:
+        return quoted(text, context), {"equals": literal(text, context)}
+    if len(text) <= _LONGEST_TEXT and (pattern := lasting_pattern(text, context)):
+        return f"text like {quoted(text, context)}", {"matches": pattern}
+    pieces = (piece.strip() for piece in re.findall(r"[^\d\n]{8,60}(?=\s|$)", text))
+    piece = next((piece for piece in pieces if piece and not is_fleeting(piece)), None)
+    return (f"text that includes {quoted(piece, context)}", {"contains": literal(piece, context)}) if piece else None
+
+
+async def _read(context: RunContext, target: Any, reading: str) -> list[Any]:
+    return await read_elements(read_target(target, context), reading, context)
+
+
+def _is_positional(target: Any) -> bool:
+    return "nth" in with_keys(target)
+
+
+async def _about_list(context: RunContext, spot: Spot) -> list[_Said]:
+    """That it is in, if any."""
+    clues = await spot.clues(context.window_app.spec.testid_attribute)
+    if not (items := await items_around(context, spot, clues)):
+        return []
+    noun = spoken(items.kind).removeprefix("the ")
+    where = "in " + re.sub(r'^(the (".*?" )?)element', r"\1list", spoken(items.holder))
+    that = f"there are {items.found} {noun}s" if items.found > 1 else f"there is one {noun}"
+    said: list[_Said] = [(f"{that} {where}", {"count": items.target, "equals": plain(items.found)})]
+    texts = await _read(context, items.target, "text") if items.found <= _MOST_TEXTS else []
+    written = [literal(text, context) for text in texts]
+    is_private = any(word and word in text for word in clues["passwords"] for text in texts)
+    if any(texts) and not is_private and not any(is_fleeting(it) or len(it) > _LONGEST_TEXT for it in written):
+        listed = ", ".join(quoted(text, context) for text in texts)
+        said.append((f"the {noun}s {where} are exactly {listed}", {"texts": items.target, "equals": written}))
+    return said
+
+
+async def _about(context: RunContext, spot: Spot) -> list[_Said]:
+    if (target := await target_of(context, spot)) is None:
+        return []
+    name, facts = spoken(target), await spot.ask("claimed")
+    said: list[_Said] = []
+    shown: list[_Said] = [(f"{name} is visible", {"visible": target})] if facts["visible"] else []
+    if facts["tick"] in ("on", "off"):
+        is_on = facts["tick"] == "on"
+        said.append(
+            (
+                f"{name} is {'checked' if is_on else 'not checked'}",
+                {"checked": target} | ({} if is_on else {"equals": plain(False)}),
+            )
+        )
+    elif isinstance(value := facts["value"], str):
+        if not value:
+            said.append((f"{name} is empty", {"value": target, "equals": ""}))
+        elif about := _about_text(value, context):
+            said.append((f"{name} holds {about[0]}", {"value": target} | about[1]))
+    elif facts["text"] and (about := _about_text(facts["text"], context)):
+        # A target that holds the text would find nothing when the text is wrong, and the failure would say less.
+        holder = await target_of(context, spot, without=TEXT_KEYS)
+        if holder is not None:
+            text: _Said = (f"{spoken(holder)} shows {about[0]}", {"text": holder} | about[1])
+            said, shown = (
+                ([*shown, text], []) if _is_positional(holder) and not _is_positional(target) else ([text], shown)
+            )
+    if facts["is_control"]:
+        state = "enabled" if facts["enabled"] else "disabled"
+        said.insert(len(said) * facts["enabled"], (f"{name} is {state}", {state: target}))
+    focus: list[_Said] = [(f"{name} has the focus", {"focused": target})] if facts["focused"] else []
+    return [*said, *shown, *await _about_list(context, spot), *focus]
+
+
+def _offers(context: RunContext, said: list[_Said]) -> Iterator[Offer]:
+    for words, probe in said:
+        if context.redacted(probe) == probe:
+            that = shortened(context.redacted(words), 300)
+            yield Offer(f"{that[0].upper()}{that[1:]}.", [probe])
+
+
+async def about_element(context: RunContext, page: "Page", x: float, y: float) -> list[Offer]:
+    """The best comes first."""
+    from playwright.async_api import Error
+
+    with suppress(Error, Failure):  # the page may change meanwhile
+        if spot := await spot_at(page, x, y, context.window_app.spec.testid_attribute, seen=True):
+            said = [(words, probe | in_app(context)) for words, probe in await _about(context, spot)]
+            return list(_offers(context, said))
+    return []
+
+
+def about_traffic(context: RunContext, fixture: str, entry: dict[str, Any]) -> list[Offer]:
+    """`entry` is a line of that fixture's journal. The best comes first."""
+    said = [(words, {"fixture": fixture} | probe) for words, probe in findings(context, fixture, entry)]
+    return list(_offers(context, said))

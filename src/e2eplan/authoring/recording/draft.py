@@ -1,0 +1,233 @@
+"""The case that is being recorded. It is always read as the text that would be saved, and by the same lint."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from e2eplan.authoring.recording.app_choice import as_written_in, chosen_apps
+from e2eplan.authoring.recording.entries import NO_CLAIM, Entry, Layout
+from e2eplan.authoring.recording.portable import portable
+from e2eplan.authoring.recording.yaml_edits import edited, same
+from e2eplan.authoring.recording.yaml_text import Unsaved, dump, read_value, with_case
+from e2eplan.authoring.scaffold.first_plan import SCHEMAS, plans_folder
+from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
+from e2eplan.base.source import Plain, plain_data, relative_path, shown_path
+from e2eplan.base.yaml_file import load_yaml, read_source
+from e2eplan.evidence.redact import Redactor
+from e2eplan.evidence.writer import write_whole
+from e2eplan.lint.project import lint
+from e2eplan.lint.rules import ADVICE
+from e2eplan.plan.discovery import CONFIG_NAMES, absolute
+from e2eplan.plan.plans import Case, Plan, load_plan, raw_cases
+from e2eplan.plan.project import find_config, load_project
+from e2eplan.plan.secrets import secrets_of
+from e2eplan.steps.core.step import STEPS, Probe, as_list, verbs_in
+
+_WORDS = {"id": "recording", "what": "It is being recorded.", "why": "It is being recorded."}
+_LABELS = ("id", "what", "why", "how", "oracle")
+_NOT_WHILE_TRYING = ("known", "skip", "manual")
+
+
+def read_steps(given: Any, argument: str) -> list[Any]:
+    if not (steps := as_list(read_value(given))):
+        raise UsageError(f"`{argument}` is empty; give a list of steps, each a mapping with one verb")
+    # JSON can write a bare verb only with null.
+    return [
+        {
+            key: None if key in STEPS and item == "null" and isinstance(item, Plain) else item
+            for key, item in step.items()
+        }
+        if isinstance(step, dict)
+        else step
+        for step in steps
+    ]
+
+
+def _plan_path(written: str) -> Path:
+    path = absolute(Path(written))
+    if path.suffix.lower() not in (".yaml", ".yml") or path.name in CONFIG_NAMES or path.is_dir():
+        raise UsageError(f"`plan` must name a plan's file, such as plans/notes.yaml, not {written}")
+    return path
+
+
+class Draft:
+    def __init__(
+        self, redactor: Redactor, plan: str, app: Any, apps: Any, own: dict[str, Any], case_id: str = ""
+    ) -> None:
+        """`own` has the case's `env`, `fixtures` and `prepare`. Raises PlanError or UsageError if any is wrong.
+
+        With `case_id`, it is a new version of that case of the plan.
+        """
+        self.redactor = redactor
+        self.new_secrets: set[str] = set()  # the plan declares those of them that the case uses
+        self._named = _plan_path(plan) if plan else None
+        self.project = load_project(find_config(self._named or Path.cwd()), Path.cwd())
+        self.path = self._named or plans_folder(self.project) / "recording.yaml"
+        self._existing = self._read(self.path) if self._named and self.path.exists() else None
+        self._written: dict[tuple[Path, str], tuple[str | None, str]] = {}  # a saved file's text, before and after
+        if self._existing and self._existing.raw.keys() & {"app", "apps"} and (app or apps):
+            raise UsageError(f"{plan} says which app it tests; leave out `app`, or name a new plan")
+        self._apps = chosen_apps(app, apps, list(self.project.config.apps)) if app or apps or not self._existing else {}
+        self._text = self.path.read_bytes().decode() if self._existing else None
+        self._words = _WORDS | {"id": "recording" + "+" * (self._text or "").count("recording")}
+        own = {key: read_steps(it, key) if key == "prepare" else read_value(it) for key, it in own.items() if it}
+        secrets = (self._existing or load_plan(self.project, self.path, Unsaved(self.path))).secrets
+        for secret in secrets.values():  # before anything can go wrong with the case
+            redactor.add(secret)
+        self._own: dict[str, Any] = portable(own, {"secrets": secrets})
+        self._id = case_id or self._words["id"]
+        self.original: dict[str, Any] | None = None  # the case as it was read
+        self.layout = self._take_up(case_id) if case_id else Layout()
+        self.entries = self.layout.entries()
+        self.case = self.extended([])
+        for secret in secrets_of([self.case], {}):
+            redactor.add(secret)
+
+    def _take_up(self, case_id: str) -> Layout:
+        cases = {case.id: case for case in self._existing.cases} if self._existing else {}
+        if (case := cases.get(case_id)) is None:
+            raise UsageError(f"{shown_path(self.path)}: {unknown('case', case_id, cases)}")
+        self.original = case.raw
+        self._words = {key: case.raw[key] for key in _WORDS}
+        self._own = {key: it for key, it in case.raw.items() if key not in _LABELS}
+        return Layout(case.raw["how"], case.raw["oracle"], case.plan.spec.setup, case.plan.flows)
+
+    def _read(self, path: Path) -> Plan:
+        plan = load_plan(self.project, path)
+        if not plan.raw.get("cases", True):  # a plan that waits for its first case is read as if it had one
+            text = with_case(path, read_source(path).text, _WORDS | {"how": [], "oracle": [NO_CLAIM]})
+            plan = load_plan(self.project, path, Unsaved(path, text))
+        if problems := self._problems(plan)[0]:
+            raise PlanError(*problems)
+        return plan
+
+    def _problems(self, plan: Plan) -> tuple[list[Problem], list[Problem]]:
+        """Those that stop a run, and those that are advice."""
+        found = lint(self.project, [plan]).problems
+        advice = [problem for problem in found if problem.rule in ADVICE and problem not in plan.problems]
+        return [problem for problem in found if problem not in advice], advice
+
+    def _new_plan(self, path: Path) -> str:
+        schema = self.project.root / SCHEMAS / "plan.schema.json"
+        head = f"# yaml-language-server: $schema={relative_path(schema, path.parent)}\n" if schema.is_file() else ""
+        return f"{head}{dump(as_written_in(path, self._apps))}\ncases:\n"
+
+    def _plan_with(self, path: Path, before: str | None, case: dict[str, Any]) -> tuple[str, dict[str, Any] | None]:
+        """The plan's text, and what it must still be changed to say, if anything."""
+        text = before or self._new_plan(path)
+        text = text if self._replaces(case["id"]) else with_case(path, text, case)
+        root = load_yaml(Unsaved(path, text.removeprefix("\ufeff")))
+        wanted = as_written_in(path, self._apps) | root
+        if self._replaces(case["id"]):
+            wanted["cases"] = [_relabelled(case, old) if old.get("id") == case["id"] else old for old in root["cases"]]
+        declared = [*as_list(root.get("secrets")), *self.project.config.secrets]
+        if used := sorted(self.new_secrets.intersection(secrets_in(case)).difference(declared)):
+            wanted["secrets"] = [*as_list(root.get("secrets")), *used]
+        return text, None if same(root, wanted) else wanted
+
+    def _replaces(self, name: str) -> bool:
+        return self.original is not None and self.original["id"] == name
+
+    def extended(self, more: list[Entry], *, reads: frozenset[int] = frozenset()) -> Case:
+        """The case with more entries at its end. `reads` counts from the first of those."""
+        return self.case_of([*self.entries, *more], frozenset(len(self.entries) + index for index in reads))
+
+    def case_of(self, entries: list[Entry], reads: frozenset[int] = frozenset()) -> Case:
+        """The case whose `how` has one step for each entry. Raises PlanError if it does not lint.
+
+        `reads` are the places of probes that need not assert.
+        """
+        own = {key: it for key, it in self._own.items() if key not in _NOT_WHILE_TRYING}
+        text, wanted = self._plan_with(self.path, self._text, self._words | own | self.layout.to_try(entries))
+        try:
+            text = edited(self.path, text, wanted) if wanted else text
+        except UsageError:  # this text is never saved, so its layout is no loss
+            text = dump(wanted)
+        plan = load_plan(self.project, self.path, Unsaved(self.path, text.removeprefix("\ufeff")))
+        written: Any = next((it for it in raw_cases(plan.raw) if it.get("id") == self._words["id"]), {})
+        idle = {at for index in reads if written for at in written["how"][index].key_at.values()}
+        if problems := [it for it in self._problems(plan)[0] if it.rule != "asserts-nothing" or it.at not in idle]:
+            raise PlanError(*problems)
+        return next(case for case in plan.cases if case.id == self._id)
+
+    def save(
+        self, words: dict[str, Any], plan: str, omit: list[int], names: dict[str, Any], sandbox: Path
+    ) -> tuple[Path, str]:
+        """Writes the plan only if it lints. `words` are `id`, `what` and `why`. Returns its path, and what to say."""
+        for number in (number for number in omit if not 1 <= number <= len(self.entries)):
+            raise UsageError(f"`omit`: nothing has the number {number}; `look` at `case` lists what is recorded")
+        entries = [entry for number, entry in enumerate(self.entries, 1) if number not in omit]
+        if not any(entry.is_check for entry in entries):
+            raise UsageError("a case with no check proves nothing; call `check` with what must be true, then `save`")
+        words = portable(words, {"secrets": names["secrets"]}) | {"id": (name := words["id"])}
+        case = words | self._own | self.layout.to_save(entries)
+        if not any(map(_acts, entries)):
+            case = words | {"startup": Plain("true")} | case
+        elif not any(map(_acts, self.layout.entries())):  # what was said of it no longer holds
+            case.pop("startup", None)
+        if str(sandbox) in (case_text := dump([case])):
+            raise UsageError(
+                f"a step names {sandbox}, which no later run has; `omit` it, and use `workspace` or `home`"
+            )
+        path = self._destination(name, plan)
+        before = path.read_bytes().decode(errors="replace") if path.exists() else None
+        if (earlier := self._written.get((path, name))) and earlier[1] == before:
+            before = earlier[0]
+        elif self._replaces(name):
+            self._demand_unchanged(path, name)
+        elif before is not None:
+            self._demand_same_app(path)
+        text, wanted = self._plan_with(path, before, case)
+        text = edited(path, text, wanted) if wanted else text
+        problems, advice = self._problems(load_plan(self.project, path, Unsaved(path, text.removeprefix("\ufeff"))))
+        problems += [it for it in advice if it.at.source.path == path and it.at.text not in (before or "")]
+        if problems:
+            raise PlanError(*problems)
+        _replace(path.resolve(), text)
+        self._written[path, name] = before, text
+        return path, f"Saved in {shown_path(path)}, and it lints:\n{case_text.rstrip()}"
+
+    def _destination(self, name: str, plan: str) -> Path:
+        stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "case"
+        path = _plan_path(plan or str(self._named or plans_folder(self.project) / f"{stem}.yaml"))
+        if self._existing and path != self.path:
+            raise UsageError(f"the case was recorded with the set-up of {shown_path(self.path)}; save it there")
+        if find_config(path) != self.project.config_path:
+            raise UsageError(f"{plan} belongs to another project than the open app; name it in `open`")
+        return path
+
+    def _demand_same_app(self, path: Path) -> None:
+        plan = self._read(path)
+        if self._existing and not plan.raw.keys() & {"app", "apps"}:  # it gets the one that was chosen
+            return
+        if any(plain_data(plan.raw.get(key)) != plain_data(it) for key, it in as_written_in(path, self._apps).items()):
+            raise UsageError(f"{shown_path(path)} tests another app; name another `plan`")
+
+    def _demand_unchanged(self, path: Path, name: str) -> None:
+        now = raw_cases(self._read(path).raw) if path.exists() else []
+        if not any(same(case, self.original) for case in now):
+            cure = "nothing was written; give it another id to save it beside that one"
+            raise UsageError(f"`{name}` has changed in {shown_path(path)} since it was opened, so {cure}")
+        self._demand_same_app(path)
+
+
+def secrets_in(data: Any) -> set[str]:
+    return set(re.findall(r"\bsecrets\.(\w+)", dump([data])))
+
+
+def _relabelled(case: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
+    """With `What:` and the like in the letter case that they had."""
+    spelt = {key.lower(): key for key in old}
+    return {spelt.get(key, key): value for key, value in case.items()}
+
+
+def _acts(entry: Entry) -> bool:
+    steps = as_list(entry.data.get("expect")) if entry.is_check else [entry.data]
+    return any(not issubclass(STEPS[verb], Probe) and verb != "screenshot" for step in steps for verb in verbs_in(step))
+
+
+def _replace(path: Path, text: str) -> None:
+    mode = path.stat().st_mode if path.exists() else None
+    write_whole(path, text.encode())
+    if mode is not None:
+        path.chmod(mode)

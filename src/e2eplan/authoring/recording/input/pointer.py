@@ -1,0 +1,194 @@
+"""Passes the mouse on to the app, and records clicks, drags, the wheel, and the hovers that they need."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from e2eplan.authoring.recording.entries import Entry
+from e2eplan.authoring.recording.input.dropdowns import ask_for_colour, ask_for_option
+from e2eplan.authoring.recording.input.events import Mouse, Wheel
+from e2eplan.authoring.recording.input.questions import Questions
+from e2eplan.authoring.recording.input.transcript import Transcript
+from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, target_of, window_keys, with_keys
+from e2eplan.authoring.recording.targets.spots import Spot, spot_at, watch_for_reveals
+from e2eplan.authoring.recording.written import held_keys, pixels, plain
+from e2eplan.session.context import RunContext
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+_BUTTONS: dict[int, Literal["left", "middle", "right"]] = {0: "left", 1: "middle", 2: "right"}
+_SLIP = 5  # pixels that a click may move
+_STRIDE = 12  # pixels between the points that are kept of a stroke
+_POINTS = 200
+_HOVERS = 4
+_OWN_TEXT = ("name",)  # a name may hold the text of what the hover reveals
+
+
+@dataclass
+class Press:
+    """The latest press of a button."""
+
+    spot: Spot
+    event: Mouse
+    facts: dict[str, Any]
+    target: Any
+    entry: Entry
+    path: list[tuple[float, float]] = field(default_factory=list)  # from where it began
+
+    @property
+    def exact_target(self) -> Any:
+        return with_keys(self.target, offset=pixels(*self.facts["offset"]))
+
+
+def _options(event: Mouse) -> dict[str, Any]:
+    options: dict[str, Any] = {"button": _BUTTONS[event.button]} if event.button else {}
+    return options | ({"modifiers": held_keys(event.modifiers)} if event.modifiers else {})
+
+
+class Pointer:
+    def __init__(self, transcript: Transcript, questions: Questions) -> None:
+        self.press: Press | None = None
+        self._transcript, self._questions = transcript, questions
+        self._down: set[int] = set()
+        self._at: tuple[Page, float, float] | None = None
+        self._turned: tuple[Spot, Entry, float, float] | None = None
+
+    async def _move(self, context: RunContext, page: "Page", x: float, y: float) -> None:
+        from playwright.async_api import Error
+
+        if self._at == (page, x, y):
+            return
+        if self._down and (press := self.press):
+            point = (x - press.event.x, y - press.event.y)
+            press.path += [point] if math.dist(point, press.path[-1] if press.path else (0, 0)) >= _STRIDE else []
+        elif self._transcript.recording:
+            with suppress(Error):  # the page may be navigating
+                await watch_for_reveals(page, x, y, context.window_app.spec.testid_attribute)
+        self._at = page, x, y
+        await page.mouse.move(x, y)
+
+    async def take(self, context: RunContext, page: "Page", event: Mouse) -> None:
+        await self._move(context, page, event.x, event.y)
+        if event.kind == "down" and event.button not in _BUTTONS:
+            self._transcript.say("That button of the mouse does not reach the app.")
+        elif event.kind == "down":
+            await self._on_down(context, page, event)
+        elif event.kind == "up" and event.button in self._down:
+            self._down.remove(event.button)
+            await self._on_up(context, page, event)
+
+    async def release(self) -> None:
+        """Before written steps, which move the pointer themselves."""
+        held, at, self._down, self._at, self.press = self._down, self._at, set(), None, None
+        for button in held:
+            assert at
+            await at[0].mouse.up(button=_BUTTONS[button])
+
+    async def _on_down(self, context: RunContext, page: "Page", event: Mouse) -> None:
+        from playwright.async_api import Error
+
+        earlier, self.press = self.press, None
+        attribute = context.window_app.spec.testid_attribute
+        try:
+            if spot := await spot_at(page, event.x, event.y, attribute):
+                facts = await spot.ask("pressed", spot.x, spot.y, attribute)
+                if self._transcript.recording:
+                    await self._record_hovers(context, spot)
+                if ask := {"dropdown": ask_for_option, "color": ask_for_colour}.get(facts["kind"] * facts["enabled"]):
+                    return await ask(context, spot, self._transcript, self._questions)
+                if self._transcript.recording:
+                    await self._record_press(context, spot, event, facts, earlier)
+            else:
+                self._transcript.missed("The click", "it was on no element")
+        except Error:
+            self._transcript.missed("The click", "the page changed under it")
+        self._down.add(event.button)
+        return await page.mouse.down(button=_BUTTONS[event.button], click_count=max(event.clicks, 1))
+
+    async def _record_hovers(self, context: RunContext, spot: Spot) -> None:
+        steps: list[dict[str, Any]] = []
+        while len(steps) < _HOVERS and (revealer := await spot.revealer()):
+            if (target := await target_of(context, spot := revealer, without=_OWN_TEXT)) is not None:
+                steps.insert(0, {"hover": target})
+        if steps:
+            self._transcript.rewrite(context, [], steps)
+
+    async def _record_press(
+        self, context: RunContext, spot: Spot, event: Mouse, facts: dict[str, Any], earlier: Press | None
+    ) -> None:
+        """As a click, at once: the press alone may open a dialog, or end the app."""
+        transcript = self._transcript
+        if earlier and event.clicks > 1 and transcript.ends_with(earlier.entry) and "click" in earlier.entry.data:
+            again = earlier.entry.data | {"clicks": plain(min(int(earlier.entry.data.get("clicks", 1)) + 1, 10))}
+            entry = transcript.rewrite(context, [earlier.entry], [again])[0]
+            self.press = Press(earlier.spot, event, earlier.facts | {"tick": None}, earlier.target, entry)
+        elif not facts["enabled"]:
+            transcript.missed("The click", "the element is disabled")
+        elif (target := await target_of(context, spot)) is None:
+            transcript.missed("The click", "no target finds that element alone")
+        else:
+            aimed = with_keys(target, offset=pixels(*facts["offset"])) if facts["needs_offset"] else target
+            self.press = Press(spot, event, facts, target, transcript.add(context, {"click": aimed} | _options(event)))
+
+    async def _on_up(self, context: RunContext, page: "Page", event: Mouse) -> None:
+        from playwright.async_api import Error
+
+        press = self.press if self.press and self._transcript.ends_with(self.press.entry) else None
+        if press and math.dist((event.x, event.y), (press.event.x, press.event.y)) > _SLIP:
+            await self._record_drag(context, press, event)
+        await page.mouse.up(button=_BUTTONS[event.button], click_count=max(event.clicks, 1))
+        if press and press.entry.data.keys() <= {"click", "drag", "by", "through", "app"}:
+            with suppress(Error):  # the click may have closed the page
+                await self._record_outcome(context, press)
+
+    async def _record_drag(self, context: RunContext, press: Press, event: Mouse) -> None:
+        by = (event.x - press.event.x, event.y - press.event.y)
+        attribute = context.window_app.spec.testid_attribute
+        end = await spot_at(press.spot.page, event.x, event.y, attribute)
+        stayed = end and await end.is_same(press.spot)
+        if stayed and press.facts["is_control"] and math.hypot(*by) < 3 * _SLIP:
+            return
+        step = {"drag": press.exact_target, "by": pixels(*by)}
+        if end and not stayed and press.facts["is_draggable"] and (to := await target_of(context, end)):
+            # Where in it may decide between before and after.
+            offset = (await end.ask("pressed", end.x, end.y, attribute))["offset"]
+            step = {"drag": press.target, "to": with_keys(to, offset=pixels(*offset))}
+        elif press.facts["is_surface"] and any(_off_the_line(point, by) > _SLIP for point in press.path):
+            step["through"] = [pixels(*point) for point in press.path[:: len(press.path) // _POINTS + 1]]
+        clicks = {key: value for key, value in press.entry.data.items() if key == "clicks"}
+        press.entry = self._transcript.rewrite(context, [press.entry], [step | _options(press.event) | clicks])[0]
+
+    async def _record_outcome(self, context: RunContext, press: Press) -> None:
+        """A step that says the result holds wherever the control is, and whatever it was."""
+        was, step = press.facts["tick"], None
+        if press.facts["kind"] == "range":
+            step = {"fill": press.target, "with": await press.spot.element.input_value()}
+        elif was and "click" in press.entry.data and (now := await press.spot.ask("tick")) in {"on", "off"} - {was}:
+            step = {"check": press.entry.data["click"]} | ({"with": plain(False)} if now == "off" else {})
+        if step:
+            press.entry = self._transcript.rewrite(context, [press.entry], [step])[0]
+
+    async def turn_wheel(self, context: RunContext, page: "Page", event: Wheel) -> None:
+        await self._move(context, page, event.x, event.y)
+        attribute = context.window_app.spec.testid_attribute
+        if self._transcript.recording and (spot := await spot_at(page, event.x, event.y, attribute)):
+            await self._record_wheel(context, await spot.scroller(), event)
+        await page.mouse.wheel(event.dx, event.dy)
+
+    async def _record_wheel(self, context: RunContext, spot: Spot, event: Wheel) -> None:
+        old, dx, dy = [], event.dx, event.dy
+        if (last := self._turned) and self._transcript.ends_with(last[1]) and await last[0].is_same(spot):
+            old, dx, dy, target = [last[1]], dx + last[2], dy + last[3], last[1].data["scroll"]
+        elif not spot.frame.parent_frame and await spot.ask("isPage"):
+            target = await window_keys(context, spot.page) or None
+        elif (target := await target_of(context, spot, without=TEXT_KEYS)) is None:
+            return self._transcript.missed("The scrolling", "no target finds that element alone")
+        entry = self._transcript.rewrite(context, old, [{"scroll": target, "by": pixels(dx, dy)}])[0]
+        self._turned = spot, entry, dx, dy
+        return None
+
+
+def _off_the_line(point: tuple[float, float], end: tuple[float, float]) -> float:
+    return abs(point[0] * end[1] - point[1] * end[0]) / math.hypot(*end)

@@ -1,0 +1,140 @@
+"""An open app: the runner's own session, fed one step at a time."""
+
+from pathlib import Path
+from typing import Any
+
+from e2eplan.authoring.recording.draft import Draft
+from e2eplan.base.errors import about_app
+from e2eplan.evidence.records import CaseResult
+from e2eplan.evidence.writer import CaseEvidence
+from e2eplan.language.matchers import MATCHERS
+from e2eplan.plan.plans import Case
+from e2eplan.plan.states import making
+from e2eplan.run.build.readying import Readying
+from e2eplan.session.context import RunContext
+from e2eplan.session.hosted_app import HostedApp
+from e2eplan.session.machine import Machine
+from e2eplan.session.performer import Progress
+from e2eplan.session.results import why_not_run
+from e2eplan.session.session import Session
+from e2eplan.session.settings import Settings
+from e2eplan.steps.core.step import Probe, kind_of_step
+
+
+def ended_by_itself(hosted: HostedApp | None) -> bool:
+    return bool(hosted and hosted.is_in_use and not hosted.is_running)
+
+
+def said(result: CaseResult) -> str:
+    if (failure := result.failure) is None or result.verdict == "blocked":
+        return f"{result.verdict}: {result.reason}"
+    lines = [f"failed: {failure.message}", *failure.details]
+    lines += [f"at: {failure.place.source.strip()}"] if failure.place else []
+    lines += ["the app's last output:", *failure.log_tail] if failure.log_tail else []
+    return "\n  ".join(lines)
+
+
+def only_reads(step: Any) -> bool:
+    kind = kind_of_step(step)
+    return bool(kind and issubclass(kind, Probe) and not kind.self_evident and not step.keys() & {*MATCHERS, "save"})
+
+
+class LiveCase:
+    _session: Session
+
+    def __init__(self, draft: Draft, scratch: Path, progress: Progress, *, headed: bool) -> None:
+        self.troubles: list[str] = []  # what an app or a fixture raised the alarm about
+        self.evidence = CaseEvidence(scratch / "evidence", draft.redactor)
+        self.is_open = False
+        self._case, self._redactor = draft.case, draft.redactor
+        self._settings, plan = Settings(headed=headed, trace=False), draft.case.plan
+        before = plan.cases[: plan.cases.index(draft.case)] if plan.shared else []
+        self.earlier = [case for case in before if not why_not_run(case, self._settings)]
+        self._scratch, self._progress, self._machine = scratch, progress, Machine(scratch, self._settings)
+        self._readying = Readying(
+            self._settings, draft.redactor, lambda text, seconds: progress(text, None, seconds), scratch
+        )
+
+    @property
+    def context(self) -> RunContext:
+        return self._session.context
+
+    @property
+    def value(self) -> Any:
+        """What the last step yielded."""
+        return self._session.value
+
+    def _new_session(self, cases: list[Case]) -> Session:
+        state = self._folder_of(cases[0].state) if cases[0].state else None
+        return Session(
+            self._machine, self._settings, cases, self._progress, state=state, copies=self._readying.of(cases[0]).copies
+        )
+
+    def _folder_of(self, state: str) -> Path:
+        return self._scratch / f"state-{list(self._case.plan.states).index(state)}"
+
+    async def _make_state(self, case: Case) -> str | None:
+        """Makes the state that a case starts from, or says why not."""
+        if case.state is None:
+            return None
+        if failed := await self._make_state(maker := making(case, case.state)):
+            return failed
+        session, folder = self._new_session([maker]), self._folder_of(case.state)
+        ended = await session.open(maker, CaseEvidence(folder.with_suffix(".evidence"), self._redactor))
+        result = ended or await session.perform(maker.spec.how) or await session.keep(folder)
+        await session.close()
+        session.finish()
+        return None if result.verdict == "passed" else f"blocked: the state `{case.state}` {said(result)}"
+
+    async def open(self) -> str | None:
+        """If it fails, says why, and nothing is left open."""
+        cases = [*self.earlier, self._case]
+        await self._readying.prepare((case, None) for case in (cases[0], cases[-1]))
+        if (ready := self._readying.of(cases[0])).reason:
+            return "\n".join([f"blocked: {ready.reason}", *(ready.failure.details if ready.failure else ())])
+        self._session = self._new_session(cases)
+        if unmade := await self._make_state(self._case):
+            return unmade
+        if failed := await self._begin():
+            await self._session.close()
+        self.is_open = not failed
+        return failed
+
+    async def _begin(self) -> str | None:
+        session = self._session
+        for case in self.earlier:
+            result = (
+                await session.open(case, self.evidence) or await session.perform(case.spec.how) or await session.judge()
+            )
+            if not session.usable:
+                return f"blocked: {case.id}, earlier in the shared session, {said(result)}"
+        failed = await session.open(self._case, self.evidence)
+        return said(failed) if failed else None
+
+    async def attempt(self, case: Case, steps: list[Any] | None) -> CaseResult | None:
+        """Performs steps of `case`, or with None settles. If that fails, returns the runner's verdict and the cause."""
+        self._session.revise(case)
+        alarm = self.context.around.alarm
+        result = await (self._session.settle() if steps is None else self._session.perform(steps))
+        if result and alarm.done():
+            self.troubles.append(about_app(alarm.result().app, str(alarm.result()).splitlines()[0]))
+        return result
+
+    async def alarm(self) -> CaseResult | None:
+        """What went wrong in an app or a fixture while no step was running."""
+        return await self.attempt(self.context.around.now.case, [])
+
+    async def finish(self, without_claims: Case) -> CaseResult | None:
+        """What fails a case after its last claim, such as a request that a fixture still waits for."""
+        self._session.revise(without_claims)
+        result = await self._session.judge()
+        return None if result.verdict == "passed" else result
+
+    def remarks(self) -> list[str]:
+        now = self.context.around.now
+        return [*(f"note: {note}" for note in now.result.notes), *(f"warning: {text}" for text in now.warnings)]
+
+    async def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            await self._session.close()

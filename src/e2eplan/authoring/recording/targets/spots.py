@@ -1,0 +1,101 @@
+"""The element at a point of a window, or with its focus, in whichever frame or shadow root it is."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from e2eplan.apps.core.scripts import script
+
+if TYPE_CHECKING:
+    from playwright.async_api import ElementHandle, Frame, Page
+
+_POINTING = f"({script('pointing')})({script('read')})"
+_REVEALS = f"({script('reveals')})({_POINTING})"
+_CLICKED = f"{_POINTING}.at"
+_SEEN = f"({script('painted')})({_POINTING})"
+_CLUES = f"(element, attribute) => ({script('clues')})(element, attribute, {_POINTING}, {script('read')})"
+TEST_ID = "data-testid"
+
+
+@dataclass(frozen=True)
+class Spot:
+    page: "Page"
+    frame: "Frame"
+    element: "ElementHandle"
+    x: float = 0  # in its frame
+    y: float = 0
+
+    async def ask(self, question: str, *arguments: Any) -> Any:
+        """Calls a function of `pointing.js` on the element."""
+        source = f"(element, given) => {_POINTING}.{question}(element, ...given)"
+        return await self.element.evaluate(source, list(arguments))
+
+    async def clues(self, attribute: str) -> Any:
+        return await self.element.evaluate(_CLUES, attribute)
+
+    async def is_same(self, other: "Spot") -> bool:
+        from playwright.async_api import Error
+
+        try:
+            return self.frame is other.frame and await self.element.evaluate("(a, b) => a === b", other.element)
+        except Error:  # the page has navigated between them
+            return False
+
+    async def scroller(self) -> "Spot":
+        return await self._related(f"{_POINTING}.scroller") or self
+
+    async def parent(self, levels: int = 1) -> "Spot | None":
+        return await self._related(f"((it) => {_POINTING}.above(it, {levels}))")
+
+    async def revealer(self) -> "Spot | None":
+        """What the pointer had to be on for this to appear."""
+        return await self._related(f"{_REVEALS}.cause")
+
+    async def _related(self, function: str) -> "Spot | None":
+        found = (await self.element.evaluate_handle(f"(element) => {function}(element)")).as_element()
+        return replace(self, element=found) if found else None
+
+
+async def _inward(spot: Spot) -> "tuple[Frame, float, float] | None":
+    if (inner := await spot.element.content_frame()) is None:
+        return None
+    left, top, scale = await spot.ask("inset")
+    return inner, (spot.x - left) / scale, (spot.y - top) / scale
+
+
+async def _in_frame(
+    page: "Page", frame: "Frame", x: float, y: float, attribute: str, at: str = _CLICKED
+) -> Spot | None:
+    handle = await frame.evaluate_handle(f"(given) => {at}(...given)", [x, y, attribute])
+    return Spot(page, frame, element, x, y) if (element := handle.as_element()) else None
+
+
+async def spot_at(page: "Page", x: float, y: float, attribute: str, *, seen: bool = False) -> Spot | None:
+    """What would get a click there, or with `seen` what the person sees there."""
+    at = _SEEN if seen else _CLICKED
+    spot = await _in_frame(page, page.main_frame, x, y, attribute, at)
+    while spot and spot.frame.child_frames and (inner := await _inward(spot)):
+        if (deeper := await _in_frame(page, *inner, attribute, at)) is None:  # the point is on the frame's border
+            break
+        await spot.element.dispose()
+        spot = deeper
+    return spot
+
+
+async def focused_spot(page: "Page") -> Spot:
+    frame = page.main_frame
+    while True:
+        element = (await frame.evaluate_handle(f"() => {_POINTING}.focused()")).as_element()
+        assert element
+        if not (frame.child_frames and (inner := await element.content_frame())):
+            return Spot(page, frame, element)
+        frame = inner
+
+
+async def watch_for_reveals(page: "Page", x: float, y: float, attribute: str) -> None:
+    """Before the pointer moves to that point."""
+    frame = page.main_frame
+    while await frame.evaluate(f"(given) => {_REVEALS}.moving(...given)", [x, y, attribute]):
+        if not ((holder := await _in_frame(page, frame, x, y, attribute)) and (inner := await _inward(holder))):
+            return
+        await holder.element.dispose()
+        frame, x, y = inner

@@ -1,0 +1,39 @@
+"""The text of a new `e2e.yaml`."""
+
+import json
+import re
+
+from e2eplan.authoring.scaffold.node_project import NodeProject
+from e2eplan.authoring.scaffold.toolchains import Made, Toolchain
+
+_HEAD = """\
+# yaml-language-server: $schema={schema}
+plans: plans/
+strict: true  # a warning is a failure
+
+apps:
+"""
+
+
+def _scalar(text: str) -> str:
+    return text if re.fullmatch(r"\.|-*[A-Za-z][\w./*:-]*(?<!:)", text) else json.dumps(text, ensure_ascii=False)
+
+
+def _list(texts: list[str]) -> str:
+    return f"[{', '.join(map(_scalar, texts))}]"
+
+
+def config_text(project: NodeProject, toolchain: Toolchain, schema: str) -> str:
+    lines: list[str] = []
+
+    def add(name: str, kind: str, made: Made, *more: str) -> None:
+        remark = f"  # {made.remark}" if made.remark else ""
+        lines.extend([f"  {name}", f"    {kind}: {_scalar(made.path)}{remark}", *more])
+        if made.line:
+            lines.extend(["    build:", f"      command: {_list(project.command(made.line))}"])
+
+    add("app:", "electron", toolchain.source)
+    if toolchain.package:
+        hooked = "    inspect: copy  # if its inspect fuse is off, a copy is run with that fuse on"
+        add("packaged:  # e2e run --app packaged", "executable", toolchain.package, hooked)
+    return _HEAD.format(schema=schema) + "\n".join(lines) + "\n"

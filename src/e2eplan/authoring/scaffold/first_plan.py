@@ -1,0 +1,127 @@
+"""What `e2e init` writes for an Electron project. It never changes a plan or an `e2e.yaml` that is there."""
+
+import json
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from e2eplan.apps.core.unpackaged import main_script
+from e2eplan.authoring.reference.schema import schema_text
+from e2eplan.authoring.scaffold.config_text import config_text
+from e2eplan.authoring.scaffold.node_project import NodeProject
+from e2eplan.authoring.scaffold.toolchains import toolchain_of
+from e2eplan.base.errors import Blocked, UsageError
+from e2eplan.base.source import relative_path, shown_path
+from e2eplan.plan.discovery import CONFIG_NAMES
+from e2eplan.plan.project import Project, load_project
+from e2eplan.system.binaries import NotDownloaded, find_electron
+
+SCHEMAS = ".e2e"
+_IMPORTS_ELECTRON = re.compile(r"""(?:require\s*\(|from|import\s*\(?)\s*["']electron(?:/main)?["']""")
+
+_PLAN = """\
+# yaml-language-server: $schema={schema}
+app: {app}
+
+cases:
+  - id: starts
+    startup: true  # It only checks how the app starts. Leave this out of a case that acts on the app.
+    what: The app starts, and shows a window with something in it.
+    why: Nothing else can work if the main process crashes or the page stays blank.
+    how:
+      - screenshot: start
+    oracle:
+      - that: The main window shows some text, a picture or a control.
+        hint: A page that loads from a development server is blank while that server is down.
+        expect:
+          - count:
+              css: >-
+                :text-matches("\\\\S"):visible,
+                :is(img, svg, canvas, video, iframe, webview, input, textarea, select, button):visible
+            gte: 1
+"""
+
+
+@dataclass
+class Outcome:
+    written: list[Path] = field(default_factory=list)
+    kept: list[Path] = field(default_factory=list)
+    to_do_first: list[str] = field(default_factory=list)
+    to_do_later: list[str] = field(default_factory=list)
+
+    def add(self, path: Path, text: str) -> None:
+        if os.path.lexists(path):
+            self.kept.append(path)
+        else:
+            _write(path, text)
+            self.written.append(path)
+
+
+def initialise(folder: Path) -> Outcome:
+    package = NodeProject(folder)
+    script = main_script(folder / (main := package.main))
+    if not _uses_electron(package, script):
+        raise UsageError(
+            f"{shown_path(folder / 'package.json')} is no Electron app's: it does not depend on `electron`, and {main} "
+            f"{'does not import it' if script else 'is not there'}; in a monorepo, name the app's own folder"
+        )
+    outcome = Outcome()
+    config = next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), folder / CONFIG_NAMES[0])
+    toolchain = toolchain_of(package)
+    outcome.add(config, config_text(package, toolchain, f"{SCHEMAS}/config.schema.json"))
+    plans = plans_folder(project := load_project(config, folder))
+    if config in outcome.written:
+        plans.mkdir(exist_ok=True)
+    if existing := project.plan_paths():
+        outcome.kept += existing[:5]
+    else:
+        schema = relative_path(folder / SCHEMAS / "plan.schema.json", plans)
+        outcome.add(plans / "smoke.yaml", _PLAN.format(schema=schema, app=_app(project, plans)))
+    for name in ("plan", "config"):  # generated, so always brought up to date
+        _write(path := folder / SCHEMAS / f"{name}.schema.json", schema_text(config=name == "config"))
+        outcome.written.append(path)
+    try:
+        find_electron(folder)
+    except NotDownloaded:
+        pass  # the first run downloads it
+    except Blocked as missing:
+        outcome.to_do_first.append(f"Get Electron: {missing}")
+    is_new, line = config in outcome.written, toolchain.source.line
+    is_built = any(isinstance(app, dict) and "build" in app for app in project.config.apps.values())
+    if script is None and not is_built:
+        outcome.to_do_first.append(f"Build the app, as {main} is not there yet{f': {line}' if line else ''}")
+    if is_new and toolchain.package:
+        outcome.to_do_later.append("Run them on the packaged app: e2e run --app packaged")
+    if is_new and toolchain.packs_everything:
+        outcome.to_do_later.append("Tell your packager to leave out evidence/, or it will be shipped with the app")
+    return outcome
+
+
+def plans_folder(project: Project) -> Path:
+    """Where a new plan is found by `e2e run`: the first of `plans`, up to its file name or pattern."""
+    parts = []
+    for part in Path(next(iter(project.config.plans), "plans")).parts:
+        if re.search(r"[*?\[]|\.ya?ml$", part):
+            break
+        parts.append(part)
+    return project.root.joinpath(*parts)
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _uses_electron(package: NodeProject, script: Path | None) -> bool:
+    if any(map(package.uses, ("electron", "electron-vite", "electron-forge", "electron-builder"))):
+        return True
+    return bool(script and _IMPORTS_ELECTRON.search(script.read_text(encoding="utf-8", errors="replace")))
+
+
+def _app(project: Project, plans: Path) -> str:
+    apps = project.config.apps
+    name = next((name for name, app in apps.items() if isinstance(app, dict) and "electron" in app), None)
+    if name is None:
+        return f"{{electron: {json.dumps(relative_path(project.root, plans))}}}"
+    return name if re.fullmatch(r"[\w-]+", name) else json.dumps(name)

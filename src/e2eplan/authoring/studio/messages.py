@@ -1,0 +1,214 @@
+"""What the page may ask, and what the studio's two child processes say. Requests are passed on as they are."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from e2eplan.authoring.recording.input.events import Input
+from e2eplan.worker.protocol import Aside, Message
+
+EMPTY_RUN: dict[str, Any] = {"total": 0, "results": {}, "running": {}}  # the page needs these in each post of a run
+
+
+class Request(Aside):
+    ticket: int = 0  # which the answer repeats
+
+
+class Answered(Message):
+    ticket: int
+    value: Any = None
+    error: str | None = None
+
+
+class Post(Message):
+    """Replaces one part of what the page shows. None removes it."""
+
+    key: str
+    value: Any
+
+
+class NewSecret(Message):
+    """A password that was typed. It never goes to the page."""
+
+    name: str
+    value: str
+
+
+class Kept(BaseModel):
+    """The open case, as the server keeps it for the next start of the app."""
+
+    plan: str = ""
+    case: str = ""
+    app: str = ""
+    entries: list[tuple[str, bool]] | None = None  # each as YAML, and whether it is a claim; None if as in the file
+    original: str | None = None  # the case that those were made from
+    secrets: list[str] = []
+
+
+class KeepCase(Message):
+    kept: Kept
+
+
+class HoldCase(Message):
+    """The order to open an app, and to answer requests about it until it is cancelled."""
+
+    kept: Kept
+    until: int | None
+    recording: bool
+
+
+class ServeRuns(Message):
+    """The order to answer requests about plans and runs until it is cancelled."""
+
+
+# For the server itself.
+
+
+class OpenCase(Request):
+    plan: str = ""
+    case: str = ""  # none begins a new one
+    app: str = ""
+    until: int | None = 0  # as in `Advance`
+    recording: bool = False
+
+
+class RestartCase(Request):
+    until: int | None = 0
+
+
+class CloseCase(Request):
+    pass
+
+
+# For the process that runs plans.
+
+
+class ForRuns(Request):
+    pass
+
+
+class ListAgain(ForRuns):
+    pass
+
+
+class DescribeCase(ForRuns):
+    key: str
+
+
+class ListWords(ForRuns):
+    """Asks for the verbs and their options, to complete a typed step."""
+
+
+class RunCases(ForRuns):
+    keys: list[str]
+    plans: list[str]
+    prove: bool = False
+
+
+class StopRun(ForRuns):
+    pass
+
+
+class SetWatching(ForRuns):
+    on: bool
+
+
+class LearnSecret(Aside):
+    name: str
+    value: str
+
+
+# For the process that holds the open app.
+
+
+class ForBench(Request):
+    pass
+
+
+class Advance(ForBench):
+    until: int | None = None  # the number of entries that will have run; None is all, and then the case's end
+
+
+class Halt(ForBench):
+    pass
+
+
+class ChangeEntry(ForBench):
+    number: int
+    text: str
+    then_try: bool = False
+
+
+class RemoveEntry(ForBench):
+    number: int
+
+
+class RestoreEntry(ForBench):
+    """Puts back the one that was removed last."""
+
+
+class MoveEntry(ForBench):
+    number: int
+    by: Literal[-1, 1]
+
+
+class TryTyped(ForBench):
+    text: str
+    keep: bool = False
+
+
+class AddClaim(ForBench):
+    that: str
+    expect: str
+    fills: int | None = None  # the number of a claim that is still a sentence
+
+
+class SaveCase(ForBench):
+    id: str
+    what: str
+    why: str
+    plan: str = ""
+
+
+class SetRecording(ForBench):
+    on: bool
+
+
+class AboutApp(ForBench):
+    """It needs the app to be open, and is no change to the case by itself."""
+
+
+class SendInput(AboutApp):
+    window: int
+    event: Input
+
+
+class PointAt(AboutApp):
+    window: int
+    x: float
+    y: float
+    purpose: Literal["hover", "pick", "claim"]
+
+
+class FindTarget(AboutApp):
+    text: str
+    app: str = ""
+    in_step: bool = False
+
+
+class OfferForTraffic(AboutApp):
+    event: int
+
+
+class ListMenus(AboutApp):
+    app: str = ""
+
+
+class ChooseMenu(AboutApp):
+    app: str = ""
+    path: list[str]
+
+
+class AnswerQuestion(ForBench):
+    question: int
+    reply: int | str | list[str] | None

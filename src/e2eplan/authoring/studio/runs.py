@@ -1,0 +1,206 @@
+"""The child process that lists the plans and runs them. Its workers stay warm between runs."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Coroutine, Sequence
+from contextlib import aclosing
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from e2eplan.authoring.studio import messages
+from e2eplan.authoring.studio.answering import Voice
+from e2eplan.authoring.studio.catalogue import Catalogue
+from e2eplan.authoring.studio.feed import Feed
+from e2eplan.authoring.studio.vocabulary import vocabulary
+from e2eplan.base.errors import UsageError
+from e2eplan.base.source import shown_path
+from e2eplan.evidence.records import CaseResult
+from e2eplan.plan.plans import Case
+from e2eplan.plan.project import forget_plugins
+from e2eplan.prove.claim_proofs import CaseProof
+from e2eplan.prove.proving import Prover
+from e2eplan.report.text import tally
+from e2eplan.run.core.pool import Pool
+from e2eplan.run.core.runner import Runner, RunOptions
+from e2eplan.run.core.scheduler import Scheduler
+from e2eplan.run.core.selection import Filters, Selection, select, with_earlier_cases
+from e2eplan.run.watch.saves import Watch
+from e2eplan.session.settings import Settings
+from e2eplan.worker.protocol import Message
+from e2eplan.worker.serving import Parent
+
+_LOOK_SECONDS = 0.2
+_FEEDS = 20  # of the cases that ran last; the report has the others
+
+
+class Runs:
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+        self._catalogue, self._pool = Catalogue(), Pool()
+        self._turn = asyncio.Lock()
+        self._scheduler: Scheduler | None = None  # of the run that is going on
+        self._watching: asyncio.Task[None] | None = None
+        self._feeds: dict[str, Feed] = {}
+        self._shown: dict[str, Any] = {}
+        self._has_new_secret = False
+
+    async def serve(self) -> None:
+        self._list()
+        async with asyncio.TaskGroup() as self._tasks:
+            while True:
+                match aside := await self._voice.parent.asides.get():
+                    case messages.LearnSecret():
+                        os.environ[aside.name], self._has_new_secret = aside.value, True
+                    case messages.ForRuns():
+                        self._tasks.create_task(self._voice.answer(aside, self._answer(aside)))
+
+    async def _answer(self, request: messages.ForRuns) -> Any:
+        match request:
+            case messages.ListAgain() if not self._turn.locked():
+                self._list()
+            case messages.DescribeCase():
+                return self._catalogue.describe(request.key)
+            case messages.ListWords():
+                return vocabulary()
+            case messages.RunCases():
+                async with self._turn:
+                    await self._reported(self._run_chosen(request))
+            case messages.StopRun() if self._scheduler:
+                self._scheduler.interrupt()
+            case messages.SetWatching():
+                self._set_watching(request.on)
+        return None
+
+    def _list(self) -> None:
+        forget_plugins()
+        try:
+            listed = self._catalogue.read()
+        except Exception as error:
+            listed = {"project": Path.cwd().name, "apps": [], "plans": [], "problem": self._voice.explained(error)}
+        self._voice.post("catalogue", listed)
+
+    def _show(self, **changed: Any) -> None:
+        self._shown = self._shown | changed
+        self._voice.post("run", self._shown)
+
+    async def _reported(self, work: Awaitable[None], cause: str = "") -> None:
+        self._shown = {}
+        self._show(state="running", cause=cause, **messages.EMPTY_RUN)
+        try:
+            await work
+        except Exception as error:
+            self._show(problem=self._voice.explained(error))
+        finally:
+            self._scheduler = None
+        self._list()
+        self._show(state="ended", running={}, doing="")
+
+    async def _run_chosen(self, request: messages.RunCases) -> None:
+        self._show(proving=request.keys[0] if request.prove and request.keys else None)
+        forget_plugins()
+        selection, keys = select(Filters(list(map(Path, request.plans))), Settings()), set(request.keys)
+        if not (cases := [case for case in selection.cases if case.key in keys]):
+            raise UsageError("the plan no longer has that case")
+        # A change to a case is one to each cell of its matrix, and to all that follows it in a shared session.
+        own = [case for case in selection.cases if case.raw is cases[0].raw] if request.prove else []
+        cases = cases[0].plan.cases if own and cases[0].plan.shared else own or cases
+        await self._run(replace(selection, cases=with_earlier_cases(cases)), own)
+
+    async def _run(self, selection: Selection | Exception, to_prove: Sequence[Case] = ()) -> None:
+        if isinstance(selection, Exception):
+            raise selection
+        if self._has_new_secret:  # a worker has the environment that it was started with
+            self._has_new_secret = False
+            await self._pool.end()
+        options = RunOptions(say=lambda text: self._show(doing=text), arguments=["studio"], tells_saved=bool(to_prove))
+        options.settings = Settings(watch=self._watching is not None)
+        runner = Runner(selection, options, self._pool)
+        self._scheduler, following = runner.scheduler, set[str]()
+        self._show(total=runner.total)
+
+        def ended(result: CaseResult) -> None:
+            self._follow(result.key, runner.folder / result.folder, following)
+            self._catalogue.learn(runner.run, runner.folder, [result])
+            self._show(results=self._shown["results"] | {result.key: result.verdict}, doing="")
+
+        looking = asyncio.create_task(self._look_on(runner, following))
+        try:
+            await runner.start(ended)
+        finally:
+            looking.cancel()
+        self._show(report=runner.folder.name, tally=tally(runner.run), green=runner.run.exit_status() == 0, running={})
+        if to_prove and not runner.scheduler.stopped_by:
+            await self._prove(runner, to_prove)
+
+    async def _prove(self, runner: Runner, cases: Sequence[Case]) -> None:
+        for it in (result for result in runner.run.cases if result.verdict in ("failed", "blocked")):
+            proof = CaseProof(it.segment, it.id, "failed" if it.verdict == "failed" else "blocked", it.reason)
+            return self._show(proof=asdict(proof) | {"never_seen": [], "unknown_test_ids": []})
+        runner.cases = with_earlier_cases(list(cases))
+        self._scheduler = (prover := Prover(runner, lambda *_: None)).scheduler
+        whole = await prover.prove([], trials=True)
+        proofs = [proof for proof in whole.cases if proof.id in {case.id for case in cases}]
+        if proofs and not prover.scheduler.stopped_by:
+            worst = min(proofs, key=lambda proof: proof.outcome in ("proven", "exempt"))
+            unseen = {"never_seen": list(whole.never_seen), "unknown_test_ids": whole.unknown_test_ids}
+            self._show(proof=asdict(worst) | unseen)
+        return None
+
+    async def _look_on(self, runner: Runner, following: set[str]) -> None:
+        cases, scheduler = {case.key: case for case in runner.cases}, runner.scheduler
+        while True:
+            running = {key: worker.doing for worker, key in scheduler.running.items() if key in cases}
+            for key in running:
+                self._follow(key, runner.folder / scheduler.folders.of(cases[key]), following)
+            self._show(running=running)
+            await asyncio.sleep(_LOOK_SECONDS)
+
+    def _follow(self, key: str, folder: Path, following: set[str]) -> None:
+        if key not in following or key not in self._feeds:
+            following.add(key)
+            for old in self._feeds.keys() & {key, *list(self._feeds)[:-_FEEDS]}:
+                self._feeds.pop(old).remove()
+            self._feeds[key] = Feed(self._voice, f"feed/{key}", folder)
+        self._feeds[key].catch_up()
+
+    def _set_watching(self, on: bool) -> None:
+        if on and not self._watching:
+            self._watching = self._tasks.create_task(self._watch())
+        elif self._watching and not on:
+            self._watching.cancel()
+
+    async def _watch(self) -> None:
+        try:
+            async with aclosing(Watch(Filters(), Settings(watch=True)).changes()) as changes:
+                await anext(changes)  # all the cases, which the person runs when they like
+                self._voice.post("watching", True)
+                async for change in changes:
+                    async with self._turn:
+                        if isinstance(change.affected, Selection) and not change.affected.cases:
+                            self._list()
+                            continue
+                        cause = f"{', '.join(map(shown_path, change.files[:3]))} changed"
+                        await self._finished(self._reported(self._run(change.affected), cause))
+        except Exception as error:
+            self._show(state="ended", problem=self._voice.explained(error), **messages.EMPTY_RUN)
+        finally:
+            self._watching = None
+            self._voice.post("watching", None)
+
+    async def _finished(self, run: Coroutine[Any, Any, None]) -> None:
+        """A run goes on to its end when the watching stops."""
+        task = self._tasks.create_task(run)
+        try:
+            await asyncio.shield(task)
+        finally:
+            await asyncio.wait([task])
+
+
+async def main() -> None:
+    parent = Parent()
+
+    async def carry_out(_: Message) -> None:
+        await Runs(Voice(parent)).serve()
+
+    await parent.serve(carry_out)

@@ -1,0 +1,76 @@
+"""The app's windows, and the picture of each as it changes."""
+
+import asyncio
+import base64
+import itertools
+from contextlib import aclosing, suppress
+from typing import Any, NamedTuple, cast
+
+from playwright.async_api import Error, Page
+
+from e2eplan.apps.browser.app import WindowApp
+from e2eplan.apps.browser.pictures.screencast import frames
+from e2eplan.authoring.studio.answering import Voice
+from e2eplan.base.errors import Failure, UsageError
+from e2eplan.session.context import RunContext
+
+_ANSWER_SECONDS = 0.5  # an app that shows a dialog may not say what its windows are
+
+
+class _Window(NamedTuple):
+    number: int
+    app: str | None
+    filming: asyncio.Task[None]
+
+
+class Screens:
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+        self._numbers = itertools.count(1)
+        self._windows: dict[Page, _Window] = {}
+        self._facts: dict[Page | None, dict[str, Any]] = {}
+
+    def find(self, number: int) -> tuple[Page, str | None]:
+        """The window's page, and the name of its app."""
+        for page, window in self._windows.items():
+            if window.number == number and not page.is_closed():
+                return page, window.app
+        raise UsageError("that window has closed")
+
+    def number_of(self, page: Page) -> int | None:
+        return self._windows[page].number if page in self._windows else None
+
+    async def look(self, context: RunContext) -> None:
+        """Begins to film each new window, and lists them all."""
+        running = [(hosted.name, hosted.app) for hosted in context.apps if hosted.app and hosted.is_running]
+        apps = [(name, cast(WindowApp, app)) for name, app in running if "window" in app.spec.takes]
+        pages = {page: (name, app) for name, app in apps for page in app.pages}
+        for page in self._windows.keys() - pages.keys():
+            self._forget(page)
+        for page, (name, app) in pages.items():
+            if page not in self._windows:
+                filming = self._film(number := next(self._numbers), app.address_of(page))
+                self._windows[page] = _Window(number, name, asyncio.create_task(filming))
+        for _, app in apps:
+            with suppress(Failure, Error, TimeoutError):
+                self._facts |= dict(await asyncio.wait_for(app.described(), _ANSWER_SECONDS))
+        terminals = [{"app": name, "lines": app.screen_lines()} for name, app in running if "screen" in app.spec.takes]
+        self._voice.post("bench/windows", {"windows": list(map(self._shown, self._windows)), "terminals": terminals})
+
+    def _shown(self, page: Page) -> dict[str, Any]:
+        window, facts = self._windows[page], self._facts.get(page, {})
+        title = self._voice.redactor.text(facts.get("title") or page.url[:200])
+        return {"number": window.number, "app": window.app, "title": title, "visible": facts.get("visible", True)}
+
+    async def _film(self, number: int, address: str) -> None:
+        with suppress(Failure, OSError):  # it closed before its first frame
+            async with aclosing(frames(address)) as film:
+                async for frame in film:
+                    picture = {"jpeg": base64.b64encode(frame.jpeg).decode(), "size": [frame.width, frame.height]}
+                    self._voice.post(f"bench/frame/{number}", picture)
+
+    def _forget(self, page: Page) -> None:
+        window = self._windows.pop(page)
+        window.filming.cancel()
+        self._facts.pop(page, None)
+        self._voice.post(f"bench/frame/{window.number}", None)

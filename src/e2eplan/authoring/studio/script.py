@@ -1,0 +1,141 @@
+"""The case on the bench: the entries that have run, and those that are still ahead."""
+
+import itertools
+import os
+from pathlib import Path
+from typing import Any
+
+from e2eplan.authoring.recording.draft import Draft, secrets_in
+from e2eplan.authoring.recording.entries import Entry
+from e2eplan.authoring.recording.yaml_edits import same
+from e2eplan.authoring.recording.yaml_text import dump, read_value
+from e2eplan.authoring.studio.messages import Kept
+from e2eplan.base.errors import UsageError
+from e2eplan.base.source import plain_data, shown_path
+from e2eplan.evidence.redact import Redactor
+from e2eplan.language.compare import shortened
+from e2eplan.plan.plans import Case
+from e2eplan.steps.core.step import STEPS, as_list, verbs_in
+from e2eplan.steps.engine.wording import check_in_words, in_words
+
+
+def read_entry(text: str) -> Entry:
+    """A step or a claim as it was typed. A lone verb needs no colon."""
+    data = read_value(text)
+    data = data[0] if isinstance(data, list) and len(data) == 1 else data
+    data = {data: None} if isinstance(data, str) and data in STEPS else data
+    if not isinstance(data, dict):
+        raise UsageError("write one step, such as `click: {text: Save}`, or a claim with `that` and `expect`")
+    return Entry(data, "that" in data and not verbs_in(data))
+
+
+class Script:
+    def __init__(self, kept: Kept, redactor: Redactor) -> None:
+        self.done: list[Entry] = []
+        self.values: dict[int, str] = {}  # what each entry yielded, by its number
+        self.outdated: set[int] = set()  # entries that ran before they, or something above them, changed
+        self._app, self._secrets = kept.app, set(kept.secrets)
+        try:
+            self._read(redactor, kept.plan, kept.case)
+        except UsageError:
+            if kept.entries is None or not kept.case:
+                raise
+            self._read(redactor, kept.plan, "")  # the case has left its file, and the changes to it must not be lost
+        self.ahead = list(self.draft.entries)
+        if kept.entries is not None:
+            self.ahead = [Entry(read_value(text), is_check) for text, is_check in kept.entries]
+            self.draft.original = read_value(kept.original) if kept.original and self.draft.original else None
+            self.draft.case = self.case()
+
+    def _read(self, redactor: Redactor, plan: str, case: str) -> None:
+        self.draft = Draft(redactor, plan, self._app, None, {}, case)
+        self.draft.new_secrets = self._secrets
+        self._plan, self._case, self._saved = plan, case, [entry.data for entry in self.draft.entries]
+        for name in self._secrets:
+            redactor.add(os.environ[name])
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.done, *self.ahead]
+
+    @property
+    def is_saved(self) -> bool:
+        return same([entry.data for entry in self.entries], self._saved)
+
+    def case(self, entries: list[Entry] | None = None, reads: frozenset[int] = frozenset()) -> Case:
+        return self.draft.case_of(self.entries if entries is None else entries, reads)
+
+    def place_of(self, number: int) -> int:
+        for index, entry in enumerate(self.entries):
+            if entry.number == number:
+                return index
+        raise UsageError("that step is no longer in the case")
+
+    def arrange(self, entries: list[Entry], done: int) -> None:
+        kept = itertools.takewhile(lambda pair: pair[0] is pair[1], zip(self.done, entries, strict=False))
+        self.outdated |= {entry.number for entry in entries[len(list(kept)) : done]}
+        self.done[:], self.ahead[:] = entries[:done], entries[done:]
+
+    def is_passed_over(self, entry: Entry) -> bool:
+        return entry.is_check and ("expect" not in entry.data or self.draft.layout.is_judged_by_a_step(entry))
+
+    def name_secret(self, suggested: str, value: str) -> str:
+        """A name for a password that is being typed. No other variable's name is taken, nor one that a step needs."""
+        in_use = secrets_in([entry.data for entry in [*self.done[:-1], *self.ahead]])
+        known = {name for name in [*self._secrets, *self.draft.case.plan.secrets] if os.environ[name] == value}
+        names = (suggested if number == 1 else f"{suggested}_{number}" for number in range(1, 1000))
+        free = (name for name in names if name not in in_use and (name in self._secrets or name not in os.environ))
+        self._secrets.add(name := min(known) if known else next(free))
+        os.environ[name] = value
+        return name
+
+    def save(self, words: dict[str, str], plan: str, names: dict[str, Any], sandbox: Path) -> dict[str, Any]:
+        if not any(entry.is_unwritten or (entry.is_check and "expect" in entry.data) for entry in self.entries):
+            raise UsageError("a case with no claim proves nothing; choose Claim, and point at what must be true")
+        self.draft.entries = self.entries
+        path, _ = self.draft.save(words, plan, [], names, sandbox)
+        same_case = self.draft.original is not None and self.draft.original["id"] == words["id"]
+        cell = self._case.removeprefix(str(self.draft.original["id"])) if self.draft.original else ""
+        self._app = ""
+        self._read(self.draft.redactor, str(path), self._case if same_case else words["id"] + cell)
+        self._saved = [entry.data for entry in self.entries]
+        used = sorted(self._secrets & secrets_in(self._saved))
+        return {
+            "plan": shown_path(path),
+            "key": self.draft.case.key,
+            "secrets": used,
+            "todo": any(entry.is_unwritten for entry in self.entries),
+        }
+
+    def kept(self) -> Kept:
+        kept = Kept(plan=self._plan, case=self._case, app=self._app, secrets=sorted(self._secrets))
+        if not self.is_saved:
+            kept.entries = [(dump(entry.data), entry.is_check) for entry in self.entries]
+            kept.original = dump(self.draft.original) if self.draft.original else None
+        return kept
+
+    def shown(self) -> dict[str, Any]:
+        original = plain_data(self.draft.original) or {}
+        return {
+            "plan": shown_path(self.draft.path) if self._plan else "",
+            "key": self.draft.case.key if original else None,
+            **{key: str(original.get(key, "")) for key in ("id", "what", "why")},
+            "sentences": [str(sentence) for sentence in self.draft.layout.sentences],
+            "rows": list(map(self._row, self.entries)),
+            "done": len(self.done),
+            "saved": self.is_saved,
+        }
+
+    def _row(self, entry: Entry) -> dict[str, Any]:
+        data = entry.data
+        return {
+            "number": entry.number,
+            "text": dump(data).rstrip("\n"),
+            "words": str(data["that"]) if entry.is_check else in_words(data),
+            "claim": entry.is_check,
+            "checks": [check_in_words(probe) for probe in as_list(data.get("expect"))] if entry.is_check else [],
+            "unwritten": entry.is_unwritten,
+            "outdated": entry.number in self.outdated,
+            "passed_over": self.is_passed_over(entry),
+            "value": shortened(self.values.get(entry.number, ""), 300),
+        }

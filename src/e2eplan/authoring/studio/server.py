@@ -1,0 +1,174 @@
+"""The studio's server. It keeps what the page shows and the steps that were recorded, and passes requests on."""
+
+import asyncio
+import json
+import logging
+import os
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import aclosing, asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from websockets.asyncio.server import ServerConnection, serve
+from websockets.exceptions import ConnectionClosed
+
+from e2eplan.authoring.recording.yaml_text import dump, read_value
+from e2eplan.authoring.studio import messages
+from e2eplan.authoring.studio.access import Door
+from e2eplan.authoring.studio.board import Board
+from e2eplan.authoring.studio.children import Child
+from e2eplan.authoring.studio.messages import Answered, Kept, Request
+from e2eplan.base import limits
+from e2eplan.base.errors import UsageError
+from e2eplan.evidence.writer import to_json
+from e2eplan.worker.protocol import Message
+
+_LAST_TEARDOWN_SECONDS = 5
+_REQUESTS_AT_ONCE = 1000
+
+
+def _read_request(data: Any) -> Request:
+    kind = Message.kinds.get(str(data.get("kind")))
+    if kind is None or not issubclass(kind, Request):
+        raise UsageError(f"there is no request `{data.get('kind')}`")
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UsageError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+
+
+class Studio:
+    def __init__(self) -> None:
+        self._board = Board()
+        self._kept: Kept | None = None
+        self._bench: Child | None = None
+        self._opening = asyncio.Lock()
+        self._runs = self._start_runs()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def _start_runs(self) -> Child:
+        def lost(why: str) -> None:
+            self._board.post("run", {"state": "ended", "problem": why} | messages.EMPTY_RUN)
+
+        return Child("e2eplan.authoring.studio.runs", messages.ServeRuns(), self._told, lost)
+
+    def _told(self, event: Message) -> None:
+        match event:
+            case messages.Post():
+                self._board.post(event.key, event.value)
+            case messages.KeepCase():
+                self._kept = event.kept
+            case messages.NewSecret():
+                os.environ[event.name] = event.value  # for each process that starts from now on
+                self._in_background(self._runs.tell(messages.LearnSecret(**event.model_dump())))
+
+    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+
+    def _open(self, kept: Kept, until: int | None, *, recording: bool = False) -> None:
+        def lost(why: str) -> None:
+            self._board.clear("bench/")
+            self._board.post("bench", {"state": "lost", "problem": why})
+
+        self._board.post("bench", {"state": "starting"})
+        order = messages.HoldCase(kept=kept, until=until, recording=recording)
+        self._kept, self._bench = kept, Child("e2eplan.authoring.studio.editor", order, self._told, lost)
+
+    async def _close_app(self) -> None:
+        if self._bench:
+            self._board.post("bench", {"state": "closing"})
+            await self._bench.end()
+            self._board.clear("bench/")
+            self._bench = None
+
+    async def _answer(self, request: Request) -> Answered:
+        if isinstance(request, messages.ForRuns):
+            self._runs = self._start_runs() if self._runs.has_ended else self._runs
+            return await self._runs.ask(request)
+        if isinstance(request, messages.ForBench):
+            if self._bench is None or self._bench.has_ended:
+                raise UsageError("no app is open; start it again first")
+            return await self._bench.ask(request)
+        async with self._opening:
+            await self._close_app()
+            if isinstance(request, messages.RestartCase) and self._kept:
+                self._open(self._kept, request.until)
+                return Answered(ticket=request.ticket)
+            self._kept = None
+            self._board.post("script", None)
+            self._board.post("bench", None)
+            if isinstance(request, messages.OpenCase):
+                kept = Kept(plan=request.plan, case=request.case, app=request.app)
+                self._open(kept, request.until, recording=request.recording)
+        return Answered(ticket=request.ticket)
+
+    async def talk(self, tab: ServerConnection) -> None:
+        """Serves one tab. What it has asked for goes on if it leaves."""
+
+        async def send(data: dict[str, Any]) -> None:
+            with suppress(ConnectionClosed):
+                await tab.send(to_json(data), text=True)
+
+        async def show() -> None:
+            async with aclosing(self._board.changes()) as changes:
+                async for changed in changes:
+                    await send({"posts": changed})
+
+        async def answer(data: dict[str, Any]) -> None:
+            try:
+                answered = await self._answer(_read_request(data))
+            except UsageError as error:
+                answered = Answered(ticket=0, error=str(error))
+            finally:
+                room.release()
+            await send(answered.model_dump() | {"ticket": data.get("ticket")})
+
+        room, showing = asyncio.Semaphore(_REQUESTS_AT_ONCE), asyncio.create_task(show())
+        try:
+            with suppress(ConnectionClosed, ValueError, RecursionError):  # our page sends nothing but JSON
+                async for text in tab:
+                    if isinstance(data := json.loads(text), dict):
+                        await room.acquire()
+                        self._in_background(answer(data))
+        finally:
+            showing.cancel()
+
+    def unsaved(self) -> str:
+        """The steps and claims of the open case, as YAML, if it has changes."""
+        entries = self._kept and self._kept.entries
+        return dump([read_value(text) for text, _ in entries]) if entries else ""
+
+    async def end(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*(child.end(_LAST_TEARDOWN_SECONDS) for child in (self._bench, self._runs) if child))
+
+
+@asynccontextmanager
+async def serving(root: Path, port: int, unsaved: Callable[[str], None]) -> AsyncIterator[str]:
+    """The studio's address. On leaving, all that it has started is ended, and `unsaved` gets what would be lost."""
+    door, studio, quiet = Door(root / "evidence"), Studio(), logging.Logger("studio", logging.CRITICAL)
+    try:
+        try:
+            server = await serve(
+                studio.talk,
+                "127.0.0.1",
+                port,
+                process_request=lambda _, request: door.answer(request),
+                compression=None,  # most of what is sent is pictures
+                max_size=limits.FILE_BYTES,
+                close_timeout=1,
+                server_header=None,
+                logger=quiet,
+            )
+        except OSError as error:
+            raise UsageError(f"cannot listen on port {port}: {os.strerror(error.errno or 0)}; name another") from None
+        async with server:
+            yield f"http://127.0.0.1:{next(iter(server.sockets)).getsockname()[1]}/{door.token}/"
+    finally:
+        await studio.end()
+        if steps := studio.unsaved():
+            unsaved(steps)

@@ -1,0 +1,1 @@
+"""`e2e prove`: shows that claims can fail."""

@@ -1,0 +1,139 @@
+"""Which functions become mutants: those that ran, or that `--changed` or `--only` names, less the excused."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from e2eplan.app_code.emptying import Emptier
+from e2eplan.app_code.excuses import excuses_in
+from e2eplan.app_code.model import Code, Function, Script, digest
+from e2eplan.app_code.mutants import Excused, Mutant, Mutants
+from e2eplan.app_code.mutation import INLINE_SCRIPT, Target
+from e2eplan.app_code.own_files import read_text
+from e2eplan.app_code.syntax import is_script
+from e2eplan.app_code.unseen_calls import UnseenCalls
+from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
+from e2eplan.base.source import SourceFile, relative_path
+from e2eplan.evidence.redact import Redactor
+from e2eplan.language.compare import shortened
+from e2eplan.plan.discovery import real
+from e2eplan.run.changes.changed import changed_lines, changed_sources
+
+_SOURCE_LINES, _LINE_CHARACTERS = 12, 200
+
+
+class Chosen(NamedTuple):
+    function: Function
+    mutant: Mutant
+    targets: list[Target]
+    unheard: list[str]  # why it cannot be said to survive
+
+
+@dataclass
+class Choice:
+    root: Path
+    redactor: Redactor
+    changed: str | None = None
+    only: Sequence[str] = ()
+
+    def made_from(self, code: Code) -> tuple[Mutants, list[Chosen]]:
+        """Raises PlanError for a bad excuse, and UsageError if `only` names nothing."""
+        every = sorted(code.functions.values(), key=lambda it: (it.file, it.line, it.column))
+        files: dict[str, list[Function]] = {}
+        for function in every:
+            files.setdefault(function.file, []).append(function)
+        sources = {file: SourceFile(self.root / file, self._text(file) or "") for file in files}
+        excuses = [it for file, functions in files.items() for it in excuses_in(sources[file], functions)]
+        if problems := [it for it in excuses if isinstance(it, Problem)]:
+            raise PlanError(*problems)
+        reasons = {it[0].id: it[1] for it in excuses if not isinstance(it, Problem)}
+        outcome, chosen, reaching = Mutants(notes=[*code.notes, *self._blind_spots(code)]), [], code.cases_by_function()
+        emptier, unseen = Emptier(code, self._text_of), UnseenCalls(code, self.root)
+        for function in self._wanted(every, files):
+            place = {"file": function.file, "line": function.line, "function": function.name}
+            targets, cases = emptier.targets(function), sorted(reaching[function.id])
+            is_mingled = any(site.parts == [] for site in function.sites)
+            if function.id in reasons:
+                outcome.excused.append(Excused.model_validate(place | {"reason": reasons[function.id]}))
+            elif function.is_empty or (function.sites and not targets and not is_mingled):
+                continue
+            elif cases or self.changed or self.only:
+                source = self.redactor.text(_excerpt(sources[function.file], function))
+                mutant = Mutant.model_validate(place | {"column": function.column, "source": source, "cases": cases})
+                outcome.mutants.append(mutant)
+                if is_mingled:
+                    mutant.reason = "the build does not keep its body apart from the initialisers of its class"
+                elif cases and targets:
+                    unheard = [
+                        f"{key} runs {place}, where the build dropped or inlined a way to it"
+                        for key, place in unseen.cases(function, for_its_value=True).items()
+                    ]
+                    chosen.append(Chosen(function, mutant, targets, unheard))
+                else:
+                    mutant.reason = "no case was seen to run it" if targets else "the build left it out, or inlined it"
+            else:
+                outcome.not_run += 1
+        return outcome, chosen
+
+    def _blind_spots(self, code: Code) -> Iterator[str]:
+        for why in sorted({gap.why for reach in code.cases.values() for gap in reach.gaps if gap.files is None}):
+            yield f"Some functions may be missing, as {why}."
+        root = real(self.root)
+        changed = changed_sources(root, self.changed) if self.changed else []
+        scripts = {relative_path(it, root) for it in changed if is_script(it.name) and it.exists()}
+        if unloaded := sorted(scripts - code.files.keys()):
+            yield f"No case was seen to load these changed scripts: {shortened(', '.join(unloaded), 500)}"
+
+    def _text(self, file: str) -> str | None:
+        try:
+            return read_text(self.root / file)
+        except OSError:
+            return None
+
+    def _text_of(self, script: Script) -> str | None:
+        text = self._text(script.file) if script.file else None
+        if not (text and script.inline):
+            return text
+        inline = (found[2] for found in INLINE_SCRIPT.finditer(text.replace("\r\n", "\n")))
+        return next((it for it in inline if digest(it) == script.digest), None)
+
+    def _wanted(self, every: list[Function], files: dict[str, list[Function]]) -> list[Function]:
+        if self.only and every:  # or else the reason that nothing ran says more
+            named = {function.id for written in self.only for function in self._named(written, every)}
+            every = [function for function in every if function.id in named]
+        if self.changed:
+            lines = changed_lines(self.root, self.changed, list(files))
+            every = [it for it in every if any(_holds(it, files[it.file], line) for line in lines.get(it.file, ()))]
+        return every
+
+    def _named(self, written: str, every: list[Function]) -> list[Function]:
+        """By `PATH`, `PATH:LINE` or `PATH:NAME`."""
+        drive, rest = os.path.splitdrive(written)
+        path, _, part = rest.partition(":")
+        place = real(Path(drive + path).absolute())
+        files = {file for file in {it.file for it in every} if real(self.root / file).is_relative_to(place)}
+        if not (inside := [function for function in every if function.file in files]):
+            raise UsageError(f"--only {written}: the cases load no function from {drive}{path}")
+        if found := [function for function in inside if part in ("", function.name, str(function.line))]:
+            return found
+        if part.isdigit():
+            raise UsageError(f"--only {written}: no function begins on that line")
+        raise UsageError(f"--only {written}: {unknown('function', part, dict.fromkeys(it.name for it in inside))}")
+
+
+def _holds(function: Function, neighbours: list[Function], line: float) -> bool:
+    """A line in the middle of an inner function belongs to that one alone."""
+    return function.line <= line <= function.last_line and not any(
+        (other.line, other.column) > (function.line, function.column) and other.line < line < other.last_line
+        for other in neighbours
+    )
+
+
+def _excerpt(source: SourceFile, function: Function) -> str:
+    lines = source.lines[function.line - 1 : function.last_line]
+    if lines and function.column > _LINE_CHARACTERS // 2:
+        lines[0] = lines[0][function.column - 1 :]
+    shown = [shortened(line, _LINE_CHARACTERS) for line in lines[:_SOURCE_LINES]]
+    return "\n".join(shown + ["…"] * (len(lines) > _SOURCE_LINES))

@@ -1,0 +1,1 @@
+"""Which cases a change in Git may affect."""

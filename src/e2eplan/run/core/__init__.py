@@ -1,0 +1,1 @@
+"""Selects cases, and runs them on workers."""

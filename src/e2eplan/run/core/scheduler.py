@@ -1,0 +1,271 @@
+"""Runs sessions on workers: in order, alone where they must be, and again where they may be."""
+
+import itertools
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from e2eplan.base.errors import Blocked
+from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord, Verdict
+from e2eplan.evidence.writer import file_name, save_result
+from e2eplan.plan.plans import Case
+from e2eplan.plan.secrets import redactor_for
+from e2eplan.run.build.readying import Readying
+from e2eplan.run.core.left_behind import after_a_lost_worker, after_killed_runs
+from e2eplan.run.core.pool import Pool, WorkerProcess
+from e2eplan.run.core.stagger import Stagger
+from e2eplan.run.core.states import Made, States
+from e2eplan.session.results import blank_result, redacted
+from e2eplan.session.settings import INTERRUPTED, Settings
+from e2eplan.worker.child_process import WorkerLost
+from e2eplan.worker.protocol import CaseBegan, CaseEnded, CaseOpened, Job, Making, Paused, Resume
+
+
+@dataclass
+class Unit:
+    """One session, in one round of --repeat."""
+
+    cases: list[Case]
+    repeat: int = 1
+    job: Job = field(default_factory=Job)  # what it has to say besides its cases
+    label: str = ""  # sets its folders apart from other runs of the same cases
+    states: States | None = None  # its own, in place of the run's
+
+    @property
+    def exclusive(self) -> bool:
+        return any(case.spec.exclusive for case in self.cases)
+
+
+class Folders:
+    """Gives each case its own folder, even where names differ only in ways that a file system ignores."""
+
+    def __init__(self) -> None:
+        self._given: dict[tuple[Case, int, str], str] = {}
+        self._taken: set[str] = set()
+
+    def of(self, case: Case, repeat: int = 1, label: str = "") -> str:
+        if (case, repeat, label) not in self._given:
+            name = f"{file_name(case.plan.segment)}/{file_name(case.id)}"
+            name += (f".round-{repeat}" if repeat > 1 else "") + (f".{file_name(label)}" if label else "")
+            names = (name if number == 1 else f"{name}~{number}" for number in itertools.count(1))
+            self._given[case, repeat, label] = free = next(name for name in names if name.lower() not in self._taken)
+            self._taken.add(free.lower())
+        return self._given[case, repeat, label]
+
+
+@dataclass
+class Scheduler:
+    pool: Pool
+    settings: Settings
+    evidence: Path
+    on_result: Callable[[Unit, CaseResult], None]
+    readying: Readying
+    on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
+    on_ready: Callable[[], None] = lambda: None  # between the builds and the first case
+    say: Callable[[str], None] = lambda _: None
+    retries: int = 0
+    fail_fast: bool = False
+    folders: Folders = field(default_factory=Folders)
+    running: dict[WorkerProcess, str] = field(default_factory=dict)  # the key of each worker's case
+    saved: dict[str, dict[str, Any]] = field(default_factory=dict)  # by case, if its job asked for that
+    stopped_by: str | None = None
+    _states: States = field(default_factory=States)
+    _workers: list[WorkerProcess] = field(default_factory=list)
+    _queue: deque[Unit] = field(default_factory=deque)
+    _stagger: Stagger = field(default_factory=Stagger)
+
+    async def run(self, units: list[Unit], workers: int) -> None:
+        """Exclusive sessions come last, on one worker, when all the others have ended."""
+        together, alone = [unit for unit in units if not unit.exclusive], [unit for unit in units if unit.exclusive]
+        self._workers = self.pool.take(min(workers, len(together)))
+        self._queue, self._states = deque(together), States()
+        try:
+            project = units[0].cases[0].plan.project if units else None
+            async for line in after_killed_runs(self._workers[0], project, self.evidence, lambda: self.stopped_by):
+                self.say(line)
+            await self.readying.prepare((unit.cases[0], unit.job.fault) for unit in units)
+            self.on_ready()
+            await self._stagger.run(self._workers, self._work, len(together))
+            self._queue = deque(alone)
+            await self._work(self._workers[0])
+        finally:
+            await self._states.remove()
+            await self.readying.remove()
+
+    def add(self, unit: Unit) -> None:
+        """For `on_result`: a unit that follows from the result, and is as exclusive as the one that gave it."""
+        self._queue.appendleft(unit)
+
+    async def run_on(self, worker: WorkerProcess, unit: Unit) -> list[CaseResult]:
+        """For a caller that orders sessions itself, and has made their apps ready. Saved states are made afresh."""
+        self._workers += [worker] * (worker not in self._workers)
+        try:
+            return await self._once(worker, replace(unit, states=(states := States())))
+        finally:
+            await states.remove()
+
+    def interrupt(self) -> None:
+        """The first call lets each running case tear down; the second does not."""
+        again, self.stopped_by = self.stopped_by == INTERRUPTED, INTERRUPTED
+        self.readying.interrupt()
+        for worker in self._workers:
+            worker.abort() if again else worker.cancel()
+
+    async def _work(self, worker: WorkerProcess) -> None:
+        while self._queue:
+            unit = self._queue.popleft()
+            live = max((case.spec.live for case in unit.cases if case.spec.live), key=lambda it: it.runs, default=None)
+            if live and live.runs > 1:
+                await self._best_of(worker, unit, live.runs)
+            else:
+                await self._with_retries(worker, unit, partial(self._report, unit))
+
+    def _report(self, unit: Unit, result: CaseResult) -> None:
+        if self.fail_fast and result.verdict == "failed":
+            self.stopped_by = self.stopped_by or f"--fail-fast stopped the run after {result.key} failed"
+        self.on_result(unit, result)
+
+    async def _with_retries(self, worker: WorkerProcess, unit: Unit, report: Callable[[CaseResult], None]) -> None:
+        if not self.retries:
+            await self._once(worker, unit, report)
+            return
+        tries = [await self._once(worker, unit)]
+        while len(tries) <= self.retries and not self.stopped_by and any(it.verdict == "failed" for it in tries[-1]):
+            self._set_aside(tries[-1], len(tries))
+            tries.append(await self._once(worker, unit))
+        for *earlier, last in zip(*tries, strict=True):
+            last.attempts = list(map(_attempt, earlier))
+            failed = next((result for result in earlier if result.verdict == "failed"), None)
+            if failed and last.verdict == "passed":
+                last.verdict, last.reason = "flaky", f"it passed on try {len(tries)}, after: {failed.reason}"
+            elif failed and last.verdict == "blocked":  # a retry that could not run does not undo the failure
+                last.verdict, last.reason, last.failure = "failed", failed.reason, None
+            report(last)
+
+    async def _best_of(self, worker: WorkerProcess, unit: Unit, runs: int) -> None:
+        tries = [await self._once(worker, unit)]
+        while len(tries) < runs and not self.stopped_by and tries[-1][0].verdict != "blocked":
+            self._set_aside(tries[-1], len(tries))
+            tries.append(await self._once(worker, unit))
+        for case, results in zip(unit.cases, zip(*tries, strict=True), strict=True):
+            needed = (case.spec.live and case.spec.live.passes) or runs
+            passed = [result for result in results if result.verdict == "passed"]
+            failed = [result for result in results if result.verdict == "failed"]
+            shown = passed[-1] if len(passed) >= needed else failed[-1] if failed else results[-1]
+            shown.attempts = [_attempt(result) for result in results if result is not shown]
+            if shown.verdict == "passed" and len(passed) < needed:  # it was cut short
+                shown.verdict, shown.reason = "blocked", self.stopped_by
+            tally = f"{len(passed)} of {len(results)} runs passed, and {needed} must"
+            shown.reason = f"{tally}; {shown.reason}" if shown.reason else tally
+            shown.notes.append(tally)
+            self._report(unit, shown)
+
+    def _set_aside(self, results: list[CaseResult], number: int) -> None:
+        for result in results:
+            names = (f"{result.folder}.try-{number}{'~' * taken}" for taken in itertools.count())
+            kept = next(name for name in names if not (self.evidence / name).exists())  # by a file of the user's
+            with suppress(OSError):
+                (self.evidence / result.folder).rename(self.evidence / kept)
+                result.folder = kept
+                save_result(result, self.evidence)
+
+    async def _once(
+        self, worker: WorkerProcess, unit: Unit, as_they_come: Callable[[CaseResult], None] | None = None
+    ) -> list[CaseResult]:
+        """One result for each case, whatever happens."""
+        results: list[CaseResult] = []
+        made: Made | None = None
+        ready = self.readying.of(unit.cases[0], unit.job.fault)
+
+        def add(result: CaseResult) -> None:
+            result.repeat = unit.repeat
+            result.folder = self.folders.of(unit.cases[len(results)], unit.repeat, unit.label)
+            if ready.reason and result.reason == ready.reason:
+                ready.block(result, self.evidence)
+            if made:
+                made.pass_on(result) if made.usable else made.block(result, self.evidence)
+            results.append(result)
+            if as_they_come:
+                as_they_come(result)
+
+        started, why = time.time(), self.stopped_by or ready.reason
+        try:
+            if not why and unit.cases[0].state:
+                made = await (unit.states or self._states).of(
+                    unit.cases[0], unit.job.fault, partial(self._make, worker, unit)
+                )
+                started, why = time.time(), self.stopped_by if made.usable else made.result.reason
+            if not why:
+                await self._talk(worker, unit, made and str(made.folder), add)
+        except WorkerLost as lost:
+            index = min(len(results), len(unit.cases) - 1)
+            hit = self._lost(unit, index, lost, started + sum(result.seconds for result in results))
+            folder = self.evidence / self.folders.of(unit.cases[index], unit.repeat, unit.label)
+            hit.notes += await after_a_lost_worker(worker, lost.scratch, unit.cases[0].plan, folder)
+            if self.stopped_by != INTERRUPTED and len(results) < len(unit.cases):
+                add(hit)
+        except (Blocked, OSError) as error:
+            why = str(error)
+        finally:
+            self.running.pop(worker, None)
+        why = why or (INTERRUPTED if self.stopped_by == INTERRUPTED or not results else None)
+        verdict: Verdict = "blocked"
+        if not why and results[-1].verdict == "skipped":  # in the session's set-up, which the others need too
+            verdict, why = "skipped", results[-1].reason
+        why = why or f"{results[-1].id}, earlier in the shared session, did not pass"
+        for case in unit.cases[len(results) :]:
+            add(blank_result(case, self.settings, verdict, why))
+        return results
+
+    async def _make(self, worker: WorkerProcess, needing: Unit, maker: Case, folder: Path) -> CaseResult:
+        case = needing.job.making.case if needing.job.making else needing.cases[0].id
+        job = Job(making=Making(state=str(maker.makes), case=case, into=str(folder)), fault=needing.job.fault)
+        job.mutation, job.haste = needing.job.mutation, needing.job.haste
+        unit = Unit([maker], job=job, label=needing.label if job.mutation else "", states=needing.states)
+        results: list[CaseResult] = []
+        await self._with_retries(worker, unit, results.append)
+        results[0].rerun = blank_result(needing.cases[0], self.settings).rerun
+        with suppress(OSError):
+            save_result(results[0], self.evidence)
+        return results[0]
+
+    async def _talk(
+        self, worker: WorkerProcess, unit: Unit, state: str | None, add: Callable[[CaseResult], None]
+    ) -> None:
+        plan = unit.cases[0].plan
+        folders = {case.id: str(self.evidence / self.folders.of(case, unit.repeat, unit.label)) for case in unit.cases}
+        more = len(self._queue) >= len(self._workers) and self._queue[len(self._workers) - 1].cases[0].plan is plan
+        self.running[worker] = unit.cases[0].key
+        copies = self.readying.of(unit.cases[0], unit.job.fault).copies
+        job = unit.job.model_copy(update={"folders": folders, "more": more, "state": state, "copies": copies})
+        async for event in worker.run(plan, self.settings, job):
+            match event:
+                case CaseBegan():
+                    self.running[worker] = f"{plan.segment}/{event.id}"
+                case CaseOpened():
+                    self._stagger.under_way(worker)
+                case CaseEnded():
+                    self.saved |= {event.result.key: event.saved} if event.saved else {}
+                    add(event.result)
+                case Paused():
+                    if self.on_pause:
+                        await self.on_pause(event.result)
+                    worker.send(Resume())
+
+    def _lost(self, unit: Unit, index: int, lost: WorkerLost, started: float) -> CaseResult:
+        case = unit.cases[index]
+        if unit.job.mutation or unit.job.fault:  # which no claim has caught
+            return blank_result(case, self.settings, "blocked", lost.message)
+        result = blank_result(case, self.settings, "failed", lost.message)
+        result.failure = FailureRecord(message=lost.message, details=lost.details, place=lost.place, time=time.time())
+        result.started, result.seconds = started, round(time.time() - started, 3)
+        return redacted(result, redactor_for([case], self.settings.vars))
+
+
+def _attempt(result: CaseResult) -> Attempt:
+    return Attempt(verdict=result.verdict, reason=result.reason, seconds=result.seconds, folder=result.folder)

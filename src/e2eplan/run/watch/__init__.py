@@ -1,0 +1,1 @@
+"""`--watch`: runs the cases that each save affects."""

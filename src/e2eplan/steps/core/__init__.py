@@ -1,0 +1,1 @@
+"""What a step is, what it can reach, and how it waits."""

@@ -1,0 +1,1 @@
+"""Judges probes and claims, and puts steps into words."""

@@ -1,0 +1,250 @@
+"""Holds a list of probes to their matchers, all at the same time."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Awaitable, Hashable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from e2eplan.base.errors import Failure, NotYet, Unreadable
+from e2eplan.base.spec import Duration, resolve, show_duration
+from e2eplan.language.doubts import Doubts
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
+from e2eplan.steps.core.stalls import answered
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Probe, Query, Repeatable, Yields, blamed
+from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace, given_up, until
+from e2eplan.steps.engine.checking import check, flattened, judge, judge_once, settle
+from e2eplan.steps.engine.checks_made import Check
+from e2eplan.steps.engine.refusing import Refused, refuse, refusing_each_frame
+from e2eplan.steps.engine.sampling import Sampling
+from e2eplan.steps.engine.unjudged import BareQuery, weigh
+from e2eplan.steps.files.golden import Outdated
+
+T = TypeVar("T")
+
+_REPEAT_SECONDS = 0.1
+
+
+async def watched(work: Awaitable[T], look: Any, context: StepContext) -> T:
+    """Does `work` while `look` is called at each change. If `look` raises, the work is dropped."""
+    task = asyncio.ensure_future(work)
+    task.add_done_callback(lambda _: context.changes.fire())
+    pace = Pace(context.changes)
+    try:
+        while not task.done():
+            await look()
+            if not task.done():
+                await pace.next_try(sooner=task)
+        return task.result()
+    finally:
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+
+
+async def act(action: Action, context: StepContext, of_claim: float | None = None) -> Any:
+    """Runs an action as soon as it can run, and judges what it yields. `of_claim` is its claim's time limit."""
+    if action.needs and context.app:
+        context.app.will_be_given(action)
+    if (seconds := action.within or action.default_seconds) is None:
+        return await action.run(context)
+    if isinstance(action, Repeatable) and action.poll:
+        return await _polled(action, context, action.within or of_claim or seconds)
+    return await _once(action, context, seconds)
+
+
+async def _polled(query: Repeatable, context: StepContext, seconds: float) -> Any:
+    deadline, doubts = time.monotonic() + context.patience(seconds), Doubts()
+    while True:
+        left = deadline - time.monotonic()
+        try:
+            # A try that began in time may finish. Only the last may rewrite a golden file.
+            value = await _yielded(query, context.limited(max(left, GRACE_SECONDS)), doubts)
+            picked = (judge if left > 0 else judge_once)(query, value, context, doubts)
+            if picked is False and not query.given and not query.save:
+                raise NotYet("did not hold", ["it yields false"])
+        except Failure as failure:
+            if isinstance(failure, Refused) or failure.in_expression:
+                raise
+            if left <= 0:
+                raise await given_up(failure, f"within {show_duration(seconds)}") from None
+            await asyncio.sleep(min(left, _REPEAT_SECONDS))
+        else:
+            settle(doubts, context)
+            return picked
+
+
+async def _once(action: Action, context: StepContext, seconds: float) -> Any:
+    context, doubts = context.limited(seconds), Doubts()
+    value = await _yielded(action, context, doubts)
+    if not isinstance(action, Yields):
+        return value
+    picked = judge_once(action, value, context, doubts)
+    settle(doubts, context)
+    return picked
+
+
+async def _yielded(action: Action, context: StepContext, doubts: Doubts) -> Any:
+    seconds = round(context.seconds_left, 2)
+
+    def too_slow() -> Failure:
+        return Failure(f"`{action.verb}` did not finish within {show_duration(seconds)}", action.so_far())
+
+    async def attempt() -> Any:
+        # Playwright has its own time limit, and says more about the cause.
+        grace = GRACE_SECONDS if action.needs_in(context) == "window" else 0
+        try:
+            return await answered(action, action.run(context), context.seconds_left + grace, too_slow, context)
+        except Exception as error:
+            if is_playwright_error(error):
+                raise Failure(playwright_message(error)) from None
+            raise
+
+    running = attempt() if action.default_seconds is None else until(context.changes, attempt, lambda: seconds)
+    if not isinstance(action, Yields):
+        return await running
+    look = partial(refuse, action, context, doubts)
+    value = await (watched(running, look, context) if action.fail_if else running)
+    await look()
+    return value
+
+
+@dataclass
+class Expectation:
+    """A claim's `expect` list, or a lone probe."""
+
+    raws: list[Any]
+    context: StepContext
+    seconds: float | None = None
+    value: Any = None  # what the last probe yielded
+    checks: list[Check] = field(default_factory=list)  # of the last try
+    tries: int = 0
+    _matched: bool = False  # whether any matcher was applied
+    _bare: list[BareQuery] = field(default_factory=list)
+    _doubts: Doubts = field(default_factory=Doubts)
+    _started: float = field(default_factory=time.monotonic)
+    _longest: float = DEFAULT_SECONDS
+    _current: Yields | None = None
+    _ran: dict[Hashable, Check] = field(default_factory=dict)
+
+    @property
+    def asserted(self) -> bool:
+        return self._matched or bool(self._ran)
+
+    def _limit(self) -> float:
+        """A probe's own `within`; else the claim's; else the longest in the list, as they must hold together."""
+        own = self._current.within if self._current else None
+        return self.context.patience(next(limit for limit in (own, self.seconds, self._longest) if limit is not None))
+
+    async def _read_all(self) -> list[Check]:
+        self.tries += 1
+        self.checks, self._current, unread = [], None, iter(self.raws)
+        met: Counter[Hashable] = Counter()
+        try:
+            for step, inner, way in flattened(unread, self.context, self._leave_out):
+                # Not by its index, as an `if` or a loop's list may change between tries.
+                met[way] += 1
+                key = (way, met[way])
+                self._current = step
+                self._longest = max(self._longest, step.within or 0)
+                self._matched |= bool(step.demands().given)
+                self.checks.append(made := self._ran.get(key) or Check(step._source, inner, "unjudged", step))
+                with _failing(made):
+                    if isinstance(step, Probe):
+                        await self._read_once(step, inner)
+                        made.held(self.value)
+                    elif key not in self._ran:
+                        self._ran[key] = made
+                        await self._run_once(step, inner)
+                        made.held(self.value)
+                self._current = None
+        finally:
+            self.checks += [Check(raw, self.context, "unjudged") for raw in unread]
+        return [made for made in self.checks if isinstance(made.step, Probe) and made.step.stays]
+
+    def _leave_out(self, raw: Any, context: StepContext) -> None:
+        self.checks.append(Check(raw, context, "skipped"))
+
+    async def _read_once(self, probe: Probe, context: StepContext) -> None:
+        limited = context.limited(self._started + self._limit() - time.monotonic())
+        try:
+            self.value = await check(probe, limited, self._doubts)
+        except NotYet:
+            await refuse(probe, limited, self._doubts)
+            raise
+        await refuse(probe, limited, self._doubts)
+
+    async def _run_once(self, step: Yields, context: StepContext) -> None:
+        assert isinstance(step, Action)
+        try:
+            with blamed(step, context):
+                self.value = await act(step, context, self.seconds)
+        except NotYet as failure:
+            final = Failure(failure.message)
+            vars(final).update(vars(failure))
+            raise final from None
+        if isinstance(step, Query) and not step.demands().given:
+            self._bare.append(BareQuery(step, self.value))
+
+    async def hold(self) -> None:
+        written = [raw["within"] for raw in self.raws if isinstance(raw.get("within"), str)]
+        for within in written if len(self.raws) > 1 else ():
+            self._longest = max(self._longest, resolve(Duration, within, self.raws[0].at, self.context.scope))
+        while True:
+            try:
+                staying = await until(self.context.changes, self._read_all, self._limit)
+                break
+            except Outdated as outdated:
+                # Only now, when the value has had its whole time limit to settle.
+                if not self.context.updating or not outdated.rewrite():
+                    raise
+        weigh(self._bare, self.context, alone=not self._matched)
+        tasks = [asyncio.create_task(_stay(made, self._doubts)) for made in staying]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+        settle(self._doubts, self.context)
+
+
+@contextmanager
+def _failing(made: Check) -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        made.failed(failure)
+        raise
+
+
+async def _stay(made: Check, doubts: Doubts) -> None:
+    assert isinstance(made.step, Probe)
+    made.status = "unjudged"  # until it has stayed
+    with _failing(made):
+        await _keep_holding(made.step, made.context, doubts)
+    made.status = "held"
+
+
+async def _keep_holding(probe: Probe, context: StepContext, doubts: Doubts) -> None:
+    assert probe.stays
+    started, pace = time.monotonic(), Pace(context.changes)
+    try:
+        async with Sampling(probe, context) as sampling, refusing_each_frame(probe, context, doubts):
+            while True:
+                left = started + probe.stays - time.monotonic()
+                with suppress(*(Unreadable,) * (left > 0)):
+                    await check(probe, context.limited(DEFAULT_SECONDS), doubts)
+                await refuse(probe, context.limited(DEFAULT_SECONDS), doubts)
+                if left <= 0:
+                    break
+                await pace.next_try(left)
+            for value in await sampling.values() or ():
+                judge(probe, value, context, doubts)
+    except NotYet as failure:
+        if failure.message != "did not hold":
+            failure.details.insert(0, failure.message)
+        failure.message = f"held, but did not stay so for {show_duration(probe.stays)}"
+        raise await given_up(failure, "") from None

@@ -1,0 +1,1 @@
+"""How steps read, change and compare files."""

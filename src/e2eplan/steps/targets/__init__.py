@@ -1,0 +1,1 @@
+"""How a step finds the element that it is about."""

@@ -1,0 +1,160 @@
+"""Probes of the app and its surroundings"""
+
+from functools import partial
+from typing import Any, ClassVar, Literal
+
+from e2eplan.apps.core.native import DIALOG_FIELDS, LATER_NATIVE, NATIVE
+from e2eplan.base.errors import Failure
+from e2eplan.base.shapes import Fields, among
+from e2eplan.base.spec import Text
+from e2eplan.language.later_fields import WithLaterFields
+from e2eplan.language.picks import Missing
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.histories import History
+from e2eplan.steps.core.step import Expression, Nothing, Probe, step
+from e2eplan.steps.files.disk import Encoding, off_the_loop, read_logs
+from e2eplan.steps.verbs.page import JavaScript
+
+_LEVELS = (
+    *("log", "debug", "info", "warning", "error", "verbose", "assert", "trace", "dir", "dirxml", "table", "clear"),
+    *("count", "time", "timeEnd", "startGroup", "startGroupCollapsed", "endGroup", "profile", "profileEnd"),
+)
+
+
+@step
+class State(JavaScript, Probe):
+    """Yields the value of a JavaScript expression, which must change nothing. A promise is awaited."""
+
+    state: Text
+
+    async def read(self, context: StepContext) -> Any:
+        return await self.evaluate(context)
+
+    async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
+        if self.process == "main" or self.frame or "await" in self.source:
+            return None
+        return await context.window_app.page(self.window), {"state": self.source}
+
+    def recorded(self, sample: dict[str, Any], context: StepContext) -> Any:
+        return sample.get("value", Missing("the value was undefined"))
+
+
+@step
+class Windows(Probe):
+    """Yields each window, view and webview: `title`, `url`, `kind`, `parent` (a title), `visible`, `focused`, `modal`,
+    `bounds` and `content_bounds`. A view's bounds are within its window.
+    """
+
+    windows: Nothing
+    always_exists = True
+    value_shape: ClassVar[Any] = [
+        dict.fromkeys(("title", "url", "kind", "parent", "visible", "focused", "modal", "bounds", "content_bounds"))
+    ]
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        return await context.window_app.windows()
+
+
+@step
+class Native(History):
+    """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`.
+
+    If named, it also has `trashed`, `printed`, `login_items`, `protocols`, `recent_documents`, `updates` and
+    `launcher`.
+    """
+
+    native: Nothing
+    always_exists = True
+    value_shape: ClassVar[Any] = {**{name: [] for name in NATIVE}, "dialogs": [dict.fromkeys(DIALOG_FIELDS)]}
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        await (app := context.window_app).catch_up()
+        lists = {name: list(entries) for name, entries in app.events.native.items()}
+        return self.part(WithLaterFields(lists, LATER_NATIVE), app.unseen(self.verb))
+
+
+@step
+class Clipboard(Probe):
+    """Yields the text on the clipboard."""
+
+    clipboard: Nothing
+    always_exists = True
+    needs = "window"
+    textual = True
+
+    async def read(self, context: StepContext) -> Any:
+        return await context.window_app.read_clipboard()
+
+
+@step
+class Console(History):
+    """Yields what the pages logged: `level`, `text` and `url`. A check for absence also searches logged objects."""
+
+    console: Nothing
+    always_exists = True
+    value_shape: ClassVar[Any] = [Fields(("level", "text", "url"), level=among("level", _LEVELS))]
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        await (app := context.window_app).catch_up()
+        return self.part(await app.logged(), app.unseen(self.verb) or app.events.console.gap)
+
+
+@step
+class Log(Probe):
+    """Yields the last megabyte that the app printed; or, given a glob, the text of those files."""
+
+    log: Text | None
+    encoding: Encoding = "utf-8"
+    """The encoding of the files."""
+    textual = True
+
+    async def read(self, context: StepContext) -> Any:
+        if self.log is None:
+            if context.app_kind is None:
+                raise Failure("there is no app; name a file to read")
+            return context.started_app.output
+        return await off_the_loop(partial(read_logs, self.log, self.encoding, context), context)
+
+
+@step
+class Messages(Probe):
+    """Yields a stdio or WebSocket app's messages: `id`, `method`, `params`, `result` and `error`, null where unset."""
+
+    messages: Nothing
+    direction: Literal["in", "out", "both"] = "in"
+    """`in` is what the app sent, and `out` what the plan sent. With `both`, each message has its `direction` too."""
+    always_exists = True
+    value_shape: ClassVar[Any] = [dict.fromkeys(("direction", "id", "method", "params", "result", "error"))]
+    needs = "rpc"
+
+    async def read(self, context: StepContext) -> Any:
+        return context.rpc_app.messages(self.direction)
+
+
+@step
+class FixtureView(History):
+    """Yields a fixture's view: what it has been asked, and its state."""
+
+    fixture: Text
+    refers_to = "fixture"
+    since: Literal["case", "session"] = "session"
+    """`case` leaves out what earlier cases of a shared session caused."""
+    always_exists = True
+
+    async def read(self, context: StepContext) -> Any:
+        gap = await context.catch_up(self.fixture)
+        return self.part(context.view(self.fixture, since_case=self.since == "case"), gap)
+
+
+@step
+class Expr(Probe):
+    """Yields the value of an expression, such as a saved value."""
+
+    expr: Expression
+    keys_of_expressions = ("if", "expr")
+
+    async def read(self, context: StepContext) -> Any:
+        return context.scope.evaluate(self.expr.raw)

@@ -1,0 +1,209 @@
+"""Commands, requests and Python"""
+
+import asyncio
+import inspect
+import json
+import os
+import re
+from contextlib import suppress
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BeforeValidator, Field
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Failure
+from e2eplan.base.partial_text import text_of
+from e2eplan.base.python_code import PythonFunction
+from e2eplan.base.spec import Data, Text
+from e2eplan.language.compare import show
+from e2eplan.language.patterns import checked_by
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.step import Action, Bare, Repeatable, as_list, step
+from e2eplan.steps.files.paths import in_workspace, input_path
+
+_REQUEST = re.compile(r"([A-Za-z]+) +(https?://\S.*)")
+
+
+@step
+class Run(Repeatable):
+    """Runs a command, with no shell, in the sandbox. Yields `stdout`, `stderr` and `exit_code`."""
+
+    run_: list[Text] = Field(alias="run", min_length=1)
+    exits: Annotated[list[int], BeforeValidator(as_list, json_schema_input_type=int | list[int])] = [0]
+    """The exit code, or codes, that it may end with."""
+    env: dict[str, Text] = {}
+    """More environment variables."""
+    cwd: Text = "."
+    """The folder that it starts in."""
+    stdin: Text | None = None
+    """Text for its standard input."""
+
+    always_exists = True
+    value_shape: ClassVar[Any] = dict.fromkeys(("stdout", "stderr", "exit_code"))
+    _output: dict[str, bytearray]
+
+    def without_matcher(self, value: Any) -> Bare:
+        return Bare.DOUBTFUL if self.pick else Bare.HOLDS
+
+    def is_textual(self) -> bool:
+        return self.pick in ("stdout", "stderr")
+
+    def so_far(self) -> list[str]:
+        tails = (
+            (name, data[-4000:].decode(errors="replace").splitlines()[-10:]) for name, data in self._output.items()
+        )
+        return [f"{name}: {line}" for name, lines in tails for line in lines]
+
+    async def run(self, context: StepContext) -> Any:
+        from e2eplan.system.processes import DEVNULL, PIPE, describe_exit
+
+        self._output = {"stdout": bytearray(), "stderr": bytearray()}
+        pipes = {"stdin": DEVNULL if self.stdin is None else PIPE, "stderr": PIPE}
+        program, *arguments = self.run_
+        if os.path.dirname(program) and (found := input_path(program, self, context)).exists():
+            program = str(found)
+        process = await context.spawn([program, *arguments], env=self.env, cwd=in_workspace(self.cwd, context), **pipes)
+
+        async def collect(name: str) -> None:
+            while chunk := await getattr(process, name).read(2**18):
+                context.log("run", chunk)
+                self._output[name] += chunk
+                if len(self._output[name]) > limits.MESSAGE_BYTES:
+                    process.kill()
+                    raise Failure(f"the command wrote more than {limits.MESSAGE_BYTES // 2**20} MB to {name}")
+
+        readers = [asyncio.create_task(collect(name)) for name in self._output]
+        try:
+            if process.stdin and self.stdin is not None:
+                process.stdin.write(self.stdin.encode())
+                process.stdin.close()
+            code = await process.wait()
+            # What it left running in the background may hold its pipes for as long as the case lasts.
+            await asyncio.wait(readers, timeout=0.25)
+            await asyncio.gather(*(reader for reader in readers if reader.done() or process.emptied.is_set()))
+        except BaseException:
+            process.kill()
+            raise
+        if code not in self.exits:
+            raise Failure(f"the command {describe_exit(code)}, not {' or '.join(map(str, self.exits))}", self.so_far())
+        return {name: text_of(bytes(data), name) for name, data in self._output.items()} | {"exit_code": code}
+
+
+def _method_and_url(text: str) -> tuple[str, str]:
+    if not (found := _REQUEST.fullmatch(text.strip())):
+        raise ValueError(f"`{text}` must be a method and an address, as in `GET http://localhost:3000/items`")
+    return found[1].upper(), found[2]
+
+
+@step
+class Request(Repeatable):
+    """Sends `METHOD URL`. Yields `status`, `headers`, `json` and `body`; a status of 400 or more is no failure."""
+
+    request: Annotated[Text, checked_by(_method_and_url)]
+    with_: Data = Field(None, alias="with")
+    """The body, as JSON."""
+    body: Text | None = None
+    """The body, as it is."""
+    headers: dict[str, Text] = {}
+    """Headers to send."""
+    always_exists = True
+    checks_itself = False
+    value_shape: ClassVar[Any] = dict.fromkeys(("status", "headers", "json", "body"))
+
+    def without_matcher(self, value: Any) -> Bare:
+        return Bare.PROVES_NOTHING if self.pick or value["status"] >= 400 else Bare.DOUBTFUL
+
+    def is_textual(self) -> bool:
+        return self.pick is not None and self.pick.startswith(("body", "headers"))
+
+    async def run(self, context: StepContext) -> Any:
+        import httpx2
+
+        from e2eplan.system.http_client import client_for
+
+        method, url = _method_and_url(self.request)
+        context.redacted({"url": url, "headers": self.headers})  # so that its tokens are masked in a reply too
+        body = bytearray()
+        try:
+            async with (
+                client_for(url, *context.proxy_for_requests()) as client,
+                client.stream(method, url, json=self.with_, content=self.body, headers=self.headers) as reply,
+            ):
+                async for chunk in reply.aiter_bytes():
+                    body += chunk
+                    if len(body) > limits.MESSAGE_BYTES:
+                        raise Failure(f"the reply is larger than {limits.MESSAGE_BYTES // 2**20} MB")
+        except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+            raise Failure(f"{method} {url} failed: {error or type(error).__name__}") from None
+        if self.poll and not self.given and reply.status_code >= 400:  # with no matcher, it waits for a good answer
+            raise Failure(f"{method} {url} answers {reply.status_code}")
+        context.redacted({"headers": dict(reply.headers)})
+        parsed = None
+        with suppress(ValueError, RecursionError):
+            parsed = json.loads(body)
+        text = text_of(bytes(body), "the body", reply.encoding or "utf-8")
+        return {"status": reply.status_code, "headers": dict(reply.headers), "json": parsed, "body": text}
+
+
+@step
+class Rpc(Repeatable):
+    """Calls a method of a stdio or WebSocket app, and yields the result."""
+
+    rpc: Text
+    with_: Data = Field(None, alias="with")
+    """The params."""
+    fails: bool = False
+    """The reply must be an error, which is yielded in place of a result."""
+    wait: bool = True
+    """False goes on at once and yields the request's `id`; the reply shows in `messages`."""
+    needs = "rpc"
+
+    def without_matcher(self, value: Any) -> Bare:
+        if not self.wait or (isinstance(value, dict) and value.get("isError") is True):  # how an MCP tool fails
+            return Bare.PROVES_NOTHING
+        return Bare.HOLDS if self.fails or value in (None, {}) else Bare.DOUBTFUL
+
+    async def run(self, context: StepContext) -> Any:
+        app = context.rpc_app
+        if not self.wait:
+            return {"id": await app.send_request(self.rpc, self.with_)}
+        reply = await app.request(self.rpc, self.with_)
+        if (reply.get("error") is not None) != self.fails:
+            what = "a result, not an error" if self.fails else "an error"
+            raise Failure(f"`{self.rpc}` was answered with {what}", [show(reply.get("error") or reply.get("result"))])
+        return reply.get("error" if self.fails else "result")
+
+
+@step
+class Notify(Action):
+    """Sends a notification to a stdio or WebSocket app."""
+
+    notify: Text
+    with_: Data = Field(None, alias="with")
+    """The params."""
+    needs = "rpc"
+
+    async def run(self, context: StepContext) -> None:
+        await context.rpc_app.notify(self.notify, self.with_)
+
+
+@step
+class Python(Repeatable):
+    """Calls `file.py:function` as `function(context, **with)`, and yields what it returns."""
+
+    python: PythonFunction
+    with_: dict[str, Data] = Field({}, alias="with")
+    """Its keyword arguments."""
+
+    def without_matcher(self, value: Any) -> Bare:
+        return Bare.PROVES_NOTHING if _never_ran(value) else super().without_matcher(value)
+
+    async def run(self, context: StepContext) -> Any:
+        value = await context.call(self.python, **self.with_)
+        if _never_ran(value) and not self.save:
+            raise Failure("the function only made a generator, so none of its code ran; use `return`, not `yield`")
+        return value
+
+
+def _never_ran(value: Any) -> bool:
+    return inspect.isgenerator(value) or inspect.isasyncgen(value) or inspect.iscoroutine(value)

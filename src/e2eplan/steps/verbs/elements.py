@@ -1,0 +1,328 @@
+"""Element probes"""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from e2eplan.apps.core.scripts import finder, script
+from e2eplan.base.errors import NotYet
+from e2eplan.language.matchers import Matchers
+from e2eplan.language.picks import Missing
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.step import Probe, step
+from e2eplan.steps.files.golden import Picture
+from e2eplan.steps.targets.missed_targets import check_for_slips, note_absent
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate, locate_one, locate_visible, not_one, read_elements
+
+if TYPE_CHECKING:
+    from playwright.async_api import Locator
+
+_MOST = 0.9
+_FINDS_THE_SAME = f"""(theirs, order) => {{
+  const ours = ({finder()})(order.target, order.attribute) ?? [];
+  return ours.length === theirs.length && ours.every((element) => theirs.includes(element));
+}}"""
+
+
+class ElementProbe(Probe):
+    """Reads one fact of each element, by a reader of `read.js`, and makes the probe's value from those."""
+
+    needs = "window"
+    reading: ClassVar[str]
+    lacking: ClassVar[str] = ""  # what to say of an element for which the reader gives null
+    _found_nothing: bool = False
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        """By default the target must be one element."""
+        if not facts and self.exists is not None:
+            return Missing(f"nothing matches {self.argument}")
+        if len(facts) != 1:
+            raise not_one(self.argument, len(facts), context)
+        if facts[0] is None:
+            raise NotYet(f"{self.argument} {self.lacking}")
+        return facts[0]
+
+    async def read(self, context: StepContext) -> Any:
+        facts = await read_elements(self.argument, self.reading, context)
+        self._found_nothing = not facts
+        await check_for_slips(self.argument, context, found=bool(facts))
+        return self.combined(facts, context)
+
+    def held(self, context: StepContext) -> None:
+        if self._found_nothing and self.demands().given:
+            note_absent(self.argument, context)
+
+    async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
+        if (target := self.argument.for_page_script()) is None:
+            return None
+        order = {"target": target, "reading": self.reading, "attribute": context.window_app.spec.testid_attribute}
+        page, locator = await locate(self.argument, context)
+        for _ in range(3):  # the page may change between Playwright's look and ours
+            if self.argument.is_only_test_ids or await locator.evaluate_all(_FINDS_THE_SAME, order):
+                return page, order
+        context.window_app.host.note(f"{self.argument} cannot be recorded, so it is only read at each change")
+        return None
+
+    def recorded(self, sample: dict[str, Any], context: StepContext) -> Any:
+        if sample["value"] is None:
+            return Missing(f"what {self.argument} is `in` was gone")
+        if sample["value"]:
+            context.saw_target(str(self.argument), there=True)
+        try:
+            return self.combined(sample["value"], context)
+        except NotYet as failure:
+            return Missing(failure.message)
+
+
+class YesOrNo(ElementProbe):
+    """Must be true, unless it has a matcher, or only saves its answer for a later `if`."""
+
+    self_evident = True
+    otherwise: ClassVar[str]
+
+    def why_not(self) -> str:
+        return self.otherwise
+
+    def demands(self) -> Matchers:
+        return self if self.given or self.save else _TRUE
+
+    def explained(self, miss: NotYet, context: StepContext) -> NotYet:
+        if self.given or miss.compared is None:
+            return miss
+        if self._found_nothing and self.verb != "hidden":
+            return not_one(self.argument, 0, context)
+        return NotYet("did not hold", [f"{self.argument} is {self.why_not()}"])
+
+
+_TRUE = Matchers.model_construct(equals=True)
+
+
+@step
+class Visible(YesOrNo):
+    """The element is there and takes up space."""
+
+    visible: Target
+    always_exists = True
+    reading = "visible"
+    otherwise = "there, but not visible"
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return super().combined(facts, context) if facts else False
+
+
+@step
+class Showing(YesOrNo):
+    """A person could see the element, after scrolling if need be.
+
+    It is visible, and it is not transparent, clipped away, off the page, covered or in a hidden window.
+    """
+
+    showing: Target
+    always_exists = True
+    reading = "showing"
+    lacking = "is inert, so there is no telling what covers it; try `visible`"
+    _why_not: str = ""
+
+    def why_not(self) -> str:
+        return self._why_not
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        if not facts:
+            return False
+        self._why_not = super().combined(facts, context)
+        return not self._why_not
+
+    async def read(self, context: StepContext) -> Any:
+        if not await super().read(context):
+            return False
+        frame, app = self.showing.its_frame, context.window_app
+        while frame:
+            if why := next(filter(None, await read_elements(frame, self.reading, context)), None):
+                self._why_not = f"in a frame that is {why}"
+                return False
+            frame = frame.its_frame
+        self._why_not = "in a window that is hidden"
+        return await app.is_on_screen(await app.page(self.showing.its_window))
+
+
+@step
+class Hidden(YesOrNo):
+    """No element that the target finds is visible, or holds something that shows; there may be none."""
+
+    hidden: Target
+    always_exists = True
+    reading = "unhidden"
+    otherwise = "visible"
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return not any(facts)
+
+
+@step
+class Enabled(YesOrNo):
+    """The element is not disabled: natively, by `aria-disabled`, or as a web component."""
+
+    enabled: Target
+    reading = "enabled"
+    otherwise = "disabled"
+
+
+@step
+class Disabled(YesOrNo):
+    """The element is disabled: natively, by `aria-disabled`, or as a web component."""
+
+    disabled: Target
+    reading = "enabled"
+    otherwise = "enabled"
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return super().combined([not fact for fact in facts], context)
+
+
+@step
+class Checked(YesOrNo):
+    """The check box, radio button or switch is on."""
+
+    checked: Target
+    reading = "checked"
+    otherwise = "not checked"
+    lacking = "is nothing that can be checked"
+
+
+@step
+class Focused(YesOrNo):
+    """The element has the keyboard's focus within its page."""
+
+    focused: Target
+    reading = "focused"
+    otherwise = "not focused"
+
+
+@step
+class ElementText(ElementProbe):
+    """Yields the element's text, with white space normalised and hidden children left out. A field's is its value."""
+
+    text: Target
+    reading = "text"
+    textual = True
+
+
+@step
+class ElementTexts(ElementProbe):
+    """Yields a list with the text of each element that the target finds."""
+
+    texts: Target
+    always_exists = True
+    value_shape: ClassVar[Any] = [None]
+    reading = "text"
+    textual = True
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return facts
+
+
+@step
+class Value(ElementProbe):
+    """Yields what a field holds."""
+
+    value: Target
+    reading = "value"
+    textual = True
+    lacking = "is no field, so it has no value; try `text`"
+
+
+@step
+class Attributes(ElementProbe):
+    """Yields the element's attributes, as a mapping."""
+
+    attributes: Target
+    reading = "attributes"
+    textual = True
+
+
+@step
+class Count(ElementProbe):
+    """Yields how many elements the target finds, visible or not."""
+
+    count: Target
+    always_exists = True
+    reading = "count"
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return len(facts)
+
+
+@step
+class Style(ElementProbe):
+    """Yields the element's computed style, by CSS property."""
+
+    style: Target
+    reading = "style"
+    textual = True
+
+
+@step
+class Box(ElementProbe):
+    """Yields the element's `x`, `y`, `width` and `height`, in CSS pixels from the top left of its page or frame."""
+
+    box: Target
+    value_shape: ClassVar[Any] = dict.fromkeys(("x", "y", "width", "height"))
+    reading = "box"
+    lacking = "is not rendered, so it has no box"
+
+
+@step
+class Aria(Probe):
+    """Yields the ARIA snapshot of the element, or of the page, as text."""
+
+    aria: Target | None
+    needs = "window"
+    textual = True
+
+    async def read(self, context: StepContext) -> Any:
+        return await (await locate_one(self.aria or WHOLE_PAGE, context)).locator.aria_snapshot()
+
+
+async def _hide_all(masks: list["Locator"], png: bytes, whole_page: "Locator | None") -> bool:
+    """A page's body may be smaller than its window, so that masking it leaves some of the background."""
+    from e2eplan.apps.browser.pictures.pictures import is_all_masked
+
+    return is_all_masked(png) or bool(whole_page and any([await whole_page.and_(mask).count() for mask in masks]))
+
+
+@step
+class Pixels(Probe):
+    """Yields a picture of the element, or of the window, to compare with `golden` or `same_as`."""
+
+    pixels: Target | None
+    mask: list[Target] = []
+    """Elements that are painted over, because they change from run to run."""
+    _share: float = 1
+    _hides_a_canvas: bool = False
+    always_exists = True
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        target = self.pixels or WHOLE_PAGE
+        page, locator = await locate_visible(target, context)
+        masks = [(await locate(mask.or_in(target.its_window), context)).locator for mask in self.mask]
+        png = await context.window_app.picture(page, None if target.is_window else locator, masks, steady=True)
+        if png.is_blank:
+            raise NotYet("all that is pictured may show a secret and is painted over, so nothing would be compared")
+        may_hide_a_canvas = png.areas and context.window_app.was_told_a_secret
+        self._hides_a_canvas = bool(may_hide_a_canvas and await locator.locator("canvas").count())
+        is_plain_page = target.is_window and not any(mask.its_frame for mask in self.mask)
+        if masks and await _hide_all(masks, png, page.locator("html, body") if is_plain_page else None):
+            raise NotYet("`mask` covers all that is pictured, so nothing would be compared")
+        self._share = 1 if target.is_window else await locator.evaluate(script("share-shown"))
+        if not self._share:
+            raise NotYet(f"{target} is clipped away or off the page, so the picture would be of something else")
+        picture = Picture(png)
+        picture.areas = png.areas
+        return picture
+
+    def held(self, context: StepContext) -> None:
+        if self._hides_a_canvas:
+            message = "a canvas is painted over and not compared, as a step has given the app a secret"
+            context.warn(message, self.at(self.verb), "partial-picture")
+        if self._share < _MOST:
+            message = f"only {self._share:.0%} of {self.pixels} is in the picture, as the rest is clipped away"
+            context.warn(message, self.at(self.verb), "partial-picture")

@@ -1,0 +1,172 @@
+"""Fields and keys"""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from e2eplan.apps.core.scripts import reader
+from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.spec import Text, Texts
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.playwright_errors import suppress_page_gone
+from e2eplan.steps.core.step import step
+from e2eplan.steps.core.waiting import Pace
+from e2eplan.steps.targets.on_element import OnElement, click, position_in, timeout_ms
+from e2eplan.steps.targets.target import WHOLE_PAGE, Found, Target
+from e2eplan.steps.verbs.screens import InWindowOrOnScreen
+
+if TYPE_CHECKING:
+    from playwright.async_api import ElementHandle
+
+_ARROWS = ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
+_KEYS = (
+    *("Alt", "Control", "ControlOrMeta", "Meta", "Shift", "Enter", "Escape", "Tab", "Backspace", "Delete", "Insert"),
+    *("Space", "Home", "End", "PageUp", "PageDown", *_ARROWS, *(f"F{number}" for number in range(1, 13))),
+)
+# Playwright's names in any letter case, and those of Electron's accelerators.
+_KEY_NAMES = {
+    **{name.lower(): name for name in _KEYS},
+    **{name.removeprefix("Arrow").lower(): name for name in _ARROWS},
+    **dict.fromkeys(("cmd", "command", "super"), "Meta"),
+    **dict.fromkeys(("cmdorctrl", "commandorcontrol"), "ControlOrMeta"),
+    "ctrl": "Control",
+    "option": "Alt",
+    "esc": "Escape",
+    "return": "Enter",
+    "plus": "+",
+}
+# Unlike `selectionStart`, this also serves fields for email addresses and numbers.
+_CARET_TO_END = """(element) => {
+  if (element.matches(':read-write')) getSelection().modify('move', 'forward', 'documentboundary');
+}"""
+
+
+def key_name(key: Any) -> Any:
+    return _KEY_NAMES.get(key.lower(), key) if isinstance(key, str) else key
+
+
+def chord_of(written: str) -> str:
+    *held, last = map(key_name, written.split("+"))
+    if held and re.fullmatch("[A-Za-z]", last):
+        last = f"Key{last.upper()}"  # as on a keyboard, Shift decides its case; Playwright would send it as written
+    return "+".join([*held, last])
+
+
+async def _tick_of(box: "ElementHandle") -> Any:
+    """`on`, `off` or `mixed`. None if it has gone, or cannot be checked."""
+    return await box.evaluate(f"(box) => box.isConnected ? ({reader('tick')})([box], 'tick')[0] : null")
+
+
+@step
+class Fill(OnElement):
+    """Replaces what a field holds."""
+
+    fill: Target
+    with_: Text = Field(alias="with")
+    """The new text."""
+
+    async def run(self, context: StepContext) -> None:
+        async with self.element(context) as found:
+            await found.locator.fill(self.with_, timeout=timeout_ms(context))
+
+
+class Keys(OnElement):
+    async def focus(self, found: Found, target: Target, context: StepContext) -> None:
+        """Keys go wherever the focus is, so the element must be one that a person could type into."""
+        if not target.is_page:
+            await found.locator.wait_for(timeout=timeout_ms(context))
+            if not await found.locator.is_enabled(timeout=timeout_ms(context)):
+                raise NotYet(f"{target} is disabled")
+            await found.locator.focus(timeout=timeout_ms(context))
+
+    async def await_the_clipboard(self, found: Found, context: StepContext) -> None:
+        """The next step must not overtake a copy or a paste that the keys have begun."""
+        if clipboard := context.window_app.events.clipboard:
+            await clipboard.catch_up(found.page)
+
+
+@step
+class Type(InWindowOrOnScreen, Keys):
+    """Types key by key, after what the field holds. With no value, it types wherever the focus is."""
+
+    type: Target | None
+    with_: Text = Field(alias="with")
+    """The text to type."""
+    keys_for_windows = ("type",)
+
+    async def on_screen(self, context: StepContext) -> None:
+        await context.screen_app.type(self.with_)
+
+    async def in_window(self, context: StepContext) -> None:
+        target = self.type or WHOLE_PAGE
+        async with self.element(context, target) as found:
+            had_focus = await found.locator.evaluate("(element) => element.matches(':focus-within')")
+            await self.focus(found, target, context)
+            if not had_focus and not target.is_page:
+                await found.locator.evaluate(_CARET_TO_END)
+            await found.page.keyboard.type(self.with_)
+
+
+@step
+class Press(InWindowOrOnScreen, Keys):
+    """Presses a key or a chord, such as `Enter` or `ControlOrMeta+A`."""
+
+    press: Text
+    at_: Target | None = Field(None, alias="at")
+    """The element that gets the focus first. The default is wherever the focus is."""
+    keys_for_windows = ("at",)
+
+    async def on_screen(self, context: StepContext) -> None:
+        *held, key = map(key_name, re.split(r"\+(?!$)", self.press))
+        await context.screen_app.press(held, key)
+
+    async def in_window(self, context: StepContext) -> None:
+        target = self.at_ or WHOLE_PAGE
+        async with self.element(context, target) as found:
+            await self.focus(found, target, context)
+            await found.page.keyboard.press(chord_of(self.press))
+            await self.await_the_clipboard(found, context)
+
+
+@step
+class Check(OnElement):
+    """Turns a check box, radio button or switch on, whatever it was. It clicks only if it must."""
+
+    check: Target
+    with_: bool = Field(True, alias="with")
+    """False turns it off."""
+
+    async def run(self, context: StepContext) -> None:
+        async with self.element(context) as found:
+            # The element itself is followed, as the click may change what the target finds.
+            box = await found.locator.element_handle(timeout=timeout_ms(context))
+            wanted = "on" if self.with_ else "off"
+            if (was := await _tick_of(box)) is None:
+                raise NotYet(f"{self.check} is nothing that can be checked")
+            if was == wanted:
+                return
+            await click(found, context, position=position_in(self.check))
+            pace = Pace(context.changes)
+            with suppress_page_gone():
+                while (now := await _tick_of(box)) not in (wanted, None):
+                    if was == "mixed" and now != was:  # the first click took it to the other end
+                        was = now
+                        await box.click(position=position_in(self.check), timeout=timeout_ms(context))
+                    elif context.seconds_left <= 0:
+                        raise Failure(f"{self.check} was clicked, and is {'still' if now == was else 'now'} {now}")
+                    else:
+                        await pace.next_try(context.seconds_left)
+
+
+@step
+class Select(OnElement):
+    """Chooses in a `<select>`."""
+
+    select: Target
+    with_: Texts = Field(alias="with")
+    """The label or value of an option, or a list of them."""
+
+    async def run(self, context: StepContext) -> None:
+        async with self.element(context) as found:
+            await found.locator.select_option(self.with_, timeout=timeout_ms(context))

@@ -1,0 +1,140 @@
+"""Pointer"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from e2eplan.apps.core.scripts import script
+from e2eplan.base.errors import Failure
+from e2eplan.base.spec import Text
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.step import as_list, step
+from e2eplan.steps.targets.on_element import OnElement, click, position_in, timeout_ms
+from e2eplan.steps.targets.target import WHOLE_PAGE, Found, Target, locate_one
+from e2eplan.steps.verbs.keys import key_name
+
+_NAMED = BeforeValidator(lambda keys: [key_name(key) for key in as_list(keys)], json_schema_input_type=str | list[str])
+Modifiers = Annotated[list[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]], _NAMED]
+Keys = Annotated[list[Text], _NAMED]
+
+
+async def point_in(found: Found, target: Target, context: StepContext) -> tuple[float, float]:
+    """Where to point at the element, in its window."""
+    inside = await found.locator.evaluate(script("point"), target.offset and list(target.offset))
+    if inside is None or (box := await found.locator.bounding_box(timeout=timeout_ms(context))) is None:
+        raise Failure(f"{target} is not visible")
+    return box["x"] + inside[0], box["y"] + inside[1]
+
+
+class Pointing(OnElement):
+    modifiers: Modifiers = []
+    """Keys that are held meanwhile: `Alt`, `Control`, `ControlOrMeta`, `Meta`, `Shift`."""
+
+    def aim(self, context: StepContext) -> dict[str, Any]:
+        return {"position": position_in(self.argument), "modifiers": self.modifiers, "timeout": timeout_ms(context)}
+
+    @asynccontextmanager
+    async def pointing(self, context: StepContext) -> AsyncIterator[Found]:
+        """With the pointer on the element and the modifiers down."""
+        async with self.element(context) as found:
+            await found.locator.hover(position=position_in(self.argument), timeout=timeout_ms(context))
+            for key in self.modifiers:
+                await found.page.keyboard.down(key)
+            yield found
+            for key in self.modifiers:
+                await found.page.keyboard.up(key)
+
+
+class Pressing(Pointing):
+    button: Literal["left", "right", "middle"] = "left"
+    """Which button of the mouse."""
+    clicks: int = Field(1, ge=1, le=10)
+    """2 makes it a double click."""
+
+
+@step
+class Click(Pressing):
+    """Clicks with real input, once the element is visible, still, enabled and not covered."""
+
+    click: Target
+
+    async def run(self, context: StepContext) -> None:
+        async with self.element(context) as found:
+            await click(found, context, button=self.button, click_count=self.clicks, **self.aim(context))
+
+
+@step
+class Hover(Pointing):
+    """Moves the pointer onto the element."""
+
+    hover: Target
+
+    async def run(self, context: StepContext) -> None:
+        async with self.element(context) as found:
+            await found.locator.hover(**self.aim(context))
+
+
+@step
+class Drag(Pressing):
+    """Presses on the element, moves and lets go: to reorder, to select text or to move a splitter."""
+
+    drag: Target
+    to: Target | None = None
+    """The element to let go on."""
+    by: tuple[float, float] | None = None
+    """In place of `to`, how far to move: `[x, y]` in pixels."""
+    through: list[tuple[float, float]] = Field([], max_length=1000)
+    """Points to pass on the way, each in pixels from where it began. With no `to` or `by`, it ends at the last."""
+    modifiers: Keys = []  # type: ignore[assignment]
+    """Any keys that are held meanwhile, such as `Space`."""
+
+    @model_validator(mode="after")
+    def _one_end(self) -> Self:
+        if (self.to and self.by) or not (self.to or self.by or self.through):
+            raise ValueError("`drag` takes either `to` or `by`, or ends at the last of `through`")
+        return self
+
+    async def run(self, context: StepContext) -> None:
+        to = self.to and self.to.or_in(self.drag.its_window)
+        end = await locate_one(to, context) if to else None
+        async with self.pointing(context) as found:
+            if end and end.page is not found.page:
+                raise Failure("`drag` cannot leave its window")
+            mouse = found.page.mouse
+            x, y = await point_in(found, self.drag, context)
+            await mouse.move(x, y)
+            await mouse.down(button=self.button, click_count=self.clicks)
+            for right, down in self.through:
+                await mouse.move(x + right, y + down, steps=5)
+            if end and to:
+                await end.locator.scroll_into_view_if_needed(timeout=timeout_ms(context))
+                x, y = await point_in(end, to, context)
+            else:
+                right, down = self.by or self.through[-1]
+                x, y = x + right, y + down
+            await mouse.move(x, y, steps=5)
+            await mouse.move(x, y)  # a drop target must see `dragover` after `dragenter`
+            await mouse.up(button=self.button, click_count=self.clicks)
+
+
+@step
+class Scroll(Pointing):
+    """Brings the element into view; with `by`, turns the wheel over it."""
+
+    scroll: Target | None
+    by: tuple[float, float] | None = None
+    """How far: `[x, y]` in pixels."""
+
+    @property
+    def argument(self) -> Target:
+        return self.scroll or WHOLE_PAGE
+
+    async def run(self, context: StepContext) -> None:
+        if self.by is None:
+            async with self.element(context) as found:
+                await found.locator.scroll_into_view_if_needed(timeout=timeout_ms(context))
+        else:
+            async with self.pointing(context) as found:
+                await found.page.mouse.wheel(*self.by)

@@ -1,0 +1,189 @@
+"""Structure"""
+
+from collections.abc import Iterator
+from contextlib import AsyncExitStack
+from typing import Any
+
+from pydantic import Field
+
+from e2eplan.base import limits
+from e2eplan.base.errors import Failure, NotYet, Skipped, Unreadable, unknown
+from e2eplan.base.spec import Data, Late, Text
+from e2eplan.language.doubts import Doubts
+from e2eplan.language.expressions import Scope
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Grouping, Name, Probe, StepSource, Structure, as_list, step
+from e2eplan.steps.core.waiting import given_up
+from e2eplan.steps.engine.checking import check, flattened, judge, settle
+from e2eplan.steps.engine.judging import watched
+from e2eplan.steps.engine.refusing import refuse, refusing_each_frame
+from e2eplan.steps.engine.sampling import Sampling
+
+
+@step
+class Use(Grouping):
+    """Runs a flow."""
+
+    use: Text
+    with_: dict[str, Data] = Field({}, alias="with")
+    """A value for each of the flow's `params`."""
+    refers_to = "flow"
+
+    def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
+        flow = context.flow(self.use)
+        for name in self.with_.keys() - flow.params:
+            raise Failure(unknown("param", name, flow.params), at=self.at("with"))
+        for name in flow.params - self.with_.keys():
+            raise Failure(f"the flow `{self.use}` needs `{name}` under `with`", at=self.at("use"))
+        yield flow.steps, context.inside(Scope(context.scope.shared, self.with_), self.at("use"))
+
+
+@step
+class Verify(Structure):
+    """Judges the claim with this `name` here, instead of after the last step."""
+
+    verify: Text
+    refers_to = "claim"
+
+    async def run(self, context: StepContext) -> None:
+        await context.verify(self.verify)
+
+
+@step
+class Skip(Action):
+    """Ends the case as `skipped`, with this reason. It goes with `if`, and cannot undo a failure."""
+
+    skip: Text
+
+    async def run(self, context: StepContext) -> None:
+        raise Skipped(self.skip)
+
+
+@step
+class Each(Grouping):
+    """Runs steps once for each item of a list."""
+
+    each: list[Data] = Field(max_length=limits.EACH_ITEMS)
+    do: Late[list[StepSource]]
+    """The steps, with `item` in scope."""
+    as_: Name = Field("item", alias="as")
+    """Another name for `item`, for a loop inside a loop."""
+    keys_of_steps = ("do",)
+
+    @classmethod
+    def names_given(cls, raw: dict[str, Any]) -> set[str]:
+        return {str(raw.get("as", "item"))}
+
+    def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
+        for item in self.each:
+            yield self.do.raw, context.inside(context.scope.child(**{self.as_: item}))
+
+    def item_of(self, inner: StepContext) -> Any:
+        return inner.scope.local[self.as_]
+
+
+class Watching(Structure):
+    """Watches probes while steps run: recorded inside the page where they can be, and read at each change."""
+
+    do: Late[list[StepSource]]
+    """The steps to run meanwhile."""
+    keys_of_steps = ("do",)
+
+    def seen(self, probe: Probe, miss: NotYet | None) -> None:
+        """Takes one look's outcome."""
+        raise NotImplementedError
+
+    def gap(self, probe: Probe) -> None:
+        raise Failure(
+            f"the watch of `{self.verb}` had a gap, so it proves nothing",
+            ["the page navigated, closed or froze meanwhile; watch before and after that separately"],
+            probe.at(probe.verb),
+        )
+
+    async def watch(self, context: StepContext) -> list[Probe]:
+        probes = flattened(as_list(self.argument.raw), context)
+        watching = [(probe, inner) for probe, inner, _ in probes if isinstance(probe, Probe)]
+        doubts = Doubts()
+
+        async def look() -> None:
+            for probe, inner in watching:
+                limited = inner.limited(probe.within or DEFAULT_SECONDS)
+                await refuse(probe, limited, doubts)
+                try:
+                    await check(probe, limited, doubts)
+                except Unreadable:
+                    pass  # the sampling knows whether that left a gap
+                except NotYet as miss:
+                    self.seen(probe, miss)
+                else:
+                    self.seen(probe, None)
+
+        async with AsyncExitStack() as stack:
+            samplings = [await stack.enter_async_context(Sampling(*pair)) for pair in watching]
+            for probe, inner in watching:
+                await stack.enter_async_context(refusing_each_frame(probe, inner, doubts))
+            await look()
+            await watched(context.inside(context.scope).perform(self.do.raw), look, context)
+            await look()
+            for sampling in samplings:
+                await self._replay(sampling, doubts)
+        settle(doubts, context)
+        return [probe for probe, _ in watching]
+
+    async def _replay(self, sampling: Sampling, doubts: Doubts) -> None:
+        if (values := await sampling.values()) is None:
+            self.gap(sampling.probe)
+        for value in values or ():
+            try:
+                judge(sampling.probe, value, sampling.context, doubts)
+            except NotYet as miss:
+                self.seen(sampling.probe, miss)
+            else:
+                self.seen(sampling.probe, None)
+
+
+@step
+class Always(Watching):
+    """The probes hold at every moment while the steps run. A single frame can fail it."""
+
+    always: Late[StepSource]
+    keys_of_probes = ("always",)
+
+    def seen(self, probe: Probe, miss: NotYet | None) -> None:
+        if miss:
+            raise miss
+
+    async def run(self, context: StepContext) -> None:
+        try:
+            await self.watch(context)
+        except NotYet as miss:
+            raise await given_up(miss, "at every moment" if miss.message == "did not hold" else "") from None
+
+
+@step
+class Sometime(Watching):
+    """Each of the probes holds at some moment while the steps run, if only for one frame."""
+
+    sometime: Late[StepSource]
+    keys_of_probes = ("sometime",)
+
+    _misses: dict[int, NotYet | None]
+
+    def seen(self, probe: Probe, miss: NotYet | None) -> None:
+        if probe.stays:
+            raise Failure("`sometime` cannot tell how long it `stays`; make this probe a step", at=probe.at("stays"))
+        if self._misses.get(id(probe), True) is not None:
+            self._misses[id(probe)] = miss
+
+    def gap(self, probe: Probe) -> None:
+        if self._misses.get(id(probe), True):
+            super().gap(probe)
+
+    async def run(self, context: StepContext) -> None:
+        self._misses = {}
+        for probe in await self.watch(context):
+            if miss := self._misses.get(id(probe), NotYet("its page could not be read")):
+                details = miss.details if miss.message == "did not hold" else [miss.message]
+                failure = Failure("did not hold at any moment", details, miss.at)
+                failure.app = miss.app
+                raise failure

@@ -1,0 +1,139 @@
+"""The system around an Electron app"""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import Field
+
+from e2eplan.apps.core.spec import LAUNCH_SECONDS
+from e2eplan.base.errors import Failure, NotYet, nearest
+from e2eplan.base.spec import Text, Texts
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.histories import History
+from e2eplan.steps.core.playwright_errors import suppress_page_gone
+from e2eplan.steps.core.step import Action, Nothing, step
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target
+from e2eplan.steps.verbs.keys import Keys
+
+if TYPE_CHECKING:
+    from e2eplan.apps.electron.app import ElectronApp
+
+
+def _electron(verb: str, context: StepContext) -> "ElectronApp":
+    from e2eplan.apps.electron.app import ElectronApp
+
+    if not isinstance(app := context.started_app, ElectronApp):
+        raise Failure(f"`{verb}` needs an Electron app")
+    return app
+
+
+@step
+class Shortcut(Keys):
+    """Presses keys as the system would, so that global shortcuts, `before-input-event` and accelerators get them."""
+
+    shortcut: Text
+    at_: Target | None = Field(None, alias="at")
+    """The element or window that gets the focus first. The default is the main window."""
+
+    async def run(self, context: StepContext) -> None:
+        app, target = _electron(self.verb, context), self.at_ or WHOLE_PAGE
+        app.gaps.demand("shortcuts")
+        if (pressed := await app.call_hook("readKeys", self.shortcut)) is None:
+            raise Failure(f"`{self.shortcut}` is no shortcut; give modifiers and one key, as in ControlOrMeta+Shift+K")
+        if await app.call_hook("pressGlobally", self.shortcut):
+            return
+        if not self.at_ and not any(window["visible"] for window in await app.windows()):
+            context.note(f"`{self.shortcut}` went nowhere: it is no global shortcut, and no window is showing")
+            return
+        if modal := await app.modal_over(await app.page(target.its_window)):
+            await self._send_to_modal(app, modal, pressed)
+        else:
+            await self._send_to_target(app, target, pressed, context)
+        with suppress(Failure):  # the keys may have ended the app
+            await app.call_hook("ping")
+
+    async def _send_to_modal(self, app: "ElectronApp", modal: dict[str, Any], pressed: dict[str, Any]) -> None:
+        from e2eplan.apps.electron.shortcuts import send_keys
+
+        if self.at_:
+            raise NotYet(f'{self.at_} cannot get keys, as the modal window "{modal["title"]}" blocks its window')
+        page = next((page for page, facts in await app.described() if facts["id"] == modal["id"]), None)
+        if page is None:
+            raise NotYet(f'the modal window "{modal["title"]}" takes the keys, and has no page yet')
+        await app.take_focus(page)
+        if (session := app.pages.get(page)) is None:
+            raise NotYet("the window closed")
+        with suppress_page_gone():  # the keys may close it
+            await send_keys(session, pressed)
+
+    async def _send_to_target(
+        self, app: "ElectronApp", target: Target, pressed: dict[str, Any], context: StepContext
+    ) -> None:
+        from e2eplan.apps.electron.shortcuts import send_keys
+
+        async with self.element(context, target) as found:
+            if not await app.is_on_screen(found.page):
+                raise NotYet("the window is hidden, so it cannot get keys")
+            await app.take_focus(found.page)
+            await self.focus(found, target, context)
+            await send_keys(app.pages[found.page], pressed)
+            await self.await_the_clipboard(found, context)
+
+
+@step
+class Tray(Action):
+    """Chooses in the menu of the app's tray icon, by labels. With no value, it clicks the icon."""
+
+    tray: Texts | None
+    nth: int | None = None
+    """Which of several icons, from 0 for the oldest."""
+    needs = "window"
+
+    async def run(self, context: StepContext) -> None:
+        (app := _electron(self.verb, context)).gaps.demand("tray")
+        if not (problem := await app.call_hook("useTray", self.tray or [], self.nth)):
+            return
+        if (icons := problem.get("icons")) is not None:
+            raise NotYet(
+                f"the app has {icons} tray icons; choose one with `nth`"
+                if icons > 1
+                else "the app has only one tray icon"
+                if icons
+                else "the app has no tray icon"
+            )
+        if "lacks" in problem:
+            close = nearest(problem["lacks"], problem["has"])
+            message = f"unknown tray item `{problem['lacks']}`" + (f"; did you mean `{close}`?" if close else "")
+            raise NotYet(message, [f"known: {', '.join(problem['has'][:100]) or 'none'}"])
+        if "disabled" in problem:
+            raise NotYet(f"the tray item `{problem['disabled']}` is disabled")
+        raise Failure(f"`{problem['opens']}` opens a submenu; name one of its items too")
+
+
+@step
+class Trays(History):
+    """Yields each tray icon: `tooltip`, `title` and `items`, which have `label`, `enabled`, `checked` and `items`."""
+
+    trays: Nothing
+    always_exists = True
+    value_shape: ClassVar[Any] = [dict.fromkeys(("tooltip", "title", "items"))]
+    needs = "window"
+
+    async def read(self, context: StepContext) -> Any:
+        (app := _electron(self.verb, context)).gaps.demand("tray")
+        return self.part(await app.call_hook("trays"), app.gaps.why("trays"))
+
+
+@step
+class Launch(Action):
+    """Starts the app a second time with these arguments, as the system does for a link or a file."""
+
+    launch: Texts | None
+    needs = "window"
+    default_seconds = LAUNCH_SECONDS
+
+    def so_far(self) -> list[str]:
+        return ["a second start should hand over to the first and quit, as with `app.requestSingleInstanceLock()`"]
+
+    async def run(self, context: StepContext) -> None:
+        await _electron(self.verb, context).start_again(self.launch or [])

@@ -1,0 +1,110 @@
+"""Upload, drop and paste"""
+
+import base64
+import mimetypes
+
+from pydantic import Field
+
+from e2eplan.base.errors import Failure
+from e2eplan.base.spec import Spec, Text, Texts
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.step import step
+from e2eplan.steps.files.paths import existing_input
+from e2eplan.steps.targets.on_element import OnElement, position_in, timeout_ms
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target
+from e2eplan.steps.verbs.keys import Keys
+from e2eplan.steps.verbs.pointer import point_in
+from e2eplan.steps.verbs.screens import InWindowOrOnScreen
+
+_PASTE_FILES = """(element, files) => {
+  const clipboardData = new DataTransfer();
+  for (const [name, type, data] of files) {
+    clipboardData.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name, { type }));
+  }
+  const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
+  element.dispatchEvent(new ClipboardEvent('paste', init));
+}"""
+
+
+class WithFiles(OnElement):
+    with_: Texts = Field(alias="with")
+    """Files: beside the plan, or else in the workspace."""
+
+    def files(self, context: StepContext) -> list[str]:
+        return [str(existing_input(name, self, context)) for name in self.with_]
+
+
+@step
+class Upload(WithFiles):
+    """Gives files to a file input, or to the chooser that a click on the element opens."""
+
+    upload: Target
+
+    async def run(self, context: StepContext) -> None:
+        files = self.files(context)
+        async with self.element(context) as (page, locator):
+            if await locator.evaluate("(element) => (element.control ?? element).type === 'file'"):
+                return await locator.set_input_files(files, timeout=timeout_ms(context))
+            async with page.expect_file_chooser(timeout=timeout_ms(context)) as chooser:
+                await locator.click(timeout=timeout_ms(context))
+            return await (await chooser.value).set_files(files)
+
+
+@step
+class Drop(WithFiles):
+    """Drops files on the element, as from a file manager."""
+
+    drop: Target
+
+    async def run(self, context: StepContext) -> None:
+        data = {"items": [], "files": self.files(context), "dragOperationsMask": 1}
+        async with self.element(context) as found:
+            await found.locator.hover(position=position_in(self.drop), timeout=timeout_ms(context))
+            x, y = await point_in(found, self.drop, context)
+            for kind in ("dragEnter", "dragOver", "drop"):
+                event = {"type": kind, "x": x, "y": y, "data": data}
+                await context.window_app.pages[found.page].send("Input.dispatchDragEvent", event)
+
+
+class Pasted(Spec):
+    """What is pasted. A lone string is text."""
+
+    shorthand = "text"
+
+    text: Text | None = None
+    """Plain text."""
+    html: Text | None = None
+    """Rich text."""
+    files: Texts = []
+    """Files: beside the plan, or else in the workspace. They come in a `paste` event, not through the clipboard."""
+
+
+@step
+class Paste(InWindowOrOnScreen, Keys):
+    """Puts something on the clipboard, and presses the paste key on the element, or else where the focus is."""
+
+    paste: Target | None
+    with_: Pasted | None = Field(None, alias="with")
+    """Text, or a mapping of `text`, `html` and `files`. Without it, the clipboard is pasted as it is."""
+    keys_for_windows = ("paste",)
+
+    async def on_screen(self, context: StepContext) -> None:
+        if not self.with_ or self.with_.text is None or self.with_.html or self.with_.files:
+            raise Failure("a terminal has no clipboard and takes only text, so give `with: TEXT`")
+        await context.screen_app.paste(self.with_.text)
+
+    async def in_window(self, context: StepContext) -> None:
+        pasted = self.with_ or Pasted.model_construct()
+        paths = [existing_input(name, self, context) for name in pasted.files]
+        async with self.element(context, target := self.paste or WHOLE_PAGE) as found:
+            await self.focus(found, target, context)
+            if paths:
+                files = [
+                    [path.name, mimetypes.guess_type(path)[0] or "", base64.b64encode(path.read_bytes()).decode()]
+                    for path in paths
+                ]
+                return await found.locator.evaluate(_PASTE_FILES, files)  # type: ignore[no-any-return]
+            if content := {kind: text for kind in ("text", "html") if (text := getattr(pasted, kind)) is not None}:
+                await context.window_app.write_clipboard(content)
+            await found.page.keyboard.press("ControlOrMeta+V")
+            return await self.await_the_clipboard(found, context)
