@@ -15,7 +15,7 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.fixtures.event_stream import EventReader, json_data
 from e2eplan.fixtures.model.cassettes.cassette import Cassette, Take, read_cassette, write_cassette
 from e2eplan.fixtures.model.cassettes.stored import answer_of, stored_reply
-from e2eplan.fixtures.model.conversation import Answer, Call, Native, Say, Think, Usage
+from e2eplan.fixtures.model.conversation import CallPart, ModelReply, NativePart, Say, Think, Usage
 from e2eplan.fixtures.model.dialects import DIALECTS
 
 TYPES = {
@@ -23,14 +23,14 @@ TYPES = {
     "chat": (TypeAdapter(ChatCompletion), TypeAdapter(ChatCompletionChunk)),
     "messages": (TypeAdapter(Message), TypeAdapter(RawMessageStreamEvent)),
 }
-CALL = Call("c", "f", {"a": 1})
+CALL = CallPart("c", "f", {"a": 1})
 PATCH = {"type": "delete_file", "path": "a"}
 OWN_PARTS = [
-    Call("c1", "f", "text", "custom", "space"),
-    Call("c2", "tool_search", {"query": "q"}, "search"),
-    Call("c3", "shell", {"commands": ["ls"]}, "built_in"),
-    Call("c4", "local_shell", {"type": "exec", "command": ["ls"], "env": {}}, "built_in"),
-    Call("c5", "apply_patch", PATCH, "built_in"),
+    CallPart("c1", "f", "text", "custom", "space"),
+    CallPart("c2", "tool_search", {"query": "q"}, "search"),
+    CallPart("c3", "shell", {"commands": ["ls"]}, "built_in"),
+    CallPart("c4", "local_shell", {"type": "exec", "command": ["ls"], "env": {}}, "built_in"),
+    CallPart("c5", "apply_patch", PATCH, "built_in"),
     Say(["Looking."], phase="commentary"),
     Say(["No."], refusal=True),
 ]
@@ -68,7 +68,7 @@ def test_replies_and_events_have_the_types_of_the_sdks(name, stop):
     thought = [] if name == "chat" else [Think("t")]  # OpenAI's Chat has no field for it
     body = {"stream_options": {"include_usage": True}, "parallel_tool_calls": None}
     for parts in ([], [Say([])], [*thought, Say(["a", "b"]), CALL, CALL], OWN_PARTS if name == "responses" else [CALL]):
-        answer = Answer(parts, Usage(9, 5, 3, 2, 1), stop)
+        answer = ModelReply(parts, Usage(9, 5, 3, 2, 1), stop)
         conforms(whole, reply_of(name, answer, **body))
         for data in events_of(name, answer, **body):
             conforms(event, data)
@@ -87,7 +87,7 @@ def test_errors_that_only_anthropics_manual_lists(status, kind):
 
 def test_a_response_has_what_the_openapi_file_requires():
     body = {"instructions": "Be brief.", "temperature": 0, "tools": [{"type": "function", "name": "f"}]}
-    reply = reply_of("responses", Answer([Say(["a"]), Say(["b"])], stop="length"), **body)
+    reply = reply_of("responses", ModelReply([Say(["a"]), Say(["b"])], stop="length"), **body)
     assert [reply[key] for key in ("instructions", "temperature", "top_p", "metadata")] == ["Be brief.", 0, 1, {}]
     assert reply["tools"] == [{"type": "function", "name": "f", "parameters": None, "strict": None}]
     assert reply["output"][0]["content"][0]["logprobs"] == []
@@ -98,19 +98,19 @@ def test_the_order_of_a_responses_events():
     begun = ["created", "in_progress", "output_item.added", "content_part.added", "output_text.delta"]
     said = ["output_text.done", "content_part.done", "output_item.done"]
     called = ["output_item.added", "function_call_arguments.delta", "function_call_arguments.done", "output_item.done"]
-    events = events_of("responses", Answer([Say(["a"]), CALL]))
+    events = events_of("responses", ModelReply([Say(["a"]), CALL]))
     assert [event["type"].removeprefix("response.") for event in events] == [*begun, *said, *called, "completed"]
     assert [event["sequence_number"] for event in events] == list(range(len(events)))
     ids = [item["id"] for item in events[-1]["response"]["output"]]
     assert all(ids[event["output_index"]] == (event.get("item_id") or event["item"]["id"]) for event in events[2:-1])
-    cut = events_of("responses", Answer([Say(["a"])], stop="unfinished"))
+    cut = events_of("responses", ModelReply([Say(["a"])], stop="unfinished"))
     assert [event["type"].removeprefix("response.") for event in cut] == begun
 
 
 def test_each_block_of_a_message_has_a_delta():
     search = {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {"query": "q"}}
     summary = {"type": "compaction", "content": "So far.", "encrypted_content": "x"}
-    answer = Answer([Native(summary), Native(search), Say([""])], model="m")
+    answer = ModelReply([NativePart(summary), NativePart(search), Say([""])], model="m")
     events = events_of("messages", answer)
     for event in events:
         conforms(TypeAdapter(BetaRawMessageStreamEvent), event)
@@ -118,16 +118,16 @@ def test_each_block_of_a_message_has_a_delta():
     assert [event["type"] for event in events] == ["message_start", *block * 3, "message_delta", "message_stop"]
     assert (events[1]["content_block"]["content"], events[4]["content_block"]["input"]) == (None, {})
     assert DIALECTS["messages"].read_events(events) == answer
-    assert [event["type"] for event in events_of("messages", Answer([Say([])]))[1:4]] == block
+    assert [event["type"] for event in events_of("messages", ModelReply([Say([])]))[1:4]] == block
 
 
 def test_a_whole_message_has_no_arguments_but_a_mapping():
     with pytest.raises(Failure, match="a mapping"):
-        reply_of("messages", Answer([Call("c", "f", [1])]))
+        reply_of("messages", ModelReply([CallPart("c", "f", [1])]))
 
 
 def test_chat_chunks_have_usage_only_if_it_is_asked_for():
-    answer = Answer([Say(["a"])], Usage(2, 1))
+    answer = ModelReply([Say(["a"])], Usage(2, 1))
     assert not any("usage" in chunk for chunk in events_of("chat", answer))
     *others, last = events_of("chat", answer, stream_options={"include_usage": True})
     assert [chunk["usage"] for chunk in others] == [None] * 3
@@ -135,7 +135,7 @@ def test_chat_chunks_have_usage_only_if_it_is_asked_for():
 
 
 def test_chat_gives_as_many_choices_as_are_asked_for():
-    answer = Answer([Say(["a"])])
+    answer = ModelReply([Say(["a"])])
     assert [choice["index"] for choice in reply_of("chat", answer, n=2)["choices"]] == [0, 1]
     assert [chunk["choices"][0]["index"] for chunk in events_of("chat", answer, n=2)] == [0, 1] * 3
     with pytest.raises(Failure, match="from 1 to 128"):
@@ -144,15 +144,15 @@ def test_chat_gives_as_many_choices_as_are_asked_for():
 
 def test_chats_older_form_of_tools(tmp_path):
     older, call = {"functions": [{"name": "f"}]}, {"name": "f", "arguments": '{"a": 1}'}
-    [choice] = reply_of("chat", Answer([CALL]), **older)["choices"]
+    [choice] = reply_of("chat", ModelReply([CALL]), **older)["choices"]
     assert (choice["finish_reason"], choice["message"]["function_call"]) == ("function_call", call)
-    heard = stored(DIALECTS["chat"].read_events(events_of("chat", Answer([CALL]), **older)), tmp_path)
+    heard = stored(DIALECTS["chat"].read_events(events_of("chat", ModelReply([CALL]), **older)), tmp_path)
     assert reply_of("chat", heard, **older)["choices"] == [choice]
     messages = [choice["message"], {"role": "function", "name": "f", "content": "ok"}]
     view = prompt_of("chat", messages=messages, **older).view()
     assert (view["tools"], view["tool_output"], view["messages"][0]["calls"][0]["arguments"]) == (["f"], "ok", {"a": 1})
     with pytest.raises(Failure, match="one call"):
-        reply_of("chat", Answer([CALL, CALL]), **older)
+        reply_of("chat", ModelReply([CALL, CALL]), **older)
 
 
 def test_every_kind_of_responses_input_is_read():
@@ -193,7 +193,7 @@ def test_system_messages_change_the_tools_on_offer():
 
 
 def test_a_refusal_is_replayed_as_one(tmp_path):
-    answer = Answer([Say(["No."], refusal=True)], model="m")
+    answer = ModelReply([Say(["No."], refusal=True)], model="m")
     heard = stored(DIALECTS["chat"].read_events(events_of("chat", answer)), tmp_path)
     message = reply_of("chat", heard)["choices"][0]["message"]
     assert message == {"role": "assistant", "content": None, "refusal": "No."}
@@ -201,7 +201,7 @@ def test_a_refusal_is_replayed_as_one(tmp_path):
 
 
 def test_a_cassette_keeps_what_only_responses_has(tmp_path):
-    answer = Answer(OWN_PARTS, model="m")
+    answer = ModelReply(OWN_PARTS, model="m")
     assert stored(DIALECTS["responses"].read_events(events_of("responses", answer)), tmp_path) == answer
 
 
@@ -221,7 +221,7 @@ def test_a_reply_is_replayed_with_its_own_ending(name, ending, stop, tmp_path):
     def end_of(reply):
         return reply["choices"][0] if name == "chat" else reply
 
-    real = reply_of(name, Answer([CALL]))
+    real = reply_of(name, ModelReply([CALL]))
     end_of(real).update(ending)
     heard = stored(DIALECTS[name].read_reply(real), tmp_path)
     assert heard.stop == stop
@@ -238,7 +238,7 @@ def test_a_reply_is_replayed_with_its_own_ending(name, ending, stop, tmp_path):
     ],
 )
 def test_an_error_in_a_stream_is_replayed(name, error, tmp_path):
-    events = [*events_of(name, Answer([Say(["half"])], stop="unfinished")), error]
+    events = [*events_of(name, ModelReply([Say(["half"])], stop="unfinished")), error]
     heard = stored(DIALECTS[name].read_events(events), tmp_path)
     assert (heard.text, heard.stop) == ("half", "failed")
     replayed = events_of(name, heard)

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from harness import case_text
 
-from e2eplan.fixtures.model.cassettes.unstable_text import Fleeting
+from e2eplan.fixtures.model.cassettes.unstable_text import UnstableText
 from e2eplan.language.normalise import Normaliser
 from e2eplan.language.times import Times
 
@@ -92,7 +92,7 @@ def test_a_recording_replays_in_the_zone_that_the_plan_gives(project):
 def warnings_for(text, role="user"):
     said = []
     request = Normaliser({}).normalise({"messages": [{"role": role, "text": text}] * 2})
-    Fleeting(said.append).look_at(request, "request 1")
+    UnstableText(said.append).look_at(request, "request 1")
     return said
 
 

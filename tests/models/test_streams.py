@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from e2eplan.fixtures.event_stream import Event, EventReader, json_data
 from e2eplan.fixtures.model.cassettes.cassette import Cassette, Take, read_cassette, write_cassette
-from e2eplan.fixtures.model.conversation import Answer, Call, Prompt, Say, Think, Usage
+from e2eplan.fixtures.model.conversation import CallPart, ModelReply, ModelRequest, Say, Think, Usage
 from e2eplan.fixtures.model.dialects import DIALECTS
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
@@ -33,7 +33,9 @@ def test_any_bytes_give_the_same_events_in_any_chunks(pieces):
 
 def through(name, answer):
     dialect = DIALECTS[name]
-    prompt = Prompt(name, {"model": "m", "messages": [], "stream": True, "stream_options": {"include_usage": True}})
+    prompt = ModelRequest(
+        name, {"model": "m", "messages": [], "stream": True, "stream_options": {"include_usage": True}}
+    )
     arrived = read(b"".join(event.encoded() for event in dialect.write_events(answer, prompt)), 1)
     return dialect.read_events(json_data(arrived))
 
@@ -41,17 +43,17 @@ def through(name, answer):
 @pytest.mark.parametrize("name", ["responses", "chat", "messages"])
 @pytest.mark.parametrize("stop", ["end", "length", "filtered"])
 def test_a_reply_is_read_back_from_its_events(name, stop):
-    parts = [Think("想"), Say(["你好\u2028🌦"]), Call("c1", "a", {"x": "é"}), Call("c2", "b", '{"broken')]
-    answer = Answer(parts, Usage(100, 9, 60, 30, 4), stop, "m")
+    parts = [Think("想"), Say(["你好\u2028🌦"]), CallPart("c1", "a", {"x": "é"}), CallPart("c2", "b", '{"broken')]
+    answer = ModelReply(parts, Usage(100, 9, 60, 30, 4), stop, "m")
     assert through(name, answer) == answer
 
 
 @pytest.mark.parametrize("name", ["gemini", "ollama"])
 @pytest.mark.parametrize("stop", ["end", "length", "failed", "unfinished"])
 def test_a_reply_whose_calls_come_whole_is_read_back(name, stop):
-    parts = [Think("想"), Say(["你好\u2028🌦"]), Call("c1", "a", {"x": "é"}), Call("", "b", {})]
+    parts = [Think("想"), Say(["你好\u2028🌦"]), CallPart("c1", "a", {"x": "é"}), CallPart("", "b", {})]
     error = DIALECTS[name].write_error(500, "Broken") if stop == "failed" else None
-    answer = Answer(parts, Usage(100, 9), stop, "m", error=error)
+    answer = ModelReply(parts, Usage(100, 9), stop, "m", error=error)
     heard = through(name, answer)
     assert (heard.parts, heard.stop, heard.error, heard.model) == (parts, stop, error, "m")
     assert answer.is_broken_off or heard.usage == answer.usage
@@ -59,7 +61,7 @@ def test_a_reply_whose_calls_come_whole_is_read_back(name, stop):
 
 @pytest.mark.parametrize("name", DIALECTS)
 def test_a_surrogate_pair_that_two_deltas_share_is_one_character(name):
-    answer = through(name, Answer([Say(["a\ud83c", "\udf26b"])], stop="unfinished"))
+    answer = through(name, ModelReply([Say(["a\ud83c", "\udf26b"])], stop="unfinished"))
     assert (answer.text, answer.stop) == ("a🌦b", "unfinished")
 
 

@@ -51,7 +51,7 @@ class Tab:
 
     def open(self, **fields):
         self.ask("OpenCase", **fields)
-        return self.until("bench", lambda bench: bench["state"] in ("ready", "ended", "lost"))
+        return self.until("editor", lambda editor: editor["state"] in ("ready", "ended", "lost"))
 
 
 class Studio:

@@ -85,23 +85,23 @@ def test_a_case_is_stepped_through_mended_saved_and_put_to_proof(plan, studio):
         assert tab.ask("TryTyped", text="file: note.txt")["value"] == '"one"'
         assert "did you mean `file`" in tab.answer("TryTyped", text="filee: note.txt")["error"]
         tab.ask("Advance")
-        failure, script = tab.until("bench", lambda bench: bench["failure"])["failure"], tab.board["script"]
+        failure, script = tab.until("editor", lambda editor: editor["failure"])["failure"], tab.board["script"]
         last = script["rows"][3]
         assert script["done"] == 3 and failure["number"] == last["number"]
         tab.ask("ChangeEntry", number=last["number"], text=last["text"].replace("three", "two"), then_try=True)
         tab.until("script", lambda script: script["done"] == 4)
 
         # The process that holds the case dies, and another program changes a different part of the plan.
-        (bench,) = [it for it in psutil.Process(studio.process.pid).children(True) if is_bench(it)]
-        bench.kill()
-        assert "the worker" in tab.until("bench", lambda bench: bench["state"] == "lost")["problem"]
+        (editor,) = [it for it in psutil.Process(studio.process.pid).children(True) if is_editor(it)]
+        editor.kill()
+        assert "the worker" in tab.until("editor", lambda editor: editor["state"] == "lost")["problem"]
         plan.write_text(mine := NOTES.replace("It is tidy.", "It is neat."))
     with studio.tab() as tab:
         assert tab.until("script")["rows"][3]["words"] == "It says two."
         tab.ask("RestartCase", until=None)
-        tab.until("bench", lambda bench: bench.get("finished"))
+        tab.until("editor", lambda editor: editor.get("finished"))
         tab.ask("RemoveEntry", number=tab.board["script"]["rows"][2]["number"])
-        tab.until("bench", lambda bench: not bench["finished"])
+        tab.until("editor", lambda editor: not editor["finished"])
         assert [row["outdated"] for row in tab.until("script")["rows"]] == [False, False, True]
         tab.ask("RestoreEntry")
         saved = tab.ask("SaveCase", id="writes", what="A note is written.", why="It must last.")
@@ -122,7 +122,7 @@ def test_a_case_is_stepped_through_mended_saved_and_put_to_proof(plan, studio):
     assert "- write: last.txt" in studio.end()
 
 
-def is_bench(process):
+def is_editor(process):
     return process.cmdline()[-1:] == ["e2eplan.authoring.studio.editor"] and "-P" in process.cmdline()[:2]
 
 
@@ -181,7 +181,7 @@ def test_all_that_it_started_ends_with_it(shop, studio, how):
     with studio.tab() as tab:
         tab.send("RunCases", plans=["plans/slow.yaml"], keys=["slow/a"])
         tab.send("OpenCase", plan="plans/slow.yaml", case="a", until=None)
-        tab.until("bench", lambda bench: bench.get("running"))
+        tab.until("editor", lambda editor: editor.get("running"))
         tab.until("run", lambda run: "run:" in run["running"].get("slow/a", ""))
         studio.process.send_signal(how)
         assert studio.process.wait(60) == (0 if how == signal.SIGTERM else -how)

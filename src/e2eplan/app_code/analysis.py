@@ -15,8 +15,8 @@ from e2eplan.app_code.model import AT_LOAD, Code, Function, Gap, Script, Site, W
 from e2eplan.app_code.own_files import OwnFiles, has_text, is_a_dependency, parts_of, path_of, read_text
 from e2eplan.app_code.placing import Placed, Stretch, has_initialisers, own_parts
 from e2eplan.app_code.source_map import LINE_ENDS
-from e2eplan.app_code.syntax import Lines, Parsed, Span, in_units, is_script
-from e2eplan.app_code.taken import Analysis, Piece
+from e2eplan.app_code.syntax import LineIndex, Parsed, Span, in_units, is_script
+from e2eplan.app_code.taken import Analysis, RanFunction
 
 _PRELOAD_WRAPPER = re.compile(r"\(function ?\(require\b[^)]*\) ?\{(?:\n  )?(.*)\}\);?\s*", re.DOTALL)
 _WORD = re.compile(r"[\w$'\"`]")  # the punctuation that follows a function is often mapped into it
@@ -104,7 +104,7 @@ def _is_blanked(written: str, text: str) -> bool:
     )
 
 
-def _function(file: str, parsed: Parsed, span: Span, lines: Lines, shift: int = 0) -> Function:
+def _function(file: str, parsed: Parsed, span: Span, lines: LineIndex, shift: int = 0) -> Function:
     (line, column), (last_line, _) = lines.place(span.start + shift), lines.place(span.end - 1 + shift)
     name, is_empty = parsed.name(span), does_nothing(parsed, span)
     return Function(file=file, line=line, column=column, last_line=last_line, name=name, is_empty=is_empty)
@@ -114,8 +114,8 @@ def _site(script: Script, span: Span) -> Site:
     return Site(script=script.id, start=span.start, end=span.end, body_start=span.body_start, body_end=span.body_end)
 
 
-def _piece(span: Span, functions: list[str]) -> Piece:
-    return Piece(start=span.start, body_start=span.body_start, end=span.end, functions=functions)
+def _piece(span: Span, functions: list[str]) -> RanFunction:
+    return RanFunction(start=span.start, body_start=span.body_start, end=span.end, functions=functions)
 
 
 def _plain(script: Script, text: str, file_text: str) -> Analysis:
@@ -123,7 +123,7 @@ def _plain(script: Script, text: str, file_text: str) -> Analysis:
     script.sources, parsed, analysis = [script.file], Parsed(text), Analysis()
     page = file_text.replace("\r\n", "\n")  # as HTML's parser leaves it
     shift = len(in_units(page[: page.find(text)])) if script.inline else -script.lead - text.startswith("\ufeff")
-    lines = Lines(page if script.inline else file_text)
+    lines = LineIndex(page if script.inline else file_text)
     for span in (span for span in parsed.functions if span.start >= script.lead):
         function = _function(script.file, parsed, span, lines, shift)
         function.sites = [_site(script, span)]
@@ -136,7 +136,7 @@ def _plain(script: Script, text: str, file_text: str) -> Analysis:
 class _Source:
     def __init__(self, file: str, original: Original) -> None:
         self.file, self.parsed = file, Parsed(original.text, file)
-        self.starts = Lines(original.text, LINE_ENDS).starts
+        self.starts = LineIndex(original.text, LINE_ENDS).starts
         self.functions = {it: _function(file, self.parsed, it, self.parsed.lines) for it in self.parsed.functions}
 
     def around(self, offset: int) -> Iterator[str]:
@@ -181,7 +181,7 @@ class _Mapped:
     def _points(self) -> Iterator[_Point]:
         """Each offset in the script, with the source and the offset that it came from. Raises ValueError."""
         lead = self._script.lead
-        starts = [lead, *(it for it in Lines(self._text, LINE_ENDS).starts if it > lead)]
+        starts = [lead, *(it for it in LineIndex(self._text, LINE_ENDS).starts if it > lead)]
         ends, misplaced = [*starts[1:], len(in_units(self._text)) + 1], []
         for line, column, index, source_line, source_column in self._map.segments(set(self._sources)):
             source = self._sources[index]

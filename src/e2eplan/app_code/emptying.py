@@ -8,13 +8,13 @@ from urllib.parse import urlsplit
 from tree_sitter import Node
 
 from e2eplan.app_code.model import Code, Function, Script, Site, digest
-from e2eplan.app_code.mutation import ON_ENTRY, Edit, Target
+from e2eplan.app_code.mutation import ON_ENTRY, Edit, MutatedScript
 from e2eplan.app_code.syntax import Parsed, Span
 
 _NOTHING = re.compile(r"(return|undefined|void 0|return (undefined|void 0)|['\"]use strict['\"])?;?")
 
 
-def harmless(target: Target) -> Target:
+def harmless(target: MutatedScript) -> MutatedScript:
     """The script goes the way of a mutant's, and only gains a space."""
     start = target.edits[0].start
     return target.model_copy(update={"edits": [Edit(start=start, end=start, text=" ")]})
@@ -32,7 +32,7 @@ class Emptier:
         self._scripts = code.scripts
         self._parsed = cache(lambda name: Parsed(text) if (text := text_of(code.scripts[name])) else None)
 
-    def targets(self, function: Function) -> list[Target]:
+    def targets(self, function: Function) -> list[MutatedScript]:
         """None if it does nothing as it is, or if its own code cannot be told from a compiler's."""
         edits: dict[str, list[Edit]] = {}
         for site in sorted(function.sites, key=lambda site: -site.start):
@@ -40,9 +40,9 @@ class Emptier:
                 edits.setdefault(site.script, []).extend(its)
         return [self._target(name, its) for name, its in edits.items()]
 
-    def _target(self, name: str, edits: list[Edit]) -> Target:
+    def _target(self, name: str, edits: list[Edit]) -> MutatedScript:
         script, parsed = self._scripts[name], self._parsed(name)
-        return Target(
+        return MutatedScript(
             script=name,
             world=script.world,
             digest=digest(parsed.text) if parsed else script.digest,

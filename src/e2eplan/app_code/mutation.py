@@ -25,7 +25,7 @@ class Edit(BaseModel):
     text: str
 
 
-class Target(BaseModel):
+class MutatedScript(BaseModel):
     """A script, which is known by its text wherever it is loaded from."""
 
     model_config = ConfigDict(defer_build=True)
@@ -50,10 +50,10 @@ class Target(BaseModel):
 class Mutation(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    targets: list[Target]
+    targets: list[MutatedScript]
     marks: str  # a file that gets a line for each script that was changed, and `ENTERED` when the new body ran
 
-    def among(self, *worlds: World) -> list[Target]:
+    def among(self, *worlds: World) -> list[MutatedScript]:
         return [target for target in self.targets if target.world in worlds]
 
     def mark(self, line: str) -> None:

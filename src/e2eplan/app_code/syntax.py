@@ -41,7 +41,7 @@ def in_units(text: str) -> str:
     return re.sub("[\U00010000-\U0010ffff]", halves, text)
 
 
-class Lines:
+class LineIndex:
     def __init__(self, text: str, ends: str = "\n") -> None:
         self.starts = [0, *(found.end() for found in re.finditer(ends, in_units(text)))]
 
@@ -98,8 +98,8 @@ class Parsed:
         self.functions.append(span)
 
     @cached_property
-    def lines(self) -> Lines:
-        return Lines(self.text)
+    def lines(self) -> LineIndex:
+        return LineIndex(self.text)
 
     def at(self, offset: int) -> Span | None:
         """The innermost function that holds it."""

@@ -16,7 +16,7 @@ TAKEN = ".code.json"  # in a case's folder
 _ANALYSES = ".code"
 
 
-class Piece(Record):
+class RanFunction(Record):
     """A function of a script, and those of the user's that have run if it has."""
 
     start: int
@@ -27,13 +27,13 @@ class Piece(Record):
 
 class Analysis(Record):
     code: Code = Code()
-    pieces: list[Piece] = []
+    pieces: list[RanFunction] = []
     at_load: list[str] = []  # functions that a minifier wrote into the script's top level
     gaps: list[Gap] = []  # of each case that loads it
 
     @cached_property
-    def _by_end(self) -> dict[int, list[Piece]]:
-        by_end: dict[int, list[Piece]] = {}
+    def _by_end(self) -> dict[int, list[RanFunction]]:
+        by_end: dict[int, list[RanFunction]] = {}
         for piece in self.pieces:
             by_end.setdefault(piece.end, []).append(piece)
         return by_end

@@ -22,7 +22,7 @@ from e2eplan.base.validation import NO_EXPRESSION, is_about_a_template, problems
 T = TypeVar("T")
 
 
-class Scope(Protocol):
+class NamesInScope(Protocol):
     """What a spec needs of the names in scope."""
 
     def expand(self, value: Any) -> Any: ...
@@ -31,7 +31,7 @@ class Scope(Protocol):
 @dataclass
 class _Reading:
     at: Position
-    scope: Scope | None
+    scope: NamesInScope | None
     keys_of: dict[int, type["Spec"]] = field(default_factory=dict)  # which spec read which mapping
 
 
@@ -107,7 +107,7 @@ def check(kind: Any, raw: Any, at: Position) -> tuple[Any, list[Problem]]:
     return _validate(kind, raw, at, _Reading(at, None))
 
 
-def resolve(kind: Any, raw: Any, at: Position, scope: Scope) -> Any:
+def resolve(kind: Any, raw: Any, at: Position, scope: NamesInScope) -> Any:
     """Expands and validates, or raises Failure."""
     if isinstance(raw, Template) or not (_is_spec(kind) or _holds_late(kind)):
         raw = scope.expand(raw)
@@ -139,7 +139,7 @@ class Late(Generic[T]):
         self.at: Position = getattr(raw, "at", owner_at)
         self.written = written
 
-    def resolve(self, scope: Scope) -> T:
+    def resolve(self, scope: NamesInScope) -> T:
         value: T = resolve(self.kind, self.raw, self.at, scope)
         return value
 

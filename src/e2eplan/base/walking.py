@@ -15,7 +15,7 @@ from pathlib import Path
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
-class OutOfTime(OSError):
+class SearchTimedOut(OSError):
     """Not a TimeoutError, which loses its file's name on the way out of a thread."""
 
 
@@ -28,7 +28,7 @@ class Deadline:
 
     def check(self, path: Path | str) -> None:
         if time.monotonic() > self._end:
-            raise OutOfTime(errno.ETIMEDOUT, "the time limit ran out", str(path))
+            raise SearchTimedOut(errno.ETIMEDOUT, "the time limit ran out", str(path))
 
 
 def why_unreadable(error: OSError) -> str:
@@ -137,6 +137,6 @@ def find(
         except OSError as error:
             if error.errno not in _NOT_THERE:
                 unseen = why_unreadable(error)
-            if isinstance(error, OutOfTime):
+            if isinstance(error, SearchTimedOut):
                 break
     return Matches(sorted(found, key=str), unseen)

@@ -50,9 +50,9 @@ def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, 
         pool = Pool(worker, workers.start)
         if settings.watch:
             workers.get_ready()
-            from e2eplan.cli.watching import Watching
+            from e2eplan.cli.watching import WatchLoop
 
-            return loop.run(Watching(options, pool, _run_and_tell).go_on(filters))
+            return loop.run(WatchLoop(options, pool, _run_and_tell).go_on(filters))
         selection = select(filters, settings)
         workers.get_ready(shared_modules(selection, options))
         return loop.run(_once(selection, Runner(selection, options, pool)))

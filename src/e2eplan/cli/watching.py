@@ -13,7 +13,7 @@ from e2eplan.report.text import counted
 from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions, interruptible
 from e2eplan.run.core.selection import Filters, Selection
-from e2eplan.run.watch.saves import Change, Watch
+from e2eplan.run.watch.saves import SavedChange, SaveWatcher
 
 _INTERRUPTED = 130
 _NAMED_FILES = 3
@@ -24,11 +24,11 @@ def _named(files: list[Path]) -> str:
     return ", ".join(map(shown_path, files[:_NAMED_FILES])) + more
 
 
-class Watching:
+class WatchLoop:
     def __init__(self, options: RunOptions, pool: Pool, run: Callable[[Selection, Runner], Awaitable[int]]) -> None:
         self._options, self._pool, self._run = options, pool, run
         self._interrupted = False
-        self._next: asyncio.Future[Change] | None = None
+        self._next: asyncio.Future[SavedChange] | None = None
         self._runner: Runner | None = None
 
     def interrupt(self) -> None:
@@ -40,7 +40,7 @@ class Watching:
 
     async def go_on(self, filters: Filters) -> int:
         with interruptible(self):
-            watch = Watch(filters, self._options.settings)
+            watch = SaveWatcher(filters, self._options.settings)
             async with self._pool, aclosing(watch.changes()) as changes:
                 while not self._interrupted:
                     self._next = asyncio.ensure_future(anext(changes))
@@ -52,7 +52,7 @@ class Watching:
                         await self._act_on(self._next.result(), watch)
         return _INTERRUPTED
 
-    async def _act_on(self, change: Change, watch: Watch) -> None:
+    async def _act_on(self, change: SavedChange, watch: SaveWatcher) -> None:
         if change.taken_for_output:
             console.print(f"Runs keep writing {_named(change.taken_for_output)}, so that starts no more.", style="dim")
         affected = change.affected

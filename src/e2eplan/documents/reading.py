@@ -13,7 +13,7 @@ from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.partial_text import PartialText, Previewed, joined_text, text_of
 from e2eplan.base.source import as_text
-from e2eplan.base.walking import Deadline, OutOfTime
+from e2eplan.base.walking import Deadline, SearchTimedOut
 from e2eplan.documents import office_xml
 from e2eplan.documents.kinds import READABLE, is_document
 
@@ -35,7 +35,7 @@ def read_document(data: bytes, path: Path, deadline: Deadline) -> Value:
         return reader(data, path, deadline)
     except Failure:
         raise
-    except OutOfTime:
+    except SearchTimedOut:
         raise Failure(f"{path.name} could not be read within the step's time limit") from None
     except Exception as error:  # each library has many ways to say that a file is damaged
         raise NotYet(f"{path.name} is not a valid {suffix} file: {error or type(error).__name__}") from None

@@ -61,7 +61,7 @@ _COOKIE_ATTRIBUTES = _words("path domain expires max-age samesite priority")
 _SETTING = re.compile(rf"""(?<![\w-])(?:--([\w-]++)[ =]|([\w-]++)(?:{_QUOTE})?\s*+[:=]\s*+)(?:{_QUOTE})?(?=(\w+))""")
 
 
-class Found(NamedTuple):
+class FoundCredential(NamedTuple):
     place: range
     tokens: list[str]  # what is so surely a credential that it is to be hidden wherever else it shows
 
@@ -95,15 +95,15 @@ def _tokens(value: str) -> list[str]:
     return [unquote(value)] if len(value) >= _SHORTEST_LEARNT and not _WORD.fullmatch(value) else []
 
 
-def in_text(text: str) -> Iterator[Found]:
+def in_text(text: str) -> Iterator[FoundCredential]:
     """What stands as a credential in a URL or a header."""
     if "@" in text:
-        yield from (Found(range(*url.span(2)), _tokens(url[2])) for url in _IN_USER_INFO.finditer(text))
+        yield from (FoundCredential(range(*url.span(2)), _tokens(url[2])) for url in _IN_USER_INFO.finditer(text))
     if not ("=" in text or ":" in text) or not any(map(text.lower().__contains__, _HINTS)):
         return
     if "=" in text:
         pairs = (pair for pair in _IN_QUERY.finditer(text) if _is_credential(pair[1], pair[2]))
-        yield from (Found(range(*pair.span(2)), _tokens(pair[2])) for pair in pairs)
+        yield from (FoundCredential(range(*pair.span(2)), _tokens(pair[2])) for pair in pairs)
     end = 0
     for header in _HEADER.finditer(text):
         if header.start() < end:
@@ -113,16 +113,16 @@ def in_text(text: str) -> Iterator[Found]:
             yield from _in_cookies(line[0], header.end())
         elif names_a_secret(header[1]) and (value := _HEADER_VALUE.match(text, header.end())):
             is_prose = not (header[2] or value[1] or re.search(r"\d", value[2]))
-            yield from [] if is_prose else [Found(range(*value.span()), _header_tokens(value[0]))]
+            yield from [] if is_prose else [FoundCredential(range(*value.span()), _header_tokens(value[0]))]
 
 
-def _in_cookies(line: str, start: int = 0) -> Iterator[Found]:
+def _in_cookies(line: str, start: int = 0) -> Iterator[FoundCredential]:
     for pair in _PAIR.finditer(line):
         name, value = pair.groups()
         is_named = _is_credential(name, value)
         if is_named or (name.lower() not in _COOKIE_ATTRIBUTES and _TOKEN.fullmatch(value)):
             place = range(start + pair.start(2), start + pair.end(2))
-            yield Found(place, _tokens(value) if is_named or len(value) >= _LONG_TOKEN else [])
+            yield FoundCredential(place, _tokens(value) if is_named or len(value) >= _LONG_TOKEN else [])
 
 
 def _header_tokens(value: str) -> list[str]:
@@ -134,14 +134,14 @@ def _header_tokens(value: str) -> list[str]:
     return tokens
 
 
-def in_field(name: str, value: str, within: str) -> list[Found]:
+def in_field(name: str, value: str, within: str) -> list[FoundCredential]:
     """What stands as a credential in a value of a mapping, such as `headers` or `query`, which `within` names."""
     if within == "query":
-        return [Found(range(len(value)), _tokens(value))] if value and _is_credential(name, value) else []
+        return [FoundCredential(range(len(value)), _tokens(value))] if value and _is_credential(name, value) else []
     if name.lower() in ("cookie", "set-cookie"):
         return list(_in_cookies(value))
     if value and names_a_secret(name) and (within == "headers" or _HEADER.match(f"{name}:")):
-        return [Found(range(len(value)), _header_tokens(value))]
+        return [FoundCredential(range(len(value)), _header_tokens(value))]
     return []
 
 

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from e2eplan.evidence import credentials
-from e2eplan.evidence.credentials import MASK, Found
+from e2eplan.evidence.credentials import MASK, FoundCredential
 from e2eplan.evidence.screen_pieces import pieces_of
 from e2eplan.evidence.shown_secrets import ShownSecrets, holding
 from e2eplan.evidence.spellings import (
@@ -112,7 +112,7 @@ class Redactor:
         """A token that stands as a credential in the text is masked from now on, wherever it shows."""
         self._learn(credentials.in_text(text))
 
-    def _learn(self, found: Iterable[Found]) -> None:
+    def _learn(self, found: Iterable[FoundCredential]) -> None:
         for token in (token for each in found for token in each.tokens):
             if len(self._secrets) < _MOST_LEARNT and not credentials.is_plain_word(token):
                 self.add(token)

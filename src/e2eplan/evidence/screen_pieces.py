@@ -13,14 +13,14 @@ from e2eplan.evidence.spellings import SHORTEST_START
 _WORD = re.compile(r"\W*[A-Z]?[a-z]{1,11}\W*")
 
 
-class Piece(NamedTuple):
+class ScreenPiece(NamedTuple):
     row: int
     column: int
     text: str
     telling: bool  # or else it may be a plain word that the secret happens to hold
 
 
-def pieces_of(secret: str, rows: list[str]) -> list[Piece]:
+def pieces_of(secret: str, rows: list[str]) -> list[ScreenPiece]:
     found = list(_long_pieces(secret, rows))
     for index, (upper, lower) in enumerate(pairwise(found.copy())):
         if lower.row == upper.row + 1 and upper.text + lower.text in secret:
@@ -28,7 +28,7 @@ def pieces_of(secret: str, rows: list[str]) -> list[Piece]:
     return [*found, *_short_ends(secret, rows)]
 
 
-def _long_pieces(secret: str, rows: list[str]) -> Iterator[Piece]:
+def _long_pieces(secret: str, rows: list[str]) -> Iterator[ScreenPiece]:
     size = SHORTEST_START
     starts = {start for at in range(len(secret) - size + 1) if not (start := secret[at : at + size]).isspace()}
     for number, row in enumerate(rows):
@@ -38,10 +38,10 @@ def _long_pieces(secret: str, rows: list[str]) -> Iterator[Piece]:
                 end = column + size
                 while end < len(row) and row[column : end + 1] in secret:
                     end += 1
-                yield Piece(number, column, row[column:end], not _WORD.fullmatch(row[column:end]))
+                yield ScreenPiece(number, column, row[column:end], not _WORD.fullmatch(row[column:end]))
 
 
-def _short_ends(secret: str, rows: list[str]) -> Iterator[Piece]:
+def _short_ends(secret: str, rows: list[str]) -> Iterator[ScreenPiece]:
     """A row may break so near an end that the piece there is known only by the row next to it."""
     size, whole = SHORTEST_START, "\n".join(rows)
     for cut in (cut for cut in range(1, len(secret)) if min(cut, len(secret) - cut) < size):
@@ -50,5 +50,5 @@ def _short_ends(secret: str, rows: list[str]) -> Iterator[Piece]:
             continue
         for number, (upper, lower) in enumerate(pairwise(rows)):
             if head in upper and tail in lower and head + tail[0] not in upper and head[-1] + tail not in lower:
-                yield Piece(number, upper.rindex(head), head, len(head) < size)
-                yield Piece(number + 1, lower.index(tail), tail, len(tail) < size)
+                yield ScreenPiece(number, upper.rindex(head), head, len(head) < size)
+                yield ScreenPiece(number + 1, lower.index(tail), tail, len(tail) < size)

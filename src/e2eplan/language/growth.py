@@ -29,7 +29,7 @@ def size_of(value: Any) -> int:
     return size
 
 
-class Deadline:
+class ComparisonLimit:
     """Ends a comparison, during which nothing else can run. It counts work, not the clock, which load would stretch."""
 
     def __init__(self, seconds_left: float = 0) -> None:

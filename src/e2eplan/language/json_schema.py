@@ -9,7 +9,7 @@ from typing import Any
 from e2eplan.base.errors import Failure
 from e2eplan.language.compare import shortened, show
 from e2eplan.language.doubts import Doubt, note, note_key, note_misspelling, note_types
-from e2eplan.language.growth import Deadline
+from e2eplan.language.growth import ComparisonLimit
 from e2eplan.language.patterns import search
 from e2eplan.language.schema_keywords import is_annotation
 
@@ -84,7 +84,7 @@ def _overlooks(validator: Any, schema: Any, subject: Any) -> str | None:
 class _Watch:
     """Stands before each keyword, to keep the time limit and to tell of what is compared."""
 
-    deadline: Deadline
+    deadline: ComparisonLimit
     negative: bool
 
     def __call__(self, name: str, keyword: Any, validator: Any, value: Any, subject: Any, schema: Any) -> Any:
@@ -132,7 +132,7 @@ def schema_validator(schema: Any, watch: _Watch | None = None) -> Any:
     return kind(schema, registry=referencing.Registry())  # an empty registry fetches no remote $ref
 
 
-def schema_faults(schema: Any, subject: Any, deadline: Deadline, *, negative: bool) -> list[str]:
+def schema_faults(schema: Any, subject: Any, deadline: ComparisonLimit, *, negative: bool) -> list[str]:
     """Raises Overlooked if the schema has nothing to say of a value of the subject's type."""
     from referencing.exceptions import Unresolvable
 

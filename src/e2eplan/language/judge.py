@@ -27,7 +27,7 @@ from e2eplan.language.doubts import (
     note_unsearched,
     noting,
 )
-from e2eplan.language.growth import Deadline
+from e2eplan.language.growth import ComparisonLimit
 from e2eplan.language.json_schema import Overlooked, schema_faults
 from e2eplan.language.matchers import Matchers
 from e2eplan.language.patterns import search
@@ -62,7 +62,7 @@ class Judge:
     textual: bool = False
     compare_file: Callable[[str, Any, Matchers], list[str]] | None = None
     negative: bool = False  # the plan wants the matchers not to hold, so a mistake in them would go unseen
-    deadline: Deadline = field(default_factory=Deadline)
+    deadline: ComparisonLimit = field(default_factory=ComparisonLimit)
 
     def demand(self, matchers: Matchers, subject: Any) -> Any:
         """Returns the picked value if every matcher holds. Otherwise raises NotYet, which points at the matcher."""

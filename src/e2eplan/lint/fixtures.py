@@ -13,7 +13,7 @@ from e2eplan.base.spec import check
 from e2eplan.fixtures.base import FIXTURES, FixtureSpec
 from e2eplan.fixtures.rules import hosts_written
 from e2eplan.language.expressions import is_literal
-from e2eplan.lint.steps import Use, uses_in
+from e2eplan.lint.steps import NameUse, uses_in
 from e2eplan.plan.discovery import absolute
 from e2eplan.plan.walk import values_under
 from e2eplan.steps.core.step import as_list
@@ -24,7 +24,7 @@ class WrittenFixture:
     at: Position
     kind: type[FixtureSpec] | None = None
     body: Map | None = None
-    uses: dict[Use, None] = field(default_factory=dict)
+    uses: dict[NameUse, None] = field(default_factory=dict)
     hosts: dict[str, Position] = field(default_factory=dict)
     gates: dict[str, Position] = field(default_factory=dict)  # a computed name is ""
 

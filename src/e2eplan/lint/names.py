@@ -8,7 +8,7 @@ from e2eplan.base.source import Map
 from e2eplan.language.expressions import is_literal
 from e2eplan.lint.fixtures import WrittenFixture
 from e2eplan.lint.matchers import misfits
-from e2eplan.lint.steps import Use
+from e2eplan.lint.steps import NameUse
 
 _FOLDERS = ("home", "user_data")
 
@@ -22,7 +22,7 @@ class Declared:
     fixtures: Mapping[str, WrittenFixture]
     apps: Collection[str]
 
-    def check_names(self, uses: Iterable[Use], known: set[str], later: Collection[str] = ()) -> Iterator[Problem]:
+    def check_names(self, uses: Iterable[NameUse], known: set[str], later: Collection[str] = ()) -> Iterator[Problem]:
         """`later` are the names that are saved, but not before these uses."""
         for (name, *fields), at in uses:
             if name in later and name not in known:

@@ -13,7 +13,7 @@ from e2eplan.lint.fixtures import WrittenFixture, check_fixtures, misspelt_tools
 from e2eplan.lint.names import Declared
 from e2eplan.lint.slips import lost_dollars, unknown_systems
 from e2eplan.lint.states import check_chains, check_starts
-from e2eplan.lint.steps import StepChecker, Summary, Use, uses_in, uses_of_bare
+from e2eplan.lint.steps import NameUse, StepChecker, Summary, uses_in, uses_of_bare
 from e2eplan.plan.plans import STATIC_NAMES, Plan, raw_cases
 from e2eplan.plan.walk import states_before, values_under
 from e2eplan.steps.core.step import as_list
@@ -134,7 +134,7 @@ class PlanChecker:
             if fixture.kind and not whole.opaque:
                 self.problems += declared.check_names(fixture.uses, {*known, *fixture.kind.late_names})
 
-    def _systems(self, case: Map, owners: list[Map], uses: Collection[Use]) -> None:
+    def _systems(self, case: Map, owners: list[Map], uses: Collection[NameUse]) -> None:
         conditions = {owner.value_at["if"]: owner["if"] for owner in owners if "if" in owner}
         for (name, *_), at in uses:
             if at in conditions and name not in mapping(case, "matrix"):

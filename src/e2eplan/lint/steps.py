@@ -23,7 +23,7 @@ _MAX_FLOW_DEPTH = 50
 ANY_APP = "?"  # stands for a name that only a run knows
 
 
-class Use(NamedTuple):
+class NameUse(NamedTuple):
     """A name that an expression reads, with the fields after it."""
 
     path: tuple[str, ...]
@@ -34,7 +34,7 @@ class Use(NamedTuple):
 class Summary:
     """Dicts stand in for ordered sets, so that flows that call flows cannot make it grow."""
 
-    uses: dict[Use, None] = field(default_factory=dict)  # those that the steps do not save first
+    uses: dict[NameUse, None] = field(default_factory=dict)  # those that the steps do not save first
     saves: set[str] = field(default_factory=set)
     steps: dict[int, tuple[type[Step], Map]] = field(default_factory=dict)
     needing: dict[tuple[int, str | None], tuple[type[Step], Map]] = field(default_factory=dict)  # by the app they name
@@ -70,8 +70,8 @@ class Summary:
         return ((raw, kind.verb) for kind, raw in self.steps.values() if kind.refers_to == what)
 
 
-def uses_in(value: Any, problems: list[Problem]) -> dict[Use, None]:
-    uses: dict[Use, None] = {}
+def uses_in(value: Any, problems: list[Problem]) -> dict[NameUse, None]:
+    uses: dict[NameUse, None] = {}
     for template in templates_in(value):
         try:
             expressions = split(template)[1::2]
@@ -83,11 +83,11 @@ def uses_in(value: Any, problems: list[Problem]) -> dict[Use, None]:
     return uses
 
 
-def uses_of_bare(expression: Any, at: Position, problems: list[Problem]) -> dict[Use, None]:
+def uses_of_bare(expression: Any, at: Position, problems: list[Problem]) -> dict[NameUse, None]:
     from e2eplan.language.jinja import names_used
 
     try:
-        return {Use(path, at): None for path in names_used(bare(expression))} if isinstance(expression, str) else {}
+        return {NameUse(path, at): None for path in names_used(bare(expression))} if isinstance(expression, str) else {}
     except Failure as failure:
         problems.append(Problem(at, "bad-expression", failure.message))
         return {}

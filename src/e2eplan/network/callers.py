@@ -7,7 +7,7 @@ from typing import Literal
 
 import psutil
 
-from e2eplan.network.upstream import Upstream
+from e2eplan.network.upstream import OuterProxy
 
 Process = Literal["chromium", "main", "child", "run", "fixture", "request", "browser"]
 
@@ -26,7 +26,7 @@ _CHROMIUMS_OWN = re.compile(r".*\.gvt1\.com|content-autofill\.googleapis\.com")
 @dataclass(frozen=True)
 class Caller:
     process: Process  # `browser` is a web app's Chromium itself, apart from its pages
-    upstream: Upstream
+    upstream: OuterProxy
     app: str | None = None
     program: str = ""
     place: str = ""  # in the app's code

@@ -22,7 +22,7 @@ from anyio.streams.tls import TLSStream
 from e2eplan.base.errors import Blocked
 from e2eplan.network.addresses import Address
 from e2eplan.network.callers import Caller
-from e2eplan.network.http_observer import Overhearing
+from e2eplan.network.http_observer import HttpObserver
 from e2eplan.network.rules import OFFLINE, Rules, StandIn
 from e2eplan.network.streams import BROKEN, read_head, relay
 from e2eplan.network.upstream import Unreachable, credentials, dial, dial_proxy, tunnel
@@ -81,7 +81,7 @@ class Connection:
         if self._caller.is_chromium_itself(address.host) and not self._rules.stand_in(address):
             return None
         self._address = address
-        self._heard = Overhearing(self._rules.traffic, self._caller, address, self._rules.host.learn_keys)
+        self._heard = HttpObserver(self._rules.traffic, self._caller, address, self._rules.host.learn_keys)
         self._open.callback(lambda: self._heard.close(OFFLINE if self.is_cut else "the connection closed"))
         if method in ("CONNECT", "OPEN"):
             return await self._tunnel(address, self._confirm if method == "CONNECT" else self._change_socket)

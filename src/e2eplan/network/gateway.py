@@ -15,7 +15,7 @@ from e2eplan.network.callers import Caller, Process
 from e2eplan.network.connection import Connection, listen
 from e2eplan.network.needs import Needs
 from e2eplan.network.rules import Rules
-from e2eplan.network.upstream import Upstream
+from e2eplan.network.upstream import OuterProxy
 
 if TYPE_CHECKING:
     from e2eplan.network.authority import Authority
@@ -79,11 +79,11 @@ class Gateway:
             listener.close()
         await _end(list(self._connections))
 
-    def way_for(
+    def access_for(
         self, process: Process, env: Mapping[str, str], folder: Path, *, app: str | None = None, program: str = ""
-    ) -> "Way":
+    ) -> "ProxyAccess":
         """For a process that would get `env`. `folder` takes the certificates that it must trust."""
-        return Way(self, Caller(process, Upstream.of(os.environ, env), app, program), env, folder)
+        return ProxyAccess(self, Caller(process, OuterProxy.of(os.environ, env), app, program), env, folder)
 
 
 async def _end(tasks: list[asyncio.Task[None]]) -> None:
@@ -94,7 +94,7 @@ async def _end(tasks: list[asyncio.Task[None]]) -> None:
 
 
 @dataclass(frozen=True)
-class Way:
+class ProxyAccess:
     """How one app or command is led to the proxy."""
 
     gateway: Gateway

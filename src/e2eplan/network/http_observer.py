@@ -22,7 +22,7 @@ def _parser(role: type[h11.CLIENT] | type[h11.SERVER], data: bytes = b"") -> h11
     return parser
 
 
-class Overhearing:
+class HttpObserver:
     def __init__(
         self, traffic: Traffic, caller: Caller, address: Address, learn: Callable[[dict[str, str]], object]
     ) -> None:

@@ -29,7 +29,7 @@ class Unreachable(Exception):
 
 
 @dataclass(frozen=True)
-class Upstream:
+class OuterProxy:
     http: str = ""
     https: str = ""
     spared: str = ""

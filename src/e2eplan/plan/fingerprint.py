@@ -27,7 +27,7 @@ from e2eplan.plan.named_files import (
     texts_in,
     with_imports,
 )
-from e2eplan.plan.own_files import OwnFiles
+from e2eplan.plan.own_files import ProjectFiles
 from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.walk import referred_to, steps_in
 
@@ -73,7 +73,7 @@ class _Taker:
     def __init__(self, plan: Plan, given_vars: Mapping[str, str], app: str | None, files: "_Files") -> None:
         self._plan, self._given_vars, self._files = plan, given_vars, files
         self._folder = os.path.join(real(plan.path.parent), "")
-        self._own = OwnFiles(plan, given_vars)
+        self._own = ProjectFiles(plan, given_vars)
         self._vars = plan.written_vars
         self._given = {
             name: _masked(text, plan.secrets) for name, text in given_vars.items() if text != self._vars.get(name)

@@ -13,7 +13,7 @@ _BUILT = {"node_modules", ".venv", "venv", "dist", "build", "out", "target", "re
 _SOURCE = {"src", "lib", "bin", "app"}
 
 
-class OwnFiles:
+class ProjectFiles:
     def __init__(self, plan: Plan, given_vars: Mapping[str, str]) -> None:
         self._plan, self._given_vars = plan, given_vars
         self._root = real(plan.project.root)

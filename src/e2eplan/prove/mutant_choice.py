@@ -10,7 +10,7 @@ from e2eplan.app_code.emptying import Emptier
 from e2eplan.app_code.excuses import excuses_in
 from e2eplan.app_code.model import Code, Function, Script, digest
 from e2eplan.app_code.mutants import Excused, Mutant, Mutants
-from e2eplan.app_code.mutation import INLINE_SCRIPT, Target
+from e2eplan.app_code.mutation import INLINE_SCRIPT, MutatedScript
 from e2eplan.app_code.own_files import read_text
 from e2eplan.app_code.syntax import is_script
 from e2eplan.app_code.unseen_calls import UnseenCalls
@@ -27,7 +27,7 @@ _SOURCE_LINES, _LINE_CHARACTERS = 12, 200
 class Chosen(NamedTuple):
     function: Function
     mutant: Mutant
-    targets: list[Target]
+    targets: list[MutatedScript]
     unheard: list[str]  # why it cannot be said to survive
 
 

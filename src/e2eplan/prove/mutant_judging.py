@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 
 from e2eplan.app_code.emptying import harmless
 from e2eplan.app_code.mutants import Mutant
-from e2eplan.app_code.mutation import Target
+from e2eplan.app_code.mutation import MutatedScript
 from e2eplan.evidence.records import CaseResult
-from e2eplan.prove.mutant_trials import Trial, Trials, Witness
+from e2eplan.prove.mutant_trials import MutantTrial, Trials, Witness
 from e2eplan.session.quick_try import GAVE_UP
 
 _TRIES = 3
@@ -23,7 +23,7 @@ _CRASH = re.compile(r"an uncaught exception|a renderer crashed|(the app|fixture 
 @dataclass(eq=False)
 class Candidate:
     mutant: Mutant
-    targets: list[Target]
+    targets: list[MutatedScript]
     witnesses: dict[Witness, set[str]]  # the quickest first, each with the scripts in which it must meet the mutant
     unheard: list[str]  # why other cases that run it can say nothing
     caught_by: Witness | None = None
@@ -34,10 +34,10 @@ class _Control:
     """One run serves all who ask before it begins."""
 
     task: asyncio.Task[None]
-    targets: dict[str, Target] = field(default_factory=dict)
+    targets: dict[str, MutatedScript] = field(default_factory=dict)
 
 
-class Judge:
+class MutantJudge:
     def __init__(self, trials: Trials) -> None:
         self._trials = trials
         self._controls: dict[Witness, _Control] = {}
@@ -62,13 +62,13 @@ class Judge:
             mutant.outcome, mutant.reason = "survived", None
         return None
 
-    async def _hear(self, witness: Witness, targets: list[Target]) -> Trial | str:
+    async def _hear(self, witness: Witness, targets: list[MutatedScript]) -> MutantTrial | str:
         """A run that passed, or one that caught the mutant, or else why there is neither."""
-        tried: list[Trial] = []
-        heard: Trial | str = ""
+        tried: list[MutantTrial] = []
+        heard: MutantTrial | str = ""
         try:
             while not witness.doubt and len(tried) < _TRIES and isinstance(heard, str):
-                trial = await self._trials.run(witness, lambda: targets, hasty=not tried)
+                trial = await self._trials.run(witness, lambda: targets, quick_try=not tried)
                 heard = _why_no_answer(trial, tried) or trial
                 tried.append(trial)
             failed = [it.result for it in tried if it.result and it.result.failure]
@@ -79,14 +79,14 @@ class Judge:
             elif failed and not witness.doubt:
                 await self._control(witness, targets)
             heard = witness.doubt or heard
-            if isinstance(heard, Trial) and heard.result:
+            if isinstance(heard, MutantTrial) and heard.result:
                 tried.pop()  # its evidence shows the catch
             return heard
         finally:
             for trial in tried:
                 trial.discard()
 
-    async def _control(self, witness: Witness, targets: list[Target]) -> None:
+    async def _control(self, witness: Witness, targets: list[MutatedScript]) -> None:
         if witness not in self._controls:
             self._controls[witness] = _Control(asyncio.create_task(self._run_control(witness)))
         control = self._controls[witness]
@@ -102,7 +102,7 @@ class Judge:
             trial.discard()
 
 
-def _why_no_answer(trial: Trial, earlier: list[Trial]) -> str | None:
+def _why_no_answer(trial: MutantTrial, earlier: list[MutantTrial]) -> str | None:
     if (result := trial.result) is None:
         return None
     if not result.failure:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from e2eplan.app_code.mutation import ENTERED, Mutation, Target
+from e2eplan.app_code.mutation import ENTERED, MutatedScript, Mutation
 from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import save_result
@@ -39,7 +39,7 @@ class Witness:
 
 
 @dataclass
-class Trial:
+class MutantTrial:
     marks: set[str]
     result: CaseResult | None = None  # the first that failed or was blocked
     step: tuple[Any, Any] | None = None  # the file and line at which it failed
@@ -49,7 +49,7 @@ class Trial:
     def entered(self) -> bool:
         return ENTERED in self.marks
 
-    def repeats(self, other: "Trial") -> bool:
+    def repeats(self, other: "MutantTrial") -> bool:
         mine, theirs = self.result, other.result
         assert mine and theirs
         same_step = self.step is not None and self.step == other.step
@@ -79,7 +79,9 @@ class Trials:
                     await held.enter_async_context(self._turns)
             yield
 
-    async def run(self, witness: Witness, targets: Callable[[], list[Target]], *, hasty: bool = False) -> Trial:
+    async def run(
+        self, witness: Witness, targets: Callable[[], list[MutatedScript]], *, quick_try: bool = False
+    ) -> MutantTrial:
         """`targets` is asked when its turn has come. Raises Stopped."""
         scheduler, unit = self._scheduler, Unit(witness.cases)
         async with self._turn(alone=unit.exclusive):
@@ -87,13 +89,13 @@ class Trials:
                 raise Stopped
             unit.label = f"mutant-{next(self._numbers)}"
             mutation = Mutation(targets=targets(), marks=str((scheduler.evidence / f"{unit.label}.marks").absolute()))
-            unit.job = Job(mutation=mutation, haste=self._haste(witness) if hasty else None)
+            unit.job = Job(mutation=mutation, haste=self._haste(witness) if quick_try else None)
             worker, started = self._free.pop(), time.monotonic()
             try:
                 results = await scheduler.run_on(worker, unit)
             finally:
                 self._free.append(worker)
-        trial = Trial(mutation.take_marks(), folders=list(scheduler.evidence.glob(f"*/*.{unit.label}")))
+        trial = MutantTrial(mutation.take_marks(), folders=list(scheduler.evidence.glob(f"*/*.{unit.label}")))
         if scheduler.stopped_by:
             trial.discard()
             raise Stopped

@@ -12,7 +12,7 @@ from e2eplan.app_code.model import Code, Function
 from e2eplan.app_code.mutants import FILE, Mutant
 from e2eplan.evidence.writer import to_json, write_whole
 from e2eplan.prove.mutant_choice import Choice, Chosen
-from e2eplan.prove.mutant_judging import Candidate, Judge
+from e2eplan.prove.mutant_judging import Candidate, MutantJudge
 from e2eplan.prove.mutant_trials import Stopped, Trials, Witness
 from e2eplan.report.html import write_html
 from e2eplan.run.core.runner import Runner
@@ -63,7 +63,7 @@ class Mutator:
     async def run(self, on_outcome: Callable[[Mutant], None]) -> None:
         scheduler, workers = self.scheduler, self._runner.workers
         trials, waiting = Trials(scheduler, workers), deque(self._candidates)
-        judge, loop = Judge(trials), asyncio.get_running_loop()
+        judge, loop = MutantJudge(trials), asyncio.get_running_loop()
         timer = loop.call_later(min(self._deadline - time.monotonic(), 1e8), self._stop_for_the_budget)
         running: dict[asyncio.Task[None], Candidate] = {}
         try:

@@ -11,10 +11,10 @@ from e2eplan.base.source import Map, Position
 from e2eplan.fixtures.base import Fixture
 from e2eplan.fixtures.ipc.tap import IpcTap
 from e2eplan.session.hosted_app import HostedApp
-from e2eplan.session.shared import Surroundings
+from e2eplan.session.shared import SessionParts
 
 
-class Apps:
+class SessionApps:
     def __init__(self, copies: Mapping[str, str]) -> None:
         self._copies = copies
         self._hosted: list[HostedApp] = []
@@ -22,14 +22,14 @@ class Apps:
     def __iter__(self) -> Iterator[HostedApp]:
         return iter(self._hosted)
 
-    def host(self, around: Surroundings, desktop: Desktop, fault: Path | None) -> None:
+    def host(self, parts: SessionParts, desktop: Desktop, fault: Path | None) -> None:
         """A fault goes into the first app, and into each other one that is run from the same place."""
-        places = [_place(planned.keys_in(around.now.case.plan, around.scope)) for planned in around.planned]
-        for planned, place in zip(around.planned, places, strict=True):
+        places = [_place(planned.keys_in(parts.now.case.plan, parts.scope)) for planned in parts.planned]
+        for planned, place in zip(parts.planned, places, strict=True):
             copy = self._copies.get(planned.name or "")
-            self._hosted.append(HostedApp(planned, around, desktop, fault if place == places[0] else None, copy))
-        if around.now.case.plan.spec.display or any(it.kind and it.kind.uses_the_desktop for it in self):
-            around.display = desktop.display
+            self._hosted.append(HostedApp(planned, parts, desktop, fault if place == places[0] else None, copy))
+        if parts.now.case.plan.spec.display or any(it.kind and it.kind.uses_the_desktop for it in self):
+            parts.display = desktop.display
 
     def tap(self, fixtures: Iterable[Fixture]) -> None:
         """Gives each `ipc` fixture to the apps that it is for."""

@@ -15,7 +15,7 @@ from e2eplan.language.judge import Judge
 from e2eplan.session.context import RunContext
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.steps.core.step import Probe, Step
-from e2eplan.steps.engine.checks_made import Check
+from e2eplan.steps.engine.checks_made import CheckMade
 
 if TYPE_CHECKING:
     from e2eplan.apps.browser.app import WindowApp
@@ -41,7 +41,7 @@ class _Shot(NamedTuple):
 class _Subject(NamedTuple):
     hosted: HostedApp
     window: WindowMatch | None
-    checks: list[Check]
+    checks: list[CheckMade]
 
 
 class ClaimPictures:
@@ -72,7 +72,7 @@ class ClaimPictures:
                 self._latest[context.window_app.link_to(context.page)] = _Shot(file, began, time.monotonic())
 
     def take(
-        self, judged: dict[str, Any], checks: list[Check], context: RunContext, *, held: bool, waited: bool
+        self, judged: dict[str, Any], checks: list[CheckMade], context: RunContext, *, held: bool, waited: bool
     ) -> None:
         """`judged` is the claim's journal entry. A claim in a loop is pictured at its first pass and first failure."""
         claim = judged["claim"]
@@ -145,7 +145,7 @@ def _reads_elements(step: Step | None) -> bool:
     return isinstance(step, Probe) and hasattr(step.argument, "its_window")
 
 
-def _subjects(checks: list[Check], context: RunContext) -> list[_Subject]:
+def _subjects(checks: list[CheckMade], context: RunContext) -> list[_Subject]:
     """The windows that the checks read, those of a failed one first. If they read none, the one app's main window."""
     found: dict[tuple[HostedApp, str], _Subject] = {}
     for check in sorted(checks, key=lambda check: check.status != "failed"):
@@ -159,7 +159,7 @@ def _subjects(checks: list[Check], context: RunContext) -> list[_Subject]:
     return list(found.values())
 
 
-async def _still_hold(checks: list[Check]) -> bool:
+async def _still_hold(checks: list[CheckMade]) -> bool:
     """Reads the elements again, and saves nothing."""
     try:
         for step, context in ((check.step, check.context) for check in checks):

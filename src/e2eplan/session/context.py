@@ -21,10 +21,10 @@ from e2eplan.language.expressions import Scope
 from e2eplan.language.normalise import Normaliser
 from e2eplan.plan.models import Flow
 from e2eplan.plan.protected import role_of
-from e2eplan.session.apps import Apps
+from e2eplan.session.apps import SessionApps
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.hosted_app import HostedApp
-from e2eplan.session.shared import Surroundings
+from e2eplan.session.shared import SessionParts
 from e2eplan.session.user_code import call_user_function
 from e2eplan.steps.core.waiting import Changes
 from e2eplan.system.processes import Owned
@@ -55,9 +55,9 @@ class Performing(Protocol):
 
 @dataclass(frozen=True)
 class RunContext:
-    around: Surroundings
+    parts: SessionParts
     fixtures: Fixtures
-    apps: Apps
+    apps: SessionApps
     scope: Scope
     performer: Performing
     depth: int = 0
@@ -67,7 +67,7 @@ class RunContext:
 
     @property
     def _sandbox(self) -> Sandbox:
-        return self.chosen.sandbox if self.chosen else self.around.sandbox
+        return self.chosen.sandbox if self.chosen else self.parts.sandbox
 
     @property
     def home(self) -> Path:
@@ -79,7 +79,7 @@ class RunContext:
 
     @property
     def workspace(self) -> Path:
-        return self.around.sandbox.workspace
+        return self.parts.sandbox.workspace
 
     @property
     def names(self) -> Mapping[str, Any]:
@@ -97,7 +97,7 @@ class RunContext:
 
     @property
     def changes(self) -> Changes:
-        return self.around.changes
+        return self.parts.changes
 
     @property
     def hosted(self) -> HostedApp | None:
@@ -141,7 +141,7 @@ class RunContext:
 
     @property
     def gateway(self) -> "Gateway | None":
-        return self.around.gateway
+        return self.parts.gateway
 
     async def set_offline(self, offline: bool) -> None:
         assert self.fixtures.network
@@ -151,19 +151,19 @@ class RunContext:
             await turn(offline, self.app_name(needed=False))
 
     def proxy_for_requests(self) -> tuple[str | None, str | None]:
-        env = self.around.through_proxy("request", {})
+        env = self.parts.through_proxy("request", {})
         return env.get("HTTPS_PROXY"), env.get("SSL_CERT_FILE")
 
     @property
     def updating(self) -> bool:
-        return self.around.settings.update and not self.performer.known
+        return self.parts.settings.update and not self.performer.known
 
     @property
     def rewritten(self) -> dict[Path, bytes]:
         return self.performer.rewritten
 
     def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
-        self.around.now.pending.add(path, write, note, at)
+        self.parts.now.pending.add(path, write, note, at)
 
     def save(self, name: str, value: Any) -> None:
         self.scope.save(name, value)
@@ -178,27 +178,27 @@ class RunContext:
         return running.gap
 
     def release(self, gate: str) -> None:
-        self.around.gates[gate].set()
+        self.parts.gates[gate].set()
 
     def note(self, text: str) -> None:
-        self.around.now.note(text)
+        self.parts.now.note(text)
 
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
-        self.around.now.warn(message, at, rule)
+        self.parts.now.warn(message, at, rule)
 
     def save_image(self, name: str, png: bytes) -> None:
         stem = f"screenshots/{file_name(name.removesuffix('.png'))}"
-        self.performer.attach(self.around.now.evidence.save_image(stem, png))
+        self.performer.attach(self.parts.now.evidence.save_image(stem, png))
 
     def role_of(self, path: Path) -> str | None:
-        return role_of(path, self.around.now.case, self.around.settings.vars)
+        return role_of(path, self.parts.now.case, self.parts.settings.vars)
 
     def reserve_golden(self, path: Path, content: bytes, at: Position | None) -> str | None:
-        now = self.around.now
+        now = self.parts.now
         return reserve_golden(now.evidence.folder, path, content, f"{now.case.key} (line {at.line if at else 0})")
 
     def redacted(self, value: Any) -> Any:
-        return self.around.now.evidence.redactor.data(value)
+        return self.parts.now.evidence.redactor.data(value)
 
     def limited(self, seconds: float) -> "RunContext":
         return replace(self, deadline=time.monotonic() + seconds)
@@ -219,11 +219,11 @@ class RunContext:
         raise Failure(unknown("app or process fixture", name, known) if name else "there is no app; name a fixture")
 
     async def stop(self, name: str | None, way: str, seconds: float) -> bool:
-        async with self.around.ending_a_part():
+        async with self.parts.ending_a_part():
             return await self.startable(name).stop(way, seconds)
 
     def flow(self, name: str) -> Flow:
-        if name not in (flows := self.around.now.case.plan.flows):
+        if name not in (flows := self.parts.now.case.plan.flows):
             raise Failure(unknown("flow", name, flows))
         return flows[name]
 
@@ -248,13 +248,13 @@ class RunContext:
     async def spawn(
         self, argv: Sequence[str], *, env: Mapping[str, str] | None = None, cwd: Path | None = None, **pipes: int
     ) -> Owned:
-        return await self.around.spawn(argv, env=env, cwd=cwd, sandbox=self._sandbox, by="run", **pipes)
+        return await self.parts.spawn(argv, env=env, cwd=cwd, sandbox=self._sandbox, by="run", **pipes)
 
     def log(self, name: str, chunk: bytes) -> None:
-        self.around.now.evidence.log(f"logs/{name}.log", chunk)
+        self.parts.now.evidence.log(f"logs/{name}.log", chunk)
 
     def normaliser(self) -> Normaliser:
-        return self.around.normaliser()
+        return self.parts.normaliser()
 
     def saw_target(self, target: str, *, there: bool) -> None:
-        (self.around.now.seen_targets if there else self.around.now.absent_targets).add(target)
+        (self.parts.now.seen_targets if there else self.parts.now.absent_targets).add(target)

@@ -14,37 +14,37 @@ from e2eplan.evidence.writer import file_name
 from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
 from e2eplan.language.later_fields import WithLaterFields, field_names
 from e2eplan.plan.secrets import credentials_of
-from e2eplan.session.network import Network
-from e2eplan.session.shared import Surroundings
+from e2eplan.session.network import SessionNetwork
+from e2eplan.session.shared import SessionParts
 
 CallUserCode = Callable[..., Awaitable[Any]]
 
 
 class _Host:
-    def __init__(self, name: str, around: Surroundings, call: CallUserCode) -> None:
-        self.name, self.call, self._around = name, call, around
-        self.sandbox, self.scope, self.redactor = around.sandbox, around.scope, around.now.evidence.redactor
-        self.record, self.live = around.settings.record, around.settings.live
-        self.normaliser, self.spawn = around.normaliser, around.spawn
-        self.changed = around.changes.fire
-        self._owner = f"`{name}` of {around.now.case.key}"
+    def __init__(self, name: str, parts: SessionParts, call: CallUserCode) -> None:
+        self.name, self.call, self._parts = name, call, parts
+        self.sandbox, self.scope, self.redactor = parts.sandbox, parts.scope, parts.now.evidence.redactor
+        self.record, self.live = parts.settings.record, parts.settings.live
+        self.normaliser, self.spawn = parts.normaliser, parts.spawn
+        self.changed = parts.changes.fire
+        self._owner = f"`{name}` of {parts.now.case.key}"
 
     @property
     def case_id(self) -> str:
-        return self._around.now.case.id
+        return self._parts.now.case.id
 
     @property
     def last_case(self) -> bool:
-        return self._around.now.is_last
+        return self._parts.now.is_last
 
     @property
     def state(self) -> str | None:
-        return self._around.now.case.makes
+        return self._parts.now.case.makes
 
     def reserve(self, path: Path) -> str | None:
         wanted = str(path.resolve())
         # Workers share only the run's folder. Appending is atomic, so all of them see the same first line.
-        ledger = self._around.now.evidence.folder.parents[1] / ".reserved.jsonl"
+        ledger = self._parts.now.evidence.folder.parents[1] / ".reserved.jsonl"
         with ledger.open("a", encoding="utf-8") as file:
             file.write(json.dumps([wanted, self._owner]) + "\n")
         with ledger.open(encoding="utf-8") as file:
@@ -52,27 +52,27 @@ class _Host:
         return None if first == self._owner else first
 
     def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
-        self._around.now.pending.add(path, write, note, at)
+        self._parts.now.pending.add(path, write, note, at)
 
     def journal(self, summary: str, **entry: Any) -> None:
-        self._around.now.evidence.record(_journal(self.name), {"summary": summary, **entry})
+        self._parts.now.evidence.record(_journal(self.name), {"summary": summary, **entry})
         self.changed()
 
     def fail(self, failure: Failure) -> None:
         failure.cause = file_name(self.name), round(time.time(), 4)
-        self._around.fail(failure)
+        self._parts.fail(failure)
 
     def log(self, chunk: bytes) -> None:
-        self._around.now.evidence.log(f"logs/{file_name(self.name)}.log", chunk)
+        self._parts.now.evidence.log(f"logs/{file_name(self.name)}.log", chunk)
 
     def note(self, text: str) -> None:
-        self._around.now.note(text)
+        self._parts.now.note(text)
 
     def warn(self, message: str) -> None:
-        self._around.now.warn(message)
+        self._parts.now.warn(message)
 
     async def pass_gate(self, gate: str) -> None:
-        await self._around.gates[gate].wait()
+        await self._parts.gates[gate].wait()
 
 
 def _journal(name: str) -> str:
@@ -80,24 +80,24 @@ def _journal(name: str) -> str:
 
 
 class Fixtures:
-    def __init__(self, around: Surroundings, call: CallUserCode) -> None:
+    def __init__(self, parts: SessionParts, call: CallUserCode) -> None:
         self.running: dict[str, Fixture] = {}
-        self.network: Network | None = None
-        self._around = around
+        self.network: SessionNetwork | None = None
+        self._parts = parts
         self._call = call
         self._lengths_before: dict[str, dict[str, int]] = {}
 
     def _spec(self, raw: Map) -> FixtureSpec:
         ((kind, body),) = raw.items()
-        for credential in credentials_of(raw, self._around.scope):  # it may come from an earlier fixture or step
-            self._around.now.evidence.redactor.add(credential)
-        spec: FixtureSpec = resolve(FIXTURES[kind], Map(raw.at) if body is None else body, raw.at, self._around.scope)
+        for credential in credentials_of(raw, self._parts.scope):  # it may come from an earlier fixture or step
+            self._parts.now.evidence.redactor.add(credential)
+        spec: FixtureSpec = resolve(FIXTURES[kind], Map(raw.at) if body is None else body, raw.at, self._parts.scope)
         return spec
 
     async def start(self, written: dict[str, Map]) -> None:
         for name, raw in written.items():
-            self._around.now.evidence.touch(_journal(name))
-            host: Any = _Host(name, self._around, self._call)
+            self._parts.now.evidence.touch(_journal(name))
+            host: Any = _Host(name, self._parts, self._call)
             try:
                 self.running[name] = await (spec := self._spec(raw)).start(host)
                 if self.network:
@@ -105,12 +105,12 @@ class Fixtures:
             except Failure as failure:
                 failure.at = failure.at or raw.at
                 raise
-            self._around.scope.shared["fixtures"][name] = self.running[name].gives
+            self._parts.scope.shared["fixtures"][name] = self.running[name].gives
 
     def begin_case(self) -> None:
         """For each case of a shared session but the first."""
         for name, fixture in self.running.items():
-            self._around.now.evidence.touch(_journal(name))
+            self._parts.now.evidence.touch(_journal(name))
             view = fixture.view()
             self._lengths_before[name] = {
                 key: len(view[key]) for key in field_names(view) if isinstance(view[key], list)

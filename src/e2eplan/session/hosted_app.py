@@ -23,14 +23,14 @@ from e2eplan.evidence.writer import CaseEvidence, file_name
 from e2eplan.fixtures.ipc.tap import IpcTap
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.apps import PlannedApp
-from e2eplan.session.shared import Surroundings
+from e2eplan.session.shared import SessionParts
 from e2eplan.steps.core.step import DEFAULT_SECONDS
 from e2eplan.steps.core.waiting import bounded
 from e2eplan.system.processes import describe_exit
 
 if TYPE_CHECKING:
     from e2eplan.apps.instrument.code_coverage.collector import Collector
-    from e2eplan.network.gateway import Way
+    from e2eplan.network.gateway import ProxyAccess
 
 _LOG_MARK_SECONDS = 0.05
 _LOG_FILES = 200
@@ -48,19 +48,19 @@ def _app_class(name: str) -> type[App]:
 
 class HostedApp:
     def __init__(
-        self, planned: PlannedApp, around: Surroundings, desktop: Desktop, fault: Path | None, copy: str | None
+        self, planned: PlannedApp, parts: SessionParts, desktop: Desktop, fault: Path | None, copy: str | None
     ) -> None:
         self.planned, self.name = planned, planned.name
-        self.keys = planned.keys_in(around.now.case.plan, around.scope)
+        self.keys = planned.keys_in(parts.now.case.plan, parts.scope)
         self.kind = kind_of(self.keys)
         self.app: App | None = None  # once it has been started
-        self.sandbox, self.desktop = around.sandboxes[planned.name], desktop
-        self.way: Way | None = None
-        self.mutation = around.mutation
+        self.sandbox, self.desktop = parts.sandboxes[planned.name], desktop
+        self.proxy: ProxyAccess | None = None
+        self.mutation = parts.mutation
         self.answers = new_answers()
         self.ipc_taps: list[IpcTap] = []
-        self.changed = around.changes.fire
-        self._around = around
+        self.changed = parts.changes.fire
+        self._parts = parts
         self._fault, self._copy = fault, copy
         self._own: tuple[AppSpec, dict[str, str]] | None = None  # as its first launch found them
         self._log_marked = 0.0
@@ -73,12 +73,12 @@ class HostedApp:
 
     @property
     def evidence(self) -> CaseEvidence:
-        whole = self._around.now.evidence
+        whole = self._parts.now.evidence
         return whole.part(self.folder) if self.name else whole
 
     @property
     def code(self) -> "Collector | None":
-        return self._around.code
+        return self._parts.code
 
     @property
     def is_running(self) -> bool:
@@ -108,23 +108,23 @@ class HostedApp:
 
     def _next_launch(self, args: Sequence[str], env: Mapping[str, str]) -> App:
         if self._own is None:
-            spec = self.spec_in(self._around.scope_in(self.sandbox))
+            spec = self.spec_in(self._parts.scope_in(self.sandbox))
             if self._fault and not spec.build:  # or else the run has built it into the copy
                 spec = with_fault(spec, self._fault, self.sandbox.private / "faulty")
-            self._own = spec, self._around.environment(app=spec, sandbox=self.sandbox)
+            self._own = spec, self._parts.environment(app=spec, sandbox=self.sandbox)
         spec, environment = self._own[0].adding(args, {}), self._own[1] | dict(env)
-        if gateway := self._around.gateway:
-            self.way = gateway.way_for("child", environment, self.sandbox.private, app=self.name)
-            environment = self.way.environment
+        if gateway := self._parts.gateway:
+            self.proxy = gateway.access_for("child", environment, self.sandbox.private, app=self.name)
+            environment = self.proxy.environment
         if self.code and isinstance(spec, ProgramSpec):
             environment = self.code.hooked(environment, f"`{self.name}`" if self.name else "the app")
         if isinstance(spec, ProgramSpec):
             environment = in_children(self.mutation, self.sandbox.private, environment)
         if self.code and spec.has_source and isinstance(spec.argument, Path):
             self.code.look_in(spec.argument)
-        if self._around.loaded:
-            spec, environment = self._around.loaded.hooked_app(spec, environment)
-        times = self._around.times
+        if self._parts.loaded:
+            spec, environment = self._parts.loaded.hooked_app(spec, environment)
+        times = self._parts.times
         times.add_zone(spec.own_zone or environment.get("TZ"), of_app=True)
         if self.app is None:
             self.app = _app_class(spec.runs_as)(spec, self, environment)
@@ -155,7 +155,7 @@ class HostedApp:
     async def restart(self, way: str, seconds: float, args: Sequence[str], env: Mapping[str, str]) -> bool:
         if (app := self.started()).stopped:
             app.demand_running()
-        async with self._around.ending_a_part():
+        async with self._parts.ending_a_part():
             ended = await app.shut_down(way, seconds)
         self._warn_of_a_bad_quit(app, way)
         if ended:
@@ -184,7 +184,7 @@ class HostedApp:
     async def end(self, *, passed: bool) -> None:
         if app := self.app:
             # Only its last words could tell a quit from a kill, as the sandbox goes too.
-            await app.stop(gently=passed and bool(app.spec.logs or app.has_last_words or self._around.settings.keep))
+            await app.stop(gently=passed and bool(app.spec.logs or app.has_last_words or self._parts.settings.keep))
 
     def copy_logs(self) -> None:
         root, workspace = self.sandbox.root, self.sandbox.workspace
@@ -205,7 +205,7 @@ class HostedApp:
 
     @property
     def seen_targets(self) -> set[str]:
-        return self._around.now.seen_targets
+        return self._parts.now.seen_targets
 
     def record(self, journal: str, summary: str, **entry: Any) -> None:
         self.evidence.record(f"{journal}.jsonl", {"summary": summary, **entry})
@@ -222,16 +222,16 @@ class HostedApp:
         failure.app = self.name if isinstance(failure, Failure) else None  # what blocks a case is beneath all apps
         if isinstance(failure, Failure):
             failure.at_launch = not self._was_used
-        self._around.fail(failure)
+        self._parts.fail(failure)
 
     def note(self, text: str) -> None:
-        self._around.now.note(about_app(self.name, text))
+        self._parts.now.note(about_app(self.name, text))
 
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
-        self._around.now.warn(about_app(self.name, message), at, rule)
+        self._parts.now.warn(about_app(self.name, message), at, rule)
 
     def allows(self, error: str) -> bool:
-        return self._around.now.allows(error)
+        return self._parts.now.allows(error)
 
     def uncaught(self, where: str, text: str) -> None:
         if not self.allows(text):

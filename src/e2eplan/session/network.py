@@ -11,7 +11,7 @@ from e2eplan.network.addresses import Address
 from e2eplan.network.needs import Needs
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import steps_of
-from e2eplan.session.shared import Surroundings
+from e2eplan.session.shared import SessionParts
 from e2eplan.steps.core.step import kind_of_step
 
 if TYPE_CHECKING:
@@ -29,14 +29,14 @@ def needs_of(cases: list[Case], fixtures: dict[str, Map]) -> Needs:
     )
 
 
-class Network:
-    def __init__(self, around: Surroundings, gateway: "Gateway") -> None:
+class SessionNetwork:
+    def __init__(self, parts: SessionParts, gateway: "Gateway") -> None:
         from e2eplan.network.rules import Rules
 
-        self._around, self._gateway, self._served = around, gateway, list["Served"]()
-        self.fail = around.fail
-        self.rules = gateway.rules = Rules(self, around.now.case.plan.network_closed_at)
-        around.gateway = gateway
+        self._parts, self._gateway, self._served = parts, gateway, list["Served"]()
+        self.fail = parts.fail
+        self.rules = gateway.rules = Rules(self, parts.now.case.plan.network_closed_at)
+        parts.gateway = gateway
 
     def add(self, name: str, spec: FixtureSpec, fixture: Fixture) -> None:
         from e2eplan.network.rules import StandIn
@@ -56,7 +56,7 @@ class Network:
 
     async def set_offline(self, offline: bool, app: str | None) -> None:
         """Without `app`, for all apps and commands."""
-        everyone = {None, *self._around.sandboxes}
+        everyone = {None, *self._parts.sandboxes}
         meant = {app} if app else everyone
         self.rules.offline = self.rules.offline | meant if offline else self.rules.offline - meant
         for served in self._served:  # some clients never take a proxy for this machine
@@ -67,14 +67,14 @@ class Network:
         brief = entry | {"url": entry["url"][:2000]}
         summary = f"{caller.process}: {entry['method']} {brief['url']} {entry['status'] or entry['failure'] or ''}"
         name = f"apps/{caller.app}/proxy.jsonl" if caller.app else "proxy.jsonl"
-        self._around.now.evidence.record(name, {"summary": summary.rstrip(), **brief})
-        self._around.changes.fire()
+        self._parts.now.evidence.record(name, {"summary": summary.rstrip(), **brief})
+        self._parts.changes.fire()
 
     def note(self, text: str) -> None:
-        self._around.now.note(text)
+        self._parts.now.note(text)
 
     def warn(self, text: str) -> None:
-        self._around.now.warn(text)
+        self._parts.now.warn(text)
 
     def learn_keys(self, headers: dict[str, str]) -> None:
-        self._around.now.evidence.redactor.data(headers, "headers")
+        self._parts.now.evidence.redactor.data(headers, "headers")

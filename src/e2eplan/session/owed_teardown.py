@@ -20,7 +20,7 @@ from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import steps_in
 from e2eplan.plan.words import bare_expressions, expressions_among, python_of, words_in
-from e2eplan.session.shared import Surroundings
+from e2eplan.session.shared import SessionParts
 from e2eplan.system.keeper import OWED
 from e2eplan.system.scratch import lock
 
@@ -96,15 +96,15 @@ class OwedTeardown:
             self._lock = lock(scratch / _RUNNING)
 
     @classmethod
-    def begin(cls, scratch: Path, around: Surroundings, case: Case, copies: Mapping[str, str]) -> "OwedTeardown":
-        plan, settings, redactor = case.plan, around.settings, around.now.evidence.redactor
+    def begin(cls, scratch: Path, parts: SessionParts, case: Case, copies: Mapping[str, str]) -> "OwedTeardown":
+        plan, settings, redactor = case.plan, parts.settings, parts.now.evidence.redactor
         given = {"vars": settings.vars, "matrix": case.matrix, "saved": {}}
         record = Owed(
             project=str(plan.project.root),
             plan=str(plan.path),
             case=case.id,
             makes=case.makes,
-            sandbox=str(around.sandbox.root),
+            sandbox=str(parts.sandbox.root),
             keep=settings.keep,
             app=settings.app,
             copies=dict(copies),
@@ -112,13 +112,13 @@ class OwedTeardown:
             values={key: _without_secrets(its, plan.secrets, redactor) for key, its in given.items()},
         )
         owed, steps = cls(scratch, record), list(steps_in(plan.spec.teardown, plan.flows))
-        parts = [*steps, *possible_apps(plan), plan.raw.get("env"), case.raw.get("env")]
-        owed._names = words_in([*expressions_among([parts, *bare_expressions(steps)]), *python_of(case, parts)])
+        written = [*steps, *possible_apps(plan), plan.raw.get("env"), case.raw.get("env")]
+        owed._names = words_in([*expressions_among([written, *bare_expressions(steps)]), *python_of(case, written)])
         return owed
 
-    def update(self, around: Surroundings, apps_up: list[str | None]) -> None:
+    def update(self, parts: SessionParts, apps_up: list[str | None]) -> None:
         """Of the saved values, it keeps only those that the teardown may read."""
-        now, saved = around.now, {name: value for name, value in around.saved.items() if name in self._names}
+        now, saved = parts.now, {name: value for name, value in parts.saved.items() if name in self._names}
         self.record.values["saved"] |= _without_secrets(saved, now.case.plan.secrets, now.evidence.redactor)
         self.record.apps_up = apps_up
         if (data := to_json(dict(self.record))) != self._written:

@@ -15,7 +15,7 @@ from e2eplan.steps.core.waiting import bounded
 GAVE_UP = "it took far longer than without the mutant"
 
 
-class Hasty(Performer):
+class QuickTry(Performer):
     """Its failures are only suspicions, which a run with the plan's own time limits must confirm."""
 
     def __init__(self, state: CaseState, settings: Settings, progress: Progress, *, limits: dict[str, float]) -> None:

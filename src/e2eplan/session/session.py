@@ -16,17 +16,17 @@ from e2eplan.fixtures.base import Startable
 from e2eplan.plan.models import CASE_SECONDS
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import fixtures_of, uses_the_app
-from e2eplan.session.apps import Apps
+from e2eplan.session.apps import SessionApps
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.machine import Machine
-from e2eplan.session.network import Network, needs_of
+from e2eplan.session.network import SessionNetwork, needs_of
 from e2eplan.session.owed_teardown import OwedTeardown
 from e2eplan.session.pausing import quit_each, start_again
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.settings import Settings
-from e2eplan.session.shared import Surroundings
+from e2eplan.session.shared import SessionParts
 from e2eplan.session.state_files import StateFiles
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
 from e2eplan.steps.core.waiting import until
@@ -69,10 +69,10 @@ class Session:
         self._copies, self._owed = copies, owed
         left = Path(owed.record.sandbox) if owed else None
         sandbox = Sandbox(left.parent, left.name) if left else machine.take_sandbox()
-        self._around = Surroundings(sandbox, settings, cases[0].plan, mutation)
-        self._files = StateFiles(self._around, state)
-        self._fixtures = Fixtures(self._around, lambda *call, **named: self.context.call(*call, **named))
-        self._apps = Apps(copies)
+        self._parts = SessionParts(sandbox, settings, cases[0].plan, mutation)
+        self._files = StateFiles(self._parts, state)
+        self._fixtures = Fixtures(self._parts, lambda *call, **named: self.context.call(*call, **named))
+        self._apps = SessionApps(copies)
         self._is_set_up = False
         self._ended_early: list[str | None] | None = None  # the apps and fixtures that ended before `teardown`
         self._kept: Path | None = None
@@ -81,7 +81,7 @@ class Session:
     @property
     def context(self) -> RunContext:
         """For reading the session as a step does."""
-        return RunContext(self._around, self._fixtures, self._apps, self._around.scope, self._performer)
+        return RunContext(self._parts, self._fixtures, self._apps, self._parts.scope, self._performer)
 
     @property
     def value(self) -> Any:
@@ -91,18 +91,18 @@ class Session:
     @property
     def usable(self) -> bool:
         """Whether the next case would find what it expects. A known claim that fails leaves every step run."""
-        return self._is_green and (self._is_set_up or self._around.now.result.verdict != "skipped")
+        return self._is_green and (self._is_set_up or self._parts.now.result.verdict != "skipped")
 
     @property
     def _is_green(self) -> bool:
         """A known claim excuses nothing but itself."""
-        verdict, known = self._around.now.result.verdict, self._performer.known
+        verdict, known = self._parts.now.result.verdict, self._performer.known
         return verdict in ("passed", "skipped") or (verdict == "known" and bool(known and known.claim))
 
     @property
     def saved(self) -> dict[str, Any]:
         """What steps have saved, redacted."""
-        values: dict[str, Any] = capped(self._around.now.evidence.redactor.data(self._around.saved))
+        values: dict[str, Any] = capped(self._parts.now.evidence.redactor.data(self._parts.saved))
         return values
 
     async def open(
@@ -117,8 +117,8 @@ class Session:
 
     def revise(self, case: Case) -> None:
         """Goes on as `case`, a new version of the running one, with a new time limit. For writing a case live."""
-        self._begin(CaseState(case, self._around.now.evidence, self._around.settings), Performer)
-        self._around.carry_on(self._performer.state)
+        self._begin(CaseState(case, self._parts.now.evidence, self._parts.settings), Performer)
+        self._parts.carry_on(self._performer.state)
         self._start_clock()
 
     async def perform(self, steps: list[Any]) -> CaseResult | None:
@@ -144,13 +144,13 @@ class Session:
             self._enter(self._cases[0], evidence, Performer)
         except (Failure, Blocked) as error:
             self._remark(error)
-        self._around.scope.shared.update(self._owed.record.value_of("saved"))
+        self._parts.scope.shared.update(self._owed.record.value_of("saved"))
         self._remark(await self._guarded(self._start_fixtures()))
 
     async def close(self) -> None:
         """Runs `teardown`, and ends everything. What goes wrong here still fails a case that had passed."""
-        around, state = self._around, self._around.now
-        around.take_alarm()
+        parts, state = self._parts, self._parts.now
+        parts.take_alarm()
         if state.case.plan.spec.teardown:
             await self._tear_down()
             if self._is_green:
@@ -158,74 +158,74 @@ class Session:
         if owed := self._owed:
             self._owed = None
             owed.end()
-        self._performer.begin("ending the session", None, _CODE_SECONDS if around.code else 30)
+        self._performer.begin("ending the session", None, _CODE_SECONDS if parts.code else 30)
         passed = state.result.verdict == "passed"
-        async with around.ending_a_part():
+        async with parts.ending_a_part():
             await asyncio.gather(*(hosted.end(passed=passed) for hosted in self._apps))
             self._late(await self._fixtures.stop(passed=passed), "ending the session")
-            if around.gateway:
-                await around.gateway.stop()
-            await asyncio.gather(*(process.stop() for process in around.processes))
-        if around.code:
+            if parts.gateway:
+                await parts.gateway.stop()
+            await asyncio.gather(*(process.stop() for process in parts.processes))
+        if parts.code:
             await self.note_code()
-            around.code.close()
-        if around.loaded:
-            around.loaded.save(state.evidence)
+            parts.code.close()
+        if parts.loaded:
+            parts.loaded.save(state.evidence)
         for hosted in self._apps:
             hosted.copy_logs()
-        if around.settings.keep:
-            state.note(f"the sandbox is kept at {around.sandbox.root}")
+        if parts.settings.keep:
+            state.note(f"the sandbox is kept at {parts.sandbox.root}")
         else:  # a case that did not pass may have filled the disk, and the next one needs the room
-            await self._machine.remove(around.sandbox, wait=not passed)
+            await self._machine.remove(parts.sandbox, wait=not passed)
 
     async def note_code(self) -> None:
         """Adds to the running case's evidence what of the app's code the session has run. `close` does so too."""
-        if self._around.code:
+        if self._parts.code:
             self._performer.begin("taking the code coverage", None, _CODE_SECONDS)
-            await self._around.code.save(self._around.now.evidence, self._kept)
+            await self._parts.code.save(self._parts.now.evidence, self._kept)
 
     async def lull(self) -> None:
         """Returns once the session has had to wait for a while, or a case has its verdict."""
-        await self._around.changes.lull.wait()
+        await self._parts.changes.lull.wait()
 
     def finish(self, *, fails_on_lint: bool = False) -> CaseResult:
         """The running case's last result. Its evidence is closed, and if it passed, its pending files are written."""
-        return self._around.now.finish(fails_on_lint=fails_on_lint)
+        return self._parts.now.finish(fails_on_lint=fails_on_lint)
 
     def _progress(self, doing: str, at: Position | None, seconds: float | None) -> None:
         """Before anything begins, the record of the teardown has all that was saved so far."""
         if self._owed:
             up = [hosted.name for hosted in self._apps if hosted.is_in_use]
             to_start = [name for name in self._ended_early or () if name not in self._fixtures.running]
-            self._owed.update(self._around, up or to_start)
+            self._owed.update(self._parts, up or to_start)
         self._tell(doing, at, seconds)
 
     def _begin(self, state: CaseState, performer: Callable[..., Performer]) -> None:
-        self._performer = performer(state, self._around.settings, self._progress)
+        self._performer = performer(state, self._parts.settings, self._progress)
 
     def _enter(self, case: Case, evidence: CaseEvidence, performer: Callable[..., Performer]) -> None:
-        self._begin(state := CaseState(case, evidence, self._around.settings), performer)
-        self._around.enter(state)
+        self._begin(state := CaseState(case, evidence, self._parts.settings), performer)
+        self._parts.enter(state)
         self._start_clock()
 
     def _start_clock(self, seconds: float | None = None) -> None:
-        case = self._around.now.case
+        case = self._parts.now.case
         timeout = case.spec.timeout or case.plan.spec.timeout
-        self._seconds = seconds or (timeout.resolve(self._around.scope) if timeout else CASE_SECONDS)
+        self._seconds = seconds or (timeout.resolve(self._parts.scope) if timeout else CASE_SECONDS)
         self._seconds += 0 if seconds else self._performer.extra_seconds
         self._deadline = time.monotonic() + self._seconds
         self._progress("", None, self._seconds)
 
     async def _start(self) -> None:
-        around, performer, case = self._around, self._performer, self._cases[0]
+        parts, performer, case = self._parts, self._performer, self._cases[0]
         if case.plan.prepares:
             await self._machine.desktop.discard_ahead()  # it was launched for another plan
-        if around.settings.code_coverage:
+        if parts.settings.code_coverage:
             from e2eplan.apps.instrument.code_coverage.collector import Collector
 
-            around.code = Collector(around.sandbox, around.now.evidence, case.plan.project.root, self._files.start_from)
+            parts.code = Collector(parts.sandbox, parts.now.evidence, case.plan.project.root, self._files.start_from)
         if case.plan.spec.teardown:
-            self._owed = OwedTeardown.begin(self._machine.scratch, around, case, self._copies)
+            self._owed = OwedTeardown.begin(self._machine.scratch, parts, case, self._copies)
         await self._prepare(case)
         for hosted in (hosted for hosted in self._apps if hosted.planned.starts):
             performer.begin(about_app(hosted.name, "waiting for the app to start and show a window"), hosted.planned.at)
@@ -238,12 +238,12 @@ class Session:
         self._is_set_up = True
 
     async def _start_fixtures(self) -> None:
-        around, case = self._around, self._cases[0]
+        parts, case = self._parts, self._cases[0]
         self._performer.begin("starting the fixtures", case.plan.spec.at("fixtures"))
-        self._apps.host(around, self._machine.desktop, self._fault)
+        self._apps.host(parts, self._machine.desktop, self._fault)
         fixtures = fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps])
         if any(needs := needs_of(self._cases, fixtures)):
-            self._fixtures.network = Network(around, self._machine.take_gateway(needs))
+            self._fixtures.network = SessionNetwork(parts, self._machine.take_gateway(needs))
         await self._fixtures.start(fixtures)
         self._apps.tap(self._fixtures.running.values())
         self._fixtures.extend(case.spec.fixtures if case.plan.shared else {})
@@ -274,7 +274,7 @@ class Session:
 
     async def _tear_down(self) -> None:
         """After the making of a state or a kill, a step may miss what `setup` or a case does. So each is tried."""
-        case, owed = self._around.now.case, self._owed
+        case, owed = self._parts.now.case, self._owed
         steps = case.plan.spec.teardown[owed.record.done if owed else 0 :]
         tries_each = bool(case.makes) or self._ended_early is not None
         if ended := self._ended_early:
@@ -294,14 +294,14 @@ class Session:
 
     def _remark(self, error: Failure | Blocked | None) -> None:
         if error and not isinstance(error, Skipped):
-            state, at = self._around.now, error.at if isinstance(error, Failure) else None
+            state, at = self._parts.now, error.at if isinstance(error, Failure) else None
             when = f" after the making of `{state.case.makes}`" if state.case.makes else ""
             cause = ": ".join(line.strip() for line in str(error).splitlines()[:2])
             state.warn(f"teardown failed{when}: {about_app(error.app, cause)}", at)
 
     async def _join(self) -> None:
         self._fixtures.begin_case()
-        self._fixtures.extend(self._around.now.case.spec.fixtures)
+        self._fixtures.extend(self._parts.now.case.spec.fixtures)
         for app in self._apps.in_use:
             await app.begin_case()
 
@@ -316,7 +316,7 @@ class Session:
             await part.settle()
 
     async def _keep(self, folder: Path) -> None:
-        self._performer.begin("ending the apps, to keep the state", self._around.now.case.raw.at)
+        self._performer.begin("ending the apps, to keep the state", self._parts.now.case.raw.at)
         await self._settle()
         for app in self._apps.in_use:
             app.end_case(last=False)
@@ -326,12 +326,12 @@ class Session:
         await self._files.save(folder)
 
     async def _judge(self) -> None:
-        performer, state = self._performer, self._around.now
+        performer, state = self._performer, self._parts.now
         await performer.judge_the_rest(self.context)
         performer.begin("checking that the app is alive and the fixtures are content", state.case.raw.value_at["id"])
         await self._settle()
         if not (performer.tolerated or state.result.other_failures):
-            await until(self._around.changes, self._fixtures.check_case, lambda: _LATE_REQUEST_SECONDS)
+            await until(self._parts.changes, self._fixtures.check_case, lambda: _LATE_REQUEST_SECONDS)
             for app in filter(None, (hosted.app for hosted in self._apps)):
                 app.end_case(last=state.is_last)
 
@@ -341,7 +341,7 @@ class Session:
 
     async def _guarded(self, work: Work) -> Failure | Blocked | None:
         """Does `work` until it ends, the time runs out, or an app or a fixture raises the alarm."""
-        alarm, task = self._around.alarm, asyncio.create_task(work)
+        alarm, task = self._parts.alarm, asyncio.create_task(work)
         try:
             left = self._deadline - time.monotonic()
             racing: list[asyncio.Future[Any]] = [task, alarm]
@@ -358,14 +358,14 @@ class Session:
         if error and self._apps.in_use:
             await asyncio.wait([alarm], timeout=0.2)  # a crash breaks a step a moment before it is known as one
         if alarm.done():
-            return self._around.take_alarm()
+            return self._parts.take_alarm()
         if error is None or isinstance(error, Failure | Blocked):
             return error
-        log_error(self._around.now.evidence, error)
+        log_error(self._parts.now.evidence, error)
         return Failure(f"{type(error).__name__}: {error}".splitlines()[0], ["see logs/runner.log in the evidence"])
 
     def _late(self, error: Failure | Blocked | None, when: str) -> None:
-        state = self._around.now
+        state = self._parts.now
         if isinstance(error, Skipped):
             return
         if isinstance(error, Failure) and self._is_green:

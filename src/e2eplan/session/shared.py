@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from e2eplan.network.gateway import Gateway
 
 
-class Surroundings:
+class SessionParts:
     now: CaseState  # of the running case
 
     def __init__(self, sandbox: Sandbox, settings: Settings, plan: Plan, mutation: Mutation | None) -> None:
@@ -127,7 +127,7 @@ class Surroundings:
 
     def through_proxy(self, process: "Process", env: dict[str, str], program: str = "") -> dict[str, str]:
         return (
-            self.gateway.way_for(process, env, self.sandbox.private, program=program).environment
+            self.gateway.access_for(process, env, self.sandbox.private, program=program).environment
             if self.gateway
             else env
         )

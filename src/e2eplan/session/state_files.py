@@ -4,37 +4,37 @@ import asyncio
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from e2eplan.session.shared import Surroundings
+from e2eplan.session.shared import SessionParts
 from e2eplan.system.sandbox_copies import Laid, Listing, lay_state, listing_of, save_state
 
 
 class StateFiles:
-    def __init__(self, around: Surroundings, start_from: Path | None) -> None:
+    def __init__(self, parts: SessionParts, start_from: Path | None) -> None:
         self.start_from = start_from
-        self._around = around
+        self._parts = parts
         self._prepared: Listing = {}
         self._laid: Laid | None = None
 
     @property
     def _ports(self) -> dict[str, int]:
-        urls = {name: gives.get("url") for name, gives in self._around.scope.shared["fixtures"].items()}
+        urls = {name: gives.get("url") for name, gives in self._parts.scope.shared["fixtures"].items()}
         return {name: port for name, url in urls.items() if isinstance(url, str) and (port := urlsplit(url).port)}
 
     async def note_prepared(self) -> None:
         """In the making of a state, once the plan's `prepare` has run."""
-        self._prepared = await asyncio.to_thread(listing_of, self._around.sandbox.root)
+        self._prepared = await asyncio.to_thread(listing_of, self._parts.sandbox.root)
 
     async def lay(self) -> None:
         assert self.start_from
-        self._laid = await asyncio.to_thread(lay_state, self.start_from, self._around.sandbox.root)
+        self._laid = await asyncio.to_thread(lay_state, self.start_from, self._parts.sandbox.root)
 
     async def correct_addresses(self) -> None:
         if self._laid:
             await asyncio.to_thread(self._laid.correct_addresses, self._ports)
 
     async def save(self, folder: Path) -> None:
-        stuck = await asyncio.to_thread(save_state, self._around.sandbox.root, folder, self._prepared, self._ports)
+        stuck = await asyncio.to_thread(save_state, self._parts.sandbox.root, folder, self._prepared, self._ports)
         for kind, names in stuck.items():
             if names:
                 files = ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
-                self._around.now.note(f"in copies of the state, {kind} in {files} still lead to where it was made")
+                self._parts.now.note(f"in copies of the state, {kind} in {files} still lead to where it was made")

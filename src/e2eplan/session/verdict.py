@@ -23,7 +23,7 @@ def log_error(evidence: CaseEvidence, error: BaseException) -> None:
 
 async def conclude(context: RunContext, performer: Performer, error: Failure | Blocked | None) -> CaseResult:
     state, known = performer.state, performer.known
-    if cause := why_no_room(context.around.sandbox.private) or (error and await _broken_machine(context)):
+    if cause := why_no_room(context.parts.sandbox.private) or (error and await _broken_machine(context)):
         error = Blocked(cause)
     soft = state.result.other_failures
     if (not error or isinstance(error, Skipped)) and not soft:
@@ -79,7 +79,7 @@ async def _broken_machine(context: RunContext) -> str | None:
 def _stuck(context: RunContext) -> list[str]:
     """What a step that ran out of time may have been waiting for."""
     apps = [hosted.app.process for hosted in context.apps if hosted.app and hosted.app.process]
-    suspended = [name for process in (*apps, *context.around.processes) for name in process.suspended()]
+    suspended = [name for process in (*apps, *context.parts.processes) for name in process.suspended()]
     stopped = [f"{name} is stopped by a signal" for name in suspended]
     return [*stopped[:5], *list(context.fixtures.unanswered())[:5], *still_running()[:5]]
 
@@ -103,6 +103,6 @@ async def _capture(context: RunContext, performer: Performer) -> None:
 def _screens(context: RunContext, about: str | None) -> dict[str, str]:
     """Each app's picture. That of the app which the failure is about is the `screen`."""
     pictures = {hosted.name: f"{hosted.folder}screenshots/failure.png" for hosted in context.apps}
-    taken = {name: file for name, file in pictures.items() if (context.around.now.evidence.folder / file).exists()}
+    taken = {name: file for name, file in pictures.items() if (context.parts.now.evidence.folder / file).exists()}
     first = about or next(iter(taken), None)
     return {"screen" if name == first else f"screen of {name}": file for name, file in taken.items()}

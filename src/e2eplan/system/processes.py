@@ -184,9 +184,9 @@ async def spawn(
     command = [find_program(argv[0], env, cwd), *map(str, argv[1:])]
     options: dict[str, Any] = {"stdin": stdin, "stdout": stdout, "stderr": stderr, "limit": limits.MESSAGE_BYTES}
     if sys.platform == "win32":
-        from e2eplan.system.windows_job import Job
+        from e2eplan.system.windows_job import JobObject
 
-        job = Job()
+        job = JobObject()
         try:
             process = await job.start(command, env=env, cwd=cwd, **options)
         except (OSError, ValueError) as error:

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from e2eplan.base.errors import Failure
 from e2eplan.base.links import is_link
 from e2eplan.system.keeper import remove_tree
-from e2eplan.system.stored_paths import Change, Stored, change_in, of_folder, of_ports, where_in
+from e2eplan.system.stored_paths import Replacements, Stored, change_in, of_folder, of_ports, where_in
 
 _KEPT = ("home", "user-data", "workspace", "apps")
 _FACTS = "facts.json"
@@ -131,7 +131,7 @@ class Laid(NamedTuple):
     facts: dict[str, Any]
     copied: set[str]
 
-    def correct(self, kind: str, change: Change) -> None:
+    def correct(self, kind: str, change: Replacements) -> None:
         for name, place in self.facts[kind].items():
             if name in self.copied and change.new and (file := self.sandbox / name).is_file():
                 change_in(file, Stored(*place), change)

@@ -25,7 +25,7 @@ class Stored(NamedTuple):
     otherwise: bool = False  # in a form that cannot be changed
 
 
-class Change(NamedTuple):
+class Replacements(NamedTuple):
     """Replaces texts, all in one pass, so that one's new value may be another's old one."""
 
     new: dict[bytes, bytes]  # for each old text
@@ -42,14 +42,14 @@ class Change(NamedTuple):
         return self._pattern.sub(lambda found: self.new[found[0]] if self.counts(found) else found[0], data)
 
 
-def of_folder(old: str, new: str) -> Change:
+def of_folder(old: str, new: str) -> Replacements:
     """As it is, inside JSON, and inside a file URL. They differ on Windows."""
     spellings = ([folder, json.dumps(folder)[1:-1], Path(folder).as_posix()] for folder in (old, new))
-    return Change({os.fsencode(one): os.fsencode(other) for one, other in zip(*spellings, strict=True)})
+    return Replacements({os.fsencode(one): os.fsencode(other) for one, other in zip(*spellings, strict=True)})
 
 
-def of_ports(ports: Mapping[int, int]) -> Change:
-    return Change({b"%d" % old: b"%d" % new for old, new in ports.items()}, _is_a_port)
+def of_ports(ports: Mapping[int, int]) -> Replacements:
+    return Replacements({b"%d" % old: b"%d" % new for old, new in ports.items()}, _is_a_port)
 
 
 def _is_a_port(number: re.Match[bytes]) -> bool:
@@ -63,7 +63,7 @@ def _quoted(name: str) -> str:
     return '"{}"'.format(name.replace('"', '""'))
 
 
-def where_in(file: Path, change: Change) -> Stored:
+def where_in(file: Path, change: Replacements) -> Stored:
     if not change.new or not file.stat().st_size or file.name.endswith(_OF_SQLITE):
         return Stored()
     with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as data:
@@ -80,14 +80,14 @@ def where_in(file: Path, change: Change) -> Stored:
         return Stored(otherwise=found)
 
 
-def _opened(file: Path, change: Change) -> "closing[sqlite3.Connection]":
+def _opened(file: Path, change: Replacements) -> "closing[sqlite3.Connection]":
     database = sqlite3.connect(file, isolation_level=None)
     database.create_function("e2e_holds", 1, lambda value: change.is_in(value or b""))
     database.create_function("e2e_changed", 1, change.applied_to)
     return closing(database)
 
 
-def _columns(database: sqlite3.Connection, change: Change) -> Iterator[tuple[Column, str]]:
+def _columns(database: sqlite3.Connection, change: Replacements) -> Iterator[tuple[Column, str]]:
     """Each column that holds what is to change, with the type of the values that do."""
     for (table,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0").fetchall():
         for (name,) in database.execute("SELECT name FROM pragma_table_info(?)", [table]).fetchall():
@@ -118,7 +118,7 @@ def _change(database: sqlite3.Connection, columns: tuple[Column, ...]) -> None:
         database.execute(sql)
 
 
-def change_in(file: Path, stored: Stored, change: Change) -> None:
+def change_in(file: Path, stored: Stored, change: Replacements) -> None:
     if stored.columns:
         with _opened(file, change) as database:
             _change(database, stored.columns)

@@ -30,7 +30,7 @@ kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = ctypes.c_void_p
 
 
-class Job:
+class JobObject:
     """A process and all that it starts."""
 
     def __init__(self) -> None:

@@ -14,7 +14,7 @@ async def launch_ahead(machine: Machine, session: Session) -> None:
     """Guesses that the next launch will be like this one. If its command or environment differs, it is thrown away."""
     await session.lull()  # while the case is busy, a launch would only slow it down
     context = session.context
-    case, settings, first = context.around.now.case, context.around.settings, next(iter(context.apps), None)
+    case, settings, first = context.parts.now.case, context.parts.settings, next(iter(context.apps), None)
     # What `prepare` writes must be there before the process starts.
     if not (first and first.app and first.app.spec.launches_ahead) or settings.keep or case.plan.prepares:
         return
@@ -27,9 +27,13 @@ async def launch_ahead(machine: Machine, session: Session) -> None:
         app = cast(ElectronSpec, first.spec_in(scope))
         env = app.env | (plan.env.resolve(scope) if plan.env else {})
         environment = sandbox.environment(env, [*plan.pass_env, *app.pass_env])
-        way = None
+        proxy = None
         if gateway := context.gateway:
-            way = machine.next_gateway(gateway.needs).way_for("child", environment, sandbox.private, app=first.name)
-            environment = way.environment
+            proxy = machine.next_gateway(gateway.needs).access_for(
+                "child", environment, sandbox.private, app=first.name
+            )
+            environment = proxy.environment
         if machine.desktop.ahead is None:
-            machine.desktop.ahead = Paused(await electron_launch(app, sandbox, environment, machine.desktop, way=way))
+            machine.desktop.ahead = Paused(
+                await electron_launch(app, sandbox, environment, machine.desktop, proxy=proxy)
+            )

@@ -11,7 +11,7 @@ from e2eplan.base.errors import Blocked, Failure
 from e2eplan.evidence.records import Place
 from e2eplan.system.processes import Owned, describe_exit
 from e2eplan.worker.child_start import Child
-from e2eplan.worker.protocol import Cancel, Deadline, Done, Message, Progress, Refused, decode, encode
+from e2eplan.worker.protocol import Cancel, Done, JobRefused, LimitBegan, Message, StepProgress, decode, encode
 
 _QUIET_SECONDS = 120.0  # for work that has no time limit of its own
 _OVERRUN_SECONDS = 10.0  # past a time limit that the child should have enforced itself
@@ -62,12 +62,12 @@ class ChildProcess:
                 case Done():
                     self.spent = event.spent
                     return
-                case Refused():
+                case JobRefused():
                     await self.kill()
                     raise Blocked(event.reason)
-                case Deadline():
+                case LimitBegan():
                     case_deadline = deadline = time.monotonic() + event.seconds + _OVERRUN_SECONDS
-                case Progress():
+                case StepProgress():
                     self.doing, place = event.doing, event.place
                     own = (
                         case_deadline if event.seconds is None else time.monotonic() + event.seconds + _OVERRUN_SECONDS

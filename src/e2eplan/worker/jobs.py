@@ -18,7 +18,7 @@ from e2eplan.session.machine import Machine
 from e2eplan.session.outline import save_outline
 from e2eplan.session.owed_teardown import OwedTeardown, read_owed
 from e2eplan.session.performer import Performer
-from e2eplan.session.quick_try import Hasty
+from e2eplan.session.quick_try import QuickTry
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
 from e2eplan.session.trials.performers import PERFORMERS
@@ -28,11 +28,11 @@ from e2eplan.worker.protocol import (
     CaseBegan,
     CaseEnded,
     CaseOpened,
+    CasePaused,
     Job,
     LoadPlan,
     LoadProject,
     Message,
-    Paused,
     TearDown,
 )
 from e2eplan.worker.serving import Parent
@@ -107,7 +107,7 @@ class Worker:
             )
         except OSError as error:
             raise Blocked(no_room(error)) from None
-        each = Performer if job.haste is None else partial(Hasty, limits=job.haste)
+        each = Performer if job.haste is None else partial(QuickTry, limits=job.haste)
         last = partial(PERFORMERS[job.trial.kind], trial=job.trial) if job.trial else each
         finish = partial(session.keep, Path(make.into)) if make else session.judge
         ahead = [asyncio.create_task(launch_ahead(self._machine, session))] if job.more and not fault else []
@@ -119,7 +119,7 @@ class Worker:
                 parent.tell(CaseOpened())
                 result = ended or await session.perform(case.spec.how) or await finish()
                 if result.verdict == "failed" and self._settings.pause:
-                    parent.tell(Paused(result=result))
+                    parent.tell(CasePaused(result=result))
                     await parent.asides.get()
                 if case is cases[-1] or not session.usable:
                     await asyncio.gather(*ahead)

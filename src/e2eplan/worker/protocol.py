@@ -84,21 +84,21 @@ class Cancel(Message):
     """Drops an order that is under way. A running case is still torn down and reported."""
 
 
-class Aside(Message):
+class ControlMessage(Message):
     """No order, but a word to the one that is under way."""
 
 
-class Resume(Aside):
+class Resume(ControlMessage):
     """The answer to `Paused`."""
 
 
-class Deadline(Message):
+class LimitBegan(Message):
     """The time limit of a case, or of its teardown, has begun."""
 
     seconds: float
 
 
-class Progress(Message):
+class StepProgress(Message):
     doing: str
     place: Place | None
     seconds: float | None  # its own time limit
@@ -112,7 +112,7 @@ class CaseOpened(Message):
     """Its fixtures and apps have started, or failed to."""
 
 
-class Paused(Message):
+class CasePaused(Message):
     result: CaseResult
 
 
@@ -125,5 +125,5 @@ class Done(Message):
     spent: bool = False  # the process is of no further use
 
 
-class Refused(Message):
+class JobRefused(Message):
     reason: str

@@ -14,7 +14,17 @@ from e2eplan.base.source import Position
 from e2eplan.plan.project import Project
 from e2eplan.session.results import place_of
 from e2eplan.session.user_code import THREAD_NAME
-from e2eplan.worker.protocol import Aside, Cancel, Deadline, Done, Message, Progress, Refused, decode, encode
+from e2eplan.worker.protocol import (
+    Cancel,
+    ControlMessage,
+    Done,
+    JobRefused,
+    LimitBegan,
+    Message,
+    StepProgress,
+    decode,
+    encode,
+)
 
 
 class Parent:
@@ -30,7 +40,7 @@ class Parent:
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._turn = asyncio.Lock()
         self._number = 0  # of the order that is being carried out
-        self.asides = asyncio.Queue[Aside]()
+        self.asides = asyncio.Queue[ControlMessage]()
 
     def tell(self, event: Message) -> None:
         with suppress(OSError):  # the parent is gone, and the end of our input follows
@@ -39,7 +49,9 @@ class Parent:
 
     def progress(self, project: Project, doing: str, at: Position | None, seconds: float | None) -> None:
         place = place_of(at, project) if at else None
-        self.tell(Progress(doing=doing, place=place, seconds=seconds) if doing else Deadline(seconds=seconds or 0))
+        self.tell(
+            StepProgress(doing=doing, place=place, seconds=seconds) if doing else LimitBegan(seconds=seconds or 0)
+        )
 
     async def serve(self, carry_out: Callable[[Message], Awaitable[None]]) -> None:
         """Carries out one order at a time, until the input ends. It never returns."""
@@ -54,7 +66,7 @@ class Parent:
         threading.Thread(target=read, daemon=True).start()
         while line := await lines.get():
             match decode(line):
-                case _, Aside() as aside:
+                case _, ControlMessage() as aside:
                     self.asides.put_nowait(aside)
                 case number, Cancel():
                     if task := self._tasks.get(number):
@@ -76,7 +88,7 @@ class Parent:
                 # A function that outlived its step cannot be ended, except with this process.
                 self.tell(Done(spent=any(thread.name == THREAD_NAME for thread in threading.enumerate())))
             except (Blocked, PlanError, UsageError) as error:
-                self.tell(Refused(reason=str(error)))
+                self.tell(JobRefused(reason=str(error)))
             except BaseException:
                 traceback.print_exc()
                 os._exit(1)

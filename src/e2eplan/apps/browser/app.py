@@ -115,7 +115,7 @@ class WindowApp(App):
         await asyncio.gather(teach_slots(context), self.events.listen(context), self._traces.start(context))
         if self.clock:
             await self.clock.enter_pages(context, self._devtools)
-        if self.host.way and self.host.way.offline:
+        if self.host.proxy and self.host.proxy.offline:
             await context.set_offline(True)
 
     async def show_offline(self, offline: bool) -> None:

@@ -9,12 +9,12 @@ if TYPE_CHECKING:
     from e2eplan.apps.browser.desktop import Desktop
     from e2eplan.apps.instrument.code_coverage.collector import Collector
     from e2eplan.fixtures.ipc.tap import IpcTap
-    from e2eplan.network.gateway import Way
+    from e2eplan.network.gateway import ProxyAccess
 
 
 class WindowHost(AppHost, Protocol):
     ipc_taps: list["IpcTap"]
-    way: "Way | None"  # to the runner's proxy, if the plan needs one
+    proxy: "ProxyAccess | None"  # to the runner's proxy, if the plan needs one
     mutation: "Mutation | None"  # for `e2e prove --mutate`
 
     @property

@@ -31,7 +31,7 @@ def _request_entry(request: Request, response: Response | None) -> dict[str, Any
     return {"method": request.method, "url": request.url, "status": status, "failure": request.failure}
 
 
-class Attendant(Protocol):
+class AsksAPerson(Protocol):
     """Puts to a person what the plan has no answer for."""
 
     def hear(self, event: str, facts: dict[str, Any]) -> None: ...
@@ -41,7 +41,7 @@ class Attendant(Protocol):
 class PageEvents:
     def __init__(self, host: WindowHost) -> None:
         self.host = host
-        self.attendant: Attendant | None = None
+        self.attendant: AsksAPerson | None = None
         self.clipboard: PrivateClipboard | None = None  # on the user's own desktop
         self.why_no_dialogs: Callable[[], str | None] = lambda: None  # if they cannot be kept closed
         self.console = Latest()

@@ -82,8 +82,8 @@ class WebApp(WindowApp):
             raise Failure(unknown("device", spec.device, playwright.devices), at=spec.at("device"))
         settings = dict(playwright.devices[spec.device]) if spec.device else {}
         settings.pop("default_browser_type", None)
-        if self.host.way:
-            settings["proxy"] = self.host.way.for_playwright
+        if self.host.proxy:
+            settings["proxy"] = self.host.proxy.for_playwright
         if spec.viewport:
             settings["viewport"] = {"width": spec.viewport[0], "height": spec.viewport[1]}
         settings |= {"color_scheme": spec.color_scheme, "locale": spec.locale, "timezone_id": spec.timezone}
@@ -111,7 +111,7 @@ class WebApp(WindowApp):
         if desktop.headed:  # a headless browser has a clipboard of its own
             self.events.clipboard = PrivateClipboard(self.host.sandbox)
         flags = [*chromium_flags(self.host.sandbox.user_data), *_FLAGS, *([] if desktop.headed else ["--headless"])]
-        flags += self.host.way.chromium_flags("browser") if self.host.way else []
+        flags += self.host.proxy.chromium_flags("browser") if self.host.proxy else []
         process = await spawn([str(binary), *flags, *self.spec.args], env=screen | self.env, cwd=self.cwd)
         browser = await self.connect(self.follow_chromium(process))
         context = await browser.new_context(
@@ -141,7 +141,7 @@ class WebApp(WindowApp):
             state = "interrupted"
         self.events.caught("download", {"url": download.url[:2000], "name": name, "path": path, "state": state})
 
-    async def shut_down(self, way: str, seconds: float) -> bool:
+    async def shut_down(self, proxy: str, seconds: float) -> bool:
         if self._context and self.is_up:
             storage = await self._context.storage_state(indexed_db=True)
             self._storage_file.write_text(json.dumps([self._origin, storage]), encoding="utf-8")

@@ -10,7 +10,7 @@ from e2eplan.apps.core.spec import AppSpec, WindowMatch
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, Problem, unknown
 from e2eplan.base.source import Map, Position, plain_data
-from e2eplan.base.spec import PlanPath, Scope, Text, check, listed, resolve, with_program_found
+from e2eplan.base.spec import NamesInScope, PlanPath, Text, check, listed, resolve, with_program_found
 from e2eplan.language.patterns import checked_by
 
 # What a step can name as its `needs`.
@@ -181,7 +181,7 @@ def check_app(raw: Any, at: Position) -> list[Problem]:
     return check(kind, raw, at)[1]
 
 
-def resolve_app(raw: Map, scope: Scope) -> AppSpec:
+def resolve_app(raw: Map, scope: NamesInScope) -> AppSpec:
     if (kind := kind_of(raw)) is None:
         raise Failure(_ONE_KIND, at=raw.at)
     spec: AppSpec = resolve(kind, raw, raw.at, scope)

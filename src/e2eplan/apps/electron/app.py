@@ -68,7 +68,7 @@ class ElectronApp(WindowApp):
         desktop.wake_driver()
         self._changes = {} if self._relaunch is None else self._changes | self._relaunch
         launch = await electron_launch(
-            self.spec, self.host.sandbox, self.env, desktop, self._changes, way=self.host.way
+            self.spec, self.host.sandbox, self.env, desktop, self._changes, proxy=self.host.proxy
         )
         paused = await paused_electron(desktop, launch._replace(early=mutated_node.in_main(self.host.mutation)))
         assert paused.process

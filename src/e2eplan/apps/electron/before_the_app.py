@@ -22,8 +22,8 @@ def installer(spec: ElectronSpec, host: WindowHost) -> str:
     features: dict[str, Any] = {}
     if host.mutation:
         features["mutants"] = mutated_node.from_main(host.mutation, host.sandbox.private)
-    if host.way:
-        features["network"] = host.way.for_the_hook
+    if host.proxy:
+        features["network"] = host.proxy.for_the_hook
     if spec.color_scheme or spec.locale:
         features["preferences"] = {"colorScheme": spec.color_scheme, "locale": spec.locale}
     if spec.require:

@@ -9,14 +9,14 @@ from e2eplan.apps.browser.desktop import Desktop
 from e2eplan.apps.core import scripts
 from e2eplan.apps.core.kinds import ElectronSpec, UnpackagedSpec
 from e2eplan.apps.electron import hooks
-from e2eplan.apps.electron.paused import Launch
+from e2eplan.apps.electron.paused import LaunchCommand
 from e2eplan.base.errors import Blocked
 from e2eplan.system.binaries import plug_and_play, why_no_chromium_sandbox
 from e2eplan.system.sandbox import Sandbox
 from e2eplan.system.stand_in_programs import catch_clipboard_programs, catch_openers, clipboard_folder, opened_file
 
 if TYPE_CHECKING:
-    from e2eplan.network.gateway import Way
+    from e2eplan.network.gateway import ProxyAccess
 
 # After enough kills of one bundle, macOS would ask whether to reopen its windows, and hold back `ready` meanwhile.
 _NO_REOPENING = ["-ApplePersistenceIgnoreState", "YES"]
@@ -61,8 +61,8 @@ async def electron_launch(
     desktop: Desktop,
     changes: dict[str, Any] | None = None,
     *,
-    way: "Way | None" = None,
-) -> Launch:
+    proxy: "ProxyAccess | None" = None,
+) -> LaunchCommand:
     """`changes` replace the `program`, `args` and `cwd`, as after `app.relaunch()`."""
     program, own = spec.command()
     env = {**await desktop.display.environment(), **env}
@@ -72,7 +72,11 @@ async def electron_launch(
     catch_openers(sandbox.private, env)
     if sys.platform == "linux" and desktop.display.is_the_users:
         catch_clipboard_programs(sandbox.root, env)
-    flags = ["--inspect-brk=0", *chromium_flags(sandbox.user_data), *(way.chromium_flags("chromium") if way else ())]
+    flags = [
+        "--inspect-brk=0",
+        *chromium_flags(sandbox.user_data),
+        *(proxy.chromium_flags("chromium") if proxy else ()),
+    ]
     flags.append("--disable-blink-features=AutomationControlled")  # or the debugging port sets `navigator.webdriver`
     if not desktop.display.has_gpu:  # Chromium takes seconds to find that out, and may never draw a first frame
         flags.append("--disable-gpu")
@@ -86,4 +90,4 @@ async def electron_launch(
     argv = [str(changes.get("program", program)), *flags, *changes.get("args", own), *last]
     features = _features(sandbox, desktop, [*flags, *last])
     cwd = Path(changes.get("cwd", spec.cwd or sandbox.workspace))
-    return Launch(argv, env, cwd, f"{hooks.loader(sandbox)}; {hooks.installer(features)}")
+    return LaunchCommand(argv, env, cwd, f"{hooks.loader(sandbox)}; {hooks.installer(features)}")

@@ -19,7 +19,7 @@ _UNDECLARED = "globalThis.resolvedArgv"
 _ELECTRONS_START = "electron/js2c/browser_init"
 
 
-class Launch(NamedTuple):
+class LaunchCommand(NamedTuple):
     argv: list[str]
     env: dict[str, str]
     cwd: Path
@@ -39,7 +39,7 @@ async def _run_to_a_pause(inspector: Inspector, order: str, ended: "asyncio.Task
 class Paused:
     """`inspector` is None if the process ended first, or if its inspect fuse is off and it is simply running."""
 
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, launch: LaunchCommand) -> None:
         self.launch = launch
         self.process: Owned | None = None
         self.inspector: Inspector | None = None
@@ -108,7 +108,7 @@ class Paused:
             await self.process.stop()
 
 
-async def paused_electron(desktop: Desktop, launch: Launch) -> Paused:
+async def paused_electron(desktop: Desktop, launch: LaunchCommand) -> Paused:
     """The one that was launched ahead if it fits, else a new one."""
     ahead = desktop.ahead
     if (

@@ -30,7 +30,7 @@ class SecondStart:
         # A switch may choose the profile, and so the lock. A file or a link was meant for the first start only.
         spec = spec.model_copy(update={"args": [*(it for it in spec.args if it.startswith("--")), *args]})
         sandbox = self._host.sandbox.for_app("second start", None)  # the same home, but its own file of reports
-        launch = await electron_launch(spec, sandbox, env, self._host.desktop, way=self._host.way)
+        launch = await electron_launch(spec, sandbox, env, self._host.desktop, proxy=self._host.proxy)
         paused = Paused(launch._replace(early=mutated_node.in_main(self._host.mutation)))
         reports = hooks.Reports(sandbox, self._on_report)
         try:

@@ -42,6 +42,7 @@ def _hook(mutation: Mutation | None, private: Path) -> Path | None:
     if not (its := _among(mutation, "node")):
         return None
     if not (path := private / "mutant-node.cjs").exists():
-        statements = f"{_INSTALL}({json.dumps(its)}); {scripts.module('instrument/node_process/children')}.hookChildren(__filename)"
+        children = scripts.module("instrument/node_process/children")
+        statements = f"{_INSTALL}({json.dumps(its)}); {children}.hookChildren(__filename)"
         path.write_text(f"if (process.type !== 'renderer') {{{statements}}}", encoding="utf-8")
     return path

@@ -14,7 +14,7 @@ _FLOOD_SECONDS = 0.1
 _UPDATE_SECONDS = 1.0  # as terminals do, give up on a synchronised update that never ends
 
 
-class Watch:
+class ScreenRecording:
     """The different screens since it began, in order."""
 
     def __init__(self) -> None:
@@ -42,7 +42,7 @@ class Frames:
         self.grid = self._emulator.grid
         self.text = self.grid.text([])
         self._on_frame = on_frame
-        self._watches: list[Watch] = []
+        self._watches: list[ScreenRecording] = []
         self._due: asyncio.Handle | None = None
         self._drawing_since = 0.0
 
@@ -89,12 +89,12 @@ class Frames:
         for watch in self._watches:
             watch.add(text)
 
-    def watch(self) -> Watch:
-        self._watches.append(watch := Watch())
+    def watch(self) -> ScreenRecording:
+        self._watches.append(watch := ScreenRecording())
         watch.add(self.text)
         self.grid.before_loss = self._before_loss
         return watch
 
-    def unwatch(self, watch: Watch) -> None:
+    def unwatch(self, watch: ScreenRecording) -> None:
         self._watches.remove(watch)
         self.grid.before_loss = self._before_loss if self._watches else None

@@ -20,13 +20,13 @@ _ESCAPE_OR_CODE = re.compile(r"\\([!-/:-@\[-`{-~])|`[^`]*`")
 _NOT_IN_A_COMMENT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
-class Draft(NamedTuple):
+class ImportedPlan(NamedTuple):
     segment: str
     cases: int
     text: str
 
 
-def draft_plans(source: SourceFile, requirements: Requirements) -> tuple[list[Draft], list[Remark]]:
+def draft_plans(source: SourceFile, requirements: Requirements) -> tuple[list[ImportedPlan], list[Remark]]:
     """A plan for each group of cases, and what a person should look at."""
     drafter = _Drafter(source, requirements)
     segments = {"e2e": 1}  # e2e.yaml is not a plan
@@ -42,7 +42,7 @@ class _Drafter:
         self.remarks: list[Remark] = []
         self.commented: list[list[Line]] = []
 
-    def plan(self, group: Group, segments: dict[str, int]) -> Draft:
+    def plan(self, group: Group, segments: dict[str, int]) -> ImportedPlan:
         named = _NAMED_SEGMENT.fullmatch(group.title)
         name = named[1] if named else _slug(without_numbering(group.title)) or _slug(self.source.path.stem) or "plan"
         title = named[2] if named else group.title
@@ -50,7 +50,7 @@ class _Drafter:
         parts += [dump_yaml({"title": self._text(title)}) if title else "", "cases:\n"]
         ids: dict[str, int] = {}
         cases = [textwrap.indent(self._case(case, ids), "  ") for case in group.cases]
-        return Draft(_unique(name, segments), len(cases), "".join(parts) + "\n".join(cases))
+        return ImportedPlan(_unique(name, segments), len(cases), "".join(parts) + "\n".join(cases))
 
     def _case(self, case: ProseCase, ids: dict[str, int]) -> str:
         wanted = case.id or _slug(without_numbering(case.heading)) or "case"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from e2eplan.authoring.mcp_server import tools
-from e2eplan.authoring.mcp_server.reply import PAGE_CHARACTERS, Reply, paged
+from e2eplan.authoring.mcp_server.reply import PAGE_CHARACTERS, ToolReply, paged
 from e2eplan.base.errors import PlanError, Problem, UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.evidence.records import CaseResult
@@ -24,7 +24,7 @@ _STATUS = {
 }
 
 
-def _selected(call: tools.Run | tools.List, *, failed: bool = False) -> Selection:
+def _selected(call: tools.RunCall | tools.ListCall, *, failed: bool = False) -> Selection:
     paths = list(map(Path, call.plans))
     return select(Filters(paths, call.segments, call.cases, call.tags, call.grep or None, failed=failed), Settings())
 
@@ -33,13 +33,13 @@ def _problem_lines(problems: Iterable[Problem], level: str = "") -> list[str]:
     return [f"{at}: {level}{message} [{rule}]" for at, rule, message in problems]
 
 
-def _ended(lines: list[str], last: str, status: int) -> Reply:
+def _ended(lines: list[str], last: str, status: int) -> ToolReply:
     text = paged(lines, rest=f"`{'lint' if status == 2 else 'evidence'}` has them") if lines else ""
     ending = f"exit status {status}: {_STATUS.get(status, 'the run did not finish')}" if status else ""
-    return Reply(text="\n".join(filter(None, [text, last, ending])), is_error=status != 0)
+    return ToolReply(text="\n".join(filter(None, [text, last, ending])), is_error=status != 0)
 
 
-async def run(call: tools.Run, pool: Pool, say: Callable[[str], None]) -> Reply:
+async def run(call: tools.RunCall, pool: Pool, say: Callable[[str], None]) -> ToolReply:
     try:
         runner = Runner(_selected(call, failed=call.failed), RunOptions(say=say, arguments=["mcp"]), pool)
     except PlanError as error:
@@ -57,14 +57,16 @@ async def run(call: tools.Run, pool: Pool, say: Callable[[str], None]) -> Reply:
     return _ended(lines, summary_line(ran).plain, ran.exit_status() or 3 * bool(runner.write_error))
 
 
-def list_cases(call: tools.List) -> Reply:
-    return Reply(text=paged([line.plain for line in listing(_selected(call).cases, Settings(live=True))], call.cursor))
+def list_cases(call: tools.ListCall) -> ToolReply:
+    return ToolReply(
+        text=paged([line.plain for line in listing(_selected(call).cases, Settings(live=True))], call.cursor)
+    )
 
 
-def lint(call: tools.Lint) -> Reply:
+def lint(call: tools.LintCall) -> ToolReply:
     plans, findings = lint_files(list(map(Path, call.plans)))
     problems, warnings = findings.split()
     lines = [*_problem_lines(problems), *_problem_lines(warnings, "warning: ")]
     sizes = f"{counted(len(plans), 'plan')}, {counted(sum(len(plan.cases) for plan in plans), 'case')}"
     lines.append(counted(len(problems), "problem") if problems else f"{sizes}: no problems")
-    return Reply(text=paged(lines, call.cursor), is_error=bool(problems))
+    return ToolReply(text=paged(lines, call.cursor), is_error=bool(problems))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from e2eplan.apps.core.app import NOISE
 from e2eplan.authoring.mcp_server import tools
-from e2eplan.authoring.mcp_server.reply import PAGE_CHARACTERS, Reply, paged
+from e2eplan.authoring.mcp_server.reply import PAGE_CHARACTERS, ToolReply, paged
 from e2eplan.base.errors import UsageError, unknown
 from e2eplan.base.source import shown_path
 from e2eplan.evidence.reader import read_journal, read_run
@@ -16,32 +16,34 @@ from e2eplan.report.text import as_json, explanation, tally
 _FOR_THE_REPORT = ("timeline.js", "app.log.jsonl", "outline.json")
 
 
-def read_file(path: Path, cursor: int, *, full: bool = False, growing: bool = False) -> Reply:
+def read_file(path: Path, cursor: int, *, full: bool = False, growing: bool = False) -> ToolReply:
     if path.suffix in (".png", ".jpg"):
-        return Reply(text=path.name, image=base64.b64encode(path.read_bytes()).decode())
+        return ToolReply(text=path.name, image=base64.b64encode(path.read_bytes()).decode())
     if path.suffix == ".zip":
-        return Reply(text=f"This is for a person: playwright show-trace {shown_path(path)}")
+        return ToolReply(text=f"This is for a person: playwright show-trace {shown_path(path)}")
     if path.suffix != ".jsonl":
         text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
         lines = [line for line in text.splitlines() if full or path.name != "app.log" or not NOISE.search(line)]
-        return Reply(text=paged(lines, cursor, growing=growing))
+        return ToolReply(text=paged(lines, cursor, growing=growing))
     if full:
-        return Reply(text=paged([as_json(entry) for entry in read_journal(path)], cursor, widest=4 * PAGE_CHARACTERS))
+        return ToolReply(
+            text=paged([as_json(entry) for entry in read_journal(path)], cursor, widest=4 * PAGE_CHARACTERS)
+        )
     marks = {"failed": "FAILED ", "skipped": "skipped "}
     lines = [
         marks.get(str(entry.get("status")), "") + " ".join(str(entry.get("summary", "")).split())
         for entry in read_journal(path)
     ]
-    return Reply(text=paged(lines, cursor, growing=growing))
+    return ToolReply(text=paged(lines, cursor, growing=growing))
 
 
-def read_evidence(call: tools.Evidence) -> Reply:
+def read_evidence(call: tools.EvidenceCall) -> ToolReply:
     folder = Path(call.folder) if call.folder else _latest()
     run = read_run(folder)
     if not call.case and not call.file:
         cases = sorted(run.cases, key=lambda case: case.verdict not in ("failed", "blocked"))
         lines = [f"{case.verdict} {case.key}  {shortened(case.reason or '', 200)}".rstrip() for case in cases]
-        return Reply(text=paged([f"{tally(run)} ({run.status})", *lines], call.cursor))
+        return ToolReply(text=paged([f"{tally(run)} ({run.status})", *lines], call.cursor))
     case = _case(run, call.case)
     place = (folder.parent if folder.is_file() else folder) / case.folder
     files = sorted(path.relative_to(place).as_posix() for path in place.rglob("*") if path.is_file())
@@ -54,7 +56,7 @@ def read_evidence(call: tools.Evidence) -> Reply:
     if case.failure and case.failure.log_tail:
         lines += ["The app's last output:", *case.failure.log_tail]
     lines += [f"{claim.status}: {claim.that}" for claim in case.claims]
-    return Reply(text=paged([*lines, f"Files: {', '.join(files)}"], call.cursor))
+    return ToolReply(text=paged([*lines, f"Files: {', '.join(files)}"], call.cursor))
 
 
 def _latest() -> Path:

@@ -7,7 +7,7 @@ from typing import Any
 from e2eplan.authoring.mcp_server import tools
 from e2eplan.authoring.mcp_server.evidence import read_file
 from e2eplan.authoring.mcp_server.recorder import Recorder
-from e2eplan.authoring.mcp_server.reply import Reply, paged
+from e2eplan.authoring.mcp_server.reply import ToolReply, paged
 from e2eplan.authoring.recording.live_case import ended_by_itself
 from e2eplan.authoring.recording.snapshot import snapshot
 from e2eplan.authoring.recording.targets.naming import read_target
@@ -30,7 +30,7 @@ _APPEAR_SECONDS = 1.0
 _LATEST = 3
 
 
-async def look(recorder: Recorder, call: tools.Look) -> Reply:
+async def look(recorder: Recorder, call: tools.LookCall) -> ToolReply:
     if call.target and call.at not in ("page", "screenshot", "elements"):
         raise UsageError("`target` goes with `page`, `screenshot` and `elements`")
     context = recorder.context.on_app(call.app, None) if call.app else recorder.context
@@ -49,12 +49,14 @@ async def look(recorder: Recorder, call: tools.Look) -> Reply:
             cause = error if isinstance(error, Failure) else playwright_message(error)
             raise Failure(f"{cause}" + "; call `open` to start again" * ended_by_itself(context.hosted)) from None
         if isinstance(seen, bytes):
-            return Reply(text="A picture proves nothing: `check` what matters.", image=base64.b64encode(seen).decode())
+            return ToolReply(
+                text="A picture proves nothing: `check` what matters.", image=base64.b64encode(seen).decode()
+            )
         lines = seen
-    return Reply(text=paged([recorder.draft.redactor.text(line) for line in lines], call.cursor))
+    return ToolReply(text=paged([recorder.draft.redactor.text(line) for line in lines], call.cursor))
 
 
-def _view_of(context: RunContext) -> Callable[[RunContext, tools.Look], Awaitable[list[str] | bytes]]:
+def _view_of(context: RunContext) -> Callable[[RunContext, tools.LookCall], Awaitable[list[str] | bytes]]:
     takes = context.app_kind.takes if context.app_kind else {"window"}
     for need, view in (("window", _window), ("screen", _screen)):
         if need in takes:
@@ -62,14 +64,14 @@ def _view_of(context: RunContext) -> Callable[[RunContext, tools.Look], Awaitabl
     raise UsageError("this app has no window; `look` at its `messages` or its `log`")
 
 
-async def _screen(context: RunContext, call: tools.Look) -> list[str] | bytes:
+async def _screen(context: RunContext, call: tools.LookCall) -> list[str] | bytes:
     if call.target or call.at not in ("page", "screenshot"):
         raise UsageError("this app has a screen, and no windows or elements; `look` at its `page` or a `screenshot`")
     await (app := context.screen_app).frames.drawn()
     return app.picture() if call.at == "screenshot" else app.screen_lines()
 
 
-async def _window(context: RunContext, call: tools.Look) -> list[str] | bytes:
+async def _window(context: RunContext, call: tools.LookCall) -> list[str] | bytes:
     app = context.window_app
     if call.at == "windows":
         return [as_json(window) for window in await app.windows()]
@@ -92,8 +94,8 @@ async def _window(context: RunContext, call: tools.Look) -> list[str] | bytes:
     return [head, *await snapshot(page, locator, app.spec.testid_attribute)]
 
 
-async def _journal(context: RunContext, call: tools.Look) -> Reply:
-    evidence, name = context.hosted.evidence if context.hosted else context.around.now.evidence, _JOURNALS[call.at]
+async def _journal(context: RunContext, call: tools.LookCall) -> ToolReply:
+    evidence, name = context.hosted.evidence if context.hosted else context.parts.now.evidence, _JOURNALS[call.at]
     if context.hosted:
         await _condition(context.hosted)  # so that what was logged a moment ago has arrived
     if call.at == "native":

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.authoring.mcp_server import tools
-from e2eplan.authoring.mcp_server.reply import Reply, paged
+from e2eplan.authoring.mcp_server.reply import ToolReply, paged
 from e2eplan.authoring.recording.draft import Draft, read_steps
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.live_case import LiveCase, ended_by_itself, only_reads, said
@@ -44,18 +44,18 @@ class Recorder:
     async def alarm(self) -> str | None:
         return self._explained(await self.live.alarm())
 
-    async def open(self) -> Reply:
+    async def open(self) -> ToolReply:
         if failed := await self.live.open():
-            return Reply(text=self._page([failed]), is_error=True)
+            return ToolReply(text=self._page([failed]), is_error=True)
         context, earlier = self.context, self.live.earlier
         lines = [f"Open, in a new sandbox. workspace: {context.workspace}"]
         lines += [f"The {len(earlier)} earlier cases of the shared session have run."] if earlier else []
         lines += [
             f"fixtures.{name}.url: {it['url']}" for name, it in context.names["fixtures"].items() if it.get("url")
         ]
-        return Reply(text="\n".join([*lines, *self.live.remarks()]))
+        return ToolReply(text="\n".join([*lines, *self.live.remarks()]))
 
-    async def do(self, call: tools.Do) -> Reply:
+    async def do(self, call: tools.DoCall) -> ToolReply:
         steps = portable(read_steps(call.steps, "steps"), self.context.scope.shared)
         for step in (step for step in steps if not isinstance(step, dict)):
             example = f"`- {step}:`" if str(step) in STEPS else "`- click: save`"
@@ -74,15 +74,15 @@ class Recorder:
             summary = summarise(raw, self.context.scope)
             if failed := await self._tried(case, [raw]):
                 left = f", nor are the {len(steps) - index - 1} after it" if index + 1 < len(steps) else ""
-                return Reply(
+                return ToolReply(
                     text=self._page([*lines, summary, failed, f"This step is not recorded{left}."]), is_error=True
                 )
             self.draft.entries += [] if index in reads else [Entry(steps[index])]
             lines.append(f"{'read' if index in reads else f'{len(self.draft.entries)}.'} {summary}{self._yielded(raw)}")
             lines += self.live.remarks()
         if late := await self._tried(case, None):
-            return Reply(text=self._page([*lines, f"After that, {late}"]), is_error=True)
-        return Reply(text=self._page(lines))
+            return ToolReply(text=self._page([*lines, f"After that, {late}"]), is_error=True)
+        return ToolReply(text=self._page(lines))
 
     def _yielded(self, raw: Any) -> str:
         value = self.live.value
@@ -92,8 +92,10 @@ class Recorder:
         cure = f" ({len(text):,} characters; narrow it with `pick`)" if len(text) > _VALUE_CHARACTERS else ""
         return f" -> {shortened(text, _VALUE_CHARACTERS)}{cure}"
 
-    def _not_tried(self, failure: str) -> Reply:
-        return Reply(text=self._page([f"Before this call, {failure}", "The call itself was not tried."]), is_error=True)
+    def _not_tried(self, failure: str) -> ToolReply:
+        return ToolReply(
+            text=self._page([f"Before this call, {failure}", "The call itself was not tried."]), is_error=True
+        )
 
     def _page(self, parts: list[str]) -> str:
         """The last part says how the call ended, so it is never cut off."""
@@ -102,7 +104,7 @@ class Recorder:
         head = [paged(lines[:done], rest="`look` at `case`", widest=2 * _VALUE_CHARACTERS)] if done else []
         return "\n".join([*head, paged(lines[done:], rest="left out", widest=2 * _VALUE_CHARACTERS)])
 
-    async def check(self, call: tools.Check) -> Reply:
+    async def check(self, call: tools.CheckCall) -> ToolReply:
         claim: dict[str, Any] = {"that": call.that}
         claim |= {"requirements": call.requirements} if call.requirements else {}
         claim |= {"app": call.app} if call.app else {}
@@ -112,18 +114,20 @@ class Recorder:
         if early := await self.alarm():
             return self._not_tried(early)
         if failed := await self._tried(case, case.spec.how[-1:]):
-            return Reply(text=self._page([failed, "This check is not recorded."]), is_error=True)
+            return ToolReply(text=self._page([failed, "This check is not recorded."]), is_error=True)
         self.draft.entries.append(entry)
-        return Reply(text="\n".join([f"{len(self.draft.entries)}. held: {call.that}", *self.live.remarks()]))
+        return ToolReply(text="\n".join([f"{len(self.draft.entries)}. held: {call.that}", *self.live.remarks()]))
 
-    def save(self, call: tools.Save) -> Reply:
-        words, around = call.model_dump(include={"id", "what", "why"}), self.context.around
+    def save(self, call: tools.SaveCall) -> ToolReply:
+        words, around = call.model_dump(include={"id", "what", "why"}), self.context.parts
         path, text = self.draft.save(words, call.plan, call.omit, around.scope.shared, around.sandbox.root)
-        return Reply(
+        return ToolReply(
             text=paged(self.draft.redactor.text(text).split("\n"), rest="they are in the file"), saved=str(path)
         )
 
-    async def close(self) -> Reply:
+    async def close(self) -> ToolReply:
         before = self.live.remarks()
         await self.live.close()
-        return Reply(text="\n".join(["Closed.", *(remark for remark in self.live.remarks() if remark not in before)]))
+        return ToolReply(
+            text="\n".join(["Closed.", *(remark for remark in self.live.remarks() if remark not in before)])
+        )

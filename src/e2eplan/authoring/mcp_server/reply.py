@@ -12,7 +12,7 @@ PAGE_CHARACTERS = 6000
 LINE_CHARACTERS = 1000
 
 
-class Reply(Message):
+class ToolReply(Message):
     text: str
     is_error: bool = False
     image: str | None = None  # a PNG or a JPEG, in base64
@@ -43,8 +43,8 @@ def paged(
     return "\n".join(shown) or "(nothing)"
 
 
-def refusal(error: Exception) -> Reply:
+def refusal(error: Exception) -> ToolReply:
     """For a call that is wrong or blocked."""
     if not isinstance(error, PlanError):
-        return Reply(text=f"{'blocked' if isinstance(error, Blocked) else 'error'}: {error}", is_error=True)
-    return Reply(text="\n".join(problem_lines(error, "error: ")), is_error=True)
+        return ToolReply(text=f"{'blocked' if isinstance(error, Blocked) else 'error'}: {error}", is_error=True)
+    return ToolReply(text="\n".join(problem_lines(error, "error: ")), is_error=True)

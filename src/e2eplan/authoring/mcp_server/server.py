@@ -14,10 +14,10 @@ from mcp.shared.exceptions import MCPError
 
 from e2eplan import __version__
 from e2eplan.authoring.mcp_server import tools
-from e2eplan.authoring.mcp_server.reply import Reply, refusal
-from e2eplan.authoring.mcp_server.router import Desk
+from e2eplan.authoring.mcp_server.reply import ToolReply, refusal
+from e2eplan.authoring.mcp_server.router import CallRouter
 from e2eplan.base.errors import Blocked, UsageError, unknown
-from e2eplan.fixtures.mcp.lines import Link, one_page, serve_lines
+from e2eplan.fixtures.mcp.lines import ClientLines, one_page, serve_lines
 from e2eplan.fixtures.mcp.messages import malformed_reply
 
 _LAST_TEARDOWN_SECONDS = 5
@@ -49,13 +49,13 @@ async def _serve_stdio(server: Server[Any]) -> None:
             for message in await link.messages_in(line) if line.strip() else ():
                 yield message
 
-    link = Link(write)
+    link = ClientLines(write)
     await serve_lines(server, incoming(), link.send, lambda line: link.send(malformed_reply(line, link.revision)))
 
 
 async def serve() -> None:
     """Serves one client on the standard streams, until its input ends."""
-    desk = Desk()
+    router = CallRouter()
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
@@ -67,9 +67,9 @@ async def serve() -> None:
         async def on_line(line: str) -> None:
             await context.session.report_progress(next(count), message=line)
 
-        async def work() -> Reply:
+        async def work() -> ToolReply:
             try:
-                return await desk.answer(tools.read_call(params.name, params.arguments or {}), on_line)
+                return await router.answer(tools.read_call(params.name, params.arguments or {}), on_line)
             except (Blocked, UsageError, OSError) as error:
                 return refusal(error)
 
@@ -92,5 +92,5 @@ async def serve() -> None:
         await _serve_stdio(server)
     finally:
         with suppress(TimeoutError):
-            await asyncio.wait_for(desk.close_app(), _LAST_TEARDOWN_SECONDS)
-        await desk.end()
+            await asyncio.wait_for(router.close_app(), _LAST_TEARDOWN_SECONDS)
+        await router.end()

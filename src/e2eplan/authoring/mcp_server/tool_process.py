@@ -7,7 +7,7 @@ from functools import partial
 from e2eplan.authoring.mcp_server import commands, tools
 from e2eplan.authoring.mcp_server.looking import look
 from e2eplan.authoring.mcp_server.recorder import Recorder
-from e2eplan.authoring.mcp_server.reply import Reply, Said, refusal
+from e2eplan.authoring.mcp_server.reply import Said, ToolReply, refusal
 from e2eplan.authoring.mcp_server.topics import explain
 from e2eplan.authoring.recording.draft import Draft
 from e2eplan.base.errors import Blocked, Failure, PlanError, UsageError
@@ -18,7 +18,7 @@ from e2eplan.worker.protocol import Message
 from e2eplan.worker.serving import Parent
 
 
-class Stage:
+class ToolProcess:
     _recorder: Recorder  # the server sends nothing that needs it before `open` has succeeded
 
     def __init__(self, parent: Parent) -> None:
@@ -33,22 +33,22 @@ class Stage:
             reply = refusal(error)
         except Exception as error:
             print(self._redactor.text(traceback.format_exc()), file=sys.stderr)
-            reply = Reply(text=f"error: {type(error).__name__}: {error}; the server's log has more", is_error=True)
+            reply = ToolReply(text=f"error: {type(error).__name__}: {error}; the server's log has more", is_error=True)
         reply.text = self._redactor.text(reply.text)
         self._parent.tell(reply)
 
-    async def _answer(self, call: Message) -> Reply:
+    async def _answer(self, call: Message) -> ToolReply:
         match call:
-            case tools.Run():
+            case tools.RunCall():
                 forget_plugins()
                 return await commands.run(call, self._pool, lambda line: self._parent.tell(Said(line=line)))
-            case tools.List():
+            case tools.ListCall():
                 return commands.list_cases(call)
-            case tools.Lint():
+            case tools.LintCall():
                 return commands.lint(call)
-            case tools.Help():
+            case tools.HelpCall():
                 return explain(call)
-            case tools.Open():
+            case tools.OpenCall():
                 draft = Draft(
                     self._redactor,
                     call.plan,
@@ -56,18 +56,18 @@ class Stage:
                     call.apps,
                     call.model_dump(include={"env", "fixtures", "prepare"}),
                 )
-                return Reply(text="") if isinstance(call, tools.TryOpen) else await self._open(draft, call.headed)
-            case tools.Look():
+                return ToolReply(text="") if isinstance(call, tools.TryOpen) else await self._open(draft, call.headed)
+            case tools.LookCall():
                 return await look(self._recorder, call)
-            case tools.Do():
+            case tools.DoCall():
                 return await self._recorder.do(call)
-            case tools.Check():
+            case tools.CheckCall():
                 return await self._recorder.check(call)
-            case tools.Save():
+            case tools.SaveCall():
                 return self._recorder.save(call)
         return await self._recorder.close()
 
-    async def _open(self, draft: Draft, headed: bool) -> Reply:
+    async def _open(self, draft: Draft, headed: bool) -> ToolReply:
         progress = partial(self._parent.progress, draft.project)
         self._recorder = Recorder(draft, self._parent.scratch, progress, headed=headed)
         reply = await self._recorder.open()
@@ -78,10 +78,10 @@ class Stage:
                 hosted.name
             )
             if hosted.app and "display" in hosted.app.spec.takes:
-                reply.text += "\n" + (await look(self._recorder, tools.Look(app=hosted.name or ""))).text
+                reply.text += "\n" + (await look(self._recorder, tools.LookCall(app=hosted.name or ""))).text
         return reply
 
 
 async def main() -> None:
     parent = Parent()
-    await parent.serve(Stage(parent).carry_out)
+    await parent.serve(ToolProcess(parent).carry_out)

@@ -21,20 +21,20 @@ Mapping = Annotated[str | dict[str, Any], WithJsonSchema({"anyOf": [_TEXT, _MAPP
 Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
-class Call(Message):
+class ToolCall(Message):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, coerce_numbers_to_str=True)
 
     read_only: ClassVar[bool] = False
 
 
-class Paged(Call):
+class Paged(ToolCall):
     read_only = True
 
     cursor: int = 0
     """Where to go on, as the last reply said. -20 gives the last 20 lines."""
 
 
-class Open(Call):
+class OpenCall(ToolCall):
     """Start an app with its fixtures in a new sandbox, show its page, and begin to record a test case.
     An app that is open is closed first, and what was recorded is dropped."""
 
@@ -55,7 +55,7 @@ class Open(Call):
     """Show the app on the user's display."""
 
 
-class Look(Paged):
+class LookCall(Paged):
     """See the open app: its ARIA snapshot with test ids, a screenshot, DOM elements, console, network, logs, windows
     or health. Nothing is recorded, and nothing is proven."""
 
@@ -71,7 +71,7 @@ class Look(Paged):
     """Which of several apps. The default is the first that is running."""
 
 
-class Do(Call):
+class DoCall(ToolCall):
     """Perform test steps in the open app (click, fill, press, eval, state, restart and all others), and record them.
     It stops at the first that fails, which is not recorded. A probe with no matcher, such as `- state: window.store`
     or `- fixture: api`, only shows its value. There is no sleep: steps wait by themselves."""
@@ -81,7 +81,7 @@ class Do(Call):
     A lone string as a target is a test id."""
 
 
-class Check(Call):
+class CheckCall(ToolCall):
     """Assert a claim about the open app now. If it holds, it is recorded in the test case's oracle, at this point."""
 
     that: str
@@ -94,7 +94,7 @@ class Check(Call):
     """Which of several apps the probes mean."""
 
 
-class Save(Call):
+class SaveCall(ToolCall):
     """Save the recorded steps and checks as a test case in a plan, lint it, and run it afresh for its verdict.
     It needs at least one check. Saving the same id again replaces the case. The app stays open."""
 
@@ -112,11 +112,11 @@ class Save(Call):
     """False only saves and lints."""
 
 
-class Close(Call):
+class CloseCall(ToolCall):
     """Close the app and its fixtures, and remove the sandbox. What was not saved is dropped."""
 
 
-class _Selection(Call):
+class _Selection(ToolCall):
     plans: Names = []
     """Plan files or folders. The default is all."""
     segments: Names = []
@@ -129,25 +129,25 @@ class _Selection(Call):
     """Only cases whose name, What or Why matches this pattern."""
 
 
-class Run(_Selection):
+class RunCall(_Selection):
     """Run test plans, and give each case's verdict and each failure's cause."""
 
     failed: bool = False
     """Only the cases that failed or were blocked in the latest run."""
 
 
-class List(Paged, _Selection):
+class ListCall(Paged, _Selection):
     """List the test cases of the project's plans."""
 
 
-class Lint(Paged):
+class LintCall(Paged):
     """Find what is wrong with test plans, without starting anything."""
 
     plans: Names = []
     """Plan files or folders. The default is all."""
 
 
-class Evidence(Paged):
+class EvidenceCall(Paged):
     """Read the evidence of a test run: its verdicts, one case's failure and files, or one of those files."""
 
     case: str = ""
@@ -160,27 +160,40 @@ class Evidence(Paged):
     """The run's folder. The default is the latest run."""
 
 
-class Help(Paged):
+class HelpCall(Paged):
     """Read the reference of the test plan format: steps, targets, matchers, fixtures and keys."""
 
     topic: str = ""
     """A verb, a kind of fixture or a section. Without one, it lists them all."""
 
 
-class TryOpen(Open):
+class TryOpen(OpenCall):
     """No tool: it only checks the call, so that a wrong one does not cost the open app and its recording."""
 
 
-TOOLS: dict[str, type[Call]] = {
-    tool.__name__.lower(): tool for tool in (Open, Look, Do, Check, Save, Close, Run, List, Lint, Evidence, Help)
+TOOLS: dict[str, type[ToolCall]] = {
+    tool.__name__.removesuffix("Call").lower(): tool
+    for tool in (
+        OpenCall,
+        LookCall,
+        DoCall,
+        CheckCall,
+        SaveCall,
+        CloseCall,
+        RunCall,
+        ListCall,
+        LintCall,
+        EvidenceCall,
+        HelpCall,
+    )
 }
 
 
-def description(tool: type[Call]) -> str:
+def description(tool: type[ToolCall]) -> str:
     return " ".join((inspect.getdoc(tool) or "").split())
 
 
-def input_schema(tool: type[Call]) -> dict[str, Any]:
+def input_schema(tool: type[ToolCall]) -> dict[str, Any]:
     """Without titles and empty defaults, which only cost the model tokens."""
     schema = tool.model_json_schema()
     for value in schema["properties"].values():
@@ -191,7 +204,7 @@ def input_schema(tool: type[Call]) -> dict[str, Any]:
     return {key: value for key, value in schema.items() if key not in ("title", "description")}
 
 
-def read_call(name: str, arguments: dict[str, Any]) -> Call:
+def read_call(name: str, arguments: dict[str, Any]) -> ToolCall:
     """Raises UsageError, which says how to put the call right."""
     fields = TOOLS[name].model_fields
     try:

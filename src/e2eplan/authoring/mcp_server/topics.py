@@ -3,7 +3,7 @@
 import re
 
 from e2eplan.authoring.mcp_server import tools
-from e2eplan.authoring.mcp_server.reply import Reply, paged
+from e2eplan.authoring.mcp_server.reply import ToolReply, paged
 from e2eplan.authoring.reference.pages import Reference, families
 from e2eplan.authoring.reference.shapes import read_shapes
 from e2eplan.base.errors import UsageError, unknown
@@ -13,7 +13,7 @@ from e2eplan.plan.project import open_project
 from e2eplan.steps.core.step import STEPS
 
 
-def explain(call: tools.Help) -> Reply:
+def explain(call: tools.HelpCall) -> ToolReply:
     config = open_project().config
     reference, topic = Reference(read_shapes()), call.topic.strip().lower()
     sections = {title.lower(): title for title in reference.sections}
@@ -33,7 +33,7 @@ def explain(call: tools.Help) -> Reply:
         groups |= {"In e2e.yaml, apps": [*config.apps], "flows": flows, "fixtures": [*config.fixtures]}
         text = "\n".join(f"{title}: {', '.join(names)}" for title, names in groups.items() if names)
     plain = re.sub(r"\[([^][]+)\]\(#[\w-]+\)", r"\1", text).replace("<br>", " ")
-    return Reply(
+    return ToolReply(
         text=paged(
             [line for line in plain.splitlines() if line and not line.startswith("| ---")], call.cursor, widest=3000
         )

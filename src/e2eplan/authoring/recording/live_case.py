@@ -114,7 +114,7 @@ class LiveCase:
     async def attempt(self, case: Case, steps: list[Any] | None) -> CaseResult | None:
         """Performs steps of `case`, or with None settles. If that fails, returns the runner's verdict and the cause."""
         self._session.revise(case)
-        alarm = self.context.around.alarm
+        alarm = self.context.parts.alarm
         result = await (self._session.settle() if steps is None else self._session.perform(steps))
         if result and alarm.done():
             self.troubles.append(about_app(alarm.result().app, str(alarm.result()).splitlines()[0]))
@@ -122,7 +122,7 @@ class LiveCase:
 
     async def alarm(self) -> CaseResult | None:
         """What went wrong in an app or a fixture while no step was running."""
-        return await self.attempt(self.context.around.now.case, [])
+        return await self.attempt(self.context.parts.now.case, [])
 
     async def finish(self, without_claims: Case) -> CaseResult | None:
         """What fails a case after its last claim, such as a request that a fixture still waits for."""
@@ -131,7 +131,7 @@ class LiveCase:
         return None if result.verdict == "passed" else result
 
     def remarks(self) -> list[str]:
-        now = self.context.around.now
+        now = self.context.parts.now
         return [*(f"note: {note}" for note in now.result.notes), *(f"warning: {text}" for text in now.warnings)]
 
     async def close(self) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 
 from e2eplan.authoring.scaffold.node_project import NodeProject
-from e2eplan.authoring.scaffold.toolchains import Made, Toolchain
+from e2eplan.authoring.scaffold.toolchains import BuildOutput, Toolchain
 
 _HEAD = """\
 # yaml-language-server: $schema={schema}
@@ -26,7 +26,7 @@ def _list(texts: list[str]) -> str:
 def config_text(project: NodeProject, toolchain: Toolchain, schema: str) -> str:
     lines: list[str] = []
 
-    def add(name: str, kind: str, made: Made, *more: str) -> None:
+    def add(name: str, kind: str, made: BuildOutput, *more: str) -> None:
         remark = f"  # {made.remark}" if made.remark else ""
         lines.extend([f"  {name}", f"    {kind}: {_scalar(made.path)}{remark}", *more])
         if made.line:

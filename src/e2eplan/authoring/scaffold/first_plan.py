@@ -44,7 +44,7 @@ cases:
 
 
 @dataclass
-class Outcome:
+class InitOutcome:
     written: list[Path] = field(default_factory=list)
     kept: list[Path] = field(default_factory=list)
     to_do_first: list[str] = field(default_factory=list)
@@ -58,7 +58,7 @@ class Outcome:
             self.written.append(path)
 
 
-def initialise(folder: Path) -> Outcome:
+def initialise(folder: Path) -> InitOutcome:
     package = NodeProject(folder)
     script = main_script(folder / (main := package.main))
     if not _uses_electron(package, script):
@@ -66,7 +66,7 @@ def initialise(folder: Path) -> Outcome:
             f"{shown_path(folder / 'package.json')} is no Electron app's: it does not depend on `electron`, and {main} "
             f"{'does not import it' if script else 'is not there'}; in a monorepo, name the app's own folder"
         )
-    outcome = Outcome()
+    outcome = InitOutcome()
     config = next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), folder / CONFIG_NAMES[0])
     toolchain = toolchain_of(package)
     outcome.add(config, config_text(package, toolchain, f"{SCHEMAS}/config.schema.json"))

@@ -13,22 +13,22 @@ _PACKAGER = r"(?:electron-builder(?! +install-app-deps)|electron-forge|electron-
 _SECTION = r"""["']?\s*:(?:\s*\{((?:[^{}]|\{[^{}]*\})*)|[ \t]*\n((?:[ \t].*\n?|\n)*))"""  # in braces, or indented
 
 
-class Made(NamedTuple):
+class BuildOutput(NamedTuple):
     path: str
     line: str | None  # that builds it
     remark: str = ""
 
 
 class Toolchain(NamedTuple):
-    source: Made
-    package: Made | None = None
+    source: BuildOutput
+    package: BuildOutput | None = None
     packs_everything: bool = False  # so the package would hold the evidence too
 
 
 def toolchain_of(project: NodeProject) -> Toolchain:
     if project.depends_on("@electron-forge/cli") or project.uses("electron-forge"):
         return _forge(project)
-    source = Made(".", _source_line(project))
+    source = BuildOutput(".", _source_line(project))
     return _builder(project, source) if project.uses("electron-builder") else Toolchain(source)
 
 
@@ -68,17 +68,17 @@ def _forge(project: NodeProject) -> Toolchain:
     name = _setting(config, "name", "packagerConfig") or project.package.get("productName")
     name = re.sub(r'[/\\?<>:*|"]', "-", str(name or project.package.get("name")))
     folder = f"{_setting(config, 'outDir') or 'out'}/{name}-${{{{ platform }}}}-${{{{ arch }}}}"
-    package = Made(f"{folder}/{_setting(config, 'executableName') or name}", line)
+    package = BuildOutput(f"{folder}/{_setting(config, 'executableName') or name}", line)
     # Forge has no command that only bundles, and its webpack plugin leaves the bundle where `main` does not look.
     main = Path(project.main).parts
     if main[0] == ".webpack":
-        return Toolchain(Made(".webpack/${{ arch }}/main/index.js", line), package)
+        return Toolchain(BuildOutput(".webpack/${{ arch }}/main/index.js", line), package)
     if main[0] == ".vite":
-        return Toolchain(Made(".", line), package)
-    return Toolchain(Made(".", _source_line(project)), package, packs_everything="evidence" not in config)
+        return Toolchain(BuildOutput(".", line), package)
+    return Toolchain(BuildOutput(".", _source_line(project)), package, packs_everything="evidence" not in config)
 
 
-def _builder(project: NodeProject, source: Made) -> Toolchain:
+def _builder(project: NodeProject, source: BuildOutput) -> Toolchain:
     config = _configuration(project, project.package.get("build"), "electron-builder.*[lnst5]")
     named = (name for name, line in project.scripts.items() if re.search(r"\belectron-builder\b[^&]* --dir\b", line))
     script = next(named, None)
@@ -94,6 +94,6 @@ def _builder(project: NodeProject, source: Made) -> Toolchain:
     folder = system + f"-{ARCH}" * (ARCH != "x64") + "-unpacked" * (system != "mac")
     output = _setting(config, "output", "directories") or "dist"
     output = output.replace("${version}", str(project.package.get("version"))).replace("${os}", system)
-    package = Made(f"{output}/{folder}/{program}", line, "on this system; others have another path")
+    package = BuildOutput(f"{output}/{folder}/{program}", line, "on this system; others have another path")
     takes_all = not re.search(r"\bfiles[\"']?\s*:[\s\[-]*[\"']?\w", config)
     return Toolchain(source, package, packs_everything=takes_all and "evidence" not in config)

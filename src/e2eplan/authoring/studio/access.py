@@ -16,11 +16,11 @@ _PAGE = Path(__file__).parent / "page"
 _STYLES = [
     *(REPORT_PAGE / name for name in ("theme.css", "layout.css", "failure.css", "events.css")),
     _PAGE / "studio.css",
-    _PAGE / "bench.css",
+    _PAGE / "editor.css",
 ]
 _SCRIPTS = [
     *(REPORT_PAGE / name for name in ("elements.js", "failure.js", "events.js")),
-    *(_PAGE / f"{name}.js" for name in ("link", "feed", "cases", "dialogs", "typing", "script", "screen", "bench")),
+    *(_PAGE / f"{name}.js" for name in ("link", "feed", "cases", "dialogs", "typing", "script", "screen", "editor")),
     _PAGE / "main.js",
 ]
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)  # a tunnel may change the port
@@ -36,7 +36,7 @@ def _refusal(status: HTTPStatus, why: str) -> Response:
     return _response(status, f"{why}\n".encode(), "text/plain")
 
 
-class Door:
+class AccessControl:
     """The token is in the path, as a cookie would also go to every other port of this machine."""
 
     def __init__(self, evidence: Path) -> None:

@@ -6,14 +6,14 @@ from collections.abc import Awaitable
 from typing import Any
 
 from e2eplan.authoring.recording.problems import problem_lines
-from e2eplan.authoring.studio.messages import Answered, Post, Request
+from e2eplan.authoring.studio.messages import Answered, PageRequest, Post
 from e2eplan.base.errors import Blocked, Failure, PlanError, UsageError
 from e2eplan.evidence.redact import Redactor
 from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
 from e2eplan.worker.serving import Parent
 
 
-class Voice:
+class PagePoster:
     def __init__(self, parent: Parent) -> None:
         self.parent = parent
         self.redactor = Redactor()
@@ -39,7 +39,7 @@ class Voice:
             text = f"{type(error).__name__}: {error}; the studio's terminal has more"
         return self.redactor.text(text)
 
-    async def answer(self, request: Request, work: Awaitable[Any]) -> None:
+    async def answer(self, request: PageRequest, work: Awaitable[Any]) -> None:
         try:
             answered = Answered(ticket=request.ticket, value=await work)
         except Exception as error:

@@ -27,7 +27,7 @@ class _Last(NamedTuple):
     fingerprint: Fingerprint | None
 
 
-class Catalogue:
+class CaseList:
     def __init__(self) -> None:
         self._cases: dict[str, Case] = {}
         self._last: dict[str, _Last] = {}

@@ -6,17 +6,17 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from e2eplan.authoring.studio.messages import Answered, Request
+from e2eplan.authoring.studio.messages import Answered, PageRequest
 from e2eplan.base.errors import Blocked
 from e2eplan.session.session import TEARDOWN_SECONDS
 from e2eplan.worker.child_process import ChildProcess, WorkerLost
 from e2eplan.worker.child_start import start_child
-from e2eplan.worker.protocol import Aside, Cancel, Message
+from e2eplan.worker.protocol import Cancel, ControlMessage, Message
 
 _GRACE_SECONDS = 5  # in which the keepers of a run's workers remove their sandboxes
 
 
-class Child:
+class StudioChild:
     def __init__(self, module: str, order: Message, told: Callable[[Message], None], lost: Callable[[str], None]):
         self._process = ChildProcess(partial(start_child, module, stderr=None, grace=_GRACE_SECONDS))
         self._tickets = itertools.count(1)
@@ -42,11 +42,11 @@ class Child:
             self._listens.set()
             await self._process.kill()
 
-    async def tell(self, aside: Aside) -> None:
+    async def tell(self, aside: ControlMessage) -> None:
         await self._listens.wait()
         self._process.send(aside)
 
-    async def ask(self, request: Request) -> Answered:
+    async def ask(self, request: PageRequest) -> Answered:
         self._waiting[ticket := next(self._tickets)] = answer = asyncio.get_running_loop().create_future()
         await self.tell(request.model_copy(update={"ticket": ticket}))
         await asyncio.wait([answer, self._task], return_when=asyncio.FIRST_COMPLETED)

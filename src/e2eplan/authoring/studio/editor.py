@@ -11,11 +11,11 @@ from e2eplan.authoring.recording.input.capture import Capture
 from e2eplan.authoring.recording.input.events import Key, Text
 from e2eplan.authoring.recording.live_case import LiveCase, ended_by_itself
 from e2eplan.authoring.studio import messages
-from e2eplan.authoring.studio.answering import Voice
+from e2eplan.authoring.studio.answering import PagePoster
 from e2eplan.authoring.studio.feed import Feed
 from e2eplan.authoring.studio.pointing import about_event, found_by, pointed_at, turned_to
 from e2eplan.authoring.studio.screens import Screens
-from e2eplan.authoring.studio.script import Script, read_entry
+from e2eplan.authoring.studio.script import EditedCase, read_entry
 from e2eplan.authoring.studio.stepping import Stepper
 from e2eplan.base.source import Position
 from e2eplan.report.failures import failure_for_page
@@ -26,13 +26,13 @@ _LOOK_SECONDS = 0.2
 _REMARKS = 5
 
 
-class Bench:
-    def __init__(self, voice: Voice, order: messages.HoldCase) -> None:
-        self._voice, self._until = voice, order.until
-        self._script = Script(order.kept, voice.redactor)
-        self._live = LiveCase(self._script.draft, voice.parent.scratch, self._progress, headed=False)
+class CaseEditor:
+    def __init__(self, poster: PagePoster, order: messages.HoldCase) -> None:
+        self._poster, self._until = poster, order.until
+        self._script = EditedCase(order.kept, poster.redactor)
+        self._live = LiveCase(self._script.draft, poster.parent.scratch, self._progress, headed=False)
         self._stepper = Stepper(self._script, self._live, self._show)
-        self._screens, self._feed = Screens(voice), Feed(voice, "bench/feed", self._live.evidence.folder)
+        self._screens, self._feed = Screens(poster), Feed(poster, "editor/feed", self._live.evidence.folder)
         self._capture = Capture(self._script.done, self._show, self._secret, self._remark)
         self._capture.recording = order.recording
         self._turn = asyncio.Lock()
@@ -47,8 +47,8 @@ class Bench:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._open())
                 tasks.create_task(self._follow())
-                while isinstance(request := await self._voice.parent.asides.get(), messages.ForBench):
-                    tasks.create_task(self._voice.answer(request, self._answer(request)))
+                while isinstance(request := await self._poster.parent.asides.get(), messages.ForEditor):
+                    tasks.create_task(self._poster.answer(request, self._answer(request)))
         finally:
             if self._live.is_open:
                 with suppress(Exception):  # the app may have gone
@@ -64,7 +64,7 @@ class Bench:
                 if self._live.is_open:
                     await self._as_written(self._stepper.advance(self._until))
             except Exception as error:
-                self._problem = self._voice.explained(error)
+                self._problem = self._poster.explained(error)
             self._starting = False
             self._show()
 
@@ -73,7 +73,7 @@ class Bench:
             self._feed.catch_up()
             if self._live.is_open:
                 await self._screens.look(self._live.context)
-                if self._live.context.around.alarm.done() and not self._turn.locked():
+                if self._live.context.parts.alarm.done() and not self._turn.locked():
                     async with self._turn:
                         self._stepper.failure = (None, failed) if (failed := await self._live.alarm()) else None
                     self._show()
@@ -91,18 +91,18 @@ class Bench:
     def _secret(self, suggested: str, value: str) -> str:
         name = self._script.name_secret(suggested, value)
         self._typed[name] = self._live.context.scope.shared["secrets"][name] = value
-        self._voice.parent.tell(messages.NewSecret(name=name, value=value))
+        self._poster.parent.tell(messages.NewSecret(name=name, value=value))
         return f"${{{{ secrets.{name} }}}}"
 
     def _mask_passwords(self) -> None:
         """Not at each key, or every beginning of one would be masked wherever it occurs."""
         while self._typed:
-            self._voice.redactor.add(self._typed.popitem()[1])
+            self._poster.redactor.add(self._typed.popitem()[1])
 
     def _show(self) -> None:
         live, stepper = self._live, self._stepper
-        self._voice.parent.tell(messages.KeepCase(kept=self._script.kept()))
-        self._voice.post("script", self._script.shown())
+        self._poster.parent.tell(messages.KeepCase(kept=self._script.kept()))
+        self._poster.post("script", self._script.shown())
         ended = not live.is_open or any(map(ended_by_itself, live.context.apps))
         shown = {
             "state": "starting" if self._starting else "running" if self._steps else "ended" if ended else "ready",
@@ -118,7 +118,7 @@ class Bench:
             "apps": live.context.apps.names if live.is_open else [],
             "names": self._names() if live.is_open else {},
         }
-        self._voice.post("bench", self._voice.redactor.data(shown))
+        self._poster.post("editor", self._poster.redactor.data(shown))
 
     def _names(self) -> dict[str, list[str]]:
         """What may follow a verb, for completion."""
@@ -154,7 +154,7 @@ class Bench:
             await self._capture.leave()
         return await work
 
-    async def _answer(self, request: messages.ForBench) -> Any:
+    async def _answer(self, request: messages.ForEditor) -> Any:
         match request:
             case messages.Halt():
                 return bool(self._steps and self._steps.cancel())
@@ -189,10 +189,10 @@ class Bench:
             case messages.ChooseMenu():
                 return await self._capture.choose(turned_to(context, request.app), request.path)
 
-    async def _about_case(self, request: messages.ForBench) -> Any:
+    async def _about_case(self, request: messages.ForEditor) -> Any:
         stepper = self._stepper
         match request:
-            case messages.Advance():
+            case messages.RunOn():
                 return await self._as_written(stepper.advance(request.until))
             case messages.ChangeEntry():
                 return await self._as_written(stepper.change(request))
@@ -216,20 +216,20 @@ class Bench:
         words = {key: text.strip() for key, text in request.model_dump(include={"id", "what", "why"}).items()}
         secrets = {name: os.environ[name] for name in self._script.draft.new_secrets}
         names = {"secrets": self._script.draft.case.plan.secrets | secrets}
-        sandbox = self._live.context.around.sandbox.root if self._live.is_open else self._voice.parent.scratch
+        sandbox = self._live.context.parts.sandbox.root if self._live.is_open else self._poster.parent.scratch
         return self._script.save(words, request.plan.strip(), names, sandbox)
 
 
 async def main() -> None:
-    voice = Voice(parent := Parent())
+    poster = PagePoster(parent := Parent())
 
     async def carry_out(order: Message) -> None:
         assert isinstance(order, messages.HoldCase)
         try:
-            bench = Bench(voice, order)
+            editor = CaseEditor(poster, order)
         except Exception as error:
-            voice.post("bench", {"state": "lost", "problem": voice.explained(error)})
+            poster.post("editor", {"state": "lost", "problem": poster.explained(error)})
         else:
-            await bench.hold()
+            await editor.hold()
 
     await parent.serve(carry_out)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from e2eplan.authoring.studio.answering import Voice
+from e2eplan.authoring.studio.answering import PagePoster
 from e2eplan.base.growing_file import GrowingFile
 from e2eplan.evidence.writer import to_json
 from e2eplan.report.text import without_colour
@@ -29,8 +29,8 @@ def _brief(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 class Feed:
-    def __init__(self, voice: Voice, key: str, folder: Path) -> None:
-        self._voice, self._key, self._folder = voice, key, folder
+    def __init__(self, poster: PagePoster, key: str, folder: Path) -> None:
+        self._poster, self._key, self._folder = poster, key, folder
         self._files: dict[Path, GrowingFile] = {}
         self._events: deque[Event] = deque(maxlen=_PART * _PARTS)
         self._count = 0
@@ -58,11 +58,11 @@ class Feed:
     def _post(self, changed: int) -> None:
         earlier, self._parts = self._parts, range(self._events[0][0] // _PART, (self._count - 1) // _PART + 1)
         for part in earlier[: max(0, self._parts.start - earlier.start)]:
-            self._voice.post(f"{self._key}/{part}", None)
+            self._poster.post(f"{self._key}/{part}", None)
         for part in range(max(changed, self._parts.start), self._parts.stop):
             events = [[number, name, _brief(entry)] for number, name, entry in self._events if number // _PART == part]
-            self._voice.post(f"{self._key}/{part}", events)
+            self._poster.post(f"{self._key}/{part}", events)
 
     def remove(self) -> None:
         for part in self._parts:
-            self._voice.post(f"{self._key}/{part}", None)
+            self._poster.post(f"{self._key}/{part}", None)

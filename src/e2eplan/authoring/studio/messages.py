@@ -5,12 +5,12 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from e2eplan.authoring.recording.input.events import Input
-from e2eplan.worker.protocol import Aside, Message
+from e2eplan.worker.protocol import ControlMessage, Message
 
 EMPTY_RUN: dict[str, Any] = {"total": 0, "results": {}, "running": {}}  # the page needs these in each post of a run
 
 
-class Request(Aside):
+class PageRequest(ControlMessage):
     ticket: int = 0  # which the answer repeats
 
 
@@ -64,7 +64,7 @@ class ServeRuns(Message):
 # For the server itself.
 
 
-class OpenCase(Request):
+class OpenCase(PageRequest):
     plan: str = ""
     case: str = ""  # none begins a new one
     app: str = ""
@@ -72,18 +72,18 @@ class OpenCase(Request):
     recording: bool = False
 
 
-class RestartCase(Request):
+class RestartCase(PageRequest):
     until: int | None = 0
 
 
-class CloseCase(Request):
+class CloseCase(PageRequest):
     pass
 
 
 # For the process that runs plans.
 
 
-class ForRuns(Request):
+class ForRuns(PageRequest):
     pass
 
 
@@ -113,7 +113,7 @@ class SetWatching(ForRuns):
     on: bool
 
 
-class LearnSecret(Aside):
+class LearnSecret(ControlMessage):
     name: str
     value: str
 
@@ -121,60 +121,60 @@ class LearnSecret(Aside):
 # For the process that holds the open app.
 
 
-class ForBench(Request):
+class ForEditor(PageRequest):
     pass
 
 
-class Advance(ForBench):
+class RunOn(ForEditor):
     until: int | None = None  # the number of entries that will have run; None is all, and then the case's end
 
 
-class Halt(ForBench):
+class Halt(ForEditor):
     pass
 
 
-class ChangeEntry(ForBench):
+class ChangeEntry(ForEditor):
     number: int
     text: str
     then_try: bool = False
 
 
-class RemoveEntry(ForBench):
+class RemoveEntry(ForEditor):
     number: int
 
 
-class RestoreEntry(ForBench):
+class RestoreEntry(ForEditor):
     """Puts back the one that was removed last."""
 
 
-class MoveEntry(ForBench):
+class MoveEntry(ForEditor):
     number: int
     by: Literal[-1, 1]
 
 
-class TryTyped(ForBench):
+class TryTyped(ForEditor):
     text: str
     keep: bool = False
 
 
-class AddClaim(ForBench):
+class AddClaim(ForEditor):
     that: str
     expect: str
     fills: int | None = None  # the number of a claim that is still a sentence
 
 
-class SaveCase(ForBench):
+class SaveCase(ForEditor):
     id: str
     what: str
     why: str
     plan: str = ""
 
 
-class SetRecording(ForBench):
+class SetRecording(ForEditor):
     on: bool
 
 
-class AboutApp(ForBench):
+class AboutApp(ForEditor):
     """It needs the app to be open, and is no change to the case by itself."""
 
 
@@ -209,6 +209,6 @@ class ChooseMenu(AboutApp):
     path: list[str]
 
 
-class AnswerQuestion(ForBench):
+class AnswerQuestion(ForEditor):
     question: int
     reply: int | str | list[str] | None

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.authoring.studio import messages
-from e2eplan.authoring.studio.answering import Voice
-from e2eplan.authoring.studio.catalogue import Catalogue
+from e2eplan.authoring.studio.answering import PagePoster
+from e2eplan.authoring.studio.catalogue import CaseList
 from e2eplan.authoring.studio.feed import Feed
 from e2eplan.authoring.studio.vocabulary import vocabulary
 from e2eplan.base.errors import UsageError
@@ -25,7 +25,7 @@ from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions
 from e2eplan.run.core.scheduler import Scheduler
 from e2eplan.run.core.selection import Filters, Selection, select, with_earlier_cases
-from e2eplan.run.watch.saves import Watch
+from e2eplan.run.watch.saves import SaveWatcher
 from e2eplan.session.settings import Settings
 from e2eplan.worker.protocol import Message
 from e2eplan.worker.serving import Parent
@@ -35,9 +35,9 @@ _FEEDS = 20  # of the cases that ran last; the report has the others
 
 
 class Runs:
-    def __init__(self, voice: Voice) -> None:
-        self._voice = voice
-        self._catalogue, self._pool = Catalogue(), Pool()
+    def __init__(self, poster: PagePoster) -> None:
+        self._poster = poster
+        self._catalogue, self._pool = CaseList(), Pool()
         self._turn = asyncio.Lock()
         self._scheduler: Scheduler | None = None  # of the run that is going on
         self._watching: asyncio.Task[None] | None = None
@@ -49,11 +49,11 @@ class Runs:
         self._list()
         async with asyncio.TaskGroup() as self._tasks:
             while True:
-                match aside := await self._voice.parent.asides.get():
+                match aside := await self._poster.parent.asides.get():
                     case messages.LearnSecret():
                         os.environ[aside.name], self._has_new_secret = aside.value, True
                     case messages.ForRuns():
-                        self._tasks.create_task(self._voice.answer(aside, self._answer(aside)))
+                        self._tasks.create_task(self._poster.answer(aside, self._answer(aside)))
 
     async def _answer(self, request: messages.ForRuns) -> Any:
         match request:
@@ -77,12 +77,12 @@ class Runs:
         try:
             listed = self._catalogue.read()
         except Exception as error:
-            listed = {"project": Path.cwd().name, "apps": [], "plans": [], "problem": self._voice.explained(error)}
-        self._voice.post("catalogue", listed)
+            listed = {"project": Path.cwd().name, "apps": [], "plans": [], "problem": self._poster.explained(error)}
+        self._poster.post("catalogue", listed)
 
     def _show(self, **changed: Any) -> None:
         self._shown = self._shown | changed
-        self._voice.post("run", self._shown)
+        self._poster.post("run", self._shown)
 
     async def _reported(self, work: Awaitable[None], cause: str = "") -> None:
         self._shown = {}
@@ -90,7 +90,7 @@ class Runs:
         try:
             await work
         except Exception as error:
-            self._show(problem=self._voice.explained(error))
+            self._show(problem=self._poster.explained(error))
         finally:
             self._scheduler = None
         self._list()
@@ -161,7 +161,7 @@ class Runs:
             following.add(key)
             for old in self._feeds.keys() & {key, *list(self._feeds)[:-_FEEDS]}:
                 self._feeds.pop(old).remove()
-            self._feeds[key] = Feed(self._voice, f"feed/{key}", folder)
+            self._feeds[key] = Feed(self._poster, f"feed/{key}", folder)
         self._feeds[key].catch_up()
 
     def _set_watching(self, on: bool) -> None:
@@ -172,9 +172,9 @@ class Runs:
 
     async def _watch(self) -> None:
         try:
-            async with aclosing(Watch(Filters(), Settings(watch=True)).changes()) as changes:
+            async with aclosing(SaveWatcher(Filters(), Settings(watch=True)).changes()) as changes:
                 await anext(changes)  # all the cases, which the person runs when they like
-                self._voice.post("watching", True)
+                self._poster.post("watching", True)
                 async for change in changes:
                     async with self._turn:
                         if isinstance(change.affected, Selection) and not change.affected.cases:
@@ -183,10 +183,10 @@ class Runs:
                         cause = f"{', '.join(map(shown_path, change.files[:3]))} changed"
                         await self._finished(self._reported(self._run(change.affected), cause))
         except Exception as error:
-            self._show(state="ended", problem=self._voice.explained(error), **messages.EMPTY_RUN)
+            self._show(state="ended", problem=self._poster.explained(error), **messages.EMPTY_RUN)
         finally:
             self._watching = None
-            self._voice.post("watching", None)
+            self._poster.post("watching", None)
 
     async def _finished(self, run: Coroutine[Any, Any, None]) -> None:
         """A run goes on to its end when the watching stops."""
@@ -201,6 +201,6 @@ async def main() -> None:
     parent = Parent()
 
     async def carry_out(_: Message) -> None:
-        await Runs(Voice(parent)).serve()
+        await Runs(PagePoster(parent)).serve()
 
     await parent.serve(carry_out)

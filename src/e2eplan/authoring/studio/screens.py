@@ -10,7 +10,7 @@ from playwright.async_api import Error, Page
 
 from e2eplan.apps.browser.app import WindowApp
 from e2eplan.apps.browser.pictures.screencast import frames
-from e2eplan.authoring.studio.answering import Voice
+from e2eplan.authoring.studio.answering import PagePoster
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.session.context import RunContext
 
@@ -24,8 +24,8 @@ class _Window(NamedTuple):
 
 
 class Screens:
-    def __init__(self, voice: Voice) -> None:
-        self._voice = voice
+    def __init__(self, poster: PagePoster) -> None:
+        self._poster = poster
         self._numbers = itertools.count(1)
         self._windows: dict[Page, _Window] = {}
         self._facts: dict[Page | None, dict[str, Any]] = {}
@@ -55,11 +55,11 @@ class Screens:
             with suppress(Failure, Error, TimeoutError):
                 self._facts |= dict(await asyncio.wait_for(app.described(), _ANSWER_SECONDS))
         terminals = [{"app": name, "lines": app.screen_lines()} for name, app in running if "screen" in app.spec.takes]
-        self._voice.post("bench/windows", {"windows": list(map(self._shown, self._windows)), "terminals": terminals})
+        self._poster.post("editor/windows", {"windows": list(map(self._shown, self._windows)), "terminals": terminals})
 
     def _shown(self, page: Page) -> dict[str, Any]:
         window, facts = self._windows[page], self._facts.get(page, {})
-        title = self._voice.redactor.text(facts.get("title") or page.url[:200])
+        title = self._poster.redactor.text(facts.get("title") or page.url[:200])
         return {"number": window.number, "app": window.app, "title": title, "visible": facts.get("visible", True)}
 
     async def _film(self, number: int, address: str) -> None:
@@ -67,10 +67,10 @@ class Screens:
             async with aclosing(frames(address)) as film:
                 async for frame in film:
                     picture = {"jpeg": base64.b64encode(frame.jpeg).decode(), "size": [frame.width, frame.height]}
-                    self._voice.post(f"bench/frame/{number}", picture)
+                    self._poster.post(f"editor/frame/{number}", picture)
 
     def _forget(self, page: Page) -> None:
         window = self._windows.pop(page)
         window.filming.cancel()
         self._facts.pop(page, None)
-        self._voice.post(f"bench/frame/{window.number}", None)
+        self._poster.post(f"editor/frame/{window.number}", None)

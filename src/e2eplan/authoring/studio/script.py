@@ -1,4 +1,4 @@
-"""The case on the bench: the entries that have run, and those that are still ahead."""
+"""The case on the editor: the entries that have run, and those that are still ahead."""
 
 import itertools
 import os
@@ -29,7 +29,7 @@ def read_entry(text: str) -> Entry:
     return Entry(data, "that" in data and not verbs_in(data))
 
 
-class Script:
+class EditedCase:
     def __init__(self, kept: Kept, redactor: Redactor) -> None:
         self.done: list[Entry] = []
         self.values: dict[int, str] = {}  # what each entry yielded, by its number

@@ -15,10 +15,10 @@ from websockets.exceptions import ConnectionClosed
 
 from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.authoring.studio import messages
-from e2eplan.authoring.studio.access import Door
+from e2eplan.authoring.studio.access import AccessControl
 from e2eplan.authoring.studio.board import Board
-from e2eplan.authoring.studio.children import Child
-from e2eplan.authoring.studio.messages import Answered, Kept, Request
+from e2eplan.authoring.studio.children import StudioChild
+from e2eplan.authoring.studio.messages import Answered, Kept, PageRequest
 from e2eplan.base import limits
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.writer import to_json
@@ -28,9 +28,9 @@ _LAST_TEARDOWN_SECONDS = 5
 _REQUESTS_AT_ONCE = 1000
 
 
-def _read_request(data: Any) -> Request:
+def _read_request(data: Any) -> PageRequest:
     kind = Message.kinds.get(str(data.get("kind")))
-    if kind is None or not issubclass(kind, Request):
+    if kind is None or not issubclass(kind, PageRequest):
         raise UsageError(f"there is no request `{data.get('kind')}`")
     try:
         return kind.model_validate(data)
@@ -43,16 +43,16 @@ class Studio:
     def __init__(self) -> None:
         self._board = Board()
         self._kept: Kept | None = None
-        self._bench: Child | None = None
+        self._editor: StudioChild | None = None
         self._opening = asyncio.Lock()
         self._runs = self._start_runs()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def _start_runs(self) -> Child:
+    def _start_runs(self) -> StudioChild:
         def lost(why: str) -> None:
             self._board.post("run", {"state": "ended", "problem": why} | messages.EMPTY_RUN)
 
-        return Child("e2eplan.authoring.studio.runs", messages.ServeRuns(), self._told, lost)
+        return StudioChild("e2eplan.authoring.studio.runs", messages.ServeRuns(), self._told, lost)
 
     def _told(self, event: Message) -> None:
         match event:
@@ -70,28 +70,28 @@ class Studio:
 
     def _open(self, kept: Kept, until: int | None, *, recording: bool = False) -> None:
         def lost(why: str) -> None:
-            self._board.clear("bench/")
-            self._board.post("bench", {"state": "lost", "problem": why})
+            self._board.clear("editor/")
+            self._board.post("editor", {"state": "lost", "problem": why})
 
-        self._board.post("bench", {"state": "starting"})
+        self._board.post("editor", {"state": "starting"})
         order = messages.HoldCase(kept=kept, until=until, recording=recording)
-        self._kept, self._bench = kept, Child("e2eplan.authoring.studio.editor", order, self._told, lost)
+        self._kept, self._editor = kept, StudioChild("e2eplan.authoring.studio.editor", order, self._told, lost)
 
     async def _close_app(self) -> None:
-        if self._bench:
-            self._board.post("bench", {"state": "closing"})
-            await self._bench.end()
-            self._board.clear("bench/")
-            self._bench = None
+        if self._editor:
+            self._board.post("editor", {"state": "closing"})
+            await self._editor.end()
+            self._board.clear("editor/")
+            self._editor = None
 
-    async def _answer(self, request: Request) -> Answered:
+    async def _answer(self, request: PageRequest) -> Answered:
         if isinstance(request, messages.ForRuns):
             self._runs = self._start_runs() if self._runs.has_ended else self._runs
             return await self._runs.ask(request)
-        if isinstance(request, messages.ForBench):
-            if self._bench is None or self._bench.has_ended:
+        if isinstance(request, messages.ForEditor):
+            if self._editor is None or self._editor.has_ended:
                 raise UsageError("no app is open; start it again first")
-            return await self._bench.ask(request)
+            return await self._editor.ask(request)
         async with self._opening:
             await self._close_app()
             if isinstance(request, messages.RestartCase) and self._kept:
@@ -99,7 +99,7 @@ class Studio:
                 return Answered(ticket=request.ticket)
             self._kept = None
             self._board.post("script", None)
-            self._board.post("bench", None)
+            self._board.post("editor", None)
             if isinstance(request, messages.OpenCase):
                 kept = Kept(plan=request.plan, case=request.case, app=request.app)
                 self._open(kept, request.until, recording=request.recording)
@@ -144,20 +144,20 @@ class Studio:
     async def end(self) -> None:
         for task in self._tasks:
             task.cancel()
-        await asyncio.gather(*(child.end(_LAST_TEARDOWN_SECONDS) for child in (self._bench, self._runs) if child))
+        await asyncio.gather(*(child.end(_LAST_TEARDOWN_SECONDS) for child in (self._editor, self._runs) if child))
 
 
 @asynccontextmanager
 async def serving(root: Path, port: int, unsaved: Callable[[str], None]) -> AsyncIterator[str]:
     """The studio's address. On leaving, all that it has started is ended, and `unsaved` gets what would be lost."""
-    door, studio, quiet = Door(root / "evidence"), Studio(), logging.Logger("studio", logging.CRITICAL)
+    access, studio, quiet = AccessControl(root / "evidence"), Studio(), logging.Logger("studio", logging.CRITICAL)
     try:
         try:
             server = await serve(
                 studio.talk,
                 "127.0.0.1",
                 port,
-                process_request=lambda _, request: door.answer(request),
+                process_request=lambda _, request: access.answer(request),
                 compression=None,  # most of what is sent is pictures
                 max_size=limits.FILE_BYTES,
                 close_timeout=1,
@@ -167,7 +167,7 @@ async def serving(root: Path, port: int, unsaved: Callable[[str], None]) -> Asyn
         except OSError as error:
             raise UsageError(f"cannot listen on port {port}: {os.strerror(error.errno or 0)}; name another") from None
         async with server:
-            yield f"http://127.0.0.1:{next(iter(server.sockets)).getsockname()[1]}/{door.token}/"
+            yield f"http://127.0.0.1:{next(iter(server.sockets)).getsockname()[1]}/{access.token}/"
     finally:
         await studio.end()
         if steps := studio.unsaved():

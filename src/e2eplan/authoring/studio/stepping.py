@@ -10,7 +10,7 @@ from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.live_case import LiveCase, only_reads
 from e2eplan.authoring.recording.portable import portable
 from e2eplan.authoring.studio import messages
-from e2eplan.authoring.studio.script import Script, read_entry
+from e2eplan.authoring.studio.script import EditedCase, read_entry
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.evidence.records import CaseResult
 from e2eplan.language.compare import shortened
@@ -23,7 +23,7 @@ _VALUE_CHARACTERS = 20_000
 
 
 class Stepper:
-    def __init__(self, script: Script, live: LiveCase, changed: Callable[[], None]) -> None:
+    def __init__(self, script: EditedCase, live: LiveCase, changed: Callable[[], None]) -> None:
         self.script, self.live = script, live
         self.running: int | None = None  # the number of an entry
         self.failure: tuple[int | None, CaseResult] | None = None  # the last one, and its entry if it has one

@@ -16,7 +16,7 @@ from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.project import Project
 from e2eplan.run.build.app_needs import AppNeeds, needs_of
 from e2eplan.run.build.built_files import BuiltFiles
-from e2eplan.run.build.trees import TooManyFiles, Tree, Trees, files_below, is_in_output, repository_of, top_of
+from e2eplan.run.build.trees import SourceTree, TooManyFiles, Trees, files_below, is_in_output, repository_of, top_of
 from e2eplan.run.changes.changed import Globs
 from e2eplan.session.settings import Settings
 from e2eplan.system.binaries import find_executable, package_of
@@ -56,7 +56,7 @@ class AppVersions:
     def __init__(self, project: Project, settings: Settings) -> None:
         self._project, self._settings = project, settings
         self._trees, self._built = Trees(project), BuiltFiles(project.root)
-        self._read: dict[Path, Tree] = {}
+        self._read: dict[Path, SourceTree] = {}
         self._origins: dict[tuple[Plan, str], list[_Origin]] = {}
         self._versions: dict[_Origin, AppVersion] = {}
 

@@ -13,7 +13,7 @@ from e2eplan.base.walking import Deadline, alternatives, digest_of, find, walk
 from e2eplan.plan.discovery import real
 from e2eplan.run.build.app_needs import Build
 from e2eplan.run.build.digests import stamp_of
-from e2eplan.run.build.trees import Tree, Trees, files_below, is_in_output, is_installed, is_litter_file, top_of
+from e2eplan.run.build.trees import SourceTree, Trees, files_below, is_in_output, is_installed, is_litter_file, top_of
 
 COMMIT = "the commit"  # which a build may write into the app
 _NEVER_NAMED = {"node_modules", ".git", ".e2e"}
@@ -118,7 +118,7 @@ class AllInputs:
     def _counts(self, path: str) -> bool:
         return self._may_count(path) and not self._is_built(path)
 
-    def _is_output(self, path: str, tree: Tree) -> bool:
+    def _is_output(self, path: str, tree: SourceTree) -> bool:
         is_ignored = path not in tree.untracked and path.startswith(self._covered[0])
         return is_in_output(path, self._top) or (is_ignored and not os.path.basename(path).startswith(".env"))
 

@@ -13,7 +13,7 @@ from typing import TypeVar, cast
 from e2eplan.apps.core.faults import FaultyCopy
 from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import Blocked, Failure, about_app
-from e2eplan.base.walking import OutOfTime, why_unreadable
+from e2eplan.base.walking import SearchTimedOut, why_unreadable
 from e2eplan.evidence.records import CaseResult, FailureRecord
 from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.plans import Case
@@ -32,7 +32,7 @@ _DOWNLOAD_SECONDS = 600.0
 
 
 @dataclass
-class Ready:
+class ReadyApps:
     """How one case finds its apps."""
 
     copies: dict[str, str] = field(default_factory=dict)  # by an app's name, the path that takes the place of its own
@@ -58,21 +58,21 @@ class Readying:
         self._commands = UserCommands(redactor, announce)
         self._builds: dict[Hashable, object] = {}
         self._copies: dict[Hashable, object] = {}
-        self._ready: dict[Hashable, Ready] = {}
+        self._ready: dict[Hashable, ReadyApps] = {}
         self._holder: Child | None = None
 
     def interrupt(self) -> None:
         self._commands.interrupt()
 
-    def of(self, case: Case, fault: str | None = None) -> Ready:
-        return self._ready.get(_key(case, fault)) or Ready()
+    def of(self, case: Case, fault: str | None = None) -> ReadyApps:
+        return self._ready.get(_key(case, fault)) or ReadyApps()
 
     async def prepare(self, wanted: Iterable[tuple[Case, str | None]]) -> None:
         """For each case, with its fault if any. Every build comes before any copy, as it may rewrite a package."""
         needs = {}
         for key, (case, fault) in {_key(*pair): pair for pair in wanted}.items():
             if key not in self._ready:
-                self._ready[key] = Ready()
+                self._ready[key] = ReadyApps()
                 try:
                     needs[case, fault] = list(needs_of(case, self._settings))
                 except (Failure, Blocked) as error:
@@ -96,7 +96,7 @@ class Readying:
         if holder:
             await holder.end()
 
-    def _refuse(self, ready: Ready, case: Case, error: Exception, app: AppNeeds | None = None) -> None:
+    def _refuse(self, ready: ReadyApps, case: Case, error: Exception, app: AppNeeds | None = None) -> None:
         said = error.message if isinstance(error, Failure) else str(error)
         ready.reason = self._commands.redactor.text(about_app(app.name if app else None, said))
         if isinstance(error, Failure) and (at := error.at or (app and app.at)):
@@ -138,7 +138,7 @@ class Readying:
         run = partial(self._commands.run, "the build", build.command, build.folder, used[0].seconds)
         try:
             inputs = record.inputs()
-        except (TooManyFiles, OutOfTime):
+        except (TooManyFiles, SearchTimedOut):
             self._commands.say("there are too many files to compare, so each run builds; give the build `inputs`", 60)
             record.forget()
             return await run()

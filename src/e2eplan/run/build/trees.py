@@ -39,7 +39,7 @@ class TooManyFiles(OSError):
 
 
 @dataclass
-class Tree:
+class SourceTree:
     commit: str | None = None
     clean: dict[str, str] = field(default_factory=dict)  # the digest of each file that Git has as it is
     edited: set[str] = field(default_factory=set)  # the other files that Git tracks, which may be gone
@@ -143,13 +143,13 @@ class Trees:
         # An artifact of CI may have lost its hidden files.
         return folder == f"{self.root.as_posix()}/evidence" or has(MARK) or (has("run.json") and has("junit.xml"))
 
-    def read(self, top: Path) -> Tree:
+    def read(self, top: Path) -> SourceTree:
         """Raises TooManyFiles, where there is no Git to list them."""
-        tree = Tree()
+        tree = SourceTree()
         tree.commit = self._add(tree, top.as_posix().rstrip("/"))
         return tree
 
-    def _add(self, tree: Tree, top: str) -> str | None:
+    def _add(self, tree: SourceTree, top: str) -> str | None:
         """Returns its commit."""
         if os.path.lexists(f"{top}/.git"):
             with suppress(UsageError):  # Git is missing, or does not trust the folder's owner
@@ -157,7 +157,7 @@ class Trees:
         self._add_by_walking(tree, top)
         return None
 
-    def _add_from_git(self, tree: Tree, top: str) -> str | None:
+    def _add_from_git(self, tree: SourceTree, top: str) -> str | None:
         options = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all", "-z"]
         status = git(
             Path(top), "--no-optional-locks", "status", *options, "--untracked-files=all", "--ignored=matching"
@@ -201,19 +201,19 @@ class Trees:
         """For a file that Git was told not to look at. A sparse checkout lacks some."""
         return digest in now if (now := self.digests.of(path)) else flag == "S"
 
-    def _enters(self, tree: Tree, folder: str) -> bool:
+    def _enters(self, tree: SourceTree, folder: str) -> bool:
         if is_installed(folder):
             tree.ignored.add(folder)
             return False
         return not self.is_litter(folder)
 
-    def _add_file(self, tree: Tree, path: str, *, is_ignored: bool) -> None:
+    def _add_file(self, tree: SourceTree, path: str, *, is_ignored: bool) -> None:
         if not (is_litter_file(path) or _is_a_run(path) or is_our_output(path)):
             (tree.ignored if is_ignored else tree.untracked).add(path)
             if os.path.islink(path):
                 tree.links.add(path)
 
-    def _add_by_walking(self, tree: Tree, top: str) -> None:
+    def _add_by_walking(self, tree: SourceTree, top: str) -> None:
         import pathspec
 
         lines: list[str] = []

@@ -132,7 +132,7 @@ def _is_for_tests(file: NamedFile, plan: Plan) -> bool:
     return file.key in TEST_KEYS or (beside and file.exact and file.key in PATH_KEYS)
 
 
-class Rule:
+class ChangeRule:
     """Which plans a changed file may affect."""
 
     def __init__(self, project: Project, plans: list[Plan], given_vars: Mapping[str, str]) -> None:
@@ -178,7 +178,7 @@ def changed_plans(
     project: Project, plans: list[Plan], ref: str, given_vars: Mapping[str, str]
 ) -> tuple[set[Plan], list[str]]:
     changed = changed_sources(real(project.root), ref)
-    chosen, reasons = Rule(project, plans, given_vars).plans_for(changed)
+    chosen, reasons = ChangeRule(project, plans, given_vars).plans_for(changed)
     return chosen, reasons or [f"nothing: no change since {ref} affects a plan"]
 
 

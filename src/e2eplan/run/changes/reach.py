@@ -102,7 +102,7 @@ class Reaching:
 
     def choose(self, plans: list[Plan], cases: list[Case]) -> tuple[list[Case], list[str]]:
         """Those of `cases` that must run, and why."""
-        rule = git.Rule(self._project, plans, self._settings.vars)
+        rule = git.ChangeRule(self._project, plans, self._settings.vars)
         confined = {edit.path for edit in self._confined}
         whole, reasons = rule.plans_for([path for path in self._changed if path not in confined])
         reasons[:0] = [f"by file, as {edit.file} {edit.unconfined}" for edit in self._edits if edit.unconfined]
@@ -145,7 +145,7 @@ class Reaching:
                 return f"it ran {nearest.named}, around {changed}, which changed, and which no case was seen to run"
         return None
 
-    def _plan_needs(self, plan: Plan, rule: git.Rule) -> str | None:
+    def _plan_needs(self, plan: Plan, rule: git.ChangeRule) -> str | None:
         """What a plan says of a file counts, where its cases were not seen to run that."""
         reaches = [self._code.cases.get(case.key, Reach()) for case in plan.cases]
         for edit in self._confined:

@@ -23,7 +23,7 @@ from e2eplan.system.binaries import NotDownloaded
 from e2eplan.system.sandbox import sandbox_parent
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     state: Literal["ok", "warning", "missing"]
     subject: str
     detail: str
@@ -33,27 +33,27 @@ def _output(*command: str) -> str:
     return subprocess.run(command, capture_output=True, check=False).stdout.decode(errors="replace")
 
 
-def _binary(subject: str, find: Callable[[], Path], needed: bool) -> Finding:
+def _binary(subject: str, find: Callable[[], Path], needed: bool) -> Diagnosis:
     try:
         path = find()
     except NotDownloaded:
-        return Finding("warning", subject, "its binary is not downloaded yet; the first run does that")
+        return Diagnosis("warning", subject, "its binary is not downloaded yet; the first run does that")
     except Blocked as blocked:
-        return Finding("missing" if needed else "warning", subject, str(blocked))
+        return Diagnosis("missing" if needed else "warning", subject, str(blocked))
     if lacking := re.findall(r"(\S+) => not found", _output("ldd", str(path)) if shutil.which("ldd") else ""):
         cure = "on Debian: apt-get install libgtk-3-0 libnss3 libasound2 libgbm1"
-        return Finding("missing", subject, f"{path} needs {', '.join(dict.fromkeys(lacking))}; {cure}")
-    return _with_version(subject, path) if subject != "Chromium" else Finding("ok", subject, str(path))
+        return Diagnosis("missing", subject, f"{path} needs {', '.join(dict.fromkeys(lacking))}; {cure}")
+    return _with_version(subject, path) if subject != "Chromium" else Diagnosis("ok", subject, str(path))
 
 
-def _with_version(subject: str, path: Path) -> Finding:
+def _with_version(subject: str, path: Path) -> Diagnosis:
     if (version := electron_versions.version_of(path)) is None:
-        return Finding("ok", subject, f"{path}, whose version of Electron shows only when it runs")
+        return Diagnosis("ok", subject, f"{path}, whose version of Electron shows only when it runs")
     if why := electron_versions.why_unsupported(version):
-        return Finding("missing", subject, f"{path}: {why}")
+        return Diagnosis("missing", subject, f"{path}: {why}")
     if electron_versions.major_of(version) > (newest := electron_versions.NEWEST):
-        return Finding("warning", subject, f"{version} at {path}; this e2e was checked only up to Electron {newest}")
-    return Finding("ok", subject, f"{version} at {path}")
+        return Diagnosis("warning", subject, f"{version} at {path}; this e2e was checked only up to Electron {newest}")
+    return Diagnosis("ok", subject, f"{version} at {path}")
 
 
 def _places(apps: list[Any], kind: str) -> list[Path]:
@@ -61,7 +61,7 @@ def _places(apps: list[Any], kind: str) -> list[Path]:
     return sorted({absolute(app.at.folder / app[kind]) for app in written if not isinstance(app[kind], Template)})
 
 
-def _binaries(apps: list[Any], root: Path, playwrights_chromium: str) -> Iterator[Finding]:
+def _binaries(apps: list[Any], root: Path, playwrights_chromium: str) -> Iterator[Diagnosis]:
     for folder in _places(apps, "electron") or [root]:
         yield _binary("Electron", lambda: binaries.find_electron(folder), bool(_places(apps, "electron")))  # noqa: B023
     for path in _places(apps, "executable"):
@@ -70,41 +70,41 @@ def _binaries(apps: list[Any], root: Path, playwrights_chromium: str) -> Iterato
     yield _binary("Chromium", lambda: binaries.find_chromium(playwrights_chromium), uses_web)
 
 
-def _comforts() -> Iterator[Finding]:
+def _comforts() -> Iterator[Diagnosis]:
     if reason := binaries.why_no_chromium_sandbox():
-        yield Finding("warning", "Chromium's sandbox", f"apps run with --no-sandbox, as {reason}")
+        yield Diagnosis("warning", "Chromium's sandbox", f"apps run with --no-sandbox, as {reason}")
     if manager := shutil.which("openbox"):
-        yield Finding("ok", "Window manager", manager)
+        yield Diagnosis("ok", "Window manager", manager)
     else:
-        yield Finding("warning", "Window manager", "without one no window gets the focus: apt-get install openbox")
+        yield Diagnosis("warning", "Window manager", "without one no window gets the focus: apt-get install openbox")
     if fonts := shutil.which("fc-list") and _output("fc-list", ":lang=zh", "family").strip():
-        yield Finding("ok", "CJK fonts", fonts.splitlines()[0].split(",")[0])
+        yield Diagnosis("ok", "CJK fonts", fonts.splitlines()[0].split(",")[0])
     else:
-        yield Finding("warning", "CJK fonts", "screenshots would show boxes: apt-get install fonts-noto-cjk")
+        yield Diagnosis("warning", "CJK fonts", "screenshots would show boxes: apt-get install fonts-noto-cjk")
 
 
-async def examine(project: Project, plans: list[Plan]) -> AsyncIterator[Finding]:
+async def examine(project: Project, plans: list[Plan]) -> AsyncIterator[Diagnosis]:
     apps = [app for plan in plans for app in possible_apps(plan)]
     try:
-        yield Finding("ok", "Sandboxes", str(sandbox_parent()))
+        yield Diagnosis("ok", "Sandboxes", str(sandbox_parent()))
     except Blocked as blocked:
-        yield Finding("missing", "Sandboxes", str(blocked))
+        yield Diagnosis("missing", "Sandboxes", str(blocked))
     chromium = ""
     with tempfile.TemporaryDirectory() as folder:
         desktop = Desktop(Path(folder), headed=False, trace=False)
         try:
             chromium = (await asyncio.wait_for(desktop.playwright(), 60)).chromium.executable_path
-            yield Finding("ok", "Playwright", "its driver starts")
+            yield Diagnosis("ok", "Playwright", "its driver starts")
         except Exception as error:
-            yield Finding("missing", "Playwright", f"its driver does not start ({error}); reinstall playwright")
+            yield Diagnosis("missing", "Playwright", f"its driver does not start ({error}); reinstall playwright")
         try:
             await desktop.display.environment()
-            yield Finding("ok", "Display", "Xvfb, one for each worker" if desktop.display.virtual else "your own")
+            yield Diagnosis("ok", "Display", "Xvfb, one for each worker" if desktop.display.virtual else "your own")
         except Blocked as blocked:
-            yield Finding("missing", "Display", str(blocked))
+            yield Diagnosis("missing", "Display", str(blocked))
         await desktop.stop()
     for finding in (*_binaries(apps, project.root, chromium), *(_comforts() if sys.platform == "linux" else ())):
         yield finding
     for name in dict.fromkeys([*project.config.secrets, *(name for plan in plans for name in plan.spec.secrets)]):
         if not os.environ.get(name):
-            yield Finding("warning", "Secret", f"{name} is not set, so the cases that need it are blocked")
+            yield Diagnosis("warning", "Secret", f"{name} is not set, so the cases that need it are blocked")

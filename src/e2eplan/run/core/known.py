@@ -15,7 +15,7 @@ from e2eplan.steps.core.step import kind_of_step
 from e2eplan.steps.verbs.structure import Skip
 
 
-class Known(NamedTuple):
+class Excuse(NamedTuple):
     segment: str
     id: str
     kind: str  # known, skip or manual
@@ -28,15 +28,15 @@ class Known(NamedTuple):
     command: str
 
 
-def known_in(case: Case, settings: Settings) -> Iterator[Known]:
+def known_in(case: Case, settings: Settings) -> Iterator[Excuse]:
     command, spec = blank_result(case, settings).rerun, case.spec
 
     def found(
         kind: str, reason: str, at: Position | None, condition: object, now: bool | None, claim: str | None
-    ) -> Known:
+    ) -> Excuse:
         at, written = at or case.raw.at, None if condition is None else str(condition)
         file = case.plan.project.relative(at.source.path)
-        return Known(case.plan.segment, case.id, kind, reason, written, now, claim, file, at.line, command)
+        return Excuse(case.plan.segment, case.id, kind, reason, written, now, claim, file, at.line, command)
 
     for kind, mark in (("known", spec.known), ("skip", spec.skip), ("manual", spec.manual)):
         if mark:
@@ -49,7 +49,7 @@ def known_in(case: Case, settings: Settings) -> Iterator[Known]:
         yield found("skip", str(step[Skip.verb]), step.at, step.get("if"), None, None)
 
 
-def known_lines(known: Known) -> Iterator[Text]:
+def known_lines(known: Excuse) -> Iterator[Text]:
     yield Text.assemble((f"{known.kind:<8}", "yellow"), printable(f"{known.segment} / {known.id}"))
     when = {True: "true here", False: "false here", None: "decided in the run"}[known.applies]
     facts = {"Reason": known.reason, "Claim": known.claim, "If": known.condition and f"{known.condition} ({when})"}

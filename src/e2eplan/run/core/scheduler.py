@@ -19,11 +19,11 @@ from e2eplan.run.build.readying import Readying
 from e2eplan.run.core.left_behind import after_a_lost_worker, after_killed_runs
 from e2eplan.run.core.pool import Pool, WorkerProcess
 from e2eplan.run.core.stagger import Stagger
-from e2eplan.run.core.states import Made, States
+from e2eplan.run.core.states import MadeState, States
 from e2eplan.session.results import blank_result, redacted
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.child_process import WorkerLost
-from e2eplan.worker.protocol import CaseBegan, CaseEnded, CaseOpened, Job, Making, Paused, Resume
+from e2eplan.worker.protocol import CaseBegan, CaseEnded, CaseOpened, CasePaused, Job, Making, Resume
 
 
 @dataclass
@@ -179,7 +179,7 @@ class Scheduler:
     ) -> list[CaseResult]:
         """One result for each case, whatever happens."""
         results: list[CaseResult] = []
-        made: Made | None = None
+        made: MadeState | None = None
         ready = self.readying.of(unit.cases[0], unit.job.fault)
 
         def add(result: CaseResult) -> None:
@@ -252,7 +252,7 @@ class Scheduler:
                 case CaseEnded():
                     self.saved |= {event.result.key: event.saved} if event.saved else {}
                     add(event.result)
-                case Paused():
+                case CasePaused():
                     if self.on_pause:
                         await self.on_pause(event.result)
                     worker.send(Resume())

@@ -13,7 +13,7 @@ from e2eplan.plan.states import identity, making
 from e2eplan.worker.child_start import Child, hold_folder
 
 
-class Made(NamedTuple):
+class MadeState(NamedTuple):
     name: str
     folder: Path
     result: CaseResult
@@ -43,12 +43,12 @@ class Made(NamedTuple):
 
 class States:
     def __init__(self) -> None:
-        self._made: dict[tuple[str, str | None], Made] = {}
+        self._made: dict[tuple[str, str | None], MadeState] = {}
         self._turns: dict[tuple[str, str | None], asyncio.Lock] = {}
         self._holder: Child | None = None
         self._holding = asyncio.Lock()
 
-    async def of(self, case: Case, fault: str | None, make: Callable[[Case, Path], Awaitable[CaseResult]]) -> Made:
+    async def of(self, case: Case, fault: str | None, make: Callable[[Case, Path], Awaitable[CaseResult]]) -> MadeState:
         """Raises Blocked if there is no room for it."""
         assert case.state
         maker = making(case, case.state)
@@ -57,7 +57,7 @@ class States:
                 async with self._holding:
                     self._holder = self._holder or await hold_folder()
                 folder = self._holder.scratch / str(list(self._turns).index(key))
-                self._made[key] = Made(case.state, folder, await make(maker, folder))
+                self._made[key] = MadeState(case.state, folder, await make(maker, folder))
         return self._made[key]
 
     async def remove(self) -> None:

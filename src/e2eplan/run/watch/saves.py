@@ -32,13 +32,13 @@ _ECHO_SECONDS = 0.5  # what was just printed may be on its way into a file, as t
 
 
 @dataclass
-class Change:
+class SavedChange:
     files: list[Path]  # empty for the first, which holds the whole selection
     affected: Selection | PlanError | UsageError  # the selection may have no cases
     taken_for_output: list[Path]  # files that runs keep writing, each told once
 
 
-class Watch:
+class SaveWatcher:
     """Run each change's cases before asking for the next: what is written meanwhile may then be the run's own.
 
     Settings with `watch` keep an Electron launched ahead between the runs.
@@ -67,15 +67,15 @@ class Watch:
         self._places |= Places(files=set(self._loaded))
         self._files.follow(self._places, [self._root / "evidence"], int(run.started * 1e9))
 
-    async def changes(self) -> AsyncGenerator[Change, None]:
+    async def changes(self) -> AsyncGenerator[SavedChange, None]:
         """It never ends."""
-        change = Change([], self._look(set()), [])
+        change = SavedChange([], self._look(set()), [])
         while True:
             yield change
             ran = isinstance(change.affected, Selection) and bool(change.affected.cases)
             change = (ran and self._after_run()) or await self._next_save()
 
-    async def _next_save(self) -> Change:
+    async def _next_save(self) -> SavedChange:
         echoes_until = time.monotonic() + _ECHO_SECONDS
         while True:
             changed = {path for path in await self._files.next_change() if not is_our_output(path)}
@@ -83,9 +83,9 @@ class Watch:
                 changed = {path for path in changed if is_code(path) or path not in self._outputs}
             if changed:
                 self._own.saved_while_idle(changed)
-                return Change(sorted(changed), self._look(changed), [])
+                return SavedChange(sorted(changed), self._look(changed), [])
 
-    def _after_run(self) -> Change | None:
+    def _after_run(self) -> SavedChange | None:
         assert self._sources
         known = self._files.listed
         if not (changed := {path for path in self._files.changed() if not is_our_output(path)}):
@@ -98,7 +98,7 @@ class Watch:
         saved = changed - surely - guessed
         affected = self._look(saved)
         if untold or not isinstance(affected, Selection) or affected.cases:
-            return Change(sorted(saved), affected, untold)
+            return SavedChange(sorted(saved), affected, untold)
         return None
 
     def _built(self, changed: set[Path]) -> set[Path]:

@@ -50,7 +50,7 @@ def _linked_from(folder: Path) -> Places:
 
 
 @dataclass
-class Apps:
+class AppSources:
     """Those of one case."""
 
     written: list[Any] = field(default_factory=list)
@@ -58,8 +58,8 @@ class Apps:
     builds: set[Build] = field(default_factory=set)
 
 
-def _apps_of(case: Case, settings: Settings) -> Apps:
-    apps, plan = Apps(), case.plan
+def _apps_of(case: Case, settings: Settings) -> AppSources:
+    apps, plan = AppSources(), case.plan
     with suppress(Failure, Blocked):  # the run says so
         scope, naming = Scope(case.names(settings.vars)), Naming(case, settings.vars)
         apps.written = [planned.keys_in(plan, scope) for planned in planned_apps(plan, settings.app)]
@@ -83,7 +83,7 @@ class Sources:
         self._ignored = Globs(real(project.root), project.config.ignore)
         self._watches = {plan: Globs(plan.path.parent, plan.spec.watches) for plan in plans}
         self._named: dict[Plan, Places] = {}
-        self._apps: dict[tuple[Plan, str], Apps] = {}
+        self._apps: dict[tuple[Plan, str], AppSources] = {}
         self.rewritten = Places()  # by --update and --record
         self.tests = Places(files={real(path) for path in (*project.yaml_files, *(plan.path for plan in plans))})
         self.tests.files = set(filter(is_plan, self.tests.files)) | with_imports(project.config.plugins)
@@ -123,7 +123,7 @@ class Sources:
         """Either no case needs it, or it is one of the tests' own, which fingerprints cover."""
         return path in self.tests or self._ignored.match(path)
 
-    def apps_of(self, case: Case) -> Apps:
+    def apps_of(self, case: Case) -> AppSources:
         return self._apps[case.plan, repr(case.matrix)]
 
     def concerned(self, cases: list[Case], changed: set[Path], stale: set[Build]) -> set[Case]:
@@ -143,7 +143,7 @@ class Sources:
         return {case for case in cases if case.plan in plans or (case.plan, repr(case.matrix)) in touched}
 
 
-def _is_of_the_app(path: Path, apps: Apps, plan: Plan) -> bool:
+def _is_of_the_app(path: Path, apps: AppSources, plan: Plan) -> bool:
     """An app's folder often holds a folder of plans."""
     folder = real(plan.path.parent)
     trees = {tree for tree in apps.places.trees if tree not in folder.parents or folder not in path.parents}

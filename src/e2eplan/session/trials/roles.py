@@ -9,8 +9,8 @@ from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import steps_in, steps_of
 from e2eplan.session.context import RunContext
 from e2eplan.steps.core.step import STEPS, Action, Step, Structure, kind_of_step
-from e2eplan.steps.verbs.app_probes import Log
-from e2eplan.steps.verbs.commands import Python, Request, Run
+from e2eplan.steps.verbs.app_probes import LogProbe
+from e2eplan.steps.verbs.commands import Python, Request, RunCommand
 from e2eplan.steps.verbs.files import Copy, Remove, Sql, Write
 from e2eplan.steps.verbs.lifecycle import Restart, Start
 from e2eplan.steps.verbs.page import Reload
@@ -25,7 +25,7 @@ def is_action(kind: type[Step]) -> bool:
 
 
 def _is_command(kind: type[Step]) -> bool:
-    return issubclass(kind, Run | Request | Python) or (
+    return issubclass(kind, RunCommand | Request | Python) or (
         kind.verb in STEPS.of_plugins and is_action(kind) and not kind.needs
     )
 
@@ -47,12 +47,12 @@ class Roles:
         """Whether the step is no part of the app, and needs none."""
         if isinstance(step, Request):
             return self._asks_a_fixture(step, context)
-        if isinstance(step, Run) and _runs_the_app(step, context):
+        if isinstance(step, RunCommand) and _runs_the_app(step, context):
             return False
         return isinstance(step, _ON_FILES) or (self.has_an_app and _is_command(type(step)))
 
     def reads_the_app(self, probe: Step, context: RunContext) -> bool:
-        if probe.needs_in(context) or (isinstance(probe, Log) and probe.log is None):
+        if probe.needs_in(context) or (isinstance(probe, LogProbe) and probe.log is None):
             return True
         return _is_command(type(probe)) and not self.is_own(probe, context)
 
@@ -68,7 +68,7 @@ class Roles:
         return False
 
 
-def _runs_the_app(run: Run, context: RunContext) -> bool:
+def _runs_the_app(run: RunCommand, context: RunContext) -> bool:
     """A terminal app's own command line, say, with more arguments."""
     for hosted in context.apps:
         with suppress(Failure):

@@ -198,7 +198,7 @@ class WithoutTheApp(StepByStep):
                 *({} if self.roles.has_an_app else context.fixtures.startable).values(),
             ]
             self._ended = [part for part in parts if part.is_running]
-            async with context.around.ending_a_part():
+            async with context.parts.ending_a_part():
                 for part in self._ended:
                     await part.stop("kill", QUIT_SECONDS)
         await self.note_false(moment, context, 0)

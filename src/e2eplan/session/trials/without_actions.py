@@ -175,7 +175,7 @@ async def _make_way(name: str | None, context: RunContext) -> None:
 
 def _named_by(claim: Claim, context: RunContext) -> list[Any]:
     found: list[Any] = []
-    for probe in steps_in(claim.expect, context.around.now.case.plan.flows):
+    for probe in steps_in(claim.expect, context.parts.now.case.plan.flows):
         for key in probe.keys() & MATCHERS:
             with suppress(Failure):
                 found += values_in(plain_data(context.scope.expand(probe[key])))

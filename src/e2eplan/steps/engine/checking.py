@@ -8,7 +8,7 @@ from typing import Any
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet, Unreadable
 from e2eplan.language.doubts import Doubt, Doubts, noting
-from e2eplan.language.growth import Deadline
+from e2eplan.language.growth import ComparisonLimit
 from e2eplan.language.judge import Judge
 from e2eplan.language.picks import Missing
 from e2eplan.steps.core.context import StepContext
@@ -26,7 +26,7 @@ class Rejected(NotYet):
 def judge(step: Yields, value: Any, context: StepContext, doubts: Doubts, *, negative: bool = False) -> Any:
     """Holds a value to the step's matchers, saves it if asked, and returns what was picked."""
     with_file = partial(compare_file, step, context)
-    matching = Judge(step.is_textual(), with_file, negative, Deadline(context.seconds_left))
+    matching = Judge(step.is_textual(), with_file, negative, ComparisonLimit(context.seconds_left))
     with blamed(step, context):
         try:
             with noting(step.at(step.verb), doubts):

@@ -15,7 +15,7 @@ _NOTHING = Missing("it was not read")
 
 
 @dataclass
-class Check:
+class CheckMade:
     raw: Any
     context: StepContext
     status: Literal["held", "failed", "skipped", "unjudged"]

@@ -18,9 +18,9 @@ from e2eplan.steps.core.stalls import answered
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Probe, Query, Repeatable, Yields, blamed
 from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace, given_up, until
 from e2eplan.steps.engine.checking import check, flattened, judge, judge_once, settle
-from e2eplan.steps.engine.checks_made import Check
+from e2eplan.steps.engine.checks_made import CheckMade
 from e2eplan.steps.engine.refusing import Refused, refuse, refusing_each_frame
-from e2eplan.steps.engine.sampling import Sampling
+from e2eplan.steps.engine.sampling import Sampler
 from e2eplan.steps.engine.unjudged import BareQuery, weigh
 from e2eplan.steps.files.golden import Outdated
 
@@ -120,7 +120,7 @@ class Expectation:
     context: StepContext
     seconds: float | None = None
     value: Any = None  # what the last probe yielded
-    checks: list[Check] = field(default_factory=list)  # of the last try
+    checks: list[CheckMade] = field(default_factory=list)  # of the last try
     tries: int = 0
     _matched: bool = False  # whether any matcher was applied
     _bare: list[BareQuery] = field(default_factory=list)
@@ -128,7 +128,7 @@ class Expectation:
     _started: float = field(default_factory=time.monotonic)
     _longest: float = DEFAULT_SECONDS
     _current: Yields | None = None
-    _ran: dict[Hashable, Check] = field(default_factory=dict)
+    _ran: dict[Hashable, CheckMade] = field(default_factory=dict)
 
     @property
     def asserted(self) -> bool:
@@ -139,7 +139,7 @@ class Expectation:
         own = self._current.within if self._current else None
         return self.context.patience(next(limit for limit in (own, self.seconds, self._longest) if limit is not None))
 
-    async def _read_all(self) -> list[Check]:
+    async def _read_all(self) -> list[CheckMade]:
         self.tries += 1
         self.checks, self._current, unread = [], None, iter(self.raws)
         met: Counter[Hashable] = Counter()
@@ -151,7 +151,7 @@ class Expectation:
                 self._current = step
                 self._longest = max(self._longest, step.within or 0)
                 self._matched |= bool(step.demands().given)
-                self.checks.append(made := self._ran.get(key) or Check(step._source, inner, "unjudged", step))
+                self.checks.append(made := self._ran.get(key) or CheckMade(step._source, inner, "unjudged", step))
                 with _failing(made):
                     if isinstance(step, Probe):
                         await self._read_once(step, inner)
@@ -162,11 +162,11 @@ class Expectation:
                         made.held(self.value)
                 self._current = None
         finally:
-            self.checks += [Check(raw, self.context, "unjudged") for raw in unread]
+            self.checks += [CheckMade(raw, self.context, "unjudged") for raw in unread]
         return [made for made in self.checks if isinstance(made.step, Probe) and made.step.stays]
 
     def _leave_out(self, raw: Any, context: StepContext) -> None:
-        self.checks.append(Check(raw, context, "skipped"))
+        self.checks.append(CheckMade(raw, context, "skipped"))
 
     async def _read_once(self, probe: Probe, context: StepContext) -> None:
         limited = context.limited(self._started + self._limit() - time.monotonic())
@@ -212,7 +212,7 @@ class Expectation:
 
 
 @contextmanager
-def _failing(made: Check) -> Iterator[None]:
+def _failing(made: CheckMade) -> Iterator[None]:
     try:
         yield
     except Failure as failure:
@@ -220,7 +220,7 @@ def _failing(made: Check) -> Iterator[None]:
         raise
 
 
-async def _stay(made: Check, doubts: Doubts) -> None:
+async def _stay(made: CheckMade, doubts: Doubts) -> None:
     assert isinstance(made.step, Probe)
     made.status = "unjudged"  # until it has stayed
     with _failing(made):
@@ -232,7 +232,7 @@ async def _keep_holding(probe: Probe, context: StepContext, doubts: Doubts) -> N
     assert probe.stays
     started, pace = time.monotonic(), Pace(context.changes)
     try:
-        async with Sampling(probe, context) as sampling, refusing_each_frame(probe, context, doubts):
+        async with Sampler(probe, context) as sampling, refusing_each_frame(probe, context, doubts):
             while True:
                 left = started + probe.stays - time.monotonic()
                 with suppress(*(Unreadable,) * (left > 0)):

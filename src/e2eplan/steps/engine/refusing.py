@@ -11,7 +11,7 @@ from e2eplan.language.judge import WrongKind
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Yields, as_list, blamed
 from e2eplan.steps.engine.checking import Rejected, flattened, judge, read
-from e2eplan.steps.engine.sampling import Sampling
+from e2eplan.steps.engine.sampling import Sampler
 from e2eplan.steps.targets.missed_targets import note_absent
 from e2eplan.steps.targets.target import Target
 
@@ -47,7 +47,7 @@ async def refusing_each_frame(step: Yields, context: StepContext, doubts: Doubts
     """Raises at the end if one of the step's `fail_if` probes held inside the page, if only for one frame."""
     async with AsyncExitStack() as stack:
         alarms = _alarms(step, context.limited(DEFAULT_SECONDS))
-        samplings = [await stack.enter_async_context(Sampling(*alarm)) for alarm in alarms]
+        samplings = [await stack.enter_async_context(Sampler(*alarm)) for alarm in alarms]
         yield
         for sampling in samplings:
             for value in await sampling.values() or ():

@@ -20,7 +20,7 @@ def _start(order: dict[str, Any]) -> str:
     return f"(order) => ({script('record')})({finder()}, {read}, {script('json')}, order)"
 
 
-class Sampling:
+class Sampler:
     """Holds nothing for a probe with no recording and no place in a page, which is then only read at each change."""
 
     def __init__(self, probe: Probe, context: StepContext) -> None:

@@ -11,7 +11,7 @@ from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.partial_text import PartialText, joined_text, text_of
 from e2eplan.base.spec import Text
-from e2eplan.base.walking import Deadline, OutOfTime, find, why_unreadable
+from e2eplan.base.walking import Deadline, SearchTimedOut, find, why_unreadable
 from e2eplan.documents.kinds import is_document
 from e2eplan.language.patterns import checked_by
 from e2eplan.language.picks import Missing
@@ -87,7 +87,7 @@ def read_logs(pattern: str, encoding: str, context: StepContext, deadline: Deadl
     for path in matches.files:
         try:
             deadline.check(path)
-        except OutOfTime as error:
+        except SearchTimedOut as error:
             raise Failure(why_unreadable(error)) from None
         texts += [text_of_file(data, path, encoding)] if isinstance(data := read_file(path), bytes) else []
     if matches.unseen and not texts[1:]:

@@ -22,7 +22,7 @@ _LEVELS = (
 
 
 @step
-class State(JavaScript, Probe):
+class StateProbe(JavaScript, Probe):
     """Yields the value of a JavaScript expression, which must change nothing. A promise is awaited."""
 
     state: Text
@@ -103,7 +103,7 @@ class Console(History):
 
 
 @step
-class Log(Probe):
+class LogProbe(Probe):
     """Yields the last megabyte that the app printed; or, given a glob, the text of those files."""
 
     log: Text | None

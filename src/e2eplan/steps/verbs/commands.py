@@ -25,7 +25,7 @@ _REQUEST = re.compile(r"([A-Za-z]+) +(https?://\S.*)")
 
 
 @step
-class Run(Repeatable):
+class RunCommand(Repeatable):
     """Runs a command, with no shell, in the sandbox. Yields `stdout`, `stderr` and `exit_code`."""
 
     run_: list[Text] = Field(alias="run", min_length=1)

@@ -17,7 +17,7 @@ from e2eplan.steps.core.waiting import given_up
 from e2eplan.steps.engine.checking import check, flattened, judge, settle
 from e2eplan.steps.engine.judging import watched
 from e2eplan.steps.engine.refusing import refuse, refusing_each_frame
-from e2eplan.steps.engine.sampling import Sampling
+from e2eplan.steps.engine.sampling import Sampler
 
 
 @step
@@ -119,7 +119,7 @@ class Watching(Structure):
                     self.seen(probe, None)
 
         async with AsyncExitStack() as stack:
-            samplings = [await stack.enter_async_context(Sampling(*pair)) for pair in watching]
+            samplings = [await stack.enter_async_context(Sampler(*pair)) for pair in watching]
             for probe, inner in watching:
                 await stack.enter_async_context(refusing_each_frame(probe, inner, doubts))
             await look()
@@ -130,7 +130,7 @@ class Watching(Structure):
         settle(doubts, context)
         return [probe for probe, _ in watching]
 
-    async def _replay(self, sampling: Sampling, doubts: Doubts) -> None:
+    async def _replay(self, sampling: Sampler, doubts: Doubts) -> None:
         if (values := await sampling.values()) is None:
             self.gap(sampling.probe)
         for value in values or ():

@@ -8,8 +8,8 @@ from contextlib import AsyncExitStack, suppress
 from weakref import WeakKeyDictionary
 
 from e2eplan.apps.browser.page_link import PageLink
-from e2eplan.apps.browser.pictures.secret_places import WHOLE, Box
-from e2eplan.apps.browser.pictures.secret_watch import UNKNOWN, Watch
+from e2eplan.apps.browser.pictures.secret_places import WHOLE, Region
+from e2eplan.apps.browser.pictures.secret_watch import UNKNOWN, SecretWatch
 from e2eplan.apps.core.app import App
 from e2eplan.base.errors import Failure
 from e2eplan.evidence.covered import Covered, painted
@@ -29,7 +29,7 @@ class PictureGate:
         return self._app.host.evidence.redactor.has_secrets
 
     async def take(
-        self, link: PageLink, shoot: Callable[[], Awaitable[bytes]], part: Callable[[], Awaitable[Box]] | None = None
+        self, link: PageLink, shoot: Callable[[], Awaitable[bytes]], part: Callable[[], Awaitable[Region]] | None = None
     ) -> Covered:
         """`shoot` pictures the viewport, or the `part` of it. If the page cannot be looked at, all is painted over."""
         if not self.is_needed:
@@ -41,7 +41,7 @@ class PictureGate:
                 async with AsyncExitStack() as ending:
                     watch, seen = None, UNKNOWN
                     with suppress(Failure):
-                        watch = await Watch(
+                        watch = await SecretWatch(
                             link.address, redactor, ending, canvases=self._app.was_told_a_secret
                         ).begin()
                     image = await shoot()
@@ -53,7 +53,7 @@ class PictureGate:
         return _covered(image, [*seen.boxes], None if seen == UNKNOWN else region)
 
 
-def _covered(image: bytes, boxes: Sequence[Box], region: Box | None) -> Covered:
+def _covered(image: bytes, boxes: Sequence[Region], region: Region | None) -> Covered:
     if not boxes:
         return Covered(image)
     from PIL import Image
@@ -63,7 +63,7 @@ def _covered(image: bytes, boxes: Sequence[Box], region: Box | None) -> Covered:
         return painted(image, [(0, 0, *size)])
     scale = [size[axis] / (region[2 + axis] - region[axis]) for axis in (0, 1)]
 
-    def pixels(box: Box) -> tuple[int, int, int, int]:
+    def pixels(box: Region) -> tuple[int, int, int, int]:
         left, top, right, bottom = ((edge - region[at % 2]) * scale[at % 2] for at, edge in enumerate(box))
         return (
             math.floor(left) - _MARGIN,

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from playwright.async_api import CDPSession, Locator, Page
 
-from e2eplan.apps.browser.pictures.secret_places import Box
+from e2eplan.apps.browser.pictures.secret_places import Region
 from e2eplan.apps.core.scripts import script
 from e2eplan.base.errors import NotYet
 
@@ -61,12 +61,12 @@ async def picture(
             await handle.evaluate("(goOn) => goOn()")
 
 
-async def part_of(page: Page, element: Locator) -> Box:
+async def part_of(page: Page, element: Locator) -> Region:
     """The part of the viewport that a picture of the element has just been taken of."""
     width, height = await page.evaluate("[innerWidth, innerHeight]")
     if not (box := await element.bounding_box()) or not box["width"] * box["height"]:
         raise NotYet("the element is not visible")
-    return Box(
+    return Region(
         box["x"] / width, box["y"] / height, (box["x"] + box["width"]) / width, (box["y"] + box["height"]) / height
     )
 

@@ -15,7 +15,7 @@ _SVG_TEXTS = ("text", "tspan", "textPath", "a")
 _OVERHANG = 0.15  # of a line's height: italics and shadows reach past its box
 
 
-class Box(NamedTuple):
+class Region(NamedTuple):
     """In fractions of a viewport, so that neither zoom nor the screen's density matters."""
 
     left: float
@@ -24,29 +24,29 @@ class Box(NamedTuple):
     bottom: float
 
     @classmethod
-    def around(cls, boxes: Iterable["Box"]) -> "Box":
+    def around(cls, boxes: Iterable["Region"]) -> "Region":
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
-    def grown(self, across: float, down: float) -> "Box":
-        return Box(self.left - across, self.top - down, self.right + across, self.bottom + down)
+    def grown(self, across: float, down: float) -> "Region":
+        return Region(self.left - across, self.top - down, self.right + across, self.bottom + down)
 
-    def holds(self, other: "Box") -> bool:
-        return Box.around([self, other]) == self
+    def holds(self, other: "Region") -> bool:
+        return Region.around([self, other]) == self
 
-    def placed_in(self, outer: "Box") -> "Box":
+    def placed_in(self, outer: "Region") -> "Region":
         """This box of a frame's viewport, in the viewport in which the frame has the box `outer`."""
         x, y, width, height = outer.left, outer.top, outer.right - outer.left, outer.bottom - outer.top
         left, top, right, bottom = (min(max(edge, 0), 1) for edge in self)
-        return Box(x + left * width, y + top * height, x + right * width, y + bottom * height)
+        return Region(x + left * width, y + top * height, x + right * width, y + bottom * height)
 
 
-WHOLE = Box(0, 0, 1, 1)
+WHOLE = Region(0, 0, 1, 1)
 
 
-class Frame(NamedTuple):
+class FrameElement(NamedTuple):
     node: int  # Chromium's id of the element
-    box: Box
+    box: Region
     document: str | None  # its frame's id, unless it is in another process
     is_plugin: bool
 
@@ -77,10 +77,10 @@ class Document:
     def _sparse(self, name: str) -> dict[int, int]:
         return dict(zip(self._nodes[name]["index"], self._nodes[name]["value"], strict=True))
 
-    def _box(self, bounds: list[float], overhang: float = 0) -> Box:
+    def _box(self, bounds: list[float], overhang: float = 0) -> Region:
         x, y, more = bounds[0] - self._own["scrollOffsetX"], bounds[1] - self._own["scrollOffsetY"], overhang
         edges = (x - more, y - more, x + bounds[2] + more, y + bounds[3] + more)
-        return Box(*(edge / (self.size[index % 2] or 1) for index, edge in enumerate(edges)))
+        return Region(*(edge / (self.size[index % 2] or 1) for index, edge in enumerate(edges)))
 
     @cached_property
     def _bounds(self) -> dict[int, list[float]]:
@@ -89,20 +89,22 @@ class Document:
         return {node: bounds for node, bounds in laid_out if bounds[2] and bounds[3]}
 
     @cached_property
-    def frames(self) -> list[Frame]:
+    def frames(self) -> list[FrameElement]:
         inner = {
             node: self._text(self._all[at]["frameId"]) for node, at in self._sparse("contentDocumentIndex").items()
         }
         return [
-            Frame(self._nodes["backendNodeId"][node], self._box(bounds), inner.get(node), name in ("EMBED", "OBJECT"))
+            FrameElement(
+                self._nodes["backendNodeId"][node], self._box(bounds), inner.get(node), name in ("EMBED", "OBJECT")
+            )
             for node, bounds in self._bounds.items()
             if (name := self._name(node)) in _FRAMES
         ]
 
-    def canvases(self) -> set[Box]:
+    def canvases(self) -> set[Region]:
         return {self._box(bounds) for node, bounds in self._bounds.items() if self._name(node) == "CANVAS"}
 
-    def secrets(self, redactor: Redactor) -> set[Box]:
+    def secrets(self, redactor: Redactor) -> set[Region]:
         fields = list(self._fields())
         shown = sorted([*self._lines(), *fields], key=lambda each: each[0])
         found = [shown[index] for index in redactor.showing([text for _, text, _ in shown])]

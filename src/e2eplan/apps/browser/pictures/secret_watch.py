@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AsyncExitStack, suppress
 from typing import Any, NamedTuple, Self
 
-from e2eplan.apps.browser.pictures.secret_places import WHOLE, Box, Document, Frame
+from e2eplan.apps.browser.pictures.secret_places import WHOLE, Document, FrameElement, Region
 from e2eplan.apps.core.inspector import Inspector, result_of
 from e2eplan.apps.core.scripts import script
 from e2eplan.base.errors import Failure
@@ -17,20 +17,20 @@ _CLOSING: set[asyncio.Task[None]] = set()
 
 
 class Seen(NamedTuple):
-    boxes: set[Box]
+    boxes: set[Region]
     is_exact: bool  # or else something moved, and the boxes take in all that it may have passed over
 
 
 UNKNOWN = Seen({WHOLE}, is_exact=False)
 
 
-class Watch:
+class SecretWatch:
     """Of one process's part of a page. Its methods raise Failure if that navigates, closes or crashes."""
 
     def __init__(self, address: str, redactor: Redactor, ending: AsyncExitStack, *, canvases: bool) -> None:
         self._address, self._redactor, self._ending, self._canvases = address, redactor, ending, canvases
         self._scripts: dict[str, str] = {}  # by frame, the function that ends its script
-        self._others: dict[int, list[Watch]] = {}  # by element, what may be in a frame of another process
+        self._others: dict[int, list[SecretWatch]] = {}  # by element, what may be in a frame of another process
         self._snapshot: Any = None
         self._before: dict[str, Document] = {}
 
@@ -59,7 +59,7 @@ class Watch:
             self._snapshot, self._documents = snapshot, {each.id: each for each in Document.all_in(snapshot)}
         return self._documents
 
-    async def _enter(self, frame: Frame) -> None:
+    async def _enter(self, frame: FrameElement) -> None:
         with suppress(Failure, TimeoutError):
             async with asyncio.timeout(_FRAME_SECONDS):
                 own = (await self._link.send("DOM.describeNode", backendNodeId=frame.node))["node"].get("frameId")
@@ -70,9 +70,9 @@ class Watch:
                 if not own or (ids and not frame.is_plugin):
                     self._others[frame.node] = [await self._other(each).begin(is_a_frame=True) for each in ids if own]
 
-    def _other(self, target: str) -> "Watch":
+    def _other(self, target: str) -> "SecretWatch":
         address = f"{self._address.rpartition('/')[0]}/{target}"
-        return Watch(address, self._redactor, self._ending, canvases=self._canvases)
+        return SecretWatch(address, self._redactor, self._ending, canvases=self._canvases)
 
     async def _end_script(self, frame: str) -> Any:
         call = {"objectId": self._scripts.pop(frame), "functionDeclaration": "function () { return this(); }"}
@@ -106,19 +106,21 @@ class Watch:
                 inner[frame.node] = await self._seen_through(frame, looks[1])
         before = self._boxes(looks[0], inner)
         after = before if looks[1] is looks[0] else self._boxes(looks[1], inner)
-        passing = {Box(*stirred["texts"][at][1]) for at in self._redactor.showing([it[0] for it in stirred["texts"]])}
+        passing = {
+            Region(*stirred["texts"][at][1]) for at in self._redactor.showing([it[0] for it in stirred["texts"]])
+        }
         passing = {box for box in passing if not any(known.holds(box) for known in before)}
-        moved = {Box.around(before ^ after)} if before - after and after - before else set()
+        moved = {Region.around(before ^ after)} if before - after and after - before else set()
         boxes = {box.grown(*stirred["drift"]) for box in before | after | passing | moved}
         if boxes and (stirred["magnified"] or looks[0].size != looks[1].size):
             return UNKNOWN
         return Seen(boxes, boxes == before == after and all(seen.is_exact for seen in inner.values()))
 
-    def _boxes(self, look: Document, inner: dict[int, Seen]) -> set[Box]:
+    def _boxes(self, look: Document, inner: dict[int, Seen]) -> set[Region]:
         framed = {box.placed_in(frame.box) for frame in look.frames for box in inner[frame.node].boxes}
         return look.secrets(self._redactor) | framed | (look.canvases() if self._canvases else set())
 
-    async def _seen_through(self, frame: Frame, outer: Document) -> Seen:
+    async def _seen_through(self, frame: FrameElement, outer: Document) -> Seen:
         """What the frame shows, in fractions of its element, whose border and padding may be on any side."""
         parts: list[tuple[Seen, list[float]]] = []
         try:

@@ -27,7 +27,7 @@ _OWN_TEXT = ("name",)  # a name may hold the text of what the hover reveals
 
 
 @dataclass
-class Press:
+class ButtonPress:
     """The latest press of a button."""
 
     spot: Spot
@@ -49,7 +49,7 @@ def _options(event: Mouse) -> dict[str, Any]:
 
 class Pointer:
     def __init__(self, transcript: Transcript, questions: Questions) -> None:
-        self.press: Press | None = None
+        self.press: ButtonPress | None = None
         self._transcript, self._questions = transcript, questions
         self._down: set[int] = set()
         self._at: tuple[Page, float, float] | None = None
@@ -116,21 +116,23 @@ class Pointer:
             self._transcript.rewrite(context, [], steps)
 
     async def _record_press(
-        self, context: RunContext, spot: Spot, event: Mouse, facts: dict[str, Any], earlier: Press | None
+        self, context: RunContext, spot: Spot, event: Mouse, facts: dict[str, Any], earlier: ButtonPress | None
     ) -> None:
         """As a click, at once: the press alone may open a dialog, or end the app."""
         transcript = self._transcript
         if earlier and event.clicks > 1 and transcript.ends_with(earlier.entry) and "click" in earlier.entry.data:
             again = earlier.entry.data | {"clicks": plain(min(int(earlier.entry.data.get("clicks", 1)) + 1, 10))}
             entry = transcript.rewrite(context, [earlier.entry], [again])[0]
-            self.press = Press(earlier.spot, event, earlier.facts | {"tick": None}, earlier.target, entry)
+            self.press = ButtonPress(earlier.spot, event, earlier.facts | {"tick": None}, earlier.target, entry)
         elif not facts["enabled"]:
             transcript.missed("The click", "the element is disabled")
         elif (target := await target_of(context, spot)) is None:
             transcript.missed("The click", "no target finds that element alone")
         else:
             aimed = with_keys(target, offset=pixels(*facts["offset"])) if facts["needs_offset"] else target
-            self.press = Press(spot, event, facts, target, transcript.add(context, {"click": aimed} | _options(event)))
+            self.press = ButtonPress(
+                spot, event, facts, target, transcript.add(context, {"click": aimed} | _options(event))
+            )
 
     async def _on_up(self, context: RunContext, page: "Page", event: Mouse) -> None:
         from playwright.async_api import Error
@@ -143,7 +145,7 @@ class Pointer:
             with suppress(Error):  # the click may have closed the page
                 await self._record_outcome(context, press)
 
-    async def _record_drag(self, context: RunContext, press: Press, event: Mouse) -> None:
+    async def _record_drag(self, context: RunContext, press: ButtonPress, event: Mouse) -> None:
         by = (event.x - press.event.x, event.y - press.event.y)
         attribute = context.window_app.spec.testid_attribute
         end = await spot_at(press.spot.page, event.x, event.y, attribute)
@@ -160,7 +162,7 @@ class Pointer:
         clicks = {key: value for key, value in press.entry.data.items() if key == "clicks"}
         press.entry = self._transcript.rewrite(context, [press.entry], [step | _options(press.event) | clicks])[0]
 
-    async def _record_outcome(self, context: RunContext, press: Press) -> None:
+    async def _record_outcome(self, context: RunContext, press: ButtonPress) -> None:
         """A step that says the result holds wherever the control is, and whatever it was."""
         was, step = press.facts["tick"], None
         if press.facts["kind"] == "range":

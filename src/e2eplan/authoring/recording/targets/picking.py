@@ -20,7 +20,7 @@ BOXES = 100
 _attributes: "WeakKeyDictionary[Page, str]" = WeakKeyDictionary()  # of test ids, as `pick` last saw them
 
 
-class Box(NamedTuple):
+class ElementBox(NamedTuple):
     """In CSS pixels from the top left of the window."""
 
     x: float
@@ -32,18 +32,18 @@ class Box(NamedTuple):
 @dataclass
 class Picked:
     target: Any
-    box: Box
+    box: ElementBox
     others: list[Any]  # the next best targets
 
 
-async def _box_of(element: "ElementHandle") -> Box | None:
+async def _box_of(element: "ElementHandle") -> ElementBox | None:
     """Lets go of the element."""
     box = await element.bounding_box()
     await element.dispose()
-    return Box(**box) if box else None
+    return ElementBox(**box) if box else None
 
 
-async def box_at(page: "Page", x: float, y: float) -> Box | None:
+async def box_at(page: "Page", x: float, y: float) -> ElementBox | None:
     """Of the element that `pick` would take."""
     from playwright.async_api import Error
 
@@ -65,7 +65,7 @@ async def pick(context: RunContext, page: "Page", x: float, y: float) -> Picked 
     return None
 
 
-async def boxes_of(context: RunContext, target: Any) -> list[tuple["Page", Box]]:
+async def boxes_of(context: RunContext, target: Any) -> list[tuple["Page", ElementBox]]:
     """Of the first hundred elements that a target finds, given as data or as YAML text. A hidden one has no size."""
     read = read_target(read_value(target), context)
     if not await read_elements(read, "count", context):
@@ -74,4 +74,4 @@ async def boxes_of(context: RunContext, target: Any) -> list[tuple["Page", Box]]
     elements = await locator.element_handles()
     boxes = await asyncio.gather(*map(_box_of, elements[:BOXES]))
     await asyncio.gather(*(element.dispose() for element in elements[BOXES:]))
-    return [(page, box or Box(0, 0, 0, 0)) for box in boxes]
+    return [(page, box or ElementBox(0, 0, 0, 0)) for box in boxes]

@@ -34,7 +34,7 @@ function choiceOf(testid, options, onchange = () => {}) {
 const unsavedWarning = () =>
   board.get("script")?.saved === false && notice("blocked", "Not saved", "The open case has changes, which will be lost.", "unsaved");
 
-/** Opens a case of a plan on the bench, or without one begins a new case. It asks only what it must. */
+/** Opens a case of a plan on the editor, or without one begins a new case. It asks only what it must. */
 function openDialog(existing) {
   const apps = board.get("catalogue")?.apps ?? [];
   const suggestions = h("datalist", { id: "apps" }, apps.map((value) => h("option", { value })));
@@ -47,7 +47,7 @@ function openDialog(existing) {
   const open = async () => {
     const fields = { plan: chosenPlan()?.file ?? "", case: existing?.id ?? "", app: needsApp() ? app.value : "" };
     await ask("OpenCase", { ...fields, until: existing ? existing.until : 0, recording: !existing || existing.verdict === "todo" });
-    location.hash = "bench";
+    location.hash = "editor";
   };
   if (existing && !needsApp() && !unsavedWarning()) return open().catch(complain);
   appField.hidden = !needsApp();

@@ -4,7 +4,7 @@ const MODIFIERS = ["Alt", "Control", "Meta", "Shift"];
 const LEAVE_KEY = "F6";
 const modifiersOf = (event) => MODIFIERS.filter((name) => event.getModifierState(name));
 const tool = () => board.get("tool") ?? "use";
-const takesInput = () => board.get("bench")?.state === "ready";
+const takesInput = () => board.get("editor")?.state === "ready";
 
 // A paste brings your own clipboard, unless the last thing that you copied was in the app.
 let copiedInApp = false;
@@ -123,7 +123,7 @@ function windowView(number, picked) {
   }
 
   function paint() {
-    const frame = board.get(`bench/frame/${number}`);
+    const frame = board.get(`editor/frame/${number}`);
     if (!frame) return;
     size = frame.size;
     image.src = `data:image/jpeg;base64,${frame.jpeg}`;
@@ -140,7 +140,7 @@ function screens(picked) {
   const views = new Map();
 
   function show() {
-    const { windows: listed, terminals } = board.get("bench/windows") ?? { windows: [], terminals: [] };
+    const { windows: listed, terminals } = board.get("editor/windows") ?? { windows: [], terminals: [] };
     for (const [number, view] of views) {
       if (!listed.some((facts) => facts.number === number)) views.delete(number) && view.element.remove();
     }
@@ -153,14 +153,14 @@ function screens(picked) {
     }
     windows.dataset.several = listed.filter((facts) => facts.visible).length > 1;
     const terminal = ({ app, lines }) => h("pre.code", { testid: "terminal" }, [app, ...lines].filter(Boolean).join("\n"));
-    const none = !listed.length && !terminals.length && h("p.empty", board.get("bench")?.state === "starting" ? "The app is starting…" : "There is no window.");
+    const none = !listed.length && !terminals.length && h("p.empty", board.get("editor")?.state === "starting" ? "The app is starting…" : "There is no window.");
     redraw(others, terminals.map(terminal), none);
   }
 
-  follow(["bench/windows"], show);
-  follow(["bench"], () => views.size || show());
-  follow(["bench/frame/"], (keys) => keys.forEach((key) => views.get(Number(key.split("/").at(-1)))?.paint()));
+  follow(["editor/windows"], show);
+  follow(["editor"], () => views.size || show());
+  follow(["editor/frame/"], (keys) => keys.forEach((key) => views.get(Number(key.split("/").at(-1)))?.paint()));
   follow(["outlined", "tool"], () => views.forEach((view) => view.drawOutlines()));
-  follow(["tool", "bench"], () => Object.assign(windows.dataset, { tool: tool(), busy: !takesInput() }));
+  follow(["tool", "editor"], () => Object.assign(windows.dataset, { tool: tool(), busy: !takesInput() }));
   return h("div.screens", windows, others);
 }

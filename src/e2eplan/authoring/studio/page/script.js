@@ -16,7 +16,7 @@ function scriptList() {
     };
     const apply = (thenTry) =>
       ask("ChangeEntry", { number: row.number, text: text.box.value, then_try: thenTry }).then(
-        () => (thenTry && board.get("bench").failure) || close(),
+        () => (thenTry && board.get("editor").failure) || close(),
         (error) => trouble.replaceChildren(notice("failed", "Not changed", error.message, "edit-trouble")),
       );
     const text = yamlBox("edited-step", "The step", { submit: () => apply(true), changed: outlineStep });
@@ -34,15 +34,15 @@ function scriptList() {
     text.box.focus();
   }
 
-  function item(row, index, script, bench) {
+  function item(row, index, script, editor) {
     const { number } = row;
-    const failed = bench.failure?.number === number;
-    const [ran, busy] = [index < script.done, !["ready", "ended"].includes(bench.state)];
+    const failed = editor.failure?.number === number;
+    const [ran, busy] = [index < script.done, !["ready", "ended"].includes(editor.state)];
     const why = ran ? (row.outdated ? "it ran before the case was changed" : "passed over") : "not run";
     const waits = row.unwritten ? ["todo", "not written yet"] : ["waiting", why];
-    const [tone, label] = bench.running === number ? ["running"] : failed ? ["failed"] : ran && !row.passed_over && !row.outdated ? ["passed"] : waits;
+    const [tone, label] = editor.running === number ? ["running"] : failed ? ["failed"] : ran && !row.passed_over && !row.outdated ? ["passed"] : waits;
     const act = (text, testid, title, work) => button(text, testid, work, { "data-of": number, title, "aria-label": `${title}, step ${index + 1}`, disabled: busy });
-    const rerun = ran || bench.state === "ended";
+    const rerun = ran || editor.state === "ended";
     const runTo = () => order(rerun ? "RestartCase" : "Advance", { until: index });
     const actions = h(
       "div.row.actions",
@@ -63,21 +63,21 @@ function scriptList() {
   }
 
   function show() {
-    const [script, bench] = [board.get("script"), board.get("bench")];
-    const now = JSON.stringify([script, bench?.state, bench?.running, bench?.failure?.number, bench?.recording, editor?.number]);
+    const [script, editor] = [board.get("script"), board.get("editor")];
+    const now = JSON.stringify([script, editor?.state, editor?.running, editor?.failure?.number, editor?.recording, editor?.number]);
     if (now === drawn) return;
     drawn = now;
-    if (!script || !bench) return void list.replaceChildren();
+    if (!script || !editor) return void list.replaceChildren();
     const typing = editor?.element.contains(document.activeElement) && document.activeElement;
-    const hint = bench.recording ? "Use the app, and what you do appears here." : "Choose Record, or type a step.";
+    const hint = editor.recording ? "Use the app, and what you do appears here." : "Choose Record, or type a step.";
     editor?.element.remove();
-    redraw(list, script.rows.length ? script.rows.map((row, index) => item(row, index, script, bench)) : h("li.empty", hint));
+    redraw(list, script.rows.length ? script.rows.map((row, index) => item(row, index, script, editor)) : h("li.empty", hint));
     if (editor) list.querySelector(`li[data-of="${editor.number}"]`)?.append(editor.element);
     if (typing) typing.focus({ preventScroll: true });
     if (script.done !== shownLength) list.scrollTop = (list.children[script.done - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
     shownLength = script.done;
   }
 
-  follow(["script", "bench"], show);
+  follow(["script", "editor"], show);
   return list;
 }

@@ -21,7 +21,7 @@ function completions(text, isTarget) {
   const keys = (meanings) => Object.entries(meanings).filter(([word]) => !used.includes(word)).map(([word, meaning]) => [word, meaning, `${word}: `]);
   let words = [];
   if (!(stack.length > 1 ? /(^|[,\n])\s*$/ : /(^|\n)\s*$/).test(own)) {
-    words = (board.get("bench")?.names?.[lastKey(own)] ?? []).map((name) => [name, "", name]);
+    words = (board.get("editor")?.names?.[lastKey(own)] ?? []).map((name) => [name, "", name]);
   } else if (key === null) {
     const verb = used.find((word) => Object.hasOwn(verbs, word));
     words = keys(verb ? verbs[verb].options : Object.fromEntries(Object.entries(verbs).map(([word, { meaning }]) => [word, meaning])));
@@ -108,7 +108,7 @@ async function outline(text, fields) {
 
 const outlineStep = latestOnly((text) => outline(text, { in_step: true }));
 
-const whenAppStarts = (forget) => follow(["bench"], () => board.get("bench")?.state === "starting" && forget());
+const whenAppStarts = (forget) => follow(["editor"], () => board.get("editor")?.state === "starting" && forget());
 
 function stepConsole() {
   const result = h("div.stack", { "aria-live": "polite" });

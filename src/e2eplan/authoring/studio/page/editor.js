@@ -7,46 +7,46 @@ const TOOLS = {
   claim: ["Claim", "Point at an element to make a claim about it."],
 };
 
-function controls(bench, script) {
-  const ready = bench.state === "ready";
-  const editable = ready || bench.state === "ended";
+function controls(editor, script) {
+  const ready = editor.state === "ready";
+  const editable = ready || editor.state === "ended";
   const ahead = script ? script.rows.slice(script.done).findIndex((row) => !row.passed_over) : -1;
-  const record = () => order("SetRecording", { on: !board.get("bench").recording });
+  const record = () => order("SetRecording", { on: !board.get("editor").recording });
   const next = () => order("Advance", { until: script.done + ahead + 1 });
-  const state = ready && bench.recording ? "Recording" : STATES[bench.state];
+  const state = ready && editor.recording ? "Recording" : STATES[editor.state];
   return [
     h("div.grow", h("h1", { testid: "title" }, script?.id || "New case"), h("span.soft", script?.plan, script?.saved === false && `${script.plan && ", "}not saved`)),
-    h("span.badge", { tone: { ready: bench.recording ? "failed" : "planned", ended: "blocked", lost: "blocked" }[bench.state] ?? "skipped", testid: "state", role: "status" }, state),
+    h("span.badge", { tone: { ready: editor.recording ? "failed" : "planned", ended: "blocked", lost: "blocked" }[editor.state] ?? "skipped", testid: "state", role: "status" }, state),
     h(
       "div.row",
-      button("● Record", "record", record, { kind: "quiet.record", disabled: !ready, "aria-pressed": Boolean(bench.recording) }),
+      button("● Record", "record", record, { kind: "quiet.record", disabled: !ready, "aria-pressed": Boolean(editor.recording) }),
       button("Step", "step-once", next, { disabled: !ready || ahead < 0, "data-until": script?.done + ahead }),
-      bench.state === "running"
+      editor.state === "running"
         ? button("Pause", "continue", () => order("Halt"))
         : button("Continue", "continue", () => order("Advance"), { disabled: !ready || ahead < 0 }),
-      button("Start again", "restart", () => order("RestartCase"), { disabled: bench.state === "closing" }),
+      button("Start again", "restart", () => order("RestartCase"), { disabled: editor.state === "closing" }),
       button("Save…", "save", saveDialog, { kind: "primary", disabled: !editable }),
       button("Close", "close", closeDialog),
     ),
   ];
 }
 
-function benchNotices(bench, script) {
-  const { failure } = bench;
+function editorNotices(editor, script) {
+  const { failure } = editor;
   const [saved, run] = [board.get("saved"), board.get("run")];
   const isOurs = script?.key && script.saved && run?.proving === script.key;
   const secrets = isOurs && saved?.key === script.key && saved.secrets.map((name) => `\`${name}\``).join(", ");
   return [
-    bench.state === "starting" && bench.doing && h("p.soft", bench.doing),
-    bench.problem && notice("failed", "The app did not open", bench.problem, "problem"),
-    bench.problem && !script?.rows.length && h("div", button("Choose another app", "choose-again", () => openDialog())),
-    bench.state === "ended" && !bench.problem && notice("blocked", "The app has ended", "Your steps are kept. Save them, or start again."),
+    editor.state === "starting" && editor.doing && h("p.soft", editor.doing),
+    editor.problem && notice("failed", "The app did not open", editor.problem, "problem"),
+    editor.problem && !script?.rows.length && h("div", button("Choose another app", "choose-again", () => openDialog())),
+    editor.state === "ended" && !editor.problem && notice("blocked", "The app has ended", "Your steps are kept. Save them, or start again."),
     failure && (failure.failure ? failureCard(failure.result, failure.failure) : notice("blocked", failure.result.verdict, failure.result.reason)),
-    bench.finished && notice("passed", "All held", "Every step and claim succeeded in this app. Only a fresh run gives a verdict.", "finished"),
+    editor.finished && notice("passed", "All held", "Every step and claim succeeded in this app. Only a fresh run gives a verdict.", "finished"),
     isOurs && runStatus(script.key),
     saved?.todo && saved.key === script?.key && script.saved && notice("todo", "Saved", "It stays `todo` until each of its claims is written."),
     secrets && notice("manual", "Secret", `The password is not in the plan. Outside the studio, set ${secrets} in the environment.`, "secrets"),
-    bench.remarks?.map((remark) => notice("blocked", "Note", remark, "remark")),
+    editor.remarks?.map((remark) => notice("blocked", "Note", remark, "remark")),
   ];
 }
 
@@ -82,7 +82,7 @@ async function menuDialog(app) {
   const restart = (label, way) =>
     button(label, `restart-${way}`, async () => {
       dialog.close();
-      const tried = await order("TryTyped", { text: JSON.stringify({ restart: way, ...(app && { app }) }), keep: board.get("bench").recording });
+      const tried = await order("TryTyped", { text: JSON.stringify({ restart: way, ...(app && { app }) }), keep: board.get("editor").recording });
       if (tried && !tried.held) complain(new Error(tried.reason));
     });
   const restarts = h("div.row", restart("Quit and reopen the app", "quit"), restart("Kill and reopen it", "kill"));
@@ -92,17 +92,17 @@ async function menuDialog(app) {
   dialog.showModal();
 }
 
-function tools(bench) {
+function tools(editor) {
   const choice = ([name, [label, title]]) => button(label, `tool-${name}`, () => post({ tool: name }), { title, "aria-pressed": tool() === name });
   const menus = (app) => button(app ? `Menus of ${app}` : "Menus", "menus", () => menuDialog(app), { disabled: !takesInput(), "data-of": app });
   return [
     h("div.segments", { role: "group", "aria-label": "What the pointer does" }, Object.entries(TOOLS).map(choice)),
     h("span.soft", TOOLS[tool()][1]),
-    h("div.row.end", (bench.apps?.length ? bench.apps : [""]).map(menus)),
+    h("div.row.end", (editor.apps?.length ? editor.apps : [""]).map(menus)),
   ];
 }
 
-function benchPage() {
+function editorPage() {
   const [head, notices, toolbar, questions, guide] = ["header.row.wide", "div.stack", "div.row.wide", "div.stack.questions", "div"].map((tag) => h(tag));
   const typed = stepConsole();
   const finder = targetFinder(typed.step);
@@ -112,22 +112,22 @@ function benchPage() {
   };
 
   function show() {
-    const [bench, script] = [board.get("bench"), board.get("script")];
-    if (!bench) return;
-    redraw(head, controls(bench, script));
-    redraw(notices, benchNotices(bench, script));
-    redraw(toolbar, tools(bench));
+    const [editor, script] = [board.get("editor"), board.get("script")];
+    if (!editor) return;
+    redraw(head, controls(editor, script));
+    redraw(notices, editorNotices(editor, script));
+    redraw(toolbar, tools(editor));
     const sentences = script?.sentences ?? [];
-    const undo = bench.can_restore && h("div.guide", button("Put back the removed step", "restore", () => order("RestoreEntry")));
+    const undo = editor.can_restore && h("div.guide", button("Put back the removed step", "restore", () => order("RestoreEntry")));
     redraw(guide, undo, sentences.length > 0 && h("div.guide", h("span.label", "To do"), h("ol", sentences.map((sentence) => h("li", prose(sentence))))));
     const before = questions.firstChild;
-    redraw(questions, (bench.questions ?? []).map(questionCard));
+    redraw(questions, (editor.questions ?? []).map(questionCard));
     if (questions.firstChild !== before) questions.querySelector("input, textarea, button")?.focus();
   }
 
-  follow(["bench", "script", "run", "saved", "tool"], show);
+  follow(["editor", "script", "run", "saved", "tool"], show);
   return h(
-    "div.bench",
+    "div.editor",
     head,
     h("section.card.steps", { "aria-label": "The case" }, guide, scriptList(), typed.element),
     h(
@@ -135,7 +135,7 @@ function benchPage() {
       { "aria-label": "The app" },
       notices,
       h("div.card.viewer", h("div.stack", toolbar, questions, screens(finder.picked), finder.element)),
-      feedCard("bench/feed/", () => "bench/feed", claimButton).element,
+      feedCard("editor/feed/", () => "editor/feed", claimButton).element,
     ),
   );
 }
