@@ -1,4 +1,4 @@
-"""The one door into a case's evidence folder. Everything that passes is redacted and capped."""
+"""The one way into a case's evidence folder. Everything that passes is redacted and capped."""
 
 import errno
 import itertools

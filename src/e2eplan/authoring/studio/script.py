@@ -1,4 +1,4 @@
-"""The case on the editor: the entries that have run, and those that are still ahead."""
+"""The open case: the entries that have run, and those that are still ahead."""
 
 import itertools
 import os

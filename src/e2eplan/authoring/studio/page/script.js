@@ -2,14 +2,14 @@
 
 function scriptList() {
   const list = h("ol.script", { testid: "script", "aria-label": "Steps and claims" });
-  let editor = null; // of one row; it is kept as it is while the list changes around it
+  let rowEditor = null; // of one row; it is kept as it is while the list changes around it
   let [shownLength, drawn] = [0, ""];
 
   function edit(row) {
     const trouble = h("div", { role: "alert" });
     const close = () => {
-      editor.element.remove();
-      editor = null;
+      rowEditor.element.remove();
+      rowEditor = null;
       outlineStep("");
       show();
       list.querySelector(`[data-testid=edit][data-of="${row.number}"]`)?.focus();
@@ -26,9 +26,9 @@ function scriptList() {
       button("Cancel", "cancel-edit", close),
     ];
     const onkeydown = (event) => event.key === "Escape" && !event.defaultPrevented && close();
-    editor?.element.remove();
+    rowEditor?.element.remove();
     drawn = "";
-    editor = { number: row.number, element: h("div.stack.editor", { onkeydown }, text.element, trouble, h("div.row", buttons)) };
+    rowEditor = { number: row.number, element: h("div.stack.row-editor", { onkeydown }, text.element, trouble, h("div.row", buttons)) };
     text.set(row.text);
     show();
     text.box.focus();
@@ -64,15 +64,15 @@ function scriptList() {
 
   function show() {
     const [script, editor] = [board.get("script"), board.get("editor")];
-    const now = JSON.stringify([script, editor?.state, editor?.running, editor?.failure?.number, editor?.recording, editor?.number]);
+    const now = JSON.stringify([script, editor?.state, editor?.running, editor?.failure?.number, editor?.recording, rowEditor?.number]);
     if (now === drawn) return;
     drawn = now;
     if (!script || !editor) return void list.replaceChildren();
-    const typing = editor?.element.contains(document.activeElement) && document.activeElement;
+    const typing = rowEditor?.element.contains(document.activeElement) && document.activeElement;
     const hint = editor.recording ? "Use the app, and what you do appears here." : "Choose Record, or type a step.";
-    editor?.element.remove();
+    rowEditor?.element.remove();
     redraw(list, script.rows.length ? script.rows.map((row, index) => item(row, index, script, editor)) : h("li.empty", hint));
-    if (editor) list.querySelector(`li[data-of="${editor.number}"]`)?.append(editor.element);
+    if (rowEditor) list.querySelector(`li[data-of="${rowEditor.number}"]`)?.append(rowEditor.element);
     if (typing) typing.focus({ preventScroll: true });
     if (script.done !== shownLength) list.scrollTop = (list.children[script.done - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
     shownLength = script.done;
