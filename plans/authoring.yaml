@@ -1,6 +1,6 @@
 title: A coding agent records a case through `e2e mcp`
 tags: [agents]
-watches: [../src/e2eplan/**, ../tests/app/**]
+watches: [../src/e2eplan/**, ../tests/samples/app/**]
 
 # The `e2e` on PATH is both the server and, at the end, the runner of the case that was saved.
 pass_env: [E2E_ELECTRON]
@@ -48,7 +48,7 @@ fixtures:
           say: The case is in plans/notes.yaml, and it passes.
 
 prepare:
-  - {copy: ../tests/app, to: app}
+  - {copy: ../tests/samples/app, to: app}
   - use: configure-codex
     with:
       mcp_servers:

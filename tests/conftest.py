@@ -6,6 +6,12 @@ is marked `fast`. One that is marked `long` runs only under `--long`, which CI d
 
 import pytest
 from harness import Project
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ class Project:
     def __init__(self, root):
         self.root = root
         for name in ("app", "tools"):
-            shutil.copytree(TESTS / name, root / name)
+            shutil.copytree(TESTS / "samples" / name, root / name)
         self.sandboxes = Path(tempfile.mkdtemp(prefix="t"))
         # The command behaves differently in CI, so a test that wants that sets the variable itself.
         inherited = {name: value for name, value in os.environ.items() if not re.fullmatch("CI|GITHUB_.*", name)}

@@ -46,7 +46,7 @@ jobs:
       - name: Run the plans that test each hook
         if: ${{ !cancelled() }}
         run: >-
-          pytest tests/test_plans.py tests/newest/test_hooks.py
+          pytest tests/test_plans.py tests/apps/electron/test_hooks.py
           -k "desktop/ or system/ or ipc/ or /electron or test_on_this_electron"
       - name: Check the hooks against this Electron's declarations
         if: ${{ !cancelled() && runner.os == 'Linux' }}

@@ -5,13 +5,12 @@ import json
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from covering import Covered
-from harness import Project, case_text
+from harness import TESTS, Project, case_text
 
-BUNDLED = Path(__file__).parent / "bundled"
+BUNDLED = TESTS / "samples/bundled"
 SCRIPT = (BUNDLED / "out/main.js").read_text(encoding="utf-8").partition("//# sourceMappingURL")[0]
 MAP = json.loads((BUNDLED / "out/main.js.map").read_text(encoding="utf-8"))
 SHOUTS = {("src/words.ts", 1, "shout"), ("src/words.ts", 6, "constructor"), ("src/words.ts", 8, "zero")}

@@ -6,10 +6,9 @@
 import json
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
-from harness import case_text
+from harness import TESTS, case_text
 
 from e2eplan.app_code.analysis import Loaded, analyse
 from e2eplan.app_code.emptying import Emptier
@@ -21,7 +20,7 @@ from e2eplan.prove.mutant_choice import Choice
 from e2eplan.run.core.selection import Filters, select
 from e2eplan.session.settings import Settings
 
-OPTIMISED = Path(__file__).parent / "optimised"
+OPTIMISED = TESTS / "samples/optimised"
 CASES = ("saves", "counts", "idles")
 
 

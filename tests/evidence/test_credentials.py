@@ -128,7 +128,7 @@ fixtures: {api: {http: {routes: {GET /me: {headers: {set-cookie: sid=LEAKgiven04
 
 def test_a_trace_holds_no_cookie_and_no_token_of_the_page(project):
     routes = "{GET /in: {headers: {set-cookie: sid=LEAKone}, body: x}, GET /me: {body: x}}"
-    head = f"app: {{electron: '{TESTS / 'app'}'}}\nfixtures: {{api: {{http: {{routes: {routes}}}}}}}\n"
+    head = f"app: {{electron: '{TESTS / 'samples/app'}'}}\nfixtures: {{api: {{http: {{routes: {routes}}}}}}}\n"
     how = """{goto: "${{ fixtures.api.url }}/in"},
       {eval: "fetch('/me?token=LE' + 'AKtwo', {headers: {apikey: 'LE' + 'AKthree'}}).then((it) => it.status)"}"""
     result = project.run_plan(head + one_case(how, "{fixture: api, pick: requests, length: 2}"), "--keep-trace")

@@ -118,7 +118,7 @@ def test_pixels_are_compared_with_masks_and_a_diff_image(project):
         "{eval: \"byId('swatch').style.borderLeft = '9px solid red'; byId('swatch').style.boxSizing = 'border-box'\"}"
     )
     same = "{pixels: swatch, mask: [clock], golden: swatch.png, within: 500ms%s}"
-    head = f"app: {{electron: {TESTS / 'habits'}}}\nsession: shared\ncases:\n"
+    head = f"app: {{electron: {TESTS / 'samples/habits'}}}\nsession: shared\ncases:\n"
     assert project.run_plan(head + case_text("same", "", same % ""), "--update").status == 0
     cases = (
         case_text("same", "", same % "")

@@ -151,7 +151,7 @@ def test_an_app_behind_the_proxy_is_launched_ahead(project):
     ask = "{eval: \"ask('https://api.example.test/now')\", equals: sunny}"
     started = "{state: Date.now() / 1000 - process.uptime(), process: main, save: started}"
     cases = case_text("first", ask, "{visible: text, stays: 1s}") + case_text("second", f"{started}, {ask}")
-    result = project.run_plan(f"app: {{electron: '{TESTS / 'networked'}'}}\n{API}cases:\n{cases}")
+    result = project.run_plan(f"app: {{electron: '{TESTS / 'samples/networked'}'}}\n{API}cases:\n{cases}")
     assert result.status == 0, result
     created = float(next(entry["value"] for entry in result.journal("second", "steps.jsonl") if "value" in entry))
     first = result.case("first")

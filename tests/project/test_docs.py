@@ -25,7 +25,7 @@ def is_plan(language, text):
     "page", [p for p in PAGES if any(is_plan(*block) for block in blocks(p))], ids=lambda p: p.name
 )
 def test_the_examples_pass(project, page):
-    shutil.copytree(TESTS / "members", project.root / "members")
+    shutil.copytree(TESTS / "samples/members", project.root / "members")
     plans = []
     for number, (language, text) in enumerate(blocks(page)):
         named = re.match(r"(?:#|//) ([\w./-]+\.\w+)\n", text)

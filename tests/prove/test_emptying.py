@@ -7,7 +7,7 @@ import struct
 from pathlib import Path
 
 import pytest
-from harness import one_case
+from harness import TESTS, one_case
 
 HERE = Path(__file__).parent
 WORDS = ("inMain", "inModule", "inSandbox", "inPreload", "inPage", "inInline", "inProtocol", "inUtility")
@@ -52,7 +52,7 @@ def test_each_shape_of_function_in_node(project, mutate):
 
 @pytest.mark.slow(seconds=2)
 def test_a_minified_bundle_is_mutated_and_named_by_its_typescript(project, mutate):
-    shutil.copytree(HERE.parent / "code/bundled", project.root, dirs_exist_ok=True)
+    shutil.copytree(TESTS / "samples/bundled", project.root, dirs_exist_ok=True)
     how = "{run: [node, '${{ project_dir }}/out/main.js'], save: out}"
     project.write("plans/p.yaml", one_case(how, "{expr: out.stdout, contains: hi😀😀, within: 1ms}"))
     result = mutate()
@@ -82,7 +82,7 @@ def test_a_stdio_app_across_a_restart(project, mutate):
 
 def desktop_plan(project, app, how=""):
     """It checks only that the main process gave a word. That the others survive shows that they were entered."""
-    shutil.copytree(HERE / "desktop", project.root / "desktop")
+    shutil.copytree(TESTS / "samples/mutated", project.root / "desktop")
     other = "{text: {testid: out, window: {title: Other}}, exists: true, within: 20s}"
     how += f"{{text: out, matches: '.', within: 20s, save: words}}, {other}"
     plan = one_case(

@@ -38,7 +38,7 @@ BOTH = [
 
 @pytest.mark.slow(seconds=20)
 def test_each_app_has_its_own_dialogs_focus_evidence_and_lane(project):
-    shutil.copytree(TESTS / "pages", project.root / "pages")
+    shutil.copytree(TESTS / "samples/pages", project.root / "pages")
     cases = case_text("passed-apart", ", ".join(APART), ", ".join(BOTH))
     cases += case_text(
         "failed-in-two  # says: app `two`: did not hold",

@@ -7,12 +7,12 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from harness import case_text
+from harness import TESTS, case_text
 from PIL import Image
 
 HERE = Path(__file__).parent
 KEY = "sk-test-9fQ2mZx7"
-HEAD = f"app: {{electron: '{HERE / 'shower'}'}}\nsecrets: [KEY]\nsession: shared\ncases:\n"
+HEAD = f"app: {{electron: '{TESTS / 'samples/shower'}'}}\nsecrets: [KEY]\nsession: shared\ncases:\n"
 MAGENTA, GREEN, CYAN, RED = (1, 0, 1), (0, 1, 0), (0, 1, 1), (1, 0, 0)
 
 
@@ -27,7 +27,7 @@ def pictures_in(folder):
 
 @pytest.mark.slow(seconds=15)
 def test_each_picture_has_the_secret_painted_over_and_keeps_the_rest(project):
-    shutil.copytree(HERE / "shower", project.root / "shower")
+    shutil.copytree(TESTS / "samples/shower", project.root / "shower")
     result = project.check_plan(shutil.copy(HERE / "pictures.yaml", project.root), "--video", env={"KEY": KEY})
 
     pictures = pictures_in(result.evidence)

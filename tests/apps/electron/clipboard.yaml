@@ -1,4 +1,4 @@
-app: {electron: app}
+app: {electron: ../../samples/hooked}
 strict: true
 cases:
   - id: passed-each-way-to-copy-and-paste

@@ -1,4 +1,4 @@
-app: {electron: app, env: {NODE_OPTIONS: "--require ${{ plan_dir }}/lacking.cjs"}}
+app: {electron: ../../samples/hooked, env: {NODE_OPTIONS: "--require ${{ plan_dir }}/lacking.cjs"}}
 network: closed
 cases:
   - id: passed-a-tray-is-used-without-its-binding

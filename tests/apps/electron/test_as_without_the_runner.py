@@ -1,4 +1,4 @@
-"""An app behaves under the runner as it does without it. `tests/compared` reports on many habits in one launch."""
+"""An app behaves under the runner as it does without it. The sample `compared` reports on many habits at once."""
 
 import asyncio
 import json
@@ -12,7 +12,7 @@ from e2eplan.system.binaries import find_electron
 from e2eplan.system.display import Display
 from e2eplan.system.sandbox import Sandbox
 
-APP = TESTS / "compared"
+APP = TESTS / "samples/compared"
 ARGUMENTS = ["--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "a file"]  # the runner has such flags too
 
 
@@ -40,7 +40,7 @@ def test_it_observes_the_same(project):
     assert json.loads(hooked.read_text()) == expected
 
 
-LOCKED = f"app: {{electron: {json.dumps(str(TESTS / 'locked'))}}}\n"
+LOCKED = f"app: {{electron: {json.dumps(str(TESTS / 'samples/locked'))}}}\n"
 
 
 @pytest.mark.slow(seconds=3)

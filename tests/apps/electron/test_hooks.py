@@ -13,7 +13,7 @@ from e2eplan.system import electron_versions
 from e2eplan.system.binaries import find_electron, why_no_chromium_sandbox
 
 HERE = Path(__file__).parent
-APP = f"app: {{electron: {json.dumps(str(HERE / 'app'))}}}\n"
+APP = f"app: {{electron: {json.dumps(str(TESTS / 'samples/hooked'))}}}\n"
 
 
 def imitation(project):
@@ -31,7 +31,7 @@ def test_on_this_electron(project):
 
 
 @pytest.mark.slow(seconds=15)
-@pytest.mark.parametrize("plan", ["newest/hooks.yaml", "plans/desktop/native.yaml", "plans/ipc/shared.yaml"])
+@pytest.mark.parametrize("plan", ["apps/electron/hooks.yaml", "plans/desktop/native.yaml", "plans/ipc/shared.yaml"])
 def test_with_the_changes_of_the_newest(project, plan):
     project.check_plan(TESTS / plan, env=imitation(project))
 

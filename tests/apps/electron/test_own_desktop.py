@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from harness import REPOSITORY, one_case
+from harness import REPOSITORY, TESTS, one_case
 
 from e2eplan.apps.electron.launch import links_hook
 from e2eplan.apps.electron.shortcuts import key_events
@@ -18,7 +18,7 @@ from e2eplan.system.binaries import find_electron
 from e2eplan.system.display import Display
 
 HERE = Path(__file__).parent
-APP = f"app: {{electron: {json.dumps(str(HERE / 'app'))}}}\n"
+APP = f"app: {{electron: {json.dumps(str(TESTS / 'samples/hooked'))}}}\n"
 THEIRS = "the-users-own-words"
 
 
@@ -44,7 +44,7 @@ def users_desktop(folder):
         display = Display(folder, headed=False)
         try:
             desktop = Desktop(folder, runner.run(display.environment()))
-            command = [find_electron(HERE), HERE / "neighbour", "--no-sandbox", "--disable-gpu"]
+            command = [find_electron(HERE), TESTS / "samples/neighbour", "--no-sandbox", "--disable-gpu"]
             env = {"HOME": str(folder), **desktop.env, **desktop.files}
             with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as neighbour:
                 try:
@@ -84,8 +84,8 @@ def test_nor_by_a_page_with_node_a_child_process_or_a_browser(project, tmp_path)
     child = "require('node:child_process').execSync"
     plan = f"""
         apps:
-          desk: {{electron: {json.dumps(str(HERE.parent / "talker"))}}}
-          site: {{web: {json.dumps(str(HERE / "app/index.html"))}}}
+          desk: {{electron: {json.dumps(str(TESTS / "samples/talker"))}}}
+          site: {{web: {json.dumps(str(TESTS / "samples/hooked/index.html"))}}}
         cases:
           - id: passed-others
             what: A page with Node, a child process and a browser use the clipboard.
@@ -237,7 +237,7 @@ def test_the_argument_that_keeps_macos_from_reopening_windows_is_hidden_from_the
     project.write("e2e.yaml", "plugins: [as_macos.py]\n")
     given = "/ApplePersistenceIgnoreState.YES/.test(require('node:fs').readFileSync('/proc/self/cmdline'))"
     seen = f"[{given}, process.argv.slice(2)]"
-    app = json.dumps({"electron": str(HERE / "app"), "args": ["YES"]})
+    app = json.dumps({"electron": str(TESTS / "samples/hooked"), "args": ["YES"]})
     claim = json.dumps({"state": seen, "process": "main", "equals": [True, ["YES"]]})
     result = project.run_plan(f"app: {app}\n{one_case('', claim)}")
     assert result.status == 0, result

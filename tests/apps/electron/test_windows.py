@@ -4,7 +4,7 @@ import pytest
 from harness import TESTS, case_text
 from PIL import Image
 
-APP = f"app: {{electron: {TESTS / 'troubled'}}}\n"
+APP = f"app: {{electron: {TESTS / 'samples/troubled'}}}\n"
 RED, MASK = (255, 0, 0), (255, 0, 255)
 TROUBLES = (
     "{eval: reject(), process: main}, {eval: crashWorker(), process: main, equals: the child gave up}, "
@@ -100,7 +100,7 @@ def test_a_button_among_20000_is_clicked_by_its_role(project):
 def test_a_web_page_that_did_not_load_is_a_warning(project):
     leave = """{eval: "void (location = 'http://127.0.0.1:1/')"}"""  # Chromium refuses this port by itself
     case = case_text("a", leave, "{state: location.protocol, equals: 'chrome-error:'}")
-    result = project.run_plan(f"app: {{web: {TESTS / 'pages'}}}\ncases:\n{case}")
+    result = project.run_plan(f"app: {{web: {TESTS / 'samples/pages'}}}\ncases:\n{case}")
 
     assert result.status == 0, result
     assert "a window's page did not load: http://127.0.0.1:1/" in result.case("a")["warnings"][0]

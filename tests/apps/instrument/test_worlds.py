@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from covering import Covered
-from harness import case_text
+from harness import TESTS, case_text
 
 HERE = Path(__file__).parent
 IN_PAGES = {"inline", "inSandboxedPreload", "inPreload", "inFrame", "inWebWorker", "inPopup", "afterPopup"}
@@ -15,7 +15,7 @@ IN_CHILDREN = {"inThread", "inForked", "inUtility"}
 
 @pytest.mark.slow(seconds=10)
 def test_each_world_of_an_electron_app_is_covered_and_a_loss_is_not_shown_as_uncovered(project):
-    shutil.copytree(HERE / "worlds", project.root / "worlds")
+    shutil.copytree(TESTS / "samples/worlds", project.root / "worlds")
     covered = Covered(project.run(shutil.copy(HERE / "worlds.yaml", project.root), "--code-coverage"))
     pages, lost = covered.ran("pages"), covered.ran("lost")
     assert pages >= IN_PAGES | AT_THE_END and not pages & IN_CHILDREN

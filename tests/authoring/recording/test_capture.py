@@ -2,9 +2,9 @@
 
 import asyncio
 import shutil
-from pathlib import Path
 
 import pytest
+from harness import TESTS
 from person import recording
 
 from e2eplan.authoring.recording.input.events import Wheel
@@ -27,7 +27,7 @@ def field(name, **more):
 @pytest.fixture
 def replayed(project, monkeypatch):
     """Records what a scene does, and runs the plan that comes of it."""
-    shutil.copytree(Path(__file__).with_name("app"), project.root / "unmarked")
+    shutil.copytree(TESTS / "samples/unmarked", project.root / "unmarked")
     project.write("notes.txt", "Buy milk.")
     monkeypatch.chdir(project.root)
     monkeypatch.setenv("E2E_SANDBOXES", str(project.sandboxes))

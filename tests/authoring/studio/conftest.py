@@ -7,10 +7,9 @@ import shutil
 import subprocess
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
-from harness import E2E, Project
+from harness import E2E, TESTS, Project
 from websockets.sync.client import connect
 
 PATIENCE = 60
@@ -77,7 +76,7 @@ class Studio:
 @pytest.fixture
 def shop(tmp_path):
     project = Project(tmp_path / "shop")
-    shutil.copytree(Path(__file__).parent / "shop", project.root, dirs_exist_ok=True)
+    shutil.copytree(TESTS / "samples/shop", project.root, dirs_exist_ok=True)
     yield project
     project.assert_nothing_left(patience=10)
     project.sandboxes.rmdir()

@@ -1,4 +1,4 @@
-app: {electron: ../../timers, clock: 2031-03-01T10:00+01:00}
+app: {electron: ../../samples/timers, clock: 2031-03-01T10:00+01:00}
 strict: true
 cases:
   - id: passed-in-order

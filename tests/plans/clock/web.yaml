@@ -1,6 +1,6 @@
 apps:
-  timed: {web: ../../timers, clock: "2031-03-01T09:00:00Z"}
-  plain: {web: ../../timers}
+  timed: {web: ../../samples/timers, clock: "2031-03-01T09:00:00Z"}
+  plain: {web: ../../samples/timers}
 cases:
   - id: failed-only-one-has-a-clock  # says: `advance` needs a clock to move; give the app one
     what: A web app's clock moves in its frames too, and another app is not touched.

@@ -1,4 +1,4 @@
-app: {electron: ../../app}
+app: {electron: ../../samples/app}
 cases:
   - id: failed-wrong-text  # says: look at the counter
     what: A claim that does not hold fails, and shows its hint.

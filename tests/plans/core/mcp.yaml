@@ -18,7 +18,7 @@ flows:
   call-tool:
     params: [reply]
     steps:
-      - run: "${{ ['python3', plan_dir ~ '/../../tools/mcp_client.py', 'confirm', reply, fixtures.sites.command] + fixtures.sites.args }}"
+      - run: "${{ ['python3', plan_dir ~ '/../../samples/tools/mcp_client.py', 'confirm', reply, fixtures.sites.command] + fixtures.sites.args }}"
         save: client
 cases:
   - id: passed-form-accepted

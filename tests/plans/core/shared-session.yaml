@@ -1,4 +1,4 @@
-app: {electron: ../../app}
+app: {electron: ../../samples/app}
 session: shared
 cases:
   - id: passed-first

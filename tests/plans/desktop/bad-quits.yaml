@@ -1,4 +1,4 @@
-app: {electron: ../../app}
+app: {electron: ../../samples/app}
 strict: true
 cases:
   - id: failed-it-throws-as-it-quits  # says: had an uncaught exception (Error: cannot save) when it was asked to quit

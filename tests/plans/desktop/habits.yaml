@@ -1,4 +1,4 @@
-app: {electron: ../../habits}
+app: {electron: ../../samples/habits}
 cases:
   - id: passed-unusual-windows
     matrix: {habit: [late, hidden-first, base-window, relaunches, relaunches-unheard]}

@@ -1,4 +1,4 @@
-app: {electron: ../../locked, window: {title: Locked}}
+app: {electron: ../../samples/locked, window: {title: Locked}}
 cases:
   - id: passed-hidden-window-pictured
     what: A window that is never shown is pictured as it is now.

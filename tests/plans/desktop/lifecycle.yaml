@@ -1,4 +1,4 @@
-app: {electron: ../../app}
+app: {electron: ../../samples/app}
 cases:
   - id: passed-awkward-apps
     matrix: {quirk: [splash, blank-window, never-quits, grandchild]}

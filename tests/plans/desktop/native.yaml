@@ -1,4 +1,4 @@
-app: {electron: ../../app}
+app: {electron: ../../samples/app}
 cases:
   - id: passed-file-dialog
     what: A native file dialog is answered from the plan.

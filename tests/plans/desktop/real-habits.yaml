@@ -1,4 +1,4 @@
-app: {electron: ../../locked}
+app: {electron: ../../samples/locked}
 prepare:
   - {write: a.txt, with: one}
   - {write: notes/b.txt, with: two}

@@ -1,9 +1,9 @@
-app: {electron: ../../app}
+app: {electron: ../../samples/app}
 flows:
   sees:
     params: [window, key, value]
     steps:
-      - python: "../../tools/casting.py:last"
+      - python: "../../samples/tools/casting.py:last"
         with: {window: "${{ window }}"}
         poll: true
         pick: "${{ key }}"
@@ -15,7 +15,7 @@ cases:
     how:
       - click: child
       - {eval: "document.body.style.background = 'blue'", window: {title: Child}}
-      - python: "../../tools/casting.py:follow"
+      - python: "../../samples/tools/casting.py:follow"
       - {use: sees, with: {window: child, key: colour, value: blue}}
       - eval: |
           (async () => {
@@ -30,7 +30,7 @@ cases:
       - {use: sees, with: {window: main, key: size, value: "${{ size }}"}}
       - {eval: "electron.BrowserWindow.fromId(1).webContents.setZoomFactor(2)", process: main}
       - {use: sees, with: {window: main, key: "size[0]", value: 320}}
-      - {python: "../../tools/casting.py:frames_in_a_still_second", with: {window: child}, save: still}
+      - {python: "../../samples/tools/casting.py:frames_in_a_still_second", with: {window: child}, save: still}
       - click: {testid: ok, window: {title: Child}}
       - {use: sees, with: {window: child, key: ended, value: true}}
     oracle: [{that: A window that is still sends no stream of frames., expect: [{expr: still, lt: 2}]}]

@@ -1,4 +1,4 @@
-app: {electron: ../../troubled}
+app: {electron: ../../samples/troubled}
 strict: true
 cases:
   - id: passed-showing

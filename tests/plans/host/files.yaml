@@ -32,14 +32,14 @@ cases:
     what: A folder is copied, trimmed and compared whole.
     why: What an agent did is what the workspace holds.
     how:
-      - {copy: ../../pages, to: site}
+      - {copy: ../../samples/pages, to: site}
       - {write: site/tmp/run.sh, with: "true", executable: true}
       - {tree: site, pick: '"tmp/run.sh".executable', equals: true, if: platform != 'win32'}
-      - {tree: site, ignore: tmp/, same_as: ../../pages}
+      - {tree: site, ignore: tmp/, same_as: ../../samples/pages}
       - remove: site/tmp
     oracle:
       - that: The copy is the original again.
-        expect: [{tree: site, same_as: ../../pages}, {file: site/other.html, same_as: ../../pages/other.html}]
+        expect: [{tree: site, same_as: ../../samples/pages}, {file: site/other.html, same_as: ../../samples/pages/other.html}]
 
   - id: passed-database
     what: A database is seeded and read.
@@ -178,13 +178,13 @@ cases:
     what: A file is not the same as one that is kept.
     why: An edit must have had an effect.
     how: [{write: page.html, with: edited}]
-    oracle: [{that: It differs., expect: [{file: page.html, not: {same_as: ../../pages/other.html}}]}]
+    oracle: [{that: It differs., expect: [{file: page.html, not: {same_as: ../../samples/pages/other.html}}]}]
 
   - id: failed-does-not-differ  # says: expected it to differ from other.html
     what: A file is not the same as one that is kept.
     why: An edit must have had an effect.
-    how: [{copy: ../../pages/other.html, to: page.html}]
-    oracle: [{that: It differs., expect: [{file: page.html, not: {same_as: ../../pages/other.html}, within: 100ms}]}]
+    how: [{copy: ../../samples/pages/other.html, to: page.html}]
+    oracle: [{that: It differs., expect: [{file: page.html, not: {same_as: ../../samples/pages/other.html}, within: 100ms}]}]
 
   - id: failed-an-escape-for-a-byte  # says: expected 3 bytes, got 4 others
     what: A file spells out the carriage return of the one that it must equal.

@@ -1,4 +1,4 @@
-app: {stdio: [python3, "${{ plan_dir }}/../../tools/rpc_server.py"]}
+app: {stdio: [python3, "${{ plan_dir }}/../../samples/tools/rpc_server.py"]}
 cases:
   - id: passed-asks-back
     what: A headless app's own request is answered from the plan.

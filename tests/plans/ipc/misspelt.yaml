@@ -1,4 +1,4 @@
-app: {electron: ../../talker}
+app: {electron: ../../samples/talker}
 strict: true
 fixtures: {main: {ipc: {handle: {usre: {result: Ada}}}}}
 cases:

@@ -1,6 +1,6 @@
 apps:
-  alice: {electron: ../../talker}
-  bob: {electron: ../../talker}
+  alice: {electron: ../../samples/talker}
+  bob: {electron: ../../samples/talker}
 fixtures:
   both: {ipc: {}}
   bobs: {ipc: {app: bob, handle: {user: {result: Bob}}}}

@@ -1,4 +1,4 @@
-app: {electron: ../../talker}
+app: {electron: ../../samples/talker}
 session: shared
 strict: true
 fixtures:

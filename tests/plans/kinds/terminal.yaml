@@ -1,5 +1,5 @@
 strict: true
-app: {terminal: [python3, "${{ plan_dir }}/../../tools/terminal_app.py"], size: [40, 8]}
+app: {terminal: [python3, "${{ plan_dir }}/../../samples/tools/terminal_app.py"], size: [40, 8]}
 states:
   noted: {steps: [{type: , with: "note kept\n"}, {screen: , contains: noted}]}
 flows:

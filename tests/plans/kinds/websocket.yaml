@@ -2,7 +2,7 @@ strict: true
 fixtures:
   host:
     process:
-      command: [python3, "${{ plan_dir }}/../../tools/socket_host.py", "${{ port }}"]
+      command: [python3, "${{ plan_dir }}/../../samples/tools/socket_host.py", "${{ port }}"]
       env: {TOKEN: open-sesame}
       ready: {output: listening}
 apps:

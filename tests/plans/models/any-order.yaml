@@ -81,5 +81,5 @@ cases:
       - {use: chat, with: {texts: "${{ vars.after_a }}", reply: a again}}
   - id: failed-folder-without-logs  # says: holds no `.jsonl` file
     <<: *case
-    fixtures: {llm: {model: {log: {file: files/sessions.jsonl, children: ../../app, map: *map}}}}
+    fixtures: {llm: {model: {log: {file: files/sessions.jsonl, children: ../../samples/app, map: *map}}}}
     how: [*ask-a]

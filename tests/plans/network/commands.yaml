@@ -1,6 +1,6 @@
 network: closed
 vars:
-  fetcher: ${{ plan_dir }}/../../tools/fetcher.py
+  fetcher: ${{ plan_dir }}/../../samples/tools/fetcher.py
 fixtures:
   api: {http: {hosts: api.example.test, routes: {GET /now: {body: sunny}}}}
 cases:
@@ -61,7 +61,7 @@ cases:
           params: {protocolVersion: "2025-06-18", capabilities: {}, clientInfo: {name: cases, version: "1"}}
         pick: body
         contains: serverInfo
-      - {python: "../../tools/socket_client.py:converse", with: {url: "${{ fixtures.llm.url }}/v1/responses"}, equals: 426}
+      - {python: "../../samples/tools/socket_client.py:converse", with: {url: "${{ fixtures.llm.url }}/v1/responses"}, equals: 426}
     oracle:
       - that: Each was asked.
         expect:

@@ -1,4 +1,4 @@
-app: {electron: ../../networked}
+app: {electron: ../../samples/networked}
 network: closed
 vars:
   ways: [fetch, net, partition, node, agent, utility, child]

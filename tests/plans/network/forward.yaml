@@ -41,8 +41,8 @@ cases:
     what: The proxy passes a WebSocket on in both directions, and its refusal too.
     why: An app behind a proxy would lose its live updates.
     how:
-      - {python: "../../tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/feed"}, equals: [one, two]}
-      - {python: "../../tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/private"}, equals: 401}
+      - {python: "../../samples/tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/feed"}, equals: [one, two]}
+      - {python: "../../samples/tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/private"}, equals: 401}
     oracle:
       - that: The real server has the client's message.
         expect: [{fixture: real, pick: "requests[0].[status, body]", equals: [101, hello]}]
@@ -50,11 +50,11 @@ cases:
   - id: failed-unread-websocket-messages  # says: passed on unread
     what: The messages of a WebSocket that is passed on are not taken for none.
     why: A claim that something was not sent would always hold.
-    how: [{python: "../../tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/feed"}, equals: [one, two]}]
+    how: [{python: "../../samples/tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/feed"}, equals: [one, two]}]
     oracle: [{that: It did not greet., expect: [{fixture: door, pick: "requests[0].body", not: {contains: hello}, within: 0ms}]}]
 
   - id: failed-rewriting-a-websocket  # says: which has no reply to rewrite
     what: A WebSocket's reply cannot be rewritten.
     why: It would hang.
-    how: [{python: "../../tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/rewritten"}, save: got}]
+    how: [{python: "../../samples/tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/rewritten"}, save: got}]
     oracle: [{that: It is refused., expect: [{expr: got, equals: 500}]}]

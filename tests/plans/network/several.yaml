@@ -1,6 +1,6 @@
 apps:
-  alice: {stdio: [python3, "${{ plan_dir }}/../../tools/fetcher.py"]}
-  bob: {stdio: [python3, "${{ plan_dir }}/../../tools/fetcher.py"]}
+  alice: {stdio: [python3, "${{ plan_dir }}/../../samples/tools/fetcher.py"]}
+  bob: {stdio: [python3, "${{ plan_dir }}/../../samples/tools/fetcher.py"]}
 session: shared
 network: closed
 fixtures:

@@ -1,4 +1,4 @@
-app: {web: ../../networked/index.html}
+app: {web: ../../samples/networked/index.html}
 network: closed
 fixtures:
   api: {http: {hosts: api.example.test, routes: {GET /now: {body: sunny}, GET /live: {stream: [one]}}}}

@@ -1,7 +1,7 @@
 fixtures:
   backend:
     process:
-      command: [python3, "${{ plan_dir }}/../../tools/backend.py", "${{ port }}"]
+      command: [python3, "${{ plan_dir }}/../../samples/tools/backend.py", "${{ port }}"]
       env: {GREETING: hello}
 cases:
   - id: passed-it-comes-back-at-its-address
@@ -93,7 +93,7 @@ cases:
     fixtures:
       roaming:
         process:
-          command: [python3, "${{ plan_dir }}/../../tools/backend.py", 0]
+          command: [python3, "${{ plan_dir }}/../../samples/tools/backend.py", 0]
           ready: {matches: 'listening on (?P<port>\d+)'}
     how:
       - stop: roaming

@@ -1,7 +1,7 @@
 apps:
-  ann: {stdio: [python3, "${{ plan_dir }}/../../tools/diary_server.py"], args: [own], env: {MOOD: calm}}
-  ben: {stdio: [python3, "${{ plan_dir }}/../../tools/diary_server.py"], env: {MOOD: "${{ home }}"}}
-  next: {stdio: [python3, "${{ plan_dir }}/../../tools/diary_server.py"], home: ann, start: false}
+  ann: {stdio: [python3, "${{ plan_dir }}/../../samples/tools/diary_server.py"], args: [own], env: {MOOD: calm}}
+  ben: {stdio: [python3, "${{ plan_dir }}/../../samples/tools/diary_server.py"], env: {MOOD: "${{ home }}"}}
+  next: {stdio: [python3, "${{ plan_dir }}/../../samples/tools/diary_server.py"], home: ann, start: false}
 strict: true
 flows:
   write:

@@ -1,4 +1,4 @@
-app: {electron: ../../habits}
+app: {electron: ../../samples/habits}
 session: shared
 flows:
   open: {steps: [{goto: chores.html}]}

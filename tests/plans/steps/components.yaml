@@ -1,4 +1,4 @@
-app: {electron: ../../troubled}
+app: {electron: ../../samples/troubled}
 strict: true
 setup:
   - {state: main.webContents.isLoading(), process: main, equals: false}

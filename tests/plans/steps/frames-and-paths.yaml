@@ -1,4 +1,4 @@
-app: {web: ../../pages}
+app: {web: ../../samples/pages}
 session: shared
 cases:
   - id: passed-scripts-in-a-frame

@@ -1,5 +1,5 @@
-# Every action on a page, where it works. Where each fails is in tests/steps/test_failing_steps.py.
-app: {electron: ../../habits}
+# Every action on a page, where it works. Where each fails is in tests/steps/verbs/test_failing_steps.py.
+app: {electron: ../../samples/habits}
 session: shared
 prepare:
   - {write: 报告.txt, with: contents}

@@ -1,4 +1,4 @@
-app: {web: ../../pages, device: Pixel 7, viewport: [700, 900], color_scheme: dark, locale: zh-CN, timezone: Asia/Tokyo}
+app: {web: ../../samples/pages, device: Pixel 7, viewport: [700, 900], color_scheme: dark, locale: zh-CN, timezone: Asia/Tokyo}
 session: shared
 cases:
   - id: passed-settings

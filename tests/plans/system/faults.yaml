@@ -1,7 +1,7 @@
 apps:
-  resident: {electron: ../../resident, window: false, start: false}
-  unlocked: {electron: ../../resident, env: {NO_LOCK: "1"}, start: false}
-  throwing: {electron: ../../resident, require: [../../resident/throws.js], start: false}
+  resident: {electron: ../../samples/resident, window: false, start: false}
+  unlocked: {electron: ../../samples/resident, env: {NO_LOCK: "1"}, start: false}
+  throwing: {electron: ../../samples/resident, require: [../../samples/resident/throws.js], start: false}
 cases:
   - id: failed-script-throws  # says: throws.js:2 threw TypeError
     what: A script that throws fails the case at its own line.

@@ -1,7 +1,7 @@
 app:
-  electron: ../../resident
+  electron: ../../samples/resident
   args: [--profile=own, first.txt]
-  require: ../../resident/stub.js
+  require: ../../samples/resident/stub.js
   window: false
   color_scheme: dark
   locale: de-CH

@@ -1,4 +1,4 @@
-// The test page in Electron, with the habits that tests/app lacks. HABIT turns one on.
+// The test page in Electron, with the habits that tests/samples/app lacks. HABIT turns one on.
 const { app, BaseWindow, BrowserWindow, Menu, WebContentsView, dialog } = require('electron');
 const fs = require('node:fs');
 const path = require('node:path');

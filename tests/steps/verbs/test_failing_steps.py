@@ -189,7 +189,8 @@ def test_page_steps_fail_and_say_why(project):
     project.write("e2e.yaml", "plugins: [attempt.py]")
     how = "".join(f"      - attempt: [{steps}]\n" for steps, _ in PAGE)
     result = project.run_plan(
-        f"app: {{electron: {TESTS / 'habits'}}}\ncases:\n  - id: rows\n    what: Steps fail.\n    why: To say why.\n"
+        f"app: {{electron: {TESTS / 'samples/habits'}}}\n"
+        "cases:\n  - id: rows\n    what: Steps fail.\n    why: To say why.\n"
         f"    how:\n{how}      - {{write: '${{{{ plan_dir }}}}/said.json', with: '${{{{ said }}}}', outside: true}}\n"
         f"    oracle: [{{that: Each ran., expect: [{{expr: said, length: {len(PAGE)}}}]}}]\n"
     )
