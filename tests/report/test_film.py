@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 import pytest
-from tools.casting import looks_in
+from samples.tools.casting import looks_in
 
 HERE = Path(__file__).parent
 TOKEN = "tok-5ecret-17"

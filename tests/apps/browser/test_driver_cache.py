@@ -15,7 +15,7 @@ MAIN = "setTimeout = (call, _, ...given) => (call(...given), {unref() {}}); cons
 
 def test_a_stale_damaged_or_missing_cache_changes_nothing(tmp_path):
     (tmp_path / "js").mkdir()
-    preload, cache = shutil.copy(FOLDER / "driver.js", tmp_path / "js"), tmp_path / "__pycache__/coreBundle.v8"
+    preload, cache = shutil.copy(FOLDER / "js/driver.js", tmp_path / "js"), tmp_path / "__pycache__/coreBundle.v8"
 
     def exported(word):
         (tmp_path / "coreBundle.js").write_text(f"module.exports = (() => '{word}')();")

@@ -84,7 +84,7 @@ def test_a_case_is_stepped_through_mended_saved_and_put_to_proof(plan, studio):
         tab.open(plan="plans/notes.yaml", case="writes", until=1)
         assert tab.ask("TryTyped", text="file: note.txt")["value"] == '"one"'
         assert "did you mean `file`" in tab.answer("TryTyped", text="filee: note.txt")["error"]
-        tab.ask("Advance")
+        tab.ask("RunOn")
         failure, script = tab.until("editor", lambda editor: editor["failure"])["failure"], tab.board["script"]
         last = script["rows"][3]
         assert script["done"] == 3 and failure["number"] == last["number"]

@@ -53,7 +53,7 @@ def is_fleeting(text: str) -> bool:
 
 
 def lasting_pattern(text: str, context: RunContext) -> str | None:
-    """A pattern for the text in which each part that differs between runs may be anything. None if little else is left."""
+    """A pattern for the text in which each unstable part may be anything. None if little else is left."""
     parts = _FLEETING.split(text)
     if len(re.findall(r"[^\W\d]", "".join(parts))) < 2 or any(literal(part, context) != part for part in parts):
         return None

@@ -12,7 +12,7 @@ function controls(editor, script) {
   const editable = ready || editor.state === "ended";
   const ahead = script ? script.rows.slice(script.done).findIndex((row) => !row.passed_over) : -1;
   const record = () => order("SetRecording", { on: !board.get("editor").recording });
-  const next = () => order("Advance", { until: script.done + ahead + 1 });
+  const next = () => order("RunOn", { until: script.done + ahead + 1 });
   const state = ready && editor.recording ? "Recording" : STATES[editor.state];
   return [
     h("div.grow", h("h1", { testid: "title" }, script?.id || "New case"), h("span.soft", script?.plan, script?.saved === false && `${script.plan && ", "}not saved`)),
@@ -23,7 +23,7 @@ function controls(editor, script) {
       button("Step", "step-once", next, { disabled: !ready || ahead < 0, "data-until": script?.done + ahead }),
       editor.state === "running"
         ? button("Pause", "continue", () => order("Halt"))
-        : button("Continue", "continue", () => order("Advance"), { disabled: !ready || ahead < 0 }),
+        : button("Continue", "continue", () => order("RunOn"), { disabled: !ready || ahead < 0 }),
       button("Start again", "restart", () => order("RestartCase"), { disabled: editor.state === "closing" }),
       button("Save…", "save", saveDialog, { kind: "primary", disabled: !editable }),
       button("Close", "close", closeDialog),

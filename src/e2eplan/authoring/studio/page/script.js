@@ -43,7 +43,7 @@ function scriptList() {
     const [tone, label] = editor.running === number ? ["running"] : failed ? ["failed"] : ran && !row.passed_over && !row.outdated ? ["passed"] : waits;
     const act = (text, testid, title, work) => button(text, testid, work, { "data-of": number, title, "aria-label": `${title}, step ${index + 1}`, disabled: busy });
     const rerun = ran || editor.state === "ended";
-    const runTo = () => order(rerun ? "RestartCase" : "Advance", { until: index });
+    const runTo = () => order(rerun ? "RestartCase" : "RunOn", { until: index });
     const actions = h(
       "div.row.actions",
       act("⇥", "run-to", rerun ? "Start again and stop before this" : "Run and stop before this", runTo),
