@@ -9,6 +9,8 @@ import pytest
 from released.plan_keys import plan_keys
 from released.public_names import names
 
+from e2eplan.apps.core.native import NATIVE
+
 RELEASED = Path(__file__).parent / "format-1"
 NO_WINDOW = ("host", "fixtures", "stdio")
 SHARDS = ("runs/shard-1", "runs/shard-2")
@@ -38,9 +40,21 @@ def keys(value, path=""):
     return set()
 
 
-@pytest.mark.parametrize("plan", ["window", *(pytest.param(name, marks=pytest.mark.fast) for name in NO_WINDOW)])
+@pytest.mark.fast
+@pytest.mark.parametrize("plan", NO_WINDOW)
 def test_each_case_keeps_its_verdict(shop, plan):
     shop.check_plan(shop.root / f"plans/{plan}.yaml")
+
+
+@pytest.mark.slow(seconds=15)
+def test_a_golden_file_of_all_of_native_only_gains_the_lists_that_it_did_not_show(shop):
+    """The upgrade step for it is `--update`. Every other stored file stays as it is."""
+    expected = shop.root / "plans/expected"
+    before = {path: path.read_bytes() for path in expected.glob("*.*")}
+    shop.check_plan(shop.root / "plans/window.yaml", "--update")
+    assert [path.name for path, data in before.items() if path.read_bytes() != data] == ["native.json"]
+    old, new = json.loads(before[expected / "native.json"]), json.loads((expected / "native.json").read_bytes())
+    assert new == {name: [] for name in NATIVE} | old
 
 
 @pytest.mark.fast

@@ -53,13 +53,15 @@ def test_a_plugin_keeps_its_verbs_and_options_and_a_plan_its_saved_names(project
     assert "app" in schema["definitions"]["step"]["dependencies"]["start"]["properties"]
 
 
-@pytest.mark.parametrize(("registry", "count"), [(STEPS, 64), (FIXTURES, 4)], ids=["verbs", "fixtures"])
-def test_only_the_names_of_the_first_release_are_closed_to_plugins(registry, count):
-    closed = 0
-    for name in list(registry):
-        try:
-            registry.add(name, type("Mine", (), {"__module__": "a_plugin"}))
-        except ValueError:
-            closed += 1
-    registry.forget(["a_plugin"])
-    assert closed == count
+@pytest.mark.parametrize("registry", [STEPS, FIXTURES], ids=["verbs", "fixtures"])
+def test_a_plugin_wins_every_name_and_no_second_plugin_does(registry):
+    built_in, mine = dict(registry), type("Mine", (), {"__module__": "a_plugin"})
+    try:
+        for name in built_in:
+            registry.add(name, mine)
+        assert set(registry.values()) == {mine}
+        with pytest.raises(ValueError, match="there is already"):
+            registry.add(name, type("Theirs", (), {"__module__": "another_plugin"}))
+    finally:
+        registry.forget(["a_plugin"])
+    assert dict(registry) == built_in

@@ -68,5 +68,6 @@ def test_a_plugin_adds_a_step_and_a_fixture_from_a_file_or_a_package(project):
     project.write("shouting.py", PLUGIN)
     project.write("e2e.yaml", "plugins: [shouting.py]")
     assert project.run().journal("a", "fixtures/cave.jsonl")[0]["summary"] == "started"
-    project.write("shouting.py", PLUGIN.replace("shout: Text", "click: Text"))
-    assert "shouting.py:3:1: ValueError: there is already a step `click`" in project.e2e("lint").output
+    project.write("twin.py", PLUGIN)
+    project.write("e2e.yaml", "plugins: [shouting.py, twin.py]")
+    assert "twin.py:3:1: ValueError: there is already a step `shout`" in project.e2e("lint").output

@@ -10,20 +10,19 @@ T = TypeVar("T", bound=type)
 class Registry(Mapping[str, T]):
     """A built-in entry is imported when a plan first uses it, as making every model would be a fifth of a lint.
 
-    A plugin may take any name but those in `released`, so that a new built-in name breaks no plugin.
+    A plugin's name always wins, so that a new built-in name breaks no plugin.
     """
 
-    def __init__(self, what: str, modules: dict[str, str], released: Collection[str]) -> None:
+    def __init__(self, what: str, modules: dict[str, str]) -> None:
         self._what = what
         self._modules = modules
-        self._released = released
         self._built_in: dict[str, T] = {}
         self.of_plugins: dict[str, T] = {}
 
     def add(self, name: str, entry: T) -> None:
         if self._modules.get(name) == entry.__module__:
             self._built_in[name] = entry
-        elif name in self._released or name in self.of_plugins:
+        elif name in self.of_plugins:
             raise ValueError(f"there is already {self._what} `{name}`")
         else:
             self.of_plugins[name] = entry

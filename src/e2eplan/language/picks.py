@@ -23,7 +23,6 @@ from e2eplan.language.doubts import (
     why_not_in_json,
 )
 from e2eplan.language.growth import Budget, size_of
-from e2eplan.language.later_fields import field_names
 
 
 class Missing:
@@ -105,7 +104,7 @@ class _Watchful(TreeInterpreter):
             return value[node["value"]]
         if value is not None:
             fields = self.lacked.setdefault(id(node), (node["value"], {}))[1]
-            fields.update(dict.fromkeys(field_names(value) if isinstance(value, dict) else ()))
+            fields.update(dict.fromkeys(value if isinstance(value, dict) else ()))
         return None
 
     def visit_index(self, node: Any, value: Any) -> Any:

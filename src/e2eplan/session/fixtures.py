@@ -12,7 +12,6 @@ from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.writer import file_name
 from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
-from e2eplan.language.later_fields import WithLaterFields, field_names
 from e2eplan.plan.secrets import credentials_of
 from e2eplan.session.network import SessionNetwork
 from e2eplan.session.shared import SessionParts
@@ -111,9 +110,8 @@ class Fixtures:
         """For each case of a shared session but the first."""
         for name, fixture in self.running.items():
             self._parts.now.evidence.touch(_journal(name))
-            view = fixture.view()
             self._lengths_before[name] = {
-                key: len(view[key]) for key in field_names(view) if isinstance(view[key], list)
+                key: len(value) for key, value in fixture.view().items() if isinstance(value, list)
             }
 
     def extend(self, written: dict[str, Map]) -> None:
@@ -125,9 +123,7 @@ class Fixtures:
             raise Failure(unknown("fixture", name, self.running))
         before = self._lengths_before.get(name, {}) if since_case else {}
         view = self.running[name].view()
-        fields = {key: view[key] for key in field_names(view)}
-        cut = {key: value[before.get(key, 0) :] if isinstance(value, list) else value for key, value in fields.items()}
-        return WithLaterFields(cut, view.later) if isinstance(view, WithLaterFields) else cut
+        return {key: value[before.get(key, 0) :] if isinstance(value, list) else value for key, value in view.items()}
 
     @property
     def startable(self) -> dict[str, Startable]:

@@ -57,3 +57,12 @@ cases:
       - click: view
       - click: {testid: inner, window: {title: View}}
     oracle: [{that: The view took the click., expect: [{text: {testid: inner, window: {title: View}}, equals: clicked}]}]
+
+  - id: failed-a-trashed-file-is-not-nothing  # says: trashed   not expected
+    what: A claim says that the app asked nothing of the system, after it trashed a file.
+    why: No list of the view may be hidden from `equals`.
+    how: [{write: a.txt, with: a}, {eval: "electron.shell.trashItem('a.txt')", process: main}]
+    oracle:
+      - that: Nothing else happened.
+        within: 300ms
+        expect: [{native: , equals: {dialogs: [], opened: [], notifications: [], menus: [], downloads: []}}]

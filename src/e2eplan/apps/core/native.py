@@ -1,5 +1,7 @@
 """The lists in `native`."""
 
-LATER_NATIVE = ("trashed", "printed", "login_items", "protocols", "recent_documents", "updates", "launcher")
-NATIVE = ("dialogs", "opened", "notifications", "menus", "downloads", *LATER_NATIVE)
+NATIVE = (
+    *("dialogs", "opened", "notifications", "menus", "downloads", "trashed", "printed"),
+    *("login_items", "protocols", "recent_documents", "updates", "launcher"),
+)
 DIALOG_FIELDS = ("kind", "title", "message", "detail", "buttons", "default_path", "answer")

@@ -13,7 +13,7 @@ from e2eplan.base.registry import Registry
 from e2eplan.base.source import as_text, plain_data
 from e2eplan.base.spec import Duration, Late, Spec, Text, resolve
 from e2eplan.language.matchers import Matchers
-from e2eplan.steps.core.vocabulary import MODULES, RELEASED
+from e2eplan.steps.core.vocabulary import MODULES
 
 if TYPE_CHECKING:
     from e2eplan.steps.core.context import StepContext
@@ -213,7 +213,7 @@ class Grouping(Structure):
             await inner.perform(steps)
 
 
-STEPS: Registry[type[Step]] = Registry("a step", MODULES, RELEASED)
+STEPS: Registry[type[Step]] = Registry("a step", MODULES)
 S = TypeVar("S", bound=type[Step])
 C = TypeVar("C", bound="StepContext")
 

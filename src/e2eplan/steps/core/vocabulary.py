@@ -20,7 +20,3 @@ _FAMILIES = {
     "app_probes": "state windows native clipboard console log messages fixture expr",
 }
 MODULES = {verb: f"e2eplan.steps.verbs.{family}" for family, verbs in _FAMILIES.items() for verb in verbs.split()}
-
-# Every verb that came after the first release. A plugin may already have one of these, and then keeps it.
-_LATER = "screen advance offline skip shortcut tray trays launch check showing start stop"
-RELEASED = MODULES.keys() - _LATER.split()

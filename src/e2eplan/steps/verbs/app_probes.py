@@ -3,11 +3,10 @@
 from functools import partial
 from typing import Any, ClassVar, Literal
 
-from e2eplan.apps.core.native import DIALOG_FIELDS, LATER_NATIVE, NATIVE
+from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
 from e2eplan.base.errors import Failure
 from e2eplan.base.shapes import Fields, among
 from e2eplan.base.spec import Text
-from e2eplan.language.later_fields import WithLaterFields
 from e2eplan.language.picks import Missing
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.histories import History
@@ -60,7 +59,7 @@ class Windows(Probe):
 class Native(History):
     """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`.
 
-    If named, it also has `trashed`, `printed`, `login_items`, `protocols`, `recent_documents`, `updates` and
+    It also has `trashed`, `printed`, `login_items`, `protocols`, `recent_documents`, `updates` and
     `launcher`.
     """
 
@@ -72,7 +71,7 @@ class Native(History):
     async def read(self, context: StepContext) -> Any:
         await (app := context.window_app).catch_up()
         lists = {name: list(entries) for name, entries in app.events.native.items()}
-        return self.part(WithLaterFields(lists, LATER_NATIVE), app.unseen(self.verb))
+        return self.part(lists, app.unseen(self.verb))
 
 
 @step
