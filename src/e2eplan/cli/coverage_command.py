@@ -5,7 +5,7 @@ import click
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.cli.options import PATH, override_options
-from e2eplan.cli.output import console, errors
+from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.app_versions import changes_since
 from e2eplan.evidence.coverage import measure
 from e2eplan.evidence.folders import latest_run

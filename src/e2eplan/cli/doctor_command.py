@@ -3,7 +3,7 @@ import asyncio
 import click
 from rich.text import Text
 
-from e2eplan.cli.output import console
+from e2eplan.cli.printing.output import console
 from e2eplan.plan.plans import load_plan
 from e2eplan.plan.project import open_project
 from e2eplan.report.text import printable

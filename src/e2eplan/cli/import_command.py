@@ -8,7 +8,7 @@ from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.base.yaml_file import read_source
 from e2eplan.cli.options import PATH
-from e2eplan.cli.output import console
+from e2eplan.cli.printing.output import console
 from e2eplan.evidence.writer import write_whole
 from e2eplan.lint.project import lint
 from e2eplan.plan.discovery import absolute

@@ -4,7 +4,7 @@ import click
 
 from e2eplan.authoring.scaffold.first_plan import initialise
 from e2eplan.base.source import shown_path
-from e2eplan.cli.output import console
+from e2eplan.cli.printing.output import console
 from e2eplan.plan.discovery import absolute
 
 

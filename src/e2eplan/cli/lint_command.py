@@ -29,8 +29,8 @@ def command(files: tuple[Path, ...], as_json: bool, github: bool, affected: bool
     if as_json:
         click.echo(json.dumps([_as_data(*finding) for finding in found], ensure_ascii=False))
     elif found:
-        from e2eplan.cli.github import annotate_problems, in_github, workflow_commands_off
-        from e2eplan.cli.problems import print_problems
+        from e2eplan.cli.printing.github import annotate_problems, in_github, workflow_commands_off
+        from e2eplan.cli.printing.problems import print_problems
 
         with workflow_commands_off():
             print_problems(problems, warnings)

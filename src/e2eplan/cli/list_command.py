@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from e2eplan.cli.options import selection_options, shard_options, take_filters
-from e2eplan.cli.output import console, errors
+from e2eplan.cli.printing.output import console, errors
 from e2eplan.run.core.listing import listed, listing
 from e2eplan.run.core.selection import select
 from e2eplan.run.core.sharding import sharded

@@ -66,8 +66,8 @@ def _run() -> int:
     except (click.Abort, KeyboardInterrupt):
         return 130
     except PlanError as error:
-        from e2eplan.cli.github import annotate_problems, in_github, workflow_commands_off
-        from e2eplan.cli.problems import print_problems
+        from e2eplan.cli.printing.github import annotate_problems, in_github, workflow_commands_off
+        from e2eplan.cli.printing.problems import print_problems
 
         with workflow_commands_off(to_stderr=True):
             print_problems(error.problems, to_stderr=True)
@@ -75,7 +75,7 @@ def _run() -> int:
             annotate_problems(error.problems, to_stderr=True)
         return 2
     except (UsageError, Failure, Blocked, OSError) as error:
-        from e2eplan.cli.output import errors
+        from e2eplan.cli.printing.output import errors
 
         errors.print(f"error: {error}")
         return 3 if isinstance(error, Blocked) else 2

@@ -7,9 +7,9 @@ from e2eplan.app_code.lcov import write_code
 from e2eplan.app_code.shards import code_of_shards
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
-from e2eplan.cli import github
 from e2eplan.cli.options import PATH
-from e2eplan.cli.output import console, errors
+from e2eplan.cli.printing import github
+from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.folders import claim_folder, release_folder
 from e2eplan.evidence.merge import doubts, merge, read_shards
 from e2eplan.report.code import code_lines

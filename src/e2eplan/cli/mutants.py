@@ -13,8 +13,8 @@ from rich.text import Text
 from e2eplan.app_code.model import Code
 from e2eplan.app_code.mutants import Mutant, Mutants
 from e2eplan.base.source import shown_path
-from e2eplan.cli import github
-from e2eplan.cli.output import console, errors
+from e2eplan.cli.printing import github
+from e2eplan.cli.printing.output import console, errors
 from e2eplan.prove.claim_proofs import CaseProof
 from e2eplan.prove.mutant_choice import Choice
 from e2eplan.prove.mutating import Mutator

@@ -12,9 +12,9 @@ from rich.text import Text
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.base.spec import Duration
-from e2eplan.cli.github import workflow_commands_off
 from e2eplan.cli.options import PATH, build_option, selection_options, strict_option, take_filters, workers_option
-from e2eplan.cli.output import console, errors
+from e2eplan.cli.printing.github import workflow_commands_off
+from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import load_plans
 from e2eplan.plan.secrets import redactor_for

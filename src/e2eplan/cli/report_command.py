@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from e2eplan.base.source import shown_path
-from e2eplan.cli.output import console, errors
+from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.folders import latest_run
 from e2eplan.evidence.reader import read_run
 from e2eplan.report.html import write_html

@@ -14,9 +14,9 @@ from rich.text import Text
 
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
-from e2eplan.cli import github
 from e2eplan.cli.options import take_filters
-from e2eplan.cli.output import console, errors
+from e2eplan.cli.printing import github
+from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.records import CaseResult
 from e2eplan.report.code import code_lines
 from e2eplan.report.terminal import case_line, explained, failure_lines, summary_line

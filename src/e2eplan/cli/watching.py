@@ -7,8 +7,8 @@ from pathlib import Path
 
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import shown_path
-from e2eplan.cli.output import console, errors
-from e2eplan.cli.problems import print_problems
+from e2eplan.cli.printing.output import console, errors
+from e2eplan.cli.printing.problems import print_problems
 from e2eplan.report.text import counted
 from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions, interruptible

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from e2eplan.base.errors import Problem
-from e2eplan.cli.output import console, errors
+from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.records import Place
 from e2eplan.report.terminal import excerpt
 from e2eplan.report.text import counted, printable

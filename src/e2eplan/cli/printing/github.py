@@ -8,7 +8,7 @@ from pathlib import Path
 
 from e2eplan.base.errors import Problem
 from e2eplan.base.source import shown_path
-from e2eplan.cli.output import console, errors
+from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.records import Run
 from e2eplan.report.github import annotation, annotations, job_summary
 
