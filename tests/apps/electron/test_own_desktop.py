@@ -123,6 +123,8 @@ def test_the_app_believes_in_its_focus_while_the_user_works_elsewhere(project, t
             {"state": f"[{title}, blurs]", "process": "main", "equals": ["Hooked", 0], "stays": "300ms"},
             {"eval": second, "process": "main"},
             {"state": f"[{title}, blurs]", "process": "main", "equals": ["Second", 1], "stays": "300ms"},
+            {"shortcut": "F6", "at": "field"},
+            {"state": "electron.webContents.getFocusedWebContents().getTitle()", "process": "main", "equals": "Hooked"},
             {"file": desktop.files["NOTES"], "pick": "focused", "equals": True, "stays": "300ms"},
             {"eval": "second.close()", "process": "main"},
         ]
@@ -137,11 +139,14 @@ def test_no_installer_runs_and_no_crash_is_uploaded(project):
     ran = project.root / "installed"
     install = f"""
         const fs = require('node:fs'), {{ execFileSync }} = require('node:child_process');
-        const pending = `${{process.env.HOME}}/.cache/notes-updater/pending`;
+        const pending = `${{process.env.HOME}}/.cache/my notes/pending`;
         fs.mkdirSync(pending, {{ recursive: true }});
         fs.writeFileSync(`${{pending}}/setup`, '#!/bin/sh\\ntouch {ran}', {{ mode: 0o755 }});
-        fs.unlinkSync(process.env.APPIMAGE);
+        fs.writeFileSync(`${{pending}}/update-info.json`, '{{}}');
         execFileSync(`${{pending}}/setup`, ['--updated']);
+        fs.unlinkSync(process.env.APPIMAGE);
+        execFileSync('mv', ['-f', `${{pending}}/setup`, process.env.APPIMAGE]);
+        execFileSync(process.env.APPIMAGE, []);
         electron.app.setBadgeCount(3);
         String(execFileSync('echo', ['others run']))"""
     crash = """
@@ -152,7 +157,9 @@ def test_no_installer_runs_and_no_crash_is_uploaded(project):
         {"eval": install, "process": "main", "equals": "others run\n"},
         {"eval": crash, "process": "main", "equals": [True, False]},
     ]
-    claims = "{native: , like: {updates: [{action: install}], launcher: [{action: badge, value: 3}]}}"
+    claims = (
+        "{native: , like: {updates: [{action: install}, {action: install}], launcher: [{action: badge, value: 3}]}}"
+    )
     result = project.run_plan(APP + one_case(json.dumps(steps)[1:-1], claims, env=json.dumps({"APPIMAGE": str(image)})))
     assert result.status == 0, result
     assert image.read_text() == "the installed app"

@@ -74,6 +74,8 @@ cases:
       - {state: window.held, equals: failed}
       - {state: globalThis.held, process: main, equals: [failed, failed, failed]}
       - {state: "[navigator.onLine, events, heard.at(-1)]", equals: [false, [offline], closed]}
+      - reload:
+      - {state: navigator.onLine, equals: false, stays: 200ms}
       - {state: "[electron.net.isOnline(), electron.net.online]", process: main, equals: [false, false]}
       - each: ["https://api.example.test/now", "${{ fixtures.api.url }}/now"]
         as: url

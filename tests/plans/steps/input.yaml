@@ -211,7 +211,12 @@ cases:
       - close: {title: Other}
       - {windows: , length: 1}
       - eval: document.body.insertAdjacentHTML('afterbegin', '<webview src="other.html"></webview>')
+      - {visible: {role: heading, window: {title: Other}}}
+      - {eval: "document.body.append(document.createElement('input'))", window: {title: Other}}
+      - {type: {role: textbox, window: {title: Other}}, with: inside}
     oracle:
+      - that: Keys that are aimed at the webview reach it, and not the page around it.
+        expect: [{value: {role: textbox, window: {title: Other}}, equals: inside}]
       - that: The webview is listed and read.
         expect:
           - {windows: , like: [{title: Widgets}, {title: Other, kind: webview, parent: Widgets}]}

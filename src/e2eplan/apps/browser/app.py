@@ -283,6 +283,9 @@ class WindowApp(App):
     async def focus(self, page: Page) -> None:
         await page.bring_to_front()
 
+    async def lead_keys_to(self, page: Page) -> None:
+        """For a page that lies inside another, which would otherwise get them."""
+
     async def close_window(self, page: Page) -> None:
         await page.close(run_before_unload=True)
 

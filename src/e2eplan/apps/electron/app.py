@@ -394,6 +394,10 @@ class ElectronApp(WindowApp):
     async def focus(self, page: Page) -> None:
         await self._call("focus", self._ids.get(page))
 
+    async def lead_keys_to(self, page: Page) -> None:
+        if any(its is page and facts["kind"] == "webview" for its, facts in self._with_pages()):
+            await self._call("enterWebview", self._ids[page])
+
     async def come_forward(self) -> None:
         with suppress(Failure):  # the step that follows says what is wrong
             if self._inspector and not any(facts["focused"] for facts in await self.windows()):

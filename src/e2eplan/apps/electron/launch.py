@@ -41,8 +41,7 @@ def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, 
         **dict.fromkeys((*_WITHOUT_SETTINGS, "printing", "launcher")),
         "downloads": str(sandbox.downloads),
         "links": str(links_hook(sandbox.private)) if sys.platform == "win32" else None,
-        "machine": {"sandbox": str(sandbox.root), "folder": machine},
-        "updates": {"home": str(sandbox.home), "folder": machine},
+        **{name: {"sandbox": str(sandbox.root), "folder": machine} for name in ("machine", "updates")},
         **on_their_desktop,
     }
 

@@ -48,7 +48,7 @@ def _binary(subject: str, find: Callable[[], Path], needed: bool) -> Diagnosis:
 
 def _with_version(subject: str, path: Path) -> Diagnosis:
     if (version := electron_versions.version_of(path)) is None:
-        return Diagnosis("ok", subject, f"{path}, whose version of Electron shows only when it runs")
+        return Diagnosis("warning", subject, f"{path} names no version of Electron; it may be a script or an archive")
     if why := electron_versions.why_unsupported(version):
         return Diagnosis("missing", subject, f"{path}: {why}")
     if electron_versions.major_of(version) > (newest := electron_versions.NEWEST):

@@ -1,6 +1,7 @@
 // Puts the main process on the plan's clock, and has each window ask it for the time.
 'use strict';
-const { app, ipcMain } = require('electron');
+const { ipcMain } = require('electron');
+const { disableFeature } = require('../../instrument/node_process/chromium-features.cjs');
 const { addPreloads } = require('./preloads.cjs');
 const { intercept } = require('./wrapping.cjs');
 
@@ -12,8 +13,7 @@ function install({ makeClock, clockNode, setting, preload }) {
   addPreloads(preload);
 
   // In a process of its own, a sandboxed `srcdoc` frame would run its scripts before ours.
-  const disabled = [app.commandLine.getSwitchValue('disable-features'), 'IsolateSandboxedIframes'];
-  app.commandLine.appendSwitch('disable-features', disabled.filter(Boolean).join());
+  disableFeature('IsolateSandboxedIframes');
 
   intercept(ipcMain, (channel, given, deliver) => {
     if (channel !== 'e2e:clock') return deliver(...given);

@@ -4,6 +4,7 @@
 const electron = require('electron');
 const net = require('node:net');
 const { resolve } = require('node:path');
+const { disableFeature } = require('../../instrument/node_process/chromium-features.cjs');
 const { answerNetOnline } = require('./private.cjs');
 const { reportGap } = require('./runner.cjs');
 
@@ -174,6 +175,7 @@ function install(given) {
   leadSockets(given);
   if (given.certificate) trust(given.certificate);
   keepChromiumsProxy();
+  if (given.loopback) disableFeature('RenderDocument'); // with it, a page that is offline forgets that as it navigates
   answerNetOnline(() => !given.offline);
   electron.net.isOnline = () => !given.offline;
 }

@@ -102,6 +102,11 @@ const calls = {
   idOf: (target) => electron.webContents.fromDevToolsTargetId(target)?.id ?? null,
   /** @param {number} id */
   focus(id) { windowOf(id).focus(); contentsWith(id).focus(); },
+  /** Keys go to a `<webview>` only while its element has the focus in the page around it. @param {number} id */
+  async enterWebview(id) {
+    const element = `[...document.querySelectorAll('webview')].find((it) => { try { return it.getWebContentsId() === ${id}; } catch {} })`;
+    await contentsWith(id).hostWebContents?.mainFrame.executeJavaScript(`void ${element}?.focus()`);
+  },
   /** @param {number} id */
   close(id) { const window = windowOf(id); setImmediate(() => window.close()); },
   /** @param {number} id @param {number} width @param {number} height */

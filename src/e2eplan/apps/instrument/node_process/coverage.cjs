@@ -6,6 +6,7 @@ const { dirname, join } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const threads = require('node:worker_threads');
 const { hookChildren } = require('./children.cjs');
+const { disableFeature } = require('./chromium-features.cjs');
 
 const MARK = Symbol.for('e2e.code');
 const { stringify } = JSON;
@@ -24,9 +25,7 @@ function afterListeners(emitter, event, act) {
 function followElectron(tell, takeAtTheEnd) {
   const { app, utilityProcess } = require('electron');
   afterListeners(app, 'quit', takeAtTheEnd);
-  // With this feature, each navigation would begin a page's coverage anew.
-  const disabled = [app.commandLine.getSwitchValue('disable-features'), 'RenderDocument'];
-  app.commandLine.appendSwitch('disable-features', disabled.filter(Boolean).join());
+  disableFeature('RenderDocument'); // with it, each navigation would begin a page's coverage anew
   const { fork } = utilityProcess;
   utilityProcess.fork = (...given) => {
     const child = fork(...given);

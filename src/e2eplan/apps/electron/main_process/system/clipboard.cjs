@@ -42,7 +42,7 @@ function synchronousMethods(storeOf) {
   /** @param {any} data @param {string} [name] */
   const write = ({ text, html, rtf, image, bookmark }, name) => storeOf(name).put({
     [TEXT]: text, [HTML]: html, [RTF]: rtf, [BOOKMARK]: bookmark && JSON.stringify({ title: bookmark, url: text }),
-    [IMAGE]: (typeof image === 'string' ? electron.nativeImage.createFromPath(image) : image)?.toPNG(),
+    [IMAGE]: (typeof image === 'string' ? electron.nativeImage.createFromBuffer(fs.readFileSync(image)) : image)?.toPNG(),
   });
   /** @type {Record<string, (...given: any[]) => unknown>} */
   const methods = {
@@ -102,6 +102,7 @@ function replaceClipboard(folder) {
 function install(folder) {
   replaceClipboard(folder);
   electron.app.on('web-contents-created', (_event, contents) => {
+    contents.on('context-menu', (_menu, { editFlags, isEditable }) => { editFlags.canPaste = isEditable && new Store(folder).types().length > 0; });
     contents.copyImageAt = () => report('blocked', { why: '`webContents.copyImageAt` would overwrite your own clipboard' });
   });
 }

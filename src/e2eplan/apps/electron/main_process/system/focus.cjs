@@ -1,17 +1,19 @@
 // On the user's own desktop, the app does not ask for the keyboard, and believes that it has it whatever the user does.
 'use strict';
 const electron = require('electron');
-const { firstContents, modalOver } = require('../windows.cjs');
+const { firstContents, modalOver, ownerOf } = require('../windows.cjs');
 const { intercept, replacePresent } = require('../wrapping.cjs');
 
 /** When each window was last given the focus. One that was shown without it has 0. @type {WeakMap<Electron.BaseWindow, number>} */
 const turns = new WeakMap();
+/** @type {WeakMap<Electron.BaseWindow, Electron.WebContents>} */
+const focusedPages = new WeakMap();
 let turn = 0;
 /** @type {Electron.BaseWindow | null} */
 let told = null;
 
 function focused() {
-  const able = electron.BaseWindow.getAllWindows().filter((window) => !window.isDestroyed() && window.isVisible() && !window.isMinimized());
+  const able = electron.BaseWindow.getAllWindows().filter((window) => !window.isDestroyed() && window.isVisible() && !window.isMinimized() && window.isFocusable());
   for (const window of able.sort((a, b) => a.id - b.id)) if (!turns.has(window)) turns.set(window, ++turn); // its constructor showed it
   const latest = able.filter((window) => turns.get(window)).sort((a, b) => Number(turns.get(a)) - Number(turns.get(b))).at(-1);
   return modalOver(latest) ?? latest ?? null;
@@ -50,10 +52,20 @@ function replaceMethods() {
   prototype.isFocused = function isFocused() { return focused() === this; };
   BaseWindow.getFocusedWindow = focused;
   BrowserWindow.getFocusedWindow = () => BrowserWindow.getAllWindows().find((window) => window.isFocused()) ?? null;
-  const { getFocusedWebContents } = webContents;
   webContents.getFocusedWebContents = () => {
     const window = focused();
-    return getFocusedWebContents() ?? (window && firstContents(window)) ?? null;
+    const chosen = window && focusedPages.get(window);
+    return chosen && !chosen.isDestroyed() ? chosen : (window && firstContents(window)) ?? null;
+  };
+}
+
+/** @param {Electron.WebContents} contents */
+function replaceMethodsOf(contents) {
+  contents.isFocused = () => electron.webContents.getFocusedWebContents() === contents;
+  contents.focus = () => {
+    const window = ownerOf(contents.id);
+    if (window) focusedPages.set(window, contents);
+    window?.focus();
   };
 }
 
@@ -68,6 +80,7 @@ function install({ headed }) {
     return false;
   });
   app.on('browser-window-created', tellOfChange);
+  app.on('web-contents-created', (_event, contents) => contents.getType() === 'webview' || replaceMethodsOf(contents));
   app.focus = () => {};
   // macOS activates an app for each window that its constructor shows, unless that is prohibited.
   if (process.platform === 'darwin' && !headed) app.setActivationPolicy('prohibited');

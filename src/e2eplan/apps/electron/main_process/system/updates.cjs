@@ -26,28 +26,35 @@ function replaceAutoUpdater() {
 }
 
 /**
- * electron-updater runs what it has downloaded into a folder `pending` of the home, and first deletes the running AppImage.
- * @param {string} home @param {string} folder
+ * electron-updater has a program install what it has downloaded into a folder `pending`, beside a note about that.
+ * @param {string} line @param {string} sandbox
  */
-function keepFromInstalling(home, folder) {
-  const images = path.join(folder, 'app-image');
+function installsADownload(line, sandbox) {
+  const folders = line.split(sandbox).slice(1).map((rest) => rest.replaceAll('\\ ', ' ').match(/^.*?[/\\]pending(?=[/\\])/)?.[0]);
+  const asksForItsSignature = /Get-AuthenticodeSignature/i.test(line);
+  return !asksForItsSignature && folders.some((folder) => folder && fs.existsSync(path.join(sandbox + folder, 'update-info.json')));
+}
+
+/** An AppImage is deleted, replaced by the download, and run. @param {string} sandbox @param {string} folder */
+function keepFromInstalling(sandbox, folder) {
+  let installing = ''; // the last command that would have installed; if it is `mv`, it ends with the new program
   if (process.env.APPIMAGE) {
-    fs.mkdirSync(images, { recursive: true });
-    process.env.APPIMAGE = path.join(images, path.basename(process.env.APPIMAGE));
+    fs.mkdirSync(folder, { recursive: true });
+    process.env.APPIMAGE = path.join(folder, path.basename(process.env.APPIMAGE));
     fs.writeFileSync(process.env.APPIMAGE, '');
   }
   divertPrograms((line) => {
-    // PowerShell is asked for the download's signature, which installs nothing.
-    const isInstaller = line.includes(home) && /-updater[/\\]pending[/\\]/.test(line) && !/Get-AuthenticodeSignature/i.test(line);
-    if (isInstaller) asked('updates', { action: 'install', url: null });
-    return isInstaller || line.startsWith(images);
+    if (!installsADownload(line, sandbox)) return installing.endsWith(` ${line.trim()}`);
+    asked('updates', { action: 'install', url: null });
+    installing = line;
+    return true;
   });
 }
 
-/** @param {{ home: string, folder: string }} settings */
-function install({ home, folder }) {
+/** @param {{ sandbox: string, folder: string }} settings */
+function install({ sandbox, folder }) {
   replaceAutoUpdater();
-  keepFromInstalling(home, folder);
+  keepFromInstalling(sandbox, folder);
 }
 
 module.exports = { install };
