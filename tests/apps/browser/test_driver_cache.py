@@ -6,7 +6,7 @@ from pathlib import Path
 
 import playwright
 
-from e2eplan.apps.core.scripts import FOLDER
+from e2eplan.apps.core.scripts import path
 
 NODE = Path(playwright.__file__).with_name("driver") / "node"
 # Timers run at once, so that the cache is written before Node exits.
@@ -14,8 +14,7 @@ MAIN = "setTimeout = (call, _, ...given) => (call(...given), {unref() {}}); cons
 
 
 def test_a_stale_damaged_or_missing_cache_changes_nothing(tmp_path):
-    (tmp_path / "js").mkdir()
-    preload, cache = shutil.copy(FOLDER / "js/driver.js", tmp_path / "js"), tmp_path / "__pycache__/coreBundle.v8"
+    preload, cache = shutil.copy(path("apps/browser/driver"), tmp_path), tmp_path / "__pycache__/coreBundle.v8"
 
     def exported(word):
         (tmp_path / "coreBundle.js").write_text(f"module.exports = (() => '{word}')();")

@@ -1,6 +1,6 @@
 """The clipboard of an app that is on the user's own desktop: a folder of the sandbox, with a file for each type.
 
-This serves `js/clipboard.js` in the pages. The main process and the stand-ins for programs use the folder themselves.
+This serves `clipboard.cjs` in the pages. The main process and the stand-ins for programs use the folder themselves.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 
 from playwright.async_api import BrowserContext, ConsoleMessage, Error, JSHandle, Page
 
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.system.sandbox import Sandbox
 from e2eplan.system.stand_in_programs import clipboard_folder
 
@@ -30,10 +30,11 @@ class PrivateClipboard:
 
     async def listen(self, context: BrowserContext) -> None:
         context.on("console", self._on_console)
-        await context.add_init_script(script("clipboard"))
+        script = linked("replaceClipboard()", "apps/browser/clipboard")
+        await context.add_init_script(script)
         # Only a package that could not be held has pages by now.
         loaded = (frame for page in context.pages for frame in page.frames)
-        await asyncio.gather(*(frame.evaluate(script("clipboard")) for frame in loaded), return_exceptions=True)
+        await asyncio.gather(*(frame.evaluate(script) for frame in loaded), return_exceptions=True)
 
     async def catch_up(self, page: Page) -> None:
         """Returns once a copy or a paste that the page has begun is done."""

@@ -7,14 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from e2eplan.apps.core.scripts import page_script, requiring
+from e2eplan.apps.core.scripts import path, requiring
 from e2eplan.system.display import Display
 from e2eplan.system.processes import child_ends
 
 if TYPE_CHECKING:
     from playwright.async_api import Playwright
 
-_DRIVER_SCRIPT = page_script("driver")
+_DRIVER_SCRIPT = path("apps/browser/driver")
 
 
 @contextmanager

@@ -1,10 +1,10 @@
-"""Runs a plan's JavaScript, in a page or in the main process. Each function gives the reply of `js/evaluate.js`."""
+"""Runs a plan's JavaScript, in a page or in the main process. Each function gives the reply of `evaluation.cjs`."""
 
 import json
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Unreadable
 
 if TYPE_CHECKING:
@@ -12,27 +12,30 @@ if TYPE_CHECKING:
 
     from e2eplan.apps.browser.app import WindowApp
 
-_EVALUATE = f"(...given) => ({script('evaluate')})({script('json')}, ...given)"
 # The inspector's `require` lasts only until the first `await`, and the script must not interrupt the app's own code.
 _MAIN_SCOPE = "const require = globalThis.require, electron = require('electron'); await new Promise(setImmediate);"
 _NEXT_TASK = "(go) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = go; port2.postMessage(0); }"
 
 
+def _evaluate() -> str:
+    return linked("evaluate", "apps/browser/evaluation")
+
+
 async def in_page(app: "WindowApp", page: "Page | Frame", source: str) -> Any:
-    reply = await page.evaluate(_EVALUATE, source)
+    reply = await page.evaluate(_evaluate(), source)
     if "awaits" not in reply:
         return reply
     from playwright.async_api import Frame
 
     if isinstance(page, Frame):  # the console's way needs a DevTools session, which most frames lack
-        return await page.evaluate(_EVALUATE, f"(async () => {{{source}\n}})()")
+        return await page.evaluate(_evaluate(), f"(async () => {{{source}\n}})()")
     if (session := app.pages.get(page)) is None:
         raise Unreadable("the window closed")
     return await _as_in_a_console(session.send, source, main=False)
 
 
 async def in_main(app: "WindowApp", source: str) -> Any:
-    reply = await app.in_main(f"({_EVALUATE})({json.dumps(source)}, (source) => eval(source), electron)")
+    reply = await app.in_main(f"{_evaluate()}({json.dumps(source)}, (source) => eval(source), electron)")
     return await _as_in_a_console(app.ask_main, source, main=True) if "awaits" in reply else reply
 
 
@@ -47,7 +50,7 @@ async def _as_in_a_console(send: Callable[[str, dict[str, Any]], Awaitable[Any]]
         options = {"replMode": True, "userGesture": True, "includeCommandLineAPI": main}
         return result_of(await send("Runtime.evaluate", {"expression": block, **options}))
 
-    finish = await run(f"(value) => ({_EVALUATE})('', () => value{', electron' * main})")
+    finish = await run(f"(value) => {_evaluate()}('', () => value{', electron' * main})")
     value = {key: it for key, it in (await run(source)).items() if key in ("value", "unserializableValue", "objectId")}
     call = {"functionDeclaration": "function (value) { return this(value); }", "arguments": [value]}
     reply = await send(

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from e2eplan.apps.core.inspector import Inspector
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 from e2eplan.base.latest import KEPT_ENTRIES, Latest
 from e2eplan.base.partial_text import PartialText, Previewed, joined_text
@@ -39,7 +39,7 @@ class LoggedObjects:
         with suppress(Failure):
             reply = await inspector.send(
                 "Runtime.callFunctionOn",
-                functionDeclaration=script("logged"),
+                functionDeclaration=linked("logged", "apps/browser/logged-objects"),
                 objectId=first,
                 arguments=arguments,
                 returnByValue=True,

@@ -15,7 +15,7 @@ from e2eplan.apps.browser.logged_objects import LoggedObjects
 from e2eplan.apps.core.answers import Armed
 from e2eplan.apps.core.inspector import is_devtools
 from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.latest import Latest
 
@@ -60,7 +60,7 @@ class PageEvents:
         context.on("requestfailed", lambda request: self._on_request(request, None))
         context.on("dialog", self._on_dialog)
         self._unanswered.clear()
-        await context.add_init_script(";".join(map(script, ("real-eval", "notifications", "printing"))))
+        await context.add_init_script(linked("preparePage()", "apps/browser/page-events"))
         if self.clipboard:
             await self.clipboard.listen(context)
 

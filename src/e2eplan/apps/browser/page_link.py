@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, Self
 
 from e2eplan.apps.core.inspector import Inspector
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import called, linked
 from e2eplan.base.errors import Failure
 
 
@@ -36,13 +36,16 @@ class PageLink:
     async def watch(self, testid_attribute: str, changed: Callable[[list[str], int], None]) -> None:
         """Calls `changed` at each change of the page, with the test ids that are new and the number of elements."""
 
-        def called(call: dict[str, Any]) -> None:
+        def woken(call: dict[str, Any]) -> None:
             if call["name"] == "e2eWake":
                 self.changed_at = time.monotonic()
                 changed(*json.loads(call["payload"]))
 
-        send, source = self._inspector.send, f"({script('wake')})(e2eWake, {json.dumps(testid_attribute)})"
-        self._inspector.listeners["Runtime.bindingCalled"] = called
+        send, source = (
+            self._inspector.send,
+            called(linked("watch", "apps/browser/page-link"), "e2eWake", testid_attribute),
+        )
+        self._inspector.listeners["Runtime.bindingCalled"] = woken
         await asyncio.gather(
             send("Page.enable"),
             send("Runtime.enable"),

@@ -4,7 +4,7 @@ import json
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext
@@ -14,10 +14,10 @@ _ENGINE = "e2e-slots"
 
 async def teach_slots(context: "BrowserContext") -> None:
     # `selectors.register` takes a name only once, and leaves out the context of an app that is attached to later.
-    engine: Any = {"name": _ENGINE, "source": f"({script('slots')})({script('find')})", "contentScript": True}
+    engine: Any = {"name": _ENGINE, "source": linked("engine", "apps/browser/slots"), "contentScript": True}
     await context._impl_obj._channel.registerSelectorEngine(selectorEngine=engine)
 
 
 def through_slots(**order: Any) -> str:
-    """The selector for an order that `find.js` takes."""
+    """The selector for an order that `slots.cjs` takes."""
     return f"{_ENGINE}={quote(json.dumps(order), safe='')}"

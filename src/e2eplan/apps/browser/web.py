@@ -14,7 +14,7 @@ from e2eplan.apps.browser.chromium_flags import chromium_flags
 from e2eplan.apps.browser.clipboard import PrivateClipboard
 from e2eplan.apps.browser.host import WindowHost
 from e2eplan.apps.core.kinds import WebSpec
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.fixtures.serving import Served, serve
 from e2eplan.system.binaries import find_chromium
@@ -44,10 +44,6 @@ _FLAGS = (
     # Only WebGL is emulated. Drawing the whole page through an emulated GPU takes far more processor time.
     *("--disable-gpu", "--enable-unsafe-swiftshader"),
 )
-_MAY_NOTIFY = """if (window.Notification) {
-  Object.defineProperty(Notification, 'permission', { value: 'granted' });
-  Notification.requestPermission = async (callback) => { callback?.('granted'); return 'granted'; };
-}"""
 
 
 class WebApp(WindowApp):
@@ -117,7 +113,7 @@ class WebApp(WindowApp):
         context = await browser.new_context(
             permissions=["clipboard-read", "clipboard-write"], **self._settings(playwright)
         )
-        await context.add_init_script(_MAY_NOTIFY)
+        await context.add_init_script(linked("allowNotifications()", "apps/browser/web"))
         await self.watch(context)
         try:
             response = await (await context.new_page()).goto(url, wait_until="domcontentloaded", timeout=0)
@@ -150,7 +146,7 @@ class WebApp(WindowApp):
 
     async def _warn_of_losses(self) -> None:
         with suppress(Error, Failure):  # with no page of its own left, there is nobody to ask
-            lost = await (await self.page()).evaluate(script("uncarried"))
+            lost = await (await self.page()).evaluate(linked("uncarried", "apps/browser/web"))
             if lost and not self.host.allows(words := f"the next launch of this web app lacks {', '.join(lost)}"):
                 self.host.warn(f"{words}; if that does not matter, list it under `allow_errors`")
 

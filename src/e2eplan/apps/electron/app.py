@@ -83,9 +83,8 @@ class ElectronApp(WindowApp):
                 if self._ipc:
                     await self._ipc.enter(self._inspector)
                 if self.clock:
-                    settings, functions = self.clock.enter_main(self._inspector, self.host.sandbox.private)
-                    installer = hooks.installer({"clock": settings}, {"clock": functions})
-                    await self._inspector.evaluate(installer, wait=False)
+                    settings = self.clock.enter_main(self._inspector, self.host.sandbox.private)
+                    await self._inspector.evaluate(hooks.installer({"clock": settings}), wait=False)
                 await self._resume(self._inspector)
             elif key := next((key for key in before_the_app.NEED_HOOKS if getattr(self.spec, key)), None):
                 raise unhooked.needs_hooks(f"`{key}`")

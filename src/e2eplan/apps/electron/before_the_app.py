@@ -1,13 +1,12 @@
 """The hooks that depend on the case. They are installed in a held main process just before it runs."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any
 
 from e2eplan.apps.browser.host import WindowHost
 from e2eplan.apps.core.kinds import ElectronSpec
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import called, linked
 from e2eplan.apps.electron import hooks
 from e2eplan.apps.instrument import mutated_node
 from e2eplan.base.errors import Failure
@@ -28,11 +27,11 @@ def installer(spec: ElectronSpec, host: WindowHost) -> str:
         features["preferences"] = {"colorScheme": spec.color_scheme, "locale": spec.locale}
     if spec.require:
         features["scripts"] = list(map(str, spec.require))
-    return hooks.installer(features, {"preferences": {"setLocale": script("locale")}})
+    return hooks.installer(features)
 
 
 def in_each_page(locale: str) -> str:
-    return f"({script('locale')})({json.dumps(locale)})"
+    return called(linked("setLocale", "apps/electron/locale"), locale)
 
 
 def thrown_by_a_script(spec: ElectronSpec, file: str, text: str, summary: str) -> Failure:

@@ -19,18 +19,13 @@ def _reports_file(sandbox: Sandbox) -> Path:
 
 def loader(sandbox: Sandbox) -> str:
     """The first statement for a main process that is held. It needs the inspector's binding `e2eReport`."""
-    return (
-        f"{scripts.module('electron/main_process/index')}.connect(e2eReport, {json.dumps(str(_reports_file(sandbox)))})"
-    )
+    hooks = scripts.module("apps/electron/main_process/index")
+    return f"{hooks}.connect(e2eReport, {json.dumps(str(_reports_file(sandbox)))})"
 
 
-def installer(features: Mapping[str, Any], functions: Mapping[str, Mapping[str, str]] | None = None) -> str:
-    """Installs each of `index.cjs`'s features with its settings, to which `functions` adds some as source."""
-    entries = []
-    for name, settings in features.items():
-        more = "".join(f", {key}: {source}" for key, source in (functions or {}).get(name, {}).items())
-        entries.append(f"{name}: {{...{json.dumps(settings)}{more}}}" if more else f"{name}: {json.dumps(settings)}")
-    return f"{_HOOKS}.install({{{', '.join(entries)}}})"
+def installer(features: Mapping[str, Any]) -> str:
+    """Installs each of `index.cjs`'s features with its settings."""
+    return call("install", features)
 
 
 def call(hook: str, *arguments: Any) -> str:

@@ -21,18 +21,21 @@ if TYPE_CHECKING:
 # After enough kills of one bundle, macOS would ask whether to reopen its windows, and hold back `ready` meanwhile.
 _NO_REOPENING = ["-ApplePersistenceIgnoreState", "YES"]
 _WITHOUT_SETTINGS = ("errors", "windows", "safeStorage", "secondStart", "dialogs", "menus", "tray", "shortcuts")
-_IN_PRELOADS = ("real-eval", "notifications")  # of the scripts for pages
 
 
 def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, Any]:
     machine = str(sandbox.user_data.with_name("machine"))  # the trash and the system's settings, for that home
-    preloads = [scripts.FOLDER / "electron/main_process/preloads/shell.cjs", *map(scripts.page_script, _IN_PRELOADS)]
+    prepare = scripts.hook(sandbox.private / "prepare.cjs", scripts.linked("prepareWorld", "apps/browser/page-events"))
+    preloads = [scripts.path("apps/electron/main_process/preloads/shell"), prepare]
     on_their_desktop = {}
     if desktop.display.is_the_users:
         clipboard = str(clipboard_folder(sandbox.root))
-        replace = f"if (require('electron').clipboard) {scripts.module('electron/main_process/system/clipboard')}"
-        hook = scripts.hook(sandbox.private / "clipboard.cjs", f"{replace}.replaceClipboard", clipboard)
-        preloads += [scripts.page_script("clipboard"), hook]
+        in_page = scripts.linked("replaceClipboard", "apps/browser/clipboard")
+        replace = f"{scripts.module('apps/electron/main_process/system/clipboard')}.replaceClipboard"
+        hook = scripts.hook(
+            sandbox.private / "clipboard.cjs", f"if (require('electron').clipboard) {replace}", clipboard
+        )
+        preloads += [scripts.hook(sandbox.private / "page-clipboard.cjs", in_page), hook]
         on_their_desktop = {"clipboard": clipboard, "focus": {"headed": desktop.headed}}
     return {
         "launch": {"ours": ours, "whyNoSandbox": why_no_chromium_sandbox()},
@@ -49,7 +52,7 @@ def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, 
 def links_hook(private: Path) -> Path:
     """A script with which a Node process on Windows, and its children, note links in place of opening them."""
     hook = private / "links.cjs"
-    install = f"{scripts.module('electron/child_processes/windows-links')}.install"
+    install = f"{scripts.module('apps/electron/child_processes/windows-links')}.install"
     return scripts.hook(hook, install, str(hook), str(opened_file(private)))
 
 

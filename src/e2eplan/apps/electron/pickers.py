@@ -10,7 +10,7 @@ from playwright.async_api import BrowserContext, ConsoleMessage, Error
 
 from e2eplan.apps.browser.page_events import PICKER
 from e2eplan.apps.core.app import AppHost
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 
 
@@ -20,7 +20,7 @@ class Pickers:
 
     async def listen(self, context: BrowserContext) -> None:
         context.on("console", self._on_console)
-        await context.add_init_script(script("pickers"))
+        await context.add_init_script(linked("replacePickers()", "apps/electron/pickers"))
 
     async def _on_console(self, message: ConsoleMessage) -> None:
         if not (message.text.startswith(PICKER) and len(message.args) == 2 and message.page):

@@ -1,6 +1,5 @@
 """Under `--watch`, notes the files that a session's apps load, so that a save of any of them runs the case again."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,9 +19,9 @@ _LIST = "loaded.txt"
 class LoadedFiles:
     def __init__(self, sandbox: Sandbox) -> None:
         self._list, self._hook = sandbox.private / _LIST, sandbox.private / "loaded-files.cjs"
-        self._root = os.path.join(os.path.realpath(sandbox.root), "")
-        arguments = json.dumps([str(self._list), str(self._hook)])
-        self._hook.write_text(f"({scripts.script('loaded-files')})(...{arguments})", encoding="utf-8")
+        self._ours = tuple(os.path.join(os.path.realpath(folder), "") for folder in (sandbox.root, scripts.FOLDER))
+        install = f"if (!process.sandboxed) {scripts.module('apps/instrument/node_process/loaded-files')}.install"
+        scripts.hook(self._hook, install, str(self._list), str(self._hook))
 
     def hooked(self, env: dict[str, str]) -> dict[str, str]:
         """For a program that may be Node, or may start it."""
@@ -36,7 +35,7 @@ class LoadedFiles:
     def save(self, evidence: CaseEvidence) -> None:
         with suppress(OSError):  # no process was Node
             paths = map(os.path.realpath, os.fsdecode(self._list.read_bytes()).splitlines())
-            for path in dict.fromkeys(path for path in paths if not path.startswith(self._root)):
+            for path in dict.fromkeys(path for path in paths if not path.startswith(self._ours)):
                 evidence.log(_LIST, os.fsencode(f"{path}\n"))
 
 

@@ -8,7 +8,7 @@ from e2eplan.app_code.model import World
 from e2eplan.app_code.mutation import Mutation
 from e2eplan.apps.core import scripts
 
-_INSTALL = f"{scripts.module('instrument/node_process/mutate')}.install"
+_INSTALL = f"{scripts.module('apps/instrument/node_process/mutate')}.install"
 
 
 def _among(mutation: Mutation | None, *worlds: World) -> dict[str, Any] | None:
@@ -42,7 +42,7 @@ def _hook(mutation: Mutation | None, private: Path) -> Path | None:
     if not (its := _among(mutation, "node")):
         return None
     if not (path := private / "mutant-node.cjs").exists():
-        children = scripts.module("instrument/node_process/children")
+        children = scripts.module("apps/instrument/node_process/children")
         statements = f"{_INSTALL}({json.dumps(its)}); {children}.hookChildren(__filename)"
         path.write_text(f"if (process.type !== 'renderer') {{{statements}}}", encoding="utf-8")
     return path

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from e2eplan.apps.core.scripts import linked
 from e2eplan.language.compare import shortened
 
 if TYPE_CHECKING:
@@ -13,10 +14,6 @@ if TYPE_CHECKING:
 
 Node = dict[str, Any]
 _NOT_SHOWN = {"role", "name", "text", "children", "ref", "box", "cursor", "baseURI"}
-_TEST_IDS = """(elements, attribute) => elements.map((element) => {
-  const { width, height } = element.getBoundingClientRect();
-  return [element.getAttribute(attribute), Math.round(width), Math.round(height)];
-})"""
 _OTHER_IDS = 60
 
 
@@ -32,7 +29,8 @@ async def snapshot(page: "Page", root: "Locator", attribute: str) -> list[str]:
 
     tree = await root.aria_snapshot_json(mode="ai", boxes=True)
     selector = f"[{attribute}]"
-    marked = await root.locator(selector).or_(root.and_(page.locator(selector))).evaluate_all(_TEST_IDS, attribute)
+    test_ids = linked("testIdsOf", "authoring/recording/targets/clues")
+    marked = await root.locator(selector).or_(root.and_(page.locator(selector))).evaluate_all(test_ids, attribute)
     sizes = {(width, height) for _, width, height in marked}
 
     async def label(node: Node) -> None:

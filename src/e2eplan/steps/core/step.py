@@ -148,11 +148,11 @@ class Probe(Yields):
         return None
 
     async def in_page(self, context: "StepContext") -> tuple[Any, dict[str, Any]] | None:
-        """The page and the order for `record.js`, if the probe can be read inside a page."""
+        """The page and the order for `sampling.cjs`, if the probe can be read inside a page."""
         return None
 
     def recorded(self, sample: dict[str, Any], context: "StepContext") -> Any:
-        """The value for one sample of `record.js`."""
+        """The value for one sample of `sampling.cjs`."""
         raise NotImplementedError
 
 

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
-from e2eplan.apps.core.scripts import finder, reader, script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import NotYet
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_playwright_error
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 
 def _start(order: dict[str, Any]) -> str:
-    read = reader(order.get("reading", ""))
-    return f"(order) => ({script('record')})({finder()}, {read}, {script('json')}, order)"
+    read = f"read{order.get('reading', 'count').title()}"
+    return linked(f"(order) => startSampling(order, {read})", "steps/engine/sampling", "steps/targets/read")
 
 
 class Sampler:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from e2eplan.apps.browser.slots import through_slots
-from e2eplan.apps.core.scripts import reader, script
+from e2eplan.apps.core.scripts import called, linked
 from e2eplan.apps.core.spec import TextMatch, WindowMatch
 from e2eplan.base.errors import Ambiguous, Failure, NotYet, Unreadable
 from e2eplan.base.spec import Spec, Text
@@ -34,6 +34,7 @@ _TAGS_OF_ROLE = {
     "gridcell": "td, th",
     "option": "option",
 }
+_READERS = "steps/targets/read"
 _LOADING = "document.readyState === 'loading'"
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 _ANCHORS = {r"\A": r"(?<![\s\S])", r"\Z": r"(?![\s\S])"}
@@ -132,7 +133,7 @@ class Target(Spec):
         )
 
     def for_page_script(self) -> dict[str, Any] | None:
-        """The target as `find.js` takes it, or None if only Playwright can find it."""
+        """The target as `find.cjs` takes it, or None if only Playwright can find it."""
         outer = self.in_.for_page_script() if self.in_ else {}
         inner = self.has_.for_page_script() if self.has_ else {}
         if self.frame or self.is_page or None in (outer, inner) or _PLAYWRIGHT_CSS.search(self.css or ""):
@@ -233,8 +234,8 @@ async def _shortlist(target: Target, page: "Page", context: StepContext) -> Any:
         or target.visible is False
     ):
         return None
-    order = json.dumps([f"{tags}, [role]", name])
-    return await context.window_app.read_directly(page, f"({script('shortlist')})(...{order})")
+    shortlist = linked("shortlist", "steps/targets/shortlist")
+    return await context.window_app.read_directly(page, called(shortlist, f"{tags}, [role]", name))
 
 
 async def locate(target: Target, context: StepContext) -> Found:
@@ -245,13 +246,14 @@ async def locate(target: Target, context: StepContext) -> Found:
 
 async def _read(found: Found, target: Target, reading: str, context: StepContext) -> list[Any]:
     app = context.window_app
+    read = f"read{reading.title()}"
     if target.is_only_test_ids:
         # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
-        order = json.dumps([target.for_page_script(), app.spec.testid_attribute])
-        expression = f"({reader(reading)})(({script('find')})(...{order}) ?? [], {json.dumps(reading)})"
+        function = linked(f"(...order) => findByTestIds(...order)?.map({read}) ?? []", "steps/targets/find", _READERS)
+        expression = called(function, target.for_page_script(), app.spec.testid_attribute)
         if (facts := await app.read_directly(found.page, f"{_LOADING} ? null : {expression}")) is not None:
             return list(facts)
-    if not (facts := await found.locator.evaluate_all(reader(reading), reading)):
+    if not (facts := await found.locator.evaluate_all(linked(f"(all) => all.map({read})", _READERS))):
         await _demand_searched(found.page, target, context)
     return list(facts)
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from e2eplan.apps.core.scripts import finder, script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import NotYet
 from e2eplan.language.matchers import Matchers
 from e2eplan.language.picks import Missing
@@ -16,14 +16,10 @@ if TYPE_CHECKING:
     from playwright.async_api import Locator
 
 _MOST = 0.9
-_FINDS_THE_SAME = f"""(theirs, order) => {{
-  const ours = ({finder()})(order.target, order.attribute) ?? [];
-  return ours.length === theirs.length && ours.every((element) => theirs.includes(element));
-}}"""
 
 
 class ElementProbe(Probe):
-    """Reads one fact of each element, by a reader of `read.js`, and makes the probe's value from those."""
+    """Reads one fact of each element, by a reader of `read.cjs`, and makes the probe's value from those."""
 
     needs = "window"
     reading: ClassVar[str]
@@ -55,8 +51,9 @@ class ElementProbe(Probe):
             return None
         order = {"target": target, "reading": self.reading, "attribute": context.window_app.spec.testid_attribute}
         page, locator = await locate(self.argument, context)
+        finds_the_same = linked("findsTheSame", "steps/targets/find")
         for _ in range(3):  # the page may change between Playwright's look and ours
-            if self.argument.is_only_test_ids or await locator.evaluate_all(_FINDS_THE_SAME, order):
+            if self.argument.is_only_test_ids or await locator.evaluate_all(finds_the_same, order):
                 return page, order
         context.window_app.host.note(f"{self.argument} cannot be recorded, so it is only read at each change")
         return None
@@ -312,7 +309,7 @@ class Pixels(Probe):
         is_plain_page = target.is_window and not any(mask.its_frame for mask in self.mask)
         if masks and await _hide_all(masks, png, page.locator("html, body") if is_plain_page else None):
             raise NotYet("`mask` covers all that is pictured, so nothing would be compared")
-        self._share = 1 if target.is_window else await locator.evaluate(script("share-shown"))
+        self._share = 1 if target.is_window else await locator.evaluate(linked("shareShown", "steps/verbs/in-page"))
         if not self._share:
             raise NotYet(f"{target} is clipped away or off the page, so the picture would be of something else")
         picture = Picture(png)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from e2eplan.apps.core.scripts import reader
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Text, Texts
 from e2eplan.steps.core.context import StepContext
@@ -36,10 +36,6 @@ _KEY_NAMES = {
     "return": "Enter",
     "plus": "+",
 }
-# Unlike `selectionStart`, this also serves fields for email addresses and numbers.
-_CARET_TO_END = """(element) => {
-  if (element.matches(':read-write')) getSelection().modify('move', 'forward', 'documentboundary');
-}"""
 
 
 def key_name(key: Any) -> Any:
@@ -55,7 +51,7 @@ def chord_of(written: str) -> str:
 
 async def _tick_of(box: "ElementHandle") -> Any:
     """`on`, `off` or `mixed`. None if it has gone, or cannot be checked."""
-    return await box.evaluate(f"(box) => box.isConnected ? ({reader('tick')})([box], 'tick')[0] : null")
+    return await box.evaluate(linked("(box) => box.isConnected ? readTick(box) : null", "steps/targets/read"))
 
 
 @step
@@ -106,7 +102,7 @@ class Type(InWindowOrOnScreen, Keys):
             had_focus = await found.locator.evaluate("(element) => element.matches(':focus-within')")
             await self.focus(found, target, context)
             if not had_focus and not target.is_page:
-                await found.locator.evaluate(_CARET_TO_END)
+                await found.locator.evaluate(linked("caretToEnd", "steps/verbs/in-page"))
             await found.page.keyboard.type(self.with_)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Text
 from e2eplan.steps.core.context import StepContext
@@ -22,7 +22,9 @@ Keys = Annotated[list[Text], _NAMED]
 
 async def point_in(found: Found, target: Target, context: StepContext) -> tuple[float, float]:
     """Where to point at the element, in its window."""
-    inside = await found.locator.evaluate(script("point"), target.offset and list(target.offset))
+    inside = await found.locator.evaluate(
+        linked("pointIn", "steps/verbs/in-page"), target.offset and list(target.offset)
+    )
     if inside is None or (box := await found.locator.bounding_box(timeout=timeout_ms(context))) is None:
         raise Failure(f"{target} is not visible")
     return box["x"] + inside[0], box["y"] + inside[1]

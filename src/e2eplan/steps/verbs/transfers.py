@@ -5,6 +5,7 @@ import mimetypes
 
 from pydantic import Field
 
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Spec, Text, Texts
 from e2eplan.steps.core.context import StepContext
@@ -15,15 +16,6 @@ from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.verbs.keys import Keys
 from e2eplan.steps.verbs.pointer import point_in
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
-
-_PASTE_FILES = """(element, files) => {
-  const clipboardData = new DataTransfer();
-  for (const [name, type, data] of files) {
-    clipboardData.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name, { type }));
-  }
-  const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
-  element.dispatchEvent(new ClipboardEvent('paste', init));
-}"""
 
 
 class WithFiles(OnElement):
@@ -103,7 +95,7 @@ class Paste(InWindowOrOnScreen, Keys):
                     [path.name, mimetypes.guess_type(path)[0] or "", base64.b64encode(path.read_bytes()).decode()]
                     for path in paths
                 ]
-                return await found.locator.evaluate(_PASTE_FILES, files)  # type: ignore[no-any-return]
+                return await found.locator.evaluate(linked("pasteFiles", "steps/verbs/in-page"), files)  # type: ignore[no-any-return]
             if content := {kind: text for kind in ("text", "html") if (text := getattr(pasted, kind)) is not None}:
                 await context.window_app.write_clipboard(content)
             await found.page.keyboard.press("ControlOrMeta+V")

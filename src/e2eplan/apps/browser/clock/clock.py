@@ -1,7 +1,6 @@
 """An app's `clock`: one time for its main process and its pages, which outlasts each launch."""
 
 import asyncio
-import json
 import math
 import time
 from collections.abc import AsyncIterator, Callable
@@ -15,9 +14,10 @@ from playwright.async_api import BrowserContext, Error
 
 from e2eplan.apps.browser.clock.worlds import World, Worlds
 from e2eplan.apps.core.inspector import Inspector
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import called, hook, linked
 from e2eplan.base.errors import Blocked
 
+_IN_PAGES = "apps/browser/clock/pages"
 _CLOCK = "globalThis[Symbol.for('e2e.clock')]"
 # Chromium's own pages, and frames that run no script, have no timers of the app's.
 _UNCLOCKED = f"""(!{_CLOCK} || {_CLOCK}.cameLate) && !location.protocol.startsWith('chrome')
@@ -34,7 +34,7 @@ def _real_time() -> float:
 
 
 async def _each(worlds: list[World], method: str, *arguments: Any) -> list[float]:
-    call = f"{_CLOCK}?.{method}(...{json.dumps(arguments)})"
+    call = called(f"{_CLOCK}?.{method}", *arguments)
     return [it for it in await asyncio.gather(*(world.evaluate(call) for world in worlds)) if it is not None]
 
 
@@ -65,12 +65,11 @@ class Clock:
         present = self._start if self._offset is None else _real_time() + self._offset
         return datetime.fromtimestamp(self._start / 1000, UTC), datetime.fromtimestamp(present / 1000, UTC)
 
-    def enter_main(self, inspector: Inspector, private: Path) -> tuple[dict[str, Any], dict[str, str]]:
-        """For a main process that is held before its first line. Gives the settings and the functions of its hook."""
-        clock, node, preload = script("clock"), script("clock-node"), private / "clock-preload.cjs"
-        preload.write_text(f"({script('clock-preload')})(require, {script('clock-page')}, {clock}, {node})", "utf-8")
+    def enter_main(self, inspector: Inspector, private: Path) -> dict[str, Any]:
+        """For a main process that is held before its first line. Gives the settings of its hook."""
+        preload = hook(private / "clock-preload.cjs", linked("clockPreload", _IN_PAGES), linked("clockPage", _IN_PAGES))
         self._main = [World(inspector)]
-        return {"setting": self._setting, "preload": str(preload)}, {"makeClock": clock, "clockNode": node}
+        return {"setting": self._setting, "preload": str(preload)}
 
     async def enter_pages(self, context: BrowserContext, browser_address: str) -> None:
         self._pages, self._page_script = (context, browser_address), None
@@ -80,7 +79,7 @@ class Clock:
         self._main, self._pages = [], None
 
     async def _tell_new_pages(self, context: BrowserContext) -> None:
-        source = f"({script('clock-page')})({script('clock')}, {json.dumps(self._setting)})"
+        source = called(linked("clockPage", _IN_PAGES), self._setting)
         older, self._page_script = self._page_script, await context.add_init_script(source)
         if older:
             await older.close()

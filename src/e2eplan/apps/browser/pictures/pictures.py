@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from playwright.async_api import CDPSession, Locator, Page
 
 from e2eplan.apps.browser.pictures.secret_places import Region
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import NotYet
 
 _MASK_COLOUR = "#FF00FF"  # Playwright's
@@ -53,7 +53,8 @@ async def picture(
         return await (element or page).screenshot(mask=masks, animations=animations, scale="css" if steady else None)
     if not steady:
         return await _clipped(page, session, element, masks, zoom, 1)
-    go_on = [await frame.evaluate_handle(script("still")) for frame in page.frames]
+    hold_still = linked("holdStill", "apps/browser/pictures/still")
+    go_on = [await frame.evaluate_handle(hold_still) for frame in page.frames]
     try:
         return await _clipped(page, session, element, masks, zoom, 1 / await page.evaluate("devicePixelRatio"))
     finally:

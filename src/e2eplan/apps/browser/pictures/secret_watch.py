@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from e2eplan.apps.browser.pictures.secret_places import WHOLE, Document, FrameElement, Region
 from e2eplan.apps.core.inspector import Inspector, result_of
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 from e2eplan.evidence.redact import Redactor
 
@@ -50,7 +50,8 @@ class SecretWatch:
             "executionContextId"
         ]
         self._world = world
-        reply = await self._link.send("Runtime.evaluate", expression=f"({script('stirred')})()", contextId=world)
+        watch = linked("watchStirring()", "apps/browser/pictures/stirred")
+        reply = await self._link.send("Runtime.evaluate", expression=watch, contextId=world)
         self._scripts[frame] = result_of(reply)["objectId"]
 
     async def _look(self) -> dict[str, Document]:

@@ -2,14 +2,16 @@
 'use strict';
 const { ipcMain } = require('electron');
 const { disableFeature } = require('../../instrument/node_process/chromium-features.cjs');
+const { makeClock } = require('../../browser/clock/clock.cjs');
+const { clockNode } = require('../../browser/clock/node-timers.cjs');
 const { addPreloads } = require('./preloads.cjs');
 const { intercept } = require('./wrapping.cjs');
 
-/** @param {{ makeClock: Function, clockNode: Function, setting: object, preload: string }} settings The functions are those that pages get too. */
-function install({ makeClock, clockNode, setting, preload }) {
+/** @param {{ setting: import('../../browser/clock/clock.cjs').Setting, preload: string }} settings */
+function install({ setting, preload }) {
   const clock = makeClock(setting, setImmediate);
   Object.defineProperty(globalThis, Symbol.for('e2e.clock'), { value: clock });
-  Object.assign(globalThis, clockNode(require, clock));
+  Object.assign(globalThis, clockNode(clock));
   addPreloads(preload);
 
   // In a process of its own, a sandboxed `srcdoc` frame would run its scripts before ours.

@@ -24,6 +24,9 @@ def ranges_in(script: dict[str, Any]) -> set[Range]:
     return {(it["startOffset"], it["endOffset"]) for it in ranges if it["count"]}
 
 
+_OUR_PRELOADS = ("*.cjs", "apps/*/*.cjs", "apps/electron/main_process/preloads/*.cjs")
+
+
 class Ledger:
     def __init__(self, evidence: Path, sandbox: Sandbox, taken: Taken) -> None:
         self.taken = taken
@@ -67,7 +70,7 @@ class Ledger:
 
     def _is_ours(self, loaded: Loaded) -> bool:
         """A sandboxed preload has no address."""
-        ours = (path for it in self._our_folders for path in (*it.glob("*.js"), *it.glob("apps/*/*.js")))
+        ours = (path for it in self._our_folders for where in _OUR_PRELOADS for path in it.glob(where))
         return not loaded.url and any(path.read_text(encoding="utf-8").strip() in loaded.text for path in ours)
 
 

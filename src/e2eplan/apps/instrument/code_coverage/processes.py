@@ -42,7 +42,7 @@ class Processes:
     def __init__(self, folder: Path, ledger: Ledger) -> None:
         folder.mkdir()
         hook = folder / "coverage.cjs"
-        self.hook = scripts.hook(hook, f"{scripts.module('instrument/node_process/coverage')}.install", str(hook))
+        self.hook = scripts.hook(hook, f"{scripts.module('apps/instrument/node_process/coverage')}.install", str(hook))
         self._folder, self._ledger = folder, ledger
         self._journals: dict[Path, _Journal] = {}
         self._started: set[str] = set()  # threads that their parents told of

@@ -3,16 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from e2eplan.apps.core.scripts import script
+from e2eplan.apps.core.scripts import called, linked
 
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Frame, Page
 
-_POINTING = f"({script('pointing')})({script('read')})"
-_REVEALS = f"({script('reveals')})({_POINTING})"
-_CLICKED = f"{_POINTING}.at"
-_SEEN = f"({script('painted')})({_POINTING})"
-_CLUES = f"(element, attribute) => ({script('clues')})(element, attribute, {_POINTING}, {script('read')})"
+_SCRIPTS = [f"authoring/recording/targets/{name}" for name in ("pointing", "painted", "reveals", "clues")]
 TEST_ID = "data-testid"
 
 
@@ -25,12 +21,12 @@ class Spot:
     y: float = 0
 
     async def ask(self, question: str, *arguments: Any) -> Any:
-        """Calls a function of `pointing.js` on the element."""
-        source = f"(element, given) => {_POINTING}.{question}(element, ...given)"
+        """Calls a function of `pointing.cjs` on the element."""
+        source = linked(f"(element, given) => {question}(element, ...given)", *_SCRIPTS)
         return await self.element.evaluate(source, list(arguments))
 
     async def clues(self, attribute: str) -> Any:
-        return await self.element.evaluate(_CLUES, attribute)
+        return await self.element.evaluate(linked("cluesOf", *_SCRIPTS), attribute)
 
     async def is_same(self, other: "Spot") -> bool:
         from playwright.async_api import Error
@@ -41,17 +37,17 @@ class Spot:
             return False
 
     async def scroller(self) -> "Spot":
-        return await self._related(f"{_POINTING}.scroller") or self
+        return await self._related("scroller") or self
 
     async def parent(self, levels: int = 1) -> "Spot | None":
-        return await self._related(f"((it) => {_POINTING}.above(it, {levels}))")
+        return await self._related("above", levels)
 
     async def revealer(self) -> "Spot | None":
         """What the pointer had to be on for this to appear."""
-        return await self._related(f"{_REVEALS}.cause")
+        return await self._related("revealerOf")
 
-    async def _related(self, function: str) -> "Spot | None":
-        found = (await self.element.evaluate_handle(f"(element) => {function}(element)")).as_element()
+    async def _related(self, function: str, argument: Any = None) -> "Spot | None":
+        found = (await self.element.evaluate_handle(linked(function, *_SCRIPTS), argument)).as_element()
         return replace(self, element=found) if found else None
 
 
@@ -62,16 +58,14 @@ async def _inward(spot: Spot) -> "tuple[Frame, float, float] | None":
     return inner, (spot.x - left) / scale, (spot.y - top) / scale
 
 
-async def _in_frame(
-    page: "Page", frame: "Frame", x: float, y: float, attribute: str, at: str = _CLICKED
-) -> Spot | None:
-    handle = await frame.evaluate_handle(f"(given) => {at}(...given)", [x, y, attribute])
+async def _in_frame(page: "Page", frame: "Frame", x: float, y: float, attribute: str, at: str = "at") -> Spot | None:
+    handle = await frame.evaluate_handle(called(linked(at, *_SCRIPTS), x, y, attribute))
     return Spot(page, frame, element, x, y) if (element := handle.as_element()) else None
 
 
 async def spot_at(page: "Page", x: float, y: float, attribute: str, *, seen: bool = False) -> Spot | None:
     """What would get a click there, or with `seen` what the person sees there."""
-    at = _SEEN if seen else _CLICKED
+    at = "seenAt" if seen else "at"
     spot = await _in_frame(page, page.main_frame, x, y, attribute, at)
     while spot and spot.frame.child_frames and (inner := await _inward(spot)):
         if (deeper := await _in_frame(page, *inner, attribute, at)) is None:  # the point is on the frame's border
@@ -84,7 +78,7 @@ async def spot_at(page: "Page", x: float, y: float, attribute: str, *, seen: boo
 async def focused_spot(page: "Page") -> Spot:
     frame = page.main_frame
     while True:
-        element = (await frame.evaluate_handle(f"() => {_POINTING}.focused()")).as_element()
+        element = (await frame.evaluate_handle(linked("focused", *_SCRIPTS))).as_element()
         assert element
         if not (frame.child_frames and (inner := await element.content_frame())):
             return Spot(page, frame, element)
@@ -94,7 +88,7 @@ async def focused_spot(page: "Page") -> Spot:
 async def watch_for_reveals(page: "Page", x: float, y: float, attribute: str) -> None:
     """Before the pointer moves to that point."""
     frame = page.main_frame
-    while await frame.evaluate(f"(given) => {_REVEALS}.moving(...given)", [x, y, attribute]):
+    while await frame.evaluate(called(linked("moving", *_SCRIPTS), x, y, attribute)):
         if not ((holder := await _in_frame(page, frame, x, y, attribute)) and (inner := await _inward(holder))):
             return
         await holder.element.dispose()

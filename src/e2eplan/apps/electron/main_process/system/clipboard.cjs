@@ -1,5 +1,5 @@
 // On the user's own desktop, Electron's `clipboard` is a folder of the sandbox, with a file for each type.
-// A preload that has that module loads this too. Pages have `js/clipboard.js`.
+// A preload that has that module loads this too. Pages have `browser/clipboard.cjs`.
 'use strict';
 const electron = require('electron');
 const fs = require('node:fs');

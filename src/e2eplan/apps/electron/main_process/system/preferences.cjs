@@ -1,6 +1,7 @@
 // Stands in for the user's settings of the system.
 'use strict';
 const electron = require('electron');
+const { setLocale } = require('../../locale.cjs');
 
 /** The app may still choose its own theme. Only what `system` means is changed. @param {string} colorScheme */
 function setColorScheme(colorScheme) {
@@ -18,8 +19,8 @@ function setColorScheme(colorScheme) {
   nativeTheme.themeSource = 'system';
 }
 
-/** @param {{ colorScheme: string | null, locale: string | null, setLocale: (locale: string) => void }} settings The function is the one that pages get too. */
-function install({ colorScheme, locale, setLocale }) {
+/** @param {{ colorScheme: string | null, locale: string | null }} settings */
+function install({ colorScheme, locale }) {
   const { app } = electron;
   if (colorScheme) setColorScheme(colorScheme);
   if (!locale) return;

@@ -1,8 +1,11 @@
 // Runs in a world of its own in each frame, unseen by the page. Tells the runner of changes, of new test ids, and of its size.
-(tell, attribute) => {
+
+/** @param {string} binding @param {string} attribute */
+function watch(binding, attribute) {
+  const tell = Reflect.get(globalThis, binding);
   const seen = new Set();
   let quietUntil = 0;
-  let timer = null;
+  let /** @type {unknown} */ timer = null;
 
   function report() {
     timer = null;
@@ -23,4 +26,6 @@
   new MutationObserver(changed).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   for (const name of ['input', 'change', 'focusin', 'transitionend', 'animationend']) addEventListener(name, changed, true);
   changed();
-};
+}
+
+module.exports = { watch };

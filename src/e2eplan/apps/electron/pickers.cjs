@@ -1,11 +1,13 @@
 // Runs in each page of an Electron app. `showOpenFilePicker` and its siblings ask the runner instead of a person.
 // Only the browser can make a real file handle, so the runner drops the chosen files on the page, unseen by the app.
-if (window.showOpenFilePicker) {
+
+function replacePickers() {
+  if (!Reflect.get(window, 'showOpenFilePicker')) return;
   const { debug } = console;
   const { stringify } = JSON;
-  let dropped = null;
+  let /** @type {((handles: unknown) => void) | null} */ dropped = null;
   for (const type of ['dragenter', 'dragover', 'drop']) {
-    addEventListener(type, (event) => {
+    addEventListener(type, (/** @type {any} */ event) => {
       if (!dropped) return;
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -17,19 +19,21 @@ if (window.showOpenFilePicker) {
   function place() {
     const shares = [0.01, 0.5, 0.97];
     const points = shares.flatMap((x) => shares.map((y) => [x * innerWidth, y * innerHeight]));
-    let [x, y] = points.find((point) => !document.elementFromPoint(...point)?.matches('iframe, webview, embed, object')) ?? points[0];
-    for (let inner = window; inner.frameElement; inner = inner.parent) {
+    let [x, y] = points.find(([left, top]) => !document.elementFromPoint(left, top)?.matches('iframe, webview, embed, object')) ?? points[0];
+    for (let /** @type {Window} */ inner = window; inner.frameElement; inner = inner.parent) {
       const { left, top } = inner.frameElement.getBoundingClientRect();
       [x, y] = [x + left + inner.frameElement.clientLeft, y + top + inner.frameElement.clientTop];
     }
     return { x, y };
   }
 
+  /** @param {string} name @param {string} kind @param {string} wanted */
   function replace(name, kind, wanted) {
-    const real = window[name];
-    window[name] = async (options = {}) => {
+    const real = Reflect.get(window, name);
+    /** @type {any} */ (window)[name] = async (/** @type {Record<string, unknown>} */ options = {}) => {
       // The browser refuses these in its own words, and opens nothing.
       if (!navigator.userActivation.isActive || (window !== top && !frameElement)) return real.call(window, options);
+      /** @param {string} text @param {string} type */
       const refusal = (text, type) => new DOMException(`Failed to execute '${name}' on 'Window': ${text}`, type);
       const handles = await new Promise((resolve, reject) => {
         debug(`e2e:picker ${stringify({ kind, wanted, multiple: Boolean(options.multiple), name: options.suggestedName })}`, {
@@ -48,3 +52,5 @@ if (window.showOpenFilePicker) {
   replace('showDirectoryPicker', 'open', 'folder');
   replace('showSaveFilePicker', 'save', 'file');
 }
+
+module.exports = { replacePickers };

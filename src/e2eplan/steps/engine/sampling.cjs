@@ -1,11 +1,15 @@
-// Samples one probe at every mutation and every frame. Returns a function that stops, and gives each distinct sample.
-(find, read, json, order) => {
-  const samples = [];
-  let last;
+// Samples one probe at every mutation and every frame.
+const { json, realEval } = require('../../apps/browser/evaluation.cjs');
+const { find } = require('../targets/find.cjs');
+
+/** Returns a function that stops, and gives each distinct sample. @param {{ state?: string, target: {}, attribute: string }} order @param {(element: Element) => unknown} read */
+function startSampling(order, read) {
+  const /** @type {string[]} */ samples = [];
+  let last = '';
   let gap = false;
   let running = true;
 
-  const run = globalThis[Symbol.for('e2e.eval')] ?? eval; // see real-eval.js
+  const run = realEval();
   // A Content Security Policy lets code be compiled only now, while the debugger is calling.
   let state = () => run(order.state);
   try {
@@ -27,8 +31,7 @@
         if (typeof value === 'function') value = value();
         if (value instanceof Promise) return; // cannot be had within the frame; the ordinary reads cover it
       } else {
-        const elements = find(order.target, order.attribute);
-        value = elements && read(elements, order.reading);
+        value = find(order.target, order.attribute)?.map(read) ?? null;
       }
       text = json({ value });
     } catch (error) {
@@ -52,4 +55,6 @@
     observer.disconnect();
     return gap ? null : samples.map((text) => JSON.parse(text));
   };
-};
+}
+
+module.exports = { startSampling };

@@ -1,17 +1,19 @@
 // All that the arguments of a console call hold, as text, and whether that is complete. No getter is run.
-function logged(...values) {
+
+function logged(/** @type {unknown[]} */ ...values) {
   const seen = new Set([globalThis]);
   let room = 2 ** 20;
   let whole = true;
-  const spend = (text) => { room -= text.length + 16; return text; };
+  const spend = (/** @type {string} */ text) => { room -= text.length + 16; return text; };
+  /** @param {any} value @param {number} depth @returns {string} */
   function show(value, depth) {
     if (Object(value) !== value || typeof value === 'function') return spend(String(value));
     if (seen.has(value)) return '';
     if (room < 0 || depth > 200) { whole = false; return ''; }
     seen.add(value);
-    const inner = (item) => show(item, depth + 1);
+    const inner = (/** @type {unknown} */ item) => show(item, depth + 1);
     const kind = Object.prototype.toString.call(value).slice(8, -1);
-    if (value instanceof Node) return spend(value.outerHTML ?? value.textContent ?? '');
+    if (value instanceof Node) return spend(/** @type {Element} */ (value).outerHTML ?? value.textContent ?? '');
     if (['Date', 'RegExp', 'URL', 'String'].includes(kind)) return spend(String(value));
     if (ArrayBuffer.isView(value) || kind === 'ArrayBuffer') {
       whole &&= value.byteLength <= room;
@@ -22,10 +24,12 @@ function logged(...values) {
     for (const key of Reflect.ownKeys(value)) {
       if (room < 0) { whole = false; break; }
       const property = Object.getOwnPropertyDescriptor(value, key);
-      if (!('value' in property) || (kind === 'Array' && key === 'length')) continue;
+      if (!property || !('value' in property) || (kind === 'Array' && key === 'length')) continue;
       parts.push(kind === 'Array' ? inner(property.value) : `${inner(key)}: ${inner(property.value)}`);
     }
     return kind === 'Array' ? `[${parts.join(', ')}]` : `{${parts.join(', ')}}`;
   }
   return [values.map((value) => show(value, 0)).join(' '), whole];
 }
+
+module.exports = { logged };

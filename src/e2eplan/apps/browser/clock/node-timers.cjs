@@ -1,5 +1,8 @@
-// Puts Node's timers on a clock: in the main process, and in a page or a preload that has Node. Returns the new functions.
-(require, clock) => {
+// Puts Node's timers on a clock: in the main process, and in a page or a preload that has Node.
+'use strict';
+
+/** Returns the new functions. It loads Node's modules only now, as a sandboxed preload has none. @param {ReturnType<typeof import('./clock.cjs').makeClock>} clock */
+function clockNode(clock) {
   const timers = require('node:timers');
   const promises = require('node:timers/promises');
   const { AsyncResource } = require('node:async_hooks');
@@ -12,10 +15,11 @@
   class Timeout {
     #timer;
 
-    #number;
+    /** @type {number | undefined} */ #number;
 
     #closed = false;
 
+    /** @param {Function} callback @param {number} delay @param {unknown[]} given @param {boolean} repeats */
     constructor(callback, delay, given, repeats) {
       const run = AsyncResource.bind(() => {
         if (!repeats) byNumber.delete(this.#number);
@@ -39,21 +43,22 @@
     [Symbol.toPrimitive]() { byNumber.set(this.#number ??= ++numbered, this); return this.#number; }
   }
 
-  // Node's own limits, as on a `fetch`, wait for things that stay on real time.
+  /** Node's own limits, as on a `fetch`, wait for things that stay on real time. @param {Function} called */
   function isCalledByNode(called) {
     const { prepareStackTrace, stackTraceLimit } = Error;
-    const trace = {};
-    Object.assign(Error, { prepareStackTrace: (_error, frames) => frames[0]?.getFileName(), stackTraceLimit: 1 });
+    const trace = { stack: '' };
+    Object.assign(Error, { prepareStackTrace: (/** @type {Error} */ _error, /** @type {NodeJS.CallSite[]} */ frames) => frames[0]?.getFileName(), stackTraceLimit: 1 });
     Error.captureStackTrace(trace, called);
     const file = trace.stack;
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
     return file?.startsWith('node:');
   }
+  /** @param {'setTimeout' | 'setInterval'} name @param {boolean} repeats @returns {(callback: any, delay: number, ...given: any[]) => unknown} */
   const setter = (name, repeats) => function set(callback, delay, ...given) {
     if (typeof callback !== 'function' || isCalledByNode(set)) return real[name](callback, delay, ...given);
     return new Timeout(callback, delay, given, repeats);
   };
-  function clear(timer) {
+  function clear(/** @type {any} */ timer) {
     const ours = timer instanceof Timeout ? timer : typeof timer !== 'object' && byNumber.get(Number(timer));
     if (ours) ours.close();
     else real.clearTimeout(timer);
@@ -61,14 +66,15 @@
   const made = { setTimeout: setter('setTimeout', false), setInterval: setter('setInterval', true), clearTimeout: clear, clearInterval: clear };
   Object.assign(timers, made);
 
-  const aborted = (signal) => realPromises.setTimeout(0, null, { signal }); // rejects with Node's own error
-  promises.setTimeout = (delay, value, { signal, ref = true } = {}) => (signal?.aborted ? aborted(signal) : new Promise((resolve) => {
+  const aborted = (/** @type {AbortSignal | undefined} */ signal) => realPromises.setTimeout(0, /** @type {never} */ (null), { signal }); // rejects with Node's own error
+  promises.setTimeout = (delay = 1, /** @type {any} */ value, { signal, ref = true } = {}) => (signal?.aborted ? aborted(signal) : new Promise((resolve) => {
     const abort = () => { timeout.close(); resolve(aborted(signal)); };
     const timeout = new Timeout(() => { signal?.removeEventListener('abort', abort); resolve(value); }, delay, [], false);
     if (!ref) timeout.unref();
     signal?.addEventListener('abort', abort, { once: true });
   }));
-  promises.setInterval = async function* ticks(delay, value, { signal, ref = true } = {}) {
+  /** @returns {AsyncGenerator<any, undefined>} */
+  promises.setInterval = async function* ticks(delay = 1, /** @type {any} */ value, { signal, ref = true } = {}) {
     let owed = 0;
     let wake = () => {};
     const abort = () => wake();
@@ -77,7 +83,7 @@
     signal?.addEventListener('abort', abort);
     try {
       while (!signal?.aborted) {
-        if (!owed) await new Promise((resolve) => { wake = resolve; });
+        if (!owed) await new Promise((resolve) => { wake = () => resolve(null); });
         for (; owed; owed -= 1) yield value;
       }
       await aborted(signal);
@@ -87,15 +93,17 @@
     }
   };
   promises.scheduler.wait = (delay, options) => promises.setTimeout(delay, undefined, options);
-  made.setTimeout[promisify.custom] = promises.setTimeout;
+  Object.assign(made.setTimeout, { [promisify.custom]: promises.setTimeout });
 
   const { hrtime: { bigint: realNanoseconds }, uptime } = process;
   const bigint = () => realNanoseconds() + BigInt(Math.round(clock.skipped() * 1e6));
   process.hrtime = Object.assign(([seconds, nanoseconds] = [0, 0]) => {
     const passed = bigint() - BigInt(seconds) * 1_000_000_000n - BigInt(nanoseconds);
-    return [Number(passed / 1_000_000_000n), Number(passed % 1_000_000_000n)];
+    return /** @type {[number, number]} */ ([Number(passed / 1_000_000_000n), Number(passed % 1_000_000_000n)]);
   }, { bigint });
   process.uptime = () => uptime() + clock.skipped() / 1000;
   require('node:module').syncBuiltinESMExports();
   return made;
-};
+}
+
+module.exports = { clockNode };

@@ -1,18 +1,23 @@
-// Puts the world of a page, or of its preloads, on the plan's clock. It may be called again with a newer setting.
-(makeClock, setting) => {
+// Puts the world of a page, or of its preloads, on the plan's clock.
+const { makeClock } = require('./clock.cjs');
+const { clockNode } = require('./node-timers.cjs');
+
+/** It may be called again with a newer setting. @param {import('./clock.cjs').Setting} setting */
+function clockPage(setting) {
   const key = Symbol.for('e2e.clock');
-  if (globalThis[key]) return globalThis[key].set(setting);
+  if (key in globalThis) return Reflect.get(globalThis, key).set(setting);
 
   // Unlike a timer, a message is neither slowed down when nested nor throttled in the background.
   const { port1, port2 } = new MessageChannel();
-  const waiting = [];
-  port1.onmessage = () => waiting.shift()();
+  const /** @type {(() => void)[]} */ waiting = [];
+  port1.onmessage = () => waiting.shift()?.();
   const clock = makeClock(setting, (task) => { waiting.push(task); port2.postMessage(null); });
-  clock.cameLate = location.href === 'about:srcdoc' && document.scripts.length > 0;
-  Object.defineProperty(globalThis, key, { value: clock });
+  const cameLate = location.href === 'about:srcdoc' && document.scripts.length > 0;
+  Object.defineProperty(globalThis, key, { value: { ...clock, cameLate } });
 
   const { setTimeout: realTimeout, clearTimeout: realClear, requestAnimationFrame: realFrame } = globalThis;
   const timers = new Map();
+  /** @type {(repeats: boolean) => (handler: TimerHandler, delay: number, ...given: unknown[]) => unknown} */
   const setter = (repeats) => (handler, delay, ...given) => {
     const id = realTimeout(() => {}, 2 ** 31 - 1); // a number that no real timer has
     realClear(id);
@@ -24,7 +29,7 @@
     timers.set(id, clock.timer(run, Math.max(delay | 0, 0), repeats));
     return id;
   };
-  const clear = (id) => {
+  const clear = (/** @type {number} */ id) => {
     timers.get(Number(id))?.cancel();
     if (!timers.delete(Number(id))) realClear(id);
   };
@@ -32,11 +37,11 @@
 
   // Apps subtract these from `performance.now()`.
   globalThis.requestAnimationFrame = (draw) => realFrame((time) => draw(time + clock.skipped()));
-  const stampOf = Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp').get;
+  const stampOf = Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp')?.get;
   const stamps = new WeakMap();
   Object.defineProperty(Event.prototype, 'timeStamp', {
     get() {
-      if (!stamps.has(this)) stamps.set(this, stampOf.call(this) + clock.skipped());
+      if (!stamps.has(this)) stamps.set(this, stampOf?.call(this) + clock.skipped());
       return stamps.get(this);
     },
   });
@@ -47,8 +52,19 @@
     scheduler.postTask = (task, { delay, ...options } = {}) => (!delay || options.signal?.aborted ? postTask(task, options)
       : new Promise((resolve, reject) => {
         const timer = clock.timer(() => { try { resolve(task()); } catch (error) { reject(error); } }, delay);
-        options.signal?.addEventListener('abort', () => { timer.cancel(); reject(options.signal.reason); });
+        options.signal?.addEventListener('abort', () => { timer.cancel(); reject(options.signal?.reason); });
       }));
   }
-  return undefined;
-};
+}
+
+/** Runs before each of the app's own preloads. They may have a world of their own, which no script for pages reaches. @param {string} forThePage `clockPage`, linked. */
+function clockPreload(forThePage) {
+  const { ipcRenderer, webFrame } = require('electron');
+  const setting = ipcRenderer.sendSync('e2e:clock');
+  clockPage(setting);
+  if (!process.sandboxed) clockNode(Reflect.get(globalThis, Symbol.for('e2e.clock')));
+  // A new window does not always wait for Playwright's scripts.
+  if (process.contextIsolated) webFrame.executeJavaScript(`${forThePage}(${JSON.stringify(setting)})`);
+}
+
+module.exports = { clockPage, clockPreload };

@@ -1,12 +1,13 @@
 // Runs in a world of its own while a picture is taken. Returns a function that ends it, and tells what was drawn meanwhile
 // that a look before and after could miss: each text that changed or moved, with where it was, and how far things drifted.
 // Places are fractions of the viewport.
-() => {
+const { allRoots, below, isElement } = require('../dom.cjs');
+
+function watchStirring() {
   const MOVES = /^(transform|translate|rotate|scale|offset(?!$)|inset|left|top|right|bottom|margin|padding|font|zoom|display)/;
-  const elementsIn = (root) => [...root.querySelectorAll('*')].flatMap((it) => (it.shadowRoot ? [it, ...elementsIn(it.shadowRoot)] : it));
-  const isField = (it) => it.matches?.('textarea, input:not([type=password], [type=hidden])');
-  const elements = elementsIn(document);
-  const roots = [document, ...elements.map((it) => it.shadowRoot).filter(Boolean)];
+  const isField = (/** @type {Node} */ it) => it.matches?.('textarea, input:not([type=password], [type=hidden])');
+  const elements = below(document);
+  const roots = allRoots();
   const values = new Map(elements.filter(isField).map((it) => [it, it.value]));
   const scrolls = new Map(elements.filter((it) => it.scrollLeft || it.scrollTop).map((it) => [it, [it.scrollLeft, it.scrollTop]]));
   const page = document.scrollingElement ?? document.documentElement;
@@ -14,20 +15,20 @@
   const stirred = new Map();
   const unread = new Set();
   const drift = [0, 0];
-  const drifted = (...by) => by.forEach((distance, axis) => (drift[axis] = Math.max(drift[axis], Math.abs(distance))));
+  const drifted = (/** @type {number[]} */ ...by) => by.forEach((distance, axis) => (drift[axis] = Math.max(drift[axis], Math.abs(distance))));
 
-  function textOf(node) {
-    const fields = node.querySelectorAll ? [node, ...elementsIn(node)].filter(isField) : [];
+  function textOf(/** @type {Node} */ node) {
+    const fields = isElement(node) ? [node, ...below(node)].filter(isField) : [];
     return [node.innerText ?? node.textContent, node.shadowRoot?.textContent, ...fields.map((it) => it.value)].join('');
   }
-  function changed(records) {
+  function changed(/** @type {MutationRecord[]} */ records) {
     for (const record of records) for (const node of record.type === 'childList' ? record.addedNodes : [record.target]) unread.add(node);
   }
-  function shifted(entries) {
+  function shifted(/** @type {any[]} */ entries) {
     const sources = entries.flatMap((entry) => entry.sources);
     for (const { previousRect: from, currentRect: to } of sources) if (from.width && to.width) drifted(to.x - from.x, to.y - from.y);
   }
-  function scrolled({ target }) {
+  function scrolled(/** @type {any} */ { target }) {
     const scroller = target === document ? page : target;
     const [left, top] = scrolls.get(scroller) ?? [0, 0];
     drifted(scroller.scrollLeft - left, scroller.scrollTop - top);
@@ -35,8 +36,9 @@
   function sample() {
     for (const [field, value] of values) if (field.value !== value) unread.add(field);
     for (const { effect, playState } of roots.flatMap((root) => root.getAnimations())) {
+      if (playState !== 'running' || !(effect instanceof KeyframeEffect)) continue;
       const moves = () => effect.getKeyframes().some((keyframe) => Object.keys(keyframe).some((name) => MOVES.test(name)));
-      if (playState === 'running' && effect?.target && !stirred.has(effect.target) && moves()) unread.add(effect.target);
+      if (effect.target && !stirred.has(effect.target) && moves()) unread.add(effect.target);
     }
     for (const node of unread) {
       if (!node.isConnected) continue;
@@ -80,13 +82,15 @@
     for (const observer of [mutations, shifts, beforePaint]) observer.disconnect();
     for (const root of roots) root.removeEventListener('scroll', scrolled, true);
     cancelAnimationFrame(frame);
-    const fractions = (numbers) => numbers.map((number, index) => number / ((index % 2 ? innerHeight : innerWidth) || 1));
+    const fractions = (/** @type {number[]} */ numbers) => numbers.map((number, index) => number / ((index % 2 ? innerHeight : innerWidth) || 1));
     const drawn = [...stirred.values()].filter(({ box }) => box[0] < Infinity);
     return {
       texts: drawn.flatMap(({ texts, box }) => [...texts].map((text) => [text, fractions(box)])),
       drift: fractions(drift),
-      magnified: visualViewport.scale !== 1,
+      magnified: visualViewport?.scale !== 1,
     };
   }
   return end;
-};
+}
+
+module.exports = { watchStirring };

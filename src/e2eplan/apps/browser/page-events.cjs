@@ -1,0 +1,54 @@
+// Runs first in each page. What would show on the user's desktop is reported instead.
+const { keepEval } = require('./evaluation.cjs');
+
+/** The world of a page's preloads gets this too. */
+function prepareWorld() {
+  keepEval();
+  if (!window.Notification) return;
+  const { debug } = console;
+  const { stringify } = JSON;
+  const { setTimeout, Notification: Real } = window;
+  const defaults = { body: '', tag: '', icon: '', lang: '', dir: 'auto', data: null, requireInteraction: false, silent: null };
+  /** @param {any} notification @param {string} type */
+  const fire = (notification, type) => setTimeout(() => {
+    const event = new Event(type);
+    notification.dispatchEvent(event);
+    notification[`on${type}`]?.(event);
+  });
+  /** @type {any} */ (window).Notification = class Notification extends EventTarget {
+    static get permission() { return Real.permission; }
+
+    static requestPermission(/** @type {any[]} */ ...given) { return Real.requestPermission(...given); }
+
+    #open = true;
+
+    /** @param {unknown} title @param {NotificationOptions | undefined} options */
+    constructor(title, options) {
+      super();
+      const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
+      const shown = Object.assign(this, defaults, Object.fromEntries(given), { title: String(title) });
+      const line = `e2e:notification ${stringify({ title: shown.title, body: String(shown.body) })}`;
+      if (Real.permission !== 'granted') fire(this, 'error');
+      // Electron asks the app's permission handler about each one.
+      else Real.requestPermission().then((reply) => { if (reply === 'granted') { debug(line); fire(this, 'show'); } });
+    }
+
+    close() {
+      if (this.#open) fire(this, 'close');
+      this.#open = false;
+    }
+  };
+}
+
+function preparePage() {
+  prepareWorld();
+  const { debug } = console;
+  const { stringify } = JSON;
+  window.print = function print() {
+    dispatchEvent(new Event('beforeprint'));
+    debug(`e2e:printed ${stringify({ title: document.title, url: location.href.slice(0, 2000), silent: false, printer: null })}`);
+    dispatchEvent(new Event('afterprint'));
+  };
+}
+
+module.exports = { preparePage, prepareWorld };

@@ -1,0 +1,85 @@
+// What the element probes read of each element. The function for a probe's `reading` is named after it.
+const { childrenOf, isElement, isText, outerOf, squeeze, tagOf } = require('../../apps/browser/dom.cjs');
+const { isVisible, whyUnseen } = require('./showing.cjs');
+
+const TYPED_INTO = 'textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=file], [type=range], [type=color], [type=image])';
+
+/** The text that a person sees: hidden children are left out, and blocks are set apart. @param {Element} node @returns {string} */
+function textOf(node, top = node) {
+  const { display, visibility } = getComputedStyle(node);
+  if (display === 'none' && node !== top) return '';
+  if (node === top && node.matches(TYPED_INTO)) return node.value;
+  if (node.localName === 'input' && ['button', 'submit', 'reset'].includes(node.type ?? '')) return node.value;
+  const shows = visibility === 'visible' || getComputedStyle(top).visibility !== 'visible';
+  const folded = node.localName === 'details' && !node.open;
+  const text = childrenOf(node).filter((child) => !folded || child.localName === 'summary').map((child) => {
+    if (isElement(child)) return textOf(child, top);
+    return isText(child) && shows ? child.data : '';
+  }).join('');
+  return node.localName !== 'br' && /^(inline|contents|ruby)/.test(display) ? text : ` ${text} `;
+}
+/** A wrapper has no size if all that it holds is positioned, as the container of toasts is. @param {Element} element @returns {boolean} */
+function holdsWhatShows(element) {
+  if (getComputedStyle(element).display === 'none') return false;
+  return childrenOf(element).filter(isElement).some((child) => {
+    if (!isVisible(child)) return holdsWhatShows(child);
+    const pictures = 'img, svg, canvas, video, iframe';
+    return Boolean(readText(child) || child.matches(pictures) || child.querySelector(pictures)) && whyUnseen(child) === '';
+  });
+}
+/** A web component passes its `disabled` on to a control of its own, which `:disabled` does not tell. @param {Element} element */
+const isDisabledComponent = (element) => element.localName.includes('-')
+  && (typeof element.disabled === 'boolean' ? element.disabled : element.matches('[disabled]:not([disabled=false])'));
+/** As in Playwright, a part of a button, a check box or a label stands for that control. @param {Element} element */
+function control(element) {
+  if (element.matches('a, input, textarea, select, option, optgroup') || element.isContentEditable) return element;
+  return element.closest('button, [role=button], [role=checkbox], [role=radio]') ?? element.closest('label')?.control ?? element;
+}
+/** @param {Element} element @returns {boolean} */
+function isAriaDisabled(element) {
+  const said = element.ariaDisabled?.toLowerCase();
+  const outer = outerOf(element);
+  return said === 'true' || (said !== 'false' && outer !== undefined && isAriaDisabled(outer));
+}
+
+const readCount = () => true;
+const readVisible = isVisible;
+const readUnhidden = (/** @type {Element} */ element) => isVisible(element) || holdsWhatShows(element);
+const readShowing = (/** @type {Element} */ element) => (isVisible(element) ? whyUnseen(element) : 'not visible');
+const readText = (/** @type {Element} */ element) => squeeze(textOf(element));
+const readEnabled = (/** @type {Element} */ element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)) && !isDisabledComponent(element);
+function readTick(/** @type {Element} */ element) {
+  const box = control(element);
+  if (box.type === 'checkbox' && box.indeterminate) return 'mixed';
+  if (box.type === 'checkbox' || box.type === 'radio') return box.checked ? 'on' : 'off';
+  const checkable = box.ariaChecked !== null || /^(switch|(menuitem)?(checkbox|radio))$/.test(box.role ?? '');
+  return checkable ? { true: 'on', mixed: 'mixed' }[box.ariaChecked?.toLowerCase() ?? ''] ?? 'off' : null;
+}
+const readChecked = (/** @type {Element} */ element) => readTick(element) && readTick(element) === 'on';
+const readFocused = (/** @type {Element} */ element) => element.getRootNode().activeElement === element;
+function readValue(/** @type {Element} */ element) {
+  const field = 'value' in element ? element : control(element);
+  if (field.localName === 'select' && field.multiple) return [...field.selectedOptions ?? []].map(({ value }) => value);
+  if (field.isContentEditable) return field.innerText;
+  return field.value === undefined || field.localName === 'li' ? null : String(field.value);
+}
+const readAttributes = (/** @type {Element} */ element) => Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value]));
+function readStyle(/** @type {Element} */ element) {
+  const style = getComputedStyle(element);
+  const shorthands = ['margin', 'padding', 'border', 'border-radius', 'border-color', 'background', 'overflow', 'gap'];
+  const own = [...element.computedStyleMap().keys()].filter((name) => name.startsWith('--'));
+  return Object.fromEntries([...style, ...shorthands, ...own].map((name) => [name, style.getPropertyValue(name)]));
+}
+function readBox(/** @type {Element} */ element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return element.getClientRects().length ? { x, y, width, height } : null;
+}
+function readSketch(/** @type {Element} */ element) {
+  const cut = (/** @type {string} */ text, /** @type {number} */ width) => (text.length > width ? `${text.slice(0, width)}…` : text);
+  return `${cut(tagOf(element), 120)} ${cut(element.type === 'password' ? '' : readText(element), 60)}${isVisible(element) ? '' : ' (hidden)'}`;
+}
+
+module.exports = {
+  readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readShowing, readSketch, readStyle, readText, readTick,
+  readUnhidden, readValue, readVisible,
+};
