@@ -26,8 +26,8 @@ from e2eplan.run.core.runner import Runner, RunOptions, interruptible
 from e2eplan.run.core.selection import Selection, select
 from e2eplan.run.core.shared_modules import shared_modules
 from e2eplan.session.settings import INTERRUPTED, Settings
-from e2eplan.session.user_code import in_thread
 from e2eplan.system.display import user_has_display
+from e2eplan.system.user_code import in_thread
 from e2eplan.worker.child_start import Child
 from e2eplan.worker.forked import Workers
 

@@ -36,8 +36,8 @@ async def _serve(port: int, *, show: bool) -> None:
     from e2eplan.authoring.studio.server import serving
     from e2eplan.plan.project import project_root
     from e2eplan.run.core.runner import interruptible
-    from e2eplan.session.user_code import in_thread
     from e2eplan.system.display import user_has_display
+    from e2eplan.system.user_code import in_thread
 
     with interruptible(ending := _Ending()):
         async with serving(project_root(), port, _print_unsaved) as address:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from e2eplan.apps.core.kinds import NEEDS, check_app, kind_of
-from e2eplan.apps.core.spec import AppSpec, InCase, NamedApp
+from e2eplan.apps.core.kinds import check_app, kind_of
+from e2eplan.apps.core.spec import NEEDS, AppSpec, InCase, NamedApp
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position, Template
 from e2eplan.base.spec import check

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import Case
-from e2eplan.session.trials.records import FINDINGS, Finding, Trial, TrialKind
-from e2eplan.session.trials.roles import Roles
+from e2eplan.trials.records import FINDINGS, Finding, Trial, TrialKind
+from e2eplan.trials.roles import Roles
 
 TRIALS: tuple[TrialKind, ...] = ("without-actions", "without-the-app", "step-by-step", "from-the-restart")
 

@@ -14,7 +14,7 @@ from e2eplan.app_code.mutants import Mutant
 from e2eplan.app_code.mutation import MutatedScript
 from e2eplan.evidence.records import CaseResult
 from e2eplan.prove.mutant_trials import MutantTrial, Trials, Witness
-from e2eplan.session.quick_try import GAVE_UP
+from e2eplan.trials.quick_try import GAVE_UP
 
 _TRIES = 3
 _CRASH = re.compile(r"an uncaught exception|a renderer crashed|(the app|fixture \S+) (exited with|was killed)")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from e2eplan.apps.browser.desktop import Desktop
-from e2eplan.apps.core.app import App
 from e2eplan.apps.core.kinds import kind_of
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.source import Map, Position
@@ -12,6 +12,9 @@ from e2eplan.fixtures.base import Fixture
 from e2eplan.fixtures.ipc.tap import IpcTap
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.session.shared import SessionParts
+
+if TYPE_CHECKING:
+    from e2eplan.apps.browser.app import WindowApp
 
 
 class SessionApps:
@@ -45,8 +48,13 @@ class SessionApps:
         return [hosted.name for hosted in self if hosted.name]
 
     @property
-    def in_use(self) -> list[App]:
-        return [hosted.app for hosted in self if hosted.app and hosted.is_in_use]
+    def in_use(self) -> list[HostedApp]:
+        return [hosted for hosted in self if hosted.is_in_use]
+
+    @property
+    def windows(self) -> list["WindowApp"]:
+        """The apps in use that have windows."""
+        return [hosted.window for hosted in self.in_use if hosted.window]
 
     def named(self, name: str, at: Position | None = None) -> HostedApp:
         for hosted in self:
@@ -57,17 +65,19 @@ class SessionApps:
     @property
     def default(self) -> HostedApp | None:
         """The first that is in use. One that ended by itself still counts, so that no step slips to the next."""
+        if len(self._hosted) == 1:
+            return self._hosted[0]
         return min(self, key=lambda it: (not it.is_in_use, not it.app, not it.planned.starts), default=None)
 
     async def show_offline(self, offline: bool, name: str | None) -> None:
         for hosted in [self.named(name)] if name else self:
-            if hosted.app and hosted.is_in_use:
-                await hosted.app.show_offline(offline)
+            if hosted.window and hosted.is_in_use:
+                await hosted.window.show_offline(offline)
 
     async def turn_to(self, hosted: HostedApp | None) -> None:
         """Before a step acts on a window: the apps share one screen, where only one has the focus."""
-        if len(self._hosted) > 1 and hosted and hosted.app:
-            await hosted.app.come_forward()
+        if len(self._hosted) > 1 and hosted and hosted.window:
+            await hosted.window.come_forward()
 
 
 def _place(keys: Map) -> object:

@@ -5,16 +5,17 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from e2eplan.base.errors import Failure, Problem, about_app
+from e2eplan.base.errors import Failure, Problem, about_app, unknown
 from e2eplan.base.source import Position
 from e2eplan.evidence.records import CaseResult, Cause, FailureRecord, Verdict
 from e2eplan.evidence.writer import CaseEvidence, to_json
 from e2eplan.language.patterns import search
 from e2eplan.language.picks import Missing
 from e2eplan.lint.rules import is_silenced
+from e2eplan.plan.models import Flow
 from e2eplan.plan.plans import Case
 from e2eplan.session.pending_files import PendingFiles
-from e2eplan.session.results import STRICT, blank_result, place_of, redacted, warning_text, why_not_run
+from e2eplan.session.results import STRICT, applies, blank_result, place_of, redacted, warning_text, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
 
 _WARNINGS = 50
@@ -29,7 +30,8 @@ class CaseState:
         self.warnings: dict[str, Position | None] = {}
         self.seen_targets: set[str] = set()
         self.absent_targets: set[str] = set()
-        self.pending = PendingFiles(self.note)
+        self.known = case.spec.known if applies(case.spec.known, case, settings.vars) else None
+        self.files = PendingFiles(case, evidence.folder, settings, self.note, is_known=bool(self.known))
         self._settings = settings
         self._started = time.monotonic()
 
@@ -40,11 +42,17 @@ class CaseState:
         later = plan.cases[plan.cases.index(self.case) + 1 :] if plan.shared and not self.case.makes else []
         return all(why_not_run(case, self._settings) for case in later)
 
+    def flow(self, name: str) -> Flow:
+        if name not in (flows := self.case.plan.flows):
+            raise Failure(unknown("flow", name, flows))
+        return flows[name]
+
     def note(self, text: str) -> None:
         if text not in self.result.notes:
             self.result.notes.append(text)
 
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
+        """Tells of something suspicious, which fails the case under `strict`. A comment at `at` can silence `rule`."""
         if len(self.warnings) < _WARNINGS and not (at and rule and is_silenced(Problem(at, rule, message))):
             self.warnings.setdefault(warning_text(message, at, rule, self.case.plan.project), at)
 
@@ -112,8 +120,8 @@ class CaseState:
             self.note(f"its evidence could not be written whole: {error.strerror}")
         if self.result.verdict == "passed" and not fails_on_lint:
             try:
-                self.pending.write()
+                self.files.write()
             except Failure as failure:
                 self.fail(failure)
-        self.pending.drop()
+        self.files.drop()
         return self.so_far()

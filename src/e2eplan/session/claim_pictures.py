@@ -20,7 +20,6 @@ from e2eplan.steps.engine.checks_made import CheckMade
 if TYPE_CHECKING:
     from e2eplan.apps.browser.app import WindowApp
     from e2eplan.apps.browser.page_link import PageLink
-    from e2eplan.apps.terminal.app import TerminalApp
 
 _SECONDS = 3.0
 _ACTION_WAITS_SECONDS = 1.0  # what the next step acts on, such as a toast, may not last
@@ -84,12 +83,12 @@ class ClaimPictures:
         if not subjects and any(map(_has_a_display, context.apps)):
             self._record(about, absent="the claim is about no one app's window")
         for subject in subjects[:_MOST_WINDOWS]:
-            hosted, app = subject.hosted, subject.hosted.app
+            hosted = subject.hosted
             entry = about | {"app": hosted.name, "window": subject.window and str(subject.window)}
             if not self.wanted:
                 self._record(entry, absent="the run took no pictures")
-            elif hosted.kind and "screen" in hosted.kind.takes and app:
-                self._record(entry, screen=cast("TerminalApp", app).masked_screen)
+            elif hosted.terminal:
+                self._record(entry, screen=hosted.terminal.masked_screen)
             elif not hosted.is_running:
                 self._record(entry, absent="the app was not running")
             else:

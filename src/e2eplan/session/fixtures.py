@@ -51,7 +51,7 @@ class _Host:
         return None if first == self._owner else first
 
     def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
-        self._parts.now.pending.add(path, write, note, at)
+        self._parts.now.files.write_if_passed(path, write, note, at)
 
     def journal(self, summary: str, **entry: Any) -> None:
         self._parts.now.evidence.record(_journal(self.name), {"summary": summary, **entry})
@@ -124,6 +124,17 @@ class Fixtures:
         before = self._lengths_before.get(name, {}) if since_case else {}
         view = self.running[name].view()
         return {key: value[before.get(key, 0) :] if isinstance(value, list) else value for key, value in view.items()}
+
+    async def catch_up(self, name: str) -> str | None:
+        """Says why the fixture's view may lack something, if it may."""
+        if (running := self.running.get(name)) is None:
+            return None
+        await running.catch_up()
+        return running.gap
+
+    async def set_offline(self, offline: bool, app: str | None) -> None:
+        assert self.network
+        await self.network.set_offline(offline, app)
 
     @property
     def startable(self) -> dict[str, Startable]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from e2eplan.apps.browser.desktop import Desktop
-from e2eplan.apps.core.app import App, new_answers
+from e2eplan.apps.core.answers import ArmedAnswers
+from e2eplan.apps.core.app import App
 from e2eplan.apps.core.faults import with_fault
 from e2eplan.apps.core.kinds import ProgramSpec, kind_of, resolve_app
 from e2eplan.apps.core.spec import AppSpec, NamedApp
@@ -29,7 +30,9 @@ from e2eplan.steps.core.waiting import bounded
 from e2eplan.system.processes import describe_exit
 
 if TYPE_CHECKING:
+    from e2eplan.apps.browser.app import WindowApp
     from e2eplan.apps.instrument.code_coverage.collector import Collector
+    from e2eplan.apps.terminal.app import TerminalApp
     from e2eplan.network.gateway import ProxyAccess
 
 _LOG_MARK_SECONDS = 0.05
@@ -57,7 +60,7 @@ class HostedApp:
         self.sandbox, self.desktop = parts.sandboxes[planned.name], desktop
         self.proxy: ProxyAccess | None = None
         self.mutation = parts.mutation
-        self.answers = new_answers()
+        self.answers = ArmedAnswers()
         self.ipc_taps: list[IpcTap] = []
         self.changed = parts.changes.fire
         self._parts = parts
@@ -79,6 +82,15 @@ class HostedApp:
     @property
     def code(self) -> "Collector | None":
         return self._parts.code
+
+    @property
+    def window(self) -> "WindowApp | None":
+        """The app, if it has been started and has windows."""
+        return cast("WindowApp", self.app) if self.app and "window" in self.app.spec.takes else None
+
+    @property
+    def terminal(self) -> "TerminalApp | None":
+        return cast("TerminalApp", self.app) if self.app and "screen" in self.app.spec.takes else None
 
     @property
     def is_running(self) -> bool:
@@ -128,7 +140,8 @@ class HostedApp:
         times.add_zone(spec.own_zone or environment.get("TZ"), of_app=True)
         if self.app is None:
             self.app = _app_class(spec.runs_as)(spec, self, environment)
-            times.clocks += self.app.clock_spans()
+            if self.window and self.window.clock:
+                times.clocks.append(self.window.clock.span)
         self.app.spec, self.app.env, self.app.stopped = spec, environment, False
         for name in ("app.log", *(f"{journal}.jsonl" for journal in self.app.journals)):
             self.evidence.touch(name)
@@ -164,7 +177,8 @@ class HostedApp:
 
     def _warn_of_a_bad_quit(self, app: App, way: str) -> None:
         """No failure, as many a sound app has a timer that touches a window which has just closed."""
-        thrown = [text.partition("\n")[0] for text in app.thrown_at_its_end if way == "quit" and not self.allows(text)]
+        errors = self.window.thrown_at_its_end if self.window and way == "quit" else []
+        thrown = [text.partition("\n")[0] for text in errors if not self.allows(text)]
         faults = [f"had an uncaught exception ({text})" for text in thrown[:1]]
         for fault in faults + [describe_exit(app.quit_code)] * bool(app.quit_code):
             if not self.allows(ending := f"it {fault} when it was asked to quit"):
@@ -180,6 +194,13 @@ class HostedApp:
             raise Failure("the app has not started" + "; a `start` step must come first" * (not self.planned.starts))
         self._was_used = True
         return self.app
+
+    def end_case(self, *, last: bool) -> None:
+        """Warns of what is amiss once a case's steps have run. `last` says that the plan has no more for this app."""
+        if self.app:
+            for kind, at in self.answers.give_up_on_unused(last=last):
+                self.warn(f"the answer to `{kind}` was never used; if the app need not ask, add `optional: true`", at)
+            self.app.end_case(last=last)
 
     async def end(self, *, passed: bool) -> None:
         if app := self.app:

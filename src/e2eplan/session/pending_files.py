@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position, shown_path
+from e2eplan.evidence.folders import reserve_golden
+from e2eplan.plan.plans import Case
+from e2eplan.plan.protected import role_of
+from e2eplan.session.settings import Settings
 
 
 class _Pending(NamedTuple):
@@ -15,11 +19,24 @@ class _Pending(NamedTuple):
 
 
 class PendingFiles:
-    def __init__(self, note: Callable[[str], None]) -> None:
-        self._note = note
+    def __init__(
+        self, case: Case, folder: Path, settings: Settings, note: Callable[[str], None], *, is_known: bool
+    ) -> None:
+        """`folder` is that of the case's evidence."""
+        self.updating = settings.update and not is_known
+        self.rewritten: dict[Path, bytes] = {}
+        self._case, self._folder, self._settings, self._note = case, folder, settings, note
         self._files: dict[Path, _Pending] = {}
 
-    def add(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
+    def role_of(self, path: Path) -> str | None:
+        """What a file is to the project, such as "a plan", if that forbids rewriting it."""
+        return role_of(path, self._case, self._settings.vars)
+
+    def reserve(self, path: Path, content: bytes, at: Position | None) -> str | None:
+        """Keeps a golden file as `content` for the rest of the run. Returns who has reserved other content, if any."""
+        return reserve_golden(self._folder, path, content, f"{self._case.key} (line {at.line if at else 0})")
+
+    def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
         """`note` tells the user that it was written."""
         self._files[path] = _Pending(write, note, at)
 

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure, Skipped, unknown
@@ -20,13 +20,14 @@ from e2eplan.plan.walk import referred_to, steps_in
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.claim_pictures import ClaimPictures
 from e2eplan.session.context import RunContext
-from e2eplan.session.results import applies
 from e2eplan.session.settings import Settings
+from e2eplan.steps.core.acting import act
 from e2eplan.steps.core.step import (
     STEPS,
     Action,
     Grouping,
     Probe,
+    Query,
     Step,
     Structure,
     Yields,
@@ -38,7 +39,7 @@ from e2eplan.steps.core.step import (
 )
 from e2eplan.steps.core.waiting import bounded
 from e2eplan.steps.engine.checks_made import SEEN_CHARACTERS
-from e2eplan.steps.engine.judging import Expectation, act
+from e2eplan.steps.engine.judging import Expectation, ask
 from e2eplan.steps.engine.wording import condition_of, in_words
 
 _LISTED_CHECKS = 50
@@ -77,14 +78,12 @@ class Performer:
         self.at: Position | None = None
         self.called_from: tuple[Position, ...] = ()
         self.claim: int | None = None  # the one being judged
-        self.rewritten: dict[Path, bytes] = {}
         self.value: Any = None  # what the last step yielded
-        self.known = state.case.spec.known if applies(state.case.spec.known, state.case, settings.vars) else None
         self.tolerated: dict[int, Failure] = {}  # the failures of claims that did not end the case
         self.pictures = ClaimPictures(state.evidence, wanted=settings.pictures)
         self._expectation: Expectation | None = None  # of the claim being judged
         self._progress = progress
-        self._screenshot: str | None = None
+        self.screenshot: str | None = None
 
     def begin(self, doing: str, at: Position | None, seconds: float | None = None) -> None:
         self.doing, self.at = doing, at
@@ -93,10 +92,8 @@ class Performer:
     def begin_phase(self, phase: str) -> None:
         self.phase, self.claim, self.called_from = phase, None, ()
 
-    def attach(self, screenshot: str) -> None:
-        self._screenshot = screenshot
-
     def patience(self, seconds: float) -> float:
+        """How long to wait for what the plan gives `seconds`."""
         return seconds
 
     async def in_time(self, work: Awaitable[Any]) -> Any:
@@ -146,9 +143,9 @@ class Performer:
                 raise Failure(f"{error.strerror or error}: {error.filename or ''}".strip(": "), at=at) from None
             if isinstance(step, Yields) and not isinstance(self.value, Missing):
                 entry["value"] = show(self.value, SEEN_CHARACTERS)
-            if self._screenshot:
-                self.pictures.offer(step, context, self._screenshot, began)
-                entry["screenshot"], self._screenshot = self._screenshot, None
+            if self.screenshot:
+                self.pictures.offer(step, context, self.screenshot, began)
+                entry["screenshot"], self.screenshot = self.screenshot, None
 
     def leaves_out(self, step: Step) -> bool:
         return False
@@ -158,9 +155,12 @@ class Performer:
             await (expectation := Expectation([raw], context)).hold()
             return expectation.value
         assert isinstance(step, Action)
-        if step.needs_in(context) == "window" and not isinstance(step, Yields):
-            await context.apps.turn_to(context.hosted)
+        if isinstance(step, Query):
+            return await ask(step, context)
         if not isinstance(step, Structure):
+            if step.needs_in(context) == "window" and (hosted := context.hosted) and hosted.window:
+                await context.apps.turn_to(hosted)
+                context = replace(context, acted_on=context.window_app)
             return await act(step, context)
         if step.within is None:
             return await step.run(context)
@@ -173,9 +173,9 @@ class Performer:
         names = [claim.name for claim in self.claims]
         if name not in names:
             raise Failure(unknown("claim", name, filter(None, names)))
-        await self._judge(names.index(name), context.inside(Scope(context.scope.shared, context.scope.local)))
+        await self._check_claim(names.index(name), context.inside(Scope(context.scope.shared, context.scope.local)))
 
-    async def judge_the_rest(self, context: RunContext) -> None:
+    async def check_remaining_claims(self, context: RunContext) -> None:
         """Judges the claims that no `verify` stands for. One whose `verify` never came fails the case."""
         self.begin_phase("oracle")
         case = self.state.case
@@ -183,7 +183,7 @@ class Performer:
         placed = referred_to(steps, "claim")
         for index, claim in enumerate(self.claims):
             if claim.status == "unjudged" and claim.name not in placed:
-                await self._judge(index, context)
+                await self._check_claim(index, context)
         for index, claim in enumerate(self.claims):
             if claim.status == "unjudged":
                 self.never_judged(index)
@@ -192,7 +192,7 @@ class Performer:
         self.claim, at = index, self.state.case.spec.oracle[index].at("name")
         raise Failure("this claim was never judged: no run of `verify` reached it", at=at)
 
-    async def _judge(self, index: int, context: RunContext) -> None:
+    async def _check_claim(self, index: int, context: RunContext) -> None:
         claim, result = self.state.case.spec.oracle[index], self.claims[index]
         if claim.manual:
             return
@@ -236,8 +236,9 @@ class Performer:
 
     async def _fail_softly(self, failure: Failure, claim: int, context: RunContext) -> None:
         failure.at = failure.at or self.at
-        app = context.apps.named(failure.app).app if failure.app else context.app
-        if screen := app and await app.screen_now():  # by the end of the case it shows something else
+        hosted = context.apps.named(failure.app) if failure.app else context.hosted
+        # By the end of the case it shows something else.
+        if screen := hosted and hosted.window and await hosted.window.screen_now():
             failure.images["screen"] = screen
         self.state.fail_softly(failure, claim, self.called_from)
 
@@ -252,7 +253,7 @@ class Performer:
             )
 
     def tolerates(self, claim: Claim) -> bool:
-        return bool(self.known and self.known.claim and self.known.claim == claim.name)
+        return bool((known := self.state.known) and known.claim and known.claim == claim.name)
 
 
 def _only_reads(kind: type[Step]) -> bool:

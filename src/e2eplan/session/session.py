@@ -1,4 +1,4 @@
-"""The one way to run steps against apps: open, perform, judge, close."""
+"""The one way to run steps against apps: open, perform, give the verdict, close."""
 
 import asyncio
 import time
@@ -23,14 +23,14 @@ from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.machine import Machine
 from e2eplan.session.network import SessionNetwork, needs_of
 from e2eplan.session.owed_teardown import OwedTeardown
-from e2eplan.session.pausing import quit_each, start_again
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.settings import Settings
 from e2eplan.session.shared import SessionParts
-from e2eplan.session.state_files import StateFiles
+from e2eplan.session.state_files import StateFiles, quit_each, start_again
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
 from e2eplan.steps.core.waiting import until
 from e2eplan.system.sandbox import Sandbox
+from e2eplan.system.user_code import call_user_function
 
 TEARDOWN_SECONDS = 30.0
 _LATE_REQUEST_SECONDS = 2.0
@@ -71,7 +71,9 @@ class Session:
         sandbox = Sandbox(left.parent, left.name) if left else machine.take_sandbox()
         self._parts = SessionParts(sandbox, settings, cases[0].plan, mutation)
         self._files = StateFiles(self._parts, state)
-        self._fixtures = Fixtures(self._parts, lambda *call, **named: self.context.call(*call, **named))
+        self._fixtures = Fixtures(
+            self._parts, lambda function, **named: call_user_function(function, self.context, named)
+        )
         self._apps = SessionApps(copies)
         self._is_set_up = False
         self._ended_early: list[str | None] | None = None  # the apps and fixtures that ended before `teardown`
@@ -96,7 +98,7 @@ class Session:
     @property
     def _is_green(self) -> bool:
         """A known claim excuses nothing but itself."""
-        verdict, known = self._parts.now.result.verdict, self._performer.known
+        verdict, known = self._parts.now.result.verdict, self._parts.now.known
         return verdict in ("passed", "skipped") or (verdict == "known" and bool(known and known.claim))
 
     @property
@@ -128,12 +130,12 @@ class Session:
         """Waits until each app has shown that it is alive, and all that it reported before has arrived."""
         return await self._attempt(self._settle())
 
-    async def judge(self) -> CaseResult:
+    async def give_verdict(self) -> CaseResult:
         """Judges the claims that are left, and gives the verdict. Only this can make it `passed`."""
-        return await self._attempt(self._judge()) or await conclude(self.context, self._performer, None)
+        return await self._attempt(self._check_the_end()) or await conclude(self.context, self._performer, None)
 
     async def keep(self, folder: Path) -> CaseResult:
-        """In place of `judge`, for the making of a state: ends the apps, and copies what they leave."""
+        """In place of `give_verdict`, for the making of a state: ends the apps, and copies what they leave."""
         return await self._attempt(self._keep(folder)) or await conclude(self.context, self._performer, None)
 
     async def take_over(self, evidence: CaseEvidence) -> None:
@@ -195,7 +197,7 @@ class Session:
     def _progress(self, doing: str, at: Position | None, seconds: float | None) -> None:
         """Before anything begins, the record of the teardown has all that was saved so far."""
         if self._owed:
-            up = [hosted.name for hosted in self._apps if hosted.is_in_use]
+            up = [hosted.name for hosted in self._apps.in_use]
             to_start = [name for name in self._ended_early or () if name not in self._fixtures.running]
             self._owed.update(self._parts, up or to_start)
         self._tell(doing, at, seconds)
@@ -233,8 +235,8 @@ class Session:
                 entry |= {"app": hosted.name} if hosted.name else {}
                 await performer.in_time(hosted.start())
         await self._phase("setup", [] if case.makes else case.plan.spec.setup)
-        for app in self._apps.in_use:
-            app.end_setup()
+        for hosted in self._apps.in_use:
+            hosted.answers.keep_for_the_session()
         self._is_set_up = True
 
     async def _start_fixtures(self) -> None:
@@ -302,8 +304,8 @@ class Session:
     async def _join(self) -> None:
         self._fixtures.begin_case()
         self._fixtures.extend(self._parts.now.case.spec.fixtures)
-        for app in self._apps.in_use:
-            await app.begin_case()
+        for window in self._apps.windows:
+            await window.begin_case()
 
     async def _phase(self, phase: str, steps: list[Any]) -> None:
         self._performer.begin_phase(phase)
@@ -318,22 +320,22 @@ class Session:
     async def _keep(self, folder: Path) -> None:
         self._performer.begin("ending the apps, to keep the state", self._parts.now.case.raw.at)
         await self._settle()
-        for app in self._apps.in_use:
-            app.end_case(last=False)
+        for hosted in self._apps.in_use:
+            hosted.end_case(last=False)
         self._kept = folder
         parts = [*(hosted.name for hosted in self._apps), *reversed(self._fixtures.startable)]
         self._ended_early = await quit_each(self.context, parts)
         await self._files.save(folder)
 
-    async def _judge(self) -> None:
+    async def _check_the_end(self) -> None:
         performer, state = self._performer, self._parts.now
-        await performer.judge_the_rest(self.context)
+        await performer.check_remaining_claims(self.context)
         performer.begin("checking that the app is alive and the fixtures are content", state.case.raw.value_at["id"])
         await self._settle()
         if not (performer.tolerated or state.result.other_failures):
             await until(self._parts.changes, self._fixtures.check_case, lambda: _LATE_REQUEST_SECONDS)
-            for app in filter(None, (hosted.app for hosted in self._apps)):
-                app.end_case(last=state.is_last)
+            for hosted in self._apps:
+                hosted.end_case(last=state.is_last)
 
     async def _attempt(self, work: Work) -> CaseResult | None:
         error = await self._guarded(work)

@@ -7,8 +7,8 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.session.context import RunContext
 from e2eplan.session.performer import Performer
-from e2eplan.session.user_code import still_running
 from e2eplan.system.sandbox import why_no_room
+from e2eplan.system.user_code import still_running
 
 _LOG_TAIL_LINES = 12
 
@@ -22,7 +22,7 @@ def log_error(evidence: CaseEvidence, error: BaseException) -> None:
 
 
 async def conclude(context: RunContext, performer: Performer, error: Failure | Blocked | None) -> CaseResult:
-    state, known = performer.state, performer.known
+    state, known = performer.state, performer.state.known
     if cause := why_no_room(context.parts.sandbox.private) or (error and await _broken_machine(context)):
         error = Blocked(cause)
     soft = state.result.other_failures
@@ -59,10 +59,11 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
 
 def _fail(context: RunContext, performer: Performer, failure: Failure, claim: int | None) -> None:
     failure.at = failure.at or performer.at
-    failure.at_launch |= not performer.state.seen_targets and any(app.failed_to_load() for app in context.apps.in_use)
+    failure.at_launch |= not performer.state.seen_targets and any(it.failed_to_load() for it in context.apps.windows)
     record = performer.state.fail(failure, claim, performer.called_from)
     for hosted in context.apps:
-        if hosted.app and failure.app in (None, hosted.name) and (shown := hosted.app.screen_lines()):
+        if hosted.terminal and failure.app in (None, hosted.name):
+            shown = hosted.terminal.screen_lines()
             record.details += [about_app(None if failure.app else hosted.name, shown[0]), *shown[1:]]
     about = context.apps.named(failure.app) if failure.app else None if context.apps.names else context.hosted
     if about and (app := about.app) and (not app.is_up or isinstance(failure, OutOfTime)):
@@ -71,7 +72,7 @@ def _fail(context: RunContext, performer: Performer, failure: Failure, claim: in
 
 async def _broken_machine(context: RunContext) -> str | None:
     for hosted in context.apps:
-        if cause := hosted.app and await hosted.app.broken_machine():
+        if cause := hosted.window and await hosted.window.broken_machine():
             return cause
     return None
 
@@ -87,12 +88,12 @@ def _stuck(context: RunContext) -> list[str]:
 async def _capture(context: RunContext, performer: Performer) -> None:
     failure = (result := performer.state.result).failure
     for hosted in context.apps:
-        if hosted.app:
-            if (version := hosted.app.electron_version) and version not in result.electron:
-                result.electron.append(version)
+        if (version := hosted.window and hosted.window.electron_version) and version not in result.electron:
+            result.electron.append(version)
+        if pictured := hosted.window or hosted.terminal:
             performer.begin("saving the evidence", None, 15)
             try:
-                await hosted.app.capture(hosted.evidence, failed=failure is not None)
+                await pictured.capture(hosted.evidence, failed=failure is not None)
             except Exception as lost:  # the verdict stands, whatever state the app or the driver is in
                 log_error(performer.state.evidence, lost)
     await performer.pictures.finish()

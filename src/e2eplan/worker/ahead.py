@@ -28,7 +28,7 @@ async def launch_ahead(machine: Machine, session: Session) -> None:
         env = app.env | (plan.env.resolve(scope) if plan.env else {})
         environment = sandbox.environment(env, [*plan.pass_env, *app.pass_env])
         proxy = None
-        if gateway := context.gateway:
+        if gateway := context.parts.gateway:
             proxy = machine.next_gateway(gateway.needs).access_for(
                 "child", environment, sandbox.private, app=first.name
             )

@@ -10,19 +10,19 @@ from pathlib import Path
 from e2eplan.base.errors import Blocked, PlanError
 from e2eplan.base.source import SourceFile
 from e2eplan.evidence.writer import CaseEvidence
+from e2eplan.plan.outline import save_outline
 from e2eplan.plan.plans import Case, load_plan
 from e2eplan.plan.project import Project, forget_plugins, load_project
 from e2eplan.plan.secrets import redactor_for
 from e2eplan.plan.states import making
 from e2eplan.session.machine import Machine
-from e2eplan.session.outline import save_outline
 from e2eplan.session.owed_teardown import OwedTeardown, read_owed
 from e2eplan.session.performer import Performer
-from e2eplan.session.quick_try import QuickTry
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
-from e2eplan.session.trials.performers import PERFORMERS
 from e2eplan.system.sandbox import no_room
+from e2eplan.trials.performers import PERFORMERS
+from e2eplan.trials.quick_try import QuickTry
 from e2eplan.worker.ahead import launch_ahead
 from e2eplan.worker.protocol import (
     CaseBegan,
@@ -109,7 +109,7 @@ class Worker:
             raise Blocked(no_room(error)) from None
         each = Performer if job.haste is None else partial(QuickTry, limits=job.haste)
         last = partial(PERFORMERS[job.trial.kind], trial=job.trial) if job.trial else each
-        finish = partial(session.keep, Path(make.into)) if make else session.judge
+        finish = partial(session.keep, Path(make.into)) if make else session.give_verdict
         ahead = [asyncio.create_task(launch_ahead(self._machine, session))] if job.more and not fault else []
         for case in cases:
             parent.tell(CaseBegan(id=case.id))

@@ -12,7 +12,7 @@ from e2eplan.app_code.mutation import Mutation
 from e2eplan.evidence.records import CaseResult, Place
 from e2eplan.evidence.writer import to_json
 from e2eplan.session.settings import Settings
-from e2eplan.session.trials.records import Trial
+from e2eplan.trials.records import Trial
 
 
 class Message(BaseModel):

@@ -13,7 +13,7 @@ from e2eplan.base.errors import Blocked, PlanError, UsageError
 from e2eplan.base.source import Position
 from e2eplan.plan.project import Project
 from e2eplan.session.results import place_of
-from e2eplan.session.user_code import THREAD_NAME
+from e2eplan.system.user_code import THREAD_NAME
 from e2eplan.worker.protocol import (
     Cancel,
     ControlMessage,

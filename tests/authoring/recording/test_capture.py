@@ -267,7 +267,7 @@ def test_dialogs_menus_and_other_windows_run_again(replayed):
         person.page = main
         await person.click("[data-testid]")
         await shown(person, "first")
-        await person.context.catch_up("bus")
+        await person.context.fixtures.catch_up("bus")
         assert person.claim_traffic("bus", "tell") == [
             'The fixture bus saw a call of tell with the arguments [{"text": "nickname Bo"}].',
             "The fixture bus saw a call of tell.",

@@ -2,9 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Sequence
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -20,6 +19,7 @@ from e2eplan.apps.browser.pictures.film import Film
 from e2eplan.apps.browser.pictures.picture_gate import PictureGate
 from e2eplan.apps.browser.slots import teach_slots
 from e2eplan.apps.browser.traces import CAPTURE_SECONDS, Traces
+from e2eplan.apps.core.answers import Armed
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.inspector import DEVTOOLS_LINE, is_devtools
 from e2eplan.apps.core.preferences import WindowSpec
@@ -58,12 +58,15 @@ class WindowApp(App):
         self.events = PageEvents(host)
         self.pages: dict[Page, CDPSession] = {}
         self.shown = False
+        self.electron_version: str | None = None
+        host.answers.copy_to_the_app = self.arm
+        self.thrown_at_its_end: list[str] = []
         self.clock = Clock(spec.clock) if spec.clock else None
         self._devtools = ""
         self._links: dict[Page, PageLink] = {}
         self._browser: Browser | None = None
         self._context: BrowserContext | None = None
-        self.gate = PictureGate(self)
+        self.gate = PictureGate(host)
         self._traces, self._film = Traces(host), Film(host, self.gate)
         self._large: set[Page] = set()
         self._main: Page | None = None
@@ -75,8 +78,17 @@ class WindowApp(App):
     def is_up(self) -> bool:
         return super().is_up and self.shown
 
-    def clock_spans(self) -> list[Callable[[], tuple[datetime, datetime]]]:
-        return [self.clock.span] if self.clock else []
+    @property
+    def served_at(self) -> str | None:
+        """The address at which we serve its files, which differs from run to run."""
+        return None
+
+    @property
+    def was_told_a_secret(self) -> bool:
+        return self.gate.was_told_a_secret
+
+    async def arm(self, kind: str, armed: Armed) -> None:
+        """Tells the app of an answer that the plan has just armed."""
 
     def follow_chromium(self, process: Owned, earlier_output: bytes = b"") -> "asyncio.Future[str]":
         """Makes `process` the app. The future gives the address that Playwright attaches to."""
@@ -286,6 +298,9 @@ class WindowApp(App):
     async def lead_keys_to(self, page: Page) -> None:
         """For a page that lies inside another, which would otherwise get them."""
 
+    async def come_forward(self) -> None:
+        """Takes the focus from another app, as it would if a person turned to it."""
+
     async def close_window(self, page: Page) -> None:
         await page.close(run_before_unload=True)
 
@@ -367,6 +382,7 @@ class WindowApp(App):
 
     async def shut_down(self, way: str, seconds: float) -> bool:
         await asyncio.gather(self._traces.restart(), self._film.catch_up())
+        self.thrown_at_its_end = []
         return await super().shut_down(way, seconds)
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:

@@ -2,14 +2,12 @@
 
 import asyncio
 import re
-from collections import defaultdict
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
-from e2eplan.apps.core.answers import Answers, Armed
+from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.spec import AppSpec
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.partial_text import KEPT_OUTPUT, last_megabyte
@@ -27,7 +25,7 @@ NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the deb
 class AppHost(Protocol):
     name: str | None  # among the plan's `apps`
     sandbox: Sandbox
-    answers: dict[str, Answers]  # replies that the plan has armed, by kind of request
+    answers: ArmedAnswers
 
     @property
     def seen_targets(self) -> set[str]: ...
@@ -45,10 +43,6 @@ class AppHost(Protocol):
     def uncaught(self, where: str, text: str) -> None: ...
 
 
-def new_answers() -> dict[str, Answers]:
-    return defaultdict(Answers)
-
-
 class App:
     journals: ClassVar[tuple[str, ...]] = ()  # those that its evidence always has
     has_last_words: ClassVar[bool] = False  # what it does as it quits shows in the evidence
@@ -58,27 +52,15 @@ class App:
         self.host = host
         self.env = env
         self.process: Owned | None = None
-        self.electron_version: str | None = None
         self.ending = False  # we are ending it, so its exit is no crash
         self.stopped = False  # by the plan, until it is started again
         self.quit_code: int | None = None  # how it ended when it was last asked to
-        self.was_told_a_secret = False  # by a step, so that it may have drawn it
-        self.thrown_at_its_end: list[str] = []
         self._output = bytearray()
         self._tasks: set[asyncio.Task[Any]] = set()
-
-    def clock_spans(self) -> list[Callable[[], tuple[datetime, datetime]]]:
-        """If it has a clock of its own, what gives that clock's start and present."""
-        return []
 
     @property
     def cwd(self) -> Path:
         return self.spec.cwd or self.host.sandbox.workspace
-
-    @property
-    def served_at(self) -> str | None:
-        """The address at which we serve its files, which differs from run to run."""
-        return None
 
     @property
     def output(self) -> str:
@@ -102,14 +84,6 @@ class App:
         latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
         return [shortened(line, 300) for line in latest if not NOISE.search(line)][-lines:]
 
-    def failed_to_load(self) -> bool:
-        """Whether its windows show nothing but the browser's own error page."""
-        return False
-
-    def screen_lines(self) -> list[str]:
-        """What it shows now, for a failure's message, if text can say that."""
-        return []
-
     async def start(self) -> None:
         raise NotImplementedError
 
@@ -117,55 +91,15 @@ class App:
         """Asks as a user or a client would. Says whether there was a way to ask."""
         raise NotImplementedError
 
-    async def arm(self, kind: str, armed: Armed) -> None:
-        self.host.answers[kind].append(armed)
-
     async def settle(self) -> None:
         """Returns once the app has shown that it is alive, and whatever it reported before has arrived."""
 
-    async def begin_case(self) -> None:
-        """Called for each further case of a shared session."""
-
-    def end_setup(self) -> None:
-        """Called once `prepare` and `setup` have run."""
-        for answers in self.host.answers.values():
-            for armed in answers:
-                armed.for_session = True
-
     def end_case(self, *, last: bool) -> None:
-        """Warns of what is amiss once a case's steps have run. `last` says that the plan has no more for this app."""
-        for kind, answers in self.host.answers.items():
-            for armed in answers:
-                if armed.expected and (last or not armed.for_session):
-                    armed.expected = False
-                    cure = "if the app need not ask, add `optional: true`"
-                    self.host.warn(f"the answer to `{kind}` was never used; {cure}", armed.at)
-
-    async def broken_machine(self) -> str | None:
-        """What has failed beneath the app, if anything has, so that its case cannot be judged."""
-        return None
-
-    def will_be_given(self, step: object) -> None:
-        """Notes whether a step that acts on the app holds a secret."""
-        if (redactor := self.host.evidence.redactor).has_secrets and not self.was_told_a_secret:
-            self.was_told_a_secret = bool(redactor.showing([repr(vars(step))]))
-
-    async def screen_now(self) -> bytes | None:
-        """A picture of it, if one can be had at once."""
-        return None
-
-    async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
-        """Saves the app's state at the end of a case."""
-
-    async def show_offline(self, offline: bool) -> None:
-        """Makes its own means of asking whether it is online say so."""
-
-    async def come_forward(self) -> None:
-        """Takes the focus from another app, as it would if a person turned to it."""
+        """Warns of what is amiss once a case's steps have run."""
 
     async def shut_down(self, way: str, seconds: float) -> bool:
         """Ends it so that it can start again. False if it was asked to quit, and still runs."""
-        self.quit_code, self.thrown_at_its_end = None, []
+        self.quit_code = None
         if way == "quit" and not await self._quit(seconds):
             self.ending = False
             return False

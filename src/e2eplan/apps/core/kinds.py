@@ -13,15 +13,6 @@ from e2eplan.base.source import Map, Position, plain_data
 from e2eplan.base.spec import NamesInScope, PlanPath, Text, check, listed, resolve, with_program_found
 from e2eplan.language.patterns import checked_by
 
-# What a step can name as its `needs`.
-NEEDS = {
-    "app": "an app",
-    "window": "an Electron or web app",
-    "rpc": "a stdio or WebSocket app",
-    "screen": "a terminal app",
-    "display": "an Electron, web or terminal app",
-}
-
 
 def _false_or_match(value: Any, as_match: ValidatorFunctionWrapHandler) -> Any:
     return False if plain_data(value) is False else as_match(value)

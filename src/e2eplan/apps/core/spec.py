@@ -11,6 +11,14 @@ from e2eplan.language.patterns import Pattern, search
 
 LAUNCH_SECONDS = 30.0
 BUILD_SECONDS = 600.0
+# What a step can name as its `needs`.
+NEEDS = {
+    "app": "an app",
+    "window": "an Electron or web app",
+    "rpc": "a stdio or WebSocket app",
+    "screen": "a terminal app",
+    "display": "an Electron, web or terminal app",
+}
 
 
 class TextMatch(Spec):

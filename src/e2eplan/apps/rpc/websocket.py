@@ -101,7 +101,6 @@ class WebSocketApp(RpcApp):
             raise Failure(f"the app {self.how_it_ended}") from None
 
     def end_case(self, *, last: bool) -> None:
-        super().end_case(last=last)
         if self._lost and not self.host.allows(loss := f"the app {self.how_it_ended}"):
             self.host.warn(f"{loss}, and heard nothing after that; if that is expected, `stop` it or `start` it again")
         self._lost = False

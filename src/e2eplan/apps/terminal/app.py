@@ -54,6 +54,7 @@ class TerminalApp(App):
         return [] if self.is_running else super().log_tail(lines)
 
     def screen_lines(self) -> list[str]:
+        """What it shows now, for a failure's message."""
         rows = self.masked_screen.splitlines()
         return ["the screen:", *(f"│ {row}" for row in rows)] if rows else ["the screen is empty"]
 

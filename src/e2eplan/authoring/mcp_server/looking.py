@@ -57,10 +57,10 @@ async def look(recorder: Recorder, call: tools.LookCall) -> ToolReply:
 
 
 def _view_of(context: RunContext) -> Callable[[RunContext, tools.LookCall], Awaitable[list[str] | bytes]]:
-    takes = context.app_kind.takes if context.app_kind else {"window"}
-    for need, view in (("window", _window), ("screen", _screen)):
-        if need in takes:
-            return view
+    if context.app_takes("screen"):
+        return _screen
+    if context.app_takes("window") or not context.hosted:
+        return _window
     raise UsageError("this app has no window; `look` at its `messages` or its `log`")
 
 

@@ -62,7 +62,7 @@ class Recorder:
             raise UsageError(
                 f"a step is a mapping with one verb, such as {example}, not {shortened(as_json(step), 80)}"
             )
-        for step, app in itertools.product(steps, self.context.apps.in_use):
+        for step, app in itertools.product(steps, self.context.apps.windows):
             if app.served_at and str(step.get("goto")).startswith(f"{app.served_at}/"):
                 step["goto"] = step["goto"].removeprefix(app.served_at)
         reads = frozenset(index for index, step in enumerate(steps) if only_reads(step))

@@ -104,7 +104,9 @@ class LiveCase:
         session = self._session
         for case in self.earlier:
             result = (
-                await session.open(case, self.evidence) or await session.perform(case.spec.how) or await session.judge()
+                await session.open(case, self.evidence)
+                or await session.perform(case.spec.how)
+                or await session.give_verdict()
             )
             if not session.usable:
                 return f"blocked: {case.id}, earlier in the shared session, {said(result)}"
@@ -127,7 +129,7 @@ class LiveCase:
     async def finish(self, without_claims: Case) -> CaseResult | None:
         """What fails a case after its last claim, such as a request that a fixture still waits for."""
         self._session.revise(without_claims)
-        result = await self._session.judge()
+        result = await self._session.give_verdict()
         return None if result.verdict == "passed" else result
 
     def remarks(self) -> list[str]:

@@ -4,11 +4,10 @@ import asyncio
 import base64
 import itertools
 from contextlib import aclosing, suppress
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from playwright.async_api import Error, Page
 
-from e2eplan.apps.browser.app import WindowApp
 from e2eplan.apps.browser.pictures.screencast import frames
 from e2eplan.authoring.studio.answering import PagePoster
 from e2eplan.base.errors import Failure, UsageError
@@ -42,8 +41,8 @@ class Screens:
 
     async def look(self, context: RunContext) -> None:
         """Begins to film each new window, and lists them all."""
-        running = [(hosted.name, hosted.app) for hosted in context.apps if hosted.app and hosted.is_running]
-        apps = [(name, cast(WindowApp, app)) for name, app in running if "window" in app.spec.takes]
+        running = [hosted for hosted in context.apps if hosted.is_running]
+        apps = [(hosted.name, hosted.window) for hosted in running if hosted.window]
         pages = {page: (name, app) for name, app in apps for page in app.pages}
         for page in self._windows.keys() - pages.keys():
             self._forget(page)
@@ -54,7 +53,7 @@ class Screens:
         for _, app in apps:
             with suppress(Failure, Error, TimeoutError):
                 self._facts |= dict(await asyncio.wait_for(app.described(), _ANSWER_SECONDS))
-        terminals = [{"app": name, "lines": app.screen_lines()} for name, app in running if "screen" in app.spec.takes]
+        terminals = [{"app": it.name, "lines": it.terminal.screen_lines()} for it in running if it.terminal]
         self._poster.post("editor/windows", {"windows": list(map(self._shown, self._windows)), "terminals": terminals})
 
     def _shown(self, page: Page) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from e2eplan.evidence.folders import claim_folder, latest_run, new_run_folder, r
 from e2eplan.evidence.records import AppVersion, CaseResult, Run, Shard
 from e2eplan.evidence.writer import save_result, to_json, write_whole
 from e2eplan.plan.fingerprint import fingerprints
+from e2eplan.plan.outline import save_outline
 from e2eplan.plan.plans import Case
 from e2eplan.plan.secrets import redactor_for
 from e2eplan.report.html import write_html
@@ -33,7 +34,6 @@ from e2eplan.run.core.scheduler import Scheduler, Unit
 from e2eplan.run.core.selection import Selection
 from e2eplan.run.core.sharding import read_timings, sessions_of, sharded, weights
 from e2eplan.run.core.stagger import cores
-from e2eplan.session.outline import save_outline
 from e2eplan.session.results import add_lint_warnings, blank_result, redacted, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.protocol import Job

@@ -1,11 +1,14 @@
 """What a step can reach while it runs. It is also the first argument of a `python:` function."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self, cast
 
-from e2eplan.apps.core.answers import Answers
-from e2eplan.base.python_code import PythonFunction
+from e2eplan.apps.core.spec import NEEDS
+from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.source import Position
 from e2eplan.fixtures.base import Startable
 from e2eplan.language.expressions import Scope
@@ -15,13 +18,12 @@ if TYPE_CHECKING:
 
     from e2eplan.apps.browser.app import WindowApp
     from e2eplan.apps.core.app import App
-    from e2eplan.apps.core.spec import AppSpec
     from e2eplan.apps.rpc.app import RpcApp
     from e2eplan.apps.terminal.app import TerminalApp
-    from e2eplan.language.normalise import Normaliser
-    from e2eplan.network.gateway import Gateway
+    from e2eplan.steps.core.session import AppOfPlan, AppsOfPlan, FixturesOfPlan, Performing, RunningCase, SharedParts
     from e2eplan.steps.core.waiting import Changes
-    from e2eplan.system.processes import Owned
+
+_DEEPEST = 100
 
 
 class Context(Protocol):
@@ -36,6 +38,10 @@ class Context(Protocol):
     @property
     def names(self) -> Mapping[str, Any]:
         """All that `${{ }}` can see: `vars`, `fixtures`, saved values and so on."""
+
+    @property
+    def app(self) -> "App":
+        """The app that the step means. Raises Failure if it has not started."""
 
     @property
     def page(self) -> "Page":
@@ -61,91 +67,147 @@ class Context(Protocol):
         """Adds a screenshot to the evidence."""
 
 
-class StepContext(Context, Protocol):
-    """What the built-in steps use besides."""
+@dataclass(frozen=True, eq=False)
+class StepContext:
+    """A `Context`, with the place of the step and the parts of the session that the built-in steps use."""
+
+    parts: "SharedParts"
+    fixtures: "FixturesOfPlan"
+    apps: "AppsOfPlan"
+    scope: Scope
+    performer: "Performing"
+    depth: int = 0
+    called_from: tuple[Position, ...] = ()
+    deadline: float = math.inf
+    chosen: "AppOfPlan | None" = None  # the app that the step, or one around it, names
+    acted_on: "WindowApp | None" = None  # of an action on a window, which finds its app only once
+
+    # What `Context` promises.
 
     @property
-    def scope(self) -> Scope: ...
-    @property
-    def changes(self) -> "Changes": ...
-    @property
-    def answers(self) -> dict[str, Answers]: ...
-    @property
-    def app(self) -> "App | None": ...
-    @property
-    def app_kind(self) -> "type[AppSpec] | None": ...
-    @property
-    def started_app(self) -> "App": ...
-    @property
-    def window_app(self) -> "WindowApp": ...
-    @property
-    def screen_app(self) -> "TerminalApp": ...
-    @property
-    def rpc_app(self) -> "RpcApp": ...
-    @property
-    def gateway(self) -> "Gateway | None":
-        """The session's proxy, if its plan needs one."""
-
-    async def set_offline(self, offline: bool) -> None: ...
-    def proxy_for_requests(self) -> tuple[str | None, str | None]:
-        """The proxy that the `request` step takes, and the file of authorities that it trusts."""
+    def home(self) -> Path:
+        return (self.chosen or self.parts).sandbox.home
 
     @property
-    def updating(self) -> bool:
-        """Whether the run has `--update`, and the case is not `known` to fail."""
+    def user_data(self) -> Path:
+        return (self.chosen or self.parts).sandbox.user_data
 
     @property
-    def rewritten(self) -> dict[Path, bytes]:
-        """The golden files to which this case has given new content."""
+    def workspace(self) -> Path:
+        return self.parts.sandbox.workspace
 
-    def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
-        """Calls `write` at the very end of the case, if it has passed, and then tells the user `note`."""
+    @property
+    def names(self) -> Mapping[str, Any]:
+        return self.scope.names
+
+    @property
+    def app(self) -> "App":
+        return self._app_for("app")
+
+    @property
+    def page(self) -> "Page":
+        if (app := self.window_app).stopped:
+            app.demand_running()
+        return app.main_page()
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())
+
+    def save(self, name: str, value: Any) -> None:
+        self.scope.save(name, value)
+
+    def view(self, fixture: str, *, since_case: bool = False) -> dict[str, Any]:
+        return self.fixtures.view(fixture, since_case=since_case)
+
+    def release(self, gate: str) -> None:
+        self.parts.gates[gate].set()
+
+    def note(self, text: str) -> None:
+        self.case.note(text)
+
+    def save_image(self, name: str, png: bytes) -> None:
+        from e2eplan.evidence.writer import file_name
+
+        stem = f"screenshots/{file_name(name.removesuffix('.png'))}"
+        self.performer.screenshot = self.case.evidence.save_image(stem, png)
+
+    # The case, and the app that the step means.
+
+    @property
+    def case(self) -> "RunningCase":
+        return self.parts.now
+
+    @property
+    def changes(self) -> "Changes":
+        return self.parts.changes
+
+    def saw_target(self, target: str, *, there: bool) -> None:
+        (self.case.seen_targets if there else self.case.absent_targets).add(target)
 
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
-        """Tells of something suspicious, which fails the case under `strict`. A comment at `at` can silence `rule`."""
+        self.case.warn(message, at, rule)
 
-    def role_of(self, path: Path) -> str | None:
-        """What a file is to the project, such as "a plan", if that forbids rewriting it."""
+    def redacted(self, value: Any) -> Any:
+        return self.case.evidence.redactor.data(value)
 
-    def reserve_golden(self, path: Path, content: bytes, at: Position | None) -> str | None:
-        """Keeps a golden file as `content` for the rest of the run. Returns who has reserved other content, if any."""
-
-    def redacted(self, value: Any) -> Any: ...
-    def limited(self, seconds: float) -> "StepContext":
-        """The same, with this much time left."""
-
-    def inside(self, scope: Scope, called_from: Position | None = None) -> "StepContext":
-        """The context of steps that another step runs."""
-
-    def on_app(self, name: str, at: Position | None) -> Self:
-        """The same, for one of the plan's `apps`."""
+    @property
+    def hosted(self) -> "AppOfPlan | None":
+        return self.chosen or self.apps.default
 
     def app_name(self, *, needed: bool) -> str | None:
         """Which of the plan's `apps` a step is about: the one that it names, or the default if it needs one."""
+        return hosted.name if (needed or self.chosen) and (hosted := self.hosted) else None
+
+    def app_takes(self, need: str) -> bool:
+        return bool((hosted := self.hosted) and hosted.kind and need in hosted.kind.takes)
+
+    def _app_for(self, need: str) -> "App":
+        if (hosted := self.hosted) is None or (hosted.kind and need not in hosted.kind.takes):
+            raise Failure(f"this step needs {NEEDS[need]} that is up")
+        return hosted.started()
+
+    @property
+    def window_app(self) -> "WindowApp":
+        return self.acted_on or cast("WindowApp", self._app_for("window"))
+
+    @property
+    def screen_app(self) -> "TerminalApp":
+        return cast("TerminalApp", self._app_for("screen"))
+
+    @property
+    def rpc_app(self) -> "RpcApp":
+        return cast("RpcApp", self._app_for("rpc"))
 
     def startable(self, name: str | None) -> Startable:
         """An app or a fixture. With no name, the app that is meant."""
+        known = {it.name: it for it in self.apps if it.name} | self.fixtures.startable
+        if found := known.get(name) if name else self.hosted:
+            return found
+        raise Failure(unknown("app or process fixture", name, known) if name else "there is no app; name a fixture")
 
     async def stop(self, name: str | None, way: str, seconds: float) -> bool:
         """Ends one of those. False if it was asked to quit, and still runs."""
+        async with self.parts.ending_a_part():
+            return await self.startable(name).stop(way, seconds)
 
-    def flow(self, name: str) -> Any: ...
-    def patience(self, seconds: float) -> float:
-        """How long to wait for what the plan gives `seconds`."""
+    # The contexts of other steps.
 
-    async def restart_app(self, way: str, seconds: float, args: Sequence[str], env: Mapping[str, str]) -> bool:
-        """False if the app was asked to quit, and still runs after `seconds`."""
+    def limited(self, seconds: float) -> Self:
+        """The same, with this much time left."""
+        return replace(self, deadline=time.monotonic() + seconds)
 
-    async def catch_up(self, fixture: str) -> str | None:
-        """Says why the fixture's view may lack something, if it may."""
+    def on_app(self, name: str, at: Position | None) -> Self:
+        """The same, for one of the plan's `apps`."""
+        return replace(self, chosen=self.apps.named(name, at))
 
-    async def perform(self, steps: list[Any]) -> None: ...
-    async def verify(self, claim: str) -> None: ...
-    async def call(self, function: PythonFunction, **arguments: Any) -> Any: ...
-    async def spawn(
-        self, argv: Sequence[str], *, env: Mapping[str, str] | None = None, cwd: Path | None = None, **pipes: int
-    ) -> "Owned": ...
-    def log(self, name: str, chunk: bytes) -> None: ...
-    def normaliser(self) -> "Normaliser": ...
-    def saw_target(self, target: str, *, there: bool) -> None:
-        """Notes that a target matched something, or that a probe was content with its matching nothing."""
+    def inside(self, scope: Scope, called_from: Position | None = None) -> Self:
+        """The context of steps that another step runs."""
+        if self.depth >= _DEEPEST:
+            raise Failure(f"steps are nested more than {_DEEPEST} deep; does a flow call itself?")
+        callers = (called_from, *self.called_from) if called_from else self.called_from
+        return replace(self, scope=scope, depth=self.depth + 1, called_from=callers)
+
+    async def perform(self, steps: list[Any]) -> None:
+        for raw in steps:
+            await self.performer.perform(raw, self)

@@ -11,9 +11,9 @@ from e2eplan.language.doubts import Doubt, Doubts, noting
 from e2eplan.language.growth import ComparisonLimit
 from e2eplan.language.judge import Judge
 from e2eplan.language.picks import Missing
+from e2eplan.steps.core.acting import answered
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_page_gone, is_playwright_error, playwright_message
-from e2eplan.steps.core.stalls import answered
 from e2eplan.steps.core.step import Grouping, Probe, Yields, blamed, context_for, resolve_step
 from e2eplan.steps.core.waiting import GRACE_SECONDS
 from e2eplan.steps.files.golden import Outdated, compare_file
@@ -48,7 +48,7 @@ def judge_once(step: Yields, value: Any, context: StepContext, doubts: Doubts) -
     try:
         return judge(step, value, context, doubts)
     except Outdated as outdated:
-        if not context.updating:
+        if not context.case.files.updating:
             raise
         outdated.rewrite()
         return judge(step, value, context, doubts)

@@ -12,10 +12,9 @@ from typing import Any, TypeVar
 from e2eplan.base.errors import Failure, NotYet, Unreadable
 from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.language.doubts import Doubts
+from e2eplan.steps.core.acting import note_secrets, when_possible
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
-from e2eplan.steps.core.stalls import answered
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Probe, Query, Repeatable, Yields, blamed
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Query, Repeatable, Yields, blamed
 from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace, given_up, until
 from e2eplan.steps.engine.checking import check, flattened, judge, judge_once, settle
 from e2eplan.steps.engine.checks_made import CheckMade
@@ -45,19 +44,21 @@ async def watched(work: Awaitable[T], look: Any, context: StepContext) -> T:
         await asyncio.gather(task, return_exceptions=True)
 
 
-async def act(action: Action, context: StepContext, of_claim: float | None = None) -> Any:
-    """Runs an action as soon as it can run, and judges what it yields. `of_claim` is its claim's time limit."""
-    if action.needs and context.app:
-        context.app.will_be_given(action)
-    if (seconds := action.within or action.default_seconds) is None:
-        return await action.run(context)
-    if isinstance(action, Repeatable) and action.poll:
-        return await _polled(action, context, action.within or of_claim or seconds)
-    return await _once(action, context, seconds)
+async def ask(query: Query, context: StepContext, of_claim: float | None = None) -> Any:
+    """Runs a query as soon as it can run, and judges what it yields. `of_claim` is its claim's time limit."""
+    note_secrets(query, context)
+    if (seconds := query.within or query.default_seconds) is None:
+        return await query.run(context)
+    if isinstance(query, Repeatable) and query.poll:
+        return await _polled(query, context, query.within or of_claim or seconds)
+    context, doubts = context.limited(seconds), Doubts()
+    picked = judge_once(query, await _yielded(query, context, doubts), context, doubts)
+    settle(doubts, context)
+    return picked
 
 
 async def _polled(query: Repeatable, context: StepContext, seconds: float) -> Any:
-    deadline, doubts = time.monotonic() + context.patience(seconds), Doubts()
+    deadline, doubts = time.monotonic() + context.performer.patience(seconds), Doubts()
     while True:
         left = deadline - time.monotonic()
         try:
@@ -77,37 +78,9 @@ async def _polled(query: Repeatable, context: StepContext, seconds: float) -> An
             return picked
 
 
-async def _once(action: Action, context: StepContext, seconds: float) -> Any:
-    context, doubts = context.limited(seconds), Doubts()
-    value = await _yielded(action, context, doubts)
-    if not isinstance(action, Yields):
-        return value
-    picked = judge_once(action, value, context, doubts)
-    settle(doubts, context)
-    return picked
-
-
-async def _yielded(action: Action, context: StepContext, doubts: Doubts) -> Any:
-    seconds = round(context.seconds_left, 2)
-
-    def too_slow() -> Failure:
-        return Failure(f"`{action.verb}` did not finish within {show_duration(seconds)}", action.so_far())
-
-    async def attempt() -> Any:
-        # Playwright has its own time limit, and says more about the cause.
-        grace = GRACE_SECONDS if action.needs_in(context) == "window" else 0
-        try:
-            return await answered(action, action.run(context), context.seconds_left + grace, too_slow, context)
-        except Exception as error:
-            if is_playwright_error(error):
-                raise Failure(playwright_message(error)) from None
-            raise
-
-    running = attempt() if action.default_seconds is None else until(context.changes, attempt, lambda: seconds)
-    if not isinstance(action, Yields):
-        return await running
-    look = partial(refuse, action, context, doubts)
-    value = await (watched(running, look, context) if action.fail_if else running)
+async def _yielded(query: Query, context: StepContext, doubts: Doubts) -> Any:
+    running, look = when_possible(query, context), partial(refuse, query, context, doubts)
+    value = await (watched(running, look, context) if query.fail_if else running)
     await look()
     return value
 
@@ -137,7 +110,9 @@ class Expectation:
     def _limit(self) -> float:
         """A probe's own `within`; else the claim's; else the longest in the list, as they must hold together."""
         own = self._current.within if self._current else None
-        return self.context.patience(next(limit for limit in (own, self.seconds, self._longest) if limit is not None))
+        return self.context.performer.patience(
+            next(limit for limit in (own, self.seconds, self._longest) if limit is not None)
+        )
 
     async def _read_all(self) -> list[CheckMade]:
         self.tries += 1
@@ -178,15 +153,15 @@ class Expectation:
         await refuse(probe, limited, self._doubts)
 
     async def _run_once(self, step: Yields, context: StepContext) -> None:
-        assert isinstance(step, Action)
+        assert isinstance(step, Query)
         try:
             with blamed(step, context):
-                self.value = await act(step, context, self.seconds)
+                self.value = await ask(step, context, self.seconds)
         except NotYet as failure:
             final = Failure(failure.message)
             vars(final).update(vars(failure))
             raise final from None
-        if isinstance(step, Query) and not step.demands().given:
+        if not step.demands().given:
             self._bare.append(BareQuery(step, self.value))
 
     async def hold(self) -> None:
@@ -199,7 +174,7 @@ class Expectation:
                 break
             except Outdated as outdated:
                 # Only now, when the value has had its whole time limit to settle.
-                if not self.context.updating or not outdated.rewrite():
+                if not self.context.case.files.updating or not outdated.rewrite():
                     raise
         weigh(self._bare, self.context, alone=not self._matched)
         tasks = [asyncio.create_task(_stay(made, self._doubts)) for made in staying]

@@ -43,37 +43,37 @@ def compare_file(step: Yields, context: StepContext, matcher: str, subject: Any,
         failure = NotYet("did not hold")
         lines = _same_as(path, subject, step.bytes_behind(subject), matchers, failure, context)
     else:
-        if context.updating and (role := context.role_of(path)):
+        if context.case.files.updating and (role := context.case.files.role_of(path)):
             raise Failure(f"{shown_path(path)} is {role}, which --update never replaces; name another golden file")
         if isinstance(subject, PartialText):
             context.warn(f"`golden` compares only a part, as {subject.why}", matchers.at(matcher), "partial-text")
         failure = Outdated("did not hold")
-        kept = context.rewritten.get(path, path.read_bytes() if path.exists() else None)
+        kept = context.case.files.rewritten.get(path, path.read_bytes() if path.exists() else None)
         stored, lines = _golden(path, kept, subject, matchers, failure, context)
         failure.rewrite = lambda: _rewrite(path, stored, matchers, context)
-        if kept is None and not context.updating:
+        if kept is None and not context.case.files.updating:
             raise Failure(f"there is no {shown_path(path)}; run with --update to write it")
     if first := list(islice(lines, 40)):
         failure.details = [f"it differs from {shown_path(path)}:", *first]
         raise failure
-    if matcher == "golden" and context.updating and kept is not None:
+    if matcher == "golden" and context.case.files.updating and kept is not None:
         _reserve(path, kept, matchers, context)
     return []
 
 
 def _reserve(path: Path, content: bytes, matchers: Matchers, context: StepContext) -> None:
-    if other := context.reserve_golden(path, content, matchers.at("golden")):
+    if other := context.case.files.reserve(path, content, matchers.at("golden")):
         cure = "give each its own golden file; in a matrix, put the cell's value into the name"
         raise Failure(f"{other} needs another value in {shown_path(path)}", [cure], matchers.at("golden"))
 
 
 def _rewrite(path: Path, stored: bytes, matchers: Matchers, context: StepContext) -> bool:
-    if path in context.rewritten:  # a value that never settles must fail, not be chased
+    if path in context.case.files.rewritten:  # a value that never settles must fail, not be chased
         return False
     _reserve(path, stored, matchers, context)
-    context.rewritten[path] = stored
+    context.case.files.rewritten[path] = stored
     write = partial(write_whole, path, stored)
-    context.write_if_passed(path, write, f"wrote {shown_path(path)}", matchers.at("golden"))
+    context.case.files.write_if_passed(path, write, f"wrote {shown_path(path)}", matchers.at("golden"))
     return True
 
 
@@ -113,7 +113,7 @@ def _golden(
     if isinstance(subject, Picture):
         tolerance = matchers.tolerance or 0
         return subject, ["it is new"] if kept is None else _picture_differences(path, kept, subject, tolerance, failure)
-    normaliser = context.normaliser()
+    normaliser = context.parts.normaliser()
     normalised = normaliser.normalise(dict(subject) if isinstance(subject, Tree) else subject)
     actual = context.redacted(normaliser.portable(normalised))
     kind = format_of(path) or "json"

@@ -15,10 +15,10 @@ _NO_NAME = TextMatch.model_construct(matches="^$")
 
 def note_absent(target: Target, context: StepContext) -> None:
     """For `e2e prove`: the plan wants it gone, which also holds if its test id is misspelt."""
-    context.saw_target(str(target), there=False)
+    context.case.absent_targets.add(str(target))
     for part in filter(None, (target, target.has_)):
         if part.testid and part.testid.equals:
-            context.saw_target(part.testid.equals, there=False)
+            context.case.absent_targets.add(part.testid.equals)
 
 
 async def check_for_slips(target: Target, context: StepContext, *, found: bool) -> None:

@@ -2,19 +2,23 @@
 
 import asyncio
 import re
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import show_duration
+from e2eplan.steps.core.acting import Stalled
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_playwright_error
-from e2eplan.steps.core.stalls import Stalled
 from e2eplan.steps.core.step import Action
-from e2eplan.steps.targets.modals import minding_modals
 from e2eplan.steps.targets.target import Found, Target, locate_one
 
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+_CLOSING_SECONDS = 1.0  # the step before may have closed a modal window, which takes a moment
 _OBSTACLE = re.compile(
     r"- +(.*(?:intercepts pointer events|element is (?:not|outside|inert).*|did not find some options|is not enabled))"
 )
@@ -54,6 +58,20 @@ class OnElement(Action):
         if why.endswith("intercepts pointer events"):
             why = f"it is covered by {why.removesuffix(' intercepts pointer events').removesuffix(' subtree')}"
         return Failure(message, [why.replace("element is", "it is")])
+
+
+@asynccontextmanager
+async def minding_modals(
+    step: Action, page: "Page", context: StepContext, *, menu: bool = False
+) -> AsyncIterator[None]:
+    """Warns of input that no person could give. It looks before the action, which may itself open a modal window."""
+    deadline = time.monotonic() + min(_CLOSING_SECONDS, context.seconds_left / 4)
+    while (modal := await context.window_app.modal_over(page, menu=menu)) and time.monotonic() < deadline:
+        await asyncio.sleep(0.02)
+    yield
+    if modal:
+        message = f'`{step.verb}` acted behind the modal window "{modal["title"]}", where a person could not'
+        context.warn(message, step.at(step.verb), "behind-modal")
 
 
 async def click(found: Found, context: StepContext, **options: Any) -> None:

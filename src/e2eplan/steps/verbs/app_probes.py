@@ -112,9 +112,9 @@ class LogProbe(Probe):
 
     async def read(self, context: StepContext) -> Any:
         if self.log is None:
-            if context.app_kind is None:
+            if context.hosted is None:
                 raise Failure("there is no app; name a file to read")
-            return context.started_app.output
+            return context.app.output
         return await off_the_loop(partial(read_logs, self.log, self.encoding, context), context)
 
 
@@ -144,7 +144,7 @@ class FixtureView(History):
     always_exists = True
 
     async def read(self, context: StepContext) -> Any:
-        gap = await context.catch_up(self.fixture)
+        gap = await context.fixtures.catch_up(self.fixture)
         return self.part(context.view(self.fixture, since_case=self.since == "case"), gap)
 
 

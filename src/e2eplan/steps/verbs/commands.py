@@ -62,11 +62,14 @@ class RunCommand(Repeatable):
         program, *arguments = self.run_
         if os.path.dirname(program) and (found := input_path(program, self, context)).exists():
             program = str(found)
-        process = await context.spawn([program, *arguments], env=self.env, cwd=in_workspace(self.cwd, context), **pipes)
+        sandbox, cwd = (context.chosen or context.parts).sandbox, in_workspace(self.cwd, context)
+        process = await context.parts.spawn(
+            [program, *arguments], env=self.env, cwd=cwd, sandbox=sandbox, by="run", **pipes
+        )
 
         async def collect(name: str) -> None:
             while chunk := await getattr(process, name).read(2**18):
-                context.log("run", chunk)
+                context.case.evidence.log("logs/run.log", chunk)
                 self._output[name] += chunk
                 if len(self._output[name]) > limits.MESSAGE_BYTES:
                     process.kill()
@@ -123,10 +126,10 @@ class Request(Repeatable):
 
         method, url = _method_and_url(self.request)
         context.redacted({"url": url, "headers": self.headers})  # so that its tokens are masked in a reply too
-        body = bytearray()
+        body, env = bytearray(), context.parts.through_proxy("request", {})
         try:
             async with (
-                client_for(url, *context.proxy_for_requests()) as client,
+                client_for(url, env.get("HTTPS_PROXY"), env.get("SSL_CERT_FILE")) as client,
                 client.stream(method, url, json=self.with_, content=self.body, headers=self.headers) as reply,
             ):
                 async for chunk in reply.aiter_bytes():
@@ -199,7 +202,9 @@ class Python(Repeatable):
         return Bare.PROVES_NOTHING if _never_ran(value) else super().without_matcher(value)
 
     async def run(self, context: StepContext) -> Any:
-        value = await context.call(self.python, **self.with_)
+        from e2eplan.system.user_code import call_user_function
+
+        value = await call_user_function(self.python, context, self.with_)
         if _never_ran(value) and not self.save:
             raise Failure("the function only made a generator, so none of its code ran; use `return`, not `yield`")
         return value

@@ -9,7 +9,7 @@ from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Spec, Texts
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, step
-from e2eplan.steps.targets.modals import minding_modals
+from e2eplan.steps.targets.on_element import minding_modals
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate_one
 from e2eplan.steps.verbs.page import InWindow
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen

@@ -72,5 +72,7 @@ class Restart(Launching):
     default_seconds = LAUNCH_SECONDS
 
     async def run(self, context: StepContext) -> None:
-        if not await context.restart_app(self.restart, context.seconds_left / 3, self.args, self.env):
+        if context.hosted is None:
+            raise Failure("there is no app to restart")
+        if not await context.hosted.restart(self.restart, context.seconds_left / 3, self.args, self.env):
             raise Failure("the app did not quit when asked; it may cancel its quit (`restart: kill` does not ask)")

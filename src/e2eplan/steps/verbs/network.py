@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def _rules(context: StepContext, what: str) -> "Rules":
-    if (gateway := context.gateway) and gateway.needs.loopback and gateway.rules:
+    if (gateway := context.parts.gateway) and gateway.needs.loopback and gateway.rules:
         return gateway.rules
     cure = "put `offline: false` under `prepare`, where the runner finds it before anything starts"
     raise Blocked(f"{what} needs the runner's proxy, which this session was started without; {cure}")
@@ -34,7 +34,10 @@ class Offline(Action):
 
     async def run(self, context: StepContext) -> None:
         _rules(context, "`offline`")
-        await context.set_offline(self.offline)
+        # An app that learns of a broken request asks whether it is online, and one that is back online asks again.
+        turns = [context.apps.show_offline, context.fixtures.set_offline]
+        for turn in turns if self.offline else reversed(turns):
+            await turn(self.offline, context.app_name(needed=False))
 
 
 @step
@@ -80,7 +83,7 @@ class Network(History):
 
     async def _of_all(self, context: StepContext) -> tuple[list[dict[str, Any]], str | None]:
         traffic, app = _rules(context, "`process: all`").traffic, context.app_name(needed=True)
-        has_pages = context.app and "window" in context.app.spec.takes
+        has_pages = context.hosted and context.hosted.window
         pages, gap = await self._of_pages(context) if has_pages else ([], None)
         told = [*context.window_app.events.network, *context.window_app.events.unanswered] if has_pages else []
         others = traffic.of(app, told, unanswered=self._denies)

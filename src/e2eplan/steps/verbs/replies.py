@@ -40,7 +40,7 @@ class Answer(MayChangeOutside, Action):
 
     def _reply(self, context: StepContext) -> Any:
         reply = plain_data(self.with_)
-        if context.app_kind and "window" not in context.app_kind.takes:
+        if context.hosted and not context.app_takes("window"):
             return reply
         if self.answer not in DIALOGS:
             raise Failure(unknown("dialog", self.answer, DIALOGS))
@@ -59,11 +59,8 @@ class Answer(MayChangeOutside, Action):
         reply = self._reply(context)
         if self.checkbox is not None:
             reply = {"button": reply, "checkbox": self.checkbox}
-        armed = Armed(reply, self.at(self.verb), expected=not self.optional)
-        if context.app:
-            await context.app.arm(self.answer, armed)
-        else:
-            context.answers[self.answer].append(armed)
+        if context.hosted:
+            await context.hosted.answers.arm(self.answer, Armed(reply, self.at(self.verb), expected=not self.optional))
 
 
 @step

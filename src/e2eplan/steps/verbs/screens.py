@@ -21,7 +21,7 @@ class InWindowOrOnScreen(Action):
         return "window" if any(raw.get(key) is not None for key in cls.keys_for_windows) else "display"
 
     def needs_in(self, context: StepContext) -> str | None:
-        return "screen" if context.app_kind and "screen" in context.app_kind.takes else "window"
+        return "screen" if context.app_takes("screen") else "window"
 
     async def run(self, context: StepContext) -> None:
         if self.needs_in(context) == "window":

@@ -30,7 +30,7 @@ class Use(Grouping):
     refers_to = "flow"
 
     def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
-        flow = context.flow(self.use)
+        flow = context.case.flow(self.use)
         for name in self.with_.keys() - flow.params:
             raise Failure(unknown("param", name, flow.params), at=self.at("with"))
         for name in flow.params - self.with_.keys():
@@ -46,7 +46,7 @@ class Verify(Structure):
     refers_to = "claim"
 
     async def run(self, context: StepContext) -> None:
-        await context.verify(self.verify)
+        await context.performer.verify(self.verify, context)
 
 
 @step

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def _electron(verb: str, context: StepContext) -> "ElectronApp":
     from e2eplan.apps.electron.app import ElectronApp
 
-    if not isinstance(app := context.started_app, ElectronApp):
+    if not isinstance(app := context.app, ElectronApp):
         raise Failure(f"`{verb}` needs an Electron app")
     return app
 

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from e2eplan.apps.browser.page_link import PageLink
 from e2eplan.apps.browser.pictures.secret_places import WHOLE, Region
 from e2eplan.apps.browser.pictures.secret_watch import UNKNOWN, SecretWatch
-from e2eplan.apps.core.app import App
+from e2eplan.apps.core.app import AppHost
 from e2eplan.base.errors import Failure
 from e2eplan.evidence.covered import Covered, painted
 
@@ -20,13 +20,19 @@ _MARGIN = 2  # pixels
 
 
 class PictureGate:
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, host: AppHost) -> None:
+        self._host = host
+        self.was_told_a_secret = False  # the app, by a step, so that it may have drawn it
         self._turns: WeakKeyDictionary[PageLink, asyncio.Lock] = WeakKeyDictionary()
 
     @property
     def is_needed(self) -> bool:
-        return self._app.host.evidence.redactor.has_secrets
+        return self._host.evidence.redactor.has_secrets
+
+    def will_be_given(self, step: object) -> None:
+        """Notes whether a step that acts on the app holds a secret."""
+        if (redactor := self._host.evidence.redactor).has_secrets and not self.was_told_a_secret:
+            self.was_told_a_secret = bool(redactor.showing([repr(vars(step))]))
 
     async def take(
         self, link: PageLink, shoot: Callable[[], Awaitable[bytes]], part: Callable[[], Awaitable[Region]] | None = None
@@ -34,7 +40,7 @@ class PictureGate:
         """`shoot` pictures the viewport, or the `part` of it. If the page cannot be looked at, all is painted over."""
         if not self.is_needed:
             return Covered(await shoot())
-        redactor, now = self._app.host.evidence.redactor, asyncio.get_running_loop().time
+        redactor, now = self._host.evidence.redactor, asyncio.get_running_loop().time
         async with self._turns.setdefault(link, asyncio.Lock()):  # to picture an element shifts what others would see
             began = now()
             for _ in range(_TRIES):
@@ -42,7 +48,7 @@ class PictureGate:
                     watch, seen = None, UNKNOWN
                     with suppress(Failure):
                         watch = await SecretWatch(
-                            link.address, redactor, ending, canvases=self._app.was_told_a_secret
+                            link.address, redactor, ending, canvases=self.was_told_a_secret
                         ).begin()
                     image = await shoot()
                     region = await part() if part else WHOLE

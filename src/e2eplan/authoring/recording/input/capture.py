@@ -60,7 +60,7 @@ class Capture:
     async def attend(self, context: RunContext) -> None:
         """From now on, dialogs, context menus and file choosers of any app wait for the person."""
         for hosted in context.apps:
-            if (app := hosted.app) and app.is_up and "window" in app.spec.takes and not self._questions.holds_up(app):
+            if (app := hosted.window) and app.is_up and not self._questions.holds_up(app):
                 if app not in self._attendants:
                     its = context.on_app(hosted.name, None) if hosted.name else context
                     self._attendants[app] = Attendant(its, self._transcript, self._questions, self._secret)
@@ -137,7 +137,7 @@ class Capture:
         return bool(modal)
 
     async def _pass_on(self, context: RunContext, page: "Page", event: Input) -> None:
-        async with self._turns.setdefault(context.app, asyncio.Lock()):
+        async with self._turns.setdefault(context.window_app, asyncio.Lock()):
             if self._attendants:
                 await self.attend(context)
             if isinstance(event, Mouse | Key) and event.kind == "down":
@@ -172,14 +172,15 @@ class Capture:
 
     async def menus(self, context: RunContext) -> list[dict[str, Any]]:
         """The menu bar and the tray icons, each with `label`, `enabled`, `checked` and `items`."""
-        if not self._questions.holds_up(context.app):  # or else its main process may not answer
-            self._menus[context.app] = await menus_of(context)
-        return self._menus.get(context.app, [])
+        app = context.hosted and context.hosted.window
+        if not self._questions.holds_up(app):  # or else its main process may not answer
+            self._menus[app] = await menus_of(context)
+        return self._menus.get(app, [])
 
     async def choose(self, context: RunContext, path: list[str]) -> None:
-        if self._questions.holds_up(context.app):
+        if self._questions.holds_up(app := context.hosted and context.hosted.window):
             raise UsageError(_WAITING)
-        for question in self._questions.of(context.app):
+        for question in self._questions.of(app):
             await self.answer(question.id, None)
         await context.apps.turn_to(context.hosted)
         await self._until_asked(choose_item(context, self._transcript, path))

@@ -20,7 +20,8 @@ def hooked(context: RunContext) -> "ElectronApp | None":
     """The app, if its main process is within reach."""
     from e2eplan.apps.electron.app import ElectronApp
 
-    return app if isinstance(app := context.app, ElectronApp) and not app.unseen("native") else None
+    app = context.hosted and context.hosted.window
+    return app if isinstance(app, ElectronApp) and not app.unseen("native") else None
 
 
 def paths_in(items: list[Item]) -> Iterator[list[str]]:

@@ -20,16 +20,16 @@ from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.performer import Progress, summarise
 from e2eplan.session.settings import Settings
-from e2eplan.session.trials.base import TrialPerformer, comes_true, probes_of
-from e2eplan.session.trials.records import Trial
-from e2eplan.session.trials.roles import DIRECT, RESTARTS, is_action
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Query, Step, Yields, kind_of_step, verbs_in
 from e2eplan.steps.core.waiting import GRACE_SECONDS, POLL_SECONDS
 from e2eplan.steps.engine.checking import check
-from e2eplan.steps.engine.judging import act, watched
+from e2eplan.steps.engine.judging import ask, watched
 from e2eplan.steps.engine.wording import check_in_words
 from e2eplan.steps.verbs.page import Goto
 from e2eplan.steps.verbs.structure import Sometime, Verify, Watching
+from e2eplan.trials.base import TrialPerformer, comes_true, probes_of
+from e2eplan.trials.records import Trial
+from e2eplan.trials.roles import DIRECT, RESTARTS, is_action
 
 _PAUSE_SECONDS = 0.5  # for an action to take effect, while the case's outcome depends on seeing that
 _LASTING_SECONDS = 1.0  # what is false for less than this could as well have been missed
@@ -207,9 +207,9 @@ class WithoutTheApp(StepByStep):
         if self.claim in self._open or not self.is_trying:
             await super().hold(claim, context)
 
-    async def judge_the_rest(self, context: RunContext) -> None:
+    async def check_remaining_claims(self, context: RunContext) -> None:
         try:
-            await super().judge_the_rest(context)
+            await super().check_remaining_claims(context)
         except Blocked:  # as each trial ends
             for part in reversed(self._ended or []) if self.state.case.plan.spec.teardown else ():
                 await part.start([], {})
@@ -236,7 +236,7 @@ async def _holds_now(probe: Yields, context: RunContext) -> bool | None:
             await check(probe, context.limited(GRACE_SECONDS), Doubts())
             return True
         assert isinstance(probe, Query)
-        value = await act(probe.model_copy(update={"poll": False}), context)
+        value = await ask(probe.model_copy(update={"poll": False}), context)
     except Failure as failure:
         if failure.in_expression or isinstance(failure, Unreadable):
             return None

@@ -9,12 +9,12 @@ from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.settings import Settings
-from e2eplan.session.trials.records import FINDINGS, Finding, Trial
-from e2eplan.session.trials.roles import Roles
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Yields, verbs_in
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Query, Yields, verbs_in
 from e2eplan.steps.engine.checking import flattened
-from e2eplan.steps.engine.judging import Expectation, act
+from e2eplan.steps.engine.judging import Expectation, ask
 from e2eplan.steps.engine.wording import check_in_words
+from e2eplan.trials.records import FINDINGS, Finding, Trial
+from e2eplan.trials.roles import Roles
 
 
 class TrialPerformer(Performer):
@@ -35,8 +35,8 @@ class TrialPerformer(Performer):
     def never_judged(self, index: int) -> None:
         """The `if` of its `verify` may depend on an action."""
 
-    async def judge_the_rest(self, context: RunContext) -> None:
-        await super().judge_the_rest(context)
+    async def check_remaining_claims(self, context: RunContext) -> None:
+        await super().check_remaining_claims(context)
         raise Skipped(f"a trial of `e2e prove` has no verdict; see {FINDINGS}")
 
     def place_of(self, raw: Any) -> str:
@@ -71,8 +71,8 @@ async def comes_true(probe: Yields, claim: Claim, context: RunContext) -> bool:
     """Raises Failure if an expression has no value, so that nothing was compared."""
     seconds = claim.within.resolve(context.scope) if claim.within else None
     try:
-        if isinstance(probe, Action):
-            return await act(probe, context, seconds) is not False or bool(probe.given or probe.save)
+        if isinstance(probe, Query):
+            return await ask(probe, context, seconds) is not False or bool(probe.given or probe.save)
         await Expectation([probe._source], context, seconds).hold()
     except Failure as failure:
         if failure.in_expression:

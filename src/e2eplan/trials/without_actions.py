@@ -14,13 +14,13 @@ from e2eplan.language.matchers import MATCHERS
 from e2eplan.plan.models import Claim
 from e2eplan.plan.walk import steps_in
 from e2eplan.session.context import RunContext
-from e2eplan.session.trials.base import TrialPerformer, comes_true, probes_of
-from e2eplan.session.trials.records import Finding
-from e2eplan.session.trials.roles import RESTARTS, is_action
-from e2eplan.session.trials.stand_ins import changes, values_in
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Query, Step, Structure
 from e2eplan.steps.verbs.lifecycle import Start
 from e2eplan.steps.verbs.structure import Watching
+from e2eplan.trials.base import TrialPerformer, comes_true, probes_of
+from e2eplan.trials.records import Finding
+from e2eplan.trials.roles import RESTARTS, is_action
+from e2eplan.trials.stand_ins import changes, values_in
 
 
 class WithoutActions(TrialPerformer):
@@ -71,7 +71,7 @@ class WithoutActions(TrialPerformer):
         """
         if not self.is_trying:
             return await super().hold(claim, context)
-        found, unread = await self._judge_each(claim, context, lambda _: True)
+        found, unread = await self._try_each_probe(claim, context, lambda _: True)
         missing = self.trial.saved.keys() - context.scope.shared.keys()
         # What was asked before other actions is there to be compared with, as in "it is the same as before".
         results = missing - set(self._answers[:-1])
@@ -89,7 +89,7 @@ class WithoutActions(TrialPerformer):
                 for raw, its_context in self._derived:
                     with suppress(Failure):
                         await super().perform(raw, its_context)
-                more, still = await self._judge_each(claim, context, partial(is_open, made_up=bool(change)))
+                more, still = await self._try_each_probe(claim, context, partial(is_open, made_up=bool(change)))
             finally:
                 for name in missing:
                     context.scope.shared.pop(name)
@@ -97,7 +97,7 @@ class WithoutActions(TrialPerformer):
             unread = [it for it in unread if it.at in {other.at for other in still}]
         return self.report(found + unread)
 
-    async def _judge_each(
+    async def _try_each_probe(
         self, claim: Claim, context: RunContext, is_wanted: Callable[[Any], bool]
     ) -> tuple[list[Finding], list[Finding]]:
         """What was compared, and what could not be. A probe of the app's that fails makes the rest needless."""

@@ -1,0 +1,70 @@
+"""Runs an action as soon as it can run, and says why a step got no answer.
+
+An app is called frozen only after it was asked something trivial in vain.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from e2eplan.base.errors import Failure
+from e2eplan.base.spec import show_duration
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
+from e2eplan.steps.core.step import Action, Step
+from e2eplan.steps.core.waiting import GRACE_SECONDS, bounded, until
+
+T = TypeVar("T")
+
+
+class Stalled(Failure):
+    """Playwright ran out of time, and names no obstacle."""
+
+
+async def act(action: Action, context: StepContext) -> Any:
+    """For an action that yields nothing to match."""
+    note_secrets(action, context)
+    seconds = action.within or action.default_seconds
+    return await (action.run(context) if seconds is None else when_possible(action, context.limited(seconds)))
+
+
+def note_secrets(action: Action, context: StepContext) -> None:
+    if action.needs and (window := context.acted_on or (context.hosted and context.hosted.window)):
+        window.gate.will_be_given(action)
+
+
+async def when_possible(action: Action, context: StepContext) -> Any:
+    """Tries the action until it has run, or the context's time is up."""
+    seconds = round(context.seconds_left, 2)
+
+    def too_slow() -> Failure:
+        return Failure(f"`{action.verb}` did not finish within {show_duration(seconds)}", action.so_far())
+
+    async def attempt() -> Any:
+        # Playwright has its own time limit, and says more about the cause.
+        grace = GRACE_SECONDS if action.needs_in(context) == "window" else 0
+        try:
+            return await answered(action, action.run(context), context.seconds_left + grace, too_slow, context)
+        except Exception as error:
+            if is_playwright_error(error):
+                raise Failure(playwright_message(error)) from None
+            raise
+
+    return await (attempt() if action.default_seconds is None else until(context.changes, attempt, lambda: seconds))
+
+
+async def answered(
+    step: Step, work: Awaitable[T], seconds: float, late: Callable[[], Failure], context: StepContext
+) -> T:
+    """Does a step's work, and adds the app's state to a failure for lack of time."""
+
+    def stalled() -> Failure:
+        failure = late()
+        return Stalled(failure.message, failure.details)
+
+    try:
+        return await bounded(work, seconds, stalled)
+    except Stalled as failure:
+        if step.needs_in(context) == "window" and context.app_takes("window"):
+            silence = await context.window_app.silence()
+            failure.details.append(silence or "the app itself still answers; the step may need a longer `within`")
+        raise Failure(failure.message, failure.details, failure.at) from None
