@@ -1,8 +1,10 @@
-"""What plans can name: steps, and kinds of fixture."""
+"""What plans can name: steps, and kinds of app and of fixture."""
 
 from collections.abc import Collection, Iterator, Mapping
 from importlib import import_module
-from typing import TypeVar
+from typing import Any, TypeVar, cast
+
+from e2eplan.base.spec import Spec
 
 T = TypeVar("T", bound=type)
 
@@ -29,6 +31,14 @@ class Registry(Mapping[str, T]):
 
     def forget(self, modules: Collection[str]) -> None:
         self.of_plugins = {name: entry for name, entry in self.of_plugins.items() if entry.__module__ not in modules}
+
+    def named_in(self, raw: Mapping[str, Any]) -> list[str]:
+        """A word may be both a name and an option of another name, as plugins and releases cannot know each other."""
+        names = [key for key in raw if key in self]
+        for name in sorted(names, key=lambda name: name not in self.of_plugins) if len(names) > 1 else ():
+            if cast("type[Spec]", self[name]).keys().keys() >= set(names):
+                return [name]
+        return names
 
     def __getitem__(self, name: str) -> T:
         if name in self.of_plugins:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from e2eplan.apps.core.kinds import check_app, kind_of
+from e2eplan.apps.core.registry import check_app, kind_of
 from e2eplan.apps.core.spec import NEEDS, AppSpec, InCase, NamedApp
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position, Template
@@ -106,7 +106,7 @@ class AppChecker:
         if is_literal(name) and name not in self.names:
             return Problem(fixture.body.value_at["app"], "unknown-app", self._unknown("app", name, self.names))
         kind = next((kind_of(self._keys(app)) for app in self._apps if name and app.name == name), None)
-        if kind and not kind.has_ipc:
+        if kind and not kind.is_electron:
             return Problem(fixture.body.value_at["app"], "unknown-app", "an `ipc` fixture needs an Electron app")
         return None
 

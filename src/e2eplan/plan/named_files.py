@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from e2eplan.apps.core.kinds import KINDS
+from e2eplan.apps.core.registry import APPS
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Map, Template, as_text
 from e2eplan.fixtures.model.cassettes.cassette_files import companions
@@ -148,7 +148,7 @@ def inputs_of(case: Case, naming: Naming) -> set[NamedFile]:
 def app_files(plan: Plan, given_vars: Mapping[str, str]) -> Iterator[NamedFile]:
     """An app is its whole folder, though it is named by one file. One that holds the plan too is left out."""
     naming, folder = Naming(plan.cases[0], given_vars), real(plan.path.parent)
-    for found in texts_in([possible_apps(plan), plan.project.config.apps], plan.path.parent, KINDS):
+    for found in texts_in([possible_apps(plan), plan.project.config.apps], plan.path.parent, APPS):
         for file in naming.files(*found):
             whole = Path(file.path).parent if os.path.isfile(file.path) else Path(file.path)
             if not (app := file if folder.is_relative_to(whole) else file._replace(path=str(whole))).covers(

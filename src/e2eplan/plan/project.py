@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from e2eplan.apps.core.registry import APPS
 from e2eplan.base.errors import Failure, PlanError, Problem, UsageError
 from e2eplan.base.python_code import announce_user_code, forget_user_modules, load_module
 from e2eplan.base.source import Map, Position, SourceFile, shown_path
@@ -111,6 +112,7 @@ def forget_plugins() -> None:
     modules = forget_user_modules()
     STEPS.forget(modules)
     FIXTURES.forget(modules)
+    APPS.forget(modules)
 
 
 @cache

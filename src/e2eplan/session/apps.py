@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from e2eplan.apps.browser.desktop import Desktop
-from e2eplan.apps.core.kinds import kind_of
+from e2eplan.apps.core.registry import kind_of
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.source import Map, Position
 from e2eplan.fixtures.base import Fixture
@@ -31,14 +31,14 @@ class SessionApps:
         for planned, place in zip(parts.planned, places, strict=True):
             copy = self._copies.get(planned.name or "")
             self._hosted.append(HostedApp(planned, parts, desktop, fault if place == places[0] else None, copy))
-        if parts.now.case.plan.spec.display or any(it.kind and it.kind.uses_the_desktop for it in self):
+        if parts.now.case.plan.spec.display or any(it.kind and it.kind.is_electron for it in self):
             parts.display = desktop.display
 
     def tap(self, fixtures: Iterable[Fixture]) -> None:
         """Gives each `ipc` fixture to the apps that it is for."""
         for tap in (fixture for fixture in fixtures if isinstance(fixture, IpcTap)):
             meant = [self.named(tap.spec.app, tap.spec.at("app"))] if tap.spec.app else list(self)
-            if not (able := [it for it in meant if it.kind and it.kind.has_ipc]):
+            if not (able := [it for it in meant if it.kind and it.kind.is_electron]):
                 raise Blocked(f"the `ipc` fixture `{tap.name}` needs an Electron app")
             for hosted in able:
                 hosted.ipc_taps.append(tap)

@@ -2,7 +2,7 @@
 
 import pkgutil
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,8 +12,8 @@ from e2eplan.apps.browser.desktop import Desktop
 from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.faults import with_fault
-from e2eplan.apps.core.kinds import ProgramSpec, kind_of, resolve_app
-from e2eplan.apps.core.spec import AppSpec, NamedApp
+from e2eplan.apps.core.registry import kind_of, resolve_app
+from e2eplan.apps.core.spec import AppSpec, NamedApp, ProgramSpec
 from e2eplan.apps.instrument.mutated_node import in_children
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.memory import uncollected
@@ -43,10 +43,9 @@ _NOTHING: Mapping[str, str] = {}
 
 
 @cache
-def _app_class(name: str) -> type[App]:
+def _app_class(kind: type[AppSpec]) -> Callable[..., App]:
     with uncollected():
-        found: type[App] = pkgutil.resolve_name(name)
-    return found
+        return pkgutil.resolve_name(kind.runs_as) if isinstance(kind.runs_as, str) else kind.runs_as
 
 
 class HostedApp:
@@ -139,7 +138,7 @@ class HostedApp:
         times = self._parts.times
         times.add_zone(spec.own_zone or environment.get("TZ"), of_app=True)
         if self.app is None:
-            self.app = _app_class(spec.runs_as)(spec, self, environment)
+            self.app = _app_class(type(spec))(spec, self, environment)
             if self.window and self.window.clock:
                 times.clocks.append(self.window.clock.span)
         self.app.spec, self.app.env, self.app.stopped = spec, environment, False

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import cast
 
-from e2eplan.apps.core.kinds import ElectronSpec
+from e2eplan.apps.electron.spec import ElectronSpec
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.language.expressions import Scope
 from e2eplan.session.machine import Machine
@@ -16,7 +16,7 @@ async def launch_ahead(machine: Machine, session: Session) -> None:
     context = session.context
     case, settings, first = context.parts.now.case, context.parts.settings, next(iter(context.apps), None)
     # What `prepare` writes must be there before the process starts.
-    if not (first and first.app and first.app.spec.launches_ahead) or settings.keep or case.plan.prepares:
+    if not (first and first.app and first.app.spec.is_electron) or settings.keep or case.plan.prepares:
         return
     from e2eplan.apps.electron.launch import electron_launch
     from e2eplan.apps.electron.paused import Paused

@@ -18,11 +18,11 @@ from e2eplan.apps.browser.pictures import pictures
 from e2eplan.apps.browser.pictures.film import Film
 from e2eplan.apps.browser.pictures.picture_gate import PictureGate
 from e2eplan.apps.browser.slots import teach_slots
+from e2eplan.apps.browser.spec import WindowSpec
 from e2eplan.apps.browser.traces import CAPTURE_SECONDS, Traces
 from e2eplan.apps.core.answers import Armed
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.inspector import DEVTOOLS_LINE, is_devtools
-from e2eplan.apps.core.preferences import WindowSpec
 from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.apps.instrument import mutated_pages
 from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable

@@ -13,7 +13,7 @@ from e2eplan.apps.browser.app import WindowApp
 from e2eplan.apps.browser.chromium_flags import chromium_flags
 from e2eplan.apps.browser.clipboard import PrivateClipboard
 from e2eplan.apps.browser.host import WindowHost
-from e2eplan.apps.core.kinds import WebSpec
+from e2eplan.apps.browser.spec import WebSpec
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.fixtures.serving import Served, serve

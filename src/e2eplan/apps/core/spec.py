@@ -1,12 +1,13 @@
 """An app as a plan writes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from e2eplan.base.spec import Duration, PlanPath, Spec, Text, Texts
+from e2eplan.base.errors import Blocked
+from e2eplan.base.spec import Duration, PlanPath, Spec, Text, Texts, with_program_found
 from e2eplan.language.patterns import Pattern, search
 
 LAUNCH_SECONDS = 30.0
@@ -107,14 +108,15 @@ class AppSpec(InCase):
     """The app under test. One key, such as `electron`, names its kind. Every kind takes these keys."""
 
     kind: ClassVar[str]  # its key
-    takes: ClassVar[frozenset[str]]  # each `needs` of a step that it can meet
+    # The `App` that runs it. A built-in kind gives `module:class`, as lint must not pay for importing that.
+    runs_as: ClassVar[str | Callable[..., Any]]
+    takes: ClassVar[frozenset[str]] = frozenset({"app"})  # each `needs` of a step that it can meet
     lacks: ClassVar[frozenset[str]] = frozenset()  # the verbs that it cannot take all the same
-    runs_as: ClassVar[str]  # the class that runs it, by name, as lint must not pay for importing that
+    program: ClassVar[str | None] = None  # what must be installed for it, which `e2e doctor` looks for
     has_source: ClassVar[bool] = False  # its key may name the folder that it is run from, which a fault can patch
-    launches_ahead: ClassVar[bool] = False
-    uses_the_desktop: ClassVar[bool] = False  # it draws on the worker's display, which commands then get too
-    has_ipc: ClassVar[bool] = False
-    when_late: ClassVar[str] = "showed no window"  # what to say if it is not up in time
+    is_package: ClassVar[bool] = False  # its key names a package, which holds all that it needs
+    is_electron: ClassVar[bool] = False  # it has IPC, draws on the worker's display, and can be launched ahead
+    when_late: ClassVar[str] = "did not start"  # what to say if it is not up in time
 
     args: list[Text] = []
     """More arguments for the app; for `web`, for Chromium."""
@@ -137,6 +139,20 @@ class AppSpec(InCase):
     testid_attribute: Annotated[Text, Field(pattern=r"^[\w-]+$")] = "data-testid"
     """The attribute that holds test ids."""
 
+    @classmethod
+    def find_program(cls, place: Path) -> Path:
+        """Where `program` is, for the app at `place`. Raises Blocked if it is missing."""
+        import shutil
+
+        if not (found := shutil.which(cls.program or "")):
+            raise Blocked(f"the `{cls.kind}` app needs `{cls.program}`, which is not on the PATH")
+        return Path(found)
+
+    @classmethod
+    def entry_in(cls, place: Path) -> Path:
+        """The file that starts the app at `place`, which may not be there."""
+        return place
+
     @property
     def argument(self) -> Any:
         """What is written after its kind."""
@@ -152,3 +168,10 @@ class AppSpec(InCase):
 
     def adding(self, args: Sequence[str], env: Mapping[str, str]) -> Self:
         return self.model_copy(update={"args": [*self.args, *args], "env": {**self.env, **env}})
+
+
+class ProgramSpec(AppSpec):
+    """A kind of app whose key holds a command."""
+
+    def command_line(self) -> list[str]:
+        return with_program_found(self.argument + self.args, self, self.cwd)

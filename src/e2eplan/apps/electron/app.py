@@ -14,7 +14,6 @@ from e2eplan.apps.browser.clipboard import PrivateClipboard
 from e2eplan.apps.browser.host import WindowHost
 from e2eplan.apps.core.answers import Armed
 from e2eplan.apps.core.inspector import Gone, Inspector
-from e2eplan.apps.core.kinds import ElectronSpec
 from e2eplan.apps.electron import before_the_app, hooks, unhooked
 from e2eplan.apps.electron.hook_gaps import OF_NATIVE, HookGaps
 from e2eplan.apps.electron.ipc import IpcLink
@@ -22,6 +21,7 @@ from e2eplan.apps.electron.launch import electron_launch
 from e2eplan.apps.electron.paused import paused_electron
 from e2eplan.apps.electron.pickers import Pickers
 from e2eplan.apps.electron.second_start import SecondStart
+from e2eplan.apps.electron.spec import ElectronSpec
 from e2eplan.apps.instrument import mutated_node
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.system.electron_versions import version_of, why_unsupported

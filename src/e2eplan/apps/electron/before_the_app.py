@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.apps.browser.host import WindowHost
-from e2eplan.apps.core.kinds import ElectronSpec
 from e2eplan.apps.core.scripts import called, linked
 from e2eplan.apps.electron import hooks
+from e2eplan.apps.electron.spec import ElectronSpec
 from e2eplan.apps.instrument import mutated_node
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position, SourceFile, shown_path

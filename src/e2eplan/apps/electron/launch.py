@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from e2eplan.apps.browser.chromium_flags import chromium_flags
 from e2eplan.apps.browser.desktop import Desktop
 from e2eplan.apps.core import scripts
-from e2eplan.apps.core.kinds import ElectronSpec, UnpackagedSpec
 from e2eplan.apps.electron import hooks
 from e2eplan.apps.electron.paused import LaunchCommand
+from e2eplan.apps.electron.spec import ElectronSpec, UnpackagedSpec
 from e2eplan.base.errors import Blocked
 from e2eplan.system.binaries import plug_and_play, why_no_chromium_sandbox
 from e2eplan.system.sandbox import Sandbox

@@ -7,10 +7,10 @@ from typing import Any
 
 from e2eplan.apps.browser.host import WindowHost
 from e2eplan.apps.core.inspector import Gone, Inspector
-from e2eplan.apps.core.kinds import ElectronSpec
 from e2eplan.apps.electron import hooks, unhooked
 from e2eplan.apps.electron.launch import electron_launch
 from e2eplan.apps.electron.paused import Paused
+from e2eplan.apps.electron.spec import ElectronSpec
 from e2eplan.apps.instrument import mutated_node
 from e2eplan.base.errors import Failure
 from e2eplan.system.processes import Owned, describe_exit

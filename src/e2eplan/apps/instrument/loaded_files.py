@@ -7,8 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from e2eplan.apps.core import scripts
-from e2eplan.apps.core.kinds import ProgramSpec, UnpackagedSpec
-from e2eplan.apps.core.spec import AppSpec
+from e2eplan.apps.core.spec import AppSpec, ProgramSpec
 from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.system.sandbox import Sandbox
@@ -28,8 +27,8 @@ class LoadedFiles:
         return env | scripts.requiring(self._hook, env)
 
     def hooked_app(self, spec: AppSpec, env: dict[str, str]) -> tuple[AppSpec, dict[str, str]]:
-        if isinstance(spec, UnpackagedSpec):
-            return spec.model_copy(update={"require": [self._hook, *spec.require]}), env
+        if spec.is_electron and spec.has_source:
+            return spec.model_copy(update={"require": [self._hook, *dict(spec)["require"]]}), env
         return spec, self.hooked(env) if isinstance(spec, ProgramSpec) else env
 
     def save(self, evidence: CaseEvidence) -> None:

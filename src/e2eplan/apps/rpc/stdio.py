@@ -3,8 +3,8 @@
 import asyncio
 from contextlib import suppress
 
-from e2eplan.apps.core.kinds import StdioSpec
 from e2eplan.apps.rpc.app import RpcApp
+from e2eplan.apps.rpc.spec import StdioSpec
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
 from e2eplan.system.processes import PIPE, spawn

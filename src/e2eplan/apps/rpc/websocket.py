@@ -7,8 +7,8 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
 
-from e2eplan.apps.core.kinds import WebSocketSpec
 from e2eplan.apps.rpc.app import RpcApp
+from e2eplan.apps.rpc.spec import WebSocketSpec
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
 from e2eplan.language.compare import show

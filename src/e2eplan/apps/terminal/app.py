@@ -5,12 +5,12 @@ from collections import deque
 from itertools import accumulate
 
 from e2eplan.apps.core.app import App, AppHost
-from e2eplan.apps.core.kinds import TerminalSpec
 from e2eplan.apps.terminal.cast import Cast
 from e2eplan.apps.terminal.emulator import APPLICATION_CURSOR, BRACKETED_PASTE
 from e2eplan.apps.terminal.frames import Frames
 from e2eplan.apps.terminal.grid import Row, text_of, with_ends, wrapped_text
 from e2eplan.apps.terminal.keys import sequence_for
+from e2eplan.apps.terminal.spec import TerminalSpec
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
 from e2eplan.base.partial_text import PartialText

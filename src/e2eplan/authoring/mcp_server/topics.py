@@ -2,6 +2,7 @@
 
 import re
 
+from e2eplan.apps.core.registry import APPS
 from e2eplan.authoring.mcp_server import tools
 from e2eplan.authoring.mcp_server.reply import ToolReply, paged
 from e2eplan.authoring.reference.pages import Reference, families
@@ -17,7 +18,7 @@ def explain(call: tools.HelpCall) -> ToolReply:
     config = open_project().config
     reference, topic = Reference(read_shapes()), call.topic.strip().lower()
     sections = {title.lower(): title for title in reference.sections}
-    sections |= dict.fromkeys(MATCHERS, "Matchers") | {"targets": "Target"}
+    sections |= dict.fromkeys(MATCHERS, "Matchers") | dict.fromkeys(APPS, "Apps") | {"targets": "Target"}
     if topic in STEPS:
         text = reference.step(topic)
     elif topic in FIXTURES:
@@ -29,7 +30,8 @@ def explain(call: tools.HelpCall) -> ToolReply:
     else:
         flows = [f"{name}({', '.join(flow.params)})" for name, flow in config.flows.items()]
         groups = {title: [kind.verb for kind in kinds] for title, kinds in families().items()}
-        groups |= {"Matchers": list(MATCHERS), "Kinds of fixture": sorted(FIXTURES), "Sections": [*reference.sections]}
+        groups |= {"Matchers": list(MATCHERS), "Kinds of app": list(APPS), "Kinds of fixture": sorted(FIXTURES)}
+        groups |= {"Sections": [*reference.sections]}
         groups |= {"In e2e.yaml, apps": [*config.apps], "flows": flows, "fixtures": [*config.fixtures]}
         text = "\n".join(f"{title}: {', '.join(names)}" for title, names in groups.items() if names)
     plain = re.sub(r"\[([^][]+)\]\(#[\w-]+\)", r"\1", text).replace("<br>", " ")

@@ -4,12 +4,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from e2eplan.apps.core.registry import APPS
 from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.base.errors import UsageError, unknown
 from e2eplan.base.source import relative_path
 from e2eplan.plan.discovery import absolute
-
-_PATHS = ("electron", "executable", "web", "cwd")
 
 
 def chosen_apps(one: Any, several: Any, names: list[str]) -> dict[str, Any]:
@@ -37,7 +36,7 @@ def _chosen_app(given: Any, names: list[str]) -> Any:
             return _app_at(given, names)
     if not isinstance(app := read_value(given), dict):
         raise UsageError("`app` is a name, a folder, a URL, or a mapping such as {electron: ., args: [--x]}")
-    return {key: absolute(Path(value)) if key in _PATHS and _is_path(value) else value for key, value in app.items()}
+    return {key: absolute(Path(value)) if _is_path(key, value) else value for key, value in app.items()}
 
 
 def as_written_in(plan: Path, app: Any) -> Any:
@@ -46,8 +45,9 @@ def as_written_in(plan: Path, app: Any) -> Any:
     return relative_path(app, plan.parent) if isinstance(app, Path) else app
 
 
-def _is_path(value: Any) -> bool:
-    return isinstance(value, str) and "://" not in value and "${{" not in value
+def _is_path(key: str, value: Any) -> bool:
+    takes_a_path = key == "cwd" or (key in APPS and (APPS[key].has_source or APPS[key].is_package))
+    return takes_a_path and isinstance(value, str) and "://" not in value and "${{" not in value
 
 
 def _app_at(written: str, names: list[str]) -> dict[str, Path]:

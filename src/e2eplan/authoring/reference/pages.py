@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from e2eplan.apps.core.kinds import KINDS
+from e2eplan.apps.core.registry import APPS
 from e2eplan.apps.core.spec import AppSpec, NamedApp
 from e2eplan.authoring.reference.shapes import Json, Shapes, name_in
 from e2eplan.base.spec import show_duration
@@ -148,7 +148,7 @@ class Reference:
 
     def _apps(self) -> list[str]:
         parts = self._keys(self.shapes.of(AppSpec), "Apps")
-        for name, kind in KINDS.items():
+        for name, kind in APPS.items():
             own = [key for key in kind.keys() if key not in AppSpec.keys()]  # noqa: SIM118
             parts += [f"### The {name} app", *self._keys(self.shapes.of(kind), f"The {name} app", own)]
         return [*parts, "### A named app", *self._keys(self.shapes.of(NamedApp), "A named app")]

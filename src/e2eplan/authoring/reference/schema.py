@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from e2eplan.apps.core.kinds import KINDS
+from e2eplan.apps.core.registry import APPS
 from e2eplan.apps.core.spec import NamedApp
 from e2eplan.authoring.reference.shapes import Json, Shapes, name_in, read_shapes
 from e2eplan.fixtures.base import FIXTURES
@@ -47,7 +47,7 @@ class _Builder:
         if "x-step" in shape:
             return _one_or_more(self._step())
         if "x-app" in shape:
-            kinds = [self._model(self.shapes.names[kind]) for kind in KINDS.values()]
+            kinds = [self._model(self.shapes.names[kind]) for kind in APPS.values()]
             kinds += [self._model(self.shapes.names[NamedApp])] if shape["x-app"] == "or named" else []
             return {"anyOf": [{"type": "string"}, *kinds] if self.apps_by_name else kinds}
         if "x-fixture" in shape:

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from e2eplan.apps.core.kinds import KINDS
+from e2eplan.apps.core.registry import APPS
 from e2eplan.apps.core.spec import AppSpec, NamedApp
 from e2eplan.base.spec import Spec, listed
 from e2eplan.fixtures.base import FIXTURES
@@ -81,7 +81,7 @@ def read_shapes() -> Shapes:
     """Open the project first, so that its plugins are registered."""
     load_installed_plugins()
     models: list[type[Spec]] = [Config, PlanSpec, AppSpec, NamedApp, Probe]
-    models += [*KINDS.values(), *STEPS.values(), *FIXTURES.values()]
+    models += [*APPS.values(), *STEPS.values(), *FIXTURES.values()]
     references, schema = models_json_schema(
         [(model, "validation") for model in models], ref_template="#/definitions/{model}", schema_generator=_Generator
     )

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from e2eplan.apps.core.unpackaged import main_script
+from e2eplan.apps.electron.unpackaged import main_script
 from e2eplan.authoring.reference.schema import schema_text
 from e2eplan.authoring.scaffold.config_text import config_text
 from e2eplan.authoring.scaffold.node_project import NodeProject

@@ -16,7 +16,7 @@ def folders_of_apps(case: Case, settings: Settings) -> frozenset[Path]:
     with suppress(Failure, Blocked):
         for app in needs_of(case, settings):
             folders |= {app.build.folder} if app.build else set()
-            if app.place and app.kind == "executable":
+            if app.place and app.kind.is_package:
                 package = package_of(find_executable(app.place))
                 folders |= {it for it in (package / "resources", package / "Contents/Resources") if it.is_dir()}
             elif app.place and app.place.is_dir():

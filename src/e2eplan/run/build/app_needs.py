@@ -6,9 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from e2eplan.apps.core.kinds import KINDS, ProgramSpec, kind_of
-from e2eplan.apps.core.spec import BuildSpec
-from e2eplan.apps.core.unpackaged import script_of
+from e2eplan.apps.core.registry import kind_of
+from e2eplan.apps.core.spec import AppSpec, BuildSpec, ProgramSpec
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import PlanPath, resolve
@@ -17,7 +16,6 @@ from e2eplan.plan.apps import planned_apps, possible_apps
 from e2eplan.plan.plans import Case
 from e2eplan.run.build.own_writes import is_code
 from e2eplan.session.settings import Settings
-from e2eplan.system.binaries import find_executable
 
 
 class Build(NamedTuple):
@@ -36,7 +34,7 @@ class Build(NamedTuple):
 
 class AppNeeds(NamedTuple):
     name: str  # among the plan's `apps`; empty for a lone `app`
-    kind: str
+    kind: type[AppSpec]
     place: Path | None  # None for a URL, a command, or a path that only the running case knows
     is_copied: bool
     build: Build | None
@@ -47,24 +45,19 @@ class AppNeeds(NamedTuple):
 
     def entry(self) -> Path | None:
         """The file that starts it, which may not be there."""
-        if self.place and self.kind == "executable":
-            with suppress(Blocked):
-                return find_executable(self.place)
-        if self.place and self.kind == "electron":
-            return script_of(self.place)
-        return self.place / "index.html" if self.place and (self.place / "index.html").is_file() else self.place
+        return self.place and self.kind.entry_in(self.place)
 
 
-def _place(keys: Map, kind: str, scope: Scope) -> Path | None:
+def _place(keys: Map, kind: type[AppSpec], scope: Scope) -> Path | None:
     with suppress(Failure):
-        if not issubclass(KINDS[kind], ProgramSpec) and "://" not in str(scope.expand(keys[kind])):
-            place: Path = resolve(PlanPath, keys[kind], keys.at, scope)
+        if (kind.has_source or kind.is_package) and "://" not in str(scope.expand(keys[kind.kind])):
+            place: Path = resolve(PlanPath, keys[kind.kind], keys.at, scope)
             return place
     return None
 
 
-def _script_and_program(keys: Map, kind: str, scope: Scope) -> tuple[Path | None, Path | None]:
-    if not issubclass(KINDS[kind], ProgramSpec) or not isinstance(keys[kind], list):
+def _script_and_program(keys: Map, kind: type[AppSpec], scope: Scope) -> tuple[Path | None, Path | None]:
+    if not issubclass(kind, ProgramSpec) or not isinstance(keys[kind.kind], list):
         return None, None
 
     def known(written: Any) -> str:
@@ -73,7 +66,7 @@ def _script_and_program(keys: Map, kind: str, scope: Scope) -> tuple[Path | None
         return ""
 
     cwd = keys.at.folder / name if (name := known(keys.get("cwd"))) else None
-    first, *arguments = map(known, keys[kind])
+    first, *arguments = map(known, keys[kind.kind])
     program = (cwd if cwd and (cwd / first).exists() else keys.at.folder) / first if os.path.dirname(first) else None
     named = (cwd / word if cwd else Path(word) for word in arguments if "\n" not in word)
     scripts = (path for path in (program, *named) if path and path.is_absolute() and is_code(path))
@@ -89,24 +82,16 @@ def _folder_of(place: Path | None, naming: Path) -> Path:
 def _needs(name: str, keys: Map, scope: Scope) -> AppNeeds:
     kind = kind_of(keys)
     assert kind
-    place, is_copied = _place(keys, kind.kind, scope), scope.expand(keys.get("inspect")) == "copy"
+    place, is_copied = _place(keys, kind, scope), scope.expand(keys.get("inspect")) == "copy"
     if is_copied and place is None:
         raise Failure("`inspect: copy` needs a path that is known before the run", at=keys.key_at["inspect"])
     if not (spec := "build" in keys and resolve(BuildSpec | None, keys["build"], keys.value_at["build"], scope)):
-        return AppNeeds(
-            name,
-            kind.kind,
-            place,
-            is_copied,
-            None,
-            0,
-            keys.key_at[kind.kind],
-            *_script_and_program(keys, kind.kind, scope),
-        )
+        command = _script_and_program(keys, kind, scope)
+        return AppNeeds(name, kind, place, is_copied, None, 0, keys.key_at[kind.kind], *command)
     at = keys.key_at["build"]
     folder = spec.cwd or _folder_of(place, at.folder)
     build = Build(tuple(spec.command), folder, tuple(spec.inputs), at.folder if spec.inputs else folder)
-    return AppNeeds(name, kind.kind, place, is_copied, build, spec.within, at)
+    return AppNeeds(name, kind, place, is_copied, build, spec.within, at)
 
 
 def _is_made_ready(app: Any) -> bool:

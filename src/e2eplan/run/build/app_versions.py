@@ -33,7 +33,7 @@ def _origin(app: AppNeeds, root: Path) -> _Origin:
     """An app with no files of its own, such as an address or a program on the PATH, stands for the project."""
     if app.build:
         return _Origin(real(app.build.folder))
-    if app.place and app.kind == "executable":
+    if app.place and app.kind.is_package:
         top = repository_of(root)
         return _Origin(root if top and real(app.place).is_relative_to(top) else None, app.place)
     if source := app.place or app.script:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from e2eplan.apps.core.faults import FaultyCopy
+from e2eplan.apps.electron.spec import UnpackagedSpec
 from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.walking import SearchTimedOut, why_unreadable
@@ -113,7 +114,7 @@ class Readying:
         return Path(tempfile.mkdtemp(prefix="", dir=self._holder.scratch if self._holder else self._scratch))
 
     async def _build(self, every: list[AppNeeds], app: AppNeeds, case: Case, _fault: str | None) -> None:
-        if app.kind == "electron" and app.place:
+        if app.kind is UnpackagedSpec and app.place:
             try:
                 find_electron(app.place)
             except NotDownloaded as missing:

@@ -32,7 +32,7 @@ def _output(path: Path) -> list[str | None]:
 def _is_as_built(app: AppNeeds, outputs: dict[Path, list[str]]) -> bool:
     if (entry := app.entry()) and not (entry in outputs or entry.is_dir()):
         return False
-    if entry and app.kind == "executable":  # a package holds all that it needs
+    if entry and app.kind.is_package:  # a package holds all that it needs
         outputs = {path: was for path, was in outputs.items() if path.is_relative_to(package_of(entry))}
     return all(
         stamp_of(path) == stamp or (path.is_file() and digest == digest_of(path))

@@ -10,7 +10,7 @@ from e2eplan.app_code.model import Code, Function, Reach, read_code, source_dige
 from e2eplan.app_code.own_files import read_text
 from e2eplan.app_code.syntax import Parsed, Span, is_script
 from e2eplan.app_code.unseen_calls import UnseenCalls
-from e2eplan.apps.core.kinds import KINDS
+from e2eplan.apps.core.registry import APPS
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.reader import read_run
 from e2eplan.plan.discovery import real
@@ -22,7 +22,7 @@ from e2eplan.run.changes import changed as git
 from e2eplan.session.results import why_not_run
 from e2eplan.session.settings import Settings
 
-_KEYS_THAT_RUN = {*KINDS, "command", "args", "inputs"}  # under any other, a script may be read as data
+_KEYS_THAT_RUN = ("command", "args", "inputs")  # under any other but the kind of an app, a script may be read as data
 
 
 @dataclass
@@ -179,4 +179,4 @@ class Reaching:
 
 
 def _is_data(file: NamedFile) -> bool:
-    return file.key == "copy" or (file.key not in _KEYS_THAT_RUN and not os.path.isdir(file.path))
+    return file.key == "copy" or (file.key not in (*APPS, *_KEYS_THAT_RUN) and not os.path.isdir(file.path))

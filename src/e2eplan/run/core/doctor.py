@@ -8,12 +8,18 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from e2eplan.apps.browser.desktop import Desktop
+from e2eplan.apps.browser.spec import WebSpec
+from e2eplan.apps.core.registry import APPS, kind_of
+from e2eplan.apps.core.spec import AppSpec
+from e2eplan.apps.electron.spec import UnpackagedSpec
 from e2eplan.base.errors import Blocked
-from e2eplan.base.source import Map, Template
+from e2eplan.base.source import Map
+from e2eplan.language.expressions import is_literal
 from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.discovery import absolute
 from e2eplan.plan.plans import Plan
@@ -33,7 +39,7 @@ def _output(*command: str) -> str:
     return subprocess.run(command, capture_output=True, check=False).stdout.decode(errors="replace")
 
 
-def _binary(subject: str, find: Callable[[], Path], needed: bool) -> Diagnosis:
+def _binary(subject: str, find: Callable[[], Path], *, needed: bool, is_electron: bool = False) -> Diagnosis:
     try:
         path = find()
     except NotDownloaded:
@@ -43,7 +49,7 @@ def _binary(subject: str, find: Callable[[], Path], needed: bool) -> Diagnosis:
     if lacking := re.findall(r"(\S+) => not found", _output("ldd", str(path)) if shutil.which("ldd") else ""):
         cure = "on Debian: apt-get install libgtk-3-0 libnss3 libasound2 libgbm1"
         return Diagnosis("missing", subject, f"{path} needs {', '.join(dict.fromkeys(lacking))}; {cure}")
-    return _with_version(subject, path) if subject != "Chromium" else Diagnosis("ok", subject, str(path))
+    return _with_version(subject, path) if is_electron else Diagnosis("ok", subject, str(path))
 
 
 def _with_version(subject: str, path: Path) -> Diagnosis:
@@ -56,18 +62,24 @@ def _with_version(subject: str, path: Path) -> Diagnosis:
     return Diagnosis("ok", subject, f"{version} at {path}")
 
 
-def _places(apps: list[Any], kind: str) -> list[Path]:
-    written = [app for app in apps if isinstance(app, Map) and isinstance(app.get(kind), str)]
-    return sorted({absolute(app.at.folder / app[kind]) for app in written if not isinstance(app[kind], Template)})
+def _places(apps: list[Map], kind: type[AppSpec]) -> list[Path]:
+    written = [(app.at.folder, app[kind.kind]) for app in apps if kind.has_source or kind.is_package]
+    return sorted({absolute(folder / place) for folder, place in written if is_literal(place)})
 
 
 def _binaries(apps: list[Any], root: Path, playwrights_chromium: str) -> Iterator[Diagnosis]:
-    for folder in _places(apps, "electron") or [root]:
-        yield _binary("Electron", lambda: binaries.find_electron(folder), bool(_places(apps, "electron")))  # noqa: B023
-    for path in _places(apps, "executable"):
-        yield _binary("Packaged app", lambda: binaries.find_executable(path), True)  # noqa: B023
-    uses_web = any(isinstance(app, Map) and "web" in app for app in apps)
-    yield _binary("Chromium", lambda: binaries.find_chromium(playwrights_chromium), uses_web)
+    for kind in APPS.values():
+        used = [app for app in apps if kind_of(app) is kind]
+        places = _places(used, kind)
+        if kind is WebSpec:  # only Playwright's driver knows where its browser is
+            yield _binary("Chromium", partial(binaries.find_chromium, playwrights_chromium), needed=bool(used))
+        elif kind.program:
+            needed = bool(places if kind.is_electron else used)
+            # Electron is looked for even before there is a plan.
+            for place in places or ([root] if needed or kind is UnpackagedSpec else []):
+                yield _binary(
+                    kind.program, partial(kind.find_program, place), needed=needed, is_electron=kind.is_electron
+                )
 
 
 def _comforts() -> Iterator[Diagnosis]:

@@ -1,6 +1,6 @@
 """What each worker of a run would import for itself: the code of its apps, and of its fixtures' servers."""
 
-from e2eplan.apps.core.kinds import kind_of
+from e2eplan.apps.core.registry import APPS, kind_of
 from e2eplan.fixtures.base import FIXTURES
 from e2eplan.plan.apps import possible_apps
 from e2eplan.run.core.runner import RunOptions
@@ -12,7 +12,8 @@ def shared_modules(selection: Selection, options: RunOptions) -> list[str]:
     if options.workers == 1 or len(selection.cases) * options.repeat == 1:
         return []
     plans = {case.plan for case in selection.cases}
-    names = {kind.runs_as for plan in plans for app in possible_apps(plan) if (kind := kind_of(app))}
+    apps = {kind for plan in plans for app in possible_apps(plan) if (kind := kind_of(app))}
+    names = {str(kind.runs_as) for kind in apps if kind.kind not in APPS.of_plugins}
     written = [
         raw for case in selection.cases for part in (case.plan.spec, case.spec) for raw in part.fixtures.values()
     ]

@@ -9,7 +9,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from e2eplan.apps.core.kinds import KINDS
+from e2eplan.apps.browser.spec import WebSpec
+from e2eplan.apps.core.registry import APPS
+from e2eplan.apps.electron.spec import UnpackagedSpec
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.walking import alternatives
 from e2eplan.language.expressions import Scope
@@ -38,7 +40,9 @@ def places_of(folder: Path, globs: Iterable[str]) -> Places:
 def _folder_of(app: AppNeeds, place: Path) -> Path:
     """An Electron app that is named by its main script is its whole package."""
     folder = place if place.is_dir() or (not place.exists() and not place.suffix) else place.parent
-    packages = (it for it in (folder, *folder.parents) if app.kind == "electron" and (it / "package.json").is_file())
+    packages = (
+        it for it in (folder, *folder.parents) if app.kind is UnpackagedSpec and (it / "package.json").is_file()
+    )
     return real(next(packages, folder))
 
 
@@ -63,13 +67,13 @@ def _apps_of(case: Case, settings: Settings) -> AppSources:
     with suppress(Failure, Blocked):  # the run says so
         scope, naming = Scope(case.names(settings.vars)), Naming(case, settings.vars)
         apps.written = [planned.keys_in(plan, scope) for planned in planned_apps(plan, settings.app)]
-        for found in texts_in(apps.written, plan.path.parent, KINDS):
+        for found in texts_in(apps.written, plan.path.parent, APPS):
             for path in (Path(it.path) for it in naming.files(*found) if it.exact and os.path.isfile(it.path)):
                 apps.places.files |= {path, *with_imports([path])}
                 apps.places.trees |= set() if real(plan.path).is_relative_to(path.parent) else {path.parent}
         for app in needs_of(case, settings):
             apps.places.trees |= {_folder_of(app, app.place)} if app.place else set()
-            if app.place and app.kind == "web":
+            if app.place and app.kind is WebSpec:
                 apps.places |= _linked_from(_folder_of(app, app.place))
             apps.builds |= {app.build} if app.build and settings.build else set()
     return apps

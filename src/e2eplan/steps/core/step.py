@@ -226,13 +226,7 @@ def step(kind: S) -> S:
     return kind
 
 
-def verbs_in(raw: dict[str, Any]) -> list[str]:
-    """A word may be both a verb and an option of another verb, as plugins and releases cannot know each other."""
-    verbs = [key for key in raw if key in STEPS]
-    for verb in sorted(verbs, key=lambda verb: verb not in STEPS.of_plugins) if len(verbs) > 1 else ():
-        if STEPS[verb].keys().keys() >= set(verbs):
-            return [verb]
-    return verbs
+verbs_in = STEPS.named_in
 
 
 def kind_of_step(raw: dict[str, Any]) -> type[Step] | None:

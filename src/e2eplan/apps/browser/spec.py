@@ -1,17 +1,19 @@
-"""The keys of an app that stand in for the user's settings of the system."""
+"""The `web` app as a plan writes it, and the keys of every app that has windows."""
 
 import re
 import zoneinfo
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import PlainValidator, WithJsonSchema
+from pydantic import PlainValidator, ValidatorFunctionWrapHandler, WithJsonSchema, WrapValidator
 
+from e2eplan.apps.core.registry import app
 from e2eplan.apps.core.spec import AppSpec
 from e2eplan.base.errors import unknown
 from e2eplan.base.source import as_text
-from e2eplan.base.spec import Text
+from e2eplan.base.spec import PlanPath, Text
 from e2eplan.language.patterns import checked_by
 
 
@@ -40,6 +42,7 @@ Moment = Annotated[datetime, PlainValidator(_moment), WithJsonSchema({"title": "
 
 class WindowSpec(AppSpec):
     takes = frozenset({"app", "display", "window"})
+    when_late = "showed no window"
 
     color_scheme: Literal["light", "dark"] | None = None
     """The colour scheme that the system prefers."""
@@ -53,3 +56,28 @@ class WindowSpec(AppSpec):
     @property
     def own_zone(self) -> str | None:
         return self.timezone
+
+
+def _url_or_folder(value: Any, as_path: ValidatorFunctionWrapHandler) -> Any:
+    return str(value) if isinstance(value, str) and "://" in value else as_path(value)
+
+
+@app
+class WebSpec(WindowSpec):
+    """A web app, in Chromium."""
+
+    kind = "web"
+    lacks = frozenset({"menu", "shortcut", "tray", "trays", "launch"})
+    runs_as = "e2eplan.apps.browser.web:WebApp"
+    has_source = True
+
+    web: Annotated[PlanPath, WrapValidator(_url_or_folder)]
+    """A URL, or a folder or page to serve."""
+    viewport: tuple[int, int] | None = None
+    """The page's width and height."""
+    device: Text | None = None
+    """A device that Playwright knows, such as `Pixel 7`."""
+
+    @classmethod
+    def entry_in(cls, place: Path) -> Path:
+        return place / "index.html" if (place / "index.html").is_file() else place
