@@ -76,8 +76,8 @@ class SessionApps:
 
     async def turn_to(self, hosted: HostedApp | None) -> None:
         """Before a step acts on a window: the apps share one screen, where only one has the focus."""
-        if len(self._hosted) > 1 and hosted and hosted.window:
-            await hosted.window.come_forward()
+        if len(self._hosted) > 1 and hosted and hosted.electron:
+            await hosted.electron.come_forward()
 
 
 def _place(keys: Map) -> object:

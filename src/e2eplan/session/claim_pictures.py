@@ -68,7 +68,7 @@ class ClaimPictures:
         is_whole = step.verb == "screenshot" and not (step.has("at") or step.has("window"))
         if is_whole and step.needs_in(context) == "window":
             with suppress(Failure):
-                self._latest[context.window_app.link_to(context.page)] = _Shot(file, began, time.monotonic())
+                self._latest[context.window_app.pages.link_to(context.page)] = _Shot(file, began, time.monotonic())
 
     def take(
         self, judged: dict[str, Any], checks: list[CheckMade], context: RunContext, *, held: bool, waited: bool
@@ -120,7 +120,7 @@ class ClaimPictures:
             self._record(entry, file=shot.file, changing=changing)
 
     async def _shoot(self, app: "WindowApp", link: "PageLink", claim: int) -> _Shot:
-        began, jpeg = time.monotonic(), await app.gate.take(link, link.jpeg)
+        began, jpeg = time.monotonic(), await app.camera.gate.take(link, link.jpeg)
         ended = time.monotonic()
         return _Shot(self._evidence.save_image(f"claims/{claim + 1}", jpeg, "jpg"), began, ended)
 
@@ -131,9 +131,9 @@ def _is_fresh(shot: _Shot, link: "PageLink", moment: float) -> bool:
 
 async def _link_on_screen(app: "WindowApp", window: WindowMatch | None) -> "PageLink":
     page = await app.page(window)
-    if not await app.is_on_screen(page):
+    if not await app.windows.is_on_screen(page):
         raise _NoPicture("the window was hidden")
-    return app.link_to(page)
+    return app.pages.link_to(page)
 
 
 def _has_a_display(hosted: HostedApp) -> bool:

@@ -31,6 +31,7 @@ from e2eplan.system.processes import describe_exit
 
 if TYPE_CHECKING:
     from e2eplan.apps.browser.app import WindowApp
+    from e2eplan.apps.electron.app import ElectronApp
     from e2eplan.apps.instrument.code_coverage.collector import Collector
     from e2eplan.apps.terminal.app import TerminalApp
     from e2eplan.network.gateway import ProxyAccess
@@ -86,6 +87,10 @@ class HostedApp:
     def window(self) -> "WindowApp | None":
         """The app, if it has been started and has windows."""
         return cast("WindowApp", self.app) if self.app and "window" in self.app.spec.takes else None
+
+    @property
+    def electron(self) -> "ElectronApp | None":
+        return cast("ElectronApp", self.app) if self.app and self.app.spec.is_electron else None
 
     @property
     def terminal(self) -> "TerminalApp | None":
@@ -176,7 +181,7 @@ class HostedApp:
 
     def _warn_of_a_bad_quit(self, app: App, way: str) -> None:
         """No failure, as many a sound app has a timer that touches a window which has just closed."""
-        errors = self.window.thrown_at_its_end if self.window and way == "quit" else []
+        errors = self.electron.thrown_at_its_end if self.electron and way == "quit" else []
         thrown = [text.partition("\n")[0] for text in errors if not self.allows(text)]
         faults = [f"had an uncaught exception ({text})" for text in thrown[:1]]
         for fault in faults + [describe_exit(app.quit_code)] * bool(app.quit_code):
@@ -199,7 +204,7 @@ class HostedApp:
         if self.app:
             for kind, at in self.answers.give_up_on_unused(last=last):
                 self.warn(f"the answer to `{kind}` was never used; if the app need not ask, add `optional: true`", at)
-            self.app.end_case(last=last)
+            self.app.end_case()
 
     async def end(self, *, passed: bool) -> None:
         if app := self.app:

@@ -88,7 +88,7 @@ def _stuck(context: RunContext) -> list[str]:
 async def _capture(context: RunContext, performer: Performer) -> None:
     failure = (result := performer.state.result).failure
     for hosted in context.apps:
-        if (version := hosted.window and hosted.window.electron_version) and version not in result.electron:
+        if (version := hosted.electron and hosted.electron.version) and version not in result.electron:
             result.electron.append(version)
         if pictured := hosted.window or hosted.terminal:
             performer.begin("saving the evidence", None, 15)

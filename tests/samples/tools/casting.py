@@ -38,7 +38,7 @@ async def follow(context):
     app = context.window_app
 
     async def read(title, page):
-        async for frame in frames(app.address_of(page), per_second=5):
+        async for frame in frames(app.pages.links[page].address, per_second=5):
             SEEN.setdefault(title, []).append(frame)
 
     for page in app.pages:

@@ -10,18 +10,20 @@ from e2eplan.base.errors import Unreadable
 if TYPE_CHECKING:
     from playwright.async_api import Frame, Page
 
-    from e2eplan.apps.browser.app import WindowApp
+    from e2eplan.apps.browser.pages import Pages
 
 # The inspector's `require` lasts only until the first `await`, and the script must not interrupt the app's own code.
 _MAIN_SCOPE = "const require = globalThis.require, electron = require('electron'); await new Promise(setImmediate);"
 _NEXT_TASK = "(go) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = go; port2.postMessage(0); }"
+
+_Send = Callable[[str, dict[str, Any]], Awaitable[Any]]
 
 
 def _evaluate() -> str:
     return linked("evaluate", "apps/browser/evaluation")
 
 
-async def in_page(app: "WindowApp", page: "Page | Frame", source: str) -> Any:
+async def in_page(pages: "Pages", page: "Page | Frame", source: str) -> Any:
     reply = await page.evaluate(_evaluate(), source)
     if "awaits" not in reply:
         return reply
@@ -29,17 +31,17 @@ async def in_page(app: "WindowApp", page: "Page | Frame", source: str) -> Any:
 
     if isinstance(page, Frame):  # the console's way needs a DevTools session, which most frames lack
         return await page.evaluate(_evaluate(), f"(async () => {{{source}\n}})()")
-    if (session := app.pages.get(page)) is None:
+    if (session := pages.get(page)) is None:
         raise Unreadable("the window closed")
     return await _as_in_a_console(session.send, source, main=False)
 
 
-async def in_main(app: "WindowApp", source: str) -> Any:
-    reply = await app.in_main(f"{_evaluate()}({json.dumps(source)}, (source) => eval(source), electron)")
-    return await _as_in_a_console(app.ask_main, source, main=True) if "awaits" in reply else reply
+async def in_main(evaluate: Callable[[str], Awaitable[Any]], send: _Send, source: str) -> Any:
+    reply = await evaluate(f"{_evaluate()}({json.dumps(source)}, (source) => eval(source), electron)")
+    return await _as_in_a_console(send, source, main=True) if "awaits" in reply else reply
 
 
-async def _as_in_a_console(send: Callable[[str, dict[str, Any]], Awaitable[Any]], source: str, *, main: bool) -> Any:
+async def _as_in_a_console(send: _Send, source: str, *, main: bool) -> Any:
     """V8's REPL mode gives the value of statements that await. The blocks keep their names out of the app's scope."""
     from e2eplan.apps.core.inspector import result_of
 

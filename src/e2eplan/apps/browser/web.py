@@ -54,10 +54,6 @@ class WebApp(WindowApp):
         self._served: Served | None = None
         self._origin = ""
 
-    @property
-    def served_at(self) -> str | None:
-        return self._served.url if self._served else None
-
     async def _address(self) -> str:
         web: Any = self.spec.web
         if not isinstance(web, Path):
@@ -70,7 +66,8 @@ class WebApp(WindowApp):
 
         files = StaticFiles(directory=web if web.is_dir() else web.parent, html=True, follow_symlink=True)
         self._served = self._served or await serve(Starlette(routes=[Mount("/", files)]))
-        return f"{self._served.url}/{'' if web.is_dir() else quote(web.name)}"
+        self.served_at = self._served.url
+        return f"{self.served_at}/{'' if web.is_dir() else quote(web.name)}"
 
     def _settings(self, playwright: Playwright) -> dict[str, Any]:
         spec = self.spec
@@ -137,9 +134,9 @@ class WebApp(WindowApp):
             state = "interrupted"
         self.events.caught("download", {"url": download.url[:2000], "name": name, "path": path, "state": state})
 
-    async def shut_down(self, proxy: str, seconds: float) -> bool:
-        if self._context and self.is_up:
-            storage = await self._context.storage_state(indexed_db=True)
+    async def shut_down(self, way: str, seconds: float) -> bool:
+        if self.windows.context and self.is_up:
+            storage = await self.windows.context.storage_state(indexed_db=True)
             self._storage_file.write_text(json.dumps([self._origin, storage]), encoding="utf-8")
             await self._warn_of_losses()
         return await super().shut_down("kill", seconds)

@@ -94,7 +94,7 @@ class App:
     async def settle(self) -> None:
         """Returns once the app has shown that it is alive, and whatever it reported before has arrived."""
 
-    def end_case(self, *, last: bool) -> None:
+    def end_case(self) -> None:
         """Warns of what is amiss once a case's steps have run."""
 
     async def shut_down(self, way: str, seconds: float) -> bool:

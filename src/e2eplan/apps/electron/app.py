@@ -2,90 +2,92 @@
 
 import asyncio
 import re
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Error, Page
 
-from e2eplan.apps.browser.app import WindowApp, answers
+from e2eplan.apps.browser.app import WindowApp
 from e2eplan.apps.browser.clipboard import PrivateClipboard
 from e2eplan.apps.browser.host import WindowHost
+from e2eplan.apps.browser.pages import answers
 from e2eplan.apps.core.answers import Armed
 from e2eplan.apps.core.inspector import Gone, Inspector
 from e2eplan.apps.electron import before_the_app, hooks, unhooked
 from e2eplan.apps.electron.hook_gaps import OF_NATIVE, HookGaps
 from e2eplan.apps.electron.ipc import IpcLink
 from e2eplan.apps.electron.launch import electron_launch
+from e2eplan.apps.electron.main_link import MainLink
 from e2eplan.apps.electron.paused import paused_electron
 from e2eplan.apps.electron.pickers import Pickers
 from e2eplan.apps.electron.second_start import SecondStart
 from e2eplan.apps.electron.spec import ElectronSpec
+from e2eplan.apps.electron.windows import ElectronWindows
 from e2eplan.apps.instrument import mutated_node
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.system.electron_versions import version_of, why_unsupported
 from e2eplan.system.stand_in_programs import opened_file
 
-_FOCUS_SECONDS = 0.5  # for the window manager, if there is one
 _THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
 
 
 class ElectronApp(WindowApp):
     spec: ElectronSpec
+    windows: ElectronWindows
 
     def __init__(self, spec: ElectronSpec, host: WindowHost, env: dict[str, str]) -> None:
+        self.main = MainLink(self)
         super().__init__(spec, host, env)
+        host.answers.copy_to_the_app = self._arm
+        self.version: str | None = None  # of Electron
+        self.thrown_at_its_end: list[str] = []
         self.events.opened_file = opened_file(host.sandbox.private)
         if host.desktop.display.is_the_users:
             self.events.clipboard = PrivateClipboard(host.sandbox)
         self.gaps = HookGaps()
         self.events.why_no_dialogs = lambda: self.gaps.why("page dialogs")
-        self._inspector: Inspector | None = None
         self._ipc = IpcLink(self, host.ipc_taps, self.gaps) if host.ipc_taps else None
-        self._reports: hooks.Reports | None = None
-        self._ids: dict[Page, int | None] = {}
-        self._windows: list[dict[str, Any]] = []
-        self._ever_shown: set[int] = set()
-        self._relaunch: dict[str, Any] | None = None  # the app's own call of app.relaunch()
         self._changes: dict[str, Any] = {}  # what relaunches have made of its command
-        self._launching: asyncio.Task[None] | None = None
+
+    def new_windows(self) -> ElectronWindows:
+        return ElectronWindows(self, self.pages, self.main)
 
     async def start(self) -> None:
         while True:
-            self._launching = asyncio.create_task(self._launch())
+            self.main.launching = asyncio.create_task(self._launch())
             try:
-                return await self._launching
+                return await self.main.launching
             except asyncio.CancelledError:
                 if (task := asyncio.current_task()) and task.cancelling():
                     raise
             finally:
-                self._launching = None
+                self.main.launching = None
             await self._make_way()  # `exited` cancelled it: the app relaunches before it has shown a window
 
     async def _launch(self) -> None:
         desktop = self.host.desktop
         desktop.wake_driver()
-        self._changes = {} if self._relaunch is None else self._changes | self._relaunch
+        self._changes = {} if self.main.relaunch is None else self._changes | self.main.relaunch
         launch = await electron_launch(
             self.spec, self.host.sandbox, self.env, desktop, self._changes, proxy=self.host.proxy
         )
         paused = await paused_electron(desktop, launch._replace(early=mutated_node.in_main(self.host.mutation)))
         assert paused.process
         address = self.follow_chromium(paused.process, paused.output)
-        self._inspector, self._relaunch = paused.inspector, None
-        self.electron_version = None if self._inspector else version_of(Path(launch.argv[0]))
+        self.main.inspector, self.main.relaunch = paused.inspector, None
+        self.version = None if self.main.inspector else version_of(Path(launch.argv[0]))
         try:
-            if self._inspector:
-                self._reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
-                self._inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
+            if self.main.inspector:
+                self.main.reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
+                self.main.inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
                 reports.catch_up()  # what the hooks said as they were installed
                 if self._ipc:
-                    await self._ipc.enter(self._inspector)
+                    await self._ipc.enter(self.main.inspector)
                 if self.clock:
-                    settings = self.clock.enter_main(self._inspector, self.host.sandbox.private)
-                    await self._inspector.evaluate(hooks.installer({"clock": settings}), wait=False)
-                await self._resume(self._inspector)
+                    settings = self.clock.enter_main(self.main.inspector, self.host.sandbox.private)
+                    await self.main.inspector.evaluate(hooks.installer({"clock": settings}), wait=False)
+                await self._resume(self.main.inspector)
             elif key := next((key for key in before_the_app.NEED_HOOKS if getattr(self.spec, key)), None):
                 raise unhooked.needs_hooks(f"`{key}`")
             elif self._ipc:
@@ -96,13 +98,13 @@ class ElectronApp(WindowApp):
             await self.watch(browser.contexts[0])
             if self.spec.locale:
                 await browser.contexts[0].add_init_script(before_the_app.in_each_page(self.spec.locale))
-            if self._inspector:
-                await Pickers(self.host, self._call).listen(browser.contexts[0])
-                await self._call("release")
+            if self.main.inspector:
+                await Pickers(self.host, self.main.call).listen(browser.contexts[0])
+                await self.main.call("release")
             elif any(armed.expected for kind in hooks.NATIVE_DIALOGS for armed in self.host.answers[kind]):
                 raise unhooked.needs_hooks("`answer`")
         except (Error, Failure) as error:  # an app that ends meanwhile is dealt with by `exited`
-            if not self._will_relaunch() and not isinstance(error, Gone):
+            if not self.main.will_relaunch() and not isinstance(error, Gone):
                 raise
         await self.first_window()
 
@@ -119,7 +121,7 @@ class ElectronApp(WindowApp):
     def _on_report(self, event: str, facts: dict[str, Any]) -> None:
         match event:
             case "windows":
-                self._take_windows(facts["windows"])
+                self.windows.take(facts["windows"])
                 self.windows_changed()
             case "dialog":
                 if facts["answered"] and self.host.answers[facts["kind"]]:
@@ -154,19 +156,15 @@ class ElectronApp(WindowApp):
             case "ipc" if self._ipc:
                 self._ipc.hear(facts)
             case "relaunch":
-                self._relaunch = facts
+                self.main.relaunch = facts
 
     def _take_version(self, version: str) -> None:
-        self.gaps.electron = self.electron_version = version
+        self.gaps.electron = self.version = version
         if why := why_unsupported(version):
             self.host.fail(Blocked(why))
 
-    def _take_windows(self, windows: list[dict[str, Any]]) -> None:
-        self._windows = windows
-        self._ever_shown.update(facts["id"] for facts in windows if facts["visible"])
-
     def unseen(self, history: str) -> str | None:
-        if self._inspector:
+        if self.main.inspector:
             return self.gaps.why(*OF_NATIVE) if history == "native" else None
         what = "what the main process does" if history == "native" else "what came before the runner had attached"
         return f"it lacks {what}, as {unhooked.CAUSE}"
@@ -176,60 +174,26 @@ class ElectronApp(WindowApp):
         if self._ipc:
             await self._ipc.take_channels()
 
-    def end_case(self, *, last: bool) -> None:
-        super().end_case(last=last)
-        if self._inspector is None:
+    def end_case(self) -> None:
+        if self.main.inspector is None:
             self.host.note(unhooked.UNCHECKED)
 
     async def silence(self) -> str | None:
         # A page's messages pass through the main process, so that is asked first.
-        if self._inspector and not await answers(self._call("ping")):
+        if self.main.inspector and not await answers(self.main.call("ping")):
             return "the app is frozen: its main process does not answer"
         return await super().silence()
-
-    def _main_process(self) -> Inspector:
-        self.demand_running()
-        if self._inspector is None:
-            raise unhooked.needs_hooks("this step")
-        return self._inspector
-
-    async def _evaluate(self, expression: str) -> Any:
-        # The inspector interrupts whatever is running. In the middle of `new BrowserWindow`, even a read can crash.
-        in_its_own_turn = f"((require) => new Promise(setImmediate).then(() => {expression}))(require)"
-        try:  # V8 may collect a promise that nothing holds, even one that has its value
-            return await self._main_process().evaluate(f"globalThis[Symbol.for('e2e.asked')] = {in_its_own_turn}")
-        except Gone:
-            self._wait_for_relaunch()
-            raise
-
-    async def _call(self, hook: str, *arguments: Any) -> Any:
-        return await self._evaluate(hooks.call(hook, *arguments))
-
-    async def in_main(self, expression: str) -> Any:
-        if self._launching:
-            raise NotYet("the app is relaunching itself")
-        return await self._evaluate(f"((electron) => {expression})(require('electron'))")
-
-    async def call_hook(self, hook: str, *arguments: Any) -> Any:
-        return await self.in_main(hooks.call(hook, *arguments))
 
     async def start_again(self, args: list[str]) -> None:
         """As the system does for a link or a file, while the app is running."""
         self.gaps.demand("secondStart")
-        if await self.call_hook("openAsMacOS", args, str(self.cwd)):
+        if await self.main.call_hook("openAsMacOS", args, str(self.cwd)):
             return
-        second = SecondStart(self.host, self._on_report, first_has_lock=await self.call_hook("holdsLock"))
+        second = SecondStart(self.host, self._on_report, first_has_lock=await self.main.call_hook("holdsLock"))
         await second.run(self.spec, args, self.env, self._resume)
         with suppress(Failure):
             for kind in second.answered:
-                await self._call("disarm", kind)
-
-    async def ask_main(self, method: str, params: dict[str, Any]) -> Any:
-        try:
-            return await self._main_process().send(method, **params)
-        except Gone:
-            self._wait_for_relaunch()
-            raise
+                await self.main.call("disarm", kind)
 
     def printed(self, chunk: bytes) -> None:
         super().printed(chunk)
@@ -237,34 +201,23 @@ class ElectronApp(WindowApp):
         if not self.shown and (thrown := _THROWN_ON_LOAD.search(self._output, len(self._output) - len(chunk) - 200)):
             self.host.uncaught("the main process", thrown[1].decode(errors="replace"))
 
-    async def arm(self, kind: str, armed: Armed) -> None:
-        await super().arm(kind, armed)
+    async def _arm(self, kind: str, armed: Armed) -> None:
         # The main process has its own copy, as a synchronous dialog cannot wait for us. A new process gets all of ours.
         if kind in hooks.NATIVE_DIALOGS and self.is_running:
             self.gaps.demand("dialogs")
             with suppress(NotYet):
-                await self._call("arm", kind, armed.reply)
-
-    def _will_relaunch(self) -> bool:
-        """Asked once the process is ending."""
-        if self._reports:
-            self._reports.catch_up()
-        return self._relaunch is not None
-
-    def _wait_for_relaunch(self) -> None:
-        if self._will_relaunch() and not self.ending:
-            raise NotYet("the app is relaunching itself")
+                await self.main.call("arm", kind, armed.reply)
 
     def demand_running(self) -> None:
         if self.process and self.process.returncode is not None:
-            self._wait_for_relaunch()
+            self.main.wait_for_relaunch()
         super().demand_running()
 
     async def exited(self, code: int) -> None:
-        if not self._will_relaunch():
+        if not self.main.will_relaunch():
             return await super().exited(code)
-        if self._launching:
-            self._launching.cancel()
+        if self.main.launching:
+            self.main.launching.cancel()
             return None
         await self._make_way()
         return await self.start()
@@ -281,77 +234,48 @@ class ElectronApp(WindowApp):
         await self.process.stop()
         await self.disconnect()
 
+    async def shut_down(self, way: str, seconds: float) -> bool:
+        self.thrown_at_its_end = []
+        return await super().shut_down(way, seconds)
+
     async def ask_to_quit(self) -> bool:
         with suppress(Failure):
-            if self._inspector:
-                await self._call("quit")
+            if self.main.inspector:
+                await self.main.call("quit")
             elif session := next(iter(self.pages.values()), None):
                 await asyncio.gather(session.send("Browser.close"), return_exceptions=True)
         return True
 
     async def disconnect(self) -> None:
-        if self._reports and (self._ipc or self.quit_code is not None):
-            self._reports.catch_up()  # what it sent as it quit
-        if self._inspector:
-            self._inspector.close()
-        self._windows, self._ids, self._ever_shown, self._reports = [], {}, set(), None
+        if self.main.reports and (self._ipc or self.quit_code is not None):
+            self.main.reports.catch_up()  # what it sent as it quit
+        if self.main.inspector:
+            self.main.inspector.close()
+        self.main.reports = None
+        self.windows.forget()
         await super().disconnect()
 
     async def settle(self) -> None:
         await super().settle()
-        if self._inspector:
+        if self.main.inspector:
             with suppress(Failure):
-                await self._call("settle")
+                await self.main.call("settle")
                 return
             await asyncio.sleep(0.2)  # it is ending, and `exited` is about to say how
 
     async def identify(self, page: Page, target_id: str) -> None:
-        if self._inspector is None:
+        if self.main.inspector is None:
             await super().identify(page, target_id)
             return
         with suppress(Failure):
-            self._ids[page] = await self._call("idOf", target_id)
-
-    def _with_pages(self) -> list[tuple[Page | None, dict[str, Any]]]:
-        pages = {number: page for page, number in self._ids.items() if page in self.pages and number is not None}
-        return [(pages.get(facts["id"]), facts) for facts in self._windows]
-
-    async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
-        if self._inspector is None:
-            return await super().described()
-        self._take_windows(await self._call("windows"))
-        return self._with_pages()
-
-    async def windows(self) -> list[dict[str, Any]]:
-        listed = await super().windows()
-        return listed if self._inspector else [unhooked.WindowFacts(facts) for facts in listed]
-
-    def default_page(self) -> Page | None:
-        if self._inspector is None:
-            return super().default_page()
-        # A helper window that was never shown does not stand in for a main one that is hidden or has closed.
-        loaded = [
-            (page, facts)
-            for page, facts in self._with_pages()
-            if facts["url"] and (facts["id"] in self._ever_shown or facts["kind"] != "window")
-        ]
-
-        def rank(entry: tuple[Page | None, dict[str, Any]]) -> tuple[bool, ...]:
-            return not entry[1]["visible"], entry[1]["kind"] != "window", entry[1]["parent"] is not None
-
-        return min(loaded, key=rank)[0] if loaded else None
-
-    async def is_showing(self, page: Page) -> bool:
-        if self._inspector is None or self.spec.window:
-            return True
-        return any(its is page and facts["visible"] for its, facts in self._with_pages())
+            self.windows.ids[page] = await self.main.call("idOf", target_id)
 
     async def first_window(self) -> None:
         async def look_again() -> None:
-            while self._inspector:  # a BaseWindow tells nobody when it is shown
+            while self.main.inspector:  # a BaseWindow tells nobody when it is shown
                 await asyncio.sleep(0.25)
                 with suppress(Failure):
-                    await self.described()
+                    await self.windows.described()
 
         if not self.spec.starts_with_a_window:
             return await self._no_window()
@@ -363,14 +287,14 @@ class ElectronApp(WindowApp):
 
     async def _no_window(self) -> None:
         try:
-            await (self._call("ping") if self._inspector else asyncio.sleep(0))  # `ready` comes before it
+            await (self.main.call("ping") if self.main.inspector else asyncio.sleep(0))  # `ready` comes before it
         except Failure:
             await asyncio.Event().wait()  # it is ending, and `exited` is about to say how
         self.shown = True
 
     async def choose_menu(self, labels: list[str]) -> None:
         self.gaps.demand("menus")
-        problem = await self._call("chooseMenu", labels, self._ids.get(await self.page()))
+        problem = await self.main.call("chooseMenu", labels, self.windows.ids.get(await self.page()))
         if problem and "lacks" in problem:
             raise NotYet(unknown("menu item", problem["lacks"], problem["has"]))
         if problem and "disabled" in problem:
@@ -378,57 +302,24 @@ class ElectronApp(WindowApp):
         if problem:
             raise Failure(f"`{problem['opens']}` opens a submenu; name one of its items too")
 
-    async def modal_over(self, page: Page, *, menu: bool = False) -> Any:
-        if page in self._ids and any(facts["modal"] and facts["visible"] for facts in self._windows):
-            return await self._call("modalOverMenu" if menu else "modalOverPage", self._ids[page])
-        return None
-
-    async def keep_drawing(self, page: Page) -> None:
-        while any(its is page for its, _ in self._with_pages()):
-            await asyncio.sleep(0.05)
-            with suppress(Failure):
-                if not await self.is_on_screen(page):
-                    await self._call("draw", self._ids.get(page))
-
-    async def focus(self, page: Page) -> None:
-        await self._call("focus", self._ids.get(page))
-
-    async def lead_keys_to(self, page: Page) -> None:
-        if any(its is page and facts["kind"] == "webview" for its, facts in self._with_pages()):
-            await self._call("enterWebview", self._ids[page])
-
     async def come_forward(self) -> None:
+        """Takes the focus from another app, as it would if a person turned to it."""
         with suppress(Failure):  # the step that follows says what is wrong
-            if self._inspector and not any(facts["focused"] for facts in await self.windows()):
+            if self.main.inspector and not any(facts["focused"] for facts in await self.windows.listed()):
                 page = await self.page()
-                if await self.is_showing(page):
-                    await self.take_focus(page)
-
-    async def take_focus(self, page: Page) -> None:
-        """Returns once its window has the focus, or should have."""
-        await self.focus(page)
-        deadline = time.monotonic() + _FOCUS_SECONDS
-        while time.monotonic() < deadline and not any(
-            its is page and it["focused"] for its, it in await self.described()
-        ):
-            await asyncio.sleep(0.01)
+                if await self.windows.is_showing(page):
+                    await self.windows.take_focus(page)
 
     async def show_offline(self, offline: bool) -> None:
-        if self._inspector is None:
+        if self.main.inspector is None:
             self.host.note(f"`net.isOnline()` does not follow `offline`, as {unhooked.CAUSE}")
         elif self.is_up:
             self.gaps.demand("offline")
-            await self._call("showOffline", offline)
+            await self.main.call("showOffline", offline)
         await super().show_offline(offline)
 
-    async def close_window(self, page: Page) -> None:
-        await self._call("close", self._ids.get(page))
-
-    async def resize(self, page: Page, width: int, height: int) -> None:
-        await self._call("resize", self._ids.get(page), width, height)
-
     async def read_clipboard(self) -> str:
-        return str(await self._call("readClipboard"))
+        return str(await self.main.call("readClipboard"))
 
     async def write_clipboard(self, content: dict[str, str]) -> None:
-        await self._call("writeClipboard", content)
+        await self.main.call("writeClipboard", content)

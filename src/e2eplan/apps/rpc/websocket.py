@@ -100,7 +100,7 @@ class WebSocketApp(RpcApp):
         except ConnectionClosed:
             raise Failure(f"the app {self.how_it_ended}") from None
 
-    def end_case(self, *, last: bool) -> None:
+    def end_case(self) -> None:
         if self._lost and not self.host.allows(loss := f"the app {self.how_it_ended}"):
             self.host.warn(f"{loss}, and heard nothing after that; if that is expected, `stop` it or `start` it again")
         self._lost = False

@@ -74,7 +74,7 @@ async def _screen(context: RunContext, call: tools.LookCall) -> list[str] | byte
 async def _window(context: RunContext, call: tools.LookCall) -> list[str] | bytes:
     app = context.window_app
     if call.at == "windows":
-        return [as_json(window) for window in await app.windows()]
+        return [as_json(window) for window in await app.windows.listed()]
     target = read_target(read_value(call.target), context) if call.target else WHOLE_PAGE
     if call.at == "elements":
         if not call.target:
@@ -88,7 +88,7 @@ async def _window(context: RunContext, call: tools.LookCall) -> list[str] | byte
         return await until(context.changes, sketches, lambda: _APPEAR_SECONDS)
     page, locator = await until(context.changes, lambda: locate_one(target, context), lambda: _APPEAR_SECONDS)
     if call.at == "screenshot":
-        return await app.picture(page, None if target.is_window else locator, steady=True)
+        return await app.camera.picture(page, None if target.is_window else locator, steady=True)
     others = f", one of {len(app.pages)}; `look` at `windows`" if len(app.pages) > 1 else ""
     head = f"Window {as_json(await page.title())} {shortened(page.url, 200)}{others}"
     return [head, *await snapshot(page, locator, app.spec.testid_attribute)]

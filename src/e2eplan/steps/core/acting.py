@@ -29,7 +29,7 @@ async def act(action: Action, context: StepContext) -> Any:
 
 def note_secrets(action: Action, context: StepContext) -> None:
     if action.needs and (window := context.acted_on or (context.hosted and context.hosted.window)):
-        window.gate.will_be_given(action)
+        window.camera.gate.will_be_given(action)
 
 
 async def when_possible(action: Action, context: StepContext) -> Any:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from e2eplan.apps.browser.app import WindowApp
     from e2eplan.apps.core.app import App
+    from e2eplan.apps.electron.app import ElectronApp
     from e2eplan.apps.rpc.app import RpcApp
     from e2eplan.apps.terminal.app import TerminalApp
     from e2eplan.steps.core.session import AppOfPlan, AppsOfPlan, FixturesOfPlan, Performing, RunningCase, SharedParts
@@ -142,9 +143,6 @@ class StepContext:
     def changes(self) -> "Changes":
         return self.parts.changes
 
-    def saw_target(self, target: str, *, there: bool) -> None:
-        (self.case.seen_targets if there else self.case.absent_targets).add(target)
-
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None:
         self.case.warn(message, at, rule)
 
@@ -170,6 +168,12 @@ class StepContext:
     @property
     def window_app(self) -> "WindowApp":
         return self.acted_on or cast("WindowApp", self._app_for("window"))
+
+    def electron_app(self, what: str) -> "ElectronApp":
+        """`what` needs it."""
+        if not (app := self.app).spec.is_electron:
+            raise Failure(f"{what} needs an Electron app")
+        return cast("ElectronApp", app)
 
     @property
     def screen_app(self) -> "TerminalApp":

@@ -66,7 +66,7 @@ async def minding_modals(
 ) -> AsyncIterator[None]:
     """Warns of input that no person could give. It looks before the action, which may itself open a modal window."""
     deadline = time.monotonic() + min(_CLOSING_SECONDS, context.seconds_left / 4)
-    while (modal := await context.window_app.modal_over(page, menu=menu)) and time.monotonic() < deadline:
+    while (modal := await context.window_app.windows.modal_over(page, menu=menu)) and time.monotonic() < deadline:
         await asyncio.sleep(0.02)
     yield
     if modal:
@@ -78,7 +78,7 @@ async def click(found: Found, context: StepContext, **options: Any) -> None:
     """Also waits for a navigation that the click begins. Playwright's own wait misses that an app has prevented it."""
     await found.locator.click(no_wait_after=True, **{"timeout": timeout_ms(context), **options})
     try:
-        await asyncio.wait_for(context.window_app.await_navigation(found.page), timeout_ms(context) / 1000)
+        await asyncio.wait_for(context.window_app.pages.await_navigation(found.page), timeout_ms(context) / 1000)
     except TimeoutError:
         raise Stalled("the page did not answer after the click: it is busy, or still navigating") from None
 

@@ -228,14 +228,14 @@ class Found(NamedTuple):
 async def _shortlist(target: Target, page: "Page", context: StepContext) -> Any:
     tags, name = _TAGS_OF_ROLE.get((target.role or "").lower()), target.name and target.name.equals
     if (
-        not (tags and name and context.window_app.is_large(page))
+        not (tags and name and page in context.window_app.pages.large)
         or target.in_
         or target.frame
         or target.visible is False
     ):
         return None
     shortlist = linked("shortlist", "steps/targets/shortlist")
-    return await context.window_app.read_directly(page, called(shortlist, f"{tags}, [role]", name))
+    return await context.window_app.pages.read_directly(page, called(shortlist, f"{tags}, [role]", name))
 
 
 async def locate(target: Target, context: StepContext) -> Found:
@@ -251,7 +251,7 @@ async def _read(found: Found, target: Target, reading: str, context: StepContext
         # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
         function = linked(f"(...order) => findByTestIds(...order)?.map({read}) ?? []", "steps/targets/find", _READERS)
         expression = called(function, target.for_page_script(), app.spec.testid_attribute)
-        if (facts := await app.read_directly(found.page, f"{_LOADING} ? null : {expression}")) is not None:
+        if (facts := await app.pages.read_directly(found.page, f"{_LOADING} ? null : {expression}")) is not None:
             return list(facts)
     if not (facts := await found.locator.evaluate_all(linked(f"(all) => all.map({read})", _READERS))):
         await _demand_searched(found.page, target, context)
@@ -261,10 +261,10 @@ async def _read(found: Found, target: Target, reading: str, context: StepContext
 async def _demand_searched(page: "Page", target: Target, context: StepContext) -> None:
     """Finding nothing means something only if a valid selector was tried on a whole document."""
     app = context.window_app
-    if target.css and await app.read_directly(page, validity_check(target.css)) is False:
+    if target.css and await app.pages.read_directly(page, validity_check(target.css)) is False:
         raise Failure(invalid_selector(target.css))
     if not (frame := target.its_frame):
-        if await app.read_directly(page, _LOADING) is not False:
+        if await app.pages.read_directly(page, _LOADING) is not False:
             raise Unreadable("the page is still loading")
     elif await (holder := (await locate(frame, context)).locator).count():
         states = await holder.content_frame.locator(":root").evaluate_all(f"(roots) => roots.map(() => {_LOADING})")
@@ -281,7 +281,7 @@ async def read_elements(target: Target, reading: str, context: StepContext) -> l
             raise Failure(f"{target} cannot be searched for: {playwright_message(error)}") from None
         raise
     if facts:
-        context.saw_target(str(target), there=True)
+        context.case.seen_targets.add(str(target))
     for outer in filter(None, () if facts else (target.in_, target.frame and target.its_frame)):
         outer = outer.or_in(target.its_window)
         if not await read_elements(outer, "count", context):
@@ -304,7 +304,7 @@ async def locate_one(target: Target, context: StepContext) -> Found:
         raise NotYet("the window closed or navigated") from None
     if count != 1:
         raise not_one(target, count, context)
-    context.saw_target(str(target), there=True)
+    context.case.seen_targets.add(str(target))
     return found
 
 

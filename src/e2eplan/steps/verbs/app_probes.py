@@ -52,7 +52,7 @@ class Windows(Probe):
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
-        return await context.window_app.windows()
+        return await context.window_app.windows.listed()
 
 
 @step

@@ -38,7 +38,7 @@ class Focus(Action):
         if self.focus and not self.focus.is_page:
             await locator.focus()
         else:
-            await context.window_app.focus(page)
+            await context.window_app.windows.focus(page)
 
 
 @step
@@ -51,7 +51,7 @@ class Close(Action):
     async def run(self, context: StepContext) -> None:
         if self.close and not self.close.is_page:
             raise Failure("`close` takes a window, such as {title: Settings}, not an element")
-        await context.window_app.close_window(await context.window_app.page(self.close.window if self.close else None))
+        await context.window_app.windows.close(await context.window_app.page(self.close.window if self.close else None))
 
 
 class Size(Spec):
@@ -77,7 +77,7 @@ class Resize(InWindowOrOnScreen, InWindow):
 
     async def in_window(self, context: StepContext) -> None:
         page = await context.window_app.page(self.window or self.resize.window)
-        await context.window_app.resize(page, self.resize.width, self.resize.height)
+        await context.window_app.windows.resize(page, self.resize.width, self.resize.height)
 
 
 @step
@@ -89,4 +89,4 @@ class Menu(Action):
 
     async def run(self, context: StepContext) -> None:
         async with minding_modals(self, await context.window_app.page(), context, menu=True):
-            await context.window_app.choose_menu(self.menu)
+            await context.electron_app("`menu`").choose_menu(self.menu)

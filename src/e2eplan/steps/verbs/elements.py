@@ -62,7 +62,7 @@ class ElementProbe(Probe):
         if sample["value"] is None:
             return Missing(f"what {self.argument} is `in` was gone")
         if sample["value"]:
-            context.saw_target(str(self.argument), there=True)
+            context.case.seen_targets.add(str(self.argument))
         try:
             return self.combined(sample["value"], context)
         except NotYet as failure:
@@ -137,7 +137,7 @@ class Showing(YesOrNo):
                 return False
             frame = frame.its_frame
         self._why_not = "in a window that is hidden"
-        return await app.is_on_screen(await app.page(self.showing.its_window))
+        return await app.windows.is_on_screen(await app.page(self.showing.its_window))
 
 
 @step
@@ -301,10 +301,10 @@ class Pixels(Probe):
         target = self.pixels or WHOLE_PAGE
         page, locator = await locate_visible(target, context)
         masks = [(await locate(mask.or_in(target.its_window), context)).locator for mask in self.mask]
-        png = await context.window_app.picture(page, None if target.is_window else locator, masks, steady=True)
+        png = await context.window_app.camera.picture(page, None if target.is_window else locator, masks, steady=True)
         if png.is_blank:
             raise NotYet("all that is pictured may show a secret and is painted over, so nothing would be compared")
-        may_hide_a_canvas = png.areas and context.window_app.was_told_a_secret
+        may_hide_a_canvas = png.areas and context.window_app.camera.gate.was_told_a_secret
         self._hides_a_canvas = bool(may_hide_a_canvas and await locator.locator("canvas").count())
         is_plain_page = target.is_window and not any(mask.its_frame for mask in self.mask)
         if masks and await _hide_all(masks, png, page.locator("html, body") if is_plain_page else None):

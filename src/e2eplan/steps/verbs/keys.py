@@ -64,14 +64,14 @@ class Fill(OnElement):
 
     async def run(self, context: StepContext) -> None:
         async with self.element(context) as found:
-            await context.window_app.lead_keys_to(found.page)
+            await context.window_app.windows.lead_keys_to(found.page)
             await found.locator.fill(self.with_, timeout=timeout_ms(context))
 
 
 class Keys(OnElement):
     async def focus(self, found: Found, target: Target, context: StepContext) -> None:
         """Keys go wherever the focus is, so the element must be one that a person could type into."""
-        await context.window_app.lead_keys_to(found.page)
+        await context.window_app.windows.lead_keys_to(found.page)
         if not target.is_page:
             await found.locator.wait_for(timeout=timeout_ms(context))
             if not await found.locator.is_enabled(timeout=timeout_ms(context)):

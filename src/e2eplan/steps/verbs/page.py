@@ -63,9 +63,10 @@ class JavaScript(InWindow):
     async def evaluate(self, context: StepContext) -> Any:
         app = context.window_app
         if self.process == "main":
-            reply = await evaluation.in_main(app, self.source)
+            main = context.electron_app("`process: main`").main
+            reply = await evaluation.in_main(main.evaluate, main.send, self.source)
         else:
-            reply = await evaluation.in_page(app, await self.place(context), self.source)
+            reply = await evaluation.in_page(app.pages, await self.place(context), self.source)
         return Missing(reply["why"]) if reply["json"] is None else json.loads(reply["json"])
 
 
@@ -128,7 +129,7 @@ class Screenshot(InWindowOrOnScreen, InWindow):
     async def in_window(self, context: StepContext) -> None:
         target = (self.at_ or WHOLE_PAGE).or_in(self.window)
         if target.is_window:
-            png = await context.window_app.picture(await context.window_app.page(target.window))
+            png = await context.window_app.camera.picture(await context.window_app.page(target.window))
         else:
-            png = await context.window_app.picture(*await locate_visible(target, context))
+            png = await context.window_app.camera.picture(*await locate_visible(target, context))
         context.save_image(self.screenshot or "screenshot", png)

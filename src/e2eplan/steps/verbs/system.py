@@ -19,14 +19,6 @@ if TYPE_CHECKING:
     from e2eplan.apps.electron.app import ElectronApp
 
 
-def _electron(verb: str, context: StepContext) -> "ElectronApp":
-    from e2eplan.apps.electron.app import ElectronApp
-
-    if not isinstance(app := context.app, ElectronApp):
-        raise Failure(f"`{verb}` needs an Electron app")
-    return app
-
-
 @step
 class Shortcut(Keys):
     """Presses keys as the system would, so that global shortcuts, `before-input-event` and accelerators get them."""
@@ -36,31 +28,31 @@ class Shortcut(Keys):
     """The element or window that gets the focus first. The default is the main window."""
 
     async def run(self, context: StepContext) -> None:
-        app, target = _electron(self.verb, context), self.at_ or WHOLE_PAGE
+        app, target = context.electron_app(f"`{self.verb}`"), self.at_ or WHOLE_PAGE
         app.gaps.demand("shortcuts")
-        if (pressed := await app.call_hook("readKeys", self.shortcut)) is None:
+        if (pressed := await app.main.call_hook("readKeys", self.shortcut)) is None:
             raise Failure(f"`{self.shortcut}` is no shortcut; give modifiers and one key, as in ControlOrMeta+Shift+K")
-        if await app.call_hook("pressGlobally", self.shortcut):
+        if await app.main.call_hook("pressGlobally", self.shortcut):
             return
-        if not self.at_ and not any(window["visible"] for window in await app.windows()):
+        if not self.at_ and not any(window["visible"] for window in await app.windows.listed()):
             context.note(f"`{self.shortcut}` went nowhere: it is no global shortcut, and no window is showing")
             return
-        if modal := await app.modal_over(await app.page(target.its_window)):
+        if modal := await app.windows.modal_over(await app.page(target.its_window)):
             await self._send_to_modal(app, modal, pressed)
         else:
             await self._send_to_target(app, target, pressed, context)
         with suppress(Failure):  # the keys may have ended the app
-            await app.call_hook("ping")
+            await app.main.call_hook("ping")
 
     async def _send_to_modal(self, app: "ElectronApp", modal: dict[str, Any], pressed: dict[str, Any]) -> None:
         from e2eplan.apps.electron.shortcuts import send_keys
 
         if self.at_:
             raise NotYet(f'{self.at_} cannot get keys, as the modal window "{modal["title"]}" blocks its window')
-        page = next((page for page, facts in await app.described() if facts["id"] == modal["id"]), None)
+        page = next((page for page, facts in await app.windows.described() if facts["id"] == modal["id"]), None)
         if page is None:
             raise NotYet(f'the modal window "{modal["title"]}" takes the keys, and has no page yet')
-        await app.take_focus(page)
+        await app.windows.take_focus(page)
         if (session := app.pages.get(page)) is None:
             raise NotYet("the window closed")
         with suppress_page_gone():  # the keys may close it
@@ -72,9 +64,9 @@ class Shortcut(Keys):
         from e2eplan.apps.electron.shortcuts import send_keys
 
         async with self.element(context, target) as found:
-            if not await app.is_on_screen(found.page):
+            if not await app.windows.is_on_screen(found.page):
                 raise NotYet("the window is hidden, so it cannot get keys")
-            await app.take_focus(found.page)
+            await app.windows.take_focus(found.page)
             await self.focus(found, target, context)
             await send_keys(app.pages[found.page], pressed)
             await self.await_the_clipboard(found, context)
@@ -90,8 +82,8 @@ class Tray(Action):
     needs = "window"
 
     async def run(self, context: StepContext) -> None:
-        (app := _electron(self.verb, context)).gaps.demand("tray")
-        if not (problem := await app.call_hook("useTray", self.tray or [], self.nth)):
+        (app := context.electron_app(f"`{self.verb}`")).gaps.demand("tray")
+        if not (problem := await app.main.call_hook("useTray", self.tray or [], self.nth)):
             return
         if (icons := problem.get("icons")) is not None:
             raise NotYet(
@@ -120,8 +112,8 @@ class Trays(History):
     needs = "window"
 
     async def read(self, context: StepContext) -> Any:
-        (app := _electron(self.verb, context)).gaps.demand("tray")
-        return self.part(await app.call_hook("trays"), app.gaps.why("trays"))
+        (app := context.electron_app(f"`{self.verb}`")).gaps.demand("tray")
+        return self.part(await app.main.call_hook("trays"), app.gaps.why("trays"))
 
 
 @step
@@ -136,4 +128,4 @@ class Launch(Action):
         return ["a second start should hand over to the first and quit, as with `app.requestSingleInstanceLock()`"]
 
     async def run(self, context: StepContext) -> None:
-        await _electron(self.verb, context).start_again(self.launch or [])
+        await context.electron_app(f"`{self.verb}`").start_again(self.launch or [])

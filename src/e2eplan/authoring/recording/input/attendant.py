@@ -46,7 +46,7 @@ class Attendant:
             self._pages.append(page)
             page.on("filechooser", self._on_file_chooser)
         if self._process is not self._app.process and (app := hooked(self._context)):
-            await app.call_hook("attend", True)
+            await app.main.call_hook("attend", True)
             self._process = app.process
 
     async def leave(self) -> None:
@@ -55,7 +55,7 @@ class Attendant:
             page.remove_listener("filechooser", self._on_file_chooser)
         if self._process is self._app.process and (app := hooked(self._context)):
             with suppress(Failure):  # it may have ended
-                await app.call_hook("attend", False)
+                await app.main.call_hook("attend", False)
 
     def hear(self, event: str, facts: dict[str, Any]) -> None:
         if event == "question":
@@ -111,7 +111,9 @@ class Attendant:
                 step["with"] = self._written(paths)
             self._transcript.add_answer(self._context, step)
             # Not in a turn of its own, as other calls are: the main process may be held in a synchronous dialog.
-            await self._app.ask_main("Runtime.evaluate", {"expression": hooks.call("reply", facts["number"], answer)})
+            await self._context.electron_app("a dialog").main.send(
+                "Runtime.evaluate", {"expression": hooks.call("reply", facts["number"], answer)}
+            )
 
         if kind == "message":
             self._ask(kind, self._title(*map(facts.get, ("title", "message", "detail"))), buttons + ticked, take)
@@ -150,7 +152,7 @@ class Attendant:
         app, opener = hooked(self._context), self._transcript.last_action
         assert app
         try:
-            paths = list(paths_in(await app.call_hook("popupItems")))
+            paths = list(paths_in(await app.main.call_hook("popupItems")))
         except Failure:  # the app has ended
             return
 
@@ -160,7 +162,7 @@ class Attendant:
             if opener and self._transcript.ends_with(opener):  # no step closes a menu, so it would stay open
                 self._transcript.rewrite(self._context, [opener], [])
                 self._transcript.missed("The step that opened the menu", "nothing was chosen in it")
-            await app.call_hook("closePopup")
+            await app.main.call_hook("closePopup")
             return None
 
         self._ask("menu", "Choose in the menu", [self._title(" > ".join(path)) for path in paths], take)

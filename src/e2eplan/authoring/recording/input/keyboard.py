@@ -103,7 +103,7 @@ class Keyboard:
         before = await spot.ask("typing", True)
         if stroke.keys == " " and not before["editable"]:
             stroke = _Stroke("press", "Space")
-        if stroke.verb == "shortcut" and not await hooked(context).call_hook("readKeys", stroke.keys):  # type: ignore[union-attr]
+        if stroke.verb == "shortcut" and not await hooked(context).main.call_hook("readKeys", stroke.keys):  # type: ignore[union-attr]
             stroke.verb = "press"
         if before["is_dropdown"] and stroke.keys in _OPENS_A_LIST:
             await ask_for_option(context, spot, self._transcript, self._questions)
@@ -198,6 +198,6 @@ async def _send(context: RunContext, page: "Page", stroke: _Stroke) -> None:
         await page.keyboard.press("ControlOrMeta+V")
     elif stroke.verb == "press":
         await page.keyboard.press(chord_of(stroke.keys))
-    elif (app := hooked(context)) and not await app.call_hook("pressGlobally", stroke.keys):
-        await app.take_focus(page)
-        await send_keys(app.pages[page], await app.call_hook("readKeys", stroke.keys))
+    elif (app := hooked(context)) and not await app.main.call_hook("pressGlobally", stroke.keys):
+        await app.windows.take_focus(page)
+        await send_keys(app.pages[page], await app.main.call_hook("readKeys", stroke.keys))

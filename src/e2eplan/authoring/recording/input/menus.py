@@ -18,10 +18,8 @@ _ICON = "Click the icon"
 
 def hooked(context: RunContext) -> "ElectronApp | None":
     """The app, if its main process is within reach."""
-    from e2eplan.apps.electron.app import ElectronApp
-
-    app = context.hosted and context.hosted.window
-    return app if isinstance(app, ElectronApp) and not app.unseen("native") else None
+    app = context.hosted and context.hosted.electron
+    return app if app and not app.unseen("native") else None
 
 
 def paths_in(items: list[Item]) -> Iterator[list[str]]:
@@ -31,7 +29,7 @@ def paths_in(items: list[Item]) -> Iterator[list[str]]:
 
 
 async def _trays(app: "ElectronApp") -> list[Item]:
-    trays = await app.call_hook("trays")
+    trays = await app.main.call_hook("trays")
     usable = {"enabled": True, "checked": False}
     icon = {"label": _ICON, **usable, "items": []}
     return [
@@ -46,8 +44,8 @@ async def menus_of(context: RunContext) -> list[Item]:
     bar = []
     with suppress(Failure):  # an app that lives in its tray may have no window
         page = await app.page()
-        bar = await app.call_hook(
-            "barItems", next((it["id"] for its, it in await app.described() if its is page), None)
+        bar = await app.main.call_hook(
+            "barItems", next((it["id"] for its, it in await app.windows.described() if its is page), None)
         )
     return [*bar, *await _trays(app)]
 
@@ -56,7 +54,7 @@ async def choose_in_menu(context: RunContext, transcript: Transcript, labels: li
     """In the context menu that is open, or else in the menu bar."""
     entry = transcript.add(context, {"menu": [literal(label, context) for label in labels]})
     try:
-        await context.window_app.choose_menu(labels)
+        await context.electron_app("`menu`").choose_menu(labels)
     except Failure:
         if context.window_app.is_running:  # or else the item has ended it
             transcript.rewrite(context, [entry], [])
@@ -73,5 +71,5 @@ async def choose_item(context: RunContext, transcript: Transcript, path: list[st
     nth, labels = trays.index(path[0]), [] if path[1:] == [_ICON] else path[1:]
     step = {"tray": [literal(label, context) for label in labels] or None}
     transcript.add(context, step | ({"nth": plain(nth)} if trays[1:] else {}))
-    await app.call_hook("useTray", labels, nth)
+    await app.main.call_hook("useTray", labels, nth)
     return None

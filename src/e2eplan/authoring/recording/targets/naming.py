@@ -43,7 +43,7 @@ async def window_keys(context: RunContext, page: "Page") -> Keys:
     with suppress(Failure):  # there may be no main one
         if await app.page() is page:
             return {}
-    windows = [(its, facts) for its, facts in await app.described() if its or facts["url"]]
+    windows = [(its, facts) for its, facts in await app.windows.described() if its or facts["url"]]
     if (own := next((facts for its, facts in windows if its is page), None)) is None:
         raise Failure("the window has closed")
     address = urlsplit(own["url"])

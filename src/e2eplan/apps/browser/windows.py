@@ -1,0 +1,98 @@
+"""An app's windows, as far as their pages know them. Electron's main process knows more."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from playwright.async_api import BrowserContext, CDPSession, Error, Page
+
+from e2eplan.apps.browser.pages import Pages
+from e2eplan.apps.core.app import App
+from e2eplan.apps.core.inspector import is_devtools
+from e2eplan.apps.core.spec import WindowMatch
+from e2eplan.base.errors import NotYet, Unreadable
+
+_FACTS = "[document.title, {x: screenX, y: screenY, width: innerWidth, height: innerHeight}]"
+
+
+def _facts(title: str, url: str, parent: str | None = None, bounds: Any = None) -> dict[str, Any]:
+    facts = {"title": title, "url": url, "kind": "window", "parent": parent}
+    return facts | {"visible": True, "focused": None, "modal": False, "bounds": bounds, "content_bounds": bounds}
+
+
+async def _described_by_their_pages(pages: Mapping[Page, CDPSession]) -> list[tuple[Page | None, dict[str, Any]]]:
+    """A window that Playwright has yet to attach to is listed too, with no page."""
+    found: list[tuple[Page | None, dict[str, Any]]] = []
+    attached = {}
+    for page, session in (known := list(pages.items())):
+        info = (await session.send("Target.getTargetInfo"))["targetInfo"]
+        attached[info["targetId"]] = info.get("browserContextId")
+        title, bounds = await page.evaluate(_FACTS)
+        opener = await page.opener()
+        found.append((page, _facts(title, page.url, await opener.title() if opener else None, bounds)))
+    for info in (await known[0][1].send("Target.getTargets"))["targetInfos"]:
+        ours = info["type"] in ("page", "webview") and info.get("browserContextId") in attached.values()
+        if ours and info["targetId"] not in attached and info["url"] and not is_devtools(info["url"]):
+            found.append((None, _facts(info["title"], info["url"])))
+    return found
+
+
+class Windows:
+    def __init__(self, app: App, pages: Pages) -> None:
+        self._app, self.pages = app, pages
+        self.context: BrowserContext | None = None
+
+    async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
+        """Each window with its page, if it has loaded one."""
+        if not self.pages:
+            if self.context and any(not is_devtools(page.url) for page in self.context.pages):
+                raise Unreadable("a window is opening")
+            return []
+        try:
+            return await _described_by_their_pages(self.pages)
+        except Error:
+            raise Unreadable("a window is opening, closing or navigating") from None
+
+    async def listed(self) -> list[dict[str, Any]]:
+        self._app.demand_running()
+        return [{key: it for key, it in facts.items() if key != "id"} for _, facts in await self.described()]
+
+    def default_page(self) -> Page | None:
+        return next(iter(self.pages), None)
+
+    async def is_showing(self, page: Page) -> bool:
+        return True
+
+    async def is_on_screen(self, page: Page) -> bool:
+        return any(its is page and facts["visible"] for its, facts in await self.described())
+
+    async def modal_over(self, page: Page, *, menu: bool = False) -> Any:
+        """The `title` and `id` of the modal window that keeps a person from the page, or from its menu bar."""
+        return None
+
+    async def keep_drawing(self, page: Page) -> None:
+        """Runs while a picture is taken, which waits for frames that a hidden window would not draw."""
+
+    async def focus(self, page: Page) -> None:
+        await page.bring_to_front()
+
+    async def close(self, page: Page) -> None:
+        await page.close(run_before_unload=True)
+
+    async def resize(self, page: Page, width: int, height: int) -> None:
+        await page.set_viewport_size({"width": width, "height": height})
+
+    async def lead_keys_to(self, page: Page) -> None:
+        """For a page that lies inside another, which would otherwise get them."""
+
+    async def find(self, window: WindowMatch) -> Page:
+        described = await self.described()
+        # One that has loaded counts even before Playwright has attached to it, or which is taken would be a race.
+        pages = [page for page, facts in described if (page or facts["url"]) and window.fits(facts)]
+        if window.nth is not None:
+            pages = pages[window.nth :][:1] if window.nth >= -len(pages) else []
+        if len(pages) == 1:
+            if pages[0] is None:
+                raise NotYet(f"the window with the {window} is still opening")
+            return pages[0]
+        listed = [f'"{facts["title"]}"  {facts["url"][:100]}' for _, facts in described]
+        raise NotYet(f"{f'{len(pages)} windows have' if pages else 'no window has'} the {window}; the app has:", listed)

@@ -1,0 +1,101 @@
+"""An Electron app's windows, as its main process knows them."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Page
+
+from e2eplan.apps.browser.pages import Pages
+from e2eplan.apps.browser.windows import Windows
+from e2eplan.apps.core.app import App
+from e2eplan.apps.electron import unhooked
+from e2eplan.apps.electron.main_link import MainLink
+from e2eplan.base.errors import Failure
+
+_FOCUS_SECONDS = 0.5  # for the window manager, if there is one
+
+
+class ElectronWindows(Windows):
+    def __init__(self, app: App, pages: Pages, main: MainLink) -> None:
+        super().__init__(app, pages)
+        self._main = main
+        self.ids: dict[Page, int | None] = {}
+        self._facts: list[dict[str, Any]] = []
+        self._ever_shown: set[int] = set()
+
+    def forget(self) -> None:
+        self._facts, self.ids, self._ever_shown = [], {}, set()
+
+    def take(self, windows: list[dict[str, Any]]) -> None:
+        self._facts = windows
+        self._ever_shown.update(facts["id"] for facts in windows if facts["visible"])
+
+    def _with_pages(self) -> list[tuple[Page | None, dict[str, Any]]]:
+        pages = {number: page for page, number in self.ids.items() if page in self.pages and number is not None}
+        return [(pages.get(facts["id"]), facts) for facts in self._facts]
+
+    async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
+        if self._main.inspector is None:
+            return await super().described()
+        self.take(await self._main.call("windows"))
+        return self._with_pages()
+
+    async def listed(self) -> list[dict[str, Any]]:
+        listed = await super().listed()
+        return listed if self._main.inspector else [unhooked.WindowFacts(facts) for facts in listed]
+
+    def default_page(self) -> Page | None:
+        if self._main.inspector is None:
+            return super().default_page()
+        # A helper window that was never shown does not stand in for a main one that is hidden or has closed.
+        loaded = [
+            (page, facts)
+            for page, facts in self._with_pages()
+            if facts["url"] and (facts["id"] in self._ever_shown or facts["kind"] != "window")
+        ]
+
+        def rank(entry: tuple[Page | None, dict[str, Any]]) -> tuple[bool, ...]:
+            return not entry[1]["visible"], entry[1]["kind"] != "window", entry[1]["parent"] is not None
+
+        return min(loaded, key=rank)[0] if loaded else None
+
+    async def is_showing(self, page: Page) -> bool:
+        if self._main.inspector is None or self._app.spec.window:
+            return True
+        return any(its is page and facts["visible"] for its, facts in self._with_pages())
+
+    async def modal_over(self, page: Page, *, menu: bool = False) -> Any:
+        if page in self.ids and any(facts["modal"] and facts["visible"] for facts in self._facts):
+            return await self._main.call("modalOverMenu" if menu else "modalOverPage", self.ids[page])
+        return None
+
+    async def keep_drawing(self, page: Page) -> None:
+        while any(its is page for its, _ in self._with_pages()):
+            await asyncio.sleep(0.05)
+            with suppress(Failure):
+                if not await self.is_on_screen(page):
+                    await self._main.call("draw", self.ids.get(page))
+
+    async def focus(self, page: Page) -> None:
+        await self._main.call("focus", self.ids.get(page))
+
+    async def take_focus(self, page: Page) -> None:
+        """Returns once its window has the focus, or should have."""
+        await self.focus(page)
+        deadline = time.monotonic() + _FOCUS_SECONDS
+        while time.monotonic() < deadline and not any(
+            its is page and it["focused"] for its, it in await self.described()
+        ):
+            await asyncio.sleep(0.01)
+
+    async def close(self, page: Page) -> None:
+        await self._main.call("close", self.ids.get(page))
+
+    async def resize(self, page: Page, width: int, height: int) -> None:
+        await self._main.call("resize", self.ids.get(page), width, height)
+
+    async def lead_keys_to(self, page: Page) -> None:
+        if any(its is page and facts["kind"] == "webview" for its, facts in self._with_pages()):
+            await self._main.call("enterWebview", self.ids[page])
