@@ -96,3 +96,8 @@ def _message(entry: Mapping[str, Any], key: str) -> str:
         hint = "; quote text that holds `: `" if family == "string" and isinstance(value, dict) else ""
         return f"{subject} must be {_EXPECTED[family]}, not {got}{hint}"
     return f"{subject}: {entry['msg'][0].lower()}{entry['msg'][1:]}"
+
+
+def faults_in(error: ValidationError) -> list[str]:
+    """For data that no plan wrote, and that has no lines to point at."""
+    return [f"{'.'.join(map(str, entry['loc']))}: {entry['msg']}" for entry in error.errors()]

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from e2eplan.base.errors import UsageError
+from e2eplan.base.validation import faults_in
 from e2eplan.evidence.records import FORMAT, Run
 
 Stored = TypeVar("Stored", bound=BaseModel)
@@ -23,8 +24,7 @@ def read_stored(path: Path, kind: type[Stored], newest: int, keys: Collection[st
             raise UsageError(f"{path} was not written by e2e")
         return kind.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise UsageError(f"{path} is damaged: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        raise UsageError(f"{path} is damaged: {faults_in(error)[0]}") from None
     except ValueError as error:
         raise UsageError(f"{path} is damaged: {error}") from None
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from e2eplan.base.errors import Failure
+from e2eplan.base.tasks import cancel_all
 from e2eplan.network.callers import Caller, Process
 from e2eplan.network.connection import Connection, listen
 from e2eplan.network.needs import Needs
@@ -87,10 +88,9 @@ class Gateway:
 
 
 async def _end(tasks: list[asyncio.Task[None]]) -> None:
-    for task in tasks:
-        task.cancel()
     with suppress(TimeoutError):
-        await asyncio.wait_for(asyncio.gather(*tasks, return_exceptions=True), 2)
+        async with asyncio.timeout(2):
+            await cancel_all(tasks)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ import anyio
 from anyio.abc import ByteStream
 from anyio.streams.buffered import BufferedByteStream
 
+from e2eplan.base.tasks import cancel_all
+
 HEAD_BYTES = 2**18
 BROKEN = (
     *(OSError, anyio.BrokenResourceError, anyio.ClosedResourceError),
@@ -57,8 +59,6 @@ async def relay(
             await client.send_eof()
             await asking
     finally:
-        for task in (answering, asking):
-            task.cancel()
-        await asyncio.gather(answering, asking, return_exceptions=True)
+        await cancel_all([answering, asking])
     if not answering.cancelled():
         answering.result()

@@ -13,7 +13,7 @@ from e2eplan.system.processes import Owned, describe_exit
 from e2eplan.worker.child_start import Child
 from e2eplan.worker.protocol import Cancel, Done, JobRefused, LimitBegan, Message, StepProgress, decode, encode
 
-_QUIET_SECONDS = 120.0  # for work that has no time limit of its own
+QUIET_SECONDS = 120.0  # for work that has no time limit of its own
 _OVERRUN_SECONDS = 10.0  # past a time limit that the child should have enforced itself
 
 
@@ -49,7 +49,7 @@ class ChildProcess:
         if self._child and (stdin := self._child.process.stdin) and not stdin.is_closing():
             stdin.write(encode(self._number, message))
 
-    async def ask(self, order: Message, quiet_seconds: float = _QUIET_SECONDS) -> AsyncIterator[Message]:
+    async def ask(self, order: Message, quiet_seconds: float = QUIET_SECONDS) -> AsyncIterator[Message]:
         """The order's events, less those about time. Raises WorkerLost, or Blocked if the child refuses."""
         self._child = self._child or await self._start()
         process, place = self._child.process, None

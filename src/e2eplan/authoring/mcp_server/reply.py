@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from e2eplan.authoring.recording.problems import problem_lines
-from e2eplan.base.errors import Blocked, PlanError, UsageError
+from pydantic import BaseModel
+
+from e2eplan.base.errors import UsageError
 from e2eplan.language.compare import shortened
 from e2eplan.report.text import printable, without_colour
 from e2eplan.worker.protocol import Message
@@ -12,7 +13,7 @@ PAGE_CHARACTERS = 6000
 LINE_CHARACTERS = 1000
 
 
-class ToolReply(Message):
+class ToolReply(BaseModel):
     text: str
     is_error: bool = False
     image: str | None = None  # a PNG or a JPEG, in base64
@@ -41,10 +42,3 @@ def paged(
     elif growing:
         shown.append(f"[{'nothing new; ' * (start == end)}for what comes later, call again with cursor {end}]")
     return "\n".join(shown) or "(nothing)"
-
-
-def refusal(error: Exception) -> ToolReply:
-    """For a call that is wrong or blocked."""
-    if not isinstance(error, PlanError):
-        return ToolReply(text=f"{'blocked' if isinstance(error, Blocked) else 'error'}: {error}", is_error=True)
-    return ToolReply(text="\n".join(problem_lines(error, "error: ")), is_error=True)

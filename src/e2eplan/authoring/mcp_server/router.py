@@ -1,97 +1,90 @@
 """Passes one client's calls on to the right child process."""
 
 import asyncio
-import math
-from collections.abc import Awaitable, Callable
-from functools import partial
+from contextlib import suppress
 
+from e2eplan.authoring.children.calling import LAST_TEARDOWN_SECONDS, AuthoringChild, Listener
 from e2eplan.authoring.mcp_server import tools
 from e2eplan.authoring.mcp_server.evidence import read_evidence
-from e2eplan.authoring.mcp_server.reply import Said, ToolReply
+from e2eplan.authoring.mcp_server.reply import ToolReply
 from e2eplan.base.errors import UsageError
-from e2eplan.worker.child_process import ChildProcess, WorkerLost
-from e2eplan.worker.child_start import start_child
 
-OnLine = Callable[[str], Awaitable[None]]
-_GRACE_SECONDS = 5  # in which the keepers of a run's workers remove their sandboxes
+_TOOL_PROCESS = "e2eplan.authoring.mcp_server.tool_process"
 
 
-def _tool_process(grace: float = 0) -> ChildProcess:
-    return ChildProcess(partial(start_child, "e2eplan.authoring.mcp_server.tool_process", stderr=None, grace=grace))
-
-
-async def _ask(process: ChildProcess, call: tools.ToolCall, on_line: OnLine | None = None) -> ToolReply:
-    reply = ToolReply(text="")
-    try:
-        async for event in process.ask(call, math.inf) if on_line else process.ask(call):
-            if isinstance(event, Said) and on_line:
-                await on_line(event.line)
-            elif isinstance(event, ToolReply):
-                reply = event
-    except WorkerLost as lost:
-        return ToolReply(text=f"failed: {lost}" + "\ncall `open` again" * (not on_line), is_error=True)
-    return reply
+async def _ask(child: AuthoringChild, call: tools.ToolCall, listener: Listener | None = None) -> ToolReply:
+    if (answered := await child.call(call, listener)).error is None:
+        return ToolReply.model_validate(answered.value)
+    cure = "\ncall `open` again" * (answered.outcome == "failed" and not listener)
+    return ToolReply(text=f"{answered.outcome}: {answered.error}{cure}", is_error=True)
 
 
 class CallRouter:
     def __init__(self) -> None:
-        self._app, self._app_turn = _tool_process(), asyncio.Lock()  # each `open` gets a new one
-        self._runner, self._runner_turn = _tool_process(_GRACE_SECONDS), asyncio.Lock()  # its workers stay warm
+        self._app, self._app_turn = AuthoringChild(_TOOL_PROCESS), asyncio.Lock()  # each `open` gets a new one
+        # Its workers stay warm.
+        self._runner, self._runner_turn = AuthoringChild(_TOOL_PROCESS), asyncio.Lock()
 
-    async def answer(self, call: tools.ToolCall, on_line: OnLine) -> ToolReply:
+    async def answer(self, call: tools.ToolCall, listener: Listener) -> ToolReply:
         match call:
             case tools.RunCall():
-                return await self._run(call, on_line)
+                return await self._run(call, listener)
             case tools.EvidenceCall():
                 return await asyncio.to_thread(read_evidence, call)
             case tools.ListCall() | tools.LintCall() | tools.HelpCall():
                 try:
-                    return await _ask(process := _tool_process(), call)
+                    return await _ask(child := AuthoringChild(_TOOL_PROCESS), call)
                 finally:
-                    await process.kill()
+                    await child.end()
         async with self._app_turn:
             reply = await self._on_app(call)
         if not (isinstance(call, tools.SaveCall) and reply.saved):
             return reply
         if not call.run:
             return ToolReply(text=f"{reply.text}\nIt has not been run, so it has no verdict yet.")
-        verdict = await self._run(tools.RunCall(plans=[reply.saved], cases=[call.id]), on_line)
+        verdict = await self._run(tools.RunCall(plans=[reply.saved], cases=[call.id]), listener)
         cure = "\nThe case stays in the plan. Put it right there, or `save` it again, perhaps with `omit`."
         return ToolReply(text=f"{reply.text}\n{verdict.text}{cure * verdict.is_error}", is_error=verdict.is_error)
 
-    async def _run(self, call: tools.RunCall, on_line: OnLine) -> ToolReply:
+    async def _run(self, call: tools.RunCall, listener: Listener) -> ToolReply:
         async with self._runner_turn:
             try:
-                return await _ask(self._runner, call, on_line)
+                return await _ask(self._runner, call, listener)
             except asyncio.CancelledError:
-                await self._runner.kill()
+                await self._runner.end()
                 raise
 
     async def _on_app(self, call: tools.ToolCall) -> ToolReply:
         if isinstance(call, tools.OpenCall):
             return await self._open(call)
         if isinstance(call, tools.CloseCall):
-            return await self.close_app()
-        if not self._app.started:
+            return await self._close_app()
+        if not self._app.process.started:
             raise UsageError("no app is open; call `open` first")
         return await _ask(self._app, call)
 
     async def _open(self, call: tools.OpenCall) -> ToolReply:
-        process = _tool_process()
+        child = AuthoringChild(_TOOL_PROCESS)
         try:
-            if not (reply := await _ask(process, tools.TryOpen(**call.model_dump()))).is_error:
-                await self.close_app()
-                if not (reply := await _ask(process, call)).is_error:
-                    self._app, process = process, self._app
+            if not (reply := await _ask(child, tools.TryOpen(**call.model_dump()))).is_error:
+                await self._close_app()
+                if not (reply := await _ask(child, call)).is_error:
+                    self._app, child = child, self._app
             return reply
         finally:
-            await process.kill()
+            await child.end()
 
-    async def close_app(self) -> ToolReply:
+    async def _close_app(self) -> ToolReply:
         try:
-            return await _ask(self._app, tools.CloseCall()) if self._app.started else ToolReply(text="No app is open.")
+            return (
+                await _ask(self._app, tools.CloseCall())
+                if self._app.process.started
+                else ToolReply(text="No app is open.")
+            )
         finally:
-            await self._app.kill()
+            await self._app.end()
 
     async def end(self) -> None:
-        await self._runner.kill()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._close_app(), LAST_TEARDOWN_SECONDS)
+        await self._runner.end()

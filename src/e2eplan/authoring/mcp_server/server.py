@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import sys
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import Any
 
 import anyio
@@ -14,13 +13,12 @@ from mcp.shared.exceptions import MCPError
 
 from e2eplan import __version__
 from e2eplan.authoring.mcp_server import tools
-from e2eplan.authoring.mcp_server.reply import ToolReply, refusal
+from e2eplan.authoring.mcp_server.reply import Said, ToolReply
 from e2eplan.authoring.mcp_server.router import CallRouter
-from e2eplan.base.errors import Blocked, UsageError, unknown
+from e2eplan.base.errors import UsageError, unknown
 from e2eplan.fixtures.mcp.lines import ClientLines, one_page, serve_lines
 from e2eplan.fixtures.mcp.messages import malformed_reply
-
-_LAST_TEARDOWN_SECONDS = 5
+from e2eplan.worker.protocol import Message
 
 
 def _listed_tools() -> types.ListToolsResult:
@@ -64,14 +62,15 @@ async def serve() -> None:
             raise MCPError(code=types.INVALID_PARAMS, message=unknown("tool", params.name, tools.TOOLS))
         count = itertools.count(1)
 
-        async def on_line(line: str) -> None:
-            await context.session.report_progress(next(count), message=line)
+        async def report(said: Message) -> None:
+            assert isinstance(said, Said)
+            await context.session.report_progress(next(count), message=said.line)
 
         async def work() -> ToolReply:
             try:
-                return await router.answer(tools.read_call(params.name, params.arguments or {}), on_line)
-            except (Blocked, UsageError, OSError) as error:
-                return refusal(error)
+                return await router.answer(tools.read_call(params.name, params.arguments or {}), report)
+            except (UsageError, OSError) as error:
+                return ToolReply(text=f"error: {error}", is_error=True)
 
         # In a task of its own, a cancelled call is cancelled once, and can still wait for its processes to end.
         reply = await asyncio.create_task(work())
@@ -91,6 +90,4 @@ async def serve() -> None:
     try:
         await _serve_stdio(server)
     finally:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(router.close_app(), _LAST_TEARDOWN_SECONDS)
         await router.end()

@@ -1,47 +1,36 @@
-"""A child process of the server, which answers calls. Apps, plugins and a plan's Python live only here."""
+"""A child process of the server, which answers calls."""
 
-import sys
-import traceback
 from functools import partial
 
+from e2eplan.authoring.children.answering import Answerer
 from e2eplan.authoring.mcp_server import commands, tools
 from e2eplan.authoring.mcp_server.looking import look
 from e2eplan.authoring.mcp_server.recorder import Recorder
-from e2eplan.authoring.mcp_server.reply import Said, ToolReply, refusal
+from e2eplan.authoring.mcp_server.reply import Said, ToolReply
 from e2eplan.authoring.mcp_server.topics import explain
 from e2eplan.authoring.recording.draft import Draft
-from e2eplan.base.errors import Blocked, Failure, PlanError, UsageError
-from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.project import forget_plugins
 from e2eplan.run.core.pool import Pool
 from e2eplan.worker.protocol import Message
-from e2eplan.worker.serving import Parent
 
 
-class ToolProcess:
+class ToolProcess(Answerer):
     _recorder: Recorder  # the server sends nothing that needs it before `open` has succeeded
 
-    def __init__(self, parent: Parent) -> None:
-        self._parent = parent
-        self._redactor = Redactor()
+    def __init__(self) -> None:
+        super().__init__()
         self._pool = Pool()
 
-    async def carry_out(self, call: Message) -> None:
-        try:
-            reply = await self._answer(call)
-        except (Blocked, PlanError, UsageError, Failure, OSError) as error:
-            reply = refusal(error)
-        except Exception as error:
-            print(self._redactor.text(traceback.format_exc()), file=sys.stderr)
-            reply = ToolReply(text=f"error: {type(error).__name__}: {error}; the server's log has more", is_error=True)
-        reply.text = self._redactor.text(reply.text)
-        self._parent.tell(reply)
+    async def carry_out(self, call: Message) -> ToolReply:
+        reply = await self._answer(call)
+        reply.text = self.redactor.text(reply.text)
+        return reply
 
     async def _answer(self, call: Message) -> ToolReply:
         match call:
             case tools.RunCall():
                 forget_plugins()
-                return await commands.run(call, self._pool, lambda line: self._parent.tell(Said(line=line)))
+                return await commands.run(call, self._pool, lambda line: self.parent.tell(Said(line=line)))
             case tools.ListCall():
                 return commands.list_cases(call)
             case tools.LintCall():
@@ -49,13 +38,8 @@ class ToolProcess:
             case tools.HelpCall():
                 return explain(call)
             case tools.OpenCall():
-                draft = Draft(
-                    self._redactor,
-                    call.plan,
-                    call.app,
-                    call.apps,
-                    call.model_dump(include={"env", "fixtures", "prepare"}),
-                )
+                own = call.model_dump(include={"env", "fixtures", "prepare"})
+                draft = Draft(self.redactor, call.plan, call.app, call.apps, own)
                 return ToolReply(text="") if isinstance(call, tools.TryOpen) else await self._open(draft, call.headed)
             case tools.LookCall():
                 return await look(self._recorder, call)
@@ -68,20 +52,18 @@ class ToolProcess:
         return await self._recorder.close()
 
     async def _open(self, draft: Draft, headed: bool) -> ToolReply:
-        progress = partial(self._parent.progress, draft.project)
-        self._recorder = Recorder(draft, self._parent.scratch, progress, headed=headed)
+        progress = partial(self.parent.progress, draft.project)
+        self._recorder = Recorder(draft, self.parent.scratch, progress, headed=headed)
         reply = await self._recorder.open()
         if reply.is_error:
             return reply
         for hosted in self._recorder.context.apps:
-            reply.text += f"\nThe app `{hosted.name}` {'is up' if hosted.app else 'waits for `start`'}." * bool(
-                hosted.name
-            )
+            if hosted.name:
+                reply.text += f"\nThe app `{hosted.name}` {'is up' if hosted.app else 'waits for `start`'}."
             if hosted.app and "display" in hosted.app.spec.takes:
                 reply.text += "\n" + (await look(self._recorder, tools.LookCall(app=hosted.name or ""))).text
         return reply
 
 
 async def main() -> None:
-    parent = Parent()
-    await parent.serve(ToolProcess(parent).carry_out)
+    await (process := ToolProcess()).serve(process.carry_out)

@@ -8,11 +8,11 @@ from e2eplan.language.compare import shortened
 _PROBLEMS = 10
 
 
-def problem_lines(error: PlanError, level: str = "") -> list[str]:
+def problem_lines(error: PlanError) -> list[str]:
     lines = []
     for at, rule, message in error.problems[:_PROBLEMS]:
         on_disk = not isinstance(at.source, Unsaved)
-        lines.append(f"{level}{f'{shown_path(at.source.path)}:{at.line}: ' * on_disk}{message} [{rule}]")
+        lines.append(f"{f'{shown_path(at.source.path)}:{at.line}: ' * on_disk}{message} [{rule}]")
         lines += [f"  in: {shortened(at.text.strip(), 200)}"] if at.text.strip() and rule != "literal-secret" else []
     if len(error.problems) > _PROBLEMS:
         lines.append(f"and {len(error.problems) - _PROBLEMS} more")

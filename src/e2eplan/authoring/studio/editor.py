@@ -11,16 +11,14 @@ from e2eplan.authoring.recording.input.capture import Capture
 from e2eplan.authoring.recording.input.events import Key, Text
 from e2eplan.authoring.recording.live_case import LiveCase, ended_by_itself
 from e2eplan.authoring.studio import messages
-from e2eplan.authoring.studio.answering import PagePoster
 from e2eplan.authoring.studio.feed import Feed
 from e2eplan.authoring.studio.pointing import about_event, found_by, pointed_at, turned_to
+from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.authoring.studio.screens import Screens
 from e2eplan.authoring.studio.script import EditedCase, read_entry
 from e2eplan.authoring.studio.stepping import Stepper
 from e2eplan.base.source import Position
 from e2eplan.report.failures import failure_for_page
-from e2eplan.worker.protocol import Message
-from e2eplan.worker.serving import Parent
 
 _LOOK_SECONDS = 0.2
 _REMARKS = 5
@@ -48,7 +46,7 @@ class CaseEditor:
                 tasks.create_task(self._open())
                 tasks.create_task(self._follow())
                 while isinstance(request := await self._poster.parent.asides.get(), messages.ForEditor):
-                    tasks.create_task(self._poster.answer(request, self._answer(request)))
+                    tasks.create_task(self._poster.answer(self._answer(request), request.ticket))
         finally:
             if self._live.is_open:
                 with suppress(Exception):  # the app may have gone
@@ -221,15 +219,5 @@ class CaseEditor:
 
 
 async def main() -> None:
-    poster = PagePoster(parent := Parent())
-
-    async def carry_out(order: Message) -> None:
-        assert isinstance(order, messages.HoldCase)
-        try:
-            editor = CaseEditor(poster, order)
-        except Exception as error:
-            poster.post("editor", {"state": "lost", "problem": poster.explained(error)})
-        else:
-            await editor.hold()
-
-    await parent.serve(carry_out)
+    poster = PagePoster()
+    await poster.serve(lambda order: CaseEditor(poster, order).hold())

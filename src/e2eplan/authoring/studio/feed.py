@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from e2eplan.authoring.studio.answering import PagePoster
+from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.base.growing_file import GrowingFile
 from e2eplan.evidence.writer import to_json
 from e2eplan.report.text import without_colour

@@ -1,5 +1,6 @@
 """What the page may ask, and what the studio's two child processes say. Requests are passed on as they are."""
 
+from e2eplan.authoring.children.messages import Ticketed
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -10,16 +11,6 @@ from e2eplan.worker.protocol import ControlMessage, Message
 EMPTY_RUN: dict[str, Any] = {"total": 0, "results": {}, "running": {}}  # the page needs these in each post of a run
 
 
-class PageRequest(ControlMessage):
-    ticket: int = 0  # which the answer repeats
-
-
-class Answered(Message):
-    ticket: int
-    value: Any = None
-    error: str | None = None
-
-
 class Post(Message):
     """Replaces one part of what the page shows. None removes it."""
 
@@ -27,8 +18,8 @@ class Post(Message):
     value: Any
 
 
-class NewSecret(Message):
-    """A password that was typed. It never goes to the page."""
+class NewSecret(ControlMessage):
+    """A password that was typed. It goes on to the process that runs plans, and never to the page."""
 
     name: str
     value: str
@@ -64,26 +55,26 @@ class ServeRuns(Message):
 # For the server itself.
 
 
-class OpenCase(PageRequest):
+class OpenCase(Ticketed):
     plan: str = ""
     case: str = ""  # none begins a new one
     app: str = ""
-    until: int | None = 0  # as in `Advance`
+    until: int | None = 0  # as in `RunOn`
     recording: bool = False
 
 
-class RestartCase(PageRequest):
+class RestartCase(Ticketed):
     until: int | None = 0
 
 
-class CloseCase(PageRequest):
+class CloseCase(Ticketed):
     pass
 
 
 # For the process that runs plans.
 
 
-class ForRuns(PageRequest):
+class ForRuns(Ticketed):
     pass
 
 
@@ -113,15 +104,10 @@ class SetWatching(ForRuns):
     on: bool
 
 
-class LearnSecret(ControlMessage):
-    name: str
-    value: str
-
-
 # For the process that holds the open app.
 
 
-class ForEditor(PageRequest):
+class ForEditor(Ticketed):
     pass
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.authoring.studio import messages
-from e2eplan.authoring.studio.answering import PagePoster
 from e2eplan.authoring.studio.catalogue import CaseList
 from e2eplan.authoring.studio.feed import Feed
+from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.authoring.studio.vocabulary import vocabulary
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
@@ -27,8 +27,6 @@ from e2eplan.run.core.scheduler import Scheduler
 from e2eplan.run.core.selection import Filters, Selection, select, with_earlier_cases
 from e2eplan.run.watch.saves import SaveWatcher
 from e2eplan.session.settings import Settings
-from e2eplan.worker.protocol import Message
-from e2eplan.worker.serving import Parent
 
 _LOOK_SECONDS = 0.2
 _FEEDS = 20  # of the cases that ran last; the report has the others
@@ -50,10 +48,10 @@ class Runs:
         async with asyncio.TaskGroup() as self._tasks:
             while True:
                 match aside := await self._poster.parent.asides.get():
-                    case messages.LearnSecret():
+                    case messages.NewSecret():
                         os.environ[aside.name], self._has_new_secret = aside.value, True
                     case messages.ForRuns():
-                        self._tasks.create_task(self._poster.answer(aside, self._answer(aside)))
+                        self._tasks.create_task(self._poster.answer(self._answer(aside), aside.ticket))
 
     async def _answer(self, request: messages.ForRuns) -> Any:
         match request:
@@ -198,9 +196,5 @@ class Runs:
 
 
 async def main() -> None:
-    parent = Parent()
-
-    async def carry_out(_: Message) -> None:
-        await Runs(PagePoster(parent)).serve()
-
-    await parent.serve(carry_out)
+    poster = PagePoster()
+    await poster.serve(lambda _: Runs(poster).serve())

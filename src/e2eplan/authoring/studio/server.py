@@ -1,10 +1,11 @@
 """The studio's server. It keeps what the page shows and the steps that were recorded, and passes requests on."""
 
+from e2eplan.authoring.children.messages import Answered, Ticketed
 import asyncio
 import json
 import logging
 import os
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,48 +14,50 @@ from pydantic import ValidationError
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 
+from e2eplan.authoring.children.calling import LAST_TEARDOWN_SECONDS, AuthoringChild
 from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.authoring.studio import messages
 from e2eplan.authoring.studio.access import AccessControl
 from e2eplan.authoring.studio.board import Board
-from e2eplan.authoring.studio.children import StudioChild
-from e2eplan.authoring.studio.messages import Answered, Kept, PageRequest
+from e2eplan.authoring.studio.messages import Kept
 from e2eplan.base import limits
 from e2eplan.base.errors import UsageError
+from e2eplan.base.tasks import BackgroundTasks, cancel_all
+from e2eplan.base.validation import faults_in
 from e2eplan.evidence.writer import to_json
+from e2eplan.session.session import TEARDOWN_SECONDS
 from e2eplan.worker.protocol import Message
 
-_LAST_TEARDOWN_SECONDS = 5
 _REQUESTS_AT_ONCE = 1000
 
 
-def _read_request(data: Any) -> PageRequest:
+def _read_request(data: Any) -> Ticketed:
     kind = Message.kinds.get(str(data.get("kind")))
-    if kind is None or not issubclass(kind, PageRequest):
+    if kind is None or not issubclass(kind, Ticketed):
         raise UsageError(f"there is no request `{data.get('kind')}`")
     try:
         return kind.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise UsageError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        raise UsageError(faults_in(error)[0]) from None
 
 
 class Studio:
     def __init__(self) -> None:
         self._board = Board()
         self._kept: Kept | None = None
-        self._editor: StudioChild | None = None
+        self._editor = AuthoringChild("e2eplan.authoring.studio.editor")
+        self._runs = AuthoringChild("e2eplan.authoring.studio.runs")
         self._opening = asyncio.Lock()
-        self._runs = self._start_runs()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = BackgroundTasks()
+        self._start_runs()
 
-    def _start_runs(self) -> StudioChild:
+    def _start_runs(self) -> None:
         def lost(why: str) -> None:
             self._board.post("run", {"state": "ended", "problem": why} | messages.EMPTY_RUN)
 
-        return StudioChild("e2eplan.authoring.studio.runs", messages.ServeRuns(), self._told, lost)
+        self._runs.hold(messages.ServeRuns(), self._told, lost)
 
-    def _told(self, event: Message) -> None:
+    async def _told(self, event: Message) -> None:
         match event:
             case messages.Post():
                 self._board.post(event.key, event.value)
@@ -62,11 +65,7 @@ class Studio:
                 self._kept = event.kept
             case messages.NewSecret():
                 os.environ[event.name] = event.value  # for each process that starts from now on
-                self._in_background(self._runs.tell(messages.LearnSecret(**event.model_dump())))
-
-    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
-        self._tasks.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._tasks.discard)
+                self._tasks.start(self._runs.tell(event))
 
     def _open(self, kept: Kept, until: int | None, *, recording: bool = False) -> None:
         def lost(why: str) -> None:
@@ -74,36 +73,36 @@ class Studio:
             self._board.post("editor", {"state": "lost", "problem": why})
 
         self._board.post("editor", {"state": "starting"})
-        order = messages.HoldCase(kept=kept, until=until, recording=recording)
-        self._kept, self._editor = kept, StudioChild("e2eplan.authoring.studio.editor", order, self._told, lost)
+        self._kept = kept
+        self._editor.hold(messages.HoldCase(kept=kept, until=until, recording=recording), self._told, lost)
 
     async def _close_app(self) -> None:
-        if self._editor:
+        if self._editor.is_held:
             self._board.post("editor", {"state": "closing"})
-            await self._editor.end()
-            self._board.clear("editor/")
-            self._editor = None
+            await self._editor.end(TEARDOWN_SECONDS)
+        self._board.clear("editor/")
 
-    async def _answer(self, request: PageRequest) -> Answered:
+    async def _answer(self, request: Ticketed) -> Answered:
         if isinstance(request, messages.ForRuns):
-            self._runs = self._start_runs() if self._runs.has_ended else self._runs
+            if not self._runs.is_held:
+                self._start_runs()
             return await self._runs.ask(request)
         if isinstance(request, messages.ForEditor):
-            if self._editor is None or self._editor.has_ended:
+            if not self._editor.is_held:
                 raise UsageError("no app is open; start it again first")
             return await self._editor.ask(request)
         async with self._opening:
             await self._close_app()
             if isinstance(request, messages.RestartCase) and self._kept:
                 self._open(self._kept, request.until)
-                return Answered(ticket=request.ticket)
+                return Answered()
             self._kept = None
             self._board.post("script", None)
             self._board.post("editor", None)
             if isinstance(request, messages.OpenCase):
                 kept = Kept(plan=request.plan, case=request.case, app=request.app)
                 self._open(kept, request.until, recording=request.recording)
-        return Answered(ticket=request.ticket)
+        return Answered()
 
     async def talk(self, tab: ServerConnection) -> None:
         """Serves one tab. What it has asked for goes on if it leaves."""
@@ -121,7 +120,7 @@ class Studio:
             try:
                 answered = await self._answer(_read_request(data))
             except UsageError as error:
-                answered = Answered(ticket=0, error=str(error))
+                answered = Answered(error=str(error))
             finally:
                 room.release()
             await send(answered.model_dump() | {"ticket": data.get("ticket")})
@@ -132,7 +131,7 @@ class Studio:
                 async for text in tab:
                     if isinstance(data := json.loads(text), dict):
                         await room.acquire()
-                        self._in_background(answer(data))
+                        self._tasks.start(answer(data))
         finally:
             showing.cancel()
 
@@ -142,9 +141,8 @@ class Studio:
         return dump([read_value(text) for text, _ in entries]) if entries else ""
 
     async def end(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*(child.end(_LAST_TEARDOWN_SECONDS) for child in (self._editor, self._runs) if child))
+        await cancel_all(self._tasks)
+        await asyncio.gather(*(child.end(LAST_TEARDOWN_SECONDS) for child in (self._editor, self._runs)))
 
 
 @asynccontextmanager

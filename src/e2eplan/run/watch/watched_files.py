@@ -17,6 +17,7 @@ from watchfiles import Change, DefaultFilter, awatch
 
 from e2eplan.base import limits
 from e2eplan.base.errors import UsageError
+from e2eplan.base.tasks import cancel_all
 from e2eplan.base.walking import Deadline
 from e2eplan.evidence.folders import MARK
 
@@ -96,8 +97,7 @@ class WatchedFiles:
                     if changed := self.changed():
                         return changed
                 finally:
-                    heard.cancel()
-                    await asyncio.gather(heard, return_exceptions=True)
+                    await cancel_all([heard])
 
     def _matters(self, _change: Change, name: str) -> bool:
         path, places = Path(name), self._places

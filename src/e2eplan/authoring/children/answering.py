@@ -1,0 +1,42 @@
+"""The child's side: it answers each call, and turns whatever goes wrong into words."""
+
+import sys
+import traceback
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from e2eplan.authoring.recording.problems import problem_lines
+from e2eplan.base.errors import Blocked, Failure, PlanError, UsageError
+from e2eplan.evidence.redact import Redactor
+from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
+from e2eplan.authoring.children.messages import Answered
+from e2eplan.worker.serving import Parent
+
+
+class Answerer:
+    def __init__(self) -> None:
+        self.parent = Parent()
+        self.redactor = Redactor()
+
+    async def serve(self, carry_out: Callable[[Any], Awaitable[Any]]) -> None:
+        await self.parent.serve(lambda order: self.answer(carry_out(order)))
+
+    async def answer(self, work: Awaitable[Any], ticket: int = 0) -> None:
+        try:
+            answered = Answered(ticket=ticket, value=await work)
+        except Exception as error:
+            answered = Answered(ticket=ticket, error=self.explained(error))
+            answered.outcome = "blocked" if isinstance(error, Blocked) else "error"
+        self.parent.tell(answered)
+
+    def explained(self, error: Exception) -> str:
+        if isinstance(error, PlanError):
+            text = "\n".join(problem_lines(error))
+        elif isinstance(error, UsageError | Failure | Blocked | OSError):
+            text = str(error)
+        elif is_playwright_error(error):
+            text = playwright_message(error)
+        else:
+            print(self.redactor.text("".join(traceback.format_exception(error))), file=sys.stderr)
+            text = f"{type(error).__name__}: {error}; the standard error of `e2e` has more"
+        return self.redactor.text(text)
