@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Literal
 
+from e2eplan.base.errors import counted
 from e2eplan.evidence.reader import read_stored
 from e2eplan.evidence.records import Place, Record
 
@@ -28,9 +29,9 @@ class Mutant(Record):
     folder: str | None = None
 
     @property
-    def catcher(self) -> str:
+    def catch(self) -> str:
         at = f"the step at {self.step.file}:{self.step.line}" if self.step else "a step"
-        return f"{self.case}, {'a crash' if self.by == 'crash' else f'claim {self.claim}' if self.claim else at}"
+        return "a crash" if self.by == "crash" else f"claim {self.claim}" if self.claim else at
 
 
 class Excused(Record):
@@ -67,7 +68,7 @@ class Mutants(Record):
     def remarks(self) -> list[str]:
         lines = list(self.notes)
         if self.not_run:
-            lines.append(f"No case was seen to run {self.not_run} other function{'s' * (self.not_run > 1)}.")
+            lines.append(f"No case was seen to run {counted(self.not_run, 'other function')}.")
         if tried := self.counts["caught"] + self.counts["survived"]:
             mean = self.mutant_seconds / tried
             lines.append(f"A mutant took {mean:.1f}s on average, and all the cases take {self.suite_seconds:.1f}s.")

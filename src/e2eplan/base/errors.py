@@ -1,4 +1,4 @@
-"""What can go wrong, sorted by what the runner does about it."""
+"""What can go wrong, sorted by what the runner does about it, and the phrases that its messages share."""
 
 import difflib
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -73,6 +73,16 @@ def about_app(name: str | None, message: str) -> str:
     return f"app `{name}`: {message}" if name else message
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def first_few(names: Sequence[str], most: int, total: int | None = None) -> str:
+    """Such as `a, b and 3 more`. `total` is for a list that has been cut short already."""
+    rest = (total or len(names)) - len(names[:most])
+    return ", ".join(names[:most]) + f" and {rest} more" * (rest > 0)
+
+
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     by_lower = {str(candidate).lower(): candidate for candidate in known}
     found = difflib.get_close_matches(str(name).lower()[:200], by_lower, n=1, cutoff=cutoff)
@@ -86,5 +96,4 @@ def unknown(kind: str, name: str, known: Iterable[str], listed: int = 12) -> str
         return f"unknown {kind} `{name}`; did you mean `{close}`?"
     if not choices:
         return f"unknown {kind} `{name}`; there are none"
-    more = f" and {len(choices) - listed} more" if len(choices) > listed else ""
-    return f"unknown {kind} `{name}`; known: {', '.join(choices[:listed])}{more}"
+    return f"unknown {kind} `{name}`; known: {first_few(choices, listed)}"

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from e2eplan.authoring.importing.drafts import draft_plans
-from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.errors import PlanError, UsageError, counted
 from e2eplan.base.source import shown_path
 from e2eplan.base.yaml_file import read_source
 from e2eplan.cli.options import PATH
@@ -45,6 +45,6 @@ def command(file: Path, out: Path) -> None:
     for line, message in remarks:
         console.print(f"{shown_path(file)}:{line}: {message}", style="yellow")
     for path, draft in files.items():
-        console.print(f"Wrote {shown_path(path)}: {draft.cases} case{'s' * (draft.cases != 1)}")
+        console.print(f"Wrote {shown_path(path)}: {counted(draft.cases, 'case')}")
     if problems := lint(project, [load_plan(project, path) for path in files]).problems:
         raise PlanError(*problems)

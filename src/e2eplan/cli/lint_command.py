@@ -6,7 +6,7 @@ import click
 from e2eplan.base.errors import PlanError, Problem
 from e2eplan.base.source import shown_path
 from e2eplan.cli.options import strict_option
-from e2eplan.lint.project import lint_files
+from e2eplan.lint.project import all_is_well, lint_files
 
 
 @click.command()
@@ -38,8 +38,7 @@ def command(files: tuple[Path, ...], as_json: bool, github: bool, affected: bool
             annotate_problems(problems)
             annotate_problems(warnings, "warning")
     elif plans:
-        cases = sum(len(plan.cases) for plan in plans)
-        click.echo(f"{len(plans)} plan{'s' * (len(plans) != 1)}, {cases} case{'s' * (cases != 1)}: no problems")
+        click.echo(all_is_well(plans))
     return 2 if problems else 0
 
 

@@ -15,11 +15,11 @@ from e2eplan.app_code.mutants import Mutant, Mutants
 from e2eplan.base.source import shown_path
 from e2eplan.cli.printing import github
 from e2eplan.cli.printing.output import console, errors
-from e2eplan.prove.claim_proofs import CaseProof
+from e2eplan.prove.claim_proofs import CaseProof, unproven_run
 from e2eplan.prove.mutant_choice import Choice
 from e2eplan.prove.mutating import Mutator
 from e2eplan.prove.proving import Proof
-from e2eplan.report.mutants import annotations, job_summary
+from e2eplan.report.mutants import STILL_PASS, annotations, job_summary
 from e2eplan.report.terminal import case_line
 from e2eplan.report.text import printable
 from e2eplan.run.core.runner import Runner, interruptible
@@ -34,9 +34,7 @@ def prove_mutants(
     with nullcontext() if as_json else github.workflow_commands_off():
         mutator = asyncio.run(_mutate(runner, choice, deadline))
         outcome, results = mutator.outcome, runner.run.cases
-        broken = [
-            CaseProof(it.segment, it.id, it.verdict, it.reason) for it in results if it.verdict in ("failed", "blocked")
-        ]
+        broken = list(filter(None, map(unproven_run, results)))
         if as_json:
             click.echo(json.dumps(asdict(Proof(broken)) | outcome.model_dump(), ensure_ascii=False))
         else:
@@ -70,7 +68,7 @@ async def _mutate(runner: Runner, choice: Choice, deadline: float) -> Mutator:
 def _line(mutant: Mutant) -> Text:
     line = Text.assemble((f"{mutant.outcome:<10}", _STYLES.get(mutant.outcome, "yellow")))
     line.append(printable(f"{mutant.file}:{mutant.line}  {mutant.function}"))
-    return line.append(printable(f"  by {mutant.catcher}") if mutant.case else "", "dim")
+    return line.append(printable(f"  by {mutant.case}, {mutant.catch}") if mutant.case else "", "dim")
 
 
 def _print(outcome: Mutants, broken: list[CaseProof], evidence: str) -> None:
@@ -84,7 +82,7 @@ def _print(outcome: Mutants, broken: list[CaseProof], evidence: str) -> None:
             if mutant.outcome == "survived":
                 for number, line in enumerate(mutant.source.splitlines(), mutant.line):
                     below(f"{number:>4} | {line}", "")
-                below(f"still pass when it does nothing: {', '.join(mutant.cases)}")
+                below(f"{STILL_PASS}: {', '.join(mutant.cases)}")
             elif mutant.reason and mutant.by != "claim":
                 below(" ".join(mutant.reason.split()))
     for case in broken:

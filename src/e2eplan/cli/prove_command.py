@@ -18,10 +18,10 @@ from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import load_plans
 from e2eplan.plan.secrets import redactor_for
-from e2eplan.prove.claim_proofs import ClaimProof
+from e2eplan.prove.claim_proofs import CURE, ClaimProof
 from e2eplan.prove.proving import Fault, Proof, Prover, read_faults
 from e2eplan.report.terminal import case_line
-from e2eplan.report.text import printable
+from e2eplan.report.text import LABELS, printable
 from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions, interruptible
 from e2eplan.run.core.selection import select
@@ -29,7 +29,6 @@ from e2eplan.run.core.shared_modules import shared_modules
 from e2eplan.session.settings import Settings
 from e2eplan.worker.forked import Workers
 
-_CURE = "claim something that its actions make the app do; if it only checks the start-up state, say `startup: true`"
 _STYLES = {"proven": "green", "caught": "green", "exempt": "dim", "blocked": "yellow", "never seen": "yellow"}
 _CLAIM_STYLES = {"proven": "green", "guard": "dim"}
 
@@ -135,25 +134,18 @@ def _row(outcome: str, subject: str, *lines: str | None) -> None:
 def _claim_row(claim: ClaimProof) -> None:
     outcome = (f"  {claim.outcome:<17}", _CLAIM_STYLES.get(claim.outcome, "yellow"))
     console.print(Text.assemble(outcome, printable(" ".join(claim.that.split()))))
-    probe = f"{claim.probe} ({claim.at}): " if claim.probe else ""
-    console.print(f"{'':<21}{printable(' '.join(f'{probe}{claim.why}'.split()))}", style="dim")
+    console.print(f"{'':<21}{printable(' '.join(claim.explanation.split()))}", style="dim")
 
 
 def _print(proof: Proof, evidence: str) -> None:
     console.print()
     for case in proof.cases:
-        _row(case.outcome, f"{case.segment} / {case.id}", case.reason, _CURE * (case.outcome == "proves nothing"))
+        _row(case.outcome, f"{case.segment} / {case.id}", case.reason, CURE * (case.outcome == "proves nothing"))
         for claim in case.claims:
             _claim_row(claim)
     for fault in proof.faults:
         catcher = f"  by {fault.case}, {f'claim {fault.claim}' if fault.claim else 'at a step'}" if fault.case else ""
-        _row(fault.outcome, fault.fault + catcher, fault.reason, fault.hint and f"Check first: {fault.hint}")
-    for target, cases in proof.never_seen.items():
-        wanted = f"{', '.join(cases)} wants it absent, but it matched nothing anywhere"
-        if target in proof.unknown_test_ids:
-            _row(
-                "unknown test id", target, f"{wanted}, and none of the app's files holds it: is it misspelt or renamed?"
-            )
-        else:
-            _row("never seen", target, f"{wanted}: a typo?")
+        _row(fault.outcome, fault.fault + catcher, fault.reason, fault.hint and f"{LABELS['hint']}: {fault.hint}")
+    for unseen in proof.unseen_targets():
+        _row(*unseen)
     console.print(f"\nEvidence: {evidence}", style="dim")

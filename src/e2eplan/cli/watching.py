@@ -5,11 +5,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from pathlib import Path
 
-from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.errors import PlanError, UsageError, counted, first_few
 from e2eplan.base.source import shown_path
 from e2eplan.cli.printing.output import console, errors
 from e2eplan.cli.printing.problems import print_problems
-from e2eplan.report.text import counted
 from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions, interruptible
 from e2eplan.run.core.selection import Filters, Selection
@@ -20,8 +19,7 @@ _NAMED_FILES = 3
 
 
 def _named(files: list[Path]) -> str:
-    more = f" and {len(files) - _NAMED_FILES} more" * (len(files) > _NAMED_FILES)
-    return ", ".join(map(shown_path, files[:_NAMED_FILES])) + more
+    return first_few(list(map(shown_path, files)), _NAMED_FILES)
 
 
 class WatchLoop:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from e2eplan.base.errors import first_few
 from e2eplan.evidence.records import AppVersion, Run
 
 
 def described(app: AppVersion) -> str:
-    more = f" and {app.changed_count - len(app.changed)} more" * (app.changed_count > len(app.changed))
-    commit = app.commit and f"commit {app.commit[:10]}" + f" with changes to {', '.join(app.changed)}{more}" * bool(
-        app.changed
-    )
+    changes = f" with changes to {first_few(app.changed, len(app.changed), app.changed_count)}" * bool(app.changed)
+    commit = app.commit and f"commit {app.commit[:10]}{changes}"
     source = commit or (app.source and f"files with the digest {app.source[:10]}")
     package = app.package and f"a package with the digest {app.package[:10]}"
     return ", in ".join(filter(None, [source, package])) or "unknown"

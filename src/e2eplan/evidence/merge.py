@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from e2eplan.base.errors import UsageError
+from e2eplan.base.errors import UsageError, first_few
 from e2eplan.evidence.app_versions import can_be_compared, difference
 from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.coverage import Requirement, Snapshot, stored_snapshot
@@ -56,7 +56,7 @@ def _place(run: Run) -> tuple[int, int]:
 
 
 def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+    return first_few(names, 5)
 
 
 def _mismatches(shards: Shards) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from e2eplan.base.errors import PlanError, Problem, UsageError
+from e2eplan.base.errors import PlanError, Problem, UsageError, counted
 from e2eplan.base.source import Position, SourceFile
 from e2eplan.fixtures.model.cassettes.cassette_files import is_cassette, state_file
 from e2eplan.lint.apps import check_lone_app
@@ -37,6 +37,10 @@ class Findings:
         fatal = [warning for plan, own in self.warnings.items() if strict or plan.strict for warning in own]
         others = {warning for own in self.warnings.values() for warning in own} - {*fatal}
         return _in_order([*self.problems, *fatal]), _in_order(others)
+
+
+def all_is_well(plans: Sequence[Plan]) -> str:
+    return f"{counted(len(plans), 'plan')}, {counted(sum(len(plan.cases) for plan in plans), 'case')}: no problems"
 
 
 def _in_order(problems: Iterable[Problem]) -> list[Problem]:

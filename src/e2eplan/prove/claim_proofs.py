@@ -10,6 +10,7 @@ from e2eplan.plan.plans import Case
 from e2eplan.trials.records import FINDINGS, Finding, Trial, TrialKind
 from e2eplan.trials.roles import Roles
 
+CURE = "claim something that its actions make the app do; if it only checks the start-up state, say `startup: true`"
 TRIALS: tuple[TrialKind, ...] = ("without-actions", "without-the-app", "step-by-step", "from-the-restart")
 
 
@@ -22,6 +23,10 @@ class ClaimProof:
     probe: str | None = None  # the one that showed it, in words
     at: str | None = None
 
+    @property
+    def explanation(self) -> str:
+        return f"{self.probe} ({self.at}): {self.why}" if self.probe else self.why
+
 
 @dataclass
 class CaseProof:
@@ -31,6 +36,12 @@ class CaseProof:
     reason: str | None = None
     still_hold: list[str] = field(default_factory=list)  # claims that do not depend on what was done to the app
     claims: list[ClaimProof] = field(default_factory=list)
+
+
+def unproven_run(result: CaseResult) -> CaseProof | None:
+    """For a case that gets no trials, as its own run went wrong."""
+    verdict = result.verdict
+    return CaseProof(result.segment, result.id, verdict, result.reason) if verdict in ("failed", "blocked") else None
 
 
 class CaseTrials:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -14,7 +14,7 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import save_result
 from e2eplan.plan.apps import planned_apps
 from e2eplan.plan.plans import Case, Plan
-from e2eplan.prove.claim_proofs import TRIALS, CaseProof, CaseTrials
+from e2eplan.prove.claim_proofs import TRIALS, CaseProof, CaseTrials, unproven_run
 from e2eplan.prove.testid_search import unknown_test_ids
 from e2eplan.run.build.app_files import folders_of_apps
 from e2eplan.run.core.runner import Runner
@@ -78,6 +78,16 @@ class Proof:
     faults: list[FaultProof] = field(default_factory=list)
     never_seen: dict[str, list[str]] = field(default_factory=dict)  # a target, and the cases that want it absent
     unknown_test_ids: list[str] = field(default_factory=list)  # those of `never_seen` that the app's files lack too
+
+    def unseen_targets(self) -> Iterator[tuple[str, str, str]]:
+        """Each one's outcome, the target, and why."""
+        for target, cases in self.never_seen.items():
+            wanted = f"{', '.join(cases)} wants it absent, but it matched nothing anywhere"
+            if target in self.unknown_test_ids:
+                why = f"{wanted}, and none of the app's files holds it: is it misspelt or renamed?"
+                yield "unknown test id", target, why
+            else:
+                yield "never seen", target, f"{wanted}: a typo?"
 
     def exit_status(self) -> int:
         outcomes = {case.outcome for case in self.cases} | {fault.outcome for fault in self.faults}
@@ -144,8 +154,8 @@ class Prover:
             result = first[case.key]
             if case in self._trials:
                 proof.cases.append(self._trials[case].proof())
-            elif result.verdict in ("failed", "blocked"):
-                proof.cases.append(CaseProof(result.segment, result.id, result.verdict, result.reason))
+            elif unproven := unproven_run(result):
+                proof.cases.append(unproven)
             elif result.verdict == "passed" and trials:
                 proof.cases.append(CaseProof(result.segment, result.id, "exempt", "it checks the start-up state"))
         await asyncio.to_thread(self._add_unseen_targets, proof, first)

@@ -7,6 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from e2eplan.app_code.model import Code, read_code
+from e2eplan.base.errors import first_few
 from e2eplan.report.text import printable
 
 _SHOWN_GAPS = 5
@@ -20,19 +21,21 @@ def _cases_by_gap(code: Code) -> dict[str, list[str]]:
     return {why: list(keys) for why, keys in found.items()}
 
 
+def _share(reaching: dict[str, list[str]], unknown: set[str]) -> str:
+    """Of the functions in `reaching`, which has the cases that ran each."""
+    ran, unsure = sum(map(bool, reaching.values())), len(reaching.keys() & unknown)
+    return f"{ran} of {len(reaching) - unsure} functions ran" + f", and {unsure} more may have" * bool(unsure)
+
+
 def code_lines(code: Code, evidence: str) -> Iterator[Text]:
     yield from (Text(printable(note), "yellow") for note in code.notes)
     gaps = _cases_by_gap(code)
-    for why, (first, *others) in list(gaps.items())[:_SHOWN_GAPS]:
-        cases = first + f" and {len(others)} more" * bool(others)
-        yield Text(printable(f"the code coverage of {cases} is not whole: {why}"), "yellow")
+    for why, cases in list(gaps.items())[:_SHOWN_GAPS]:
+        yield Text(printable(f"the code coverage of {first_few(cases, 1)} is not whole: {why}"), "yellow")
     if len(gaps) > _SHOWN_GAPS:
         yield Text(f"the report names {len(gaps) - _SHOWN_GAPS} more such causes", "yellow")
-    ran, unknown = sum(map(bool, code.cases_by_function().values())), len(code.unknown())
-    counted = f"{ran} of {len(code.functions) - unknown} functions ran" + f", and {unknown} more may have" * bool(
-        unknown
-    )
-    yield Text(f"Code: {counted} ({evidence}/lcov.info)" if code.files else "Code: no script of the project was seen")
+    share = _share(code.cases_by_function(), code.unknown())
+    yield Text(f"Code: {share} ({evidence}/lcov.info)" if code.files else "Code: no script of the project was seen")
 
 
 def code_for_page(folder: Path) -> dict[str, Any] | None:
@@ -40,11 +43,15 @@ def code_for_page(folder: Path) -> dict[str, Any] | None:
     if (code := read_code(folder)) is None:
         return None
     numbers, unknown = {key: number for number, key in enumerate(code.cases)}, code.unknown()
-    reaching, files = code.cases_by_function(), dict[str, list[dict[str, Any]]]()
+    reaching, by_file = code.cases_by_function(), dict[str, list[str]]()
     for name, it in sorted(code.functions.items(), key=lambda item: (item[1].file, item[1].line, item[1].column)):
+        by_file.setdefault(it.file, []).append(name)
+
+    def row(name: str) -> dict[str, Any]:
         cases = [numbers[key] for key in reaching[name]]
-        files.setdefault(it.file, []).append(
-            {"name": it.name, "line": it.line, "cases": cases, "unknown": name in unknown}
-        )
+        return code.functions[name].model_dump(include={"name", "line"}) | {"cases": cases, "unknown": name in unknown}
+
+    shares = {file: _share({name: reaching[name] for name in own}, unknown) for file, own in by_file.items()}
+    files = [(file, list(map(row, own)), shares[file]) for file, own in by_file.items()]
     gaps = [(why, [numbers[key] for key in keys]) for why, keys in _cases_by_gap(code).items()]
-    return {"cases": list(numbers), "files": list(files.items()), "notes": code.notes, "gaps": gaps}
+    return {"share": _share(reaching, unknown), "cases": [*numbers], "files": files, "notes": code.notes, "gaps": gaps}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
+from e2eplan.base.errors import first_few
 from e2eplan.evidence.coverage import Coverage, Requirement
 from e2eplan.report.markdown import as_text, table
 from e2eplan.report.text import printable
@@ -24,8 +25,7 @@ def _covered_by(row: Requirement) -> str:
         return row.elsewhere or ""
     links = [link for link in row.links if link.status == row.status]
     cases = list(dict.fromkeys(f"{link.case} ({link.why})" if link.why else link.case for link in links))
-    more = f" and {len(cases) - _NAMED_CASES} more" if len(cases) > _NAMED_CASES else ""
-    return ", ".join(cases[:_NAMED_CASES]) + more
+    return first_few(cases, _NAMED_CASES)
 
 
 def coverage_lines(coverage: Coverage) -> Iterator[Text]:

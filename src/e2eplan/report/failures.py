@@ -1,14 +1,14 @@
-"""A failure as `page/failure.js` shows it."""
+"""A case and its failures as the pages of the report and the studio show them."""
 
 import re
 from typing import Any
 
 from e2eplan.base.source import as_text
-from e2eplan.evidence.records import FailureRecord
+from e2eplan.evidence.records import CaseResult, FailureRecord
 from e2eplan.language.compare import shortened
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.report.side_by_side import side_by_side
-from e2eplan.report.text import as_json
+from e2eplan.report.text import as_json, case_name, claims_held, duration, requirements_of
 
 _CHARACTERS = 20_000
 _DEMANDS = {
@@ -26,6 +26,19 @@ _DEMANDS = {
     "every": "have only items that fit",
     "same_as": "be the same as",
 }
+
+
+def case_for_page(case: CaseResult) -> dict[str, Any]:
+    failure = case.failure
+    return case.model_dump(exclude={"absent_targets", "seen_targets", "attempts", "failure", "other_failures"}) | {
+        "key": case.key,
+        "name": case_name(case),
+        "took": duration(case.seconds),
+        "held": claims_held(case),
+        "all_requirements": requirements_of(case),
+        "failures": list(map(failure_for_page, case.failures)),
+        "problem": failure and {"claim": failure.claim, "said": ": ".join([failure.message, *failure.details[:1]])},
+    }
 
 
 def failure_for_page(failure: FailureRecord) -> dict[str, Any]:

@@ -1,23 +1,26 @@
 """`report.html`: one page that holds the run's results, and loads a case's timeline when it is opened."""
 
 import json
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from e2eplan.base.errors import counted
 from e2eplan.evidence.app_versions import described
 from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.coverage import measure, stored_snapshot
 from e2eplan.evidence.records import Attempt, CaseResult, Run
 from e2eplan.evidence.writer import write_whole
-from e2eplan.report.bundle import REPORT_PAGE, one_page
+from e2eplan.report.bundle import REPORT_PAGE, one_page, report_styles
 from e2eplan.report.code import code_for_page
-from e2eplan.report.failures import failure_for_page
+from e2eplan.report.coverage import headline
+from e2eplan.report.failures import case_for_page
 from e2eplan.report.mutants import mutants_for_page
-from e2eplan.report.text import tally
+from e2eplan.report.text import claims_held, duration, tally, timed_tally
 from e2eplan.report.timeline import write_timeline
 
-_STYLES = ("theme.css", "layout.css", "case.css", "failure.css", "events.css", "code.css", "film.css", "mutants.css")
+_STYLES = ("theme", "layout", "case", "failure", "events", "code", "film", "mutants")
 _SCRIPTS = (
     *("elements.js", "failure.js", "events.js", "run.js", "case-list.js", "overview.js"),
     *("timeline.js", "film.js", "how.js", "claims.js", "case.js"),
@@ -29,28 +32,49 @@ _SCRIPTS = (
 
 
 def write_html(run: Run, folder: Path) -> None:
-    snapshot = stored_snapshot(run)
+    coverage = measure(snapshot, [run]) if (snapshot := stored_snapshot(run)) else None
+    segments: defaultdict[str, float] = defaultdict(float)
+    for case in run.cases:
+        segments[case.segment] += case.seconds
     data = run.model_dump(exclude={"cases", "selected", "requirements"}) | {
         "app_versions": list(dict.fromkeys(described(app) for case in run.cases for app in case.apps)),
         "tally": tally(run),
-        "unreported": 0 if run.shard else max(0, len(run.selected) * run.repeat - len(run.cases)),
+        "timed_tally": timed_tally(run),
+        "took": duration(run.seconds),
+        "headline": _headline(run),
+        "held": claims_held(*run.cases),
+        "unfinished": _unfinished(run),
+        "segments_took": {name: duration(seconds) for name, seconds in segments.items()},
         "green": run.exit_status() == 0,
         "cases": [_case(case, folder) for case in run.cases],
         "code": code_for_page(folder),
         "mutants": mutants_for_page(folder),
-        "coverage": measure(snapshot, [run]).model_dump() if snapshot else None,
+        "coverage": coverage and coverage.model_dump() | {"headline": headline(coverage)},
     }
-    styles, scripts = ([REPORT_PAGE / name for name in names] for names in (_STYLES, _SCRIPTS))
+    styles, scripts = report_styles(*_STYLES), [REPORT_PAGE / name for name in _SCRIPTS]
     write_whole(folder / "report.html", one_page(REPORT_PAGE / "report.html", styles, scripts, data))
 
 
+def _headline(run: Run) -> str:
+    counts, total = run.counts(), counted(len(run.cases), "case")
+    if run.status != "finished":
+        return "The run did not finish"
+    if counts["failed"]:
+        return f"{counts['failed']} of {total} failed"
+    if counts["blocked"]:
+        return f"{counts['blocked']} of {total} could not be judged"
+    return f"{counts['passed']} of {total} passed" if counts.keys() & {"passed", "flaky", "known"} else "No case ran"
+
+
+def _unfinished(run: Run) -> str | None:
+    how = {"running": "killed, or is still going", "interrupted": "interrupted"}.get(run.status)
+    unreported = 0 if run.shard else len(run.selected) * run.repeat - len(run.cases)
+    rest = f" It has no result for {counted(unreported, 'case')}." * (unreported > 0)
+    return how and f"The run was {how}, so it does not count as passed.{rest}"
+
+
 def _case(case: CaseResult, root: Path, last_try: Path | None = None) -> dict[str, Any]:
-    data = case.model_dump(exclude={"absent_targets", "seen_targets", "attempts", "failure", "other_failures"})
-    data |= {
-        "failure": case.failure and failure_for_page(case.failure),
-        "others": list(map(failure_for_page, case.other_failures)),
-    }
-    folder = folder_within(root, case.folder)
+    data, folder = case_for_page(case), folder_within(root, case.folder)
     if folder:
         write_timeline(folder, last_try or folder)
     else:

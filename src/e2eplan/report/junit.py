@@ -10,7 +10,7 @@ from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.records import CaseResult, Run
 from e2eplan.evidence.writer import write_whole
 from e2eplan.language.compare import shortened
-from e2eplan.report.text import case_name, explanation, printable, without_colour
+from e2eplan.report.text import case_name, explanation, printable, requirements_of, without_colour
 
 _OUTCOMES = {"failed": "failure", "blocked": "error"} | dict.fromkeys(("known", "skipped", "manual", "todo"), "skipped")
 _TEXT_CHARACTERS = 100_000
@@ -51,7 +51,7 @@ def _add_case(suite: Element, case: CaseResult, folder: Path) -> None:
         _add(element, outcome, message=f"{case.verdict}: {reason}" if reason else case.verdict)
     elif outcome:
         _add(element, outcome, explanation(case), message=reason, type=case.verdict)
-    requirements = dict.fromkeys([*case.requirements, *(name for claim in case.claims for name in claim.requirements)])
+    requirements = requirements_of(case)
     lines = [f"What: {case.what}", f"Why: {case.why}", *(f"[{claim.status}] {claim.that}" for claim in case.claims)]
     lines += [f"Requirements: {', '.join(requirements)}"] if requirements else []
     lines += [f"Try {number} {earlier.verdict}: {earlier.reason}" for number, earlier in enumerate(case.attempts, 1)]

@@ -6,9 +6,10 @@ from itertools import islice
 from rich.cells import cell_len
 from rich.text import Text
 
+from e2eplan.base.errors import counted, first_few
 from e2eplan.evidence.records import CaseResult, FailureRecord, Place, Run
 from e2eplan.language.compare import shortened
-from e2eplan.report.text import case_name, counted, printable, tally, warnings_of, without_colour
+from e2eplan.report.text import LABELS, duration, full_name, printable, timed_tally, warnings_of, without_colour
 
 STYLES = {"passed": "green", "failed": "bold red", "blocked": "yellow", "flaky": "magenta", "known": "cyan"}
 _LISTED_WARNINGS = 20
@@ -38,11 +39,9 @@ def excerpt(place: Place, message: str) -> Iterator[Text]:
 
 
 def case_line(case: CaseResult) -> Text:
-    line = Text.assemble(
-        (f"{case.verdict:<8}", STYLES.get(case.verdict, "dim")), _clean(f"{case.segment} / {case_name(case)}")
-    )
+    line = Text.assemble((f"{case.verdict:<8}", STYLES.get(case.verdict, "dim")), _clean(full_name(case)))
     if case.seconds:
-        line.append(f"  {case.seconds:.1f}s", "dim")
+        line.append(f"  {duration(case.seconds)}", "dim")
     if case.reason and case.verdict not in ("passed", "failed"):
         line.append(
             f"  {shortened(_clean(' '.join(case.reason.split())), 400)}", "" if case.verdict == "blocked" else "dim"
@@ -67,7 +66,7 @@ def failure_lines(case: CaseResult, evidence: str | None) -> Iterator[Text]:
     if not case.failures:
         yield from _one_failure(case, None)
     folder = evidence and f"{evidence}/{case.folder}/"
-    for label, fact in (("Evidence", folder), ("Run again", case.rerun)):
+    for label, fact in (("Evidence", folder), (LABELS["rerun"], case.rerun)):
         yield from _labelled(label, fact)
     yield Text()
 
@@ -82,7 +81,7 @@ def _one_failure(case: CaseResult, failure: FailureRecord | None) -> Iterator[Te
     ids = ", ".join((claim and claim.requirements) or case.requirements)
     yield Text.assemble(
         ("BLOCKED ", STYLES["blocked"]) if case.verdict == "blocked" else ("FAILED ", STYLES["failed"]),
-        (_clean(f"{case.segment} / {case_name(case)}"), "bold"),
+        (_clean(full_name(case)), "bold"),
         (f"    {_clean(ids)}".rstrip(), "dim"),
     )
     yield _line(claim.that if claim else "What it needs could not be made." if case.verdict == "blocked" else case.what)
@@ -94,20 +93,20 @@ def _one_failure(case: CaseResult, failure: FailureRecord | None) -> Iterator[Te
         yield _line(failure.message if failure else case.reason or "", "red")
     if failure:
         yield from (_line(shortened(detail, 2000)) for detail in failure.details)
-        yield from (_line(f"called from {caller.file}:{caller.line}", "dim") for caller in failure.called_from)
+        yield from (_line(f"{LABELS['caller']} {caller.file}:{caller.line}", "dim") for caller in failure.called_from)
         if failure.log_tail:
-            yield Text("\n  The app's last output:", "dim")
+            yield Text(f"\n  {LABELS['log_tail']}:", "dim")
             yield from (_line(line, indent=4) for line in failure.log_tail)
     yield Text()
-    yield from _labelled("Check first", failure.hint if failure else None)
+    yield from _labelled(LABELS["hint"], failure.hint if failure else None)
 
 
 def summary_line(run: Run) -> Text:
     style = {0: "bold green", 1: "bold red"}.get(run.exit_status(), "bold yellow")
-    summary = Text(f"{'interrupted: ' * (run.status != 'finished')}{tally(run)} in {run.seconds:.1f}s", style)
+    summary = Text(f"{'interrupted: ' * (run.status != 'finished')}{timed_tally(run)}", style)
     if not (warnings := warnings_of(run)):
         return summary
     lines = [Text(f"{counted(len(warnings), 'warning')}:", "bold yellow")]
-    for warning, (first, *others) in islice(warnings.items(), _LISTED_WARNINGS):
-        lines.append(_line(f"{first}{f' and {len(others)} more' if others else ''}: {warning}", "yellow"))
+    for warning, cases in islice(warnings.items(), _LISTED_WARNINGS):
+        lines.append(_line(f"{first_few(cases, 1)}: {warning}", "yellow"))
     return Text("\n").join([*lines, Text(), summary])

@@ -1,12 +1,25 @@
-"""Words that every file report shares."""
+"""Words that all reports share. The page gets them from here too, and only lays them out."""
 
 import json
 import re
 from typing import Any, get_args
 
+from e2eplan.base.errors import counted
 from e2eplan.evidence.records import CaseResult, FailureRecord, Run, Verdict
 from e2eplan.language.compare import shortened
 
+# The worst comes first.
+VERDICT_LABELS: dict[Verdict, str] = {
+    "failed": "Failed",
+    "blocked": "Blocked",
+    "flaky": "Flaky",
+    "passed": "Passed",
+    "known": "Known failure",
+    "skipped": "Skipped",
+    "manual": "Manual",
+    "todo": "To do",
+}
+LABELS = {"hint": "Check first", "log_tail": "The app's last output", "rerun": "Run again", "caller": "called from"}
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -28,8 +41,21 @@ def case_name(case: CaseResult) -> str:
     return case.id if case.repeat == 1 else f"{case.id} (round {case.repeat})"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def full_name(case: CaseResult) -> str:
+    return f"{case.segment} / {case_name(case)}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f}s" if seconds < 59.95 else "{}m {}s".format(*divmod(round(seconds), 60))
+
+
+def requirements_of(case: CaseResult) -> list[str]:
+    return list(dict.fromkeys([*case.requirements, *(name for claim in case.claims for name in claim.requirements)]))
+
+
+def claims_held(*cases: CaseResult) -> str:
+    statuses = [claim.status for case in cases for claim in case.claims]
+    return f"{statuses.count('held')} of {counted(len(statuses), 'claim')} held"
 
 
 def warnings_of(run: Run) -> dict[str, list[str]]:
@@ -37,7 +63,7 @@ def warnings_of(run: Run) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for case in run.cases:
         for warning in case.warnings:
-            found.setdefault(warning, []).append(f"{case.segment} / {case_name(case)}")
+            found.setdefault(warning, []).append(full_name(case))
     return found
 
 
@@ -46,12 +72,16 @@ def tally(run: Run) -> str:
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in get_args(Verdict) if counts[verdict]) or "no cases"
 
 
+def timed_tally(run: Run) -> str:
+    return f"{tally(run)} in {duration(run.seconds)}"
+
+
 def explanation(case: CaseResult) -> str:
     """Why a case did not simply pass, in plain lines."""
     if not case.failures:
         return case.reason or case.verdict
     lines = [line for failure in case.failures for line in _explained(case, failure)]
-    facts = {"Evidence": case.folder, "Run again": case.rerun}
+    facts = {"Evidence": case.folder, LABELS["rerun"]: case.rerun}
     return "\n".join([*lines, *(f"{label}: {fact}" for label, fact in facts.items() if fact)])
 
 
@@ -68,4 +98,4 @@ def _explained(case: CaseResult, failure: FailureRecord) -> list[str]:
         lines.append(f"got {shortened(as_json(failure.actual), 2000)}")
     if place := failure.place:
         lines.append(f"At {place.file}:{place.line}:{place.column}  {place.source.strip()}".rstrip())
-    return lines + [f"Check first: {failure.hint}"] * bool(failure.hint)
+    return lines + [f"{LABELS['hint']}: {failure.hint}"] * bool(failure.hint)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Failure, first_few
 from e2eplan.session.context import RunContext
 from e2eplan.session.shared import SessionParts
 from e2eplan.system.sandbox_copies import Laid, Listing, lay_state, listing_of, save_state
@@ -41,7 +41,7 @@ class StateFiles:
         stuck = await asyncio.to_thread(save_state, self._parts.sandbox.root, folder, self._prepared, self._ports)
         for kind, names in stuck.items():
             if names:
-                files = ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+                files = first_few(names, 3)
                 self._parts.now.note(f"in copies of the state, {kind} in {files} still lead to where it was made")
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from e2eplan.base.errors import Blocked, PlanError, UsageError
 from e2eplan.base.source import Position
+from e2eplan.base.tasks import cancel_all
 from e2eplan.plan.project import Project
 from e2eplan.session.results import place_of
 from e2eplan.system.user_code import THREAD_NAME
@@ -74,9 +75,7 @@ class Parent:
                 case number, order:
                     self._tasks[number] = asyncio.create_task(self._carry_out(number, order, carry_out))
                     await asyncio.sleep(0)  # a task that is cancelled before it has begun could not say `Done`
-        for task in self._tasks.values():
-            task.cancel()
-        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+        await cancel_all(self._tasks.values())
         os._exit(0)  # the keeper ends the display and the driver, and removes the scratch folder
 
     async def _carry_out(self, number: int, order: Message, carry_out: Callable[[Message], Awaitable[None]]) -> None:

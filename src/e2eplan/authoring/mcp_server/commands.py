@@ -5,12 +5,11 @@ from pathlib import Path
 
 from e2eplan.authoring.mcp_server import tools
 from e2eplan.authoring.mcp_server.reply import PAGE_CHARACTERS, ToolReply, paged
-from e2eplan.base.errors import PlanError, Problem, UsageError
+from e2eplan.base.errors import PlanError, Problem, UsageError, counted
 from e2eplan.base.source import shown_path
 from e2eplan.evidence.records import CaseResult
-from e2eplan.lint.project import lint_files
+from e2eplan.lint.project import all_is_well, lint_files
 from e2eplan.report.terminal import case_line, explained, failure_lines, summary_line
-from e2eplan.report.text import counted
 from e2eplan.run.core.listing import listing
 from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions
@@ -67,6 +66,5 @@ def lint(call: tools.LintCall) -> ToolReply:
     plans, findings = lint_files(list(map(Path, call.plans)))
     problems, warnings = findings.split()
     lines = [*_problem_lines(problems), *_problem_lines(warnings, "warning: ")]
-    sizes = f"{counted(len(plans), 'plan')}, {counted(sum(len(plan.cases) for plan in plans), 'case')}"
-    lines.append(counted(len(problems), "problem") if problems else f"{sizes}: no problems")
+    lines.append(counted(len(problems), "problem") if problems else all_is_well(plans))
     return ToolReply(text=paged(lines, call.cursor), is_error=bool(problems))

@@ -13,12 +13,11 @@ from e2eplan.authoring.recording.portable import portable
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.records import CaseResult
 from e2eplan.language.compare import shortened
-from e2eplan.language.picks import Missing
 from e2eplan.plan.plans import Case
 from e2eplan.report.text import as_json
 from e2eplan.session.context import RunContext
 from e2eplan.session.performer import Progress, summarise
-from e2eplan.steps.core.step import STEPS, Yields, verbs_in
+from e2eplan.steps.core.step import STEPS
 
 _VALUE_CHARACTERS = 2000
 
@@ -85,10 +84,8 @@ class Recorder:
         return ToolReply(text=self._page(lines))
 
     def _yielded(self, raw: Any) -> str:
-        value = self.live.value
-        if not issubclass(STEPS[verbs_in(raw)[0]], Yields):
+        if (text := self.live.yielded(raw)) is None:
             return ""
-        text = f"nothing: {value.why}" if isinstance(value, Missing) else as_json(self.draft.redactor.data(value))
         cure = f" ({len(text):,} characters; narrow it with `pick`)" if len(text) > _VALUE_CHARACTERS else ""
         return f" -> {shortened(text, _VALUE_CHARACTERS)}{cure}"
 

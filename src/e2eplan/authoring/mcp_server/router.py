@@ -75,12 +75,10 @@ class CallRouter:
             await child.end()
 
     async def _close_app(self) -> ToolReply:
+        if not self._app.process.started:
+            return ToolReply(text="No app is open.")
         try:
-            return (
-                await _ask(self._app, tools.CloseCall())
-                if self._app.process.started
-                else ToolReply(text="No app is open.")
-            )
+            return await _ask(self._app, tools.CloseCall())
         finally:
             await self._app.end()
 

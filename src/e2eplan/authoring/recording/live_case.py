@@ -8,8 +8,10 @@ from e2eplan.base.errors import about_app
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.language.matchers import MATCHERS
+from e2eplan.language.picks import Missing
 from e2eplan.plan.plans import Case
 from e2eplan.plan.states import making
+from e2eplan.report.text import as_json
 from e2eplan.run.build.readying import Readying
 from e2eplan.session.context import RunContext
 from e2eplan.session.hosted_app import HostedApp
@@ -18,7 +20,7 @@ from e2eplan.session.performer import Progress
 from e2eplan.session.results import why_not_run
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
-from e2eplan.steps.core.step import Probe, kind_of_step
+from e2eplan.steps.core.step import Probe, Yields, kind_of_step
 
 
 def ended_by_itself(hosted: HostedApp | None) -> bool:
@@ -59,10 +61,12 @@ class LiveCase:
     def context(self) -> RunContext:
         return self._session.context
 
-    @property
-    def value(self) -> Any:
-        """What the last step yielded."""
-        return self._session.value
+    def yielded(self, step: Any, indent: int | None = None) -> str | None:
+        """In words, the value of the step that was tried last. None if it is of a kind that has none."""
+        kind, value = kind_of_step(step), self._session.value
+        if not (kind and issubclass(kind, Yields)):
+            return None
+        return f"nothing: {value.why}" if isinstance(value, Missing) else as_json(self._redactor.data(value), indent)
 
     def _new_session(self, cases: list[Case]) -> Session:
         state = self._folder_of(cases[0].state) if cases[0].state else None

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps.core.scripts import linked
+from e2eplan.base.errors import first_few
 from e2eplan.language.compare import shortened
 
 if TYPE_CHECKING:
@@ -45,8 +46,7 @@ async def snapshot(page: "Page", root: "Locator", attribute: str) -> list[str]:
     lines = list(_lines(tree, ""))
     for title, visible in (("other test ids", True), ("hidden or empty test ids", False)):
         names = list({name: None for name, *size in marked if name not in shown and all(size) == visible})
-        more = f" and {len(names) - _OTHER_IDS} more" if len(names) > _OTHER_IDS else ""
-        lines += [f"{title}: {', '.join(names[:_OTHER_IDS])}{more}"] if names else []
+        lines += [f"{title}: {first_few(names, _OTHER_IDS)}"] if names else []
     return lines
 
 

@@ -10,14 +10,10 @@ from urllib.parse import unquote
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from e2eplan.report.bundle import REPORT_PAGE, one_page
+from e2eplan.report.bundle import REPORT_PAGE, one_page, report_styles
 
 _PAGE = Path(__file__).parent / "page"
-_STYLES = [
-    *(REPORT_PAGE / name for name in ("theme.css", "layout.css", "failure.css", "events.css")),
-    _PAGE / "studio.css",
-    _PAGE / "editor.css",
-]
+_STYLES = [*report_styles("theme", "layout", "failure", "events"), _PAGE / "studio.css", _PAGE / "editor.css"]
 _SCRIPTS = [
     *(REPORT_PAGE / name for name in ("elements.js", "failure.js", "events.js")),
     *(_PAGE / f"{name}.js" for name in ("link", "feed", "cases", "dialogs", "typing", "script", "screen", "editor")),
@@ -41,9 +37,8 @@ class AccessControl:
 
     def __init__(self, evidence: Path) -> None:
         self.token = secrets.token_urlsafe(24)
-        self._reading_token = secrets.token_urlsafe(
-            24
-        )  # evidence holds the app's files, which must not learn the other
+        # Evidence holds the app's files, which must not learn the other.
+        self._reading_token = secrets.token_urlsafe(24)
         self._evidence = evidence
 
     def answer(self, request: Request) -> Response | None:

@@ -13,12 +13,10 @@ from e2eplan.lint.project import lint
 from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.plan.plans import Case, Plan, load_plans
 from e2eplan.plan.project import open_project
-from e2eplan.report.failures import failure_for_page
+from e2eplan.report.failures import case_for_page
 from e2eplan.run.core.listing import listed
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.steps.engine.wording import check_in_words, in_words
-
-_SHOWN = {"verdict", "reason", "seconds", "started", "folder", "claims", "warnings"}
 
 
 class _Last(NamedTuple):
@@ -77,8 +75,7 @@ class CaseList:
         oracle = [{"that": it.that, "checks": list(map(check_in_words, it.expect))} for it in case.spec.oracle]
         described: dict[str, Any] = {"why": case.spec.why, "how": list(map(in_words, case.spec.how)), "oracle": oracle}
         if last := self._last.get(key):
-            failures = list(map(failure_for_page, last.result.failures))
-            described["last"] = last.result.model_dump(include=_SHOWN) | {"run": last.run, "failures": failures}
+            described["last"] = case_for_page(last.result) | {"run": last.run}
         return described | {"line": case.raw.value_at["id"].line}
 
 

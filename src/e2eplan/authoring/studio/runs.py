@@ -13,13 +13,13 @@ from e2eplan.authoring.studio.catalogue import CaseList
 from e2eplan.authoring.studio.feed import Feed
 from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.authoring.studio.vocabulary import vocabulary
-from e2eplan.base.errors import UsageError
+from e2eplan.base.errors import UsageError, first_few
 from e2eplan.base.source import shown_path
 from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import forget_plugins
-from e2eplan.prove.claim_proofs import CaseProof
-from e2eplan.prove.proving import Prover
+from e2eplan.prove.claim_proofs import CURE, CaseProof, unproven_run
+from e2eplan.prove.proving import Proof, Prover
 from e2eplan.report.text import tally
 from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions
@@ -29,6 +29,7 @@ from e2eplan.run.watch.saves import SaveWatcher
 from e2eplan.session.settings import Settings
 
 _LOOK_SECONDS = 0.2
+_SOUND = ("proven", "exempt")
 _FEEDS = 20  # of the cases that ran last; the report has the others
 
 
@@ -132,18 +133,21 @@ class Runs:
             await self._prove(runner, to_prove)
 
     async def _prove(self, runner: Runner, cases: Sequence[Case]) -> None:
-        for it in (result for result in runner.run.cases if result.verdict in ("failed", "blocked")):
-            proof = CaseProof(it.segment, it.id, "failed" if it.verdict == "failed" else "blocked", it.reason)
-            return self._show(proof=asdict(proof) | {"never_seen": [], "unknown_test_ids": []})
+        if unproven := next(filter(None, map(unproven_run, runner.run.cases)), None):
+            return self._show_proof(unproven, Proof())
         runner.cases = with_earlier_cases(list(cases))
         self._scheduler = (prover := Prover(runner, lambda *_: None)).scheduler
         whole = await prover.prove([], trials=True)
         proofs = [proof for proof in whole.cases if proof.id in {case.id for case in cases}]
         if proofs and not prover.scheduler.stopped_by:
-            worst = min(proofs, key=lambda proof: proof.outcome in ("proven", "exempt"))
-            unseen = {"never_seen": list(whole.never_seen), "unknown_test_ids": whole.unknown_test_ids}
-            self._show(proof=asdict(worst) | unseen)
+            self._show_proof(min(proofs, key=lambda proof: proof.outcome in _SOUND), whole)
         return None
+
+    def _show_proof(self, case: CaseProof, whole: Proof) -> None:
+        title = "unknown test id" if whole.unknown_test_ids and case.outcome in _SOUND else case.outcome
+        lines = [f"“{claim.that}” {claim.outcome}: {claim.explanation}." for claim in case.claims]
+        lines += [f"`{target}`: {why}" for _, target, why in whole.unseen_targets()]
+        self._show(proof=asdict(case) | {"title": title, "cure": CURE, "lines": lines})
 
     async def _look_on(self, runner: Runner, following: set[str]) -> None:
         cases, scheduler = {case.key: case for case in runner.cases}, runner.scheduler
@@ -178,7 +182,7 @@ class Runs:
                         if isinstance(change.affected, Selection) and not change.affected.cases:
                             self._list()
                             continue
-                        cause = f"{', '.join(map(shown_path, change.files[:3]))} changed"
+                        cause = f"{first_few(list(map(shown_path, change.files)), 3)} changed"
                         await self._finished(self._reported(self._run(change.affected), cause))
         except Exception as error:
             self._show(state="ended", problem=self._poster.explained(error), **messages.EMPTY_RUN)

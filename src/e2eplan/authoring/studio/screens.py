@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from playwright.async_api import Error, Page
 
 from e2eplan.apps.browser.pictures.screencast import frames
-from e2eplan.authoring.studio.answering import PagePoster
+from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.session.context import RunContext
 

@@ -14,10 +14,7 @@ from e2eplan.authoring.studio.script import EditedCase, read_entry
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.evidence.records import CaseResult
 from e2eplan.language.compare import shortened
-from e2eplan.language.picks import Missing
 from e2eplan.plan.plans import Case
-from e2eplan.report.text import as_json
-from e2eplan.steps.core.step import Yields, kind_of_step
 
 _VALUE_CHARACTERS = 20_000
 
@@ -56,10 +53,8 @@ class Stepper:
             self.failure = entry.number, failed
             return None
         self.script.outdated.discard(entry.number)
-        kind, value = None if entry.is_check else kind_of_step(entry.data), self.live.value
-        if not (kind and issubclass(kind, Yields)):
+        if entry.is_check or (text := self.live.yielded(entry.data, 2)) is None:
             return ""
-        text = f"nothing: {value.why}" if isinstance(value, Missing) else as_json(self.live.context.redacted(value), 2)
         self.script.values[entry.number] = shortened(text, _VALUE_CHARACTERS)
         return self.script.values[entry.number]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from e2eplan.base.errors import Problem
 from e2eplan.base.source import shown_path
 from e2eplan.cli.printing.output import console, errors
-from e2eplan.evidence.records import Run
+from e2eplan.evidence.records import Place, Run
 from e2eplan.report.github import annotation, annotations, job_summary
 
 
@@ -45,7 +45,8 @@ def annotate_problems(problems: Sequence[Problem], level: str = "error", *, to_s
     for at, rule, message in problems:
         path = Path(os.path.abspath(at.source.path))
         file = path.relative_to(checkout).as_posix() if checkout and path.is_relative_to(checkout) else shown_path(path)
-        (errors if to_stderr else console).print(annotation(level, file, at.line, at.column, rule, message))
+        place = Place(file=file, line=at.line, column=at.column)
+        (errors if to_stderr else console).print(annotation(level, place, rule, message))
 
 
 def add_job_summary(run: Run) -> None:

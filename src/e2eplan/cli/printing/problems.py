@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from e2eplan.base.errors import Problem
+from e2eplan.base.errors import Problem, counted
 from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.records import Place
 from e2eplan.report.terminal import excerpt
-from e2eplan.report.text import counted, printable
+from e2eplan.report.text import printable
 
 _MOST = 200
 

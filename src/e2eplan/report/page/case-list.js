@@ -4,8 +4,8 @@ const segments = Map.groupBy(run.cases, (result) => result.segment);
 
 function searchedText(result) {
   const claims = result.claims.map((claim) => claim.that);
-  const failures = [result, ...result.attempts].flatMap(failuresOf).flatMap((failure) => [failure.message, ...failure.details]);
-  const words = [caseKey(result), result.what, result.why, result.reason, result.tags, requirementsOf(result), claims, failures];
+  const failures = [result, ...result.attempts].flatMap((each) => each.failures).flatMap((failure) => [failure.message, ...failure.details]);
+  const words = [result.key, result.what, result.why, result.reason, result.tags, result.all_requirements, claims, failures];
   return [...words, result.warnings].flat().join(" ").toLowerCase();
 }
 
@@ -16,8 +16,8 @@ function caseList() {
       "a",
       { href: caseUrl(result), title: result.what, testid: "case", tabindex: -1 },
       mark(result.verdict),
-      h("span.name", { testid: "case-name" }, caseName(result)),
-      result.seconds > 0 && h("span.time", duration(result.seconds)),
+      h("span.name", { testid: "case-name" }, result.name),
+      result.seconds > 0 && h("span.time", result.took),
     );
     rows.set(result, { link, text: searchedText(result) });
     return link;

@@ -1,6 +1,5 @@
 // One case: What and Why, why it failed, How, the Oracle, its timeline and its files.
 
-const VERDICT_LABELS = { known: "Known failure", todo: "To do", manual: "Manual", skipped: "Skipped", blocked: "Blocked", flaky: "Flaky" };
 const NOTHING_RECORDED = { journals: {}, log: [], lanes: {}, files: [] };
 
 /** `attempt` counts from 1; without it the last try is shown. */
@@ -18,15 +17,15 @@ async function casePage(last, attempt) {
   const explain = (failure) =>
     failureCard(result, failure, { urlOf: filesOf(result), tagOf: requirementTag, locate: reveal && (() => reveal(failure)) });
   const missing = `The folder ${result.folder} is not beside this page. Unpack or move the evidence as a whole.`;
-  const explained = result.failure && result.verdict === "failed";
+  const explained = result.problem && result.verdict === "failed";
   return [
     caseHeader(result, tries),
-    result.reason && !explained && notice(result.verdict, VERDICT_LABELS[result.verdict] ?? "Failed", result.reason, "reason"),
+    result.reason && !explained && notice(result.verdict, given.verdicts[result.verdict], result.reason, "reason"),
     result.warnings.map((warning) => notice("blocked", "Warning", warning, "warning")),
     result.notes.map((note) => notice("planned", "Note", note)),
     result.folder && !loaded && notice("blocked", "No timeline", missing, "no-timeline"),
     h("section.card.purpose", purpose("What", result.what), purpose("Why", result.why)),
-    failuresOf(result).map(explain),
+    result.failures.map(explain),
     howCard(result, entries, timeline.outline, { reveal, showClaim }),
     result.claims.length > 0 && oracleCard(result, entries, pictures, timeline.outline, reveal),
     withFilm(result, timeline, playhead, element),
@@ -43,11 +42,11 @@ function caseHeader(result, tries) {
   };
   return h(
     "header.stack",
-    h("h1", { testid: "headline" }, h("span.segment", `${result.segment} / `), caseName(result)),
+    h("h1", { testid: "headline" }, h("span.segment", `${result.segment} / `), result.name),
     h(
       "div.row",
       badge(result.verdict, "verdict"),
-      result.seconds > 0 && h("span.time", `in ${duration(result.seconds)}`),
+      result.seconds > 0 && h("span.time", `in ${result.took}`),
       result.electron?.length > 0 && h("span.time", `on Electron ${result.electron.join(" and ")}`),
       tries.length > 1 && tries.map(tryLink),
       h("span.row.end", result.requirements.map(requirementTag), result.tags.map((tag) => h("span.tag", tag))),
@@ -73,7 +72,7 @@ function filesCard(result, files) {
         Plan: result.place && h("code", `${result.place.file}:${result.place.line}`),
         Files: files.length > 0 && h("span.row.files", files.map(link)),
         Trace: traces.length > 0 && h("div.stack", traces.map(showTrace)),
-        "Run again": result.rerun && command(result.rerun),
+        [LABELS.rerun]: result.rerun && command(result.rerun),
       }),
     ),
   );

@@ -28,8 +28,7 @@ function oracleCard(result, entries, pictures, outline, reveal) {
       taken.some((each) => !each.absent) && h("div.stack.taken", taken.map((each) => claimPicture(result, each))),
     );
   };
-  const held = result.claims.filter((claim) => claim.status === "held").length;
-  const header = h("header.row.wide", h("h2", "Oracle"), h("span.soft.end", `${held} of ${plural(result.claims.length, "claim")} held`));
+  const header = h("header.row.wide", h("h2", "Oracle"), h("span.soft.end", result.held));
   return h("section.card", header, h("ol.claims", result.claims.map(item)));
 }
 

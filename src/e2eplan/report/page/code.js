@@ -7,21 +7,15 @@ const codeState = ({ cases, unknown }) => (cases.length ? "ran" : unknown ? "not
 const codeCounts = (functions) =>
   counted(functions.map(codeState), Object.keys(CODE_TONES)).map(([state, count]) => [state, count, CODE_TONES[state]]);
 
-function codeShare(functions) {
-  const known = functions.filter((each) => !each.unknown);
-  return `${known.filter((each) => each.cases.length).length} of ${plural(known.length, "function")} ran`;
-}
-
 function codeCaseLinks(numbers) {
-  const link = (key) => (roundsOf.has(key) ? h("a.tag", { href: caseUrl(roundsOf.get(key)[0]) }, key) : h("span.tag", key));
-  const links = (some) => some.map((number) => link(run.code.cases[number]));
+  const links = (some) => some.map((number) => caseLink(run.code.cases[number], ".tag"));
   const rest = numbers.slice(NAMED_CASES);
   const showRest = ({ currentTarget }) => currentTarget.replaceWith(...links(rest));
   const more = rest.length && h("button.quiet", { type: "button", onclick: showRest }, `${rest.length} more`);
   return h("div.row.code-cases", links(numbers.slice(0, NAMED_CASES)), more);
 }
 
-function codeFile(file, functions, all, isOpen) {
+function codeFile(file, functions, all, share, isOpen) {
   const line = (each) =>
     h(
       "li",
@@ -31,7 +25,7 @@ function codeFile(file, functions, all, isOpen) {
       each.cases.length ? codeCaseLinks(each.cases) : h("span.soft", codeState(each)),
     );
   const fill = () => details.open && !details.children[1] && details.append(h("ul.lines", functions.map(line)));
-  const summary = h("summary", h("code", file), h("span.soft", codeShare(all)), bar(codeCounts(all)));
+  const summary = h("summary", h("code", file), h("span.soft", share), bar(codeCounts(all)));
   const details = h("details.code-file", { testid: "code-file", ontoggle: fill }, summary);
   details.open = isOpen;
   return details;
@@ -47,7 +41,7 @@ function codePage(wanted) {
   function filter() {
     const words = (file, each) => [file, each.name, ...each.cases.map((number) => run.code.cases[number])].join(" ");
     const fits = (file, each) => states.shows(codeState(each)) && search.finds(words(file, each).toLowerCase());
-    const shown = files.map(([file, all]) => [file, all.filter((each) => fits(file, each)), all]).filter(([, some]) => some.length);
+    const shown = files.map(([file, all, share]) => [file, all.filter((each) => fits(file, each)), all, share]).filter(([, some]) => some.length);
     const few = shown.reduce((sum, [, some]) => sum + some.length, 0) <= 100;
     list.replaceChildren(...shown.map((entry) => codeFile(...entry, few)));
     if (!shown.length) list.append(h("p.empty", every.length ? "No function matches." : "No script of the project was seen."));
@@ -56,7 +50,7 @@ function codePage(wanted) {
   search.element.value = wanted;
   filter();
   return [
-    h("h1", { testid: "headline" }, `Code: ${codeShare(every)}`),
+    h("h1", { testid: "headline" }, `Code: ${run.code.share}`),
     h("p.soft", "The functions of each file that a case loaded. A function that ran may still be one that no claim checks."),
     notes.map((note) => notice("flaky", "Source map", note)),
     gaps.map(([why, cases]) => h("div.stack", notice("blocked", "Not seen", why), codeCaseLinks(cases))),

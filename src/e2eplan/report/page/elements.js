@@ -1,7 +1,10 @@
 "use strict";
 // The small parts that every page is built from. They know no run. Text enters a page only through h(), as text nodes.
 
-const VERDICTS = ["failed", "blocked", "flaky", "passed", "known", "skipped", "manual", "todo"];
+/** From Python, which words whatever another report says too. */
+const given = JSON.parse(document.getElementById("given").textContent);
+const LABELS = given.labels;
+const VERDICTS = Object.keys(given.verdicts);
 const COPIED_MILLISECONDS = 1500;
 
 /** h("a.tag", {href}, "text"): an element. Empty children are left out, and `on…` attributes are listeners. */
@@ -33,12 +36,8 @@ function prose(text) {
   return parts.map((part, index) => part && kinds[index % 4](part));
 }
 
-function duration(seconds) {
-  if (seconds < 0.9995) return `${Math.round(seconds * 1000)}ms`;
-  if (seconds < 59.95) return `${seconds.toFixed(1)}s`;
-  return `${Math.floor(Math.round(seconds) / 60)}m ${Math.round(seconds) % 60}s`;
-}
-
+/** A time within a case, which is a reading off its clock. */
+const clockTime = (seconds, digits = 3) => `${seconds.toFixed(digits)}s`;
 const encoded = (path) => path.toWellFormed().split("/").map(encodeURIComponent).join("/");
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -83,8 +82,8 @@ function tiles(counts) {
 }
 
 function facts(entries) {
-  const given = Object.entries(entries).filter(([, value]) => value);
-  return h("dl.facts", given.map(([label, value]) => [h("dt.label", label), h("dd", value)]));
+  const known = Object.entries(entries).filter(([, value]) => value);
+  return h("dl.facts", known.map(([label, value]) => [h("dt.label", label), h("dd", value)]));
 }
 
 function command(text) {

@@ -51,7 +51,7 @@ function severity({ tone, entry, isCause }) {
   return tone !== "fixture" && (entry.level === "error" || entry.failure) ? "doubtful" : "";
 }
 
-const clockAt = (time, start) => h("span.time.clock", time ? `${(time - start).toFixed(3)}s` : "");
+const clockAt = (time, start) => h("span.time.clock", time ? clockTime(time - start) : "");
 
 /** A row for a `div.events`. `start` and `span` place it in time, and `lanes` names the apps, if there are several. */
 function eventRow(event, { start, span, lanes = [], urlOf }) {
@@ -72,7 +72,7 @@ function eventRow(event, { start, span, lanes = [], urlOf }) {
       event.isCause && h("span.badge", { tone: "failed", testid: "cause" }, "the cause"),
       words ? prose(words) : String(entry.summary ?? "").slice(0, 400),
     ),
-    h("span.time.took", seconds > 0 && duration(seconds)),
+    h("span.time.took", seconds > 0 && clockTime(seconds)),
     h("span.track", h("i", { style: { left: percent(time - start), width: percent(seconds) } })),
   );
   const row = h("details.event", { tone }, summary);

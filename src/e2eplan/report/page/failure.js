@@ -18,7 +18,7 @@ function failureCard(result, failure, { urlOf, tagOf = (id) => h("span.tag", id)
     failure.demand && demandBesideActual(failure.demand),
     pictures.length > 0 && h("div.pictures", pictures.map((kind) => picture(urlOf(images[kind]), PICTURES[kind]))),
     failure.place && sourceLines([failure.place, ...failure.called_from]),
-    failure.hint && notice("blocked", "Check first", failure.hint, "hint"),
+    failure.hint && notice("blocked", LABELS.hint, failure.hint, "hint"),
   );
   const others = Object.entries(images).filter(([kind]) => kind.startsWith("screen of "));
   return h(
@@ -39,7 +39,7 @@ function failureCard(result, failure, { urlOf, tagOf = (id) => h("span.tag", id)
 const detailLine = (line) => [/^[a-z`][^"\n]*$/i.test(line) ? prose(line) : line, "\n"];
 
 const logTail = (lines) =>
-  h("div", h("div.label", "The app's last output"), h("pre.code", { testid: "log-tail" }, lines.join("\n")));
+  h("div", h("div.label", LABELS.log_tail), h("pre.code", { testid: "log-tail" }, lines.join("\n")));
 
 function sourceLines(places) {
   const lines = (place, index) => {
@@ -47,7 +47,7 @@ function sourceLines(places) {
     const [from, to] = [place.column - 1, place.column - 1 + place.length];
     const [before, cause, after] = [[0, from], [from, to], [to]].map((range) => letters.slice(...range).join(""));
     return [
-      h("div.mono.soft", `${index ? "used at " : ""}${place.file}:${place.line}:${place.column}`),
+      h("div.mono.soft", `${index ? `${LABELS.caller} ` : ""}${place.file}:${place.line}:${place.column}`),
       place.source && h("pre", h("span.number", place.line), before.trimStart(), index ? cause : h("u", cause), after),
     ];
   };

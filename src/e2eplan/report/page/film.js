@@ -56,7 +56,7 @@ function withFilm(result, timeline, playhead, timelineElement) {
     now = Math.min(Math.max(time, start), end);
     nothing.hidden = screens.map((screen) => screen.showAt(now)).includes(true);
     slider.value = now - start;
-    clock.textContent = `${(now - start).toFixed(2)}s / ${(end - start).toFixed(2)}s`;
+    clock.textContent = `${clockTime(now - start, 2)} / ${clockTime(end - start, 2)}`;
     slider.setAttribute("aria-valuetext", `${(now - start).toFixed(2)} seconds`);
   }
 

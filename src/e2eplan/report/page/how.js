@@ -113,7 +113,7 @@ const saysMore = ({ value, words }) => value && value !== "null" && !(value === 
 const seenValue = (value) => h("div.seen", h("span.label", "Seen"), h("code", { testid: "seen" }, value));
 
 function timeLink(entry, reveal) {
-  const took = duration(entry.ms / 1000);
+  const took = clockTime(entry.ms / 1000);
   const attributes = { type: "button", title: "Show in the timeline", "aria-label": `${took}: show in the timeline` };
   return h("button.link.time", { ...attributes, testid: "to-timeline", onclick: () => reveal(entry) }, took);
 }

@@ -10,10 +10,10 @@ let shownAddress;
 /** The page that an address names: its tab, its title, and what it shows. */
 function pageAt(address) {
   const round = Number(address.get("round") ?? 1);
-  const result = run.cases.find((each) => caseKey(each) === address.get("case") && each.repeat === round);
+  const result = run.cases.find((each) => each.key === address.get("case") && each.repeat === round);
   if (result) {
     const content = casePage(result, Number(address.get("try")));
-    return { tab: "case", title: `${caseName(result)}: ${result.verdict}`, result, content };
+    return { tab: "case", title: `${result.name}: ${result.verdict}`, result, content };
   }
   const page = pages.find(({ name }) => address.has(name));
   if (page) return { tab: page.name, title: page.label, content: page.show(address.get(page.name)) };
@@ -52,7 +52,7 @@ addEventListener("scroll", () => {
   scrollRest = setTimeout(rememberScroll, SCROLL_REST_MILLISECONDS);
 });
 addEventListener("hashchange", showPage);
-byId("tally").textContent = `${run.tally} in ${duration(run.seconds)}`;
+byId("tally").textContent = run.timed_tally;
 byId("tally").after(themeToggle());
 byId("sidebar").append(...sidebar.elements);
 document.body.prepend(skipLink(byId("page")));

@@ -8,43 +8,24 @@ function mutantsPage() {
   const counts = Object.entries(MUTANT_TONES)
     .filter(([outcome]) => groups.has(outcome))
     .map(([outcome, tone]) => [outcome, groups.get(outcome).length, tone]);
-  const rows = counts.flatMap(([outcome]) => groups.get(outcome).map((mutant) => [outcome, mutant, mutantLine(outcome, mutant)]));
-  const empty = h("p.empty", "No function matches.");
-  const search = searchBox("Search files and functions", "mutant-search", filter);
-  const outcomes = chips(counts, "outcome", filter, remembered().outcomes);
-
-  function filter() {
-    for (const [outcome, mutant, line] of rows) {
-      line.hidden = !(outcomes.shows(outcome) && search.finds(`${mutant.file} ${mutant.function}`.toLowerCase()));
-    }
-    empty.hidden = rows.some(([, , line]) => !line.hidden);
-    remember({ words: search.element.value, outcomes: [...outcomes.pressed] });
-  }
-
-  search.element.value = remembered().words ?? "";
-  filter();
+  const rows = counts.flatMap(([outcome]) => groups.get(outcome).map((mutant) => [{ ...mutant, outcome }, mutantLine(outcome, mutant)]));
+  const isShown = (mutant, outcomes, search) => outcomes.shows(mutant.outcome) && search.finds(`${mutant.file} ${mutant.function}`.toLowerCase());
   return [
     h("h1", { testid: "headline" }, tally),
     h("p.soft", ["Each mutant is the app with one function emptied. It survives if the cases still pass.", ...remarks].join(" ")),
     h("section.card", tiles(counts)),
-    h("section.card", h("header.stack", search.element, outcomes.element), h("ul.lines.mutants", rows.map(([, , line]) => line)), empty),
+    filteredCard({ name: "mutant", noun: "function", label: "Search files and functions", counts, chip: "outcome", rows, isShown }),
   ];
 }
 
 function mutantLine(outcome, mutant) {
-  const link = (key) => {
-    const result = roundsOf.get(key)?.[0];
-    return result ? h("a", { href: caseUrl(result) }, key) : key;
-  };
   const numbered = (text, index) => h("div", h("span.soft", `${mutant.line + index}`), text);
-  const { by, step, folder } = mutant;
-  const catcher = { claim: `claim ${mutant.claim}`, step: step ? `the step at ${step.file}:${step.line}` : "a step", crash: "a crash" }[by];
   const said = {
     survived: () => [
       mutant.source && h("pre", { testid: "mutant-source" }, mutant.source.split("\n").map(numbered)),
-      h("div.soft", "These cases still pass when it does nothing: ", mutant.cases.map((key, index) => [index && ", ", link(key)])),
+      h("div.soft", `${run.mutants.still_pass}: `, mutant.cases.map((key, index) => [index && ", ", caseLink(key)])),
     ],
-    caught: () => h("div.soft", link(mutant.case), " · ", h("a", { href: fileUrl({ folder }, "result.json"), title: mutant.reason }, catcher)),
+    caught: () => h("div.soft", caseLink(mutant.case), " · ", h("a", { href: fileUrl(mutant, "result.json"), title: mutant.reason }, mutant.catch)),
   }[outcome];
   return h(
     "li",

@@ -9,7 +9,7 @@ function overviewPage() {
   const unlisted = problems.length - LISTED_PROBLEMS;
   return [
     summaryCard(),
-    run.status !== "finished" && notice("blocked", "Unfinished", unfinishedWords(), "unfinished"),
+    run.unfinished && notice("blocked", "Unfinished", run.unfinished, "unfinished"),
     run.notes.map((note) => notice("planned", "Note", note)),
     problems.length > 0 &&
       card(
@@ -29,7 +29,7 @@ function overviewPage() {
         "div.stack",
         facts({
           Started: run.started && new Date(run.started * 1000).toLocaleString(),
-          Took: `${duration(run.seconds)} on ${plural(run.workers, "worker")}`,
+          Took: `${run.took} on ${plural(run.workers, "worker")}`,
           Shard: run.shard && `${run.shard.index} of ${run.shard.total}`,
           App: run.app_versions.join("; "),
           Command: run.command && h("code", run.command),
@@ -42,45 +42,28 @@ function overviewPage() {
 
 function summaryCard() {
   const tone = run.green ? "passed" : run.cases.some((result) => result.verdict === "failed") ? "failed" : "blocked";
-  const claims = run.cases.flatMap((result) => result.claims);
-  const held = `${claims.filter((claim) => claim.status === "held").length} of ${plural(claims.length, "claim")} held`;
   const part = (heading, counts) => h("div.stack", h("h2", heading), tiles(counts));
   return h(
     "section.card.summary",
-    h("header", { tone }, mark(tone), h("div", h("h1", { testid: "headline" }, headline()), h("p.soft", `${held} · ${duration(run.seconds)}`))),
+    h("header", { tone }, mark(tone), h("div", h("h1", { testid: "headline" }, run.headline), h("p.soft", `${run.held} · ${run.took}`))),
     run.cases.length > 0 &&
       h(
         "div.columns",
         part(h("a", { href: "#cases" }, "Cases"), verdictCounts(run.cases)),
-        run.coverage && part(h("a", { href: "#requirements" }, `Requirements: ${coverageHeadline()}`), statusCounts()),
+        run.coverage && part(h("a", { href: "#requirements" }, `Requirements: ${run.coverage.headline}`), statusCounts()),
       ),
   );
 }
 
-function unfinishedWords() {
-  const rest = run.unreported ? ` It has no result for ${plural(run.unreported, "case")}.` : "";
-  return `The run was ${run.status === "running" ? "killed, or is still going" : "interrupted"}, so it does not count as passed.${rest}`;
-}
-
-function headline() {
-  const counts = Object.fromEntries(verdictCounts(run.cases));
-  const share = (count) => `${count} of ${plural(run.cases.length, "case")}`;
-  if (run.status !== "finished") return "The run did not finish";
-  if (counts.failed) return `${share(counts.failed)} failed`;
-  if (counts.blocked) return `${share(counts.blocked)} could not be judged`;
-  return counts.passed || counts.flaky || counts.known ? `${share(counts.passed ?? 0)} passed` : "No case ran";
-}
-
 function caseLine(result, ...below) {
-  const name = h("div", h("span.soft", `${result.segment} / `), caseName(result));
-  const time = h("span.time", duration(result.seconds));
+  const name = h("div", h("span.soft", `${result.segment} / `), result.name);
+  const time = h("span.time", result.took);
   return h("a", { href: caseUrl(result) }, mark(result.verdict), h("div.grow", name, below), time);
 }
 
 function problemLine(result) {
-  const claim = result.claims[result.failure?.claim];
-  const said = result.failure && [result.failure.message, ...result.failure.details.slice(0, 1)].join(": ");
-  const reason = said ?? result.reason ?? result.attempts[0]?.reason;
+  const claim = result.claims[result.problem?.claim];
+  const reason = result.problem?.said ?? result.reason ?? result.attempts[0]?.reason;
   return caseLine(result, claim && h("b", prose(claim.that)), h("div.soft.clamp", { testid: "problem" }, prose(reason)));
 }
 
@@ -91,6 +74,5 @@ function warningLine(result) {
 function segmentLine([name, results]) {
   const counts = verdictCounts(results);
   const worst = results.find((result) => result.verdict === counts[0][0]);
-  const seconds = results.reduce((sum, result) => sum + result.seconds, 0);
-  return h("a", { href: caseUrl(worst) }, h("span.grow", name), bar(counts), h("span.time", duration(seconds)));
+  return h("a", { href: caseUrl(worst) }, h("span.grow", name), bar(counts), h("span.time", run.segments_took[name]));
 }

@@ -34,7 +34,7 @@ function afterLaunch(events) {
 
 /** The card, and `reveal(failure or entry of steps.jsonl)`, which brings its row into view. */
 function timelineCard(result, events, playhead) {
-  const failures = failuresOf(result);
+  const { failures } = result;
   for (const { cause } of failures.filter((failure) => failure.cause)) {
     const its = events.findLast((event) => event.tone !== "steps" && event.source === cause.source && event.time <= cause.time);
     if (its) its.isCause = true;

@@ -15,6 +15,7 @@ from e2eplan.authoring.recording.input.questions import Question, Questions, Rep
 from e2eplan.authoring.recording.input.transcript import Transcript
 from e2eplan.authoring.recording.written import held_keys
 from e2eplan.base.errors import Failure, UsageError
+from e2eplan.base.tasks import BackgroundTasks
 from e2eplan.session.context import RunContext
 from e2eplan.steps.core.playwright_errors import is_page_gone, is_playwright_error, playwright_message
 
@@ -39,7 +40,7 @@ class Capture:
         self._keyboard = Keyboard(self._transcript, self._questions, self._pointer, secret)
         self._secret, self._say = secret, say
         self._attendants: dict[object, Attendant] = {}
-        self._unfinished: set[asyncio.Task[Any]] = set()  # held up by a question, or by an app that is busy
+        self._unfinished = BackgroundTasks()  # held up by a question, or by an app that is busy
         self._turns: dict[object, asyncio.Lock] = {}
         self._held: dict[Page, list[str]] = {}
         self._menus: dict[object, list[dict[str, Any]]] = {}
@@ -94,9 +95,7 @@ class Capture:
     async def _until_asked(self, work: Coroutine[Any, Any, Any]) -> None:
         """Returns when the work and all before it are done, or the app asks something, which may hold them up."""
         self._questions.arrived.clear()
-        task = asyncio.create_task(self._guarded(work))
-        self._unfinished.add(task)
-        task.add_done_callback(self._unfinished.discard)
+        task = self._unfinished.start(self._guarded(work))
         asked = asyncio.create_task(self._questions.arrived.wait())
         await asyncio.wait([task, asked], timeout=_PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         asked.cancel()
@@ -114,8 +113,7 @@ class Capture:
         is_release = isinstance(event, Mouse | Key) and event.kind == "up"
         if waiting := self._questions.of(app):
             if is_release:  # of the press that made the app ask
-                self._unfinished.add(task := asyncio.create_task(self._guarded(self._pass_on(context, page, event))))
-                task.add_done_callback(self._unfinished.discard)
+                self._unfinished.start(self._guarded(self._pass_on(context, page, event)))
             elif isinstance(event, Mouse) and event.kind == "move":
                 pass
             elif self._questions.holds_up(app):

@@ -4,7 +4,7 @@ const plans = () => board.get("catalogue")?.plans ?? [];
 const allCases = () => plans().flatMap((plan) => plan.cases.map((each) => ({ ...each, plan })));
 const chosenKey = () => new URLSearchParams(location.hash.slice(1)).get("case");
 const isRunning = () => board.get("run")?.state === "running";
-const reportUrl = (run, key) => `${addresses.evidence}${encoded(run)}/report.html${key ? `#case=${encoded(key)}` : ""}`;
+const reportUrl = (run, key) => `${given.evidence}${encoded(run)}/report.html${key ? `#case=${encoded(key)}` : ""}`;
 const newTab = { target: "_blank", rel: "noopener" };
 
 function runCases(cases, prove = false) {
@@ -57,20 +57,13 @@ function caseList() {
   return h("aside", h("div.filters", search.element, buttons, status), list);
 }
 
-function proofNotice({ id, outcome, reason, claims, never_seen: unseen, unknown_test_ids: unknown }) {
+function proofNotice({ id, outcome, reason, cure, title, lines }) {
   const said = {
     proven: "It lints, it passed in a fresh app, and a claim depends on what its steps did to the app.",
     exempt: "It lints and it passed in a fresh app. It has no actions, so it only checks how the app starts.",
-    "proves nothing": "It passed, but no claim depends on what its steps did to the app. Claim something that they change.",
   };
-  const doubt = (target) => (unknown.includes(target) ? "is nowhere in the app" : "was never seen");
-  const more = [
-    ...claims.map((claim) => `“${claim.that}” ${claim.outcome}: ${claim.probe ? `${claim.probe}: ` : ""}${claim.why}.`),
-    ...unseen.map((target) => `\`${target}\` must be absent, and ${doubt(target)}. Is it misspelt?`),
-  ];
-  const title = unknown.length && ["proven", "exempt"].includes(outcome) ? "unknown test id" : outcome;
   const tone = { proven: "passed", exempt: "passed", blocked: "blocked" }[title] ?? "failed";
-  return notice(tone, title, [`\`${id}\`: ${said[outcome] ?? reason}`, ...more].join("\n"), "proof");
+  return notice(tone, title, [`\`${id}\`: ${said[outcome] ?? reason ?? cure}`, ...lines].join("\n"), "proof");
 }
 
 /** What the last run is doing or has found. */
@@ -109,12 +102,12 @@ function casePage() {
   }
 
   function lastResult(each, last) {
-    const urlOf = (name) => `${addresses.evidence}${encoded(`${last.run}/${last.folder}/${name}`)}`;
-    const when = `${new Date(last.started * 1000).toLocaleString()}, in ${duration(last.seconds)}`;
+    const urlOf = (name) => `${given.evidence}${encoded(`${last.run}/${last.folder}/${name}`)}`;
+    const when = `${new Date(last.started * 1000).toLocaleString()}, in ${last.took}`;
     const link = h("a.end", { href: reportUrl(last.run, each.key), testid: "case-report", ...newTab }, "Open it in the report");
     return [
       h("div.row.wide", badge(last.verdict, "verdict"), h("span.soft", when, each.stale && ". The case has changed since."), link),
-      last.reason && !last.failures.length && notice(last.verdict, last.verdict, last.reason),
+      last.reason && !last.failures.length && notice(last.verdict, given.verdicts[last.verdict], last.reason),
       last.warnings.map((warning) => notice("blocked", "Warning", warning)),
       last.failures.map((failure) => failureCard(last, failure, { urlOf })),
     ];

@@ -1,6 +1,5 @@
 // The connection to the server, which holds all that the page shows, and the small parts that act through it.
 
-const addresses = JSON.parse(document.getElementById("addresses").textContent);
 const RECONNECT_MILLISECONDS = 1000;
 
 /** What the server has posted, by key. */
@@ -29,7 +28,7 @@ function post(posts) {
 
 function connect() {
   let first = true;
-  socket = new WebSocket(`ws://${location.host}${addresses.socket}`);
+  socket = new WebSocket(`ws://${location.host}${given.socket}`);
   socket.addEventListener("message", ({ data }) => {
     const { posts, ticket, value, error } = JSON.parse(data);
     if (posts) {
@@ -74,8 +73,8 @@ function order(kind, fields) {
 function latestOnly(work) {
   let next = null;
   let busy = false;
-  return async (...given) => {
-    next = given;
+  return async (...values) => {
+    next = values;
     if (busy) return;
     for (busy = true; next; ) {
       const now = next;
