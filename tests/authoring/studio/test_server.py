@@ -66,7 +66,7 @@ def test_only_the_printed_address_gets_in(studio):
             connect(address, origin=origin, proxy=None)
 
     page = httpx2.get(studio.address, trust_env=False).text
-    evidence = studio.origin + json.loads(re.search(r'"addresses"[^>]*>([^<]*)', page)[1])["evidence"]
+    evidence = studio.origin + json.loads(re.search(r'"given"[^>]*>([^<]*)', page)[1])["evidence"]
     studio.project.write("evidence/run/case/download.html", "<script>boo()</script>")
     served = httpx2.get(f"{evidence}run/case/download.html", trust_env=False)
     assert served.text == "<script>boo()</script>" and "sandbox" in served.headers["Content-Security-Policy"]
