@@ -16,6 +16,6 @@ interface Node {
 interface Element
   extends Partial<Pick<HTMLElement, 'inert' | 'isContentEditable' | 'offsetHeight' | 'offsetWidth' | 'onkeyup' | 'title'>>,
     Partial<Pick<HTMLInputElement, 'alt' | 'checked' | 'disabled' | 'indeterminate' | 'labels' | 'name' | 'placeholder'>>,
-    Partial<Pick<HTMLInputElement, 'readOnly' | 'selectionEnd' | 'selectionStart' | 'type'>>,
-    Partial<Pick<HTMLSelectElement, 'multiple' | 'selectedOptions' | 'size'>>,
+    Partial<Pick<HTMLInputElement, 'list' | 'readOnly' | 'selectionEnd' | 'selectionStart' | 'type'>>,
+    Partial<Pick<HTMLSelectElement, 'multiple' | 'options' | 'selectedOptions' | 'size'>>,
     Partial<Pick<HTMLDetailsElement, 'open'>> {}

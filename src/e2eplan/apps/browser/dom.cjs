@@ -1,7 +1,7 @@
 // What our scripts in pages share.
 
-/** What holds it in the source, across shadow roots. @param {Element} element @returns {Element | undefined} */
-const outerOf = (element) => element.parentElement ?? element.getRootNode().host;
+/** What holds it in the source, across shadow roots. A document's `host` may be a form of that name. @param {Element} element @returns {Element | undefined} */
+const outerOf = (element) => element.parentElement ?? (element.parentNode === element.ownerDocument ? undefined : element.parentNode?.host);
 /** What holds it as the page shows it, which may be a slot. @param {Element} element */
 const parentOf = (element) => element.assignedSlot ?? outerOf(element);
 /** @type {(element: Element | undefined, step?: typeof outerOf) => Element[]} */

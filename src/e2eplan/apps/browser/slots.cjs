@@ -40,10 +40,13 @@ function bySlottedText(root, match, alone) {
     .filter((element) => !upFrom(element, outerOf).some((outer) => found.has(outer)));
 }
 
+/** What its `aria-labelledby` names. @param {Element} element */
+const referencesOf = (element) => (element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [])
+  .flatMap((id) => element.getRootNode().getElementById?.(id) ?? []);
+
 /** @param {Element} element @param {(label: Element) => string} read */
 function labelsOf(element, read) {
-  const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
-  const labels = ids.flatMap((id) => element.getRootNode().getElementById?.(id) ?? []);
+  const labels = referencesOf(element);
   if (!labels.length && element.ariaLabel?.trim()) return [element.ariaLabel];
   return (labels.length ? labels : [...element.labels ?? []]).map(read);
 }
@@ -64,4 +67,4 @@ function queryAll(root, body) {
 }
 const engine = { queryAll, query: (/** @type {[Element, string]} */ ...given) => queryAll(...given)[0] ?? null };
 
-module.exports = { bySlottedText, engine, fits, hasLabel, hasText, isInputButton, isSmallestWith, labelsOf, shownPartsOf };
+module.exports = { bySlottedText, engine, fits, hasLabel, hasText, isSmallestWith, referencesOf };

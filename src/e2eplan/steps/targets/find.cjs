@@ -1,45 +1,52 @@
 // Finds a target from inside the page: for recordings, and for reads by test id. Actions use Playwright's locators.
-const { below, isElement, isText, outerOf, squeeze, upFrom } = require('../../apps/browser/dom.cjs');
-const { bySlottedText, fits, hasLabel, hasText, isInputButton, isSmallestWith, labelsOf, shownPartsOf } = require('../../apps/browser/slots.cjs');
+const { below, isElement, isText, outerOf } = require('../../apps/browser/dom.cjs');
+const { bySlottedText, fits, hasLabel, hasText, isSmallestWith } = require('../../apps/browser/slots.cjs');
+const { isExposed, nameOf, roleOf } = require('./roles.cjs');
 const { isVisible } = require('./showing.cjs');
 
 /** @typedef {{ in?: Target, nth?: number, [key: string]: any }} Target As `Target.for_page_script` gives it. */
 /** @typedef {Element | Document} Root */
 
-const named = ':is([aria-label], [aria-labelledby])';
-const outermost = ':not(:is(article, aside, main, nav, section) *)';
-const field = 'input:is(:not([type]), [type=text], [type=email], [type=url], [type=tel], [type=password])';
-const listBox = 'select:is([multiple], [size]:not([size="0"], [size="1"]))';
-const gridCell = ':is([role=grid], [role=treegrid]) td';
-const /** @type {Record<string, string>} */ implied = {
-  button: 'button, input:is([type=button], [type=submit], [type=reset], [type=image], [type=file])',
-  textbox: `textarea, ${field}:not([list])`, searchbox: 'input[type=search]:not([list])',
-  combobox: `select:not(${listBox}), :is(${field}, input[type=search])[list]`, listbox: listBox, option: 'option',
-  checkbox: 'input[type=checkbox]', radio: 'input[type=radio]', slider: 'input[type=range]', spinbutton: 'input[type=number]',
-  link: ':is(a, area)[href]', heading: 'h1, h2, h3, h4, h5, h6', paragraph: 'p', separator: 'hr', img: 'img:not([alt=""]), svg',
-  status: 'output', progressbar: 'progress', list: 'ul, ol, menu', listitem: 'li', group: 'fieldset, details, optgroup',
-  row: 'tr', rowgroup: 'thead, tbody, tfoot', cell: `td:not(${gridCell})`, gridcell: gridCell,
-  columnheader: 'th:not([scope^=row])', rowheader: 'th[scope^=row]', term: 'dt, dfn', definition: 'dd',
-  navigation: 'nav', complementary: 'aside', banner: `header${outermost}`, contentinfo: `footer${outermost}`,
-  region: `section${named}`, form: `form${named}`, emphasis: 'em', insertion: 'ins', deletion: 'del',
-};
-/** The other roles that HTML implies, such as `dialog` and `table`, are named as their element is. @param {Element} element @param {string} role */
-const hasRole = (element, role) => (element.role ? element.role.toLowerCase().split(' ')[0] === role
-  : element.matches(implied[role] ?? role));
-const exposed = (/** @type {Element} */ element) => (element.closest('select') ?? element).checkVisibility({ visibilityProperty: true })
-  && upFrom(element, outerOf).every((outer) => outer.ariaHidden !== 'true');
-
-/** @param {Node} node @returns {string} */
-function spoken(node) {
-  if (!isElement(node)) return isText(node) ? node.data : contentOf(node);
-  const { display } = getComputedStyle(node);
-  if (display === 'none' || node.ariaHidden === 'true') return '';
-  const text = node.ariaLabel || node.alt || contentOf(node);
-  return display === 'inline' && node.localName !== 'br' ? text : ` ${text} `;
+/** A selector's compound parts and combinators, for each of its alternatives. @param {string} selector */
+function partsOf(selector) {
+  const alternatives = [['']];
+  let depth = 0;
+  for (const token of selector.trim().match(/\\[\da-f]{1,6}\s?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\s*[,>+~]\s*|\s+|./gi) ?? []) {
+    depth += Number('(['.includes(token)) - Number(')]'.includes(token));
+    const parts = alternatives[alternatives.length - 1];
+    if (depth || !/^[\s,>+~]/.test(token)) parts[parts.length - 1] += token;
+    else if (token.includes(',')) alternatives.push(['']);
+    else parts.push(token.trim(), '');
+  }
+  return alternatives;
 }
-const contentOf = (/** @type {Node} */ node) => (isInputButton(node) ? node.value : shownPartsOf(node).map(spoken).join(''));
-const nameOf = (/** @type {Element} */ element) => [labelsOf(element, contentOf).join(' '), element.alt, contentOf(element), element.title, element.placeholder]
-  .map((name) => squeeze(name ?? '')).find(Boolean) ?? '';
+
+/** Playwright's combinators cross shadow roots, and stay within the root. @param {Element} element @param {string[]} parts @param {Root} root @returns {boolean} */
+function matchesIn(element, parts, root) {
+  const [compound, combinator] = parts.toReversed();
+  if (!compound) return element === (isElement(root) ? root : root.documentElement); // it began with a combinator
+  const [, own = compound, held] = /^(.*):has\(([^()+~]*)\)$/.exec(compound) ?? [];
+  if (element === root || !element.matches(own || '*')) return false;
+  if (held && !partsOf(held).some((its) => below(element).some((inner) => matchesIn(inner, its, element)))) return false;
+  if (combinator === undefined) return true;
+  const step = /[+~]/.test(combinator) ? (/** @type {Element} */ it) => it.previousElementSibling ?? undefined : outerOf;
+  for (let other = step(element); other; other = other === root || /[+>]/.test(combinator) ? undefined : step(other)) {
+    if (matchesIn(other, parts.slice(0, -2), root)) return true;
+  }
+  return false;
+}
+
+/** For Playwright, an element with no box of its own shows only by its own children. @param {Node} node @returns {boolean} */
+const takesSpace = (node) => (isElement(node) && getComputedStyle(node).display === 'contents' ? [...node.childNodes].some(takesSpace)
+  : (isElement(node) || isText(node)) && isVisible(node));
+
+/** With each shadow root's elements where its host is. @param {Element[]} elements */
+function inTreeOrder(elements) {
+  const left = new Set(elements);
+  /** @type {(node: ParentNode) => Element[]} */
+  const inside = (node) => [...node.children, ...node.shadowRoot?.children ?? []].flatMap((it) => [it, ...inside(it)]);
+  return elements.length < 2 ? elements : inside(document).filter((element) => left.has(element));
+}
 
 /** Null if what it is `in` does not exist. @param {Target} target @param {Root} scope @param {(target: Target, roots: Root[]) => Element[]} among @returns {Element[] | null} */
 function search(target, scope, among) {
@@ -59,27 +66,32 @@ const find = (target, attribute, scope = document) => search(target, scope, (wan
     const value = element.getAttribute(name);
     return value !== null && fits(match, value, (literal) => value === literal);
   };
-  /** @type {Record<string, (element: Element, given: any) => boolean>} */
+  const alternatives = partsOf(wanted.css ?? '');
+  /** @type {Record<string, (element: Element, given: any, root: Root) => boolean>} */
   const tests = {
     testid: attributeFits(attribute),
     placeholder: attributeFits('placeholder'),
     tooltip: attributeFits('title'),
-    css: (element, selector) => element.matches(selector),
-    role: (element, role) => hasRole(element, role.toLowerCase()) && (wanted.visible === false || exposed(element)),
-    name: (element, match) => fits(match, nameOf(element)),
+    css: (element, _selector, root) => alternatives.some((parts) => matchesIn(element, parts, root)),
+    role: (element, role) => roleOf(element, wanted.roles) === role.toLowerCase() && (wanted.visible === false || isExposed(element)),
+    name: (element, match) => fits(match, nameOf(element, wanted.roles, wanted.visible === false)),
     label: hasLabel,
     has_text: hasText,
     text: (element, match) => slotted.has(element) || isSmallestWith(element, match),
     checked: (element, selector) => element.matches(selector),
-    visible: (element, shows) => isVisible(element) === shows,
+    visible: (element, shows) => takesSpace(element) === shows,
     has: (element, inner) => Boolean(find(inner, attribute, element)?.length),
   };
   const keys = Object.keys(tests).filter((key) => wanted[key] !== undefined);
   // By `text` alone, Playwright also finds the element that it looks in.
   const byText = keys.filter((key) => !['has', 'has_text', 'visible'].includes(key)).join() === 'text';
   const slotted = new Set(wanted.text ? roots.flatMap((root) => bySlottedText(root, wanted.text, byText)) : []);
-  return [...roots.flatMap((root) => (byText && isElement(root) ? [root, ...below(root)] : below(root))), ...slotted]
-    .filter((element) => keys.every((key) => tests[key](element, wanted[key])));
+  const found = roots.map((root) => [...(byText && isElement(root) ? [root] : []), ...below(root)]
+    .filter((element) => keys.every((key) => tests[key](element, wanted[key], root))));
+  // The last part of the locator decides the order, and Playwright sorts what it joins from alternatives.
+  if (wanted.checked || alternatives.length > 1) return found.flatMap(inTreeOrder);
+  const isJoined = (wanted.text || wanted.label) && !(wanted.placeholder || wanted.tooltip || wanted.css);
+  return isJoined ? inTreeOrder([...found.flat(), ...[...slotted].filter((element) => keys.every((key) => tests[key](element, wanted[key], document)))]) : found.flat();
 });
 
 /** @param {Element[]} theirs @param {{ target: Target, attribute: string }} order */

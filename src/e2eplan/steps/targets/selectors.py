@@ -6,7 +6,7 @@ import re
 from e2eplan.base.errors import nearest, unknown
 
 # The roles of WAI-ARIA 1.2, and `mark`: Playwright finds no others.
-_ROLES = """alert alertdialog application article banner blockquote button caption cell checkbox code columnheader
+ROLES = """alert alertdialog application article banner blockquote button caption cell checkbox code columnheader
 combobox complementary contentinfo definition deletion dialog directory document emphasis feed figure form generic grid
 gridcell group heading img insertion link list listbox listitem log main mark marquee math menu menubar menuitem
 menuitemcheckbox menuitemradio meter navigation none note option paragraph presentation progressbar radio radiogroup
@@ -41,10 +41,10 @@ _LIKE_A_SELECTOR = re.compile(
 
 
 def check_role(role: str) -> None:
-    if role.lower() not in _ROLES:
+    if role.lower() not in ROLES:
         meant = _ROLE_MEANT.get(role.lower())
         raise ValueError(
-            unknown("role", role, _ROLES) if meant is None else f"unknown role `{role}`; did you mean `{meant}`?"
+            unknown("role", role, ROLES) if meant is None else f"unknown role `{role}`; did you mean `{meant}`?"
         )
 
 

@@ -16,7 +16,7 @@ from e2eplan.base.spec import Spec, Text
 from e2eplan.language.patterns import checked_by
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_bad_selector, is_page_gone, playwright_message
-from e2eplan.steps.targets.selectors import CHECKED, check_role, invalid_selector, validity_check
+from e2eplan.steps.targets.selectors import CHECKED, ROLES, check_role, invalid_selector, validity_check
 
 if TYPE_CHECKING:
     from playwright.async_api import FrameLocator, Locator, Page
@@ -140,6 +140,7 @@ class Target(Spec):
             return None
         order: dict[str, Any] = {"role": self.role, "css": self.css, "nth": self.nth, "in": outer or None}
         order |= {"has": inner or None, "visible": self.visible, "checked": CHECKED.get(self.checked)}
+        order["roles"] = self.role and ROLES
         for key in _MATCHES:
             if (match := getattr(self, key)) is not None:
                 order[key] = _for_script(match)

@@ -1,5 +1,6 @@
 // For recording: what an element and those around it could be named by. The runner then tries each name.
 const { parentOf, squeeze } = require('../../../apps/browser/dom.cjs');
+const { referencesOf } = require('../../../apps/browser/slots.cjs');
 const { readText } = require('../../../steps/targets/read.cjs');
 const { isField, isPassword } = require('./pointing.cjs');
 
@@ -52,7 +53,7 @@ function cluesOf(element, attribute) {
     repeats: isOneOfSeveral(node) || ['listitem', 'row'].includes(roleOf(node)),
   });
 
-  const labelledBy = (/** @type {Element} */ node) => node.getAttribute('aria-labelledby')?.split(/\s+/).map((id) => node.getRootNode().getElementById?.(id)?.textContent).join(' ');
+  const labelledBy = (/** @type {Element} */ node) => referencesOf(node).map((it) => it.textContent).join(' ');
   const around = [];
   for (let node = parentOf(element); node && !node.matches('body, html') && around.length < 25; node = parentOf(node)) {
     const label = short(labelledBy(node) || node.ariaLabel || node.querySelector(':scope > legend')?.textContent);
