@@ -17,10 +17,9 @@ def write_code(code: Code, evidence: Path) -> None:
 def _lines(code: Code) -> Iterator[str]:
     """A count is that of the cases. The only lines are those on which functions begin, as `genhtml` needs some."""
     reaching, unknown = code.cases_by_function(), code.unknown()
-    by_file: dict[str, list[Function]] = {}
-    for function in (function for name, function in code.functions.items() if name not in unknown):
-        by_file.setdefault(function.file, []).append(function)
-    for file, functions in sorted(by_file.items()):
+    for file, every in code.by_file().items():
+        if not (functions := [function for function in every if function.id not in unknown]):
+            continue
         counts, names = [len(reaching[function.id]) for function in functions], _names(functions)
         lines: dict[int, int] = {}
         for function, count in zip(functions, counts, strict=True):

@@ -117,6 +117,13 @@ class Code(Record):
                 reaching.setdefault(name, []).append(key)
         return reaching
 
+    def by_file(self) -> dict[str, list[Function]]:
+        """In the order of files and lines."""
+        files: dict[str, list[Function]] = {}
+        for function in sorted(self.functions.values(), key=lambda it: (it.file, it.line, it.column)):
+            files.setdefault(function.file, []).append(function)
+        return files
+
     def unknown(self) -> set[str]:
         """The functions that no case was seen to run, and that may have run all the same."""
         lost = {file for reach in self.cases.values() for gap in reach.gaps for file in gap.files or ()}

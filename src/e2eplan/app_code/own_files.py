@@ -14,7 +14,7 @@ from urllib.request import url2pathname
 
 from e2eplan.base import limits
 from e2eplan.base.source import relative_path
-from e2eplan.base.walking import Deadline, walk
+from e2eplan.base.walking import Deadline, is_searchable, walk
 
 _NOT_OWN = frozenset({"node_modules", ".git", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", "default_app.asar"})
 
@@ -79,9 +79,7 @@ class OwnFiles:
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
         def enters(folder: Path) -> bool:
-            marks = ("run.json", "pyvenv.cfg")  # of evidence, and of Python's own libraries
-            skipped = folder.name in _NOT_OWN or any(os.path.exists(folder / mark) for mark in marks)
-            return not skipped and os.access(folder, os.R_OK | os.X_OK)
+            return folder.name not in _NOT_OWN and is_searchable(folder)
 
         found: dict[str, list[Path]] = {}
         for folder in self._folders:

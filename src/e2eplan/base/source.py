@@ -40,8 +40,12 @@ class Position(NamedTuple):
 
 def shown_path(path: Path) -> str:
     """A path as a person would type it from the current folder, with `/` on every system."""
-    absolute = Path(os.path.abspath(path))
-    return (absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute).as_posix()
+    return path_within(Path(os.path.abspath(path)), Path.cwd())
+
+
+def path_within(path: Path, folder: Path) -> str:
+    """From that folder, unless it lies outside."""
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
 
 
 def relative_path(path: Path, start: Path) -> str:

@@ -208,9 +208,13 @@ def with_program_found(command: list[str], spec: Spec, cwd: Path | None) -> list
     return [next((str(folder / program) for folder in folders if (folder / program).exists()), program), *arguments]
 
 
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
 def listed(value: Any) -> Any:
-    """Lets a list of one be written without brackets."""
-    return value if value is None or isinstance(value, list) else [value]
+    """Lets a list of one be written without brackets, where the key may also be null."""
+    return None if value is None else as_list(value)
 
 
 Text = Annotated[str, BeforeValidator(_text), WithJsonSchema({"type": ["string", "number", "boolean"]})]

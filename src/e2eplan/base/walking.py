@@ -48,6 +48,12 @@ def digest_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def is_searchable(folder: Path) -> bool:
+    """Whether it can be read, and is neither evidence nor a folder of Python's own libraries."""
+    is_foreign = any(os.path.exists(folder / mark) for mark in ("run.json", "pyvenv.cfg"))
+    return not is_foreign and os.access(folder, os.R_OK | os.X_OK)
+
+
 def _entries(folder: Path | str, deadline: Deadline) -> list[os.DirEntry[str]]:
     found = []
     with os.scandir(folder) as entries:

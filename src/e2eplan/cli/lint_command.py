@@ -29,14 +29,9 @@ def command(files: tuple[Path, ...], as_json: bool, github: bool, affected: bool
     if as_json:
         click.echo(json.dumps([_as_data(*finding) for finding in found], ensure_ascii=False))
     elif found:
-        from e2eplan.cli.printing.github import annotate_problems, in_github, workflow_commands_off
         from e2eplan.cli.printing.problems import print_problems
 
-        with workflow_commands_off():
-            print_problems(problems, warnings)
-        if github or in_github():
-            annotate_problems(problems)
-            annotate_problems(warnings, "warning")
+        print_problems(problems, warnings, annotate=github)
     elif plans:
         click.echo(all_is_well(plans))
     return 2 if problems else 0

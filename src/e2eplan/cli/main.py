@@ -66,13 +66,9 @@ def _run() -> int:
     except (click.Abort, KeyboardInterrupt):
         return 130
     except PlanError as error:
-        from e2eplan.cli.printing.github import annotate_problems, in_github, workflow_commands_off
         from e2eplan.cli.printing.problems import print_problems
 
-        with workflow_commands_off(to_stderr=True):
-            print_problems(error.problems, to_stderr=True)
-        if in_github():
-            annotate_problems(error.problems, to_stderr=True)
+        print_problems(error.problems, to_stderr=True)
         return 2
     except (UsageError, Failure, Blocked, OSError) as error:
         from e2eplan.cli.printing.output import errors

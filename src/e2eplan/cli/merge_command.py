@@ -13,6 +13,7 @@ from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.folders import claim_folder, release_folder
 from e2eplan.evidence.merge import doubts, merge, read_shards
 from e2eplan.report.code import code_lines
+from e2eplan.report.github import job_summary
 from e2eplan.report.html import write_html
 from e2eplan.report.junit import write_junit
 from e2eplan.report.terminal import failure_lines, summary_line
@@ -45,7 +46,7 @@ def command(folders: tuple[Path, ...], out: Path) -> int:
         for case in run.cases:
             if case.verdict == "failed":
                 console.print(Text("\n").join(failure_lines(case, shown_path(out))))
-    github.add_job_summary(run)
+    github.add_to_job_summary(job_summary(run))
     for line in code_lines(code, shown_path(out)) if code else ():
         console.print(line)
     console.print(summary_line(run))

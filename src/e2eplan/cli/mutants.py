@@ -4,7 +4,7 @@ import asyncio
 import json
 import math
 import time
-from contextlib import nullcontext
+from contextlib import aclosing, nullcontext
 from dataclasses import asdict
 
 import click
@@ -56,7 +56,7 @@ def prove_mutants(
 
 
 async def _mutate(runner: Runner, choice: Choice, deadline: float) -> Mutator:
-    async with runner.scheduler.pool:
+    async with aclosing(runner.scheduler.pool):
         with interruptible(runner.scheduler):
             await runner.start(lambda result: errors.print(case_line(result)))
         mutator = Mutator(runner, runner.code or Code(), choice, deadline)

@@ -1,6 +1,6 @@
 import asyncio
 import json
-from contextlib import nullcontext
+from contextlib import aclosing, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -116,7 +116,7 @@ async def _prove(runner: Runner, faults: list[Fault], *, trials: bool) -> Proof 
     def progress(label: str, result: CaseResult) -> None:
         errors.print(f"ran     {result.segment} / {result.id}  {label}", style="dim")
 
-    async with runner.scheduler.pool:
+    async with aclosing(runner.scheduler.pool):
         with interruptible(runner.scheduler):
             await runner.start(lambda result: errors.print(case_line(result)))
         prover = Prover(runner, progress)

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import aclosing, nullcontext
 from typing import Any
 
 from rich.live import Live
@@ -19,6 +19,7 @@ from e2eplan.cli.printing import github
 from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.records import CaseResult
 from e2eplan.report.code import code_lines
+from e2eplan.report.github import job_summary
 from e2eplan.report.terminal import case_line, explained, failure_lines, summary_line
 from e2eplan.report.text import printable
 from e2eplan.run.core.pool import Pool
@@ -60,7 +61,7 @@ def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, 
 
 async def _once(selection: Selection, runner: Runner) -> int:
     with interruptible(runner.scheduler):
-        async with runner.scheduler.pool:
+        async with aclosing(runner.scheduler.pool):
             return await _run_and_tell(selection, runner)
 
 
@@ -78,7 +79,7 @@ async def _run_and_tell(selection: Selection, runner: Runner) -> int:
         for case in failed:
             console.print(Text("\n").join(failure_lines(case, evidence)))
     github.annotate(run, selection.project.root)
-    github.add_job_summary(run)
+    github.add_to_job_summary(job_summary(run))
     for line in code_lines(runner.code, evidence) if runner.code else ():
         console.print(line)
     console.print(summary_line(run))

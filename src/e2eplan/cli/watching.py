@@ -39,7 +39,7 @@ class WatchLoop:
     async def go_on(self, filters: Filters) -> int:
         with interruptible(self):
             watch = SaveWatcher(filters, self._options.settings)
-            async with self._pool, aclosing(watch.changes()) as changes:
+            async with aclosing(self._pool), aclosing(watch.changes()) as changes:
                 while not self._interrupted:
                     self._next = asyncio.ensure_future(anext(changes))
                     await asyncio.sleep(0)  # in which it finds what was saved during the last run

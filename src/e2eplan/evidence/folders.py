@@ -35,12 +35,12 @@ def _in_use(folder: Path) -> bool:
     return False
 
 
-def reserve_golden(case_folder: Path, golden: Path, content: bytes, owner: str) -> str | None:
+def reserve_file(case_folder: Path, file: Path, content: bytes, owner: str) -> str | None:
     """Returns another owner that has reserved other content. The workers of a run share only its folder."""
     if (run := next(filter(_is_ours, case_folder.parents), None)) is None:
         return None
     (folder := run / _RESERVED).mkdir(exist_ok=True)
-    entry = folder / hashlib.sha256(os.fsencode(os.path.realpath(golden))).hexdigest()
+    entry = folder / hashlib.sha256(os.fsencode(os.path.realpath(file))).hexdigest()
     ours = hashlib.sha256(content).hexdigest()
     with tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft:
         draft.write(f"{ours} {owner}".encode())

@@ -34,14 +34,14 @@ def add_to_list(folder: Path, name: str) -> None:
 
 def remove_run(folder: Path) -> None:
     """Raises OSError."""
-    cases = _stored(folder / "run.json").get("cases")
+    cases = kept_json(folder / "run.json").get("cases")
     named: set[str] = set()
     with suppress(TypeError, KeyError):  # a damaged record names none
         named = {record["folder"] for case in cases or () for record in (case, *case.get("attempts", ()))}
     for case in (case for segment in _folders_in(folder) for case in _folders_in(segment)):
         name, result = case.relative_to(folder).as_posix(), case / "result.json"
         if result.exists():  # in a folder that the user has copied or renamed, it names another
-            is_ours = name in named or _stored(result).get("folder") == name
+            is_ours = name in named or kept_json(result).get("folder") == name
         else:
             is_ours = any((case / sign).exists() for sign in (LIST, "steps.jsonl", "outline.json"))
         if is_ours:
@@ -73,7 +73,8 @@ def remove_case(folder: Path) -> None:
             _remove_if_empty(part.parent)
 
 
-def _stored(path: Path) -> dict[str, Any]:
+def kept_json(path: Path) -> dict[str, Any]:
+    """Empty if the file is missing or damaged."""
     with suppress(OSError, ValueError):
         if isinstance(data := json.loads(path.read_bytes()), dict):
             return data

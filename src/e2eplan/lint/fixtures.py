@@ -9,14 +9,13 @@ from typing import Any
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.hosts import host_name
 from e2eplan.base.source import Map, Position
-from e2eplan.base.spec import check
+from e2eplan.base.spec import as_list, check
 from e2eplan.fixtures.base import FIXTURES, FixtureSpec
 from e2eplan.fixtures.rules import hosts_written
 from e2eplan.language.expressions import is_literal
 from e2eplan.lint.steps import NameUse, uses_in
 from e2eplan.plan.discovery import absolute
 from e2eplan.plan.walk import values_under
-from e2eplan.steps.core.step import as_list
 
 
 @dataclass

@@ -6,6 +6,7 @@ from typing import Any
 
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map, Position
+from e2eplan.base.spec import as_list
 from e2eplan.language.expressions import is_literal
 from e2eplan.lint.apps import AppChecker
 from e2eplan.lint.claims import follow_case, unknown_requirements
@@ -16,7 +17,6 @@ from e2eplan.lint.states import check_chains, check_starts
 from e2eplan.lint.steps import NameUse, StepChecker, Summary, uses_in, uses_of_bare
 from e2eplan.plan.plans import STATIC_NAMES, Plan, raw_cases
 from e2eplan.plan.walk import states_before, values_under
-from e2eplan.steps.core.step import as_list
 
 SESSION_NAMES = (*STATIC_NAMES, "home", "user_data", "workspace", "temp", "fixtures")
 _ANY_GATE = ""  # stands for a name that is computed

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from e2eplan.base import limits
@@ -50,19 +52,30 @@ def data_files_in(place: Path) -> list[Path]:
         raise UsageError(f"plans may be missed: {why_unreadable(error)}") from None
 
 
+def holds_a_run(folder: Path | str) -> bool:
+    def has(name: str) -> bool:
+        return os.path.exists(f"{folder}/{name}")
+
+    # An artifact of CI may have lost its hidden files.
+    return has(".e2e-evidence") or (has("run.json") and has("junit.xml"))
+
+
 def _is_not_the_users(folder: Path, place: Path) -> bool:
     """Installed packages, the evidence of a run, or a tool's hidden copy of a project."""
-
-    def has(*names: str) -> bool:
-        return any(os.path.lexists(folder / name) for name in names)
-
     hidden = any(name[0] == "." for name in folder.relative_to(place).parts)
-    return (
-        folder.name in ("node_modules", ".git")
-        or has("pyvenv.cfg", ".e2e-evidence")
-        or (has("run.json") and has("junit.xml"))
-        or (hidden and has(".git", *CONFIG_NAMES))
-    )
+    marks = ("pyvenv.cfg", ".git", *CONFIG_NAMES) if hidden else ("pyvenv.cfg",)
+    is_marked = any(os.path.lexists(folder / mark) for mark in marks)
+    return folder.name in ("node_modules", ".git") or is_marked or holds_a_run(folder)
+
+
+def ignoring(folder: Path) -> Callable[[str], bool]:
+    """Tells what the folder's own `.gitignore` names, by a path from there. That of a folder ends in `/`."""
+    import pathspec
+
+    lines: list[str] = []
+    with suppress(OSError):
+        lines = (folder / ".gitignore").read_text(encoding="utf-8", errors="replace").splitlines()
+    return pathspec.GitIgnoreSpec.from_lines(lines).match_file
 
 
 def is_plan(path: Path, *, surely: bool = False) -> bool:

@@ -13,6 +13,7 @@ from typing import Any
 
 from e2eplan.base import limits
 from e2eplan.base.source import Plain, Template
+from e2eplan.base.spec import as_list
 from e2eplan.base.walking import Deadline, find, walk
 from e2eplan.evidence.records import Fingerprint
 from e2eplan.plan.apps import planned_apps, possible_apps
@@ -108,8 +109,7 @@ class _Taker:
         used = referred_to(parts, "flow")
         names = flows if any(isinstance(name, Template) for name in used) else flows.keys() & used
         called = {name: [flows[name].params, flows[name].steps] for name in names}
-        oracle = case.raw["oracle"]
-        claims = [_without(claim, _IDLE_IN_CLAIM) for claim in (oracle if isinstance(oracle, list) else [oracle])]
+        claims = [_without(claim, _IDLE_IN_CLAIM) for claim in as_list(case.raw["oracle"])]
         own = _without(case.raw, _IDLE_IN_CASE) | {"oracle": claims}
         folder = self._plan.path.parent
         texts = [

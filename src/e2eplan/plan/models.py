@@ -7,11 +7,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, mod
 
 from e2eplan.base import limits
 from e2eplan.base.source import Plain
-from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text, Texts
+from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text, Texts, as_list
 from e2eplan.language.normalise import Rule
 from e2eplan.language.patterns import Pattern
 from e2eplan.plan.requirement_documents import RequirementsSpec
-from e2eplan.steps.core.step import Expression, Name, StepSource, as_list
+from e2eplan.steps.core.step import Expression, Name, StepSource
 
 FORMAT = 1
 CASE_SECONDS = 120.0

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from e2eplan.apps.core.registry import APPS
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Map, Template, as_text
-from e2eplan.fixtures.model.cassettes.cassette_files import companions
+from e2eplan.fixtures.model.cassettes.cassette_files import pinned_file
 from e2eplan.language.expressions import Scope, split
 from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.discovery import real
@@ -90,7 +90,7 @@ class Naming:
             if len(name) > 1000 or "\n" in name or not name.strip(f"./{_UNKNOWN}") or name.startswith(f"{_UNKNOWN}/"):
                 continue
             marked = folder / name.replace(_UNKNOWN, "\n")  # no system call takes a NUL
-            for path in (marked, *(companions(marked) if key == "cassette" else ())):
+            for path in (marked, *([pinned_file(marked)] if key == "cassette" else ())):
                 # A script may load a file of the app, which is not the tests' alone.
                 yield from (NamedFile("run", str(it)) for it in (_loaded_by(path) if key == "require" else ()))
                 for spelling in {os.path.normpath(path), os.path.realpath(os.path.normpath(path))}:

@@ -8,12 +8,13 @@ from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Map
+from e2eplan.base.spec import as_list
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import to_json, write_whole
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import referred_to
-from e2eplan.steps.core.step import as_list, kind_of_step
+from e2eplan.steps.core.step import kind_of_step
 from e2eplan.steps.engine.wording import check_in_words, condition_of, in_words
 
 _INNER_STEPS = 300  # past these, flows and loops are not opened

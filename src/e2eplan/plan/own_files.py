@@ -1,11 +1,10 @@
 """Tells the files of the tests from those of the app and of its builds, where they lie outside a plan's folder."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
-from e2eplan.plan.discovery import real
+from e2eplan.plan.discovery import ignoring, real
 from e2eplan.plan.named_files import NamedFile, app_files
 from e2eplan.plan.plans import Plan
 
@@ -17,7 +16,7 @@ class ProjectFiles:
     def __init__(self, plan: Plan, given_vars: Mapping[str, str]) -> None:
         self._plan, self._given_vars = plan, given_vars
         self._root = real(plan.project.root)
-        self._ignores: dict[Path, Any] = {}
+        self._ignoring = cache(ignoring)
 
     @cached_property
     def _apps(self) -> list[NamedFile]:
@@ -32,10 +31,4 @@ class ProjectFiles:
         return not any(self._is_ignored_by(folder, path) for folder in path.parents[: len(parts)])
 
     def _is_ignored_by(self, folder: Path, path: Path) -> bool:
-        import pathspec
-
-        if folder not in self._ignores:
-            listing = folder / ".gitignore"
-            lines = listing.read_text(encoding="utf-8", errors="replace").splitlines() if listing.is_file() else []
-            self._ignores[folder] = pathspec.GitIgnoreSpec.from_lines(lines)
-        return bool(self._ignores[folder].match_file(path.relative_to(folder).as_posix() + "/" * path.is_dir()))
+        return self._ignoring(folder)(path.relative_to(folder).as_posix() + "/" * path.is_dir())

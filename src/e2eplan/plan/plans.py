@@ -16,7 +16,7 @@ from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, PlanError, Problem, UsageError
 from e2eplan.base.memory import uncollected
 from e2eplan.base.source import Map, Position, SourceFile, as_text, plain_data, unquoted
-from e2eplan.base.spec import check
+from e2eplan.base.spec import as_list, check
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.language.expressions import Scope
 from e2eplan.language.secrets import Secrets
@@ -84,8 +84,7 @@ class Case:
 
 
 def has_sentences(raw_case: Map) -> bool:
-    parts = (raw_case.get(key) for key in ("how", "oracle"))
-    return any(isinstance(item, str) for part in parts for item in (part if isinstance(part, list) else [part]))
+    return any(isinstance(item, str) for key in ("how", "oracle") for item in as_list(raw_case.get(key)))
 
 
 @dataclass(eq=False)

@@ -10,7 +10,7 @@ from typing import Any
 from e2eplan.apps.core.registry import APPS
 from e2eplan.base.errors import Failure, PlanError, Problem, UsageError
 from e2eplan.base.python_code import announce_user_code, forget_user_modules, load_module
-from e2eplan.base.source import Map, Position, SourceFile, shown_path
+from e2eplan.base.source import Map, Position, SourceFile, path_within, shown_path
 from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.fixtures.base import FIXTURES
@@ -60,7 +60,7 @@ class Project:
         return list(dict.fromkeys(path for paths in found for path in paths))
 
     def relative(self, path: Path) -> str:
-        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+        return path_within(path, self.root)
 
 
 def find_config(start: Path) -> Path | None:

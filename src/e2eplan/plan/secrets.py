@@ -7,13 +7,13 @@ from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Map, Template, as_text, plain_data
+from e2eplan.base.spec import as_list
 from e2eplan.evidence.credentials import names_a_secret, passwords_in
 from e2eplan.evidence.redact import Redactor
 from e2eplan.fixtures.base import FIXTURES
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.plans import Case
-from e2eplan.steps.core.step import as_list
 
 
 def redactor_for(cases: Sequence[Case], given_vars: Mapping[str, str]) -> Redactor:

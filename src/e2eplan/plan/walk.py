@@ -7,11 +7,12 @@ from typing import Any
 
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Map
+from e2eplan.base.spec import as_list
 from e2eplan.fixtures.rules import hosts_written
 from e2eplan.language.expressions import templates_in
 from e2eplan.plan.models import Flow, State
 from e2eplan.plan.plans import Case
-from e2eplan.steps.core.step import Referent, as_list, kind_of_step
+from e2eplan.steps.core.step import Referent, kind_of_step
 
 _FIXTURE_NAME = re.compile(r"""\bfixtures(?:\.(\w+)|\[["']([^"']+))""")
 

@@ -40,10 +40,7 @@ class Choice:
 
     def made_from(self, code: Code) -> tuple[Mutants, list[Chosen]]:
         """Raises PlanError for a bad excuse, and UsageError if `only` names nothing."""
-        every = sorted(code.functions.values(), key=lambda it: (it.file, it.line, it.column))
-        files: dict[str, list[Function]] = {}
-        for function in every:
-            files.setdefault(function.file, []).append(function)
+        files = code.by_file()
         sources = {file: SourceFile(self.root / file, self._text(file) or "") for file in files}
         excuses = [it for file, functions in files.items() for it in excuses_in(sources[file], functions)]
         if problems := [it for it in excuses if isinstance(it, Problem)]:
@@ -51,7 +48,7 @@ class Choice:
         reasons = {it[0].id: it[1] for it in excuses if not isinstance(it, Problem)}
         outcome, chosen, reaching = Mutants(notes=[*code.notes, *self._blind_spots(code)]), [], code.cases_by_function()
         emptier, unseen = Emptier(code, self._text_of), UnseenCalls(code, self.root)
-        for function in self._wanted(every, files):
+        for function in self._wanted(files):
             place = {"file": function.file, "line": function.line, "function": function.name}
             targets, cases = emptier.targets(function), sorted(reaching[function.id])
             is_mingled = any(site.parts == [] for site in function.sites)
@@ -99,7 +96,8 @@ class Choice:
         inline = (found[2] for found in INLINE_SCRIPT.finditer(text.replace("\r\n", "\n")))
         return next((it for it in inline if digest(it) == script.digest), None)
 
-    def _wanted(self, every: list[Function], files: dict[str, list[Function]]) -> list[Function]:
+    def _wanted(self, files: dict[str, list[Function]]) -> list[Function]:
+        every = [function for functions in files.values() for function in functions]
         if self.only and every:  # or else the reason that nothing ran says more
             named = {function.id for written in self.only for function in self._named(written, every)}
             every = [function for function in every if function.id in named]

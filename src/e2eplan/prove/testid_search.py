@@ -1,14 +1,13 @@
 """Searches an app's files for test ids, which its code may also put together from pieces."""
 
 import json
-import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from e2eplan.base import limits
-from e2eplan.base.walking import Deadline, walk
+from e2eplan.base.walking import Deadline, is_searchable, walk
 
 # What only speaks of the app: plans, patches, notes and other tests. And what cannot hold a test id.
 _NOT_THE_APP = re.compile(
@@ -98,9 +97,7 @@ def _makes(template: str, name: str) -> bool:
 
 def _texts(folders: Iterable[Path]) -> Iterator[str]:
     def enters(folder: Path) -> bool:
-        marks = ("run.json", "pyvenv.cfg")  # of evidence, and of Python's own libraries
-        is_foreign = folder.name in ("node_modules", ".git", ".e2e") or any((folder / it).exists() for it in marks)
-        return not is_foreign and os.access(folder, os.R_OK | os.X_OK)
+        return folder.name not in ("node_modules", ".git", ".e2e") and is_searchable(folder)
 
     for folder in folders:
         for path in walk(folder, Deadline(limits.WALK_SECONDS), enters, follow_links=True):

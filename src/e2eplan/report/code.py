@@ -43,15 +43,13 @@ def code_for_page(folder: Path) -> dict[str, Any] | None:
     if (code := read_code(folder)) is None:
         return None
     numbers, unknown = {key: number for number, key in enumerate(code.cases)}, code.unknown()
-    reaching, by_file = code.cases_by_function(), dict[str, list[str]]()
-    for name, it in sorted(code.functions.items(), key=lambda item: (item[1].file, item[1].line, item[1].column)):
-        by_file.setdefault(it.file, []).append(name)
-
-    def row(name: str) -> dict[str, Any]:
-        cases = [numbers[key] for key in reaching[name]]
-        return code.functions[name].model_dump(include={"name", "line"}) | {"cases": cases, "unknown": name in unknown}
-
-    shares = {file: _share({name: reaching[name] for name in own}, unknown) for file, own in by_file.items()}
-    files = [(file, list(map(row, own)), shares[file]) for file, own in by_file.items()]
+    reaching, files = code.cases_by_function(), []
+    for file, functions in code.by_file().items():
+        own = {it.id: reaching[it.id] for it in functions}
+        rows = [
+            {"name": it.name, "line": it.line, "cases": [*map(numbers.get, own[it.id])], "unknown": it.id in unknown}
+            for it in functions
+        ]
+        files.append((file, rows, _share(own, unknown)))
     gaps = [(why, [numbers[key] for key in keys]) for why, keys in _cases_by_gap(code).items()]
     return {"share": _share(reaching, unknown), "cases": [*numbers], "files": files, "notes": code.notes, "gaps": gaps}

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from e2eplan.base.source import as_text
+from e2eplan.base.spec import as_list
 from e2eplan.evidence.records import CaseResult, FailureRecord
 from e2eplan.language.compare import shortened
 from e2eplan.language.matchers import MATCHERS
@@ -73,7 +74,7 @@ def _demand(matcher: str, wanted: Any, actual: Any) -> dict[str, Any]:
         label, matcher = "Expected not to", _only_matcher(wanted) or "not"
         wanted = wanted.get(matcher, wanted) if isinstance(wanted, dict) else wanted
         wanted = wanted[matcher] if _only_matcher(wanted) == matcher else wanted
-        offending = (wanted if isinstance(wanted, list) else [wanted]) if matcher == "contains" else []
+        offending = as_list(wanted) if matcher == "contains" else []
     if matcher == "exists":
         return {"label": f"{label} exist", "wanted": as_text(wanted), "actual": [text]}
     wanted = wanted["equals"] if _only_matcher(wanted) == "equals" else wanted

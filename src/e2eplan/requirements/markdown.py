@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from e2eplan.base.source import plain_data
+from e2eplan.base.spec import as_list
 from e2eplan.plan.plans import Case
 from e2eplan.report.markdown import as_text, code_span
 
@@ -37,7 +38,7 @@ def _bullets(case: Case) -> Iterator[str]:
     yield from (f"- **{label}:** {as_text(text)}" for label, text in facts.items() if text)
     yield "- **How:**"
     written = case.raw["how"]
-    for number, step in enumerate(written if isinstance(written, list) else [written], 1):
+    for number, step in enumerate(as_list(written), 1):
         yield f"  {number}. {_item(step) if isinstance(step, str) else code_span(_one_line(step))}"
     for claim in spec.oracle:
         yield f"- **Oracle:** {as_text(claim.that)}"

@@ -1,7 +1,6 @@
 """A session's fixtures by name, and the session as each of them sees it."""
 
 import asyncio
-import json
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import resolve
+from e2eplan.evidence.folders import reserve_file
 from e2eplan.evidence.writer import file_name
 from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
 from e2eplan.plan.secrets import credentials_of
@@ -41,14 +41,8 @@ class _Host:
         return self._parts.now.case.makes
 
     def reserve(self, path: Path) -> str | None:
-        wanted = str(path.resolve())
-        # Workers share only the run's folder. Appending is atomic, so all of them see the same first line.
-        ledger = self._parts.now.evidence.folder.parents[1] / ".reserved.jsonl"
-        with ledger.open("a", encoding="utf-8") as file:
-            file.write(json.dumps([wanted, self._owner]) + "\n")
-        with ledger.open(encoding="utf-8") as file:
-            first: str = next(holder for name, holder in map(json.loads, file) if name == wanted)
-        return None if first == self._owner else first
+        # No two fixtures record the same, so the owner stands for the content.
+        return reserve_file(self._parts.now.evidence.folder, path, self._owner.encode(), self._owner)
 
     def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
         self._parts.now.files.write_if_passed(path, write, note, at)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position, shown_path
-from e2eplan.evidence.folders import reserve_golden
+from e2eplan.evidence.folders import reserve_file
 from e2eplan.plan.plans import Case
 from e2eplan.plan.protected import role_of
 from e2eplan.session.settings import Settings
@@ -34,7 +34,7 @@ class PendingFiles:
 
     def reserve(self, path: Path, content: bytes, at: Position | None) -> str | None:
         """Keeps a golden file as `content` for the rest of the run. Returns who has reserved other content, if any."""
-        return reserve_golden(self._folder, path, content, f"{self._case.key} (line {at.line if at else 0})")
+        return reserve_file(self._folder, path, content, f"{self._case.key} (line {at.line if at else 0})")
 
     def write_if_passed(self, path: Path, write: Callable[[], None], note: str, at: Position | None) -> None:
         """`note` tells the user that it was written."""

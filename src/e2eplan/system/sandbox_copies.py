@@ -4,7 +4,6 @@ Each copy lies at another path and has fixtures at other ports. Apps store both,
 corrected.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -16,6 +15,7 @@ from typing import Any, NamedTuple
 
 from e2eplan.base.errors import Failure
 from e2eplan.base.links import is_link
+from e2eplan.base.walking import digest_of
 from e2eplan.system.keeper import remove_tree
 from e2eplan.system.stored_paths import Replacements, Stored, change_in, of_folder, of_ports, where_in
 
@@ -78,10 +78,7 @@ def _copy(source: Path, target: Path, only_if_missing: Container[str] = ()) -> s
 
 
 def _content_of(path: Path) -> str:
-    if is_link(path) or path.is_dir():
-        return ""
-    with path.open("rb") as file:
-        return f"{path.stat().st_mode} {hashlib.file_digest(file, 'sha256').hexdigest()}"
+    return "" if is_link(path) or path.is_dir() else f"{path.stat().st_mode} {digest_of(path)}"
 
 
 def listing_of(sandbox: Path) -> Listing:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, ConfigDict, ValidationError, WithJsonSchema
 
 from e2eplan.base.errors import UsageError, unknown
+from e2eplan.base.spec import as_list
 from e2eplan.worker.protocol import Message
 
 INSTRUCTIONS = """\
@@ -18,7 +19,7 @@ Steps = Annotated[
     str | list[Any] | dict[str, Any], WithJsonSchema({"anyOf": [_TEXT, {"type": "array", "items": _MAPPING}]})
 ]
 Mapping = Annotated[str | dict[str, Any], WithJsonSchema({"anyOf": [_TEXT, _MAPPING]})]
-Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Names = Annotated[list[str], BeforeValidator(as_list)]
 
 
 class ToolCall(Message):

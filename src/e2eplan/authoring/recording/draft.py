@@ -12,6 +12,7 @@ from e2eplan.authoring.recording.yaml_text import Unsaved, dump, read_value, wit
 from e2eplan.authoring.scaffold.first_plan import SCHEMAS, plans_folder
 from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
 from e2eplan.base.source import Plain, plain_data, relative_path, shown_path
+from e2eplan.base.spec import as_list
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import write_whole
@@ -21,7 +22,7 @@ from e2eplan.plan.discovery import CONFIG_NAMES, absolute
 from e2eplan.plan.plans import Case, Plan, load_plan, raw_cases
 from e2eplan.plan.project import find_config, load_project
 from e2eplan.plan.secrets import secrets_of
-from e2eplan.steps.core.step import STEPS, Probe, as_list, verbs_in
+from e2eplan.steps.core.step import STEPS, Probe, verbs_in
 
 _WORDS = {"id": "recording", "what": "It is being recorded.", "why": "It is being recorded."}
 _LABELS = ("id", "what", "why", "how", "oracle")

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from e2eplan.base.spec import as_list
 from e2eplan.plan.models import Flow
 from e2eplan.plan.walk import referred_to, steps_in
-from e2eplan.steps.core.step import as_list
 
 NO_CLAIM = {"that": "Nothing is checked yet.", "manual": "It only fills the oracle."}
 

@@ -14,8 +14,8 @@ import yaml
 from e2eplan.authoring.recording.yaml_text import Lines, Unsaved
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import Map, Position, Seq, plain_data, shown_path
+from e2eplan.base.spec import as_list
 from e2eplan.base.yaml_file import load_yaml
-from e2eplan.steps.core.step import as_list
 
 
 def edited(path: Path, text: str, wanted: dict[str, Any]) -> str:

@@ -12,11 +12,11 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from e2eplan.apps.core.registry import APPS
 from e2eplan.apps.core.spec import AppSpec, NamedApp
-from e2eplan.base.spec import Spec, listed
+from e2eplan.base.spec import Spec, as_list, listed
 from e2eplan.fixtures.base import FIXTURES
 from e2eplan.plan.models import Config, PlanSpec
 from e2eplan.plan.project import load_installed_plugins
-from e2eplan.steps.core.step import STEPS, Probe, Step, as_list
+from e2eplan.steps.core.step import STEPS, Probe, Step
 
 Json = dict[str, Any]
 

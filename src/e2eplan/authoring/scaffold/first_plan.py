@@ -13,6 +13,7 @@ from e2eplan.authoring.scaffold.node_project import NodeProject
 from e2eplan.authoring.scaffold.toolchains import toolchain_of
 from e2eplan.base.errors import Blocked, UsageError
 from e2eplan.base.source import relative_path, shown_path
+from e2eplan.evidence.writer import write_whole
 from e2eplan.plan.discovery import CONFIG_NAMES
 from e2eplan.plan.project import Project, load_project
 from e2eplan.system.binaries import NotDownloaded, find_electron
@@ -54,7 +55,7 @@ class InitOutcome:
         if os.path.lexists(path):
             self.kept.append(path)
         else:
-            _write(path, text)
+            write_whole(path, text.encode())
             self.written.append(path)
 
 
@@ -79,7 +80,7 @@ def initialise(folder: Path) -> InitOutcome:
         schema = relative_path(folder / SCHEMAS / "plan.schema.json", plans)
         outcome.add(plans / "smoke.yaml", _PLAN.format(schema=schema, app=_app(project, plans)))
     for name in ("plan", "config"):  # generated, so always brought up to date
-        _write(path := folder / SCHEMAS / f"{name}.schema.json", schema_text(config=name == "config"))
+        write_whole(path := folder / SCHEMAS / f"{name}.schema.json", schema_text(config=name == "config").encode())
         outcome.written.append(path)
     try:
         find_electron(folder)
@@ -106,11 +107,6 @@ def plans_folder(project: Project) -> Path:
             break
         parts.append(part)
     return project.root.joinpath(*parts)
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", newline="\n")
 
 
 def _uses_electron(package: NodeProject, script: Path | None) -> bool:

@@ -111,7 +111,7 @@ class Runs:
             raise selection
         if self._has_new_secret:  # a worker has the environment that it was started with
             self._has_new_secret = False
-            await self._pool.end()
+            await self._pool.aclose()
         options = RunOptions(say=lambda text: self._show(doing=text), arguments=["studio"], tells_saved=bool(to_prove))
         options.settings = Settings(watch=self._watching is not None)
         runner = Runner(selection, options, self._pool)

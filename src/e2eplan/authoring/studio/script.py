@@ -12,10 +12,11 @@ from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.authoring.studio.messages import Kept
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import plain_data, shown_path
+from e2eplan.base.spec import as_list
 from e2eplan.evidence.redact import Redactor
 from e2eplan.language.compare import shortened
 from e2eplan.plan.plans import Case
-from e2eplan.steps.core.step import STEPS, as_list, verbs_in
+from e2eplan.steps.core.step import STEPS, verbs_in
 from e2eplan.steps.engine.wording import check_in_words, in_words
 
 

@@ -2,15 +2,17 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from rich.console import Console
+
 from e2eplan.base.errors import Problem
 from e2eplan.base.source import shown_path
-from e2eplan.cli.printing.output import console, errors
+from e2eplan.cli.printing.output import console
 from e2eplan.evidence.records import Place, Run
-from e2eplan.report.github import annotation, annotations, job_summary
+from e2eplan.report.github import annotation, annotations
 
 
 def in_github() -> bool:
@@ -18,9 +20,9 @@ def in_github() -> bool:
 
 
 @contextmanager
-def workflow_commands_off(*, to_stderr: bool = False) -> Iterator[None]:
+def workflow_commands_off(out: Console = console) -> Iterator[None]:
     """GitHub obeys any line that starts with `::`, and what an app printed must stay text."""
-    token, out = secrets.token_hex(16), errors if to_stderr else console
+    token = secrets.token_hex(16)
     if in_github():
         out.print(f"::stop-commands::{token}")
     try:
@@ -39,18 +41,12 @@ def annotate(run: Run, root: Path, more: Callable[[str], Iterable[str]] = lambda
             console.print(line)
 
 
-def annotate_problems(problems: Sequence[Problem], level: str = "error", *, to_stderr: bool = False) -> None:
+def problem_annotation(level: str, problem: Problem) -> str:
     """GitHub wants paths from the repository's root, wherever the command runs."""
-    checkout = os.environ.get("GITHUB_WORKSPACE")
-    for at, rule, message in problems:
-        path = Path(os.path.abspath(at.source.path))
-        file = path.relative_to(checkout).as_posix() if checkout and path.is_relative_to(checkout) else shown_path(path)
-        place = Place(file=file, line=at.line, column=at.column)
-        (errors if to_stderr else console).print(annotation(level, place, rule, message))
-
-
-def add_job_summary(run: Run) -> None:
-    add_to_job_summary(job_summary(run))
+    at, checkout = problem.at, os.environ.get("GITHUB_WORKSPACE")
+    path = Path(os.path.abspath(at.source.path))
+    file = path.relative_to(checkout).as_posix() if checkout and path.is_relative_to(checkout) else shown_path(path)
+    return annotation(level, Place(file=file, line=at.line, column=at.column), problem.rule, problem.message)
 
 
 def add_to_job_summary(text: str) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from e2eplan.run.build.digests import keep_json, kept_json, stamp_of
+from e2eplan.evidence.written import kept_json
+from e2eplan.run.build.digests import keep_json, stamp_of
 
 FOLDER = ".e2e/builds"
 

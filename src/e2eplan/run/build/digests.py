@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from e2eplan.base.walking import digest_of
 from e2eplan.evidence.writer import write_whole
+from e2eplan.evidence.written import kept_json
 
 LARGE_BYTES = 2**25
 _WORTH_KEEPING_BYTES = 2**22
@@ -39,13 +40,6 @@ def keep_json(file: Path, value: object) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         (file.parent / ".gitignore").write_text("*\n")
         write_whole(file, json.dumps(value).encode())
-
-
-def kept_json(file: Path) -> dict[str, object]:
-    with suppress(OSError, ValueError):
-        if isinstance(value := json.loads(file.read_bytes()), dict):
-            return value
-    return {}
 
 
 def _blob(content: bytes) -> str:

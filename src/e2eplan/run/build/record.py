@@ -11,11 +11,12 @@ from typing import Any
 from e2eplan.base import limits
 from e2eplan.base.source import shown_path
 from e2eplan.base.walking import Deadline, digest_of
+from e2eplan.evidence.written import kept_json
 from e2eplan.plan.discovery import real
 from e2eplan.plan.project import Project
 from e2eplan.run.build.app_needs import AppNeeds, Build
 from e2eplan.run.build.built_files import FOLDER, BuiltFiles
-from e2eplan.run.build.digests import LARGE_BYTES, keep_json, kept_json, stamp_of
+from e2eplan.run.build.digests import LARGE_BYTES, keep_json, stamp_of
 from e2eplan.run.build.environment import changed_variable, environment_record
 from e2eplan.run.build.inputs import COMMIT, AllInputs, Inputs, named_inputs, own_files_in
 from e2eplan.run.build.trees import Trees

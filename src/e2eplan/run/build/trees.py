@@ -14,8 +14,7 @@ from pathlib import Path
 
 from e2eplan.base import limits
 from e2eplan.base.errors import PlanError, UsageError
-from e2eplan.evidence.folders import MARK
-from e2eplan.plan.discovery import real
+from e2eplan.plan.discovery import holds_a_run, ignoring, real
 from e2eplan.plan.project import Project
 from e2eplan.run.build.digests import Digests
 from e2eplan.run.changes.changed import git
@@ -137,11 +136,7 @@ class Trees:
         return folder.rpartition("/")[2] in _LITTER_FOLDERS or self.is_evidence(folder)
 
     def is_evidence(self, folder: str) -> bool:
-        def has(name: str) -> bool:
-            return os.path.exists(f"{folder}/{name}")
-
-        # An artifact of CI may have lost its hidden files.
-        return folder == f"{self.root.as_posix()}/evidence" or has(MARK) or (has("run.json") and has("junit.xml"))
+        return folder == f"{self.root.as_posix()}/evidence" or holds_a_run(folder)
 
     def read(self, top: Path) -> SourceTree:
         """Raises TooManyFiles, where there is no Git to list them."""
@@ -214,21 +209,16 @@ class Trees:
                 tree.links.add(path)
 
     def _add_by_walking(self, tree: SourceTree, top: str) -> None:
-        import pathspec
-
-        lines: list[str] = []
-        with suppress(OSError):
-            lines = Path(top, ".gitignore").read_text(encoding="utf-8", errors="replace").splitlines()
-        ignoring = pathspec.GitIgnoreSpec.from_lines(lines)
+        is_ignored = ignoring(Path(top))
 
         def enters(folder: str) -> bool:
-            if (may := self._enters(tree, folder)) and ignoring.match_file(f"{folder[len(top) + 1 :]}/"):
+            if (may := self._enters(tree, folder)) and is_ignored(f"{folder[len(top) + 1 :]}/"):
                 tree.ignored.add(folder)
                 return False
             return may
 
         for _, path in files_below(top, enters):
-            self._add_file(tree, path, is_ignored=ignoring.match_file(path[len(top) + 1 :]))
+            self._add_file(tree, path, is_ignored=is_ignored(path[len(top) + 1 :]))
             if len(tree.untracked) > limits.UNTRACKED_FILES:
                 raise TooManyFiles(f"{top} is in no Git repository, and has over {limits.UNTRACKED_FILES:,} files")
 

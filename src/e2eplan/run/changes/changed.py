@@ -4,11 +4,12 @@ import os
 import re
 import subprocess
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from e2eplan.base.errors import UsageError
-from e2eplan.base.source import relative_path
+from e2eplan.base.source import path_within, relative_path
 from e2eplan.base.walking import alternatives
 from e2eplan.evidence.folders import MARK
 from e2eplan.plan.discovery import absolute, real
@@ -24,7 +25,7 @@ from e2eplan.plan.plans import Plan, load_plan
 from e2eplan.plan.project import Project
 
 
-def git(root: Path, *arguments: str) -> list[str]:
+def _output(root: Path, *arguments: str) -> bytes:
     try:
         done = subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=False)
     except FileNotFoundError:
@@ -32,7 +33,11 @@ def git(root: Path, *arguments: str) -> list[str]:
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
         raise UsageError(f"--changed: {said or 'no common ancestor'} (a CI checkout may need its whole history)")
-    return [name for name in re.split("[\0\n]" if "-z" not in arguments else "\0", os.fsdecode(done.stdout)) if name]
+    return done.stdout
+
+
+def git(root: Path, *arguments: str) -> list[str]:
+    return list(filter(None, re.split("\0" if "-z" in arguments else "[\0\n]", os.fsdecode(_output(root, *arguments)))))
 
 
 def _top(root: Path) -> Path:
@@ -51,8 +56,9 @@ def files_at(root: Path, commit: str) -> set[Path]:
 def text_at(commit: str, path: Path, root: Path) -> str | None:
     """None if the commit lacks the file."""
     name = f"{commit}:./{relative_path(path, root)}"
-    done = subprocess.run(["git", "cat-file", "blob", name], cwd=root, capture_output=True, check=False)
-    return None if done.returncode else done.stdout.decode("utf-8-sig", "replace")
+    with suppress(UsageError):
+        return _output(root, "cat-file", "blob", name).decode("utf-8-sig", "replace")
+    return None
 
 
 def changed_files(root: Path, ref: str) -> list[Path]:
@@ -77,7 +83,7 @@ def uncommitted(project: Project) -> tuple[str | None, list[str]]:
     except UsageError:
         return None, []
     ignored = Globs(root, project.config.ignore)
-    return commit, [_shown(path, root) for path in changed if not ignored.match(path)]
+    return commit, [path_within(path, root) for path in changed if not ignored.match(path)]
 
 
 def changed_lines(root: Path, ref: str, files: Sequence[str]) -> dict[str, Sequence[float]]:
@@ -158,7 +164,7 @@ class ChangeRule:
                 if why or (is_for_tests and not any(app.covers(path) for app in self._apps)):
                     claimed.add(path)
                 if why or naming:
-                    reasons.setdefault(plan, f"{_shown(path, root)} {why or 'is named by it'}")
+                    reasons.setdefault(plan, f"{path_within(path, root)} {why or 'is named by it'}")
         shared = with_imports(project.config.plugins) | {real(path) for path in [project.config_path] if path}
         ignored = Globs(root, project.config.ignore)
         for path in changed:
@@ -170,7 +176,7 @@ class ChangeRule:
                 why = "nothing watches or ignores it"
             else:
                 continue
-            return set(self._plans), [f"everything: {_shown(path, root)} changed, and {why}"]
+            return set(self._plans), [f"everything: {path_within(path, root)} changed, and {why}"]
         return set(reasons), [f"{plan.segment}: {why}" for plan, why in reasons.items() if plan in self._plans]
 
 
@@ -180,7 +186,3 @@ def changed_plans(
     changed = changed_sources(real(project.root), ref)
     chosen, reasons = ChangeRule(project, plans, given_vars).plans_for(changed)
     return chosen, reasons or [f"nothing: no change since {ref} affects a plan"]
-
-
-def _shown(path: Path, root: Path) -> str:
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

@@ -63,12 +63,6 @@ class Pool:
         self._workers += [WorkerProcess(self._start) for _ in range(count - len(self._workers))]
         return self._workers[: max(count, 1)]
 
-    async def __aenter__(self) -> None:
-        pass
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.end()
-
-    async def end(self) -> None:
+    async def aclose(self) -> None:
         """Each worker starts again with its next job."""
         await asyncio.gather(*(worker.kill() for worker in self._workers))

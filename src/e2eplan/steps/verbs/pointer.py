@@ -8,9 +8,9 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
-from e2eplan.base.spec import Text
+from e2eplan.base.spec import Text, as_list
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import as_list, step
+from e2eplan.steps.core.step import step
 from e2eplan.steps.targets.on_element import OnElement, click, position_in, timeout_ms
 from e2eplan.steps.targets.target import WHOLE_PAGE, Found, Target, locate_one
 from e2eplan.steps.verbs.keys import key_name

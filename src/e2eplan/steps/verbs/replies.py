@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 from e2eplan.apps.core.answers import Armed
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.source import Template, as_text, plain_data
-from e2eplan.base.spec import Text
+from e2eplan.base.spec import Text, as_list
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import Action, as_list, step
+from e2eplan.steps.core.step import Action, step
 from e2eplan.steps.files.outside import MayChangeOutside
 from e2eplan.steps.files.paths import input_path, output_path
 
