@@ -55,7 +55,8 @@ STYLE = """<style>[data-before]::before { content: attr(data-before) }
 [data-after]::after { content: "\\e900" / "Icon"; display: block }</style>"""
 SELECTORS = """
 .one | button, .two | div .one | div > * | .one .two | x-box button | x-box > * | .one + * | .two ~ div | > *
-body > div | input:not([type]) | :is(a, p) b | [title="a, b > c"], li | div:has(> .one) | li:nth-child(2n + 1) | div div | *
+body > div | input:not([type]) | :is(a, p) b | [title="a, b > c"], li | div:has(> .one) | li:nth-child(2n + 1)
+div div | .two * * > * * | *
 """
 _NUMBER_ALL = "below(document).forEach((element, number) => { element.number = number; })"
 _NUMBERS = "(found) => (found ?? []).map((element) => element.number)"

@@ -32,6 +32,7 @@ function matchesIn(element, parts, root) {
   const step = /[+~]/.test(combinator) ? (/** @type {Element} */ it) => it.previousElementSibling ?? undefined : outerOf;
   for (let other = step(element); other; other = other === root || /[+>]/.test(combinator) ? undefined : step(other)) {
     if (matchesIn(other, parts.slice(0, -2), root)) return true;
+    if (!combinator && parts.at(-4) === '' && other.matches(parts[parts.length - 3])) break; // one further out would do no better
   }
   return false;
 }
@@ -40,12 +41,15 @@ function matchesIn(element, parts, root) {
 const takesSpace = (node) => (isElement(node) && getComputedStyle(node).display === 'contents' ? [...node.childNodes].some(takesSpace)
   : (isElement(node) || isText(node)) && isVisible(node));
 
-/** With each shadow root's elements where its host is. @param {Element[]} elements */
-function inTreeOrder(elements) {
-  const left = new Set(elements);
-  /** @type {(node: ParentNode) => Element[]} */
-  const inside = (node) => [...node.children, ...node.shadowRoot?.children ?? []].flatMap((it) => [it, ...inside(it)]);
-  return elements.length < 2 ? elements : inside(document).filter((element) => left.has(element));
+/** With each shadow root's elements where its host is. @param {Element[]} elements @param {Root} root */
+function inTreeOrder(elements, root) {
+  if (elements.length < 2) return elements;
+  const places = new Map();
+  (function visit(node) {
+    places.set(node, places.size);
+    for (const child of [...node.children, ...node.shadowRoot?.children ?? []]) visit(child);
+  }(root));
+  return elements.toSorted((one, other) => places.get(one) - places.get(other));
 }
 
 /** Null if what it is `in` does not exist. @param {Target} target @param {Root} scope @param {(target: Target, roots: Root[]) => Element[]} among @returns {Element[] | null} */
@@ -86,12 +90,12 @@ const find = (target, attribute, scope = document) => search(target, scope, (wan
   // By `text` alone, Playwright also finds the element that it looks in.
   const byText = keys.filter((key) => !['has', 'has_text', 'visible'].includes(key)).join() === 'text';
   const slotted = new Set(wanted.text ? roots.flatMap((root) => bySlottedText(root, wanted.text, byText)) : []);
-  const found = roots.map((root) => [...(byText && isElement(root) ? [root] : []), ...below(root)]
-    .filter((element) => keys.every((key) => tests[key](element, wanted[key], root))));
+  const fitting = (/** @type {Element[]} */ all, /** @type {Root} */ root) => all.filter((element) => keys.every((key) => tests[key](element, wanted[key], root)));
+  const found = roots.map((root) => fitting(byText && isElement(root) ? [root, ...below(root)] : below(root), root));
   // The last part of the locator decides the order, and Playwright sorts what it joins from alternatives.
-  if (wanted.checked || alternatives.length > 1) return found.flatMap(inTreeOrder);
+  if (wanted.checked || alternatives.length > 1) return found.flatMap((its, index) => inTreeOrder(its, roots[index]));
   const isJoined = (wanted.text || wanted.label) && !(wanted.placeholder || wanted.tooltip || wanted.css);
-  return isJoined ? inTreeOrder([...found.flat(), ...[...slotted].filter((element) => keys.every((key) => tests[key](element, wanted[key], document)))]) : found.flat();
+  return isJoined ? inTreeOrder([...found.flat(), ...fitting([...slotted], scope)], scope) : found.flat();
 });
 
 /** @param {Element[]} theirs @param {{ target: Target, attribute: string }} order */

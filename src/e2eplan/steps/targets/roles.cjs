@@ -25,6 +25,12 @@ const NAMELESS = /^(caption|code|definition|deletion|emphasis|generic|insertion|
 const NAMED_BY_CONTENT = /^(button|(grid)?cell|checkbox|(column|row)header|heading|link|menuitem\w*|option|radio|row|switch|tab|tooltip|treeitem)$/;
 const PASSES_CONTENT_ON = /^(|contentinfo|list|listitem|none|region|rowgroup|table)$/; // as do the nameless
 
+/** Across shadow roots. @param {Element} element @param {string} selector @returns {boolean} */
+function isWithin(element, selector) {
+  const root = element.getRootNode();
+  return Boolean(element.closest(selector)) || (root instanceof ShadowRoot && isWithin(root.host, selector));
+}
+
 /** @param {Element} element */
 function impliedRoleOf(element) {
   const { localName: tag, type = '' } = element;
@@ -32,7 +38,7 @@ function impliedRoleOf(element) {
   switch (tag) {
     case 'a': case 'area': return element.hasAttribute('href') ? 'link' : '';
     case 'form': case 'section': return element.matches(LABELLED) ? { form: 'form', section: 'region' }[tag] : '';
-    case 'header': case 'footer': return upFrom(element, outerOf).some((it) => it.matches(LANDMARKS)) ? '' : { header: 'banner', footer: 'contentinfo' }[tag];
+    case 'header': case 'footer': return isWithin(element, LANDMARKS) ? '' : { header: 'banner', footer: 'contentinfo' }[tag];
     case 'img': return element.matches(`[alt=""]:not([title]:not([title=""]), [tabindex], ${LABELLED}, ${DESCRIBED})`) ? 'presentation' : 'img';
     case 'input': return element.list && /^(email|search|tel|text|url)$/.test(type) ? 'combobox' : BY_INPUT_TYPE[type] ?? 'textbox';
     case 'select': return element.multiple || Number(element.size) > 1 ? 'listbox' : 'combobox';
@@ -56,9 +62,9 @@ function roleOf(element, roles) {
 function isExposed(element) {
   const { display, visibility } = getComputedStyle(element);
   if (display === 'contents' && element.localName !== 'slot') return [...element.childNodes].some((it) => (isElement(it) ? isExposed(it) : isText(it) && isVisible(it)));
-  if (!element.matches('slot, select option') && (visibility !== 'visible' || !element.checkVisibility())) return false;
-  return upFrom(element, outerOf).every((it) => it.ariaHidden?.toLowerCase() !== 'true' && getComputedStyle(it).display !== 'none'
-    && !(it.parentElement?.shadowRoot && !it.assignedSlot));
+  const isDrawn = (/** @type {Element} */ it) => getComputedStyle(it).display !== 'none' && !(it.parentElement?.shadowRoot && !it.assignedSlot);
+  const shows = element.matches('slot, select option') ? upFrom(element, outerOf).every(isDrawn) : visibility === 'visible' && element.checkVisibility();
+  return shows && !isWithin(element, '[aria-hidden=true i]');
 }
 
 /** The text of `::before` or `::after`, or the alternative that follows its slash. @param {Element} element @param {string} part */

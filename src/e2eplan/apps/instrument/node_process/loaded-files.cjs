@@ -22,7 +22,7 @@ function install(list, hook) {
       if (noted.has(path) || noted.size > MOST || /[/\\]node_modules[/\\]|\.asar([/\\]|$)/.test(path)) return;
       noted.add(path);
       appendFileSync(list, `${path}\n`);
-    } catch { /* a path that Node refuses, which it tells the app ithook */ }
+    } catch { /* a path that Node refuses, which it tells the app itself */ }
   }
   /** @param {any} owner @param {string} name @param {(...given: any[]) => boolean} isNoted */
   function noteCalls(owner, name, isNoted = () => true) {

@@ -108,13 +108,13 @@ function pressed(element, x, y, attribute) {
   const isSurface = element.matches('canvas, webview, video, [role=slider], input[type=range]')
     || (element instanceof SVGElement && !element.matches('text, tspan') && width * height >= 64 * 64);
   const holdsText = isField(element) && Boolean(element.value ?? element.textContent);
-  const isBare = !element.matches(CONTROLS) && !isField(element) && width * height > 200 * 200;
+  const isBare = !isControl(element) && !isField(element) && width * height > 200 * 200;
   if (isField(element)) kept.textBeforeClick = shownText();
   return {
     offset: [x - left - element.clientLeft, y - top - element.clientTop],
     needs_offset: isSurface || holdsText || isBare || !middleServes(element, attribute),
     is_surface: isSurface || isBare,
-    is_control: element.matches(CONTROLS) && !isField(element) && !isSurface,
+    is_control: isControl(element) && !isField(element) && !isSurface,
     is_draggable: upFrom(element).some((node) => node.getAttribute('draggable') === 'true'),
     kind: isDropdown(element) ? 'dropdown' : element.localName === 'input' ? element.type : '',
     enabled: readEnabled(element),
@@ -131,7 +131,7 @@ function claimed(/** @type {Element} */ element) {
     focused: readFocused(element) && !element.matches('body'),
     value: hasValue ? readValue(element) : null,
     text: isPassword(element) ? '' : readText(element),
-    is_control: element.matches(CONTROLS) && !element.matches('label, a'),
+    is_control: isControl(element) && !element.matches('label, a'),
   };
 }
 const tick = readTick;
