@@ -14,6 +14,10 @@ from harness import Project
 from markdown_it import MarkdownIt
 from PIL import Image, ImageColor
 
+from e2eplan.evidence.records import CaseResult, Run
+from e2eplan.report.html import write_html
+from e2eplan.report.terminal import case_line, summary_line
+
 HERE = Path(__file__).parent
 TOKEN = "tok-5ecret-91"
 
@@ -170,3 +174,12 @@ def test_report_stays_inside_the_evidence(project):
     assert not (project.root / "app/timeline.js").exists()
     result = project.e2e("report", "app")
     assert result.status == 2 and "no evidence in app" in result.output
+
+
+@pytest.mark.parametrize(("seconds", "took"), [(0.42, "0.4s"), (59.94, "59.9s"), (59.96, "1m 0s"), (754, "12m 34s")])
+def test_the_page_and_the_terminal_say_the_same(tmp_path, seconds, took):
+    case = CaseResult(segment="notes", id="saves", verdict="passed", seconds=seconds, repeat=2)
+    write_html(run := Run(status="finished", seconds=seconds, repeat=2, cases=[case]), tmp_path)
+    given = json.loads(re.search(r'"given"[^>]*>([^<]*)', (tmp_path / "report.html").read_text(encoding="utf-8"))[1])
+    assert given["timed_tally"] == summary_line(run).plain == f"1 passed in {took}"
+    assert case_line(case).plain == "passed  notes / {name}  {took}".format(**given["cases"][0])
