@@ -182,7 +182,9 @@ class Connection:
         return await relay(self._client, server, self._heard.asked, self._heard.answered)
 
     async def _fixture(self, stand_in: StandIn) -> ByteStream:
-        ours = await stand_in.connect(self._heard.secure)
+        if isinstance(stand_in.server, Address):
+            return self._kept(await dial(stand_in.server))
+        ours = await stand_in.server(self._heard.secure)
         kind = SocketStream if ours.family == socket.AF_INET else UNIXSocketStream
         return self._kept(await kind.from_socket(ours))
 

@@ -30,7 +30,8 @@ class NetworkHost(Protocol):
 class StandIn(NamedTuple):
     fixture: str
     at: Position | None
-    connect: Callable[[bool], Awaitable[socket.socket]]  # told whether the client speaks TLS
+    # Where a plugin's server listens. One of our own is reached within this process, and learns of any TLS.
+    server: Address | Callable[[bool], Awaitable[socket.socket]]
 
 
 class Rules:

@@ -41,18 +41,27 @@ class SessionNetwork:
     def add(self, name: str, spec: FixtureSpec, fixture: Fixture) -> None:
         from e2eplan.network.rules import StandIn
 
+        url, local = str(fixture.gives.get("url")), None
         with suppress(ValueError):
-            if (address := Address.of_url(str(fixture.gives.get("url")))).is_local:
+            if (address := Address.of_url(url)).is_local:
                 self.rules.fixture_ports.add(address.port)
+                local = address if url.startswith("http:") else None
         if isinstance(port := fixture.gives.get("port"), int):
             self.rules.fixture_ports.add(port)
-        if isinstance(spec, StandsInForHosts):
-            served: Served = fixture.served  # type: ignore[attr-defined]
-            self._served.append(served)
-            for host in spec.hosts:
-                if (other := self.rules.stand_ins.get(host)) and other.fixture != name:
-                    raise Failure(f"the fixture `{other.fixture}` answers for {host} already", at=spec.at("hosts"))
-                self.rules.stand_ins[host] = StandIn(name, spec.at("hosts"), served.connect)
+        if not isinstance(spec, StandsInForHosts):
+            return
+        from e2eplan.fixtures.serving import Served
+
+        served = ours if isinstance(ours := getattr(fixture, "served", None), Served) else None
+        self._served += [served] if served else []
+        for host in spec.hosts:
+            if (server := served.connect if served else local) is None:
+                raise Failure(
+                    f"to take `hosts`, `{name}` must give a `url` like http://127.0.0.1:PORT", at=spec.at("hosts")
+                )
+            if (other := self.rules.stand_ins.get(host)) and other.fixture != name:
+                raise Failure(f"the fixture `{other.fixture}` answers for {host} already", at=spec.at("hosts"))
+            self.rules.stand_ins[host] = StandIn(name, spec.at("hosts"), server)
 
     async def set_offline(self, offline: bool, app: str | None) -> None:
         """Without `app`, for all apps and commands."""
