@@ -3,24 +3,24 @@
 import asyncio
 from contextlib import suppress
 
+from e2eplan.apps.core.program import ProgramApp
 from e2eplan.apps.rpc.app import RpcApp
 from e2eplan.apps.rpc.spec import StdioSpec
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
-from e2eplan.system.processes import PIPE, spawn
+from e2eplan.system.processes import PIPE
 
 
-class StdioApp(RpcApp):
+class StdioApp(RpcApp, ProgramApp):
     spec: StdioSpec
     stray_text = ("the app wrote text that is no JSON-RPC to stdout", "logs belong on stderr")
 
     _heard_from = False  # since its latest launch
 
     async def start(self) -> None:
-        process = await spawn(self.spec.command_line(), env=self.env, cwd=self.cwd, stdin=PIPE, stderr=PIPE)
-        assert process.stdout and process.stderr
+        process = await self.launch(self.spec.command_line(), stderr=PIPE)
+        assert process.stdout
         self._heard_from = False
-        self.follow(process, process.stderr)
         self.background(self._read(process.stdout))
 
     async def _read(self, lines: asyncio.StreamReader) -> None:
@@ -53,8 +53,3 @@ class StdioApp(RpcApp):
     async def exited(self, code: int) -> None:
         await super().exited(code)
         self.expect_no_replies()
-
-    async def ask_to_quit(self) -> bool:
-        assert self.process and self.process.stdin
-        self.process.stdin.close()
-        return True
