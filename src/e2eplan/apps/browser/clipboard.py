@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 from playwright.async_api import BrowserContext, ConsoleMessage, Error, JSHandle, Page
 
 from e2eplan.apps.core.scripts import linked
+from e2eplan.base.tasks import BackgroundTasks
 from e2eplan.system.sandbox import Sandbox
 from e2eplan.system.stand_in_programs import clipboard_folder
 
@@ -25,7 +26,7 @@ def _is_text(kind: str) -> bool:
 class PrivateClipboard:
     def __init__(self, sandbox: Sandbox) -> None:
         self._folder = clipboard_folder(sandbox.root)
-        self._serving: set[asyncio.Task[None]] = set()
+        self._serving = BackgroundTasks()
         self._in_order = asyncio.Lock()
 
     async def listen(self, context: BrowserContext) -> None:
@@ -44,8 +45,7 @@ class PrivateClipboard:
 
     def _on_console(self, message: ConsoleMessage) -> None:
         if message.text.startswith(ASKS_THE_CLIPBOARD) and len(message.args) == 2:
-            self._serving.add(task := asyncio.create_task(self._serve(message.args[1])))
-            task.add_done_callback(self._serving.discard)
+            self._serving.start(self._serve(message.args[1]))
 
     async def _serve(self, request: JSHandle) -> None:
         with suppress(Error):  # the window may close meanwhile

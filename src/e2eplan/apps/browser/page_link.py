@@ -17,6 +17,11 @@ from e2eplan.apps.core.scripts import called, linked
 from e2eplan.base.errors import Failure
 
 
+def page_address(other_address: str, target_id: str) -> str:
+    """From the DevTools address of its browser, or of another page."""
+    return f"{other_address.partition('/devtools/')[0]}/devtools/page/{target_id}"
+
+
 class PageLink:
     def __init__(self, inspector: Inspector, address: str) -> None:
         self.address = address
@@ -26,7 +31,7 @@ class PageLink:
     @classmethod
     async def connect(cls, browser_address: str, target_id: str) -> Self:
         """Raises Gone if the page has closed."""
-        address = f"{browser_address.partition('/devtools/')[0]}/devtools/page/{target_id}"
+        address = page_address(browser_address, target_id)
         return cls(await Inspector.connect(address), address)
 
     def hear_console(self, heard: Callable[[Inspector, dict[str, Any]], None]) -> None:
@@ -41,10 +46,8 @@ class PageLink:
                 self.changed_at = time.monotonic()
                 changed(*json.loads(call["payload"]))
 
-        send, source = (
-            self._inspector.send,
-            called(linked("watch", "apps/browser/page-link"), "e2eWake", testid_attribute),
-        )
+        send = self._inspector.send
+        source = called(linked("watch", "apps/browser/page-link"), "e2eWake", testid_attribute)
         self._inspector.listeners["Runtime.bindingCalled"] = woken
         await asyncio.gather(
             send("Page.enable"),

@@ -68,6 +68,7 @@ class ElectronApp(WindowApp):
     async def _launch(self) -> None:
         desktop = self.host.desktop
         desktop.wake_driver()
+        self.thrown_at_its_end = []
         self._changes = {} if self.main.relaunch is None else self._changes | self.main.relaunch
         launch = await electron_launch(
             self.spec, self.host.sandbox, self.env, desktop, self._changes, proxy=self.host.proxy
@@ -79,15 +80,7 @@ class ElectronApp(WindowApp):
         self.version = None if self.main.inspector else version_of(Path(launch.argv[0]))
         try:
             if self.main.inspector:
-                self.main.reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
-                self.main.inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
-                reports.catch_up()  # what the hooks said as they were installed
-                if self._ipc:
-                    await self._ipc.enter(self.main.inspector)
-                if self.clock:
-                    settings = self.clock.enter_main(self.main.inspector, self.host.sandbox.private)
-                    await self.main.inspector.evaluate(hooks.installer({"clock": settings}), wait=False)
-                await self._resume(self.main.inspector)
+                await self._enter(self.main.inspector)
             elif key := next((key for key in before_the_app.NEED_HOOKS if getattr(self.spec, key)), None):
                 raise unhooked.needs_hooks(f"`{key}`")
             elif self._ipc:
@@ -107,6 +100,17 @@ class ElectronApp(WindowApp):
             if not self.main.will_relaunch() and not isinstance(error, Gone):
                 raise
         await self.first_window()
+
+    async def _enter(self, inspector: Inspector) -> None:
+        self.main.reports = reports = hooks.Reports(self.host.sandbox, self._on_report)
+        inspector.listeners["Runtime.bindingCalled"] = lambda call: reports.take(call["payload"])
+        reports.catch_up()  # what the hooks said as they were installed
+        if self._ipc:
+            await self._ipc.enter(inspector)
+        if self.clock:
+            settings = self.clock.enter_main(inspector, self.host.sandbox.private)
+            await inspector.evaluate(hooks.installer({"clock": settings}), wait=False)
+        await self._resume(inspector)
 
     async def _resume(self, inspector: Inspector) -> None:
         """Also for a second start, which must not take the first one's place at the clock or the `ipc` fixture."""
@@ -233,10 +237,6 @@ class ElectronApp(WindowApp):
         assert self.process
         await self.process.stop()
         await self.disconnect()
-
-    async def shut_down(self, way: str, seconds: float) -> bool:
-        self.thrown_at_its_end = []
-        return await super().shut_down(way, seconds)
 
     async def ask_to_quit(self) -> bool:
         with suppress(Failure):

@@ -1,6 +1,5 @@
 """Puts a mutant into what Chromium loads. It changes responses for the whole browser, and so misses no page."""
 
-import asyncio
 import base64
 import hashlib
 import re
@@ -11,6 +10,7 @@ from e2eplan.app_code.model import digest
 from e2eplan.app_code.mutation import INLINE_SCRIPT, Mutation
 from e2eplan.apps.core.inspector import Inspector
 from e2eplan.base.errors import Failure
+from e2eplan.base.tasks import BackgroundTasks
 
 _INTEGRITY = re.compile(r"""(<(?:script|link)\b[^>]*?)\sintegrity\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 _OF_THE_OLD_BODY = ("content-length", "content-encoding")
@@ -78,11 +78,10 @@ async def _answer(browser: Inspector, mutation: Mutation, paused: dict[str, Any]
 async def in_pages(mutation: Mutation, browser_address: str) -> None:
     """Lasts as long as the browser."""
     browser = await Inspector.connect(browser_address)
-    answering: set[asyncio.Task[None]] = set()
+    answering = BackgroundTasks()
 
     def paused(event: dict[str, Any]) -> None:
-        answering.add(task := asyncio.create_task(_answer(browser, mutation, event)))
-        task.add_done_callback(answering.discard)
+        answering.start(_answer(browser, mutation, event))
 
     browser.listeners["Fetch.requestPaused"] = paused
     names = {target.name for target in mutation.among("page", "worker") if target.name}

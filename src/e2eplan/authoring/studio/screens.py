@@ -48,11 +48,11 @@ class Screens:
             self._forget(page)
         for page, (name, app) in pages.items():
             if page not in self._windows:
-                filming = self._film(number := next(self._numbers), app.address_of(page))
+                filming = self._film(number := next(self._numbers), app.pages.links[page].address)
                 self._windows[page] = _Window(number, name, asyncio.create_task(filming))
         for _, app in apps:
             with suppress(Failure, Error, TimeoutError):
-                self._facts |= dict(await asyncio.wait_for(app.described(), _ANSWER_SECONDS))
+                self._facts |= dict(await asyncio.wait_for(app.windows.described(), _ANSWER_SECONDS))
         terminals = [{"app": it.name, "lines": it.terminal.screen_lines()} for it in running if it.terminal]
         self._poster.post("editor/windows", {"windows": list(map(self._shown, self._windows)), "terminals": terminals})
 

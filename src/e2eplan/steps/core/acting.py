@@ -28,8 +28,11 @@ async def act(action: Action, context: StepContext) -> Any:
 
 
 def note_secrets(action: Action, context: StepContext) -> None:
-    if action.needs and (window := context.acted_on or (context.hosted and context.hosted.window)):
-        window.camera.gate.will_be_given(action)
+    """An app that is told a secret may draw it on a canvas, where no text gives it away."""
+    if action.needs and (redactor := context.case.evidence.redactor).has_secrets:
+        window = context.hosted and context.hosted.window
+        if window and redactor.showing([repr(vars(action))]):
+            window.camera.gate.was_told_a_secret = True
 
 
 async def when_possible(action: Action, context: StepContext) -> Any:

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from e2eplan.apps.browser.page_link import page_address
 from e2eplan.apps.core.inspector import Inspector, is_devtools
 from e2eplan.base.errors import Failure
 
@@ -101,9 +102,7 @@ class Worlds:
             self._loading.pop(event["frameId"], None)
 
         with suppress(Failure):  # it has closed
-            page = await self._connect(
-                target_id, f"{self._address.partition('/devtools/')[0]}/devtools/page/{target_id}"
-            )
+            page = await self._connect(target_id, page_address(self._address, target_id))
             page.listeners["Runtime.executionContextCreated"] = created
             page.listeners["Runtime.executionContextDestroyed"] = destroyed
             page.listeners["Runtime.executionContextsCleared"] = cleared

@@ -14,6 +14,7 @@ from e2eplan.apps.browser.page_link import PageLink
 from e2eplan.apps.browser.pictures.picture_gate import PictureGate
 from e2eplan.apps.browser.pictures.screencast import Frame, frames
 from e2eplan.base.errors import Failure
+from e2eplan.base.tasks import BackgroundTasks
 
 _PER_SECOND = 20
 _SLOWER_AFTER_BYTES = 8 * 2**20  # each such part halves the rate, so that a long film still has its end
@@ -39,7 +40,7 @@ class Film:
     def __init__(self, host: WindowHost, gate: PictureGate) -> None:
         self._host, self._gate = host, gate
         self._windows: list[_Window] = []
-        self._checks: set[asyncio.Task[None]] = set()
+        self._checks = BackgroundTasks()
         self._numbers = itertools.count(1)
         self._frames = self._bytes = 0
 
@@ -51,8 +52,7 @@ class Film:
     def windows_changed(self) -> None:
         """Electron paints a window that it does not show, too."""
         for window in (window for window in self._windows if window.reader):
-            self._checks.add(check := asyncio.create_task(self._check_hidden(window)))
-            check.add_done_callback(self._checks.discard)
+            self._checks.start(self._check_hidden(window))
 
     def begin_case(self) -> None:
         self._frames = self._bytes = 0

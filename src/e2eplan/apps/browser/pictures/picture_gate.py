@@ -29,11 +29,6 @@ class PictureGate:
     def is_needed(self) -> bool:
         return self._host.evidence.redactor.has_secrets
 
-    def will_be_given(self, step: object) -> None:
-        """Notes whether a step that acts on the app holds a secret."""
-        if (redactor := self._host.evidence.redactor).has_secrets and not self.was_told_a_secret:
-            self.was_told_a_secret = bool(redactor.showing([repr(vars(step))]))
-
     async def take(
         self, link: PageLink, shoot: Callable[[], Awaitable[bytes]], part: Callable[[], Awaitable[Region]] | None = None
     ) -> Covered:

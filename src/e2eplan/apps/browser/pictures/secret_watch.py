@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from contextlib import AsyncExitStack, suppress
 from typing import Any, NamedTuple, Self
 
+from e2eplan.apps.browser.page_link import page_address
 from e2eplan.apps.browser.pictures.secret_places import WHOLE, Document, FrameElement, Region
 from e2eplan.apps.core.inspector import Inspector, result_of
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
+from e2eplan.base.tasks import BackgroundTasks
 from e2eplan.evidence.redact import Redactor
 
 _FRAME_SECONDS = 1.0  # for a frame in another process, which may be frozen while its page is not
 _REDRAWN = "new Promise((done) => { requestAnimationFrame(() => requestAnimationFrame(done)); setTimeout(done, 100); })"
-_CLOSING: set[asyncio.Task[None]] = set()
+_CLOSING = BackgroundTasks()
 
 
 class Seen(NamedTuple):
@@ -72,7 +74,7 @@ class SecretWatch:
                     self._others[frame.node] = [await self._other(each).begin(is_a_frame=True) for each in ids if own]
 
     def _other(self, target: str) -> "SecretWatch":
-        address = f"{self._address.rpartition('/')[0]}/{target}"
+        address = page_address(self._address, target)
         return SecretWatch(address, self._redactor, self._ending, canvases=self._canvases)
 
     async def _end_script(self, frame: str) -> Any:
@@ -89,8 +91,7 @@ class SecretWatch:
             finally:
                 self._link.close()
 
-        _CLOSING.add(task := asyncio.create_task(close()))
-        task.add_done_callback(_CLOSING.discard)
+        _CLOSING.start(close())
 
     async def end(self) -> Seen:
         self._after = await self._look()

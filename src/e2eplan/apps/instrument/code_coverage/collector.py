@@ -10,7 +10,7 @@ from e2eplan.app_code.own_files import OwnFiles
 from e2eplan.app_code.taken import TAKEN, Taken
 from e2eplan.apps.core.inspector import Inspector
 from e2eplan.apps.instrument.code_coverage.ledger import Ledger
-from e2eplan.apps.instrument.code_coverage.pages import Pages
+from e2eplan.apps.instrument.code_coverage.pages import PageCoverage
 from e2eplan.apps.instrument.code_coverage.processes import Processes
 from e2eplan.evidence.writer import CaseEvidence, write_whole
 from e2eplan.system.sandbox import Sandbox
@@ -30,7 +30,7 @@ class Collector:
         self._processes = Processes(sandbox.private / "code", self._ledger)
         self._root, self._redactor = root, evidence.redactor
         self._app_folders: list[Path] = []
-        self._browsers: list[Pages] = []
+        self._browsers: list[PageCoverage] = []
 
     def hooked(self, env: dict[str, str], app: str | None = None) -> dict[str, str]:
         """For a program that may be Node, or may start it. `app` is what to call it, if it is one."""
@@ -42,14 +42,14 @@ class Collector:
         return f"require({json.dumps(str(self._processes.hook))})"
 
     async def enter_pages(self, browser_address: str) -> None:
-        self._browsers.append(pages := Pages(await Inspector.connect(browser_address), self._ledger))
+        self._browsers.append(pages := PageCoverage(await Inspector.connect(browser_address), self._ledger))
         await pages.start()
 
     def look_in(self, app: Path) -> None:
         self._app_folders.append(app if app.is_dir() else app.parent)
 
     async def _take(self) -> None:
-        takers: Sequence[Pages | Processes] = [self._processes, *self._browsers]
+        takers: Sequence[PageCoverage | Processes] = [self._processes, *self._browsers]
         await asyncio.gather(*(taker.take(_ANSWER_SECONDS) for taker in takers))
         if self._ledger.unread:
             await asyncio.to_thread(self._ledger.analyse, OwnFiles(self._root, self._app_folders), self._redactor)

@@ -17,6 +17,7 @@ from e2eplan.app_code.syntax import in_units
 from e2eplan.apps.core.inspector import Inspector
 from e2eplan.apps.instrument.code_coverage.ledger import Ledger, Range, ranges_in
 from e2eplan.base.errors import Failure
+from e2eplan.base.tasks import BackgroundTasks
 
 _PAGES = ("page", "iframe", "webview", "background_page")
 _WORKERS = ("worker", "shared_worker", "service_worker")
@@ -61,13 +62,13 @@ class _Target:
         return self is other or bool(self.parent and self.parent.is_within(other))
 
 
-class Pages:
+class PageCoverage:
     def __init__(self, browser: Inspector, ledger: Ledger) -> None:
         self._browser, self._ledger = browser, ledger
         self._targets: dict[str, _Target] = {}  # by session
         self._documents: list[_Document] = []
         self._ran: dict[tuple[str | None, str], set[Range]] = {}  # by isolate and V8's id
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = BackgroundTasks()
         self._reading: set[asyncio.Task[None]] = set()
         browser.hears_all = self._hear
 
@@ -118,8 +119,7 @@ class Pages:
             with suppress(Failure):  # it has gone, which `_went` deals with
                 await work
 
-        self._tasks.add(task := asyncio.create_task(quietly()))
-        task.add_done_callback(self._tasks.discard)
+        task = self._tasks.start(quietly())
         task.add_done_callback(lambda _: work.close())
         return task
 

@@ -130,7 +130,7 @@ class Capture:
             await self._until_asked(self._pass_on(context, page, event))
 
     async def _is_behind(self, context: RunContext, page: "Page") -> bool:
-        if modal := await context.window_app.modal_over(page):
+        if modal := await context.window_app.windows.modal_over(page):
             self._say(f'That window takes no input while "{modal["title"]}" is open.')
         return bool(modal)
 
