@@ -61,7 +61,7 @@ class Desktop:
     async def _start_driver(self) -> "Playwright":
         from playwright.async_api import async_playwright
 
-        # Or it waits for ever after a navigation that an Electron app prevents. See `WindowApp.await_navigation`.
+        # Or it waits for ever after a navigation that an Electron app prevents. See `Pages.await_navigation`.
         os.environ["PLAYWRIGHT_SKIP_NAVIGATION_CHECK"] = "1"
         with _preloading(_DRIVER_SCRIPT):
             playwright = await async_playwright().start()

@@ -1,4 +1,4 @@
-"""Answers a page's `showOpenFilePicker` and its siblings. The other half is `js/pickers.js`."""
+"""Answers a page's `showOpenFilePicker` and its siblings. The other half is `pickers.cjs`."""
 
 import json
 from collections.abc import Awaitable, Callable

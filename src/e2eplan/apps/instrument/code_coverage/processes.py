@@ -1,4 +1,4 @@
-"""Our side of `js/code-node.js`: the journals of Electron's main process, and of each other Node process or thread."""
+"""Our side of `coverage.cjs`: the journals of Electron's main process, and of each other Node process or thread."""
 
 import asyncio
 import json
