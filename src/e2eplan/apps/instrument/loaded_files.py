@@ -28,7 +28,7 @@ class LoadedFiles:
 
     def hooked_app(self, spec: AppSpec, env: dict[str, str]) -> tuple[AppSpec, dict[str, str]]:
         if spec.is_electron and spec.has_source:
-            return spec.model_copy(update={"require": [self._hook, *dict(spec)["require"]]}), env
+            return spec.model_copy(update={"require": [self._hook, *vars(spec)["require"]]}), env
         return spec, self.hooked(env) if isinstance(spec, ProgramSpec) else env
 
     def save(self, evidence: CaseEvidence) -> None:
