@@ -5,11 +5,11 @@ import traceback
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from e2eplan.authoring.children.messages import Answered
 from e2eplan.authoring.recording.problems import problem_lines
 from e2eplan.base.errors import Blocked, Failure, PlanError, UsageError
 from e2eplan.evidence.redact import Redactor
 from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
-from e2eplan.authoring.children.messages import Answered
 from e2eplan.worker.serving import Parent
 
 

@@ -1,12 +1,12 @@
 """The server's side: it starts a child, calls it, hears it, and turns its loss into an answer."""
 
-from e2eplan.authoring.children.messages import Answered, Ticketed
 import asyncio
 import itertools
 import math
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from e2eplan.authoring.children.messages import Answered, Ticketed
 from e2eplan.base.errors import Blocked
 from e2eplan.worker.child_process import QUIET_SECONDS, ChildProcess, WorkerLost
 from e2eplan.worker.child_start import start_child

@@ -1,10 +1,10 @@
 """What the page may ask, and what the studio's two child processes say. Requests are passed on as they are."""
 
-from e2eplan.authoring.children.messages import Ticketed
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from e2eplan.authoring.children.messages import Ticketed
 from e2eplan.authoring.recording.input.events import Input
 from e2eplan.worker.protocol import ControlMessage, Message
 

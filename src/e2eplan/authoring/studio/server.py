@@ -1,6 +1,5 @@
 """The studio's server. It keeps what the page shows and the steps that were recorded, and passes requests on."""
 
-from e2eplan.authoring.children.messages import Answered, Ticketed
 import asyncio
 import json
 import logging
@@ -15,6 +14,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 
 from e2eplan.authoring.children.calling import LAST_TEARDOWN_SECONDS, AuthoringChild
+from e2eplan.authoring.children.messages import Answered, Ticketed
 from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.authoring.studio import messages
 from e2eplan.authoring.studio.access import AccessControl
