@@ -42,6 +42,46 @@ cases:
       - {paste: field, with: given}
     oracle: [{that: The last paste arrived., expect: [{value: field, equals: given}]}]
 
+  - id: passed-rich-text
+    what: Styled text and a picture are copied and pasted.
+    why: An editor acts on the HTML and on the kind of its input events.
+    how:
+      - eval: |
+          document.head.insertAdjacentHTML('beforeend', '<style>.red { color: red }</style>');
+          document.querySelector('[data-testid=rich]').innerHTML = 'a&nbsp;<span class="red">red</span><i hidden>unseen</i> <b>end</b>';
+          window.inputs = [];
+          addEventListener('input', (event) => inputs.push(event.inputType));
+      - {press: ControlOrMeta+A, at: rich}
+      - press: ControlOrMeta+X
+      - {state: inMain('pasted'), equals: a red end}
+      - paste: editor
+      - {state: "getComputedStyle(document.querySelector('[data-testid=editor] :is(span, font)')).color", equals: "rgb(255, 0, 0)"}
+      - {count: {css: "[data-testid=editor] i"}, equals: 0}
+      - press: ControlOrMeta+A
+      - press: Delete
+      - {press: ControlOrMeta+Shift+V, at: editor}
+      - {text: editor, equals: a red end}
+      - {count: {css: "[data-testid=editor] b"}, equals: 0}
+      - {eval: "electron.clipboard.writeImage(electron.nativeImage.createFromBitmap(Buffer.alloc(16, 255), {width: 2, height: 2}))", process: main}
+      - press: ControlOrMeta+V
+    oracle:
+      - that: The picture arrived, and each change was announced as what it was.
+        expect:
+          - {count: {css: "[data-testid=editor] img"}, equals: 1}
+          - {state: inputs, equals: [deleteByCut, insertFromPaste, deleteContentForward, insertFromPaste, insertFromPaste]}
+
+  - id: passed-without-web-security
+    what: A page that inherits the globals of its window's first, empty document uses the clipboard.
+    why: It has no `Clipboard` to replace, and must still not reach the user's.
+    how:
+      - eval: |
+          globalThis.open = new electron.BrowserWindow({webPreferences: {webSecurity: false}});
+          await open.loadURL(electron.BrowserWindow.fromId(1).webContents.getURL() + '?open');
+        process: main
+      - {click: {testid: field, window: {url: {matches: open$}}}}
+      - {eval: "open.webContents.executeJavaScript('navigator.clipboard.writeText(`open`)')", process: main}
+    oracle: [{that: The case's clipboard has it., expect: [{clipboard: , equals: open}]}]
+
   - id: failed-an-earlier-copy  # says: got ""
     startup: true
     what: A claim looks for what the case before has copied.

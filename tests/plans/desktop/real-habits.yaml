@@ -99,7 +99,8 @@ cases:
       - eval: "trash('${{ workspace }}/a.txt')"
       - click: print
       - native:
-        equals: {dialogs: [], opened: [], notifications: [], menus: [], downloads: []}
+        pick: "[dialogs, opened, notifications, menus, downloads, launcher][]"
+        equals: []
       - native:
         like:
           trashed: ["${{ workspace }}/notes", "${{ workspace }}/a.txt"]

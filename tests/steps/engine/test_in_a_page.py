@@ -2,7 +2,6 @@
 
 from harness import case_text
 
-from e2eplan.apps.core.native import LATER_NATIVE
 from e2eplan.steps.core.step import STEPS
 
 FLASH = (
@@ -44,8 +43,7 @@ def test_lint_knows_the_fields_that_probes_really_yield(project):
     script = "console.log(1), confirm('a'), fetch('${{ fixtures.api.url }}/a', {mode: 'no-cors'}).then(() => 1)"
     probes = [
         *(_fields_are(f"{verb}: ", shapes[verb][0]) for verb in ("windows", "console", "network")),
-        _fields_are("native: ", shapes["native"].keys() - LATER_NATIVE, "@"),
-        *(f"{{native: , pick: {name}, equals: []}}" for name in LATER_NATIVE),
+        _fields_are("native: ", shapes["native"], "@"),
         _fields_are("native: ", shapes["native"]["dialogs"][0], "dialogs[0]"),
         _fields_are("box: status", shapes["box"], "@"),
     ]

@@ -1,12 +1,14 @@
 // Runs in each page on the user's own desktop, and in the world of its preloads. Copying and pasting go to the runner's
 // stand-in, so that the user's clipboard is neither read nor changed. Its parts are text, or base64 for other types.
-const { bytesOf, focusedIn } = require('./dom.cjs');
+const { bytesOf, changeNavigator, focusedIn } = require('./dom.cjs');
 
 /** @typedef {Record<string, string>} Parts By their types. */
+const COPIED_STYLES = ['color', 'background-color', 'font-family', 'font-size', 'font-style', 'font-weight', 'text-decoration-line'];
 
 function replaceClipboard() {
-  if (!globalThis.document || !Reflect.defineProperty(globalThis, Symbol.for('e2e.clipboard'), { value: {} })) return;
+  if (!globalThis.document) return;
   const { debug } = console;
+  let [isEditing, asksForPlain] = [false, false];
   const ask = (/** @type {Parts | null} */ parts) => new Promise((reply) => { debug('e2e:clipboard ', { parts: () => parts, reply }); });
   const isTextType = (/** @type {string} */ type) => type.startsWith('text/') || !type.includes('/');
   const base64Of = (/** @type {Uint8Array} */ bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
@@ -21,13 +23,24 @@ function replaceClipboard() {
   }
   const isField = (/** @type {Element} */ target) => target.matches?.('input, textarea');
 
+  /** As Chromium copies: without what cannot be selected, and with the look that style sheets give. @param {Range} range @param {Element} holder */
+  function copyInto(range, holder) {
+    holder.append(range.cloneContents());
+    const originals = [...range.commonAncestorContainer.querySelectorAll?.('*') ?? []].filter((it) => range.intersectsNode(it));
+    [...holder.querySelectorAll('*')].forEach((copy, index) => {
+      const [style, around] = [originals[index], originals[index].parentElement ?? originals[index]].map((it) => getComputedStyle(it));
+      if (style.display === 'none' || style.userSelect === 'none') copy.remove();
+      else if (copy.matches('div, p, span')) for (const name of COPIED_STYLES) if (style.getPropertyValue(name) !== around.getPropertyValue(name)) copy.style.setProperty(name, style.getPropertyValue(name));
+    });
+  }
+
   function selected(/** @type {Element} */ target) {
     const selection = getSelection();
-    const text = isField(target) && target.selectionStart !== null ? target.value.slice(target.selectionStart, target.selectionEnd) : String(selection);
+    const text = isField(target) && target.selectionStart !== null ? target.value.slice(target.selectionStart, target.selectionEnd) : String(selection).replaceAll('\xa0', ' ');
     if (isField(target) || !selection || selection.isCollapsed) return text ? { 'text/plain': text } : null;
     const range = selection.getRangeAt(0);
     const holder = document.implementation.createHTMLDocument().body;
-    holder.append(range.cloneContents());
+    copyInto(range, holder);
     // What stands around the selection and gives it a meaning goes with it, such as a link, a list or a table.
     for (let /** @type {Node | null} */ outer = range.commonAncestorContainer; outer && !outer.matches?.('body, [contenteditable]'); outer = outer.parentNode) {
       if (!outer.matches?.('a, b, code, em, h1, h2, h3, h4, h5, h6, i, ol, pre, s, span, strong, sub, sup, table, tbody, tr, u, ul')) continue;
@@ -38,30 +51,45 @@ function replaceClipboard() {
     return { 'text/plain': text, 'text/html': holder.innerHTML };
   }
 
+  /** Edits by a command, while the app hears the events of a cut or a paste. @param {InputEventInit} input @param {string} command @param {string} [value] */
+  function editAs(input, command, value) {
+    const target = focusedIn(document.activeElement ?? document.body);
+    const init = { ...input, bubbles: true, composed: true };
+    if (!target.dispatchEvent(new InputEvent('beforeinput', { ...init, cancelable: true }))) return;
+    isEditing = true;
+    const isDone = value !== '' && document.execCommand(command, false, value);
+    isEditing = false;
+    if (isDone) target.dispatchEvent(new InputEvent('input', init));
+  }
+
   /** @param {Event} event @param {Element} target */
   function copy(event, target) {
     const data = new DataTransfer();
     const byDefault = handOver(event, target, data);
     const given = data.types.map((type) => [type, isTextType(type) ? data.getData(type) : base64Of(new TextEncoder().encode(data.getData(type)))]);
     const parts = byDefault ? selected(target) : given.length && Object.fromEntries(given);
-    if (parts) ask(parts);
-    if (parts && byDefault && event.type === 'cut') queueMicrotask(() => document.execCommand('delete'));
+    const cuts = byDefault && event.type === 'cut';
+    if (!parts || (cuts && !target.matches(':read-write'))) return;
+    ask(parts);
+    if (cuts) queueMicrotask(() => editAs({ inputType: 'deleteByCut' }, 'delete'));
   }
 
   /** @param {Event} event @param {Element} target */
   async function paste(event, target) {
-    const parts = await ask(null);
+    const isPlain = asksForPlain;
+    const parts = Object.fromEntries(Object.entries(await ask(null)).filter(([type]) => !isPlain || type === 'text/plain'));
     const data = new DataTransfer();
     for (const [type, part] of Object.entries(parts)) {
       if (type.startsWith('image/')) data.items.add(new File([blobOf(type, part)], `image.${type.slice(6)}`, { type }));
       else data.setData(type, isTextType(type) ? part : new TextDecoder().decode(bytesOf(part)));
     }
     if (!handOver(event, target, data)) return;
-    const text = parts['text/plain'];
-    const input = { inputType: 'insertFromPaste', bubbles: true, cancelable: true, composed: true, ...isField(target) ? { data: text } : { dataTransfer: data } };
-    if (!target.dispatchEvent(new InputEvent('beforeinput', input))) return;
-    if (parts['text/html'] && !isField(target) && !target.closest?.('[contenteditable=plaintext-only]')) document.execCommand('insertHTML', false, parts['text/html']);
-    else if (text) document.execCommand('insertText', false, text);
+    const { 'text/plain': text = '', 'text/html': html, 'image/png': image } = parts;
+    const input = { inputType: 'insertFromPaste', ...isField(target) ? { data: text } : { dataTransfer: data } };
+    const isRich = !isField(target) && !target.closest?.('[contenteditable=plaintext-only]');
+    if (isRich && html) editAs(input, 'insertHTML', html);
+    else if (isRich && image) editAs(input, 'insertImage', `data:image/png;base64,${image}`);
+    else editAs(input, 'insertText', text);
   }
 
   function takeOver(/** @type {Event} */ event) {
@@ -70,7 +98,10 @@ function replaceClipboard() {
     event.stopImmediatePropagation();
     (event.type === 'paste' ? paste : copy)(event, focusedIn(/** @type {Element} */ (event.composedPath()[0])));
   }
-  const listen = () => ['copy', 'cut', 'paste'].forEach((name) => addEventListener(name, takeOver, true));
+  const hideOurInput = (/** @type {Event} */ event) => { if (isEditing) event.stopImmediatePropagation(); };
+  const noteKeys = (/** @type {KeyboardEvent} */ { type, shiftKey, code }) => { asksForPlain = type === 'keydown' && shiftKey && code === 'KeyV'; };
+  const listeners = { copy: takeOver, cut: takeOver, paste: takeOver, input: hideOurInput, keydown: noteKeys, keyup: noteKeys };
+  const listen = () => Object.entries(listeners).forEach(([name, listener]) => addEventListener(name, /** @type {EventListener} */ (listener), true));
   listen();
   new MutationObserver(listen).observe(document, { childList: true }); // `document.open` removes all listeners
 
@@ -79,7 +110,7 @@ function replaceClipboard() {
     if ((await navigator.permissions.query({ name })).state === 'denied') throw new DOMException('Permission denied.', 'NotAllowedError');
     return ask(parts);
   }
-  Object.assign(globalThis.Clipboard?.prototype ?? {}, {
+  changeNavigator(({ clipboard }) => clipboard && Object.assign(Object.getPrototypeOf(clipboard), {
     readText: async () => (await permitted('clipboard-read', null))['text/plain'] ?? '',
     async writeText(/** @type {unknown} */ text) { await permitted('clipboard-write', { 'text/plain': String(text) }); },
     async read() {
@@ -90,7 +121,7 @@ function replaceClipboard() {
       const parts = await Promise.all(item.types.map(async (type) => [type, await partOf(type, await item.getType(type))]));
       await permitted('clipboard-write', Object.fromEntries(parts));
     },
-  });
+  }));
 }
 
 module.exports = { replaceClipboard };

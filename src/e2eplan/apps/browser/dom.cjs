@@ -49,4 +49,21 @@ function addStyle(roots, css) {
   return () => roots.forEach((root) => { root.adoptedStyleSheets = root.adoptedStyleSheets.filter((/** @type {unknown} */ it) => it !== sheet); });
 }
 
-module.exports = { addStyle, allRoots, below, bytesOf, childrenOf, focusedIn, holds, holdsPoint, isElement, isText, outerOf, parentOf, rangeOf, squeeze, tagOf, upFrom };
+/**
+ * A window's first, empty document may hand its globals on to the page, and our scripts do not run again. Looked at this early,
+ * `navigator` would lack for good what needs a secure context.
+ * @param {(navigator: Navigator) => void} change
+ */
+function changeNavigator(change) {
+  const own = Object.getOwnPropertyDescriptor(globalThis, 'navigator');
+  if (!own) return;
+  const get = () => {
+    Object.defineProperty(globalThis, 'navigator', own);
+    change(navigator);
+    return navigator;
+  };
+  if (globalThis.isSecureContext === false) Object.defineProperty(globalThis, 'navigator', { ...own, get });
+  else get();
+}
+
+module.exports = { addStyle, allRoots, below, bytesOf, changeNavigator, childrenOf, focusedIn, holds, holdsPoint, isElement, isText, outerOf, parentOf, rangeOf, squeeze, tagOf, upFrom };

@@ -1,6 +1,7 @@
 // Makes `locale` the default, in a page or the main process. Chromium's `--lang` knows only the locales that it is
 // translated into, and Node does not heed it.
 'use strict';
+const { changeNavigator } = require('../browser/dom.cjs');
 
 function setLocale(/** @type {string} */ locale) {
   /** @param {unknown[]} given @param {number} index */
@@ -18,10 +19,11 @@ function setLocale(/** @type {string} */ locale) {
   }
   wrap(String.prototype, 'localeCompare', 1);
 
-  const languages = Object.freeze([locale]);
-  for (const [name, value] of Object.entries(globalThis.navigator ? { language: locale, languages } : {})) {
-    Object.defineProperty(Object.getPrototypeOf(navigator), name, { get: () => value, configurable: true, enumerable: true });
-  }
+  changeNavigator((navigator) => {
+    for (const [name, value] of Object.entries({ language: locale, languages: Object.freeze([locale]) })) {
+      Object.defineProperty(Object.getPrototypeOf(navigator), name, { get: () => value, configurable: true, enumerable: true });
+    }
+  });
 }
 
 module.exports = { setLocale };

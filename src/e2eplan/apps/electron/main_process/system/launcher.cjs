@@ -30,7 +30,7 @@ function install() {
   let count = 0;
   app.setBadgeCount = (given) => { count = given ?? 0; note('badge', given); return true; };
   app.getBadgeCount = () => count;
-  Reflect.defineProperty(app, 'badgeCount', { get: () => app.getBadgeCount(), set: (given) => app.setBadgeCount(given) });
+  Reflect.defineProperty(app, 'badgeCount', { get: () => app.getBadgeCount(), set: (given) => { app.setBadgeCount(given); } });
   if (app.dock) replaceDock(app.dock);
   replacePresent(app, {
     setJumpList(/** @type {unknown} */ categories) { note('jump_list', categories); return 'ok'; },
