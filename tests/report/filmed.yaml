@@ -26,8 +26,8 @@ cases:
       - {python: "tools/casting.py:filmed", with: {colour: magenta}, poll: true, equals: true, within: 30s}
       # A page that is frozen still animates, but cannot be checked for secrets.
       - eval: |
-          document.body.animate({opacity: [1, 0.99]}, 4000).ready.then(() => {
-            setTimeout(() => { for (const end = Date.now() + 4000; Date.now() < end;); }, 100);
+          document.body.animate({opacity: [1, 0.99]}, 6000).ready.then(() => {
+            setTimeout(() => { for (const end = Date.now() + 6000; Date.now() < end;); }, 100);
           })
       - {python: "tools/casting.py:filmed", with: {colour: withheld}, poll: true, equals: true, within: 30s}
       - {eval: "new Promise((done) => setTimeout(done, 200))", within: 30s}

@@ -29,10 +29,11 @@ function hearTheProcess() {
   intercept(process, (name, given, deliver) => {
     const [subject] = given;
     if (subject === ECHO) {
-      if (unheard.delete(name) && name === 'unhandledRejection') echoWarnings = 2; // Node warns twice of each
+      unheard.delete(name);
       return true;
     }
-    if (name === 'warning' && echoWarnings && subject?.name === 'UnhandledPromiseRejectionWarning') return echoWarnings-- > 0;
+    if (name === 'warning' && subject?.message === ECHO) echoWarnings = 2; // under `--unhandled-rejections=warn`, Node warns twice of each
+    if (name === 'warning' && echoWarnings) return echoWarnings-- > 0;
     // The monitor alone would miss what a packaged ES module throws as it loads, which Electron emits by hand.
     const isCaptured = name === 'uncaughtExceptionMonitor' && process.hasUncaughtExceptionCaptureCallback() && !Reflect.get(process, 'domain');
     if (name === 'uncaughtException' || isCaptured) report('uncaught', { text: textOf(subject) });
