@@ -16,7 +16,7 @@ from e2eplan.lint.rules import ADVICE, WARNINGS, is_silenced, silence_problems
 from e2eplan.lint.steps import StepChecker
 from e2eplan.plan.discovery import absolute, is_plan
 from e2eplan.plan.plans import Plan, load_plans
-from e2eplan.plan.project import Project, find_config, load_installed_plugins, load_project
+from e2eplan.plan.project import Project, find_config, load_project
 
 _KEY = re.compile(
     r"\b(?:sk-[\w-]{24,}|gh[pousr]_\w{30,}|github_pat_\w{40,}|AKIA[A-Z0-9]{16}|xox[abprs]-[\w-]{20,}|AIza[\w-]{35})"
@@ -57,7 +57,6 @@ def lint(
     whole_project: bool = False,
     one_run: bool = False,
 ) -> Findings:
-    load_installed_plugins()  # for the apps of e2e.yaml, even where there is no plan yet
     warnings: dict[Plan, list[Problem]] = {}
     problems = [*_in_config(project), *project.requirements.problems]
     segments: dict[str, Plan] = {}

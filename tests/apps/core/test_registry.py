@@ -97,12 +97,3 @@ def test_a_kind_that_names_no_field_is_refused_at_its_line(project):
     project.write("mine.py", PLUGIN.replace("KIND:", "other:"))
     result = project.e2e("lint")
     assert result.status == 2 and "mine.py:" in result.output and "name of one of its fields" in result.output, result
-
-
-def test_a_package_offers_it_to_a_project_that_has_no_plan_yet(project):
-    project.write("e2e.yaml", "apps: {mine: {code: pass}}")
-    project.write("site/mine.py", PLUGIN.replace("KIND", "code"))
-    project.write("site/mine-1.dist-info/METADATA", "Name: mine\nVersion: 1")
-    project.write("site/mine-1.dist-info/entry_points.txt", "[e2eplan.plugins]\nmine = mine")
-    assert "unknown key `code`" in project.e2e("lint").output
-    assert "`code`" not in project.e2e("lint", env={"PYTHONPATH": str(project.root / "site")}).output
