@@ -186,3 +186,16 @@ def test_an_id_is_not_verified_while_a_red_case_names_it(project):
     project.write("plans/red.yaml", RED.replace("equals: 2", "equals: 1").replace("${{ secrets.UNSET }}", "a"))
     assert verified() == ["W-6", "W-7-AC1"]
     assert len(verified("--evidence", project.run("plans/red.yaml").evidence)) == 9
+
+
+def test_a_run_that_leaves_a_case_out_does_not_clear_it(project):
+    project.write("spec.md", "".join(f"- W-{name} It works.\n" for name in [*range(1, 9), "7-AC1"]))
+    project.write("e2e.yaml", "requirements: spec.md\nsecrets: [UNSET]")
+    project.write("plans/good.yaml", GOOD)
+    project.write("plans/red.yaml", RED)
+    evidence = project.run("--segment", "good").evidence
+
+    assert statuses(project, "--evidence", evidence)["verified"] == ["W-6", "W-7-AC1"]
+    text = project.e2e("coverage", "--evidence", evidence).stdout
+    assert "2 of 9 verified" in text and "red/blocked (it has not run" in text
+    assert re.search(r'"verified": ?2, ?"total": ?9', (evidence / "report.html").read_text())

@@ -10,7 +10,7 @@ from e2eplan.base.errors import UsageError
 from e2eplan.evidence.records import CaseResult, Fingerprint, Record, Run
 
 # Where several claims name one ID, the first status in this order that any of them has wins. But an ID is not
-# verified while a case that names it has one of the verdicts in `_RED`.
+# verified while a case that names it has one of the verdicts in `_RED`, or has none and so might.
 Status = Literal["failing", "verified", "partial", "planned", "todo", "manual", "elsewhere", "uncovered"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 _RED = ("failed", "known", "blocked")
@@ -22,10 +22,13 @@ class Link(Record):
     case: str  # the case's key
     claim: int | None = None  # an index into its claims, or None for all those that name no ID of their own
     text: str
-    status: Status  # in a snapshot, what the plan alone can say: planned, todo or manual
+    status: Status = "planned"  # in a snapshot, what the plan alone can say: planned, todo or manual
     cell_of: str | None = None  # the key of the case whose matrix made this one
     why: str | None = None  # why an automated claim does not verify it
     current: Fingerprint | None = Field(None, exclude=True)  # of the case as it stands now, if it may have changed
+
+
+_Links = dict[str, list[Link]]  # by an ID
 
 
 class Requirement(Record):
@@ -43,6 +46,7 @@ class Snapshot(Record):
     """What `Run.requirements` holds."""
 
     defined: list[Requirement]
+    named_by: dict[str, list[str]] = {}  # the IDs of each case that a whole run would try, by its key
 
 
 class Coverage(Record):
@@ -70,14 +74,14 @@ def stored_snapshot(run: Run) -> Snapshot | None:
 def measure(snapshot: Snapshot, runs: Iterable[Run]) -> Coverage:
     """The totals count what can be verified by itself: criteria, and requirements that have none.
 
-    A requirement whose criteria are all done counts too while a red case names it, or the total would hide that.
+    A requirement whose criteria are all done counts too while a case holds it back, or the total would hide that.
     """
     by_key: dict[str, list[_Found]] = {}
     for run in runs:
         for result in run.cases:
             by_key.setdefault(result.key, []).append(_Found(result, (run.fingerprints or {}).get(result.key)))
-    red = _red_cases(snapshot, by_key)
-    rows = [_judged(row, by_key, red.get(row.id, {})) for row in snapshot.defined]
+    red, unknown = _holding_back(snapshot, by_key)
+    rows = [_judged(row, by_key, red.get(row.id, []), unknown.get(row.id, [])) for row in snapshot.defined]
     verifying = (link for row in rows for link in row.links if link.status == "verified")
     warnings = dict.fromkeys(doubt for link in verifying for doubt in _doubts(link, by_key[link.case]))
     criteria: dict[str | None, list[Status]] = {}
@@ -85,7 +89,8 @@ def measure(snapshot: Snapshot, runs: Iterable[Run]) -> Coverage:
         criteria.setdefault(row.criterion_of, []).append(row.status)
     counted = [row.status for row in rows if row.id not in criteria]
     for row in (row for row in rows if row.id in criteria):
-        if row.id in red and all(map(_is_done, criteria[row.id])):
+        if (row.id in red or row.id in unknown) and all(map(_is_done, criteria[row.id])):
+            row.status = _first([row.status, "planned"])
             counted.append(row.status)
         else:
             row.status = _with_criteria(row.status, criteria[row.id])
@@ -102,36 +107,40 @@ def measure(snapshot: Snapshot, runs: Iterable[Run]) -> Coverage:
     )
 
 
-def _red_cases(snapshot: Snapshot, results: dict[str, list[_Found]]) -> dict[str, dict[str, CaseResult]]:
-    """For each ID, the red cases that name it now or did when they ran. An edit clears none until it has run again."""
-    links: dict[str, list[tuple[str, Link]]] = {}
+def _holding_back(snapshot: Snapshot, results: dict[str, list[_Found]]) -> tuple[_Links, _Links]:
+    """For each ID, the red cases that name it now or did when they ran, and then those that have no verdict.
+
+    An edit clears no red case until it has run again. Nor does a run that leaves it out.
+    """
+    links: dict[str, dict[str, Link]] = {}
     for row in snapshot.defined:
         for link in row.links:
-            links.setdefault(link.case, []).append((row.id, link))
-    red: dict[str, dict[str, CaseResult]] = {}
-    for key, found in results.items():
-        own = links.get(key, [])
-        current = [each for each in found if not (own and _change(own[0][1], each))]
+            links.setdefault(link.case, {})[row.id] = link
+    red: _Links = {}
+    unknown: _Links = {}
+    for key in results | snapshot.named_by:
+        own, found = links.get(key, {}), results.get(key, [])
+        current = [each for each in found if not any(_change(link, each) for link in own.values())]
         for result in (each.result for each in current or found if each.result.verdict in _RED):
             in_claims = (name for claim in result.claims for name in claim.requirements)
-            for name in (*result.requirements, *in_claims, *(name for name, _ in own)):
-                red.setdefault(name, {})[key] = result
-    return red
+            for name in (*result.requirements, *in_claims, *own, *snapshot.named_by.get(key, ())):
+                red.setdefault(name, []).append(Link(case=key, text=result.what, why=_verdict(result)))
+        for name in () if current else snapshot.named_by.get(key, ()):
+            why = "it has changed since it ran" if found else "it has not run"
+            unknown.setdefault(name, []).append(Link(case=key, text=key, why=why))
+    return red, unknown
 
 
-def _judged(row: Requirement, results: dict[str, list[_Found]], red: dict[str, CaseResult]) -> Requirement:
+def _judged(row: Requirement, results: dict[str, list[_Found]], red: list[Link], unknown: list[Link]) -> Requirement:
     links = [_judged_link(row.id, link, results.get(link.case, ())) for link in row.links]
     short = {(link.cell_of, link.claim): link for link in reversed(links) if link.cell_of and link.status != "verified"}
     for link in links:
         if link.cell_of and link.status == "verified" and (other := short.get((link.cell_of, link.claim))):
             link.status, link.why = "planned", f"every cell must pass; {other.case}: {other.why or other.status}"
     told = {link.case for link in links if link.status in ("failing", "planned")}
-    links += [
-        Link(case=key, text=result.what, status="planned", why=_verdict(result))
-        for key, result in red.items()
-        if key not in told
-    ]
-    statuses = (link.status for link in links if not (red and link.status == "verified"))
+    holding = [*unknown * any(link.status == "verified" for link in links), *red]
+    links += {link.case: link for link in holding if link.case not in told}.values()
+    statuses = (link.status for link in links if not (holding and link.status == "verified"))
     status = _first([*statuses, "elsewhere" if row.elsewhere else "uncovered"])
     return row.model_copy(update={"links": links, "status": status})
 

@@ -29,15 +29,17 @@ def snapshot(project: Project, plans: Sequence[Plan], given_vars: Mapping[str, s
 def snapshot_of(project: Project, plans: Sequence[Plan], current: Mapping[Case, Fingerprint] | None = None) -> Snapshot:
     """With no documents, the requirements are those that the plans name."""
     requirements = project.requirements
+    cases = [case for plan in plans for case in plan.cases if case.all_requirements]
+    named_by = {case.key: list(case.all_requirements) for case in cases if _is_tried(case)}
     links: dict[str, list[Link]] = {}
-    for case in (case for plan in plans for case in plan.cases):
+    for case in cases:
         for name, link in _links(case):
             link.cell_of = f"{case.plan.segment}/{case.spec.id}" if case.matrix else None
             link.current = current[case] if current else None
             links.setdefault(name, []).append(link)
     if not requirements.defined:
-        named = {name for plan in plans for case in plan.cases for name in case.all_requirements}
-        return Snapshot(defined=[Requirement(id=name, links=links.get(name, [])) for name in sorted(named)])
+        named = sorted({name for case in cases for name in case.all_requirements})
+        return Snapshot(defined=[Requirement(id=name, links=links.get(name, [])) for name in named], named_by=named_by)
 
     def row(name: str, owner: str | None = None) -> Requirement:
         definition = requirements.defined[name]
@@ -55,7 +57,7 @@ def snapshot_of(project: Project, plans: Sequence[Plan], current: Mapping[Case, 
     for name in requirements.defined:
         if not (criterion := split_criterion(name)) or criterion[0] not in requirements.defined:
             rows += [row(name), *(row(each, name) for each in requirements.criteria.get(name, ()))]
-    return Snapshot(defined=rows)
+    return Snapshot(defined=rows, named_by=named_by)
 
 
 def _links(case: Case) -> Iterator[tuple[str, Link]]:
@@ -68,6 +70,10 @@ def _links(case: Case) -> Iterator[tuple[str, Link]]:
     if unnamed or status != "planned":
         for name in case.requirements:
             yield name, Link(case=case.key, text=case.spec.what, status=status)
+
+
+def _is_tried(case: Case) -> bool:
+    return _status(case, case.spec.oracle) == "planned" and not (case.spec.skip and not case.spec.skip.if_)
 
 
 def _status(case: Case, claims: Sequence[Claim]) -> Status:
