@@ -11,7 +11,12 @@ def described(app: AppVersion) -> str:
     commit = app.commit and f"commit {app.commit[:10]}{changes}"
     source = commit or (app.source and f"files with the digest {app.source[:10]}")
     package = app.package and f"a package with the digest {app.package[:10]}"
-    return ", in ".join(filter(None, [source, package])) or "unknown"
+    stale = _staleness(app) and f"a stale build ({_staleness(app)})"
+    return ", in ".join(filter(None, [source, package, stale])) or "unknown"
+
+
+def _staleness(app: AppVersion) -> str | None:
+    return app.bundle.stale if app.bundle else None
 
 
 def _comparable(one: AppVersion, other: AppVersion) -> list[tuple[str, str]]:
@@ -30,10 +35,26 @@ def can_be_compared(one: AppVersion, other: AppVersion) -> bool:
 
 def difference(one: AppVersion, other: AppVersion) -> str | None:
     """Between two shards, which must be of one commit too."""
-    if not has_other_files(one, other) and (one.commit == other.commit or not (one.commit and other.commit)):
+    is_one_commit = one.commit == other.commit or not (one.commit and other.commit)
+    is_one_bundle = one.bundle and other.bundle and one.bundle.output == other.bundle.output
+    is_stale = (_staleness(one) or _staleness(other)) and not is_one_bundle
+    if is_one_commit and not (is_stale or has_other_files(one, other)):
         return None
     first, second = described(one), described(other)
     return f"{first}, against {'other changes to the same files' if first == second else second}"
+
+
+def doubt(one: AppVersion, other: AppVersion) -> str | None:
+    """Between two shards with no difference. A build may write other bytes each time, so that alone means nothing."""
+    if not can_be_compared(one, other):
+        return f"the app at {one.place} cannot be compared between all the shards"
+    if stale := _staleness(one) or _staleness(other):
+        return f"the app at {one.place} ran a stale build: {stale}"
+    if (ours := one.bundle) and (theirs := other.bundle) and ours.output != theirs.output:
+        unlike = "environment variables, ignored files or installed packages"
+        said = f"the shards' builds of {one.place} wrote different files, and their {unlike} were not alike"
+        return f"{said}; if the build reads those, they ran different apps" if ours.inputs != theirs.inputs else None
+    return None
 
 
 def changes_since(runs: Sequence[Run], now: Mapping[str, Sequence[AppVersion]]) -> Iterator[str]:
@@ -47,5 +68,7 @@ def changes_since(runs: Sequence[Run], now: Mapping[str, Sequence[AppVersion]]) 
                     was, is_now = described(ran), described(current)
                     how = f"it was {was}, and " + ("those were edited again" if was == is_now else f"is now {is_now}")
                     yield f"the app has changed since the run, so run again: {how}"
+                elif stale := _staleness(ran):
+                    yield f"the app at {ran.place} ran a stale build, so run again without --no-build: {stale}"
                 elif not can_be_compared(ran, current):
                     yield f"the app at {ran.place} cannot be compared with the one that ran, and may have changed"

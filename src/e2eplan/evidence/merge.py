@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import UsageError, first_few
-from e2eplan.evidence.app_versions import can_be_compared, difference
+from e2eplan.evidence.app_versions import difference, doubt
 from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.coverage import Requirement, Snapshot, stored_snapshot
 from e2eplan.evidence.reader import read_run
@@ -103,8 +103,7 @@ def doubts(shards: Shards) -> Iterator[str]:
             yield f"{folder} has no fingerprints, as an earlier e2e wrote it; it may be of other plans"
         if run.apps is None:
             yield f"{folder} does not say which app it ran, as an earlier e2e wrote it; it may be of another"
-    unknown = {ours.place for _, ours, _, theirs in _pairs_of_apps(shards) if not can_be_compared(ours, theirs)}
-    yield from (f"the app at {place} cannot be compared between all the shards" for place in sorted(unknown))
+    yield from sorted({said for _, ours, _, theirs in _pairs_of_apps(shards) if (said := doubt(ours, theirs))})
 
 
 def _gaps(shards: Shards) -> Iterator[str]:
@@ -148,8 +147,10 @@ def _copied(case: CaseResult, source: Path, out: Path) -> CaseResult:
 
 def _requirements(runs: Sequence[Run]) -> dict[str, Any] | None:
     rows: dict[str, Requirement] = {}
+    named_by: dict[str, list[str]] = {}
     for snapshot in filter(None, map(stored_snapshot, runs)):
+        named_by |= snapshot.named_by
         for row in snapshot.defined:
             links = {(link.case, link.claim): link for link in [*rows.get(row.id, row).links, *row.links]}
             rows[row.id] = row.model_copy(update={"links": list(links.values())})
-    return Snapshot(defined=list(rows.values())).model_dump() if rows else None
+    return Snapshot(defined=list(rows.values()), named_by=named_by).model_dump() if rows else None

@@ -67,6 +67,14 @@ class Attempt(Record):
     folder: str
 
 
+class Bundle(Record):
+    """What an app's `build` last wrote, as far as its record knows."""
+
+    output: str  # a digest
+    inputs: str  # a mark of all that it could read, which is too short to guess a secret by
+    stale: str | None = None  # under --no-build, what has changed since
+
+
 class AppVersion(Record):
     """Which app ran. The files of the tests, evidence and the output of builds are no part of it."""
 
@@ -77,6 +85,7 @@ class AppVersion(Record):
     source: str | None = None  # a digest of all its source, which is the same on every system
     package: str | None = None  # a digest of a binary that has no `build`
     system: str | None = None  # which that binary is for
+    bundle: Bundle | None = None
 
 
 class CaseResult(Record):

@@ -127,3 +127,31 @@ def test_merge_refuses_and_coverage_warns(project):
     (third.evidence / "run.json").write_text(json.dumps(old))
     merged = project.e2e("merge", first.evidence, third.evidence, "--out", "mixed")
     assert merged.status == 0 and "does not say which app it ran" in merged.stderr
+
+
+@pytest.mark.slow(seconds=6)
+def test_shards_of_one_commit_may_have_run_different_builds(project):
+    build = "{command: [sh, -c, 'mkdir -p dist; echo $FLAG | cat - .env > dist/main.js'], cwd: ..}"
+    project.write("plans/plan.yaml", f"apps: {{one: {{stdio: [cat], start: false, build: {build}}}}}\n{CASE}")
+    write(project.root, {".gitignore": ".env\ndist\n", ".env": "old"})
+    commit(project.root)
+    first = project.run("--shard", "1/2")
+
+    def merged(*flags):
+        ran = project.run("--shard", "2/2", *flags)
+        result = project.e2e("merge", first.evidence, ran.evidence, "--out", "all")
+        return ran, result.status, " ".join(result.stderr.split())
+
+    project.env["MACHINE"] = "another"
+    assert merged()[1:] == (0, "")
+    project.env["FLAG"] = "on"
+    _, status, said = merged()
+    assert status == 0 and "wrote different files" in said
+    project.write(".env", "new")
+    ran, status, said = merged("--no-build")
+    assert "--no-build runs a stale build: .env has changed" in ran.output
+    assert status == 2 and "a stale build (.env has changed since the last build)" in said
+    assert "ran a stale build" in project.e2e("coverage", "--evidence", ran.evidence).stderr
+    project.write("dist/main.js", "built by hand")
+    ran, status, said = merged("--no-build")
+    assert (status, said) == (0, "") and "stale" not in ran.output

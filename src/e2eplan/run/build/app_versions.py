@@ -4,17 +4,17 @@ import hashlib
 import platform
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from e2eplan.base.errors import Blocked, Failure
-from e2eplan.evidence.records import AppVersion
+from e2eplan.evidence.records import AppVersion, Bundle
 from e2eplan.plan.discovery import real
 from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.project import Project
-from e2eplan.run.build.app_needs import AppNeeds, needs_of
+from e2eplan.run.build.app_needs import AppNeeds, Build, needs_of
 from e2eplan.run.build.built_files import BuiltFiles
 from e2eplan.run.build.trees import SourceTree, TooManyFiles, Trees, files_below, is_in_output, repository_of, top_of
 from e2eplan.run.changes.changed import Globs
@@ -27,12 +27,13 @@ _NAMED_FILES = 10
 class _Origin(NamedTuple):
     folder: Path | None  # of its source
     package: Path | None = None  # a binary that this project does not build
+    build: Build | None = None
 
 
 def _origin(app: AppNeeds, root: Path) -> _Origin:
     """An app with no files of its own, such as an address or a program on the PATH, stands for the project."""
     if app.build:
-        return _Origin(real(app.build.folder))
+        return _Origin(real(app.build.folder), build=app.build)
     if app.place and app.kind.is_package:
         top = repository_of(root)
         return _Origin(root if top and real(app.place).is_relative_to(top) else None, app.place)
@@ -53,8 +54,10 @@ def _digest(files: dict[str, str], top: Path) -> str:
 class AppVersions:
     """As the files are when it is first asked. Ask once the builds have run, so that their output is known."""
 
-    def __init__(self, project: Project, settings: Settings) -> None:
-        self._project, self._settings = project, settings
+    def __init__(
+        self, project: Project, settings: Settings, bundles: Mapping[Build | None, Bundle] | None = None
+    ) -> None:
+        self._project, self._settings, self._bundles = project, settings, bundles or {}
         self._trees, self._built = Trees(project), BuiltFiles(project.root)
         self._read: dict[Path, SourceTree] = {}
         self._origins: dict[tuple[Plan, str], list[_Origin]] = {}
@@ -82,7 +85,7 @@ class AppVersions:
     def _version(self, origin: _Origin) -> AppVersion:
         if origin not in self._versions:
             place = self._project.relative(origin.package or origin.folder or self._trees.root)
-            version = self._versions[origin] = AppVersion(place=place)
+            version = self._versions[origin] = AppVersion(place=place, bundle=self._bundles.get(origin.build))
             if origin.folder and origin.folder.is_dir():
                 with suppress(TooManyFiles):  # it stays unknown, and whoever compares it says so
                     self._add_source(version, origin.folder)

@@ -15,7 +15,7 @@ from e2eplan.apps.electron.spec import UnpackagedSpec
 from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.walking import SearchTimedOut, why_unreadable
-from e2eplan.evidence.records import CaseResult, FailureRecord
+from e2eplan.evidence.records import Bundle, CaseResult, FailureRecord
 from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.plans import Case
 from e2eplan.run.build.app_needs import AppNeeds, Build, needs_of, sharing
@@ -55,6 +55,7 @@ class Readying:
         self._scratch = scratch
         self.unreached: dict[str, str] = {}  # for a fault, why it may not be in the app that ran
         self.refused: dict[str | None, str | None] = {}  # for a fault, why no app could be made with it
+        self.bundles: dict[Build | None, Bundle] = {}
         self._settings = settings
         self._commands = UserCommands(redactor, announce)
         self._builds: dict[Hashable, object] = {}
@@ -122,20 +123,29 @@ class Readying:
                 await _once(self._builds, missing.folder, partial(self._commands.run, *download))
             except Blocked:
                 pass  # the case says so, if it does start this app
-        if (build := app.build) and self._settings.build:
+        if build := app.build:
             rivals = {it.build.command for it in every if it.build and app.place and it.place == app.place}
-            if rival := min(rivals - {build.command}, default=None):
+            if self._settings.build and (rival := min(rivals - {build.command}, default=None)):
                 raise Failure(
                     f"`{shown_command(rival)}` builds this same app in this run; give each build its own output"
                 )
             used = [other for other in every if other.build == build]
             try:
-                await _once(self._builds, build, partial(self._bring_up_to_date, build, used, case))
+                await _once(self._builds, build, partial(self._note_bundle, build, used, case))
             except OSError as error:
                 raise Failure(f"the build's files cannot be compared: {why_unreadable(error)}") from None
 
-    async def _bring_up_to_date(self, build: Build, used: list[AppNeeds], case: Case) -> None:
+    async def _note_bundle(self, build: Build, used: list[AppNeeds], case: Case) -> None:
         record = BuildRecord(build, case.plan.project)
+        if self._settings.build:
+            await self._bring_up_to_date(record, build, used, case)
+        if bundle := record.bundle(may_be_stale=not self._settings.build):
+            self.bundles[build] = bundle
+            if bundle.stale:
+                bundle.stale = self._commands.redactor.text(bundle.stale)
+                self._commands.say(f"warning: --no-build runs a stale build: {bundle.stale}", 60)
+
+    async def _bring_up_to_date(self, record: BuildRecord, build: Build, used: list[AppNeeds], case: Case) -> None:
         run = partial(self._commands.run, "the build", build.command, build.folder, used[0].seconds)
         try:
             inputs = record.inputs()

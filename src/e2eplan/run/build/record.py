@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base import limits
+from e2eplan.base.errors import Failure
 from e2eplan.base.source import shown_path
-from e2eplan.base.walking import Deadline, digest_of
+from e2eplan.base.walking import Deadline, SearchTimedOut, digest_of
+from e2eplan.evidence.records import Bundle
 from e2eplan.evidence.written import kept_json
 from e2eplan.plan.discovery import real
 from e2eplan.plan.project import Project
@@ -23,6 +25,7 @@ from e2eplan.run.build.trees import Trees
 from e2eplan.system.binaries import package_of
 
 _CODE = {".js", ".cjs", ".mjs", ".html", ".css"}
+_NO_RECORD = (OSError, ValueError, LookupError, TypeError, AttributeError)  # or a damaged one
 
 
 def _output(path: Path) -> list[str | None]:
@@ -45,8 +48,17 @@ def differing(before: dict[str, str], after: dict[str, str]) -> set[str]:
     return set() if before == after else {name for name, _ in before.items() ^ after.items()}
 
 
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, default=str, sort_keys=True).encode()).hexdigest()[:16]
+
+
 def _shown(name: str) -> str:
     return shown_path(Path(name)) if os.path.isabs(name) else name
+
+
+def _first_change(last: dict[str, Any], now: Inputs) -> str | None:
+    names = differing(last["files"], now.files) or differing(last["others"], now.others)
+    return _shown(min(names)) if names else None
 
 
 class BuildRecord:
@@ -54,8 +66,7 @@ class BuildRecord:
 
     def __init__(self, build: Build, project: Project) -> None:
         self._build, self._trees, self._built = build, Trees(project), BuiltFiles(project.root)
-        name = hashlib.sha256(json.dumps(build, default=str).encode()).hexdigest()[:16]
-        self._file = project.root / FOLDER / f"{name}.json"
+        self._file = project.root / FOLDER / f"{_digest(build)}.json"
         self._written: list[Path] = []
 
     def inputs(self, *, with_installed: bool = True) -> Inputs:
@@ -66,13 +77,27 @@ class BuildRecord:
     def why_stale(self, inputs: Inputs, apps: Iterable[AppNeeds]) -> str | None:
         """None if it need not run, and empty if there is no record. A development server may rewrite its output."""
         last: dict[str, Any] = kept_json(self._file)
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            names = differing(last["files"], inputs.files) or differing(last["others"], inputs.others)
-            if changed := _shown(min(names)) if names else changed_variable(last["environment"]):
+        with suppress(*_NO_RECORD):
+            if changed := _first_change(last, inputs) or changed_variable(last["environment"]):
                 return f"{changed} has changed since the last build"
             outputs = {Path(name): was for name, was in last["outputs"].items()}
             return None if all(_is_as_built(app, outputs) for app in apps) else "the last build's output has changed"
         return ""
+
+    def bundle(self, *, may_be_stale: bool) -> Bundle | None:
+        """None if something else has written the output since, as a build by hand does."""
+        last: dict[str, Any] = kept_json(self._file)
+        with suppress(*_NO_RECORD, Failure, SearchTimedOut):
+            bundle = Bundle(output=_digest(sorted(it[1] for it in last["outputs"].values())), inputs=last["mark"])
+            if not may_be_stale:
+                return bundle
+            if last["outputs"] and all(stamp_of(path) == stamp for path, (stamp, _) in last["outputs"].items()):
+                # Each shard may have variables of its own, and to commit what was built changes no file.
+                (now := self.inputs()).others.pop(COMMIT, None)
+                last["others"].pop(COMMIT, None)
+                bundle.stale = (changed := _first_change(last, now)) and f"{changed} has changed since the last build"
+                return bundle
+        return None
 
     def forget(self) -> None:
         self._file.unlink(missing_ok=True)
@@ -109,4 +134,5 @@ class BuildRecord:
             written = (path for path in self._written if path.parent != self._build.folder or path.suffix in _CODE)
             outputs = {str(path): _output(path) for path in {*entries, *written}}
             record = {"files": inputs.files, "others": inputs.others, "environment": environment_record()}
-            keep_json(self._file, record | {"outputs": outputs})
+            mark = _digest([sorted(inputs.files.values()), inputs.others, environment_record("mark")["all"]])[:4]
+            keep_json(self._file, record | {"outputs": outputs, "mark": mark})

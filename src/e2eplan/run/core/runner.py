@@ -147,7 +147,7 @@ class Runner:
 
     def _note_the_apps(self, selection: Selection) -> None:
         """Those of other shards too, so that any two shards can be compared."""
-        versions = AppVersions(selection.project, self.options.settings)
+        versions = AppVersions(selection.project, self.options.settings, self.scheduler.readying.bundles)
         self._apps, self.run.apps = versions.of(selection.cases), versions.all
         for app in versions.all:
             app.place, app.changed = self._redactor.text(app.place), list(map(self._redactor.text, app.changed))
