@@ -26,11 +26,11 @@ function replaceClipboard() {
   /** As Chromium copies: without what cannot be selected, and with the look that style sheets give. @param {Range} range @param {Element} holder */
   function copyInto(range, holder) {
     holder.append(range.cloneContents());
-    const originals = [...range.commonAncestorContainer.querySelectorAll?.('*') ?? []].filter((it) => range.intersectsNode(it));
+    const originals = [.../** @type {Partial<ParentNode>} */ (range.commonAncestorContainer).querySelectorAll?.('*') ?? []].filter((it) => range.intersectsNode(it));
     [...holder.querySelectorAll('*')].forEach((copy, index) => {
       const [style, around] = [originals[index], originals[index].parentElement ?? originals[index]].map((it) => getComputedStyle(it));
       if (style.display === 'none' || style.userSelect === 'none') copy.remove();
-      else if (copy.matches('div, p, span')) for (const name of COPIED_STYLES) if (style.getPropertyValue(name) !== around.getPropertyValue(name)) copy.style.setProperty(name, style.getPropertyValue(name));
+      else if (copy.matches('div, p, span')) for (const name of COPIED_STYLES) if (style.getPropertyValue(name) !== around.getPropertyValue(name)) /** @type {HTMLElement} */ (copy).style.setProperty(name, style.getPropertyValue(name));
     });
   }
 

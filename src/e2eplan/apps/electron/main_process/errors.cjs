@@ -3,7 +3,7 @@
 const { app, utilityProcess } = require('electron');
 const { errorMonitor } = require('node:events');
 const { basename } = require('node:path');
-const { report, reportGap } = require('./runner.cjs');
+const { isOurFrame, report, reportGap } = require('./runner.cjs');
 const { intercept } = require('./wrapping.cjs');
 
 const ABORTED = -3; // another navigation or a download took its place
@@ -15,7 +15,7 @@ let proved;
 
 /** @param {any} error */
 function textOf(error) {
-  try { return String(error?.stack ?? error); } catch { return 'a value that cannot be shown'; }
+  try { return String(error?.stack ?? error).split('\n').filter((line) => !isOurFrame(line)).join('\n'); } catch { return 'a value that cannot be shown'; }
 }
 
 /** @param {string} what @param {string} text */

@@ -3,15 +3,13 @@
 'use strict';
 const electron = require('electron');
 const net = require('node:net');
-const { resolve } = require('node:path');
 const { disableFeature } = require('../../instrument/node_process/chromium-features.cjs');
 const { answerNetOnline } = require('./private.cjs');
-const { reportGap } = require('./runner.cjs');
+const { isOurFrame, reportGap } = require('./runner.cjs');
 
 /** @typedef {{ port: number, chromiumProxy: string, loopback: boolean, certificate: string | null, offline: boolean }} Settings */
 /** Node has no public way to connect a socket later, or to name its peer. @typedef {net.Socket & { _undestroy?: () => void, _getpeername?: () => any }} Socket */
 
-const OUR_SCRIPTS = resolve(__dirname, '..', '..');
 /** @type {(this: net.Socket, ...given: any[]) => net.Socket} */
 let connect;
 /** @type {Settings | undefined} */
@@ -29,7 +27,7 @@ function placeInTheApp() {
   Error.stackTraceLimit = 50;
   const lines = String(new Error().stack).split('\n');
   Error.stackTraceLimit = stackTraceLimit;
-  return lines.find((line) => /^\s+at .*[/\\]/.test(line) && !/\bnode:|<anonymous>:/.test(line) && !line.includes(OUR_SCRIPTS))?.trim() ?? '';
+  return lines.find((line) => /^\s+at .*[/\\]/.test(line) && !/\bnode:|<anonymous>:/.test(line) && !isOurFrame(line))?.trim() ?? '';
 }
 
 /** `net.connect` hands on its arguments as a list of options and a callback. @param {any[]} given */
