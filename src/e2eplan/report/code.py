@@ -7,7 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from e2eplan.app_code.model import Code, read_code
-from e2eplan.base.errors import first_few
+from e2eplan.base.errors import counted, first_few
 from e2eplan.report.text import printable
 
 _SHOWN_GAPS = 5
@@ -24,7 +24,8 @@ def _cases_by_gap(code: Code) -> dict[str, list[str]]:
 def _share(reaching: dict[str, list[str]], unknown: set[str]) -> str:
     """Of the functions in `reaching`, which has the cases that ran each."""
     ran, unsure = sum(map(bool, reaching.values())), len(reaching.keys() & unknown)
-    return f"{ran} of {len(reaching) - unsure} functions ran" + f", and {unsure} more may have" * bool(unsure)
+    known = counted(len(reaching) - unsure, "function")
+    return f"{ran} of {known} ran" + f", and {unsure} more may have" * bool(unsure)
 
 
 def code_lines(code: Code, evidence: str) -> Iterator[Text]:
