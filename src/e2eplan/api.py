@@ -8,6 +8,7 @@ from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text
 from e2eplan.fixtures.base import Fixture, FixtureHost, FixtureSpec, fixture
 from e2eplan.fixtures.rules import StandsInForHosts
+from e2eplan.language.matchers import Matcher, matcher
 from e2eplan.steps.core.context import Context
 from e2eplan.steps.core.step import Action, Probe, Query, step
 
@@ -26,6 +27,7 @@ __all__ = [
     "FixtureHost",
     "FixtureSpec",
     "Late",
+    "Matcher",
     "NotYet",
     "PlanPath",
     "Probe",
@@ -37,6 +39,7 @@ __all__ = [
     "Text",
     "app",
     "fixture",
+    "matcher",
     "step",
 ]
 

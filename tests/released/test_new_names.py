@@ -7,6 +7,7 @@ from harness import case_text
 
 from e2eplan.apps.core.registry import APPS
 from e2eplan.fixtures.base import FIXTURES
+from e2eplan.language.matchers import MATCHERS
 from e2eplan.steps.core.step import STEPS
 
 pytestmark = pytest.mark.fast
@@ -54,7 +55,7 @@ def test_a_plugin_keeps_its_verbs_and_options_and_a_plan_its_saved_names(project
     assert "app" in schema["definitions"]["step"]["dependencies"]["start"]["properties"]
 
 
-@pytest.mark.parametrize("registry", [STEPS, FIXTURES, APPS], ids=["verbs", "fixtures", "apps"])
+@pytest.mark.parametrize("registry", [MATCHERS, STEPS, FIXTURES, APPS], ids=["matchers", "verbs", "fixtures", "apps"])
 def test_a_plugin_wins_every_name_and_no_second_plugin_does(registry):
     built_in, mine = dict(registry), type("Mine", (), {"__module__": "a_plugin"})
     try:

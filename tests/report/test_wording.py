@@ -11,7 +11,7 @@ from e2eplan.language.expressions import Scope
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.steps.core.step import STEPS, Probe
 from e2eplan.steps.core.vocabulary import MODULES
-from e2eplan.steps.engine.phrases import ACTIONS, MATCHER_WORDS, QUALITIES, SUBJECTS
+from e2eplan.steps.engine.phrases import ACTIONS, QUALITIES, SUBJECTS
 from e2eplan.steps.engine.wording import in_words
 
 
@@ -19,7 +19,7 @@ def test_every_verb_and_matcher_has_words():
     probes = {verb for verb in MODULES if issubclass(STEPS[verb], Probe)}
     assert SUBJECTS.keys() | QUALITIES.keys() == probes
     assert ACTIONS.keys() == MODULES.keys() - probes
-    assert MATCHER_WORDS.keys() == set(MATCHERS)
+    assert all(matcher.words for matcher in MATCHERS.values())
 
 
 def test_words_name_only_keys_that_the_verb_has():

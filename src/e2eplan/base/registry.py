@@ -1,4 +1,4 @@
-"""What plans can name: steps, and kinds of app and of fixture."""
+"""What plans can name: steps, matchers, and kinds of app and of fixture."""
 
 from collections.abc import Collection, Iterator, Mapping
 from importlib import import_module

@@ -11,13 +11,13 @@ from typing import Any
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.partial_text import PartialText, Previewed, joined_text, text_of
+from e2eplan.base.readings import Gap, Reading, WiderText, decoded, gathered, joined
 from e2eplan.base.source import as_text
 from e2eplan.base.walking import Deadline, SearchTimedOut
 from e2eplan.documents import office_xml
 from e2eplan.documents.kinds import READABLE, is_document
 
-Value = dict[str, Any]
+Value = dict[str, Any]  # a field may be a reading
 
 # The parts that hold text which a reader sees, besides the body, the sheets and the slides themselves.
 _ASIDE = re.compile(r"(header|footer|footnotes|endnotes|[cC]omment|chart|diagrams/data|drawings/drawing)[^/]*\.xml$")
@@ -25,14 +25,14 @@ _FOREIGN = re.compile(r"/embeddings/|afchunk", re.IGNORECASE)
 _ENCRYPTED = b"\xd0\xcf\x11\xe0"  # the container of Office files with a password, and of those before 2007
 
 
-def read_document(data: bytes, path: Path, deadline: Deadline) -> Value:
+def read_document(data: bytes, path: Path, deadline: Deadline) -> Reading:
     """Raises NotYet for one that is damaged, as the app may be half-way through writing it."""
     if (reader := _READERS.get(suffix := path.suffix.lower())) is None:
         raise Failure(f"`as: document` reads {', '.join(READABLE)}, and not {path.name}")
     if data.startswith(_ENCRYPTED):
         raise Failure(f"{path.name} has a password, or is in an Office format from before 2007")
     try:
-        return reader(data, path, deadline)
+        return gathered(reader(data, path, deadline))
     except Failure:
         raise
     except SearchTimedOut:
@@ -41,14 +41,14 @@ def read_document(data: bytes, path: Path, deadline: Deadline) -> Value:
         raise NotYet(f"{path.name} is not a valid {suffix} file: {error or type(error).__name__}") from None
 
 
-def _whole_text(texts: list[str], archive: zipfile.ZipFile, path: Path, deadline: Deadline) -> str:
+def _whole_text(texts: list[str], archive: zipfile.ZipFile, path: Path, deadline: Deadline) -> Reading:
     """`texts`, and then headers, notes, comments, charts and drawings."""
     for name in filter(_ASIDE.search, sorted(archive.namelist())):
         deadline.check(path)
         texts = [*texts, *filter(None, office_xml.texts_in(office_xml.parsed(archive.read(name))))]
-    text = "\n".join(texts)
+    text = Reading("\n".join(texts))
     if any(map(_FOREIGN.search, archive.namelist())):
-        return PartialText.of(text, f"another file is embedded in {path.name}, and is not read", lost=False)
+        return text.lacking(Gap(f"another file is embedded in {path.name}, and is not read", "warns"))
     return text
 
 
@@ -142,17 +142,17 @@ def _pdf(data: bytes, path: Path, deadline: Deadline) -> Value:
         text = page.extract_text(visitor_operand_before=lambda *_: deadline.check(path))
         notes = (annotation.get_object() for annotation in page.annotations or ())
         text = "\n".join([text, *(str(it[key]) for it in notes for key in ("/Contents", "/V") if it.get(key))])
-        if not text.strip() and page.images.keys():
-            text = PartialText.of(text, f"page {number} of {path.name} is only a picture")
-        pages.append(text)
-    return {"text": _as_laid_out(joined_text("\n", pages)), "pages": list(map(_as_laid_out, pages))}
+        is_picture = not text.strip() and page.images.keys()
+        pages.append(Reading(text, (Gap(f"page {number} of {path.name} is only a picture"),) if is_picture else ()))
+    return {"text": _as_laid_out(joined("\n", pages)), "pages": gathered(list(map(_as_laid_out, pages)))}
 
 
-def _as_laid_out(text: str) -> str:
+def _as_laid_out(read: Reading) -> Reading:
     """A PDF does not say where the layout has broken a line, so a negative also searches across each break."""
+    text = read.value
     unbroken = [" ".join(text.split()), re.sub(r"-?\s*\n\s*", "", text), re.sub(r"\s*\n\s*", "", text)]
     unbroken += [unicodedata.normalize("NFKC", one) for one in unbroken]  # a font draws `fi` as one character
-    return text if isinstance(text, PartialText) else Previewed.of(text, "\n".join(dict.fromkeys(unbroken)))
+    return Reading(text, read.gaps, (WiderText(text, "\n".join(dict.fromkeys(unbroken))),))
 
 
 def _zip(data: bytes, path: Path, deadline: Deadline) -> Value:
@@ -165,10 +165,10 @@ def _zip(data: bytes, path: Path, deadline: Deadline) -> Value:
             raise Failure(f"{path.name} holds more than one {member.filename}")
         inner, content = Path(member.filename), archive.read(member)
         if is_document(inner, content) and path.suffix.lower() != inner.suffix.lower():
-            members[member.filename] = read_document(content, inner, deadline)["text"]
+            members[member.filename] = read_document(content, inner, deadline).part("text")
         else:
-            members[member.filename] = text_of(content, f"{member.filename} in {path.name}")
-    return {"text": joined_text("\n", list(members.values())), "members": members}
+            members[member.filename] = decoded(content, f"{member.filename} in {path.name}")
+    return {"text": joined("\n", list(members.values())), "members": gathered(members)}
 
 
 _READERS: dict[str, Callable[[bytes, Path, Deadline], Value]] = dict(

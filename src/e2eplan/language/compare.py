@@ -2,13 +2,14 @@
 
 import difflib
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import takewhile, zip_longest
 from typing import Any
 
-from e2eplan.base.source import Plain, as_text, plain_data
+from e2eplan.base.source import Plain, as_text, plain_data, unquoted
 
 _INVISIBLE = re.compile(r"[\x7f-\xa0\xad\u1680\u180e\u2000-\u200c\u200e\u200f\u2028-\u202f\u205f-\u2069\u3000\ufeff]")
 _JOINERS = dict.fromkeys((0x200D, 0xFE0E, 0xFE0F))  # parts of emoji, which would be unreadable if they were escaped
@@ -58,6 +59,13 @@ def revealed(line: str) -> str:
 
 def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def as_number(value: Any, *, textual: bool) -> float | None:
+    """`textual` takes text such as `12px` too."""
+    if textual and isinstance(value, str):
+        value = plain_data(unquoted(value.strip().removesuffix("px")))
+    return value if is_number(value) and not (isinstance(value, float) and math.isnan(value)) else None
 
 
 def differences(

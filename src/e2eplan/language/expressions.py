@@ -7,8 +7,10 @@ from functools import lru_cache
 from typing import Any, TypeGuard
 
 from e2eplan.base.errors import Failure
+from e2eplan.base.readings import Reading, derived, gathered, value_of
 from e2eplan.base.source import Map, Template, as_text
 from e2eplan.language.growth import Budget, size_of
+from e2eplan.language.slips import Slips
 
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[{}]""", re.DOTALL)
 
@@ -53,13 +55,21 @@ def templates_in(value: Any) -> Iterator[Template]:
             yield from templates_in(item)
 
 
+class _Values(ChainMap[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        return value_of(super().__getitem__(name))
+
+
 class Scope:
-    """Names that expressions can see. What is saved outlives the flow or loop that saved it."""
+    """Names that expressions can see. What is saved outlives the flow or loop that saved it.
+
+    In `shared` and `local`, a value that has a gap is a Reading. `names` has only the values.
+    """
 
     def __init__(self, shared: dict[str, Any], local: Mapping[str, Any] | None = None) -> None:
         self.shared = shared
         self.local = dict(local or {})
-        self.names = ChainMap(self.local, shared)
+        self.names = _Values(self.local, shared)
 
     def child(self, **names: Any) -> "Scope":
         return Scope(self.shared, {**self.local, **names})
@@ -69,13 +79,29 @@ class Scope:
         self.shared[name] = value
 
     def evaluate(self, expression: str) -> Any:
+        return self.read(expression).value
+
+    def read(self, expression: str, slips: Slips | None = None) -> Reading:
         from e2eplan.language import jinja  # costs start-up time that a plan without expressions need not pay
 
         try:
-            return jinja.evaluate(bare(expression), self.names)
+            return jinja.read(bare(expression), self.shared | self.local, slips or Slips())
         except Failure as failure:
             failure.in_expression = True
             raise
+
+    def with_gaps(self, value: Any, written: Any) -> Reading:
+        """`value` is what `written` was expanded to. It gets the gaps of the names in that."""
+        if not any(isinstance(it, Reading) for it in (self.shared | self.local).values()):
+            return Reading(value)
+        sources = [self.read(part) for template in templates_in(written) for part in split(template)[1::2]]
+        if isinstance(written, Template) and split(written)[::2] == ("", ""):
+            return Reading(value, sources[0].gaps, sources[0].wider, sources[0].parts)
+        if isinstance(written, list) and isinstance(value, list):
+            return gathered(list(map(self.with_gaps, value, written)))
+        if isinstance(written, dict) and isinstance(value, dict) and written.keys() == value.keys():
+            return gathered({key: self.with_gaps(item, written[key]) for key, item in value.items()})
+        return derived(value, sources)
 
     def expand(self, value: Any) -> Any:
         """`value` with every template in it replaced by its result."""

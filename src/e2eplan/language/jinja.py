@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from functools import lru_cache, partial, wraps
 from typing import Any
 
@@ -15,12 +16,12 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
-from e2eplan.base.partial_text import PartialText, Previewed
+from e2eplan.base.readings import Reading, derived, reading_of, unescaped, value_of
 from e2eplan.language.compare import show
-from e2eplan.language.derived_text import as_partial_as, searchable_json
-from e2eplan.language.doubts import Doubt, note, note_key, note_misspelling, note_near_miss, note_not_found, note_types
+from e2eplan.language.doubts import slip
 from e2eplan.language.growth import FORESEEN, Budget
 from e2eplan.language.secrets import Secrets
+from e2eplan.language.slips import Slips
 
 # These build text or lists of any size from one number, or take quadratic time.
 _GROWING_FILTERS = ("center", "indent", "batch", "slice", "wordwrap", "pprint", "striptags", "urlize")
@@ -29,7 +30,16 @@ _GROWING_METHODS = {
     *("encode", "translate", "fromkeys", "striptags"),
 }
 _COMPARISONS = ("eq", "equalto", "==", "ne", "!=", "in")
-_BUDGET: ContextVar[Budget] = ContextVar("budget")
+
+
+@dataclass
+class _Evaluation:
+    slips: Slips
+    sources: list[Reading]  # what the result is made from
+    budget: Budget = field(default_factory=Budget)
+
+
+_NOW: ContextVar[_Evaluation] = ContextVar("evaluation")  # Jinja's hooks have no argument that could carry it
 
 
 class _UnsetSecret(Blocked, jinja2.TemplateRuntimeError):
@@ -50,7 +60,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         if isinstance(obj, Secrets) and argument not in obj:
             return self.undefined(hint=f"the secret {argument} is not set; export it", exc=_UnsetSecret)
         if isinstance(obj, Mapping):
-            note_key(argument, obj)
+            _NOW.get().slips.key(argument, obj)
             return obj[argument] if argument in obj else self.undefined(hint=unknown("field", argument, obj))
         return self.getattr(obj, argument) if isinstance(argument, str) else super().getitem(obj, argument)
 
@@ -66,14 +76,14 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 
 def _within_budget(name: str, work: Callable[[], Any], args: tuple[Any, ...], named: dict[str, Any]) -> Any:
-    budget, inputs = _BUDGET.get(), (*args, *named.values())
+    budget, inputs = _NOW.get().budget, (*args, *named.values())
     if name in FORESEEN:
         with suppress(TypeError, AttributeError):  # the call itself says better what is wrong with its arguments
             budget.allow(FORESEEN[name](*args, **named), inputs)
     result = budget.spend(work(), inputs)
     if name == "tojson":
-        return searchable_json(args[0], result)
-    return as_partial_as(args[0], result) if args and (name == "join" or isinstance(args[0], str)) else result
+        _NOW.get().sources.append(unescaped(str(result)))
+    return result
 
 
 def _without_guessing(convert: Callable[..., Any]) -> Callable[..., Any]:
@@ -90,7 +100,7 @@ def _without_guessing(convert: Callable[..., Any]) -> Callable[..., Any]:
 
 def _is_none(value: Any) -> bool:
     words = "`is not none` also holds for a value that is not there; ask `is defined` first"
-    note("none", Doubt("absent-key", lambda: words) if isinstance(value, jinja2.Undefined) else None)
+    _NOW.get().slips.note("none", slip("absent-key", words) if isinstance(value, jinja2.Undefined) else None)
     return value is None
 
 
@@ -105,23 +115,24 @@ def _budgeted(name: str, function: Any) -> Callable[..., Any]:
 
 
 def _built(value: Any) -> Any:
-    return _BUDGET.get().spend(value, value.values() if isinstance(value, dict) else value)
+    return _NOW.get().budget.spend(value, value.values() if isinstance(value, dict) else value)
 
 
 def _compared(test: str, actual: Any, wanted: Any) -> bool:
     """One of `_COMPARISONS`, which tells what it compared."""
+    slips, sources = _NOW.get().slips, _NOW.get().sources
     if test != "in":
-        note_types(wanted, actual)
+        slips.types(wanted, actual)
     elif isinstance(wanted, Mapping) and isinstance(actual, str):
-        note_misspelling(actual, wanted)
-    for item in wanted if test == "in" and isinstance(wanted, list | tuple) else ():
-        note_types(actual, item)
-    if test == "in" and isinstance(wanted, PartialText) and actual not in wanted:
-        note_not_found(wanted, relied_on=False)
-    if test == "in" and isinstance(wanted, Previewed) and actual not in wanted:
-        note_not_found(wanted.whole, relied_on=False)
-        if actual in wanted.whole:
-            note_near_miss("preview", f"`{actual}` is in a part of the logged value that its text leaves out")
+        slips.misspelling(actual, wanted)
+    elif isinstance(wanted, list | tuple):
+        for item in wanted:
+            slips.types(actual, item)
+    elif isinstance(wanted, str) and actual not in wanted:
+        for wider in [it for source in sources for it in source.wider if actual not in it.shown]:
+            sources += [Reading(None, wider.gaps)] * bool(wider.gaps)
+            if actual in wider.whole:
+                slips.near_miss("preview", f"`{actual}` is in a part of the logged value that its text leaves out")
     return bool(actual in wanted if test == "in" else actual != wanted if test in ("ne", "!=") else actual == wanted)
 
 
@@ -162,16 +173,21 @@ _SANDBOX.extend(built=_built, compared=_compared)
 
 
 @lru_cache(maxsize=4096)
+def _parsed(expression: str) -> nodes.Node:
+    parser = Parser(_SANDBOX, expression, state="variable")
+    tree = parser.parse_expression()
+    if not parser.stream.eos:
+        parser.fail(f"unexpected `{parser.stream.current}`")
+    return tree
+
+
+@lru_cache(maxsize=4096)
 def names_used(expression: str) -> tuple[tuple[str, ...], ...]:
     """Each name that the expression needs, with the fields read from it. Raises Failure if it is not valid."""
     if len(expression) > limits.EXPRESSION_CHARACTERS:
         raise Failure(f"the expression is longer than {limits.EXPRESSION_CHARACTERS:,} characters")
     try:
-        parser = Parser(_SANDBOX, expression, state="variable")
-        tree = parser.parse_expression()
-        if not parser.stream.eos:
-            parser.fail(f"unexpected `{parser.stream.current}`")
-        return tuple(path for path in _paths(tree) if path[0] not in _SANDBOX.globals)
+        return tuple(path for path in _paths(_parsed(expression)) if path[0] not in _SANDBOX.globals)
     except jinja2.TemplateSyntaxError as error:
         raise Failure(f"bad expression `{expression.strip()}`: {error.message}") from None
     except RecursionError:
@@ -203,10 +219,60 @@ def _compiled(expression: str) -> Callable[..., Any]:
     return _SANDBOX.compile_expression(expression, undefined_to_none=False)
 
 
-def evaluate(expression: str, names: Mapping[str, Any]) -> Any:
-    _BUDGET.set(Budget())
+def _part_named(node: nodes.Node, names: Mapping[str, Any]) -> Reading | None:
+    """The reading of a name, or of a part of it such as `sent.calls[0]`. None for any other expression."""
+    if isinstance(node, nodes.Name):
+        return reading_of(names.get(node.name))
+    if isinstance(node, nodes.Getattr):
+        key: Any = node.attr
+    elif isinstance(node, nodes.Getitem) and isinstance(node.arg, nodes.Const | nodes.Neg):
+        key = node.arg.value if isinstance(node.arg, nodes.Const) else _negative(node.arg)
+    else:
+        return None
+    if key is None or (owner := _part_named(node.node, names)) is None:
+        return None
+    if owner.is_plain:
+        return owner
+    if isinstance(owner.value, list) and isinstance(key, int) and -len(owner.value) <= key < len(owner.value):
+        return owner.at_index(key)
+    return owner.part(key) if isinstance(owner.value, dict) and key in owner.value else None
+
+
+def _negative(node: nodes.Neg) -> int | None:
+    return -it if isinstance(it := getattr(node.node, "value", None), int) else None
+
+
+def _sources(node: nodes.Node, names: Mapping[str, Any]) -> list[Reading]:
+    if part := _part_named(node, names):
+        return [part]
+    return [source for child in node.iter_child_nodes() for source in _sources(child, names)]
+
+
+def _is_a_find(node: nodes.Node, result: bool) -> bool:
+    """Whether the result only says that an `in` has found something."""
+    if isinstance(node, nodes.Not):
+        return _is_a_find(node.node, not result)
+    if isinstance(node, nodes.And | nodes.Or):
+        return _is_a_find(node.left, result) and _is_a_find(node.right, result)
+    return isinstance(node, nodes.Compare) and [it.op for it in node.ops] == ["in" if result else "notin"]
+
+
+def read(expression: str, names: Mapping[str, Any], slips: Slips) -> Reading:
+    """The result has the gaps of whatever it names, so no operation can drop one. `names` may hold readings."""
+    compiled, tree = _compiled(expression), _parsed(expression)
+    sources = [part for source in _sources(tree, names) for part in source.throughout() if not part.is_plain]
+    value = _evaluated(expression, compiled, names, _Evaluation(slips, sources))
+    if named := _part_named(tree, names):
+        return Reading(value, named.gaps, named.wider, named.parts)
+    if isinstance(value, bool) and _is_a_find(tree, value):
+        return Reading(value, tuple(gap for it in sources for gap in it.gaps if gap.lacks == "value"))
+    return derived(value, (Reading(None, it.gaps, it.wider) for it in sources))
+
+
+def _evaluated(expression: str, compiled: Callable[..., Any], names: Mapping[str, Any], now: _Evaluation) -> Any:
+    _NOW.set(now)
     try:
-        return _settled(_compiled(expression)(names))
+        return _settled(compiled({name: value_of(value) for name, value in names.items()}))
     except (Failure, Blocked):
         raise
     except jinja2.UndefinedError as error:

@@ -7,9 +7,10 @@ from itertools import islice
 from typing import Any
 
 from e2eplan.base.errors import Failure
+from e2eplan.base.readings import Reading
 from e2eplan.language.compare import shortened, show
-from e2eplan.language.doubts import Doubt, note, note_key, note_misspelling, note_types
-from e2eplan.language.growth import ComparisonLimit
+from e2eplan.language.doubts import slip
+from e2eplan.language.judgements import Judgement, Judging, WrongKind, doubts_of
 from e2eplan.language.patterns import search
 from e2eplan.language.schema_keywords import is_annotation
 
@@ -20,10 +21,6 @@ _KEYWORDS_OF = {
     "number": "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf",
 }
 _TYPE_OF = {keyword: kind for kind, keywords in _KEYWORDS_OF.items() for keyword in keywords.split()}
-
-
-class Overlooked(Exception):
-    pass
 
 
 def _pattern(_validator: Any, pattern: str, subject: Any, _schema: Any) -> Iterable[Any]:
@@ -84,18 +81,19 @@ def _overlooks(validator: Any, schema: Any, subject: Any) -> str | None:
 class _Watch:
     """Stands before each keyword, to keep the time limit and to tell of what is compared."""
 
-    deadline: ComparisonLimit
+    judging: Judging
     negative: bool
+    has_denied: bool = False
 
     def __call__(self, name: str, keyword: Any, validator: Any, value: Any, subject: Any, schema: Any) -> Any:
-        self.deadline.check()
+        self.judging.deadline.check()
         self._tell(name, value, subject)
         if name in _TYPE_OF and subject is not None:
             words = _overlooks(validator, schema, subject)
-            note(("keywords", *schema), Doubt("wrong-type", partial(str, words)) if words else None)
+            self.judging.slips.note(("keywords", *schema), slip("wrong-type", words) if words else None)
         if name != "not":
             return keyword(validator, value, subject, schema)
-        outer, self.negative = self.negative, True
+        outer, self.negative, self.has_denied = self.negative, True, True
         errors = list(keyword(validator, value, subject, schema))
         self.negative = outer
         return errors
@@ -103,13 +101,13 @@ class _Watch:
     def _tell(self, name: str, value: Any, subject: Any) -> None:
         if name == "properties" and isinstance(subject, dict):
             for key in value:
-                note_misspelling(key, subject, value)
+                self.judging.slips.misspelling(key, subject, value)
         elif name == "required" and self.negative and isinstance(subject, dict):
             for key in value:
-                note_key(key, subject)
+                self.judging.slips.key(key, subject)
         elif name in ("const", "enum") and self.negative:
             for option in value if name == "enum" else [value]:
-                note_types(option, subject)
+                self.judging.slips.types(option, subject)
 
 
 def schema_validator(schema: Any, watch: _Watch | None = None) -> Any:
@@ -132,15 +130,18 @@ def schema_validator(schema: Any, watch: _Watch | None = None) -> Any:
     return kind(schema, registry=referencing.Registry())  # an empty registry fetches no remote $ref
 
 
-def schema_faults(schema: Any, subject: Any, deadline: ComparisonLimit, *, negative: bool) -> list[str]:
-    """Raises Overlooked if the schema has nothing to say of a value of the subject's type."""
+def schema_judgement(schema: Any, subject: Reading, judging: Judging) -> Judgement:
+    """Raises WrongKind if the schema has nothing to say of a value of the subject's type."""
     from referencing.exceptions import Unresolvable
 
     try:
-        validator = schema_validator(schema, _Watch(deadline, negative))
-        if words := _overlooks(validator, schema, subject):
-            raise Overlooked(words)
-        errors = validator.iter_errors(subject)
-        return [f"{error.json_path}   {shortened(error.message, 300)}" for error in islice(errors, 40)]
+        validator = schema_validator(schema, watch := _Watch(judging, judging.negative))
+        if words := _overlooks(validator, schema, subject.value):
+            raise WrongKind(words, subject.value)
+        errors = islice(validator.iter_errors(subject.value), 40)
+        lines = [f"{error.json_path}   {shortened(error.message, 300)}" for error in errors]
     except (ValueError, Unresolvable, RecursionError) as error:
         raise Failure(f"bad schema: {error}") from None
+    if lines or watch.has_denied:
+        return Judgement(not lines, lines, doubts_of(subject, "absence", gaps=subject.all_gaps))
+    return Judgement(True, doubts=doubts_of(subject, "the whole"))

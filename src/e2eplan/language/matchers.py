@@ -1,29 +1,127 @@
-"""Matchers: what a plan can demand of a value."""
+"""What a matcher is. Its type, its judgement, its words and what lint needs stand together, under `@matcher`."""
 
-from typing import Annotated, Any, Self
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, ValidationError, ValidationInfo, model_validator
 
-from e2eplan.base.source import Map, Template, as_text, plain_data
-from e2eplan.base.spec import Data, PlanPath, Spec, Text
+from e2eplan.base.errors import Problem
+from e2eplan.base.readings import Reading
+from e2eplan.base.registry import Registry
+from e2eplan.base.source import Map, Template, plain_data
+from e2eplan.base.spec import Spec, Text
+from e2eplan.language.compare import is_number, show
 from e2eplan.language.expressions import templates_in
-from e2eplan.language.json_schema import schema_validator
-from e2eplan.language.patterns import Pattern, checked_by
+from e2eplan.language.judgements import Judgement, Judging, WrongKind, doubts_of
+from e2eplan.language.patterns import checked_by
 from e2eplan.language.picks import parse_pick
 
-MATCHERS = (
-    *("exists", "equals", "contains", "matches", "like", "one_of", "length", "gt", "gte", "lt", "lte"),
-    *("near", "schema", "not", "some", "every", "same_as", "golden"),
-)
-_VACUOUS: dict[str, list[Any]] = {"contains": ["", [], {}], "matches": [""], "like": [{}], "near": [{}], "schema": [{}]}
+# In the order in which they are applied.
+_FAMILIES = {
+    "presence": "exists",
+    "equality": "equals like one_of near",
+    "searches": "contains matches",
+    "sizes": "length gt gte lt lte",
+    "schemas": "schema",
+    "logic": "not some every",
+    "files": "same_as golden",
+}
+_MODULES = {key: f"e2eplan.language.matcher_kinds.{family}" for family, it in _FAMILIES.items() for key in it.split()}
+_KINDS = {str: "text", float: "a number", list: "a list", dict: "a mapping"}
 
 
-def _length(value: Any) -> Any:
-    if isinstance(value, dict):
+class Matcher(Spec):
+    """One demand on a value. The docstring describes it in the schema and the reference."""
+
+    key: ClassVar[str]
+    takes: ClassVar[tuple[type, ...]] = ()  # the kinds of value that it can judge, if not all; `float` is any number
+    finds: ClassVar[bool] = False  # if it holds for a part of a value, it holds for the whole
+    # What a report says of it, and under `not`. `{it}` is the expected value: see `steps/engine/phrases.py`.
+    words: ClassVar[tuple[str, str] | None] = None
+    demand: ClassVar[str] = "fit"  # what follows "Expected to"
+    # What lint needs to know of a matcher that is still as written:
+    vacuous: ClassVar[tuple[Any, ...]] = ()  # expected values with which it would hold for anything
+    nests: ClassVar[Literal["value", "items"] | None] = None  # it holds matchers, which judge this
+    if_no_file: ClassVar[str | None] = None  # it names a file, and this is the cure if there is none
+
+    expected: Any
+
+    def holds(self, value: Any) -> bool:
+        """For a plain value, of a kind that it `takes`."""
+        raise NotImplementedError
+
+    def judge(self, subject: Reading, judging: Judging) -> Judgement:
+        """Raises Unfit if the subject is of the wrong kind."""
+        holds = bool(self.holds(self.taken(subject.value)))
+        doubts = doubts_of(subject, "a find" if holds and self.finds else "absence", gaps=subject.all_gaps)
+        return Judgement(holds, [f"expected {show(self.written)}, got {show(subject.value)}"], doubts)
+
+    def taken(self, value: Any) -> Any:
+        if self.takes and not (float in self.takes if is_number(value) else isinstance(value, self.takes)):
+            *others, last = [_KINDS[kind] for kind in self.takes if kind in _KINDS] or ["another kind of value"]
+            words = f"{', '.join(others)} or {last}" if others else last
+            raise WrongKind(f"`{self.key}` needs {words}, got {show(value)}", value)
         return value
-    if not as_text(value).isdigit():
-        raise ValueError("`length` takes a whole number, or matchers such as {gte: 1}")
-    return {"equals": int(value)}
+
+    def under_not(self) -> Iterable["Matcher"]:
+        """The matchers of which none may hold."""
+        return [self]
+
+    def denial(self, subject: Reading) -> str:
+        """What to say if it holds under `not`."""
+        return f"expected not {show(self.written)}, got {show(subject.value)}"
+
+    def idle_failure(self, subject: Reading) -> str | None:
+        """Why its failing on this subject does not satisfy `not`, if it does not."""
+        return None
+
+    @property
+    def written(self) -> Any:
+        """As the evidence shows what was expected."""
+        inner = self.expected
+        return {
+            self.key: {it.key: it.written for it in inner.each} if isinstance(inner, Matchers) else plain_data(inner)
+        }
+
+    @property
+    def denies(self) -> bool:
+        """Whether it asks that something is absent, or that there is little of it."""
+        return False
+
+    def refusal(self, beside: "Matchers") -> str | None:
+        """What is wrong with it that its type cannot say."""
+        if isinstance(self.expected, Matchers) and not self.expected.given:
+            return f"`{self.key}` holds no matcher"
+        if self.expected is None:
+            return f"`{self.key}` cannot be null"
+        if self.expected in self.vacuous:
+            return f"an empty `{self.key}` holds for anything, so it asserts nothing"
+        return None
+
+    @classmethod
+    def compared(cls, expected: Any, shape: Any) -> list[Any]:
+        """For lint: the values that must be possible for a subject of this shape."""
+        return []
+
+    @classmethod
+    def holds_for_anything(cls, raw: Map) -> bool:
+        """For lint. `raw` is the mapping in which it is written."""
+        return False
+
+    @classmethod
+    def lint_problems(cls, raw: Map) -> Iterator[Problem]:
+        if cls.holds_for_anything(raw):
+            yield Problem(raw.key_at[cls.key], "always-holds", f"this `{cls.key}` holds whatever the content is")
+
+
+MATCHERS: Registry[type[Matcher]] = Registry("a matcher", _MODULES)
+M = TypeVar("M", bound=type[Matcher])
+
+
+def matcher(kind: M) -> M:
+    """Registers a matcher under its key."""
+    MATCHERS.add(kind.key, kind)
+    return kind
 
 
 class Matchers(Spec):
@@ -31,98 +129,85 @@ class Matchers(Spec):
 
     pick: Annotated[Text, checked_by(parse_pick)] | None = None
     """A JMESPath expression that chooses part of the value. A field that none of the objects has is a failure."""
-    equals: Any = None
-    """Exactly this value."""
-    contains: Any = None
-    """Text holds this, a list has this item, or a mapping has this key. A list means all of them; under `not`, none."""
-    matches: Pattern | None = None
-    """The text has a match for this regular expression."""
-    like: Any = None
-    """As `equals`, but mappings may have more keys. Lists keep their length and order."""
-    one_of: list[Any] | None = Field(None, min_length=1)
-    """Equals one of these."""
-    length: "Annotated[Matchers, BeforeValidator(_length, json_schema_input_type=int | dict[str, Any])] | None" = None
-    """The number of items or characters: a number, or matchers such as `{gte: 1}`."""
-    gt: float | None = None
-    """A number above this."""
-    gte: float | None = None
-    """A number that is at least this."""
-    lt: float | None = None
-    """A number below this."""
-    lte: float | None = None
-    """A number that is at most this."""
-    near: Any = None
-    """A number within `tolerance` of this; or a mapping or list of such numbers, such as a box."""
     tolerance: float | None = Field(None, ge=0)
     """How far `near` may be off. For `pixels`, the share of pixels that may differ, from 0 to 1."""
-    exists: bool | None = None
-    """Whether the value is there and not null. The only matcher that can hold on a missing value."""
-    schema_: Data = Field(None, alias="schema")
-    """A JSON Schema that the value satisfies."""
-    not_: "Matchers | None" = Field(None, alias="not")
-    """Matchers of which none may hold."""
-    some: "Matchers | None" = None
-    """Matchers that hold for at least one item of the list."""
-    every: "Matchers | None" = None
-    """Matchers that hold for every item of the list, which must not be empty."""
-    golden: PlanPath | None = None
-    """A file with the expected value, normalised. `--update` rewrites it."""
-    same_as: PlanPath | None = None
-    """A file or folder that is the same byte for byte. Nothing rewrites it."""
+    _matchers: dict[str, Matcher] = {}
+
+    @classmethod
+    def keys(cls) -> dict[str, str]:  # type: ignore[override]  # not cached, as plugins add to it
+        """Those of the matchers too, which have no field."""
+        return dict.fromkeys(MATCHERS, "") | super().keys()
+
+    @classmethod
+    def matchers_in(cls, keys: Iterable[str]) -> list[str]:
+        """A key may be both a matcher and one of a step's own. The verb keeps it, and else the one of a plugin does."""
+        own, is_built_in = cls.keys(), cls.__module__.startswith("e2eplan.")
+        won = MATCHERS.of_plugins.keys() - {getattr(cls, "verb", None)} if is_built_in else ()
+        return [key for key in keys if own.get(key) == "" or key in won]
+
+    @property
+    def each(self) -> list[Matcher]:
+        return list(self._matchers.values())
 
     @property
     def given(self) -> list[str]:
-        """The matchers that the plan names."""
-        return [name for name in MATCHERS if self.has(name)]
+        """The keys of the matchers that the plan names."""
+        return list(self._matchers)
 
-    def expected(self, name: str) -> Any:
-        return getattr(self, self.keys()[name])
+    def has(self, key: str) -> bool:
+        return key in self._matchers or super().has(key)
 
-    def is_computed(self, name: str) -> bool:
+    def expected(self, key: str) -> Any:
+        """What the plan gives a built-in matcher, or None."""
+        return it.expected if (it := self._matchers.get(key)) and key not in MATCHERS.of_plugins else None
+
+    def is_computed(self, key: str) -> bool:
         """Whether an expression makes some of the matcher's value."""
-        return any(templates_in(self._source and self._source[name]))
+        return any(templates_in(self._source and self._source[key]))
 
-    def is_one_expression(self, name: str) -> bool:
-        return isinstance(self._source and self._source[name], Template)
+    def is_one_expression(self, key: str) -> bool:
+        return isinstance(self._source and self._source[key], Template)
 
     @property
     def denies(self) -> bool:
-        """Whether they ask that something is absent, or that there is little of it."""
-        empty = self.has("equals") and plain_data(self.equals) in ([], 0, None)
-        at_most = self.has("lt") or self.has("lte")
-        return self.has("not") or self.exists is False or empty or at_most or bool(self.length and self.length.denies)
+        return any(it.denies for it in self.each)
 
-    @property
-    def wants_only_presence(self) -> bool:
-        """`exists: true`, or `not: {equals: null}`."""
-        if self.given == ["not"] and self.not_ and self.not_.pick is None:
-            return self.not_.given == ["equals"] and plain_data(self.not_.equals) is None
-        return self.given == ["exists"] and bool(self.exists)
-
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _refuse_empty(cls, data: Any) -> Any:
-        if isinstance(data, Map) and not data.expanded:
-            for name in data.keys() & MATCHERS:
-                if data[name] is None:
-                    raise ValueError(f"`{name}` is empty; if its value starts with `#`, quote it", name)
-        return data
+    def _read_matchers(cls, data: Any, handler: Any, info: ValidationInfo) -> Self:
+        """Each matcher is validated by its own class, and the other keys by this one."""
+        spec: Self
+        if not isinstance(data, dict) or not (keys := cls.matchers_in(key for key in MATCHERS if key in data)):
+            spec = handler(data)
+            return spec
+        matchers, errors = {}, []
+        for key in keys:
+            if data[key] is None and isinstance(data, Map) and not data.expanded:
+                raise ValueError(f"`{key}` is empty; if its value starts with `#`, quote it", key)
+            try:
+                matchers[key] = MATCHERS[key].model_validate({"expected": data[key]}, context=info.context)
+            except ValidationError as error:
+                errors += [{**entry, "loc": (key, *entry["loc"][1:])} for entry in error.errors()]
+        try:
+            spec = handler(_without(keys, data))
+        except ValidationError as error:
+            errors += map(dict, error.errors())
+        if errors:
+            if info.context:
+                info.context.keys_of[id(data)] = cls
+            raise ValidationError.from_exception_data(cls.__name__, errors)  # type: ignore[arg-type]
+        spec._matchers, spec._source = matchers, data if isinstance(data, Map) else None
+        for key, one in matchers.items():
+            if why := one.refusal(spec):
+                raise ValueError(why, key)
+        return spec
 
-    @model_validator(mode="after")
-    def _refuse_vacuous(self) -> Self:
-        for name in self.given:
-            value = self.expected(name)
-            if isinstance(value, Matchers) and not value.given:
-                raise ValueError(f"`{name}` holds no matcher", name)
-            if value is None and name not in ("equals", "like"):
-                raise ValueError(f"`{name}` cannot be null", name)
-            if value in _VACUOUS.get(name, ()):
-                raise ValueError(f"an empty `{name}` holds for anything, so it asserts nothing", name)
-        if self.has("near") and self.tolerance is None:
-            raise ValueError("`near` needs a `tolerance`", "near")
-        if self.schema_ is not None and not self.is_computed("schema"):
-            schema_validator(self.schema_)
-        return self
 
-
-Matchers.model_rebuild()  # once, or each step that holds it builds it again
+def _without(keys: list[str], data: dict[str, Any]) -> dict[str, Any]:
+    rest = {key: value for key, value in data.items() if key not in keys}
+    if not isinstance(data, Map):
+        return rest
+    placed = Map(data.at, expanded=data.expanded)
+    for key, value in rest.items():
+        placed.put(key, value, data.key_at[key], data.value_at[key])
+    return placed

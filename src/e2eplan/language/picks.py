@@ -1,5 +1,6 @@
 """`pick`: JMESPath, made strict so that a misspelt field cannot pass for an empty one."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -7,30 +8,13 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 from jmespath.visitor import TreeInterpreter
 
-from e2eplan.base.errors import Failure, NotYet, unknown
-from e2eplan.base.partial_text import joined_text, whole_of
-from e2eplan.language.compare import shortened
-from e2eplan.language.derived_text import searchable_json
-from e2eplan.language.doubts import (
-    Doubt,
-    note_abridged,
-    note_key,
-    note_latest,
-    note_list,
-    note_not_found,
-    note_not_in_json,
-    note_types,
-    why_not_in_json,
-)
+from e2eplan.base.errors import Failure, unknown
+from e2eplan.base.readings import Gap, Reading, derived, gathered, reading_of, unescaped, value_of
+from e2eplan.language.compare import is_number, shortened, show
+from e2eplan.language.doubts import Doubt, slip
 from e2eplan.language.growth import Budget, size_of
-
-
-class Missing:
-    """A subject that is not there, which is not the same as null. `why` is told to the user."""
-
-    def __init__(self, why: str) -> None:
-        self.why = why
-
+from e2eplan.language.judgements import Missing, Unfit, doubts_of_sameness
+from e2eplan.language.slips import Slips, form_with, kind_of
 
 _FUNCTIONS: Any = jmespath.functions.Functions()
 
@@ -77,121 +61,233 @@ def outcome_of(pick: str) -> str:
     return "comparator" if node["type"] == "not_expression" else str(node["type"])
 
 
-class _Watchful(TreeInterpreter):
-    def __init__(self, subject: Any, denying: bool) -> None:
+def _given(node: Any, *values: Any) -> Any:
+    """The node with its first children worked out."""
+    return node | {"children": [*({"type": "literal", "value": it} for it in values), *node["children"][len(values) :]]}
+
+
+class _Picker(TreeInterpreter):
+    """Each value that it passes on is plain, or a Reading if it has a gap. So a gap goes wherever its part goes."""
+
+    def __init__(self, subject: Any, slips: Slips, denying: bool) -> None:
         super().__init__()
+        self._slips = slips
         self._denying = denying
         self._owner: Any = None  # of the `json` that was read last, until the next field is
-        self.not_in_json: str | None = None
         self._subject = [subject]
         self._budget = Budget()
+        self.form_field: str | None = None
+        self.looked_into: list[Gap] = []
         self.found: set[int] = set()
         self.lacked: dict[int, tuple[str, dict[str, None]]] = {}
         self.last_was_there = False
 
-    def visit_field(self, node: Any, value: Any) -> Any:
-        note_abridged(value, relied_on=False)
-        if node["value"] == "json":
-            self.not_in_json = self.not_in_json or why_not_in_json(value)
-        elif value is None:
-            self.not_in_json = self.not_in_json or why_not_in_json(self._owner, node["value"])
-        self._owner = value if node["value"] == "json" else None
-        self.last_was_there = isinstance(value, dict) and node["value"] in value
+    def _nothing_in(self, owner: Any) -> Any:
+        self.looked_into += (gaps := owner.gaps if isinstance(owner, Reading) else ())
+        return Reading(None, tuple(gap.derived() for gap in gaps)) if gaps else None
+
+    def visit_field(self, node: Any, owner: Any) -> Any:
+        name, value = node["value"], value_of(owner)
+        if value is None:
+            self.form_field = self.form_field or form_with(self._owner, name)
+        self._owner = value if name == "json" else None
+        self.last_was_there = isinstance(value, dict) and name in value
         if value is not None:
-            note_key(node["value"], value if isinstance(value, dict) else {}, id(node))
+            self._slips.key(name, value if isinstance(value, dict) else {}, id(node))
         if self.last_was_there:
             self.found.add(id(node))
-            return value[node["value"]]
+            return value[name] if value is owner else owner.part(name).lean
         if value is not None:
-            fields = self.lacked.setdefault(id(node), (node["value"], {}))[1]
+            fields = self.lacked.setdefault(id(node), (name, {}))[1]
             fields.update(dict.fromkeys(value if isinstance(value, dict) else ()))
-        return None
+        return self._nothing_in(owner)
 
-    def visit_index(self, node: Any, value: Any) -> Any:
-        note_list(value, id(node))
-        self.last_was_there = isinstance(value, list) and -len(value) <= node["value"] < len(value)
-        return value[node["value"]] if self.last_was_there else None
+    def visit_index(self, node: Any, owner: Any) -> Any:
+        index, value = node["value"], value_of(owner)
+        self.last_was_there = self._is_list(owner, node) and -len(value) <= index < len(value)
+        if not self.last_was_there:
+            return self._nothing_in(owner)
+        return value[index] if value is owner else owner.at_index(index).lean
+
+    def visit_slice(self, node: Any, owner: Any) -> Any:
+        if not isinstance(value_of(owner), list):
+            return self._nothing_in(owner)
+        return self._list(super().visit_slice(node, _items(owner)), (gap.derived() for gap in reading_of(owner).gaps))
+
+    def visit_flatten(self, node: Any, value: Any) -> Any:
+        if not self._is_list(owner := self.visit(node["children"][0], value), node):
+            return self._nothing_in(owner)
+        items, gaps = [], list(reading_of(owner).gaps)
+        for item in _items(owner):
+            is_list = isinstance(value_of(item), list)
+            items += _items(item) if is_list else [item]
+            if isinstance(item, Reading):
+                gaps += (_of_entries(gap) for gap in item.gaps if is_list or gap.lacks == "value")
+        return self._list(items, gaps)
+
+    def visit_projection(self, node: Any, value: Any) -> Any:
+        owner = self.visit(node["children"][0], value)
+        return self._projected(node, owner, is_fit=self._is_list(owner, node))
+
+    def visit_value_projection(self, node: Any, value: Any) -> Any:
+        owner = self.visit(node["children"][0], value)
+        return self._projected(node, owner, is_fit=isinstance(value_of(owner), dict))
+
+    def visit_filter_projection(self, node: Any, value: Any) -> Any:
+        owner = self.visit(node["children"][0], value)
+        try:
+            result = self._projected(node, owner, is_fit=self._is_list(owner, node))
+        except (JMESPathError, TypeError) as error:
+            # A negative would take this for a miss, though another item may fit.
+            doubt = slip("wrong-type", f"the filter cannot be applied to each item: {shortened(str(error), 200)}")
+            self._slips.doubts.replace(self._slips.at, id(node), doubt if self._denying else None)
+            raise
+        self._slips.doubts.replace(self._slips.at, id(node), None)
+        return result
+
+    def _projected(self, node: Any, owner: Any, *, is_fit: bool) -> Any:
+        """An item that is left out may belong there, if what was asked of it has a gap."""
+        _, projection, *conditions = node["children"]
+        results, gaps = [], list(reading_of(owner).gaps)
+        for item in _items(owner) if is_fit else ():
+            passes = self.visit(conditions[0], item) if conditions else True
+            result = self.visit(projection, item) if _is_true(value_of(passes)) else None
+            if isinstance(passes, Reading):
+                gaps += map(_of_entries, passes.gaps)
+            if value_of(result) is not None:
+                results.append(result)
+            elif result is not None:
+                gaps += map(_of_entries, result.gaps)
+        self.last_was_there = is_fit
+        return self._list(results, gaps) if is_fit else self._nothing_in(owner)
+
+    def _list(self, items: list[Any], gaps: Iterable[Gap]) -> Any:
+        return gathered(items).lacking(*gaps).lean
+
+    def _is_list(self, owner: Any, node: Any) -> bool:
+        """JMESPath yields null, with no word, for what is no list."""
+        value = value_of(owner)
+
+        def words() -> str:
+            return f"the pick needs a list where there is {kind_of(value)}: {show(value, 80)}"
+
+        if value is not None:
+            self._slips.note(("list", id(node)), None if isinstance(value, list) else Doubt("wrong-type", words))
+        return isinstance(value, list)
+
+    def visit_multi_select_list(self, node: Any, value: Any) -> Any:
+        return value if value_of(value) is None else self._built(super().visit_multi_select_list(node, value))
+
+    def visit_multi_select_dict(self, node: Any, value: Any) -> Any:
+        return value if value_of(value) is None else self._built(super().visit_multi_select_dict(node, value))
+
+    def _built(self, parts: Any) -> Any:
+        self._budget.spend((reading := gathered(parts)).value, self._subject)
+        return reading.lean
+
+    def visit_not_expression(self, node: Any, value: Any) -> Any:
+        operand = reading_of(self.visit(node["children"][0], value))
+        return Reading(super().visit_not_expression(_given(node, operand.value), None), _of_truth(operand)).lean
+
+    def visit_and_expression(self, node: Any, value: Any) -> Any:
+        return self._either(node, value, decisive=False)
+
+    def visit_or_expression(self, node: Any, value: Any) -> Any:
+        return self._either(node, value, decisive=True)
+
+    def _either(self, node: Any, value: Any, *, decisive: bool) -> Any:
+        first = reading_of(self.visit(node["children"][0], value))
+        is_decided, gaps = _is_true(first.value) is decisive, _of_truth(first)
+        if is_decided and not gaps:
+            return first.lean
+        second = reading_of(self.visit(node["children"][1], value))
+        if _is_true(second.value) is decisive and not second.gaps and isinstance(second.value, bool):
+            gaps = ()  # whatever the first is
+        return (first if is_decided and gaps else second.lacking(*gaps)).lean
 
     def visit_comparator(self, node: Any, value: Any) -> Any:
         self._budget.check_time()
         sides = [self.visit(child, value) for child in node["children"]]
-        wanted = 0 if node["children"][0]["type"] == "literal" else 1
-        note_types(sides[wanted], sides[1 - wanted], repr(node["children"][1 - wanted]))
-        known = [{"type": "literal", "value": side} for side in sides]
-        return super().visit_comparator(node | {"children": known}, value)
-
-    def visit_projection(self, node: Any, value: Any) -> Any:
-        return self._or_missing(super().visit_projection(self._on_a_list(node, value), value))
-
-    def visit_filter_projection(self, node: Any, value: Any) -> Any:
-        listed = self._on_a_list(node, value)
-        try:
-            result = super().visit_filter_projection(listed, value)
-        except (JMESPathError, TypeError) as error:
-            # A negative would take this for a miss, though another item may fit.
-            words = f"the filter cannot be applied to each item: {shortened(str(error), 200)}"
-            note_latest(id(node), Doubt("wrong-type", lambda: words) if self._denying else None)
-            raise
-        note_latest(id(node), None)
-        return self._or_missing(result)
-
-    def visit_flatten(self, node: Any, value: Any) -> Any:
-        return super().visit_flatten(self._on_a_list(node, value), value)
-
-    def visit_multi_select_list(self, node: Any, value: Any) -> Any:
-        return self._budget.spend(super().visit_multi_select_list(node, value), self._subject)
-
-    def visit_multi_select_dict(self, node: Any, value: Any) -> Any:
-        return self._budget.spend(super().visit_multi_select_dict(node, value), self._subject)
+        index = 0 if node["children"][0]["type"] == "literal" else 1
+        wanted, actual = sides[index], sides[1 - index]
+        if not isinstance(actual, Reading) or not actual.gaps:
+            self._slips.types(value_of(wanted), value_of(actual), repr(node["children"][1 - index]))
+        result = super().visit_comparator(_given(node, *map(value_of, sides)), None)
+        if not isinstance(wanted, Reading):
+            if not isinstance(actual, Reading):
+                return result
+            is_same = wanted == actual.value
+            if node["value"] in ("eq", "ne") and not doubts_of_sameness(wanted, actual, is_same=is_same):
+                return result
+        return derived(result, map(reading_of, sides)).lean
 
     def visit_function_expression(self, node: Any, value: Any) -> Any:
-        arguments = [self.visit(child, value) for child in node["children"]]
+        name, given = node["value"], [reading_of(self.visit(child, value)) for child in node["children"]]
         # JMESPath knows a mapping by the name of its type, and a `tree` has a type of its own.
-        arguments = [dict(each) if isinstance(each, dict) else each for each in arguments]
-        if node["value"] == "join" and len(arguments) == 2 and isinstance(arguments[1], list):
+        arguments = [dict(it.value) if isinstance(it.value, dict) else it.value for it in given]
+        if name == "join" and len(arguments) == 2 and isinstance(arguments[1], list):
             self._budget.allow(size_of(arguments[0]) * len(arguments[1]), self._subject)
-        if node["value"] == "contains" and len(arguments) == 2 and isinstance(arguments[0], list):
-            for item in arguments[0]:
-                note_types(arguments[1], item, "contains")
-        if node["value"] in ("length", "ends_with") and arguments:
-            note_abridged(arguments[0], relied_on=False)
-        result = _FUNCTIONS.call_function(node["value"], arguments)
-        if node["value"] == "contains" and not result and self._denying:
-            arguments[0] = whole_of(arguments[0])
-            result = _FUNCTIONS.call_function("contains", arguments)
-        if node["value"] == "contains" and not result:
-            note_not_found(arguments[0], relied_on=False)
-        if node["value"] == "to_string":
-            result = searchable_json(arguments[0], result)
-        return self._budget.spend(joined_text(*arguments) if node["value"] == "join" else result, self._subject)
+        result = self._budget.spend(_FUNCTIONS.call_function(name, arguments), self._subject)
+        if name == "contains":
+            return self._contained(given[0], given[1], found=result)
+        if name in ("length", "keys", "type"):  # these do not look into the items
+            is_text = arguments[0] and isinstance(arguments[0], str)  # what did not decode still has its length
+            given = [Reading(None, tuple(gap for gap in given[0].gaps if gap.may_be or not is_text))]
+        if name == "reverse" and isinstance(result, list):
+            return self._list(_items(given[0])[::-1], given[0].gaps)
+        if name == "to_string" and not isinstance(arguments[0], str):
+            return derived(result, [*given, unescaped(result)]).lean
+        return derived(result, given).lean
 
-    def _on_a_list(self, node: Any, value: Any) -> Any:
-        """The node with its first child worked out. JMESPath yields null, with no word, if that is no list."""
-        first, *others = node["children"]
-        note_list(listed := self.visit(first, value), id(node))
-        return node | {"children": [{"type": "literal", "value": listed}, *others]}
-
-    def _or_missing(self, result: Any) -> Any:
-        self.last_was_there = result is not None
-        return result
+    def _contained(self, owner: Reading, sought: Reading, *, found: bool) -> Any:
+        for item in owner.value if isinstance(owner.value, list) else ():
+            self._slips.types(sought.value, item, "contains")
+        wider = owner.wider if isinstance(owner.value, str) else ()
+        if self._denying and any(sought.value in it.whole and sought.value not in it.shown for it in wider):
+            return True
+        gaps = [*owner.all_gaps, *sought.all_gaps, *(gap for it in wider for gap in it.gaps)]
+        return Reading(found).lacking(*(it.derived() for it in gaps if not found or it.lacks == "value")).lean
 
 
-def apply_pick(pick: str, subject: Any, *, strict: bool = True, denying: bool = False) -> Any:
-    """The picked part, or a Missing. When strict, a field that none of the objects has raises NotYet.
+def _items(owner: Any) -> list[Any]:
+    if isinstance(owner, Reading):
+        return [item.lean for item in owner.items()]
+    return list(owner.values() if isinstance(owner, dict) else owner)
+
+
+def _is_true(value: Any) -> bool:
+    """As JMESPath has it, where 0 is true."""
+    return bool(value) or is_number(value)
+
+
+def _of_entries(gap: Gap) -> Gap:
+    return Gap(gap.why, gap.weight, "entries")
+
+
+def _of_truth(operand: Reading) -> tuple[Gap, ...]:
+    """What is there in part is not empty."""
+    is_sure = operand.value and not isinstance(operand.value, bool)
+    return tuple(gap.derived() for gap in operand.gaps if not is_sure)
+
+
+def apply_pick(pick: str, subject: Reading, slips: Slips, *, strict: bool = True, denying: bool = False) -> Reading:
+    """The picked part, or a Missing. When strict, a field that none of the objects has raises Unfit.
 
     `denying` says that the plan wants the pick to find nothing.
     """
-    if isinstance(subject, Missing):
+    if isinstance(subject.value, Missing):
         return subject
-    reader = _Watchful(subject, denying)
+    picker = _Picker(subject.value, slips, denying)
     try:
-        result = reader.visit(parse_pick(pick), subject)
+        result = reading_of(picker.visit(parse_pick(pick), subject.lean))
     except (JMESPathError, TypeError) as error:
-        raise NotYet(f"pick `{pick}`: {error}") from None
+        raise Unfit(f"pick `{pick}`: {error}", picker.looked_into) from None
     except (OverflowError, RecursionError) as error:
         raise Failure(f"pick `{pick}`: {error}") from None
-    for node, (name, fields) in reader.lacked.items():
-        if strict and node not in reader.found:
-            raise NotYet(f"pick `{pick}`: {unknown('field', name, fields)}")
-    note_not_in_json(reader.not_in_json if denying else None, relied_on=not result)
-    return Missing(f"pick `{pick}` found nothing") if result is None and not reader.last_was_there else result
+    for node, (name, fields) in picker.lacked.items():
+        if strict and node not in picker.found:
+            raise Unfit(f"pick `{pick}`: {unknown('field', name, fields)}", picker.looked_into)
+    slips.form(picker.form_field if denying else None, certain=not result.value)
+    if result.value is None and not picker.last_was_there:
+        return Reading(Missing(f"pick `{pick}` found nothing"), result.gaps)
+    return result

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import product, zip_longest
 
-from e2eplan.base.partial_text import Wrapped
+from e2eplan.base.readings import WiderText
 
 _BORDER = re.compile("[│┃║|]")
 _GUTTERS = (re.compile(r"\s*"), re.compile(r"\s*(?:(?:\d+:?|[^\w\s]{1,3})\s+|[+>↪])?"))
@@ -12,7 +12,7 @@ _MOST_PANES = 8
 _SHORTEST_BROKEN_ROW = 10
 
 
-def reflowed(screen: Wrapped, *, only_full_rows: bool) -> Iterator[str]:
+def reflowed(screen: WiderText, *, only_full_rows: bool) -> Iterator[str]:
     """Each pane with its rows joined, as if they were broken inside words and as if between them."""
     rows = [row.ljust(screen.columns) for row in screen.whole.split("\n")]
     panes = zip_longest(*(_BORDER.split(row, _MOST_PANES) for row in rows), fillvalue="")

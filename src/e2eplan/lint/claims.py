@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map
 from e2eplan.language.expressions import is_literal
-from e2eplan.language.matchers import MATCHERS
 from e2eplan.lint.steps import ANY_APP, StepChecker, Summary, items_with_positions, uses_in
 from e2eplan.plan.models import Claim
 from e2eplan.plan.plans import has_sentences
@@ -82,7 +81,7 @@ def _unjudged_values(probes: Summary) -> Iterator[Problem]:
     """For a claim that has only queries that check nothing by themselves. A run tells of the others."""
     yielding = [(kind, raw) for kind, raw in probes.steps.values() if issubclass(kind, Yields)]
     if not probes.opaque and all(
-        issubclass(kind, Query) and not kind.checks_itself and not raw.keys() & {*MATCHERS, "pick"}
+        issubclass(kind, Query) and not kind.checks_itself and not (kind.matchers_in(raw) or "pick" in raw)
         for kind, raw in yielding
     ):
         yield from (

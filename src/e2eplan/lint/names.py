@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map
 from e2eplan.language.expressions import is_literal
+from e2eplan.language.matchers import Matchers
 from e2eplan.lint.fixtures import WrittenFixture
 from e2eplan.lint.matchers import misfits
 from e2eplan.lint.steps import NameUse
@@ -52,4 +53,4 @@ class Declared:
         if message := self._not_given(name):
             yield Problem(probe.value_at["fixture"], "unknown-fixture", message)
         elif kind := self.fixtures[name].kind:
-            yield from misfits(probe, kind.view)
+            yield from misfits(Matchers, probe, kind.view)

@@ -10,11 +10,9 @@ from e2eplan.base.errors import Failure, Problem, nearest, unknown
 from e2eplan.base.source import Map, Position, Seq, Template
 from e2eplan.base.spec import check
 from e2eplan.language.expressions import bare, is_literal, split, templates_in
-from e2eplan.language.matchers import MATCHERS
-from e2eplan.lint.matchers import idle_matchers, misfits
+from e2eplan.lint.matchers import idle_matchers, misfits, written_matchers
 from e2eplan.lint.slips import slips_in
 from e2eplan.lint.targets import target_problems
-from e2eplan.plan.walk import values_under
 from e2eplan.steps.core.step import STEPS, Action, Grouping, Probe, Referent, Step, Yields, as_list, verbs_in
 
 _DECLARED = ("vars", "secrets", "fixtures")
@@ -199,7 +197,7 @@ class StepChecker:
 
     def _yielding(self, kind: type[Yields], raw: Map, summary: Summary, invalid: bool) -> None:
         self_evident = issubclass(kind, Probe) and kind.self_evident and "save" not in raw
-        summary.asserts = invalid or self_evident or issubclass(kind, Action) or any(key in raw for key in MATCHERS)
+        summary.asserts = invalid or self_evident or issubclass(kind, Action) or bool(kind.matchers_in(raw))
         if isinstance(name := raw.get("save"), str):
             summary.saves.add(str(name))
             summary.opaque |= isinstance(name, Template)
@@ -207,16 +205,11 @@ class StepChecker:
             message = f"`{kind.verb}` asserts nothing; add a matcher such as `equals`, or `save`"
             self.report(raw.key_at[kind.verb], "asserts-nothing", message)
         if not invalid:
-            self.problems += [*idle_matchers(kind, raw), *misfits(raw, kind.shape_of(raw))]
-        for key in ("golden", "same_as"):
-            for owner, name in values_under({k: v for k, v in raw.items() if k in ("not", "some", "every")}, key):
-                self._file(owner, key, name)
-            self._file(raw, key, raw.get(key))
-
-    def _file(self, owner: Map, key: str, name: Any) -> None:
-        if is_literal(name) and not (owner.at.folder / name).exists():
-            cure = "; run with --update to write it" if key == "golden" else ""
-            self.report(owner.value_at[key], "missing-file", f"there is no {name}{cure}")
+            self.problems += [*idle_matchers(kind, raw), *misfits(kind, raw, kind.shape_of(raw))]
+        for matcher, owner in written_matchers(kind, raw):
+            cure, name = matcher.if_no_file, owner[matcher.key]
+            if cure is not None and is_literal(name) and not (owner.at.folder / name).exists():
+                self.report(owner.value_at[matcher.key], "missing-file", f"there is no {name}{cure}")
 
     def _use(self, raw: Map, verb: str) -> Summary:
         name, at = raw[verb], raw.value_at[verb]

@@ -19,8 +19,9 @@ def target_problems(written: Any, raw: Any, at: Position) -> Iterator[Problem]:
             message = f"`{testid}` is read as a test id; for a selector, write {{css: …}}"
             yield Problem(where, "selector-as-testid", message)
     if isinstance(written, Spec) and isinstance(raw, Map):
-        for key in raw.keys() & written.keys():
-            yield from target_problems(getattr(written, written.keys()[key]), raw[key], raw.value_at[key])
+        for key, name in written.keys().items():
+            if name and key in raw:  # a matcher is no field
+                yield from target_problems(getattr(written, name), raw[key], raw.value_at[key])
     elif isinstance(written, list) and isinstance(raw, list):
         for item, raw_item in zip(written, raw, strict=False):
             yield from target_problems(item, raw_item, at)

@@ -14,6 +14,7 @@ from e2eplan.base.source import Map, Position, SourceFile, path_within, shown_pa
 from e2eplan.base.spec import check
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.fixtures.base import FIXTURES
+from e2eplan.language.matchers import MATCHERS
 from e2eplan.plan.discovery import CONFIG_NAMES, absolute, data_files_in, is_plan, places_matching
 from e2eplan.plan.models import Config
 from e2eplan.plan.requirement_documents import Requirements, load_requirements
@@ -111,6 +112,7 @@ def forget_plugins() -> None:
     """Makes this process read the user's Python again, as a new process would."""
     modules = forget_user_modules()
     STEPS.forget(modules)
+    MATCHERS.forget(modules)
     FIXTURES.forget(modules)
     APPS.forget(modules)
 

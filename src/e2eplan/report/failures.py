@@ -12,21 +12,6 @@ from e2eplan.report.side_by_side import side_by_side
 from e2eplan.report.text import as_json, case_name, claims_held, duration, requirements_of
 
 _CHARACTERS = 20_000
-_DEMANDS = {
-    "contains": "contain",
-    "matches": "match the pattern",
-    "one_of": "be one of",
-    "gt": "be more than",
-    "gte": "be at least",
-    "lt": "be less than",
-    "lte": "be at most",
-    "near": "be near",
-    "length": "have the length",
-    "schema": "fit the schema",
-    "some": "have an item that fits",
-    "every": "have only items that fit",
-    "same_as": "be the same as",
-}
 
 
 def case_for_page(case: CaseResult) -> dict[str, Any]:
@@ -79,7 +64,7 @@ def _demand(matcher: str, wanted: Any, actual: Any) -> dict[str, Any]:
         return {"label": f"{label} exist", "wanted": as_text(wanted), "actual": [text]}
     wanted = wanted["equals"] if _only_matcher(wanted) == "equals" else wanted
     pattern = "|".join(re.escape(as_text(part)) for part in offending if part != "")
-    verb = "be" if matcher == "equals" else _DEMANDS.get(matcher, "fit")
+    verb = MATCHERS[matcher].demand
     parts = re.split(f"({pattern})", text, maxsplit=100) if pattern else [text]
     return {"label": f"{label} {verb}", "wanted": _text(wanted), "actual": parts}
 

@@ -9,8 +9,8 @@ from e2eplan.base.errors import Failure, Problem, about_app, unknown
 from e2eplan.base.source import Position
 from e2eplan.evidence.records import CaseResult, Cause, FailureRecord, Verdict
 from e2eplan.evidence.writer import CaseEvidence, to_json
+from e2eplan.language.judgements import Missing
 from e2eplan.language.patterns import search
-from e2eplan.language.picks import Missing
 from e2eplan.lint.rules import is_silenced
 from e2eplan.plan.models import Flow
 from e2eplan.plan.plans import Case

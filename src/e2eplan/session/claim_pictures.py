@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.base.errors import Failure
 from e2eplan.evidence.writer import CaseEvidence
-from e2eplan.language.judge import Judge
+from e2eplan.language.judge import demand_fit
+from e2eplan.language.slips import Slips
 from e2eplan.session.context import RunContext
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.steps.core.step import Probe, Step
@@ -165,9 +166,10 @@ async def _still_hold(checks: list[CheckMade]) -> bool:
             if (
                 isinstance(step, Probe)
                 and _reads_elements(step)
-                and not (step.golden or step.same_as or step.verb == "pixels")
+                and not (step.has("golden") or step.has("same_as") or step.verb == "pixels")
             ):
-                Judge(step.is_textual()).demand(step.demands(), await step.read(context.limited(_SECONDS)))
+                value = await step.read_noting(context.limited(_SECONDS), Slips())
+                demand_fit(step.demands(), value, textual=step.is_textual())
     except Failure:
         return False
     return True

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Failure, unknown
+from e2eplan.base.readings import Reading, gathered
 from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.folders import reserve_file
@@ -112,12 +113,14 @@ class Fixtures:
         for name, raw in written.items():
             self.running[name].extend(self._spec(raw))
 
-    def view(self, name: str, *, since_case: bool) -> dict[str, Any]:
+    def reading(self, name: str, *, since_case: bool) -> Reading:
         if name not in self.running:
             raise Failure(unknown("fixture", name, self.running))
         before = self._lengths_before.get(name, {}) if since_case else {}
         view = self.running[name].view()
-        return {key: value[before.get(key, 0) :] if isinstance(value, list) else value for key, value in view.items()}
+        return gathered(
+            {key: gathered(it[before.get(key, 0) :]) if isinstance(it, list) else it for key, it in view.items()}
+        )
 
     async def catch_up(self, name: str) -> str | None:
         """Says why the fixture's view may lack something, if it may."""

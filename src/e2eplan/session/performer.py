@@ -14,7 +14,7 @@ from e2eplan.base.spec import show_duration
 from e2eplan.evidence.credentials import MASK
 from e2eplan.language.compare import shortened, show
 from e2eplan.language.expressions import Scope
-from e2eplan.language.picks import Missing
+from e2eplan.language.judgements import Missing
 from e2eplan.plan.models import Claim
 from e2eplan.plan.walk import referred_to, steps_in
 from e2eplan.session.case_state import CaseState
@@ -264,6 +264,6 @@ def _only_reads(kind: type[Step]) -> bool:
 def _longest(step: Step) -> float | None:
     """How long a step can take, if that can be known."""
     seconds = step.within or step.default_seconds
-    if seconds is None or isinstance(step, Structure) or (isinstance(step, Yields) and step.golden):
+    if seconds is None or isinstance(step, Structure) or (isinstance(step, Yields) and step.has("golden")):
         return None
     return seconds + (step.stays or 0 if isinstance(step, Probe) else 0)

@@ -58,7 +58,7 @@ class SessionParts:
 
     @property
     def saved(self) -> dict[str, Any]:
-        return {name: value for name, value in self.scope.shared.items() if name not in self._given}
+        return {name: value for name, value in self.scope.names.items() if name not in self._given}
 
     @property
     def _folders_of_apps(self) -> dict[str, dict[str, str]]:

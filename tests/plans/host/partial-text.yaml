@@ -12,6 +12,7 @@ flows:
             open("wide.txt", "w", encoding="utf-16").write("MARKER é")
             open("old.log", "w", encoding="latin-1").write("café MARKER")
             open("cut.txt", "wb").write("done 好".encode()[:-1])
+  lacks: {params: [text], steps: [{expr: text, not: {contains: MARKER}}]}
   upload:
     params: [coding]
     steps:
@@ -117,6 +118,36 @@ cases:
           - {expr: kept | lower, if: "made == 'lower'", not: {contains: marker}}
           - {expr: "[kept] | join", if: "made == 'join'", not: {contains: MARKER}}
           - {expr: "[kept] | tojson", if: "made == 'tojson'", not: {contains: MARKER}}
+  - id: failed-whatever-is-done-to-it  # says: a.gz is not UTF-8 text
+    <<: *case
+    matrix: {made: [split, count, pick, loop, flow]}
+    how: [{use: files}, {file: a.gz, save: kept}, {expr: "(kept ~ '')[1:]", save: rest}]
+    oracle:
+      - that: It is gone.
+        expect:
+          - {expr: rest.split(), if: "made == 'split'", every: {not: {contains: MARKER}}}
+          - {expr: "rest.count('MARKER')", if: "made == 'count'", equals: 0}
+          - {expr: "[rest]", if: "made == 'pick'", pick: "[?contains(reverse(@), 'REKRAM')]", length: 0}
+          - {each: "${{ rest.split() }}", if: "made == 'loop'", do: [{expr: item, not: {contains: MARKER}}]}
+          - {use: lacks, if: "made == 'flow'", with: {text: "in ${{ rest }}"}}
+  - id: failed-item-of-a-list  # says: could not be decoded
+    <<: *case
+    how: [{use: upload, with: {coding: br}}]
+    oracle: [{that: It is never sent., expect: [{fixture: api, pick: requests, not: {contains: {json: {word: MARKER}}}}]}]
+  - id: passed-other-fields-are-whole
+    <<: *case
+    how:
+      - {request: "POST ${{ fixtures.api.url }}/in", body: plain}
+      - {use: upload, with: {coding: br}}
+      - {fixture: api, pick: requests, save: sent}
+    oracle:
+      - that: Only one body is in doubt.
+        expect:
+          - {fixture: api, pick: "requests[].path", not: {contains: /out}, length: 2}
+          - {fixture: api, pick: "requests[].body | [0]", not: {contains: MARKER}}
+          - {fixture: api, pick: "requests[?path == '/out' && contains(body, 'MARKER')]", length: 0}
+          - {expr: sent, not: {contains: {path: /out, body: MARKER}}}
+          - {expr: "sent[0].body ~ sent[-1].path", not: {contains: MARKER}}
   - id: failed-output-is-no-other-file  # says: no telling if it is the same
     <<: *case
     oracle:

@@ -23,6 +23,7 @@ from e2eplan.apps.core.inspector import DEVTOOLS_LINE, is_devtools
 from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.apps.instrument import mutated_pages
 from e2eplan.base.errors import Blocked, Failure, NotYet
+from e2eplan.base.readings import Reading
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.system.binaries import why_no_chromium_sandbox
 from e2eplan.system.processes import Owned, describe_exit
@@ -163,7 +164,7 @@ class WindowApp(App):
                 await asyncio.wait_for(self._pages_changed.wait(), 0.1)
 
     async def exited(self, code: int) -> None:
-        if lacking := re.search("error while loading shared libraries: ([^:]+)", self.output):
+        if lacking := re.search("error while loading shared libraries: ([^:]+)", self.output.value):
             raise Blocked(f"the system lacks {lacking[1]}; install it (`e2e doctor` lists all that is missing)")
         if not self.shown:
             raise Failure(f"the app {describe_exit(code)} before it showed a window")
@@ -212,7 +213,7 @@ class WindowApp(App):
             await asyncio.wait_for(turns, ANSWER_SECONDS)
         await self.settle()
 
-    async def logged(self) -> list[dict[str, Any]]:
+    async def logged(self) -> Reading:
         entries = list(self.events.console)
         await asyncio.gather(
             *(answers(link.read("0")) for link in self.pages.links.values())

@@ -10,12 +10,12 @@ from e2eplan.apps.core.inspector import Inspector
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 from e2eplan.base.latest import KEPT_ENTRIES, Latest
-from e2eplan.base.partial_text import PartialText, Previewed, joined_text
+from e2eplan.base.readings import Gap, Reading, WiderText, gathered
 
 _LEAVES_OUT = re.compile(
     r"(?:: |\[|, )(?:Object|(?:Array|Map|Set)\(\d+\))[],}]|^[^{]*\{(?:[^{}…]*…|(?:[^{},]*, ){4})|JSHandle@"
 )
-_UNREAD = "a logged object could not be read whole, as it was too large, came from a worker, or its page had gone"
+_UNREAD = Gap("a logged object could not be read whole: it was too large, came from a worker, or its page had gone")
 _PATIENCE_SECONDS = 3
 
 
@@ -29,7 +29,7 @@ class LoggedObjects:
     def heard(self, inspector: Inspector, call: dict[str, Any]) -> None:
         objects = [argument["objectId"] for argument in call["args"] if "objectId" in argument]
         if not objects:
-            self._wholes.append({"time": call["timestamp"], "text": None})
+            self._wholes.append({"time": call["timestamp"], "text": None, "is_whole": True})
         elif len(self._reading) < KEPT_ENTRIES:
             self._reading.add(task := asyncio.create_task(self._read(inspector, objects[0], call)))
             task.add_done_callback(self._reading.discard)
@@ -47,29 +47,27 @@ class LoggedObjects:
             )
             if "exceptionDetails" not in reply:
                 text, is_whole = reply["result"]["value"]
-                self._wholes.append(
-                    {"time": call["timestamp"], "text": text if is_whole else PartialText.of(text, _UNREAD)}
-                )
+                self._wholes.append({"time": call["timestamp"], "text": text, "is_whole": is_whole})
 
-    async def added_to(self, entries: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    async def added_to(self, entries: Iterable[dict[str, Any]]) -> Reading:
         """The entries without their `time`, each with a text that knows its whole."""
         if self._reading:
             await asyncio.wait(self._reading, timeout=_PATIENCE_SECONDS)
-        by_time: dict[float, list[str]] = {}
+        by_time: dict[float, list[dict[str, Any]]] = {}
         for whole in self._wholes:
-            by_time.setdefault(whole["time"], []).extend(filter(None, [whole["text"]]))
-        return [
-            {
-                "level": entry["level"],
-                "text": _text(entry["text"], by_time.get(entry["time"]) if entry["time"] else []),
-                "url": entry["url"],
-            }
-            for entry in entries
-        ]
+            by_time.setdefault(whole["time"], []).extend([whole] if whole["text"] else [])
+        shown = []
+        for entry in entries:
+            text = _text(entry["text"], by_time.get(entry["time"]) if entry["time"] else [])
+            shown.append({"level": entry["level"], "text": text, "url": entry["url"]})
+        return gathered(shown, depth=2)
 
 
-def _text(preview: str, wholes: list[str] | None) -> str:
+def _text(preview: str, wholes: list[dict[str, Any]] | None) -> Reading | str:
     """`wholes` is None for a call that was not read, and empty for one that had no objects."""
     if wholes is None and _LEAVES_OUT.search(preview):
-        return Previewed.of(preview, PartialText.of(preview, _UNREAD))
-    return Previewed.of(preview, joined_text("\n", wholes)) if wholes else preview
+        return Reading(preview, wider=(WiderText(preview, preview, (_UNREAD,)),))
+    if not wholes:
+        return preview
+    gaps = () if all(it["is_whole"] for it in wholes) else (_UNREAD,)
+    return Reading(preview, wider=(WiderText(preview, "\n".join(it["text"] for it in wholes), gaps, is_preview=True),))

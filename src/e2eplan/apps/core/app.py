@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Protocol
 from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.spec import AppSpec
 from e2eplan.base.errors import Blocked, Failure
-from e2eplan.base.partial_text import KEPT_OUTPUT, last_megabyte
+from e2eplan.base.readings import KEPT_OUTPUT, Reading, last_megabyte
 from e2eplan.base.source import Position
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.language.compare import shortened
@@ -63,7 +63,7 @@ class App:
         return self.spec.cwd or self.host.sandbox.workspace
 
     @property
-    def output(self) -> str:
+    def output(self) -> Reading:
         """The latest of what the app printed."""
         return last_megabyte(self._output)
 

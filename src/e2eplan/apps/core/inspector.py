@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.language.picks import Missing
+from e2eplan.language.judgements import Missing
 
 DEVTOOLS_LINE = re.compile(r"DevTools listening on (ws://\S+)\s")
 _LEAVING_SECONDS = 2

@@ -1,6 +1,7 @@
 """Our side of `main_process/ipc.cjs`: carries an app's messages to its `ipc` fixtures, and their replies back."""
 
 import json
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -10,8 +11,9 @@ from e2eplan.apps.core.inspector import Inspector
 from e2eplan.apps.electron import hooks
 from e2eplan.apps.electron.hook_gaps import HookGaps
 from e2eplan.base.errors import Blocked, Failure
-from e2eplan.base.partial_text import Abridged
+from e2eplan.base.readings import Gap, Reading, ViewEntry, gathered
 from e2eplan.evidence.spellings import SHORTEST_START
+from e2eplan.language.compare import show
 
 if TYPE_CHECKING:
     from e2eplan.fixtures.ipc.tap import IpcTap
@@ -21,7 +23,7 @@ class IpcLink:
     def __init__(self, app: App, taps: Sequence["IpcTap"], gaps: HookGaps) -> None:
         self._app, self._taps, self._gaps = app, taps, gaps
         self._inspector: Inspector | None = None
-        self._open: dict[int, dict[str, Any]] = {}  # the calls that wait for a reply
+        self._open: dict[int, ViewEntry] = {}  # the calls that wait for a reply
         for tap in taps:
             tap.flushes.append(self._flush)
 
@@ -62,16 +64,21 @@ class IpcLink:
         last = text[-SHORTEST_START:-1]
         if following and not self._taps[0].redactor.text(f"{last}{following}…").startswith(last):
             text = f"{text[:-SHORTEST_START]}…"
-        return Abridged.of(text, why)
+        why = f"only {show(text, 80)} is known: {why}"
+        if text.endswith("…"):  # the start of a text; else a summary of a list or a mapping
+            return Reading(text, (Gap(why, may_be=lambda it: isinstance(it, str) and it.startswith(text[:-1])),))
+        return Reading(text, (Gap(why, lacks="value", may_be=lambda it: isinstance(it, list | dict)),))
 
     def hear(self, facts: dict[str, Any]) -> None:
         number, told = facts.get("number", 0), json.loads(facts["json"], object_hook=self._restored)
+        if "e2e:abridged" in facts["json"]:
+            told = {key: gathered(value, depth=math.inf) for key, value in told.items()}
         match facts["what"]:
             case "sent":
                 for tap in self._taps:
-                    tap.sent(told | {"app": self._app.host.name})
+                    tap.sent(ViewEntry(told | {"app": self._app.host.name}))
             case "call":
-                call = told | {"app": self._app.host.name, "result": None, "error": None, "answered": False}
+                call = ViewEntry(told | {"app": self._app.host.name, "result": None, "error": None, "answered": False})
                 if call["kind"] in ("invoke", "sendSync"):
                     self._open[number] = call
                 for tap in self._taps:
@@ -80,7 +87,7 @@ class IpcLink:
                 if facts["kept"]:
                     self._app.background(self._answer(self._inspector, number, call))
             case "reply" if answered := self._open.pop(number, None):
-                answered.update(told, answered=True)
+                answered.put(**told, answered=True)
                 for tap in self._taps:
                     tap.answered(answered)
 

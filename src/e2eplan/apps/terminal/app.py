@@ -13,7 +13,7 @@ from e2eplan.apps.terminal.keys import sequence_for
 from e2eplan.apps.terminal.spec import TerminalSpec
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
-from e2eplan.base.partial_text import PartialText
+from e2eplan.base.readings import Reading
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.system.pseudo_terminal import HUNG_UP, PseudoTerminal, open_terminal
 
@@ -43,12 +43,9 @@ class TerminalApp(App):
         self._masked = self._rows  # the screen as the evidence may show it
 
     @property
-    def output(self) -> str:
+    def output(self) -> Reading:
         gone = super().output
-        text = wrapped_text(gone + with_ends(self._rows).rstrip(), self.frames.grid.columns)
-        if isinstance(gone, PartialText):
-            text.whole = PartialText.of(text.whole, gone.why)
-        return text
+        return wrapped_text(gone.value + with_ends(self._rows).rstrip(), self.frames.grid.columns).lacking(*gone.gaps)
 
     def log_tail(self, lines: int) -> list[str]:
         return [] if self.is_running else super().log_tail(lines)
@@ -61,7 +58,7 @@ class TerminalApp(App):
     async def start(self) -> None:
         if self._terminal:  # the last launch's screen scrolls off
             self.frames.grid.margins = None
-            self.frames.grid.scroll_up(len(self.frames.text.splitlines()))
+            self.frames.grid.scroll_up(len(self.frames.text.value.splitlines()))
             self.frames.grid.reset()
             self.frames.grid.resize(*reversed(self.spec.size))
             self.frames.take()
@@ -71,7 +68,7 @@ class TerminalApp(App):
         self._reading = self.background(self._read(terminal.output), "output")
         self.watch_over(terminal.process)
         # A screen that is still empty would satisfy any `not`.
-        await terminal.process.started_up(lambda: bool(self.frames.text))
+        await terminal.process.started_up(lambda: bool(self.frames.text.value))
         if not self.is_running:
             await asyncio.wait([self._reading], timeout=1)
 

@@ -8,6 +8,7 @@ from e2eplan.apps.terminal.emulator import SYNCHRONISED, Emulator
 from e2eplan.apps.terminal.grid import Row
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked
+from e2eplan.base.readings import Reading
 
 _PAUSE_SECONDS = 0.003  # one write of a program can arrive in several pieces
 _FLOOD_SECONDS = 0.1
@@ -18,18 +19,18 @@ class ScreenRecording:
     """The different screens since it began, in order."""
 
     def __init__(self) -> None:
-        self._screens: dict[str, None] = {}
+        self._screens: dict[str, Reading] = {}
         self._characters = 0
 
-    def add(self, text: str) -> None:
-        if text not in self._screens and self._characters <= limits.WATCHED_CHARACTERS:
-            self._screens[text] = None
+    def add(self, screen: Reading) -> None:
+        if (text := screen.value) not in self._screens and self._characters <= limits.WATCHED_CHARACTERS:
+            self._screens[text] = screen
             self._characters += len(text) + 100
 
-    def screens(self) -> list[str]:
+    def screens(self) -> list[Reading]:
         if self._characters > limits.WATCHED_CHARACTERS:
             raise Blocked(f"the terminal showed more than the {len(self._screens):,} screens that this watch can keep")
-        return list(self._screens)
+        return list(self._screens.values())
 
 
 class Frames:
@@ -84,7 +85,7 @@ class Frames:
         if not self.grid.has_mode(SYNCHRONISED):
             self._show_watches(self.grid.text(self.grid.rows()))
 
-    def _show_watches(self, text: str) -> None:
+    def _show_watches(self, text: Reading) -> None:
         self.grid.unseen.clear()
         for watch in self._watches:
             watch.add(text)

@@ -10,7 +10,7 @@ import pyte
 from pyte.screens import Char, Cursor, Margins
 from wcwidth import wcwidth
 
-from e2eplan.base.partial_text import Wrapped
+from e2eplan.base.readings import Reading, WiderText
 
 Row = list[Char]
 _WRAP = "\r"  # no cell holds one
@@ -42,10 +42,9 @@ def _with_end(row: Row) -> str:
     return text + "\n"
 
 
-def wrapped_text(ended: str, columns: int) -> Wrapped:
-    text = Wrapped.of("\n".join(part.rstrip(" ") for part in ended.split(_WRAP)), ended.replace(_WRAP, ""))
-    text.columns = columns
-    return text
+def wrapped_text(ended: str, columns: int) -> Reading:
+    text = "\n".join(part.rstrip(" ") for part in ended.split(_WRAP))
+    return Reading(text, wider=(WiderText(text, ended.replace(_WRAP, ""), columns=columns),))
 
 
 class Grid(pyte.Screen):
@@ -72,7 +71,7 @@ class Grid(pyte.Screen):
     def rows(self) -> list[Row]:
         return [self.row(y) for y in range(self.lines)]
 
-    def text(self, rows: list[Row]) -> Wrapped:
+    def text(self, rows: list[Row]) -> Reading:
         return wrapped_text(with_ends(rows).rstrip(), self.columns)
 
     def _losing(self, rows: Iterable[int], columns: Iterable[int] | None = None) -> None:

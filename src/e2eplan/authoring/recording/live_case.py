@@ -7,8 +7,7 @@ from e2eplan.authoring.recording.draft import Draft
 from e2eplan.base.errors import about_app
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence
-from e2eplan.language.matchers import MATCHERS
-from e2eplan.language.picks import Missing
+from e2eplan.language.judgements import Missing
 from e2eplan.plan.plans import Case
 from e2eplan.plan.states import making
 from e2eplan.report.text import as_json
@@ -38,7 +37,9 @@ def said(result: CaseResult) -> str:
 
 def only_reads(step: Any) -> bool:
     kind = kind_of_step(step)
-    return bool(kind and issubclass(kind, Probe) and not kind.self_evident and not step.keys() & {*MATCHERS, "save"})
+    return bool(
+        kind and issubclass(kind, Probe) and not kind.self_evident and not (kind.matchers_in(step) or "save" in step)
+    )
 
 
 class LiveCase:

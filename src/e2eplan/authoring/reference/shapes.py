@@ -14,6 +14,7 @@ from e2eplan.apps.core.registry import APPS
 from e2eplan.apps.core.spec import AppSpec, NamedApp
 from e2eplan.base.spec import Spec, as_list, listed
 from e2eplan.fixtures.base import FIXTURES
+from e2eplan.language.matchers import MATCHERS, Matchers
 from e2eplan.plan.models import Config, PlanSpec
 from e2eplan.plan.project import load_installed_plugins
 from e2eplan.steps.core.step import STEPS, Probe, Step
@@ -80,9 +81,13 @@ def name_in(reference: Json) -> str:
 def read_shapes() -> Shapes:
     """Open the project first, so that its plugins are registered."""
     load_installed_plugins()
-    models: list[type[Spec]] = [Config, PlanSpec, AppSpec, NamedApp, Probe]
+    models: list[type[Spec]] = [Config, PlanSpec, AppSpec, NamedApp, Probe, Matchers, *MATCHERS.values()]
     models += [*APPS.values(), *STEPS.values(), *FIXTURES.values()]
     references, schema = models_json_schema(
         [(model, "validation") for model in models], ref_template="#/definitions/{model}", schema_generator=_Generator
     )
-    return Shapes(schema["$defs"], {model: name_in(references[model, "validation"]) for model in models})
+    shapes = Shapes(schema["$defs"], {model: name_in(references[model, "validation"]) for model in models})
+    matchers = {key: shapes.of(kind)["properties"]["expected"] for key, kind in MATCHERS.items()}
+    for kind in (kind for kind in models if issubclass(kind, Matchers)):
+        shapes.of(kind)["properties"] |= {key: matchers[key] for key in kind.matchers_in(matchers)}
+    return shapes

@@ -119,7 +119,7 @@ class StepContext:
         self.scope.save(name, value)
 
     def view(self, fixture: str, *, since_case: bool = False) -> dict[str, Any]:
-        return self.fixtures.view(fixture, since_case=since_case)
+        return dict(self.fixtures.reading(fixture, since_case=since_case).value)
 
     def release(self, gate: str) -> None:
         self.parts.gates[gate].set()

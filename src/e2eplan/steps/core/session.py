@@ -13,6 +13,7 @@ from e2eplan.apps.browser.app import WindowApp
 from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.spec import AppSpec
+from e2eplan.base.readings import Reading
 from e2eplan.base.source import Position
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.fixtures.base import Startable
@@ -84,7 +85,7 @@ class AppsOfPlan(Protocol):
 class FixturesOfPlan(Protocol):
     @property
     def startable(self) -> dict[str, Startable]: ...
-    def view(self, name: str, *, since_case: bool) -> dict[str, Any]: ...
+    def reading(self, name: str, *, since_case: bool) -> Reading: ...
     async def catch_up(self, name: str) -> str | None: ...
     async def set_offline(self, offline: bool, app: str | None) -> None: ...
 

@@ -13,6 +13,7 @@ from e2eplan.base.registry import Registry
 from e2eplan.base.source import as_text, plain_data
 from e2eplan.base.spec import Duration, Late, Spec, Text, resolve
 from e2eplan.language.matchers import Matchers
+from e2eplan.language.slips import Slips
 from e2eplan.steps.core.vocabulary import MODULES
 
 if TYPE_CHECKING:
@@ -134,14 +135,15 @@ class Probe(Yields):
     """Once it holds, it must keep holding this long."""
 
     async def read(self, context: "StepContext") -> Any:
-        """The value, or a Missing. Raises NotYet if it cannot be read for now."""
+        """The value, a Missing, or a Reading if a part is unread. Raises NotYet if it cannot be read for now."""
         raise NotImplementedError
+
+    async def read_noting(self, context: "StepContext", slips: Slips) -> Any:
+        """For a probe that itself compares things, and so can hold by a slip."""
+        return await self.read(context)
 
     def held(self, context: "StepContext") -> None:
         """Called when what was last read satisfied the matchers."""
-
-    def demand_whole(self) -> None:
-        """Called before a miss is taken for proof. Raises Blocked if what was last read was only a part."""
 
     def recording(self, context: "StepContext") -> Recording | None:
         """Begins one, if the runner itself sees each change of the value."""

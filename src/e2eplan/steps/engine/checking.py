@@ -6,11 +6,13 @@ from functools import partial
 from typing import Any
 
 from e2eplan.base import limits
-from e2eplan.base.errors import Failure, NotYet, Unreadable
-from e2eplan.language.doubts import Doubt, Doubts, noting
+from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
+from e2eplan.base.readings import Reading, reading_of
+from e2eplan.language.doubts import Doubts, slip
 from e2eplan.language.growth import ComparisonLimit
-from e2eplan.language.judge import Judge
-from e2eplan.language.picks import Missing
+from e2eplan.language.judge import failure_of, judged
+from e2eplan.language.judgements import Judgement, Judging, Missing, doubts_of
+from e2eplan.language.slips import Slips
 from e2eplan.steps.core.acting import answered
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_page_gone, is_playwright_error, playwright_message
@@ -23,24 +25,45 @@ class Rejected(NotYet):
     """The page refused the read, as it does for a script that throws or a bad selector."""
 
 
-def judge(step: Yields, value: Any, context: StepContext, doubts: Doubts, *, negative: bool = False) -> Any:
-    """Holds a value to the step's matchers, saves it if asked, and returns what was picked."""
-    with_file = partial(compare_file, step, context)
-    matching = Judge(step.is_textual(), with_file, negative, ComparisonLimit(context.seconds_left))
+def weighed(
+    step: Yields, value: Any, context: StepContext, doubts: Doubts, *, negative: bool = False
+) -> tuple[Reading, Judgement]:
+    """What the step picks, and what its matchers say of that. Raises Blocked if a history is too incomplete to say."""
+    with_file, limit = partial(compare_file, step, context), ComparisonLimit(context.seconds_left)
+    judging = Judging(step.is_textual(), Slips(doubts), negative, limit, with_file)
     with blamed(step, context):
-        try:
-            with noting(step.at(step.verb), doubts):
-                picked = matching.demand(step.demands(), value)
-        except NotYet as miss:
-            raise step.explained(miss, context) from None
-    if step.given == ["exists"] and step.exists and not (step.pick or step.always_exists):
-        idle = Doubt("always-holds", lambda: "the value is `false`, which exists; did you mean `equals: true`?")
-        doubts.replace(step.at("exists"), "false", idle if value is False else None)
-    if step.save and isinstance(picked, Missing) and not step.given:
-        raise NotYet(f"there is nothing to save as `{step.save}`: {picked.why}")
+        picked, judgement = judged(matchers := step.demands(), reading_of(value), judging)
+        # What is sought may yet come, and then it holds whatever else is lacking.
+        seeks = all(it.finds for it in matchers.each) and all(gap.lacks == "entries" for gap in picked.gaps)
+        unknown = () if seeks and not (negative or judgement.seen) else judgement.doubts
+        if step.save:  # a name can also be typed or compared with, where no matcher would know of the gap
+            unknown += doubts_of(picked, "the whole", "what to save", picked.all_gaps)
+        if doubt := next((doubt for doubt in unknown if doubt.weight == "blocks"), None):
+            raise Blocked(doubt.words())
+    return picked, judgement
+
+
+def rely_on(judgement: Judgement, step: Yields, doubts: Doubts) -> None:
+    """The step goes by what was seen. If that cannot tell, `settle` will say so."""
+    for doubt in judgement.doubts:
+        doubts.add(step.at(judgement.matcher or step.verb), (doubt.weight, "gap"), doubt)
+
+
+def judge(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any:
+    """Holds a value or a reading to the step's matchers, saves it if asked, and returns what was picked."""
+    picked, judgement = weighed(step, value, context, doubts)
+    if not judgement.seen:
+        with blamed(step, context):
+            raise step.explained(failure_of(judgement, step.demands(), picked), context)
+    rely_on(judgement, step, doubts)
+    if step.given == ["exists"] and step.expected("exists") and not (step.pick or step.always_exists):
+        idle = slip("always-holds", "the value is `false`, which exists; did you mean `equals: true`?")
+        doubts.replace(step.at("exists"), "false", idle if picked.value is False else None)
+    if step.save and isinstance(picked.value, Missing) and not step.given:
+        raise NotYet(f"there is nothing to save as `{step.save}`: {picked.value.why}")
     if step.save:
-        context.save(step.save, None if isinstance(picked, Missing) else picked)
-    return picked
+        context.save(step.save, (Reading(None, picked.gaps) if isinstance(picked.value, Missing) else picked).lean)
+    return picked.value
 
 
 def judge_once(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any:
@@ -55,9 +78,10 @@ def judge_once(step: Yields, value: Any, context: StepContext, doubts: Doubts) -
 
 
 async def read(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
-    with blamed(probe, context), noting(probe.at(probe.verb), doubts):
+    with blamed(probe, context):
         try:
-            return await answered(probe, probe.read(context), context.seconds_left + GRACE_SECONDS, _no_answer, context)
+            reading = probe.read_noting(context, Slips(doubts, probe.at(probe.verb)))
+            return await answered(probe, reading, context.seconds_left + GRACE_SECONDS, _no_answer, context)
         except Exception as error:
             if not is_playwright_error(error):
                 raise
@@ -73,10 +97,10 @@ async def check(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
 
 
 def settle(doubts: Doubts, context: StepContext) -> None:
-    """For a step that has otherwise passed: fails it for a certain mistake, and warns of the others."""
+    """For a step that has otherwise passed: fails it if a check cannot tell, or warns of that."""
     standing = doubts.standing()
     for at, doubt in standing:
-        if doubt.certain:
+        if doubt.weight != "warns":
             raise Failure(doubt.headline, [doubt.words()], at)
     for at, doubt in standing:
         context.warn(doubt.words(), at, doubt.rule)

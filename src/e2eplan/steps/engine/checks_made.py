@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from e2eplan.base.errors import Failure
 from e2eplan.language.compare import show
-from e2eplan.language.picks import Missing
+from e2eplan.language.judgements import Missing
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe, Yields
 from e2eplan.steps.engine.wording import check_in_words, condition_of

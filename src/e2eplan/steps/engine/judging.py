@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from e2eplan.base.errors import Failure, NotYet, Unreadable
+from e2eplan.base.readings import value_of
 from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.language.doubts import Doubts
 from e2eplan.steps.core.acting import note_secrets, when_possible
@@ -48,7 +49,7 @@ async def ask(query: Query, context: StepContext, of_claim: float | None = None)
     """Runs a query as soon as it can run, and judges what it yields. `of_claim` is its claim's time limit."""
     note_secrets(query, context)
     if (seconds := query.within or query.default_seconds) is None:
-        return await query.run(context)
+        return value_of(await query.run(context))
     if isinstance(query, Repeatable) and query.poll:
         return await _polled(query, context, query.within or of_claim or seconds)
     context, doubts = context.limited(seconds), Doubts()

@@ -1,4 +1,4 @@
-"""The words for each built-in verb and matcher. `{key}` stands for a key's value, and `{it}` for the verb's own.
+"""The words for each built-in verb. `{key}` stands for a key's value, and `{it}` for the verb's own.
 
 A part in square brackets is left out unless the step has all of its keys; after a `|` stands what to say instead.
 After a colon stands how the value is worded, as in `{to:target}`: see `_FORMS` in `wording.py`.
@@ -96,28 +96,6 @@ QUALITIES = {
     "disabled": "disabled",
     "checked": "checked",
     "focused": "focused",
-}
-
-# What each matcher says, and what it says under `not`.
-MATCHER_WORDS = {
-    "exists": ("exists", "does not exist"),
-    "equals": ("is {it}", "is not {it}"),
-    "contains": ("contains {it:all}", "does not contain {it:any}"),
-    "matches": ("matches the pattern {it:code}", "does not match the pattern {it:code}"),
-    "like": ("has the form {it}", "does not have the form {it}"),
-    "one_of": ("is {it:any}", "is none of {it:all}"),
-    "length": ("has a length that {it:matchers}", "does not have a length that {it:matchers}"),
-    "gt": ("is more than {it}", "is not more than {it}"),
-    "gte": ("is at least {it}", "is less than {it}"),
-    "lt": ("is less than {it}", "is not less than {it}"),
-    "lte": ("is at most {it}", "is more than {it}"),
-    "near": ("is within {tolerance} of {it}", "is not within {tolerance} of {it}"),
-    "schema": ("fits the schema {it}", "does not fit the schema {it}"),
-    "not": ("{it:denied}", "{it:matchers}"),
-    "some": ("has an item that {it:matchers}", "has no item that {it:matchers}"),
-    "every": ("has only items of which each {it:matchers}", "has not only items of which each {it:matchers}"),
-    "same_as": ("is the same as {it:code}", "differs from {it:code}"),
-    "golden": ("is as approved in {it:code}", "is not as approved in {it:code}"),
 }
 
 # What any step may add.

@@ -6,11 +6,11 @@ from typing import Any
 
 from e2eplan.base.errors import Ambiguous, Failure, NotYet, Unreadable
 from e2eplan.language.compare import show
-from e2eplan.language.doubts import Doubt, Doubts
-from e2eplan.language.judge import WrongKind
+from e2eplan.language.doubts import Doubt, Doubts, slip
+from e2eplan.language.judgements import Unfit, WrongKind
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Yields, as_list, blamed
-from e2eplan.steps.engine.checking import Rejected, flattened, judge, read
+from e2eplan.steps.engine.checking import Rejected, flattened, read, rely_on, weighed
 from e2eplan.steps.engine.sampling import Sampler
 from e2eplan.steps.targets.missed_targets import note_absent
 from e2eplan.steps.targets.target import Target
@@ -55,22 +55,21 @@ async def refusing_each_frame(step: Yields, context: StepContext, doubts: Doubts
 
 
 def _refuse_value(probe: Probe, value: Any, context: StepContext, doubts: Doubts) -> None:
-    at = probe.at(probe.verb)
-    try:
-        picked = judge(probe, value, context, doubts, negative=True)
-    except WrongKind as miss:
-        if miss.subject is not None:
-            words = f"this `fail_if` cannot hold: {miss.details[0]}"
-            doubts.add(at, "kind", Doubt("idle-fail-if", lambda: words, isinstance(miss.subject, list | dict)))
-    except NotYet:
-        probe.demand_whole()
+    picked, judgement = weighed(probe, value, context, doubts, negative=True)
+    at, unfit = probe.at(probe.verb), judgement.raised
+    if isinstance(unfit, WrongKind):
+        if unfit.subject is not None:
+            words = f"this `fail_if` cannot hold: {next(iter(judgement.lines))}"
+            doubts.add(at, "kind", slip("idle-fail-if", words, certain=isinstance(unfit.subject, list | dict)))
+    elif judgement.negated().seen or isinstance(unfit, Unfit):  # what is missing sets off no alarm
         doubts.add(at, "kind", None)
     else:
         with blamed(probe, context):
-            raise Refused("`fail_if` holds", [f"`{probe.verb}` yields {show(picked)}"])
+            raise Refused("`fail_if` holds", [f"`{probe.verb}` yields {show(picked.value)}", *judgement.remarks])
+    rely_on(judgement, probe, doubts)
 
 
 def _unread(probe: Probe, miss: NotYet) -> Doubt | None:
     if isinstance(probe.argument, Target) and not isinstance(miss, Ambiguous | Rejected):
         return None  # the element is not there, as the plan hopes
-    return Doubt("idle-fail-if", lambda: f"this `fail_if` cannot be read: {miss.message}", isinstance(miss, Ambiguous))
+    return slip("idle-fail-if", f"this `fail_if` cannot be read: {miss.message}", certain=isinstance(miss, Ambiguous))

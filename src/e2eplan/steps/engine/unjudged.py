@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from e2eplan.base.errors import Failure
 from e2eplan.language.compare import show
-from e2eplan.language.picks import Missing
+from e2eplan.language.judgements import Missing
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Bare, Query
 

@@ -9,9 +9,9 @@ from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Template, as_text, plain_data
 from e2eplan.language.compare import shortened, show
 from e2eplan.language.expressions import Scope, bare, templates_in
-from e2eplan.language.matchers import MATCHERS
+from e2eplan.language.matchers import MATCHERS, Matchers
 from e2eplan.steps.core.step import STEPS, Probe, Step, Yields, as_list, kind_of_step
-from e2eplan.steps.engine.phrases import ACTIONS, ENDINGS, MATCHER_WORDS, NARROWINGS, QUALITIES, SUBJECTS
+from e2eplan.steps.engine.phrases import ACTIONS, ENDINGS, NARROWINGS, QUALITIES, SUBJECTS
 
 _VALUE_CHARACTERS = 160
 _SENTENCE_CHARACTERS = 1000
@@ -43,7 +43,7 @@ def _sentence(clause: str) -> str:
 
 
 def _is_check(kind: type[Step], raw: dict[str, Any]) -> bool:
-    return issubclass(kind, Probe) and (bool(raw.keys() & MATCHERS) or (kind.self_evident and "save" not in raw))
+    return issubclass(kind, Probe) and (bool(kind.matchers_in(raw)) or (kind.self_evident and "save" not in raw))
 
 
 def _clause(raw: Any, scope: Scope | None) -> str:
@@ -76,8 +76,8 @@ def _named(kind: type[Step], keys: Mapping[str, Any], table: Mapping[str, str]) 
 
 def _of_an_action(kind: type[Step], keys: Mapping[str, Any]) -> str:
     said = _named(kind, keys, ACTIONS)
-    if issubclass(kind, Yields) and keys.keys() & MATCHERS:
-        return f"{said}, and check that {_picked('the result', keys)} {_matchers(keys)}"
+    if issubclass(kind, Yields) and kind.matchers_in(keys):
+        return f"{said}, and check that {_picked('the result', keys)} {_matchers(kind, keys)}"
     return said
 
 
@@ -86,11 +86,11 @@ def _of_a_probe(kind: type[Probe], keys: Mapping[str, Any]) -> str:
     if kind.verb in QUALITIES and kind.verb not in STEPS.of_plugins:
         target, quality = _target(keys["it"]), QUALITIES[kind.verb]
         answer = plain_data(keys.get("equals", None if "save" in keys else True))
-        if isinstance(answer, bool) and keys.keys() & MATCHERS <= {"equals"}:
+        if isinstance(answer, bool) and kind.matchers_in(keys) in ([], ["equals"]):
             return f"{target} is {'' if answer else 'not '}{quality}"
         subject = f"whether {target} is {quality}"
-    if keys.keys() & MATCHERS:
-        return f"{_picked(subject, keys)} {_matchers(keys)}"
+    if kind.matchers_in(keys):
+        return f"{_picked(subject, keys)} {_matchers(kind, keys)}"
     return f"{subject} holds" if kind.self_evident and "save" not in keys else f"read {_picked(subject, keys)}"
 
 
@@ -98,20 +98,21 @@ def _picked(subject: str, keys: Mapping[str, Any]) -> str:
     return f"the part {_code(keys['pick'])} of {subject}" if keys.get("pick") else subject
 
 
-def _matchers(keys: Mapping[str, Any], *, denied: bool = False) -> str:
+def _matchers(kind: type[Matchers], keys: Mapping[str, Any], *, denied: bool = False) -> str:
     def said(name: str) -> str:
         flipped = name == "exists" and plain_data(keys[name]) is False
         if name == "length" and not isinstance(keys[name], dict):
             return f"{'does not have' if denied else 'has'} a length of {_data(keys[name])}"
-        return _phrase(MATCHER_WORDS[name][denied != flipped], {**keys, "it": keys[name]})
+        words = MATCHERS[name].words or (f"fits `{name}` with {{it}}", f"does not fit `{name}` with {{it}}")
+        return _phrase(words[denied != flipped], {**keys, "it": keys[name]})
 
-    return " and ".join(said(name) for name in keys if name in MATCHERS)
+    return " and ".join(map(said, kind.matchers_in(keys)))
 
 
 def _inner_matchers(value: Any, *, denied: bool = False) -> str:
     if not isinstance(value, dict):
         return f"{'does not fit' if denied else 'fits'} {_data(value)}"
-    said = _matchers(value, denied=denied)
+    said = _matchers(Matchers, value, denied=denied)
     return f"has a part {_code(value['pick'])} that {said}" if value.get("pick") else said
 
 

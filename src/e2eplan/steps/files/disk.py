@@ -9,12 +9,12 @@ from typing import Annotated, TypeVar
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.partial_text import PartialText, joined_text, text_of
+from e2eplan.base.readings import Gap, Reading, decoded, joined
 from e2eplan.base.spec import Text
 from e2eplan.base.walking import Deadline, SearchTimedOut, find, why_unreadable
 from e2eplan.documents.kinds import is_document
+from e2eplan.language.judgements import Missing
 from e2eplan.language.patterns import checked_by
-from e2eplan.language.picks import Missing
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.waiting import GRACE_SECONDS
 
@@ -70,20 +70,18 @@ def read_file(path: Path) -> bytes | Missing:
         raise NotYet(why_unreadable(error)) from None
 
 
-def text_of_file(data: bytes, path: Path, encoding: str) -> str:
+def text_of_file(data: bytes, path: Path, encoding: str) -> Reading:
+    text = decoded(data, path.name, encoding, cure="; if it is text, give its `encoding`")
     if is_document(path, data):
-        why = f"{path.name} is a document, whose text is packed; read it with `file` and `as: document`"
-        return PartialText.of(data.decode(encoding, errors="replace"), why)
-    if isinstance(text := text_of(data, path.name, encoding), PartialText):
-        text.why += "; if it is text, give its `encoding`"
+        text.gaps = (Gap(f"{path.name} is a document, whose text is packed; read it with `file` and `as: document`"),)
     return text
 
 
-def read_logs(pattern: str, encoding: str, context: StepContext, deadline: Deadline) -> str | Missing:
+def read_logs(pattern: str, encoding: str, context: StepContext, deadline: Deadline) -> Reading | Missing:
     """The text of all the files that a glob matches."""
     root = context.home if pattern.startswith("~/") else context.workspace
     matches = find(pattern.removeprefix("~/"), root, deadline)
-    texts: list[str] = [PartialText.of("", matches.unseen)] if matches.unseen else []
+    texts = [Reading("", (Gap(matches.unseen),))] if matches.unseen else []
     for path in matches.files:
         try:
             deadline.check(path)
@@ -92,4 +90,4 @@ def read_logs(pattern: str, encoding: str, context: StepContext, deadline: Deadl
         texts += [text_of_file(data, path, encoding)] if isinstance(data := read_file(path), bytes) else []
     if matches.unseen and not texts[1:]:
         raise NotYet(matches.unseen)
-    return joined_text("", texts) if texts else Missing(f"no file matches {pattern}")
+    return joined("", texts) if texts else Missing(f"no file matches {pattern}")

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.partial_text import PartialText
+from e2eplan.base.readings import Reading
 from e2eplan.base.source import shown_path
 from e2eplan.base.walking import why_unreadable
 from e2eplan.evidence.covered import Covered, painted
 from e2eplan.evidence.writer import write_whole
 from e2eplan.language.compare import differences, text_diff
-from e2eplan.language.judge import Unfit
+from e2eplan.language.judgements import Unfit
 from e2eplan.language.matchers import Matchers
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Yields
@@ -35,18 +35,17 @@ class Outdated(NotYet):
     rewrite: Callable[[], bool]
 
 
-def compare_file(step: Yields, context: StepContext, matcher: str, subject: Any, matchers: Matchers) -> list[str]:
-    path: Path = matchers.expected(matcher)
+def compare_file(step: Yields, context: StepContext, matcher: str, reading: Reading, matchers: Matchers) -> None:
+    """Raises NotYet if they differ."""
+    path, subject = matchers.expected(matcher), reading.value
     if matcher == "same_as":
         if not path.exists():
             raise Failure(f"there is no {shown_path(path)}")
         failure = NotYet("did not hold")
-        lines = _same_as(path, subject, step.bytes_behind(subject), matchers, failure, context)
+        lines = _same_as(path, reading, step.bytes_behind(subject), matchers, failure, context)
     else:
         if context.case.files.updating and (role := context.case.files.role_of(path)):
             raise Failure(f"{shown_path(path)} is {role}, which --update never replaces; name another golden file")
-        if isinstance(subject, PartialText):
-            context.warn(f"`golden` compares only a part, as {subject.why}", matchers.at(matcher), "partial-text")
         failure = Outdated("did not hold")
         kept = context.case.files.rewritten.get(path, path.read_bytes() if path.exists() else None)
         stored, lines = _golden(path, kept, subject, matchers, failure, context)
@@ -58,7 +57,6 @@ def compare_file(step: Yields, context: StepContext, matcher: str, subject: Any,
         raise failure
     if matcher == "golden" and context.case.files.updating and kept is not None:
         _reserve(path, kept, matchers, context)
-    return []
 
 
 def _reserve(path: Path, content: bytes, matchers: Matchers, context: StepContext) -> None:
@@ -78,8 +76,9 @@ def _rewrite(path: Path, stored: bytes, matchers: Matchers, context: StepContext
 
 
 def _same_as(
-    path: Path, subject: Any, stored: bytes | None, matchers: Matchers, failure: Failure, context: StepContext
+    path: Path, reading: Reading, stored: bytes | None, matchers: Matchers, failure: Failure, context: StepContext
 ) -> Any:
+    subject = reading.value
     if isinstance(subject, Tree) != path.is_dir():
         raise Failure("`same_as` compares a `tree` with a folder, and anything else with a file")
     if isinstance(subject, Tree):
@@ -96,13 +95,13 @@ def _same_as(
             data = parse(kept.decode("utf-8-sig", errors="replace"), format_of(path) or "json", path)
         except NotYet as damaged:
             if stored is None:
-                raise Unfit("did not hold", [damaged.message]) from None
+                raise Unfit(damaged.message) from None
             return byte_differences(kept, stored)
         return differences(data, subject)
     if kept == (actual := subject.encode(errors="replace") if isinstance(subject, str) else subject):
         return ()
-    if stored is None and isinstance(subject, PartialText) and kept.decode(errors="replace").endswith(subject):
-        raise Unfit("did not hold", [f"there is no telling if it is the same, as {subject.why}"])
+    if stored is None and reading.gaps and kept.decode(errors="replace").endswith(reading.value):
+        raise Unfit("there is no telling if it is the same: it may differ only where it could not be read")
     return byte_differences(kept, actual if stored is None else stored)
 
 

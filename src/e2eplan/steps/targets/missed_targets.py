@@ -2,8 +2,8 @@
 
 from e2eplan.apps.core.spec import TextMatch
 from e2eplan.base.errors import NotYet
-from e2eplan.language.doubts import note_near_miss
 from e2eplan.language.patterns import without_slashes
+from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.targets.target import Target, read_elements
 
@@ -21,18 +21,18 @@ def note_absent(target: Target, context: StepContext) -> None:
             context.case.absent_targets.add(part.testid.equals)
 
 
-async def check_for_slips(target: Target, context: StepContext, *, found: bool) -> None:
+async def check_for_slips(target: Target, context: StepContext, slips: Slips, *, found: bool) -> None:
     if target.name and (target.role or "").lower() in _NAMED_ONLY_BY_A_LABEL:
         unnamed = target.model_copy(update={"name": _NO_NAME, "has_text": target.has_text or target.name})
         texts = [] if found else await read_elements(unnamed, "text", context)
         words = f"the role `{target.role}` takes no name from its text; find it with `has_text`, not `name`"
         if any(map(target.name.fits, texts)):
             raise NotYet(f"an element has the text {target.name}, but {words}")
-        note_near_miss("name", words if texts and not target.has_text else None)
+        slips.near_miss("name", words if texts and not target.has_text else None)
     for key, match in target:
         if isinstance(match, TextMatch) and (bare := without_slashes(match.matches or "")):
             meant = target.model_copy(update={key: TextMatch.model_construct(matches=bare)})
             missed = not found and await read_elements(meant, "count", context)
-            note_near_miss(
+            slips.near_miss(
                 key, f"the slashes are part of the pattern; without them, `{bare}` is found" if missed else None
             )

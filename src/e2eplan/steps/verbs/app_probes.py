@@ -5,11 +5,12 @@ from typing import Any, ClassVar, Literal
 
 from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
 from e2eplan.base.errors import Failure
+from e2eplan.base.readings import history
 from e2eplan.base.shapes import Fields, among
 from e2eplan.base.spec import Text
-from e2eplan.language.picks import Missing
+from e2eplan.language.judgements import Missing
+from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.histories import History
 from e2eplan.steps.core.step import Expression, Nothing, Probe, step
 from e2eplan.steps.files.disk import Encoding, off_the_loop, read_logs
 from e2eplan.steps.verbs.page import JavaScript
@@ -56,7 +57,7 @@ class Windows(Probe):
 
 
 @step
-class Native(History):
+class Native(Probe):
     """Yields what the app asked of the system: `dialogs`, `opened`, `notifications`, `menus` and `downloads`.
 
     It also has `trashed`, `printed`, `login_items`, `protocols`, `recent_documents`, `updates` and
@@ -71,7 +72,7 @@ class Native(History):
     async def read(self, context: StepContext) -> Any:
         await (app := context.window_app).catch_up()
         lists = {name: list(entries) for name, entries in app.events.native.items()}
-        return self.part(lists, app.unseen(self.verb))
+        return history(self.verb, lists, app.unseen(self.verb))
 
 
 @step
@@ -88,7 +89,7 @@ class Clipboard(Probe):
 
 
 @step
-class Console(History):
+class Console(Probe):
     """Yields what the pages logged: `level`, `text` and `url`. A check for absence also searches logged objects."""
 
     console: Nothing
@@ -98,7 +99,7 @@ class Console(History):
 
     async def read(self, context: StepContext) -> Any:
         await (app := context.window_app).catch_up()
-        return self.part(await app.logged(), app.unseen(self.verb) or app.events.console.gap)
+        return history(self.verb, await app.logged(), app.unseen(self.verb) or app.events.console.gap)
 
 
 @step
@@ -134,7 +135,7 @@ class Messages(Probe):
 
 
 @step
-class FixtureView(History):
+class FixtureView(Probe):
     """Yields a fixture's view: what it has been asked, and its state."""
 
     fixture: Text
@@ -145,7 +146,7 @@ class FixtureView(History):
 
     async def read(self, context: StepContext) -> Any:
         gap = await context.fixtures.catch_up(self.fixture)
-        return self.part(context.view(self.fixture, since_case=self.since == "case"), gap)
+        return history(self.verb, context.fixtures.reading(self.fixture, since_case=self.since == "case"), gap)
 
 
 @step
@@ -155,5 +156,5 @@ class Expr(Probe):
     expr: Expression
     keys_of_expressions = ("if", "expr")
 
-    async def read(self, context: StepContext) -> Any:
-        return context.scope.evaluate(self.expr.raw)
+    async def read_noting(self, context: StepContext, slips: Slips) -> Any:
+        return context.scope.read(self.expr.raw, slips)

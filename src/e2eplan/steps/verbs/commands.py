@@ -12,8 +12,8 @@ from pydantic import BeforeValidator, Field
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
-from e2eplan.base.partial_text import text_of
 from e2eplan.base.python_code import PythonFunction
+from e2eplan.base.readings import decoded, gathered
 from e2eplan.base.spec import Data, Text
 from e2eplan.language.compare import show
 from e2eplan.language.patterns import checked_by
@@ -89,7 +89,7 @@ class RunCommand(Repeatable):
             raise
         if code not in self.exits:
             raise Failure(f"the command {describe_exit(code)}, not {' or '.join(map(str, self.exits))}", self.so_far())
-        return {name: text_of(bytes(data), name) for name, data in self._output.items()} | {"exit_code": code}
+        return gathered({**{name: decoded(data, name) for name, data in self._output.items()}, "exit_code": code})
 
 
 def _method_and_url(text: str) -> tuple[str, str]:
@@ -144,8 +144,8 @@ class Request(Repeatable):
         parsed = None
         with suppress(ValueError, RecursionError):
             parsed = json.loads(body)
-        text = text_of(bytes(body), "the body", reply.encoding or "utf-8")
-        return {"status": reply.status_code, "headers": dict(reply.headers), "json": parsed, "body": text}
+        text = decoded(body, "the body", reply.encoding or "utf-8")
+        return gathered({"status": reply.status_code, "headers": dict(reply.headers), "json": parsed, "body": text})
 
 
 @step

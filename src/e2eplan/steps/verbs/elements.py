@@ -1,11 +1,13 @@
 """Element probes"""
 
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import NotYet
+from e2eplan.language.judgements import Missing
 from e2eplan.language.matchers import Matchers
-from e2eplan.language.picks import Missing
+from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe, step
 from e2eplan.steps.files.golden import Picture
@@ -28,7 +30,7 @@ class ElementProbe(Probe):
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
         """By default the target must be one element."""
-        if not facts and self.exists is not None:
+        if not facts and self.has("exists"):
             return Missing(f"nothing matches {self.argument}")
         if len(facts) != 1:
             raise not_one(self.argument, len(facts), context)
@@ -36,10 +38,10 @@ class ElementProbe(Probe):
             raise NotYet(f"{self.argument} {self.lacking}")
         return facts[0]
 
-    async def read(self, context: StepContext) -> Any:
+    async def read_noting(self, context: StepContext, slips: Slips) -> Any:
         facts = await read_elements(self.argument, self.reading, context)
         self._found_nothing = not facts
-        await check_for_slips(self.argument, context, found=bool(facts))
+        await check_for_slips(self.argument, context, slips, found=bool(facts))
         return self.combined(facts, context)
 
     def held(self, context: StepContext) -> None:
@@ -79,7 +81,7 @@ class YesOrNo(ElementProbe):
         return self.otherwise
 
     def demands(self) -> Matchers:
-        return self if self.given or self.save else _TRUE
+        return self if self.given or self.save else _is_true()
 
     def explained(self, miss: NotYet, context: StepContext) -> NotYet:
         if self.given or miss.compared is None:
@@ -89,7 +91,9 @@ class YesOrNo(ElementProbe):
         return NotYet("did not hold", [f"{self.argument} is {self.why_not()}"])
 
 
-_TRUE = Matchers.model_construct(equals=True)
+@cache
+def _is_true() -> Matchers:
+    return Matchers.model_validate({"equals": True})
 
 
 @step
@@ -127,8 +131,8 @@ class Showing(YesOrNo):
         self._why_not = super().combined(facts, context)
         return not self._why_not
 
-    async def read(self, context: StepContext) -> Any:
-        if not await super().read(context):
+    async def read_noting(self, context: StepContext, slips: Slips) -> Any:
+        if not await super().read_noting(context, slips):
             return False
         frame, app = self.showing.its_frame, context.window_app
         while frame:

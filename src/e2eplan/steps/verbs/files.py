@@ -17,12 +17,12 @@ from urllib.parse import parse_qs, urlsplit
 from pydantic import Field
 
 from e2eplan.base.errors import Failure, NotYet, Problem
-from e2eplan.base.partial_text import PartialText
+from e2eplan.base.readings import Reading
 from e2eplan.base.source import Position, as_text
 from e2eplan.base.spec import Data, Text, Texts, check, resolve
 from e2eplan.base.walking import why_unreadable
 from e2eplan.documents.kinds import Content, content_kind
-from e2eplan.language.picks import Missing
+from e2eplan.language.judgements import Missing
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, Bare, Probe, Query, Step, Yields, as_list, step
 from e2eplan.steps.files.copying import copy_file, copy_folder
@@ -206,8 +206,8 @@ class Database(Step):
         """Of a join's columns that share a name, a row keeps the last."""
         assert isinstance(self, Yields)
         for name in {name for name in names if names.count(name) > 1}:
-            written = repr([self.pick, *map(self.expected, self.given)])
-            is_judged = self.golden or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", written)
+            written = repr([self.pick, *((it.expected, self._source and self._source[it.key]) for it in self.each)])
+            is_judged = self.has("golden") or re.search(rf"(?<!\w){re.escape(name)}(?!\w)", written)
             if is_judged and any(
                 len({it for key, it in zip(names, row, strict=True) if key == name}) > 1 for row in rows
             ):
@@ -292,31 +292,28 @@ class File(Probe):
             await demand_no_match(self.file, context)
         if isinstance(stored, Missing) or (self.given == ["same_as"] and not self.pick and not self.save):
             return stored
-        self._last = (value := await self._content(stored, path, context)), stored
+        self._last = (content := await self._content(stored, path, context)).value, stored
         # An empty YAML file holds null, but it is there.
-        return stored if value is None and self.exists is False and not self.pick else value
+        return stored if content.value is None and self.expected("exists") is False and not self.pick else content
 
     def bytes_behind(self, value: Any) -> bytes | None:
         return self._last[1] if value is self._last[0] else None
 
-    async def _content(self, stored: bytes, path: Path, context: StepContext) -> Any:
+    async def _content(self, stored: bytes, path: Path, context: StepContext) -> Reading:
         if self._format == "hex":
-            return stored.hex()
+            return Reading(stored.hex())
         if self._format == "document":
             return await _document(stored, path, context)
         text = text_of_file(stored, path, self.encoding)
         if self._format == "text":
             return text
-        parsed = parse(text.removeprefix("\ufeff"), self._format, path)
-        if isinstance(text, PartialText):
-            context.warn(f"some characters are lost, as {text.why}", self.at(self.verb), "partial-text")
-        return parsed
+        return Reading(parse(text.value.removeprefix("\ufeff"), self._format, path), text.gaps)
 
 
-_last_read: dict[tuple[bytes, Path], dict[str, Any]] = {}  # a waiting probe reads the same file many times
+_last_read: dict[tuple[bytes, Path], Reading] = {}  # a waiting probe reads the same file many times
 
 
-async def _document(stored: bytes, path: Path, context: StepContext) -> dict[str, Any]:
+async def _document(stored: bytes, path: Path, context: StepContext) -> Reading:
     from e2eplan.documents.reading import read_document
 
     if (key := (hashlib.sha256(stored).digest(), path)) not in _last_read:
@@ -345,5 +342,6 @@ class FileTree(Probe):
         except OSError as error:
             raise NotYet(why_unreadable(error)) from None
         if self.pick in (None, "keys(@)"):
-            demand_whole_names([*as_list(self.contains), *as_list(self.not_ and self.not_.contains)], tree)
+            mappings = filter(None, (self, self.expected("not")))
+            demand_whole_names([name for it in mappings for name in as_list(it.expected("contains"))], tree)
         return tree

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from e2eplan.base.errors import Blocked
+from e2eplan.base.readings import history
 from e2eplan.base.shapes import Fields, http_method
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.histories import History
-from e2eplan.steps.core.step import Action, Nothing, step
+from e2eplan.steps.core.step import Action, Nothing, Probe, step
 
 if TYPE_CHECKING:
     from e2eplan.network.rules import Rules
@@ -41,7 +41,7 @@ class Offline(Action):
 
 
 @step
-class Network(History):
+class Network(Probe):
     """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`.
 
     A step that only denies (`not`, `length: 0` or `equals: []`) also sees the requests that still await an answer.
@@ -70,11 +70,11 @@ class Network(History):
 
     @property
     def _denies(self) -> bool:
-        none_wanted = self.equals == [] or (self.length and self.length.equals == 0)
+        none_wanted = self.expected("equals") == [] or ((it := self.expected("length")) and it.expected("equals") == 0)
         return self.given == ["not"] or bool(len(self.given) == 1 and none_wanted)
 
     async def read(self, context: StepContext) -> Any:
-        return self.part(*await (self._of_pages(context) if self.process == "page" else self._of_all(context)))
+        return history(self.verb, *await (self._of_pages(context) if self.process == "page" else self._of_all(context)))
 
     async def _of_pages(self, context: StepContext) -> tuple[list[dict[str, Any]], str | None]:
         await (app := context.window_app).catch_up()

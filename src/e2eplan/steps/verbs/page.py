@@ -11,7 +11,7 @@ from e2eplan.apps.browser import evaluation
 from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.base.errors import Failure, NotYet, Unreadable
 from e2eplan.base.spec import Text
-from e2eplan.language.picks import Missing
+from e2eplan.language.judgements import Missing
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, Bare, Nothing, Query, Step, step
 from e2eplan.steps.targets.on_element import timeout_ms

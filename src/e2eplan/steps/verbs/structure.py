@@ -35,7 +35,9 @@ class Use(Grouping):
             raise Failure(unknown("param", name, flow.params), at=self.at("with"))
         for name in flow.params - self.with_.keys():
             raise Failure(f"the flow `{self.use}` needs `{name}` under `with`", at=self.at("use"))
-        yield flow.steps, context.inside(Scope(context.scope.shared, self.with_), self.at("use"))
+        given = context.scope.with_gaps(self.with_, self._source and self._source.get("with"))
+        params = {name: given.part(name).lean for name in self.with_}
+        yield flow.steps, context.inside(Scope(context.scope.shared, params), self.at("use"))
 
 
 @step
@@ -75,11 +77,11 @@ class Each(Grouping):
         return {str(raw.get("as", "item"))}
 
     def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
-        for item in self.each:
-            yield self.do.raw, context.inside(context.scope.child(**{self.as_: item}))
+        for item in context.scope.with_gaps(self.each, self._source and self._source["each"]).items():
+            yield self.do.raw, context.inside(context.scope.child(**{self.as_: item.lean}))
 
     def item_of(self, inner: StepContext) -> Any:
-        return inner.scope.local[self.as_]
+        return inner.scope.names[self.as_]
 
 
 class Watching(Structure):

@@ -7,11 +7,11 @@ from pydantic import Field
 
 from e2eplan.apps.core.spec import LAUNCH_SECONDS
 from e2eplan.base.errors import Failure, NotYet, nearest
+from e2eplan.base.readings import history
 from e2eplan.base.spec import Text, Texts
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.histories import History
 from e2eplan.steps.core.playwright_errors import suppress_page_gone
-from e2eplan.steps.core.step import Action, Nothing, step
+from e2eplan.steps.core.step import Action, Nothing, Probe, step
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.verbs.keys import Keys
 
@@ -103,7 +103,7 @@ class Tray(Action):
 
 
 @step
-class Trays(History):
+class Trays(Probe):
     """Yields each tray icon: `tooltip`, `title` and `items`, which have `label`, `enabled`, `checked` and `items`."""
 
     trays: Nothing
@@ -113,7 +113,7 @@ class Trays(History):
 
     async def read(self, context: StepContext) -> Any:
         (app := context.electron_app(f"`{self.verb}`")).gaps.demand("tray")
-        return self.part(await app.main.call_hook("trays"), app.gaps.why("trays"))
+        return history(self.verb, await app.main.call_hook("trays"), app.gaps.why("trays"))
 
 
 @step

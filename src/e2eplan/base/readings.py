@@ -1,0 +1,167 @@
+"""What a probe yields: a value, and what of it could not be read."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+KEPT_OUTPUT = 2**20
+_ESCAPES = re.compile(r"(?:\\\\)++|(?:\\u[0-9a-f]{4})+")
+
+Weight = Literal["warns", "fails", "blocks"]
+
+
+class Gap(NamedTuple):
+    """Something that could not be read, and what becomes of a check for absence that rests on it."""
+
+    why: str
+    weight: Weight = "fails"
+    # With `content` there may be more than was read. With `entries` a list may lack some, but each is whole.
+    # With `value`, what is there only stands in for it, so even what is found in it proves nothing.
+    lacks: Literal["content", "entries", "value"] = "content"
+    may_be: Callable[[Any], bool] | None = None  # whether the whole could be this value, where the reader knows
+
+    def derived(self) -> "Gap":
+        """The gap of what is computed from the value. An entry that a history lacks can change that altogether."""
+        return Gap(self.why, self.weight, "value" if self.lacks == "value" or self.weight == "blocks" else "content")
+
+
+class WiderText(NamedTuple):
+    """Another way to read a text, in which a check for absence searches too."""
+
+    shown: str
+    whole: str
+    gaps: tuple[Gap, ...] = ()
+    is_preview: bool = False  # as a console gives of an object
+    columns: int = 0  # of a terminal, whose wrapped lines are in one piece in the `whole`
+
+
+@dataclass(slots=True)
+class Reading:
+    """`value` is plain data. A gap stands where it is: in the reading itself, or in one of its `parts`."""
+
+    value: Any
+    gaps: tuple[Gap, ...] = ()
+    wider: tuple[WiderText, ...] = ()
+    parts: Mapping[Any, "Reading"] = field(default_factory=dict)  # by key or index; only those that are not plain
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.gaps or self.wider or self.parts)
+
+    @property
+    def lean(self) -> Any:
+        """The bare value, if that says it all."""
+        return self.value if self.is_plain else self
+
+    def lacking(self, *gaps: Gap) -> "Reading":
+        return Reading(self.value, tuple(dict.fromkeys(self.gaps + gaps)), self.wider, self.parts) if gaps else self
+
+    def part(self, key: Any) -> "Reading":
+        """A field or an item. It has the gaps of its owner, unless that is a list which only lacks other entries."""
+        value = self.value[key]
+        own = Reading(value, it.gaps, it.wider, it.parts) if (it := self.parts.get(key)) else Reading(value)
+        if not self.gaps:
+            return own
+        if isinstance(self.value, dict):
+            return own.lacking(*self.gaps)
+        return own.lacking(*(gap for gap in self.gaps if gap.lacks != "entries"))
+
+    def at_index(self, index: int) -> "Reading":
+        """An entry that is lacking may have had this place."""
+        return self.part(index % len(self.value)).lacking(*(gap.derived() for gap in self.gaps))
+
+    def items(self) -> Iterator["Reading"]:
+        return map(self.part, self.value if isinstance(self.value, dict) else range(len(self.value)))
+
+    def throughout(self) -> Iterator["Reading"]:
+        yield self
+        for part in self.parts.values():
+            yield from part.throughout()
+
+    @property
+    def all_gaps(self) -> list[Gap]:
+        return [gap for part in self.throughout() for gap in part.gaps]
+
+
+class ViewEntry(dict[str, Any]):
+    """An entry of a fixture's view, such as a request. Code sees its plain values, and a probe their gaps too."""
+
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        self.parts: dict[str, Reading] = {}
+        self.put(**fields)
+
+    def put(self, /, **fields: Any) -> None:
+        """Each may be a reading."""
+        given = gathered(fields)
+        self.update(given.value)
+        self.parts = {key: part for key, part in self.parts.items() if key not in fields} | dict(given.parts)
+
+
+def reading_of(value: Any) -> Reading:
+    """A plain value is a whole reading."""
+    if isinstance(value, ViewEntry):
+        return Reading(dict(value), parts=value.parts)
+    return value if isinstance(value, Reading) else Reading(value)
+
+
+def value_of(value: Any) -> Any:
+    return value.value if isinstance(value, Reading) else value
+
+
+def gathered(value: Any, depth: float = 1) -> Reading:
+    """The reading of a list or a mapping that holds readings, down to `depth`."""
+    if not depth or type(value) not in (list, dict):
+        return reading_of(value)
+    plain, parts = value.copy(), {}
+    opened = (Reading, ViewEntry, list, dict) if depth > 1 else (Reading, ViewEntry)
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(item, opened):
+            plain[key] = (part := gathered(item, depth - 1)).value
+            if not part.is_plain:
+                parts[key] = part
+    return Reading(plain, parts=parts)
+
+
+def derived(value: Any, sources: Iterable[Reading]) -> Reading:
+    """What is computed from readings has all of their gaps, wherever those were."""
+    parts = [part for source in sources for part in source.throughout()]
+    gaps = dict.fromkeys(gap.derived() for part in parts for gap in part.gaps)
+    return Reading(value, tuple(gaps), tuple(wider for part in parts for wider in part.wider))
+
+
+def history(name: str, value: Any, gap: str | None) -> Reading:
+    """A part of a history proves that something did happen. It never proves that nothing else did."""
+    return reading_of(value).lacking(*[Gap(f"`{name}` is incomplete: {gap}", "blocks", "entries")] * bool(gap))
+
+
+def joined(separator: str, texts: Sequence[Reading]) -> Reading:
+    return derived(separator.join(text.value for text in texts), texts)
+
+
+def decoded(data: bytes | bytearray, name: str, encoding: str = "utf-8", *, cure: str = "") -> Reading:
+    """Bytes that do not decode are a gap."""
+    gaps: tuple[Gap, ...] = ()
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        text = data.decode(encoding, errors="replace")
+        if error.end < len(data):  # the last character may be half written, and hides nothing
+            gaps = (Gap(f"{name} is not {encoding.upper()} text{cure}"),)
+    # A NUL shows as nothing, so it must not hide a word.
+    return Reading(text, gaps, (WiderText(text, text.replace("\0", "")),) if "\0" in text and not gaps else ())
+
+
+def unescaped(written: str) -> Reading:
+    """JSON writes `é` or `<` as an escape, in which a check for absence would not find it."""
+    whole = _ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"') if "u" in found[0] else found[0], written)
+    return Reading(written, wider=() if whole == written else (WiderText(written, whole),))
+
+
+def last_megabyte(output: bytearray) -> Reading:
+    """Of what a process printed. Whoever trims `output` leaves more than that, so that the loss shows."""
+    text = decoded(output[-KEPT_OUTPUT:], "the output")
+    if len(output) > KEPT_OUTPUT:
+        text.gaps = (Gap("only the last megabyte of the output is kept"),)
+    return text

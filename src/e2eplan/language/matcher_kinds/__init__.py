@@ -1,0 +1,1 @@
+"""The built-in matchers, a family in each file."""
