@@ -17,7 +17,7 @@ from e2eplan.apps.browser.pictures.camera import Camera
 from e2eplan.apps.browser.slots import teach_slots
 from e2eplan.apps.browser.spec import WindowSpec
 from e2eplan.apps.browser.traces import CAPTURE_SECONDS
-from e2eplan.apps.browser.windows import Windows
+from e2eplan.apps.browser.windows import PageWindows
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.inspector import DEVTOOLS_LINE, is_devtools
 from e2eplan.apps.core.spec import WindowMatch
@@ -42,7 +42,6 @@ class WindowApp(App):
         self.events = PageEvents(host)
         self.pages = Pages()
         self.windows = self.new_windows()
-        self.described, self.modal_over = self.windows.described, self.windows.modal_over
         self.camera = Camera(host, self.windows)
         self.shown = False
         self.served_at: str | None = None  # the address at which we serve its files, which differs from run to run
@@ -54,8 +53,8 @@ class WindowApp(App):
         if (reason := why_no_chromium_sandbox()) and "root" not in reason:
             host.note(f"Chromium's sandbox is off, as {reason}")
 
-    def new_windows(self) -> Windows:
-        return Windows(self, self.pages)
+    def new_windows(self) -> PageWindows:
+        return PageWindows(self, self.pages)
 
     @property
     def is_up(self) -> bool:
@@ -140,9 +139,6 @@ class WindowApp(App):
         self.host.seen_targets.update(new_test_ids)
         self.host.changed()
 
-    def address_of(self, page: Page) -> str:
-        return self.pages.links[page].address
-
     def windows_changed(self) -> None:
         self._pages_changed.set()
         self.camera.film.windows_changed()
@@ -215,9 +211,8 @@ class WindowApp(App):
 
     async def logged(self) -> Reading:
         entries = list(self.events.console)
-        await asyncio.gather(
-            *(answers(link.read("0")) for link in self.pages.links.values())
-        )  # they may lag Playwright
+        # Our own links may lag behind Playwright.
+        await asyncio.gather(*(answers(link.read("0")) for link in self.pages.links.values()))
         return await self.events.logged.added_to(entries)
 
     def unseen(self, history: str) -> str | None:

@@ -36,7 +36,7 @@ async def _described_by_their_pages(pages: Mapping[Page, CDPSession]) -> list[tu
     return found
 
 
-class Windows:
+class PageWindows:
     def __init__(self, app: App, pages: Pages) -> None:
         self._app, self.pages = app, pages
         self.context: BrowserContext | None = None

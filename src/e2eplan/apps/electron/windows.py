@@ -8,7 +8,7 @@ from typing import Any
 from playwright.async_api import Page
 
 from e2eplan.apps.browser.pages import Pages
-from e2eplan.apps.browser.windows import Windows
+from e2eplan.apps.browser.windows import PageWindows
 from e2eplan.apps.core.app import App
 from e2eplan.apps.electron import unhooked
 from e2eplan.apps.electron.main_link import MainLink
@@ -17,7 +17,7 @@ from e2eplan.base.errors import Failure
 _FOCUS_SECONDS = 0.5  # for the window manager, if there is one
 
 
-class ElectronWindows(Windows):
+class ElectronWindows(PageWindows):
     def __init__(self, app: App, pages: Pages, main: MainLink) -> None:
         super().__init__(app, pages)
         self._main = main

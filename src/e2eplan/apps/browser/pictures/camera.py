@@ -13,7 +13,7 @@ from e2eplan.apps.browser.pictures import pictures
 from e2eplan.apps.browser.pictures.film import Film
 from e2eplan.apps.browser.pictures.picture_gate import PictureGate
 from e2eplan.apps.browser.traces import CAPTURE_SECONDS, Traces
-from e2eplan.apps.browser.windows import Windows
+from e2eplan.apps.browser.windows import PageWindows
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.evidence.covered import Covered
 from e2eplan.evidence.snapshots import scrubbed_aria
@@ -23,7 +23,7 @@ _SEARCH_SECONDS = 10  # for the secrets in a large page
 
 
 class Camera:
-    def __init__(self, host: WindowHost, windows: Windows) -> None:
+    def __init__(self, host: WindowHost, windows: PageWindows) -> None:
         self._host, self._windows, self._pages = host, windows, windows.pages
         self.gate = PictureGate(host)
         self.traces, self.film = Traces(host), Film(host, self.gate)
