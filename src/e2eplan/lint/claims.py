@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map
+from e2eplan.base.spec import as_list
 from e2eplan.language.expressions import is_literal
 from e2eplan.lint.steps import ANY_APP, StepChecker, Summary, items_with_positions, uses_in
 from e2eplan.plan.models import Claim
 from e2eplan.plan.plans import has_sentences
 from e2eplan.plan.requirement_documents import Requirements
-from e2eplan.steps.core.step import STEPS, Query, Yields, as_list
+from e2eplan.steps.core.step import STEPS, Query, Yields
 from e2eplan.steps.engine.unjudged import unjudged_words
 
 _FIRST_WORD = re.compile(r"(\w+)[\s;=]")

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, Problem, nearest, unknown
 from e2eplan.base.source import Map, Position, Seq, Template
-from e2eplan.base.spec import check
+from e2eplan.base.spec import as_list, check
 from e2eplan.language.expressions import bare, is_literal, split, templates_in
 from e2eplan.lint.matchers import idle_matchers, misfits, written_matchers
 from e2eplan.lint.slips import slips_in
 from e2eplan.lint.targets import target_problems
-from e2eplan.steps.core.step import STEPS, Action, Grouping, Probe, Referent, Step, Yields, as_list, verbs_in
+from e2eplan.steps.core.step import STEPS, Action, Grouping, Probe, Referent, Step, Yields, verbs_in
 
 _DECLARED = ("vars", "secrets", "fixtures")
 _MISTYPED_STEP = re.compile(r"(\w+)(?::(?! )|：)")

@@ -262,7 +262,3 @@ def blamed(step: Step, context: "StepContext") -> Iterator[None]:
         if isinstance(error, Failure):
             error.at = error.at or step.at(step.verb)
         raise
-
-
-def as_list(raw: Any) -> list[Any]:
-    return raw if isinstance(raw, list) else [] if raw is None else [raw]

@@ -5,11 +5,12 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 from e2eplan.base.errors import Ambiguous, Failure, NotYet, Unreadable
+from e2eplan.base.spec import as_list
 from e2eplan.language.compare import show
 from e2eplan.language.doubts import Doubt, Doubts, slip
 from e2eplan.language.judgements import Unfit, WrongKind
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Yields, as_list, blamed
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Yields, blamed
 from e2eplan.steps.engine.checking import Rejected, flattened, read, rely_on, weighed
 from e2eplan.steps.engine.sampling import Sampler
 from e2eplan.steps.targets.missed_targets import note_absent

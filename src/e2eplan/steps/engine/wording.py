@@ -7,10 +7,11 @@ from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.source import Template, as_text, plain_data
+from e2eplan.base.spec import as_list
 from e2eplan.language.compare import shortened, show
 from e2eplan.language.expressions import Scope, bare, templates_in
 from e2eplan.language.matchers import MATCHERS, Matchers
-from e2eplan.steps.core.step import STEPS, Probe, Step, Yields, as_list, kind_of_step
+from e2eplan.steps.core.step import STEPS, Probe, Step, Yields, kind_of_step
 from e2eplan.steps.engine.phrases import ACTIONS, ENDINGS, NARROWINGS, QUALITIES, SUBJECTS
 
 _VALUE_CHARACTERS = 160

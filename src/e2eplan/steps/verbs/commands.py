@@ -14,11 +14,11 @@ from e2eplan.base import limits
 from e2eplan.base.errors import Failure
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.readings import decoded, gathered
-from e2eplan.base.spec import Data, Text
+from e2eplan.base.spec import Data, Text, as_list
 from e2eplan.language.compare import show
 from e2eplan.language.patterns import checked_by
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import Action, Bare, Repeatable, as_list, step
+from e2eplan.steps.core.step import Action, Bare, Repeatable, step
 from e2eplan.steps.files.paths import in_workspace, input_path
 
 _REQUEST = re.compile(r"([A-Za-z]+) +(https?://\S.*)")

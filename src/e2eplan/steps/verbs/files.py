@@ -19,12 +19,12 @@ from pydantic import Field
 from e2eplan.base.errors import Failure, NotYet, Problem
 from e2eplan.base.readings import Reading
 from e2eplan.base.source import Position, as_text
-from e2eplan.base.spec import Data, Text, Texts, check, resolve
+from e2eplan.base.spec import Data, Text, Texts, as_list, check, resolve
 from e2eplan.base.walking import why_unreadable
 from e2eplan.documents.kinds import Content, content_kind
 from e2eplan.language.judgements import Missing
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import Action, Bare, Probe, Query, Step, Yields, as_list, step
+from e2eplan.steps.core.step import Action, Bare, Probe, Query, Step, Yields, step
 from e2eplan.steps.files.copying import copy_file, copy_folder
 from e2eplan.steps.files.disk import Encoding, off_the_loop, read_file, stat_of, text_of_file
 from e2eplan.steps.files.formats import format_of, parse, serialise

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet, Skipped, Unreadable, unknown
-from e2eplan.base.spec import Data, Late, Text
+from e2eplan.base.spec import Data, Late, Text, as_list
 from e2eplan.language.doubts import Doubts
 from e2eplan.language.expressions import Scope
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Grouping, Name, Probe, StepSource, Structure, as_list, step
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Grouping, Name, Probe, StepSource, Structure, step
 from e2eplan.steps.core.waiting import given_up
 from e2eplan.steps.engine.checking import check, flattened, judge, settle
 from e2eplan.steps.engine.judging import watched
