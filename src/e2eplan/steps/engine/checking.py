@@ -49,7 +49,7 @@ def rely_on(judgement: Judgement, step: Yields, doubts: Doubts) -> None:
         doubts.add(step.at(judgement.matcher or step.verb), (doubt.weight, "gap"), doubt)
 
 
-def judge(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any:
+def match_value(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any:
     """Holds a value or a reading to the step's matchers, saves it if asked, and returns what was picked."""
     picked, judgement = weighed(step, value, context, doubts)
     if not judgement.seen:
@@ -66,15 +66,15 @@ def judge(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any
     return picked.value
 
 
-def judge_once(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any:
+def match_final_value(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any:
     """For a value that will not change, so that `--update` need not wait for it to settle."""
     try:
-        return judge(step, value, context, doubts)
+        return match_value(step, value, context, doubts)
     except Outdated as outdated:
         if not context.case.files.updating:
             raise
         outdated.rewrite()
-        return judge(step, value, context, doubts)
+        return match_value(step, value, context, doubts)
 
 
 async def read(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
@@ -91,7 +91,7 @@ async def read(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
 async def check(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
     """One try of one probe."""
     with blamed(probe, context):
-        picked = judge(probe, await read(probe, context, doubts), context, doubts)
+        picked = match_value(probe, await read(probe, context, doubts), context, doubts)
         probe.held(context)
         return picked
 

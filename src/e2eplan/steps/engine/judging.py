@@ -17,7 +17,7 @@ from e2eplan.steps.core.acting import note_secrets, when_possible
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Query, Repeatable, Yields, blamed
 from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace, given_up, until
-from e2eplan.steps.engine.checking import check, flattened, judge, judge_once, settle
+from e2eplan.steps.engine.checking import check, flattened, match_final_value, match_value, settle
 from e2eplan.steps.engine.checks_made import CheckMade
 from e2eplan.steps.engine.refusing import Refused, refuse, refusing_each_frame
 from e2eplan.steps.engine.sampling import Sampler
@@ -53,7 +53,7 @@ async def ask(query: Query, context: StepContext, of_claim: float | None = None)
     if isinstance(query, Repeatable) and query.poll:
         return await _polled(query, context, query.within or of_claim or seconds)
     context, doubts = context.limited(seconds), Doubts()
-    picked = judge_once(query, await _yielded(query, context, doubts), context, doubts)
+    picked = match_final_value(query, await _yielded(query, context, doubts), context, doubts)
     settle(doubts, context)
     return picked
 
@@ -65,7 +65,7 @@ async def _polled(query: Repeatable, context: StepContext, seconds: float) -> An
         try:
             # A try that began in time may finish. Only the last may rewrite a golden file.
             value = await _yielded(query, context.limited(max(left, GRACE_SECONDS)), doubts)
-            picked = (judge if left > 0 else judge_once)(query, value, context, doubts)
+            picked = (match_value if left > 0 else match_final_value)(query, value, context, doubts)
             if picked is False and not query.given and not query.save:
                 raise NotYet("did not hold", ["it yields false"])
         except Failure as failure:
@@ -218,7 +218,7 @@ async def _keep_holding(probe: Probe, context: StepContext, doubts: Doubts) -> N
                     break
                 await pace.next_try(left)
             for value in await sampling.values() or ():
-                judge(probe, value, context, doubts)
+                match_value(probe, value, context, doubts)
     except NotYet as failure:
         if failure.message != "did not hold":
             failure.details.insert(0, failure.message)

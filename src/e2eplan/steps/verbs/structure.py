@@ -14,7 +14,7 @@ from e2eplan.language.expressions import Scope
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Grouping, Name, Probe, StepSource, Structure, step
 from e2eplan.steps.core.waiting import given_up
-from e2eplan.steps.engine.checking import check, flattened, judge, settle
+from e2eplan.steps.engine.checking import check, flattened, match_value, settle
 from e2eplan.steps.engine.judging import watched
 from e2eplan.steps.engine.refusing import refuse, refusing_each_frame
 from e2eplan.steps.engine.sampling import Sampler
@@ -137,7 +137,7 @@ class Watching(Structure):
             self.gap(sampling.probe)
         for value in values or ():
             try:
-                judge(sampling.probe, value, sampling.context, doubts)
+                match_value(sampling.probe, value, sampling.context, doubts)
             except NotYet as miss:
                 self.seen(sampling.probe, miss)
             else:
