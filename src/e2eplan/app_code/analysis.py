@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from e2eplan.app_code.emptying import does_nothing
 from e2eplan.app_code.finding_maps import FoundMap, Original, find_map, is_served_here, map_named_in, original_of
 from e2eplan.app_code.map_fit import check_fit, splits_a_word
-from e2eplan.app_code.model import AT_LOAD, Code, Function, Gap, Script, Site, World, digest, source_digest
+from e2eplan.app_code.model import AT_LOAD, Code, CoverageGap, Function, Script, Site, World, digest, source_digest
 from e2eplan.app_code.own_files import OwnFiles, has_text, is_a_dependency, parts_of, path_of, read_text
 from e2eplan.app_code.placing import Placed, Stretch, has_initialisers, own_parts
 from e2eplan.app_code.source_map import LINE_ENDS
@@ -56,7 +56,7 @@ def analyse(loaded: Loaded, files: OwnFiles, sandbox: Path) -> Analysis:
         written_by_the_case = (path_of(url) or Path()).is_relative_to(sandbox)
         is_a_preload = bool(_PRELOAD_WRAPPER.fullmatch(text)) or "contextBridge" in text
         is_the_apps = is_script(urlsplit(url).path) and not written_by_the_case if url else is_a_preload
-        gaps = [Gap(why=f"no file of the project holds {shown}")] if is_the_apps else []
+        gaps = [CoverageGap(why=f"no file of the project holds {shown}")] if is_the_apps else []
         analysis = Analysis(gaps=gaps)
     analysis.code.notes = notes
     return analysis
@@ -224,7 +224,7 @@ class _Mapped:
             code=code,
             pieces=[_piece(built, sorted(functions)) for built, functions in held.items() if built],
             at_load=sorted(held.get(None, ())),
-            gaps=[Gap(why=f"{stale} {file}", files=[file]) for file in self._stale],
+            gaps=[CoverageGap(why=f"{stale} {file}", files=[file]) for file in self._stale],
         )
 
     def _words_in(self, built: Span, source: _Source, points: list[_Point]) -> list[tuple[int, int | None]]:

@@ -78,7 +78,7 @@ class Function(Record):
         return f"{self.file}:{self.line}:{self.column}"
 
 
-class Gap(Record):
+class CoverageGap(Record):
     """Code that ran, or may have, where it could not be seen."""
 
     why: str
@@ -90,7 +90,7 @@ class Reach(Record):
 
     functions: list[str] = []  # their ids
     scripts: list[str] = []  # the ids of those that it loaded
-    gaps: list[Gap] = []  # with any, it may have run more than `functions`
+    gaps: list[CoverageGap] = []  # with any, it may have run more than `functions`
 
     def joined(self, other: "Reach") -> "Reach":
         return Reach(

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
-from e2eplan.app_code.model import Code, Gap, Reach
+from e2eplan.app_code.model import Code, CoverageGap, Reach
 from e2eplan.evidence.records import CaseResult, Record
 
 TAKEN = ".code.json"  # in a case's folder
@@ -29,7 +29,7 @@ class Analysis(Record):
     code: Code = Code()
     pieces: list[RanFunction] = []
     at_load: list[str] = []  # functions that a minifier wrote into the script's top level
-    gaps: list[Gap] = []  # of each case that loads it
+    gaps: list[CoverageGap] = []  # of each case that loads it
 
     @cached_property
     def _by_end(self) -> dict[int, list[RanFunction]]:
@@ -67,7 +67,7 @@ def gather(evidence: Path, results: Iterable[CaseResult]) -> Code:
         try:
             analysis = Analysis.model_validate_json(analysis_path(evidence, key).read_bytes())
         except (OSError, ValueError):
-            return Analysis(gaps=[Gap(why="a script went away before it could be read")])
+            return Analysis(gaps=[CoverageGap(why="a script went away before it could be read")])
         code.add(analysis.code)
         return analysis
 
@@ -76,9 +76,9 @@ def gather(evidence: Path, results: Iterable[CaseResult]) -> Code:
         gaps = [gap for analysis in analyses.values() for gap in analysis.gaps]
         for loss in taken.losses:
             if loss.scripts is None:
-                gaps.append(Gap(why=loss.why))
+                gaps.append(CoverageGap(why=loss.why))
             elif files := {file for key in loss.scripts for file in analysis_of(key).code.files}:
-                gaps.append(Gap(why=loss.why, files=sorted(files)))
+                gaps.append(CoverageGap(why=loss.why, files=sorted(files)))
         functions = [name for key, ranges in taken.ran.items() for name in analyses[key].functions_in(ranges)]
         return Reach(
             functions=functions, scripts=[it for its in analyses.values() for it in its.code.scripts], gaps=gaps
@@ -91,8 +91,8 @@ def gather(evidence: Path, results: Iterable[CaseResult]) -> Code:
             except (OSError, ValueError):
                 if not result.seconds:
                     continue
-                reach = Reach(gaps=[Gap(why="the case ended before its coverage was taken")])
-            reach.gaps += [Gap(why="the case was blocked")] * (result.verdict == "blocked")
+                reach = Reach(gaps=[CoverageGap(why="the case ended before its coverage was taken")])
+            reach.gaps += [CoverageGap(why="the case was blocked")] * (result.verdict == "blocked")
             code.cases[result.key] = code.cases.get(result.key, Reach()).joined(reach)
     code.functions = dict(sorted(code.functions.items(), key=lambda it: (it[1].file, it[1].line, it[1].column)))
     return code

@@ -36,6 +36,7 @@ cases:
         - that: Only absence is in doubt.
           expect:
             - {file: a.gz, exists: true}
+            - {file: a.gz, same_as: "${{ workspace }}/a.gz", not: {same_as: "${{ workspace }}/wide.txt"}}
             - {file: a.gz, as: hex, matches: ^1f8b}
             - {log: "*.log", contains: MARKER, not: {length: 0}}
             - {file: old.log, pick: "length(@)", equals: 11}

@@ -15,7 +15,8 @@ class _OfFile(Matcher):
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         if judging.compare_file is None:
             raise Failure(f"`{self.key}` cannot be used here")
-        doubts = doubts_of(subject, "the whole", "if it is the same")
+        is_by_bytes = self.key == "same_as" and isinstance(subject.value, str)  # whether or not they decode
+        doubts = doubts_of(subject, "a find" if is_by_bytes else "the whole", "if it is the same")
         try:
             judging.compare_file(self.key, subject, judging.beside)
         except Unfit:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.app_code.analysis import Loaded, analyse, could_be_own
-from e2eplan.app_code.model import Gap, World, digest
+from e2eplan.app_code.model import CoverageGap, World, digest
 from e2eplan.app_code.own_files import OwnFiles, path_of
 from e2eplan.app_code.taken import Analysis, Loss, Taken, analysis_path
 from e2eplan.apps.core import scripts
@@ -66,7 +66,7 @@ class Ledger:
         try:
             return Analysis() if self._is_ours(loaded) else analyse(loaded, files, self._sandbox.root)
         except Exception as error:  # whatever an app loads, its session must still be ended
-            return Analysis(gaps=[Gap(why=f"{loaded.url or 'a preload'} could not be read: {error!r}")])
+            return Analysis(gaps=[CoverageGap(why=f"{loaded.url or 'a preload'} could not be read: {error!r}")])
 
     def _is_ours(self, loaded: Loaded) -> bool:
         """A sandboxed preload has no address."""
