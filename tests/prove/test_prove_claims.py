@@ -127,3 +127,38 @@ def test_a_claim_that_was_verified_is_not_proven_by_what_comes_later(project):
     assert result.status == 0, result
     assert "guard It starts empty. holds whether or not the steps are taken proven It grows." in said
     assert "(plans/plan.yaml:2:" in said and "fails without the actions" in said
+
+
+@pytest.mark.slow(seconds=6)
+def test_what_the_app_does_by_itself_later_proves_nothing(project):
+    late = "threading.Timer(2, lambda: store.write_text('[\"a\"]')).start()\n"
+    project.write("plans/late.py", APP.replace("for line in sys.stdin", f"{late}for line in sys.stdin"))
+    waits = "{file: notes.json, exists: true, within: 30s}"
+    sleeps = f"{{run: [{PYTHON}, -c, 'import time; time.sleep(3)']}}"
+    cases = {"waited-for": ("{rpc: name}", waits, "guard"), "asked-once": (sleeps, ONE, "guard")}
+    outcomes(project, NOTES.replace("notes.py", "late.py"), cases)
+
+
+@pytest.mark.slow(seconds=6)
+def test_what_must_stay_is_proven_if_the_app_made_it_during_setup(project):
+    cases = {
+        "kept": ("{rpc: name}", "{file: notes.json, equals: [a], stays: 100ms}", "proven"),
+        "own-file": ("{rpc: name}", "{file: a.txt, equals: x, stays: 100ms}, {file: notes.json, equals: [a]}", "guard"),
+    }
+    outcomes(project, f"{NOTES}setup: [{WRITE}, {ADD}]\n", cases)
+
+
+@pytest.mark.slow(seconds=12)
+def test_an_eval_counts_only_if_it_drives_the_app(project):
+    project.write("app/index.html", "<title>A</title><script>var n = 0, api = {add: () => ++n};</script>")
+    cases = {
+        "reads": ("{eval: location.protocol, save: p}", "{expr: p, equals: 'file:'}", "guard"),
+        "assigns": (
+            "{eval: 'localStorage.a = 1'}",
+            "{state: \"localStorage.getItem('a')\", equals: '1'}",
+            "not the app",
+        ),
+        "calls": ("{eval: 'api.add()', save: p}", "{expr: p, equals: 1}", "proven"),
+        "reads-the-effect": ("{eval: 'api.add()'}, {eval: n, save: p}", "{expr: p, equals: 1}", "proven"),
+    }
+    outcomes(project, "app: {electron: ../app}\n", cases)

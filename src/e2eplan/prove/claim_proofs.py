@@ -2,16 +2,25 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import Case
+from e2eplan.plan.walk import steps_in
 from e2eplan.trials.records import FINDINGS, Finding, Trial, TrialKind
 from e2eplan.trials.roles import Roles
 
-CURE = "claim something that its actions make the app do; if it only checks the start-up state, say `startup: true`"
-TRIALS: tuple[TrialKind, ...] = ("without-actions", "without-the-app", "step-by-step", "from-the-restart")
+CURE = (
+    "claim something that its actions make the app do; if they must leave alone what `setup` did, say so with `stays`; "
+    "if it only checks the start-up state, say `startup: true`"
+)
+TRIALS: tuple[TrialKind, ...] = get_args(TrialKind)
+# These run without the earlier cases of a shared session. Each has the words for a probe that fails in it.
+WITHOUT_THE_PAST: dict[TrialKind, str] = {
+    "from-the-restart": "fails without what came before the restart",
+    "without-the-setup": "must stay as it was set up, and fails without that set-up",
+}
 
 
 @dataclass
@@ -49,7 +58,10 @@ class CaseTrials:
 
     def __init__(self, case: Case, passed: CaseResult, saved: dict[str, Any], *, has_earlier_cases: bool) -> None:
         self._passed, self._saved, self._roles = passed, saved, Roles(case)
-        self._has_a_past = bool(has_earlier_cases or case.plan.spec.setup or saved)
+        self._is_set_up = bool(has_earlier_cases or case.plan.spec.setup)
+        self._stays = [
+            any("stays" in it for it in steps_in(claim.expect, case.plan.flows)) for claim in case.spec.oracle
+        ]
         self._claims = [index for index, claim in enumerate(passed.claims) if claim.status != "manual"]
         self._asked: dict[TrialKind, list[int]] = {}
         self._findings: dict[TrialKind, list[Finding]] = {}
@@ -63,7 +75,7 @@ class CaseTrials:
         self._asked[kind] = claims
         return Trial(
             kind=kind,
-            seconds=max(self._passed.seconds, 1.0),
+            seconds=1.25 * self._passed.seconds + 1,
             saved=self._saved,
             claims=claims,
             own_probes=[it.at for it in self._findings.get("without-the-app", ()) if it.holds and it.was_false],
@@ -73,13 +85,15 @@ class CaseTrials:
     def _needs(self, kind: TrialKind, index: int, *, proven: bool) -> bool:
         if kind == "without-actions":
             return True
+        found, roles = self._found("without-actions", index), self._roles
         if kind == "without-the-app":
-            found = self._found("without-actions", index)
             shown_by_the_app = any(it.reads_the_app and not it.holds for it in found)
             only_the_app = bool(found) and all(it.reads_the_app for it in found)
-            return self._roles.may_have_own_steps and not (shown_by_the_app or only_the_app)
-        possible = self._roles.has_actions if kind == "step-by-step" else self._roles.restarts and self._has_a_past
-        return possible and not proven
+            return roles.may_have_own_steps and not (shown_by_the_app or only_the_app)
+        if kind == "from-the-restart":
+            return not proven and roles.restarts and (self._is_set_up or bool(self._saved))
+        is_left_alone = self._is_set_up and self._stays[index] and all(it.holds for it in found)
+        return not proven and roles.has_actions and (kind == "step-by-step" or is_left_alone)
 
     def add(self, kind: TrialKind, result: CaseResult, evidence: Path) -> None:
         entries = read_journal(evidence / result.folder / FINDINGS)
@@ -104,7 +118,7 @@ class CaseTrials:
         is_cut_short = not alone and bool(self._reasons.get("without-the-app"))
         failing = [it for it in self._found("without-actions", index) if not it.holds]
         for finding in sorted(failing, key=lambda it: not it.reads_the_app):
-            if finding.reads_the_app or not (finding.at in needs_no_app or is_cut_short):
+            if finding.reads_the_app or not (finding.reads_back or finding.at in needs_no_app or is_cut_short):
                 return shown("proven", "fails without the actions", finding)
         if is_cut_short and index in self._asked["without-the-app"]:
             return undecided("without-the-app")
@@ -112,16 +126,19 @@ class CaseTrials:
         for finding in stepped:
             if finding.holds and finding.was_false:
                 return shown("proven", f"was false {finding.was_false}", finding)
-        for finding in self._found("from-the-restart", index):
-            if not finding.holds:
-                return shown("proven", "fails without what came before the restart", finding)
+        for kind, why in WITHOUT_THE_PAST.items():
+            for finding in self._found(kind, index):
+                if not finding.holds:
+                    return shown("proven", why, finding)
         last: TrialKind = "step-by-step" if self._roles.has_actions else "without-actions"
         if not (found := self._found(last, index)) or not all(it.holds for it in found):
             return undecided(last)
-        if index in self._asked.get("from-the-restart", ()) and self._reasons.get("from-the-restart"):
-            return undecided("from-the-restart")
+        for kind in WITHOUT_THE_PAST:
+            if index in self._asked.get(kind, ()) and self._reasons.get(kind):
+                return undecided(kind)
         if failing:
-            return shown("not the app", "the plan's own steps make it true, with the app ended", failing[0])
+            how = "by assigning it" if failing[0].reads_back else "with the app ended"
+            return shown("not the app", f"the plan's own steps make it true, {how}", failing[0])
         return ClaimProof(claim.that, claim.name, "guard", "holds whether or not the steps are taken")
 
     def proof(self) -> CaseProof:

@@ -14,7 +14,7 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import save_result
 from e2eplan.plan.apps import planned_apps
 from e2eplan.plan.plans import Case, Plan
-from e2eplan.prove.claim_proofs import TRIALS, CaseProof, CaseTrials, unproven_run
+from e2eplan.prove.claim_proofs import TRIALS, WITHOUT_THE_PAST, CaseProof, CaseTrials, unproven_run
 from e2eplan.prove.testid_search import unknown_test_ids
 from e2eplan.run.build.app_files import folders_of_apps
 from e2eplan.run.core.runner import Runner
@@ -127,7 +127,7 @@ class Prover:
     def _next_trial(self, case: Case, start: int) -> list[Unit]:
         for kind in TRIALS[start:]:
             if trial := self._trials[case].next_trial(kind):
-                cases = [case] if kind == "from-the-restart" else _up_to(case, self._usable)
+                cases = [case] if kind in WITHOUT_THE_PAST else _up_to(case, self._usable)
                 number = f"-{self._usable.index(case) + 1}" * case.plan.shared  # the earlier cases run in many
                 return [Unit(cases, job=Job(trial=trial), label=kind + number)]
         return []

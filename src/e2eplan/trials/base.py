@@ -14,7 +14,7 @@ from e2eplan.steps.engine.checking import flattened
 from e2eplan.steps.engine.judging import Expectation, ask
 from e2eplan.steps.engine.wording import check_in_words
 from e2eplan.trials.records import FINDINGS, Finding, Trial
-from e2eplan.trials.roles import Roles
+from e2eplan.trials.roles import Roles, reads_back
 
 
 class TrialPerformer(Performer):
@@ -46,11 +46,13 @@ class TrialPerformer(Performer):
     def finding(self, raw: Any, context: RunContext, probe: Yields | None, *, holds: bool) -> Finding:
         """Of the claim that is being judged. There is no `probe` if `raw` has an expression with no value."""
         assert self.claim is not None
+        is_echo = reads_back(probe, self.roles.assigned)
         return Finding(
             claim=self.claim,
             at=self.place_of(raw),
             words=check_in_words(raw, context.scope),
-            reads_the_app=bool(probe and self.roles.reads_the_app(probe, context)),
+            reads_the_app=bool(probe and not is_echo and self.roles.reads_the_app(probe, context)),
+            reads_back=is_echo,
             holds=holds,
         )
 

@@ -13,7 +13,8 @@ from e2eplan.steps.verbs.app_probes import LogProbe
 from e2eplan.steps.verbs.commands import Python, Request, RunCommand
 from e2eplan.steps.verbs.files import Copy, Remove, Sql, Write
 from e2eplan.steps.verbs.lifecycle import Restart, Start
-from e2eplan.steps.verbs.page import Reload
+from e2eplan.steps.verbs.page import Eval, JavaScript, Reload
+from e2eplan.trials.scripts import assigned_by, only_reads, path_in
 
 RESTARTS = (Restart, Reload, Start)
 _ON_FILES = (Write, Copy, Remove, Sql)
@@ -22,6 +23,15 @@ DIRECT = (*_ON_FILES, Request)  # on a file or a fixture, these run no program t
 
 def is_action(kind: type[Step]) -> bool:
     return issubclass(kind, Action) and not issubclass(kind, Structure)
+
+
+def is_a_reading(step: Step) -> bool:
+    """An `eval` that a `state` probe could stand for."""
+    return isinstance(step, Eval) and only_reads(step.eval)
+
+
+def reads_back(probe: Step | None, assigned: set[str]) -> bool:
+    return isinstance(probe, JavaScript) and path_in(probe.source) in assigned
 
 
 def _is_command(kind: type[Step]) -> bool:
@@ -35,7 +45,9 @@ class Roles:
 
     def __init__(self, case: Case) -> None:
         apps = planned_apps(case.plan)
-        how = list(filter(None, map(kind_of_step, steps_in(case.spec.how, case.plan.flows))))
+        written = list(steps_in(case.spec.how, case.plan.flows))
+        how = list(filter(None, map(kind_of_step, written)))
+        self.assigned = {path for raw in written for path in assigned_by(str(raw.get("eval", "")))}
         self.has_an_app = any(app.starts for app in apps) or bool(apps and Start in map(kind_of_step, steps_of(case)))
         self.has_actions = any(map(is_action, how))
         self.restarts = any(issubclass(kind, RESTARTS) for kind in how)

@@ -25,11 +25,12 @@ from e2eplan.steps.core.waiting import GRACE_SECONDS, POLL_SECONDS
 from e2eplan.steps.engine.checking import check
 from e2eplan.steps.engine.judging import ask, watched
 from e2eplan.steps.engine.wording import check_in_words
-from e2eplan.steps.verbs.page import Goto
+from e2eplan.steps.verbs.page import Eval, Goto
 from e2eplan.steps.verbs.structure import Sometime, Verify, Watching
 from e2eplan.trials.base import TrialPerformer, comes_true, probes_of
 from e2eplan.trials.records import Trial
-from e2eplan.trials.roles import DIRECT, RESTARTS, is_action
+from e2eplan.trials.roles import DIRECT, RESTARTS, is_action, reads_back
+from e2eplan.trials.scripts import assigned_by, only_reads
 
 _PAUSE_SECONDS = 0.5  # for an action to take effect, while the case's outcome depends on seeing that
 _LASTING_SECONDS = 1.0  # what is false for less than this could as well have been missed
@@ -73,6 +74,8 @@ class StepByStep(TrialPerformer):
             self._is_loading = isinstance(step, (*RESTARTS, Goto))
             if self.roles.is_own(step, context):
                 await self._look(context, partial(self._may_be_made_true_by, step, context), None)
+            elif isinstance(step, Eval) and (assigned := assigned_by(step.eval)):
+                await self._look(context, lambda _, probe: reads_back(probe, assigned), None)
             return value
         # Where the plan itself checks the same thing, even a moment counts.
         subjects = self._subjects_of(step, raw)
@@ -148,7 +151,7 @@ class StepByStep(TrialPerformer):
     async def _save_ahead(self, context: RunContext) -> None:
         """What a later probe will save, as it would be if the case had no more actions."""
         for raw in self._how:
-            if "save" in raw and raw["save"] not in context.scope.shared and issubclass(_kind(raw), Probe):
+            if "save" in raw and raw["save"] not in context.scope.shared and _is_a_look(raw):
                 with suppress(Failure, Blocked):
                     for probe, inner in probes_of(raw, context):
                         await _holds_now(probe, inner)
@@ -220,8 +223,8 @@ def _is_among(keys: set[_Key], key: _Key, _probe: Yields) -> bool:
     return key in keys
 
 
-def _kind(raw: Any) -> type[Step]:
-    return kind_of_step(raw) or Step
+def _is_a_look(raw: Any) -> bool:
+    return only_reads(str(raw["eval"])) if "eval" in raw else issubclass(kind_of_step(raw) or Step, Probe)
 
 
 def _subject(raw: Any) -> Any:

@@ -1,5 +1,6 @@
 """The trials that leave out what a case does to the app, to see which probes hold all the same."""
 
+import asyncio
 import re
 import time
 from collections.abc import Callable
@@ -14,12 +15,12 @@ from e2eplan.language.matchers import MATCHERS
 from e2eplan.plan.models import Claim
 from e2eplan.plan.walk import steps_in
 from e2eplan.session.context import RunContext
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Query, Step, Structure
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Query, Step, Structure, Yields
 from e2eplan.steps.verbs.lifecycle import Start
 from e2eplan.steps.verbs.structure import Watching
 from e2eplan.trials.base import TrialPerformer, comes_true, probes_of
 from e2eplan.trials.records import Finding
-from e2eplan.trials.roles import RESTARTS, is_action
+from e2eplan.trials.roles import RESTARTS, is_a_reading, is_action
 from e2eplan.trials.stand_ins import changes, values_in
 
 
@@ -27,6 +28,7 @@ class WithoutActions(TrialPerformer):
     """No failure of the How or of a claim ends it, and all their waits share the time that the whole case took."""
 
     _until = 0.0
+    _left = 0.0  # when the present wait began, as its limit counts from then
     _derived: tuple[tuple[Any, RunContext], ...] = ()  # steps that save what they make of a missing name
     _answers: tuple[str | None, ...] = ()  # the name that each action which was left out would have saved
 
@@ -37,11 +39,17 @@ class WithoutActions(TrialPerformer):
 
     def patience(self, seconds: float) -> float:
         """A short limit is stretched, as it no longer has the time that the actions took before it."""
-        left = max(0.0, self._until - time.monotonic())
-        return min(max(seconds, DEFAULT_SECONDS), left) if self.is_trying else seconds
+        if not self.is_trying:
+            return seconds
+        return self._left if self.claim is not None else min(max(seconds, DEFAULT_SECONDS), self._left)
+
+    async def _begin_wait(self, *, reads_once: bool) -> None:
+        """What does not wait by itself must not be read sooner than it was in the real run."""
+        await asyncio.sleep((self._until - time.monotonic()) * reads_once)
+        self._left = max(0.0, self._until - time.monotonic())
 
     def leaves_out(self, step: Step) -> bool:
-        is_left_out = self.is_trying and is_action(type(step)) and not isinstance(step, Start)
+        is_left_out = self.is_trying and is_action(type(step)) and not (isinstance(step, Start) or is_a_reading(step))
         self._answers += (step.save if isinstance(step, Query) else None,) * is_left_out
         return is_left_out
 
@@ -59,7 +67,13 @@ class WithoutActions(TrialPerformer):
         if self.is_trying and isinstance(step, Start):
             await _make_way(step.start, context)
             step = self.as_started(step)
-        return await super().run(step, raw, context)
+        await self._begin_wait(
+            reads_once=bool(self.is_trying and self._answers and isinstance(step, Yields) and step.save)
+        )
+        value = await super().run(step, raw, context)
+        if self.phase == "how" and isinstance(step, RESTARTS):  # the app's own timers begin anew
+            self._until = time.monotonic() + self.trial.seconds
+        return value
 
     def as_started(self, step: Start) -> Start:
         return step.model_copy(update={"args": [], "env": {}})
@@ -107,6 +121,7 @@ class WithoutActions(TrialPerformer):
                 for probe, inner in probes_of(raw, context):
                     judged = True
                     if is_wanted(probe._source):
+                        await self._begin_wait(reads_once=isinstance(probe, Query))
                         holds = await comes_true(probe, claim, inner)
                         found.append(finding := self.finding(probe._source, inner, probe, holds=holds))
                         if finding.reads_the_app and not holds:
@@ -116,6 +131,26 @@ class WithoutActions(TrialPerformer):
         if not (judged or unread):  # an `if` or an empty `each` left nothing, which fails a claim
             unread.append(self.finding(claim.expect[0], context, None, holds=False))
         return found, unread
+
+
+class WithoutTheSetup(WithoutActions):
+    """Also leaves out what `setup` does to the app, to see whether it made what a claim says must stay."""
+
+    @property
+    def is_trying(self) -> bool:
+        return self.phase in ("setup", "how", "oracle")
+
+    def leaves_out(self, step: Step) -> bool:
+        return self.phase != "setup" and super().leaves_out(step)
+
+    async def run(self, step: Step, raw: Any, context: RunContext) -> Any:
+        is_for_the_app = is_action(type(step)) and not (isinstance(step, Start) or self.roles.is_own(step, context))
+        return None if self.phase == "setup" and is_for_the_app else await super().run(step, raw, context)
+
+    async def hold(self, claim: Claim, context: RunContext) -> None:
+        if self.claim in self.trial.claims and self.phase != "setup":
+            found, _ = await self._try_each_probe(claim, context, lambda raw: "stays" in raw)
+            self.report(found)
 
 
 class FromTheRestart(WithoutActions):
