@@ -36,6 +36,8 @@ def everything_in(result):
         ("https://files.example.test/a?version=2024-01&sig=LEAKone", "LEAKone", "2024-01"),
         ("Server=db-0451;User Id=app;Password=LEAK!one;", "LEAK!one", "db-0451"),
         ("Bearer LEAK-0451-one", "LEAK-0451-one", "Bearer"),
+        ("https://a.example.test/services/T01/LEAK0451x", "LEAK0451x", "/services/T01/other"),
+        ("https://a.example.test/catch/204510/leak/", "catch/204510/leak", "https://a.example.test/catch/"),
         (json.dumps(ACCOUNT), "LEAK-one LEAK-two LEAK-three-0123456789", "client-0451 https://auth.example.test/token"),
     ],
 )
@@ -62,6 +64,11 @@ def test_names():
         "{ 'x-auth-token': '<LEAK>', 'x-request-id': 'abc12345' }",
         '{"name":"Private-Token","value":"<LEAK>"}',
         "Authorization: <Bearer undefined>, and Hello, undefined",
+        '{"access_token": "<LEAK-0451>", "token_type": "Bearer", "user": {"refreshToken":"<LEAK-0452>"}}',
+        "{ token: '<LEAK0451x>', id: 'abc12345' }",
+        '{"body": "access_token=<LEAK0451x>&scope=repo"}',
+        "Sec-WebSocket-Protocol: realtime, insecure-api-key.<LEAK-0451>, <LEAK0123456789abc>, beta.realtime-v1",
+        "Sec-WebSocket-Protocol: graphql-transport-ws, v12.stomp, mqttv311, v4.channel.k8s.io",
         "amqp://guest:<guest>@localhost",
         "GET /me?key=theme&code=404&page_token=abc12345&max_tokens=100",
         'Cookie: none was sent. Authorization: failed. {"data-key": "row-12345", "Idempotency-Key": "abc12345"}',
@@ -85,6 +92,15 @@ def test_a_token_in_a_header_is_hidden_everywhere():
     assert "LEAK" not in json.dumps(Redactor().data(said))
 
 
+def test_a_token_in_a_field_is_hidden_everywhere_and_other_fields_stay():
+    headers = {"sec-websocket-protocol": "chat, api-key.LEAK-0452"}
+    said = {"summary": "LEAK-0451 LEAK-0452", "json": {"refresh_token": "LEAK-0451"}, "headers": headers}
+    assert "LEAK" not in json.dumps(Redactor().data(said))
+    plain = {"token": "blue-500", "access_token": "undefined", "id_token": "${{ a1 }}"}
+    plain |= dict.fromkeys(["next_page_token", "session_id", "signature", "key", "token_id"], "abc12345xyz")
+    assert Redactor().data([plain, json.dumps(plain)]) == [plain, json.dumps(plain)]
+
+
 @pytest.mark.parametrize("secret", ["password", "postgres://app:password@localhost/db"])
 def test_a_secret_that_is_a_plain_word_is_hidden_only_as_a_credential(secret):
     clean = Redactor([secret]).text
@@ -92,7 +108,9 @@ def test_a_secret_that_is_a_plain_word_is_hidden_only_as_a_credential(secret):
     assert clean('{"password": "password"} --pass password') == '{"password": "[redacted]"} --pass [redacted]'
 
 
-@pytest.mark.parametrize("unit", ["cookie:", "x-", "a-", "?a", "://a:", "password", 'cookie: ="', "x-token:  "])
+@pytest.mark.parametrize(
+    "unit", ["cookie:", "x-", "a-", "?a", "://a:", "password", 'cookie: ="', "x-token:  ", "token=", "a:'"]
+)
 def test_time_grows_with_the_text_alone(unit):
     began = time.process_time()
     Redactor(["password"]).data(unit * (200_000 // len(unit)) + "=@:")
@@ -135,6 +153,24 @@ def test_a_trace_holds_no_cookie_and_no_token_of_the_page(project):
     with zipfile.ZipFile(result.folder("a") / "trace.zip") as trace:
         assert b'"name":"sid","value":"[redacted]"' in trace.read("trace.network")
     assert [line for line in everything_in(result).splitlines() if "LEAK" in line] == []
+
+
+@pytest.mark.fast
+def test_a_token_from_the_making_of_a_state_is_hidden_in_each_case_that_comes_of_it(project):
+    head = """fixtures: {api: {http: {routes: {GET /me: {body: ok}}}}}
+states:
+  in:
+    steps:
+      - {write: token, with: "${{ 'LE' ~ 'AK0451x' }}"}
+      - {request: "GET ${{ fixtures.api.url }}/me", headers: {Authorization: "Bearer ${{ 'LE' ~ 'AK0451x' }}"}}
+  further: {from: in, steps: [{write: other, with: x}]}
+cases:
+"""
+    shows = "{file: token, equals: nope, within: 0ms}"
+    cases = [case_text(name, "{write: a, with: x}", shows, **{"from": name}) for name in ("in", "further")]
+    result = project.run_plan(head + "".join(cases), "--workers", "2")
+    assert [result.case(name)["failure"]["actual"] for name in ("in", "further")] == ["[redacted]"] * 2
+    assert "LEAK" not in everything_in(result)
 
 
 @pytest.mark.fast

@@ -3,6 +3,7 @@
 import html
 import json
 import shlex
+import time
 from base64 import b64encode, encodebytes, urlsafe_b64encode
 from urllib.parse import quote, quote_plus
 from xml.sax.saxutils import escape
@@ -90,6 +91,49 @@ def test_base64_at_any_offset_in_lines_or_in_a_token(secret):
 
 def test_a_secret_inside_another_leaves_nothing_of_either():
     assert Redactor(["at~20", "Wombat~2026!"]).text("Wombat%7E2026%21") == MASK
+
+
+@pytest.mark.parametrize(
+    ("secret", "head", "tail"),
+    [
+        ("sk-live-Ab3dEf6hIj9kLm2nOp5q", 12, 8),
+        ("Tr0ub4dor&3-horse", 8, 16),
+        ("correct horse battery staple", 16, 28),
+    ],
+)
+def test_a_long_enough_beginning_or_end_is_masked(secret, head, tail):
+    clean = Redactor([secret]).text
+    for size in range(1, len(secret) + 1):
+        assert clean(f"<{secret[:size]}>") == f"<{MASK if size >= head else secret[:size]}>"
+        assert clean(f"<{secret[-size:]}>") == f"<{MASK if size >= tail else secret[-size:]}>"
+
+
+def test_a_part_or_an_escaped_secret_that_is_cut_short():
+    clean = Redactor(["postgres://app:Wombat2026xyz@localhost/db", 'Tr0ub4dor"x<yz']).text
+    assert clean("postgres://app:Wombat2026x") == f"postgres://app:{MASK}"
+    assert clean(json.dumps('Tr0ub4dor"x<y')) == f'"{MASK}"'
+
+
+@pytest.mark.parametrize(
+    ("secret", "other"),
+    [
+        ("sk-ant-api03-Ab3dEf6hIj9kLm2n", "Keys begin with sk-ant-api03-, as sk-ant-api03-Zz9 does"),
+        ("https://api2.example.test/v1/chat/completions", "https://api2.example.test/v1/models /v1/chat/completions"),
+        ("/home/runner/work/keys/a.pem", "/home/runner/work/app"),
+        ("qa@staging.example.test", "ada@staging.example.test"),
+        ("session-0001", "session-0002 transaction-0001"),
+        ("2026-01-15-Wombat-1767225600", "2026-01-15 1767225600"),
+    ],
+)
+def test_what_other_texts_share_with_a_secret_stays(secret, other):
+    assert Redactor([secret]).text(other) == other
+
+
+@pytest.mark.parametrize("unit", ["a1", "a1a1a1a1 "])
+def test_time_for_the_ends_of_a_secret_grows_with_the_text_alone(unit):
+    began = time.process_time()
+    assert "a1a1a1a1" not in Redactor(["a1" * 500 + "x"]).text(unit * (200_000 // len(unit)))
+    assert time.process_time() - began < 2
 
 
 def test_a_number_is_masked_only_if_it_is_the_secret():

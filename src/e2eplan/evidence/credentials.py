@@ -40,9 +40,10 @@ _WORD = re.compile(r"[A-Z]?[a-z]{1,12}")
 _TOKEN = re.compile(r"(?=\S*\d|[\w-]{16}|\S*[a-z][A-Z]\S*[a-z][A-Z])\S{8,}")
 _LONG_TOKEN = 16  # tells a credential in a cookie of any name
 _SHORTEST_LEARNT = 8
+_LONGER_THAN_WORDS = 20
 
 # A text with none of these needs no slower search.
-_HINTS = _words("auth cookie token key secret pass pwd sig session sid= srf jwt credential private pat= code=")
+_HINTS = _words("auth cookie token key secret pass pwd sig session sid= srf jwt credential private pat= code= sec-web")
 
 _QUOTE = r"""\\*+["']"""
 _VALUE = r"""[^\s&#;,"'`<>\\(){}\[\]$…]"""
@@ -50,14 +51,22 @@ _IN_USER_INFO = re.compile(r"""://([^\s/:@"'<>\\]*+):(?!\$\{|\[redacted\]@)([^\s
 _USER_ALONE = re.compile(r"""://([^\s/:@"'<>\\]++)@""")
 _IN_QUERY = re.compile(rf"(?:[?&#]|&amp;|\\u0026)([\w.-]{{1,60}}+)=({_VALUE}++)")
 _PAIR = re.compile(rf"""(?:^|[;,]\s*)([\w.$-]++)=(?:\\*+")?({_VALUE}++)""")
-_HEADER_NAME = r"(?:proxy-)?authorization|(?:set-)?cookie|x-[a-z0-9-]{1,60}|(?:[a-z]{1,20}-){1,4}(?:token|key|secret)"
+_LISTS = ("cookie", "set-cookie", "sec-websocket-protocol")  # headers in which only some items are credentials
+_HEADER_NAME = "|".join(
+    [*_LISTS, "(?:proxy-)?authorization", "x-[a-z0-9-]{1,60}", "(?:[a-z]{1,20}-){1,4}(?:token|key|secret)"]
+)
 # `Authorization: Bearer x` in a log, and {"name": "Authorization", "value": "x"} in a trace.
 _HEADER = re.compile(
     rf"""(?<![\w-])({_HEADER_NAME})(?:{_QUOTE})?\s*+(?::|=>|,\s*"value":)\s*+(\[?\s*{_QUOTE})?""", re.IGNORECASE
 )
 _HEADER_VALUE = re.compile(r"((?:bearer|basic|token) )?+([\w.~+/=:-]{4,})", re.IGNORECASE)
-_COOKIES = re.compile(r"""(?:=\\*+"[^\s;"\\]*+\\*+"|[^\r\n"'\\])*+""")
+_LIST = re.compile(r"""(?:=\\*+"[^\s;"\\]*+\\*+"|[^\r\n"'\\])*+""")
+_PROTOCOL = re.compile(rf"(?:([\w-]++)\.)?({_VALUE}++)")
 _COOKIE_ATTRIBUTES = _words("path domain expires max-age samesite priority")
+# `"access_token": "x"` in JSON or a logged object, and `access_token=x&…` at the start of a form.
+_FIELD = re.compile(rf"(?<![\w-])([\w-]++)(?:(?:{_QUOTE})?\s*+:\s*+{_QUOTE}|=(?=[\w.%-]++&\w))(?=({_VALUE}++))")
+_ISSUED = re.compile(r"(?i)(?:((?:access|refresh|auth|session|id)[_-]?token|secret|api[_-]?key)|token|jwt)$")
+_URL_PATH = re.compile(r"(?:http|ws)s?://[^/?#\s]++/([^?#\s]+)")
 _SETTING = re.compile(rf"""(?<![\w-])(?:--([\w-]++)[ =]|([\w-]++)(?:{_QUOTE})?\s*+[:=]\s*+)(?:{_QUOTE})?(?=(\w+))""")
 
 
@@ -91,33 +100,56 @@ def _is_credential(name: str, value: str) -> bool:
     return (name == "code" or names_a_secret(name, any_key=True)) and bool(_TOKEN.fullmatch(value))
 
 
+def _is_issued(name: str, value: str) -> bool:
+    """In a field of data, where most values are ordinary. A `token` may be a word or a colour's name."""
+    if not ((kind := _ISSUED.search(name)) and names_a_secret(name) and _TOKEN.fullmatch(value)):
+        return False
+    return MASK not in value and "{{" not in value and (bool(kind[1]) or _looks_random(value))
+
+
+def _looks_random(value: str) -> bool:
+    runs = re.findall("[A-Za-z0-9]{8,}", value)
+    return any(len(run) >= _LONGER_THAN_WORDS or not (run.isalpha() or run.isdigit()) for run in runs)
+
+
+def _found(match: re.Match[str], group: int) -> FoundCredential:
+    return FoundCredential(range(*match.span(group)), _tokens(match[group]))
+
+
 def _tokens(value: str) -> list[str]:
     return [unquote(value)] if len(value) >= _SHORTEST_LEARNT and not _WORD.fullmatch(value) else []
 
 
 def in_text(text: str) -> Iterator[FoundCredential]:
-    """What stands as a credential in a URL or a header."""
+    """What stands as a credential in a URL, a header or a field."""
     if "@" in text:
-        yield from (FoundCredential(range(*url.span(2)), _tokens(url[2])) for url in _IN_USER_INFO.finditer(text))
+        yield from (_found(url, 2) for url in _IN_USER_INFO.finditer(text))
     if not ("=" in text or ":" in text) or not any(map(text.lower().__contains__, _HINTS)):
         return
     if "=" in text:
-        pairs = (pair for pair in _IN_QUERY.finditer(text) if _is_credential(pair[1], pair[2]))
-        yield from (FoundCredential(range(*pair.span(2)), _tokens(pair[2])) for pair in pairs)
+        yield from (_found(pair, 2) for pair in _IN_QUERY.finditer(text) if _is_credential(pair[1], pair[2]))
+    yield from (_found(field, 2) for field in _FIELD.finditer(text) if _is_issued(field[1], field[2]))
     end = 0
     for header in _HEADER.finditer(text):
         if header.start() < end:
             continue
-        if header[1].lower().endswith("cookie") and (line := _COOKIES.match(text, header.end())):
+        if header[1].lower() in _LISTS and (line := _LIST.match(text, header.end())):
             end = line.end()
-            yield from _in_cookies(line[0], header.end())
+            yield from _in_list(header[1], text, *line.span())
         elif names_a_secret(header[1]) and (value := _HEADER_VALUE.match(text, header.end())):
             is_prose = not (header[2] or value[1] or re.search(r"\d", value[2]))
             yield from [] if is_prose else [FoundCredential(range(*value.span()), _header_tokens(value[0]))]
 
 
-def _in_cookies(line: str, start: int = 0) -> Iterator[FoundCredential]:
-    for pair in _PAIR.finditer(line):
+def _in_list(header: str, text: str, start: int, end: int) -> Iterator[FoundCredential]:
+    if not header.lower().endswith("cookie"):  # a page can give a WebSocket no other header, so keys travel in this
+        for item in _PROTOCOL.finditer(text, start, end):
+            if names_a_secret(item[1] or "", any_key=True) and _tokens(item[2]):
+                yield _found(item, 2)
+            elif len(item[0]) >= _LONG_TOKEN and _looks_random(item[0]):
+                yield _found(item, 0)
+        return
+    for pair in _PAIR.finditer(text[start:end]):
         name, value = pair.groups()
         is_named = _is_credential(name, value)
         if is_named or (name.lower() not in _COOKIE_ATTRIBUTES and _TOKEN.fullmatch(value)):
@@ -138,11 +170,11 @@ def in_field(name: str, value: str, within: str) -> list[FoundCredential]:
     """What stands as a credential in a value of a mapping, such as `headers` or `query`, which `within` names."""
     if within == "query":
         return [FoundCredential(range(len(value)), _tokens(value))] if value and _is_credential(name, value) else []
-    if name.lower() in ("cookie", "set-cookie"):
-        return list(_in_cookies(value))
+    if name.lower() in _LISTS:
+        return list(_in_list(name, value, 0, len(value)))
     if value and names_a_secret(name) and (within == "headers" or _HEADER.match(f"{name}:")):
         return [FoundCredential(range(len(value)), _header_tokens(value))]
-    return []
+    return [FoundCredential(range(len(value)), _tokens(value))] if _is_issued(name, value) else []
 
 
 def words_as_credentials(text: str, words: set[str]) -> Iterator[range]:
@@ -168,7 +200,11 @@ def parts_of(secret: str) -> list[str]:
     if secret.lstrip().startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             return list(_private_fields(json.loads(secret)))
-    return [part for part in passwords_in(secret) if part != secret]
+    parts = passwords_in(secret)
+    if url := _URL_PATH.match(secret):  # that of a webhook is all that it takes to use it
+        keys = [name for name in url[1].split("/") if _looks_random(name)]
+        parts += keys or ([url[1].rstrip("/")] if re.search(r"\d{5}", url[1]) else [])
+    return [part for part in parts if part != secret]
 
 
 def _private_fields(value: Any, name: str = "", *, in_private: bool = False) -> Iterator[str]:

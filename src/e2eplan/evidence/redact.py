@@ -11,7 +11,8 @@ from typing import Any
 from e2eplan.evidence import credentials
 from e2eplan.evidence.credentials import MASK, FoundCredential
 from e2eplan.evidence.screen_pieces import pieces_of
-from e2eplan.evidence.shown_secrets import ShownSecrets, holding
+from e2eplan.evidence.secret_ends import SecretEnds, starts_in
+from e2eplan.evidence.shown_secrets import ShownSecrets, holding, places_of
 from e2eplan.evidence.spellings import (
     LONGEST_ESCAPE,
     SHORTEST_SECRET,
@@ -29,6 +30,7 @@ _EVENT_DATA = re.compile(r"(?<![^\r\n])data: ?([^\r\n]*)")
 # Each text in JSON, and the key before it. The last may have lost its end.
 _JSON_TEXT = re.compile(r'(?:"(\w+)"\s*:\s*)?"((?:[^"\\…]|\\.|…(?!$))*+)(?:"|\\?…?$)')
 _LAYOUT, _NO_LAYOUT = re.compile(r"[\s─-▟]"), re.compile(r"[^\s─-▟]")  # blanks, and what draws boxes
+_ADDRESS = re.compile(r"\w+://|/[A-Za-z]+/|[A-Z]:\\")  # a URL or a path
 _MOST_SPELLINGS = 5000
 _MOST_LEARNT = 200  # each slows every text; any more are hidden only where they stand as credentials
 _INDEX = re.compile(r'index"\s*:\s*(\d+)')
@@ -66,11 +68,11 @@ class Redactor:
         self._shown = ShownSecrets()
         self._spellings: list[str] = []
         self._escaped: list[Escaped] = []
+        self._ends: list[SecretEnds] = []
         self._base64: list[str] = []
         self._numbers: set[float] = set()
         self._breaks: list[tuple[bytes, bytes]] = []  # what stands before and after each line end inside a secret
-        for secret in secrets:
-            self.add(secret)
+        self.add(*secrets)
 
     @property
     def longest(self) -> int:
@@ -84,23 +86,28 @@ class Redactor:
     def count(self) -> int:
         return len(self._secrets)
 
-    def spellings_since(self, count: int) -> list[str]:
-        """Of the secrets that were added after there were `count`, the longest first."""
-        return sorted({text for secret in self._secrets[count:] for text in spellings(secret)}, key=len, reverse=True)
+    def since(self, count: int) -> list[str]:
+        """The secrets that were added after there were `count`."""
+        return self._secrets[count:]
 
-    def add(self, secret: str) -> None:
-        """Hides it and its parts everywhere, but a plain word only where it stands as a credential."""
+    def add(self, *secrets: str) -> None:
+        """Hides each and its parts everywhere, but a plain word only where it stands as a credential."""
+        for secret in secrets:
+            self._add(secret)
+
+    def _add(self, secret: str) -> None:
         if credentials.is_plain_word(secret):
             self._words.add(secret)
         elif secret not in self._secrets and len(secret) >= SHORTEST_SECRET:
             self._secrets.append(secret)
             parts = credentials.parts_of(secret)
             self._shown.add(secret, in_pieces=not parts)
-            for part in parts:
-                self.add(part)
+            self.add(*parts)
             texts = spellings(secret)
             self._spellings = sorted({*self._spellings, *texts}, key=len, reverse=True)
             bare = secret.strip() if len(secret.strip()) >= SHORTEST_SECRET else secret
+            if not (parts or _ADDRESS.match(bare)):  # or else other texts begin and end as it does
+                self._ends.append(SecretEnds(bare, texts))
             self._base64 += in_base64(secret)
             self._escaped += map(Escaped, [bare, *(text for text in in_base64(secret) if not text.isalnum())])
             if _NUMBER.fullmatch(bare) and len(bare.lstrip("0")) >= SHORTEST_SECRET:
@@ -128,7 +135,7 @@ class Redactor:
 
     def text(self, text: str) -> str:
         spread = list(self._in_events(text)) if "data:" in text else []
-        unusual = any(text[at.start : at.stop] not in self._spellings for at in self._found_escaped(text))
+        unusual = any(text[at.start : at.stop] not in self._spellings for at in self._found_altered(text))
         if spread or unusual or (self._secrets and "…" in text) or self._as_credentials(text):
             cuts = [found.start() for found in re.finditer("…", text)]  # where a message shortened a value
             if secrets := [*spread, *self._found(text, cuts)]:
@@ -184,9 +191,8 @@ class Redactor:
         for secret in [_LAYOUT.sub("", secret) for secret in self._secrets]:
             if len(secret) >= SHORTEST_SECRET and secret[:SHORTEST_START] in bare:
                 kept = [found.start() for found in _NO_LAYOUT.finditer(text)]
-                for start in (found.start() for found in re.finditer(re.escape(secret[:SHORTEST_START]), bare)):
-                    length = next(n for n in range(len(secret), 0, -1) if bare.startswith(secret[:n], start))
-                    own = kept[start : start + length]
+                for place in starts_in(bare, secret[:SHORTEST_START], [secret]):
+                    own = kept[place.start : place.stop]
                     places.update(own)
                     if len(own) == len(secret) and "\n" in (wrapped := text[own[0] : own[-1] + 1]):
                         for part in wrapped.split("\n"):
@@ -211,17 +217,16 @@ class Redactor:
 
     def _found(self, text: str, cuts: Iterable[int] = ()) -> list[range]:
         """Where secrets are, and the starts of those that end at one of `cuts`."""
-        present = (re.escape(spelling) for spelling in self._spellings if spelling in text)
-        places = [range(*found.span()) for pattern in present for found in re.finditer(pattern, text)]
-        places += self._found_escaped(text)
-        places += self._as_credentials(text)
+        places = [*places_of(self._spellings, text), *self._found_altered(text), *self._as_credentials(text)]
         return places + [place for end in cuts if (place := range(self._cut_secret(text, end), end))]
 
-    def _found_escaped(self, text: str) -> list[range]:
+    def _found_altered(self, text: str) -> list[range]:
+        """Where secrets are escaped, cut short or wrapped."""
         if not self._escaped or len(text) < SHORTEST_SECRET:
             return []
         letters = escapes_letters(text)
         places = [place for escaped in self._escaped for place in escaped.places(text, letters_escaped=letters)]
+        places += (place for ends in self._ends for place in ends.places(text))
         if "\n" in text or "\\n" in text:
             places += (place for spelling in self._base64 for place in wrapped_places(spelling, text))
         return places

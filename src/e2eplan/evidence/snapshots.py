@@ -32,6 +32,8 @@ def scrubbed_trace(name: str, content: bytes, redactor: Redactor) -> bytes:
             if event["type"] == "resource-snapshot":
                 _mask_lists(event["snapshot"], redactor)
         content = "".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events).encode()
+    elif name.endswith(".json"):
+        redactor.learn(content.decode(errors="replace"))
     return redactor.bytes(content)
 
 

@@ -17,6 +17,7 @@ from typing import Any, BinaryIO
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.snapshots import scrubbed_trace
+from e2eplan.evidence.spellings import spellings
 from e2eplan.evidence.written import add_to_list
 
 HEAD_BYTES = 4 * 2**20
@@ -129,6 +130,11 @@ class CaseEvidence:
         self._unfinished: dict[str, bytes] = {}
         self._parts: dict[str, CaseEvidence] = {}
 
+    @property
+    def learnt(self) -> list[str]:
+        """The secrets that were not known when the case began."""
+        return self.redactor.since(self._known_at_first)
+
     def part(self, folder: str) -> "CaseEvidence":
         """The evidence of one of several apps. It is closed with this."""
         if folder not in self._parts:
@@ -215,8 +221,8 @@ class CaseEvidence:
             ):
                 if sum(member.file_size for member in raw.infolist()) > TRACE_BYTES:
                     raise zipfile.LargeZipFile
-                # The requests come first, as they tell which tokens are credentials.
-                for member in sorted(raw.namelist(), key=lambda member: not member.endswith(".network")):
+                # Requests and replies come first, as they tell which tokens are credentials.
+                for member in sorted(raw.namelist(), key=lambda member: not member.endswith((".network", ".json"))):
                     clean.writestr(member, scrubbed_trace(member, raw.read(member), self.redactor))
         except (OSError, zipfile.BadZipFile, zipfile.LargeZipFile, ValueError, LookupError, RecursionError) as error:
             if isinstance(error, OSError) and error.errno == errno.ENOSPC:
@@ -232,7 +238,7 @@ class CaseEvidence:
             self.error = self.error or part.error
         for name, rest in self._unfinished.items():
             self._log(name, rest)
-        late = self.redactor.spellings_since(self._known_at_first)
+        late = sorted({text for secret in self.learnt for text in spellings(secret)}, key=len, reverse=True)
         for name, file in self._files.items():
             try:
                 file.close()
@@ -243,11 +249,11 @@ class CaseEvidence:
         self._files.clear()
 
 
-def _star_out(path: Path, spellings: list[str]) -> None:
+def _star_out(path: Path, late: list[str]) -> None:
     """Hides tokens that were written before they were known to be credentials. Offsets into the file stay right."""
-    if spellings:
+    if late:
         clean = written = path.read_bytes()
-        for spelling in (text.encode(errors="replace") for text in spellings):
+        for spelling in (text.encode(errors="replace") for text in late):
             if len(spelling) >= _SHORTEST_LATE and not spelling.replace(b".", b"").isdigit():  # JSON must stay valid
                 clean = clean.replace(spelling, b"*" * len(spelling))
         if clean != written:

@@ -41,6 +41,7 @@ class Owed(BaseModel):
     copies: dict[str, str]
     secrets: list[str]  # the names of those that were set
     values: dict[str, dict[str, Any]]  # `vars` from the command line, the `matrix`, and what was `saved`
+    state: str | None = None  # the folder of the saved state that it started from
     apps_up: list[str | None] = []
     done: int = 0  # how many of the teardown's steps have run
 
@@ -96,7 +97,9 @@ class OwedTeardown:
             self._lock = lock(scratch / _RUNNING)
 
     @classmethod
-    def begin(cls, scratch: Path, parts: SessionParts, case: Case, copies: Mapping[str, str]) -> "OwedTeardown":
+    def begin(
+        cls, scratch: Path, parts: SessionParts, case: Case, copies: Mapping[str, str], state: Path | None
+    ) -> "OwedTeardown":
         plan, settings, redactor = case.plan, parts.settings, parts.now.evidence.redactor
         given = {"vars": settings.vars, "matrix": case.matrix, "saved": {}}
         record = Owed(
@@ -108,6 +111,7 @@ class OwedTeardown:
             keep=settings.keep,
             app=settings.app,
             copies=dict(copies),
+            state=str(state) if state else None,
             secrets=list(plan.secrets),
             values={key: _without_secrets(its, plan.secrets, redactor) for key, its in given.items()},
         )

@@ -227,7 +227,7 @@ class Session:
 
             parts.code = Collector(parts.sandbox, parts.now.evidence, case.plan.project.root, self._files.start_from)
         if case.plan.spec.teardown:
-            self._owed = OwedTeardown.begin(self._machine.scratch, parts, case, self._copies)
+            self._owed = OwedTeardown.begin(self._machine.scratch, parts, case, self._copies, self._files.start_from)
         await self._prepare(case)
         for hosted in (hosted for hosted in self._apps if hosted.planned.starts):
             performer.begin(about_app(hosted.name, "waiting for the app to start and show a window"), hosted.planned.at)
@@ -242,6 +242,7 @@ class Session:
     async def _start_fixtures(self) -> None:
         parts, case = self._parts, self._cases[0]
         self._performer.begin("starting the fixtures", case.plan.spec.at("fixtures"))
+        self._files.learn_tokens()
         self._apps.host(parts, self._machine.desktop, self._fault)
         fixtures = fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps])
         if any(needs := needs_of(self._cases, fixtures)):

@@ -1,6 +1,7 @@
 """A session's files and saved states: it lays one over what `prepare` made, and keeps what it leaves as another."""
 
 import asyncio
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ from e2eplan.session.shared import SessionParts
 from e2eplan.system.sandbox_copies import Laid, Listing, lay_state, listing_of, save_state
 
 _QUIT_SECONDS = 10.0
+_LEARNT = "learnt.json"  # beside the state's files, which hold these tokens too; it is copied nowhere
 
 
 class StateFiles:
@@ -29,6 +31,11 @@ class StateFiles:
         """In the making of a state, once the plan's `prepare` has run."""
         self._prepared = await asyncio.to_thread(listing_of, self._parts.sandbox.root)
 
+    def learn_tokens(self) -> None:
+        """Those that were learnt in the making of the state. After a kill, the state may be gone with its run."""
+        if self.start_from and (file := self.start_from / _LEARNT).exists():
+            self._parts.now.evidence.redactor.add(*json.loads(file.read_bytes()))
+
     async def lay(self) -> None:
         assert self.start_from
         self._laid = await asyncio.to_thread(lay_state, self.start_from, self._parts.sandbox.root)
@@ -39,6 +46,7 @@ class StateFiles:
 
     async def save(self, folder: Path) -> None:
         stuck = await asyncio.to_thread(save_state, self._parts.sandbox.root, folder, self._prepared, self._ports)
+        (folder / _LEARNT).write_text(json.dumps(self._parts.now.evidence.learnt))
         for kind, names in stuck.items():
             if names:
                 files = first_few(names, 3)

@@ -80,9 +80,10 @@ class Worker:
         case = self._cases.get(record.case) or replace(first, id=record.case, matrix=record.value_of("matrix"))
         case = making(case, record.makes) if record.makes in case.plan.states else case
         copies = {name: copy for name, copy in record.copies.items() if Path(copy).exists()}
+        state = Path(record.state) if record.state else None
         progress, owed = partial(self._parent.progress, self._project), OwedTeardown(scratch, record)
         try:
-            session = Session(self._machine, self._settings, [case], progress, copies=copies, owed=owed)
+            session = Session(self._machine, self._settings, [case], progress, state=state, copies=copies, owed=owed)
         except OSError as error:
             raise Blocked(no_room(error)) from None
         await session.take_over(CaseEvidence(Path(order.evidence), redactor_for([case], self._settings.vars)))

@@ -73,16 +73,14 @@ class Draft:
         self._words = _WORDS | {"id": "recording" + "+" * (self._text or "").count("recording")}
         own = {key: read_steps(it, key) if key == "prepare" else read_value(it) for key, it in own.items() if it}
         secrets = (self._existing or load_plan(self.project, self.path, Unsaved(self.path))).secrets
-        for secret in secrets.values():  # before anything can go wrong with the case
-            redactor.add(secret)
+        redactor.add(*secrets.values())  # before anything can go wrong with the case
         self._own: dict[str, Any] = portable(own, {"secrets": secrets})
         self._id = case_id or self._words["id"]
         self.original: dict[str, Any] | None = None  # the case as it was read
         self.layout = self._take_up(case_id) if case_id else Layout()
         self.entries = self.layout.entries()
         self.case = self.extended([])
-        for secret in secrets_of([self.case], {}):
-            redactor.add(secret)
+        redactor.add(*secrets_of([self.case], {}))
 
     def _take_up(self, case_id: str) -> Layout:
         cases = {case.id: case for case in self._existing.cases} if self._existing else {}
