@@ -71,6 +71,22 @@ def test_the_parent_has_it_run_when_a_worker_is_killed(waiting, project):
     assert result.journal("hit[cell=one]", "steps.jsonl")[-1]["phase"] == "teardown"
 
 
+def test_the_new_worker_hides_the_tokens_of_the_state(start):
+    head = """
+fixtures: {api: {http: {routes: {GET /: {json: {access_token: "${{ 'LE' ~ 'AK0451x' }}"}}}}}}
+states: {in: {steps: [{request: "GET ${{ fixtures.api.url }}/", save: got}, {write: t, with: "${{ got.body[-12:] }}"}]}}
+from: in
+teardown: [{file: t, equals: nope, within: 0ms}]
+"""
+    run = start(head + one_case(REACHED + ", {file: never, exists: true, within: 100s}", "{file: t, exists: true}"))
+    run.wait_for("reached")
+    run.find("e2e-worker")[0].kill()
+    result = run.finish()
+    assert "teardown ran in a new worker" in str(result.case("a")["notes"]), result
+    written = json.dumps([result.case("a"), result.journal("a", "steps.jsonl")])
+    assert "[redacted]" in written and "LEAK" not in written
+
+
 def test_it_goes_on_from_the_step_at_which_the_worker_was_killed(start, project):
     project.env["TOKEN"] = SECRET
     hold = project.write("plans/hold", "")
