@@ -18,6 +18,8 @@ from e2eplan.trials.roles import Roles, reads_back
 
 
 class TrialPerformer(Performer):
+    phases: tuple[str, ...] = ("how", "oracle")  # outside of these, steps run as always
+
     def __init__(self, state: CaseState, settings: Settings, progress: Progress, *, trial: Trial) -> None:
         super().__init__(state, settings, progress)
         self.pictures.wanted = False
@@ -26,8 +28,7 @@ class TrialPerformer(Performer):
 
     @property
     def is_trying(self) -> bool:
-        """Outside of that, steps run as always."""
-        return self.phase in ("how", "oracle")
+        return self.phase in self.phases
 
     def tolerates(self, claim: Claim) -> bool:
         return self.is_trying

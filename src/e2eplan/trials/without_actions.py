@@ -136,9 +136,7 @@ class WithoutActions(TrialPerformer):
 class WithoutTheSetup(WithoutActions):
     """Also leaves out what `setup` does to the app, to see whether it made what a claim says must stay."""
 
-    @property
-    def is_trying(self) -> bool:
-        return self.phase in ("setup", "how", "oracle")
+    phases = ("setup", "how", "oracle")
 
     def leaves_out(self, step: Step) -> bool:
         return self.phase != "setup" and super().leaves_out(step)
@@ -156,12 +154,9 @@ class WithoutTheSetup(WithoutActions):
 class FromTheRestart(WithoutActions):
     """Leaves out all that comes before the first restart, set-up included, to see what the app carried across it."""
 
+    phases = ("setup", "how", "oracle")
     _restarted = False
     _is_stuck = False
-
-    @property
-    def is_trying(self) -> bool:
-        return self.phase in ("setup", "how", "oracle")
 
     def leaves_out(self, step: Step) -> bool:
         if not self.is_trying or isinstance(step, Structure):
