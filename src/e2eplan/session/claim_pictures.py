@@ -20,7 +20,7 @@ from e2eplan.steps.engine.checks_made import CheckMade
 
 if TYPE_CHECKING:
     from e2eplan.apps.browser.app import WindowApp
-    from e2eplan.apps.browser.page_link import PageLink
+    from e2eplan.apps.browser.listening.page_link import PageLink
 
 _SECONDS = 3.0
 _ACTION_WAITS_SECONDS = 1.0  # what the next step acts on, such as a toast, may not last

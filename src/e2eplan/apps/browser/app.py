@@ -10,8 +10,8 @@ from playwright.async_api import Browser, BrowserContext, Error, Page
 
 from e2eplan.apps.browser.clock.clock import Clock
 from e2eplan.apps.browser.host import WindowHost
-from e2eplan.apps.browser.page_events import PageEvents
-from e2eplan.apps.browser.page_link import PageLink
+from e2eplan.apps.browser.listening.page_events import PageEvents
+from e2eplan.apps.browser.listening.page_link import PageLink
 from e2eplan.apps.browser.pages import ANSWER_SECONDS, LARGE_PAGE, Pages, answers
 from e2eplan.apps.browser.pictures.camera import Camera
 from e2eplan.apps.browser.slots import teach_slots

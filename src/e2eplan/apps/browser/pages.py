@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Page
 
-from e2eplan.apps.browser.page_link import PageLink
+from e2eplan.apps.browser.listening.page_link import PageLink
 from e2eplan.base.errors import Failure, NotYet
 
 ANSWER_SECONDS = 2

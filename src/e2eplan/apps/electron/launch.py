@@ -25,7 +25,9 @@ _WITHOUT_SETTINGS = ("errors", "windows", "safeStorage", "secondStart", "dialogs
 
 def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, Any]:
     machine = str(sandbox.user_data.with_name("machine"))  # the trash and the system's settings, for that home
-    prepare = scripts.hook(sandbox.private / "prepare.cjs", scripts.linked("prepareWorld", "apps/browser/page-events"))
+    prepare = scripts.hook(
+        sandbox.private / "prepare.cjs", scripts.linked("prepareWorld", "apps/browser/listening/page-events")
+    )
     preloads = [scripts.path("apps/electron/main_process/preloads/shell"), prepare]
     on_their_desktop = {}
     if desktop.display.is_the_users:

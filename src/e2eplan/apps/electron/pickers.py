@@ -8,7 +8,7 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, ConsoleMessage, Error
 
-from e2eplan.apps.browser.page_events import PICKER
+from e2eplan.apps.browser.listening.page_events import PICKER
 from e2eplan.apps.core.app import AppHost
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure

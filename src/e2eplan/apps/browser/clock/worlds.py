@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from e2eplan.apps.browser.page_link import page_address
+from e2eplan.apps.browser.listening.page_link import page_address
 from e2eplan.apps.core.inspector import Inspector, is_devtools
 from e2eplan.base.errors import Failure
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from playwright.async_api import Error
 
 from e2eplan.apps.browser.host import WindowHost
-from e2eplan.apps.browser.page_link import PageLink
+from e2eplan.apps.browser.listening.page_link import PageLink
 from e2eplan.apps.browser.pictures.picture_gate import PictureGate
 from e2eplan.apps.browser.pictures.screencast import Frame, frames
 from e2eplan.base.errors import Failure

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from weakref import WeakKeyDictionary
 
-from e2eplan.apps.browser.page_link import PageLink
+from e2eplan.apps.browser.listening.page_link import PageLink
 from e2eplan.apps.browser.pictures.secret_places import WHOLE, Region
 from e2eplan.apps.browser.pictures.secret_watch import UNKNOWN, SecretWatch
 from e2eplan.apps.core.app import AppHost

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AsyncExitStack, suppress
 from typing import Any, NamedTuple, Self
 
-from e2eplan.apps.browser.page_link import page_address
+from e2eplan.apps.browser.listening.page_link import page_address
 from e2eplan.apps.browser.pictures.secret_places import WHOLE, Document, FrameElement, Region
 from e2eplan.apps.core.inspector import Inspector, result_of
 from e2eplan.apps.core.scripts import linked

@@ -1,5 +1,5 @@
 // Runs first in each page. What would show on the user's desktop is reported instead.
-const { keepEval } = require('./evaluation.cjs');
+const { keepEval } = require('../evaluation.cjs');
 
 /** The world of a page's preloads gets this too. */
 function prepareWorld() {

@@ -47,7 +47,7 @@ class PageLink:
                 changed(*json.loads(call["payload"]))
 
         send = self._inspector.send
-        source = called(linked("watch", "apps/browser/page-link"), "e2eWake", testid_attribute)
+        source = called(linked("watch", "apps/browser/listening/page-link"), "e2eWake", testid_attribute)
         self._inspector.listeners["Runtime.bindingCalled"] = woken
         await asyncio.gather(
             send("Page.enable"),

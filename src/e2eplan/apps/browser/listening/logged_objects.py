@@ -39,7 +39,7 @@ class LoggedObjects:
         with suppress(Failure):
             reply = await inspector.send(
                 "Runtime.callFunctionOn",
-                functionDeclaration=linked("logged", "apps/browser/logged-objects"),
+                functionDeclaration=linked("logged", "apps/browser/listening/logged-objects"),
                 objectId=first,
                 arguments=arguments,
                 returnByValue=True,

@@ -11,7 +11,7 @@ from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, 
 from e2eplan.app_code.mutation import ENTERED
 from e2eplan.apps.browser.clipboard import ASKS_THE_CLIPBOARD, PrivateClipboard
 from e2eplan.apps.browser.host import WindowHost
-from e2eplan.apps.browser.logged_objects import LoggedObjects
+from e2eplan.apps.browser.listening.logged_objects import LoggedObjects
 from e2eplan.apps.core.answers import Armed
 from e2eplan.apps.core.inspector import is_devtools
 from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
@@ -60,7 +60,7 @@ class PageEvents:
         context.on("requestfailed", lambda request: self._on_request(request, None))
         context.on("dialog", self._on_dialog)
         self._unanswered.clear()
-        await context.add_init_script(linked("preparePage()", "apps/browser/page-events"))
+        await context.add_init_script(linked("preparePage()", "apps/browser/listening/page-events"))
         if self.clipboard:
             await self.clipboard.listen(context)
 

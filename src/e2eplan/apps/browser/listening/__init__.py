@@ -1,0 +1,1 @@
+"""Hears what happens in pages: their changes, their consoles and their requests."""
