@@ -9,7 +9,7 @@ import asyncio
 import socket
 import struct
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from ssl import SSLContext
@@ -84,11 +84,8 @@ class Connection:
         self._heard = HttpObserver(self._rules.traffic, self._caller, address, self._rules.host.learn_keys)
         self._open.callback(lambda: self._heard.close(OFFLINE if self.is_cut else "the connection closed"))
         if method in ("CONNECT", "OPEN"):
-            return await self._tunnel(address, self._confirm if method == "CONNECT" else self._change_socket)
+            return await self._tunnel(address, method)
         return await self._request(address, method, target, last, headers)
-
-    async def _confirm(self) -> None:
-        await self._client.send(b"HTTP/1.1 200 Connection established\r\n\r\n")
 
     async def _meet(self) -> socket.socket:
         with listen() as listener:
@@ -96,11 +93,6 @@ class Connection:
             async with asyncio.timeout(_ARRIVAL_SECONDS):
                 accepted, _ = await asyncio.get_running_loop().sock_accept(listener)
         return accepted
-
-    async def _change_socket(self) -> None:
-        accepted = await self._meet()
-        await self._client.aclose()
-        await self._adopt(accepted)
 
     async def _refuse(self, address: Address, error: Unreachable, *, tunnels: bool) -> None:
         """The client must see a network error. Many would take any reply, even to `CONNECT`, for the server's."""
@@ -123,14 +115,19 @@ class Connection:
         self._client = BufferedByteStream(await SocketStream.from_socket(accepted))
         self._open.push_async_callback(self._client.aclose)
 
-    async def _tunnel(self, address: Address, confirm: Callable[[], Awaitable[None]]) -> None:
+    async def _tunnel(self, address: Address, method: str) -> None:
         stand_in, proxy = self._rules.stand_in(address), self._caller.upstream.proxy_for(address, plain=False)
         try:
             self._rules.admit(self._caller, address, f"a connection to {address}", self._from_port)
             server = None if stand_in else self._kept(await (tunnel(proxy, address) if proxy else dial(address)))
         except Unreachable as error:
             return await self._refuse(address, error, tunnels=True)
-        await confirm()
+        if method == "CONNECT":
+            await self._client.send(b"HTTP/1.1 200 Connection established\r\n\r\n")
+        else:
+            accepted = await self._meet()
+            await self._client.aclose()
+            await self._adopt(accepted)
         client: ByteStream = self._client
         if stand_in:
             self._client.feed_data(start := await self._client.receive())
