@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from playwright.async_api import Error, Page
 
 from e2eplan.authoring.recording.targets.lists import items_around
 from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, read_target, spoken, target_of, with_keys
@@ -15,9 +17,6 @@ from e2eplan.base.errors import Failure
 from e2eplan.language.compare import shortened
 from e2eplan.session.context import RunContext
 from e2eplan.steps.targets.target import read_elements
-
-if TYPE_CHECKING:
-    from playwright.async_api import Page
 
 _LONGEST_TEXT = 200
 _MOST_TEXTS = 30
@@ -108,10 +107,8 @@ def _offers(context: RunContext, said: list[_Said]) -> Iterator[Offer]:
             yield Offer(f"{that[0].upper()}{that[1:]}.", [probe])
 
 
-async def about_element(context: RunContext, page: "Page", x: float, y: float) -> list[Offer]:
+async def about_element(context: RunContext, page: Page, x: float, y: float) -> list[Offer]:
     """The best comes first."""
-    from playwright.async_api import Error
-
     with suppress(Error, Failure):  # the page may change meanwhile
         if spot := await spot_at(page, x, y, context.window_app.spec.testid_attribute, seen=True):
             said = [(words, probe | in_app(context)) for words, probe in await _about(context, spot)]

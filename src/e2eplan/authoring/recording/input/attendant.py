@@ -7,7 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from playwright.async_api import Dialog, FileChooser, Page
 
 from e2eplan.apps.electron import hooks
 from e2eplan.authoring.recording.input.menus import choose_in_menu, hooked, paths_in
@@ -19,9 +21,6 @@ from e2eplan.authoring.recording.written import literal, plain
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.session.context import RunContext
 from e2eplan.steps.files.paths import in_workspace
-
-if TYPE_CHECKING:
-    from playwright.async_api import Dialog, FileChooser, Page
 
 _PAGE_DIALOGS: dict[str, AsksFor | list[str]] = {"alert": ["OK"], "confirm": ["OK", "Cancel"], "prompt": "text"}
 _ENDED = re.compile(r"[.?!:…。？！][\"'”)]?$")
@@ -73,7 +72,7 @@ class Attendant:
         hint = suggested and f'An empty reply takes the app\'s suggestion, "{suggested}".'
         self._ask(kind, self._title(title, hint), wanted, take, suggested)
 
-    async def reply_to(self, dialog: "Dialog") -> Any:
+    async def reply_to(self, dialog: Dialog) -> Any:
         replied: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
 
         async def take(reply: Any) -> None:
@@ -167,7 +166,7 @@ class Attendant:
 
         self._ask("menu", "Choose in the menu", [self._title(" > ".join(path)) for path in paths], take)
 
-    def _on_file_chooser(self, chooser: "FileChooser") -> None:
+    def _on_file_chooser(self, chooser: FileChooser) -> None:
         async def take(reply: list[str] | None) -> None:
             paths = self._paths(reply or [], must_exist=True)
             if self._transcript.recording:
@@ -177,7 +176,7 @@ class Attendant:
 
         self._ask("upload", "Choose a file", "paths" if chooser.is_multiple() else "path", take)
 
-    async def _record_upload(self, chooser: "FileChooser", paths: list[Path]) -> None:
+    async def _record_upload(self, chooser: FileChooser, paths: list[Path]) -> None:
         """`upload` takes the place of the click, which would open the system's own chooser in a run."""
         opener = self._transcript.last_action
         replaced = [opener] if opener and opener.data.keys() & {"click", "press", "shortcut", "menu"} else []

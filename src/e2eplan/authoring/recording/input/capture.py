@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from playwright.async_api import Page
 
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.input.attendant import Attendant
@@ -18,9 +20,6 @@ from e2eplan.base.errors import Failure, UsageError
 from e2eplan.base.tasks import BackgroundTasks
 from e2eplan.session.context import RunContext
 from e2eplan.steps.core.playwright_errors import is_page_gone, is_playwright_error, playwright_message
-
-if TYPE_CHECKING:
-    from playwright.async_api import Page
 
 _PATIENCE_SECONDS = 10.0
 _WAITING = "The app is waiting for an answer to its dialog."
@@ -108,7 +107,7 @@ class Capture:
         if not task.cancelled() and (error := task.exception()):
             self._say(f"The app did not take that: {error}")
 
-    async def input(self, context: RunContext, page: "Page", event: Input) -> None:
+    async def input(self, context: RunContext, page: Page, event: Input) -> None:
         app = context.window_app
         is_release = isinstance(event, Mouse | Key) and event.kind == "up"
         if waiting := self._questions.of(app):
@@ -129,12 +128,12 @@ class Capture:
         ):
             await self._until_asked(self._pass_on(context, page, event))
 
-    async def _is_behind(self, context: RunContext, page: "Page") -> bool:
+    async def _is_behind(self, context: RunContext, page: Page) -> bool:
         if modal := await context.window_app.windows.modal_over(page):
             self._say(f'That window takes no input while "{modal["title"]}" is open.')
         return bool(modal)
 
-    async def _pass_on(self, context: RunContext, page: "Page", event: Input) -> None:
+    async def _pass_on(self, context: RunContext, page: Page, event: Input) -> None:
         async with self._turns.setdefault(context.window_app, asyncio.Lock()):
             if self._attendants:
                 await self.attend(context)
@@ -149,7 +148,7 @@ class Capture:
                 await self._hold_keys(page, [])
                 await self._keyboard.take(context, page, event)
 
-    async def _hold_keys(self, page: "Page", keys: list[str]) -> None:
+    async def _hold_keys(self, page: Page, keys: list[str]) -> None:
         held = self._held.pop(page, [])
         self._held |= {page: keys} if keys else {}
         for key in set(held) - set(keys):

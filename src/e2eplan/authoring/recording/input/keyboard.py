@@ -4,8 +4,11 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from playwright.async_api import Error, Page
+
+from e2eplan.apps.electron.shortcuts import send_keys
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.input.dropdowns import ask_for_option
 from e2eplan.authoring.recording.input.events import Key, Text
@@ -19,9 +22,6 @@ from e2eplan.authoring.recording.written import held_keys, literal
 from e2eplan.session.context import RunContext
 from e2eplan.steps.core.playwright_errors import is_page_gone
 from e2eplan.steps.verbs.keys import chord_of
-
-if TYPE_CHECKING:
-    from playwright.async_api import Page
 
 Step = dict[str, Any]
 # They do nothing by themselves: what they lead to comes with a later key, or as text.
@@ -95,7 +95,7 @@ class Keyboard:
         self._transcript, self._questions, self._pointer, self._secret = transcript, questions, pointer, secret
         self._run: _Run | None = None
 
-    async def take(self, context: RunContext, page: "Page", event: Key | Text) -> None:
+    async def take(self, context: RunContext, page: Page, event: Key | Text) -> None:
         """A key is pressed and let go at once, as a step does it."""
         if isinstance(event, Key) and (event.kind == "up" or _SILENT.fullmatch(event.key)):
             return
@@ -134,8 +134,6 @@ class Keyboard:
         return press.entry if is_plain and await press.spot.is_same(spot) and await spot.ask("onlyFocused") else None
 
     async def _record(self, context: RunContext, run: _Run, stroke: _Stroke, before: dict[str, Any]) -> None:
-        from playwright.async_api import Error
-
         transcript = self._transcript
         # Written first, as the key may open a dialog or end the app.
         alone = [] if stroke.is_text else transcript.rewrite(context, [], _steps(context, run.target, [stroke]))
@@ -187,10 +185,8 @@ def _steps(context: RunContext, target: Any, strokes: list[_Stroke]) -> list[Ste
     ]
 
 
-async def _send(context: RunContext, page: "Page", stroke: _Stroke) -> None:
+async def _send(context: RunContext, page: Page, stroke: _Stroke) -> None:
     """In the way of the step that stands for it."""
-    from e2eplan.apps.electron.shortcuts import send_keys
-
     if stroke.verb == "type":
         await (page.keyboard.insert_text if stroke.keys[1:] else page.keyboard.type)(stroke.keys)
     elif stroke.verb == "paste":

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from e2eplan.apps.electron.app import ElectronApp
 from e2eplan.authoring.recording.input.transcript import Transcript
 from e2eplan.authoring.recording.written import literal, plain
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.session.context import RunContext
 
-if TYPE_CHECKING:
-    from e2eplan.apps.electron.app import ElectronApp
-
 Item = dict[str, Any]
 _ICON = "Click the icon"
 
 
-def hooked(context: RunContext) -> "ElectronApp | None":
+def hooked(context: RunContext) -> ElectronApp | None:
     """The app, if its main process is within reach."""
     app = context.hosted and context.hosted.electron
     return app if app and not app.unseen("native") else None
@@ -28,7 +26,7 @@ def paths_in(items: list[Item]) -> Iterator[list[str]]:
         yield from ([item["label"], *rest] for rest in (paths_in(item["items"]) if item["items"] else [[]]))
 
 
-async def _trays(app: "ElectronApp") -> list[Item]:
+async def _trays(app: ElectronApp) -> list[Item]:
     trays = await app.main.call_hook("trays")
     usable = {"enabled": True, "checked": False}
     icon = {"label": _ICON, **usable, "items": []}

@@ -3,7 +3,9 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
+
+from playwright.async_api import Error, Page
 
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.input.dropdowns import ask_for_colour, ask_for_option
@@ -14,9 +16,6 @@ from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, target_of, win
 from e2eplan.authoring.recording.targets.spots import Spot, spot_at, watch_for_reveals
 from e2eplan.authoring.recording.written import held_keys, pixels, plain
 from e2eplan.session.context import RunContext
-
-if TYPE_CHECKING:
-    from playwright.async_api import Page
 
 _BUTTONS: dict[int, Literal["left", "middle", "right"]] = {0: "left", 1: "middle", 2: "right"}
 _SLIP = 5  # pixels that a click may move
@@ -55,9 +54,7 @@ class Pointer:
         self._at: tuple[Page, float, float] | None = None
         self._turned: tuple[Spot, Entry, float, float] | None = None
 
-    async def _move(self, context: RunContext, page: "Page", x: float, y: float) -> None:
-        from playwright.async_api import Error
-
+    async def _move(self, context: RunContext, page: Page, x: float, y: float) -> None:
         if self._at == (page, x, y):
             return
         if self._down and (press := self.press):
@@ -69,7 +66,7 @@ class Pointer:
         self._at = page, x, y
         await page.mouse.move(x, y)
 
-    async def take(self, context: RunContext, page: "Page", event: Mouse) -> None:
+    async def take(self, context: RunContext, page: Page, event: Mouse) -> None:
         await self._move(context, page, event.x, event.y)
         if event.kind == "down" and event.button not in _BUTTONS:
             self._transcript.say("That button of the mouse does not reach the app.")
@@ -86,9 +83,7 @@ class Pointer:
             assert at
             await at[0].mouse.up(button=_BUTTONS[button])
 
-    async def _on_down(self, context: RunContext, page: "Page", event: Mouse) -> None:
-        from playwright.async_api import Error
-
+    async def _on_down(self, context: RunContext, page: Page, event: Mouse) -> None:
         earlier, self.press = self.press, None
         attribute = context.window_app.spec.testid_attribute
         try:
@@ -134,9 +129,7 @@ class Pointer:
                 spot, event, facts, target, transcript.add(context, {"click": aimed} | _options(event))
             )
 
-    async def _on_up(self, context: RunContext, page: "Page", event: Mouse) -> None:
-        from playwright.async_api import Error
-
+    async def _on_up(self, context: RunContext, page: Page, event: Mouse) -> None:
         press = self.press if self.press and self._transcript.ends_with(self.press.entry) else None
         if press and math.dist((event.x, event.y), (press.event.x, press.event.y)) > _SLIP:
             await self._record_drag(context, press, event)
@@ -172,7 +165,7 @@ class Pointer:
         if step:
             press.entry = self._transcript.rewrite(context, [press.entry], [step])[0]
 
-    async def turn_wheel(self, context: RunContext, page: "Page", event: Wheel) -> None:
+    async def turn_wheel(self, context: RunContext, page: Page, event: Wheel) -> None:
         await self._move(context, page, event.x, event.y)
         attribute = context.window_app.spec.testid_attribute
         if self._transcript.recording and (spot := await spot_at(page, event.x, event.y, attribute)):

@@ -3,8 +3,10 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
+
+from playwright.async_api import ElementHandle, Error, Page
 
 from e2eplan.authoring.recording.targets.naming import read_target, targets_of
 from e2eplan.authoring.recording.targets.spots import TEST_ID, spot_at
@@ -12,12 +14,9 @@ from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.session.context import RunContext
 from e2eplan.steps.targets.target import locate, read_elements
 
-if TYPE_CHECKING:
-    from playwright.async_api import ElementHandle, Page
-
 _TARGETS = 4
 BOXES = 100
-_attributes: "WeakKeyDictionary[Page, str]" = WeakKeyDictionary()  # of test ids, as `pick` last saw them
+_attributes: WeakKeyDictionary[Page, str] = WeakKeyDictionary()  # of test ids, as `pick` last saw them
 
 
 class ElementBox(NamedTuple):
@@ -36,26 +35,22 @@ class Picked:
     others: list[Any]  # the next best targets
 
 
-async def _box_of(element: "ElementHandle") -> ElementBox | None:
+async def _box_of(element: ElementHandle) -> ElementBox | None:
     """Lets go of the element."""
     box = await element.bounding_box()
     await element.dispose()
     return ElementBox(**box) if box else None
 
 
-async def box_at(page: "Page", x: float, y: float) -> ElementBox | None:
+async def box_at(page: Page, x: float, y: float) -> ElementBox | None:
     """Of the element that `pick` would take."""
-    from playwright.async_api import Error
-
     with suppress(Error):  # the page may be navigating
         if spot := await spot_at(page, x, y, _attributes.get(page, TEST_ID), seen=True):
             return await _box_of(spot.element)
     return None
 
 
-async def pick(context: RunContext, page: "Page", x: float, y: float) -> Picked | None:
-    from playwright.async_api import Error
-
+async def pick(context: RunContext, page: Page, x: float, y: float) -> Picked | None:
     _attributes[page] = attribute = context.window_app.spec.testid_attribute
     with suppress(Error):
         spot = await spot_at(page, x, y, attribute, seen=True)
@@ -65,7 +60,7 @@ async def pick(context: RunContext, page: "Page", x: float, y: float) -> Picked 
     return None
 
 
-async def boxes_of(context: RunContext, target: Any) -> list[tuple["Page", ElementBox]]:
+async def boxes_of(context: RunContext, target: Any) -> list[tuple[Page, ElementBox]]:
     """Of the first hundred elements that a target finds, given as data or as YAML text. A hidden one has no size."""
     read = read_target(read_value(target), context)
     if not await read_elements(read, "count", context):
