@@ -40,24 +40,18 @@ def _about_text(text: str, context: RunContext) -> _Said | None:
     return (f"text that includes {quoted(piece, context)}", {"contains": literal(piece, context)}) if piece else None
 
 
-async def _read(context: RunContext, target: Any, reading: str) -> list[Any]:
-    return await read_elements(read_target(target, context), reading, context)
-
-
-def _is_positional(target: Any) -> bool:
-    return "nth" in with_keys(target)
-
-
 async def _about_list(context: RunContext, spot: Spot) -> list[_Said]:
     """That it is in, if any."""
-    clues = await spot.clues(context.window_app.spec.testid_attribute)
+    clues = await spot.ask("cluesOf", context.window_app.spec.testid_attribute)
     if not (items := await items_around(context, spot, clues)):
         return []
     noun = spoken(items.kind).removeprefix("the ")
     where = "in " + re.sub(r'^(the (".*?" )?)element', r"\1list", spoken(items.holder))
     that = f"there are {items.found} {noun}s" if items.found > 1 else f"there is one {noun}"
     said: list[_Said] = [(f"{that} {where}", {"count": items.target, "equals": plain(items.found)})]
-    texts = await _read(context, items.target, "text") if items.found <= _MOST_TEXTS else []
+    if items.found > _MOST_TEXTS:
+        return said
+    texts = await read_elements(read_target(items.target, context), "text", context)
     written = [literal(text, context) for text in texts]
     is_private = any(word and word in text for word in clues["passwords"] for text in texts)
     if any(texts) and not is_private and not any(is_fleeting(it) or len(it) > _LONGEST_TEXT for it in written):
@@ -72,14 +66,10 @@ async def _about(context: RunContext, spot: Spot) -> list[_Said]:
     name, facts = spoken(target), await spot.ask("claimed")
     said: list[_Said] = []
     shown: list[_Said] = [(f"{name} is visible", {"visible": target})] if facts["visible"] else []
-    if facts["tick"] in ("on", "off"):
-        is_on = facts["tick"] == "on"
-        said.append(
-            (
-                f"{name} is {'checked' if is_on else 'not checked'}",
-                {"checked": target} | ({} if is_on else {"equals": plain(False)}),
-            )
-        )
+    if facts["tick"] == "on":
+        said.append((f"{name} is checked", {"checked": target}))
+    elif facts["tick"] == "off":
+        said.append((f"{name} is not checked", {"checked": target, "equals": plain(False)}))
     elif isinstance(value := facts["value"], str):
         if not value:
             said.append((f"{name} is empty", {"value": target, "equals": ""}))
@@ -89,10 +79,9 @@ async def _about(context: RunContext, spot: Spot) -> list[_Said]:
         # A target that holds the text would find nothing when the text is wrong, and the failure would say less.
         holder = await target_of(context, spot, without=TEXT_KEYS)
         if holder is not None:
-            text: _Said = (f"{spoken(holder)} shows {about[0]}", {"text": holder} | about[1])
-            said, shown = (
-                ([*shown, text], []) if _is_positional(holder) and not _is_positional(target) else ([text], shown)
-            )
+            said.append((f"{spoken(holder)} shows {about[0]}", {"text": holder} | about[1]))
+            if "nth" in with_keys(holder) and "nth" not in with_keys(target):
+                said, shown = [*shown, *said], []
     if facts["is_control"]:
         state = "enabled" if facts["enabled"] else "disabled"
         said.insert(len(said) * facts["enabled"], (f"{name} is {state}", {state: target}))
@@ -118,5 +107,6 @@ async def about_element(context: RunContext, page: Page, x: float, y: float) -> 
 
 def about_traffic(context: RunContext, fixture: str, entry: dict[str, Any]) -> list[Offer]:
     """`entry` is a line of that fixture's journal. The best comes first."""
-    said = [(words, {"fixture": fixture} | probe) for words, probe in findings(context, fixture, entry)]
+    found = findings(context, fixture, entry)
+    said = [(f"the fixture {fixture} {words}", {"fixture": fixture} | probe) for words, probe in found]
     return list(_offers(context, said))

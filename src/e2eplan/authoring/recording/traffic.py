@@ -14,6 +14,7 @@ Finding = tuple[str, Json]  # words, and the keys of a `fixture` probe
 _FLEETING_KEY = re.compile(
     r"(^|_)(id|uuid|nonce|time|timestamp|date|at|ms|pid|port|token|password|secret)$|[a-z](Id|At|Ms|Time|Token)$|^_"
 )
+_MCP_WORDS = {"calls": "got a call of the tool", "prompts": "was asked for the prompt"}
 _LONGEST_TEXT = 200
 _MOST_ITEMS = 20
 _GONE: Any = object()
@@ -52,9 +53,7 @@ def _of_mcp(message: Json, summary: str, view: Json) -> _Subject | None:
         # A reply names its request only in the summary.
         replied = (it[key] for it in view[kind] if summary.startswith(f"← {method} {it[key]}: "))
         if name := asked or next(replied, None):
-            happened = {"calls": "got a call of the tool", "prompts": "was asked for the prompt"}.get(
-                kind, "was asked for"
-            )
+            happened = _MCP_WORDS.get(kind, "was asked for")
             details = {"arguments": "with the arguments"} if asked else {"text": "and answered"}
             traits = {"arguments": params["arguments"]} if params.get("arguments") else {}
             return _Subject(kind, {key: name}, f"{happened} {name}", details, traits)
@@ -64,33 +63,24 @@ def _of_mcp(message: Json, summary: str, view: Json) -> _Subject | None:
 
 
 def _of_ipc(entry: Json) -> _Subject | None:
-    for key, kind, happened in (
-        ("call", "calls", "saw a call of"),
-        ("reply", "calls", "saw a call of"),
-        ("sent", "sent", "saw the page being sent"),
-    ):
-        if isinstance(message := entry.get(key), dict):
-            field, words = ("result", "with the result") if key == "reply" else ("args", "with the arguments")
-            channel = message["channel"]
-            return _Subject(
-                kind, {"channel": channel}, f"{happened} {channel}", {field: words}, {field: message[field]}
-            )
-    return None
-
-
-def _of_http(entry: Json, view: Json) -> _Subject | None:
-    request = entry.get("request") or {}
-    line = re.match(r"([A-Z]+) (/[^\s?]*)", entry.get("summary", ""))
-    method, path = (
-        (request["method"], request["path"]) if "path" in request else line.groups() if line else (None, None)
-    )
-    if path is None:
+    if not (key := next((key for key in ("call", "reply", "sent") if isinstance(entry.get(key), dict)), None)):
         return None
-    details = (
-        {"json": "with the JSON", "query": "with the query", "body": "with the body"}
-        if request
-        else {"status": "and answered"}
-    )
+    kind, happened = ("sent", "saw the page being sent") if key == "sent" else ("calls", "saw a call of")
+    field, words = ("result", "with the result") if key == "reply" else ("args", "with the arguments")
+    channel = entry[key]["channel"]
+    return _Subject(kind, {"channel": channel}, f"{happened} {channel}", {field: words}, {field: entry[key][field]})
+
+
+def _of_http(entry: Json) -> _Subject | None:
+    request = entry.get("request") or {}
+    if "path" in request:
+        method, path = request["method"], request["path"]
+    elif line := re.match(r"([A-Z]+) (/[^\s?]*)", entry.get("summary", "")):
+        method, path = line.groups()
+    else:
+        return None
+    sent = {"json": "with the JSON", "query": "with the query", "body": "with the body"}
+    details = sent if request else {"status": "and answered"}
     traits = {key: request[key] for key in ("query", "body") if key in request}
     return _Subject("requests", {"method": method, "path": path}, f"got {method} {path}", details, traits)
 
@@ -100,45 +90,31 @@ def _times(count: int) -> str:
 
 
 def _shown(value: Any, context: RunContext) -> str:
-    return (
-        quoted(value, context)
-        if isinstance(value, str)
-        else quoted(json.dumps(value, ensure_ascii=False), context)[1:-1]
-    )
+    if isinstance(value, str):
+        return quoted(value, context)
+    return quoted(json.dumps(value, ensure_ascii=False), context)[1:-1]
 
 
 def _about(subject: _Subject, view: Json, context: RunContext) -> Iterator[Finding]:
     def having(items: list[Json], wanted: Json) -> list[Json]:
         return [item for item in items if all(item.get(key) == value for key, value in wanted.items())]
 
-    if not (items := having(view.get(subject.list, []), subject.known_by)):
-        return
-    if not (
-        known_by := {
-            key: it for key, value in subject.known_by.items() if (it := _lasting(value, context)) is not _GONE
-        }
-    ):
+    def some_like(fields: Json) -> Json:
+        return {"pick": subject.list, "some": {"like": fields}}
+
+    items = having(view.get(subject.list, []), subject.known_by)
+    if not items or (known_by := _lasting(subject.known_by, context)) is _GONE:
         return
     item = (having(items, subject.traits) or items)[-1]
     for key, words in subject.details.items():
-        is_said = key == "body" and item.get("json") is not None
-        if (
-            item.get(key) not in (None, "", [])
-            and not is_said
-            and (lasting := _lasting(item[key], context)) is not _GONE
-        ):
+        is_worth_saying = item.get(key) not in (None, "", []) and (key != "body" or item.get("json") is None)
+        if is_worth_saying and (lasting := _lasting(item[key], context)) is not _GONE:
             shown = _shown(_part_of(item[key], lasting), context)
-            yield (
-                f"{subject.happened} {words} {shown}",
-                {"pick": subject.list, "some": {"like": known_by | {key: lasting}}},
-            )
-    yield subject.happened, {"pick": subject.list, "some": {"like": known_by}}
+            yield f"{subject.happened} {words} {shown}", some_like(known_by | {key: lasting})
+    yield subject.happened, some_like(known_by)
     if known_by == subject.known_by and not any(re.search(r"['\\]", value) for value in known_by.values()):
-        test = " && ".join(f"{key} == '{value}'" for key, value in known_by.items())
-        yield (
-            f"{subject.happened} {_times(len(items))}",
-            {"pick": f"{subject.list}[?{test}]", "length": plain(len(items))},
-        )
+        test, count = " && ".join(f"{key} == '{value}'" for key, value in known_by.items()), len(items)
+        yield f"{subject.happened} {_times(count)}", {"pick": f"{subject.list}[?{test}]", "length": plain(count)}
 
 
 def _part_of(value: Any, lasting: Any) -> Any:
@@ -156,33 +132,27 @@ def _of_model(entry: Json, requests: list[Json], context: RunContext) -> Iterato
     for key, words in (("tool_output", "was given the tool's output"), ("user", "was asked")) if numbered else ():
         lines = [line.strip() for line in str(request.get(key) or "").splitlines()]
         # Agents put their own context ahead of what the person wrote.
-        if line := next(
-            (it for it in reversed(lines) if it[:1] not in ("", "<") and _lasting(it, context) is not _GONE), None
-        ):
-            yield (
-                f"{words} {quoted(line, context)}",
-                {"pick": f"requests[].{key}", "some": {"contains": literal(line, context)}},
-            )
+        usable = (it for it in reversed(lines) if it[:1] not in ("", "<") and _lasting(it, context) is not _GONE)
+        if line := next(usable, None):
+            probe = {"pick": f"requests[].{key}", "some": {"contains": literal(line, context)}}
+            yield f"{words} {quoted(line, context)}", probe
     count = len(requests)
     yield f"was asked {_times(count)}", {"pick": "requests", "length": plain(count)}
 
 
-def findings(context: RunContext, fixture: str, entry: Json) -> list[Finding]:
+def _subject(entry: Json, view: Json) -> _Subject | None:
+    if isinstance(entry.get("message"), dict) and "sender" in entry:
+        return _of_mcp(entry["message"], entry["summary"], view)
+    return _of_ipc(entry) if "sent" in view else _of_http(entry)
+
+
+def findings(context: RunContext, fixture: str, entry: Json) -> Iterator[Finding]:
+    """The words of each follow the fixture's name."""
     view = context.view(fixture)
-    found: list[Finding] = []
     if "side_requests" in view:
-        found += _of_model(entry, view["requests"], context)
+        yield from _of_model(entry, view["requests"], context)
     elif "exit_code" in view:
         if (code := view["exit_code"]) is not None and code == entry.get("exit_code"):
-            found.append((f"ended with the exit code {code}", {"pick": "exit_code", "equals": plain(code)}))
-    else:
-        is_mcp = isinstance(entry.get("message"), dict) and "sender" in entry
-        subject = (
-            _of_mcp(entry["message"], entry["summary"], view)
-            if is_mcp
-            else _of_ipc(entry)
-            if "sent" in view
-            else _of_http(entry, view)
-        )
-        found += _about(subject, view, context) if subject else ()
-    return [(f"the fixture {fixture} {words}", probe) for words, probe in found]
+            yield f"ended with the exit code {code}", {"pick": "exit_code", "equals": plain(code)}
+    elif subject := _subject(entry, view):
+        yield from _about(subject, view, context)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Keys = dict[str, Any]
 TEXT_KEYS = ("name", "text", "has_text")  # those that may hold an element's own text
+_SPOKEN_KEYS = ("name", "label", "placeholder", "tooltip", "text", "has_text")
 _PLACE = "(all, element) => [all.length, all.indexOf(element)]"
 _LONGEST_NAME = 80
 _SCOPES = 8
@@ -188,7 +189,7 @@ async def _targets(context: RunContext, spot: Spot, window: Keys, unsaid: frozen
         if not (holders := await _targets(context, holder, window, frozenset(), 1)):
             return []
         frame = {"frame": {key: value for key, value in holders[0].items() if key != "window"}}
-    clues = await spot.clues(context.window_app.spec.testid_attribute)
+    clues = await spot.ask("cluesOf", context.window_app.spec.testid_attribute)
     found: list[Keys] = []
     async with aclosing(_Naming(context, spot, clues, window, frame).targets(unsaid)) as targets:
         async for keys in targets:
@@ -225,15 +226,12 @@ async def target_of(context: RunContext, spot: Spot, *, without: tuple[str, ...]
 def spoken(target: Any) -> str:
     """The element in a few words, such as `the "Save" button`."""
     keys = {key: it for key, it in with_keys(target).items() if isinstance(it, str)}
-    name = next(
-        (keys[key] for key in ("name", "label", "placeholder", "tooltip", "text", "has_text") if key in keys), ""
-    )
+    name = next((keys[key] for key in _SPOKEN_KEYS if key in keys), "")
     kind = keys.get("role") or ("field" if "placeholder" in keys else "text" if "text" in keys else "element")
     if name and "${{" not in name:
         return f'the text "{name}"' if kind == "text" else f'the "{name}" {kind}'
-    code = re.findall(
-        r"[A-Z]?[a-z]+", keys.get("testid") or re.sub(r"^(:scope > )?\w+(?![\w-])(\[[\w-]+=)?", "", keys.get("css", ""))
-    )
+    mark = keys.get("testid") or re.sub(r"^(:scope > )?\w+(?![\w-])(\[[\w-]+=)?", "", keys.get("css", ""))
+    code = re.findall(r"[A-Z]?[a-z]+", mark)
     if len("".join(code)) > 2:
         return f'the "{" ".join(code).lower()}" {kind}'
     scope = with_keys(target).get("in")

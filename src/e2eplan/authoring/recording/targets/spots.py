@@ -21,12 +21,9 @@ class Spot:
     y: float = 0
 
     async def ask(self, question: str, *arguments: Any) -> Any:
-        """Calls a function of `pointing.cjs` on the element."""
+        """Calls a function of the scripts on the element."""
         source = linked(f"(element, given) => {question}(element, ...given)", *_SCRIPTS)
         return await self.element.evaluate(source, list(arguments))
-
-    async def clues(self, attribute: str) -> Any:
-        return await self.element.evaluate(linked("cluesOf", *_SCRIPTS), attribute)
 
     async def is_same(self, other: "Spot") -> bool:
         from playwright.async_api import Error
