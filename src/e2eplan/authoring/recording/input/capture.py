@@ -109,24 +109,20 @@ class Capture:
 
     async def input(self, context: RunContext, page: Page, event: Input) -> None:
         app = context.window_app
-        is_release = isinstance(event, Mouse | Key) and event.kind == "up"
-        if waiting := self._questions.of(app):
-            if is_release:  # of the press that made the app ask
-                self._unfinished.start(self._guarded(self._pass_on(context, page, event)))
-            elif isinstance(event, Mouse) and event.kind == "move":
-                pass
-            elif self._questions.holds_up(app):
-                self._say(_WAITING)
-            elif isinstance(event, Mouse) or (isinstance(event, Key) and event.key == "Escape"):
-                await self.answer(waiting[-1].id, None)
-            else:
-                self._say("Choose in the list that is open, or close it.")
-        elif (
-            is_release
-            or (isinstance(event, Mouse) and event.kind == "move")
-            or not await self._is_behind(context, page)
-        ):
-            await self._until_asked(self._pass_on(context, page, event))
+        kind = event.kind if isinstance(event, Mouse | Key) else None
+        if not (waiting := self._questions.of(app)):
+            if kind in ("up", "move") or not await self._is_behind(context, page):
+                await self._until_asked(self._pass_on(context, page, event))
+        elif kind == "up":  # of the press that made the app ask
+            self._unfinished.start(self._guarded(self._pass_on(context, page, event)))
+        elif kind == "move":
+            pass
+        elif self._questions.holds_up(app):
+            self._say(_WAITING)
+        elif isinstance(event, Mouse) or (isinstance(event, Key) and event.key == "Escape"):
+            await self.answer(waiting[-1].id, None)
+        else:
+            self._say("Choose in the list that is open, or close it.")
 
     async def _is_behind(self, context: RunContext, page: Page) -> bool:
         if modal := await context.window_app.windows.modal_over(page):

@@ -99,11 +99,12 @@ class Keyboard:
         """A key is pressed and let go at once, as a step does it."""
         if isinstance(event, Key) and (event.kind == "up" or _SILENT.fullmatch(event.key)):
             return
-        stroke, spot = _stroke(event, is_electron=bool(hooked(context))), await focused_spot(page)
+        app = hooked(context)
+        stroke, spot = _stroke(event, is_electron=bool(app)), await focused_spot(page)
         before = await spot.ask("typing", True)
         if stroke.keys == " " and not before["editable"]:
             stroke = _Stroke("press", "Space")
-        if stroke.verb == "shortcut" and not await hooked(context).main.call_hook("readKeys", stroke.keys):  # type: ignore[union-attr]
+        if app and stroke.verb == "shortcut" and not await app.main.call_hook("readKeys", stroke.keys):
             stroke.verb = "press"
         if before["is_dropdown"] and stroke.keys in _OPENS_A_LIST:
             await ask_for_option(context, spot, self._transcript, self._questions)

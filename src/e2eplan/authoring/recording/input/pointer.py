@@ -36,9 +36,10 @@ class ButtonPress:
     entry: Entry
     path: list[tuple[float, float]] = field(default_factory=list)  # from where it began
 
-    @property
-    def exact_target(self) -> Any:
-        return with_keys(self.target, offset=pixels(*self.facts["offset"]))
+
+def _aimed(target: Any, facts: dict[str, Any]) -> dict[str, Any]:
+    """At the very point of a press."""
+    return with_keys(target, offset=pixels(*facts["offset"]))
 
 
 def _options(event: Mouse) -> dict[str, Any]:
@@ -124,10 +125,8 @@ class Pointer:
         elif (target := await target_of(context, spot)) is None:
             transcript.missed("The click", "no target finds that element alone")
         else:
-            aimed = with_keys(target, offset=pixels(*facts["offset"])) if facts["needs_offset"] else target
-            self.press = ButtonPress(
-                spot, event, facts, target, transcript.add(context, {"click": aimed} | _options(event))
-            )
+            step = {"click": _aimed(target, facts) if facts["needs_offset"] else target} | _options(event)
+            self.press = ButtonPress(spot, event, facts, target, transcript.add(context, step))
 
     async def _on_up(self, context: RunContext, page: Page, event: Mouse) -> None:
         press = self.press if self.press and self._transcript.ends_with(self.press.entry) else None
@@ -145,11 +144,10 @@ class Pointer:
         stayed = end and await end.is_same(press.spot)
         if stayed and press.facts["is_control"] and math.hypot(*by) < 3 * _SLIP:
             return
-        step = {"drag": press.exact_target, "by": pixels(*by)}
+        step = {"drag": _aimed(press.target, press.facts), "by": pixels(*by)}
         if end and not stayed and press.facts["is_draggable"] and (to := await target_of(context, end)):
             # Where in it may decide between before and after.
-            offset = (await end.ask("pressed", end.x, end.y, attribute))["offset"]
-            step = {"drag": press.target, "to": with_keys(to, offset=pixels(*offset))}
+            step = {"drag": press.target, "to": _aimed(to, await end.ask("pressed", end.x, end.y, attribute))}
         elif press.facts["is_surface"] and any(_off_the_line(point, by) > _SLIP for point in press.path):
             step["through"] = [pixels(*point) for point in press.path[:: len(press.path) // _POINTS + 1]]
         clicks = {key: value for key, value in press.entry.data.items() if key == "clicks"}

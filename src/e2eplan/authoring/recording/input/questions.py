@@ -51,11 +51,14 @@ def _fitted(question: Question, reply: Reply, suggested: str) -> Any:
 
 class Questions:
     def __init__(self, changed: Callable[[], None]) -> None:
-        self.open: list[Question] = []
         self.arrived = asyncio.Event()
         self._changed = changed
         self._waiting: dict[int, _Waiting] = {}
         self._ids = itertools.count(1)
+
+    @property
+    def open(self) -> list[Question]:
+        return [waiting.question for waiting in self._waiting.values()]
 
     def ask(
         self,
@@ -77,7 +80,6 @@ class Questions:
 
     def _hold(self, waiting: _Waiting) -> None:
         self._waiting[waiting.question.id] = waiting
-        self.open.append(waiting.question)
         self._changed()
 
     def of(self, app: object) -> list[Question]:
@@ -87,11 +89,10 @@ class Questions:
         return any(question.kind not in _DISMISSED_BY_INPUT for question in self.of(app))
 
     async def answer(self, number: int, reply: Reply) -> None:
-        if number not in self._waiting:
+        if (waiting := self._waiting.get(number)) is None:
             raise UsageError("that question is no longer open")
-        fitted = _fitted(self._waiting[number].question, reply, self._waiting[number].suggested)
-        waiting = self._waiting.pop(number)
-        self.open.remove(waiting.question)
+        fitted = _fitted(waiting.question, reply, waiting.suggested)
+        del self._waiting[number]
         self._changed()
         try:
             await waiting.take(fitted)
