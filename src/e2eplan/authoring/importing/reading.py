@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from e2eplan.authoring.importing.lead_ins import is_alternative, is_neutral
@@ -67,7 +66,7 @@ def parse_prose(text: str) -> list[Group]:
     groups = [Group()]
     between: list[Line] = []
     lines = read_lines(text)
-    for run in _runs(_blocks([line for line in lines if line.kind != "comment"])):
+    for run in _runs([line for line in lines if line.kind != "comment"]):
         if isinstance(run, Line):
             between.append(run)
         elif _belongs_to_a_case(run, between, groups[-1]):
@@ -95,19 +94,21 @@ def _case_id(line: Line, *, alone: bool = False) -> str:
     return found[1] if found and not found[1].endswith(".") else ""
 
 
-def _blocks(lines: list[Line]) -> Iterator[Line | _Bullet]:
-    bullet: _Bullet | None = None
+def _runs(lines: list[Line]) -> list[Line | list[_Bullet]]:
+    """Bullets that follow each other make one run. Every other line stands alone."""
+    found: list[Line | list[_Bullet]] = []
+    run: list[_Bullet] = []
     for index, line in enumerate(lines):
-        if bullet and _continues(bullet, line, lines[index + 1 : index + 3]):
-            bullet.rest.append(line)
-            continue
-        if bullet:
-            yield bullet
-        bullet = _Bullet(line) if line.label and line.kind != "code" else None
-        if not bullet:
-            yield line
-    if bullet:
-        yield bullet
+        if run and _continues(run[-1], line, lines[index + 1 : index + 3]):
+            run[-1].rest.append(line)
+        elif not line.label or line.kind == "code":
+            found.append(line)
+            run = []
+        elif run:
+            run.append(_Bullet(line))
+        else:
+            found.append(run := [_Bullet(line)])
+    return found
 
 
 def _continues(bullet: _Bullet, line: Line, following: list[Line]) -> bool:
@@ -136,20 +137,6 @@ def _starts_case(lines: list[Line], above: Line) -> bool:
         return False
     oracle_ends = above.field in _ORACLES and lines[1].field not in _ORACLES
     return lines[0].after_blank or lines[1].field == "what" or oracle_ends
-
-
-def _runs(blocks: Iterator[Line | _Bullet]) -> Iterator[Line | list[_Bullet]]:
-    run: list[_Bullet] = []
-    for block in blocks:
-        if isinstance(block, _Bullet):
-            run.append(block)
-        else:
-            if run:
-                yield run
-            yield block
-            run = []
-    if run:
-        yield run
 
 
 def _belongs_to_a_case(run: list[_Bullet], between: list[Line], group: Group) -> bool:
