@@ -45,10 +45,9 @@ class AppChecker:
             yield from check_lone_app(raw["app"], raw.value_at["app"])
         for app in self._apps:
             if is_literal(app.written) and app.written not in self._known:
-                owner, key = (
-                    (raw["apps"], app.name) if app.name and not app.additions else (app.additions or raw, "app")
-                )
-                yield Problem(owner.value_at[key], "unknown-app", unknown("app", app.written, self._known))
+                owner = app.additions or raw
+                at = raw["apps"].value_at[app.name] if app.name and not app.additions else owner.value_at["app"]
+                yield Problem(at, "unknown-app", unknown("app", app.written, self._known))
             if app.name:
                 yield from self._one_of_several(app.name, raw["apps"])
 
@@ -84,9 +83,8 @@ class AppChecker:
         yield from filter(None, map(self._untapped, fixtures.values()))
         startable = [name for name, fixture in fixtures.items() if not fixture.kind or fixture.kind.is_startable]
         for name in (name for name in startable if name in self.names):
-            yield Problem(
-                fixtures[name].at, "repeated-id", f"an app is named `{name}` too, so `stop` could mean either"
-            )
+            message = f"an app is named `{name}` too, so `stop` could mean either"
+            yield Problem(fixtures[name].at, "repeated-id", message)
         for raw, verb in (*whole.referring_to("what starts"), *whole.referring_to("what stops")):
             if raw[verb] is None and not self._apps:
                 yield Problem(raw.key_at[verb], "unknown-app", f"the plan has no app, so `{verb}` must name a fixture")

@@ -1,7 +1,7 @@
 """Checks each written fixture by itself."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -82,20 +82,12 @@ def shared_hosts(fixtures: Mapping[str, WrittenFixture]) -> Iterator[Problem]:
                 yield Problem(at, "repeated-id", f"the fixture `{owner}` answers for {host} already; {cure}")
 
 
-def misspelt_tools(fixtures: Iterable[WrittenFixture]) -> Iterator[Problem]:
+def misspelt_tools(fixtures: list[WrittenFixture]) -> Iterator[Problem]:
     """A turn may name one of the agent's own tools, which no plan lists, so only a near miss is reported."""
-    bodies = [fixture for fixture in fixtures if fixture.kind and fixture.body]
-    served = [
-        fixture.body.get("tools") for fixture in bodies if fixture.body and fixture.kind and fixture.kind.kind == "mcp"
-    ]
-    tools = [name for table in served if isinstance(table, Map) for name in table]
-    for fixture in bodies if tools else ():
-        for key in ("use_tool", "find_tool"):
-            for name, at in fixture.named(key):
-                short = name.rpartition("__")[2].rpartition(".")[2]
-                if (
-                    short not in tools
-                    and " " not in name
-                    and (close := difflib.get_close_matches(short, tools, 1, 0.8))
-                ):
-                    yield Problem(at, "unknown-tool", f"unknown tool `{short}`; did you mean `{close[0]}`?")
+    tables = [it.body.get("tools") for it in fixtures if it.body and it.kind and it.kind.kind == "mcp"]
+    tools = [name for table in tables if isinstance(table, Map) for name in table]
+    for fixture in fixtures if tools else ():
+        for name, at in (*fixture.named("use_tool"), *fixture.named("find_tool")):
+            short = name.rpartition("__")[2].rpartition(".")[2]
+            if short not in tools and " " not in name and (close := difflib.get_close_matches(short, tools, 1, 0.8)):
+                yield Problem(at, "unknown-tool", f"unknown tool `{short}`; did you mean `{close[0]}`?")

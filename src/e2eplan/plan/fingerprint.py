@@ -36,6 +36,7 @@ _IDLE_IN_CONFIG = {"format", "plans", "requirements", "ignore", "keep_runs", "st
 _IDLE_IN_PLAN = {"format", "segment", "title", "watches", "tags", "strict"}
 _IDLE_IN_CASE = {"what", "why", "tags", "requirements"}
 _IDLE_IN_CLAIM = {"hint", "requirements"}
+_VAR_NAME = re.compile(r"""\bvars(?:\.|\[\\?["'])([\w-]+)""")  # in JSON
 _LITTER = {"node_modules", ".git", "__pycache__", ".DS_Store", "evidence"}
 
 
@@ -123,14 +124,11 @@ class _Taker:
         if not self._given:
             return {}
         probes = steps_in([probe for claim in case.spec.oracle for probe in claim.expect], self._plan.flows)
-        todo, reached = [*probes], set()
+        todo, reached = [*probes], set[str]()
         while todo:
-            for name in set(
-                re.findall(r"""\bvars(?:\.|\[\\?["'])([\w-]+)""", json.dumps(todo.pop(), ensure_ascii=False))
-            ):
-                if name in self._vars and name not in reached:
-                    reached.add(name)
-                    todo.append(self._vars[name])
+            named = self._vars.keys() & _VAR_NAME.findall(json.dumps(todo.pop(), ensure_ascii=False))
+            todo += [self._vars[name] for name in named - reached]
+            reached |= named
         return {name: text for name, text in self._given.items() if name in reached}
 
     def _gives_meaning(self, file: NamedFile) -> bool:

@@ -36,16 +36,13 @@ def _fit_for_a_folder(name: str) -> str:
     return name
 
 
-def _one_or_more(schema: dict[str, Any]) -> WithJsonSchema:
-    return WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": schema}]})
-
-
 Sentence = Annotated[Text, AfterValidator(_not_blank)]
 Steps = list[StepSource]
 AppSource = Annotated[Any, WithJsonSchema({"x-app": True})]
 FixtureSource = Annotated[Any, WithJsonSchema({"x-fixture": True})]
 AppName = Annotated[Text, AfterValidator(_fit_for_a_folder)]
 AmongApps = Annotated[Any, WithJsonSchema({"x-app": "or named"})]
+_HOW = WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": {"x-step": "or a sentence"}}]})
 Environment = Late[dict[str, Text]]
 
 
@@ -84,11 +81,8 @@ class Reason(Fixed):
     @model_validator(mode="before")
     @classmethod
     def _needs_words(cls, data: Any) -> Any:
-        if (
-            data is None
-            or (isinstance(data, dict) and isinstance(data.get("reason"), Plain))
-            or isinstance(data, Plain)
-        ):
+        reason = data.get("reason") if isinstance(data, dict) else data
+        if data is None or isinstance(reason, Plain):
             raise ValueError("give a reason, in words")
         return data
 
@@ -153,7 +147,7 @@ class CaseSpec(Fixed):
     """What the case shows."""
     why: Sentence
     """Why that matters: what could go wrong."""
-    how: Annotated[Steps, BeforeValidator(as_list), _one_or_more({"x-step": "or a sentence"})]
+    how: Annotated[Steps, BeforeValidator(as_list), _HOW]
     """The steps. A plain sentence makes the case `todo`."""
     oracle: Annotated[list[Claim], BeforeValidator(as_list), Field(min_length=1)]
     """The claims."""
@@ -215,7 +209,7 @@ class Shared(Fixed):
 class PlanSpec(Shared):
     """A plan is one YAML file of cases."""
 
-    segment: Annotated[Text, AfterValidator(_not_blank)] | None = None
+    segment: Sentence | None = None
     """The plan's name. The default is the file's name without its suffix."""
     title: Text | None = None
     """A title for reports."""

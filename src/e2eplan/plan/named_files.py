@@ -22,16 +22,8 @@ from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.walk import fixtures_of, steps_of
 
 TEST_KEYS = frozenset({"golden", "same_as", "cassette", "python", "require"})  # these always name a file of the tests
-PATH_KEYS = TEST_KEYS | {
-    "copy",
-    "run",
-    "command",
-    "serve",
-    "with",
-    "file",
-    "files",
-    "children",
-}  # the others may name one
+_MAY_NAME_ONE = {"copy", "run", "command", "serve", "with", "file", "files", "children"}
+PATH_KEYS = TEST_KEYS | _MAY_NAME_ONE
 _RELATIVE_IMPORT = re.compile(r"""\b(?:require|import|from)[\s(]+['"`](\.\.?/[^'"`\n]+)""")
 _UNKNOWN = "\0"
 _NOWHERE = Path(os.devnull)  # a folder in which no relative path exists
@@ -151,9 +143,8 @@ def app_files(plan: Plan, given_vars: Mapping[str, str]) -> Iterator[NamedFile]:
     for found in texts_in([possible_apps(plan), plan.project.config.apps], plan.path.parent, APPS):
         for file in naming.files(*found):
             whole = Path(file.path).parent if os.path.isfile(file.path) else Path(file.path)
-            if not (app := file if folder.is_relative_to(whole) else file._replace(path=str(whole))).covers(
-                real(plan.path)
-            ):
+            app = file if folder.is_relative_to(whole) else file._replace(path=str(whole))
+            if not app.covers(real(plan.path)):
                 yield app
 
 
