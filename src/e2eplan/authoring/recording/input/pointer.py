@@ -37,7 +37,7 @@ class ButtonPress:
     path: list[tuple[float, float]] = field(default_factory=list)  # from where it began
 
 
-def _aimed(target: Any, facts: dict[str, Any]) -> dict[str, Any]:
+def _aimed(target: Any, facts: dict[str, Any]) -> Any:
     """At the very point of a press."""
     return with_keys(target, offset=pixels(*facts["offset"]))
 
