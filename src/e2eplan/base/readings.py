@@ -117,7 +117,9 @@ def gathered(value: Any, depth: float = 1) -> Reading:
     plain, parts = value.copy(), {}
     opened = (Reading, ViewEntry, list, dict) if depth > 1 else (Reading, ViewEntry)
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-        if isinstance(item, opened):
+        if isinstance(item, ViewEntry) and not item.parts:  # most are, and a wait goes through them on each try
+            plain[key] = item.copy()
+        elif isinstance(item, opened):
             plain[key] = (part := gathered(item, depth - 1)).value
             if not part.is_plain:
                 parts[key] = part

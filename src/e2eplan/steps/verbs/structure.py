@@ -77,7 +77,8 @@ class Each(Grouping):
         return {str(raw.get("as", "item"))}
 
     def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
-        for item in context.scope.with_gaps(self.each, self._source and self._source["each"]).items():
+        items = context.scope.with_gaps(self.each, self._source and self._source["each"])
+        for item in map(items.at_index, range(len(self.each))):
             yield self.do.raw, context.inside(context.scope.child(**{self.as_: item.lean}))
 
     def item_of(self, inner: StepContext) -> Any:
