@@ -115,11 +115,10 @@ def gathered(value: Any, depth: float = 1) -> Reading:
     if not depth or type(value) not in (list, dict):
         return reading_of(value)
     plain, parts = value.copy(), {}
-    opened = (Reading, ViewEntry, list, dict) if depth > 1 else (Reading, ViewEntry)
+    opened = (Reading, list, dict) if depth > 1 else Reading
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-        if isinstance(item, ViewEntry) and not item.parts:  # most are, and a wait goes through them on each try
-            plain[key] = item.copy()
-        elif isinstance(item, opened):
+        # Most entries are whole, and a wait goes through them on each try.
+        if item.parts if isinstance(item, ViewEntry) else isinstance(item, opened):
             plain[key] = (part := gathered(item, depth - 1)).value
             if not part.is_plain:
                 parts[key] = part
