@@ -16,7 +16,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
-from e2eplan.base.readings import Reading, derived, reading_of, unescaped, value_of
+from e2eplan.base.readings import Gap, Reading, derived, reading_of, unescaped, value_of
 from e2eplan.language.compare import show
 from e2eplan.language.doubts import slip
 from e2eplan.language.growth import FORESEEN, Budget
@@ -37,6 +37,7 @@ class _Evaluation:
     slips: Slips
     sources: list[Reading]  # what the result is made from
     budget: Budget = field(default_factory=Budget)
+    only_found: bool = True  # each comparison was an `in` that found what it sought
 
 
 _NOW: ContextVar[_Evaluation] = ContextVar("evaluation")  # Jinja's hooks have no argument that could carry it
@@ -121,6 +122,7 @@ def _built(value: Any) -> Any:
 def _compared(test: str, actual: Any, wanted: Any) -> bool:
     """One of `_COMPARISONS`, which tells what it compared."""
     slips, sources = _NOW.get().slips, _NOW.get().sources
+    _NOW.get().only_found &= test == "in" and actual in wanted
     if test != "in":
         slips.types(wanted, actual)
     elif isinstance(wanted, Mapping) and isinstance(actual, str):
@@ -257,16 +259,25 @@ def _is_a_find(node: nodes.Node, result: bool) -> bool:
     return isinstance(node, nodes.Compare) and [it.op for it in node.ops] == ["in" if result else "notin"]
 
 
+def _gaps_that_decide(tree: nodes.Node, names: Mapping[str, Any], now: _Evaluation) -> list[Gap]:
+    """Those under a condition. Had it come out otherwise, the result would be another one altogether."""
+    inner = [tree, *tree.find_all((nodes.CondExpr, nodes.Compare))]
+    conditions = [it.test for it in inner if isinstance(it, nodes.CondExpr) and not isinstance(it.test, nodes.Compare)]
+    conditions += [it for it in inner if isinstance(it, nodes.Compare) and not now.only_found]
+    return [gap._replace(lacks="value") for it in conditions for part in _sources(it, names) for gap in part.all_gaps]
+
+
 def read(expression: str, names: Mapping[str, Any], slips: Slips) -> Reading:
     """The result has the gaps of whatever it names, so no operation can drop one. `names` may hold readings."""
     compiled, tree = _compiled(expression), _parsed(expression)
     sources = [part for source in _sources(tree, names) for part in source.throughout() if not part.is_plain]
-    value = _evaluated(expression, compiled, names, _Evaluation(slips, sources))
+    value = _evaluated(expression, compiled, names, now := _Evaluation(slips, sources))
     if named := _part_named(tree, names):
         return Reading(value, named.gaps, named.wider, named.parts)
     if isinstance(value, bool) and _is_a_find(tree, value):
         return Reading(value, tuple(gap for it in sources for gap in it.gaps if gap.lacks == "value"))
-    return derived(value, (Reading(None, it.gaps, it.wider) for it in sources))
+    deciding = _gaps_that_decide(tree, names, now) if sources and not isinstance(value, bool) else ()
+    return derived(value, (Reading(None, it.gaps, it.wider) for it in sources)).lacking(*deciding)
 
 
 def _evaluated(expression: str, compiled: Callable[..., Any], names: Mapping[str, Any], now: _Evaluation) -> Any:

@@ -203,6 +203,8 @@ class _Picker(TreeInterpreter):
         second = reading_of(self.visit(node["children"][1], value))
         if _is_true(second.value) is decisive and not second.gaps and isinstance(second.value, bool):
             gaps = ()  # whatever the first is
+        if not isinstance(second.value, bool):  # had the first come out otherwise, it would be another value
+            gaps = tuple(gap._replace(lacks="value") for gap in gaps)
         return (first if is_decided and gaps else second.lacking(*gaps)).lean
 
     def visit_comparator(self, node: Any, value: Any) -> Any:

@@ -21,6 +21,8 @@ from e2eplan.language.reflowing import reflowed
 from e2eplan.language.slips import texts_in
 
 _ANCHOR = re.compile(r"[$^]|\\[AbBZ]|\(\?(?!:)")  # with none, what is found in empty text is found in all
+_LOOKS_FAR_FOR_NONE = re.compile(r"\(\?<?![^)]*[*+]")
+_END = re.compile(r"(?:\$|\\[zZ])\)*$")
 _QUESTION = "if it is there"
 
 
@@ -139,9 +141,16 @@ class MatchesPattern(Matcher):
         judgement = _searched(self.expected, is_in, subject, judging, is_pattern=True)
         if not judgement.seen:
             judgement.lines = [f"expected a match for /{self.expected}/, got {show(text)}"]
+        elif subject.gaps and self._speaks_of_all(text):
+            judgement.doubts = doubts_of(subject, "absence", "if all of it matches")
         if judging.negative and judgement.seen is False:
             self._note_slips(text, judging)
         return judgement
+
+    def _speaks_of_all(self, text: str) -> bool:
+        """Such a match says that something is absent, as that of `^[^x]*$` does."""
+        is_whole = _END.search(pattern := self.expected) and first_match(pattern, text) in (text, text.rstrip("\n"))
+        return bool(is_whole or _LOOKS_FAR_FOR_NONE.search(pattern))
 
     def _note_slips(self, text: str, judging: Judging) -> None:
         """The pattern may be written as in JavaScript, or be meant for each line."""

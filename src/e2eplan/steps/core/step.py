@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol, T
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from e2eplan.base.errors import Blocked, Failure, NotYet, Problem
+from e2eplan.base.readings import Reading
 from e2eplan.base.registry import Registry
 from e2eplan.base.source import as_text, plain_data
 from e2eplan.base.spec import Duration, Late, Spec, Text, resolve
@@ -235,10 +236,17 @@ def kind_of_step(raw: dict[str, Any]) -> type[Step] | None:
     return STEPS[verbs[0]] if len(verbs := verbs_in(raw)) == 1 else None
 
 
+def _is_met(condition: Reading) -> bool:
+    """What is there in part is surely not empty. Any other answer may lie in a gap."""
+    if condition.gaps and (not condition.value or condition.value is True):
+        raise Failure("cannot be told", [f"there is no telling if this step is to run, as {condition.gaps[0].why}"])
+    return bool(condition.value)
+
+
 def resolve_step(raw: Any, context: "StepContext") -> Step | None:
     """A written step, expanded and validated; None if its `if` is false."""
     try:
-        if raw.get("if") is not None and not context.scope.evaluate(raw["if"]):
+        if raw.get("if") is not None and not _is_met(context.scope.read(raw["if"])):
             return None
     except Failure as failure:
         failure.at = raw.value_at["if"]

@@ -8,10 +8,11 @@ from typing import Any
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
 from e2eplan.base.readings import Reading, reading_of
-from e2eplan.language.doubts import Doubts, slip
+from e2eplan.language.doubts import Doubt, Doubts, slip
 from e2eplan.language.growth import ComparisonLimit
 from e2eplan.language.judge import failure_of, judged
 from e2eplan.language.judgements import Judgement, Judging, Missing, doubts_of
+from e2eplan.language.matchers import Matchers
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.acting import answered
 from e2eplan.steps.core.context import StepContext
@@ -33,6 +34,7 @@ def weighed(
     judging = Judging(step.is_textual(), Slips(doubts), negative, limit, with_file)
     with blamed(step, context):
         picked, judgement = judged(matchers := step.demands(), reading_of(value), judging)
+        judgement.doubts += _doubts_of_expected(matchers, context, negative=negative)
         # What is sought may yet come, and then it holds whatever else is lacking.
         seeks = all(it.finds for it in matchers.each) and all(gap.lacks == "entries" for gap in picked.gaps)
         unknown = () if seeks and not (negative or judgement.seen) else judgement.doubts
@@ -41,6 +43,15 @@ def weighed(
         if doubt := next((doubt for doubt in unknown if doubt.weight == "blocks"), None):
             raise Blocked(doubt.words())
     return picked, judgement
+
+
+def _doubts_of_expected(matchers: Matchers, context: StepContext, *, negative: bool) -> tuple[Doubt, ...]:
+    """What the matchers compare with may come from a saved name that has a gap."""
+    written = {key: matchers._source[key] for key in matchers.given} if matchers._source else {}
+    if not (gaps := context.scope.with_gaps(None, written).all_gaps):
+        return ()
+    denies = negative or matchers.denies
+    return doubts_of(Reading(written), "absence" if denies else "the whole", "what to compare with", gaps)
 
 
 def rely_on(judgement: Judgement, step: Yields, doubts: Doubts) -> None:
