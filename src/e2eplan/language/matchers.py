@@ -1,11 +1,13 @@
 """What a matcher is. Its type, its judgement, its words and what lint needs stand together, under `@matcher`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Field, ValidationError, ValidationInfo, model_validator
 
 from e2eplan.base.errors import Problem
+from e2eplan.base.plugin_calls import PluginCall
 from e2eplan.base.readings import Reading
 from e2eplan.base.registry import Registry
 from e2eplan.base.source import Map, Template, plain_data
@@ -28,6 +30,8 @@ _FAMILIES = {
 }
 _MODULES = {key: f"e2eplan.language.matcher_kinds.{family}" for family, it in _FAMILIES.items() for key in it.split()}
 _KINDS = {str: "text", float: "a number", list: "a list", dict: "a mapping"}
+# Steps share these keys, and a matcher would take them away.
+RESERVED = ("app", "fail_if", "if", "note", "pick", "poll", "save", "stays", "tolerance", "with", "within")
 
 
 class Matcher(Spec):
@@ -52,13 +56,13 @@ class Matcher(Spec):
 
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         """Raises Unfit if the subject is of the wrong kind."""
-        holds = bool(self.holds(self.taken(subject.value)))
+        holds = PluginCall(f"the matcher `{self.key}`", self, "holds").plain(bool, self.taken(subject.value))
         doubts = doubts_of(subject, "a find" if holds and self.finds else "absence", gaps=subject.all_gaps)
         return Judgement(holds, [f"expected {show(self.written)}, got {show(subject.value)}"], doubts)
 
     def taken(self, value: Any) -> Any:
         if self.takes and not (float in self.takes if is_number(value) else isinstance(value, self.takes)):
-            *others, last = [_KINDS[kind] for kind in self.takes if kind in _KINDS] or ["another kind of value"]
+            *others, last = [_KINDS[kind] for kind in self.takes if kind in _KINDS]
             words = f"{', '.join(others)} or {last}" if others else last
             raise WrongKind(f"`{self.key}` needs {words}, got {show(value)}", value)
         return value
@@ -78,10 +82,7 @@ class Matcher(Spec):
     @property
     def written(self) -> Any:
         """As the evidence shows what was expected."""
-        inner = self.expected
-        return {
-            self.key: {it.key: it.written for it in inner.each} if isinstance(inner, Matchers) else plain_data(inner)
-        }
+        return {self.key: _as_written(self.expected)}
 
     @property
     def denies(self) -> bool:
@@ -120,8 +121,36 @@ M = TypeVar("M", bound=type[Matcher])
 
 def matcher(kind: M) -> M:
     """Registers a matcher under its key."""
+    if not kind.__module__.startswith("e2eplan.") and (mistake := next(_mistakes_in(kind), None)):
+        raise ValueError(f"the matcher `{getattr(kind, 'key', kind.__name__)}` {mistake}")
     MATCHERS.add(kind.key, kind)
     return kind
+
+
+def _mistakes_in(kind: type[Matcher]) -> Iterator[str]:
+    if not (isinstance(key := getattr(kind, "key", None), str) and key):
+        yield "needs a `key`, which is the word that a plan writes"
+    if key in RESERVED:
+        yield f"needs another `key`, as steps use these themselves: {', '.join(RESERVED)}"
+    if kind.holds is Matcher.holds and kind.judge is Matcher.judge:
+        yield "needs a method `holds(self, value)`"
+    if not (isinstance(kind.takes, tuple) and all(it in _KINDS for it in kind.takes)):
+        yield "needs `takes` to be a tuple of `str`, `float` (for any number), `list` or `dict`"
+    if not isinstance(kind.finds, bool):
+        yield "needs `finds` to be True or False"
+    if (words := kind.words) is not None and not (
+        isinstance(words, tuple | list)
+        and len(words) == 2
+        and all(isinstance(it, str) and re.fullmatch(r"([^][{}]|\{it\})+", it) for it in words)
+    ):
+        yield "needs `words` to be two phrases, the second for `not`, with no brackets or braces but `{it}`"
+
+
+def _as_written(expected: Any) -> Any:
+    if not isinstance(expected, Matchers):
+        return plain_data(expected)
+    pick = {"pick": expected.pick} if expected.pick else {}
+    return pick | {it.key: _as_written(it.expected) for it in expected.each}
 
 
 class Matchers(Spec):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Failure, unknown
+from e2eplan.base.plugin_calls import PluginCall
 from e2eplan.base.readings import Reading, gathered
 from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import resolve
@@ -93,7 +94,8 @@ class Fixtures:
             self._parts.now.evidence.touch(_journal(name))
             host: Any = _Host(name, self._parts, self._call)
             try:
-                self.running[name] = await (spec := self._spec(raw)).start(host)
+                start = PluginCall(f"the fixture `{name}`", spec := self._spec(raw), "start")
+                self.running[name] = await start.awaited(Fixture, host)
                 if self.network:
                     self.network.add(name, spec, self.running[name])
             except Failure as failure:
@@ -105,9 +107,11 @@ class Fixtures:
         """For each case of a shared session but the first."""
         for name, fixture in self.running.items():
             self._parts.now.evidence.touch(_journal(name))
-            self._lengths_before[name] = {
-                key: len(value) for key, value in fixture.view().items() if isinstance(value, list)
-            }
+            view = {} if type(fixture).view is Fixture.view else self._view(name)
+            self._lengths_before[name] = {key: len(value) for key, value in view.items() if isinstance(value, list)}
+
+    def _view(self, name: str) -> dict[str, Any]:
+        return PluginCall(f"the fixture `{name}`", self.running[name], "view").plain(dict)
 
     def extend(self, written: dict[str, Map]) -> None:
         for name, raw in written.items():
@@ -117,7 +121,7 @@ class Fixtures:
         if name not in self.running:
             raise Failure(unknown("fixture", name, self.running))
         before = self._lengths_before.get(name, {}) if since_case else {}
-        view = self.running[name].view()
+        view = self._view(name)
         return gathered(
             {key: gathered(it[before.get(key, 0) :]) if isinstance(it, list) else it for key, it in view.items()}
         )
@@ -150,7 +154,8 @@ class Fixtures:
         first = None
         for name, fixture in reversed(self.running.items()):
             try:
-                await asyncio.wait_for(fixture.stop(passed=passed and not first), 10)
+                stop = PluginCall(f"the fixture `{name}`", fixture, "stop")
+                await asyncio.wait_for(stop.awaited(object, passed=passed and not first), 10)
             except Failure as failure:
                 first = first or failure
             except Exception as error:

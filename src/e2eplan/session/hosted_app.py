@@ -12,11 +12,13 @@ from e2eplan.apps.browser.desktop import Desktop
 from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.faults import with_fault
+from e2eplan.apps.core.program import ProgramApp
 from e2eplan.apps.core.registry import kind_of, resolve_app
 from e2eplan.apps.core.spec import AppSpec, NamedApp, ProgramSpec
 from e2eplan.apps.instrument.mutated_node import in_children
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.memory import uncollected
+from e2eplan.base.plugin_calls import PluginCall
 from e2eplan.base.source import Position
 from e2eplan.base.spec import resolve, show_duration
 from e2eplan.base.walking import Deadline, chunks_of, find, why_unreadable
@@ -47,6 +49,13 @@ _NOTHING: Mapping[str, str] = {}
 def _app_class(kind: type[AppSpec]) -> Callable[..., App]:
     with uncollected():
         return pkgutil.resolve_name(kind.runs_as) if isinstance(kind.runs_as, str) else kind.runs_as
+
+
+async def _start(app: App) -> None:
+    before, start = app.process, PluginCall(f"the `{app.spec.kind}` app", app, "start")
+    await start.awaited(object)
+    if isinstance(app, ProgramApp) and app.process is before:
+        raise start.mistake("started no program; it must `await self.launch(…)`")
 
 
 class HostedApp:
@@ -159,7 +168,7 @@ class HostedApp:
                 await self.app.kill()  # what it left behind, if it ended by itself
             app = self._next_launch(args, env)
             late = Failure(f"the app {app.spec.when_late} within {show_duration(app.spec.within)}", at=self.planned.at)
-            await bounded(app.start(), app.spec.within, lambda: late)
+            await bounded(_start(app), app.spec.within, lambda: late)
 
     async def stop(self, way: str, seconds: float) -> bool:
         with self._named():
@@ -176,7 +185,7 @@ class HostedApp:
             ended = await app.shut_down(way, seconds)
         self._warn_of_a_bad_quit(app, way)
         if ended:
-            await self._next_launch(args, env).start()
+            await _start(self._next_launch(args, env))
         return ended
 
     def _warn_of_a_bad_quit(self, app: App, way: str) -> None:

@@ -27,7 +27,10 @@ def _field_docstrings(model: type) -> dict[str, str]:
     """pydantic can read these as each class is made, but every lint and run would wait for that."""
     if not issubclass(model, Spec):
         return {}
-    (definition,) = ast.parse(textwrap.dedent(inspect.getsource(model))).body
+    try:
+        (definition,) = ast.parse(textwrap.dedent(inspect.getsource(model))).body
+    except OSError:  # a class that `type()` made has no source
+        return {}
     return {
         ast.unparse(field.target): str(below.value.value)
         for field, below in itertools.pairwise(getattr(definition, "body", ()))
