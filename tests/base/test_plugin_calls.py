@@ -119,3 +119,15 @@ def test_a_fixture_needs_no_view_to_be_shared(project):
     cases = "".join(case_text(name, "{write: a, with: a}", "{file: a, equals: a}") for name in "ab")
     plan = f"session: shared\nfixtures: {{f: {{mine: {{}}}}}}\ncases:\n{cases}"
     assert run(project, FIXTURE.format("pass", "return Running()"), plan).verdicts == dict.fromkeys("ab", "passed")
+
+
+def test_a_verb_that_forgets_to_await_does_not_satisfy_not(project):
+    plugin = """from e2eplan.api import Probe, Text, step
+async def fetch(): return "x"
+@step
+class Mine(Probe):
+    mine: Text
+    async def read(self, context): return fetch()
+"""
+    result = run(project, plugin, one_case("{write: a, with: a}", "{mine: a, not: {equals: x}}"))
+    assert result.verdicts == {"a": "failed"} and "`mine` did not `await` its call of `fetch`" in result.output, result

@@ -3,6 +3,7 @@
 An app is called frozen only after it was asked something trivial in vain.
 """
 
+import inspect
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
@@ -65,9 +66,13 @@ async def answered(
         return Stalled(failure.message, failure.details)
 
     try:
-        return await bounded(work, seconds, stalled)
+        result = await bounded(work, seconds, stalled)
     except Stalled as failure:
         if step.needs_in(context) == "window" and context.app_takes("window"):
             silence = await context.window_app.silence()
             failure.details.append(silence or "the app itself still answers; the step may need a longer `within`")
         raise Failure(failure.message, failure.details, failure.at) from None
+    if inspect.iscoroutine(result):  # it would differ from every value, and so satisfy `not`
+        result.close()
+        raise Failure(f"`{step.verb}` did not `await` its call of `{result.__qualname__}`")
+    return result
