@@ -72,7 +72,7 @@ def watched(output):
         watch = frames.watch()
         frames.feed(output.encode())
         await frames.drawn()
-        return watch.screens()
+        return [screen.value for screen in watch.screens()]
 
     return asyncio.run(run())
 
