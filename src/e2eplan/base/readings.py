@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 KEPT_OUTPUT = 2**20
+BOM, UNDECODED = "\ufeff", "\ufffd"
 _ESCAPES = re.compile(r"(?:\\\\)++|(?:\\u[0-9a-f]{4})+")
 
 Weight = Literal["warns", "fails", "blocks"]
@@ -141,17 +142,46 @@ def joined(separator: str, texts: Sequence[Reading]) -> Reading:
     return derived(separator.join(text.value for text in texts), texts)
 
 
-def decoded(data: bytes | bytearray, name: str, encoding: str = "utf-8", *, cure: str = "") -> Reading:
-    """Bytes that do not decode are a gap."""
-    gaps: tuple[Gap, ...] = ()
+def decoded(
+    data: bytes | bytearray, name: str, encoding: str = "utf-8", *, cure: str = "", may_grow: bool = False
+) -> Reading:
+    """Bytes that do not decode are a gap. In what `may_grow`, the last character may be half written."""
     try:
-        text = data.decode(encoding)
+        whole, tail = data.decode(encoding), b""
     except UnicodeDecodeError as error:
-        text = data.decode(encoding, errors="replace")
-        if error.end < len(data):  # the last character may be half written, and hides nothing
-            gaps = (Gap(f"{name} is not {encoding.upper()} text{cure}"),)
-    # A NUL shows as nothing, so it must not hide a word.
-    return Reading(text, gaps, (WiderText(text, text.replace("\0", "")),) if "\0" in text and not gaps else ())
+        whole, tail = data.decode(encoding, errors="replace"), bytes(data[error.start :])
+        if error.end < len(data) or not may_grow:
+            return Reading(whole.removeprefix(BOM), (Gap(f"{name} is not {encoding.upper()} text{cure}"),))
+    text = whole.removeprefix(BOM)
+    others = [whole] if whole.startswith(BOM) else []
+    if "\0" in text:  # it shows as nothing, and UTF-16 that has it is often valid UTF-8 too
+        others += [text.replace("\0", ""), *(data.decode(it, errors="replace") for it in ("utf-16-le", "utf-16-be"))]
+    return unfinished(Reading(text, wider=tuple(WiderText(text, other) for other in others)), tail)
+
+
+def unfinished(text: Reading, tail: bytes) -> Reading:
+    """Bytes at the end that look like half a character may be a whole one, as the `é` of Latin-1 is."""
+    if not tail:
+        return text
+    finished = text.value.removesuffix(UNDECODED) + tail.decode("latin-1")
+    return Reading(text.value, text.gaps, (*text.wider, WiderText(text.value, finished)))
+
+
+def where_undecoded(value: Any, gaps: tuple[Gap, ...]) -> Reading:
+    """For data that was parsed from a text with these gaps. Each goes to the parts that hold such bytes."""
+    if isinstance(value, list):
+        return gathered([where_undecoded(item, gaps) for item in value])
+    if isinstance(value, dict):
+        fields = gathered({key: where_undecoded(item, gaps) for key, item in value.items()})
+        return fields.lacking(*gaps) if any(UNDECODED in str(key) for key in value) else fields
+    return Reading(value, gaps if UNDECODED in str(value) else ())
+
+
+def in_hex(data: bytes, name: str) -> Reading:
+    """A check for absence searches the bytes' text too."""
+    shown, text = data.hex(), decoded(data, name)
+    wholes = [text.value, *(it.whole for it in text.wider)]
+    return Reading(shown, wider=tuple(WiderText(shown, whole, text.gaps) for whole in wholes))
 
 
 def unescaped(written: str) -> Reading:
@@ -162,7 +192,7 @@ def unescaped(written: str) -> Reading:
 
 def last_megabyte(output: bytearray) -> Reading:
     """Of what a process printed. Whoever trims `output` leaves more than that, so that the loss shows."""
-    text = decoded(output[-KEPT_OUTPUT:], "the output")
+    text = decoded(output[-KEPT_OUTPUT:], "the output", may_grow=True)
     if len(output) > KEPT_OUTPUT:
         text.gaps = (Gap("only the last megabyte of the output is kept"),)
     return text

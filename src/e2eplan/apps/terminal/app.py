@@ -45,7 +45,8 @@ class TerminalApp(App):
     @property
     def output(self) -> Reading:
         gone = super().output
-        return wrapped_text(gone.value + with_ends(self._rows).rstrip(), self.frames.grid.columns).lacking(*gone.gaps)
+        text = wrapped_text(gone.value + with_ends(self._rows).rstrip(), self.frames.grid.columns)
+        return self.frames.so_far(text).lacking(*gone.gaps)
 
     def log_tail(self, lines: int) -> list[str]:
         return [] if self.is_running else super().log_tail(lines)

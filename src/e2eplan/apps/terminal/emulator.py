@@ -48,6 +48,10 @@ class Emulator:
         self._answer, self._on_update = answer, on_update
         self._unfinished = ""
 
+    @property
+    def half_character(self) -> bytes:
+        return self._decoder.getstate()[0]
+
     def feed(self, chunk: bytes) -> None:
         text, done = self._unfinished + self._decoder.decode(chunk).translate(_IGNORED), 0
         self._unfinished = ""

@@ -8,7 +8,7 @@ from e2eplan.apps.terminal.emulator import SYNCHRONISED, Emulator
 from e2eplan.apps.terminal.grid import Row
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked
-from e2eplan.base.readings import Reading
+from e2eplan.base.readings import Reading, unfinished
 
 _PAUSE_SECONDS = 0.003  # one write of a program can arrive in several pieces
 _FLOOD_SECONDS = 0.1
@@ -67,9 +67,14 @@ class Frames:
         if self._due:
             self._due.cancel()
         rows = self.grid.rows()
-        gone, self.grid.scrolled_off, self._due, self.text = self.grid.scrolled_off, [], None, self.grid.text(rows)
+        gone, self.grid.scrolled_off, self._due = self.grid.scrolled_off, [], None
+        self.text = self.so_far(self.grid.text(rows))
         self._show_watches(self.text)
         self._on_frame(gone, rows)
+
+    def so_far(self, text: Reading) -> Reading:
+        """With the last bytes, which are not drawn until their character is whole."""
+        return unfinished(text, self._emulator.half_character)
 
     async def drawn(self) -> None:
         """Returns once the output so far is in a frame."""

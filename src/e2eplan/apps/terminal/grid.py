@@ -10,7 +10,7 @@ import pyte
 from pyte.screens import Char, Cursor, Margins
 from wcwidth import wcwidth
 
-from e2eplan.base.readings import Reading, WiderText
+from e2eplan.base.readings import UNDECODED, Gap, Reading, WiderText
 
 Row = list[Char]
 _WRAP = "\r"  # no cell holds one
@@ -44,7 +44,8 @@ def _with_end(row: Row) -> str:
 
 def wrapped_text(ended: str, columns: int) -> Reading:
     text = "\n".join(part.rstrip(" ") for part in ended.split(_WRAP))
-    return Reading(text, wider=(WiderText(text, ended.replace(_WRAP, ""), columns=columns),))
+    gaps = (Gap("the terminal shows bytes that are not UTF-8 text"),) if UNDECODED in text else ()
+    return Reading(text, gaps, (WiderText(text, ended.replace(_WRAP, ""), columns=columns),))
 
 
 class Grid(pyte.Screen):

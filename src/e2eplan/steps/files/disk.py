@@ -71,7 +71,7 @@ def read_file(path: Path) -> bytes | Missing:
 
 
 def text_of_file(data: bytes, path: Path, encoding: str) -> Reading:
-    text = decoded(data, path.name, encoding, cure="; if it is text, give its `encoding`")
+    text = decoded(data, path.name, encoding, cure="; if it is text, give its `encoding`", may_grow=True)
     if is_document(path, data):
         text.gaps = (Gap(f"{path.name} is a document, whose text is packed; read it with `file` and `as: document`"),)
     return text

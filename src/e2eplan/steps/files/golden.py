@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.readings import Reading
+from e2eplan.base.readings import BOM, Reading
 from e2eplan.base.source import shown_path
 from e2eplan.base.walking import why_unreadable
 from e2eplan.evidence.covered import Covered, painted
@@ -98,6 +98,8 @@ def _same_as(
                 raise Unfit(damaged.message) from None
             return byte_differences(kept, stored)
         return differences(data, subject)
+    if isinstance(subject, str) and any(it.whole == BOM + subject for it in reading.wider):
+        subject = BOM + subject  # the text leaves it out, but it is among the bytes
     if kept == (actual := subject.encode(errors="replace") if isinstance(subject, str) else subject):
         return ()
     if stored is None and reading.gaps and kept.decode(errors="replace").endswith(reading.value):

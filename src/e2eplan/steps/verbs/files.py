@@ -17,7 +17,7 @@ from urllib.parse import parse_qs, urlsplit
 from pydantic import Field
 
 from e2eplan.base.errors import Failure, NotYet, Problem
-from e2eplan.base.readings import Reading
+from e2eplan.base.readings import UNDECODED, Reading, gathered, in_hex, where_undecoded
 from e2eplan.base.source import Position, as_text
 from e2eplan.base.spec import Data, Text, Texts, as_list, check, resolve
 from e2eplan.base.walking import why_unreadable
@@ -196,7 +196,7 @@ class Database(Step):
             self._mind_namesakes(names, rows, context)
             return [
                 {
-                    name: value.hex() if isinstance(value, bytes) else value
+                    name: in_hex(value, f"the BLOB in `{name}`") if isinstance(value, bytes) else value
                     for name, value in zip(names, row, strict=True)
                 }
                 for row in rows
@@ -239,7 +239,7 @@ class Sql(MayChangeOutside, Database, Query):
             raise Failure(f"SQLite: {error}") from None
         if rows is None and (self.given or self.save) and _QUERY.search(self.sql):
             raise Failure("several statements yield no rows to judge; put the query in a step of its own")
-        return rows or []
+        return gathered(rows or [], 2).lean
 
 
 @step
@@ -261,7 +261,7 @@ class Rows(Database, Probe):
             raise NotYet(f"SQLite: {error}") from None
         if rows is None:
             raise Failure("`rows` takes one query, and this is several statements, or one that has no columns")
-        return rows
+        return gathered(rows, 2).lean
 
 
 @step
@@ -307,7 +307,8 @@ class File(Probe):
         text = text_of_file(stored, path, self.encoding)
         if self._format == "text":
             return text
-        return Reading(parse(text.value.removeprefix("\ufeff"), self._format, path), text.gaps)
+        data = parse(text.value, self._format, path)
+        return where_undecoded(data, text.gaps) if UNDECODED in text.value else Reading(data, text.gaps)
 
 
 _last_read: dict[tuple[bytes, Path], Reading] = {}  # a waiting probe reads the same file many times
