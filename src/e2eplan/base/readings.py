@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 KEPT_OUTPUT = 2**20
 BOM, UNDECODED = "\ufeff", "\ufffd"
+_NOT_IN_TEXT = {*map(chr, range(32))} - {*"\a\b\t\n\v\f\r\x1b"}
 _ESCAPES = re.compile(r"(?:\\\\)++|(?:\\u[0-9a-f]{4})+")
 
 Weight = Literal["warns", "fails", "blocks"]
@@ -154,7 +155,7 @@ def decoded(
             return Reading(whole.removeprefix(BOM), (Gap(f"{name} is not {encoding.upper()} text{cure}"),))
     text = whole.removeprefix(BOM)
     others = [whole] if whole.startswith(BOM) else []
-    if "\0" in text:  # it shows as nothing, and UTF-16 that has it is often valid UTF-8 too
+    if any(it in text for it in _NOT_IN_TEXT):  # a NUL shows as nothing, and UTF-16 is often valid UTF-8 too
         others += [text.replace("\0", ""), *(data.decode(it, errors="replace") for it in ("utf-16-le", "utf-16-be"))]
     return unfinished(Reading(text, wider=tuple(WiderText(text, other) for other in others)), tail)
 

@@ -18,6 +18,7 @@ cases:
               open("names.txt", "w").write("a.txt\0b.txt\0")
               for order in ("le", "be"):
                   open(f"{order}.txt", "w", encoding=f"utf-16-{order}").write("ошибка: disk full")
+              open("no-zero.txt", "w", encoding="utf-16-le").write("ошибка")
         - {sql: "create table t (a, b); insert into t values (cast('a SECRET' as blob), x'1f8b08')", db: a.db}
     oracle:
       - that: It is judged with no doubt.
@@ -37,8 +38,8 @@ cases:
     oracle: [{that: It is gone., expect: [{file: old.txt, not: {contains: café}, within: 0ms}]}]
   - id: failed-utf-16  # says: not to contain
     <<: *case
-    matrix: {order: [le, be]}
-    oracle: [{that: It is gone., expect: [{file: "${{ order }}.txt", not: {contains: ошибка}, within: 0ms}]}]
+    matrix: {name: [le, be, no-zero]}
+    oracle: [{that: It is gone., expect: [{file: "${{ name }}.txt", not: {contains: ошибка}, within: 0ms}]}]
   - id: failed-behind-a-mark  # says: hello
     <<: *case
     oracle: [{that: It is gone., expect: [{file: marked.txt, not: {matches: ^hello}, within: 0ms}]}]

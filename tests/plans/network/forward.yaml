@@ -53,6 +53,12 @@ cases:
     how: [{python: "../../samples/tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/feed"}, equals: [one, two]}]
     oracle: [{that: It did not greet., expect: [{fixture: door, pick: "requests[0].body", not: {contains: hello}, within: 0ms}]}]
 
+  - id: failed-undecoded-websocket-message  # says: a message of the WebSocket is not UTF-8 text
+    what: A message is sent in Latin-1.
+    why: Its words would count as never sent.
+    how: [{python: "../../samples/tools/socket_client.py:converse", with: {url: "${{ fixtures.door.url }}/feed", encoding: latin-1}, equals: [one, two]}]
+    oracle: [{that: It did not greet., expect: [{fixture: real, pick: "requests[0].body", not: {contains: héllo}, within: 0ms}]}]
+
   - id: failed-rewriting-a-websocket  # says: which has no reply to rewrite
     what: A WebSocket's reply cannot be rewritten.
     why: It would hang.

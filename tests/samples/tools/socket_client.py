@@ -4,12 +4,12 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 
-async def converse(context, url):
+async def converse(context, url, encoding=None):
     """Says hello, and returns all that comes until the connection ends; or the status of a refusal."""
     heard = []
     try:
         async with connect(url.replace("http", "ws", 1), proxy=None, subprotocols=["chat"]) as socket:
-            await socket.send("hello")
+            await socket.send("héllo".encode(encoding) if encoding else "hello")
             await (await socket.ping())
             context.release("heard")
             while True:
