@@ -12,7 +12,8 @@ def test_a_search_that_may_have_missed_something_is_a_warning(project):
     model = "{llm: {model: {turns: [{say: Done.}]}}}"
     project.write("plans/kept.txt", '["caf\ufffd"]')
     cases = [
-        case_text("parsed", WRITES, "{file: a.json, length: 1}"),
+        case_text("parsed", WRITES, "{file: a.json, pick: '[0]', length: 4}"),
+        case_text("around-it", WRITES, "{file: a.json, length: 1}"),
         case_text("pick", READS, """{expr: kept, pick: "contains(@, 'é')", equals: false}"""),
         case_text("expression", READS, """{expr: "'é' not in kept", equals: true}"""),
         case_text("golden", READS, "{expr: kept, golden: kept.txt}"),
