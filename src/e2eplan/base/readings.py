@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -183,6 +184,15 @@ def in_hex(data: bytes, name: str) -> Reading:
     shown, text = data.hex(), decoded(data, name)
     wholes = [text.value, *(it.whole for it in text.wider)]
     return Reading(shown, wider=tuple(WiderText(shown, whole, text.gaps) for whole in wholes))
+
+
+def body_fields(data: bytes | bytearray, encoding: str = "utf-8") -> dict[str, Reading]:
+    """A message's body as text, and as JSON, which is null if it is none."""
+    text = decoded(data, "the body", encoding)
+    for source, gaps in ((data, ()), (text.value, text.gaps)):
+        with suppress(ValueError, RecursionError):
+            return {"json": Reading(json.loads(source), gaps), "body": text}
+    return {"json": Reading(None), "body": text}
 
 
 def unescaped(written: str) -> Reading:

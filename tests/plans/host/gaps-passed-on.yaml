@@ -1,7 +1,10 @@
+fixtures:
+  api: {http: {routes: {GET /old: {file: "${{ workspace }}/old.json"}}}}
 flows:
   keep:
     steps:
       - run: [python3, -c, "open('old.log', 'w', encoding='latin-1').write('café MARKER')"]
+      - run: [python3, -c, "open('old.json', 'w', encoding='latin-1').write('{\"word\": \"café\"}')"]
       - {file: old.log, save: kept}
 cases:
   - id: passed-a-find-decides
@@ -39,3 +42,8 @@ cases:
   - id: failed-a-pattern-for-the-whole  # says: no telling if all of it matches
     <<: *case
     oracle: [{that: It is clean., expect: [{file: old.log, matches: "^[^é]*$"}]}]
+  - id: failed-json-of-a-body  # says: the body is not UTF-8 text
+    <<: *case
+    oracle:
+      - that: It is never said.
+        expect: [{request: "GET ${{ fixtures.api.url }}/old", pick: to_string(json), not: {contains: café}}]

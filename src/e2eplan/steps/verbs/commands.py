@@ -2,10 +2,8 @@
 
 import asyncio
 import inspect
-import json
 import os
 import re
-from contextlib import suppress
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
@@ -13,7 +11,7 @@ from pydantic import BeforeValidator, Field
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
 from e2eplan.base.python_code import PythonFunction
-from e2eplan.base.readings import decoded, gathered
+from e2eplan.base.readings import body_fields, decoded, gathered
 from e2eplan.base.spec import Data, Text, as_list
 from e2eplan.language.compare import show
 from e2eplan.language.patterns import checked_by
@@ -141,11 +139,8 @@ class Request(Repeatable):
         if self.poll and not self.given and reply.status_code >= 400:  # with no matcher, it waits for a good answer
             raise Failure(f"{method} {url} answers {reply.status_code}")
         context.redacted({"headers": dict(reply.headers)})
-        parsed = None
-        with suppress(ValueError, RecursionError):
-            parsed = json.loads(body)
-        text = decoded(body, "the body", reply.encoding or "utf-8")
-        return gathered({"status": reply.status_code, "headers": dict(reply.headers), "json": parsed, "body": text})
+        fields = body_fields(body, reply.encoding or "utf-8")
+        return gathered({"status": reply.status_code, "headers": dict(reply.headers), **fields})
 
 
 @step
