@@ -62,7 +62,9 @@ cases:
       - {press: ControlOrMeta+Shift+V, at: editor}
       - {text: editor, equals: a red end}
       - {count: {css: "[data-testid=editor] b"}, equals: 0}
-      - {eval: "electron.clipboard.writeImage(electron.nativeImage.createFromBitmap(Buffer.alloc(16, 255), {width: 2, height: 2}))", process: main}
+      - eval: |
+          const picture = await new Promise((done) => document.createElement('canvas').toBlob(done));
+          await navigator.clipboard.write([new ClipboardItem({'image/png': picture})]);
       - press: ControlOrMeta+V
     oracle:
       - that: The picture arrived, and each change was announced as what it was.
