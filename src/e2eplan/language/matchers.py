@@ -16,7 +16,7 @@ from e2eplan.language.compare import is_number, show
 from e2eplan.language.expressions import templates_in
 from e2eplan.language.judgements import Judgement, Judging, WrongKind, doubts_of
 from e2eplan.language.patterns import checked_by
-from e2eplan.language.picks import parse_pick
+from e2eplan.language.picks import parse_pick, says_absent
 
 # In the order in which they are applied.
 _FAMILIES = {
@@ -199,6 +199,9 @@ class Matchers(Spec):
 
     @property
     def denies(self) -> bool:
+        """Whether one of them asks that something is absent."""
+        if self.pick and says_absent(self.pick) and isinstance(wanted := plain_data(self.expected("equals")), bool):
+            return wanted
         return any(it.denies for it in self.each)
 
     @model_validator(mode="wrap")

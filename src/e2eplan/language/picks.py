@@ -61,6 +61,15 @@ def outcome_of(pick: str) -> str:
     return "comparator" if node["type"] == "not_expression" else str(node["type"])
 
 
+def says_absent(pick: str) -> bool:
+    """Whether the pick is true for what is absent, as `!error` and ``length(@) == `0` `` are."""
+    node = _last_of(parse_pick(pick))
+    if node["type"] != "comparator":
+        return bool(node["type"] == "not_expression")
+    is_empty = any(it["type"] == "literal" and not it["value"] for it in node["children"])
+    return node["value"] in ("lt", "lte") or (node["value"], is_empty) in (("eq", True), ("ne", False))
+
+
 def _given(node: Any, *values: Any) -> Any:
     """The node with its first children worked out."""
     return node | {"children": [*({"type": "literal", "value": it} for it in values), *node["children"][len(values) :]]}

@@ -29,6 +29,10 @@ class _Sameness(Matcher):
     def written(self) -> Any:
         return plain_data(self.expected)
 
+    @property
+    def denies(self) -> bool:
+        return not plain_data(self.expected)
+
     def refusal(self, beside: Matchers) -> str | None:
         return None if self.expected is None else super().refusal(beside)
 
@@ -44,10 +48,6 @@ class Equals(_Sameness):
     key = "equals"
     words = ("is {it}", "is not {it}")
     demand = "be"
-
-    @property
-    def denies(self) -> bool:
-        return plain_data(self.expected) in ([], 0, None)
 
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         return sameness(self.expected, subject, judging, loose=False)
@@ -86,6 +86,10 @@ class OneOf(Matcher):
     expected: list[Any] = Field(min_length=1)
     words = ("is {it:any}", "is none of {it:all}")
     demand = "be one of"
+
+    @property
+    def denies(self) -> bool:
+        return not all(plain_data(self.expected))
 
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         judgement = any_of(sameness(option, subject, judging, loose=False) for option in self.expected)

@@ -23,7 +23,7 @@ class Not(Matcher):
 
     @property
     def denies(self) -> bool:
-        return True
+        return not all(it.denies and not isinstance(it, Every) for it in self.expected.each)
 
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         # Beside `equals`, a negative can only be there to tell two types apart.
@@ -92,6 +92,10 @@ class Every(_OfItems):
     key = "every"
     words = ("has only items of which each {it:matchers}", "has not only items of which each {it:matchers}")
     demand = "have only items that fit"
+
+    @property
+    def denies(self) -> bool:
+        return True  # no item is otherwise
 
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         lines: list[str] = []

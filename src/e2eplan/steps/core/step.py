@@ -115,6 +115,11 @@ class Yields(Matchers, Step):
     def demands(self) -> Matchers:
         return self
 
+    @property
+    def checks_absence(self) -> bool:
+        """Whether, as written, it asks that something is not there, or that there is little of it."""
+        return self.demands().denies
+
     def explained(self, miss: NotYet, context: "StepContext") -> NotYet:
         """A chance to say better why the matchers did not hold."""
         return miss

@@ -76,12 +76,17 @@ class YesOrNo(ElementProbe):
 
     self_evident = True
     otherwise: ClassVar[str]
+    absent_if: ClassVar[bool | None] = None  # the answer for an element that is not there, if there is one
 
     def why_not(self) -> str:
         return self.otherwise
 
     def demands(self) -> Matchers:
         return self if self.given or self.save else _is_true()
+
+    @property
+    def checks_absence(self) -> bool:
+        return self.absent_if is not None and bool(self.demands().given) and self.demands().denies != self.absent_if
 
     def explained(self, miss: NotYet, context: StepContext) -> NotYet:
         if self.given or miss.compared is None:
@@ -102,6 +107,7 @@ class Visible(YesOrNo):
 
     visible: Target
     always_exists = True
+    absent_if = False
     reading = "visible"
     otherwise = "there, but not visible"
 
@@ -118,6 +124,7 @@ class Showing(YesOrNo):
 
     showing: Target
     always_exists = True
+    absent_if = False
     reading = "showing"
     lacking = "is inert, so there is no telling what covers it; try `visible`"
     _why_not: str = ""
@@ -150,6 +157,7 @@ class Hidden(YesOrNo):
 
     hidden: Target
     always_exists = True
+    absent_if = True
     reading = "unhidden"
     otherwise = "visible"
 
