@@ -42,7 +42,7 @@ def map_named_in(text: str) -> str | None:
 def find_map(named: str, script_url: str, file: Path | None) -> FoundMap:
     """`file` is the project's copy of the script. Raises OSError or ValueError."""
     if named.startswith("data:"):
-        return FoundMap(SourceMap(_fetch(named)), script_url, file.parent if file else None)
+        return FoundMap(SourceMap(fetch(named)), script_url, file.parent if file else None)
     url = urljoin(script_url, named)
     scripts = filter(None, [file, path_of(script_url)])
     places = [path_of(named) or Path(os.path.normpath(it.parent / unquote(named.partition("?")[0]))) for it in scripts]
@@ -53,11 +53,11 @@ def find_map(named: str, script_url: str, file: Path | None) -> FoundMap:
         except OSError as error:
             missing = error
     if is_served_here(url):
-        return FoundMap(SourceMap(_fetch(url)), url, None)
+        return FoundMap(SourceMap(fetch(url)), url, None)
     raise missing
 
 
-def _fetch(url: str) -> str:
+def fetch(url: str) -> str:
     with build_opener(ProxyHandler({})).open(url, timeout=_FETCH_SECONDS) as answer:
         data: bytes = answer.read(limits.MESSAGE_BYTES)
     return data.decode("utf-8-sig", "replace")

@@ -1,12 +1,16 @@
 """Reads a source map, as ECMA-426 defines it."""
 
 import json
+import re
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 _DIGITS = {digit: it for it, digit in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")}
 LINE_ENDS = "\r\n|[\r\n\u2028\u2029]"
+_PIECE = re.compile(r"(?=.).{0,65536}[^,;]*")
 
 
 class Source(NamedTuple):
@@ -49,20 +53,53 @@ class SourceMap:
 
     def segments(self, wanted: set[int]) -> Iterator[Segment]:
         """Those of the wanted sources."""
-        for mappings, first_line, first_column, sources in self._parts:
-            source, source_line, source_column = sources.start, 0, 0
-            for line, written in enumerate(mappings.split(";"), first_line):
-                column = first_column if line == first_line else 0
-                for moves in map(_numbers, filter(None, written.split(","))):
-                    column += moves[0]
-                    if len(moves) > 1:
-                        source += moves[1]
-                        source_line += moves[2]
-                        source_column += moves[3]
-                        if source not in sources or source_line < 0:
-                            raise ValueError("its mappings lead outside its sources")
-                        if source in wanted:
-                            yield Segment(line, column, source, source_line, source_column)
+        for mappings, line, column, sources in self._parts:
+            yield from _decoded(mappings, Segment(line, column, sources.start, 0, 0), sources, wanted)
+
+    def at(self, line: int, column: int) -> Segment | None:
+        """The last one of that line that does not begin after the column."""
+        index = bisect_right(self._pieces, (line, column), key=lambda piece: piece[0][:2])
+        for before, mappings, sources in reversed(self._pieces[max(0, index - 2) : index]):
+            decoded = _decoded(mappings, before, sources, sources)
+            if found := [it for it in decoded if it.line == line and it.column <= column]:
+                return found[-1]
+        return None
+
+    @cached_property
+    def _pieces(self) -> list[tuple[Segment, str, range]]:
+        """The mappings in short pieces, each with the segment before it. Adding up is far quicker than decoding."""
+        pieces = []
+        for mappings, line, column, sources in self._parts:
+            before = Segment(line, column, sources.start, 0, 0)
+            for piece in _PIECE.findall(mappings):
+                pieces.append((before, piece, sources))
+                earlier, ended, last = piece.rpartition(";")
+                across, *moved = _total(last)
+                origin = map(sum, zip(before[2:], _total(earlier)[1:], moved, strict=True))
+                before = Segment(before.line + piece.count(";"), across + (0 if ended else before.column), *origin)
+        return pieces
+
+
+def _total(mappings: str) -> list[int]:
+    counts = Counter(filter(None, mappings.replace(";", ",").split(",")))
+    moves = [(_numbers(segment), count) for segment, count in counts.items()]
+    return [sum(move[field] * count for move, count in moves if field < len(move)) for field in range(4)]
+
+
+def _decoded(mappings: str, before: Segment, sources: range, wanted: set[int] | range) -> Iterator[Segment]:
+    first_line, first_column, source, source_line, source_column = before
+    for line, written in enumerate(mappings.split(";"), first_line):
+        column = first_column if line == first_line else 0
+        for moves in map(_numbers, filter(None, written.split(","))):
+            column += moves[0]
+            if len(moves) > 1:
+                source += moves[1]
+                source_line += moves[2]
+                source_column += moves[3]
+                if source not in sources or source_line < 0:
+                    raise ValueError("its mappings lead outside its sources")
+                if source in wanted:
+                    yield Segment(line, column, source, source_line, source_column)
 
 
 @lru_cache(maxsize=2**16)  # most segments of a map are alike

@@ -4,7 +4,7 @@ import pkgutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -12,6 +12,7 @@ from e2eplan.apps.browser.desktop import Desktop
 from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.faults import with_fault
+from e2eplan.apps.core.places import Places
 from e2eplan.apps.core.program import ProgramApp
 from e2eplan.apps.core.registry import kind_of, resolve_app
 from e2eplan.apps.core.spec import AppSpec, NamedApp, ProgramSpec
@@ -87,6 +88,12 @@ class HostedApp:
     def evidence(self) -> CaseEvidence:
         whole = self._parts.now.evidence
         return whole.part(self.folder) if self.name else whole
+
+    @cached_property
+    def places(self) -> Places:
+        source = self.app.spec.argument if self.app and self.app.spec.has_source else None
+        folders = [source if source.is_dir() else source.parent] if isinstance(source, Path) else []
+        return Places(self._parts.now.case.plan.project.root, folders)
 
     @property
     def code(self) -> "Collector | None":
