@@ -81,11 +81,15 @@ class Scope:
     def evaluate(self, expression: str) -> Any:
         return self.read(expression).value
 
-    def read(self, expression: str, slips: Slips | None = None) -> Reading:
+    def condition(self, expression: str) -> Reading:
+        """For an `if`, which refuses text that says no."""
+        return self.read(expression, is_condition=True)
+
+    def read(self, expression: str, slips: Slips | None = None, *, is_condition: bool = False) -> Reading:
         from e2eplan.language import jinja  # costs start-up time that a plan without expressions need not pay
 
         try:
-            return jinja.read(bare(expression), self.shared | self.local, slips or Slips())
+            return jinja.read(bare(expression), self.shared | self.local, slips or Slips(), is_condition=is_condition)
         except Failure as failure:
             failure.in_expression = True
             raise

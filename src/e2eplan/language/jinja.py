@@ -30,12 +30,14 @@ _GROWING_METHODS = {
     *("encode", "translate", "fromkeys", "striptags"),
 }
 _COMPARISONS = ("eq", "equalto", "==", "ne", "!=", "in")
+_SAYS_NO = ("false", "no", "off", "0", "null", "none")
 
 
 @dataclass
 class _Evaluation:
     slips: Slips
     sources: list[Reading]  # what the result is made from
+    is_condition: bool = False
     budget: Budget = field(default_factory=Budget)
     only_found: bool = True  # each comparison was an `in` that found what it sought
 
@@ -138,11 +140,34 @@ def _compared(test: str, actual: Any, wanted: Any) -> bool:
     return bool(actual in wanted if test == "in" else actual != wanted if test in ("ne", "!=") else actual == wanted)
 
 
+def _tested(value: Any) -> Any:
+    if isinstance(value, str) and _NOW.get().is_condition and value.strip().lower() in _SAYS_NO:
+        cure = "compare it with the text that you mean, as in `== 'true'`"
+        raise Failure(f"`if` got the text {show(value)}, and any text would count as true; {cure}")
+    return value
+
+
+def _operands(node: nodes.Node) -> list[nodes.Node]:
+    """What `and`, `or` and `not` join into the whole expression."""
+    if isinstance(node, nodes.And | nodes.Or | nodes.Not):
+        return [operand for child in node.iter_child_nodes() for operand in _operands(child)]
+    return [node]
+
+
 class _Compiler(CodeGenerator):
-    """Shows us what no hook of the sandbox sees: lists, mappings and `~` for the budget, and comparisons."""
+    """Shows us what no hook of the sandbox sees: lists, mappings and `~` for the budget, comparisons and conditions."""
+
+    _conditions: frozenset[int] = frozenset()  # the ids of nodes
 
     def visit(self, node: nodes.Node, *args: Any, **named: Any) -> None:
-        if isinstance(node, nodes.Concat):
+        if isinstance(node, nodes.Assign):  # Jinja compiles an expression as one assignment
+            self._conditions = frozenset(map(id, _operands(node.node)))
+        if id(node) in self._conditions:
+            self._conditions -= {id(node)}
+            self.write("environment.tested(")
+            self.visit(node, *args, **named)
+            self.write(")")
+        elif isinstance(node, nodes.Concat):
             self.write("''.join(map(str, ")
             self.visit(nodes.List(node.nodes), *args, **named)
             self.write("))")
@@ -171,7 +196,7 @@ _SANDBOX.filters = {name: _budgeted(name, function) for name, function in _SANDB
 _SANDBOX.tests = {name: _budgeted("", function) for name, function in _SANDBOX.tests.items()}
 _SANDBOX.tests |= {name: _budgeted("", partial(_compared, name)) for name in _COMPARISONS}
 _SANDBOX.code_generator_class = _Compiler
-_SANDBOX.extend(built=_built, compared=_compared)
+_SANDBOX.extend(built=_built, compared=_compared, tested=_tested)
 
 
 @lru_cache(maxsize=4096)
@@ -267,11 +292,11 @@ def _gaps_that_decide(tree: nodes.Node, names: Mapping[str, Any], now: _Evaluati
     return [gap._replace(lacks="value") for it in conditions for part in _sources(it, names) for gap in part.all_gaps]
 
 
-def read(expression: str, names: Mapping[str, Any], slips: Slips) -> Reading:
+def read(expression: str, names: Mapping[str, Any], slips: Slips, *, is_condition: bool = False) -> Reading:
     """The result has the gaps of whatever it names, so no operation can drop one. `names` may hold readings."""
     compiled, tree = _compiled(expression), _parsed(expression)
     sources = [part for source in _sources(tree, names) for part in source.throughout() if not part.is_plain]
-    value = _evaluated(expression, compiled, names, now := _Evaluation(slips, sources))
+    value = _evaluated(expression, compiled, names, now := _Evaluation(slips, sources, is_condition))
     if named := _part_named(tree, names):
         return Reading(value, named.gaps, named.wider, named.parts)
     if isinstance(value, bool) and _is_a_find(tree, value):

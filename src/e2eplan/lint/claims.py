@@ -69,12 +69,12 @@ def follow_case(case: Map, steps: StepChecker, whole: Summary) -> None:
 
 
 def _lost_colons(case: Map) -> Iterator[Problem]:
-    """One sentence makes the whole case `todo`, so that it drops out of the run."""
+    """A sentence does nothing, and keeps its case from passing."""
     how = list(items_with_positions(case, "how"))
     if any(isinstance(raw, Map) for raw, _ in how) or any("expect" in claim for claim in _claims_of(case)):
         for raw, at in (*how, *items_with_positions(case, "oracle")):
             if isinstance(raw, str) and (word := _FIRST_WORD.match(raw)) and word[1] in STEPS:
-                message = f"this is a sentence, so the case does not run; a step has a colon: `{word[1]}: …`"
+                message = f"this is a sentence, so it does nothing; a step has a colon: `{word[1]}: …`"
                 yield Problem(at, "lost-colon", message)
 
 
@@ -82,7 +82,9 @@ def _unjudged_values(probes: Summary) -> Iterator[Problem]:
     """For a claim that has only queries that check nothing by themselves. A run tells of the others."""
     yielding = [(kind, raw) for kind, raw in probes.steps.values() if issubclass(kind, Yields)]
     if not probes.opaque and all(
-        issubclass(kind, Query) and not kind.checks_itself and not (kind.matchers_in(raw) or "pick" in raw)
+        issubclass(kind, Query)
+        and not kind.checks_itself
+        and not (kind.matchers_in(raw) or raw.keys() & {"pick", "status"})
         for kind, raw in yielding
     ):
         yield from (

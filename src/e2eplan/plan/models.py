@@ -92,6 +92,8 @@ class Known(Reason):
 
     claim: Text | None = None
     """The `name` of the one claim that fails. Everything else must then pass."""
+    says: Sentence | None = None
+    """Text that the failure must hold. A crash is excused only in this way."""
 
 
 class Live(Fixed):
@@ -148,7 +150,7 @@ class CaseSpec(Fixed):
     why: Sentence
     """Why that matters: what could go wrong."""
     how: Annotated[Steps, BeforeValidator(as_list), _HOW]
-    """The steps. A plain sentence makes the case `todo`."""
+    """The steps. A plain sentence does nothing, and makes the case `todo` unless it fails."""
     oracle: Annotated[list[Claim], BeforeValidator(as_list), Field(min_length=1)]
     """The claims."""
     requirements: Texts = []
@@ -203,7 +205,7 @@ class Shared(Fixed):
     network: Literal["open", "closed"] = "open"
     """`closed` refuses requests to hosts that no fixture has, and fails their case. A plan overrides `e2e.yaml`."""
     strict: bool = False
-    """Makes each warning a failure. A plan overrides `e2e.yaml`."""
+    """Makes each warning a failure, and a `flaky` case too. A plan overrides `e2e.yaml`."""
 
 
 class PlanSpec(Shared):

@@ -55,6 +55,11 @@ class Case:
         return has_sentences(self.raw)
 
     @property
+    def is_unwritten(self) -> bool:
+        """It has sentences, and no claim that could be judged."""
+        return self.is_todo and not any(claim.expect and not claim.manual for claim in self.spec.oracle)
+
+    @property
     def requirements(self) -> list[str]:
         return self._spelled_out(self.spec.requirements)
 

@@ -32,6 +32,7 @@ class CaseState:
         self.absent_targets: set[str] = set()
         self.known = case.spec.known if applies(case.spec.known, case, settings.vars) else None
         self.files = PendingFiles(case, evidence.folder, settings, self.note, is_known=bool(self.known))
+        self.is_excused = bool(self.known)  # until something fails that `known` does not cover
         self._settings = settings
         self._started = time.monotonic()
 
@@ -66,6 +67,19 @@ class CaseState:
             search(allowed, error) for spec in (self.case.plan.spec, self.case.spec) for allowed in spec.allow_errors
         )
 
+    def excuses(self, failure: Failure) -> bool:
+        """Whether `known` covers this failure. If it does not, the failure is told why."""
+        if (known := self.known) is None:
+            return False
+        if known.says and known.says not in str(failure):
+            failure.details.append(f"`known` excuses only a failure that says: {known.says}")
+        elif failure.is_crash and not known.says:
+            failure.details.append("`known` does not excuse a crash, unless you give a part of its text under `says`")
+        else:
+            return True
+        self.is_excused = False
+        return False
+
     def decide(self, verdict: Verdict, reason: str | None = None) -> None:
         self.result.verdict, self.result.reason = verdict, reason
 
@@ -74,6 +88,8 @@ class CaseState:
 
     def fail_softly(self, failure: Failure, claim: int, called_from: Sequence[Position]) -> None:
         """Keeps a failure that does not end the case."""
+        if self.known and not self.known.claim:
+            self.excuses(failure)
         if len(self.result.other_failures) < _SOFT_FAILURES:
             self.result.other_failures.append(self._record(failure, claim, called_from))
         self.result.claims[claim].status = "failed"

@@ -13,17 +13,18 @@ from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.folders import reserve_file
 from e2eplan.evidence.writer import file_name
-from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable
+from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable, Stub
 from e2eplan.plan.secrets import credentials_of
 from e2eplan.session.network import SessionNetwork
 from e2eplan.session.shared import SessionParts
+from e2eplan.session.stubs import DueStubs
 
 CallUserCode = Callable[..., Awaitable[Any]]
 
 
 class _Host:
-    def __init__(self, name: str, parts: SessionParts, call: CallUserCode) -> None:
-        self.name, self.call, self._parts = name, call, parts
+    def __init__(self, name: str, parts: SessionParts, call: CallUserCode, expect: Callable[[Stub], None]) -> None:
+        self.name, self.call, self.expect, self._parts = name, call, expect, parts
         self.sandbox, self.scope, self.redactor = parts.sandbox, parts.scope, parts.now.evidence.redactor
         self.record, self.live = parts.settings.record, parts.settings.live
         self.normaliser, self.spawn = parts.normaliser, parts.spawn
@@ -78,6 +79,9 @@ class Fixtures:
     def __init__(self, parts: SessionParts, call: CallUserCode) -> None:
         self.running: dict[str, Fixture] = {}
         self.network: SessionNetwork | None = None
+        self.stubs = DueStubs()
+        self.read: set[str] = set()  # those whose view was read since a claim began
+        self._declared: list[Stub] = []  # by the fixture that is starting, or being extended
         self._parts = parts
         self._call = call
         self._lengths_before: dict[str, dict[str, int]] = {}
@@ -90,9 +94,12 @@ class Fixtures:
         return spec
 
     async def start(self, written: dict[str, Map]) -> None:
+        case = self._parts.now.case
+        of_plan = case.plan.project.config.fixtures | case.plan.spec.fixtures
         for name, raw in written.items():
             self._parts.now.evidence.touch(_journal(name))
-            host: Any = _Host(name, self._parts, self._call)
+            self._declared.clear()
+            host: Any = _Host(name, self._parts, self._call, self._declared.append)
             try:
                 start = PluginCall(f"the fixture `{name}`", spec := self._spec(raw), "start")
                 self.running[name] = await start.awaited(Fixture, host)
@@ -102,9 +109,14 @@ class Fixtures:
                 failure.at = failure.at or raw.at
                 raise
             self._parts.scope.shared["fixtures"][name] = self.running[name].gives
+            if raw is of_plan.get(name):
+                self.stubs.add_of_plan(name, self._declared)
+            else:
+                self.stubs.add_of_case(name, self._declared, of_plan.get(name))
 
     def begin_case(self) -> None:
         """For each case of a shared session but the first."""
+        self.stubs.begin_case()
         for name, fixture in self.running.items():
             self._parts.now.evidence.touch(_journal(name))
             view = {} if type(fixture).view is Fixture.view else self._view(name)
@@ -115,11 +127,14 @@ class Fixtures:
 
     def extend(self, written: dict[str, Map]) -> None:
         for name, raw in written.items():
+            self._declared.clear()
             self.running[name].extend(self._spec(raw))
+            self.stubs.add_of_case(name, self._declared)
 
     def reading(self, name: str, *, since_case: bool) -> Reading:
         if name not in self.running:
             raise Failure(unknown("fixture", name, self.running))
+        self.read.add(name)
         before = self._lengths_before.get(name, {}) if since_case else {}
         view = self._view(name)
         return gathered(
@@ -147,7 +162,9 @@ class Fixtures:
 
     async def check_case(self) -> None:
         for fixture in self.running.values():
+            await fixture.catch_up()
             fixture.check_case()
+        self.stubs.check(last=self._parts.now.is_last)
 
     async def stop(self, *, passed: bool) -> Failure | None:
         """Ends them all, whatever goes wrong on the way, and returns the first thing that did."""

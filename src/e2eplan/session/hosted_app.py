@@ -135,7 +135,7 @@ class HostedApp:
         except (Failure, Blocked) as error:
             error.app = self.name
             if isinstance(error, Failure):
-                error.at_launch = not self._was_used
+                error.at_launch, error.is_crash = not self._was_used, True
             raise
 
     def _next_launch(self, args: Sequence[str], env: Mapping[str, str]) -> App:
@@ -192,7 +192,8 @@ class HostedApp:
             ended = await app.shut_down(way, seconds)
         self._warn_of_a_bad_quit(app, way)
         if ended:
-            await _start(self._next_launch(args, env))
+            with self._named():
+                await _start(self._next_launch(args, env))
         return ended
 
     def _warn_of_a_bad_quit(self, app: App, way: str) -> None:
@@ -262,7 +263,7 @@ class HostedApp:
     def fail(self, failure: Failure | Blocked) -> None:
         failure.app = self.name if isinstance(failure, Failure) else None  # what blocks a case is beneath all apps
         if isinstance(failure, Failure):
-            failure.at_launch = not self._was_used
+            failure.at_launch, failure.is_crash = not self._was_used, True
         self._parts.fail(failure)
 
     def note(self, text: str) -> None:

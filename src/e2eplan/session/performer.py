@@ -80,6 +80,7 @@ class Performer:
         self.claim: int | None = None  # the one being judged
         self.value: Any = None  # what the last step yielded
         self.tolerated: dict[int, Failure] = {}  # the failures of claims that did not end the case
+        self.sentences: list[str] = []  # the steps so far that are not automated yet
         self.pictures = ClaimPictures(state.evidence, wanted=settings.pictures)
         self._expectation: Expectation | None = None  # of the claim being judged
         self._progress = progress
@@ -115,6 +116,9 @@ class Performer:
 
     async def perform(self, raw: Any, context: RunContext) -> None:
         await asyncio.sleep(0)  # steps that never wait must still let the case's time limit strike
+        if isinstance(raw, str):
+            self.sentences.append(raw)
+            return
         summary, at = summarise(raw, context.scope), raw.key_at[verbs_in(raw)[0]]
         self.at, self.called_from, self.value = at, context.called_from, None
         with self.journalled(summary, at, context.depth) as entry:
@@ -194,8 +198,9 @@ class Performer:
 
     async def _check_claim(self, index: int, context: RunContext) -> None:
         claim, result = self.state.case.spec.oracle[index], self.claims[index]
-        if claim.manual:
+        if claim.manual or result.status == "todo":
             return
+        context.fixtures.read.clear()
         self.claim, self.called_from = index, context.called_from
         self.begin(result.that, claim.at("that"))
         kinds = filter(None, map(kind_of_step, steps_in(claim.expect, self.state.case.plan.flows)))
@@ -209,7 +214,7 @@ class Performer:
                 with self._witnessed(entry, context):
                     await self.hold(claim, context)
         except Failure as failure:
-            if self.tolerates(claim):
+            if self.tolerates(claim, failure):
                 result.status = "failed"
                 self.tolerated.setdefault(index, failure)
             elif claim.soft:
@@ -218,6 +223,7 @@ class Performer:
                 raise
         else:
             result.status = "held" if result.status == "unjudged" else result.status
+            context.fixtures.stubs.read_by_claims |= context.fixtures.read
         self.claim = None
 
     @contextmanager
@@ -252,8 +258,9 @@ class Performer:
                 at=claim.at("expect"),
             )
 
-    def tolerates(self, claim: Claim) -> bool:
-        return bool((known := self.state.known) and known.claim and known.claim == claim.name)
+    def tolerates(self, claim: Claim, failure: Failure) -> bool:
+        known = self.state.known
+        return bool(known and known.claim and known.claim == claim.name and self.state.excuses(failure))
 
 
 def _only_reads(kind: type[Step]) -> bool:

@@ -19,6 +19,7 @@ from e2eplan.plan.project import Project
 from e2eplan.session.settings import Settings
 
 STRICT = "under `strict`, a warning is a failure"
+_STRICT_FLAKY = "under `strict`, a flaky case is a failure"
 
 
 def place_of(at: Position, project: Project) -> Place:
@@ -36,7 +37,7 @@ def _worded(case: Case, owner: Any, key: str, plain: str | None, settings: Setti
 
 
 def _unjudged(case: Case, claim: Claim) -> ClaimStatus:
-    return "manual" if claim.manual else "todo" if case.is_todo else "unjudged"
+    return "manual" if claim.manual else "todo" if case.is_todo and not claim.expect else "unjudged"
 
 
 def blank_result(case: Case, settings: Settings, verdict: Verdict = "blocked", reason: str | None = None) -> CaseResult:
@@ -81,7 +82,7 @@ def applies(reason: Reason | None, case: Case, given_vars: Mapping[str, str]) ->
     if reason is None or reason.if_ is None:
         return reason is not None
     try:
-        return bool(Scope(case.names(given_vars)).evaluate(reason.if_.raw))
+        return bool(Scope(case.names(given_vars)).condition(reason.if_.raw).value)
     except (Failure, Blocked) as error:
         raise PlanError(Problem(reason.at("if") or case.raw.at, "bad-expression", str(error))) from None
 
@@ -92,7 +93,7 @@ def why_not_run(case: Case, settings: Settings) -> tuple[Verdict, str] | None:
         return "skipped", spec.skip.reason
     if spec.manual and applies(spec.manual, case, settings.vars):
         return "manual", spec.manual.reason
-    if case.is_todo:
+    if case.is_unwritten:
         return "todo", "it is still written in sentences"
     if all(claim.manual for claim in spec.oracle):
         return "manual", spec.oracle[0].manual or ""
@@ -118,6 +119,16 @@ def add_lint_warnings(
         place.source = redactor.text(place.source)
         result.verdict, result.reason = "failed", f"{STRICT}: {texts[0]}"
         result.failure = FailureRecord(message=STRICT, details=texts, place=place)
+
+
+def withhold_the_pass(result: CaseResult, case: Case, settings: Settings) -> None:
+    """For a case's last result, after its retries: what keeps one whose checks all held from counting as passed."""
+    if result.verdict == "flaky" and (settings.strict or case.plan.strict):
+        result.failure = FailureRecord(message=_STRICT_FLAKY, details=[str(result.reason)], place=result.place)
+        result.verdict, result.reason = "failed", f"{_STRICT_FLAKY}: {result.reason}"
+    elif result.verdict in ("passed", "flaky") and case.is_todo:
+        result.notes += [result.reason] if result.verdict == "flaky" and result.reason else []
+        result.verdict, result.reason = "todo", "its automated claims hold, but a part of it is still a sentence"
 
 
 def redacted(result: CaseResult, redactor: Redactor) -> CaseResult:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.app_code.mutation import Mutation
-from e2eplan.base.errors import Blocked, Failure, Skipped, about_app
+from e2eplan.base.errors import Blocked, Crash, Failure, Skipped, about_app
 from e2eplan.base.source import Position
 from e2eplan.base.spec import show_duration
 from e2eplan.evidence.records import CaseResult
@@ -365,7 +365,7 @@ class Session:
         if error is None or isinstance(error, Failure | Blocked):
             return error
         log_error(self._parts.now.evidence, error)
-        return Failure(f"{type(error).__name__}: {error}".splitlines()[0], ["see logs/runner.log in the evidence"])
+        return Crash(f"{type(error).__name__}: {error}".splitlines()[0], ["see logs/runner.log in the evidence"])
 
     def _late(self, error: Failure | Blocked | None, when: str) -> None:
         state = self._parts.now

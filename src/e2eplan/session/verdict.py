@@ -26,13 +26,13 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
     if cause := why_no_room(context.parts.sandbox.private) or (error and await _broken_machine(context)):
         error = Blocked(cause)
     soft = state.result.other_failures
-    if (not error or isinstance(error, Skipped)) and not soft:
-        error = state.strict_failure() or error
+    if (not error or isinstance(error, Skipped)) and not soft and (strict := state.strict_failure()):
+        error, known = strict, None
     if soft and not isinstance(error, Failure):  # nothing that came later undoes it
         if error:
             state.note(f"it did not reach its end: {about_app(error.app, str(error))}")
         state.fail_by(soft.pop(0))
-        if known and not known.claim:
+        if known and not known.claim and state.is_excused:
             state.decide("known", known.reason)
     elif isinstance(error, Skipped):
         state.decide("skipped", str(error))
@@ -40,10 +40,12 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
         state.decide("blocked", about_app(error.app, str(error)))
     elif error:
         error.details += _stuck(context)
+        error.details += [f"a step is still a sentence, so nothing did it: {it}" for it in performer.sentences[:3]]
+        is_excused = known and not known.claim and state.excuses(error) and state.is_excused
         _fail(context, performer, error, performer.claim)
-        if known and not known.claim:
+        if known and is_excused:
             state.decide("known", known.reason)
-    elif not known:
+    elif not known or (state.case.is_todo and not performer.tolerated):  # what is known to fail may be a sentence
         state.decide("passed")
     elif performer.tolerated:
         claim, failure = min(performer.tolerated.items())

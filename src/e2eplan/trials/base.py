@@ -30,7 +30,7 @@ class TrialPerformer(Performer):
     def is_trying(self) -> bool:
         return self.phase in self.phases
 
-    def tolerates(self, claim: Claim) -> bool:
+    def tolerates(self, claim: Claim, failure: Failure) -> bool:
         return self.is_trying
 
     def never_judged(self, index: int) -> None:

@@ -103,3 +103,16 @@ def test_a_program_is_found_beside_the_plan(project):
     project.write("plans/mark.sh", "#!/bin/sh\nprintf x >> marks\n").chmod(0o755)
     plan = "app: {stdio: [./mark.sh]}\ncases:\n" + case_text("a", "{run: [./mark.sh]}", "{file: marks, equals: xx}")
     assert project.run_plan(plan).status == 0
+
+
+def test_under_strict_a_flaky_case_fails(project):
+    result = project.run_plan("strict: true\ncases:\n" + case_text("a", COUNT, TRIES + "equals: xx}"), "--retries", 1)
+    assert (result.status, result.verdicts) == (1, {"a": "failed"})
+    assert "under `strict`, a flaky case is a failure: it passed on try 2" in result.case("a")["reason"]
+
+
+def test_a_retry_that_skips_itself_does_not_undo_the_failure(project):
+    how = f"{COUNT}, {TRIES}save: tries}}, {{skip: It is done., if: tries == 'xx'}}"
+    result = project.run_plan("cases:\n" + case_text("a", how, FAILS), "--retries", 1)
+    assert (result.status, result.verdicts) == (1, {"a": "failed"})
+    assert "try 2 was skipped: It is done." in result.case("a")["notes"]

@@ -42,7 +42,7 @@ class IpcLink:
         self.demand_stubs()
 
     async def _flush(self) -> str | None:
-        await self._tell(self._inspector, "ping")
+        await self._tell(self._inspector, "tellHandled")
         return self._gaps.why("ipc")
 
     def demand_stubs(self) -> None:
@@ -74,6 +74,9 @@ class IpcLink:
         if "e2e:abridged" in facts["json"]:
             told = {key: gathered(value, depth=math.inf) for key, value in told.items()}
         match facts["what"]:
+            case "handled":
+                for tap in self._taps:
+                    tap.note_handled(told["channels"])
             case "sent":
                 for tap in self._taps:
                     tap.sent(ViewEntry(told | {"app": self._app.host.name}))
@@ -82,17 +85,19 @@ class IpcLink:
                 if call["kind"] in ("invoke", "sendSync"):
                     self._open[number] = call
                 for tap in self._taps:
-                    tap.known_to_the_app.update(facts["known"])
                     tap.called(call)
                 if facts["kept"]:
-                    self._app.background(self._answer(self._inspector, number, call))
+                    self._app.background(self._answer(self._inspector, number, call, is_handled=facts["handled"]))
             case "reply" if answered := self._open.pop(number, None):
                 answered.put(**told, answered=True)
                 for tap in self._taps:
                     tap.answered(answered)
 
-    async def _answer(self, inspector: Inspector | None, number: int, call: dict[str, Any]) -> None:
-        outcome = await next(tap for tap in self._taps if call["channel"] in tap.replies).reply_to(call)
+    async def _answer(
+        self, inspector: Inspector | None, number: int, call: dict[str, Any], *, is_handled: bool
+    ) -> None:
+        tap = next(tap for tap in self._taps if call["channel"] in tap.replies)
+        outcome = await tap.reply_to(call, is_handled=is_handled)
         await self._tell(
             inspector, "answerCall", number, outcome and {"result": outcome.result, "error": outcome.error}
         )

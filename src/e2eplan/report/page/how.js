@@ -20,12 +20,18 @@ const hasStopped = (node) => node?.entry?.status === "failed";
 function withTheRest(nodes, planned = []) {
   const ran = nodes.filter((node) => node.entry.words);
   const last = ran.at(-1);
+  const automated = planned.filter((step) => !step.todo);
   if (!last) return [...nodes, ...planned.map(unrun)];
-  let at = (ran.length - 1) % planned.length;
+  let at = planned.indexOf(automated[(ran.length - 1) % automated.length]);
   if (planned[at]?.line !== last.entry.line) at = planned.findLastIndex((step) => step.line === last.entry.line);
   if (at < 0) return nodes;
   if (hasStopped(last)) last.steps = withTheRest(last.steps, planned[at].steps);
-  return [...nodes, ...planned.slice(at + 1).map(unrun)];
+  const sentencesBefore = (node) => {
+    const place = ran.indexOf(node);
+    if (place < 0 || automated.length === planned.length) return [];
+    return planned.slice(planned.indexOf(automated[place - 1]) + 1, planned.indexOf(automated[place])).map(unrun);
+  };
+  return [...nodes.flatMap((node) => [...sentencesBefore(node), node]), ...planned.slice(at + 1).map(unrun)];
 }
 
 /** `reveal(entry)` leads to the timeline, and `showClaim(index)` to a claim. */

@@ -34,7 +34,7 @@ from e2eplan.run.core.scheduler import Scheduler, Unit
 from e2eplan.run.core.selection import Selection
 from e2eplan.run.core.sharding import read_timings, sessions_of, sharded, weights
 from e2eplan.run.core.stagger import cores
-from e2eplan.session.results import add_lint_warnings, blank_result, redacted, why_not_run
+from e2eplan.session.results import add_lint_warnings, blank_result, redacted, why_not_run, withhold_the_pass
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.protocol import Job
 
@@ -158,11 +158,13 @@ class Runner:
 
     def _add(self, result: CaseResult) -> None:
         result.apps = self._apps.get(result.key, [])
+        if case := self._by_key.get(result.key):
+            withhold_the_pass(result, case, self.options.settings)
         if result.key in self._warnings:
             add_lint_warnings(result, *self._warnings[result.key], self.options.settings, self._redactor)
         try:
             save_result(result, self.folder)
-            if case := self._by_key.get(result.key):
+            if case:
                 save_outline(case, self.options.settings.vars, self._redactor, self.folder / result.folder)
         except OSError as error:
             self.write_error = error

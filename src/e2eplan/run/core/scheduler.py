@@ -143,7 +143,8 @@ class Scheduler:
             failed = next((result for result in earlier if result.verdict == "failed"), None)
             if failed and last.verdict == "passed":
                 last.verdict, last.reason = "flaky", f"it passed on try {len(tries)}, after: {failed.reason}"
-            elif failed and last.verdict == "blocked":  # a retry that could not run does not undo the failure
+            elif failed and last.verdict != "failed":  # only a pass undoes a failure
+                last.notes.append(f"try {len(tries)} was {last.verdict}: {last.reason}")
                 last.verdict, last.reason, last.failure = "failed", failed.reason, None
             report(last)
 

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Crash, Failure
 from e2eplan.base.spec import show_duration
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
@@ -68,10 +68,11 @@ async def answered(
     try:
         result = await bounded(work, seconds, stalled)
     except Stalled as failure:
+        silence = None
         if step.needs_in(context) == "window" and context.app_takes("window"):
             silence = await context.window_app.silence()
             failure.details.append(silence or "the app itself still answers; the step may need a longer `within`")
-        raise Failure(failure.message, failure.details, failure.at) from None
+        raise (Crash if silence else Failure)(failure.message, failure.details, failure.at) from None
     if inspect.iscoroutine(result):  # it would differ from every value, and so satisfy `not`
         result.close()
         raise Failure(f"`{step.verb}` did not `await` its call of `{result.__qualname__}`")

@@ -160,10 +160,19 @@ class StepContext:
     def app_takes(self, need: str) -> bool:
         return bool((hosted := self.hosted) and hosted.kind and need in hosted.kind.takes)
 
-    def _app_for(self, need: str) -> "App":
+    def _app_for(self, need: str, *, electron: bool = False) -> "App":
+        if self.chosen is None and self.performer.claim is not None:
+            self._demand_one_app(need, electron=electron)
         if (hosted := self.hosted) is None or (hosted.kind and need not in hosted.kind.takes):
             raise Failure(f"this step needs {NEEDS[need]} that is up")
         return hosted.started()
+
+    def _demand_one_app(self, need: str, *, electron: bool) -> None:
+        kinds = {it.name: it.kind for it in self.apps if it.is_in_use and it.kind}
+        able = [name for name, kind in kinds.items() if need in kind.takes and (kind.is_electron or not electron)]
+        if able[1:]:
+            cure = f"add {' or '.join(f'`app: {name}`' for name in able)} to the claim or to this probe"
+            raise Failure("several apps are running, and the claim does not say which one it reads", [cure])
 
     @property
     def window_app(self) -> "WindowApp":
@@ -171,7 +180,7 @@ class StepContext:
 
     def electron_app(self, what: str) -> "ElectronApp":
         """`what` needs it."""
-        if not (app := self.app).spec.is_electron:
+        if not (app := self._app_for("app", electron=True)).spec.is_electron:
             raise Failure(f"{what} needs an Electron app")
         return cast("ElectronApp", app)
 

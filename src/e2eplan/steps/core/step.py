@@ -52,7 +52,7 @@ class Step(Spec):
     within: Duration | None = None
     """The step's time limit: 5s by default, and none for a step that runs other steps."""
     of_app: Any = Field(None, alias="app", json_schema_extra={"type": "string"})  # Any, as a plugin may have this key
-    """Which of the plan's `apps` it means, as do the steps inside it. The default is the first that is running."""
+    """Which of the plan's `apps` it means, as do the steps inside it. An action's default is the first that runs."""
 
     @property
     def argument(self) -> Any:
@@ -251,7 +251,7 @@ def _is_met(condition: Reading) -> bool:
 def resolve_step(raw: Any, context: "StepContext") -> Step | None:
     """A written step, expanded and validated; None if its `if` is false."""
     try:
-        if raw.get("if") is not None and not _is_met(context.scope.read(raw["if"])):
+        if raw.get("if") is not None and not _is_met(context.scope.condition(raw["if"])):
             return None
     except Failure as failure:
         failure.at = raw.value_at["if"]

@@ -4,22 +4,28 @@ import asyncio
 import inspect
 import os
 import re
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field
 
 from e2eplan.base import limits
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Crash, Failure
 from e2eplan.base.python_code import PythonFunction
-from e2eplan.base.readings import body_fields, decoded, gathered
+from e2eplan.base.readings import body_fields, decoded, gathered, value_of
 from e2eplan.base.spec import Data, Text, as_list
 from e2eplan.language.compare import show
+from e2eplan.language.doubts import Doubts
+from e2eplan.language.judgements import Missing
 from e2eplan.language.patterns import checked_by
+from e2eplan.language.picks import apply_pick
+from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, Bare, Repeatable, step
+from e2eplan.steps.engine.checking import weighed
 from e2eplan.steps.files.paths import in_workspace, input_path
 
 _REQUEST = re.compile(r"([A-Za-z]+) +(https?://\S.*)")
+_FIRST_CRASH_CODE = 129  # a shell adds 128 to a signal's number, and the codes of Windows' exceptions are larger
 
 
 @step
@@ -86,7 +92,8 @@ class RunCommand(Repeatable):
             process.kill()
             raise
         if code not in self.exits:
-            raise Failure(f"the command {describe_exit(code)}, not {' or '.join(map(str, self.exits))}", self.so_far())
+            message = f"the command {describe_exit(code)}, not {' or '.join(map(str, self.exits))}"
+            raise (Failure if 0 <= code < _FIRST_CRASH_CODE else Crash)(message, self.so_far())
         return gathered({**{name: decoded(data, name) for name, data in self._output.items()}, "exit_code": code})
 
 
@@ -96,9 +103,16 @@ def _method_and_url(text: str) -> tuple[str, str]:
     return found[1].upper(), found[2]
 
 
+def _statuses(value: Any) -> Any:
+    return value if value == "any" else as_list(value)
+
+
+Status = Annotated[int, Field(ge=100, le=599)]
+
+
 @step
 class Request(Repeatable):
-    """Sends `METHOD URL`. Yields `status`, `headers`, `json` and `body`; a status of 400 or more is no failure."""
+    """Sends `METHOD URL`. Yields `status`, `headers`, `json` and `body`."""
 
     request: Annotated[Text, checked_by(_method_and_url)]
     with_: Data = Field(None, alias="with")
@@ -107,11 +121,18 @@ class Request(Repeatable):
     """The body, as it is."""
     headers: dict[str, Text] = {}
     """Headers to send."""
+    status: Annotated[
+        Literal["any"] | list[Status] | None,
+        BeforeValidator(_statuses, json_schema_input_type=Literal["any"] | Status | list[Status]),
+    ] = None
+    """The status, or statuses, that it may get, or `any`. By default 400 or more fails, unless a matcher expects it."""
     always_exists = True
     checks_itself = False
     value_shape: ClassVar[Any] = dict.fromkeys(("status", "headers", "json", "body"))
 
     def without_matcher(self, value: Any) -> Bare:
+        if isinstance(self.status, list) and not self.pick:
+            return Bare.HOLDS
         return Bare.PROVES_NOTHING if self.pick or value["status"] >= 400 else Bare.DOUBTFUL
 
     def is_textual(self) -> bool:
@@ -136,11 +157,33 @@ class Request(Repeatable):
                         raise Failure(f"the reply is larger than {limits.MESSAGE_BYTES // 2**20} MB")
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             raise Failure(f"{method} {url} failed: {error or type(error).__name__}") from None
-        if self.poll and not self.given and reply.status_code >= 400:  # with no matcher, it waits for a good answer
-            raise Failure(f"{method} {url} answers {reply.status_code}")
         context.redacted({"headers": dict(reply.headers)})
         fields = body_fields(body, reply.encoding or "utf-8")
-        return gathered({"status": reply.status_code, "headers": dict(reply.headers), **fields})
+        value = {"status": reply.status_code, "headers": dict(reply.headers), **fields}
+        if not self._may_get(value, context):
+            wanted = f", not {' or '.join(map(str, self.status))}" if self.status else ""
+            details = [f"its body: {show(context.redacted(value_of(fields['body'])))}"] if body else []
+            details += [] if self.status else [f"if that is expected, add `status: {reply.status_code}`"]
+            raise Failure(f"{method} {url} answers {reply.status_code}{wanted}", details)
+        return gathered(value)
+
+    def _may_get(self, value: dict[str, Any], context: StepContext) -> bool:
+        if self.status is not None:
+            return self.status == "any" or value["status"] in self.status
+        if value["status"] < 400:
+            return True
+        # The step judges the status itself if a success, or another error, would come out differently.
+        outcomes = [self._outcome(value | {"status": status}, context) for status in (value["status"], 200, 599)]
+        differs = any(outcome != outcomes[0] for outcome in outcomes)
+        return differs and bool(self.given or self.save or outcomes[0])
+
+    def _outcome(self, value: dict[str, Any], context: StepContext) -> Any:
+        if self.given and not self.has("golden"):
+            return weighed(self, gathered(value), context, Doubts())[1].seen
+        picked = apply_pick(self.pick, gathered(value), Slips()).value if self.pick else value
+        if self.given or (self.pick and self.save):  # a golden file or a later step judges it
+            return None if isinstance(picked, Missing) else picked
+        return picked is True
 
 
 @step

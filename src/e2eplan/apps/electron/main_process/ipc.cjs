@@ -21,14 +21,39 @@ const kept = new Map();
 const messages = new WeakMap();
 /** @type {WeakMap<Electron.IpcMain, ReturnType<typeof tapHandlers>>} */
 const tapped = new WeakMap();
+/** @type {Set<string>} */
+const handled = new Set();
 let count = 0;
 
 /** @param {string} what @param {object} told @param {object} [more] */
 const tell = (what, told, more) => report('ipc', { what, json: JSON.stringify(told), ...more });
 /** @param {string} channel @param {Electron.WebContents} contents */
 const isTheApps = (channel, contents) => !channel.startsWith('e2e:') && (contents.isDestroyed() || !contents.getURL().startsWith('devtools://'));
-/** @param {string} channel */
-const isKnown = (channel) => tapped.get(ipcMain)?.has(channel) || ipcMain.listenerCount(channel);
+
+/** The channels of one emitter that have a listener or a handler. @param {Electron.IpcMain} ipc */
+const channelsOf = (ipc) => [...ipc.eventNames(), ...tapped.get(ipc)?.channels() ?? []].map(String);
+
+/** Tells of the channels that the app has begun to handle. */
+function tellHandled() {
+  const pages = webContents.getAllWebContents().filter((contents) => !contents.isDestroyed() && !contents.isCrashed());
+  const own = pages.flatMap((contents) => [contents, ...contents.mainFrame?.framesInSubtree ?? []]).map((it) => it.ipc);
+  const catchesAll = pages.some((contents) => hearsEveryMessage(contents, 'send') || hearsEveryMessage(contents, 'sendSync'));
+  noteHandled([...[ipcMain, ...own].flatMap(channelsOf), ...catchesAll ? stubbed : []]);
+}
+
+/** @param {string[]} found */
+function noteHandled(found) {
+  const channels = found.filter((channel) => !handled.has(channel));
+  for (const channel of channels) handled.add(channel);
+  if (channels.length) tell('handled', { channels });
+}
+
+/** @param {Electron.WebContents} contents @param {string} kind */
+const hearsEveryMessage = (contents, kind) => kind !== 'postMessage' && contents.listenerCount(kind === 'send' ? 'ipc-message' : 'ipc-message-sync') > 0;
+
+/** Whether the app would get this message that is no `invoke`. @param {string} kind @param {string} channel @param {any} event */
+const hasListener = (kind, channel, { sender, senderFrame }) => hearsEveryMessage(sender, kind)
+  || [ipcMain, sender.ipc, senderFrame?.ipc].some((ipc) => ipc?.listenerCount(channel));
 
 /** @param {string} kind @param {string} channel @param {unknown[]} args @param {Electron.WebContents} contents */
 function describe(kind, channel, args, contents) {
@@ -37,13 +62,15 @@ function describe(kind, channel, args, contents) {
   return { channel, kind, args: asData(args), window: titled.isDestroyed() ? null : titled.getTitle() };
 }
 
-/** @param {string} kind @param {string} channel @param {unknown[]} args @param {Electron.WebContents} contents */
-function hearCall(kind, channel, args, contents) {
+/** @param {string} kind @param {string} channel @param {unknown[]} args @param {Electron.WebContents} contents @param {() => boolean} isHandled */
+function hearCall(kind, channel, args, contents, isHandled) {
   const number = ++count;
   const isTold = isTheApps(channel, contents);
   const isKept = isTold && stubbed.has(channel);
   if (channel === ECHO) unheard.delete(kind);
-  if (isTold) tell('call', describe(kind, channel, args, contents), { number, kept: isKept, known: [...stubbed].filter(isKnown) });
+  const hasHandler = isKept && isHandled();
+  if (hasHandler) noteHandled([channel]);
+  if (isTold) tell('call', describe(kind, channel, args, contents), { number, kept: isKept, handled: hasHandler });
   return {
     /** @type {Promise<Outcome> | null} */
     outcome: isKept ? new Promise((resolve) => { kept.set(number, resolve); }) : null,
@@ -67,7 +94,7 @@ const hearingReturnValue = (event, hear) => new Proxy(event, {
 
 /** Called where a message that is no `invoke` first shows. @param {string} kind @param {string} channel @param {any} event @param {unknown[]} args */
 function hearMessage(kind, channel, event, args) {
-  const { outcome, replied } = hearCall(kind, channel, args, event.sender);
+  const { outcome, replied } = hearCall(kind, channel, args, event.sender, () => hasListener(kind, channel, event));
   /** @type {NonNullable<ReturnType<typeof messages.get>> & { shown: any }} */
   const message = { shown: kind === 'sendSync' ? hearingReturnValue(event, replied) : event, waiting: outcome && [] };
   messages.set(event, message);
@@ -87,7 +114,7 @@ function passOn([event, ...rest], deliver) {
 
 /** @param {string} channel @param {() => Handler | undefined} appsHandler @returns {Handler} */
 const invoker = (channel, appsHandler) => async (event, ...args) => {
-  const { outcome, replied } = hearCall('invoke', channel, args, event.sender);
+  const { outcome, replied } = hearCall('invoke', channel, args, event.sender, () => Boolean(appsHandler()));
   const askTheApp = () => {
     const handler = appsHandler();
     if (channel === ECHO) return null;
@@ -122,13 +149,13 @@ function tapHandlers(ipc) {
     if (apps.has(channel)) handle(channel, handler); // which throws, in Electron's words
     if (typeof handler !== 'function') throw new TypeError(`Expected handler to be a function, but found type '${typeof handler}'`);
     apps.set(channel, handler);
+    if (stubbed.has(channel)) noteHandled([channel]); // now, as it may be removed again
     register(channel);
   };
   ipc.handleOnce = (channel, handler) => ipc.handle(channel, (...given) => { ipc.removeHandler(channel); return handler(...given); });
   ipc.removeHandler = (channel) => { apps.delete(channel); register(channel); };
   return {
-    /** @param {string} channel */
-    has: (channel) => apps.has(channel),
+    channels: () => apps.keys(),
     /** So that a call is heard although the app has no handler for it. @param {string} channel */
     expect(channel) { expected.add(channel); register(channel); },
   };
@@ -196,6 +223,7 @@ function tapContents(contents) {
   });
   // Our preload sends one message of each kind, and waits for the last, so all have come by the time that the page is ready.
   contents.ipc.on(ECHO, (event) => { event.returnValue = null; event.reply?.(ECHO); });
+  contents.on('dom-ready', tellHandled);
   contents.on('dom-ready', () => reportGap('ipc', unheard.size ? `a test of \`${[...unheard][0]}\` was not heard` : null));
 }
 
@@ -215,6 +243,7 @@ function install(channels) {
 
 const calls = {
   stubChannels,
+  tellHandled,
   /** @param {number} number @param {Outcome} outcome */
   answerCall(number, outcome) { kept.get(number)?.(outcome); kept.delete(number); },
 };
