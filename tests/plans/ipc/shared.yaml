@@ -6,7 +6,7 @@ fixtures:
     ipc:
       handle:
         user: [{hold: start}, {result: Ada}, {error: signed out}]
-        unregistered: {result: "${{ call.args[0].name }}", delay: 10ms}
+        greet: {result: "${{ call.args[0].name }}", delay: 10ms}
         double: {python: "handlers.py:double"}
 cases:
   - id: passed-replies
@@ -22,9 +22,9 @@ cases:
         expect:
           - {eval: "ask('user')", equals: Ada}
           - {eval: "ask('user')", equals: "Error invoking remote method 'user': Error: signed out"}
-          - {eval: "ask('unregistered', {name: 'Bo'})", equals: Bo}
+          - {eval: "ask('greet', {name: 'Bo'})", equals: Bo}
           - {eval: "ipc.sendSync('double', 21)", equals: 42}
-          - {eval: "ask('double')", contains: No handler registered}
+          - {eval: "ask('double')", equals: not stubbed}
           - {state: heard, process: main, equals: [user]}
 
   - id: passed-every-way

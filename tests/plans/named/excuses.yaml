@@ -81,7 +81,7 @@ cases:
     how: []
     oracle: [{that: It is so., expect: [{file: a, equals: y, within: 0s}]}]
 
-  - id: failed-one-of-two-failures-is-named  # says: did not hold
+  - id: failed-one-of-two-failures-is-named  # says: the command
     known: {reason: It is wrong., says: the command}
     what: A soft claim fails in another way than the last one.
     why: The key `says` names only one of them.
