@@ -33,6 +33,9 @@ def test_several_apps_are_opened_driven_and_saved(project, connect):
     home = shown.rpartition("-> ")[2].strip('"')
     assert "write" in client.call("look", at="messages", app="ben")
     assert "write" not in client.call("look", at="messages")
+    assert "add `app: ann` or `app: ben`" in client.refused(
+        "check", that="One has it.", expect="{rpc: read, equals: hi}"
+    )
     client.call("do", steps="[{stop: ann}]")
     assert client.call("look", at="health").startswith("app ann: stopped\napp ben: running")
     assert "app `ann`: the app is stopped" in client.refused(

@@ -6,12 +6,12 @@ cases:
     what: A request gets a 500.
     why: &why A claim must check something.
     how: []
-    oracle: [{that: It holds., expect: [{request: "GET ${{ fixtures.api.url }}/bad"}]}]
+    oracle: [{that: It holds., expect: [{request: "GET ${{ fixtures.api.url }}/bad", status: any}]}]
   - id: failed-false-comparison  # says: it yields false
     what: A pick compares.
     why: *why
     how: []
-    oracle: [{that: It holds., expect: [{request: "GET ${{ fixtures.api.url }}/bad", pick: "status == `200`"}]}]
+    oracle: [{that: It holds., expect: [{request: "GET ${{ fixtures.api.url }}/bad", status: any, pick: "status == `200`"}]}]
   - id: passed-true-comparison
     what: A pick compares.
     why: *why
@@ -86,7 +86,7 @@ cases:
     what: Only a bare query is left.
     why: *why
     how: []
-    oracle: [{that: It holds., expect: [{request: "GET ${{ fixtures.api.url }}/bad"}, {expr: '1', equals: 1, if: 'false'}]}]
+    oracle: [{that: It holds., expect: [{request: "GET ${{ fixtures.api.url }}/bad", status: any}, {expr: '1', equals: 1, if: 'false'}]}]
   - id: failed-for-an-item-of-a-later-try  # says: it yields false
     what: A loop's list changes between two tries.
     why: *why

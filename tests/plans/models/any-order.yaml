@@ -35,7 +35,7 @@ cases:
   - id: failed-used-twice  # says: turn 1 of model `llm` does not expect request 2
     <<: *case
     how: [*ask-b, *ask-b]
-  - id: failed-never-asked  # says: turn 1 of model `llm` was never asked for, nor were the 1 after it
+  - id: failed-never-asked  # says: turn 1 of model `llm` was never asked for
     <<: *case
     how: [*ask-b]
   - id: passed-conversations-are-followed

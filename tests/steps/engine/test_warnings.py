@@ -22,8 +22,7 @@ PLAN = "cases:\n" + "".join(CASES)
 SAID = {
     "absent": "plans/plan.yaml:6: none of the objects has the key `<b>eror`; did you mean `<b>error`? [absent-key]",
     "idle": "plans/plan.yaml:11: this `length` holds whatever the content is [always-holds]",
-    "lost": "plans/plan.yaml:15: this is a sentence, so the case does not run; a step has a colon: `remove: …`"
-    " [lost-colon]",
+    "lost": "plans/plan.yaml:15: this is a sentence, so it does nothing; a step has a colon: `remove: …` [lost-colon]",
 }
 LENIENT = {"absent": "passed", "idle": "passed", "lost": "todo", "sound": "passed"}
 STRICT = {"absent": "failed", "idle": "failed", "lost": "failed", "sound": "passed"}

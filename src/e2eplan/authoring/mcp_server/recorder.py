@@ -10,7 +10,7 @@ from e2eplan.authoring.recording.draft import Draft, read_steps
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.live_case import LiveCase, ended_by_itself, only_reads, said
 from e2eplan.authoring.recording.portable import portable
-from e2eplan.base.errors import Failure, UsageError
+from e2eplan.base.errors import UsageError
 from e2eplan.evidence.records import CaseResult
 from e2eplan.language.compare import shortened
 from e2eplan.plan.plans import Case
@@ -115,11 +115,7 @@ class Recorder:
         self.draft.entries.append(entry)
         return ToolReply(text="\n".join([f"{len(self.draft.entries)}. held: {call.that}", *self.live.remarks()]))
 
-    async def save(self, call: tools.SaveCall) -> ToolReply:
-        try:
-            await self.context.fixtures.check_case()
-        except Failure as failure:
-            raise UsageError(f"nothing is saved, as the case would fail: {failure}") from None
+    def save(self, call: tools.SaveCall) -> ToolReply:
         words, around = call.model_dump(include={"id", "what", "why"}), self.context.parts
         path, text = self.draft.save(words, call.plan, call.omit, around.scope.shared, around.sandbox.root)
         return ToolReply(

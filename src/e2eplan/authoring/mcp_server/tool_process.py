@@ -48,7 +48,7 @@ class ToolProcess(Answerer):
             case tools.CheckCall():
                 return await self._recorder.check(call)
             case tools.SaveCall():
-                return await self._recorder.save(call)
+                return self._recorder.save(call)
         return await self._recorder.close()
 
     async def _open(self, draft: Draft, headed: bool) -> ToolReply:
