@@ -114,7 +114,7 @@ shard_options = _all(
         "--timings", type=PATH, metavar="FILE", help="An earlier run.json, by whose durations shards are balanced."
     ),
 )
-strict_option = click.option("--strict", is_flag=True, help="Make each warning a failure.")
+strict_option = click.option("--strict", is_flag=True, help="Make each warning, and a flaky case, a failure.")
 build_option = click.option("--build/--no-build", default=True, help="Run each app's `build`, if its inputs changed.")
 workers_option = click.option("--workers", type=click.IntRange(1, 256), metavar="N", help="How many cases run at once.")
 
