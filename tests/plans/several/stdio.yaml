@@ -17,7 +17,7 @@ cases:
     oracle:
       - that: It holds.
         expect:
-          - {rpc: read, equals: of ann}
+          - {rpc: read, app: ann, equals: of ann}
           - {rpc: read, app: ben, equals: of ben}
           - {file: "${{ home }}/diary.txt", equals: of ann}
           - {file: "${{ apps.ben.home }}/diary.txt", equals: of ben}
@@ -55,10 +55,11 @@ cases:
       - stop: ann
       - {rpc: read, equals: of ben}
       - start: ann
+      - {rpc: read, equals: ""}
     oracle:
       - that: It holds.
         expect:
-          - {rpc: read, equals: ""}
+          - {rpc: read, app: ann, equals: ""}
   - id: passed-kill-gives-no-chance
     what: It is done.
     why: It matters.
@@ -80,7 +81,7 @@ cases:
     oracle:
       - that: It holds.
         expect:
-          - {rpc: launch, equals: {args: [own, other], mood: calm}}
+          - {rpc: launch, app: ann, equals: {args: [own, other], mood: calm}}
   - id: failed-a-claim  # says: app `ben`: did not hold
     what: It is done.
     why: It matters.
@@ -107,7 +108,7 @@ cases:
     oracle:
       - that: It holds.
         expect:
-          - {rpc: read, equals: ""}
+          - {rpc: read, app: ann, equals: ""}
   - id: failed-starting-twice  # says: app `ben`: the app is running already
     what: It is done.
     why: It matters.
