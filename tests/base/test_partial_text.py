@@ -1,4 +1,4 @@
-"""What only may rest on unread text is a warning. `plans/host/partial-text.yaml` has the failures."""
+"""What rests on unread text cannot tell. `plans/host/partial-text.yaml` has more."""
 
 from harness import case_text
 
@@ -8,7 +8,7 @@ ATTACHES = """{request: "POST ${{ fixtures.llm.url }}/v1/responses", with: {mode
       {role: user, content: [{type: input_text, text: Read it}, {type: input_file, file_data: TUFSS0VS}]}]}}"""
 
 
-def test_a_search_that_may_have_missed_something_is_a_warning(project):
+def test_a_search_that_may_have_missed_something_fails(project):
     model = "{llm: {model: {turns: [{say: Done.}]}}}"
     project.write("plans/kept.txt", '["caf\ufffd"]')
     cases = [
@@ -20,10 +20,10 @@ def test_a_search_that_may_have_missed_something_is_a_warning(project):
         case_text("attached", ATTACHES, "{fixture: llm, pick: 'requests[0].user', not: {contains: X}}", fixtures=model),
         case_text("found", READS, """{expr: "'caf' in kept", equals: true}"""),
     ]
-    result = project.run_plan("cases:\n" + "".join(cases))
-    assert result.status == 0, result
-    warned = [case["id"] for case in result.run["cases"] if "partial-text" in str(case.get("warnings"))]
-    assert warned == ["parsed", "pick", "expression", "golden", "attached"], result
+    result = project.run_plan("cases:\n" + "".join(cases).replace("expect:", "within: 0ms, expect:"))
+    untold = [case["id"] for case in result.run["cases"] if "ignore[partial-text]" in str(case.get("failure"))]
+    assert untold == ["parsed", "pick", "expression", "golden", "attached"], result
+    assert (result.verdicts["around-it"], result.verdicts["found"]) == ("passed", "passed"), result
 
 
 def test_what_an_app_printed_first_is_not_taken_for_absent(project):
@@ -39,12 +39,12 @@ def test_an_unknown_encoding_is_refused(project):
     assert result.status == 2 and "unknown encoding `base64`" in result.output, result
 
 
-def test_a_negative_on_a_tools_text_warns_of_an_embedded_resource(project):
+def test_a_negative_on_a_tools_text_cannot_tell_of_an_embedded_resource(project):
     content = "[{type: text, text: Read it}, {type: resource, resource: {uri: 'notes://a', text: MARKER}}]"
     client = "['python3', plan_dir ~ '/../tools/mcp_client.py', 'read', '{}', fixtures.s.command] + fixtures.s.args"
     calls = '{run: "${{ ' + client + ' }}"}'
-    case = case_text("a", calls, "{fixture: s, pick: 'calls[0].text', not: {contains: MARKER}}")
+    case = case_text("a", calls, "{fixture: s, pick: 'calls[0].text', not: {contains: MARKER}, within: 0ms}")
     result = project.run_plan(
         f"fixtures: {{s: {{mcp: {{tools: {{read: {{result: {{content: {content}}}}}}}}}}}}}\ncases:\n{case}"
     )
-    assert result.status == 0 and "leaves out an embedded resource" in result.output, result
+    assert result.status == 1 and "leaves out an embedded resource" in result.output, result

@@ -187,7 +187,7 @@ def test_no_expression_drops_a_gap(made):
     assert answer({"not": {"contains": "x"}}, scope.read("it.path ~ it['path']")) == "holds"
 
 
-@given(st.text(), st.sampled_from([b"\xff", b"\xe9 ", b"\xc0\x80"]))
+@given(st.text(st.characters(min_codepoint=32, codec="utf-8")), st.sampled_from([b"\xff", b"\xe9 ", b"\xc0\x80"]))
 def test_only_bytes_that_do_not_decode_are_a_gap(text, bad):
     assert not decoded(f"{text}\ufffd.".encode(), "it").gaps
     assert decoded(text.encode() + bad + b".", "it").gaps

@@ -36,43 +36,55 @@ ROWS = [
     (USERS, "pick: \"[*].tags[?@ == 'z']\", not: {equals: []}", "failed", "the filter matches nothing"),
     (USERS, "pick: \"[?name == 'z']\", not: {equals: null}", "failed", "yields []"),
     (FORM, "pick: json.password, exists: false", "failed", "a form with the field `password`"),
-    # The app may have left the key out, or changed the type.
-    (POSTS, "not: {some: {like: {metod: POST}}}", "warned", "did you mean `method`? [absent-key]"),
-    (POSTS, "not: {contains: {metod: POST}}", "warned", "[absent-key]"),
-    (POSTS, "not: {some: {contains: metod}}", "warned", "[absent-key]"),
-    (POSTS, "not: {some: {schema: {required: [metod]}}}", "warned", "[absent-key]"),
-    (POSTS, "every: {schema: {properties: {metod: {const: GET}}}}", "warned", "[absent-key]"),
-    (POSTS, "every: {pick: metod, exists: false}", "warned", "[absent-key]"),
-    (POSTS, "pick: \"[?metod == 'POST'] | [0]\", exists: false", "warned", "[absent-key]"),
-    (POSTS + " | selectattr('metod', 'defined') | list", "length: 0", "warned", "[absent-key]"),
-    ("{'x': 1}", "not: {near: {y: 1}, tolerance: 1}", "warned", "`y`"),
-    (POSTS, "not: {some: {equals: {method: POST}}}", "warned", "[near-miss]"),
-    ("[200]", "not: {contains: '500'}", "warned", "[wrong-type]"),
-    ("[{'tags': [2, 3]}]", "pick: '[?tags > `1`]', length: 0", "warned", "[wrong-type]"),
-    ("[1]", "pick: '[?@ == `1`]', exists: true", "warned", "[always-holds]"),
+    # There is a sign that the plan means something else.
+    (POSTS, "not: {some: {like: {metod: POST}}}", "failed", "did you mean `method`?"),
+    (POSTS, "not: {contains: {metod: POST}}", "failed", "[absent-key]"),
+    (POSTS, "not: {some: {contains: metod}}", "failed", "[absent-key]"),
+    (POSTS, "not: {some: {schema: {required: [metod]}}}", "failed", "[absent-key]"),
+    (POSTS, "every: {schema: {properties: {metod: {const: GET}}}}", "failed", "[absent-key]"),
+    (POSTS, "every: {pick: metod, exists: false}", "failed", "[absent-key]"),
+    (POSTS, "pick: \"[?metod == 'POST'] | [0]\", exists: false", "failed", "[absent-key]"),
+    (POSTS + " | selectattr('metod', 'defined') | list", "length: 0", "failed", "[absent-key]"),
+    ("{'width': 1}", "not: {near: {widht: 1}, tolerance: 1}", "failed", "`widht`"),
+    ("{'auth': {'token': 'x'}}", "pick: token, exists: false", "failed", "there is `auth.token`"),
+    ("{'userName': 'x'}", "pick: user_name, exists: false", "failed", "did you mean `userName`?"),
+    ("{'state': {'is': 'failed'}}", "not: {like: {state: failed}}", "failed", "[wrong-type]"),
+    ("'ERROR 12'", r"not: {contains: 'ERROR \d+'}", "refused", "use `matches`"),
+    ("'it failed'", "not: {contains: 'error|failed'}", "failed", "use `matches`"),
+    (POSTS, "not: {some: {equals: {method: POST}}}", "failed", "[near-miss]"),
+    ("[200]", "not: {contains: '500'}", "failed", "[wrong-type]"),
+    ("[{'tags': [2, 3]}]", "pick: '[?tags > `1`]', length: 0", "failed", "[wrong-type]"),
+    ("[1]", "pick: '[]', exists: true", "refused", "[always-holds]"),
     ("1", "schema: {type: number, nullable: true}", "warned", "[ignored-keyword]"),
     ("'a'", "schema: {type: string, format: uuid}", "warned", "does not check a `format`"),
-    ("{'tags': []}", "schema: {properties: {tags: {minLength: 1}}}", "warned", "[wrong-type]"),
-    ("['an error.']", "not: {contains: error}", "warned", "no item equals"),
-    ("'metod' in " + POSTS + "[0]", "equals: false", "warned", "[absent-key]"),
-    ("{'auth': {'header': 'Bearer abc'}}", "not: {contains: abc}", "warned", 'found further in: "Bearer abc"'),
-    ("'ok\\n'", "not: {equals: ok}", "warned", "only by white space"),
-    ("'An Error'", "not: {matches: /error/i}", "warned", "`(?i)error` is found"),
-    ("{'a': 1}", "pick: '[0]', exists: false", "warned", "needs a list"),
-    ("{'a': {'b': 1}}", "pick: 'a[].b', exists: false", "warned", "needs a list"),
-    ("{'a': 1}", "pick: '[?a]', exists: false", "warned", "needs a list"),
-    ("1 == 2", "exists: true", "warned", "did you mean `equals: true`"),
-    ("'abc'", "contains: [a, '']", "warned", "[always-holds]"),
-    ("'abc'", "matches: 'saved|'", "warned", "[always-holds]"),
-    ("[]", "length: {gte: 0}", "warned", "[always-holds]"),
-    ("1", "schema: true", "warned", "[always-holds]"),
-    (USERS, "not: {like: [{name: Ada}]}", "warned", "only by having more items"),
-    (FORM, "not: {like: {json: {password: x}}}", "warned", "a form with the field `password`"),
-    ("'ok\\nERROR x'", "not: {matches: ^ERROR}", "warned", "`(?m)`"),
-    ("'Ada'", 'not: {matches: "\\bAda"}', "warned", "as a backspace"),
-    ("'Ada'", "save: who, not: {contains: '{{ who }}'}", "warned", "an expression is `${{ who }}`"),
-    ("1", "equals: 1, if: platform != 'windows'", "warned", "[unlikely-value]"),
+    ("{'tags': []}", "schema: {properties: {tags: {minLength: 1}}}", "failed", "[wrong-type]"),
+    ("['an error.']", "not: {contains: error}", "failed", "no item equals"),
+    ("'metod' in " + POSTS + "[0]", "equals: false", "failed", "[absent-key]"),
+    ("{'auth': {'header': 'Bearer abc'}}", "not: {contains: abc}", "failed", 'found further in: "Bearer abc"'),
+    ("'ok\\n'", "not: {equals: ok}", "failed", "only by white space"),
+    ("'An Error'", "not: {matches: /error/i}", "failed", "`(?i)error` is found"),
+    ("{'a': 1}", "pick: '[0]', exists: false", "failed", "needs a list"),
+    ("{'a': {'b': 1}}", "pick: 'a[].b', exists: false", "failed", "needs a list"),
+    ("{'a': 1}", "pick: '[?a]', exists: false", "failed", "needs a list"),
+    ("1 == 2", "exists: true", "failed", "did you mean `equals: true`"),
+    ("'abc'", "contains: [a, '']", "failed", "[always-holds]"),
+    ("'abc'", "matches: 'saved|'", "refused", "[always-holds]"),
+    ("[]", "length: {gte: 0}", "refused", "[always-holds]"),
+    ("1", "schema: true", "refused", "[always-holds]"),
+    (USERS, "not: {like: [{name: Ada}]}", "failed", "only by having more items"),
+    (FORM, "not: {like: {json: {password: x}}}", "failed", "a form with the field `password`"),
+    ("'ok\\nERROR x'", "not: {matches: ^ERROR}", "failed", "`(?m)`"),
+    ("'Ada'", 'not: {matches: "\\bAda"}', "refused", "as a backspace"),
+    ("'Ada'", "save: who, not: {contains: '{{ who }}'}", "refused", "an expression is `${{ who }}`"),
+    ("1", "equals: 1, if: platform != 'windows'", "refused", "[unlikely-value]"),
     # Nothing is amiss.
+    ("{'ok': true}", "pick: error, exists: false", "passed", ""),
+    ("[{'ok': true}]", "not: {some: {like: {error: true}}}", "passed", ""),
+    ("{'tab1': 1, 'b.txt': 1, 'data': 1, 'uid': 1}", "not: {contains: [tab2, a.txt, date, id]}", "passed", ""),
+    ("[{'on': 'open', 'args': [1]}]", "not: {some: {like: {on: delete, args: [a.txt]}}}", "passed", ""),
+    ("{'rows': 2}", "not: {equals: loading}", "passed", ""),
+    ("['Note 2']", "not: {some: {equals: Note}}", "passed", ""),
+    ("'a | b'", r"not: {contains: ['| c |', 'C:\docs', '*.*']}", "passed", ""),
     (USERS, "pick: \"[*].tags[?@ == 'a']\", length: {gte: 1}", "passed", ""),
     (USERS, "pick: \"[*].tags[?@ == 'z']\", every: {length: 0}", "passed", ""),
     (USERS, "not: {like: [{name: Eve}]}", "passed", ""),
@@ -98,19 +110,29 @@ ROWS = [
 ]
 
 
-def test_a_negative_that_holds_by_mistake_fails_or_warns(project):
-    cases = [
-        case_text(f"row-{index}", expect=f"{{expr: {json.dumps(value)}, {matchers}, within: 0ms}}")
-        for index, (value, matchers, _, _) in enumerate(ROWS)
-    ]
-    result = project.run_plan("cases:\n" + "".join(cases))
+def _plan(rows):
+    probes = {index: f"{{expr: {json.dumps(row[0])}, {row[1]}, within: 0ms}}" for index, row in rows}
+    return "cases:\n" + "".join(case_text(f"row-{index}", expect=probe) for index, probe in probes.items())
+
+
+def test_a_negative_that_holds_by_mistake_fails(project):
+    rows = [(index, row) for index, row in enumerate(ROWS) if row[2] != "refused"]
+    result = project.run_plan(_plan(rows))
     wrong = []
-    for index, (value, matchers, outcome, says) in enumerate(ROWS):
+    for index, (value, matchers, outcome, says) in rows:
         case = result.case(f"row-{index}")
         said = "\n".join([case["reason"] or "", *(case.get("failure") or {}).get("details", ()), *case["warnings"]])
         got = "warned" if case["verdict"] == "passed" and case["warnings"] else case["verdict"]
         wrong += [f"{value}, {matchers}: {got}: {said}"] * (got != outcome or says not in said)
     assert not wrong, "\n".join(wrong)
+
+
+def test_a_mistake_that_shows_in_the_plan_is_refused_before_the_run(project):
+    rows = [(index, row) for index, row in enumerate(ROWS) if row[2] == "refused"]
+    result = project.run_plan(_plan(rows))
+    assert result.status == 2, result
+    problems = [line for line in str(result).splitlines() if line.startswith("plans/plan.yaml:")]
+    assert [row for (_, row), problem in zip(rows, problems, strict=True) if row[3] not in problem] == []
 
 
 def test_a_key_that_an_earlier_try_saw_is_not_absent(project):

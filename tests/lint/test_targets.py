@@ -7,16 +7,15 @@ from e2eplan.steps.targets.selectors import looks_like_a_selector
 
 
 @pytest.mark.fast
-def test_a_selector_in_place_of_a_test_id_is_a_warning(project):
+def test_a_selector_in_place_of_a_test_id_is_refused(project):
     plan = project.write(
         "plan.yaml", "app: {web: app}\n" + one_case("{click: {text: a, in: .row}}", "{hidden: '#error'}")
     )
     result = project.e2e("lint", plan)
 
-    assert result.status == 0, result
+    assert result.status == 2, result
     assert "`#error` is read as a test id" in result.output
     assert "`.row` is read as a test id" in result.output
-    assert project.e2e("lint", plan, "--strict").status != 0
 
 
 @pytest.mark.fast

@@ -1,10 +1,10 @@
 from harness import case_text
 
-SAID = "none of the objects has the key <b>eror"  # its backticks are shown as code
+SAID = "JSON Schema ignores the keyword <b>eror"  # its backticks are shown as code
 
 
 def test_the_overview_and_the_case_show_a_warning_as_text(project):
-    warned = project.run_plan("cases:\n" + case_text("a", expect="{expr: 'dict(a=1)', not: {like: {'<b>eror': 1}}}"))
+    warned = project.run_plan("cases:\n" + case_text("a", expect="{expr: '1', schema: {type: number, '<b>eror': 1}}"))
     how = f"{{text: warned, contains: '{SAID}'}}, {{click: warned}}"
     case = case_text("shown", how, f"{{text: warning, contains: '{SAID}'}}")
     result = project.run_plan(f"app: {{web: '{(warned.evidence / 'report.html').as_uri()}'}}\ncases:\n{case}")

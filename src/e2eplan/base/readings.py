@@ -4,22 +4,22 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 KEPT_OUTPUT = 2**20
 BOM, UNDECODED = "\ufeff", "\ufffd"
 _NOT_IN_TEXT = {*map(chr, range(32))} - {*"\a\b\t\n\v\f\r\x1b"}
+_NUL_ENDED = re.compile(r"(?:[^\x00-\x08\x0e-\x1f]{2,}+\x00)++")  # as `find -print0` writes its names
 _ESCAPES = re.compile(r"(?:\\\\)++|(?:\\u[0-9a-f]{4})+")
-
-Weight = Literal["warns", "fails", "blocks"]
 
 
 class Gap(NamedTuple):
-    """Something that could not be read, and what becomes of a check for absence that rests on it."""
+    """Something that could not be read, so that a check for absence cannot tell."""
 
     why: str
-    weight: Weight = "fails"
+    # The runner did not watch all the time; or what it read is an error, a blank screen or the like.
+    kind: Literal["unread", "unwatched", "no answer"] = "unread"
     # With `content` there may be more than was read. With `entries` a list may lack some, but each is whole.
     # With `value`, what is there only stands in for it, so even what is found in it proves nothing.
     lacks: Literal["content", "entries", "value"] = "content"
@@ -27,7 +27,16 @@ class Gap(NamedTuple):
 
     def derived(self) -> "Gap":
         """The gap of what is computed from the value. An entry that a history lacks can change that altogether."""
-        return Gap(self.why, self.weight, "value" if self.lacks == "value" or self.weight == "blocks" else "content")
+        return Gap(self.why, self.kind, "value" if self.lacks == "value" or self.kind == "unwatched" else "content")
+
+
+class WiderView(NamedTuple):
+    """What the probe would yield in another place, such as a frame. What is to be absent must be absent there too."""
+
+    reading: "Reading"
+    where: str  # as in "in a frame"
+    cure: str  # how a plan says that it means only the probe's own value
+    is_alike: bool = False  # its entries are of the same kind as the probe's own, so `every` speaks of them too
 
 
 class WiderText(NamedTuple):
@@ -48,10 +57,11 @@ class Reading:
     gaps: tuple[Gap, ...] = ()
     wider: tuple[WiderText, ...] = ()
     parts: Mapping[Any, "Reading"] = field(default_factory=dict)  # by key or index; only those that are not plain
+    views: tuple[WiderView, ...] = ()
 
     @property
     def is_plain(self) -> bool:
-        return not (self.gaps or self.wider or self.parts)
+        return not (self.gaps or self.wider or self.parts or self.views)
 
     @property
     def lean(self) -> Any:
@@ -59,12 +69,15 @@ class Reading:
         return self.value if self.is_plain else self
 
     def lacking(self, *gaps: Gap) -> "Reading":
-        return Reading(self.value, tuple(dict.fromkeys(self.gaps + gaps)), self.wider, self.parts) if gaps else self
+        return replace(self, gaps=tuple(dict.fromkeys(self.gaps + gaps))) if gaps else self
+
+    def with_views(self, views: Iterable[WiderView]) -> "Reading":
+        return replace(self, views=tuple(views))
 
     def part(self, key: Any) -> "Reading":
         """A field or an item. It has the gaps of its owner, unless that is a list which only lacks other entries."""
         value = self.value[key]
-        own = Reading(value, it.gaps, it.wider, it.parts) if (it := self.parts.get(key)) else Reading(value)
+        own = Reading(value, it.gaps, it.wider, it.parts, it.views) if (it := self.parts.get(key)) else Reading(value)
         if not self.gaps:
             return own
         if isinstance(self.value, dict):
@@ -72,8 +85,9 @@ class Reading:
         return own.lacking(*(gap for gap in self.gaps if gap.lacks != "entries"))
 
     def at_index(self, index: int) -> "Reading":
-        """An entry that is lacking may have had this place."""
-        return self.part(index % len(self.value)).lacking(*(gap.derived() for gap in self.gaps))
+        """An entry that is lacking may have had this place, unless it would have come after the end."""
+        gaps = (gap.derived() for gap in self.gaps if gap.kind != "no answer")
+        return self.part(index % len(self.value)).lacking(*gaps)
 
     def items(self) -> Iterator["Reading"]:
         return map(self.part, self.value if isinstance(self.value, dict) else range(len(self.value)))
@@ -137,7 +151,7 @@ def derived(value: Any, sources: Iterable[Reading]) -> Reading:
 
 def history(name: str, value: Any, gap: str | None) -> Reading:
     """A part of a history proves that something did happen. It never proves that nothing else did."""
-    return reading_of(value).lacking(*[Gap(f"`{name}` is incomplete: {gap}", "blocks", "entries")] * bool(gap))
+    return reading_of(value).lacking(*[Gap(f"`{name}` is incomplete: {gap}", "unwatched", "entries")] * bool(gap))
 
 
 def joined(separator: str, texts: Sequence[Reading]) -> Reading:
@@ -155,10 +169,10 @@ def decoded(
         if error.end < len(data) or not may_grow:
             return Reading(whole.removeprefix(BOM), (Gap(f"{name} is not {encoding.upper()} text{cure}"),))
     text = whole.removeprefix(BOM)
-    others = [whole] if whole.startswith(BOM) else []
-    if any(it in text for it in _NOT_IN_TEXT):  # a NUL shows as nothing, and UTF-16 is often valid UTF-8 too
-        others += [text.replace("\0", ""), *(data.decode(it, errors="replace") for it in ("utf-16-le", "utf-16-be"))]
-    return unfinished(Reading(text, wider=tuple(WiderText(text, other) for other in others)), tail)
+    reading = Reading(text, wider=(WiderText(text, whole),) if whole.startswith(BOM) else ())
+    if any(it in text for it in _NOT_IN_TEXT) and not _NUL_ENDED.fullmatch(text):  # UTF-16 is often valid UTF-8 too
+        reading.gaps = (Gap(f"{name} has control bytes, so it may not be {encoding.upper()} text{cure}"),)
+    return unfinished(reading, tail)
 
 
 def unfinished(text: Reading, tail: bytes) -> Reading:

@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+SILENCE = re.compile(r"#\s*e2e:\s*ignore\[([^\]]*)\][\s:-]*(.*)")
+
 
 class SourceFile:
     def __init__(self, path: Path, text: str = "") -> None:
@@ -34,8 +36,18 @@ class Position(NamedTuple):
         lines = self.source.lines
         return lines[self.line - 1] if self.line <= len(lines) else ""
 
+    def silences(self, rule: str) -> bool:
+        """By a comment on its line, or alone on the line above."""
+        above = self._replace(line=max(1, self.line - 1)).text
+        comments = (SILENCE.search(self.text), SILENCE.match(above.lstrip()))
+        return any(comment and rule in rules_in(comment) for comment in comments)
+
     def __str__(self) -> str:
         return f"{shown_path(self.source.path)}:{self.line}:{self.column}"
+
+
+def rules_in(comment: re.Match[str]) -> set[str]:
+    return {name.strip() for name in comment[1].split(",")}
 
 
 def shown_path(path: Path) -> str:

@@ -48,7 +48,7 @@ def _whole_text(texts: list[str], archive: zipfile.ZipFile, path: Path, deadline
         texts = [*texts, *filter(None, office_xml.texts_in(office_xml.parsed(archive.read(name))))]
     text = Reading("\n".join(texts))
     if any(map(_FOREIGN.search, archive.namelist())):
-        return text.lacking(Gap(f"another file is embedded in {path.name}, and is not read", "warns"))
+        return text.lacking(Gap(f"another file is embedded in {path.name}, and is not read"))
     return text
 
 

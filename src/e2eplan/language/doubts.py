@@ -3,22 +3,22 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from e2eplan.base.readings import Weight
+from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position
-
-SLIP: Weight = "warns"  # what becomes of a check that holds only by what may be a slip
 
 
 class Doubt(NamedTuple):
-    rule: str
+    rule: str  # by which a comment silences it
     words: Callable[[], str]  # most doubts are cleared before anyone reads them
-    weight: Weight = SLIP
-    headline: str = "held only by a mistake in the plan"  # of the failure
+    blocks: bool = False  # the runner could not watch, which is no fault of the plan's or the app's
+
+    @property
+    def lines(self) -> list[str]:
+        return [self.words(), f"if the plan is right as it is, add the comment `# e2e: ignore[{self.rule}] REASON`"]
 
 
-def slip(rule: str, words: str, *, certain: bool = False) -> Doubt:
-    """`certain` says that no correct plan has it."""
-    return Doubt(rule, lambda: words, "fails" if certain else SLIP)
+def slip(rule: str, words: str) -> Doubt:
+    return Doubt(rule, lambda: words)
 
 
 class Doubts:
@@ -36,5 +36,13 @@ class Doubts:
         """For a place at which only the last look counts."""
         self._by_place[at, about] = doubt
 
-    def standing(self) -> list[tuple[Position | None, Doubt]]:
-        return [(at, doubt) for (at, _), doubt in self._by_place.items() if doubt]
+    def settle(self) -> None:
+        """For a step that has otherwise passed."""
+        for (at, _), doubt in self._by_place.items():
+            if doubt:
+                fail_unless_silenced(doubt, at)
+
+
+def fail_unless_silenced(doubt: Doubt, at: Position | None) -> None:
+    if not (at and at.silences(doubt.rule)):
+        raise Failure("held only by a mistake in the plan", doubt.lines, at)

@@ -142,6 +142,4 @@ def schema_judgement(schema: Any, subject: Reading, judging: Judging) -> Judgeme
         lines = [f"{error.json_path}   {shortened(error.message, 300)}" for error in errors]
     except (ValueError, Unresolvable, RecursionError) as error:
         raise Failure(f"bad schema: {error}") from None
-    if lines or watch.has_denied:
-        return Judgement(not lines, lines, doubts_of(subject, "absence", gaps=subject.all_gaps))
-    return Judgement(True, doubts=doubts_of(subject, "the whole"))
+    return Judgement(not lines, lines, doubts_of(subject, gaps=subject.all_gaps if lines or watch.has_denied else None))

@@ -1,17 +1,20 @@
 """Holds a reading to the matchers of one mapping, after its `pick`."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.readings import Reading
+from e2eplan.base.readings import Reading, WiderView
 from e2eplan.base.source import plain_data
 from e2eplan.language.compare import show
+from e2eplan.language.doubts import Doubt, slip
 from e2eplan.language.judgements import Judgement, Judging, Missing, Unfit, all_of, doubts_of
 from e2eplan.language.matchers import Matcher, Matchers
-from e2eplan.language.picks import apply_pick, filters_each_item, outcome_of
+from e2eplan.language.picks import apply_pick, filters_each_item, goes_by_place, outcome_of, says_absent
 from e2eplan.language.slips import Slips
 
 LINES = 40
@@ -24,12 +27,31 @@ def applied(matcher: Matcher, subject: Reading, judging: Judging) -> Judgement:
     try:
         if isinstance(subject.value, Missing) and matcher.key != "exists":
             raise Unfit(subject.value.why)
-        return matcher.judge(subject, judging)
+        judgement = matcher.judge(subject, judging)
+        if subject.views and judgement.seen is not None:
+            judgement.doubts += tuple(_doubts_of_views(matcher, subject, judging, seen=judgement.seen))
+        return judgement
     except Unfit as unfit:
         return _unfit(unfit, subject)
     except Failure as failure:
         failure.at = judging.slips.at or failure.at
         raise
+
+
+def _doubts_of_views(matcher: Matcher, subject: Reading, judging: Judging, *, seen: bool) -> Iterator[Doubt]:
+    """An answer that rests on absence must be the same in each wider view. A true or false has views only then."""
+    is_absence = matcher.denies if seen else judging.negative and not matcher.denies
+    if matcher.nests == "value" or not (is_absence or isinstance(subject.value, bool)):
+        return
+    demands_of_each = matcher.key == "every" and not matcher.expected.denies
+    for view in subject.views:
+        if (demands_of_each and not view.is_alike) or matcher.idle_failure(view.reading):
+            continue
+        if (there := applied(matcher, view.reading, judging)).seen is seen:
+            yield from there.doubts
+        elif not isinstance(there.raised, Unfit):
+            found = "" if isinstance(value := view.reading.value, bool) else f", where it is {show(value, 300)}"
+            yield slip("found-elsewhere", f"it is otherwise {view.where}{found}; {view.cure}")
 
 
 def judged(
@@ -77,7 +99,7 @@ def demand_fit(matchers: Matchers, value: Any, *, textual: bool) -> None:
 
 
 def _unfit(unfit: Unfit, subject: Reading) -> Judgement:
-    doubts = doubts_of(Reading(None), "absence", gaps=[*subject.gaps, *unfit.gaps])
+    doubts = doubts_of(subject, gaps=[*subject.gaps, *unfit.gaps])
     return Judgement(None, unfit.details, doubts, raised=unfit)
 
 
@@ -85,7 +107,11 @@ def _picked(matchers: Matchers, subject: Reading, judging: Judging) -> Reading:
     if (pick := matchers.pick) is None:
         return subject
     slips, denying = Slips(judging.slips.doubts, matchers.at("pick")), judging.negative or matchers.denies
-    picked = apply_pick(pick, subject, slips, strict=matchers.expected("exists") is None, denying=denying)
+    picking = partial(apply_pick, pick, slips=slips, strict=matchers.expected("exists") is None, denying=denying)
+    picked = picking(subject)
+    if subject.views:
+        is_find = isinstance(picked.value, bool) and picked.value != says_absent(pick)
+        picked = picked.with_views(() if is_find or goes_by_place(pick) else in_each_view(subject, picking))
     if _says_no(pick, value := picked.value) and _wants_only_presence(matchers):
         unfit = Unfit(f"pick `{pick}` yields {show(value)}", picked.gaps)
         unfit.at = matchers.at(matchers.given[0])
@@ -94,6 +120,12 @@ def _picked(matchers: Matchers, subject: Reading, judging: Judging) -> Reading:
         cure = "end the pick with `| []` to count the matches"
         raise Unfit(f"the filter matches nothing, and leaves {show(value)}; {cure}", picked.all_gaps)
     return picked
+
+
+def in_each_view(subject: Reading, work: Callable[[Reading], Reading]) -> Iterator[WiderView]:
+    for view in subject.views:
+        with suppress(NotYet):  # what is asked for is not there
+            yield view._replace(reading=work(view.reading))
 
 
 def _says_no(pick: str, picked: Any) -> bool:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path
 from typing import Any, Literal
 
 from e2eplan.base.errors import NotYet
-from e2eplan.base.readings import Gap, Reading
+from e2eplan.base.readings import UNDECODED, Gap, Reading
 from e2eplan.base.source import plain_data
 from e2eplan.language.compare import differences
 from e2eplan.language.doubts import Doubt
@@ -16,8 +18,9 @@ from e2eplan.language.slips import Slips
 class Missing:
     """A subject that is not there, which is not the same as null. `why` is told to the user."""
 
-    def __init__(self, why: str) -> None:
+    def __init__(self, why: str, path: Path | None = None) -> None:
         self.why = why
+        self.path = path  # if it is a file
 
 
 class Unfit(NotYet):
@@ -76,22 +79,16 @@ def _decided_by(decisive: bool, judgements: Iterable[Judgement]) -> Judgement:
 
 
 def doubts_of(
-    subject: Reading,
-    rests_on: Literal["a find", "absence", "the whole"],
-    question: str = "if this holds",
-    gaps: Iterable[Gap] | None = None,
+    subject: Reading, question: str = "if this holds", gaps: Iterable[Gap] | None = None, *, found: bool = False
 ) -> tuple[Doubt, ...]:
-    """What the subject's own gaps, or else `gaps`, mean for an answer."""
-    doubts = []
-    for gap in subject.gaps if gaps is None else dict.fromkeys(gaps):
-        if rests_on == "a find" and gap.lacks != "value":
-            continue
-        claims_absence = rests_on == "absence" or not subject.value or gap.lacks == "value"
-        # Of true and false, there is no knowing which one means absence.
-        is_lighter = gap.weight == "fails" and (isinstance(subject.value, bool) or not claims_absence)
-        words = f"there is no telling {question}, as {gap.why}"
-        doubts.append(Doubt("partial-text", words.__str__, "warns" if is_lighter else gap.weight, "cannot be told"))
-    return tuple(doubts)
+    """What the subject's own gaps, or else `gaps`, mean for an answer. What is `found` in a part is in the whole."""
+
+    def doubt(gap: Gap) -> Doubt:
+        rule = "no-answer" if gap.kind == "no answer" else "partial-text"
+        return Doubt(rule, f"there is no telling {question}, as {gap.why}".__str__, gap.kind == "unwatched")
+
+    gaps = subject.gaps if gaps is None else dict.fromkeys(gaps)
+    return tuple(doubt(gap) for gap in gaps if not found or gap.lacks == "value")
 
 
 def filled_in(wanted: Any, subject: Reading, used: list[Reading]) -> Any:
@@ -124,12 +121,13 @@ def doubts_of_sameness(wanted: Any, subject: Reading, *, is_same: bool, **how: A
     filled = filled_in(wanted, subject, used)
     if not used or (not is_same and any(differences(wanted, filled, **how))):
         return ()
+    each = (doubts_of(it, "if it is the same", found=is_same and is_text(it.value)) for it in used)
+    return tuple(chain.from_iterable(each))
 
-    def doubts(part: Reading) -> tuple[Doubt, ...]:
-        is_find = isinstance(part.value, str) and part.value
-        return doubts_of(part, "absence" if not is_same else "a find" if is_find else "the whole", "if it is the same")
 
-    return tuple(doubt for part in used for doubt in doubts(part))
+def is_text(value: Any) -> bool:
+    """Whether there is text to compare, with no mark for a byte that did not decode."""
+    return isinstance(value, str) and bool(value.strip()) and UNDECODED not in value
 
 
 @dataclass(frozen=True)

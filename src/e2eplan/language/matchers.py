@@ -57,7 +57,7 @@ class Matcher(Spec):
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         """Raises Unfit if the subject is of the wrong kind."""
         holds = PluginCall(f"the matcher `{self.key}`", self, "holds").plain(bool, self.taken(subject.value))
-        doubts = doubts_of(subject, "a find" if holds and self.finds else "absence", gaps=subject.all_gaps)
+        doubts = doubts_of(subject, gaps=subject.all_gaps, found=holds and self.finds)
         return Judgement(holds, [f"expected {show(self.written)}, got {show(subject.value)}"], doubts)
 
     def taken(self, value: Any) -> Any:

@@ -70,6 +70,16 @@ def says_absent(pick: str) -> bool:
     return node["value"] in ("lt", "lte") or (node["value"], is_empty) in (("eq", True), ("ne", False))
 
 
+def goes_by_place(pick: str) -> bool:
+    """Whether it names entries by their place in the whole list, as `requests[-1].user` does."""
+    kinds, waiting = set(), [parse_pick(pick)]
+    while waiting:
+        kinds.add((node := waiting.pop())["type"])
+        if node["type"] not in ("index", "slice"):
+            waiting += node["children"][:1] if node["type"].endswith("projection") else node["children"]
+    return "filter_projection" not in kinds and not kinds.isdisjoint(("index", "slice"))
+
+
 def _given(node: Any, *values: Any) -> Any:
     """The node with its first children worked out."""
     return node | {"children": [*({"type": "literal", "value": it} for it in values), *node["children"][len(values) :]]}
@@ -222,7 +232,8 @@ class _Picker(TreeInterpreter):
         index = 0 if node["children"][0]["type"] == "literal" else 1
         wanted, actual = sides[index], sides[1 - index]
         if not isinstance(actual, Reading) or not actual.gaps:
-            self._slips.types(value_of(wanted), value_of(actual), repr(node["children"][1 - index]))
+            path, ordered = repr(node["children"][1 - index]), node["value"] not in ("eq", "ne")
+            self._slips.types(value_of(wanted), value_of(actual), path, ordered=ordered)
         result = super().visit_comparator(_given(node, *map(value_of, sides)), None)
         if not isinstance(wanted, Reading):
             if not isinstance(actual, Reading):
@@ -272,7 +283,7 @@ def _is_true(value: Any) -> bool:
 
 
 def _of_entries(gap: Gap) -> Gap:
-    return Gap(gap.why, gap.weight, "entries")
+    return Gap(gap.why, gap.kind, "entries")
 
 
 def _of_truth(operand: Reading) -> tuple[Gap, ...]:
@@ -298,7 +309,7 @@ def apply_pick(pick: str, subject: Reading, slips: Slips, *, strict: bool = True
     for node, (name, fields) in picker.lacked.items():
         if strict and node not in picker.found:
             raise Unfit(f"pick `{pick}`: {unknown('field', name, fields)}", picker.looked_into)
-    slips.form(picker.form_field if denying else None, certain=not result.value)
+    slips.form(picker.form_field if denying else None)
     if result.value is None and not picker.last_was_there:
         return Reading(Missing(f"pick `{pick}` found nothing"), result.gaps)
     return result

@@ -1,18 +1,22 @@
 """Comparisons that could not have come out otherwise: a key that no object has, a value of another type."""
 
+import json
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from e2eplan.base.errors import nearest
 from e2eplan.base.readings import Reading
 from e2eplan.base.source import Map, Plain, Position, as_text, plain_data, unquoted
 from e2eplan.language.compare import differences, is_number, show
 from e2eplan.language.doubts import Doubt, Doubts, slip
 
 _KEYS_SEARCHED = 200
+_DEPTH_SEARCHED = 3
+_SHORTEST_WORD = 4  # `id` and `uid` are two words, and so are `date` and `data`
 
 
 @dataclass(frozen=True)
@@ -29,20 +33,22 @@ class Slips:
         self.note(about, None if words is None else slip("near-miss", words))
 
     def key(self, key: Any, owner: Mapping[Any, Any], path: Hashable = "") -> None:
-        def words() -> str:
-            close = nearest(key, map(str, islice(owner, _KEYS_SEARCHED)))
-            return f"none of the objects has the key `{key}`" + (f"; did you mean `{close}`?" if close else "")
+        """A key may rightly be absent, so it takes a sign that another was meant."""
+        self.misspelling(key, owner, path=path)
+        if key not in owner and (way := _way_to(key, owner)):
+            words = f"none of the objects has the key `{key}`, but there is `{way}`"
+            self.note(("key", path, key), slip("absent-key", words))
 
-        self.note(("key", path, key), None if key in owner else Doubt("absent-key", words))
+    def misspelling(self, key: Any, owner: Mapping[Any, Any], named: Container[str] = (), path: Hashable = "") -> None:
+        others = (it for it in islice(owner, _KEYS_SEARCHED) if it not in named)
+        if key in owner:
+            self.note(("key", path, key), None)
+        elif close := next((it for it in others if is_misspelt(str(key), str(it))), None):
+            words = f"none of the objects has the key `{key}`; did you mean `{close}`?"
+            self.note(("key", path, key), slip("absent-key", words))
 
-    def misspelling(self, key: str, owner: Mapping[Any, Any], named: Iterable[str] = ()) -> None:
-        """For where the plan expects that a key may be absent. Only one that is nearly the same is suspicious then."""
-        others = set(islice(owner, _KEYS_SEARCHED)).difference(named)
-        if key in owner or nearest(key, map(str, others), cutoff=0.75):
-            self.key(key, owner)
-
-    def types(self, wanted: Any, actual: Any, path: Hashable = "") -> None:
-        """It is certainly a mistake if only the type keeps the two apart."""
+    def types(self, wanted: Any, actual: Any, path: Hashable = "", *, ordered: bool = False) -> None:
+        """A value may rightly be of several types, so here too it takes a sign, unless the two are `ordered`."""
         if not (ours := kind_of(wanted)) or not (theirs := kind_of(actual)):
             return
         spelling = as_text(wanted) if isinstance(wanted, str | int | float) else ours  # 1 and "1" clear each other
@@ -50,9 +56,11 @@ class Slips:
         def words() -> str:
             return f"{show(wanted, 80)} is {ours}, but it is compared with {theirs}: {show(actual, 80)}"
 
-        self.note(("type", path), None if ours == theirs else Doubt("wrong-type", words))
-        if ours == theirs or _alike(wanted, actual):
-            self.note(("type", path, spelling), None if ours == theirs else Doubt("wrong-type", words, "fails"))
+        doubt = None if ours == theirs else Doubt("wrong-type", words)
+        if not doubt or ordered or kind_of(_untyped(wanted)) == kind_of(_untyped(actual)):
+            self.note(("type", path), doubt)
+        if not doubt or _alike(plain_data(wanted), actual):
+            self.note(("type", path, spelling), doubt)
 
     def comparison(self, wanted: Any, actual: Any, *, loose: bool, textual: bool, path: str = "") -> None:
         """Goes through each key and each value that a matcher compares."""
@@ -67,7 +75,7 @@ class Slips:
             if isinstance(sought := wanted.get("json"), dict):
                 others = {key: item for key, item in wanted.items() if key != "json"}
                 for key in () if any(differences(others, actual, loose=True)) else sought:
-                    self.form(form_with(actual, key), certain=False)
+                    self.form(form_with(actual, key))
             for key, item in wanted.items():
                 self.key(key, actual, path)
                 if key in actual:
@@ -79,10 +87,33 @@ class Slips:
             for item, other in zip(wanted, actual, strict=False):
                 self.comparison(item, other, loose=loose, textual=textual, path=f"{path}[]")
 
-    def form(self, field: str | None, *, certain: bool) -> None:
+    def form(self, field: str | None) -> None:
         if field:
             words = f"the body is a form with the field `{field}`, so `json` is null; search `body`"
-            self.note(("form", certain), slip("partial-text", words, certain=certain))
+            self.note("form", slip("partial-text", words))
+
+
+@lru_cache(maxsize=4096)
+def is_misspelt(name: str, other: str) -> bool:
+    """By its case, its separators or one letter. Names in a series, as `tab1` or `a.txt` is, differ on purpose."""
+    short, long = sorted((re.sub(r"[\s_-]", "", it).lower() for it in (name, other)), key=len)
+    if short == long or len(long) - len(short) > 1:
+        return short == long
+    ours, theirs = (set(re.findall(r"[A-Z]?[a-z]+", it)) for it in (name, other))
+    word = max(map(len, ours ^ theirs), default=0)
+    at = next((at for at, pair in enumerate(zip(short, long, strict=False)) if pair[0] != pair[1]), len(short))
+    if not long[at].isalpha() or word < _SHORTEST_WORD:
+        return False
+    is_swap = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    is_exchange = word > _SHORTEST_WORD and short[at + 1 :] == long[at + 1 :]
+    return short[at:] == long[at + 1 :] if len(short) < len(long) else is_swap or is_exchange
+
+
+def _way_to(key: Any, owner: Mapping[Any, Any], depth: int = _DEPTH_SEARCHED) -> str | None:
+    for name, inner in islice(owner.items(), _KEYS_SEARCHED) if depth and isinstance(owner, dict) else ():
+        if isinstance(inner, dict) and (way := key if inner.get(key) else _way_to(key, inner, depth - 1)):
+            return f"{name}.{way}"
+    return None
 
 
 def form_with(request: Any, key: str) -> str | None:
@@ -103,13 +134,24 @@ def kind_of(value: Any) -> str | None:
     return next((words for kind, words in kinds if isinstance(value, kind)), f"a {type(value).__name__}")
 
 
+def _untyped(value: Any) -> Any:
+    """What a text would be without its quotes."""
+    with suppress(ValueError):
+        return json.loads(value) if isinstance(value, str) and len(value) < 30 else value
+    return value
+
+
 def _alike(one: Any, other: Any) -> bool:
-    if isinstance(one, list):
-        one, other = other, one
-    if isinstance(other, list):
-        return any(next(differences(one, item, loose=True), None) is None for item in other)
+    """Whether only the type keeps the two apart, or that one stands inside the other."""
+    if isinstance(one, list | dict) or isinstance(other, list | dict):
+        return _holds(one, other) or _holds(other, one) or all(it in ([], {}, "") for it in (one, other))
     text, typed = (one, other) if isinstance(one, str) else (other, one)
-    return isinstance(text, str) and next(differences(unquoted(text), typed), None) is None
+    return not any(differences(unquoted(text), typed)) if isinstance(text, str) else bool(one == other)
+
+
+def _holds(owner: Any, value: Any) -> bool:
+    items = owner.values() if isinstance(owner, dict) else owner if isinstance(owner, list) else ()
+    return any(not any(differences(value, item, loose=True)) or _holds(item, value) for item in items)
 
 
 def texts_in(reading: Reading) -> Iterator[str]:

@@ -13,7 +13,7 @@ from e2eplan.language.picks import outcome_of
 from e2eplan.lint.picks import follow_pick, item_shape, never_among
 from e2eplan.steps.core.step import Yields
 
-_NEVER_NULL = ("projection", "filter_projection", "flatten", "comparator")
+_NEVER_NULL = ("projection", "flatten")  # a run takes a filter that finds nothing, or `false`, for a miss
 
 
 def written_matchers(kind: type[Matchers], raw: Map) -> Iterator[tuple[type[Matcher], Map]]:
@@ -42,7 +42,7 @@ def _always_there(kind: type[Yields], pick: Any) -> str | None:
         return f"what `{kind.verb}` yields" if kind.always_exists else None
     with suppress(ValueError):  # reported as a bad pick
         if is_literal(pick) and outcome_of(str(pick)) in _NEVER_NULL:
-            return "an empty list or `false` exists too: what this pick yields"
+            return "an empty list exists too: what this pick yields"
     return None
 
 

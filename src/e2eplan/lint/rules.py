@@ -1,10 +1,9 @@
 """The rules by name, and the comment that silences one."""
 
-import re
 from collections.abc import Iterable
 
 from e2eplan.base.errors import Problem, unknown
-from e2eplan.base.source import Position, SourceFile
+from e2eplan.base.source import SILENCE, Position, SourceFile, rules_in
 
 # A plan that breaks one of these cannot be run, so they cannot be silenced.
 STRUCTURAL = {
@@ -38,6 +37,20 @@ ERRORS = {
     "repeated-requirement": "Two places define one requirement ID.",
     "no-requirements": "A requirements document defines no ID.",
     "asserts-nothing": "A probe has no matcher and no `save`, or a claim has no matcher at all.",
+    "always-holds": "A matcher holds whatever the content is, as `exists: true` does on a picture or a list.",
+    "unlikely-value": "A method, `platform` or `arch` is compared with a value that it hardly ever has.",
+    "taken-literally": "Text looks like an expression, a pattern, a column or a shell's operator, but is none.",
+    "selector-as-testid": "A test id looks like a CSS selector.",
+}
+# A check that cannot tell, for one of these reasons, fails its case.
+DOUBTS = {
+    "absent-key": "A check names a key that none of the objects has, while one has it further in, or spelt otherwise.",
+    "wrong-type": "A check for absence, a filter or a schema's keyword meets only values of another type.",
+    "near-miss": "A check for absence holds only by a detail, such as a line end, an extra key or nested text.",
+    "idle-fail-if": "A `fail_if` probe could not be read, or its matcher does not apply to its value.",
+    "partial-text": "A check rests on a value of which a part could not be read, or is kept elsewhere.",
+    "no-answer": "A check for absence meets an error, a blank screen or a connection that has closed.",
+    "found-elsewhere": "What should be absent is in a frame, a side request, another process or a terminal's history.",
 }
 # Only `e2e lint` reports these.
 ADVICE = {
@@ -47,46 +60,28 @@ ADVICE = {
     "literal-secret": "The file holds what looks like a real key, or the value of one of `secrets`.",
     "unowned-cassette": "No case names this cassette.",
 }
-# These are suspicious, but no proof of a fault. Some can be told only from the values that a run sees.
+# These are suspicious, but no proof of a fault.
 WARNINGS = {
     "lost-colon": "A sentence among real steps starts with a verb, as a step that lost its colon does.",
-    "absent-key": "A check for absence names a key that none of the objects has.",
-    "wrong-type": "A check for absence, a filter or a schema's keyword meets only values of another type.",
-    "near-miss": "A check for absence holds only by a detail, such as a line end, an extra key or nested text.",
-    "partial-text": "A claim rests on text of which a part could not be read, or is kept elsewhere.",
     "unjudged-value": "A claim reads a value and has no matcher for it.",
-    "always-holds": "A matcher holds whatever the content is, as `exists: true` does on a picture or a list.",
-    "idle-fail-if": "A `fail_if` probe could not be read, or its matcher does not apply to its value.",
     "ignored-keyword": "A JSON Schema has a keyword that the validator ignores.",
     "partial-picture": "Much of the element that `pixels` compares is clipped away, or a canvas in it is painted over.",
     "behind-modal": "A step acts on a window that a modal window blocks.",
-    "unlikely-value": "A method, `platform` or `arch` is compared with a value that it hardly ever has.",
-    "taken-literally": "Text looks like an expression, a pattern, a column or a shell's operator, but is none.",
-    "selector-as-testid": "A test id looks like a CSS selector.",
 }
-RULES = STRUCTURAL | ERRORS | ADVICE | WARNINGS
-
-_SILENCE = re.compile(r"#\s*e2e:\s*ignore\[([^\]]*)\][\s:-]*(.*)")
+RULES = STRUCTURAL | ERRORS | DOUBTS | ADVICE | WARNINGS
 
 
 def silence_problems(source: SourceFile) -> Iterable[Problem]:
     for number, line in enumerate(source.lines if "e2e:" in source.text else (), 1):
-        if comment := _SILENCE.search(line):
+        if comment := SILENCE.search(line):
             at = Position(source, number, comment.start() + 1, len(comment[0]))
             if not comment[2].strip():
                 yield Problem(at, "no-reason", "say why, as in `# e2e: ignore[RULE] REASON`")
-            for rule in _named(comment) - RULES.keys():
+            for rule in rules_in(comment) - RULES.keys():
                 yield Problem(at, "invalid", unknown("rule", rule, RULES))
-            for rule in _named(comment) & STRUCTURAL.keys():
+            for rule in rules_in(comment) & STRUCTURAL.keys():
                 yield Problem(at, "invalid", f"`{rule}` cannot be silenced, as the plan could not run")
 
 
-def _named(comment: re.Match[str]) -> set[str]:
-    return {name.strip() for name in comment[1].split(",")}
-
-
 def is_silenced(problem: Problem) -> bool:
-    """By a comment on its line, or alone on the line above."""
-    above = problem.at._replace(line=max(1, problem.at.line - 1)).text
-    comments = (_SILENCE.search(problem.at.text), _SILENCE.match(above.lstrip()))
-    return problem.rule not in STRUCTURAL and any(comment and problem.rule in _named(comment) for comment in comments)
+    return problem.rule not in STRUCTURAL and problem.at.silences(problem.rule)

@@ -8,11 +8,14 @@ from typing import Any
 from e2eplan.base.errors import Problem
 from e2eplan.base.shapes import Never
 from e2eplan.base.source import Map, Position
+from e2eplan.base.spec import as_list
+from e2eplan.language.expressions import is_literal
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.plan.walk import values_under
 from e2eplan.steps.core.step import Probe, Step
 
 _NO_DOLLAR = re.compile(r"(?<![$\\{])\{\{\s*([^\W\d]\w*)[^{}]{0,200}\}\}")
+_ONLY_IN_A_PATTERN = re.compile(r"\\[dsw][+*{]|[\w ]\.[*+][\w ]|\[(?:0-9|a-z|A-Z)+\][+*{]|^\(\?i\)")
 _OPERATORS = ("|", "||", "&&", ">", ">>", "2>&1")
 _TAKE_OPERATORS = ("tr", "expr", "test", "[", "cmd", "ssh", "adb", "wsl")
 _BEFORE_A_SIGN = re.compile(r"-[dFtse]|--?[\w-]*(?:sep|delim)\w*|grep|rg")
@@ -30,6 +33,11 @@ def slips_in(raw: Map) -> Iterator[Problem]:
         if isinstance(pattern, str) and "\b" in pattern:
             message = r"in double quotes, YAML reads `\b` as a backspace; put the pattern in single quotes"
             yield Problem(owner.value_at["matches"], "taken-literally", message)
+    for denial in (it for key in ("not", "fail_if") for _, it in values_under(raw, key)):
+        for owner, parts in values_under(denial, "contains"):
+            for part in (it for it in as_list(parts) if is_literal(it) and _ONLY_IN_A_PATTERN.search(it)):
+                message = f"`contains` takes `{part}` literally; for a pattern, use `matches`"
+                yield Problem(owner.value_at["contains"], "taken-literally", message)
     words = [str(word) for word in raw["run"]] if isinstance(raw.get("run"), list) else []
     if words and PurePath(words[0]).stem not in _TAKE_OPERATORS:
         for before, word, after in zip(words, words[1:], [*words[2:], ""], strict=False):

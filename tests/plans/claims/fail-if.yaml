@@ -1,4 +1,3 @@
-strict: true
 cases:
   - id: failed-beside-a-probe-that-holds  # says: `fail_if` holds
     what: Both hold at once.
@@ -35,18 +34,35 @@ cases:
     why: *why
     how: []
     oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {expr: '500', equals: '500'}}]}]
-  - id: failed-misspelt-is-a-warning  # says: did you mean `error`? [absent-key]
+  - id: failed-misspelt  # says: did you mean `error`?
     what: It names a key that is not there.
     why: *why
     how: [{write: a.json, with: {error: 1}}]
     oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {file: a.json, pick: eror, equals: 1}}]}]
-  - id: failed-unreadable-is-a-warning  # says: [idle-fail-if]
+  - id: failed-unreadable  # says: [idle-fail-if]
     what: It reads a damaged file.
     why: *why
     how: [{write: a.txt, with: '{'}]
     oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {file: a.txt, as: json, like: {error: 1}}}]}]
-  - id: failed-broken-filter-is-a-warning  # says: the filter cannot be applied to each item
+  - id: failed-broken-filter  # says: the filter cannot be applied to each item
     what: One item breaks the filter that another would pass.
     why: *why
     how: [{write: a.json, with: [{error: null}, {error: boom}]}]
     oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {file: a.json, pick: "[?contains(error, 'boom')]", length: 1}}]}]
+  - id: failed-misspelt-file  # says: did you mean
+    what: The name of the file has a slip.
+    why: The alarm could never go off.
+    how: [{write: logs/server.log, with: all is well}]
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {file: logs/sever.log, contains: ERROR}}]}]
+  - id: failed-other-file-has-it  # says: main.log
+    what: The log has another name, and holds the error.
+    why: The alarm could never go off.
+    how: [{write: logs/main.log, with: ERROR 1}]
+    oracle: [{that: It holds., expect: [{expr: '1', equals: 1, fail_if: {log: log/*.log, contains: ERROR}}]}]
+  - id: passed-file-that-never-comes
+    what: The app writes these files only if something goes wrong.
+    why: That is the plan's hope.
+    how: [{write: app.log, with: all is well}]
+    oracle:
+      - that: It holds.
+        expect: [{expr: '1', equals: 1, fail_if: [{file: error.log, contains: ERROR}, {file: crash.log, exists: true}]}]

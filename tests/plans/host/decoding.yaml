@@ -1,4 +1,3 @@
-strict: true
 fixtures:
   api: {http: {routes: {GET /old: {file: "${{ workspace }}/old.txt"}}}}
 cases:

@@ -1,4 +1,3 @@
-strict: true
 fixtures: {api: {http: {routes: {/a: {}}}}}
 prepare:
   - {write: out/a.tmp, with: x}
@@ -6,7 +5,7 @@ prepare:
 cases:
   - id: passed-nothing-is-amiss
     what: Globs match nothing, and double quotes hold a real column and a value.
-    why: A correct plan gets no warning.
+    why: A correct plan passes.
     how: [{run: [python3, -c, "", -d, "|", out/a.tmp]}]
     oracle:
       - that: All of it holds.

@@ -109,7 +109,7 @@ def test_a_shared_session_writes_the_golden_files_of_the_cases_that_passed(proje
 
 @pytest.mark.fast
 def test_a_case_that_lint_fails_under_strict_writes_no_golden_file(project):
-    plan = one_case("{run: [echo, a, '|', cat]}", golden("a.txt"))
+    plan = one_case("{expr: '1', schema: {type: number, nullable: true}}", golden("a.txt"))
     result = project.run_plan(plan, "--update", "--strict")
     assert (result.verdicts, (project.root / "plans/a.txt").exists()) == ({"a": "failed"}, False), result
     assert (project.run("--update").status, (project.root / "plans/a.txt").exists()) == (0, True)

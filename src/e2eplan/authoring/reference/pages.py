@@ -198,6 +198,7 @@ class Reference:
         groups = {
             "A plan that breaks one of these cannot run, and they cannot be silenced:": rules.STRUCTURAL,
             "These stop `e2e run` too. `# e2e: ignore[RULE] REASON` on or above a line silences one:": rules.ERRORS,
+            "Only a run can tell these. Each fails its case, and they can be silenced too:": rules.DOUBTS,
             "Only `e2e lint` reports these, and they can be silenced too:": rules.ADVICE,
             "These are warnings. They fail a case only under `strict`, and they can be silenced too:": rules.WARNINGS,
         }

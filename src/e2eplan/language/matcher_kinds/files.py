@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.readings import Reading
 from e2eplan.base.spec import PlanPath
-from e2eplan.language.judgements import Judgement, Judging, Unfit, doubts_of
+from e2eplan.language.judgements import Judgement, Judging, Unfit, doubts_of, is_text
 from e2eplan.language.matchers import Matcher, matcher
 
 
@@ -16,7 +16,7 @@ class _OfFile(Matcher):
         if judging.compare_file is None:
             raise Failure(f"`{self.key}` cannot be used here")
         is_by_bytes = self.key == "same_as" and isinstance(subject.value, str)  # whether or not they decode
-        doubts = doubts_of(subject, "a find" if is_by_bytes else "the whole", "if it is the same")
+        doubts = doubts_of(subject, "if it is the same", found=is_by_bytes or is_text(subject.value))
         try:
             judging.compare_file(self.key, subject, judging.beside)
         except Unfit:

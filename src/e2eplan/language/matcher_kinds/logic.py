@@ -33,7 +33,7 @@ class Not(Matcher):
 def _denied(inner: Matcher, subject: Reading, judging: Judging) -> Judgement:
     def denied(one: Matcher) -> Judgement:
         if why := one.idle_failure(subject):
-            return Judgement(False, [why], doubts_of(subject, "absence"))
+            return Judgement(False, [why], doubts_of(subject))
         judgement = applied(one, subject, judging).negated()
         if not judgement.seen and not isinstance(judgement.raised, Unfit):
             judgement.lines = [one.denial(subject)]
@@ -60,7 +60,7 @@ class _OfItems(Matcher):
             else:
                 yield judgement
         if unfit and len(unfit) == len(subject.value):
-            doubts = (*doubts_of(subject, "absence"), *all_of(unfit).doubts)
+            doubts = (*doubts_of(subject), *all_of(unfit).doubts)
             yield replace(unfit[0], lines=lines[:_ITEMS_SHOWN], doubts=doubts)
         else:
             yield from (Judgement(False, doubts=it.doubts) for it in unfit)
@@ -77,7 +77,7 @@ class Some(_OfItems):
 
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         lines: list[str] = []
-        count, unread = len(self.taken(subject.value)), doubts_of(subject, "absence", "if there is one")
+        count, unread = len(self.taken(subject.value)), doubts_of(subject, "if there is one")
         judgement = any_of(chain(self.items(subject, judging, lines), [Judgement(False, doubts=unread)]))
         if not isinstance(judgement.raised, Unfit):
             lead = f"none of the {count} items fits:" if count else "the list is empty"
@@ -99,7 +99,7 @@ class Every(_OfItems):
 
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         lines: list[str] = []
-        unread = doubts_of(subject, "absence", "if all do")
+        unread = doubts_of(subject, "if all do")
         if not self.taken(subject.value):
             return Judgement(False, ["the list is empty"], unread)
         each = self.items(subject, judging, lines)

@@ -21,5 +21,5 @@ class Exists(Matcher):
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         if (value := subject.value) is not None and not isinstance(value, Missing):
             return Judgement(self.expected, [] if self.expected else [f"expected nothing, got {show(value)}"])
-        doubts = doubts_of(subject, "absence", "if it is there")
+        doubts = doubts_of(subject, "if it is there")
         return Judgement(not self.expected, [getattr(value, "why", "it is null")], doubts)

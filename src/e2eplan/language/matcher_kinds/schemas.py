@@ -25,7 +25,7 @@ class FitsSchema(Matcher):
 
     def judge(self, subject: Reading, judging: Judging) -> Judgement:
         for ignored in ignored_keywords(self.expected) if judging.beside.is_computed(self.key) else ():  # else lint has
-            judging.slips.note(ignored.message, slip(ignored.rule, ignored.message, certain=ignored.certain))
+            judging.slips.note(ignored.message, slip(ignored.rule, ignored.message) if ignored.certain else None)
         return schema_judgement(self.expected, subject, judging)
 
     def refusal(self, beside: Matchers) -> str | None:

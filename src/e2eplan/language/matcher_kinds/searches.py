@@ -24,6 +24,11 @@ _ANCHOR = re.compile(r"[$^]|\\[AbBZ]|\(\?(?!:)")  # with none, what is found in 
 _LOOKS_FAR_FOR_NONE = re.compile(r"\(\?<?![^)]*[*+]")
 _END = re.compile(r"(?:\$|\\[zZ])\)*$")
 _QUESTION = "if it is there"
+_CURES = {  # by whether it is a list
+    True: "write `some: {contains: …}` for a part of an item, or `some: {equals: …}` for a whole one",
+    False: "`pick` the text to search, or search `keys(@)`",
+}
+_AS_IN_A_PATTERN = re.compile(r"\\[dswb]|\.[*+]|\w\|\w|\[\w-\w|^\^|^\(\?i\)")
 
 
 def _searched(
@@ -31,7 +36,7 @@ def _searched(
 ) -> Judgement:
     """What is only in a wider text is neither there nor absent."""
     if is_in(text.value):
-        return Judgement(True, doubts=doubts_of(text, "a find", _QUESTION), remarks=_previews(text))
+        return Judgement(True, doubts=doubts_of(text, _QUESTION, found=True), remarks=_previews(text))
     if any(is_in(wider.whole) and not is_in(wider.shown) for wider in text.wider):
         return Judgement(None, remarks=_previews(text))
     for screen in (wider for wider in text.wider if wider.columns and judging.negative and wider.shown == text.value):
@@ -39,7 +44,7 @@ def _searched(
             words = f"{show(sought, 80)} is on no one row, but it is found if the program's rows are read as one line"
             judging.slips.near_miss(("rows", sought), words)
     gaps = [*text.gaps, *(gap for wider in text.wider for gap in wider.gaps)]
-    return Judgement(False, doubts=doubts_of(text, "absence", _QUESTION, gaps))
+    return Judgement(False, doubts=doubts_of(text, _QUESTION, gaps))
 
 
 def _previews(text: Reading) -> tuple[str, ...]:
@@ -61,7 +66,8 @@ def _note_deeper_text(part: Any, subject: Reading, judging: Judging) -> None:
     if holder := next((text for text in texts_in(subject) if part in text and word.search(text)), None):
         lead = "no item equals" if isinstance(subject.value, list) else "there is no key"
         words = f"{lead} {show(part, 80)}, but it is found further in: {show(holder, 80)}"
-        judging.slips.near_miss(("deeper", part), None if part in subject.value else words)
+        cure = f"; {_CURES[isinstance(subject.value, list)]}"
+        judging.slips.near_miss(("deeper", part), None if part in subject.value else words + cure)
 
 
 @matcher
@@ -96,6 +102,12 @@ class Contains(Matcher):
         return [[part] if isinstance(shape, list) else {part: None} if is_literal(part) else part for part in parts]
 
 
+def _is_found_as_a_pattern(sought: str, text: str) -> bool:
+    with suppress(ValueError):  # it is no pattern
+        return bool(_AS_IN_A_PATTERN.search(sought) and not search(sought, "") and search(sought, text))
+    return False
+
+
 def _containing(part: Any, subject: Reading, judging: Judging) -> Judgement:
     value = subject.value
     if isinstance(value, list):
@@ -103,7 +115,7 @@ def _containing(part: Any, subject: Reading, judging: Judging) -> Judgement:
             _note_unsearched(as_text(part), lambda text: as_text(part) in text, subject, judging)
             raise WrongKind(f"the items are mappings, so `pick` one field: {show(value)}", value)
         _note_deeper_text(part, subject, judging)
-        unread = Judgement(False, doubts=doubts_of(subject, "absence", _QUESTION))
+        unread = Judgement(False, doubts=doubts_of(subject, _QUESTION))
         return any_of(chain([unread], (sameness(part, item, judging, loose=True) for item in subject.items())))
     if isinstance(part, list):
         raise WrongKind(f"only a list can contain the list {show(part)}, got {show(value)}", value)
@@ -115,11 +127,14 @@ def _containing(part: Any, subject: Reading, judging: Judging) -> Judgement:
     if isinstance(value, str):
         if not sought:
             judging.slips.note("empty", slip("always-holds", "one of the parts is empty, and any text contains that"))
+        if judging.negative and sought not in value and _is_found_as_a_pattern(sought, value):
+            words = f"`contains` takes {show(sought, 80)} literally, and as a pattern it is found; use `matches`"
+            judging.slips.note("pattern", slip("taken-literally", words))
         return _searched(sought, lambda text: sought in text, subject, judging)
     if judging.negative:
         judging.slips.misspelling(sought, value)
     _note_deeper_text(part, subject, judging)
-    return Judgement(sought in value, doubts=doubts_of(subject, "a find" if sought in value else "absence", _QUESTION))
+    return Judgement(sought in value, doubts=doubts_of(subject, _QUESTION, found=sought in value))
 
 
 @matcher
@@ -142,7 +157,7 @@ class MatchesPattern(Matcher):
         if not judgement.seen:
             judgement.lines = [f"expected a match for /{self.expected}/, got {show(text)}"]
         elif subject.gaps and self._speaks_of_all(text):
-            judgement.doubts = doubts_of(subject, "absence", "if all of it matches")
+            judgement.doubts = doubts_of(subject, "if all of it matches")
         if judging.negative and judgement.seen is False:
             self._note_slips(text, judging)
         return judgement

@@ -42,10 +42,7 @@ class Length(Matcher):
         _, judgement = judged(self.expected, Reading(size), replace(judging, textual=False))
         if not judgement.seen:
             judgement.lines = [f"length: {line}, in {show(subject.value)}" for line in lines_of(judgement)]
-        if subject.gaps:
-            is_cut = any(gap.may_be for gap in subject.gaps)
-            rests_on: Any = "the whole" if judgement.seen and not (self.denies or is_cut) else "absence"
-            judgement.doubts = doubts_of(subject, "a find" if self._is_passed(size) else rests_on, "how long it is")
+        judgement.doubts = doubts_of(subject, "how long it is", found=bool(subject.gaps) and self._is_passed(size))
         return judgement
 
     def _is_passed(self, size: int) -> bool:
@@ -74,7 +71,7 @@ class _Bound(Matcher):
         holds = type(self).compare(number, self.expected)
         line = f"expected {self.demand.removeprefix('be ')} {self.expected:.15g}, got {show(subject.value)}"
         # What was counted in a part is at least that often in the whole.
-        return Judgement(holds, [line], doubts_of(subject, "absence" if holds == self.is_upper else "a find"))
+        return Judgement(holds, [line], doubts_of(subject, found=holds != self.is_upper))
 
 
 @matcher

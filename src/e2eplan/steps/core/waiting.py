@@ -95,8 +95,8 @@ async def until(changes: Changes, attempt: Callable[[], Awaitable[T]], limit: Ca
 
 async def given_up(failure: Failure, when: str) -> Failure:
     """Completes the failure of a last try. `when` is as in "within 5s"."""
-    if failure.message == "did not hold":
-        failure.message = f"did not hold {when}".strip()
+    if failure.message in ("did not hold", "cannot be told"):
+        failure.message = f"{failure.message} {when}".strip()
     elif when:
         failure.details.insert(0, failure.message)
         failure.message = f"did not succeed {when}"

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -26,6 +27,10 @@ class Rejected(NotYet):
     """The page refused the read, as it does for a script that throws or a bad selector."""
 
 
+class NoAnswer(Unreadable):
+    """What was read stands in place of an answer, as a screen does that is still blank."""
+
+
 def weighed(
     step: Yields, value: Any, context: StepContext, doubts: Doubts, *, negative: bool = False
 ) -> tuple[Reading, Judgement]:
@@ -34,46 +39,44 @@ def weighed(
     judging = Judging(step.is_textual(), Slips(doubts), negative, limit, with_file)
     with blamed(step, context):
         picked, judgement = judged(matchers := step.demands(), reading_of(value), judging)
-        judgement.doubts += _doubts_of_expected(matchers, context, negative=negative)
+        judgement.doubts += _doubts_of_expected(matchers, context)
         # What is sought may yet come, and then it holds whatever else is lacking.
         seeks = all(it.finds for it in matchers.each) and all(gap.lacks == "entries" for gap in picked.gaps)
         unknown = () if seeks and not (negative or judgement.seen) else judgement.doubts
         if step.save:  # a name can also be typed or compared with, where no matcher would know of the gap
-            unknown += doubts_of(picked, "the whole", "what to save", picked.all_gaps)
-        if doubt := next((doubt for doubt in unknown if doubt.weight == "blocks"), None):
+            unknown += doubts_of(picked, "what to save", picked.all_gaps)
+        if doubt := next((doubt for doubt in unknown if doubt.blocks), None):
             raise Blocked(doubt.words())
+    judgement.doubts = tuple(doubt for doubt in judgement.doubts if not _is_silenced(doubt, step))
     return picked, judgement
 
 
-def _doubts_of_expected(matchers: Matchers, context: StepContext, *, negative: bool) -> tuple[Doubt, ...]:
+def _is_silenced(doubt: Doubt, step: Yields) -> bool:
+    return any((at := step.at(key)) and at.silences(doubt.rule) for key in (step.verb, *step.given))
+
+
+def _doubts_of_expected(matchers: Matchers, context: StepContext) -> tuple[Doubt, ...]:
     """What the matchers compare with may come from a saved name that has a gap."""
     written = {key: matchers._source[key] for key in matchers.given} if matchers._source else {}
-    if not (gaps := context.scope.with_gaps(None, written).all_gaps):
-        return ()
-    denies = negative or matchers.denies
-    return doubts_of(Reading(written), "absence" if denies else "the whole", "what to compare with", gaps)
-
-
-def rely_on(judgement: Judgement, step: Yields, doubts: Doubts) -> None:
-    """The step goes by what was seen. If that cannot tell, `settle` will say so."""
-    for doubt in judgement.doubts:
-        doubts.add(step.at(judgement.matcher or step.verb), (doubt.weight, "gap"), doubt)
+    return doubts_of(Reading(written), "what to compare with", context.scope.with_gaps(None, written).all_gaps)
 
 
 def match_value(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any:
     """Holds a value or a reading to the step's matchers, saves it if asked, and returns what was picked."""
     picked, judgement = weighed(step, value, context, doubts)
-    if not judgement.seen:
-        with blamed(step, context):
+    with blamed(step, context):
+        if not judgement.seen:
             raise step.explained(failure_of(judgement, step.demands(), picked), context)
-    rely_on(judgement, step, doubts)
+        for doubt in judgement.doubts:
+            kind = NoAnswer if doubt.rule == "no-answer" else NotYet
+            raise kind("cannot be told", doubt.lines, step.at(judgement.matcher or step.verb))
     if step.given == ["exists"] and step.expected("exists") and not (step.pick or step.always_exists):
         idle = slip("always-holds", "the value is `false`, which exists; did you mean `equals: true`?")
         doubts.replace(step.at("exists"), "false", idle if picked.value is False else None)
     if step.save and isinstance(picked.value, Missing) and not step.given:
         raise NotYet(f"there is nothing to save as `{step.save}`: {picked.value.why}")
     if step.save:
-        context.save(step.save, (Reading(None, picked.gaps) if isinstance(picked.value, Missing) else picked).lean)
+        context.save(step.save, (replace(picked, value=None) if isinstance(picked.value, Missing) else picked).lean)
     return picked.value
 
 
@@ -108,13 +111,7 @@ async def check(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
 
 
 def settle(doubts: Doubts, context: StepContext) -> None:
-    """For a step that has otherwise passed: fails it if a check cannot tell, or warns of that."""
-    standing = doubts.standing()
-    for at, doubt in standing:
-        if doubt.weight != "warns":
-            raise Failure(doubt.headline, [doubt.words()], at)
-    for at, doubt in standing:
-        context.warn(doubt.words(), at, doubt.rule)
+    doubts.settle()
 
 
 def _no_answer() -> Failure:

@@ -2,17 +2,20 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from typing import Any
 
 from e2eplan.base.errors import Ambiguous, Failure, NotYet, Unreadable
 from e2eplan.base.spec import as_list
 from e2eplan.language.compare import show
 from e2eplan.language.doubts import Doubt, Doubts, slip
-from e2eplan.language.judgements import Unfit, WrongKind
+from e2eplan.language.judgements import Missing, Unfit, WrongKind
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Yields, blamed
-from e2eplan.steps.engine.checking import Rejected, flattened, read, rely_on, weighed
+from e2eplan.steps.engine.checking import Rejected, flattened, read, weighed
 from e2eplan.steps.engine.sampling import Sampler
+from e2eplan.steps.files.disk import off_the_loop
+from e2eplan.steps.files.misnamed import files_like, is_misspelt_path
 from e2eplan.steps.targets.missed_targets import note_absent
 from e2eplan.steps.targets.target import Target
 
@@ -39,8 +42,8 @@ async def refuse(step: Yields, context: StepContext, doubts: Doubts) -> None:
         except NotYet as miss:
             doubts.replace(at, "unread", _unread(probe, miss))
         else:
-            doubts.replace(at, "unread", None)
-            _refuse_value(probe, value, inner, doubts)
+            doubt = _refuse_value(probe, value, inner, doubts)
+            doubts.replace(at, "unread", await _misnamed(probe, value, inner) if isinstance(value, Missing) else doubt)
 
 
 @asynccontextmanager
@@ -55,22 +58,44 @@ async def refusing_each_frame(step: Yields, context: StepContext, doubts: Doubts
                 _refuse_value(sampling.probe, value, sampling.context, doubts)
 
 
-def _refuse_value(probe: Probe, value: Any, context: StepContext, doubts: Doubts) -> None:
+def _refuse_value(probe: Probe, value: Any, context: StepContext, doubts: Doubts) -> Doubt | None:
+    """Returns why it cannot tell, if that may pass."""
     picked, judgement = weighed(probe, value, context, doubts, negative=True)
     at, unfit = probe.at(probe.verb), judgement.raised
     if isinstance(unfit, WrongKind):
         if unfit.subject is not None:
-            words = f"this `fail_if` cannot hold: {next(iter(judgement.lines))}"
-            doubts.add(at, "kind", slip("idle-fail-if", words, certain=isinstance(unfit.subject, list | dict)))
+            doubts.add(at, "kind", slip("idle-fail-if", f"this `fail_if` cannot hold: {next(iter(judgement.lines))}"))
     elif judgement.negated().seen or isinstance(unfit, Unfit):  # what is missing sets off no alarm
         doubts.add(at, "kind", None)
     else:
         with blamed(probe, context):
             raise Refused("`fail_if` holds", [f"`{probe.verb}` yields {show(picked.value)}", *judgement.remarks])
-    rely_on(judgement, probe, doubts)
+    for doubt in judgement.doubts:
+        if doubt.rule != "no-answer":
+            with blamed(probe, context):
+                raise Refused("`fail_if` may hold", doubt.lines)
+    return next(iter(judgement.doubts), None)
+
+
+async def _misnamed(probe: Probe, missing: Missing, context: StepContext) -> Doubt | None:
+    """A file may rightly never come, so it takes a sign that another one was meant."""
+    if missing.path is None:
+        return None
+    for path in await off_the_loop(partial(files_like, missing.path, context.workspace), context):
+        other = probe.model_copy(update={probe.keys()[probe.verb]: str(path)})
+        if is_misspelt_path(missing.path, path) or (not probe.has("exists") and await _holds(other, context)):
+            return slip("idle-fail-if", f"this `fail_if` cannot hold, as {missing.why}; did you mean {path}?")
+    return None
+
+
+async def _holds(probe: Probe, context: StepContext) -> bool:
+    try:
+        return bool(weighed(probe, await read(probe, context, Doubts()), context, Doubts())[1].seen)
+    except Failure:
+        return False
 
 
 def _unread(probe: Probe, miss: NotYet) -> Doubt | None:
     if isinstance(probe.argument, Target) and not isinstance(miss, Ambiguous | Rejected):
         return None  # the element is not there, as the plan hopes
-    return slip("idle-fail-if", f"this `fail_if` cannot be read: {miss.message}", certain=isinstance(miss, Ambiguous))
+    return slip("idle-fail-if", f"this `fail_if` cannot be read: {miss.message}")

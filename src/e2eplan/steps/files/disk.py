@@ -59,7 +59,7 @@ def stat_of(path: Path) -> os.stat_result | None:
 
 def read_file(path: Path) -> bytes | Missing:
     if (facts := stat_of(path)) is None:
-        return Missing(f"there is no {path}")
+        return Missing(f"there is no {path}", path)
     if not stat.S_ISREG(facts.st_mode):
         raise NotYet(f"{path} is no file; for a folder, use `tree`")
     if facts.st_size > limits.MESSAGE_BYTES:
@@ -90,4 +90,4 @@ def read_logs(pattern: str, encoding: str, context: StepContext, deadline: Deadl
         texts += [text_of_file(data, path, encoding)] if isinstance(data := read_file(path), bytes) else []
     if matches.unseen and not texts[1:]:
         raise NotYet(matches.unseen)
-    return joined("", texts) if texts else Missing(f"no file matches {pattern}")
+    return joined("", texts) if texts else Missing(f"no file matches {pattern}", root / pattern.removeprefix("~/"))

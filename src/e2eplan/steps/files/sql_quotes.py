@@ -27,5 +27,3 @@ def unknown_columns(connection: sqlite3.Connection, query: str, values: Any) -> 
                 close = nearest(name, [column for (column,) in connection.execute(_COLUMNS)], cutoff=0.75)
                 if _BEFORE_A_COLUMN.search(before[-2000:]) or _AFTER_A_COLUMN.match(after):
                     yield name, close
-                elif close:
-                    yield name, None

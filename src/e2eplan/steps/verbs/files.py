@@ -22,6 +22,7 @@ from e2eplan.base.source import Position, as_text
 from e2eplan.base.spec import Data, Text, Texts, as_list, check, resolve
 from e2eplan.base.walking import why_unreadable
 from e2eplan.documents.kinds import Content, content_kind
+from e2eplan.language.doubts import fail_unless_silenced, slip
 from e2eplan.language.judgements import Missing
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, Bare, Probe, Query, Step, Yields, step
@@ -188,12 +189,10 @@ class Database(Step):
                 return None
             for name, meant in unknown_columns(connection, self.argument, self.with_ or ()):
                 message = f'there is no column "{name}", so SQLite reads it as text'
-                if meant:
-                    raise Failure(f"{message}; did you mean `{meant}`?")
-                context.warn(f"{message}; put text in single quotes", self.at(self.verb), "taken-literally")
+                raise Failure(f"{message}; " + (f"did you mean `{meant}`?" if meant else "put text in single quotes"))
             names = [column[0] for column in cursor.description]
             rows = cursor.fetchall()
-            self._mind_namesakes(names, rows, context)
+            self._mind_namesakes(names, rows)
             return [
                 {
                     name: in_hex(value, f"the BLOB in `{name}`") if isinstance(value, bytes) else value
@@ -202,7 +201,7 @@ class Database(Step):
                 for row in rows
             ]
 
-    def _mind_namesakes(self, names: list[str], rows: list[Any], context: StepContext) -> None:
+    def _mind_namesakes(self, names: list[str], rows: list[Any]) -> None:
         """Of a join's columns that share a name, a row keeps the last."""
         assert isinstance(self, Yields)
         for name in {name for name in names if names.count(name) > 1}:
@@ -212,7 +211,7 @@ class Database(Step):
                 len({it for key, it in zip(names, row, strict=True) if key == name}) > 1 for row in rows
             ):
                 message = f"several columns are named `{name}`, and only the last is judged; name them apart with `as`"
-                context.warn(message, self.at(self.verb), "near-miss")
+                fail_unless_silenced(slip("near-miss", message), self.at(self.verb))
 
 
 @step
@@ -251,7 +250,7 @@ class Rows(Database, Probe):
     async def read(self, context: StepContext) -> Any:
         if stat_of(path := in_workspace(self.db, context)) is None:
             await demand_no_match(self.db, context)
-            return Missing(f"there is no {path}")
+            return Missing(f"there is no {path}", path)
         if not path.is_file():
             raise NotYet(f"{path} is no file")
         address, seconds = f"{path.as_uri()}?mode=ro", context.seconds_left + 0.5

@@ -11,10 +11,11 @@ from e2eplan.base.errors import Failure, NotYet, Skipped, Unreadable, unknown
 from e2eplan.base.spec import Data, Late, Text, as_list
 from e2eplan.language.doubts import Doubts
 from e2eplan.language.expressions import Scope
+from e2eplan.language.judgements import doubts_of
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Grouping, Name, Probe, StepSource, Structure, step
 from e2eplan.steps.core.waiting import given_up
-from e2eplan.steps.engine.checking import check, flattened, match_value, settle
+from e2eplan.steps.engine.checking import NoAnswer, check, flattened, match_value
 from e2eplan.steps.engine.judging import watched
 from e2eplan.steps.engine.refusing import refuse, refusing_each_frame
 from e2eplan.steps.engine.sampling import Sampler
@@ -78,6 +79,8 @@ class Each(Grouping):
 
     def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
         items = context.scope.with_gaps(self.each, self._source and self._source["each"])
+        for doubt in () if self.each else doubts_of(items, "if there are items"):
+            raise Failure("cannot be told", [doubt.words()], self.at("each"))
         for item in map(items.at_index, range(len(self.each))):
             yield self.do.raw, context.inside(context.scope.child(**{self.as_: item.lean}))
 
@@ -108,14 +111,15 @@ class Watching(Structure):
         watching = [(probe, inner) for probe, inner, _ in probes if isinstance(probe, Probe)]
         doubts = Doubts()
 
-        async def look() -> None:
+        async def look(*, is_last: bool = False) -> None:
             for probe, inner in watching:
                 limited = inner.limited(probe.within or DEFAULT_SECONDS)
                 await refuse(probe, limited, doubts)
                 try:
                     await check(probe, limited, doubts)
-                except Unreadable:
-                    pass  # the sampling knows whether that left a gap
+                except Unreadable as miss:  # the sampling knows whether that left a gap
+                    if is_last and isinstance(miss, NoAnswer):
+                        self.seen(probe, miss)
                 except NotYet as miss:
                     self.seen(probe, miss)
                 else:
@@ -127,10 +131,10 @@ class Watching(Structure):
                 await stack.enter_async_context(refusing_each_frame(probe, inner, doubts))
             await look()
             await watched(context.inside(context.scope).perform(self.do.raw), look, context)
-            await look()
+            await look(is_last=True)
             for sampling in samplings:
                 await self._replay(sampling, doubts)
-        settle(doubts, context)
+        doubts.settle()
         return [probe for probe, _ in watching]
 
     async def _replay(self, sampling: Sampler, doubts: Doubts) -> None:
