@@ -10,22 +10,22 @@ from harness import Project, case_text
 pytestmark = pytest.mark.fast
 
 # Only a run can tell the first warning. Lint tells the other two.
-ABSENT = "{file: a.json, not: {like: {'<b>eror': 1}}}"
+UNJUDGED = json.dumps({"run": [sys.executable, "-c", "print(open('a.json').read())"], "pick": "stdout"})
 WRITE = "{write: a.json, with: {'<b>error': 1}}"
 CASES = [
-    case_text("absent", WRITE, ABSENT),
-    case_text("idle", WRITE, "{file: a.json, length: {gte: 0}}"),
+    case_text("unjudged", WRITE, UNJUDGED),
+    case_text("idle", WRITE, "{file: a.json, schema: {minProperties: 1, '<b>eror': 1}}"),
     case_text("lost", f"{WRITE}, remove a.json"),
     case_text("sound", WRITE, "{file: a.json, length: 1}"),
 ]
 PLAN = "cases:\n" + "".join(CASES)
 SAID = {
-    "absent": "plans/plan.yaml:6: none of the objects has the key `<b>eror`; did you mean `<b>error`? [absent-key]",
-    "idle": "plans/plan.yaml:11: this `length` holds whatever the content is [always-holds]",
+    "unjudged": "plans/plan.yaml:6: nothing judges what `run` yields; add a matcher such as `equals` [unjudged-value]",
+    "idle": "plans/plan.yaml:11: JSON Schema ignores the keyword `<b>eror` [ignored-keyword]",
     "lost": "plans/plan.yaml:15: this is a sentence, so it does nothing; a step has a colon: `remove: …` [lost-colon]",
 }
-LENIENT = {"absent": "passed", "idle": "passed", "lost": "todo", "sound": "passed"}
-STRICT = {"absent": "failed", "idle": "failed", "lost": "failed", "sound": "passed"}
+LENIENT = {"unjudged": "passed", "idle": "passed", "lost": "todo", "sound": "passed"}
+STRICT = {"unjudged": "failed", "idle": "failed", "lost": "failed", "sound": "passed"}
 
 
 @pytest.fixture(scope="module")
@@ -92,12 +92,12 @@ def test_lint_shows_those_that_need_no_run(project):
     assert shown.stdout.count("\n::warning ") == 2
     for flags, level in (([], "warning"), (["--strict"], "error")):
         found = json.loads(project.e2e("lint", plan, "--json", *flags).stdout)
-        assert [(one["rule"], one["level"]) for one in found] == [("always-holds", level), ("lost-colon", level)]
+        assert [(one["rule"], one["level"]) for one in found] == [("ignored-keyword", level), ("lost-colon", level)]
 
 
 def test_a_comment_allows_it_even_under_strict(project):
     lines = PLAN.splitlines()
-    for number, rule in ((6, "absent-key"), (11, "always-holds"), (15, "lost-colon")):
+    for number, rule in ((6, "unjudged-value"), (11, "ignored-keyword"), (15, "lost-colon")):
         lines[number - 1] += f"  # e2e: ignore[{rule}] It is meant."
     result = project.run_plan("\n".join(lines), "--strict")
     assert (result.status, result.verdicts) == (0, LENIENT)
