@@ -3,11 +3,13 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.plugin_calls import PluginCall
+from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.readings import Reading, gathered
 from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import resolve
@@ -24,7 +26,7 @@ CallUserCode = Callable[..., Awaitable[Any]]
 
 class _Host:
     def __init__(self, name: str, parts: SessionParts, call: CallUserCode, expect: Callable[[Stub], None]) -> None:
-        self.name, self.call, self.expect, self._parts = name, call, expect, parts
+        self.name, self._call, self.expect, self._parts = name, call, expect, parts
         self.sandbox, self.scope, self.redactor = parts.sandbox, parts.scope, parts.now.evidence.redactor
         self.record, self.live = parts.settings.record, parts.settings.live
         self.normaliser, self.spawn = parts.normaliser, parts.spawn
@@ -52,13 +54,25 @@ class _Host:
 
     def journal(self, summary: str, **entry: Any) -> None:
         self._parts.now.evidence.record(_journal(self.name), {"summary": summary, **entry})
+        self._heard()
         self.changed()
+
+    def _heard(self) -> None:
+        self._parts.fixtures_work.happened("traffic", f"the traffic of fixture `{self.name}`")
+
+    def busy(self, kind: str, what: str, seconds: float = 0.0) -> AbstractContextManager[None]:
+        return self._parts.fixtures_work.during(kind, f"fixture `{self.name}`'s {what}", seconds)
+
+    async def call(self, function: PythonFunction, **arguments: Any) -> Any:
+        with self.busy("handler", "Python function"):
+            return await self._call(function, **arguments)
 
     def fail(self, failure: Failure) -> None:
         failure.cause = file_name(self.name), round(time.time(), 4)
         self._parts.fail(failure)
 
     def log(self, chunk: bytes) -> None:
+        self._heard()
         self._parts.now.evidence.log(f"logs/{file_name(self.name)}.log", chunk)
 
     def note(self, text: str) -> None:
@@ -68,7 +82,8 @@ class _Host:
         self._parts.now.warn(message)
 
     async def pass_gate(self, gate: str) -> None:
-        await self._parts.gates[gate].wait()
+        with self._parts.fixtures_work.during("gate", f"the gate `{gate}`"):
+            await self._parts.gates[gate].wait()
 
 
 def _journal(name: str) -> str:

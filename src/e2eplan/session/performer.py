@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +23,7 @@ from e2eplan.session.context import RunContext
 from e2eplan.session.settings import Settings
 from e2eplan.steps.core.acting import act
 from e2eplan.steps.core.step import (
+    DEFAULT_SECONDS,
     STEPS,
     Action,
     Grouping,
@@ -40,6 +41,7 @@ from e2eplan.steps.core.step import (
 from e2eplan.steps.core.waiting import bounded
 from e2eplan.steps.engine.checks_made import SEEN_CHARACTERS
 from e2eplan.steps.engine.judging import Expectation, ask
+from e2eplan.steps.engine.resting import until_at_rest
 from e2eplan.steps.engine.wording import condition_of, in_words
 
 _LISTED_CHECKS = 50
@@ -76,6 +78,7 @@ class Performer:
         self.phase = "prepare"
         self.doing = ""  # for the message when the case runs out of time
         self.at: Position | None = None
+        self.began = time.monotonic()
         self.called_from: tuple[Position, ...] = ()
         self.claim: int | None = None  # the one being judged
         self.value: Any = None  # what the last step yielded
@@ -87,7 +90,7 @@ class Performer:
         self.screenshot: str | None = None
 
     def begin(self, doing: str, at: Position | None, seconds: float | None = None) -> None:
-        self.doing, self.at = doing, at
+        self.doing, self.at, self.began = doing, at, time.monotonic()
         self._progress(self.state.evidence.redactor.text(doing), at, seconds)
 
     def begin_phase(self, phase: str) -> None:
@@ -135,7 +138,11 @@ class Performer:
                 entry |= {"note": step.note} if step.note else {}
                 context = context_for(step, context)
                 entry |= {"app": app} if (app := context.app_name(needed=bool(step.needs))) else {}
-                with blamed(step, context):
+                if isinstance(step, Query) and step.checks_absence:
+                    self.begin(summary, at, (seconds := step.within or DEFAULT_SECONDS) + (_longest(step) or seconds))
+                    await until_at_rest(context, self.patience(seconds))
+                is_action = isinstance(step, Action) and not isinstance(step, Structure)
+                with blamed(step, context), context.rest.acting() if is_action else nullcontext():
                     self.value = await self.run(step, raw, context)
             except Failure as failure:
                 failure.at = failure.at or at
@@ -238,10 +245,11 @@ class Performer:
                 checks = expectation.checks
                 listed = [check for at, check in enumerate(checks) if at < _LISTED_CHECKS or check.status == "failed"]
                 entry |= {"checks": [check.entry() for check in listed], "unlisted": len(checks) - len(listed)}
-                self.pictures.take(entry, checks, context, held=held, waited=expectation.tries > 1)
+                self.pictures.take(entry, checks, context, held=held, waited=expectation.waited)
 
     async def _fail_softly(self, failure: Failure, claim: int, context: RunContext) -> None:
         failure.at = failure.at or self.at
+        failure.details += await context.rest.state_since(self.began)
         hosted = context.apps.named(failure.app) if failure.app else context.hosted
         # By the end of the case it shows something else.
         if screen := hosted and hosted.window and await hosted.window.screen_now():
@@ -250,7 +258,7 @@ class Performer:
 
     async def hold(self, claim: Claim, context: RunContext) -> None:
         seconds = claim.within.resolve(context.scope) if claim.within else None
-        self._expectation = expectation = Expectation(claim.expect, context, seconds)
+        self._expectation = expectation = Expectation(claim.expect, context, seconds, is_claim=True)
         await expectation.hold()
         if not expectation.asserted:
             raise Failure(

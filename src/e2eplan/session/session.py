@@ -24,11 +24,14 @@ from e2eplan.session.machine import Machine
 from e2eplan.session.network import SessionNetwork, needs_of
 from e2eplan.session.owed_teardown import OwedTeardown
 from e2eplan.session.performer import Performer, Progress
+from e2eplan.session.rest import Rest
 from e2eplan.session.settings import Settings
 from e2eplan.session.shared import SessionParts
 from e2eplan.session.state_files import StateFiles, quit_each, start_again
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
+from e2eplan.steps.core.step import DEFAULT_SECONDS
 from e2eplan.steps.core.waiting import until
+from e2eplan.steps.engine.resting import until_at_rest
 from e2eplan.system.sandbox import Sandbox
 from e2eplan.system.user_code import call_user_function
 
@@ -75,6 +78,7 @@ class Session:
             self._parts, lambda function, **named: call_user_function(function, self.context, named)
         )
         self._apps = SessionApps(copies)
+        self._rest = Rest(self._parts, self._apps, self._fixtures)
         self._is_set_up = False
         self._ended_early: list[str | None] | None = None  # the apps and fixtures that ended before `teardown`
         self._kept: Path | None = None
@@ -83,7 +87,7 @@ class Session:
     @property
     def context(self) -> RunContext:
         """For reading the session as a step does."""
-        return RunContext(self._parts, self._fixtures, self._apps, self._parts.scope, self._performer)
+        return RunContext(self._parts, self._fixtures, self._apps, self._rest, self._parts.scope, self._performer)
 
     @property
     def value(self) -> Any:
@@ -318,8 +322,13 @@ class Session:
         for part in parts:
             await part.settle()
 
+    async def _come_to_rest(self) -> None:
+        if not self._rest.was_given_up:
+            await until_at_rest(self.context, DEFAULT_SECONDS)
+
     async def _keep(self, folder: Path) -> None:
         self._performer.begin("ending the apps, to keep the state", self._parts.now.case.raw.at)
+        await self._come_to_rest()
         await self._settle()
         for hosted in self._apps.in_use:
             hosted.end_case(last=False)
@@ -332,6 +341,7 @@ class Session:
         performer, state = self._performer, self._parts.now
         await performer.check_remaining_claims(self.context)
         performer.begin("checking that the app is alive and the fixtures are content", state.case.raw.value_at["id"])
+        await self._come_to_rest()
         await self._settle()
         if not (performer.tolerated or state.result.other_failures):
             await until(self._parts.changes, self._fixtures.check_case, lambda: _LATE_REQUEST_SECONDS)

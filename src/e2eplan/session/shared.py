@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from e2eplan.app_code.mutation import Mutation
 from e2eplan.apps.core.spec import AppSpec
+from e2eplan.apps.core.work import Ledger
 from e2eplan.apps.instrument.loaded_files import LoadedFiles
 from e2eplan.apps.instrument.mutated_node import in_children
 from e2eplan.base.errors import Blocked, Failure, NotYet
@@ -46,6 +47,7 @@ class SessionParts:
         self.scope = Scope({"fixtures": {}})
         self.changes = Changes()
         self.times = Times()
+        self.fixtures_work = Ledger()
         self.gates: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
         self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
         self.processes: list[Owned] = []

@@ -39,6 +39,8 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
     elif isinstance(error, Blocked):
         state.decide("blocked", about_app(error.app, str(error)))
     elif error:
+        if (error.at and not error.cause) or isinstance(error, OutOfTime):  # and so no alarm of an app or a fixture
+            error.details += await context.rest.state_since(performer.began)
         error.details += _stuck(context)
         error.details += [f"a step is still a sentence, so nothing did it: {it}" for it in performer.sentences[:3]]
         is_excused = known and not known.claim and state.excuses(error) and state.is_excused

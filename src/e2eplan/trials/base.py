@@ -76,7 +76,7 @@ async def comes_true(probe: Yields, claim: Claim, context: RunContext) -> bool:
     try:
         if isinstance(probe, Query):
             return await ask(probe, context, seconds) is not False or bool(probe.given or probe.save)
-        await Expectation([probe._source], context, seconds).hold()
+        await Expectation([probe._source], context, seconds, is_claim=True).hold()
     except Failure as failure:
         if failure.in_expression:
             raise

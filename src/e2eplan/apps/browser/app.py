@@ -21,7 +21,11 @@ from e2eplan.apps.browser.windows import PageWindows
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.inspector import DEVTOOLS_LINE, is_devtools
 from e2eplan.apps.core.spec import WindowMatch
+from e2eplan.apps.core.work import Question, Work
+from e2eplan.apps.core.worlds import World
 from e2eplan.apps.instrument import mutated_pages
+from e2eplan.apps.rest.asking import Asking, in_a_page
+from e2eplan.apps.rest.resources import follow_resources
 from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.base.readings import Reading
 from e2eplan.evidence.writer import CaseEvidence
@@ -46,6 +50,7 @@ class WindowApp(App):
         self.shown = False
         self.served_at: str | None = None  # the address at which we serve its files, which differs from run to run
         self.clock = Clock(spec.clock) if spec.clock else None
+        self._asking = Asking()
         self._devtools = ""
         self._browser: Browser | None = None
         self._main: Page | None = None
@@ -59,6 +64,16 @@ class WindowApp(App):
     @property
     def is_up(self) -> bool:
         return super().is_up and self.shown
+
+    @property
+    def shows_its_work(self) -> bool:
+        return True
+
+    def worlds(self) -> list[World]:
+        return [world for page in self.pages for world in self.pages.links[page].worlds]
+
+    async def work(self, question: Question) -> list[Work]:
+        return [*await self._asking.ask(self.worlds(), question), *await super().work(question)]
 
     def follow_chromium(self, process: Owned, earlier_output: bytes = b"") -> "asyncio.Future[str]":
         """Makes `process` the app. The future gives the address that Playwright attaches to."""
@@ -94,7 +109,11 @@ class WindowApp(App):
         context.on("page", lambda page: self.background(self._adopt(page)))
         for page in context.pages:
             self.background(self._adopt(page))
-        await asyncio.gather(teach_slots(context), self.events.listen(context), self.camera.traces.start(context))
+        follow_resources(context, self.ledger)
+        following = context.add_init_script(in_a_page())
+        await asyncio.gather(
+            following, teach_slots(context), self.events.listen(context), self.camera.traces.start(context)
+        )
         if self.clock:
             await self.clock.enter_pages(context, self._devtools)
         if self.host.proxy and self.host.proxy.offline:
@@ -108,7 +127,8 @@ class WindowApp(App):
     async def _adopt(self, page: Page) -> None:
         page.on("close", lambda _: self._closed(page))
         page.on("crash", lambda _: self.renderer_gone("crashed", page.url))
-        with suppress(Error, Failure):  # it may close again at once, as a splash screen does
+        # It may close again at once, as a splash screen does.
+        with suppress(Error, Failure), self.ledger.during("load", "a new window"):
             session = await page.context.new_cdp_session(page)
             info = (await session.send("Target.getTargetInfo"))["targetInfo"]
             if is_devtools(info["url"]) or is_devtools(page.url):

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Protocol
 from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.places import Places
 from e2eplan.apps.core.spec import AppSpec
+from e2eplan.apps.core.work import Ledger, Question, Work
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.base.readings import KEPT_OUTPUT, Reading, last_megabyte
 from e2eplan.base.source import Position
@@ -58,6 +59,7 @@ class App:
         self.ending = False  # we are ending it, so its exit is no crash
         self.stopped = False  # by the plan, until it is started again
         self.quit_code: int | None = None  # how it ended when it was last asked to
+        self.ledger = Ledger()
         self._output = bytearray()
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -82,6 +84,14 @@ class App:
     def how_it_ended(self) -> str:
         """For one that is not running. It follows the words "the app"."""
         return describe_exit(self.process.returncode) if self.process else "did not start"
+
+    @property
+    def shows_its_work(self) -> bool:
+        """Whether we can look into it. If not, what it hears and says is all that tells of its work."""
+        return False
+
+    async def work(self, question: Question) -> list[Work]:
+        return self.ledger.report(question)
 
     def log_tail(self, lines: int) -> list[str]:
         latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
@@ -185,6 +195,7 @@ class App:
         self.host.output(chunk)
 
     def keep_output(self, chunk: bytes) -> None:
+        self.ledger.happened("traffic", "the app's output")
         self._output += chunk
         if len(self._output) > 3 * KEPT_OUTPUT:
             del self._output[: -2 * KEPT_OUTPUT]

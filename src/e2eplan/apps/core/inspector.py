@@ -55,7 +55,7 @@ class _Acknowledging(ClientConnection):
 
 class Inspector:
     def __init__(self, connection: ClientConnection) -> None:
-        self.listeners: dict[str, Callable[[Any], None]] = {
+        self.listeners: dict[str, Callable[[Any], object]] = {
             # Node does not exit while a debugger is attached.
             "NodeRuntime.waitingForDisconnect": lambda _: self._leave(),
         }
@@ -119,22 +119,6 @@ class Inspector:
         )
         result = result_of(reply)
         return Missing("the value is undefined") if result["type"] == "undefined" else result.get("value")
-
-    async def free_workers(self) -> None:
-        """A worker thread inherits `--inspect-brk`, and would wait for a debugger for ever."""
-        run = json.dumps({"id": 1, "method": "Runtime.runIfWaitingForDebugger"})
-        freeing: set[asyncio.Task[None]] = set()
-
-        async def free(session: str) -> None:
-            with suppress(Failure):
-                await self.send("NodeWorker.sendMessageToWorker", sessionId=session, message=run)
-
-        def attached(worker: dict[str, Any]) -> None:
-            freeing.add(task := asyncio.create_task(free(worker["sessionId"])))
-            task.add_done_callback(freeing.discard)
-
-        self.listeners["NodeWorker.attachedToWorker"] = attached
-        await self.send("NodeWorker.enable", waitForDebuggerOnStart=False)
 
     def _leave(self) -> None:
         """Node may crash if it writes a reply to a connection that has just closed (nodejs/node#64209)."""

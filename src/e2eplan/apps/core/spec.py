@@ -136,6 +136,8 @@ class AppSpec(InCase):
     """
     within: Duration = LAUNCH_SECONDS
     """How long the app may take to show its window, or to connect."""
+    background: Texts = []
+    """Parts of URLs, IPC channels and commands that never keep the app from being at rest."""
     testid_attribute: Annotated[Text, Field(pattern=r"^[\w-]+$")] = "data-testid"
     """The attribute that holds test ids."""
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from e2eplan.apps.browser.host import WindowHost
 from e2eplan.apps.browser.pages import answers
 from e2eplan.apps.core.answers import Armed
 from e2eplan.apps.core.inspector import Gone, Inspector
+from e2eplan.apps.core.worlds import World
 from e2eplan.apps.electron import before_the_app, hooks, unhooked
 from e2eplan.apps.electron.hook_gaps import OF_NATIVE, HookGaps
 from e2eplan.apps.electron.ipc import IpcLink
@@ -25,6 +27,7 @@ from e2eplan.apps.electron.second_start import SecondStart
 from e2eplan.apps.electron.spec import ElectronSpec
 from e2eplan.apps.electron.windows import ElectronWindows
 from e2eplan.apps.instrument import mutated_node
+from e2eplan.apps.rest.counting import MAIN
 from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.system.electron_versions import version_of, why_unsupported
 from e2eplan.system.stand_in_programs import opened_file
@@ -48,6 +51,8 @@ class ElectronApp(WindowApp):
         self.gaps = HookGaps()
         self.events.why_no_dialogs = lambda: self.gaps.why("page dialogs")
         self._ipc = IpcLink(self, host.ipc_taps, self.gaps) if host.ipc_taps else None
+        self._threads: Iterable[World] = ()
+        self._main_world = World(MAIN, self.main.send)
         self._changes: dict[str, Any] = {}  # what relaunches have made of its command
 
     def new_windows(self) -> ElectronWindows:
@@ -77,6 +82,7 @@ class ElectronApp(WindowApp):
         assert paused.process
         address = self.follow_chromium(paused.process, paused.output)
         self.main.inspector, self.main.relaunch = paused.inspector, None
+        self._threads = paused.threads or ()
         self.version = None if self.main.inspector else version_of(Path(launch.argv[0]))
         try:
             if self.main.inspector:
@@ -172,6 +178,13 @@ class ElectronApp(WindowApp):
             return self.gaps.why(*OF_NATIVE) if history == "native" else None
         what = "what the main process does" if history == "native" else "what came before the runner had attached"
         return f"it lacks {what}, as {unhooked.CAUSE}"
+
+    @property
+    def shows_its_work(self) -> bool:
+        return self.main.inspector is not None
+
+    def worlds(self) -> list[World]:
+        return [*super().worlds(), *self._threads, *[self._main_world] * self.shows_its_work]
 
     async def begin_case(self) -> None:
         await super().begin_case()

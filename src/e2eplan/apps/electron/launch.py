@@ -10,6 +10,7 @@ from e2eplan.apps.core import scripts
 from e2eplan.apps.electron import hooks
 from e2eplan.apps.electron.paused import LaunchCommand
 from e2eplan.apps.electron.spec import ElectronSpec, UnpackagedSpec
+from e2eplan.apps.rest.asking import in_a_page
 from e2eplan.base.errors import Blocked
 from e2eplan.system.binaries import plug_and_play, why_no_chromium_sandbox
 from e2eplan.system.sandbox import Sandbox
@@ -28,7 +29,8 @@ def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, 
     prepare = scripts.hook(
         sandbox.private / "prepare.cjs", scripts.linked("prepareWorld", "apps/browser/listening/page-events")
     )
-    preloads = [scripts.path("apps/electron/main_process/preloads/shell"), prepare]
+    work = scripts.hook(sandbox.private / "work.cjs", scripts.linked("followPreload", "apps/rest/preload"), in_a_page())
+    preloads = [scripts.path("apps/electron/main_process/preloads/shell"), prepare, work]
     on_their_desktop = {}
     if desktop.display.is_the_users:
         clipboard = str(clipboard_folder(sandbox.root))
@@ -43,7 +45,7 @@ def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, 
         "launch": {"ours": ours, "whyNoSandbox": why_no_chromium_sandbox()},
         "preloads": list(map(str, preloads)),
         "home": str(sandbox.home),
-        **dict.fromkeys((*_WITHOUT_SETTINGS, "printing", "launcher")),
+        **dict.fromkeys((*_WITHOUT_SETTINGS, "printing", "launcher", "work")),
         "downloads": str(sandbox.downloads),
         "links": str(links_hook(sandbox.private)) if sys.platform == "win32" else None,
         **{name: {"sandbox": str(sandbox.root), "folder": machine} for name in ("machine", "updates")},

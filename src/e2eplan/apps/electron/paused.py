@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from e2eplan.apps.browser.desktop import Desktop
+from e2eplan.apps.core import scripts
 from e2eplan.apps.core.inspector import DEVTOOLS_LINE, Gone, Inspector
+from e2eplan.apps.electron.threads import Threads
 from e2eplan.base.errors import Blocked, Failure
 from e2eplan.system.processes import Owned, spawn
 
@@ -43,6 +45,7 @@ class Paused:
         self.launch = launch
         self.process: Owned | None = None
         self.inspector: Inspector | None = None
+        self.threads: Threads | None = None
         self.output = b""
         self._launched = time.time()
         self.ready = asyncio.create_task(self._start())
@@ -69,7 +72,8 @@ class Paused:
     async def _pause(self, url: str, ended: "asyncio.Task[None]") -> None:
         inspector = await Inspector.connect(url)
         await inspector.send("NodeRuntime.notifyWhenWaitingForDisconnect", enabled=True)
-        await inspector.free_workers()
+        self.threads = Threads(inspector, f"{scripts.module('apps/rest/node')}.followNodeWorld()")
+        await self.threads.start()
         await inspector.send("Debugger.enable")
         with suppress(Failure):
             await inspector.send("Runtime.evaluate", expression=f"{_UNDECLARED} = undefined")

@@ -62,6 +62,7 @@ class RpcApp(App):
         raise Failure(f"nobody answers the app's request `{method}`", [show(params), cure])
 
     def _keep(self, direction: str, message: dict[str, Any]) -> None:
+        self.ledger.happened("traffic", "the app's messages")
         self._exchange.append((direction, {field: message.get(field) for field in _FIELDS}))
         what = message.get("method") or f"{'error' if 'error' in message else 'result'} of {message.get('id')}"
         self.host.record(

@@ -91,6 +91,7 @@ class TerminalApp(App):
             self.keep_output(with_ends(gone).encode())
             self.host.output(_as_lines(masked[: len(gone)]))
         self._record()
+        self.ledger.happened("traffic", "the app's screen")
         self.host.changed()
 
     def _without_secrets(self, rows: list[Row]) -> list[Row]:
@@ -121,6 +122,7 @@ class TerminalApp(App):
             self.demand_running()
             assert self._terminal
             self._terminal.write(piece)
+            self.ledger.happened("traffic", "the app's input")
             keeps_up = keeps_up and await self._terminal.input_read()
 
     async def type(self, text: str) -> None:

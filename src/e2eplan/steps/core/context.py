@@ -21,7 +21,15 @@ if TYPE_CHECKING:
     from e2eplan.apps.electron.app import ElectronApp
     from e2eplan.apps.rpc.app import RpcApp
     from e2eplan.apps.terminal.app import TerminalApp
-    from e2eplan.steps.core.session import AppOfPlan, AppsOfPlan, FixturesOfPlan, Performing, RunningCase, SharedParts
+    from e2eplan.steps.core.session import (
+        AppOfPlan,
+        AppsOfPlan,
+        FixturesOfPlan,
+        Performing,
+        Resting,
+        RunningCase,
+        SharedParts,
+    )
     from e2eplan.steps.core.waiting import Changes
 
 _DEEPEST = 100
@@ -75,6 +83,7 @@ class StepContext:
     parts: "SharedParts"
     fixtures: "FixturesOfPlan"
     apps: "AppsOfPlan"
+    rest: "Resting"
     scope: Scope
     performer: "Performing"
     depth: int = 0

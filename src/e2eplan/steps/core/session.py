@@ -13,6 +13,7 @@ from e2eplan.apps.browser.app import WindowApp
 from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.spec import AppSpec
+from e2eplan.apps.core.work import Work
 from e2eplan.base.readings import Reading
 from e2eplan.base.source import Position
 from e2eplan.evidence.writer import CaseEvidence
@@ -90,6 +91,13 @@ class FixturesOfPlan(Protocol):
     def reading(self, name: str, *, since_case: bool) -> Reading: ...
     async def catch_up(self, name: str) -> str | None: ...
     async def set_offline(self, offline: bool, app: str | None) -> None: ...
+
+
+class Resting(Protocol):
+    was_given_up: bool
+
+    async def busy(self) -> list[Work]: ...
+    async def named(self, work: Sequence[Work]) -> str: ...
 
 
 class Performing(Protocol):

@@ -20,6 +20,7 @@ from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace, given_up, until
 from e2eplan.steps.engine.checking import check, flattened, match_final_value, match_value, settle
 from e2eplan.steps.engine.checks_made import CheckMade
 from e2eplan.steps.engine.refusing import Refused, refuse, refusing_each_frame
+from e2eplan.steps.engine.resting import hold_at_rest, until_at_rest
 from e2eplan.steps.engine.sampling import Sampler
 from e2eplan.steps.engine.unjudged import BareQuery, weigh
 from e2eplan.steps.files.golden import Outdated
@@ -93,9 +94,10 @@ class Expectation:
     raws: list[Any]
     context: StepContext
     seconds: float | None = None
+    is_claim: bool = False
     value: Any = None  # what the last probe yielded
     checks: list[CheckMade] = field(default_factory=list)  # of the last try
-    tries: int = 0
+    waited: bool = False  # it did not hold at the first try
     _matched: bool = False  # whether any matcher was applied
     _bare: list[BareQuery] = field(default_factory=list)
     _doubts: Doubts = field(default_factory=Doubts)
@@ -115,8 +117,7 @@ class Expectation:
             next(limit for limit in (own, self.seconds, self._longest) if limit is not None)
         )
 
-    async def _read_all(self) -> list[CheckMade]:
-        self.tries += 1
+    async def _read_all(self) -> None:
         self.checks, self._current, unread = [], None, iter(self.raws)
         met: Counter[Hashable] = Counter()
         try:
@@ -137,9 +138,11 @@ class Expectation:
                         await self._run_once(step, inner)
                         made.held(self.value)
                 self._current = None
+        except NotYet:
+            self.waited = True
+            raise
         finally:
             self.checks += [CheckMade(raw, self.context, "unjudged") for raw in unread]
-        return [made for made in self.checks if isinstance(made.step, Probe) and made.step.stays]
 
     def _leave_out(self, raw: Any, context: StepContext) -> None:
         self.checks.append(CheckMade(raw, context, "skipped"))
@@ -155,6 +158,10 @@ class Expectation:
 
     async def _run_once(self, step: Yields, context: StepContext) -> None:
         assert isinstance(step, Query)
+        if self.is_claim:  # it cannot be run again once the app has finished
+            began = time.monotonic()
+            await until_at_rest(context, self._limit())
+            self._started += time.monotonic() - began
         try:
             with blamed(step, context):
                 self.value = await ask(step, context, self.seconds)
@@ -171,20 +178,28 @@ class Expectation:
             self._longest = max(self._longest, resolve(Duration, within, self.raws[0].at, self.context.scope))
         while True:
             try:
-                staying = await until(self.context.changes, self._read_all, self._limit)
+                await self._hold_and_stay()
                 break
             except Outdated as outdated:
                 # Only now, when the value has had its whole time limit to settle.
                 if not self.context.case.files.updating or not outdated.rewrite():
                     raise
+        settle(self._doubts, self.context)
+
+    async def _hold_and_stay(self) -> None:
+        await until(self.context.changes, self._read_all, self._limit)
         weigh(self._bare, self.context, alone=not self._matched)
-        tasks = [asyncio.create_task(_stay(made, self._doubts)) for made in staying]
+        probes = [(made, made.step) for made in self.checks if isinstance(made.step, Probe)]
+        tasks = [asyncio.create_task(_stay(made, self._doubts)) for made, probe in probes if probe.stays]
         try:
             await asyncio.gather(*tasks)
         finally:
             for task in tasks:
                 task.cancel()
-        settle(self._doubts, self.context)
+        self._started += max((probe.stays or 0 for _, probe in probes), default=0)
+        if any(self.is_claim or probe.checks_absence for _, probe in probes):
+            self._current = None if self.is_claim else probes[0][1]
+            await hold_at_rest(self.context, self._read_all, self._started, self._limit(), is_claim=self.is_claim)
 
 
 @contextmanager

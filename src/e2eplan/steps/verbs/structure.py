@@ -13,11 +13,22 @@ from e2eplan.language.doubts import Doubts
 from e2eplan.language.expressions import Scope
 from e2eplan.language.judgements import doubts_of
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Action, Grouping, Name, Probe, StepSource, Structure, step
+from e2eplan.steps.core.step import (
+    DEFAULT_SECONDS,
+    Action,
+    Grouping,
+    Name,
+    Probe,
+    StepSource,
+    Structure,
+    kind_of_step,
+    step,
+)
 from e2eplan.steps.core.waiting import given_up
 from e2eplan.steps.engine.checking import NoAnswer, check, flattened, match_value
 from e2eplan.steps.engine.judging import watched
 from e2eplan.steps.engine.refusing import refuse, refusing_each_frame
+from e2eplan.steps.engine.resting import until_at_rest
 from e2eplan.steps.engine.sampling import Sampler
 
 
@@ -92,7 +103,7 @@ class Watching(Structure):
     """Watches probes while steps run: recorded inside the page where they can be, and read at each change."""
 
     do: Late[list[StepSource]]
-    """The steps to run meanwhile."""
+    """The steps to run meanwhile. If the last is no probe, the watch lasts until the app is at rest."""
     keys_of_steps = ("do",)
 
     def seen(self, probe: Probe, miss: NotYet | None) -> None:
@@ -130,12 +141,18 @@ class Watching(Structure):
             for probe, inner in watching:
                 await stack.enter_async_context(refusing_each_frame(probe, inner, doubts))
             await look()
-            await watched(context.inside(context.scope).perform(self.do.raw), look, context)
+            await watched(self._perform(context), look, context)
             await look(is_last=True)
             for sampling in samplings:
                 await self._replay(sampling, doubts)
         doubts.settle()
         return [probe for probe, _ in watching]
+
+    async def _perform(self, context: StepContext) -> None:
+        """What a last action sets off is a part of it. A last probe says for itself when the watch ends."""
+        await context.inside(context.scope).perform(self.do.raw)
+        if self.do.raw and not issubclass(kind_of_step(self.do.raw[-1]) or Probe, Probe):
+            await until_at_rest(context, DEFAULT_SECONDS)
 
     async def _replay(self, sampling: Sampler, doubts: Doubts) -> None:
         if (values := await sampling.values()) is None:

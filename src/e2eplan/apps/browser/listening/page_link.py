@@ -12,8 +12,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Self
 
+from e2eplan.apps.browser.listening.page_worlds import PageWorlds
 from e2eplan.apps.core.inspector import Inspector
 from e2eplan.apps.core.scripts import called, linked
+from e2eplan.apps.rest.asking import in_a_page
 from e2eplan.base.errors import Failure
 
 
@@ -26,6 +28,7 @@ class PageLink:
     def __init__(self, inspector: Inspector, address: str) -> None:
         self.address = address
         self._inspector = inspector
+        self.worlds = PageWorlds(inspector, in_a_page())
         self.changed_at = 0.0  # on the monotonic clock
 
     @classmethod
@@ -53,6 +56,7 @@ class PageLink:
             send("Page.enable"),
             send("Runtime.enable"),
             send("Runtime.addBinding", name="e2eWake", executionContextName="e2e"),
+            self.worlds.start(),
         )
         # Only now: a page that moves to a new process meanwhile could get the script ahead of the binding.
         await send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="e2e", runImmediately=True)

@@ -10,6 +10,7 @@ const preloads = require('./preloads.cjs');
 const runner = require('./runner.cjs');
 const scripts = require('./scripts.cjs');
 const windows = require('./windows.cjs');
+const work = require('./work.cjs');
 const answers = require('./system/answers.cjs');
 const clipboard = require('./system/clipboard.cjs');
 const dialogs = require('./system/dialogs.cjs');
@@ -31,7 +32,7 @@ const updates = require('./system/updates.cjs');
 
 const FEATURES = {
   launch, errors, preloads, windows, home, safeStorage, secondStart, dialogs, downloads, menus, tray, shortcuts, links, printing,
-  machine, launcher, updates, clipboard, focus, network, ipc, clock, preferences, mutants, scripts,
+  machine, launcher, updates, clipboard, focus, network, ipc, clock, preferences, mutants, scripts, work,
 };
 
 /** Installs each feature with its settings. One that this Electron refuses does not cost the others. @param {Record<string, any>} wanted */

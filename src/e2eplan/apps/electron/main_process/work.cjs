@@ -1,0 +1,53 @@
+// What the main process is busy with beyond Node's own work: Electron's requests, utility processes, windows and downloads.
+'use strict';
+const electron = require('electron');
+const { followPromises, noteMessages, wrap } = require('../../rest/ledger.cjs');
+const { followChild, followNodeWorld, followRequest } = require('../../rest/node.cjs');
+const { fetchLine, requestLine } = require('../../rest/requests.cjs');
+
+/** @typedef {import('../../rest/ledger.cjs').Ledger} Ledger */
+
+const SESSION_WORK = ['clearCache', 'clearData', 'clearStorageData'];
+const CONTENTS_WORK = ['capturePage', 'printToPDF', 'savePage'];
+
+/** @param {Ledger} ledger @param {Electron.WebContents} contents */
+function followContents(ledger, contents) {
+  // One that has just been made is about to load.
+  let loading = ledger.begin('window', '', {});
+  contents.on('did-start-navigation', ({ url, isSameDocument, isMainFrame }) => {
+    if (isSameDocument || !isMainFrame) return;
+    loading.end();
+    if (!url.startsWith('devtools:')) loading = ledger.begin('load', url.slice(0, 200), {});
+  });
+  contents.on('did-stop-loading', () => loading.end()).on('destroyed', () => loading.end());
+  noteMessages(ledger, contents, ['send', 'postMessage']);
+  followPromises(ledger, 'file', contents, CONTENTS_WORK);
+}
+
+/** @param {Ledger} ledger @param {Electron.Session} session */
+function followSession(ledger, session) {
+  followPromises(ledger, 'request', session, ['fetch'], fetchLine);
+  followPromises(ledger, 'file', session, SESSION_WORK);
+  followPromises(ledger, 'file', session.cookies, ['get', 'set', 'remove', 'flushStore']);
+  session.on('will-download', (_event, item) => item.once('done', ledger.begin('download', item.getFilename(), {}).end));
+}
+
+/** @param {Ledger} ledger */
+function followElectron(ledger) {
+  const { app, net, utilityProcess } = electron;
+  app.on('web-contents-created', (_event, contents) => followContents(ledger, contents));
+  app.on('session-created', (session) => followSession(ledger, session));
+  wrap(net, 'request', (request, given, _self, trace) => {
+    const [{ method, url, hostname, host, path } = {}] = typeof given[0] === 'string' ? [{ url: given[0] }] : given;
+    return followRequest(ledger, request(...given), requestLine(method, url ?? `${hostname ?? host}${path ?? ''}`), trace);
+  });
+  wrap(utilityProcess, 'fork', (fork, given, _self, trace) => {
+    const child = fork(...given);
+    followChild(ledger, child, String(given[0]), trace);
+    return child;
+  });
+}
+
+const install = () => followNodeWorld(followElectron);
+
+module.exports = { install };

@@ -1,0 +1,61 @@
+// Requests and open connections, by the interfaces that pages, workers and Node have in common.
+'use strict';
+const { followPromises, wrap } = require('./ledger.cjs');
+
+/** @typedef {import('./ledger.cjs').Ledger} Ledger */
+
+/** A poller's query often differs by a counter or the time. @param {unknown} url */
+function address(url) {
+  const [written, base] = [String(url).slice(0, 300).replace(/\?.*/s, ''), globalThis.location?.href];
+  return URL.canParse(written, base) ? new URL(written, base).href : written;
+}
+const requestLine = (/** @type {unknown} */ method, /** @type {unknown} */ url) => `${String(method ?? 'GET').toUpperCase()} ${address(url)}`;
+const fetchLine = (/** @type {any[]} */ [wanted, options]) => requestLine(options?.method ?? wanted?.method, wanted?.url ?? wanted);
+
+/** @param {Ledger} ledger */
+function followOlderRequests(ledger) {
+  const lines = new WeakMap();
+  const methods = globalThis.XMLHttpRequest?.prototype;
+  wrap(methods, 'open', (open, given, request) => { open(...given); lines.set(request, requestLine(given[0], given[1])); });
+  wrap(methods, 'send', (send, given, request, trace) => {
+    send(...given);
+    if (request.readyState === request.DONE) return;
+    request.addEventListener('loadend', ledger.begin('request', lines.get(request) ?? '', trace).end, { once: true });
+  });
+}
+
+/** A connection is busy as it opens, from a message until the next reply, and while messages come. @param {Ledger} ledger @param {string} name */
+function followConnections(ledger, name) {
+  const Real = Reflect.get(globalThis, name);
+  if (!Real) return;
+  wrap(Real.prototype, 'send', (send, given, socket, trace) => {
+    send(...given);
+    const { end } = ledger.begin('question', address(socket.url), trace);
+    for (const event of ['message', 'close']) socket.addEventListener(event, end, { once: true });
+  });
+  /** @type {ProxyHandler<any>['construct']} */
+  const construct = (_real, given, kind) => {
+    const connection = Reflect.construct(Real, given, kind);
+    const { end } = ledger.begin('request', requestLine('GET', connection.url), {});
+    for (const event of ['open', 'error']) connection.addEventListener(event, end);
+    connection.addEventListener('message', () => ledger.begin('output', address(connection.url), {}).end());
+    return connection;
+  };
+  Reflect.set(globalThis, name, Real.prototype.constructor = new Proxy(Real, { construct }));
+}
+
+/** @param {Ledger} ledger */
+function followRequests(ledger) {
+  followPromises(ledger, 'request', globalThis, ['fetch'], fetchLine);
+  if (!('XMLHttpRequest' in globalThis || 'ServiceWorkerGlobalScope' in globalThis)) return; // Node would load its whole client for the rest
+  const readers = ['json', 'text', 'arrayBuffer', 'blob', 'bytes', 'formData'];
+  followPromises(ledger, 'request', Response.prototype, readers, (_given, response) => `the rest of ${address(response.url)}`);
+  wrap(ReadableStreamDefaultReader.prototype, 'read', (read) => read().then((/** @type {unknown} */ part) => {
+    ledger.begin('output', 'a stream', {}).end();
+    return part;
+  }));
+  followOlderRequests(ledger);
+  for (const name of ['WebSocket', 'EventSource']) followConnections(ledger, name);
+}
+
+module.exports = { fetchLine, followRequests, requestLine };

@@ -1,0 +1,100 @@
+// The sources of a page, of its preloads and of a web worker.
+'use strict';
+const { followPromises, keepLedger, noteMessages, wrap } = require('./ledger.cjs');
+const { followRequests } = require('./requests.cjs');
+const { followTimers } = require('./timers.cjs');
+
+/** @typedef {import('./ledger.cjs').Ledger} Ledger */
+
+const STORES = ['Blob', 'Cache', 'CacheStorage', 'Clipboard', 'FileSystemDirectoryHandle', 'FileSystemFileHandle',
+  'FileSystemWritableFileStream', 'HTMLImageElement', 'OffscreenCanvas', 'StorageManager', 'SubtleCrypto'];
+const NO_FRAME_MS = 100;
+
+/** @param {string} name @returns {any} */
+const methodsOf = (name) => Reflect.get(globalThis, name)?.prototype;
+
+/** @param {Ledger} ledger */
+function followStorage(ledger) {
+  for (const methods of STORES.map(methodsOf).filter(Boolean)) {
+    const own = Object.entries(Object.getOwnPropertyDescriptors(methods));
+    followPromises(ledger, 'file', methods, own.filter(([name, it]) => it.value && name !== 'constructor').map(([name]) => name));
+  }
+  /** @param {string} owner @param {string[]} names @param {string[]} ends The events, of its result or else of itself. */
+  const untilEvent = (owner, names, ends) => names.forEach((name) => wrap(methodsOf(owner), name, (call, given, self, trace) => {
+    const result = call(...given);
+    const { end } = ledger.begin('file', `${owner}.${name}`, trace, { key: name });
+    for (const event of ends) (result ?? self).addEventListener(event, end, { once: true });
+    return result;
+  }));
+  untilEvent('IDBFactory', ['open', 'deleteDatabase'], ['success', 'error', 'blocked']);
+  untilEvent('IDBDatabase', ['transaction'], ['complete', 'abort']);
+  untilEvent('FileReader', ['readAsArrayBuffer', 'readAsDataURL', 'readAsText'], ['loadend']);
+}
+
+/** @param {Ledger} ledger */
+function followMessages(ledger) {
+  for (const name of ['BroadcastChannel', 'DedicatedWorkerGlobalScope', 'MessagePort', 'ServiceWorker', 'Worker']) noteMessages(ledger, methodsOf(name), ['postMessage']);
+  // A window's own `postMessage` tells who called it, so that is left alone.
+  addEventListener('message', () => ledger.begin('message', '', {}).end(), true);
+  wrap(methodsOf('Scheduler'), 'postTask', (post, given, _self, trace) => {
+    const piece = ledger.begin('timer', '', trace, { seconds: (given[1]?.delay ?? 0) / 1000 });
+    return post(...given).finally(piece.end);
+  });
+  for (const name of ['Worker', 'SharedWorker'].filter((it) => it in globalThis)) {
+    const Real = Reflect.get(globalThis, name);
+    /** @type {ProxyHandler<any>['construct']} */
+    const construct = (_real, given, kind) => {
+      const worker = Reflect.construct(Real, given, kind);
+      const { end } = ledger.begin('worker', String(given[0]).slice(0, 200), {});
+      for (const event of ['message', 'error']) worker.addEventListener(event, end, { once: true });
+      return worker;
+    };
+    Reflect.set(globalThis, name, Real.prototype.constructor = new Proxy(Real, { construct }));
+  }
+}
+
+/** The page keeps the list of these itself, so they are noted only as the runner asks. @param {Ledger} ledger */
+function animationsNoter(ledger) {
+  const /** @type {Map<Animation, import('./ledger.cjs').Piece>} */ pending = new Map();
+  return () => {
+    for (const [animation, piece] of pending) if (animation.playState !== 'running' && pending.delete(animation)) piece.end();
+    for (const animation of document.getAnimations().filter((it) => it.playState === 'running' && !pending.has(it))) {
+      const effect = /** @type {KeyframeEffect} */ (animation.effect);
+      const seconds = Number(effect.getComputedTiming().endTime) / 1000;
+      const name = Reflect.get(animation, 'animationName') ?? Reflect.get(animation, 'transitionProperty') ?? animation.id;
+      const what = `${name} of ${[effect.target?.localName, ...effect.target?.classList ?? []].slice(0, 3).join('.')}`;
+      if (Number.isFinite(seconds)) pending.set(animation, ledger.begin('animation', what, {}, { seconds }));
+    }
+  };
+}
+
+/** @param {Ledger} ledger */
+function followLoading(ledger) {
+  if (document.readyState === 'complete') return;
+  const { end } = ledger.begin('load', location.href.slice(0, 200), {});
+  document.addEventListener('readystatechange', () => { if (document.readyState === 'complete') end(); });
+}
+
+/** @param {(ledger: Ledger) => void} [followMore] For a preload, whose document is its page's business. */
+function followWeb(followMore) {
+  if (globalThis.matchMedia?.('(scripting: none)').matches) return; // it would never answer
+  keepLedger((ledger) => {
+    const { setTimeout, requestAnimationFrame } = globalThis;
+    const hasPage = 'document' in globalThis && !(followMore && process.contextIsolated);
+    const noteAnimations = hasPage ? animationsNoter(ledger) : () => {};
+    // Unlike a timer, a message waits its turn behind those that the app has sent itself.
+    const { port1, port2 } = new MessageChannel();
+    const post = port2.postMessage.bind(port2);
+    const /** @type {((value: unknown) => void)[]} */ waiting = [];
+    port1.onmessage = () => waiting.shift()?.(null);
+    for (const follow of [followRequests, followStorage, followMessages, followMore, hasPage && followLoading]) if (follow) follow(ledger);
+    followTimers(ledger, globalThis);
+    return async (frame) => {
+      if (frame && hasPage && window === top && !document.hidden) await new Promise((resolve) => { requestAnimationFrame(resolve); setTimeout(resolve, NO_FRAME_MS); });
+      await new Promise((resolve) => { waiting.push(resolve); post(null); });
+      noteAnimations();
+    };
+  });
+}
+
+module.exports = { followWeb };

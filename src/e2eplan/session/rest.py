@@ -1,0 +1,76 @@
+"""Whether a session's apps and fixtures have finished what the plan set off, and if not, what they are busy with."""
+
+import asyncio
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from e2eplan.apps.core.work import Question, Span, Work
+from e2eplan.apps.rest.counting import LINGERING, Look
+from e2eplan.apps.rest.loops import Actions
+from e2eplan.apps.rest.wording import in_words
+from e2eplan.base.errors import about_app, first_few
+from e2eplan.base.spec import show_duration
+from e2eplan.session.apps import SessionApps
+from e2eplan.session.fixtures import Fixtures
+from e2eplan.session.shared import SessionParts
+
+_NAMED = 3
+_A_WAIT_SECONDS = 0.1
+_AWAITED = ("gate", "request", "call", "question", "child", "timer", "load")
+_STILL_FRESH = 0.5  # a look that found rest stands for the first of the next two
+
+
+class Rest:
+    def __init__(self, parts: SessionParts, apps: SessionApps, fixtures: Fixtures) -> None:
+        self._parts, self._apps, self._fixtures = parts, apps, fixtures
+        self._actions = Actions()
+        self._rested_at: float | None = None
+        self.was_given_up = False  # a wait for rest has run out, and no action has come since
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        self._actions.spans.append(span := Span(time.monotonic()))
+        try:
+            yield
+        finally:
+            span.ended, self._rested_at, self.was_given_up = time.monotonic(), None, False
+
+    async def _look(self, question: Question) -> Look:
+        running = [(hosted, hosted.app) for hosted in self._apps.in_use if hosted.app]
+        answers = await asyncio.gather(*(app.work(question) for _, app in running))
+        work = [replace(it, app=hosted.name) for (hosted, _), its in zip(running, answers, strict=True) for it in its]
+        work += self._parts.fixtures_work.report(question)
+        sees_all = all(app.shows_its_work for _, app in running) and not self._fixtures.startable
+        background = [text for _, app in running for text in app.spec.background]
+        return Look(work, self._actions, background, time.monotonic(), sees_all)
+
+    async def busy(self) -> list[Work]:
+        """Nothing, only if two looks in a row found nothing, as work may be on its way from one source to another."""
+        is_fresh = self._rested_at is not None and time.monotonic() - self._rested_at < _STILL_FRESH
+        self._rested_at = None
+        found = [] if is_fresh else (await self._look(Question(LINGERING))).busy(is_next=False)
+        found = found or (await self._look(Question(LINGERING, is_next=True))).busy(is_next=True)
+        self._rested_at = None if found else time.monotonic()
+        return found
+
+    async def named(self, work: Sequence[Work]) -> str:
+        places = {hosted.name: hosted.places for hosted in self._apps.in_use}
+        words = [about_app(it.app, await in_words(it, places.get(it.app))) for it in work[: 4 * _NAMED]]
+        return first_few(list(dict.fromkeys(words)), _NAMED)
+
+    async def state_since(self, began: float) -> list[str]:
+        """For a step or a claim that began then, and has failed."""
+        seconds = time.monotonic() - began
+        if seconds < _A_WAIT_SECONDS or not any(hosted.is_running for hosted in self._apps):
+            return []
+        look = await self._look(Question(seconds))
+        if busy := look.busy(is_next=False):
+            return [f"the app was still busy with {await self.named(busy)}"]
+        spans = [span for it in look.wanted for span in it.spans]
+        quiet = min([seconds, *(look.now - span.ended for span in spans if span.ended is not None)])
+        latest = self._actions.spans[-1].began if self._actions.spans else 0.0
+        waiting = [it for it in look.wanted if it.kind in _AWAITED and it.pending and it.pending[-1].began >= latest]
+        awaited = f", and was waiting for {await self.named(waiting)}" if waiting else ""
+        return [f"the app had been at rest for {show_duration(quiet)}{awaited}"]

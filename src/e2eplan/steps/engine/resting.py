@@ -1,0 +1,65 @@
+"""Waits for the app to be at rest, and has what has held hold then too."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any
+
+from e2eplan.base.errors import NotYet
+from e2eplan.base.spec import show_duration
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.waiting import Pace, given_up
+
+if TYPE_CHECKING:
+    from e2eplan.apps.core.work import Work
+
+_LOOK_SECONDS = 0.015
+_RECOVERY_SECONDS = 1.0
+_SOMETIME = "if it is meant to hold only for a while, use `sometime`, or keep the app there with a fixture's `hold`"
+
+
+async def until_at_rest(context: StepContext, seconds: float) -> None:
+    """If the app is still busy after that long, the case goes on, and its evidence names the work."""
+    deadline = time.monotonic() + seconds
+    while busy := await context.rest.busy():
+        if time.monotonic() >= deadline:
+            await _give_up(context, busy, seconds)
+            return
+        await asyncio.sleep(_LOOK_SECONDS)
+
+
+async def hold_at_rest(
+    context: StepContext, read: Callable[[], Awaitable[Any]], started: float, seconds: float, *, is_claim: bool
+) -> None:
+    """For probes that have just held.
+
+    A step waits for them to hold again. A claim hardly does, as an error that goes away by itself was still shown.
+    """
+    deadline, pace, lost_at = started + seconds, Pace(context.changes), None
+    last_busy: list[Work] = []
+    while True:
+        busy, began = await context.rest.busy(), time.monotonic()
+        try:
+            await read()
+        except NotYet as miss:
+            lost_at = None if busy else lost_at or began
+            if began >= deadline or (is_claim and lost_at and began - lost_at > _RECOVERY_SECONDS):
+                failure = await given_up(miss, "" if lost_at else f"within {show_duration(seconds)}")
+                after = f" after {await context.rest.named(last_busy)}" if last_busy else ""
+                failure.details += [f"it held at first, and stopped holding{after}", _SOMETIME]
+                raise failure from None
+            await pace.next_try(_LOOK_SECONDS if busy else deadline - began)
+            continue
+        if not busy:
+            return
+        if began >= deadline:
+            await _give_up(context, busy, seconds)
+            return
+        last_busy, lost_at = busy, None
+        await asyncio.sleep(max(_LOOK_SECONDS, time.monotonic() - began))  # some probes are costly
+
+
+async def _give_up(context: StepContext, busy: list["Work"], seconds: float) -> None:
+    context.rest.was_given_up = True
+    work = await context.rest.named(busy)
+    context.note(f"after {show_duration(seconds)}, the app was still busy with {work}; its `background` can name that")

@@ -1,0 +1,93 @@
+app: {electron: ../../samples/late}
+fixtures:
+  api:
+    http:
+      hosts: [api.example.test]
+      routes:
+        POST /pay: {status: 201}
+        POST /like: {status: 500, delay: 2500ms}
+        POST /held: {hold: never}
+        POST /slow: {delay: 50s}
+        GET /events: {headers: {content-type: text/event-stream}, stream: ["data: hello\n\n", {hold: never, body: ""}]}
+cases:
+  - id: failed-error-after-a-slow-call  # says: stopped holding after a timer of 2.5s in the main process (tests/samples/late/main.js:6)
+    what: The work behind an IPC call outlasts the two seconds that the call itself gets.
+    why: A claim is about the app once it has finished.
+    how: [{click: save}]
+    oracle: [{that: It holds., expect: [{hidden: error}]}]
+  - id: failed-paid-twice  # says: it held at first
+    what: A timer pays again.
+    why: A claim is about the app once it has finished.
+    how: [{click: pay}]
+    oracle: [{that: It holds., expect: [{fixture: api, pick: requests, length: 1}]}]
+  - id: failed-rolled-back  # says: use `sometime`
+    what: The page takes a like back when the server's slow refusal comes.
+    why: A claim is about the app once it has finished.
+    how: [{click: like}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
+  - id: failed-error-that-goes-away  # says: it held at first
+    what: A late error is shown for three seconds.
+    why: A claim is about the app once it has finished.
+    how: [{click: passing-error}]
+    oracle: [{that: It holds., expect: [{hidden: error}]}]
+  - id: failed-flicker-under-stays  # says: did not stay so
+    what: An error flickers before the app is at rest.
+    why: A claim is about the app once it has finished.
+    how: [{click: flicker}]
+    oracle: [{that: It holds., expect: [{hidden: error, stays: 1s}]}]
+  - id: failed-command-in-a-claim  # says: false
+    what: A command, which runs only once, looks at a file that is deleted late.
+    why: A claim is about the app once it has finished.
+    how: [{write: keep.txt, with: kept}, {click: discard}]
+    oracle: [{that: It holds., expect: [{run: [node, -p, "fs.existsSync('keep.txt')"], pick: stdout, contains: "true"}]}]
+  - id: failed-absence-among-the-steps  # says: it held at first
+    what: A step checks for absence.
+    why: A claim is about the app once it has finished.
+    how: [{click: error-later}, {hidden: error, within: 2s}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
+  - id: failed-always-outlasts-its-action  # says: at every moment
+    what: The error comes after the click has ended.
+    why: A claim is about the app once it has finished.
+    how: [{always: {hidden: error}, do: [{click: flicker}]}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
+  - id: failed-exception-later  # says: reading 'length'
+    what: The page throws after its claim has held.
+    why: A claim is about the app once it has finished.
+    how: [{click: throw-later}]
+    oracle: [{that: It holds., expect: [{expr: "1", equals: 1}]}]
+  - id: failed-wait-at-rest  # says: the app had been at rest for
+    what: A wait fails in an app that does nothing.
+    why: A claim is about the app once it has finished.
+    how: [{click: nothing}, {visible: toast, within: 500ms}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
+  - id: failed-wait-while-busy  # says: still busy with the request POST https://api.example.test/slow in the page (tests/samples/late/page.js:6)
+    what: A wait fails while a request is open.
+    why: A claim is about the app once it has finished.
+    how: [{click: slow}, {visible: toast, within: 500ms}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
+  - id: failed-wait-behind-a-gate  # says: the gate `never`
+    what: A wait fails as the plan forgot to release a reply.
+    why: A claim is about the app once it has finished.
+    how: [{click: held}, {visible: toast, within: 500ms}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
+  - id: passed-waits-that-never-end
+    what: A stream is open, a reply is held, a person is asked, and a poller has begun.
+    why: A claim is about the app once it has finished.
+    timeout: 20s
+    how: [{click: listen}, {click: held}, {click: approve}, {click: poll}]
+    oracle: [{that: It holds., within: 60s, expect: [{text: status, equals: done}, {hidden: error}]}]
+  - id: passed-long-toast
+    what: A toast stays for four seconds.
+    why: A claim is about the app once it has finished.
+    how: [{click: long-toast}]
+    oracle: [{that: It holds., expect: [{visible: toast}]}]
+  - id: passed-short-toast
+    what: A toast is gone by the time that the app is at rest.
+    why: A claim is about the app once it has finished.
+    how: [{sometime: {visible: toast}, do: [{click: short-toast}]}]
+    oracle: [{that: It holds., expect: [{hidden: toast}]}]
+  - id: passed-step-that-waits
+    what: A probe among the steps is only a wait.
+    why: A claim is about the app once it has finished.
+    how: [{click: short-toast}, {visible: toast}]
+    oracle: [{that: It holds., expect: [{hidden: toast}]}]

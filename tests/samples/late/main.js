@@ -1,0 +1,13 @@
+// Each action says "done" at once, and goes on afterwards.
+const { app, BrowserWindow, ipcMain } = require('electron');
+const { rm } = require('node:fs/promises');
+const { setTimeout: wait } = require('node:timers/promises');
+
+ipcMain.handle('save', async () => { await wait(2500); throw new Error('the disk is full'); });
+ipcMain.handle('discard', () => { setTimeout(() => rm('keep.txt'), 300); });
+ipcMain.handle('approve', () => new Promise(() => {}));
+setInterval(() => {}, 200);
+
+app.whenReady().then(() => {
+  new BrowserWindow({ webPreferences: { preload: `${__dirname}/preload.js` } }).loadFile('index.html');
+});

@@ -1,0 +1,32 @@
+const say = (text) => { out.textContent = text; };
+const show = (id, ms) => {
+  notices.innerHTML = `<p data-testid="${id}">${id}</p>`;
+  if (ms) setTimeout(() => notices.replaceChildren(), ms);
+};
+const post = (path) => fetch(`https://api.example.test/${path}`, { method: 'POST' });
+const actions = {
+  nothing() {},
+  save: () => inMain('save').catch(() => show('error')),
+  discard: () => inMain('discard'),
+  approve: () => inMain('approve'),
+  'error-later': () => setTimeout(show, 300, 'error'),
+  'passing-error': () => setTimeout(show, 300, 'error', 3000),
+  flicker: () => setTimeout(show, 200, 'error', 200),
+  'throw-later': () => setTimeout(() => null.length, 400),
+  'short-toast': () => show('toast', 700),
+  'long-toast': () => show('toast', 4000),
+  pay: () => post('pay').then(() => setTimeout(post, 300, 'pay')),
+  like: () => post('like').then((reply) => reply.ok || say('idle')),
+  held: () => post('held'),
+  slow: () => post('slow'),
+  listen: () => new EventSource('https://api.example.test/events'),
+  poll() { (function again() { setTimeout(() => post('pay').then(again), 300); }()); },
+};
+for (const [name, act] of Object.entries(actions)) {
+  const button = Object.assign(document.createElement('button'), { textContent: name, onclick() { say('done'); act(); } });
+  button.dataset.testid = name;
+  document.body.append(button);
+}
+
+(function tick() { time.textContent = Date.now(); setTimeout(tick, 250); }());
+(function draw() { requestAnimationFrame(draw); }());
