@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from e2eplan.base.errors import NotYet
+
 KEPT_OUTPUT = 2**20
 BOM, UNDECODED = "\ufeff", "\ufffd"
 _NOT_IN_TEXT = {*map(chr, range(32))} - {*"\a\b\t\n\v\f\r\x1b"}
@@ -35,7 +37,7 @@ class WiderView(NamedTuple):
 
     reading: "Reading"
     where: str  # as in "in a frame"
-    cure: str  # how a plan says that it means only the probe's own value
+    cure: str = ""  # how a plan says that it means only the probe's own value
     is_alike: bool = False  # its entries are of the same kind as the probe's own, so `every` speaks of them too
 
 
@@ -73,6 +75,11 @@ class Reading:
 
     def with_views(self, views: Iterable[WiderView]) -> "Reading":
         return replace(self, views=tuple(views))
+
+    def in_each_view(self, work: Callable[["Reading"], "Reading"]) -> Iterator[WiderView]:
+        for view in self.views:
+            with suppress(NotYet):  # what is asked for is not there
+                yield view._replace(reading=work(view.reading))
 
     def part(self, key: Any) -> "Reading":
         """A field or an item. It has the gaps of its owner, unless that is a list which only lacks other entries."""
@@ -152,6 +159,10 @@ def derived(value: Any, sources: Iterable[Reading]) -> Reading:
 def history(name: str, value: Any, gap: str | None) -> Reading:
     """A part of a history proves that something did happen. It never proves that nothing else did."""
     return reading_of(value).lacking(*[Gap(f"`{name}` is incomplete: {gap}", "unwatched", "entries")] * bool(gap))
+
+
+def in_place_of_an_answer(value: Any, why: str) -> Reading:
+    return reading_of(value).lacking(Gap(why, "no answer"))
 
 
 def joined(separator: str, texts: Sequence[Reading]) -> Reading:

@@ -3,11 +3,12 @@
 import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeGuard
 
 from e2eplan.base.errors import Failure
-from e2eplan.base.readings import Reading, derived, gathered, value_of
+from e2eplan.base.readings import Gap, Reading, derived, gathered, value_of
 from e2eplan.base.source import Map, Template, as_text
 from e2eplan.language.growth import Budget, size_of
 from e2eplan.language.slips import Slips
@@ -94,13 +95,26 @@ class Scope:
             failure.in_expression = True
             raise
 
+    @property
+    def _is_plain(self) -> bool:
+        return not any(isinstance(it, Reading) for it in (self.shared | self.local).values())
+
+    def gaps_in(self, written: Any) -> list[Gap]:
+        """Those of the names that its expressions use. Nothing is evaluated."""
+        if self._is_plain:
+            return []
+        from e2eplan.language.jinja import gaps_named
+
+        expressions = (part for template in templates_in(written) for part in split(template)[1::2])
+        return [gap for it in expressions for gap in gaps_named(it, self.shared | self.local)]
+
     def with_gaps(self, value: Any, written: Any) -> Reading:
         """`value` is what `written` was expanded to. It gets the gaps of the names in that."""
-        if not any(isinstance(it, Reading) for it in (self.shared | self.local).values()):
+        if self._is_plain:
             return Reading(value)
         sources = [self.read(part) for template in templates_in(written) for part in split(template)[1::2]]
         if isinstance(written, Template) and split(written)[::2] == ("", ""):
-            return Reading(value, sources[0].gaps, sources[0].wider, sources[0].parts)
+            return replace(sources[0], value=value)
         if isinstance(written, list) and isinstance(value, list):
             return gathered(list(map(self.with_gaps, value, written)))
         if isinstance(written, dict) and isinstance(value, dict) and written.keys() == value.keys():

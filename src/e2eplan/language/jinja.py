@@ -123,21 +123,24 @@ def _built(value: Any) -> Any:
 
 def _compared(test: str, actual: Any, wanted: Any) -> bool:
     """One of `_COMPARISONS`, which tells what it compared."""
-    slips, sources = _NOW.get().slips, _NOW.get().sources
-    _NOW.get().only_found &= test == "in" and actual in wanted
+    now = _NOW.get()
     if test != "in":
-        slips.types(wanted, actual)
-    elif isinstance(wanted, Mapping) and isinstance(actual, str):
-        slips.misspelling(actual, wanted)
+        now.only_found = False
+        now.slips.types(wanted, actual)
+        return bool(actual != wanted if test in ("ne", "!=") else actual == wanted)
+    is_found = actual in wanted
+    now.only_found &= is_found
+    if isinstance(wanted, Mapping) and isinstance(actual, str):
+        now.slips.misspelling(actual, wanted)
     elif isinstance(wanted, list | tuple):
         for item in wanted:
-            slips.types(actual, item)
-    elif isinstance(wanted, str) and actual not in wanted:
-        for wider in [it for source in sources for it in source.wider if actual not in it.shown]:
-            sources += [Reading(None, wider.gaps)] * bool(wider.gaps)
-            if actual in wider.whole:
-                slips.near_miss("preview", f"`{actual}` is in a part of the logged value that its text leaves out")
-    return bool(actual in wanted if test == "in" else actual != wanted if test in ("ne", "!=") else actual == wanted)
+            now.slips.types(actual, item)
+    elif isinstance(wanted, str) and not is_found:
+        texts = [it for source in now.sources for it in source.wider if it.shown == wanted or actual not in it.shown]
+        now.sources += [Reading(None, it.gaps) for it in texts if it.gaps]
+        if any(actual in it.whole for it in texts):
+            now.slips.near_miss("preview", f"`{actual}` is in a part of the logged value that its text leaves out")
+    return is_found
 
 
 def _tested(value: Any) -> Any:
@@ -292,8 +295,45 @@ def _gaps_that_decide(tree: nodes.Node, names: Mapping[str, Any], now: _Evaluati
     return [gap._replace(lacks="value") for it in conditions for part in _sources(it, names) for gap in part.all_gaps]
 
 
+def gaps_named(expression: str, names: Mapping[str, Any]) -> list[Gap]:
+    return [gap for source in _sources(_parsed(expression), names) for gap in source.all_gaps]
+
+
+def _says_absent(node: nodes.Node) -> bool:
+    """Whether it is true for what is absent, as `x not in y` and `y | length == 0` are."""
+    if isinstance(node, nodes.Not):
+        return not _says_absent(node.node)
+    if isinstance(node, nodes.And | nodes.Or):
+        return _says_absent(node.left) or _says_absent(node.right)
+    if not isinstance(node, nodes.Compare):
+        return False
+    test, other = node.ops[0].op, node.ops[0].expr
+    is_empty = not getattr(other, "value", getattr(other, "items", True))
+    return test in ("notin", "lt", "lteq") or (test, is_empty) in (("eq", True), ("ne", False))
+
+
+def _goes_by_place(tree: nodes.Node) -> bool:
+    """Whether it names entries by their place in a list, which is another one in a wider view."""
+    whole = nodes.Tuple([tree], "load")  # `find_all` looks only below a node
+    has_index = any(not isinstance(getattr(it.arg, "value", 0), str) for it in whole.find_all(nodes.Getitem))
+    return has_index or any(it.name in ("first", "last") for it in whole.find_all(nodes.Filter))
+
+
 def read(expression: str, names: Mapping[str, Any], slips: Slips, *, is_condition: bool = False) -> Reading:
     """The result has the gaps of whatever it names, so no operation can drop one. `names` may hold readings."""
+    result, tree = _read(expression, names, slips, is_condition), _parsed(expression)
+    wide = {name: it for name, *_ in names_used(expression) if isinstance(it := names.get(name), Reading) and it.views}
+    is_find = isinstance(result.value, bool) and not isinstance(tree, nodes.Name) and result.value != _says_absent(tree)
+    if not wide or is_find or _goes_by_place(tree):
+        return result
+
+    def read_with(name: str, view: Reading) -> Reading:
+        return _read(expression, {**names, name: view}, Slips(), is_condition)
+
+    return result.with_views(view for name, it in wide.items() for view in it.in_each_view(partial(read_with, name)))
+
+
+def _read(expression: str, names: Mapping[str, Any], slips: Slips, is_condition: bool) -> Reading:
     compiled, tree = _compiled(expression), _parsed(expression)
     sources = [part for source in _sources(tree, names) for part in source.throughout() if not part.is_plain]
     value = _evaluated(expression, compiled, names, now := _Evaluation(slips, sources, is_condition))

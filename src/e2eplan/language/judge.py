@@ -1,14 +1,13 @@
 """Holds a reading to the matchers of one mapping, after its `pick`."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.readings import Reading, WiderView
+from e2eplan.base.readings import Reading
 from e2eplan.base.source import plain_data
 from e2eplan.language.compare import show
 from e2eplan.language.doubts import Doubt, slip
@@ -50,8 +49,10 @@ def _doubts_of_views(matcher: Matcher, subject: Reading, judging: Judging, *, se
         if (there := applied(matcher, view.reading, judging)).seen is seen:
             yield from there.doubts
         elif not isinstance(there.raised, Unfit):
-            found = "" if isinstance(value := view.reading.value, bool) else f", where it is {show(value, 300)}"
-            yield slip("found-elsewhere", f"it is otherwise {view.where}{found}; {view.cure}")
+            finding = lines_of(there) if seen else [matcher.denial(view.reading)]
+            details = [] if isinstance(view.reading.value, bool) else finding[:1]
+            parts = [f"it is otherwise {view.where}", *details, view.cure]
+            yield slip("found-elsewhere", "; ".join(filter(None, parts)))
 
 
 def judged(
@@ -111,7 +112,7 @@ def _picked(matchers: Matchers, subject: Reading, judging: Judging) -> Reading:
     picked = picking(subject)
     if subject.views:
         is_find = isinstance(picked.value, bool) and picked.value != says_absent(pick)
-        picked = picked.with_views(() if is_find or goes_by_place(pick) else in_each_view(subject, picking))
+        picked = picked.with_views(() if is_find or goes_by_place(pick) else subject.in_each_view(picking))
     if _says_no(pick, value := picked.value) and _wants_only_presence(matchers):
         unfit = Unfit(f"pick `{pick}` yields {show(value)}", picked.gaps)
         unfit.at = matchers.at(matchers.given[0])
@@ -120,12 +121,6 @@ def _picked(matchers: Matchers, subject: Reading, judging: Judging) -> Reading:
         cure = "end the pick with `| []` to count the matches"
         raise Unfit(f"the filter matches nothing, and leaves {show(value)}; {cure}", picked.all_gaps)
     return picked
-
-
-def in_each_view(subject: Reading, work: Callable[[Reading], Reading]) -> Iterator[WiderView]:
-    for view in subject.views:
-        with suppress(NotYet):  # what is asked for is not there
-            yield view._replace(reading=work(view.reading))
 
 
 def _says_no(pick: str, picked: Any) -> bool:

@@ -204,6 +204,11 @@ class Matchers(Spec):
             return wanted
         return any(it.denies for it in self.each)
 
+    @property
+    def describes(self) -> bool:
+        """Whether one of them says what the value is. If that is an error, the error is the answer that is wanted."""
+        return any(it.key in ("equals", "like", "contains", "matches", "golden") and not it.denies for it in self.each)
+
     @model_validator(mode="wrap")
     @classmethod
     def _read_matchers(cls, data: Any, handler: Any, info: ValidationInfo) -> Self:

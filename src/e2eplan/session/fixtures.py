@@ -10,7 +10,7 @@ from typing import Any
 from e2eplan.base.errors import Failure, unknown
 from e2eplan.base.plugin_calls import PluginCall
 from e2eplan.base.python_code import PythonFunction
-from e2eplan.base.readings import Reading, gathered
+from e2eplan.base.readings import Reading, WiderView, gathered
 from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import resolve
 from e2eplan.evidence.folders import reserve_file
@@ -90,6 +90,14 @@ def _journal(name: str) -> str:
     return f"fixtures/{file_name(name)}.jsonl"
 
 
+def _lengths(view: dict[str, Any]) -> dict[str, int]:
+    return {key: len(value) for key, value in view.items() if isinstance(value, list)}
+
+
+def _since(lengths: dict[str, int], view: dict[str, Any]) -> dict[str, Any]:
+    return {key: gathered(it[lengths.get(key, 0) :]) if isinstance(it, list) else it for key, it in view.items()}
+
+
 class Fixtures:
     def __init__(self, parts: SessionParts, call: CallUserCode) -> None:
         self.running: dict[str, Fixture] = {}
@@ -99,7 +107,7 @@ class Fixtures:
         self._declared: list[Stub] = []  # by the fixture that is starting, or being extended
         self._parts = parts
         self._call = call
-        self._lengths_before: dict[str, dict[str, int]] = {}
+        self._lengths_before: dict[str, tuple[dict[str, int], dict[str, int]]] = {}  # of the view and the aside
 
     def _spec(self, raw: Map) -> FixtureSpec:
         ((kind, body),) = raw.items()
@@ -135,7 +143,7 @@ class Fixtures:
         for name, fixture in self.running.items():
             self._parts.now.evidence.touch(_journal(name))
             view = {} if type(fixture).view is Fixture.view else self._view(name)
-            self._lengths_before[name] = {key: len(value) for key, value in view.items() if isinstance(value, list)}
+            self._lengths_before[name] = (_lengths(view), _lengths(fixture.aside()))
 
     def _view(self, name: str) -> dict[str, Any]:
         return PluginCall(f"the fixture `{name}`", self.running[name], "view").plain(dict)
@@ -150,11 +158,11 @@ class Fixtures:
         if name not in self.running:
             raise Failure(unknown("fixture", name, self.running))
         self.read.add(name)
-        before = self._lengths_before.get(name, {}) if since_case else {}
-        view = self._view(name)
-        return gathered(
-            {key: gathered(it[before.get(key, 0) :]) if isinstance(it, list) else it for key, it in view.items()}
-        )
+        before, fixture = self._lengths_before.get(name, ({}, {})) if since_case else ({}, {}), self.running[name]
+        view, aside = _since(before[0], self._view(name)), _since(before[1], fixture.aside())
+        if not any(entries.value for entries in aside.values()):
+            return gathered(view)
+        return gathered(view).with_views([WiderView(gathered(view | aside), *fixture.aside_words)])
 
     async def catch_up(self, name: str) -> str | None:
         """Says why the fixture's view may lack something, if it may."""

@@ -42,7 +42,7 @@ class IpcLink:
         self.demand_stubs()
 
     async def _flush(self) -> str | None:
-        await self._tell(self._inspector, "tellHandled")
+        await self._tell(self._inspector, "catchUpIpc")
         return self._gaps.why("ipc")
 
     def demand_stubs(self) -> None:
@@ -74,6 +74,14 @@ class IpcLink:
         if "e2e:abridged" in facts["json"]:
             told = {key: gathered(value, depth=math.inf) for key, value in told.items()}
         match facts["what"]:
+            case "port":
+                unanswered = {"app": self._app.host.name, "result": None, "error": None, "answered": False}
+                message = ViewEntry(told | unanswered)
+                if not facts["heard"]:
+                    why = f"a MessagePort that went over `{message['channel']}` has neither end in the main process"
+                    message.put(args=Reading(["…"], (Gap(why, lacks="value"),)))
+                for tap in self._taps:
+                    tap.passed_a_port(facts["lists"], message)
             case "handled":
                 for tap in self._taps:
                     tap.note_handled(told["channels"])

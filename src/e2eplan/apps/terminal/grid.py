@@ -1,7 +1,7 @@
 """pyte's screen, with what today's programs expect of an xterm besides."""
 
 import copy
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any
@@ -15,6 +15,7 @@ from e2eplan.base.readings import UNDECODED, Gap, Reading, WiderText
 Row = list[Char]
 _WRAP = "\r"  # no cell holds one
 _ALTERNATE = {47, 1047, 1049}
+_KEPT_ROWS = 10_000
 _WIDE_SCREEN = 3  # as in an xterm, a program cannot change the size
 
 
@@ -48,6 +49,26 @@ def wrapped_text(ended: str, columns: int) -> Reading:
     return Reading(text, gaps, (WiderText(text, ended.replace(_WRAP, ""), columns=columns),))
 
 
+class Scrollback:
+    """The rows that have scrolled off. Few plans look at them, so they become text only then."""
+
+    def __init__(self) -> None:
+        self._rows: deque[Row] = deque(maxlen=_KEPT_ROWS)
+        self._lines: deque[str] = deque(maxlen=_KEPT_ROWS)
+        self.count = 0
+
+    def add(self, rows: list[Row]) -> None:
+        self._rows += rows
+        self.count += len(rows)
+
+    def above(self, rows: list[Row], columns: int) -> Reading:
+        self._lines += map(_with_end, self._rows)
+        self._rows.clear()
+        text = wrapped_text("".join(self._lines) + with_ends(rows).rstrip(), columns)
+        lost = Gap(f"only the last {_KEPT_ROWS:,} rows that have scrolled off are kept")
+        return text.lacking(lost) if self.count > _KEPT_ROWS else text
+
+
 class Grid(pyte.Screen):
     def __init__(self, columns: int, lines: int) -> None:
         self.scrolled_off: list[Row] = []  # since this was last emptied
@@ -60,6 +81,7 @@ class Grid(pyte.Screen):
         self._losing(range(self.lines))
         self._behind: dict[int, Any] | None = None  # the main screen, while the alternate one shows
         self._saved = Cursor(0, 0)
+        self._scrollback = Scrollback()  # since the screen was last cleared
         super().reset()
 
     def has_mode(self, private: int) -> bool:
@@ -74,6 +96,11 @@ class Grid(pyte.Screen):
 
     def text(self, rows: list[Row]) -> Reading:
         return wrapped_text(with_ends(rows).rstrip(), self.columns)
+
+    def text_with_scrollback(self) -> Reading | None:
+        """None if a person could not scroll to more."""
+        has_more = self._scrollback.count and self._behind is None
+        return self._scrollback.above(self.rows(), self.columns) if has_more else None
 
     def _losing(self, rows: Iterable[int], columns: Iterable[int] | None = None) -> None:
         if self.before_loss and self.unseen:
@@ -139,7 +166,8 @@ class Grid(pyte.Screen):
     def scroll_up(self, count: int = 1) -> None:
         top, bottom = self._region
         if top == 0 and self._behind is None:
-            self.scrolled_off += map(self.row, range(min(count or 1, bottom + 1)))
+            self.scrolled_off += (gone := [self.row(y) for y in range(min(count or 1, bottom + 1))])
+            self._scrollback.add(gone)
         self._shift(top, count or 1)
 
     def scroll_down(self, count: int = 1) -> None:
@@ -196,6 +224,8 @@ class Grid(pyte.Screen):
 
     def erase_in_display(self, how: int = 0, *args: Any, **kwargs: Any) -> None:
         parts = (range(self.cursor.y + 1, self.lines), range(self.cursor.y), range(self.lines))
+        if self._behind is None and (how > 1 or (how, self.cursor.x, self.cursor.y) == (0, 0, 0)):
+            self._scrollback = Scrollback()
         if how < len(parts):  # the next is for the lines that have scrolled off
             self._losing(parts[how])
             self.erase_in_line(how)

@@ -148,6 +148,10 @@ class Probe(Yields):
         """For a probe that itself compares things, and so can hold by a slip."""
         return await self.read(context)
 
+    async def widened(self, reading: Reading, context: "StepContext") -> Reading:
+        """For a check for absence: what was just read, with the wider views and the gaps that only it needs."""
+        return reading
+
     def held(self, context: "StepContext") -> None:
         """Called when what was last read satisfied the matchers."""
 

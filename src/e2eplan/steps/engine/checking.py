@@ -8,12 +8,11 @@ from typing import Any
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
-from e2eplan.base.readings import Reading, reading_of
+from e2eplan.base.readings import Gap, Reading, reading_of
 from e2eplan.language.doubts import Doubt, Doubts, slip
 from e2eplan.language.growth import ComparisonLimit
 from e2eplan.language.judge import failure_of, judged
 from e2eplan.language.judgements import Judgement, Judging, Missing, doubts_of
-from e2eplan.language.matchers import Matchers
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.acting import answered
 from e2eplan.steps.core.context import StepContext
@@ -37,9 +36,13 @@ def weighed(
     """What the step picks, and what its matchers say of that. Raises Blocked if a history is too incomplete to say."""
     with_file, limit = partial(compare_file, step, context), ComparisonLimit(context.seconds_left)
     judging = Judging(step.is_textual(), Slips(doubts), negative, limit, with_file)
+    reading = reading_of(value)
+    if negative or step.checks_absence or step.save or isinstance(reading.value, int):  # made from what it was given
+        arguments = (step._source or {}).keys() - {*step.given, "note", "fail_if"}
+        reading = reading.lacking(*(gap.derived() for gap in _gaps_under(arguments, step, context)))
     with blamed(step, context):
-        picked, judgement = judged(matchers := step.demands(), reading_of(value), judging)
-        judgement.doubts += _doubts_of_expected(matchers, context)
+        picked, judgement = judged(matchers := step.demands(), reading, judging)
+        judgement.doubts += doubts_of(picked, "what to compare with", _gaps_under(step.given, step, context))
         # What is sought may yet come, and then it holds whatever else is lacking.
         seeks = all(it.finds for it in matchers.each) and all(gap.lacks == "entries" for gap in picked.gaps)
         unknown = () if seeks and not (negative or judgement.seen) else judgement.doubts
@@ -55,10 +58,9 @@ def _is_silenced(doubt: Doubt, step: Yields) -> bool:
     return any((at := step.at(key)) and at.silences(doubt.rule) for key in (step.verb, *step.given))
 
 
-def _doubts_of_expected(matchers: Matchers, context: StepContext) -> tuple[Doubt, ...]:
-    """What the matchers compare with may come from a saved name that has a gap."""
-    written = {key: matchers._source[key] for key in matchers.given} if matchers._source else {}
-    return doubts_of(Reading(written), "what to compare with", context.scope.with_gaps(None, written).all_gaps)
+def _gaps_under(keys: Iterable[str], step: Yields, context: StepContext) -> list[Gap]:
+    """Those of the saved names that the step uses under these keys."""
+    return context.scope.gaps_in([step._source[key] for key in keys]) if step._source else []
 
 
 def match_value(step: Yields, value: Any, context: StepContext, doubts: Doubts) -> Any:
@@ -91,11 +93,17 @@ def match_final_value(step: Yields, value: Any, context: StepContext, doubts: Do
         return match_value(step, value, context, doubts)
 
 
-async def read(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
+async def read(probe: Probe, context: StepContext, doubts: Doubts, *, negative: bool = False) -> Any:
+    """`negative` says that the plan wants the probe not to hold."""
+
+    async def look() -> Any:
+        value = await probe.read_noting(context, Slips(doubts, probe.at(probe.verb)))
+        is_wide = negative or probe.checks_absence or probe.save
+        return (await probe.widened(reading_of(value), context)).lean if is_wide else value
+
     with blamed(probe, context):
         try:
-            reading = probe.read_noting(context, Slips(doubts, probe.at(probe.verb)))
-            return await answered(probe, reading, context.seconds_left + GRACE_SECONDS, _no_answer, context)
+            return await answered(probe, look(), context.seconds_left + GRACE_SECONDS, _no_answer, context)
         except Exception as error:
             if not is_playwright_error(error):
                 raise

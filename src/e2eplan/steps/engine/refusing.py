@@ -36,7 +36,7 @@ async def refuse(step: Yields, context: StepContext, doubts: Doubts) -> None:
         if isinstance(probe.argument, Target):
             note_absent(probe.argument, inner)
         try:
-            value = await read(probe, inner, doubts)
+            value = await read(probe, inner, doubts, negative=True)
         except Unreadable:
             continue
         except NotYet as miss:

@@ -4,14 +4,14 @@ import asyncio
 import inspect
 import os
 import re
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, TypeGuard
 
 from pydantic import BeforeValidator, Field
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Crash, Failure
 from e2eplan.base.python_code import PythonFunction
-from e2eplan.base.readings import body_fields, decoded, gathered, value_of
+from e2eplan.base.readings import body_fields, decoded, gathered, in_place_of_an_answer, value_of
 from e2eplan.base.spec import Data, Text, as_list
 from e2eplan.language.compare import show
 from e2eplan.language.doubts import Doubts
@@ -94,7 +94,12 @@ class RunCommand(Repeatable):
         if code not in self.exits:
             message = f"the command {describe_exit(code)}, not {' or '.join(map(str, self.exits))}"
             raise (Failure if 0 <= code < _FIRST_CRASH_CODE else Crash)(message, self.so_far())
-        return gathered({**{name: decoded(data, name) for name, data in self._output.items()}, "exit_code": code})
+        texts = {name: decoded(data, name) for name, data in self._output.items()}
+        # To find nothing, as `grep` may, is no failure, and a program then has no complaint.
+        if code and 0 in self.exits and texts["stderr"].value.strip() and not self.describes:
+            why = f"the command {describe_exit(code)}: {show(texts['stderr'].value, 200)}"
+            texts["stdout"] = in_place_of_an_answer(texts["stdout"], f"{why}; if that is meant, write `exits: {code}`")
+        return gathered({**texts, "exit_code": code})
 
 
 def _method_and_url(text: str) -> tuple[str, str]:
@@ -165,6 +170,11 @@ class Request(Repeatable):
             details = [f"its body: {show(context.redacted(value_of(fields['body'])))}"] if body else []
             details += [] if self.status else [f"if that is expected, add `status: {reply.status_code}`"]
             raise Failure(f"{method} {url} answers {reply.status_code}{wanted}", details)
+        status = reply.status_code
+        is_meant = min(self.status) >= 300 if isinstance(self.status, list) else status >= 400 and not self.status
+        if status >= 300 and not (is_meant or self.describes):
+            why = f"the server answered {status}; if that is meant, write `status: {status}`"
+            value |= {name: in_place_of_an_answer(field, why) for name, field in fields.items()}
         return gathered(value)
 
     def _may_get(self, value: dict[str, Any], context: StepContext) -> bool:
@@ -200,7 +210,7 @@ class Rpc(Repeatable):
     needs = "rpc"
 
     def without_matcher(self, value: Any) -> Bare:
-        if not self.wait or (isinstance(value, dict) and value.get("isError") is True):  # how an MCP tool fails
+        if not self.wait or _is_a_tools_error(value):
             return Bare.PROVES_NOTHING
         return Bare.HOLDS if self.fails or value in (None, {}) else Bare.DOUBTFUL
 
@@ -212,7 +222,17 @@ class Rpc(Repeatable):
         if (reply.get("error") is not None) != self.fails:
             what = "a result, not an error" if self.fails else "an error"
             raise Failure(f"`{self.rpc}` was answered with {what}", [show(reply.get("error") or reply.get("result"))])
-        return reply.get("error" if self.fails else "result")
+        answer = reply.get("error" if self.fails else "result")
+        if _is_a_tools_error(answer) and not self.describes:
+            cure = "if that is meant, say so beside it, as with `contains`, or with `like: {isError: true}`"
+            why = f"the tool answered with an error: {show(answer.get('content'), 200)}; {cure}"
+            return in_place_of_an_answer(answer, why)
+        return answer
+
+
+def _is_a_tools_error(result: Any) -> TypeGuard[dict[str, Any]]:
+    """As an MCP server reports one."""
+    return isinstance(result, dict) and result.get("isError") is True
 
 
 @step

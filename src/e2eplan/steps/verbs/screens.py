@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from e2eplan.base.errors import Failure, NotYet
+from e2eplan.base.readings import Reading, WiderView, in_place_of_an_answer
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, Nothing, Probe, Recording, step
 
@@ -60,6 +61,13 @@ class Screen(Probe):
 
     async def read(self, context: StepContext) -> Any:
         return context.screen_app.frames.text
+
+    async def widened(self, reading: Reading, context: StepContext) -> Reading:
+        app = context.screen_app
+        if whole := app.frames.grid.text_with_scrollback():
+            return reading.with_views([WiderView(whole, "with the rows that have scrolled off")])
+        is_blank = app.is_running and not reading.value
+        return in_place_of_an_answer(reading, "the screen is blank") if is_blank else reading
 
     def recording(self, context: StepContext) -> Recording:
         return _Screens(context.screen_app)

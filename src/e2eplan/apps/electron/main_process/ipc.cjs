@@ -1,8 +1,9 @@
 // For an `ipc` fixture: tells of each message between the pages and the main process, and keeps those that the plan answers.
-// It cannot see `sendToHost`, ports, service workers or utility processes.
+// It cannot see `sendToHost`, service workers or utility processes.
 'use strict';
 const { app, BrowserWindow, ipcMain, webContents } = require('electron');
 const path = require('node:path');
+const ports = require('./ipc-ports.cjs');
 const { asData, canBeSent } = require('./ipc-values.cjs');
 const { addPreloads } = require('./preloads.cjs');
 const { report, reportGap } = require('./runner.cjs');
@@ -168,7 +169,10 @@ function tapEmitter(ipc) {
   intercept(ipc, (channel, given, deliver) => {
     const [event, ...args] = given;
     if (!event?.sender?.isDestroyed) return deliver(...given); // the app itself emits it
-    if (event.ports && !messages.has(event)) hearMessage('postMessage', channel, event, args);
+    if (event.ports && !messages.has(event)) {
+      ports.received(event.ports, describe('port', channel, [], event.sender));
+      hearMessage('postMessage', channel, event, args);
+    }
     return passOn(given, deliver);
   });
 }
@@ -193,6 +197,7 @@ function tapSending(sender, contentsOf) {
       const [kind, args] = name === 'postMessage' ? [name, [rest[0]]] : ['send', rest];
       const contents = contentsOf(this);
       if (channel === ECHO) unheard.delete('reply');
+      if (name === 'postMessage' && contents) ports.handedOver(rest[1], describe('port', channel, [], contents));
       if (outcome !== false && contents && isTheApps(channel, contents) && (kind !== 'send' || canBeSent(args))) {
         tell('sent', describe(kind, channel, args, contents));
       }
@@ -236,6 +241,7 @@ function stubChannels(channels) {
 /** @param {string[]} channels Those that the plan answers. */
 function install(channels) {
   tapEmitter(ipcMain);
+  ports.install();
   stubChannels(channels);
   addPreloads(path.join(__dirname, 'preloads', 'ipc.cjs'));
   app.on('web-contents-created', (_event, contents) => tapContents(contents));
@@ -243,7 +249,7 @@ function install(channels) {
 
 const calls = {
   stubChannels,
-  tellHandled,
+  catchUpIpc() { tellHandled(); ports.tellUnheard(); },
   /** @param {number} number @param {Outcome} outcome */
   answerCall(number, outcome) { kept.get(number)?.(outcome); kept.delete(number); },
 };
