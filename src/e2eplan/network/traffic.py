@@ -45,9 +45,10 @@ class Traffic:
             found += [entry for caller, entry in self._unanswered.values() if _counts(caller.process, caller.app, app)]
         return list(_beside(pages, found))
 
-    def gap(self, app: str | None) -> str | None:
+    def gap(self, app: str | None, process: str | None = None) -> str | None:
+        """With `process`, only in the requests of such processes."""
         for key, address in self._unread.items():
-            if _counts(*key, app):
+            if _counts(*key, app) and process in (None, key[0]):
                 return f"the requests to {address} were passed on unopened"
         return next((it.gap for key, it in self._ended.items() if it.gap and _counts(*key, app)), None)
 

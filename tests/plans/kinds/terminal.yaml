@@ -155,3 +155,21 @@ cases:
       - that: It is ready.
         expect:
           - {screen: , contains: ready}
+
+  - id: failed-scrolled-off  # says: it is otherwise with the rows that have scrolled off
+    <<: &scrolled
+      what: A line leaves the screen at the top.
+      why: A person can scroll back to it, until the screen is cleared.
+      oracle: [{that: The line is not there., within: 300ms, expect: [{screen: , not: {contains: line 3}}]}]
+    how: [{use: order, with: {line: flood}}, {screen: , contains: line 19}]
+
+  - id: passed-cleared
+    <<: *scrolled
+    how: [{use: order, with: {line: flood}}, {use: order, with: {line: clear}}, {screen: , contains: cleared}]
+
+  - id: failed-blank  # says: the screen is blank
+    <<: *scrolled
+    why: Nothing is found on a blank screen.
+    how:
+      - {use: order, with: {line: blank}}
+      - {screen: , equals: ""}  # e2e: ignore[no-answer] It waits for just that.

@@ -65,6 +65,11 @@ def obey(order, rest):
         case "page":
             text = "the key is " + os.environ["KEY"]
             show("".join(f"{at // 14 + 1:2} {text[at : at + 14]:14}|other\n" for at in range(0, len(text), 14)))
+        case "clear":
+            show("\x1b[H\x1b[2Jcleared\n")
+        case "blank":
+            show("\x1b[H\x1b[2J")
+            input()
         case "exit":
             sys.exit()
         case "keys" | "ask" | "redraw":

@@ -21,6 +21,7 @@ from e2eplan.apps.electron.hook_gaps import OF_NATIVE, HookGaps
 from e2eplan.apps.electron.ipc import IpcLink
 from e2eplan.apps.electron.launch import electron_launch
 from e2eplan.apps.electron.main_link import MainLink
+from e2eplan.apps.electron.main_requests import MainRequests
 from e2eplan.apps.electron.paused import paused_electron
 from e2eplan.apps.electron.pickers import Pickers
 from e2eplan.apps.electron.second_start import SecondStart
@@ -49,6 +50,7 @@ class ElectronApp(WindowApp):
         if host.desktop.display.is_the_users:
             self.events.clipboard = PrivateClipboard(host.sandbox)
         self.gaps = HookGaps()
+        self.main_requests = MainRequests()
         self.events.why_no_dialogs = lambda: self.gaps.why("page dialogs")
         self._ipc = IpcLink(self, host.ipc_taps, self.gaps) if host.ipc_taps else None
         self._threads: Iterable[World] = ()
@@ -165,6 +167,10 @@ class ElectronApp(WindowApp):
                 self.host.fail(Failure(f'the message dialog "{facts["message"]}" has no check box'))
             case "ipc" if self._ipc:
                 self._ipc.hear(facts)
+            case "request":
+                self.main_requests.begin(**facts)
+            case "response":
+                self.main_requests.end(**facts)
             case "relaunch":
                 self.main.relaunch = facts
 

@@ -118,10 +118,6 @@ async def check(probe: Probe, context: StepContext, doubts: Doubts) -> Any:
         return picked
 
 
-def settle(doubts: Doubts, context: StepContext) -> None:
-    doubts.settle()
-
-
 def _no_answer() -> Failure:
     return Failure("no answer within the step's time limit")
 

@@ -17,7 +17,7 @@ from e2eplan.steps.core.acting import note_secrets, when_possible
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Query, Repeatable, Yields, blamed
 from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace, given_up, until
-from e2eplan.steps.engine.checking import check, flattened, match_final_value, match_value, settle
+from e2eplan.steps.engine.checking import check, flattened, match_final_value, match_value
 from e2eplan.steps.engine.checks_made import CheckMade
 from e2eplan.steps.engine.refusing import Refused, refuse, refusing_each_frame
 from e2eplan.steps.engine.resting import hold_at_rest, until_at_rest
@@ -55,7 +55,7 @@ async def ask(query: Query, context: StepContext, of_claim: float | None = None)
         return await _polled(query, context, query.within or of_claim or seconds)
     context, doubts = context.limited(seconds), Doubts()
     picked = match_final_value(query, await _yielded(query, context, doubts), context, doubts)
-    settle(doubts, context)
+    doubts.settle()
     return picked
 
 
@@ -76,7 +76,7 @@ async def _polled(query: Repeatable, context: StepContext, seconds: float) -> An
                 raise await given_up(failure, f"within {show_duration(seconds)}") from None
             await asyncio.sleep(min(left, _REPEAT_SECONDS))
         else:
-            settle(doubts, context)
+            doubts.settle()
             return picked
 
 
@@ -184,7 +184,7 @@ class Expectation:
                 # Only now, when the value has had its whole time limit to settle.
                 if not self.context.case.files.updating or not outdated.rewrite():
                     raise
-        settle(self._doubts, self.context)
+        self._doubts.settle()
 
     async def _hold_and_stay(self) -> None:
         await until(self.context.changes, self._read_all, self._limit)

@@ -3,13 +3,17 @@
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from e2eplan.base.errors import Blocked
-from e2eplan.base.readings import history
+from e2eplan.base.readings import Reading, WiderView, history
 from e2eplan.base.shapes import Fields, http_method
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, Nothing, Probe, step
 
 if TYPE_CHECKING:
     from e2eplan.network.rules import Rules
+
+Request = dict[str, Any]
+_FIELDS = ("method", "url", "status", "failure")
+_ONLY_PAGES = "`process: page` means only the pages"
 
 
 def _rules(context: StepContext, what: str) -> "Rules":
@@ -44,14 +48,16 @@ class Offline(Action):
 class Network(Probe):
     """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`.
 
-    A step that only denies (`not`, `length: 0` or `equals: []`) also sees the requests that still await an answer.
+    A check for absence also sees the requests of the app's other processes, and those that still await an answer.
     """
 
     network: Nothing
-    process: Literal["page", "all"] = "page"
-    """`all` adds the requests of other processes, needs no window, and gives each request a `process`."""
+    process: Literal["page", "all"] | None = None
+    """`page` keeps a check for absence to the pages. `all` yields the requests of all processes and of `run` steps,
+    needs no window, and gives each request a `process`.
+    """
     always_exists = True
-    value_shape: ClassVar[Any] = [Fields(("method", "url", "status", "failure"), method=http_method)]
+    value_shape: ClassVar[Any] = [Fields(_FIELDS, method=http_method)]
     needs = "window"
 
     @classmethod
@@ -60,7 +66,7 @@ class Network(Probe):
 
     @classmethod
     def needs_proxy(cls, raw: dict[str, Any]) -> bool:
-        return bool(raw.get("process", "page") != "page")
+        return bool(raw.get("process") not in (None, "page"))
 
     @classmethod
     def shape_of(cls, raw: dict[str, Any]) -> Any:
@@ -68,23 +74,44 @@ class Network(Probe):
             [Fields((*cls.value_shape[0], "process"), method=http_method)] if cls.needs_proxy(raw) else cls.value_shape
         )
 
-    @property
-    def _denies(self) -> bool:
-        none_wanted = self.expected("equals") == [] or ((it := self.expected("length")) and it.expected("equals") == 0)
-        return self.given == ["not"] or bool(len(self.given) == 1 and none_wanted)
-
     async def read(self, context: StepContext) -> Any:
-        return history(self.verb, *await (self._of_pages(context) if self.process == "page" else self._of_all(context)))
+        return history(self.verb, *await (self._of_all(context) if self.process == "all" else self._of_pages(context)))
 
-    async def _of_pages(self, context: StepContext) -> tuple[list[dict[str, Any]], str | None]:
+    async def widened(self, reading: Reading, context: StepContext) -> Reading:
+        if self.process == "all":
+            requests, gap = await self._of_all(context, unanswered=True)
+        else:
+            app = context.window_app
+            others, gap = ([], None) if self.process else _of_other_processes(context)
+            requests = [*app.events.network, *app.events.unanswered, *others]
+        answered = [it for it in requests if it["status"] or it["failure"]]
+        views = [
+            WiderView(history(self.verb, answered, gap), "in the app's other processes", _ONLY_PAGES, is_alike=True),
+            WiderView(Reading(requests), "with the requests that still await an answer"),
+        ]
+        return reading.with_views(view for view in views if view.reading.gaps or view.reading.value != reading.value)
+
+    async def _of_pages(self, context: StepContext) -> tuple[list[Request], str | None]:
         await (app := context.window_app).catch_up()
-        requests = [*app.events.network, *(app.events.unanswered if self._denies else ())]
-        return requests, app.unseen(self.verb) or app.events.network.gap
+        return list(app.events.network), app.unseen(self.verb) or app.events.network.gap
 
-    async def _of_all(self, context: StepContext) -> tuple[list[dict[str, Any]], str | None]:
+    async def _of_all(self, context: StepContext, *, unanswered: bool = False) -> tuple[list[Request], str | None]:
         traffic, app = _rules(context, "`process: all`").traffic, context.app_name(needed=True)
         has_pages = context.hosted and context.hosted.window
         pages, gap = await self._of_pages(context) if has_pages else ([], None)
-        told = [*context.window_app.events.network, *context.window_app.events.unanswered] if has_pages else []
-        others = traffic.of(app, told, unanswered=self._denies)
-        return [*(entry | {"process": "page"} for entry in pages), *map(dict, others)], gap or traffic.gap(app)
+        told = [*pages, *context.window_app.events.unanswered] if has_pages else []
+        own = [entry | {"process": "page"} for entry in (told if unanswered else pages)]
+        return [*own, *map(dict, traffic.of(app, told, unanswered=unanswered))], gap or traffic.gap(app)
+
+
+def _of_other_processes(context: StepContext) -> tuple[list[Request], str | None]:
+    """The main process tells of its own. Those of its children show only if the session has a proxy."""
+    requests, gap = list[Request](), None
+    if context.app.spec.is_electron:
+        app = context.electron_app("`network`")
+        requests, gap = list(app.main_requests.made), app.gaps.why("requests") or app.main_requests.made.gap
+    if (gateway := context.parts.gateway) and gateway.rules:
+        traffic, name = gateway.rules.traffic, context.app_name(needed=True)
+        requests += [it for it in traffic.of(name, [], unanswered=True) if it["process"] == "child"]
+        gap = gap or traffic.gap(name, "child")
+    return [{key: it[key] for key in _FIELDS} for it in requests], gap and f"{gap}; {_ONLY_PAGES}"

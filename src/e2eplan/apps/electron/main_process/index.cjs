@@ -7,6 +7,7 @@ const launch = require('./launch.cjs');
 const mutants = require('./mutants.cjs');
 const network = require('./network.cjs');
 const preloads = require('./preloads.cjs');
+const requests = require('./requests.cjs');
 const runner = require('./runner.cjs');
 const scripts = require('./scripts.cjs');
 const windows = require('./windows.cjs');
@@ -32,7 +33,7 @@ const updates = require('./system/updates.cjs');
 
 const FEATURES = {
   launch, errors, preloads, windows, home, safeStorage, secondStart, dialogs, downloads, menus, tray, shortcuts, links, printing,
-  machine, launcher, updates, clipboard, focus, network, ipc, clock, preferences, mutants, scripts, work,
+  machine, launcher, updates, clipboard, focus, network, ipc, clock, preferences, mutants, scripts, work, requests,
 };
 
 /** Installs each feature with its settings. One that this Electron refuses does not cost the others. @param {Record<string, any>} wanted */

@@ -1,6 +1,6 @@
 // Tells of the requests that the main process makes, by Node's clients or Electron's, for a check that none was made.
 'use strict';
-const { app, net } = require('electron');
+const { net } = require('electron');
 const { subscribe } = require('node:diagnostics_channel');
 const { report } = require('./runner.cjs');
 const { intercept } = require('./wrapping.cjs');
@@ -37,15 +37,7 @@ function followNode() {
   on('http.client.request.error', ({ request, error }) => ends.get(request)?.(null, error));
 }
 
-/** `net.fetch` calls that of the default session. @param {Electron.Session} session */
-function followSession(session) {
-  const real = session.fetch;
-  session.fetch = function fetch(/** @type {any} */ wanted, options) {
-    const end = begin(options?.method ?? wanted?.method, String(wanted?.url ?? wanted));
-    return real.call(this, wanted, options).then((response) => { end(response.status); return response; }, (error) => { end(null, error); throw error; });
-  };
-}
-
+/** `net.fetch` and a session's `fetch` come through here too. */
 function followNet() {
   const real = net.request;
   net.request = function request(/** @type {any} */ wanted, /** @type {any[]} */ ...rest) {
@@ -64,7 +56,6 @@ function followNet() {
 function install() {
   followNode();
   followNet();
-  app.on('session-created', followSession);
 }
 
 module.exports = { install };
