@@ -1,6 +1,6 @@
 // Tells of the requests that the main process makes, by Node's clients or Electron's, for a check that none was made.
 'use strict';
-const { net } = require('electron');
+const electron = require('electron');
 const { subscribe } = require('node:diagnostics_channel');
 const { report } = require('./runner.cjs');
 const { intercept } = require('./wrapping.cjs');
@@ -39,6 +39,7 @@ function followNode() {
 
 /** `net.fetch` and a session's `fetch` come through here too. */
 function followNet() {
+  const { net } = electron;
   const real = net.request;
   net.request = function request(/** @type {any} */ wanted, /** @type {any[]} */ ...rest) {
     const made = Reflect.apply(real, this, [wanted, ...rest]);

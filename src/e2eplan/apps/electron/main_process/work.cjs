@@ -33,14 +33,19 @@ function followSession(ledger, session) {
 }
 
 /** @param {Ledger} ledger */
-function followElectron(ledger) {
-  const { app, net, utilityProcess } = electron;
-  app.on('web-contents-created', (_event, contents) => followContents(ledger, contents));
-  app.on('session-created', (session) => followSession(ledger, session));
-  wrap(net, 'request', (request, given, _self, trace) => {
+function followNet(ledger) {
+  wrap(electron.net, 'request', (request, given, _self, trace) => {
     const [{ method, url, hostname, host, path } = {}] = typeof given[0] === 'string' ? [{ url: given[0] }] : given;
     return followRequest(ledger, request(...given), requestLine(method, url ?? `${hostname ?? host}${path ?? ''}`), trace);
   });
+}
+
+/** @param {Ledger} ledger */
+function followElectron(ledger) {
+  const { app, utilityProcess } = electron;
+  app.on('web-contents-created', (_event, contents) => followContents(ledger, contents));
+  app.on('session-created', (session) => followSession(ledger, session));
+  process.nextTick(followNet, ledger); // after the hook for the network, which must be the first to use `net`
   wrap(utilityProcess, 'fork', (fork, given, _self, trace) => {
     const child = fork(...given);
     followChild(ledger, child, String(given[0]), trace);
