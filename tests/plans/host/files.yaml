@@ -207,7 +207,7 @@ cases:
     how: [{write: a.yaml, with: ""}]
     oracle: [{that: It is gone., expect: [{file: a.yaml, exists: false, within: 0ms}]}]
 
-  - id: failed-a-word-in-utf-16  # says: not to contain
+  - id: failed-a-word-in-utf-16  # says: has control bytes
     what: A word is sought in UTF-16 that has no byte-order mark.
     why: It is valid UTF-8 too, with a zero after each letter.
     how: [{run: [python3, -c, "open('a.txt', 'wb').write('a token'.encode('utf-16-le'))"]}]
