@@ -71,7 +71,8 @@ def match_value(step: Yields, value: Any, context: StepContext, doubts: Doubts) 
             raise step.explained(failure_of(judgement, step.demands(), picked), context)
         for doubt in judgement.doubts:
             kind = NoAnswer if doubt.rule == "no-answer" else NotYet
-            raise kind("cannot be told", doubt.lines, step.at(judgement.matcher or step.verb))
+            message = "did not hold" if doubt.rule == "found-elsewhere" else "cannot be told"
+            raise kind(message, doubt.lines, step.at(judgement.matcher or step.verb))
     if step.given == ["exists"] and step.expected("exists") and not (step.pick or step.always_exists):
         idle = slip("always-holds", "the value is `false`, which exists; did you mean `equals: true`?")
         doubts.replace(step.at("exists"), "false", idle if picked.value is False else None)
