@@ -35,6 +35,7 @@ KINDS = {
     "question": Kind("a message to `{what}`", _SHORT, awaits=True),
     "message": Kind("the message {what}", 0),
     "output": Kind("output from `{what}`", 0, lingers=LINGERING),
+    "stream": Kind("the stream from {what}", LINGERING, awaits=True),
     "child": Kind("the child process `{what}`", _AWAITED, awaits=True),
     "worker": Kind("the start of the worker {what}", 0.5),
     "file": Kind("a call of `{what}`", _AWAITED),
@@ -51,7 +52,7 @@ KINDS = {
     "traffic": Kind("{what}", 0, lingers=LINGERING),
 }
 # Each of these is told apart by its name alone, or cannot go on for ever.
-_NEVER_LOOPS = ("file", "pause", "gate", "download", "code")
+_NEVER_LOOPS = ("file", "stream", "pause", "gate", "download", "code")
 
 
 @dataclass

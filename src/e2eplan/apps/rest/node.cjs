@@ -1,17 +1,17 @@
 // The sources of Node: in the main process, in its threads, and in a page or a preload that has Node.
 'use strict';
 const { followPromises, keepLedger, noteMessages, until, wrap } = require('./ledger.cjs');
-const { followRequests, requestLine } = require('./requests.cjs');
+const { followRequests, requestLine, streamNoter } = require('./requests.cjs');
 const { followTimers } = require('./timers.cjs');
 
 /** @typedef {import('./ledger.cjs').Ledger} Ledger */
 
-/** Unlike a listener, this makes no stream flow, and handles no error. @param {any} emitter @param {string[]} events @param {() => void} hear */
+/** Unlike a listener, this makes no stream flow, and handles no error. @param {any} emitter @param {string[]} events @param {(...given: any[]) => void} hear */
 function overhear(emitter, events, hear) {
   const own = emitter && Object.hasOwn(emitter, 'emit') ? emitter.emit : null;
   /** @this {any} @param {any[]} given */
   function emit(...given) {
-    if (events.includes(given[0])) hear();
+    if (events.includes(given[0])) hear(...given);
     return (own ?? Object.getPrototypeOf(emitter).emit).apply(this, given);
   }
   if (emitter) Object.defineProperty(emitter, 'emit', { value: emit, writable: true, configurable: true });
@@ -43,36 +43,44 @@ function followFiles(ledger) {
   }));
 }
 
+/**
+ * The other side is busy from a message until its next word, and while it talks.
+ * @param {Ledger} ledger @param {string} name @param {[any, string][]} senders Each with its method.
+ * @returns {(event: string) => void} To call at each of its words, and at its end.
+ */
+function followTalk(ledger, name, senders) {
+  let /** @type {import('./ledger.cjs').Piece | undefined} */ question;
+  for (const [holder, method] of senders) {
+    wrap(holder, method, (call, given, _self, trace) => {
+      question?.cancel();
+      question = ledger.begin('question', name, trace, { key: name });
+      return call(...given);
+    });
+  }
+  return (event) => {
+    question?.end();
+    if (event === 'data' || event === 'message') ledger.begin('output', name, {}).end();
+  };
+}
+
 /** @param {Ledger} ledger @param {any} request Node's or Electron's. @param {string} line @param {import('./ledger.cjs').Trace} trace */
 function followRequest(ledger, request, line, trace) {
-  overhear(request, ['response', 'upgrade', 'connect', 'error', 'abort'], ledger.begin('request', line, trace).end);
-  wrap(request, 'emit', (emit, given) => {
-    if (given[0] === 'response') overhear(given[1], ['data'], () => ledger.begin('output', line, {}).end());
-    return emit(...given);
+  const { end } = ledger.begin('request', line, trace);
+  overhear(request, ['response', 'upgrade', 'connect', 'error', 'abort'], (event, response, socket) => {
+    const note = streamNoter(ledger, line);
+    if (event === 'response') overhear(response, ['data', 'end', 'error'], (it) => note(it !== 'data'));
+    if (event === 'upgrade') overhear(socket, ['data', 'close'], followTalk(ledger, line, [[socket, 'write']]));
+    end();
   });
   return request;
 }
 
-/**
- * A process or a thread is busy as it starts, from a message until its next word, and while it talks.
- * @param {Ledger} ledger @param {any} child @param {string} name @param {import('./ledger.cjs').Trace} trace
- */
-function followChild(ledger, child, name, trace, kind = 'child') {
-  const life = ledger.begin(kind, name, trace);
-  let /** @type {import('./ledger.cjs').Piece | undefined} */ question;
-  const answered = () => { question?.end(); question = undefined; };
-  const heard = () => { answered(); if (kind === 'child') ledger.begin('output', name, {}).end(); };
-  overhear(child, ['close', 'error', ...(child.stdio ? [] : ['exit'])], () => { answered(); life.end(); });
-  overhear(child, ['message'], heard);
-  if (kind !== 'child') return overhear(child, ['online'], life.end);
+/** @param {Ledger} ledger @param {any} child Node's, or a utility process. @param {string} name @param {import('./ledger.cjs').Trace} trace */
+function followChild(ledger, child, name, trace) {
+  const heard = followTalk(ledger, name, [[child.stdin, 'write'], [child, 'send'], [child, 'postMessage']]);
+  overhear(child, [child.stdio ? 'close' : 'exit', 'error'], ledger.begin('child', name, trace).end);
+  overhear(child, ['message', 'exit'], heard);
   overhear(child.stdout, ['data'], heard);
-  for (const [holder, method] of [[child.stdin, 'write'], [child, 'send'], [child, 'postMessage']]) {
-    wrap(holder, method, (call, given, _self, asking) => {
-      question?.cancel();
-      question = ledger.begin('question', name, asking, { key: name });
-      return call(...given);
-    });
-  }
 }
 
 /** It loads Node's modules only now, as a sandboxed preload has none. @param {Ledger} ledger */
@@ -110,7 +118,7 @@ function followNodeWorld(followMore) {
     Object.assign(globalThis, { setTimeout, setInterval, setImmediate: soon, clearTimeout, clearInterval, clearImmediate });
     followRequests(ledger);
     noteMessages(ledger, MessagePort.prototype, ['postMessage']);
-    process.on('worker', (worker) => followChild(ledger, worker, `thread ${worker.threadId}`, {}, 'worker'));
+    process.on('worker', (worker) => overhear(worker, ['online', 'exit'], ledger.begin('worker', `thread ${worker.threadId}`, {}).end));
     followMore?.(ledger);
     return () => new Promise((resolve) => { setImmediate(resolve); });
   });

@@ -12,6 +12,33 @@ function address(url) {
 const requestLine = (/** @type {unknown} */ method, /** @type {unknown} */ url) => `${String(method ?? 'GET').toUpperCase()} ${address(url)}`;
 const fetchLine = (/** @type {any[]} */ [wanted, options]) => requestLine(options?.method ?? wanted?.method, wanted?.url ?? wanted);
 
+/**
+ * A reply's body is busy while its parts keep coming.
+ * @param {Ledger} ledger @param {string} url @returns {(isLast: boolean) => void} To call at each part.
+ */
+function streamNoter(ledger, url) {
+  let /** @type {import('./ledger.cjs').Piece | undefined} */ piece;
+  return (isLast) => {
+    piece?.cancel();
+    piece = ledger.begin('stream', url, {});
+    if (isLast) piece.end();
+  };
+}
+
+/** @param {Ledger} ledger */
+function followStreams(ledger) {
+  let latest = ''; // a reader does not know its response, and is made soon after that comes
+  const noters = new WeakMap();
+  wrap(globalThis, 'fetch', (fetch, given) => fetch(...given).then((/** @type {Response} */ response) => {
+    latest = address(response.url);
+    return response;
+  }));
+  wrap(ReadableStreamDefaultReader.prototype, 'read', (read, _given, reader) => {
+    if (!noters.has(reader)) noters.set(reader, streamNoter(ledger, latest));
+    return read().then((/** @type {{ done: boolean }} */ part) => { noters.get(reader)(part.done); return part; });
+  });
+}
+
 /** @param {Ledger} ledger */
 function followOlderRequests(ledger) {
   const lines = new WeakMap();
@@ -46,16 +73,13 @@ function followConnections(ledger, name) {
 
 /** @param {Ledger} ledger */
 function followRequests(ledger) {
+  followStreams(ledger);
   followPromises(ledger, 'request', globalThis, ['fetch'], fetchLine);
   if (!('XMLHttpRequest' in globalThis || 'ServiceWorkerGlobalScope' in globalThis)) return; // Node would load its whole client for the rest
   const readers = ['json', 'text', 'arrayBuffer', 'blob', 'bytes', 'formData'];
   followPromises(ledger, 'request', Response.prototype, readers, (_given, response) => `the rest of ${address(response.url)}`);
-  wrap(ReadableStreamDefaultReader.prototype, 'read', (read) => read().then((/** @type {unknown} */ part) => {
-    ledger.begin('output', 'a stream', {}).end();
-    return part;
-  }));
   followOlderRequests(ledger);
   for (const name of ['WebSocket', 'EventSource']) followConnections(ledger, name);
 }
 
-module.exports = { fetchLine, followRequests, requestLine };
+module.exports = { fetchLine, followRequests, requestLine, streamNoter };

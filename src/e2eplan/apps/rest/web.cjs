@@ -19,6 +19,7 @@ function followStorage(ledger) {
     const own = Object.entries(Object.getOwnPropertyDescriptors(methods));
     followPromises(ledger, 'file', methods, own.filter(([name, it]) => it.value && name !== 'constructor').map(([name]) => name));
   }
+  followPromises(ledger, 'file', WebAssembly, ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']);
   /** @param {string} owner @param {string[]} names @param {string[]} ends The events, of its result or else of itself. */
   const untilEvent = (owner, names, ends) => names.forEach((name) => wrap(methodsOf(owner), name, (call, given, self, trace) => {
     const result = call(...given);
