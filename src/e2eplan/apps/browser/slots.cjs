@@ -1,5 +1,6 @@
-// Finds text and labels. Playwright's own search does not see what is put into a web component's slots.
+// Finds text and labels as the page shows them. Playwright's own search knows neither layout nor a web component's slots.
 const { below, isElement, isText, outerOf, squeeze, upFrom } = require('./dom.cjs');
+const { TYPED_INTO, hasVisibility, shownText, standInFor, whyUndrawn } = require('./sight.cjs');
 
 /** @typedef {{ equals: string, matches?: undefined } | { matches: string, flags: string }} Match */
 /** @typedef {(node: Node) => Node[]} Parts Which nodes make up a node's text. */
@@ -40,6 +41,31 @@ function bySlottedText(root, match, alone) {
     .filter((element) => !upFrom(element, outerOf).some((outer) => found.has(outer)));
 }
 
+/** Whether all the letters come in that order, as they must if leaving out hidden text is to give them. @param {string} wanted @param {string} text */
+function hasInOrder(wanted, text) {
+  let at = 0;
+  return [...squeeze(wanted).replaceAll(' ', '')].every((letter) => (at = text.indexOf(letter, at) + 1));
+}
+/** @type {(node: Node) => string} */
+const spacedText = (node) => (isText(node) ? node.data : shownPartsOf(node).map(spacedText).join(' '));
+
+/** Adds what has the text only as it is laid out: with its blocks set apart, and without its hidden parts. @param {Element | Document} root @param {Match} match @param {boolean} alone */
+function byShownText(root, match, alone) {
+  const found = bySlottedText(root, match, alone);
+  /** Says whether it or a part of it has the text. Layout is slow to read, so the source rules out most. @param {Element} element @returns {boolean} */
+  function visit(element) {
+    if (isCode(element) || element.matches(TYPED_INTO)) return false;
+    const source = textBy(shownPartsOf, element);
+    if (match.matches === undefined && !hasInOrder(match.equals, source)) return false;
+    const parts = shownPartsOf(element).filter(isElement);
+    if (parts.filter(visit).length || fits(match, source) || fits(match, textBy(partsOf, element))) return true;
+    const mayFit = parts.length && (match.matches === undefined || fits(match, squeeze(spacedText(element))));
+    return Boolean(mayFit && (alone || element !== root) && fits(match, shownText(element)) && found.push(element));
+  }
+  visit(isElement(root) ? root : root.documentElement);
+  return found;
+}
+
 /** What its `aria-labelledby` names. @param {Element} element */
 const referencesOf = (element) => (element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [])
   .flatMap((id) => element.getRootNode().getElementById?.(id) ?? []);
@@ -54,17 +80,29 @@ const readingsOf = (/** @type {Element} */ element) => (isInShadow(element) || e
 /** @param {Element} element @param {Match} match */
 const hasLabel = (element, match) => readingsOf(element)
   .some((parts) => labelsOf(element, (label) => textBy(parts, label)).some((label) => fits(match, label)));
-/** @param {Element} element @param {Match} match */
-const hasText = (element, match) => readingsOf(element).map((parts) => textBy(parts, element))
-  .some((text) => fits(match, text, (wanted) => squeeze(text).toLowerCase().includes(squeeze(wanted).toLowerCase())));
+/** In an element that is visible, only text that can be read counts. @param {Element} element @param {Match} match */
+function hasText(element, match) {
+  const has = (/** @type {string} */ text, space = ' ') => fits(match, text, (wanted) => (
+    squeeze(text).toLowerCase().replaceAll(' ', space).includes(squeeze(wanted).toLowerCase().replaceAll(' ', space))));
+  const sources = readingsOf(element).map((parts) => textBy(parts, element));
+  if (match.matches === undefined && !sources.some((text) => hasInOrder(match.equals.toLowerCase(), text.toLowerCase()))) return false;
+  const inSource = sources.some((text) => has(text));
+  if (element.matches(TYPED_INTO) || whyUndrawn(element)) return inSource;
+  const shown = shownText(element);
+  const isAllShown = () => sources.some((text) => squeeze(text).replaceAll(' ', '') === shown.replaceAll(' ', ''));
+  return has(shown) || (inSource && (has(shown, '') || has(shown.replaceAll(' ', '')) || isAllShown()));
+}
 
 /** A selector engine for Playwright. @param {Element} root @param {string} body */
 function queryAll(root, body) {
   const order = JSON.parse(decodeURIComponent(body));
   if (order.has_text) return hasText(root, order.has_text) ? [root] : [];
+  if ('visible' in order) return hasVisibility(root, order.visible) ? [root] : [];
+  if (order.stand_in) return [standInFor(root) ?? root];
+  if (order.up !== undefined) return upFrom(root).slice(order.up, order.up + 1);
   if (order.label) return below(root).filter((element) => isInShadow(element) && hasLabel(element, order.label));
-  return bySlottedText(root, order.text, order.alone);
+  return byShownText(root, order.text, order.alone);
 }
 const engine = { queryAll, query: (/** @type {[Element, string]} */ ...given) => queryAll(...given)[0] ?? null };
 
-module.exports = { bySlottedText, engine, fits, hasLabel, hasText, isSmallestWith, referencesOf };
+module.exports = { byShownText, engine, fits, hasLabel, hasText, isSmallestWith, referencesOf };

@@ -1,7 +1,7 @@
 """An app's windows, as far as their pages know them. Electron's main process knows more."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from playwright.async_api import BrowserContext, CDPSession, Error, Page
 
@@ -12,6 +12,15 @@ from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.base.errors import NotYet, Unreadable
 
 _FACTS = "[document.title, {x: screenX, y: screenY, width: innerWidth, height: innerHeight}]"
+
+
+class Sight(NamedTuple):
+    """What a person sees of a page, or of a frame in it."""
+
+    unseen: str = ""  # why they see none of it, as in "in a window that is hidden"
+    views: Sequence[dict[str, Any]] = ()  # that lie over it: `id`, `name`, `left`, `top`, `right` and `bottom`
+    drags: bool = False  # whether its drag regions take the mouse
+    host: int | None = None  # the id of the page that holds it as a `<webview>`
 
 
 def _facts(title: str, url: str, parent: str | None = None, bounds: Any = None) -> dict[str, Any]:
@@ -54,7 +63,11 @@ class PageWindows:
 
     async def listed(self) -> list[dict[str, Any]]:
         self._app.demand_running()
-        return [{key: it for key, it in facts.items() if key != "id"} for _, facts in await self.described()]
+        return [
+            {key: it for key, it in facts.items() if key not in ("id", "sight")}
+            | {"visible": not Sight(**facts.get("sight", {})).unseen}
+            for _, facts in await self.described()
+        ]
 
     def default_page(self) -> Page | None:
         return next(iter(self.pages), None)
@@ -64,6 +77,20 @@ class PageWindows:
 
     async def is_on_screen(self, page: Page) -> bool:
         return any(its is page and facts["visible"] for its, facts in await self.described())
+
+    async def sight_of(self, page: Page) -> Sight:
+        return Sight()
+
+    def page_with(self, number: int | None) -> Page | None:
+        """By the id that a `Sight` or a modal window gives."""
+        return None
+
+    def id_of(self, page: Page) -> int | None:
+        return None
+
+    def was_hidden(self, page: Page) -> bool:
+        """Whether it was shown and then hidden, after which it draws nothing."""
+        return False
 
     async def modal_over(self, page: Page, *, menu: bool = False) -> Any:
         """The `title` and `id` of the modal window that keeps a person from the page, or from its menu bar."""
@@ -80,6 +107,10 @@ class PageWindows:
 
     async def resize(self, page: Page, width: int, height: int) -> None:
         await page.set_viewport_size({"width": width, "height": height})
+
+    async def press(self, page: Page, chord: str) -> None:
+        """`chord` is in Playwright's names."""
+        await page.keyboard.press(chord)
 
     async def lead_keys_to(self, page: Page) -> None:
         """For a page that lies inside another, which would otherwise get them."""

@@ -1,5 +1,6 @@
 """Sends keys to a window as real ones come: to `before-input-event`, the page, then the menu's accelerators."""
 
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +11,17 @@ from e2eplan.apps.electron import mac_keys
 
 # The bit of each in the DevTools protocol, and its key code.
 _MODIFIERS = {"Control": (2, 17), "Alt": (1, 18), "Meta": (4, 91), "Shift": (8, 16)}
-_SHIFT = 8
+_META, _SHIFT = 4, 8
+
+
+def is_edit_command(pressed: dict[str, Any], platform: str = sys.platform) -> bool:
+    """On macOS the system turns these keys into commands for a field, and only Playwright's keyboard sends those."""
+    keys = "Arrow.*|Home|End|Page.*|Backspace|Delete" + "|Key[ACVXZ]" * (pressed["modifiers"] & ~_SHIFT == _META)
+    return platform == "darwin" and bool(re.fullmatch(keys, pressed["code"]))
+
+
+def may_be_accelerator(pressed: dict[str, Any]) -> bool:
+    return bool(pressed["modifiers"] & ~_SHIFT or re.fullmatch(r"F\d+", pressed["code"]))
 
 
 def key_events(pressed: dict[str, Any], platform: str = sys.platform) -> Iterator[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """An Electron app's windows, as its main process knows them."""
 
 import asyncio
+import re
 import time
 from contextlib import suppress
 from typing import Any
@@ -8,12 +9,13 @@ from typing import Any
 from playwright.async_api import Page
 
 from e2eplan.apps.browser.pages import Pages
-from e2eplan.apps.browser.windows import PageWindows
+from e2eplan.apps.browser.windows import PageWindows, Sight
 from e2eplan.apps.core.app import App
-from e2eplan.apps.electron import unhooked
+from e2eplan.apps.electron import shortcuts, unhooked
 from e2eplan.apps.electron.main_link import MainLink
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Failure, Unreadable
 
+_CAPITAL = re.compile("[A-Z]")
 _FOCUS_SECONDS = 0.5  # for the window manager, if there is one
 
 
@@ -24,6 +26,7 @@ class ElectronWindows(PageWindows):
         self.ids: dict[Page, int | None] = {}
         self._facts: list[dict[str, Any]] = []
         self._ever_shown: set[int] = set()
+        self._keys: dict[str, Any] = {}  # what the main process has read each chord as
 
     def forget(self) -> None:
         self._facts, self.ids, self._ever_shown = [], {}, set()
@@ -66,6 +69,28 @@ class ElectronWindows(PageWindows):
             return True
         return any(its is page and facts["visible"] for its, facts in self._with_pages())
 
+    def _facts_of(self, page: Page) -> dict[str, Any]:
+        return next((facts for its, facts in self._with_pages() if its is page), {})
+
+    async def sight_of(self, page: Page) -> Sight:
+        if self._main.inspector is None:
+            return Sight()
+        # A lone window tells of its changes. A view moves with no event, so then the main process is asked.
+        if len(self._facts) != 1 or self._facts[0]["sight"]["unseen"]:
+            await self.described()
+        if not (facts := self._facts_of(page)):
+            raise Unreadable("the window is opening or closing")
+        return Sight(**facts["sight"])
+
+    def page_with(self, number: int | None) -> Page | None:
+        return next((page for page, facts in self._with_pages() if facts["id"] == number), None)
+
+    def id_of(self, page: Page) -> int | None:
+        return self.ids.get(page)
+
+    def was_hidden(self, page: Page) -> bool:
+        return self.ids.get(page) in self._ever_shown and not self._facts_of(page).get("visible", True)
+
     async def modal_over(self, page: Page, *, menu: bool = False) -> Any:
         if page in self.ids and any(facts["modal"] and facts["visible"] for facts in self._facts):
             return await self._main.call("modalOverMenu" if menu else "modalOverPage", self.ids[page])
@@ -95,6 +120,22 @@ class ElectronWindows(PageWindows):
 
     async def resize(self, page: Page, width: int, height: int) -> None:
         await self._main.call("resize", self.ids.get(page), width, height)
+
+    async def keys_of(self, chord: str) -> Any:
+        """As `main_process/system/keyboard.cjs` reads them. None if they are not modifiers and one key."""
+        if chord not in self._keys:
+            self._keys[chord] = await self._main.call("readKeys", chord)
+        return self._keys[chord]
+
+    async def press(self, page: Page, chord: str) -> None:
+        pressed = self._main.inspector and await self.keys_of(f"Shift+{chord}" if _CAPITAL.fullmatch(chord) else chord)
+        if not pressed or shortcuts.is_edit_command(pressed):
+            return await super().press(page, chord)
+        if shortcuts.may_be_accelerator(pressed) and not self._facts_of(page).get("focused"):
+            await self.take_focus(page)  # a menu item is told which window has it
+        if (session := self.pages.get(page)) is None:
+            raise Unreadable("the window closed")
+        return await shortcuts.send_keys(session, pressed)
 
     async def lead_keys_to(self, page: Page) -> None:
         if any(its is page and facts["kind"] == "webview" for its, facts in self._with_pages()):

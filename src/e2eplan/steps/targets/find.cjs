@@ -1,8 +1,8 @@
 // Finds a target from inside the page: for recordings, and for reads by test id. Actions use Playwright's locators.
-const { below, isElement, isText, outerOf } = require('../../apps/browser/dom.cjs');
-const { bySlottedText, fits, hasLabel, hasText, isSmallestWith } = require('../../apps/browser/slots.cjs');
+const { below, isElement, outerOf } = require('../../apps/browser/dom.cjs');
+const { hasVisibility } = require('../../apps/browser/sight.cjs');
+const { byShownText, fits, hasLabel, hasText, isSmallestWith } = require('../../apps/browser/slots.cjs');
 const { isExposed, nameOf, roleOf } = require('./roles.cjs');
-const { isVisible } = require('./showing.cjs');
 
 /** @typedef {{ in?: Target, nth?: number, [key: string]: any }} Target As `Target.for_page_script` gives it. */
 /** @typedef {Element | Document} Root */
@@ -37,10 +37,6 @@ function matchesIn(element, parts, root) {
   return false;
 }
 
-/** For Playwright, an element with no box of its own shows only by its own children. @param {Node} node @returns {boolean} */
-const takesSpace = (node) => (isElement(node) && getComputedStyle(node).display === 'contents' ? [...node.childNodes].some(takesSpace)
-  : (isElement(node) || isText(node)) && isVisible(node));
-
 /** With each shadow root's elements where its host is. @param {Element[]} elements @param {Root} root */
 function inTreeOrder(elements, root) {
   if (elements.length < 2) return elements;
@@ -61,8 +57,8 @@ function search(target, scope, among) {
 }
 
 /** For a target that has only test ids, as most do. It needs little of this file. @param {Target} target @param {string} attribute */
-const findByTestIds = (target, attribute) => search(target, document, ({ testid }, roots) => (
-  roots.flatMap(below).filter((element) => element.getAttribute(attribute) === testid.equals)));
+const findByTestIds = (target, attribute) => search(target, document, ({ testid, visible }, roots) => (
+  roots.flatMap(below).filter((element) => element.getAttribute(attribute) === testid.equals && (visible === undefined || hasVisibility(element, visible)))));
 
 /** @param {Target} target @param {string} attribute @param {Root} scope @returns {Element[] | null} */
 const find = (target, attribute, scope = document) => search(target, scope, (wanted, roots) => {
@@ -83,13 +79,13 @@ const find = (target, attribute, scope = document) => search(target, scope, (wan
     has_text: hasText,
     text: (element, match) => slotted.has(element) || isSmallestWith(element, match),
     checked: (element, selector) => element.matches(selector),
-    visible: (element, shows) => takesSpace(element) === shows,
+    visible: hasVisibility,
     has: (element, inner) => Boolean(find(inner, attribute, element)?.length),
   };
   const keys = Object.keys(tests).filter((key) => wanted[key] !== undefined);
   // By `text` alone, Playwright also finds the element that it looks in.
   const byText = keys.filter((key) => !['has', 'has_text', 'visible'].includes(key)).join() === 'text';
-  const slotted = new Set(wanted.text ? roots.flatMap((root) => bySlottedText(root, wanted.text, byText)) : []);
+  const slotted = new Set(wanted.text ? roots.flatMap((root) => byShownText(root, wanted.text, byText)) : []);
   const fitting = (/** @type {Element[]} */ all, /** @type {Root} */ root) => all.filter((element) => keys.every((key) => tests[key](element, wanted[key], root)));
   const found = roots.map((root) => fitting(byText && isElement(root) ? [root, ...below(root)] : below(root), root));
   // The last part of the locator decides the order, and Playwright sorts what it joins from alternatives.

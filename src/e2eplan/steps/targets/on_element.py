@@ -2,23 +2,23 @@
 
 import asyncio
 import re
-import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
+from e2eplan.apps.browser.slots import through_slots
 from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import show_duration
 from e2eplan.steps.core.acting import Stalled
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_playwright_error
 from e2eplan.steps.core.step import Action
-from e2eplan.steps.targets.target import Found, Target, locate_one
+from e2eplan.steps.targets.target import Found, Target, locate_visible, read_one
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
-_CLOSING_SECONDS = 1.0  # the step before may have closed a modal window, which takes a moment
+_REVEAL_MS = 500
 _OBSTACLE = re.compile(
     r"- +(.*(?:intercepts pointer events|element is (?:not|outside|inert).*|did not find some options|is not enabled))"
 )
@@ -27,14 +27,17 @@ _OBSTACLE = re.compile(
 class OnElement(Action):
     needs = "window"
 
+    def way(self) -> str:
+        """What a person would act by, as `reach.cjs` names it."""
+        return "pointer"
+
     @asynccontextmanager
     async def element(self, context: StepContext, target: Target | None = None) -> AsyncIterator[Found]:
         """The one element to act on. Playwright's account of a failure inside is put in the plan's words."""
         target = target or self.argument
-        found = await locate_one(target, context)
+        found = await reached(target, self.way(), context)
         try:
-            async with minding_modals(self, found.page, context):
-                yield found
+            yield found
         except Exception as error:
             if not is_playwright_error(error):
                 raise
@@ -60,18 +63,28 @@ class OnElement(Action):
         return Failure(message, [why.replace("element is", "it is")])
 
 
-@asynccontextmanager
-async def minding_modals(
-    step: Action, page: "Page", context: StepContext, *, menu: bool = False
-) -> AsyncIterator[None]:
-    """Warns of input that no person could give. It looks before the action, which may itself open a modal window."""
-    deadline = time.monotonic() + min(_CLOSING_SECONDS, context.seconds_left / 4)
-    while (modal := await context.window_app.windows.modal_over(page, menu=menu)) and time.monotonic() < deadline:
-        await asyncio.sleep(0.02)
-    yield
-    if modal:
-        message = f'`{step.verb}` acted behind the modal window "{modal["title"]}", where a person could not'
-        context.warn(message, step.at(step.verb), "behind-modal")
+async def reached(target: Target, by: str, context: StepContext) -> Found:
+    """The one element, or the label that stands for it. Raises NotYet while a person could not act on it."""
+    reach: dict[str, Any] = {}
+    if target.is_page:
+        found = await locate_visible(target, context)
+    else:
+        found, reach = await read_one(target, "reach", context, by=by, offset=target.offset)
+    await demand_no_modal(found.page, context)
+    if reach.get("reveal") is not None:
+        from playwright.async_api import Error
+
+        with suppress(Error):  # the next try says whether it has appeared
+            await found.locator.locator(through_slots(up=reach["reveal"])).hover(timeout=_REVEAL_MS)
+    if reach.get("why"):
+        raise NotYet(f"{target} is {reach['why']}")
+    return Found(found.page, found.locator.locator(through_slots(stand_in=True))) if reach.get("by_label") else found
+
+
+async def demand_no_modal(page: "Page", context: StepContext, *, menu: bool = False) -> None:
+    if modal := await context.window_app.windows.modal_over(page, menu=menu):
+        title = modal["title"]
+        raise NotYet(f'the modal window "{title}" takes all input; close it first, or act in it with `window`')
 
 
 async def click(found: Found, context: StepContext, **options: Any) -> None:

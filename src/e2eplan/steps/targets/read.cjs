@@ -1,32 +1,9 @@
 // What the element probes read of each element. The function for a probe's `reading` is named after it.
-const { childrenOf, isElement, isText, outerOf, squeeze, tagOf } = require('../../apps/browser/dom.cjs');
-const { isVisible, whyUnseen } = require('./showing.cjs');
+const { outerOf, tagOf } = require('../../apps/browser/dom.cjs');
+const { shownText, whyInvisible } = require('../../apps/browser/sight.cjs');
+const { reachOf } = require('./reach.cjs');
+const { whyNotShowing } = require('./showing.cjs');
 
-const TYPED_INTO = 'textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=file], [type=range], [type=color], [type=image])';
-
-/** The text that a person sees: hidden children are left out, and blocks are set apart. @param {Element} node @returns {string} */
-function textOf(node, top = node) {
-  const { display, visibility } = getComputedStyle(node);
-  if (display === 'none' && node !== top) return '';
-  if (node === top && node.matches(TYPED_INTO)) return node.value;
-  if (node.localName === 'input' && ['button', 'submit', 'reset'].includes(node.type ?? '')) return node.value;
-  const shows = visibility === 'visible' || getComputedStyle(top).visibility !== 'visible';
-  const folded = node.localName === 'details' && !node.open;
-  const text = childrenOf(node).filter((child) => !folded || child.localName === 'summary').map((child) => {
-    if (isElement(child)) return textOf(child, top);
-    return isText(child) && shows ? child.data : '';
-  }).join('');
-  return node.localName !== 'br' && /^(inline|contents|ruby)/.test(display) ? text : ` ${text} `;
-}
-/** A wrapper has no size if all that it holds is positioned, as the container of toasts is. @param {Element} element @returns {boolean} */
-function holdsWhatShows(element) {
-  if (getComputedStyle(element).display === 'none') return false;
-  return childrenOf(element).filter(isElement).some((child) => {
-    if (!isVisible(child)) return holdsWhatShows(child);
-    const pictures = 'img, svg, canvas, video, iframe';
-    return Boolean(readText(child) || child.matches(pictures) || child.querySelector(pictures)) && whyUnseen(child) === '';
-  });
-}
 /** A web component passes its `disabled` on to a control of its own, which `:disabled` does not tell. @param {Element} element */
 const isDisabledComponent = (element) => element.localName.includes('-')
   && (typeof element.disabled === 'boolean' ? element.disabled : element.matches('[disabled]:not([disabled=false])'));
@@ -43,10 +20,10 @@ function isAriaDisabled(element) {
 }
 
 const readCount = () => true;
-const readVisible = isVisible;
-const readUnhidden = (/** @type {Element} */ element) => isVisible(element) || holdsWhatShows(element);
-const readShowing = (/** @type {Element} */ element) => (isVisible(element) ? whyUnseen(element) : 'not visible');
-const readText = (/** @type {Element} */ element) => squeeze(textOf(element));
+const readInvisible = whyInvisible;
+const readShowing = whyNotShowing;
+const readReach = reachOf;
+const readText = shownText;
 const readEnabled = (/** @type {Element} */ element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)) && !isDisabledComponent(element);
 function readTick(/** @type {Element} */ element) {
   const box = control(element);
@@ -76,10 +53,11 @@ function readBox(/** @type {Element} */ element) {
 }
 function readSketch(/** @type {Element} */ element) {
   const cut = (/** @type {string} */ text, /** @type {number} */ width) => (text.length > width ? `${text.slice(0, width)}…` : text);
-  return `${cut(tagOf(element), 120)} ${cut(element.type === 'password' ? '' : readText(element), 60)}${isVisible(element) ? '' : ' (hidden)'}`;
+  const why = whyInvisible(element);
+  return `${cut(tagOf(element), 120)} ${cut(element.type === 'password' ? '' : readText(element), 60)}${why && ` (${why})`}`;
 }
 
 module.exports = {
-  readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readShowing, readSketch, readStyle, readText, readTick,
-  readUnhidden, readValue, readVisible,
+  readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readInvisible, readReach, readShowing, readSketch,
+  readStyle, readText, readTick, readValue,
 };

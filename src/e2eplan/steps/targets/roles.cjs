@@ -1,7 +1,6 @@
 // An element's ARIA role and accessible name, as Playwright works them out.
-const { childrenOf, isElement, isText, outerOf, squeeze, upFrom } = require('../../apps/browser/dom.cjs');
+const { childrenOf, isElement, isText, outerOf, rangeOf, squeeze, upFrom } = require('../../apps/browser/dom.cjs');
 const { referencesOf } = require('../../apps/browser/slots.cjs');
-const { isVisible } = require('./showing.cjs');
 
 /** @typedef {string[]} Roles All that there are. */
 
@@ -61,7 +60,7 @@ function roleOf(element, roles) {
 /** Whether a screen reader would tell of it. @param {Element} element @returns {boolean} */
 function isExposed(element) {
   const { display, visibility } = getComputedStyle(element);
-  if (display === 'contents' && element.localName !== 'slot') return [...element.childNodes].some((it) => (isElement(it) ? isExposed(it) : isText(it) && isVisible(it)));
+  if (display === 'contents' && element.localName !== 'slot') return [...element.childNodes].some((it) => (isElement(it) ? isExposed(it) : isText(it) && rangeOf(it).getBoundingClientRect().width > 0));
   const isDrawn = (/** @type {Element} */ it) => getComputedStyle(it).display !== 'none' && !(it.parentElement?.shadowRoot && !it.assignedSlot);
   const shows = element.matches('slot, select option') ? upFrom(element, outerOf).every(isDrawn) : visibility === 'visible' && element.checkVisibility();
   return shows && !isWithin(element, '[aria-hidden=true i]');

@@ -21,6 +21,8 @@ from e2eplan.steps.targets.selectors import CHECKED, ROLES, check_role, invalid_
 if TYPE_CHECKING:
     from playwright.async_api import FrameLocator, Locator, Page
 
+    from e2eplan.apps.browser.windows import Sight
+
 _FINDERS = ("testid", "role", "text", "label", "placeholder", "tooltip", "css")
 _MATCHES = ("testid", "name", "text", "label", "placeholder", "tooltip", "has_text")
 _FILTERS = ("visible", "checked", "has")
@@ -35,6 +37,9 @@ _TAGS_OF_ROLE = {
     "option": "option",
 }
 _READERS = "steps/targets/read"
+_WEBVIEW = """below(document).find((it) => {
+  try { return it.localName === 'webview' && it.getWebContentsId() === id; } catch {}
+})"""
 _LOADING = "document.readyState === 'loading'"
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 _ANCHORS = {r"\A": r"(?<![\s\S])", r"\Z": r"(?![\s\S])"}
@@ -66,7 +71,7 @@ class Target(Spec):
     has_: "Target | None" = Field(None, alias="has")
     """An element that it holds."""
     visible: bool | None = None
-    """Whether it takes up space."""
+    """Whether a person can see it. `false` lets `text`, `texts` and `count` read what is hidden."""
     checked: bool | None = None
     """Whether it is a check box, radio button or switch that is on, or one that is off."""
     in_: "Target | None" = Field(None, alias="in")
@@ -79,6 +84,7 @@ class Target(Spec):
     """The window, view or webview that holds it. Alone, the target is that whole page."""
     offset: tuple[float, float] | None = None
     """For pointer steps: a point, in pixels from its top left corner. The default is its middle."""
+    _implied: bool | str | None = None
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:
@@ -105,8 +111,8 @@ class Target(Spec):
 
     @property
     def is_only_test_ids(self) -> bool:
-        others = (*(getattr(self, key) for key in _FINDERS[1:]), self.has_text, self.frame, self.filters)
-        literal = self.testid is not None and self.testid.matches is None and not any(others)
+        others = (*(getattr(self, key) for key in _FINDERS[1:]), self.has_text, self.frame, self.has_)
+        literal = self.testid is not None and self.testid.matches is None and self.checked is None and not any(others)
         return literal and (self.in_ is None or self.in_.is_only_test_ids)
 
     @property
@@ -121,9 +127,33 @@ class Target(Spec):
             return self.frame.model_copy(update={"in_": self.frame.in_ or self.in_}).or_in(self.its_window)
         return self.in_.or_in(self.its_window).its_frame if self.in_ else None
 
+    def within_its_frame(self) -> "Target":
+        """As a script in that frame would look for it."""
+        outer = None if self.frame or not self.in_ or self.in_.is_page else self.in_.within_its_frame()
+        return self.model_copy(update={"frame": None, "in_": outer})
+
     def or_in(self, window: WindowMatch | None) -> Self:
         """The same target, in that window unless it names its own."""
         return self.model_copy(update={"window": self.its_window or window})
+
+    def seen(self, *, itself: bool = True, or_empty: bool = False) -> Self:
+        """The same, where only what is visible is found, and counts for `has`, unless the target sets `visible`."""
+        if self.is_page or self.visible is False:
+            return self
+        seen = self.model_copy(update={"has_": self.has_ and self.has_.seen()})
+        if itself and self.visible is None:
+            seen._implied = "or empty" if or_empty else True
+        return seen
+
+    @property
+    def visibility(self) -> bool | str | None:
+        """As `hasVisibility` of `sight.cjs` takes it."""
+        return self._implied if self.visible is None else self.visible
+
+    def seen_or_not(self) -> Self:
+        wider = self.model_copy(update={"visible": None})
+        wider._implied = None
+        return wider
 
     def __str__(self) -> str:
         parts = ((key, getattr(self, name)) for key, name in self.keys().items() if name != "offset")
@@ -139,7 +169,7 @@ class Target(Spec):
         if self.frame or self.is_page or None in (outer, inner) or _PLAYWRIGHT_CSS.search(self.css or ""):
             return None
         order: dict[str, Any] = {"role": self.role, "css": self.css, "nth": self.nth, "in": outer or None}
-        order |= {"has": inner or None, "visible": self.visible, "checked": CHECKED.get(self.checked)}
+        order |= {"has": inner or None, "visible": self.visibility, "checked": CHECKED.get(self.checked)}
         order["roles"] = self.role and ROLES
         for key in _MATCHES:
             if (match := getattr(self, key)) is not None:
@@ -205,10 +235,10 @@ def _locator(target: Target, page: "Page", attribute: str, shortlist: list[list[
     found = reduce(lambda one, other: one.and_(other), parts)
     if target.has_text:
         found = found.locator(through_slots(has_text=_for_script(target.has_text)))
-    if target.has_ or target.visible is not None:
-        found = found.filter(
-            has=_locator(target.has_, page, attribute) if target.has_ else None, visible=target.visible
-        )
+    if target.has_:
+        found = found.filter(has=_locator(target.has_, page, attribute))
+    if target.visibility is not None:
+        found = found.locator(through_slots(visible=target.visibility))
     return found if target.nth is None else found.nth(target.nth)
 
 
@@ -245,16 +275,16 @@ async def locate(target: Target, context: StepContext) -> Found:
     return Found(page, _locator(target, page, app.spec.testid_attribute, await _shortlist(target, page, context)))
 
 
-async def _read(found: Found, target: Target, reading: str, context: StepContext) -> list[Any]:
+async def _read(found: Found, target: Target, reading: str, context: StepContext, given: Any = None) -> list[Any]:
     app = context.window_app
-    read = f"read{reading.title()}"
+    read = f"(element) => read{reading.title()}(element, given)"
     if target.is_only_test_ids:
         # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
-        function = linked(f"(...order) => findByTestIds(...order)?.map({read}) ?? []", "steps/targets/find", _READERS)
-        expression = called(function, target.for_page_script(), app.spec.testid_attribute)
+        function = f"(given, ...order) => findByTestIds(...order)?.map({read}) ?? []"
+        expression = called(linked(function, "steps/targets/find", _READERS), given, target.for_page_script(), app.spec.testid_attribute)
         if (facts := await app.pages.read_directly(found.page, f"{_LOADING} ? null : {expression}")) is not None:
             return list(facts)
-    if not (facts := await found.locator.evaluate_all(linked(f"(all) => all.map({read})", _READERS))):
+    if not (facts := await found.locator.evaluate_all(linked(f"(all, given) => all.map({read})", _READERS), given)):
         await _demand_searched(found.page, target, context)
     return list(facts)
 
@@ -273,10 +303,70 @@ async def _demand_searched(page: "Page", target: Target, context: StepContext) -
             raise Unreadable(f"the frame {frame} is still loading")
 
 
+async def sight_around(target: Target, context: StepContext, by: str = "invisible") -> "Sight":
+    """What a person sees of the page or frame that holds the target, which cannot tell that itself.
+
+    `by` is the reading that judges an `<iframe>` or a `<webview>`: `invisible`, `showing` or `reach`.
+    """
+    if not (frame := target.its_frame):
+        return await _sight_of_page(await context.window_app.page(target.its_window), context, by)
+    sight, holder = await sight_around(frame, context, by), await locate(frame, context)
+    if sight.unseen or not (facts := await _read(holder, frame, by, context, _given(by, sight))):
+        return sight
+    box = (sight.views and await holder.locator.first.bounding_box()) or {"x": 0, "y": 0}
+    views = (await _sight_of_page(holder.page, context, by)).views if sight.views else ()
+    shift = {"left": box["x"], "right": box["x"], "top": box["y"], "bottom": box["y"]}  # from the window's corner
+    shifted = [view | {side: view[side] - far for side, far in shift.items()} for view in views]
+    return sight._replace(unseen=_inside("frame", facts[0]), views=shifted, drags=False)
+
+
+async def _sight_of_page(page: "Page", context: StepContext, by: str) -> "Sight":
+    app = context.window_app
+    sight = await app.windows.sight_of(page)
+    if sight.unseen or not (host := sight.host and app.windows.page_with(sight.host)):
+        return sight
+    outer = await _sight_of_page(host, context, by)
+    read = linked(f"(id, given) => [read{by.title()}({_WEBVIEW}, given)]", _READERS, "apps/browser/dom")
+    if not (facts := await app.pages.read_directly(host, called(read, app.windows.id_of(page), _given(by, outer)))):
+        raise Unreadable("the webview is opening or closing")
+    return sight._replace(unseen=_inside("webview", facts[0]))
+
+
+def _given(reading: str, sight: "Sight") -> Any:
+    return {"by": "keys", "views": sight.views} if reading == "reach" else sight.views
+
+
+def _inside(holder: str, fact: Any) -> str:
+    why = fact["why"] if isinstance(fact, dict) else fact
+    return f"in a {holder} that is {why}" if why else ""
+
+
+async def _read_as_seen(found: Found, target: Target, reading: str, context: StepContext, way: Any) -> list[Any]:
+    """Joins what the page knows of its elements with what is known of the page itself."""
+    is_about_sight = reading in ("invisible", "showing", "reach")
+    if not is_about_sight and target.visibility is None and reading != "sketch":
+        return await _read(found, target, reading, context)
+    sight = await sight_around(target, context, reading if is_about_sight else "invisible")
+    if not sight.unseen:
+        given = way | {"views": sight.views, "drags": sight.drags} if reading == "reach" else sight.views
+        return await _read(found, target, reading, context, given)
+    if target.visibility:
+        return []
+    wider = target.seen_or_not()
+    facts = await _read(await locate(wider, context), wider, "count" if is_about_sight else reading, context)
+    if reading == "sketch":
+        return [f"{fact} ({sight.unseen})" for fact in facts]
+    return [{"why": sight.unseen} if reading == "reach" else sight.unseen] * len(facts) if is_about_sight else facts
+
+
 async def read_elements(target: Target, reading: str, context: StepContext) -> list[Any]:
     """One fact about each element that the target finds. What it is `in`, and its `frame`, must exist."""
+    return await _read_all(await locate(target, context), target, reading, context)
+
+
+async def _read_all(found: Found, target: Target, reading: str, context: StepContext, **way: Any) -> list[Any]:
     try:
-        facts = await _read(await locate(target, context), target, reading, context)
+        facts = await _read_as_seen(found, target, reading, context, way)
     except Exception as error:
         if is_bad_selector(error):
             raise Failure(f"{target} cannot be searched for: {playwright_message(error)}") from None
@@ -287,32 +377,31 @@ async def read_elements(target: Target, reading: str, context: StepContext) -> l
         outer = outer.or_in(target.its_window)
         if not await read_elements(outer, "count", context):
             raise not_one(outer, 0, context)
-    if (
-        reading in ("visible", "unhidden") and any(facts) and (frame := target.its_frame)
-    ):  # a page cannot tell that it is hidden
-        shown = any(await read_elements(frame, "visible", context))
-        return [fact and shown for fact in facts]
     return facts
 
 
-async def locate_one(target: Target, context: StepContext) -> Found:
+async def read_one(target: Target, reading: str, context: StepContext, **way: Any) -> tuple[Found, Any]:
+    """The one element that the target finds, and a fact about it."""
     found = await locate(target, context)
     try:
-        count = len(await _read(found, target, "count", context))
+        facts = await _read_all(found, target, reading, context, **way)
     except Exception as error:
         if not is_page_gone(error):
             raise
         raise NotYet("the window closed or navigated") from None
-    if count != 1:
-        raise not_one(target, count, context)
-    context.case.seen_targets.add(str(target))
-    return found
+    if len(facts) != 1:
+        raise not_one(target, len(facts), context)
+    return found, facts[0]
+
+
+async def locate_one(target: Target, context: StepContext) -> Found:
+    return (await read_one(target, "count", context))[0]
 
 
 async def locate_visible(target: Target, context: StepContext) -> Found:
-    found = await locate_one(target, context)
-    if not target.is_window and not any(await read_elements(target, "visible", context)):
-        raise NotYet(f"{target} is not visible")
+    found, why = await read_one(target, "count" if target.is_page else "invisible", context)
+    if why := (await sight_around(target, context)).unseen if target.is_page else why:
+        raise NotYet(f"{'the page' if target.is_window else target} is not visible: it is {why}")
     return found
 
 
@@ -331,6 +420,10 @@ async def _closest(target: Target, context: StepContext) -> list[str]:
     attribute = context.window_app.spec.testid_attribute
     if target.in_ and not await (await locate(target.in_, context)).locator.count():
         return [f"nothing matches {target.in_}, which it is `in`", *await _closest(target.in_, context)]
+    if target.visible is None and target.visibility:
+        wider = target.seen_or_not().model_copy(update={"nth": None})
+        if sketches := await read_elements(wider, "sketch", context):
+            return ["only what is visible is read; to read one of these, add `visible: false`:", *sketches[:10]]
     for key in target.filters:
         wider = target.model_copy(update={target.keys()[key]: None, "nth": None})
         if sketches := await read_elements(wider, "sketch", context):
@@ -350,4 +443,8 @@ async def _closest(target: Target, context: StepContext) -> list[str]:
     for kind, candidates in (("tooltips", tooltips), ("test ids", ids), ("texts", texts)):
         if close := difflib.get_close_matches(wanted[:80], set(filter(None, candidates)), n=4, cutoff=0.3):
             lines.append(f"closest {kind}: {json.dumps(close, ensure_ascii=False)[1:-1]}")
-    return lines or [f"the page is {page.url[:200]}, with the test ids: {', '.join(dict.fromkeys(ids[:20])) or 'none'}"]
+    lines = lines or [f"the page is {page.url[:200]}, with the test ids: {', '.join(dict.fromkeys(ids[:20])) or 'none'}"]
+    for other in (it for it in list(context.window_app.pages) if it is not page and not target.its_window):
+        if await _locator(target, other, attribute).count():
+            lines.append(f"it is in another window; add `window: {{title: {json.dumps(await other.title())}}}`")
+    return lines

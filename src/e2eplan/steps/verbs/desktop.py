@@ -9,7 +9,7 @@ from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Spec, Texts
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, step
-from e2eplan.steps.targets.on_element import minding_modals
+from e2eplan.steps.targets.on_element import demand_no_modal, reached
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate_one
 from e2eplan.steps.verbs.page import InWindow
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
@@ -34,11 +34,11 @@ class Focus(Action):
     needs = "window"
 
     async def run(self, context: StepContext) -> None:
-        page, locator = await locate_one(self.focus or WHOLE_PAGE, context)
         if self.focus and not self.focus.is_page:
-            await locator.focus()
+            await (await locate_one(self.focus, context)).locator.focus()  # which may make it appear, as Tab would
+            await reached(self.focus, "keys", context)
         else:
-            await context.window_app.windows.focus(page)
+            await context.window_app.windows.focus((await locate_one(self.focus or WHOLE_PAGE, context)).page)
 
 
 @step
@@ -88,5 +88,5 @@ class Menu(Action):
     needs = "window"
 
     async def run(self, context: StepContext) -> None:
-        async with minding_modals(self, await context.window_app.page(), context, menu=True):
-            await context.electron_app("`menu`").choose_menu(self.menu)
+        await demand_no_modal(await context.window_app.page(), context, menu=True)
+        await context.electron_app("`menu`").choose_menu(self.menu)

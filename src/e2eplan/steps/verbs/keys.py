@@ -54,8 +54,13 @@ async def _tick_of(box: "ElementHandle") -> Any:
     return await box.evaluate(linked("(box) => box.isConnected ? readTick(box) : null", "steps/targets/read"))
 
 
+class ByKeys(OnElement):
+    def way(self) -> str:
+        return "keys"
+
+
 @step
-class Fill(OnElement):
+class Fill(ByKeys):
     """Replaces what a field holds."""
 
     fill: Target
@@ -68,15 +73,28 @@ class Fill(OnElement):
             await found.locator.fill(self.with_, timeout=timeout_ms(context))
 
 
-class Keys(OnElement):
+class Keys(ByKeys):
     async def focus(self, found: Found, target: Target, context: StepContext) -> None:
         """Keys go wherever the focus is, so the element must be one that a person could type into."""
         await context.window_app.windows.lead_keys_to(found.page)
         if not target.is_page:
-            await found.locator.wait_for(timeout=timeout_ms(context))
             if not await found.locator.is_enabled(timeout=timeout_ms(context)):
                 raise NotYet(f"{target} is disabled")
             await found.locator.focus(timeout=timeout_ms(context))
+
+    async def press_at(self, target: Target | None, chord: str, context: StepContext) -> None:
+        """With no target, a modal window takes the keys in the main one's place."""
+        windows = context.window_app.windows
+        if not target and (modal := await windows.modal_over(await context.window_app.page())):
+            if (page := windows.page_with(modal["id"])) is None:
+                raise NotYet(f'the modal window "{modal["title"]}" takes the keys, and has no page yet')
+            with suppress_page_gone():  # the keys may close it
+                await windows.press(page, chord)
+            return
+        async with self.element(context, target or WHOLE_PAGE) as found:
+            await self.focus(found, target or WHOLE_PAGE, context)
+            await windows.press(found.page, chord)
+            await self.await_the_clipboard(found, context)
 
     async def await_the_clipboard(self, found: Found, context: StepContext) -> None:
         """The next step must not overtake a copy or a paste that the keys have begun."""
@@ -108,7 +126,10 @@ class Type(InWindowOrOnScreen, Keys):
 
 @step
 class Press(InWindowOrOnScreen, Keys):
-    """Presses a key or a chord, such as `Enter` or `ControlOrMeta+A`."""
+    """Presses a key or a chord, such as `Enter` or `ControlOrMeta+A`.
+
+    In Electron it goes to `before-input-event`, the page and then the menu's accelerators, until one of them takes it.
+    """
 
     press: Text
     at_: Target | None = Field(None, alias="at")
@@ -120,11 +141,7 @@ class Press(InWindowOrOnScreen, Keys):
         await context.screen_app.press(held, key)
 
     async def in_window(self, context: StepContext) -> None:
-        target = self.at_ or WHOLE_PAGE
-        async with self.element(context, target) as found:
-            await self.focus(found, target, context)
-            await found.page.keyboard.press(chord_of(self.press))
-            await self.await_the_clipboard(found, context)
+        await self.press_at(self.at_, chord_of(self.press), context)
 
 
 @step
@@ -158,7 +175,7 @@ class Check(OnElement):
 
 
 @step
-class Select(OnElement):
+class Select(ByKeys):
     """Chooses in a `<select>`."""
 
     select: Target

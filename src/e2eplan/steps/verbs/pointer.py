@@ -30,6 +30,13 @@ async def point_in(found: Found, target: Target, context: StepContext) -> tuple[
     return box["x"] + inside[0], box["y"] + inside[1]
 
 
+async def _demand_no_view_at(x: float, y: float, found: Found, context: StepContext) -> None:
+    """Where a drag ends. What covers that place in the page gets the drop, as it would from a person."""
+    for view in (await context.window_app.windows.sight_of(found.page)).views:
+        if view["left"] <= x < view["right"] and view["top"] <= y < view["bottom"]:
+            raise Failure(f"the place to let go is covered by {view['name']}")
+
+
 class Pointing(OnElement):
     modifiers: Modifiers = []
     """Keys that are held meanwhile: `Alt`, `Control`, `ControlOrMeta`, `Meta`, `Shift`."""
@@ -113,6 +120,7 @@ class Drag(Pressing):
             if end and to:
                 await end.locator.scroll_into_view_if_needed(timeout=timeout_ms(context))
                 x, y = await point_in(end, to, context)
+                await _demand_no_view_at(x, y, found, context)
             else:
                 right, down = self.by or self.through[-1]
                 x, y = x + right, y + down
@@ -132,6 +140,9 @@ class Scroll(Pointing):
     @property
     def argument(self) -> Target:
         return self.scroll or WHOLE_PAGE
+
+    def way(self) -> str:
+        return "scrolling" if self.by is None else "pointer"
 
     async def run(self, context: StepContext) -> None:
         if self.by is None:

@@ -1,7 +1,7 @@
 """The system around an Electron app"""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -10,66 +10,31 @@ from e2eplan.base.errors import Failure, NotYet, nearest
 from e2eplan.base.readings import history
 from e2eplan.base.spec import Text, Texts
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.playwright_errors import suppress_page_gone
 from e2eplan.steps.core.step import Action, Nothing, Probe, step
-from e2eplan.steps.targets.target import WHOLE_PAGE, Target
-from e2eplan.steps.verbs.keys import Keys
-
-if TYPE_CHECKING:
-    from e2eplan.apps.electron.app import ElectronApp
+from e2eplan.steps.targets.target import Target
+from e2eplan.steps.verbs.keys import Keys, chord_of
 
 
 @step
 class Shortcut(Keys):
-    """Presses keys as the system would, so that global shortcuts, `before-input-event` and accelerators get them."""
+    """Presses keys as `press` does, unless the app has registered them as a global shortcut, which then gets them."""
 
     shortcut: Text
     at_: Target | None = Field(None, alias="at")
     """The element or window that gets the focus first. The default is the main window."""
 
     async def run(self, context: StepContext) -> None:
-        app, target = context.electron_app(f"`{self.verb}`"), self.at_ or WHOLE_PAGE
-        app.gaps.demand("shortcuts")
-        if (pressed := await app.main.call_hook("readKeys", self.shortcut)) is None:
+        (app := context.electron_app(f"`{self.verb}`")).gaps.demand("shortcuts")
+        if await app.windows.keys_of(self.shortcut) is None:
             raise Failure(f"`{self.shortcut}` is no shortcut; give modifiers and one key, as in ControlOrMeta+Shift+K")
         if await app.main.call_hook("pressGlobally", self.shortcut):
             return
         if not self.at_ and not any(window["visible"] for window in await app.windows.listed()):
             context.note(f"`{self.shortcut}` went nowhere: it is no global shortcut, and no window is showing")
             return
-        if modal := await app.windows.modal_over(await app.page(target.its_window)):
-            await self._send_to_modal(app, modal, pressed)
-        else:
-            await self._send_to_target(app, target, pressed, context)
+        await self.press_at(self.at_, chord_of(self.shortcut.lower()), context)
         with suppress(Failure):  # the keys may have ended the app
             await app.main.call_hook("ping")
-
-    async def _send_to_modal(self, app: "ElectronApp", modal: dict[str, Any], pressed: dict[str, Any]) -> None:
-        from e2eplan.apps.electron.shortcuts import send_keys
-
-        if self.at_:
-            raise NotYet(f'{self.at_} cannot get keys, as the modal window "{modal["title"]}" blocks its window')
-        page = next((page for page, facts in await app.windows.described() if facts["id"] == modal["id"]), None)
-        if page is None:
-            raise NotYet(f'the modal window "{modal["title"]}" takes the keys, and has no page yet')
-        await app.windows.take_focus(page)
-        if (session := app.pages.get(page)) is None:
-            raise NotYet("the window closed")
-        with suppress_page_gone():  # the keys may close it
-            await send_keys(session, pressed)
-
-    async def _send_to_target(
-        self, app: "ElectronApp", target: Target, pressed: dict[str, Any], context: StepContext
-    ) -> None:
-        from e2eplan.apps.electron.shortcuts import send_keys
-
-        async with self.element(context, target) as found:
-            if not await app.windows.is_on_screen(found.page):
-                raise NotYet("the window is hidden, so it cannot get keys")
-            await app.windows.take_focus(found.page)
-            await self.focus(found, target, context)
-            await send_keys(app.pages[found.page], pressed)
-            await self.await_the_clipboard(found, context)
 
 
 @step

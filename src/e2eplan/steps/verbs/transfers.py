@@ -12,7 +12,7 @@ from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import step
 from e2eplan.steps.files.paths import existing_input
 from e2eplan.steps.targets.on_element import OnElement, position_in, timeout_ms
-from e2eplan.steps.targets.target import WHOLE_PAGE, Target
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate_one
 from e2eplan.steps.verbs.keys import Keys
 from e2eplan.steps.verbs.pointer import point_in
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
@@ -31,11 +31,16 @@ class Upload(WithFiles):
     """Gives files to a file input, or to the chooser that a click on the element opens."""
 
     upload: Target
+    _is_input: bool = False
+
+    def way(self) -> str:
+        return "files" if self._is_input else "pointer"
 
     async def run(self, context: StepContext) -> None:
-        files = self.files(context)
+        files, found = self.files(context), await locate_one(self.upload, context)
+        self._is_input = await found.locator.evaluate("(element) => element.type === 'file'")
         async with self.element(context) as (page, locator):
-            if await locator.evaluate("(element) => (element.control ?? element).type === 'file'"):
+            if self._is_input or await locator.evaluate("(element) => element.control?.type === 'file'"):
                 return await locator.set_input_files(files, timeout=timeout_ms(context))
             async with page.expect_file_chooser(timeout=timeout_ms(context)) as chooser:
                 await locator.click(timeout=timeout_ms(context))

@@ -60,13 +60,35 @@ function onceTheAppIsFound(act) {
  * reads `preload`, and so finds our getter. If that order changes, the mutants of sandboxed preloads are `untried`.
  * @param {(preferences: Electron.WebPreferences) => void} change
  */
-function beforePreloadIsRead(change) {
-  const option = 'disableHtmlFullscreenWindowResize';
+const beforePreloadIsRead = (change) => whenOptionIsRead('disableHtmlFullscreenWindowResize', change);
+
+/**
+ * No event tells of a new `BaseWindow`, and no method says whether a window has a frame. Its options are not known if they
+ * set this rare one themselves.
+ * @param {(window: Electron.BaseWindow, options: Electron.BaseWindowConstructorOptions) => void} see
+ */
+function seeNewWindows(see) {
+  let latest = {};
+  whenOptionIsRead('enableLargerThanScreen', (options) => { latest = options; });
+  tryTo('drag regions', 'BaseWindow._init', () => {
+    const prototype = /** @type {any} */ (electron.BaseWindow.prototype);
+    const { _init: init } = prototype;
+    prototype._init = function _init() {
+      see(this, latest);
+      latest = {};
+      return init.call(this);
+    };
+    return Boolean(init);
+  });
+}
+
+/** @param {string} option @param {(options: any) => void} see Gets each object that is asked for the option, and lacks it. */
+function whenOptionIsRead(option, see) {
   Object.defineProperty(Object.prototype, option, {
     configurable: true,
-    get() { change(this); return undefined; },
+    get() { see(this); return undefined; },
     set(value) { Object.defineProperty(this, option, { value, writable: true, enumerable: true, configurable: true }); },
   });
 }
 
-module.exports = { keepPageDialogsClosed, constructTrays, answerNetOnline, onceTheAppIsFound, beforePreloadIsRead };
+module.exports = { keepPageDialogsClosed, constructTrays, answerNetOnline, onceTheAppIsFound, beforePreloadIsRead, seeNewWindows };

@@ -1,0 +1,212 @@
+// Whether a person can see an element, after scrolling if need be, and which of its text they can read.
+const { childrenOf, isElement, isText, parentOf, rangeOf, squeeze, upFrom } = require('./dom.cjs');
+
+/** @typedef {{ left: number, top: number, right: number, bottom: number }} Box */
+/**
+ * Where content can be seen. A person can scroll to all of `open`. Only a script scrolls to the rest of `flow`, as in a
+ * list with a scroll bar of the app's own, or in a page that is held still behind a dialog.
+ * @typedef {{ open: Box, flow: Box }} Area
+ */
+/** @typedef {{ style: CSSStyleDeclaration, opacity: number, isCutOut: boolean, own: Area, inner: Area }} Layer */
+
+const FAINT = 0.05;
+const GRAPHIC = 'img, svg, canvas, video, iframe, webview, embed, object';
+const CONTROL = 'input, select, textarea';
+const TYPED_INTO = 'textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=file], [type=range], [type=color], [type=image])';
+const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
+
+const alphaOf = (/** @type {string} */ colour) => Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(colour)?.[1] ?? 1);
+/** @type {(a: Box, b: Box) => Box} */
+const meet = (a, b) => ({
+  left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom),
+});
+const isRoomy = (/** @type {Box} */ { left, top, right, bottom }) => right > left && bottom > top && Math.max(right - left, bottom - top) > 1;
+/** @type {(a: Box, b: Box) => boolean} */
+const overlap = (a, b) => isRoomy(meet(a, b));
+const boxOf = (/** @type {Element | Range} */ it) => it.getBoundingClientRect();
+const viewport = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+/** Its `overflow` is that of the window. @param {Element} node */
+const isPage = (node) => node === document.documentElement || (node === document.body && getComputedStyle(document.documentElement).overflow === 'visible');
+
+/** All that scrolling can bring into the port. @param {Element} node @param {Box} port @param {CSSStyleDeclaration} style @returns {Area} */
+function scrolledArea(node, port, { overflowX, overflowY, direction, flexDirection }) {
+  const [wider, taller] = [node.scrollWidth - node.clientWidth, node.scrollHeight - node.clientHeight];
+  const left = port.left - node.scrollLeft - (node.scrollLeft < 0 || (direction === 'rtl') !== (flexDirection === 'row-reverse') ? wider : 0);
+  const top = port.top - node.scrollTop - (node.scrollTop < 0 || flexDirection === 'column-reverse' ? taller : 0);
+  const across = { left, right: left + port.right - port.left + wider };
+  const down = { top, bottom: top + port.bottom - port.top + taller };
+  const where = (/** @type {RegExp} */ moves) => ({ ...port, ...(moves.test(overflowX) && across), ...(moves.test(overflowY) && down) });
+  return { open: where(/auto|scroll|visible/), flow: where(/auto|scroll|visible|hidden/) };
+}
+
+function pageArea() {
+  const { body, documentElement: root } = document;
+  const { overflowX, overflowY, direction } = getComputedStyle(body && isPage(body) ? body : root);
+  const { open, flow } = scrolledArea(document.scrollingElement ?? root, viewport(), /** @type {any} */ ({ overflowX, overflowY, direction }));
+  const { top, bottom } = boxOf(body ?? root); // a dialog may hold the page still by fixing its position
+  return { open, flow: { ...flow, top: Math.min(flow.top, top), bottom: Math.max(flow.bottom, bottom) } };
+}
+
+/** Whether `clip` or `clip-path` leaves nothing of it. @param {Element} element @param {CSSStyleDeclaration} style */
+function isCutAway(element, { clip, clipPath, position }) {
+  const [top, right, bottom, left] = clip.match(/-?[\d.]+|auto(?=[,)])/g)?.map(Number) ?? [];
+  if (/absolute|fixed/.test(position) && (right <= left || bottom <= top || (right - left <= 1 && bottom - top <= 1))) return true;
+  const [, shape, given = ''] = /^(inset|circle|ellipse|polygon)\(([^()]*)\)/.exec(clipPath) ?? [];
+  const lengths = given.split(/round|at/)[0].match(/-?[\d.]+(%|px)/g) ?? [];
+  if (!lengths.length) return false;
+  const { width, height } = boxOf(element);
+  const pixels = (/** @type {string} */ length, /** @type {number} */ whole) => parseFloat(length) * (length.endsWith('%') ? whole / 100 : 1);
+  if (shape === 'inset') {
+    const [above = '', after = above, under = above, before = after] = lengths;
+    return pixels(above, height) + pixels(under, height) >= height || pixels(before, width) + pixels(after, width) >= width;
+  }
+  if (shape !== 'polygon') return lengths.some((radius) => !parseFloat(radius));
+  return [width, height].some((whole, axis) => new Set(lengths.filter((_, at) => at % 2 === axis).map((it) => pixels(it, whole))).size === 1);
+}
+
+const isMoved = (/** @type {CSSStyleDeclaration} */ style) => style.transform !== 'none' || style.translate !== 'none';
+const holdsFixed = (/** @type {CSSStyleDeclaration} */ style) => isMoved(style) || style.scale !== 'none' || style.filter !== 'none'
+  || style.backdropFilter !== 'none' || /paint|layout|strict|content/.test(style.contain) || style.willChange.includes('transform');
+
+/** Kept until the script that asks has ended, so that a list of elements takes no longer than its length. @type {Map<Element | null, any>} */
+const layers = new Map();
+
+/** @returns {Layer} */
+function windowLayer() {
+  if (!layers.size) {
+    void Promise.resolve().then(() => layers.clear());
+    layers.set(null, { opacity: 1, isCutOut: false, own: { open: viewport(), flow: viewport() }, inner: pageArea() });
+  }
+  return layers.get(null);
+}
+
+/** A positioned element escapes the clips of those between it and what it is placed in. @param {Element} element @param {CSSStyleDeclaration} style @param {Element | undefined} parent */
+function areaOf(element, style, parent) {
+  const isFixed = style.position === 'fixed';
+  if (element.matches('html, body') || !(isFixed || style.position === 'absolute' || isMoved(style))) return layerOf(parent).inner;
+  const places = (/** @type {CSSStyleDeclaration} */ its) => holdsFixed(its) || (!isFixed && its.position !== 'static');
+  const holder = isFixed || style.position === 'absolute' ? upFrom(parent).find((node) => places(layerOf(node).style)) : parent;
+  const area = isFixed && !holder ? windowLayer().own : layerOf(holder).inner;
+  // It has been pushed out of its place, as a closed drawer is, and does not merely lie further down with it.
+  const isPushedOut = !overlap(boxOf(element), area.open) && (!holder || overlap(boxOf(holder), area.open));
+  return isPushedOut ? { open: area.open, flow: area.open } : area;
+}
+
+/** @param {Element | undefined} element @returns {Layer} */
+function layerOf(element) {
+  const whole = windowLayer();
+  if (!element || layers.has(element)) return element ? layers.get(element) : whole;
+  const style = getComputedStyle(element);
+  const parent = element.matches('dialog:modal, :popover-open') ? undefined : parentOf(element);
+  const outer = layerOf(parent);
+  if (style.display === 'contents') return layers.set(element, { ...outer, style, own: outer.inner }).get(element);
+  const [, share = 1] = /opacity\(([\d.]+)\)/.exec(style.filter) ?? [];
+  const own = areaOf(element, style, parent);
+  let inner = own;
+  if (style.overflow !== 'visible' && !/^(inline|table-row.*)$/.test(style.display) && !isPage(element) && element instanceof HTMLElement) {
+    const hasPort = element.clientWidth && element.clientHeight && overlap(boxOf(element), own.flow);
+    inner = hasPort ? scrolledArea(element, boxOf(element), style) : { open: NOWHERE, flow: NOWHERE };
+  }
+  const layer = { style, own, inner, opacity: outer.opacity * Number(style.opacity) * Number(share), isCutOut: outer.isCutOut || isCutAway(element, style) };
+  layers.set(element, layer);
+  return layer;
+}
+
+const isFilled = (/** @type {CSSStyleDeclaration} */ style) => alphaOf(style.backgroundColor) >= FAINT || (style.backgroundImage !== 'none' && style.backgroundClip !== 'text');
+/** Whether its box is drawn, whatever it holds. @param {Element} element */
+function isDrawn(element) {
+  const { style } = layerOf(element);
+  return element.matches(`${GRAPHIC}, ${CONTROL}`) || isFilled(style) || /[1-9]/.test(style.borderWidth) || style.boxShadow !== 'none'
+    || ['::before', '::after'].some((part) => getComputedStyle(element, part).content !== 'none');
+}
+
+/** @param {Element} holder */
+function hasInk(holder) {
+  const { style, opacity, isCutOut } = layerOf(holder);
+  const paint = holder instanceof SVGElement ? style.fill : style.webkitTextFillColor;
+  const isPainted = alphaOf(paint) >= FAINT || style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0
+    || upFrom(holder).some((outer) => layerOf(outer).style.backgroundClip === 'text');
+  return isPainted && style.visibility === 'visible' && opacity >= FAINT && !isCutOut;
+}
+/** @param {Text} text @param {Element} holder */
+const isReadable = (text, holder) => hasInk(holder) && overlap(boxOf(rangeOf(text)), layerOf(holder).inner.flow);
+/** Those that are not folded away. @param {Element} element */
+function shownChildrenOf(element) {
+  if (layerOf(element).style.contentVisibility === 'hidden') return [];
+  return childrenOf(element).filter((child) => element.localName !== 'details' || element.open || child.localName === 'summary');
+}
+
+/** Why nothing that it draws or holds can be seen, or '' if something can. @param {Element} element @returns {string} */
+function whyUndrawn(element) {
+  const { display } = getComputedStyle(element);
+  if (display === 'none' || (display !== 'contents' && !element.checkVisibility())) return 'not displayed';
+  const { style, opacity, isCutOut, own } = layerOf(element);
+  if (opacity < FAINT) return 'transparent';
+  if (isCutOut) return 'clipped away';
+  const { left, top, right, bottom } = boxOf(element);
+  const stroke = element instanceof SVGGeometryElement && style.stroke !== 'none' ? 0.5 : 0; // a level line has no height
+  const box = { left, top, right: right + stroke, bottom: bottom + stroke };
+  let why = '';
+  if (style.visibility !== 'visible') why = 'hidden by `visibility`';
+  else if (!isRoomy(box)) why = 'without a size';
+  else if (!overlap(box, own.flow)) why = overlap(box, viewport()) ? 'clipped away' : 'off the page';
+  // With no box that shows, as the holder of toasts has none, it is seen by what it holds. So is a bare box around text.
+  const isBare = (/** @type {Element} */ it) => !it.textContent.trim() && !it.childElementCount && !it.shadowRoot && !isDrawn(it);
+  const holdsWhatShows = shownChildrenOf(element).some((child) => (
+    isElement(child) ? !whyUndrawn(child) && !(why && display !== 'contents' && isBare(child)) : isText(child) && child.data.trim() && isReadable(child, element)));
+  if (holdsWhatShows) return '';
+  return why || (element.textContent.trim() && !isDrawn(element) ? 'blank, as none of its text can be seen' : '');
+}
+
+/** What a person sees and uses in the place of a control that is not drawn itself. @param {Element} control */
+function standInFor(control) {
+  if (control.matches('select option, select optgroup')) {
+    const list = control.closest('select');
+    return list && getComputedStyle(control).display !== 'none' && !whyInvisible(list) ? list : undefined;
+  }
+  const label = control.matches('[type=checkbox], [type=radio], [type=file]') && [...control.labels ?? []].find((it) => !whyUndrawn(it));
+  if (label) return label;
+  if (!control.checkVisibility({ visibilityProperty: true })) return undefined;
+  const around = upFrom(control).slice(1, 4).filter((node) => !node.matches('body, html') && isRoomy(boxOf(node)) && !whyUndrawn(node));
+  // Editors and terminals take their keys through a field that nobody sees.
+  const takesKeys = Reflect.get(control, 'editContext') || control.matches('textarea, input[role=combobox]');
+  if (takesKeys && layerOf(control).style.position !== 'static') return around[0];
+  if (!control.matches(CONTROL)) return undefined;
+  const liesThere = (/** @type {Element} */ it) => overlap(boxOf(it), boxOf(control));
+  const drawsIt = (/** @type {Element} */ it) => !it.contains(control) && liesThere(it) && !whyUndrawn(it);
+  const framesIt = (/** @type {Element} */ it) => liesThere(it) && boxOf(it).height < 3 * boxOf(control).height && isDrawn(it);
+  return around.find((node) => framesIt(node) || [...node.children].some(drawsIt));
+}
+
+/** Why a person cannot see it, or '' if they can. What covers it does not count. @param {Element} element @returns {string} */
+function whyInvisible(element) {
+  const why = whyUndrawn(element);
+  return why && standInFor(element) ? '' : why;
+}
+
+/** For a target's `visible`. `or empty` lets pass what has no text to hide, and so may have no size. @param {Element} element @param {boolean | 'or empty'} wanted */
+function hasVisibility(element, wanted) {
+  const why = whyInvisible(element);
+  return wanted === 'or empty' ? !why || (why === 'without a size' && !shownText(element)) : !why === wanted;
+}
+
+/** Blocks are set apart. With `all`, what is transparent or clipped away counts. @param {Element} node @param {boolean} all @returns {string} */
+function textOf(node, all, top = node) {
+  const { display, visibility } = getComputedStyle(node);
+  if (display === 'none' && node !== top) return '';
+  if (node === top && node.matches(TYPED_INTO)) return node.value;
+  if (node.localName === 'input' && ['button', 'submit', 'reset'].includes(node.type ?? '')) return all || !whyUndrawn(node) ? node.value : '';
+  const hasNoLines = node.matches('option, textarea'); // the browser draws their text itself
+  const shows = (/** @type {Text} */ text) => (all || hasNoLines ? visibility === 'visible' || getComputedStyle(top).visibility !== 'visible' : isReadable(text, node));
+  const text = shownChildrenOf(node).map((child) => {
+    if (isElement(child)) return textOf(child, all, top);
+    return isText(child) && (!child.data.trim() || shows(child)) ? child.data : '';
+  }).join('');
+  return node.localName !== 'br' && /^(inline|contents|ruby)/.test(display) ? text : ` ${text} `;
+}
+/** The text that a person reads in it. Of an element that is not visible, the text that it would show. @param {Element} element */
+const shownText = (element) => squeeze(textOf(element, Boolean(whyUndrawn(element))));
+
+module.exports = {
+  CONTROL, FAINT, GRAPHIC, TYPED_INTO, alphaOf, boxOf, hasVisibility, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor, viewport, whyInvisible, whyUndrawn,
+};

@@ -1,0 +1,83 @@
+// What keeps a person from acting on an element.
+const { below, holds, holdsPoint, parentOf, upFrom } = require('../../apps/browser/dom.cjs');
+const { CONTROL, FAINT, boxOf, isDrawn, isRoomy, layerOf, meet, standInFor, viewport, whyInvisible, whyUndrawn } = require('../../apps/browser/sight.cjs');
+const { scrollTo, viewAt, whyNoneIsFree } = require('./showing.cjs');
+
+/**
+ * `by` is what the step uses. `drags` says that the window has no frame, so that its page may have drag regions.
+ * @typedef {{ by: 'pointer' | 'keys' | 'files' | 'scrolling', views: import('./showing.cjs').View[], drags: boolean, offset: number[] | null }} Way
+ */
+/**
+ * `reveal` counts the levels up to an element on which the pointer may make it appear. With `by_label`, its label takes the click.
+ * @typedef {{ why: string, reveal?: number, by_label?: boolean }} Reach
+ */
+
+/** The last element at the point that says `drag` or `no-drag` decides, whatever lies on top. @param {number} x @param {number} y */
+function isInDragRegion(x, y) {
+  const regionOf = (/** @type {Element} */ node) => getComputedStyle(node).getPropertyValue('-webkit-app-region');
+  const decides = (/** @type {Element} */ node) => /drag/.test(regionOf(node)) && holdsPoint(boxOf(node), x, y) && node.checkVisibility({ visibilityProperty: true });
+  const last = below(document).findLast(decides);
+  return last !== undefined && regionOf(last) === 'drag';
+}
+
+/** Playwright's own check finds what covers it in the page. @param {Element} element @param {Way} way */
+function whyNoPointer(element, { views, drags, offset }) {
+  if (!views.length && !drags) return '';
+  function pointOf() {
+    const box = boxOf(element);
+    if (offset) return [box.left + element.clientLeft + offset[0], box.top + element.clientTop + offset[1]];
+    const { left, top, right, bottom } = [...element.getClientRects()].map((line) => meet(line, viewport())).find(isRoomy) ?? box;
+    return [(left + right) / 2, (top + bottom) / 2];
+  }
+  const [across, down] = pointOf();
+  const isInView = /** @type {Document} */ (element.getRootNode()).elementsFromPoint(across, down).some((node) => holds(element, node));
+  const undo = isInView ? undefined : scrollTo(element, element);
+  const [x, y] = pointOf();
+  const view = viewAt(views, x, y);
+  const why = view ? `covered by ${view.name}` : drags && isInDragRegion(x, y) && 'in a drag region, where the system takes the mouse; it needs `app-region: no-drag`';
+  undo?.();
+  return why || '';
+}
+
+/** A person gives a field the focus with a click on it, or on what it is drawn in. @param {Element} element @param {Way} way */
+function whyCovered(element, { views }) {
+  if (upFrom(element).some((node) => node.inert)) return 'inert';
+  const hit = upFrom(element).find((node) => getComputedStyle(node).pointerEvents !== 'none') ?? document.documentElement;
+  const isItsLabel = (/** @type {Element} */ node) => node.closest('label')?.control === element;
+  const why = whyNoneIsFree(hit, [element], views, (stack, depth) => stack.slice(0, depth).find((node) => !isItsLabel(node)));
+  return why.startsWith('covered') ? why : ''; // the app's own scroll bar may lead to the rest
+}
+
+/** @param {Element} element @param {string} why @returns {Reach} */
+function unseen(element, why) {
+  const chain = upFrom(element);
+  const place = chain.find((node) => node.checkVisibility({ visibilityProperty: true }) && isRoomy(meet(boxOf(node), layerOf(node).own.flow)));
+  const mayReveal = place && !place.matches('html, body, :hover');
+  return { why: `not visible: it is ${why}`, reveal: mayReveal ? chain.indexOf(place) : undefined };
+}
+
+/** @param {Element} element @param {Way} way @returns {Reach} */
+function reachOf(element, way) {
+  const why = whyInvisible(element);
+  const parent = parentOf(element);
+  const isInSight = () => !parent || ['', 'without a size'].includes(whyInvisible(parent));
+  const drawn = (whyUndrawn(element) && standInFor(element)) || element;
+  if (way.by === 'pointer') {
+    // A handle or a chart's hot spot has nothing to show.
+    const isHotSpot = why === 'transparent' && layerOf(parent).opacity >= FAINT && !element.textContent.trim() && !element.childElementCount
+      && !element.matches(`${CONTROL}, button, a, img, [role=button]`) && (element instanceof SVGElement || !isDrawn(element));
+    if (why && !isHotSpot) return unseen(element, why);
+    const { left, top, right, bottom } = boxOf(element);
+    const isHit = /** @type {Document} */ (element.getRootNode()).elementFromPoint((left + right) / 2, (top + bottom) / 2) === element;
+    const byLabel = drawn !== element && drawn.localName === 'label' && !isHit;
+    return { why: whyNoPointer(byLabel ? drawn : element, way), by_label: byLabel };
+  }
+  // A file input is hidden behind a button, and some things fade in as they are scrolled to.
+  const needsNoSight = way.by === 'files' ? isInSight() : way.by === 'scrolling' && ['transparent', 'without a size'].includes(why);
+  if (why) return needsNoSight ? { why: '' } : unseen(element, why);
+  // The list that a combo box has opened may lay a backdrop over it, while it goes on taking the keys.
+  const isChoosing = way.by === 'keys' && element.matches(':focus') && element.closest('[aria-expanded=true]');
+  return { why: isChoosing ? '' : whyCovered(drawn, way) };
+}
+
+module.exports = { reachOf };
