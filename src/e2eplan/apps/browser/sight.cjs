@@ -187,11 +187,11 @@ function whyInvisible(element) {
 /** For a target's `visible`. `or empty` lets pass what has no text to hide, and so may have no size. @param {Element} element @param {boolean | 'or empty'} wanted */
 function hasVisibility(element, wanted) {
   const why = whyInvisible(element);
-  return wanted === 'or empty' ? !why || (why === 'without a size' && !shownText(element)) : !why === wanted;
+  return wanted === 'or empty' ? !why || ((why === 'without a size' || !element.childElementCount) && !shownText(element)) : !why === wanted;
 }
 
-/** Blocks are set apart. With `all`, what is transparent or clipped away counts. @param {Element} node @param {boolean} all @returns {string} */
-function textOf(node, all, top = node) {
+/** Blocks are set apart by `gap`. With `all`, what is transparent or clipped away counts. @param {Element} node @param {boolean} all @returns {string} */
+function textOf(node, all, gap = ' ', top = node) {
   const { display, visibility } = getComputedStyle(node);
   if (display === 'none' && node !== top) return '';
   if (node === top && node.matches(TYPED_INTO)) return node.value;
@@ -199,14 +199,14 @@ function textOf(node, all, top = node) {
   const hasNoLines = node.matches('option, textarea'); // the browser draws their text itself
   const shows = (/** @type {Text} */ text) => (all || hasNoLines ? visibility === 'visible' || getComputedStyle(top).visibility !== 'visible' : isReadable(text, node));
   const text = shownChildrenOf(node).map((child) => {
-    if (isElement(child)) return textOf(child, all, top);
+    if (isElement(child)) return textOf(child, all, gap, top);
     return isText(child) && (!child.data.trim() || shows(child)) ? child.data : '';
   }).join('');
-  return node.localName !== 'br' && /^(inline|contents|ruby)/.test(display) ? text : ` ${text} `;
+  return node.localName !== 'br' && /^(inline|contents|ruby)/.test(display) ? text : gap + text + gap;
 }
 /** The text that a person reads in it. Of an element that is not visible, the text that it would show. @param {Element} element */
 const shownText = (element) => squeeze(textOf(element, Boolean(whyUndrawn(element))));
 
 module.exports = {
-  CONTROL, FAINT, GRAPHIC, TYPED_INTO, alphaOf, boxOf, hasVisibility, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor, viewport, whyInvisible, whyUndrawn,
+  CONTROL, FAINT, GRAPHIC, TYPED_INTO, alphaOf, boxOf, hasVisibility, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor, textOf, viewport, whyInvisible, whyUndrawn,
 };

@@ -1,6 +1,6 @@
 // Finds text and labels as the page shows them. Playwright's own search knows neither layout nor a web component's slots.
 const { below, isElement, isText, outerOf, squeeze, upFrom } = require('./dom.cjs');
-const { TYPED_INTO, hasVisibility, shownText, standInFor, whyUndrawn } = require('./sight.cjs');
+const { TYPED_INTO, hasVisibility, shownText, standInFor, textOf, whyUndrawn } = require('./sight.cjs');
 
 /** @typedef {{ equals: string, matches?: undefined } | { matches: string, flags: string }} Match */
 /** @typedef {(node: Node) => Node[]} Parts Which nodes make up a node's text. */
@@ -82,15 +82,11 @@ const hasLabel = (element, match) => readingsOf(element)
   .some((parts) => labelsOf(element, (label) => textBy(parts, label)).some((label) => fits(match, label)));
 /** In an element that is visible, only text that can be read counts. @param {Element} element @param {Match} match */
 function hasText(element, match) {
-  const has = (/** @type {string} */ text, space = ' ') => fits(match, text, (wanted) => (
-    squeeze(text).toLowerCase().replaceAll(' ', space).includes(squeeze(wanted).toLowerCase().replaceAll(' ', space))));
+  const has = (/** @type {string} */ text) => fits(match, text, (wanted) => squeeze(text).toLowerCase().includes(squeeze(wanted).toLowerCase()));
   const sources = readingsOf(element).map((parts) => textBy(parts, element));
   if (match.matches === undefined && !sources.some((text) => hasInOrder(match.equals.toLowerCase(), text.toLowerCase()))) return false;
-  const inSource = sources.some((text) => has(text));
-  if (element.matches(TYPED_INTO) || whyUndrawn(element)) return inSource;
-  const shown = shownText(element);
-  const isAllShown = () => sources.some((text) => squeeze(text).replaceAll(' ', '') === shown.replaceAll(' ', ''));
-  return has(shown) || (inSource && (has(shown, '') || has(shown.replaceAll(' ', '')) || isAllShown()));
+  if (element.matches(TYPED_INTO) || whyUndrawn(element)) return sources.some(has);
+  return has(shownText(element)) || has(textOf(element, false, ''));
 }
 
 /** A selector engine for Playwright. @param {Element} root @param {string} body */

@@ -22,7 +22,7 @@ from e2eplan.session.hosted_app import HostedApp
 from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
 from e2eplan.steps.core.step import DEFAULT_SECONDS
 from e2eplan.steps.core.waiting import bounded, until
-from e2eplan.steps.targets.target import WHOLE_PAGE, locate_one, not_one, read_elements
+from e2eplan.steps.targets.target import WHOLE_PAGE, locate_one, not_one, read_elements, sight_around
 
 _JOURNALS = {"log": "app.log"} | {name: f"{name}.jsonl" for name in ("console", "network", "native", "messages")}
 _SECONDS = 2 * DEFAULT_SECONDS
@@ -91,6 +91,9 @@ async def _window(context: RunContext, call: tools.LookCall) -> list[str] | byte
         return await app.camera.picture(page, None if target.is_window else locator, steady=True)
     others = f", one of {len(app.pages)}; `look` at `windows`" if len(app.pages) > 1 else ""
     head = f"Window {as_json(await page.title())} {shortened(page.url, 200)}{others}"
+    sight = await sight_around(target, context)
+    head += f"; nobody sees this, as it is {sight.unseen}" if sight.unseen else ""
+    head += "".join(f"; {view['name']} lies over it" for view in sight.views)
     return [head, *await snapshot(page, locator, app.spec.testid_attribute)]
 
 

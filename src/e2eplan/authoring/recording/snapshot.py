@@ -1,4 +1,4 @@
-"""Playwright's ARIA snapshot, with each element's test id beside it."""
+"""Playwright's ARIA snapshot, with each element's test id beside it, and why it cannot be seen if it cannot."""
 
 import asyncio
 import json
@@ -29,23 +29,30 @@ async def snapshot(page: "Page", root: "Locator", attribute: str) -> list[str]:
     from playwright.async_api import Error
 
     tree = await root.aria_snapshot_json(mode="ai", boxes=True)
+    unseen = await root.evaluate(linked("unseenSizesIn", "authoring/recording/targets/clues"))
     selector = f"[{attribute}]"
     test_ids = linked("testIdsOf", "authoring/recording/targets/clues")
     marked = await root.locator(selector).or_(root.and_(page.locator(selector))).evaluate_all(test_ids, attribute)
-    sizes = {(width, height) for _, width, height in marked}
+    sizes = {(width, height) for _, width, height, _ in marked}
 
     async def label(node: Node) -> None:
         with suppress(Error):  # it may have gone since
             node["testid"] = await page.locator(f"aria-ref={node['ref']}").get_attribute(attribute, timeout=3000)
 
+    async def judge(node: Node) -> None:
+        with suppress(Error):
+            read = linked("readInvisible", "steps/targets/read")
+            node["unseen"] = await page.locator(f"aria-ref={node['ref']}").evaluate(read, timeout=3000)
+
     # Each question is a round trip, so outside frames only a node of the size of some marked element is asked.
     framed = {id(inner) for node in _nodes(tree) if node["role"] == "iframe" for inner in _nodes([node])}
     likely = [node for node in _nodes(tree) if "ref" in node and (id(node) in framed or _size(node) in sizes)]
-    await asyncio.gather(*map(label, likely))
+    doubtful = [node for node in _nodes(tree) if "ref" in node and (id(node) in framed or [*_size(node)] in unseen)]
+    await asyncio.gather(*map(label, likely), *map(judge, doubtful))
     shown = {node.get("testid") for node in likely}
     lines = list(_lines(tree, ""))
     for title, visible in (("other test ids", True), ("hidden or empty test ids", False)):
-        names = list({name: None for name, *size in marked if name not in shown and all(size) == visible})
+        names = list({name: None for name, *_, seen in marked if name not in shown and seen == visible})
         lines += [f"{title}: {first_few(names, _OTHER_IDS)}"] if names else []
     return lines
 

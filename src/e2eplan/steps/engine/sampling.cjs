@@ -2,12 +2,19 @@
 const { json, realEval } = require('../../apps/browser/evaluation.cjs');
 const { find } = require('../targets/find.cjs');
 
-/** Returns a function that stops, and gives each distinct sample. @param {{ state?: string, target: {}, attribute: string }} order @param {(element: Element) => unknown} read */
+const MOST_SAMPLES = 20000;
+
+/**
+ * Gives each distinct sample to the binding `name`. The document's symbol of that name gets a function that stops it.
+ * @param {{ name: string, frame: boolean, state?: string, target: {}, attribute: string }} order @param {(element: Element) => unknown} read
+ */
 function startSampling(order, read) {
-  const /** @type {string[]} */ samples = [];
-  let last = '';
-  let gap = false;
-  let running = true;
+  if (order.frame === (window === window.top) || Reflect.has(document, Symbol.for(order.name))) return;
+  Reflect.set(document, Symbol.for(order.name), stop);
+  const tell = Reflect.get(globalThis, order.name);
+  const isNew = document.readyState === 'loading';
+  let [last, sent, running] = ['', 0, true];
+  let /** @type {Promise<void> | undefined} */ sending;
 
   const run = realEval();
   // A Content Security Policy lets code be compiled only now, while the debugger is calling.
@@ -24,37 +31,41 @@ function startSampling(order, read) {
 
   function sample() {
     let text = '{}';
+    // What a document lacks while it loads, it may be about to get.
+    const isLoading = (isNew && document.readyState !== 'complete') || (order.frame && !document.body?.hasChildNodes());
     try {
       let value;
       if (order.state) {
+        if (isLoading) return;
         value = state();
         if (typeof value === 'function') value = value();
         if (value instanceof Promise) return; // cannot be had within the frame; the ordinary reads cover it
       } else {
         value = find(order.target, order.attribute)?.map(read) ?? null;
+        if (isLoading && !value?.length) return;
       }
       text = json({ value });
     } catch (error) {
       if (error instanceof EvalError) return; // the policy forbids it; the ordinary reads cover that too
-      if (!order.state) gap = true;
+      if (!order.state) text = '{"gap": true}';
     }
-    if (text !== last && samples.length >= 20000) gap = true;
-    else if (text !== last) samples.push(text);
+    if (text !== last && sent <= MOST_SAMPLES) sending = tell(sent++ < MOST_SAMPLES ? text : '{"gap": true}').catch(() => {});
     last = text;
   }
-  const observer = new MutationObserver(sample);
+  // A document that is being parsed changes in steps that are never drawn.
+  const observer = new MutationObserver(() => document.readyState === 'loading' || sample());
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   (function eachFrame() {
     if (!running) return;
     sample();
     requestAnimationFrame(eachFrame);
   }());
-  return () => {
+  function stop() {
     sample();
     running = false;
     observer.disconnect();
-    return gap ? null : samples.map((text) => JSON.parse(text));
-  };
+    return sending;
+  }
 }
 
 module.exports = { startSampling };

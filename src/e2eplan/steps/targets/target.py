@@ -40,6 +40,7 @@ _READERS = "steps/targets/read"
 _WEBVIEW = """below(document).find((it) => {
   try { return it.localName === 'webview' && it.getWebContentsId() === id; } catch {}
 })"""
+BY_SIGHT = ("invisible", "showing", "reach")  # the readings that say why an element cannot be seen
 _LOADING = "document.readyState === 'loading'"
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 _ANCHORS = {r"\A": r"(?<![\s\S])", r"\Z": r"(?![\s\S])"}
@@ -149,11 +150,6 @@ class Target(Spec):
     def visibility(self) -> bool | str | None:
         """As `hasVisibility` of `sight.cjs` takes it."""
         return self._implied if self.visible is None else self.visible
-
-    def seen_or_not(self) -> Self:
-        wider = self.model_copy(update={"visible": None})
-        wider._implied = None
-        return wider
 
     def __str__(self) -> str:
         parts = ((key, getattr(self, name)) for key, name in self.keys().items() if name != "offset")
@@ -281,7 +277,9 @@ async def _read(found: Found, target: Target, reading: str, context: StepContext
     if target.is_only_test_ids:
         # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
         function = f"(given, ...order) => findByTestIds(...order)?.map({read}) ?? []"
-        expression = called(linked(function, "steps/targets/find", _READERS), given, target.for_page_script(), app.spec.testid_attribute)
+        expression = called(
+            linked(function, "steps/targets/find", _READERS), given, target.for_page_script(), app.spec.testid_attribute
+        )
         if (facts := await app.pages.read_directly(found.page, f"{_LOADING} ? null : {expression}")) is not None:
             return list(facts)
     if not (facts := await found.locator.evaluate_all(linked(f"(all, given) => all.map({read})", _READERS), given)):
@@ -343,7 +341,7 @@ def _inside(holder: str, fact: Any) -> str:
 
 async def _read_as_seen(found: Found, target: Target, reading: str, context: StepContext, way: Any) -> list[Any]:
     """Joins what the page knows of its elements with what is known of the page itself."""
-    is_about_sight = reading in ("invisible", "showing", "reach")
+    is_about_sight = reading in BY_SIGHT
     if not is_about_sight and target.visibility is None and reading != "sketch":
         return await _read(found, target, reading, context)
     sight = await sight_around(target, context, reading if is_about_sight else "invisible")
@@ -352,7 +350,8 @@ async def _read_as_seen(found: Found, target: Target, reading: str, context: Ste
         return await _read(found, target, reading, context, given)
     if target.visibility:
         return []
-    wider = target.seen_or_not()
+    wider = target.model_copy(update={"visible": None})  # all are hidden here
+    wider._implied = None
     facts = await _read(await locate(wider, context), wider, "count" if is_about_sight else reading, context)
     if reading == "sketch":
         return [f"{fact} ({sight.unseen})" for fact in facts]
@@ -415,15 +414,19 @@ def not_one(target: Target, count: int, context: StepContext) -> NotYet:
     return failure
 
 
+async def left_out(target: Target, context: StepContext) -> list[str]:
+    """Lists what a target would find if it were visible."""
+    sketches = await read_elements(target.model_copy(update={"visible": False, "nth": None}), "sketch", context)
+    return sketches and ["what is not visible is left out; `visible: false` in the target reads it:", *sketches[:10]]
+
+
 async def _closest(target: Target, context: StepContext) -> list[str]:
     page, _ = await locate(target, context)
     attribute = context.window_app.spec.testid_attribute
     if target.in_ and not await (await locate(target.in_, context)).locator.count():
         return [f"nothing matches {target.in_}, which it is `in`", *await _closest(target.in_, context)]
-    if target.visible is None and target.visibility:
-        wider = target.seen_or_not().model_copy(update={"nth": None})
-        if sketches := await read_elements(wider, "sketch", context):
-            return ["only what is visible is read; to read one of these, add `visible: false`:", *sketches[:10]]
+    if target.visible is None and target.visibility and (hidden := await left_out(target, context)):
+        return hidden
     for key in target.filters:
         wider = target.model_copy(update={target.keys()[key]: None, "nth": None})
         if sketches := await read_elements(wider, "sketch", context):
@@ -443,7 +446,9 @@ async def _closest(target: Target, context: StepContext) -> list[str]:
     for kind, candidates in (("tooltips", tooltips), ("test ids", ids), ("texts", texts)):
         if close := difflib.get_close_matches(wanted[:80], set(filter(None, candidates)), n=4, cutoff=0.3):
             lines.append(f"closest {kind}: {json.dumps(close, ensure_ascii=False)[1:-1]}")
-    lines = lines or [f"the page is {page.url[:200]}, with the test ids: {', '.join(dict.fromkeys(ids[:20])) or 'none'}"]
+    lines = lines or [
+        f"the page is {page.url[:200]}, with the test ids: {', '.join(dict.fromkeys(ids[:20])) or 'none'}"
+    ]
     for other in (it for it in list(context.window_app.pages) if it is not page and not target.its_window):
         if await _locator(target, other, attribute).count():
             lines.append(f"it is in another window; add `window: {{title: {json.dumps(await other.title())}}}`")

@@ -31,9 +31,11 @@ class StateProbe(JavaScript, Probe):
         return await self.evaluate(context)
 
     async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
-        if self.process == "main" or self.frame or "await" in self.source:
+        if self.process == "main" or "await" in self.source:
             return None
-        return await context.window_app.page(self.window), {"state": self.source}
+        frame = self.frame and self.frame.or_in(self.window)
+        page = await context.window_app.page(frame.window if frame else self.window)
+        return page, {"state": self.source, "frame": frame}
 
     def recorded(self, sample: dict[str, Any], context: StepContext) -> Any:
         return sample.get("value", Missing("the value was undefined"))

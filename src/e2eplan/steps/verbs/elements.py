@@ -1,6 +1,6 @@
 """Element probes"""
 
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from e2eplan.apps.core.scripts import linked
@@ -12,12 +12,22 @@ from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe, step
 from e2eplan.steps.files.golden import Picture
 from e2eplan.steps.targets.missed_targets import check_for_slips, note_absent
-from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate, locate_one, locate_visible, not_one, read_elements
+from e2eplan.steps.targets.target import (
+    BY_SIGHT,
+    WHOLE_PAGE,
+    Target,
+    left_out,
+    locate,
+    locate_visible,
+    not_one,
+    read_elements,
+)
 
 if TYPE_CHECKING:
     from playwright.async_api import Locator
 
 _MOST = 0.9
+_AXES = (("left", "right", "x", "width"), ("top", "bottom", "y", "height"))
 
 
 class ElementProbe(Probe):
@@ -28,35 +38,47 @@ class ElementProbe(Probe):
     lacking: ClassVar[str] = ""  # what to say of an element for which the reader gives null
     _found_nothing: bool = False
 
+    @property
+    def target(self) -> Target:
+        """As it is looked for."""
+        target: Target = self.argument
+        return target
+
     def combined(self, facts: list[Any], context: StepContext) -> Any:
         """By default the target must be one element."""
         if not facts and self.has("exists"):
             return Missing(f"nothing matches {self.argument}")
         if len(facts) != 1:
-            raise not_one(self.argument, len(facts), context)
+            raise not_one(self.target, len(facts), context)
         if facts[0] is None:
             raise NotYet(f"{self.argument} {self.lacking}")
         return facts[0]
 
     async def read_noting(self, context: StepContext, slips: Slips) -> Any:
-        facts = await read_elements(self.argument, self.reading, context)
+        facts = await read_elements(self.target, self.reading, context)
         self._found_nothing = not facts
         await check_for_slips(self.argument, context, slips, found=bool(facts))
         return self.combined(facts, context)
+
+    def explained(self, miss: NotYet, context: StepContext) -> NotYet:
+        if self.target.visibility and self.argument.visible is None and not miss.explain:
+            miss.explain = partial(left_out, self.target, context)
+        return miss
 
     def held(self, context: StepContext) -> None:
         if self._found_nothing and self.demands().given:
             note_absent(self.argument, context)
 
     async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
-        if (target := self.argument.for_page_script()) is None:
+        if (target := self.target.within_its_frame().for_page_script()) is None:
             return None
         order = {"target": target, "reading": self.reading, "attribute": context.window_app.spec.testid_attribute}
-        page, locator = await locate(self.argument, context)
+        page, locator = await locate(self.target, context)
         finds_the_same = linked("findsTheSame", "steps/targets/find")
         for _ in range(3):  # the page may change between Playwright's look and ours
-            if self.argument.is_only_test_ids or await locator.evaluate_all(finds_the_same, order):
-                return page, order
+            if self.target.within_its_frame().is_only_test_ids or await locator.evaluate_all(finds_the_same, order):
+                by_sight = self.reading in BY_SIGHT or self.target.visibility is not None
+                return page, order | {"frame": self.target.its_frame, "by_sight": by_sight}
         context.window_app.host.note(f"{self.argument} cannot be recorded, so it is only read at each change")
         return None
 
@@ -101,33 +123,17 @@ def _is_true() -> Matchers:
     return Matchers.model_validate({"equals": True})
 
 
-@step
-class Visible(YesOrNo):
-    """The element is there and takes up space."""
+class BySight(YesOrNo):
+    """Its reader says why an element cannot be seen, or gives an empty text if it can."""
 
-    visible: Target
     always_exists = True
-    absent_if = False
-    reading = "visible"
-    otherwise = "there, but not visible"
-
-    def combined(self, facts: list[Any], context: StepContext) -> Any:
-        return super().combined(facts, context) if facts else False
-
-
-@step
-class Showing(YesOrNo):
-    """A person could see the element, after scrolling if need be.
-
-    It is visible, and it is not transparent, clipped away, off the page, covered or in a hidden window.
-    """
-
-    showing: Target
-    always_exists = True
-    absent_if = False
-    reading = "showing"
-    lacking = "is inert, so there is no telling what covers it; try `visible`"
+    reading = "invisible"
     _why_not: str = ""
+
+    @property
+    def target(self) -> Target:
+        target: Target = self.argument
+        return target.seen(itself=False)
 
     def why_not(self) -> str:
         return self._why_not
@@ -138,31 +144,40 @@ class Showing(YesOrNo):
         self._why_not = super().combined(facts, context)
         return not self._why_not
 
-    async def read_noting(self, context: StepContext, slips: Slips) -> Any:
-        if not await super().read_noting(context, slips):
-            return False
-        frame, app = self.showing.its_frame, context.window_app
-        while frame:
-            if why := next(filter(None, await read_elements(frame, self.reading, context)), None):
-                self._why_not = f"in a frame that is {why}"
-                return False
-            frame = frame.its_frame
-        self._why_not = "in a window that is hidden"
-        return await app.windows.is_on_screen(await app.page(self.showing.its_window))
+
+@step
+class Visible(BySight):
+    """A person could see the element, after scrolling if need be, unless something covers it.
+
+    It is displayed and has a size, and it is not transparent, off the page, or in a window that is hidden.
+    """
+
+    visible: Target
+
+    def why_not(self) -> str:
+        return f"there, but not visible: it is {self._why_not}"
 
 
 @step
-class Hidden(YesOrNo):
-    """No element that the target finds is visible, or holds something that shows; there may be none."""
+class Showing(BySight):
+    """The element is visible, and nothing clips or covers it, neither in its page nor as a view over that."""
+
+    showing: Target
+    reading = "showing"
+    lacking = "is inert, so there is no telling what covers it; try `visible`"
+
+
+@step
+class Hidden(BySight):
+    """No element that the target finds is visible; there may be none."""
 
     hidden: Target
-    always_exists = True
-    absent_if = True
-    reading = "unhidden"
-    otherwise = "visible"
+
+    def why_not(self) -> str:
+        return "visible"
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
-        return not any(facts)
+        return all(facts)
 
 
 @step
@@ -207,22 +222,30 @@ class Focused(YesOrNo):
 
 @step
 class ElementText(ElementProbe):
-    """Yields the element's text, with white space normalised and hidden children left out. A field's is its value."""
+    """Yields the text that a person can read in the element, with white space normalised. A field's is its value."""
 
     text: Target
     reading = "text"
     textual = True
 
+    @property
+    def target(self) -> Target:
+        return self.text.seen(or_empty=True)
+
 
 @step
 class ElementTexts(ElementProbe):
-    """Yields a list with the text of each element that the target finds."""
+    """Yields a list with the text of each visible element that the target finds."""
 
     texts: Target
     always_exists = True
     value_shape: ClassVar[Any] = [None]
     reading = "text"
     textual = True
+
+    @property
+    def target(self) -> Target:
+        return self.texts.seen(or_empty=True)
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
         return facts
@@ -249,11 +272,15 @@ class Attributes(ElementProbe):
 
 @step
 class Count(ElementProbe):
-    """Yields how many elements the target finds, visible or not."""
+    """Yields how many visible elements the target finds."""
 
     count: Target
     always_exists = True
     reading = "count"
+
+    @property
+    def target(self) -> Target:
+        return self.count.seen()
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
         return len(facts)
@@ -287,7 +314,7 @@ class Aria(Probe):
     textual = True
 
     async def read(self, context: StepContext) -> Any:
-        return await (await locate_one(self.aria or WHOLE_PAGE, context)).locator.aria_snapshot()
+        return await (await locate_visible(self.aria or WHOLE_PAGE, context)).locator.aria_snapshot()
 
 
 async def _hide_all(masks: list["Locator"], png: bytes, whole_page: "Locator | None") -> bool:
@@ -295,6 +322,17 @@ async def _hide_all(masks: list["Locator"], png: bytes, whole_page: "Locator | N
     from e2eplan.apps.browser.pictures.pictures import is_all_masked
 
     return is_all_masked(png) or bool(whole_page and any([await whole_page.and_(mask).count() for mask in masks]))
+
+
+async def _view_over(element: "Locator", context: StepContext) -> str | None:
+    if not (views := (await context.window_app.windows.sight_of(element.page)).views):
+        return None
+    await element.scroll_into_view_if_needed()
+    box: Any = await element.bounding_box()
+    for view in views:
+        if box and all(view[low] < box[at] + box[size] and box[at] < view[high] for low, high, at, size in _AXES):
+            return str(view["name"])
+    return None
 
 
 @step
@@ -312,6 +350,8 @@ class Pixels(Probe):
     async def read(self, context: StepContext) -> Any:
         target = self.pixels or WHOLE_PAGE
         page, locator = await locate_visible(target, context)
+        if not target.is_window and (view := await _view_over(locator, context)):
+            raise NotYet(f"{target} is covered by {view}, so the picture would be of what nobody sees")
         masks = [(await locate(mask.or_in(target.its_window), context)).locator for mask in self.mask]
         png = await context.window_app.camera.picture(page, None if target.is_window else locator, masks, steady=True)
         if png.is_blank:

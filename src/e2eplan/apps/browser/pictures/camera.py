@@ -31,6 +31,19 @@ class Camera:
     async def picture(
         self, page: Page, element: Locator | None = None, masks: Sequence[Locator] = (), *, steady: bool = False
     ) -> Covered:
+        """That of a whole page has the views that lie over it."""
+        sight = await self._windows.sight_of(page)
+        if self._windows.was_hidden(page):
+            raise NotYet("the window is hidden, so it draws nothing that could be pictured")
+        own = await self._of_page(page, element, masks, steady=steady)
+        views = [(view, self._windows.page_with(view["id"])) for view in sight.views if element is None]
+        if not views:
+            return own
+        over = [(view, its and await self._of_page(its, None, masks, steady=steady)) for view, its in views]
+        return pictures.overlaid(own, await self._pages.link_to(page).read("innerWidth"), over)
+
+    async def _of_page(self, page: Page, element: Locator | None, masks: Sequence[Locator], *, steady: bool) -> Covered:
+        masks = [mask for mask in masks if mask.page is page]
         if (session := self._pages.get(page)) is None:
             raise NotYet("the window closed")
         drawing = asyncio.create_task(self._windows.keep_drawing(page))

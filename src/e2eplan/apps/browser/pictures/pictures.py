@@ -15,6 +15,7 @@ from playwright.async_api import CDPSession, Locator, Page
 from e2eplan.apps.browser.pictures.secret_places import Region
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import NotYet
+from e2eplan.evidence.covered import Covered
 
 _MASK_COLOUR = "#FF00FF"  # Playwright's
 
@@ -105,6 +106,32 @@ def _masked(png: bytes, area: _Area, masks: list[_Area]) -> bytes:
         )
     image.save(painted := io.BytesIO(), "PNG")
     return painted.getvalue()
+
+
+def overlaid(png: Covered, width: float | None, views: Sequence[tuple[dict[str, Any], Covered | None]]) -> Covered:
+    """`width` is the page's, in the CSS pixels in which the views are placed. One with no page yet is white."""
+    from PIL import Image
+
+    image = Image.open(io.BytesIO(png)).convert("RGB")
+    scale, areas = image.width / (width or image.width), list(png.areas)
+    for view, its in views:
+        left, top, right, bottom = (round(view[side] * scale) for side in ("left", "top", "right", "bottom"))
+        over = Image.open(io.BytesIO(its)).convert("RGBA") if its else Image.new("RGBA", (1, 1), "white")
+        across, down = (right - left) / over.width, (bottom - top) / over.height
+        areas += [
+            (
+                left + int(x * across),
+                top + int(y * down),
+                left + math.ceil(end_x * across),
+                top + math.ceil(end_y * down),
+            )
+            for x, y, end_x, end_y in (its.areas if its else ())
+        ]
+        image.paste(over := over.resize((right - left, bottom - top)), (left, top), over)
+    image.save(joined := io.BytesIO(), "PNG", compress_level=1)
+    whole = Covered(joined.getvalue())
+    whole.areas, whole.is_blank = areas, png.is_blank and all(its and its.is_blank for _, its in views)
+    return whole
 
 
 def is_all_masked(png: bytes) -> bool:

@@ -8,7 +8,6 @@ from typing import Any
 
 from playwright.async_api import Error, Page
 
-from e2eplan.apps.electron.shortcuts import send_keys
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.input.dropdowns import ask_for_option
 from e2eplan.authoring.recording.input.events import Key, Text
@@ -104,7 +103,7 @@ class Keyboard:
         before = await spot.ask("typing", True)
         if stroke.keys == " " and not before["editable"]:
             stroke = _Stroke("press", "Space")
-        if app and stroke.verb == "shortcut" and not await app.main.call_hook("readKeys", stroke.keys):
+        if app and stroke.verb == "shortcut" and not await app.windows.keys_of(stroke.keys):
             stroke.verb = "press"
         if before["is_dropdown"] and stroke.keys in _OPENS_A_LIST:
             await ask_for_option(context, spot, self._transcript, self._questions)
@@ -193,8 +192,9 @@ async def _send(context: RunContext, page: Page, stroke: _Stroke) -> None:
     elif stroke.verb == "paste":
         await context.window_app.write_clipboard({"text": stroke.keys})
         await page.keyboard.press("ControlOrMeta+V")
-    elif stroke.verb == "press":
-        await page.keyboard.press(chord_of(stroke.keys))
-    elif (app := hooked(context)) and not await app.main.call_hook("pressGlobally", stroke.keys):
-        await app.windows.take_focus(page)
-        await send_keys(app.pages[page], await app.main.call_hook("readKeys", stroke.keys))
+    elif not (
+        stroke.verb == "shortcut"
+        and (app := hooked(context))
+        and await app.main.call_hook("pressGlobally", stroke.keys)
+    ):
+        await context.window_app.windows.press(page, chord_of(stroke.keys))

@@ -1,7 +1,7 @@
 // For recording: what an element and those around it could be named by. The runner then tries each name.
-const { parentOf, squeeze } = require('../../../apps/browser/dom.cjs');
+const { below, parentOf, squeeze } = require('../../../apps/browser/dom.cjs');
 const { referencesOf } = require('../../../apps/browser/slots.cjs');
-const { readText } = require('../../../steps/targets/read.cjs');
+const { readInvisible, readText } = require('../../../steps/targets/read.cjs');
 const { isField, isPassword } = require('./pointing.cjs');
 
 /** @param {Element} element @param {string} attribute */
@@ -73,10 +73,16 @@ function cluesOf(element, attribute) {
   };
 }
 
-/** The test id and the size of each. @param {Element[]} elements @param {string} attribute */
+/** The test id and the size of each, and whether it is visible. @param {Element[]} elements @param {string} attribute */
 const testIdsOf = (elements, attribute) => elements.map((element) => {
   const { width, height } = element.getBoundingClientRect();
-  return [element.getAttribute(attribute), Math.round(width), Math.round(height)];
+  return [element.getAttribute(attribute), Math.round(width), Math.round(height), !readInvisible(element)];
 });
 
-module.exports = { cluesOf, testIdsOf };
+/** The sizes of the elements that are laid out, and still not visible. @param {Element} root */
+function unseenSizesIn(root) {
+  const boxes = [root, ...below(root)].filter((element) => element.checkVisibility() && readInvisible(element)).map((element) => element.getBoundingClientRect());
+  return [...new Set(boxes.map(({ width, height }) => `${Math.round(width)} ${Math.round(height)}`))].map((size) => size.split(' ').map(Number));
+}
+
+module.exports = { cluesOf, testIdsOf, unseenSizesIn };

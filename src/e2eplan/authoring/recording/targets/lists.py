@@ -37,7 +37,7 @@ async def _items_like(context: RunContext, item: Spot, clues: Any) -> Items | No
     alone = None
     for kind in _kinds(clues):
         target = shortest(kind | {"in": scope} | window)
-        locator = (await locate(read_target(target, context), context)).locator
+        locator = (await locate(read_target(target, context).seen(), context)).locator
         if (found := await locator.evaluate_all(_COUNT_IF_SIBLINGS, item.element)) > 1:
             return Items(target, kind, holder, found)
         if found and not alone:  # the name may be this item's own, so the others are tried

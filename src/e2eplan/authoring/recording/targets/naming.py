@@ -178,7 +178,10 @@ class _Naming:
                 else:
                     several.append(narrow)
         for tried in sorted(several, key=lambda it: it.found)[:2]:
-            if (await self._try(keys := tried.keys | {"nth": plain(tried.place)}))[1:] == (1, 0):
+            # A target without its own text is for `text`, whose `nth` counts only what is visible.
+            seen = await self._try(tried.keys | {"visible": plain(True)})
+            keys, _, place = seen if seen.place not in (-1, tried.place) and unsaid else tried
+            if (await self._try(keys := keys | {"nth": plain(place)}))[1:] == (1, 0):
                 yield self._whole(keys)
 
 

@@ -1,6 +1,6 @@
 // For recording: which element a person means by a point or by the focus, and what input would do to it.
 const { focusedIn, holdsPoint, parentOf, upFrom } = require('../../../apps/browser/dom.cjs');
-const { readEnabled, readFocused, readText, readTick, readValue, readVisible } = require('../../../steps/targets/read.cjs');
+const { readEnabled, readFocused, readInvisible, readText, readTick, readValue } = require('../../../steps/targets/read.cjs');
 
 const kept = /** @type {any} */ (globalThis)[Symbol.for('e2e.pointing')] ??= { passwords: new WeakSet() };
 const FRAMES = 'iframe, frame';
@@ -127,7 +127,7 @@ function claimed(/** @type {Element} */ element) {
   return {
     tick: readTick(element),
     enabled: readEnabled(element),
-    visible: readVisible(element),
+    visible: !readInvisible(element),
     focused: readFocused(element) && !element.matches('body'),
     value: hasValue ? readValue(element) : null,
     text: isPassword(element) ? '' : readText(element),
@@ -154,7 +154,7 @@ function typing(element, before) {
     is_lines: element.localName === 'textarea',
     is_password: isPassword(element),
     can_fill: editable && isSeen(element) && !hearsEachKey(element) && (isInput(element) || isOneLine(element)),
-    visible: readVisible(element),
+    visible: !readInvisible(element),
     value: editable ? (isInput(element) ? element.value : plainText(element.textContent)) : '',
     around: editable ? aroundCaret(element) : null,
     name: element.labels?.[0]?.textContent || element.ariaLabel || element.name || element.placeholder || '',
