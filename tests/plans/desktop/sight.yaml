@@ -15,7 +15,7 @@ cases:
         expect:
           - {state: "[scrollY, scroller.scrollTop, document.adoptedStyleSheets.length]", equals: [0, 0, 0]}
           - {showing: plain, equals: false}
-          - {visible: faded}
+          - {hidden: plain}
 
   - id: failed-two-windows-fit  # says: 2 windows have the title "Tab"
     what: Two views have one title, and have only just loaded.

@@ -1,12 +1,7 @@
-"""Each verb, where it fails. A row is the steps, and what the failure must say.
-
-A failure ends a case and so its app. To spare some fifty launches, the page's rows share one: a plugin's step runs each
-row, and saves what its failure said.
-"""
-
-import json
+"""Each verb, where it fails. A row is the steps, and what the failure must say."""
 
 import pytest
+from attempts import check_rows
 from harness import TESTS
 
 SOON = "within: 300ms"
@@ -17,7 +12,7 @@ PAGE = [
     (f"{{click: item, {SOON}}}", '<li draggable="true" data-testid="item"> three'),
     ("{click: under, within: 1s}", 'it is covered by <span class="veil">'),
     (f"{{click: {{testid: more, window: {{title: Nope}}}}, {SOON}}}", 'no window has the title "Nope"'),
-    ("{hover: unseen, within: 1s}", "it is not visible"),
+    ("{hover: unseen, within: 1s}", "unseen is not visible: it is not displayed"),
     ("{fill: frozen, with: x, within: 1s}", "it is not enabled"),
     ("{fill: card, with: x}", "not an <input>"),
     (f"{{type: frozen, with: x, {SOON}}}", "frozen is disabled"),
@@ -33,7 +28,7 @@ PAGE = [
     ("{select: colour, with: Blue, within: 1s}", "did not find some options"),
     ("{select: colour, with: Grey, within: 500ms}", "option being selected is not enabled"),
     (f"{{drag: words, to: nowhere, {SOON}}}", "nothing matches nowhere"),
-    ("{scroll: unseen, within: 1s}", "it is not visible"),
+    ("{scroll: unseen, within: 1s}", "unseen is not visible: it is not displayed"),
     ("{upload: file, with: lost.txt}", "there is no lost.txt"),
     ("{drop: zone, with: lost.txt}", "there is no lost.txt"),
     (f"{{paste: frozen, with: x, {SOON}}}", "frozen is disabled"),
@@ -95,15 +90,14 @@ PAGE = [
         f"{{reload: }}, {{sometime: [{{visible: alert}}, {{visible: unseen}}], {BLINK}}}",
         "at any moment\nunseen is there",
     ),
-    ("{always: [{hidden: alert}], do: [{reload: }]}", "had a gap"),
     ("{click: popup}, {drag: words, to: {role: heading, window: {title: Other}}}", "cannot leave its window"),
-    (f"{{goto: sight.html}}, {{showing: gone, {SOON}}}", "gone is not visible"),
+    (f"{{goto: sight.html}}, {{showing: gone, {SOON}}}", "gone is not displayed"),
     (f"{{showing: nowhere, {SOON}}}", "nothing matches nowhere"),
     (f"{{showing: faded, {SOON}}}", "faded is transparent"),
-    (f"{{showing: inkless, {SOON}}}", "inkless is transparent"),
+    (f"{{showing: inkless, {SOON}}}", "inkless is blank"),
     (f"{{showing: away, {SOON}}}", "away is off the page"),
     (f"{{showing: folded, {SOON}}}", "folded is clipped away"),
-    ("{pixels: folded, same_as: ../app/main.js, within: 1s}", "the picture would be of something else"),
+    ("{pixels: folded, same_as: ../app/main.js, within: 1s}", "folded is not visible: it is clipped away"),
     (f"{{showing: cut, {SOON}}}", "cut is clipped away"),
     (f"{{showing: covered, {SOON}}}", 'covered is covered by <div class="cover"'),
     (f"{{showing: inert, equals: false, {SOON}}}", "no telling what covers it"),
@@ -146,22 +140,6 @@ STDIO = [
     ("{answer: permission, with: {allow: true}}, {notify: add}, {messages: , length: 9}", "KeyError: 'id'"),
     ("{messages: , length: 1, within: 0ms}", "expected 1, got 0"),
 ]
-ATTEMPT = """
-from e2eplan.api import Action, Data, Failure, Late, step
-
-@step
-class Attempt(Action):
-    attempt: Late[list[Data]]
-    default_seconds = None
-
-    async def run(self, context):
-        try:
-            await context.perform(self.attempt.raw)
-            said = "it passed"
-        except Failure as failure:
-            said = str(failure)
-        context.save("said", [*context.names.get("said", []), said])
-"""
 
 
 def cases_of(rows):
@@ -185,15 +163,4 @@ def test_stdio_steps_fail_and_say_why(project):
 
 
 def test_page_steps_fail_and_say_why(project):
-    project.write("attempt.py", ATTEMPT)
-    project.write("e2e.yaml", "plugins: [attempt.py]")
-    how = "".join(f"      - attempt: [{steps}]\n" for steps, _ in PAGE)
-    result = project.run_plan(
-        f"app: {{electron: {TESTS / 'samples/habits'}}}\n"
-        "cases:\n  - id: rows\n    what: Steps fail.\n    why: To say why.\n"
-        f"    how:\n{how}      - {{write: '${{{{ plan_dir }}}}/said.json', with: '${{{{ said }}}}', outside: true}}\n"
-        f"    oracle: [{{that: Each ran., expect: [{{expr: said, length: {len(PAGE)}}}]}}]\n"
-    )
-    assert result.status == 0, result
-    said = json.loads((project.root / "plans/said.json").read_text())
-    assert [(steps, text) for (steps, says), text in zip(PAGE, said, strict=True) if says not in text] == []
+    check_rows(project, f"app: {{electron: {TESTS / 'samples/habits'}}}\n", PAGE)

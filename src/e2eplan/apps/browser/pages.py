@@ -8,6 +8,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Page
 
 from e2eplan.apps.browser.listening.page_link import PageLink
+from e2eplan.apps.core.scripts import called
 from e2eplan.base.errors import Failure, NotYet
 
 ANSWER_SECONDS = 2
@@ -29,6 +30,7 @@ class Pages(dict[Page, CDPSession]):
     def __init__(self) -> None:
         self.links: dict[Page, PageLink] = {}  # a page has one before it is listed
         self.large: set[Page] = set()
+        self._sent: set[str] = set()
 
     def forget(self, page: Page) -> None:
         self.pop(page, None)
@@ -44,6 +46,17 @@ class Pages(dict[Page, CDPSession]):
     async def read_directly(self, page: Page, expression: str) -> Any:
         """None if that does not succeed. Playwright then says why."""
         return await link.read(expression) if (link := self.links.get(page)) else None
+
+    async def call_directly(self, page: Page, function: str, *arguments: Any) -> Any:
+        """As `read_directly`, for a long function that is called often. The document keeps it, so it is sent once."""
+        kept = f"document[Symbol.for('e2e.{hash(function)}')]"
+        if (
+            function in self._sent
+            and (value := await self.read_directly(page, called(f"{kept}?.", *arguments))) is not None
+        ):
+            return value
+        self._sent.add(function)
+        return await self.read_directly(page, called(f"({kept} ??= {function})", *arguments))
 
     async def await_navigation(self, page: Page) -> None:
         """Returns once a navigation that has just been asked for has arrived, failed or been prevented.

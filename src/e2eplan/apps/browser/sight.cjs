@@ -24,7 +24,8 @@ const isRoomy = (/** @type {Box} */ { left, top, right, bottom }) => right > lef
 /** @type {(a: Box, b: Box) => boolean} */
 const overlap = (a, b) => isRoomy(meet(a, b));
 const boxOf = (/** @type {Element | Range} */ it) => it.getBoundingClientRect();
-const viewport = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+/** Without its scroll bars. */
+const viewport = () => ({ left: 0, top: 0, right: visualViewport?.width ?? innerWidth, bottom: visualViewport?.height ?? innerHeight });
 /** Its `overflow` is that of the window. @param {Element} node */
 const isPage = (node) => node === document.documentElement || (node === document.body && getComputedStyle(document.documentElement).overflow === 'visible');
 
@@ -74,7 +75,7 @@ const layers = new Map();
 /** @returns {Layer} */
 function windowLayer() {
   if (!layers.size) {
-    void Promise.resolve().then(() => layers.clear());
+    void (async () => { await null; layers.clear(); })(); // an app may have replaced `Promise`
     layers.set(null, { opacity: 1, isCutOut: false, own: { open: viewport(), flow: viewport() }, inner: pageArea() });
   }
   return layers.get(null);

@@ -78,6 +78,10 @@ class PageWindows:
     async def is_on_screen(self, page: Page) -> bool:
         return any(its is page and facts["visible"] for its, facts in await self.described())
 
+    async def shows_only_a_splash(self) -> bool:
+        """Whether the app is still starting behind a small window that has nothing to operate."""
+        return False
+
     async def sight_of(self, page: Page) -> Sight:
         return Sight()
 

@@ -16,6 +16,8 @@ from e2eplan.apps.electron.main_link import MainLink
 from e2eplan.base.errors import Failure, Unreadable
 
 _CAPITAL = re.compile("[A-Z]")
+_SPLASH_WIDTH = {True: 720, False: 400}  # at most, without a frame and with one
+_HAS_NO_CONTROLS = "!document.querySelector('a[href], button, input, select, textarea, iframe, webview, [tabindex]')"
 _FOCUS_SECONDS = 0.5  # for the window manager, if there is one
 
 
@@ -26,6 +28,7 @@ class ElectronWindows(PageWindows):
         self.ids: dict[Page, int | None] = {}
         self._facts: list[dict[str, Any]] = []
         self._ever_shown: set[int] = set()
+        self._first_shown_at = 0.0
         self._keys: dict[str, Any] = {}  # what the main process has read each chord as
 
     def forget(self) -> None:
@@ -33,6 +36,8 @@ class ElectronWindows(PageWindows):
 
     def take(self, windows: list[dict[str, Any]]) -> None:
         self._facts = windows
+        if not self._ever_shown:
+            self._first_shown_at = time.monotonic()
         self._ever_shown.update(facts["id"] for facts in windows if facts["visible"])
 
     def _with_pages(self) -> list[tuple[Page | None, dict[str, Any]]]:
@@ -71,6 +76,14 @@ class ElectronWindows(PageWindows):
 
     def _facts_of(self, page: Page) -> dict[str, Any]:
         return next((facts for its, facts in self._with_pages() if its is page), {})
+
+    async def shows_only_a_splash(self) -> bool:
+        is_starting = len(self._ever_shown) == 1 and time.monotonic() < self._first_shown_at + self._app.spec.within
+        if not (is_starting and not self._app.spec.window and (page := self.default_page())):
+            return False
+        facts = self._facts_of(page)
+        is_small = facts["bounds"] and facts["bounds"]["width"] <= _SPLASH_WIDTH[bool(facts["sight"].get("drags"))]
+        return bool(is_small and await self.pages.read_directly(page, _HAS_NO_CONTROLS))
 
     async def sight_of(self, page: Page) -> Sight:
         if self._main.inspector is None:

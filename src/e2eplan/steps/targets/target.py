@@ -276,11 +276,10 @@ async def _read(found: Found, target: Target, reading: str, context: StepContext
     read = f"(element) => read{reading.title()}(element, given)"
     if target.is_only_test_ids:
         # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
-        function = f"(given, ...order) => findByTestIds(...order)?.map({read}) ?? []"
-        expression = called(
-            linked(function, "steps/targets/find", _READERS), given, target.for_page_script(), app.spec.testid_attribute
-        )
-        if (facts := await app.pages.read_directly(found.page, f"{_LOADING} ? null : {expression}")) is not None:
+        source = f"(given, ...order) => {_LOADING} ? null : findByTestIds(...order)?.map({read}) ?? []"
+        function, order = linked(source, "steps/targets/find", _READERS), target.for_page_script()
+        facts = await app.pages.call_directly(found.page, function, given, order, app.spec.testid_attribute)
+        if facts is not None:
             return list(facts)
     if not (facts := await found.locator.evaluate_all(linked(f"(all, given) => all.map({read})", _READERS), given)):
         await _demand_searched(found.page, target, context)

@@ -70,7 +70,7 @@ const beforePreloadIsRead = (change) => whenOptionIsRead('disableHtmlFullscreenW
 function seeNewWindows(see) {
   let latest = {};
   whenOptionIsRead('enableLargerThanScreen', (options) => { latest = options; });
-  tryTo('drag regions', 'BaseWindow._init', () => {
+  tryTo('windows', 'BaseWindow._init', () => {
     const prototype = /** @type {any} */ (electron.BaseWindow.prototype);
     const { _init: init } = prototype;
     prototype._init = function _init() {
