@@ -1,11 +1,13 @@
 """Modules are linked into one expression, which means what they would mean to Node."""
 
+import asyncio
 import subprocess
 from pathlib import Path
 
 import playwright
 import pytest
 
+from e2eplan.apps.browser.pages import Pages
 from e2eplan.apps.core import scripts
 
 NODE = Path(playwright.__file__).with_name("driver") / "node"
@@ -72,6 +74,23 @@ def test_no_script_for_an_app_depends_on_the_type_of_the_project_that_we_are_ins
     assert [it for it in scripts.FOLDER.rglob("*.js") if it.parent.name != "page"] == []
 
 
-def test_a_read_by_test_id_sends_little():
-    linked = scripts.linked("findByTestIds({}).map(readText)", "steps/targets/find", "steps/targets/read")
-    assert len(linked) < 3000
+def test_only_what_is_needed_is_linked():
+    linked = scripts.linked("readValue", "steps/targets/find", "steps/targets/read")
+    assert len(linked) < 1000
+
+
+def test_a_repeated_read_by_test_id_sends_little():
+    sent = []
+
+    class Link:
+        async def read(self, expression):
+            sent.append(expression)
+            return []
+
+    linked = scripts.linked("() => findByTestIds({}).map(readText)", "steps/targets/find", "steps/targets/read")
+    pages = Pages()
+    pages.links["page"] = Link()
+    for _ in range(2):
+        asyncio.run(pages.call_directly("page", linked))
+    assert [linked in expression for expression in sent] == [True, False]
+    assert len(sent[1]) < 100

@@ -255,7 +255,7 @@ cases:
           - {checked: switch, equals: false}
           - {disabled: shadowed}
           - {hidden: contents}
-          - {count: {testid: inner, frame: veiled}, equals: 1}
+          - {count: {testid: inner, frame: veiled, visible: false}, equals: 1}
           - {hidden: {testid: inner, frame: veiled}}
           - {text: hyphens, equals: software}
           - {text: details, equals: More}

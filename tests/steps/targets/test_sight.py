@@ -88,6 +88,10 @@ SAMPLED = [
         "did not hold at every moment",
     ),
     ("{always: [{hidden: {testid: error, frame: frame}}], do: [{click: {testid: go, frame: frame}}]}", PASSES),
+    (
+        "{always: [{hidden: {testid: error, frame: apart}}], do: [{click: {testid: go, frame: apart}}]}",
+        "did not hold at every moment",
+    ),
     ("{always: [{hidden: badge}, {visible: plain}], do: [{reload: }, {click: plain}]}", PASSES),
     ("{always: [{hidden: badge}], do: [{goto: '?flash'}, {text: last, equals: flashed}]}", "at every moment"),
     ("{sometime: [{visible: {testid: go, frame: faded-frame}}], do: [{click: plain}]}", "at any moment"),

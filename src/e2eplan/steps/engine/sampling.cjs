@@ -5,16 +5,19 @@ const { find } = require('../targets/find.cjs');
 const MOST_SAMPLES = 20000;
 
 /**
- * Gives each distinct sample to the binding `name`. The document's symbol of that name gets a function that stops it.
+ * Gives each distinct sample at once to the binding `name`, with a mark of the document. A frame in a process of its own
+ * has no binding, and gives its samples when it is stopped.
  * @param {{ name: string, frame: boolean, state?: string, target: {}, attribute: string }} order @param {(element: Element) => unknown} read
  */
 function startSampling(order, read) {
   if (order.frame === (window === window.top) || Reflect.has(document, Symbol.for(order.name))) return;
-  Reflect.set(document, Symbol.for(order.name), stop);
-  const tell = Reflect.get(globalThis, order.name);
+  const mark = crypto.getRandomValues(new Uint32Array(2)).join();
+  const /** @type {string[]} */ unsent = [];
+  const tell = Reflect.get(globalThis, order.name) ?? ((/** @type {string} */ text) => unsent.push(text));
+  Reflect.deleteProperty(globalThis, order.name);
+  Reflect.set(document, Symbol.for(order.name), { mark, stop });
   const isNew = document.readyState === 'loading';
   let [last, sent, running] = ['', 0, true];
-  let /** @type {Promise<void> | undefined} */ sending;
 
   const run = realEval();
   // A Content Security Policy lets code be compiled only now, while the debugger is calling.
@@ -49,7 +52,7 @@ function startSampling(order, read) {
       if (error instanceof EvalError) return; // the policy forbids it; the ordinary reads cover that too
       if (!order.state) text = '{"gap": true}';
     }
-    if (text !== last && sent <= MOST_SAMPLES) sending = tell(sent++ < MOST_SAMPLES ? text : '{"gap": true}').catch(() => {});
+    if (text !== last && sent <= MOST_SAMPLES) tell(`["${mark}", ${sent++ < MOST_SAMPLES ? text : '{"gap": true}'}]`);
     last = text;
   }
   // A document that is being parsed changes in steps that are never drawn.
@@ -64,7 +67,7 @@ function startSampling(order, read) {
     sample();
     running = false;
     observer.disconnect();
-    return sending;
+    return unsent;
   }
 }
 

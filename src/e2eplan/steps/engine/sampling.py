@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,13 +12,16 @@ from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_playwright_error, suppress_page_gone
 from e2eplan.steps.core.step import Probe, Recording
 from e2eplan.steps.core.waiting import GRACE_SECONDS
-from e2eplan.steps.targets.target import Target, locate, sight_around
+from e2eplan.steps.targets.target import locate, sight_around
 
 if TYPE_CHECKING:
-    from playwright.async_api import Frame, Page
+    from playwright.async_api import Page
+
+    from e2eplan.apps.core.inspector import Inspector
 
 _numbers = count()
-_STOP = "(name) => document[Symbol.for(name)]?.()"
+_STOP = "(name) => document[Symbol.for(name)]?.stop()"
+_MARKS = "(roots, name) => roots.map(() => document[Symbol.for(name)]?.mark ?? null)"
 
 
 def _start(order: dict[str, Any]) -> str:
@@ -38,8 +41,8 @@ class Sampler:
         self._page: Page | None = None
         self._order: dict[str, Any] = {}
         self._samples: list[asyncio.Task[Any]] = []
-        self._holds_target: dict[Frame, bool] = {}
-        self._installed = AsyncExitStack()
+        self._documents: set[str] = set()  # the marks of those that the target's frame has held
+        self._link: Inspector | None = None
         self._recording: Recording | None = None
 
     async def __aenter__(self) -> Self:
@@ -54,42 +57,57 @@ class Sampler:
         return self
 
     async def _begin(self, page: "Page", order: dict[str, Any]) -> None:
-        """Each document that the page loads from now on samples itself, and sends each sample at once."""
+        """Until our connection closes, each document that the page loads samples itself."""
+        from e2eplan.apps.core.inspector import Inspector
+
         self._order = order
         script = _start(order | {"name": self._name, "frame": bool(order.get("frame"))})
-        await self._installed.enter_async_context(await page.expose_binding(self._name, self._take))
-        await self._installed.enter_async_context(await page.add_init_script(script))
+        self._link = link = await Inspector.connect(self.context.window_app.pages.link_to(page).address)
+        link.listeners["Runtime.bindingCalled"] = lambda call: self._take(call["payload"])
+        await asyncio.gather(
+            link.send("Page.enable"),
+            link.send("Runtime.enable"),
+            link.send("Runtime.addBinding", name=self._name),
+            link.send("Page.addScriptToEvaluateOnNewDocument", source=script),
+        )
         await self._in_its_frames(page, script)
         self._page = page
 
-    async def _in_its_frames(self, page: "Page", script: str, given: Any = None) -> None:
+    async def _in_its_frames(self, page: "Page", script: str, given: Any = None) -> list[Any]:
+        answers = []
         for frame in page.frames[1:] if self._order.get("frame") else [page.main_frame]:
             with suppress_page_gone():  # the next document starts by itself, and the last has sent all
-                await frame.evaluate(script, given)
+                answers.append(await frame.evaluate(script, given))
+        return answers
 
-    def _take(self, source: dict[str, Any], text: str) -> None:
-        self._samples.append(asyncio.create_task(self._if_it_counts(source["frame"], json.loads(text))))
+    def _take(self, text: str) -> None:
+        self._samples.append(asyncio.create_task(self._if_it_counts(*json.loads(text))))
 
-    async def _if_it_counts(self, frame: "Frame", sample: Any) -> Any:
+    async def _marks(self) -> list[Any]:
+        """Of the document in the target's frame, if there is one: null if it is not sampled."""
+        holder = (await locate(self._order["frame"], self.context)).locator
+        return list(await holder.content_frame.locator(":root").evaluate_all(_MARKS, self._name))
+
+    async def _if_it_counts(self, mark: str, sample: Any) -> Any:
         """None for one from another frame, or from a page that nobody sees, which the ordinary reads judge."""
-        holder: Target | None = self._order.get("frame")
+        is_framed, unseen = self._order.get("frame"), ""
         try:
-            if holder and not self._holds_target.get(frame):
-                locator, element = (await locate(holder, self.context)).locator, await frame.frame_element()
-                self._holds_target[frame] = await locator.evaluate_all("(all, it) => all.includes(it)", element)
-            if holder and not self._holds_target[frame]:
-                return None
-            unseen = self._order.get("by_sight") and (await sight_around(self.probe.argument, self.context)).unseen
+            if is_framed and mark not in self._documents:
+                self._documents.update(await self._marks())
+            if self._order.get("by_sight"):
+                unseen = (await sight_around(self.probe.argument, self.context)).unseen
         except Exception as error:
             if not (isinstance(error, NotYet) or is_playwright_error(error)):
                 raise
-            return sample if not holder or self._holds_target.get(frame) else None
-        return None if unseen else sample
+        return None if unseen or (is_framed and mark not in self._documents) else sample
 
     async def _end(self, page: "Page") -> None:
+        assert self._link
         self._page = None
-        await self._in_its_frames(page, _STOP, self._name)
-        await self._installed.aclose()
+        for unsent in await self._in_its_frames(page, _STOP, self._name):
+            for text in unsent or ():
+                self._take(text)
+        await self._link.send("Runtime.evaluate", expression="0")  # all that was sent has arrived by its reply
 
     async def values(self) -> list[Any] | None:
         """Each value that the probe had, in order; None if the sampling has a gap, as when the page has closed."""
@@ -99,7 +117,8 @@ class Sampler:
         with suppress(Exception):
             async with asyncio.timeout(5 * GRACE_SECONDS):
                 await self._end(page)
-                samples = [it for it in await asyncio.gather(*self._samples) if it is not None]
+                if not self._order.get("frame") or None not in await self._marks():
+                    samples = [it for it in await asyncio.gather(*self._samples) if it is not None]
         if samples is None or page.is_closed() or any("gap" in sample for sample in samples):
             return None
         return [self.probe.recorded(sample, self.context) for sample in samples]
@@ -107,9 +126,11 @@ class Sampler:
     async def __aexit__(self, *_: Any) -> None:
         if self._recording:
             self._recording.close()
-        with suppress(Exception):
-            ending = self._end(self._page) if self._page else self._installed.aclose()
-            await asyncio.wait_for(ending, GRACE_SECONDS / 5)
+        if self._page:
+            with suppress(Exception):
+                await asyncio.wait_for(self._end(self._page), GRACE_SECONDS / 5)
+        if self._link:
+            self._link.close()
         for task in self._samples:
             task.cancel()
         await asyncio.gather(*self._samples, return_exceptions=True)

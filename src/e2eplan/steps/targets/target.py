@@ -359,11 +359,12 @@ async def _read_as_seen(found: Found, target: Target, reading: str, context: Ste
 
 async def read_elements(target: Target, reading: str, context: StepContext) -> list[Any]:
     """One fact about each element that the target finds. What it is `in`, and its `frame`, must exist."""
-    return await _read_all(await locate(target, context), target, reading, context)
+    return (await _read_all(target, reading, context))[1]
 
 
-async def _read_all(found: Found, target: Target, reading: str, context: StepContext, **way: Any) -> list[Any]:
+async def _read_all(target: Target, reading: str, context: StepContext, **way: Any) -> tuple[Found, list[Any]]:
     try:
+        found = await locate(target, context)
         facts = await _read_as_seen(found, target, reading, context, way)
     except Exception as error:
         if is_bad_selector(error):
@@ -375,14 +376,13 @@ async def _read_all(found: Found, target: Target, reading: str, context: StepCon
         outer = outer.or_in(target.its_window)
         if not await read_elements(outer, "count", context):
             raise not_one(outer, 0, context)
-    return facts
+    return found, facts
 
 
 async def read_one(target: Target, reading: str, context: StepContext, **way: Any) -> tuple[Found, Any]:
     """The one element that the target finds, and a fact about it."""
-    found = await locate(target, context)
     try:
-        facts = await _read_all(found, target, reading, context, **way)
+        found, facts = await _read_all(target, reading, context, **way)
     except Exception as error:
         if not is_page_gone(error):
             raise

@@ -39,7 +39,7 @@ class Camera:
         views = [(view, self._windows.page_with(view["id"])) for view in sight.views if element is None]
         if not views:
             return own
-        over = [(view, its and await self._of_page(its, None, masks, steady=steady)) for view, its in views]
+        over = [(view, await self._of_page(its, None, masks, steady=steady) if its else None) for view, its in views]
         return pictures.overlaid(own, await self._pages.link_to(page).read("innerWidth"), over)
 
     async def _of_page(self, page: Page, element: Locator | None, masks: Sequence[Locator], *, steady: bool) -> Covered:
