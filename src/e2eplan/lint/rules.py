@@ -66,7 +66,6 @@ WARNINGS = {
     "unjudged-value": "A claim reads a value and has no matcher for it.",
     "ignored-keyword": "A JSON Schema has a keyword that the validator ignores.",
     "partial-picture": "Much of the element that `pixels` compares is clipped away, or a canvas in it is painted over.",
-    "behind-modal": "A step acts on a window that a modal window blocks.",
 }
 RULES = STRUCTURAL | ERRORS | DOUBTS | ADVICE | WARNINGS
 

@@ -43,6 +43,7 @@ from e2eplan.steps.engine.checks_made import SEEN_CHARACTERS
 from e2eplan.steps.engine.judging import Expectation, ask
 from e2eplan.steps.engine.resting import until_at_rest
 from e2eplan.steps.engine.wording import condition_of, in_words
+from e2eplan.steps.targets.splash import wait_out_splash
 
 _LISTED_CHECKS = 50
 
@@ -162,6 +163,7 @@ class Performer:
         return False
 
     async def run(self, step: Step, raw: Any, context: RunContext) -> Any:
+        await wait_out_splash(step, context)
         if isinstance(step, Probe):
             await (expectation := Expectation([raw], context)).hold()
             return expectation.value

@@ -93,6 +93,10 @@ SAMPLED = [
         "did not hold at every moment",
     ),
     ("{always: [{hidden: badge}, {visible: plain}], do: [{reload: }, {click: plain}]}", PASSES),
+    (
+        "{always: [{hidden: {testid: error, frame: apart}}], do: [{reload: }, {visible: {testid: go, frame: apart}}]}",
+        "had a gap",
+    ),
     ("{always: [{hidden: badge}], do: [{goto: '?flash'}, {text: last, equals: flashed}]}", "at every moment"),
     ("{sometime: [{visible: {testid: go, frame: faded-frame}}], do: [{click: plain}]}", "at any moment"),
 ]
@@ -126,7 +130,7 @@ def test_in_a_page(project):
 @pytest.mark.slow(seconds=8)
 def test_in_windows_and_views(project):
     check_rows(project, APP, WINDOWS)
-    picture = Image.open(next(project.root.glob("evidence/**/with-view.png"))).convert("RGB")
+    picture = Image.open(next(project.root.glob("evidence*/**/*with-view*.png"))).convert("RGB")
     assert [picture.getpixel(at) for at in ((700, 450), (850, 450))] == [(255, 0, 0), (255, 255, 255)]
 
 

@@ -36,7 +36,9 @@ function scrolledArea(node, port, { overflowX, overflowY, direction, flexDirecti
   const top = port.top - node.scrollTop - (node.scrollTop < 0 || flexDirection === 'column-reverse' ? taller : 0);
   const across = { left, right: left + port.right - port.left + wider };
   const down = { top, bottom: top + port.bottom - port.top + taller };
-  const where = (/** @type {RegExp} */ moves) => ({ ...port, ...(moves.test(overflowX) && across), ...(moves.test(overflowY) && down) });
+  const where = (/** @type {RegExp} */ moves) => ({
+    left: port.left, top: port.top, right: port.right, bottom: port.bottom, ...(moves.test(overflowX) && across), ...(moves.test(overflowY) && down),
+  });
   return { open: where(/auto|scroll|visible/), flow: where(/auto|scroll|visible|hidden/) };
 }
 

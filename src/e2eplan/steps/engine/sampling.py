@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from e2eplan.apps.core.inspector import Inspector
 
 _numbers = count()
-_STOP = "(name) => document[Symbol.for(name)]?.stop()"
-_MARKS = "(roots, name) => roots.map(() => document[Symbol.for(name)]?.mark ?? null)"
 
 
 def _start(order: dict[str, Any]) -> str:
@@ -38,10 +36,13 @@ class Sampler:
         self.probe = probe
         self.context = context
         self._name = f"e2eSample{next(_numbers)}"
+        self._own = f"document[Symbol.for('{self._name}')]"
         self._page: Page | None = None
         self._order: dict[str, Any] = {}
         self._samples: list[asyncio.Task[Any]] = []
         self._documents: set[str] = set()  # the marks of those that the target's frame has held
+        self._worlds: list[dict[str, Any]] = []
+        self._began_late = False
         self._link: Inspector | None = None
         self._recording: Recording | None = None
 
@@ -51,8 +52,10 @@ class Sampler:
             async with asyncio.timeout(5):
                 if where := await self.probe.in_page(self.context):
                     await self._begin(*where)
+        except TimeoutError:
+            self._began_late = True
         except Exception as error:
-            if not (isinstance(error, NotYet | TimeoutError) or is_playwright_error(error)):
+            if not (isinstance(error, NotYet) or is_playwright_error(error)):
                 raise
         return self
 
@@ -63,37 +66,35 @@ class Sampler:
         self._order = order
         script = _start(order | {"name": self._name, "frame": bool(order.get("frame"))})
         self._link = link = await Inspector.connect(self.context.window_app.pages.link_to(page).address)
-        link.listeners["Runtime.bindingCalled"] = lambda call: self._take(call["payload"])
+        link.listeners["Runtime.bindingCalled"] = lambda call: self._take(page, call["payload"])
+        link.listeners["Runtime.executionContextCreated"] = lambda event: self._worlds.append(event["context"])
         await asyncio.gather(
             link.send("Page.enable"),
             link.send("Runtime.enable"),
             link.send("Runtime.addBinding", name=self._name),
             link.send("Page.addScriptToEvaluateOnNewDocument", source=script),
         )
-        await self._in_its_frames(page, script)
+        await self._in_its_document(page, script)
         self._page = page
 
-    async def _in_its_frames(self, page: "Page", script: str, given: Any = None) -> list[Any]:
-        answers = []
-        for frame in page.frames[1:] if self._order.get("frame") else [page.main_frame]:
-            with suppress_page_gone():  # the next document starts by itself, and the last has sent all
-                answers.append(await frame.evaluate(script, given))
-        return answers
+    async def _in_its_document(self, page: "Page", script: str) -> Any:
+        """A list of the script's value, which is empty while the target's frame is not there."""
+        with suppress_page_gone():  # the next document starts by itself, and the last has sent all
+            if frame := self._order.get("frame"):
+                root = (await locate(frame, self.context)).locator.content_frame.locator(":root")
+                return await root.evaluate_all(f"(roots) => roots.map(() => {script})")
+            return [await page.evaluate(script)]
+        return []
 
-    def _take(self, text: str) -> None:
-        self._samples.append(asyncio.create_task(self._if_it_counts(*json.loads(text))))
+    def _take(self, page: "Page", text: str) -> None:
+        self._samples.append(asyncio.create_task(self._if_it_counts(page, *json.loads(text))))
 
-    async def _marks(self) -> list[Any]:
-        """Of the document in the target's frame, if there is one: null if it is not sampled."""
-        holder = (await locate(self._order["frame"], self.context)).locator
-        return list(await holder.content_frame.locator(":root").evaluate_all(_MARKS, self._name))
-
-    async def _if_it_counts(self, mark: str, sample: Any) -> Any:
+    async def _if_it_counts(self, page: "Page", mark: str, sample: Any) -> Any:
         """None for one from another frame, or from a page that nobody sees, which the ordinary reads judge."""
         is_framed, unseen = self._order.get("frame"), ""
         try:
             if is_framed and mark not in self._documents:
-                self._documents.update(await self._marks())
+                self._documents.update(await self._in_its_document(page, f"{self._own}?.mark"))
             if self._order.get("by_sight"):
                 unseen = (await sight_around(self.probe.argument, self.context)).unseen
         except Exception as error:
@@ -101,23 +102,29 @@ class Sampler:
                 raise
         return None if unseen or (is_framed and mark not in self._documents) else sample
 
-    async def _end(self, page: "Page") -> None:
+    async def _end(self, page: "Page") -> bool:
+        """False if the document that is there now was not sampled."""
         assert self._link
-        self._page = None
-        for unsent in await self._in_its_frames(page, _STOP, self._name):
-            for text in unsent or ():
-                self._take(text)
-        await self._link.send("Runtime.evaluate", expression="0")  # all that was sent has arrived by its reply
+        self._page, stop = None, f"{self._own}?.stop()"
+        kept = await self._in_its_document(page, stop)
+        for text in (text for unsent in kept for text in unsent or ()):
+            self._take(page, text)
+        # Other frames may be sampling too. All that was sent has arrived by the replies.
+        worlds = [world["id"] for world in self._worlds if world["auxData"]["isDefault"]]
+        stopping = (self._link.send("Runtime.evaluate", expression=stop, contextId=it) for it in worlds)
+        await asyncio.gather(*stopping, return_exceptions=True)  # some have gone
+        return None not in kept
 
     async def values(self) -> list[Any] | None:
         """Each value that the probe had, in order; None if the sampling has a gap, as when the page has closed."""
+        if self._began_late:
+            return None
         if (page := self._page) is None:
             return await self._recording.values() if self._recording else []
         samples = None
         with suppress(Exception):
             async with asyncio.timeout(5 * GRACE_SECONDS):
-                await self._end(page)
-                if not self._order.get("frame") or None not in await self._marks():
+                if await self._end(page):
                     samples = [it for it in await asyncio.gather(*self._samples) if it is not None]
         if samples is None or page.is_closed() or any("gap" in sample for sample in samples):
             return None

@@ -113,7 +113,7 @@ class Watching(Structure):
     def gap(self, probe: Probe) -> None:
         raise Failure(
             f"the watch of `{self.verb}` had a gap, so it proves nothing",
-            ["the page navigated, closed or froze meanwhile; watch before and after that separately"],
+            ["the page closed or froze, or a frame of another site navigated; watch before and after that separately"],
             probe.at(probe.verb),
         )
 
