@@ -6,7 +6,7 @@ from harness import TESTS, case_text
 from PIL import Image
 
 APP = f"app: {{electron: {TESTS / 'samples/sight'}}}\n"
-NOW = "within: 0ms"
+NOW = "within: 1ms"
 SOON = "within: 300ms"
 PANEL, GUEST = ("{testid: go, window: {title: Panel}}", "{testid: go, window: {title: Guest}}")
 
@@ -109,6 +109,10 @@ WINDOWS = [
     ("{pixels: plain, save: it, within: 1s}", 'covered by the view "Panel"'),
     (f"{view_at(600, 300, 200, 200)}, {{click: plain}}, {{showing: plain}}, {{click: {PANEL}}}", PASSES),
     ("{screenshot: with-view}", PASSES),
+    (
+        f"{{pixels: , save: a}}, {view_at(0, 0, 900, 700)}, {{pixels: , save: b}}, {{expr: a != b, equals: true}}",
+        PASSES,
+    ),
     (f"{view_at(0, 0, 0, 0)}, {{hidden: {PANEL}}}, {{click: {PANEL}, {NOW}}}", "a view that has no room"),
     (f"{in_main('main.contentView.removeChildView(view)')}, {{visible: {PANEL}, {NOW}}}", "is in no window"),
     (f"{in_main('await openModal()')}, {{click: plain, {SOON}}}", 'the modal window "Modal" takes all input'),

@@ -327,7 +327,7 @@ async def _hide_all(masks: list["Locator"], png: bytes, whole_page: "Locator | N
 async def _view_over(element: "Locator", context: StepContext) -> str | None:
     if not (views := (await context.window_app.windows.sight_of(element.page)).views):
         return None
-    await element.scroll_into_view_if_needed()
+    await element.evaluate("(it) => it.scrollIntoViewIfNeeded()")
     box: Any = await element.bounding_box()
     for view in views:
         if box and all(view[low] < box[at] + box[size] and box[at] < view[high] for low, high, at, size in _AXES):
