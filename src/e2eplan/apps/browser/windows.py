@@ -78,7 +78,7 @@ class PageWindows:
     async def is_on_screen(self, page: Page) -> bool:
         return any(its is page and facts["visible"] for its, facts in await self.described())
 
-    async def shows_only_a_splash(self) -> bool:
+    async def shows_a_splash(self) -> bool:
         """Whether the app is still starting behind a small window that has nothing to operate."""
         return False
 
@@ -101,7 +101,7 @@ class PageWindows:
         return None
 
     async def keep_drawing(self, page: Page) -> None:
-        """Runs while a picture is taken, which waits for frames that a hidden window would not draw."""
+        """Runs while a picture is taken, which waits for frames that a hidden or covered page would not draw."""
 
     async def focus(self, page: Page) -> None:
         await page.bring_to_front()

@@ -28,6 +28,7 @@ class ElectronWindows(PageWindows):
         self.ids: dict[Page, int | None] = {}
         self._facts: list[dict[str, Any]] = []
         self._ever_shown: set[int] = set()
+        self._first_shown: int | None = None
         self._first_shown_at = 0.0
         self._keys: dict[str, Any] = {}  # what the main process has read each chord as
 
@@ -38,6 +39,7 @@ class ElectronWindows(PageWindows):
         self._facts = windows
         if not self._ever_shown:
             self._first_shown_at = time.monotonic()
+            self._first_shown = next((facts["id"] for facts in windows if facts["visible"]), None)
         self._ever_shown.update(facts["id"] for facts in windows if facts["visible"])
 
     def _with_pages(self) -> list[tuple[Page | None, dict[str, Any]]]:
@@ -77,13 +79,14 @@ class ElectronWindows(PageWindows):
     def _facts_of(self, page: Page) -> dict[str, Any]:
         return next((facts for its, facts in self._with_pages() if its is page), {})
 
-    async def shows_only_a_splash(self) -> bool:
-        is_starting = len(self._ever_shown) == 1 and time.monotonic() < self._first_shown_at + self._app.spec.within
+    async def shows_a_splash(self) -> bool:
+        is_starting = time.monotonic() < self._first_shown_at + self._app.spec.within
         if not (is_starting and not self._app.spec.window and (page := self.default_page())):
             return False
         facts = self._facts_of(page)
+        is_first = facts["id"] == self._first_shown
         is_small = facts["bounds"] and facts["bounds"]["width"] <= _SPLASH_WIDTH[bool(facts["sight"].get("drags"))]
-        return bool(is_small and await self.pages.read_directly(page, _HAS_NO_CONTROLS))
+        return bool(is_first and is_small and await self.pages.read_directly(page, _HAS_NO_CONTROLS))
 
     async def sight_of(self, page: Page) -> Sight:
         if self._main.inspector is None:
@@ -113,7 +116,7 @@ class ElectronWindows(PageWindows):
         while any(its is page for its, _ in self._with_pages()):
             await asyncio.sleep(0.05)
             with suppress(Failure):
-                if not await self.is_on_screen(page):
+                if not await self.is_on_screen(page) or (await self.sight_of(page)).views:
                     await self._main.call("draw", self.ids.get(page))
 
     async def focus(self, page: Page) -> None:

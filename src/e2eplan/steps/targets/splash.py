@@ -16,7 +16,7 @@ async def wait_out_splash(step: Step, context: StepContext) -> None:
     if not (app and isinstance(target, Target)):
         return
     pace = Pace(context.changes)
-    while app.is_up and await app.windows.shows_only_a_splash():
+    while app.is_up and await app.windows.shows_a_splash():
         with suppress(Failure), suppress_page_gone():
             if await read_elements(target, "count", context):
                 return
