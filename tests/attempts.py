@@ -35,3 +35,4 @@ def check_rows(project, app, rows):
     said = json.loads((project.root / "plans/said.json").read_text())
     wrong = [f"{steps}: {text}" for (steps, says), text in zip(rows, said, strict=True) if says not in text]
     assert not wrong, "\n".join(wrong)
+    return result

@@ -133,8 +133,8 @@ def test_in_a_page(project):
 
 @pytest.mark.slow(seconds=8)
 def test_in_windows_and_views(project):
-    check_rows(project, APP, WINDOWS)
-    picture = Image.open(next(project.root.glob("evidence*/**/*with-view*.png"))).convert("RGB")
+    result = check_rows(project, APP, WINDOWS)
+    picture = Image.open(result.folder("rows") / "screenshots/with-view.png").convert("RGB")
     assert [picture.getpixel(at) for at in ((700, 450), (850, 450))] == [(255, 0, 0), (255, 255, 255)]
 
 
