@@ -1,6 +1,7 @@
 """Raw input is recorded in a real app, and the steps are then run afresh."""
 
 import asyncio
+import re
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from harness import TESTS
 from person import recording
 
 from e2eplan.authoring.recording.input.events import Wheel
+from e2eplan.authoring.recording.snapshot import snapshot
 from e2eplan.authoring.recording.targets.picking import box_at, boxes_of, pick
 from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.base.errors import Failure, UsageError
@@ -277,6 +279,23 @@ def test_dialogs_menus_and_other_windows_run_again(replayed):
         await same_outcome(person, f"{done} picked notes.txt; failed; nickname Bo; first;")
 
     replayed(scene, {"app": {"electron": "unmarked"}}, {"bus": {"ipc": {}}})
+
+
+@pytest.mark.slow(seconds=6)
+def test_only_what_a_person_sees_and_reaches_is_recorded(replayed):
+    async def scene(person):
+        await person.click("[data-testid=dragged]")
+        assert "it is in a drag region" in person.told[-1]
+        await person.click("[data-testid=free]")
+        assert person.steps() == [{"click": "free"}]
+        lines = await snapshot(person.page, person.page.locator("body"), "data-testid")
+        assert [("[unseen=transparent]" in it) for it in lines if re.search("testid=(faded|plain)]", it)] == [
+            False,
+            True,
+        ]
+        person.expect({"text": "last", "equals": "free"})
+
+    replayed(scene, {"app": {"electron": str(TESTS / "samples/sight")}})
 
 
 FIXTURES = """

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from playwright.async_api import Error, Page
 
+from e2eplan.apps.core.scripts import linked
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.input.dropdowns import ask_for_colour, ask_for_option
 from e2eplan.authoring.recording.input.events import Mouse, Wheel
@@ -15,6 +16,7 @@ from e2eplan.authoring.recording.input.transcript import Transcript
 from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, target_of, window_keys, with_keys
 from e2eplan.authoring.recording.targets.spots import Spot, spot_at, watch_for_reveals
 from e2eplan.authoring.recording.written import held_keys, pixels, plain
+from e2eplan.base.errors import NotYet
 from e2eplan.session.context import RunContext
 
 _BUTTONS: dict[int, Literal["left", "middle", "right"]] = {0: "left", 1: "middle", 2: "right"}
@@ -45,6 +47,16 @@ def _aimed(target: Any, facts: dict[str, Any]) -> Any:
 def _options(event: Mouse) -> dict[str, Any]:
     options: dict[str, Any] = {"button": _BUTTONS[event.button]} if event.button else {}
     return options | ({"modifiers": held_keys(event.modifiers)} if event.modifiers else {})
+
+
+async def _why_out_of_reach(context: RunContext, spot: Spot, offset: list[float]) -> str:
+    """As the step that stands for the click would judge it."""
+    way = {"by": "pointer", "offset": offset, "views": [], "drags": False}
+    if not spot.frame.parent_frame:
+        with suppress(NotYet):  # the window may be closing
+            sight = await context.window_app.windows.sight_of(spot.page)
+            way |= {"views": sight.views, "drags": sight.drags}
+    return str((await spot.element.evaluate(linked("readReach", "steps/targets/read"), way))["why"])
 
 
 class Pointer:
@@ -90,6 +102,8 @@ class Pointer:
         try:
             if spot := await spot_at(page, event.x, event.y, attribute):
                 facts = await spot.ask("pressed", spot.x, spot.y, attribute)
+                if why := await _why_out_of_reach(context, spot, facts["offset"]):
+                    return self._transcript.say(f"A real click would not reach that, as it is {why}.")
                 if self._transcript.recording:
                     await self._record_hovers(context, spot)
                 if ask := {"dropdown": ask_for_option, "color": ask_for_colour}.get(facts["kind"] * facts["enabled"]):
