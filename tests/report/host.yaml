@@ -26,7 +26,7 @@ cases:
     how:
       - run: ["${{ vars.python }}", -c, "import sys; open(sys.argv[1], 'a').write('x')", "${{ plan_dir }}/tries.txt"]
     oracle: [{that: It is the second try., expect: [{file: "${{ plan_dir }}/tries.txt", equals: xx, within: 1ms}]}]
-  - {<<: *case, id: later, requirements: [], how: [Do it.]}
+  - {<<: *case, id: later, requirements: [], how: [Do it., {write: a.txt, with: a}], oracle: [{that: It is there., expect: [{file: a.txt, equals: a}]}]}
   - {<<: *case, id: not-here, requirements: [], skip: It needs a printer.}
   - {<<: *case, id: by-hand, requirements: [], manual: It needs an ear.}
   - {<<: *case, id: lacks-a-key, requirements: [], how: [{write: a.txt, with: "${{ secrets.REPORT_UNSET }}"}]}
@@ -39,7 +39,7 @@ cases:
         with: one two three
       - verify: lacks
       - verify: has
-      - request: GET ${{ fixtures.api.url }}/busy
+      - {request: "GET ${{ fixtures.api.url }}/busy", status: 429}
       - use: ask-and-note
       - remove: a.txt
     oracle:

@@ -22,3 +22,17 @@ cases:
       - {name: first, that: Ann has it., expect: [{rpc: read, equals: mine}]}
       - {that: Ann has it., app: ann, expect: [{rpc: read, equals: mine}]}
       - {that: Ann has it., expect: [{rpc: read, equals: mine, app: ann}, {file: a, equals: x}]}
+
+  - id: failed-known-but-an-app-dies  # says: `known` does not excuse a crash
+    known: Ben has lost it.
+    what: An app dies in a case that is known to fail.
+    why: That is not the failure which is known.
+    how: &dies [{notify: exit, with: {code: 3}, app: ben}, {log: , contains: open, stays: 5s, app: ann}]
+    oracle: *any
+
+  - id: known-death-that-is-named
+    known: {reason: Ben dies., says: exited with code 3}
+    what: The plan names the crash.
+    why: A known crash can be kept in a plan.
+    how: *dies
+    oracle: *any
