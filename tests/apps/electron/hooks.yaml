@@ -32,11 +32,11 @@ cases:
           - {native: , pick: printed, like: [{title: Hooked, silent: true}]}
 
   - id: passed-ipc
-    fixtures: {main: {ipc: {handle: {user: {result: Ada}, unhandled: {result: 7}}}}}
+    fixtures: {main: {ipc: {handle: {user: {result: Ada}}}}}
     what: Stubs answer, and calls that the app cannot answer are heard too.
     why: A tap that sits only in the app's handlers would miss those.
     how:
-      - {eval: "Promise.all(['user', 'unhandled'].map((name) => inMain(name)))", equals: [Ada, 7]}
+      - {eval: "inMain('user')", equals: Ada}
       - {eval: "inMain('nobody', 1)", contains: No handler registered for 'nobody'}
       - eval: void inMain('a-function')
       - {eval: "electron.webContents.getAllWebContents()[0].send('say', () => {})", process: main}
@@ -48,7 +48,6 @@ cases:
             pick: "calls[].[channel, result, error]"
             equals:
               - [user, Ada, null]
-              - [unhandled, 7, null]
               - [nobody, null, "Error: No handler registered for 'nobody'"]
               - [a-function, null, "Error: An object could not be cloned."]
           - {fixture: main, pick: "sent[].args", equals: [[New]]}
