@@ -104,7 +104,18 @@ cases:
     oracle:
       - that: Nothing is heard.
         expect:
-          - {messages: , length: 0}
+          - {messages: , length: 0, within: 200ms}
+
+  - id: failed-closed-in-order  # says: closed with code 1000, and heard nothing after that
+    <<: &closed
+      what: The host says goodbye, and the claim only denies.
+      why: A client hears nothing after any close, unless the plan ends it too.
+      oracle: [{that: No more comes., within: 200ms, expect: [{messages: , pick: "[0].id", equals: 1}, {messages: , length: 1}]}]
+    how: [{rpc: count}, {notify: leave}, {log: , contains: code 1000}]
+
+  - id: passed-closed-and-stopped
+    <<: *closed
+    how: [{rpc: count}, {notify: leave}, {log: , contains: code 1000}, {stop: one}]
 
   - id: failed-no-closing-handshake  # says: still runs after
     what: The host does not answer the goodbye.

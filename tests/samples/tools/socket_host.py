@@ -30,6 +30,8 @@ async def result_of(socket, method, params):
             return json.loads(await socket.recv())["result"]
         case "expel":
             await socket.close(1008, "not welcome")
+        case "leave":
+            await socket.close()
         case "babble":
             await socket.send("hello there")
         case "garble":

@@ -4,7 +4,17 @@ from e2eplan.base.errors import Blocked
 
 OF_NATIVE = ("dialogs", "downloads", "menus", "links", "printing", "machine", "launcher", "updates")
 # A gap in any other feature blocks the case at once: it was asked for, guards the user's machine, or sees its errors.
-_BLOCK_ONLY_WHEN_USED = (*OF_NATIVE, "page dialogs", "tray", "trays", "shortcuts", "secondStart", "offline", "ipc")
+_BLOCK_ONLY_WHEN_USED = (
+    *OF_NATIVE,
+    "page dialogs",
+    "tray",
+    "trays",
+    "shortcuts",
+    "secondStart",
+    "offline",
+    "ipc",
+    "requests",
+)
 
 
 class HookGaps:

@@ -31,6 +31,11 @@ class RpcApp(App):
     def demand_reachable(self) -> None:
         self.demand_running()
 
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether it is only a connection, and the other end has closed that. A program that ends has said all."""
+        return self.process is None and not (self.is_running or self.stopped)
+
     def messages(self, direction: str) -> list[dict[str, Any]]:
         if direction == "both":
             return [{"direction": way, **message} for way, message in self._exchange]

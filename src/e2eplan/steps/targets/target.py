@@ -1,5 +1,6 @@
 """Targets: how a plan names an element, and what is said when the name fits none or several."""
 
+import asyncio
 import difflib
 import json
 import re
@@ -19,7 +20,7 @@ from e2eplan.steps.core.playwright_errors import is_bad_selector, is_page_gone, 
 from e2eplan.steps.targets.selectors import CHECKED, ROLES, check_role, invalid_selector, validity_check
 
 if TYPE_CHECKING:
-    from playwright.async_api import FrameLocator, Locator, Page
+    from playwright.async_api import Frame, FrameLocator, Locator, Page
 
     from e2eplan.apps.browser.windows import Sight
 
@@ -200,8 +201,10 @@ def _for_script(match: TextMatch) -> dict[str, str]:
     return {"equals": text} if isinstance(text, str) else {"matches": text.pattern, "flags": _flags(text)}
 
 
-def _locator(target: Target, page: "Page", attribute: str, shortlist: list[list[str]] | None = None) -> "Locator":
-    base: Page | Locator | FrameLocator = _locator(target.in_, page, attribute) if target.in_ else page
+def _locator(
+    target: Target, page: "Page | Frame", attribute: str, shortlist: list[list[str]] | None = None
+) -> "Locator":
+    base: Page | Frame | Locator | FrameLocator = _locator(target.in_, page, attribute) if target.in_ else page
     if target.frame and (frame := target.its_frame):
         base = _locator(frame, page, attribute).content_frame
     if target.is_page:
@@ -269,6 +272,13 @@ async def locate(target: Target, context: StepContext) -> Found:
     app = context.window_app
     page = await app.page(target.its_window)
     return Found(page, _locator(target, page, app.spec.testid_attribute, await _shortlist(target, page, context)))
+
+
+async def may_be_in_a_frame(target: Target, page: "Page", context: StepContext) -> bool:
+    """One quick look into all of the page's frames at once, whether or not they show."""
+    bare, attribute = target.model_copy(update={"in_": None, "frame": None}), context.window_app.spec.testid_attribute
+    counts = (_locator(bare, frame, attribute).count() for frame in page.frames if frame.parent_frame and frame.url)
+    return any(await asyncio.gather(*counts, return_exceptions=True))
 
 
 async def _read(found: Found, target: Target, reading: str, context: StepContext, given: Any = None) -> list[Any]:

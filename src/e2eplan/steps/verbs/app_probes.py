@@ -1,11 +1,12 @@
 """Probes of the app and its surroundings"""
 
+import re
 from functools import partial
 from typing import Any, ClassVar, Literal
 
 from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
 from e2eplan.base.errors import Failure
-from e2eplan.base.readings import history
+from e2eplan.base.readings import Gap, Reading, history
 from e2eplan.base.shapes import Fields, among
 from e2eplan.base.spec import Text
 from e2eplan.language.judgements import Missing
@@ -13,8 +14,10 @@ from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Expression, Nothing, Probe, step
 from e2eplan.steps.files.disk import Encoding, off_the_loop, read_logs
+from e2eplan.steps.targets.whole_window import unless_blank
 from e2eplan.steps.verbs.page import JavaScript
 
+_SEARCHES_THE_PAGE = re.compile(r"\bdocument\.(?:querySelector|getElement|body\.(?:inner|textContent))")
 _LEVELS = (
     *("log", "debug", "info", "warning", "error", "verbose", "assert", "trace", "dir", "dirxml", "table", "clear"),
     *("count", "time", "timeEnd", "startGroup", "startGroupCollapsed", "endGroup", "profile", "profileEnd"),
@@ -29,6 +32,10 @@ class StateProbe(JavaScript, Probe):
 
     async def read(self, context: StepContext) -> Any:
         return await self.evaluate(context)
+
+    async def widened(self, reading: Reading, context: StepContext) -> Reading:
+        reads_the_page = self.process != "main" and not self.frame and _SEARCHES_THE_PAGE.search(self.source)
+        return await unless_blank(self, reading, self.window, context) if reads_the_page else reading
 
     async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
         if self.process == "main" or "await" in self.source:
@@ -133,7 +140,11 @@ class Messages(Probe):
     needs = "rpc"
 
     async def read(self, context: StepContext) -> Any:
-        return context.rpc_app.messages(self.direction)
+        messages = (app := context.rpc_app).messages(self.direction)
+        if not app.is_cut_off or self.direction == "out":
+            return messages
+        why = f"the app {app.how_it_ended}, and heard nothing after that; if that is expected, `stop` it first"
+        return Reading(messages, (Gap(why, "no answer", "entries"),))
 
 
 @step

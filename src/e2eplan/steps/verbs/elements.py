@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import NotYet
+from e2eplan.base.readings import Reading
 from e2eplan.language.judgements import Missing
 from e2eplan.language.matchers import Matchers
 from e2eplan.language.slips import Slips
@@ -22,6 +23,7 @@ from e2eplan.steps.targets.target import (
     not_one,
     read_elements,
 )
+from e2eplan.steps.targets.whole_window import in_the_whole_window
 
 if TYPE_CHECKING:
     from playwright.async_api import Locator
@@ -36,6 +38,7 @@ class ElementProbe(Probe):
     needs = "window"
     reading: ClassVar[str]
     lacking: ClassVar[str] = ""  # what to say of an element for which the reader gives null
+    searches: ClassVar[bool] = False  # it tells whether something is there, which needs the whole window
     _found_nothing: bool = False
 
     @property
@@ -64,6 +67,12 @@ class ElementProbe(Probe):
         if self.target.visibility and self.argument.visible is None and not miss.explain:
             miss.explain = partial(left_out, self.target, context)
         return miss
+
+    async def widened(self, reading: Reading, context: StepContext) -> Reading:
+        if not (self.searches or (self._found_nothing and self.has("exists"))):
+            return reading
+        reads_text = self.reading == "text" and not self._found_nothing
+        return await in_the_whole_window(self, reading, context, reads_text=reads_text)
 
     def held(self, context: StepContext) -> None:
         if self._found_nothing and self.demands().given:
@@ -110,6 +119,10 @@ class YesOrNo(ElementProbe):
     def checks_absence(self) -> bool:
         return self.absent_if is not None and bool(self.demands().given) and self.demands().denies != self.absent_if
 
+    async def widened(self, reading: Reading, context: StepContext) -> Reading:
+        is_absent = reading.value is self.absent_if
+        return await in_the_whole_window(self, reading, context, reads_text=False) if is_absent else reading
+
     def explained(self, miss: NotYet, context: StepContext) -> NotYet:
         if self.given or miss.compared is None:
             return miss
@@ -127,6 +140,7 @@ class BySight(YesOrNo):
     """Its reader says why an element cannot be seen, or gives an empty text if it can."""
 
     always_exists = True
+    absent_if: ClassVar[bool | None] = False
     reading = "invisible"
     _why_not: str = ""
 
@@ -172,6 +186,7 @@ class Hidden(BySight):
     """No element that the target finds is visible; there may be none."""
 
     hidden: Target
+    absent_if = True
 
     def why_not(self) -> str:
         return "visible"
@@ -226,6 +241,7 @@ class ElementText(ElementProbe):
 
     text: Target
     reading = "text"
+    searches = True
     textual = True
 
     @property
@@ -241,6 +257,7 @@ class ElementTexts(ElementProbe):
     always_exists = True
     value_shape: ClassVar[Any] = [None]
     reading = "text"
+    searches = True
     textual = True
 
     @property
@@ -277,6 +294,7 @@ class Count(ElementProbe):
     count: Target
     always_exists = True
     reading = "count"
+    searches = True
 
     @property
     def target(self) -> Target:
@@ -315,6 +333,9 @@ class Aria(Probe):
 
     async def read(self, context: StepContext) -> Any:
         return await (await locate_visible(self.aria or WHOLE_PAGE, context)).locator.aria_snapshot()
+
+    async def widened(self, reading: Reading, context: StepContext) -> Reading:
+        return await in_the_whole_window(self, reading, context, reads_text=True)
 
 
 async def _hide_all(masks: list["Locator"], png: bytes, whole_page: "Locator | None") -> bool:

@@ -1,0 +1,86 @@
+"""All that a person sees in a window. An element is absent only if the page shows something, and no frame has it."""
+
+from collections.abc import AsyncIterator
+
+from e2eplan.apps.core.scripts import linked
+from e2eplan.apps.core.spec import TextMatch, WindowMatch
+from e2eplan.base.errors import Ambiguous, NotYet, Unreadable
+from e2eplan.base.readings import Reading, WiderView, in_place_of_an_answer, reading_of
+from e2eplan.language.slips import Slips
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.step import Probe
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate, may_be_in_a_frame
+
+_SCRIPT = "steps/targets/whole-window"
+_CURE = "`in` keeps a target to one part of the page"
+
+
+async def unless_blank(probe: Probe, reading: Reading, window: WindowMatch | None, context: StepContext) -> Reading:
+    app, function = context.window_app, linked("whyNoAnswer", _SCRIPT)
+    page, attribute = await app.page(window), app.spec.testid_attribute
+    if (why := await app.pages.call_directly(page, function, attribute)) is None:
+        why = await page.evaluate(function, attribute)
+    if why and probe.save and not probe.given:
+        raise Unreadable(why)
+    return in_place_of_an_answer(reading, why) if why else reading
+
+
+async def in_the_whole_window(probe: Probe, reading: Reading, context: StepContext, *, reads_text: bool) -> Reading:
+    """With `reads_text`, the probe reads all that its element holds, so a frame in that is a part of it."""
+    target: Target = probe.argument or WHOLE_PAGE
+    others = []
+    if not target.is_page:
+        around = target.in_ if target.in_ and not target.frame else _page(frame=target.its_frame)
+        async for where, page in _pages_in(around.or_in(target.its_window), context, target):
+            others.append((where, target.model_copy(update={"in_": None, "frame": page.frame, "window": page.window})))
+    if reads_text:
+        others += [found async for found in _pages_in(target, context)]
+    views = [WiderView(it, where, _CURE) for where, other in others if (it := await _read(probe, other, context))]
+    if not target.its_frame and not target.in_:  # else what holds it has been found
+        reading = await unless_blank(probe, reading, target.its_window, context)
+    return reading.with_views(views)
+
+
+def _page(frame: Target | None = None, window: WindowMatch | None = None) -> Target:
+    return Target.model_construct(frame=frame, window=window)
+
+
+async def _pages_in(
+    holder: Target, context: StepContext, sought: Target | None = None
+) -> AsyncIterator[tuple[str, Target]]:
+    """Each visible frame, webview and view, at any depth. Frames are left out if none has what is `sought`."""
+    app = context.window_app
+    page = await app.page(holder.its_window)
+    inner = [it async for it in _views_in(holder, context)] if holder.is_window and len(app.pages) > 1 else []
+    if len(page.frames) > 1 and (sought is None or await may_be_in_a_frame(sought, page, context)):
+        frames = Target.model_construct(css="iframe, frame", visible=True, in_=holder)
+        shown = await (await locate(frames, context)).locator.evaluate_all(linked("nameFrames", _SCRIPT))
+        numbered = ((name, frames.model_copy(update={"nth": nth})) for nth, name in enumerate(shown) if name)
+        inner += [(f"in the frame {name}", _page(frame=frame)) for name, frame in numbered]
+    for where, its_page in inner:
+        yield where, its_page
+        async for deeper in _pages_in(its_page, context, sought):
+            yield deeper
+
+
+async def _views_in(holder: Target, context: StepContext) -> AsyncIterator[tuple[str, Target]]:
+    windows, page = context.window_app.windows, await context.window_app.page(holder.window)
+    described = await windows.described()
+    titles = [facts["title"] for its, facts in described if its is page and facts["kind"] == "window"]
+    for its, facts in described:
+        if its and facts["kind"] != "window" and facts["parent"] in titles and facts["visible"]:
+            nth = [other for other, it in described if it["url"] == facts["url"]].index(its)
+            match = WindowMatch.model_construct(url=TextMatch.model_construct(equals=facts["url"]), nth=nth)
+            yield f'in the {facts["kind"]} "{facts["title"]}"', _page(window=match)
+
+
+async def _read(probe: Probe, target: Target, context: StepContext) -> Reading | None:
+    """What the probe yields for another target, if that finds what it needs."""
+    try:
+        return reading_of(await probe.model_copy(update={probe.verb: target}).read_noting(context, Slips()))
+    except Ambiguous:
+        return await _read(probe, target.model_copy(update={"nth": 0}), context) if target.nth is None else None
+    except Unreadable:
+        raise
+    except NotYet:
+        return None
