@@ -24,7 +24,8 @@ class Gap(NamedTuple):
     kind: Literal["unread", "unwatched", "no answer"] = "unread"
     # With `content` there may be more than was read. With `entries` a list may lack some, but each is whole.
     # With `value`, what is there only stands in for it, so even what is found in it proves nothing.
-    lacks: Literal["content", "entries", "value"] = "content"
+    # With `answer`, it is an error that was read whole, so what it says is sure, and only what it leaves out is not.
+    lacks: Literal["content", "entries", "value", "answer"] = "content"
     may_be: Callable[[Any], bool] | None = None  # whether the whole could be this value, where the reader knows
 
     def derived(self) -> "Gap":
@@ -162,7 +163,7 @@ def history(name: str, value: Any, gap: str | None) -> Reading:
 
 
 def in_place_of_an_answer(value: Any, why: str) -> Reading:
-    return reading_of(value).lacking(Gap(why, "no answer"))
+    return reading_of(value).lacking(Gap(why, "no answer", "answer"))
 
 
 def joined(separator: str, texts: Sequence[Reading]) -> Reading:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
@@ -121,8 +120,12 @@ def doubts_of_sameness(wanted: Any, subject: Reading, *, is_same: bool, **how: A
     filled = filled_in(wanted, subject, used)
     if not used or (not is_same and any(differences(wanted, filled, **how))):
         return ()
-    each = (doubts_of(it, "if it is the same", found=is_same and is_text(it.value)) for it in used)
-    return tuple(chain.from_iterable(each))
+
+    def doubts(part: Reading) -> tuple[Doubt, ...]:
+        is_said = bool(part.value) and all(gap.lacks == "answer" for gap in part.gaps)
+        return doubts_of(part, "if it is the same", found=is_same and (is_said or is_text(part.value)))
+
+    return tuple(doubt for part in used for doubt in doubts(part))
 
 
 def is_text(value: Any) -> bool:

@@ -24,6 +24,10 @@ cases:
     <<: *error
     how: [{request: "GET ${{ fixtures.api.url }}/broken", status: [200, 500], save: reply}]
     oracle: [{that: None is served., within: 0ms, expect: [{expr: "'password' not in reply.body", equals: true}]}]
+  - id: passed-what-a-saved-error-says
+    <<: *error
+    how: [{request: "GET ${{ fixtures.api.url }}/broken", status: any, save: reply}]
+    oracle: [{that: It is down., expect: [{expr: reply.json, equals: {error: down}}, {expr: reply, like: {status: 500}}]}]
   - id: failed-redirect  # says: the server answered 302
     <<: *error
     oracle: [{that: None is served., expect: [{request: "GET ${{ fixtures.api.url }}/moved", pick: json.password, exists: false}]}]

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from e2eplan.apps.core.scripts import linked
 from e2eplan.apps.core.spec import TextMatch, WindowMatch
 from e2eplan.base.errors import Ambiguous, NotYet, Unreadable
-from e2eplan.base.readings import Reading, WiderView, in_place_of_an_answer, reading_of
+from e2eplan.base.readings import Gap, Reading, WiderView, reading_of
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe
@@ -22,7 +22,7 @@ async def unless_blank(probe: Probe, reading: Reading, window: WindowMatch | Non
         why = await page.evaluate(function, attribute)
     if why and probe.save and not probe.given:
         raise Unreadable(why)
-    return in_place_of_an_answer(reading, why) if why else reading
+    return reading.lacking(Gap(why, "no answer")) if why else reading
 
 
 async def in_the_whole_window(probe: Probe, reading: Reading, context: StepContext, *, reads_text: bool) -> Reading:
