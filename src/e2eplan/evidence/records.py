@@ -55,6 +55,7 @@ class FailureRecord(Record):
     expected: Any = None
     actual: Any = None
     images: dict[str, str] = {}  # "expected", "actual", "diff" and "screen", each a file in the case's folder
+    last_errors: list[str] = []  # of the app's, which failed nothing themselves
     log_tail: list[str] = []
 
 

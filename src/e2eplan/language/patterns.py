@@ -49,6 +49,14 @@ def search(pattern: str, text: str) -> bool:
     return first_match(pattern, text) is not None
 
 
+def is_text_or_pattern_in(wanted: str, text: str) -> bool:
+    """People paste a message, whose brackets are then no pattern's."""
+    try:
+        return wanted in text or search(wanted, text)
+    except ValueError:
+        return False
+
+
 def first_match(pattern: str, text: str) -> str | None:
     try:
         found = compile_pattern(pattern).search(text, timeout=limits.PATTERN_SECONDS)

@@ -9,7 +9,6 @@ from e2eplan.base import limits
 from e2eplan.base.source import Plain
 from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text, Texts, as_list
 from e2eplan.language.normalise import Rule
-from e2eplan.language.patterns import Pattern
 from e2eplan.plan.requirement_documents import RequirementsSpec
 from e2eplan.steps.core.step import Expression, Name, StepSource
 
@@ -169,8 +168,8 @@ class CaseSpec(Fixed):
     """The time limit of the whole case, its launch included."""
     matrix: dict[Name, Annotated[list[Data], Field(min_length=1)]] = {}
     """Lists of values. The case runs once for each combination, and expressions can use each key."""
-    allow_errors: list[Pattern] = []
-    """Patterns of uncaught exceptions that do not fail the case, besides the plan's."""
+    allow_errors: list[Text] = []
+    """Errors of the app's that do not fail the case, besides the plan's."""
     exclusive: bool = False
     """No other case runs at the same time."""
     startup: bool = False
@@ -241,8 +240,8 @@ class PlanSpec(Shared):
     """Labels for all of its cases."""
     timeout: Late[Duration] | None = None
     """The time limit of each case: 2m by default."""
-    allow_errors: list[Pattern] = []
-    """Patterns of uncaught exceptions, in a page or the main process, that do not fail a case."""
+    allow_errors: list[Text] = []
+    """Errors of the app's that do not fail a case: a part of each one's text, or else a pattern."""
     cases: list[CaseSpec] = Field(min_length=1)
     """The cases."""
 

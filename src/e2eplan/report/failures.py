@@ -9,7 +9,7 @@ from e2eplan.evidence.records import CaseResult, FailureRecord
 from e2eplan.language.compare import shortened
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.report.side_by_side import side_by_side
-from e2eplan.report.text import as_json, case_name, claims_held, duration, requirements_of
+from e2eplan.report.text import as_json, case_name, claims_held, duration, last_from_the_app, requirements_of
 
 _CHARACTERS = 20_000
 
@@ -28,7 +28,8 @@ def case_for_page(case: CaseResult) -> dict[str, Any]:
 
 
 def failure_for_page(failure: FailureRecord) -> dict[str, Any]:
-    shown, expected, actual = failure.model_dump(exclude={"expected", "actual"}), failure.expected, failure.actual
+    shown = failure.model_dump(exclude={"expected", "actual", "last_errors", "log_tail"})
+    shown["last"], expected, actual = last_from_the_app(failure), failure.expected, failure.actual
     if not failure.compared:
         return shown
     # Evidence of the first release does not name the matcher.

@@ -10,7 +10,7 @@ from e2eplan.evidence.case_folders import folder_within
 from e2eplan.evidence.records import CaseResult, Run
 from e2eplan.evidence.writer import write_whole
 from e2eplan.language.compare import shortened
-from e2eplan.report.text import case_name, explanation, printable, requirements_of, without_colour
+from e2eplan.report.text import case_name, explanation, last_in_lines, printable, requirements_of, without_colour
 
 _OUTCOMES = {"failed": "failure", "blocked": "error"} | dict.fromkeys(("known", "skipped", "manual", "todo"), "skipped")
 _TEXT_CHARACTERS = 100_000
@@ -57,8 +57,8 @@ def _add_case(suite: Element, case: CaseResult, folder: Path) -> None:
     lines += [f"Try {number} {earlier.verdict}: {earlier.reason}" for number, earlier in enumerate(case.attempts, 1)]
     lines += [*case.notes, *(f"Warning: {warning}" for warning in case.warnings)]
     _add(element, "system-out", "\n".join([*_attachments(case, folder), *lines]))
-    if case.failure and case.failure.log_tail:
-        _add(element, "system-err", without_colour("\n".join(case.failure.log_tail)))
+    if last := last_in_lines(case.failure):
+        _add(element, "system-err", without_colour("\n".join(last)))
 
 
 def _attachments(case: CaseResult, folder: Path) -> list[str]:

@@ -9,7 +9,16 @@ from rich.text import Text
 from e2eplan.base.errors import counted, first_few
 from e2eplan.evidence.records import CaseResult, FailureRecord, Place, Run
 from e2eplan.language.compare import shortened
-from e2eplan.report.text import LABELS, duration, full_name, printable, timed_tally, warnings_of, without_colour
+from e2eplan.report.text import (
+    LABELS,
+    duration,
+    full_name,
+    last_from_the_app,
+    printable,
+    timed_tally,
+    warnings_of,
+    without_colour,
+)
 
 STYLES = {"passed": "green", "failed": "bold red", "blocked": "yellow", "flaky": "magenta", "known": "cyan"}
 _LISTED_WARNINGS = 20
@@ -94,9 +103,9 @@ def _one_failure(case: CaseResult, failure: FailureRecord | None) -> Iterator[Te
     if failure:
         yield from (_line(shortened(detail, 2000)) for detail in failure.details)
         yield from (_line(f"{LABELS['caller']} {caller.file}:{caller.line}", "dim") for caller in failure.called_from)
-        if failure.log_tail:
-            yield Text(f"\n  {LABELS['log_tail']}:", "dim")
-            yield from (_line(line, indent=4) for line in failure.log_tail)
+        for heading, lines in last_from_the_app(failure).items():
+            yield Text(f"\n  {heading}:", "dim")
+            yield from (_line(line, indent=4) for line in lines)
     yield Text()
     yield from _labelled(LABELS["hint"], failure.hint if failure else None)
 

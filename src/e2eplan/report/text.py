@@ -19,7 +19,7 @@ VERDICT_LABELS: dict[Verdict, str] = {
     "manual": "Manual",
     "todo": "To do",
 }
-LABELS = {"hint": "Check first", "log_tail": "The app's last output", "rerun": "Run again", "caller": "called from"}
+LABELS = {"hint": "Check first", "rerun": "Run again", "caller": "called from"}
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -74,6 +74,17 @@ def tally(run: Run) -> str:
 
 def timed_tally(run: Run) -> str:
     return f"{tally(run)} in {duration(run.seconds)}"
+
+
+def last_from_the_app(failure: FailureRecord | None) -> dict[str, list[str]]:
+    """The lines under each heading that has any."""
+    parts = {"The app's last errors": failure.last_errors, "The app's last output": failure.log_tail} if failure else {}
+    return {heading: lines for heading, lines in parts.items() if lines}
+
+
+def last_in_lines(failure: FailureRecord | None) -> list[str]:
+    parts = last_from_the_app(failure).items()
+    return [line for heading, lines in parts for line in (f"{heading}:", *(f"  {it}" for it in lines))]
 
 
 def explanation(case: CaseResult) -> str:

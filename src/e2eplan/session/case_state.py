@@ -10,7 +10,7 @@ from e2eplan.base.source import Position
 from e2eplan.evidence.records import CaseResult, Cause, FailureRecord, Verdict
 from e2eplan.evidence.writer import CaseEvidence, to_json
 from e2eplan.language.judgements import Missing
-from e2eplan.language.patterns import search
+from e2eplan.language.patterns import is_text_or_pattern_in
 from e2eplan.lint.rules import is_silenced
 from e2eplan.plan.models import Flow
 from e2eplan.plan.plans import Case
@@ -63,9 +63,8 @@ class CaseState:
         return None
 
     def allows(self, error: str) -> bool:
-        return any(
-            search(allowed, error) for spec in (self.case.plan.spec, self.case.spec) for allowed in spec.allow_errors
-        )
+        allowed = [*self.case.plan.spec.allow_errors, *self.case.spec.allow_errors]
+        return any(is_text_or_pattern_in(text, error) for text in allowed)
 
     def excuses(self, failure: Failure) -> bool:
         """Whether `known` covers this failure. If it does not, the failure is told why."""

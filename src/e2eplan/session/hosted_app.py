@@ -1,5 +1,6 @@
 """One app of a session: its life, and the session as that app sees it."""
 
+import asyncio
 import pkgutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any, cast
 from e2eplan.apps.browser.desktop import Desktop
 from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.app import App
+from e2eplan.apps.core.errors import AppErrors
 from e2eplan.apps.core.faults import with_fault
 from e2eplan.apps.core.places import Places
 from e2eplan.apps.core.program import ProgramApp
@@ -71,6 +73,7 @@ class HostedApp:
         self.proxy: ProxyAccess | None = None
         self.mutation = parts.mutation
         self.answers = ArmedAnswers()
+        self.errors = AppErrors(self)
         self.ipc_taps: list[IpcTap] = []
         self.changed = parts.changes.fire
         self._parts = parts
@@ -169,6 +172,8 @@ class HostedApp:
 
     async def start(self, args: Sequence[str] = (), env: Mapping[str, str] = _NOTHING) -> None:
         with self._named():
+            if self.app and self.app.process and self.is_in_use:  # the step before may have made it quit
+                await asyncio.wait([self.app.ended], timeout=DEFAULT_SECONDS)
             if self.is_running:
                 raise Failure("the app is running already; `stop` it first, or use `restart`")
             if self.app:
@@ -181,7 +186,7 @@ class HostedApp:
         with self._named():
             (app := self.started()).demand_running()
             app.stopped = await app.shut_down(way, seconds)
-        self._warn_of_a_bad_quit(app, way)
+        self._check_the_quit(app)
         self.changed()
         return app.stopped
 
@@ -190,25 +195,21 @@ class HostedApp:
             app.demand_running()
         async with self._parts.ending_a_part():
             ended = await app.shut_down(way, seconds)
-        self._warn_of_a_bad_quit(app, way)
+        self._check_the_quit(app)
         if ended:
             with self._named():
                 await _start(self._next_launch(args, env))
         return ended
 
-    def _warn_of_a_bad_quit(self, app: App, way: str) -> None:
-        """No failure, as many a sound app has a timer that touches a window which has just closed."""
-        errors = self.electron.thrown_at_its_end if self.electron and way == "quit" else []
-        thrown = [text.partition("\n")[0] for text in errors if not self.allows(text)]
-        faults = [f"had an uncaught exception ({text})" for text in thrown[:1]]
-        for fault in faults + [describe_exit(app.quit_code)] * bool(app.quit_code):
-            if not self.allows(ending := f"it {fault} when it was asked to quit"):
-                self.warn(f"{ending}; if that is expected, list it under `allow_errors`")
+    def _check_the_quit(self, app: App) -> None:
+        if app.quit_code:
+            self.errors.fail(f"it {describe_exit(app.quit_code)} when it was asked to quit")
 
     async def settle(self) -> None:
         if self.app and self.is_in_use:
             with self._named():
                 await bounded(self.app.settle(), DEFAULT_SECONDS, lambda: Failure("the app is frozen"))
+        self.errors.wait_no_longer()
 
     def started(self) -> App:
         if self.app is None:
@@ -217,10 +218,11 @@ class HostedApp:
         return self.app
 
     def end_case(self, *, last: bool) -> None:
-        """Warns of what is amiss once a case's steps have run. `last` says that the plan has no more for this app."""
+        """Fails for what is amiss once a case's steps have run. `last` says that the plan has no more for this app."""
         if self.app:
             for kind, at in self.answers.give_up_on_unused(last=last):
-                self.warn(f"the answer to `{kind}` was never used; if the app need not ask, add `optional: true`", at)
+                cure = "if the app need not ask, add `optional: true`"
+                self.errors.fail(f"the answer to `{kind}` was never used", cure=cure, at=at)
             self.app.end_case()
 
     async def end(self, *, passed: bool) -> None:
@@ -274,9 +276,3 @@ class HostedApp:
 
     def allows(self, error: str) -> bool:
         return self._parts.now.allows(error)
-
-    def uncaught(self, where: str, text: str) -> None:
-        if not self.allows(text):
-            first, *stack = text.splitlines() or [""]
-            details = [*(line.strip() for line in stack[:6]), "if that is expected, list it under `allow_errors`"]
-            self.fail(Failure(f"an uncaught exception in {where}: {first}", details))

@@ -20,6 +20,7 @@ from e2eplan.session.apps import SessionApps
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.fixtures import Fixtures
+from e2eplan.session.last_words import add_last_words
 from e2eplan.session.machine import Machine
 from e2eplan.session.network import SessionNetwork, needs_of
 from e2eplan.session.owed_teardown import OwedTeardown
@@ -158,7 +159,10 @@ class Session:
         parts, state = self._parts, self._parts.now
         parts.take_alarm()
         if state.case.plan.spec.teardown:
+            failed_before = state.result.failure
             await self._tear_down()
+            if state.result.failure and state.result.failure is not failed_before:
+                await add_last_words(state.result.failure, self._apps)
             if self._is_green:
                 self._late(state.strict_failure(), "teardown")
         if owed := self._owed:
@@ -371,7 +375,9 @@ class Session:
         if error and self._apps.in_use:
             await asyncio.wait([alarm], timeout=0.2)  # a crash breaks a step a moment before it is known as one
         if alarm.done():
-            return self._parts.take_alarm()
+            if isinstance(raised := self._parts.take_alarm(), Failure) and raised.explain:
+                raised.details += await raised.explain()
+            return raised
         if error is None or isinstance(error, Failure | Blocked):
             return error
         log_error(self._parts.now.evidence, error)

@@ -6,11 +6,10 @@ from e2eplan.base.errors import Blocked, Failure, Skipped, about_app
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.session.context import RunContext
+from e2eplan.session.last_words import add_last_words
 from e2eplan.session.performer import Performer
 from e2eplan.system.sandbox import why_no_room
 from e2eplan.system.user_code import still_running
-
-_LOG_TAIL_LINES = 12
 
 
 class OutOfTime(Failure):
@@ -56,6 +55,9 @@ async def conclude(context: RunContext, performer: Performer, error: Failure | B
     else:
         message = f"the case passed, but `known` says that it fails: {known.reason}"
         state.fail(Failure(message, ["if it is fixed, remove `known`"], state.case.spec.at("known")))
+    if state.result.failure:
+        performer.begin("reading the app's last errors", None, 60)
+        await add_last_words(state.result.failure, context.apps)
     await _capture(context, performer)
     context.changes.lull.set()
     return state.so_far()
@@ -69,9 +71,6 @@ def _fail(context: RunContext, performer: Performer, failure: Failure, claim: in
         if hosted.terminal and failure.app in (None, hosted.name):
             shown = hosted.terminal.screen_lines()
             record.details += [about_app(None if failure.app else hosted.name, shown[0]), *shown[1:]]
-    about = context.apps.named(failure.app) if failure.app else None if context.apps.names else context.hosted
-    if about and (app := about.app) and (not app.is_up or isinstance(failure, OutOfTime)):
-        record.log_tail = app.log_tail(_LOG_TAIL_LINES)
 
 
 async def _broken_machine(context: RunContext) -> str | None:

@@ -33,7 +33,8 @@ def test_it_observes_the_same(project):
     asyncio.run(run_alone(project.sandboxes, {"OBSERVED": str(alone), "THEN_QUIT": "1"}))
     app = {"electron": os.fspath(APP), "args": ARGUMENTS, "env": {"OBSERVED": str(hooked)}}
     done = f"{{file: {json.dumps(str(hooked))}, exists: true, within: 200s}}"
-    result = project.run_plan(f"app: {json.dumps(app)}\n{one_case('', done, timeout='220s')}", "--strict")
+    case = one_case("", done, timeout="220s", allow_errors="[inline script]")  # one of its pages forbids its own
+    result = project.run_plan(f"app: {json.dumps(app)}\n{case}", "--strict")
     assert result.status == 0, result
     expected = json.loads(alone.read_text())
     assert not {name: seen for name, seen in expected.items() if isinstance(seen, dict) and "threw" in seen}
@@ -62,6 +63,5 @@ def test_a_file_outside_the_sandbox_is_not_lost_to_the_trash(project):
     kept = project.write("kept.txt", "precious")
     trash = json.dumps({"eval": f"electron.shell.trashItem({json.dumps(str(kept))})", "process": "main"})
     result = project.run_plan(LOCKED + one_case(trash, "{native: , pick: trashed, length: 1}"))
-    assert result.status == 0, result
-    assert "outside the sandbox, so it was left alone" in result.output
+    assert "outside the sandbox, so it was left alone" in result.case("a")["failure"]["message"], result
     assert kept.read_text() == "precious"

@@ -6,40 +6,17 @@ from PIL import Image
 
 APP = f"app: {{electron: {TESTS / 'samples/troubled'}}}\n"
 RED, MASK = (255, 0, 0), (255, 0, 255)
-TROUBLES = (
-    "{eval: reject(), process: main}, {eval: crashWorker(), process: main, equals: the child gave up}, "
-    "{eval: crashUtility(), process: main, equals: 1}, "
-    "{eval: loadNothing(), process: main, equals: ERR_FILE_NOT_FOUND}, "
-    "{eval: preload('child.js'), process: main}, {eval: preload('gone.js'), process: main}"
-)
 BEHIND_A_MODAL = (
     "{eval: openModal(), process: main}, {click: {testid: go, window: {title: Modal}}}, "
     "{click: swatch}, {menu: [View, Actual Size]}"
 )
 
 
-@pytest.mark.slow(seconds=10)
-def test_troubles_that_the_app_survives_are_warnings(project):
-    allowed = "['^Error: no database', gave up, utility process, missing.html, preload-error]"
-    cases = case_text("warned", TROUBLES)
-    cases += case_text("allowed", TROUBLES, allow_errors=allowed)
-    cases += case_text("ended", "{eval: endUtility(), process: main}")
-    cases += case_text("modal", BEHIND_A_MODAL)
-    result = project.run_plan(f"{APP}cases:\n{cases}")
+@pytest.mark.slow(seconds=3)
+def test_acting_behind_a_modal_window_is_a_warning(project):
+    result = project.run_plan(f"{APP}cases:\n{case_text('modal', BEHIND_A_MODAL)}")
 
     assert result.status == 0, result
-    assert not result.case("allowed")["warnings"] + result.case("ended")["warnings"]
-    wanted = [
-        "an unhandled rejection in the main process: Error: no database",
-        "a worker thread crashed: Error: the child gave up",
-        "child.js exited with 1",
-        "a window's page did not load: ERR_FILE_NOT_FOUND",
-        "a preload-error in child.js: Error: the child gave up",
-        "a preload-error in gone.js: Error: ENOENT",
-    ]
-    for words, warning in zip(wanted, result.case("warned")["warnings"], strict=True):
-        assert words in warning
-    assert "UnhandledPromiseRejectionWarning" in (result.folder("warned") / "app.log").read_text()  # as without us
     for verb, warning in zip(("click", "menu"), result.case("modal")["warnings"], strict=True):
         assert f'`{verb}` acted behind the modal window "Modal"' in warning
 
@@ -97,10 +74,9 @@ def test_a_button_among_20000_is_clicked_by_its_role(project):
 
 
 @pytest.mark.slow(seconds=3)
-def test_a_web_page_that_did_not_load_is_a_warning(project):
+def test_a_web_page_that_did_not_load_fails_the_case(project):
     leave = """{eval: "void (location = 'http://127.0.0.1:1/')"}"""  # Chromium refuses this port by itself
     case = case_text("a", leave, "{state: location.protocol, equals: 'chrome-error:'}")
     result = project.run_plan(f"app: {{web: {TESTS / 'samples/pages'}}}\ncases:\n{case}")
 
-    assert result.status == 0, result
-    assert "a window's page did not load: http://127.0.0.1:1/" in result.case("a")["warnings"][0]
+    assert result.case("a")["failure"]["message"] == "a window's page did not load: http://127.0.0.1:1/", result

@@ -19,6 +19,8 @@ cases:
             equals: [global 1, page 2, timers 3, preload 4, promises 7, signal 8, import 9]
           - {state: ticks, process: main, equals: 10}
           - {state: window.frame, matches: "^rang 2031-03-01T09:06"}
+          - {state: window.worker, matches: "^2031-03-01T09:04"}
+          - {state: globalThis.thread, process: main, matches: "^2031-03-01T09:04"}
       - that: Each way to ask for the time agrees.
         expect:
           - each: [renderer, main]

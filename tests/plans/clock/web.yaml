@@ -12,6 +12,7 @@ cases:
       - advance: 10m
       - {text: alarm, equals: rang}
       - {state: window.frame, matches: "^rang 2031-03-01T09:06"}
+      - {state: window.worker, matches: "^2031-03-01T09:04"}
       - reload:
       - {text: loaded, matches: "^2031-03-01T09:1"}
       - eval: "sessionStorage.reloads = 3; void setTimeout(() => location.reload(), 60000)"

@@ -1,7 +1,6 @@
 app: {electron: ../../samples/app}
-strict: true
 cases:
-  - id: failed-it-throws-as-it-quits  # says: had an uncaught exception (Error: cannot save) when it was asked to quit
+  - id: failed-it-throws-as-it-quits  # says: as the app quit, an uncaught exception in the main process: Error: cannot save
     env: {QUIRK: throws-at-quit}
     what: The code that saves on the way out throws.
     why: The app ends all the same, so nothing else would show it.

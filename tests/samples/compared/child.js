@@ -15,5 +15,5 @@ module.exports = descend;
 
 const port = threads.parentPort ?? process.parentPort;
 const answer = port ? (it) => port.postMessage(it) : process.send?.bind(process);
-const flags = process.execArgv.filter((flag) => /inspect|debug/.test(flag));
+const flags = [...process.execArgv, process.env.NODE_OPTIONS ?? ''].filter((flag) => /inspect|debug|require/.test(flag));
 if (answer) descend(process.argv.slice(2)).then((below) => answer([flags, ...below]));

@@ -4,6 +4,7 @@ const path = require('node:path');
 const timers = require('node:timers');
 const promises = require('node:timers/promises');
 const { promisify } = require('node:util');
+const { Worker } = require('node:worker_threads');
 
 const MINUTE = 60_000;
 globalThis.rang = [];
@@ -16,6 +17,8 @@ promises.setTimeout(5 * MINUTE).then(() => promisify(setTimeout)(2 * MINUTE)).th
 AbortSignal.timeout(8 * MINUTE).onabort = () => ring('signal');
 import('node:timers').then((module) => module.setTimeout(ring, 9 * MINUTE, 'import'));
 clearTimeout(Number(setTimeout(ring, MINUTE, 'cleared')));
+const code = `setTimeout(() => require('node:worker_threads').parentPort.postMessage(new Date().toISOString()), 4 * 60_000)`;
+new Worker(code, { eval: true }).on('message', (time) => { globalThis.thread = time; }).unref();
 globalThis.ticks = 0;
 (async () => { for await (const one of promises.setInterval(MINUTE, 1)) ticks += one; })();
 

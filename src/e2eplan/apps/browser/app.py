@@ -10,8 +10,10 @@ from playwright.async_api import Browser, BrowserContext, Error, Page
 
 from e2eplan.apps.browser.clock.clock import Clock
 from e2eplan.apps.browser.host import WindowHost
+from e2eplan.apps.browser.listening.page_errors import PageErrors
 from e2eplan.apps.browser.listening.page_events import PageEvents
 from e2eplan.apps.browser.listening.page_link import PageLink
+from e2eplan.apps.browser.listening.worker_errors import hear_workers
 from e2eplan.apps.browser.pages import ANSWER_SECONDS, LARGE_PAGE, Pages, answers
 from e2eplan.apps.browser.pictures.camera import Camera
 from e2eplan.apps.browser.slots import teach_slots
@@ -43,7 +45,7 @@ class WindowApp(App):
     def __init__(self, spec: WindowSpec, host: WindowHost, env: dict[str, str]) -> None:
         super().__init__(spec, host, env)
         host.desktop.on_driver_lost = lambda: host.fail(Blocked(_DRIVER_LOST))
-        self.events = PageEvents(host)
+        self.events = PageEvents(host, PageErrors(host, lambda: self.ending))
         self.pages = Pages()
         self.windows = self.new_windows()
         self.camera = Camera(host, self.windows)
@@ -101,7 +103,8 @@ class WindowApp(App):
         if self.host.mutation and self.host.mutation.among("page", "worker"):
             await mutated_pages.in_pages(self.host.mutation, self._devtools)
         # Without `is_local` an upload is a copy of at most 50 MB, whose path the app cannot learn.
-        self._browser = await playwright.chromium.connect_over_cdp(self._devtools, timeout=0, is_local=True, **options)
+        connecting = playwright.chromium.connect_over_cdp(self._devtools, timeout=0, is_local=True, **options)
+        self._browser, _ = await asyncio.gather(connecting, hear_workers(self._devtools, self.events.errors.thrown))
         return self._browser
 
     async def watch(self, context: BrowserContext) -> None:
@@ -146,7 +149,7 @@ class WindowApp(App):
     async def identify(self, page: Page, target_id: str) -> None:
         """Learns what the kind of app needs to know of a new page."""
         if link := self.pages.links.get(page):
-            await link.hear_failed_loads(self.events.not_loaded)
+            await link.hear_failed_loads(self.events.errors.not_loaded)
 
     def _closed(self, page: Page) -> None:
         self.pages.forget(page)
@@ -166,7 +169,7 @@ class WindowApp(App):
 
     def renderer_gone(self, reason: str, url: str) -> None:
         if not self.ending:
-            self.host.fail(Failure(f"a renderer crashed ({reason}): {url[:200]}"))
+            self.host.errors.fail(f"a renderer crashed ({reason})", url[:200])
 
     async def first_window(self) -> None:
         while True:
@@ -220,6 +223,9 @@ class WindowApp(App):
     async def settle(self) -> None:
         with suppress(Error, Failure):  # having no window left is no fault
             await (await self.page()).evaluate(_A_TURN)
+
+    def end_case(self) -> None:
+        self.events.errors.check_loaded([page.url for page in self.pages])
 
     async def catch_up(self) -> None:
         """Returns once all that any window reported has arrived, so that "nothing happened" cannot overtake it."""

@@ -75,15 +75,16 @@ class Desktop:
             self.on_driver_lost()
 
     async def driver_is_dead(self) -> bool:
-        """If so it is forgotten, and the next case gets a new one."""
+        """One that is dead or does not answer is forgotten, and the next case gets a new one."""
         if self._driver is None or not self._driver.done():
             return False
         try:
             async with asyncio.timeout(5):
                 await (await self._driver.result().request.new_context()).dispose()
-        except Exception:
+        except Exception as error:
             self._driver = None
-        return self._driver is None
+            return not isinstance(error, TimeoutError)  # it is only busy, as with an app that floods its console
+        return False
 
     async def discard_ahead(self) -> None:
         ahead, self.ahead = self.ahead, None

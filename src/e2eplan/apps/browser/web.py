@@ -14,9 +14,11 @@ from e2eplan.apps.browser.chromium_flags import chromium_flags
 from e2eplan.apps.browser.clipboard import PrivateClipboard
 from e2eplan.apps.browser.host import WindowHost
 from e2eplan.apps.browser.spec import WebSpec
+from e2eplan.apps.core.errors import counting_repeats
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.fixtures.serving import Served, serve
+from e2eplan.language.compare import shortened
 from e2eplan.system.binaries import find_chromium
 from e2eplan.system.processes import spawn
 
@@ -53,6 +55,11 @@ class WebApp(WindowApp):
         super().__init__(spec, host, env)
         self._served: Served | None = None
         self._origin = ""
+
+    def log_tail(self, lines: int) -> list[str]:
+        """What the browser prints is not the app's."""
+        logged = [shortened(it["text"], 300) for it in self.events.console if it["level"] != "error"]
+        return counting_repeats(logged)[-lines:] if self.is_up else super().log_tail(lines)
 
     async def _address(self) -> str:
         web: Any = self.spec.web

@@ -12,7 +12,7 @@ from e2eplan.base.source import Position
 class Armed:
     reply: Any
     at: Position | None = None
-    expected: bool = False  # leaving it unused earns a warning
+    expected: bool = False  # leaving it unused fails the case
     for_session: bool = False  # `prepare` or `setup` armed it, so any case of a shared session may use it
 
 

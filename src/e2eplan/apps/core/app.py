@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from e2eplan.apps.core.answers import ArmedAnswers
-from e2eplan.apps.core.places import Places
+from e2eplan.apps.core.errors import AppErrors, counting_repeats
+from e2eplan.apps.core.places import Places, is_internal_frame
 from e2eplan.apps.core.spec import AppSpec
 from e2eplan.apps.core.work import Ledger, Question, Work
 from e2eplan.base.errors import Blocked, Failure
@@ -21,13 +22,22 @@ from e2eplan.system.sandbox import Sandbox
 
 QUIT_SECONDS = 2.0
 # What every launch prints, and that explains nothing.
-NOISE = re.compile(r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the debugger)|ERROR:dbus/")
+NOISE = re.compile(
+    r"^\s*$|^(Debugger|DevTools|For help, see|Waiting for the debugger|\(Use `\S+ --trace)"
+    r"|ERROR:dbus/|Unhandled promise rejection\. This error"
+)
+# What Chromium and the system's libraries say of themselves, which can explain only why an app is not up.
+_PLATFORM_NOISE = re.compile(
+    r"^\[[\d:/.]+:(ERROR|WARNING|INFO):|\b(G[dt]k|GLib[\w-]*|dconf)-[A-Z]+|^(libva|MESA|ALSA|Fontconfig)"
+)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class AppHost(Protocol):
     name: str | None  # among the plan's `apps`
     sandbox: Sandbox
     answers: ArmedAnswers
+    errors: AppErrors
 
     @property
     def seen_targets(self) -> set[str]: ...
@@ -41,10 +51,9 @@ class AppHost(Protocol):
     def note(self, text: str) -> None: ...
     def warn(self, message: str, at: Position | None = None, rule: str | None = None) -> None: ...
     def allows(self, error: str) -> bool:
-        """Whether `allow_errors` has a pattern for it."""
+        """Whether `allow_errors` names it."""
 
     def fail(self, failure: Failure | Blocked) -> None: ...
-    def uncaught(self, where: str, text: str) -> None: ...
 
 
 class App:
@@ -94,8 +103,10 @@ class App:
         return self.ledger.report(question)
 
     def log_tail(self, lines: int) -> list[str]:
-        latest = self._output[-(2**16) :].decode(errors="replace").splitlines()
-        return [shortened(line, 300) for line in latest if not NOISE.search(line)][-lines:]
+        latest = _COLOUR.sub("", self._output[-(2**16) :].decode(errors="replace")).splitlines()
+        telling = [line for line in latest if not (NOISE.search(line) or is_internal_frame(line))]
+        telling = [line for line in telling if not (self.is_up and _PLATFORM_NOISE.search(line))]
+        return counting_repeats([shortened(line, 300) for line in telling])[-lines:]
 
     async def start(self) -> None:
         raise NotImplementedError
@@ -108,7 +119,7 @@ class App:
         """Returns once the app has shown that it is alive, and whatever it reported before has arrived."""
 
     def end_case(self) -> None:
-        """Warns of what is amiss once a case's steps have run."""
+        """Tells of what is amiss once a case's steps have run."""
 
     async def shut_down(self, way: str, seconds: float) -> bool:
         """Ends it so that it can start again. False if it was asked to quit, and still runs."""

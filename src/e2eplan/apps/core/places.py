@@ -42,6 +42,11 @@ def is_internal(script: str) -> bool:
     return path.is_relative_to(_OUR_SCRIPTS) if path else script.startswith("node:") or ":" not in script
 
 
+def is_internal_frame(line: str) -> bool:
+    found = _PLACE.search(line) if line.lstrip().startswith("at ") else None
+    return bool(found and is_internal(_place(found).script))
+
+
 class Places:
     """Reads nothing until it is asked. The first look at a large map takes a second or two, in a thread."""
 

@@ -34,6 +34,7 @@ from e2eplan.system.electron_versions import version_of, why_unsupported
 from e2eplan.system.stand_in_programs import opened_file
 
 _THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
+_IN_A_LISTENER = re.compile(r"^ +at (async )?(App|EventEmitter|BrowserWindow)\.", re.MULTILINE)  # `app` is either
 
 
 class ElectronApp(WindowApp):
@@ -45,12 +46,11 @@ class ElectronApp(WindowApp):
         super().__init__(spec, host, env)
         host.answers.copy_to_the_app = self._arm
         self.version: str | None = None  # of Electron
-        self.thrown_at_its_end: list[str] = []
         self.events.opened_file = opened_file(host.sandbox.private)
         if host.desktop.display.is_the_users:
             self.events.clipboard = PrivateClipboard(host.sandbox)
         self.gaps = HookGaps()
-        self.main_requests = MainRequests()
+        self.main_requests = MainRequests(host.errors)
         self.events.why_no_dialogs = lambda: self.gaps.why("page dialogs")
         self._ipc = IpcLink(self, host.ipc_taps, self.gaps) if host.ipc_taps else None
         self._threads: Iterable[World] = ()
@@ -75,7 +75,6 @@ class ElectronApp(WindowApp):
     async def _launch(self) -> None:
         desktop = self.host.desktop
         desktop.wake_driver()
-        self.thrown_at_its_end = []
         self._changes = {} if self.main.relaunch is None else self._changes | self.main.relaunch
         launch = await electron_launch(
             self.spec, self.host.sandbox, self.env, desktop, self._changes, proxy=self.host.proxy
@@ -85,6 +84,8 @@ class ElectronApp(WindowApp):
         address = self.follow_chromium(paused.process, paused.output)
         self.main.inspector, self.main.relaunch = paused.inspector, None
         self._threads = paused.threads or ()
+        if self.clock and paused.threads:
+            paused.threads.also_first = self.clock.enter_threads(paused.threads)
         self.version = None if self.main.inspector else version_of(Path(launch.argv[0]))
         try:
             if self.main.inspector:
@@ -151,15 +152,15 @@ class ElectronApp(WindowApp):
                     self._ipc.demand_stubs()
             case "blocked":
                 self.host.fail(Blocked(facts["why"]))
-            case "uncaught" if not self.ending:
-                self.host.uncaught("the main process", facts["text"])
-            case "uncaught":
-                self.thrown_at_its_end.append(facts["text"])
-            case "trouble" if not self.ending:
-                self.events.trouble(**facts)
+            case "error":
+                self._take_error(**facts)
+            case "handled":
+                self.host.errors.handled((self.process, facts["promise"]))
+            case "kept":
+                self.host.errors.keep(**facts)
             case "not-loaded" if not self.ending:
-                self.events.not_loaded(facts["text"])
-            case "renderer-gone":
+                self.events.errors.not_loaded(**facts)
+            case "renderer-gone" if not facts["quitting"]:
                 self.renderer_gone(facts["reason"], facts["url"])
             case "require-threw":
                 self.host.fail(before_the_app.thrown_by_a_script(self.spec, **facts))
@@ -173,6 +174,16 @@ class ElectronApp(WindowApp):
                 self.main_requests.end(**facts)
             case "relaunch":
                 self.main.relaunch = facts
+
+    def _take_error(self, what: str, text: str, quitting: bool, promise: int | None = None) -> None:
+        if quitting or self.ending:
+            # Many a sound app has a timer or a reply that touches what has just closed.
+            is_its_own = _IN_A_LISTENER.search(text) and "Object has been destroyed" not in text
+            (self.host.errors.fail if is_its_own else self.host.errors.keep)(f"as the app quit, {what}", text)
+        elif promise:
+            self.host.errors.fail_unless_handled((self.process, promise), what, text)
+        else:
+            self.host.errors.fail(what, text)
 
     def _take_version(self, version: str) -> None:
         self.gaps.electron = self.version = version
@@ -198,6 +209,7 @@ class ElectronApp(WindowApp):
             await self._ipc.take_channels()
 
     def end_case(self) -> None:
+        super().end_case()
         if self.main.inspector is None:
             self.host.note(unhooked.UNCHECKED)
 
@@ -222,7 +234,7 @@ class ElectronApp(WindowApp):
         super().printed(chunk)
         # Electron loads an unpackaged app inside a promise, so what its script throws is only printed.
         if not self.shown and (thrown := _THROWN_ON_LOAD.search(self._output, len(self._output) - len(chunk) - 200)):
-            self.host.uncaught("the main process", thrown[1].decode(errors="replace"))
+            self.host.errors.fail("an uncaught exception in the main process", thrown[1].decode(errors="replace"))
 
     async def _arm(self, kind: str, armed: Armed) -> None:
         # The main process has its own copy, as a synchronous dialog cannot wait for us. A new process gets all of ours.

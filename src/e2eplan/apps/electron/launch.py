@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # After enough kills of one bundle, macOS would ask whether to reopen its windows, and hold back `ready` meanwhile.
 _NO_REOPENING = ["-ApplePersistenceIgnoreState", "YES"]
-_WITHOUT_SETTINGS = ("errors", "windows", "safeStorage", "secondStart", "dialogs", "menus", "tray", "shortcuts")
+_WITHOUT_SETTINGS = ("windows", "safeStorage", "secondStart", "dialogs", "menus", "tray", "shortcuts")
 
 
 def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, Any]:
@@ -43,6 +43,7 @@ def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, 
         on_their_desktop = {"clipboard": clipboard, "focus": {"headed": desktop.headed}}
     return {
         "launch": {"ours": ours, "whyNoSandbox": why_no_chromium_sandbox()},
+        "errors": _children_hook(sandbox.private),
         "preloads": list(map(str, preloads)),
         "home": str(sandbox.home),
         **dict.fromkeys((*_WITHOUT_SETTINGS, "printing", "launcher", "work")),
@@ -51,6 +52,12 @@ def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, 
         **{name: {"sandbox": str(sandbox.root), "folder": machine} for name in ("machine", "updates")},
         **on_their_desktop,
     }
+
+
+def _children_hook(private: Path) -> dict[str, str]:
+    hook, file = private / "child-errors.cjs", str(private / "child-errors.jsonl")
+    scripts.hook(hook, f"{scripts.module('apps/electron/child_processes/errors')}.install", str(hook), file)
+    return {"hook": str(hook), "file": file}
 
 
 def links_hook(private: Path) -> Path:

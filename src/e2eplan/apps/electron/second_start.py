@@ -54,8 +54,8 @@ class SecondStart:
             raise Failure(
                 "the second start opened a window of its own, as the app holds no single-instance lock", [cure]
             )
-        if code and not self._host.allows(ending := f"the second start {describe_exit(code)}"):
-            self._host.warn(f"{ending}; if that is expected, list it under `allow_errors`")
+        if code:  # many an app exits with 1 when it does not get the lock
+            (self._host.errors.keep if code == 1 else self._host.errors.fail)(f"the second start {describe_exit(code)}")
 
     async def _end_of(self, process: Owned) -> int | None:
         async def copy_output() -> None:

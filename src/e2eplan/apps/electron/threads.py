@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -13,12 +13,15 @@ from e2eplan.apps.core.worlds import World
 from e2eplan.base.errors import Failure
 from e2eplan.base.tasks import BackgroundTasks
 
+_IN_SOURCE_TEXT = {"urlRegex": r"^\[worker eval\]", "lineNumber": 0}  # where `--inspect-brk` does not stop
+
 
 class Threads:
     """Each gets the script `first`, which may use `require`, before its own."""
 
     def __init__(self, main: Inspector, first: str) -> None:
         self._main, self._first = main, first
+        self.also_first: Callable[[], str] = str  # for what is known only once the case has begun
         self._worlds: dict[str, World] = {}  # by session
         self._replies: dict[tuple[str, int], asyncio.Future[Any]] = {}
         self._ids = itertools.count(1)
@@ -37,15 +40,19 @@ class Threads:
         await self._main.send("NodeWorker.enable", waitForDebuggerOnStart=True)
 
     def _attached(self, event: dict[str, Any]) -> None:
-        send = partial(self._send, event["sessionId"])
-        self._worlds[event["sessionId"]] = World("a worker thread", send)
+        session = event["sessionId"]
+        self._worlds[session] = World("a worker thread", partial(self._send, session))
+        # It cannot `require` yet. With the debugger on, it stops again at its first line.
+        stopping = {"Debugger.enable": {}, "Debugger.setBreakpointByUrl": _IN_SOURCE_TEXT}
+        self._tasks.start(self._tell(session, stopping | {"Runtime.runIfWaitingForDebugger": {}}))
 
-        async def let_go() -> None:
-            first = {"expression": self._first, "includeCommandLineAPI": True}
-            with suppress(Failure):
-                await asyncio.gather(send("Runtime.evaluate", first), send("Runtime.runIfWaitingForDebugger", {}))
+    def _at_its_first_line(self, session: str) -> None:
+        first = {"expression": f"{self._first}; {self.also_first()}", "includeCommandLineAPI": True}
+        self._tasks.start(self._tell(session, {"Runtime.evaluate": first, "Debugger.disable": {}}))
 
-        self._tasks.start(let_go())
+    async def _tell(self, session: str, orders: dict[str, dict[str, Any]]) -> None:
+        with suppress(Failure):
+            await asyncio.gather(*(self._send(session, *order) for order in orders.items()))
 
     async def _send(self, session: str, method: str, params: dict[str, Any]) -> Any:
         if session not in self._worlds:
@@ -62,6 +69,8 @@ class Threads:
 
     def _received(self, event: dict[str, Any]) -> None:
         message = json.loads(event["message"])
+        if message.get("method") == "Debugger.paused":
+            self._at_its_first_line(event["sessionId"])
         self._answer((event["sessionId"], message.get("id")), message.get("result"))
 
     def _ended(self, *sessions: str) -> None:

@@ -101,8 +101,9 @@ class WebSocketApp(RpcApp):
             raise Failure(f"the app {self.how_it_ended}") from None
 
     def end_case(self) -> None:
-        if self._lost and not self.host.allows(loss := f"the app {self.how_it_ended}"):
-            self.host.warn(f"{loss}, and heard nothing after that; if that is expected, `stop` it or `start` it again")
+        if self._lost:
+            cure = "if that is expected, `stop` it or `start` it again"
+            self.host.errors.fail(f"the app {self.how_it_ended}, and heard nothing after that", cure=cure)
         self._lost = False
 
     async def _quit(self, seconds: float) -> bool:

@@ -11,7 +11,7 @@ from e2eplan.base.source import shown_path
 from e2eplan.evidence.reader import read_journal, read_run
 from e2eplan.evidence.records import CaseResult, Run
 from e2eplan.language.compare import shortened
-from e2eplan.report.text import LABELS, as_json, explanation, tally
+from e2eplan.report.text import as_json, explanation, last_in_lines, tally
 
 _FOR_THE_REPORT = ("timeline.js", "app.log.jsonl", "outline.json")
 
@@ -53,8 +53,7 @@ def read_evidence(call: tools.EvidenceCall) -> ToolReply:
             raise UsageError(unknown("file", call.file, files, listed=40))
         return read_file(place / call.file, call.cursor, full=call.full)
     lines = [f"{case.verdict} {case.key}", *(explanation(case).splitlines() if case.verdict != "passed" else [])]
-    if case.failure and case.failure.log_tail:
-        lines += [f"{LABELS['log_tail']}:", *case.failure.log_tail]
+    lines += last_in_lines(case.failure)
     lines += [f"{claim.status}: {claim.that}" for claim in case.claims]
     return ToolReply(text=paged([*lines, f"Files: {', '.join(files)}"], call.cursor))
 

@@ -10,7 +10,7 @@ from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.language.judgements import Missing
 from e2eplan.plan.plans import Case
 from e2eplan.plan.states import making
-from e2eplan.report.text import as_json
+from e2eplan.report.text import as_json, last_in_lines
 from e2eplan.run.build.readying import Readying
 from e2eplan.session.context import RunContext
 from e2eplan.session.hosted_app import HostedApp
@@ -31,8 +31,7 @@ def said(result: CaseResult) -> str:
         return f"{result.verdict}: {result.reason}"
     lines = [f"failed: {failure.message}", *failure.details]
     lines += [f"at: {failure.place.source.strip()}"] if failure.place else []
-    lines += ["the app's last output:", *failure.log_tail] if failure.log_tail else []
-    return "\n  ".join(lines)
+    return "\n  ".join([*lines, *last_in_lines(failure)])
 
 
 def only_reads(step: Any) -> bool:

@@ -13,12 +13,12 @@ function failureCard(result, failure, { urlOf, tagOf = (id) => h("span.tag", id)
   const explanation = h(
     "div.stack",
     h("div", { testid: "message" }, h("p.said", prose(failure.message), " "), h("pre", failure.details.map(detailLine))),
-    failure.log_tail.length > 0 && logTail(failure.log_tail),
     failure.sides && sides(failure.sides),
     failure.demand && demandBesideActual(failure.demand),
     pictures.length > 0 && h("div.pictures", pictures.map((kind) => picture(urlOf(images[kind]), PICTURES[kind]))),
     failure.place && sourceLines([failure.place, ...failure.called_from]),
     failure.hint && notice("blocked", LABELS.hint, failure.hint, "hint"),
+    Object.entries(failure.last).map(lastLines),
   );
   const others = Object.entries(images).filter(([kind]) => kind.startsWith("screen of "));
   return h(
@@ -38,8 +38,8 @@ function failureCard(result, failure, { urlOf, tagOf = (id) => h("span.tag", id)
 /** A backtick in a quoted value, a diff or a screen is the app's own. */
 const detailLine = (line) => [/^[a-z`][^"\n]*$/i.test(line) ? prose(line) : line, "\n"];
 
-const logTail = (lines) =>
-  h("div", h("div.label", LABELS.log_tail), h("pre.code", { testid: "log-tail" }, lines.join("\n")));
+const lastLines = ([heading, lines]) =>
+  h("div", h("div.label", heading), h("pre.code", { testid: "log-tail" }, lines.join("\n")));
 
 function sourceLines(places) {
   const lines = (place, index) => {

@@ -30,7 +30,7 @@ class Answer(MayChangeOutside, Action):
     checkbox: bool | None = None
     """For `message`: whether the box's check box is left ticked. The default is as the app set it."""
     optional: bool = False
-    """The app need not ask. Otherwise an answer that is never used earns a warning."""
+    """The app need not ask. Otherwise an answer that is never used fails the case."""
 
     @model_validator(mode="after")
     def _box_has_a_checkbox(self) -> Self:

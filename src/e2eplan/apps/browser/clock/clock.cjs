@@ -1,5 +1,5 @@
 // The plan's clock in one JavaScript world. It runs at the real rate, and is held only while the runner moves it.
-// `vm` contexts, performance entries, the pace of frames, and the times of files and cookies stay on the real clock.
+// `vm` contexts, performance entries, the pace of frames, and the times of files stay on the real clock.
 'use strict';
 
 /** @typedef {{ serial: number, offset: number, at?: number | null }} Setting */
@@ -23,7 +23,7 @@ function makeClock(setting, turn) {
   function arm(/** @type {Timer} */ timer) {
     const delay = Math.min(Math.max(Math.ceil(timer.due - now()), 0), LONGEST_DELAY);
     realClear(timer.real);
-    timer.real = heldAt === null ? realTimeout(() => fire(timer), delay) : undefined;
+    timer.real = realTimeout(() => fire(timer), heldAt === null ? delay : LONGEST_DELAY); // a thread with none would end
     if (!timer.keepsAlive) timer.real?.unref?.();
   }
   function start(/** @type {Timer} */ timer) {

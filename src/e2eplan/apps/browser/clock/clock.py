@@ -1,9 +1,9 @@
-"""An app's `clock`: one time for its main process and its pages, which outlasts each launch."""
+"""An app's `clock`: one time for its main process, its pages and their workers, which outlasts each launch."""
 
 import asyncio
 import math
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from itertools import count
@@ -12,9 +12,11 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Error
 
-from e2eplan.apps.browser.clock.worlds import World, Worlds
+from e2eplan.apps.browser.clock.workers import WebWorkers
+from e2eplan.apps.browser.clock.worlds import Worlds, world_of
 from e2eplan.apps.core.inspector import Inspector
-from e2eplan.apps.core.scripts import called, hook, linked
+from e2eplan.apps.core.scripts import called, hook, linked, module
+from e2eplan.apps.core.worlds import World
 from e2eplan.base.errors import Blocked
 
 _IN_PAGES = "apps/browser/clock/pages"
@@ -52,6 +54,7 @@ class Clock:
         self._serial = 0  # of the setting, so that a world keeps the newest of those that reach it
         self._main: list[World] = []
         self._pages: tuple[BrowserContext, str] | None = None
+        self._workers: list[Iterable[World]] = []
         self._page_script: Any = None
 
     @property
@@ -68,19 +71,27 @@ class Clock:
     def enter_main(self, inspector: Inspector, private: Path) -> dict[str, Any]:
         """For a main process that is held before its first line. Gives the settings of its hook."""
         preload = hook(private / "clock-preload.cjs", linked("clockPreload", _IN_PAGES), linked("clockPage", _IN_PAGES))
-        self._main = [World(inspector)]
+        self._main = [world_of(inspector)]
         return {"setting": self._setting, "preload": str(preload)}
 
     async def enter_pages(self, context: BrowserContext, browser_address: str) -> None:
         self._pages, self._page_script = (context, browser_address), None
-        await self._tell_new_pages(context)
+        self._workers.append(workers := WebWorkers(await Inspector.connect(browser_address), self._for_a_page))
+        await asyncio.gather(workers.start(), self._tell_new_pages(context))
+
+    def enter_threads(self, threads: Iterable[World]) -> Callable[[], str]:
+        """Gives what makes the script that each is to run first."""
+        self._workers.append(threads)
+        return lambda: called(f"{module('apps/browser/clock/thread')}.clockThread", self._setting)
 
     def leave(self) -> None:
-        self._main, self._pages = [], None
+        self._main, self._pages, self._workers = [], None, []
+
+    def _for_a_page(self) -> str:
+        return called(linked("clockPage", _IN_PAGES), self._setting)
 
     async def _tell_new_pages(self, context: BrowserContext) -> None:
-        source = called(linked("clockPage", _IN_PAGES), self._setting)
-        older, self._page_script = self._page_script, await context.add_init_script(source)
+        older, self._page_script = self._page_script, await context.add_init_script(self._for_a_page())
         if older:
             await older.close()
 
@@ -94,7 +105,7 @@ class Clock:
             self._set(start + seconds * 1000)
             return
         (context, address), main = self._pages, self._main
-        with closing(Worlds(address)) as pages:
+        with closing(Worlds(address, self._workers)) as pages:
             await _demand_clocks(pages)
             reached = start
             try:

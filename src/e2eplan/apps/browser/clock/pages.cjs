@@ -1,5 +1,6 @@
-// Puts the world of a page, or of its preloads, on the plan's clock.
+// Puts the world of a page, of its preloads or of a web worker on the plan's clock.
 const { makeClock } = require('./clock.cjs');
+const { clockPageCookies } = require('./cookies.cjs');
 const { clockNode } = require('./node-timers.cjs');
 
 /** It may be called again with a newer setting. @param {import('./clock.cjs').Setting} setting */
@@ -14,6 +15,7 @@ function clockPage(setting) {
   const clock = makeClock(setting, (task) => { waiting.push(task); port2.postMessage(null); });
   const cameLate = location.href === 'about:srcdoc' && document.scripts.length > 0;
   Object.defineProperty(globalThis, key, { value: { ...clock, cameLate } });
+  clockPageCookies(() => clock.setting().offset);
 
   const { setTimeout: realTimeout, clearTimeout: realClear, requestAnimationFrame: realFrame } = globalThis;
   const timers = new Map();
@@ -36,7 +38,7 @@ function clockPage(setting) {
   Object.assign(globalThis, { setTimeout: setter(false), setInterval: setter(true), clearTimeout: clear, clearInterval: clear });
 
   // Apps subtract these from `performance.now()`.
-  globalThis.requestAnimationFrame = (draw) => realFrame((time) => draw(time + clock.skipped()));
+  if (typeof realFrame === 'function') globalThis.requestAnimationFrame = (draw) => realFrame((time) => draw(time + clock.skipped()));
   const stampOf = Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp')?.get;
   const stamps = new WeakMap();
   Object.defineProperty(Event.prototype, 'timeStamp', {

@@ -1,32 +1,24 @@
-"""Every JavaScript world of an app's pages: each frame's own, and that of its preloads."""
+"""Every JavaScript world of an app's pages: each frame's own, and that of its preloads. Workers are added."""
 
 import asyncio
 import time
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 from e2eplan.apps.browser.listening.page_link import page_address
+from e2eplan.apps.browser.pages import answers
 from e2eplan.apps.core.inspector import Inspector, is_devtools
+from e2eplan.apps.core.worlds import World
 from e2eplan.base.errors import Failure
 
 _PRELOADS = "Electron Isolated Context"
 _LOOK_SECONDS = 0.01
 
 
-class World(NamedTuple):
-    inspector: Inspector
-    context: str | None = None  # None is the inspector's own, such as the main process
-
-    async def evaluate(self, expression: str) -> Any:
-        """The value, or None if the world has gone."""
-        where = {"uniqueContextId": self.context} if self.context else {}
-        with suppress(Failure):
-            reply = await self.inspector.send(
-                "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True, **where
-            )
-            if "exceptionDetails" not in reply:  # a process that is ending throws at whatever it is asked
-                return reply["result"].get("value")
-        return None
+def world_of(inspector: Inspector, context: str | None = None) -> World:
+    return World("", partial(inspector.send_in, None), context)
 
 
 def _is_page(target: dict[str, Any]) -> bool:
@@ -36,10 +28,11 @@ def _is_page(target: dict[str, Any]) -> bool:
 class Worlds:
     """Connections of our own, as Playwright reaches no preload, and would copy the page for its trace at each call."""
 
-    def __init__(self, browser_address: str) -> None:
-        self._address = browser_address
+    def __init__(self, browser_address: str, workers: Sequence[Iterable[World]]) -> None:
+        self._address, self._workers = browser_address, workers
+        self._answers: dict[World, bool] = {}  # of each worker, whether it does
         self._connections: dict[str, Inspector] = {}
-        self._worlds: dict[str, World] = {}
+        self._worlds: dict[tuple[str, str], World] = {}  # by target and context
         self._known: set[str] | None = None  # targets
         self._opening: set[str] = set()  # targets that came after our first look, until they have loaded
         self._loading: dict[str, str] = {}  # frames that began to load after it, and their targets
@@ -52,9 +45,18 @@ class Worlds:
             urls = {it["targetId"]: it["url"] for it in targets if _is_page(it)}
             self._note(set(urls))
             await asyncio.gather(*(self._follow(it) for it, url in urls.items() if url and it not in self._connections))
-            return list(self._worlds.values())
+            return [*self._worlds.values(), *await self._answering_workers()]
         self._note(set())
         return []
+
+    async def _answering_workers(self) -> list[World]:
+        """One that computes, or sleeps in `Atomics.wait`, would hold up the clock."""
+        workers = [world for some in self._workers for world in some]
+        new = [world for world in workers if world not in self._answers]
+        self._answers |= zip(
+            new, await asyncio.gather(*(answers(it.evaluate("Promise.resolve()")) for it in new)), strict=True
+        )
+        return [world for world in workers if self._answers[world]]
 
     def _note(self, targets: set[str]) -> None:
         new = set() if self._known is None else targets - self._known
@@ -69,7 +71,7 @@ class Worlds:
         while True:
             await self.now()
             for target in self._opening & self._connections.keys():
-                if await World(self._connections[target]).evaluate("document.readyState") == "complete":
+                if await world_of(self._connections[target]).evaluate("document.readyState") == "complete":
                     self._opening.discard(target)
             loaded = not (self._opening or self._loading)
             if loaded or time.monotonic() > deadline:
@@ -85,13 +87,13 @@ class Worlds:
         def created(event: dict[str, Any]) -> None:
             context = event["context"]
             if context["auxData"]["isDefault"] or context["name"] == _PRELOADS:
-                self._worlds[context["uniqueId"]] = World(page, context["uniqueId"])
+                self._worlds[target_id, context["uniqueId"]] = world_of(page, context["uniqueId"])
 
         def destroyed(event: dict[str, Any]) -> None:
-            self._worlds.pop(event["executionContextUniqueId"], None)
+            self._worlds.pop((target_id, event["executionContextUniqueId"]), None)
 
         def cleared(_event: object) -> None:
-            self._worlds = {key: world for key, world in self._worlds.items() if world.inspector is not page}
+            self._worlds = {key: world for key, world in self._worlds.items() if key[0] != target_id}
 
         def began(event: dict[str, Any]) -> None:
             if event.get("disposition", "currentTab") == "currentTab":

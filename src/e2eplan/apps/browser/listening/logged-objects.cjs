@@ -1,6 +1,7 @@
-// All that the arguments of a console call hold, as text, and whether that is complete. No getter is run.
+// Reads a logged object during the call that logs it, as the page may change it next.
 
-function logged(/** @type {unknown[]} */ ...values) {
+/** All that the values hold, as text, and whether that is complete. No getter is run. @param {unknown[]} values */
+function logged(...values) {
   const seen = new Set([globalThis]);
   let room = 2 ** 20;
   let whole = true;
@@ -32,4 +33,13 @@ function logged(/** @type {unknown[]} */ ...values) {
   return [values.map((value) => show(value, 0)).join(' '), whole];
 }
 
-module.exports = { logged };
+/** V8 calls a formatter only for a debugger that asks for it, and nothing of the page's `console` is replaced. */
+function formatLoggedObjects() {
+  /** @param {unknown} object */
+  const header = (object) => { try { return logged(object); } catch { return ['', false]; } };
+  if (!('devtoolsFormatters' in globalThis)) {
+    Object.defineProperty(globalThis, 'devtoolsFormatters', { value: [{ header, hasBody: () => false }], writable: true, configurable: true });
+  }
+}
+
+module.exports = { logged, formatLoggedObjects };

@@ -1,6 +1,7 @@
 """The whole of each object that a page logs. A console message's text has only a preview of it."""
 
 import asyncio
+import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,6 +12,7 @@ from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 from e2eplan.base.latest import KEPT_ENTRIES, Latest
 from e2eplan.base.readings import Gap, Reading, WiderText, gathered
+from e2eplan.base.source import as_text
 
 _LEAVES_OUT = re.compile(
     r"(?:: |\[|, )(?:Object|(?:Array|Map|Set)\(\d+\))[],}]|^[^{]*\{(?:[^{}…]*…|(?:[^{},]*, ){4})|JSHandle@"
@@ -30,7 +32,10 @@ class LoggedObjects:
         objects = [argument["objectId"] for argument in call["args"] if "objectId" in argument]
         if not objects:
             self._wholes.append({"time": call["timestamp"], "text": None, "is_whole": True})
-        elif len(self._reading) < KEPT_ENTRIES:
+        elif all(parts := list(map(_as_it_was_logged, call["args"]))):
+            texts, are_whole = zip(*parts, strict=True)
+            self._wholes.append({"time": call["timestamp"], "text": " ".join(texts), "is_whole": all(are_whole)})
+        elif len(self._reading) < KEPT_ENTRIES:  # such as a call from before we had connected
             self._reading.add(task := asyncio.create_task(self._read(inspector, objects[0], call)))
             task.add_done_callback(self._reading.discard)
 
@@ -61,6 +66,14 @@ class LoggedObjects:
             text = _text(entry["text"], by_time.get(entry["time"]) if entry["time"] else [])
             shown.append({"level": entry["level"], "text": text, "url": entry["url"]})
         return gathered(shown, depth=2)
+
+
+def _as_it_was_logged(argument: dict[str, Any]) -> list[Any]:
+    """Its text and whether that is complete, from `formatLoggedObjects`. Empty for an object which that missed."""
+    if "objectId" not in argument:
+        return [as_text(argument.get("value", argument.get("description", "undefined"))), True]
+    header = json.loads(argument.get("customPreview", {}).get("header", "[]"))
+    return header if len(header) == 2 and isinstance(header[1], bool) else []  # the page may have formatters of its own
 
 
 def _text(preview: str, wholes: list[dict[str, Any]] | None) -> Reading | str:

@@ -1,9 +1,11 @@
 // Runs first in each page. What would show on the user's desktop is reported instead.
 const { keepEval } = require('../evaluation.cjs');
+const { formatLoggedObjects } = require('./logged-objects.cjs');
 
 /** The world of a page's preloads gets this too. */
 function prepareWorld() {
   keepEval();
+  formatLoggedObjects();
   if (!window.Notification) return;
   const { debug } = console;
   const { stringify } = JSON;

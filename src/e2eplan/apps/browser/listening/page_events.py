@@ -12,6 +12,7 @@ from e2eplan.app_code.mutation import ENTERED
 from e2eplan.apps.browser.clipboard import ASKS_THE_CLIPBOARD, PrivateClipboard
 from e2eplan.apps.browser.host import WindowHost
 from e2eplan.apps.browser.listening.logged_objects import LoggedObjects
+from e2eplan.apps.browser.listening.page_errors import PageErrors
 from e2eplan.apps.core.answers import Armed
 from e2eplan.apps.core.inspector import is_devtools
 from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
@@ -39,8 +40,8 @@ class AsksAPerson(Protocol):
 
 
 class PageEvents:
-    def __init__(self, host: WindowHost) -> None:
-        self.host = host
+    def __init__(self, host: WindowHost, errors: PageErrors) -> None:
+        self.host, self.errors = host, errors
         self.attendant: AsksAPerson | None = None
         self.clipboard: PrivateClipboard | None = None  # on the user's own desktop
         self.why_no_dialogs: Callable[[], str | None] = lambda: None  # if they cannot be kept closed
@@ -76,16 +77,6 @@ class PageEvents:
     def unanswered(self) -> list[dict[str, Any]]:
         return [_request_entry(request, None) for request in self._unanswered if not is_devtools(request.url)]
 
-    def trouble(self, what: str, text: str) -> None:
-        """Warns of something that the app survives."""
-        first = text.strip().partition("\n")[0][:500]
-        self.host.record("console", f"error: {what}: {first}", level="error", text=f"{what}: {text}", url="")
-        if not (self.host.allows(text) or self.host.allows(f"{what}: {text}")):
-            self.host.warn(f"{what}: {first}; if that is expected, list it under `allow_errors`")
-
-    def not_loaded(self, text: str) -> None:
-        self.trouble("a window's page did not load", text)
-
     def add_native(self, name: str, summary: str, entry: dict[str, Any]) -> None:
         self._native[name].append(entry)
         self.host.record("native", summary, **entry)
@@ -106,7 +97,9 @@ class PageEvents:
             case "asked":
                 self._asked(facts["list"], facts["entry"])
             case "not-trashed":
-                self.host.warn(f"the app trashed {facts['path']}, which is outside the sandbox, so it was left alone")
+                self.host.errors.fail(
+                    f"the app trashed {facts['path']}, which is outside the sandbox, so it was left alone"
+                )
 
     def _asked(self, name: str, entry: Any) -> None:
         self._native[name].append(entry)
@@ -143,6 +136,7 @@ class PageEvents:
             self.host.mutation.mark(ENTERED)
         elif not (message.text.startswith(_ASKING) or (message.page and is_devtools(message.page.url))):
             self._log(message.type, message.text, message.location.get("url", ""), message.timestamp)
+            self.errors.logged(message)
 
     def _on_error(self, event: WebError) -> None:
         if event.page and is_devtools(event.page.url):
@@ -150,7 +144,7 @@ class PageEvents:
         error = event.error
         text = error.stack or f"{error.name}: {error.message}"
         self._log("error", text, "")
-        self.host.uncaught("the page", text)
+        self.errors.thrown("the page", text)
 
     def _log(self, level: str, text: str, url: str, time: float | None = None) -> None:
         entry = {"level": level, "text": text, "url": url[:500]}
@@ -161,6 +155,7 @@ class PageEvents:
         self._unanswered.pop(request, None)
         if is_devtools(request.url):
             return
+        self.errors.requested(request, response)
         self.network.append(entry := _request_entry(request, response))
         brief = entry | {"url": request.url[:2000]}
         self.host.record("network", f"{request.method} {brief['url']} {entry['status'] or request.failure}", **brief)

@@ -55,6 +55,7 @@ class PageLink:
         await asyncio.gather(
             send("Page.enable"),
             send("Runtime.enable"),
+            send("Runtime.setCustomObjectFormatterEnabled", enabled=True),  # see `logged-objects.cjs`
             send("Runtime.addBinding", name="e2eWake", executionContextName="e2e"),
             self.worlds.start(),
         )

@@ -22,7 +22,7 @@ function connect(binding, file) {
 /** @param {string} event @param {object} facts */
 function report(event, facts) {
   const line = JSON.stringify({ number: ++number, event, facts });
-  if (event !== 'windows') ifRoom(appendFileSync, `${line}\n`);
+  if (event !== 'windows' && event !== 'kept') ifRoom(appendFileSync, `${line}\n`);
   send(line);
 }
 

@@ -1,0 +1,1 @@
+throw new Error(`this script broke${globalThis.location?.search ?? ''}`);

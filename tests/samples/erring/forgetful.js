@@ -1,0 +1,1 @@
+addEventListener('message', () => Promise.reject(new Error('the worker forgot')));
