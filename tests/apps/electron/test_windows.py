@@ -1,24 +1,23 @@
 """What the runner sees of windows that are zoomed, huge or in trouble."""
 
 import pytest
+from attempts import PASSES, check_rows
 from harness import TESTS, case_text
 from PIL import Image
 
 APP = f"app: {{electron: {TESTS / 'samples/troubled'}}}\n"
 RED, MASK = (255, 0, 0), (255, 0, 255)
-BEHIND_A_MODAL = (
-    "{eval: openModal(), process: main}, {click: {testid: go, window: {title: Modal}}}, "
-    "{click: swatch}, {menu: [View, Actual Size]}"
-)
 
 
 @pytest.mark.slow(seconds=3)
-def test_acting_behind_a_modal_window_is_a_warning(project):
-    result = project.run_plan(f"{APP}cases:\n{case_text('modal', BEHIND_A_MODAL)}")
-
-    assert result.status == 0, result
-    for verb, warning in zip(("click", "menu"), result.case("modal")["warnings"], strict=True):
-        assert f'`{verb}` acted behind the modal window "Modal"' in warning
+def test_nothing_behind_a_modal_window_can_be_used(project):
+    blocked = 'the modal window "Modal" takes all input'
+    rows = [
+        ("{eval: openModal(), process: main}, {click: {testid: go, window: {title: Modal}}}", PASSES),
+        ("{click: swatch, within: 100ms}", blocked),
+        ("{menu: [View, Actual Size], within: 100ms}", blocked),
+    ]
+    check_rows(project, APP, rows)
 
 
 @pytest.mark.slow(seconds=8)
