@@ -107,7 +107,8 @@ def _unfit(unfit: Unfit, subject: Reading) -> Judgement:
 def _picked(matchers: Matchers, subject: Reading, judging: Judging) -> Reading:
     if (pick := matchers.pick) is None:
         return subject
-    slips, denying = Slips(judging.slips.doubts, matchers.at("pick")), judging.negative or matchers.denies
+    slips = Slips(judging.slips.doubts, matchers.at("pick"))
+    denying = judging.negative or matchers.denies or matchers.has("not")
     picking = partial(apply_pick, pick, slips=slips, strict=matchers.expected("exists") is None, denying=denying)
     picked = picking(subject)
     if subject.views:
