@@ -63,7 +63,7 @@ def test_wrapped_text_is_found_by_a_negative_and_a_secret_is_hidden_in_each_piec
         "1 the key is ***|other\n 2 **************|other\n 3 *********  "
         in (result.folder("quoted") / "screen.txt").read_text()
     )
-    assert "rows are read as one line" in result.case("paged")["warnings"][0]
+    assert "rows are read as one line" in result.case("paged")["failure"]["details"][0]
     assert [result.case(name)["verdict"] for name in ("screen", "log", "apart")] == ["failed", "failed", "passed"]
     assert all("expected" in result.case(name)["failure"]["details"][0] for name in ("screen", "log"))
     assert not result.case("apart")["warnings"]
