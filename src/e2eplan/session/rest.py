@@ -18,7 +18,7 @@ from e2eplan.session.shared import SessionParts
 
 _NAMED = 3
 _A_WAIT_SECONDS = 0.1
-_AWAITED = ("gate", "request", "call", "question", "child", "timer", "load")
+_AWAITED = ("gate", "request", "call", "question", "child", "timer", "put off", "load")
 _STILL_FRESH = 0.5  # a look that found rest stands for the first of the next two
 
 

@@ -30,6 +30,11 @@ cases:
     why: A claim is about the app once it has finished.
     how: [{click: passing-error}]
     oracle: [{that: It holds., expect: [{hidden: error}]}]
+  - id: failed-error-after-a-debounce  # says: after a timer of 800ms
+    what: A debounced action fails.
+    why: A claim is about the app once it has finished.
+    how: [{click: quick-debounce}]
+    oracle: [{that: It holds., expect: [{hidden: error}]}]
   - id: failed-flicker-under-stays  # says: did not stay so
     what: An error flickers before the app is at rest.
     why: A claim is about the app once it has finished.

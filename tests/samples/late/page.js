@@ -13,6 +13,8 @@ const actions = {
   'passing-error': () => setTimeout(show, 300, 'error', 3000),
   flicker: () => setTimeout(show, 200, 'error', 200),
   'throw-later': () => setTimeout(() => null.length, 400),
+  debounce(ms) { clearTimeout(actions.pending); actions.pending = setTimeout(show, ms, 'error'); },
+  'quick-debounce': () => [1, 2].forEach(() => actions.debounce(800)),
   'short-toast': () => show('toast', 700),
   'long-toast': () => show('toast', 4000),
   pay: () => post('pay').then(() => setTimeout(post, 300, 'pay')),

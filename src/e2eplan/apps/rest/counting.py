@@ -27,6 +27,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "timer": Kind("a timer of {seconds}", _AWAITED, longest=_SHORT),
+    "put off": Kind("a timer of {seconds}", 0, longest=0),
     "interval": Kind("an interval of {seconds}", _AWAITED, longest=_SHORT),
     "frame": Kind("a callback for the next frame", 0.5),
     "animation": Kind("the animation {what}", 0.5, longest=_SHORT),
