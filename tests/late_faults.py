@@ -7,6 +7,7 @@ Each app says "done" at once. With FAULT=1 its chain ends in the fault, and with
 import json
 import random
 from collections import defaultdict
+from itertools import pairwise
 
 API = "https://api.example.test"
 DELAYS = (0, 300, 1500, 2500)  # of the fixture's routes, in milliseconds
@@ -146,7 +147,7 @@ def _chain(chance, goal):
     world, hops, length = "page", [], chance.randint(1, 7)
     while len(hops) < length or world != goal:
         onward = [to for origin, to in MOVES if origin == world and (len(hops) < length or to in ("page", "main"))]
-        if len(hops) >= length or chance.random() < 0.35:
+        if len(hops) >= length or chance.random() < (0.6 if world in ("page", "main") else 0.2):
             hops.append((world, chance.choice(MOVES[world, to := chance.choice(onward)])))
             world = to
         else:
@@ -154,28 +155,57 @@ def _chain(chance, goal):
     return hops
 
 
-def write_app(folder, seed):
-    """Returns what its failure must say."""
-    chance, code = random.Random(seed), defaultdict(str)
-    goal, fault, says = chance.choice(FAULTS)
-    hops = [*_chain(chance, goal), (goal, f"if (isFaulty) {fault}")]
+def _write_app(folder, hops, noise=()):
+    code = defaultdict(str)
     for number, (world, hop) in enumerate(hops):
         hop = hop.replace("NEXT", f"hops[{number + 1}]").replace("NAME", str(number + 1))
         code[world] += f"hops[{number}] = function hop{number}() {{ {hop}; }};\n"
-    for world, noise in chance.sample(NOISE, chance.randint(0, 4)):
-        code[world] += f"{noise};\n"
+    for world, loop in noise:
+        code[world] += f"{loop};\n"
     folder.mkdir(parents=True)
     for name, text in (FILES | {f"{world}.js": COMMON + it + code[world] for world, it in SCRIPTS.items()}).items():
         (folder / name).write_text(text)
-    return says
+
+
+def _write_plan(file, app, cases):
+    fixtures = {"api": {"http": {"hosts": [API.removeprefix("https://")], "routes": ROUTES}}}
+    file.write_text(f"app: {{electron: {app}}}\nfixtures: {json.dumps(fixtures)}\ncases:\n{cases}")
+    return file
+
+
+class _Slow(random.Random):
+    """Chooses times that nothing else would cover by chance, and no longer ones."""
+
+    def choice(self, times):
+        return min(it for it in times if it >= 300)
+
+    def randint(self, _least, most):
+        return min(most, 400)
+
+
+def write_each_source(folder, world):
+    """A plan that sets off each kind of work of that world by itself, and has a claim wait for its end."""
+    there, back = {"page": ((), ()), "worker": (("worker",), ("page",)), "main": (("main",), ("page",))}.get(
+        world, (("main", world), ("main", "page"))
+    )
+    hops, steps = [("page", "hops[window.first]()")], []
+    for code in (code(_Slow()) for worlds, code in WAITS if world in worlds):
+        first = len(hops)
+        hops += [(way[0], MOVES[way][0]) for way in pairwise(("page", *there))]
+        hops += [(world, code), *((way[0], MOVES[way][0]) for way in pairwise((world, *back)))]
+        hops.append(("page", f"window.ended = {first}"))
+        ended = {"state": "window.ended", "equals": first, "within": "1ms", "note": code.replace("${", "$ {")}
+        steps += [{"eval": f"window.first = {first}"}, {"click": "go"}, {"verify": "done"}, ended]
+    _write_app(folder / world, hops)
+    claim = {"name": "done", "that": "It is done.", "within": "20s", "expect": [{"text": "status", "equals": "done"}]}
+    case = {"id": "passed-each", "what": "Work is set off.", "why": "A claim waits for it.", "timeout": "3m"}
+    return _write_plan(folder / f"{world}.yaml", world, f"  - {json.dumps(case | {'how': steps, 'oracle': [claim]})}\n")
 
 
 def write_plans(folder, seed):
     """One that must fail and one that must pass, each with the app of that seed."""
-    says = write_app(folder / f"app-{seed}", seed)
+    goal, fault, says = (chance := random.Random(seed)).choice(FAULTS)
+    hops = [*_chain(chance, goal), (goal, f"if (isFaulty) {fault}")]
+    _write_app(folder / f"app-{seed}", hops, chance.sample(NOISE, chance.choice([0, 0, 0, 1, 2, 4])))
     cases = CASE.format(id=f"failed-{seed}  # says: {says}", fault=1) + CASE.format(id=f"passed-{seed}", fault=0)
-    fixtures = {"api": {"http": {"hosts": [API.removeprefix("https://")], "routes": ROUTES}}}
-    (plan := folder / f"plan-{seed}.yaml").write_text(
-        f"app: {{electron: app-{seed}}}\nfixtures: {json.dumps(fixtures)}\ncases:\n{cases}"
-    )
-    return plan
+    return _write_plan(folder / f"plan-{seed}.yaml", f"app-{seed}", cases)

@@ -2,7 +2,7 @@
 
 import pytest
 from harness import TESTS, one_case
-from late_faults import write_plans
+from late_faults import write_each_source, write_plans
 
 LATE = TESTS / "samples/late"
 SLOW_API = "fixtures: {api: {http: {hosts: [api.example.test], routes: {POST /slow: {delay: 50s}}}}}\n"
@@ -13,14 +13,22 @@ def judge(project, seed):
     assert not result.case(f"passed-{seed}")["notes"], "the app never came to rest"
 
 
+@pytest.mark.slow(seconds=10)
+@pytest.mark.parametrize("world", ["page", "worker", "main", "thread", "second"])
+def test_a_claim_waits_for_each_kind_of_work(project, world):
+    result = project.run(write_each_source(project.root, world))
+    assert result.verdicts == {"passed-each": "passed"}, result
+    assert not result.case("passed-each")["notes"]
+
+
 @pytest.mark.slow(seconds=6)
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_few_chains(project, seed):
     judge(project, seed)
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("seed", range(4, 200))
+@pytest.mark.parametrize("seed", range(3, 200))
 def test_many_chains(project, seed):
     judge(project, seed)
 

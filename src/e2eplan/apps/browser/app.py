@@ -14,6 +14,7 @@ from e2eplan.apps.browser.listening.page_errors import PageErrors
 from e2eplan.apps.browser.listening.page_events import PageEvents
 from e2eplan.apps.browser.listening.page_link import PageLink
 from e2eplan.apps.browser.listening.worker_errors import hear_workers
+from e2eplan.apps.browser.listening.workers import WebWorkers
 from e2eplan.apps.browser.pages import ANSWER_SECONDS, LARGE_PAGE, Pages, answers
 from e2eplan.apps.browser.pictures.camera import Camera
 from e2eplan.apps.browser.slots import teach_slots
@@ -21,7 +22,7 @@ from e2eplan.apps.browser.spec import WindowSpec
 from e2eplan.apps.browser.traces import CAPTURE_SECONDS
 from e2eplan.apps.browser.windows import PageWindows
 from e2eplan.apps.core.app import App
-from e2eplan.apps.core.inspector import DEVTOOLS_LINE, is_devtools
+from e2eplan.apps.core.inspector import DEVTOOLS_LINE, Inspector, is_devtools
 from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.apps.core.work import Question, Work
 from e2eplan.apps.core.worlds import World
@@ -53,6 +54,7 @@ class WindowApp(App):
         self.served_at: str | None = None  # the address at which we serve its files, which differs from run to run
         self.clock = Clock(spec.clock) if spec.clock else None
         self._asking = Asking()
+        self._workers: WebWorkers | None = None
         self._devtools = ""
         self._browser: Browser | None = None
         self._main: Page | None = None
@@ -72,7 +74,8 @@ class WindowApp(App):
         return True
 
     def worlds(self) -> list[World]:
-        return [world for page in self.pages for world in self.pages.links[page].worlds]
+        in_pages = [world for page in self.pages for world in self.pages.links[page].worlds.values()]
+        return [*in_pages, *self._workers, *self._workers.frames.values()] if self._workers else in_pages
 
     async def work(self, question: Question) -> list[Work]:
         return [*await self._asking.ask(self.worlds(), question), *await super().work(question)]
@@ -113,14 +116,18 @@ class WindowApp(App):
         for page in context.pages:
             self.background(self._adopt(page))
         follow_resources(context, self.ledger)
-        following = context.add_init_script(in_a_page())
+        self._workers = WebWorkers(await Inspector.connect(self._devtools), self._for_a_worker)
+        following = asyncio.gather(context.add_init_script(in_a_page()), self._workers.start())
         await asyncio.gather(
             following, teach_slots(context), self.events.listen(context), self.camera.traces.start(context)
         )
         if self.clock:
-            await self.clock.enter_pages(context, self._devtools)
+            await self.clock.enter_pages(context, self._devtools, self._workers)
         if self.host.proxy and self.host.proxy.offline:
             await context.set_offline(True)
+
+    def _for_a_worker(self) -> str:
+        return f"{in_a_page()}; {self.clock.for_a_page() if self.clock else ''}"
 
     async def show_offline(self, offline: bool) -> None:
         """Makes its own means of asking whether it is online say so."""
@@ -277,6 +284,7 @@ class WindowApp(App):
         for page in list(self.pages.links):
             self.pages.forget(page)
         self.pages.clear()
+        self._workers = None
         self.camera.traces.disconnect()
         if self.clock:
             self.clock.leave()

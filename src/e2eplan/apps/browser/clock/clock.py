@@ -12,7 +12,6 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, Error
 
-from e2eplan.apps.browser.clock.workers import WebWorkers
 from e2eplan.apps.browser.clock.worlds import Worlds, world_of
 from e2eplan.apps.core.inspector import Inspector
 from e2eplan.apps.core.scripts import called, hook, linked, module
@@ -74,10 +73,10 @@ class Clock:
         self._main = [world_of(inspector)]
         return {"setting": self._setting, "preload": str(preload)}
 
-    async def enter_pages(self, context: BrowserContext, browser_address: str) -> None:
+    async def enter_pages(self, context: BrowserContext, browser_address: str, workers: Iterable[World]) -> None:
         self._pages, self._page_script = (context, browser_address), None
-        self._workers.append(workers := WebWorkers(await Inspector.connect(browser_address), self._for_a_page))
-        await asyncio.gather(workers.start(), self._tell_new_pages(context))
+        self._workers.append(workers)
+        await self._tell_new_pages(context)
 
     def enter_threads(self, threads: Iterable[World]) -> Callable[[], str]:
         """Gives what makes the script that each is to run first."""
@@ -87,11 +86,11 @@ class Clock:
     def leave(self) -> None:
         self._main, self._pages, self._workers = [], None, []
 
-    def _for_a_page(self) -> str:
+    def for_a_page(self) -> str:
         return called(linked("clockPage", _IN_PAGES), self._setting)
 
     async def _tell_new_pages(self, context: BrowserContext) -> None:
-        older, self._page_script = self._page_script, await context.add_init_script(self._for_a_page())
+        older, self._page_script = self._page_script, await context.add_init_script(self.for_a_page())
         if older:
             await older.close()
 

@@ -7,13 +7,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from e2eplan.apps.browser.listening.page_link import page_address
+from e2eplan.apps.browser.listening.page_link import PRELOADS, page_address
 from e2eplan.apps.browser.pages import answers
 from e2eplan.apps.core.inspector import Inspector, is_devtools
 from e2eplan.apps.core.worlds import World
 from e2eplan.base.errors import Failure
 
-_PRELOADS = "Electron Isolated Context"
 _LOOK_SECONDS = 0.01
 
 
@@ -86,7 +85,7 @@ class Worlds:
     async def _follow(self, target_id: str) -> None:
         def created(event: dict[str, Any]) -> None:
             context = event["context"]
-            if context["auxData"]["isDefault"] or context["name"] == _PRELOADS:
+            if context["auxData"]["isDefault"] or context["name"] == PRELOADS:
                 self._worlds[target_id, context["uniqueId"]] = world_of(page, context["uniqueId"])
 
         def destroyed(event: dict[str, Any]) -> None:

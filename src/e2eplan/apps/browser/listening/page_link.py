@@ -12,11 +12,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Self
 
-from e2eplan.apps.browser.listening.page_worlds import PageWorlds
 from e2eplan.apps.core.inspector import Inspector
 from e2eplan.apps.core.scripts import called, linked
+from e2eplan.apps.core.worlds import World
 from e2eplan.apps.rest.asking import in_a_page
 from e2eplan.base.errors import Failure
+
+PRELOADS = "Electron Isolated Context"
 
 
 def page_address(other_address: str, target_id: str) -> str:
@@ -28,8 +30,18 @@ class PageLink:
     def __init__(self, inspector: Inspector, address: str) -> None:
         self.address = address
         self._inspector = inspector
-        self.worlds = PageWorlds(inspector, in_a_page())
+        self.worlds: dict[str, World] = {}  # of its frames and their preloads
         self.changed_at = 0.0  # on the monotonic clock
+        inspector.listeners |= {
+            "Runtime.executionContextCreated": lambda event: self._add_world(event["context"]),
+            "Runtime.executionContextDestroyed": lambda event: self.worlds.pop(event["executionContextUniqueId"], None),
+            "Runtime.executionContextsCleared": lambda _: self.worlds.clear(),
+        }
+
+    def _add_world(self, context: dict[str, Any]) -> None:
+        if (is_preload := context["name"] == PRELOADS) or context["auxData"]["isDefault"]:
+            name, send = "a preload" if is_preload else "the page", partial(self._inspector.send_in, None)
+            self.worlds[context["uniqueId"]] = World(name, send, context["uniqueId"])
 
     @classmethod
     async def connect(cls, browser_address: str, target_id: str) -> Self:
@@ -57,7 +69,7 @@ class PageLink:
             send("Runtime.enable"),
             send("Runtime.setCustomObjectFormatterEnabled", enabled=True),  # see `logged-objects.cjs`
             send("Runtime.addBinding", name="e2eWake", executionContextName="e2e"),
-            self.worlds.start(),
+            send("Runtime.evaluate", expression=in_a_page()),  # for a page that loaded before we came
         )
         # Only now: a page that moves to a new process meanwhile could get the script ahead of the binding.
         await send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="e2e", runImmediately=True)

@@ -1,4 +1,4 @@
-"""Gives each web worker the clock before its first line, also one that a page starts before we have its link."""
+"""Gives each web worker a script before its first line, also one that a page starts before we have its link."""
 
 import asyncio
 from collections import defaultdict
@@ -12,7 +12,7 @@ from e2eplan.apps.core.worlds import World
 from e2eplan.base.errors import Failure
 from e2eplan.base.tasks import BackgroundTasks
 
-_KINDS = ("page", "iframe", "webview", "worker", "shared_worker")  # a service worker stops and starts by the real time
+_KINDS = ("page", "iframe", "webview", "worker", "shared_worker")  # a service worker outlives its pages
 _ATTACH = {
     "autoAttach": True,
     "waitForDebuggerOnStart": True,
@@ -26,6 +26,7 @@ class WebWorkers:
     def __init__(self, browser: Inspector, first: Callable[[], str]) -> None:
         self._browser, self._first = browser, first
         self._worlds: dict[str, World] = {}  # by session
+        self.frames: dict[str, World] = {}  # those with a process of their own, which the way to a worker passes
         self._children: dict[str | None, list[str]] = defaultdict(list)
         self._asked: dict[str, BackgroundTasks] = defaultdict(BackgroundTasks)
         self._tasks = BackgroundTasks()
@@ -43,6 +44,8 @@ class WebWorkers:
             orders: dict[str, dict[str, Any]] = {"Target.setAutoAttach": _ATTACH}
             if event["targetInfo"]["type"].endswith("worker"):  # it has no timers until its script is about to run
                 orders |= {"Debugger.enable": {}, "Debugger.setInstrumentationBreakpoint": _AT_EACH_SCRIPT}
+            elif event["targetInfo"]["type"] == "iframe":
+                self.frames[event["sessionId"]] = World("a frame", partial(self._ask, event["sessionId"]))
             self._tasks.start(self._tell(event["sessionId"], orders | {"Runtime.runIfWaitingForDebugger": {}}))
         elif method == "Debugger.paused" and session:
             self._tasks.start(self._enter(session, is_the_apps=bool(event.get("data", {}).get("url"))))
@@ -52,6 +55,7 @@ class WebWorkers:
     def _ended(self, session: str) -> None:
         """Chromium never answers what it was asked last."""
         self._worlds.pop(session, None)
+        self.frames.pop(session, None)
         for asked in self._asked.pop(session, ()):
             asked.cancel()
         for child in self._children.pop(session, ()):
