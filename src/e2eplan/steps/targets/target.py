@@ -42,6 +42,7 @@ _WEBVIEW = """below(document).find((it) => {
   try { return it.localName === 'webview' && it.getWebContentsId() === id; } catch {}
 })"""
 BY_SIGHT = ("invisible", "showing", "reach")  # the readings that say why an element cannot be seen
+_IS_OF_A_WEBVIEW = "(frame) => frame.getRootNode().host?.localName === 'webview'"
 _LOADING = "document.readyState === 'loading'"
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 _ANCHORS = {r"\A": r"(?<![\s\S])", r"\Z": r"(?![\s\S])"}
@@ -277,7 +278,15 @@ async def locate(target: Target, context: StepContext) -> Found:
 async def may_be_in_a_frame(target: Target, page: "Page", context: StepContext) -> bool:
     """One quick look into all of the page's frames at once, whether or not they show."""
     bare, attribute = target.model_copy(update={"in_": None, "frame": None}), context.window_app.spec.testid_attribute
-    counts = (_locator(bare, frame, attribute).count() for frame in page.frames if frame.parent_frame and frame.url)
+
+    async def count_in(frame: "Frame") -> int:
+        # The frame inside a `<webview>` only stands for another page, and never answers.
+        if frame.url == "about:blank" and await (await frame.frame_element()).evaluate(_IS_OF_A_WEBVIEW):
+            return 0
+        return await _locator(bare, frame, attribute).count()
+
+    # One that is being replaced may not answer either, and then counts as one that may have it.
+    counts = (asyncio.wait_for(count_in(frame), 0.5) for frame in page.frames if frame.parent_frame and frame.url)
     return any(await asyncio.gather(*counts, return_exceptions=True))
 
 

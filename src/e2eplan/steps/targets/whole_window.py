@@ -59,8 +59,11 @@ async def _pages_in(
         inner += [(f"in the frame {name}", _page(frame=frame)) for name, frame in numbered]
     for where, its_page in inner:
         yield where, its_page
-        async for deeper in _pages_in(its_page, context, sought):
-            yield deeper
+        try:
+            async for deeper in _pages_in(its_page, context, sought):
+                yield deeper
+        except NotYet as miss:  # it has come or gone meanwhile, as when its page navigates
+            raise Unreadable(miss.message) from None
 
 
 async def _views_in(holder: Target, context: StepContext) -> AsyncIterator[tuple[str, Target]]:
