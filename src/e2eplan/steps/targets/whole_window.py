@@ -1,5 +1,6 @@
 """All that a person sees in a window. An element is absent only if the page shows something, and no frame has it."""
 
+import asyncio
 from collections.abc import AsyncIterator
 
 from e2eplan.apps.core.scripts import linked
@@ -28,6 +29,17 @@ async def unless_blank(probe: Probe, reading: Reading, window: WindowMatch | Non
 async def in_the_whole_window(probe: Probe, reading: Reading, context: StepContext, *, reads_text: bool) -> Reading:
     """With `reads_text`, the probe reads all that its element holds, so a frame in that is a part of it."""
     target: Target = probe.argument or WHOLE_PAGE
+    try:  # a frame that is replaced while it is asked never answers, so the next try asks the new one
+        async with asyncio.timeout(max(2, context.seconds_left / 2)):
+            views = await _wider_views(probe, target, context, reads_text=reads_text)
+    except TimeoutError:
+        raise Unreadable("a frame or a view of the window did not answer") from None
+    if not target.its_frame and not target.in_:  # else what holds it has been found
+        reading = await unless_blank(probe, reading, target.its_window, context)
+    return reading.with_views(views)
+
+
+async def _wider_views(probe: Probe, target: Target, context: StepContext, *, reads_text: bool) -> list[WiderView]:
     others = []
     if not target.is_page:
         around = target.in_ if target.in_ and not target.frame else _page(frame=target.its_frame)
@@ -35,10 +47,7 @@ async def in_the_whole_window(probe: Probe, reading: Reading, context: StepConte
             others.append((where, target.model_copy(update={"in_": None, "frame": page.frame, "window": page.window})))
     if reads_text:
         others += [found async for found in _pages_in(target, context)]
-    views = [WiderView(it, where, _CURE) for where, other in others if (it := await _read(probe, other, context))]
-    if not target.its_frame and not target.in_:  # else what holds it has been found
-        reading = await unless_blank(probe, reading, target.its_window, context)
-    return reading.with_views(views)
+    return [WiderView(it, where, _CURE) for where, other in others if (it := await _read(probe, other, context))]
 
 
 def _page(frame: Target | None = None, window: WindowMatch | None = None) -> Target:
