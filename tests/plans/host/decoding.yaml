@@ -35,7 +35,7 @@ cases:
   - id: failed-last-byte-of-a-file  # says: not to contain
     <<: *case
     oracle: [{that: It is gone., expect: [{file: old.txt, not: {contains: café}, within: 0ms}]}]
-  - id: failed-utf-16  # says: not to contain
+  - id: failed-utf-16  # says: may not be UTF-8 text
     <<: *case
     matrix: {name: [le, be, no-zero]}
     oracle: [{that: It is gone., expect: [{file: "${{ name }}.txt", not: {contains: ошибка}, within: 0ms}]}]
