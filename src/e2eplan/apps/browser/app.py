@@ -23,6 +23,7 @@ from e2eplan.apps.browser.traces import CAPTURE_SECONDS
 from e2eplan.apps.browser.windows import PageWindows
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.inspector import DEVTOOLS_LINE, Inspector, is_devtools
+from e2eplan.apps.core.scripts import linked
 from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.apps.core.work import Question, Work
 from e2eplan.apps.core.worlds import World
@@ -53,6 +54,7 @@ class WindowApp(App):
         self.shown = False
         self.served_at: str | None = None  # the address at which we serve its files, which differs from run to run
         self.clock = Clock(spec.clock) if spec.clock else None
+        self._hurry = linked("hurryAnimations()", "apps/browser/animations") if spec.animations == "fast" else None
         self._asking = Asking()
         self._workers: WebWorkers | None = None
         self._devtools = ""
@@ -117,6 +119,8 @@ class WindowApp(App):
             self.background(self._adopt(page))
         follow_resources(context, self.ledger)
         self._workers = WebWorkers(await Inspector.connect(self._devtools), self._for_a_worker)
+        if self._hurry:  # before the ledger, which would count its frames as the app's work
+            await context.add_init_script(self._hurry)
         following = asyncio.gather(context.add_init_script(in_a_page()), self._workers.start())
         await asyncio.gather(
             following, teach_slots(context), self.events.listen(context), self.camera.traces.start(context)
@@ -146,6 +150,8 @@ class WindowApp(App):
             target_id = info["targetId"]
             self.pages.links[page] = link = await PageLink.connect(self._devtools, target_id)
             link.hear_console(self.events.logged.heard)
+            if self._hurry:  # a new window does not always wait for Playwright's scripts
+                await link.read(self._hurry)
             watching = link.watch(self.spec.testid_attribute, partial(self._changed, page))
             await asyncio.gather(watching, self.identify(page, target_id))
             if not page.is_closed() and not is_devtools(page.url):

@@ -29,6 +29,7 @@ def config_text(project: NodeProject, toolchain: Toolchain, schema: str) -> str:
     def add(name: str, kind: str, made: BuildOutput, *more: str) -> None:
         remark = f"  # {made.remark}" if made.remark else ""
         lines.extend([f"  {name}", f"    {kind}: {_scalar(made.path)}{remark}", *more])
+        lines.append("    animations: fast  # no step waits for a transition")
         if made.line:
             lines.extend(["    build:", f"      command: {_list(project.command(made.line))}"])
 
