@@ -112,6 +112,7 @@ class CaseResult(Record):
     warnings: list[str] = []  # suspicious things, each of which fails the case under `strict`
     absent_targets: list[str] = []  # targets that a probe wanted gone
     seen_targets: list[str] = []  # targets and test ids that matched something
+    after: list[str] = []  # the ids of the cases that had run in its app, if that was reused
     rerun: str = ""
     electron: list[str] = []  # the versions that its apps ran on
     apps: list[AppVersion] = []  # empty if it was not meant to run

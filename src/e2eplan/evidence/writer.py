@@ -129,6 +129,7 @@ class CaseEvidence:
         self._files: dict[str, _CappedFile] = {}
         self._unfinished: dict[str, bytes] = {}
         self._parts: dict[str, CaseEvidence] = {}
+        self._is_closed = False  # a reused app goes on talking after its case
 
     @property
     def learnt(self) -> list[str]:
@@ -139,6 +140,7 @@ class CaseEvidence:
         """The evidence of one of several apps. It is closed with this."""
         if folder not in self._parts:
             self._parts[folder] = CaseEvidence(self.folder / folder, self.redactor)
+            self._parts[folder]._is_closed = self._is_closed
         return self._parts[folder]
 
     def _listed(self, name: str) -> Path:
@@ -180,6 +182,8 @@ class CaseEvidence:
         return self.redactor.bytes(data)
 
     def _append(self, name: str, data: bytes, clean: Callable[[bytes], bytes], gap: Callable[[int], bytes]) -> None:
+        if self._is_closed:
+            return
         try:
             if name not in self._files:
                 self._files[name] = _CappedFile(self._listed(name), clean, gap)
@@ -247,6 +251,7 @@ class CaseEvidence:
                 self.error = error
         self._unfinished.clear()
         self._files.clear()
+        self._is_closed = True
 
 
 def _star_out(path: Path, late: list[str]) -> None:

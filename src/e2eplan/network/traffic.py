@@ -18,6 +18,7 @@ class Traffic:
         self._journal = journal
         self._ended: dict[tuple[str, str | None], Latest] = defaultdict(Latest)
         self._unanswered: dict[int, tuple[Caller, Entry]] = {}
+        self._forgotten: set[int] = set()  # those of the unanswered that an earlier case made
         self._unread: dict[tuple[str, str | None], Address] = {}
 
     def begin(self, caller: Caller, method: str, url: str) -> Entry:
@@ -28,8 +29,15 @@ class Traffic:
     def end(self, entry: Entry, *, status: int | None = None, failure: str | None = None) -> None:
         caller, _ = self._unanswered.pop(id(entry))
         entry.update(status=status, failure=failure)
-        self._ended[caller.process, caller.app].append(entry)
+        if id(entry) not in self._forgotten:
+            self._ended[caller.process, caller.app].append(entry)
+        self._forgotten.discard(id(entry))
         self._journal(caller, entry)
+
+    def forget(self) -> None:
+        """A connection that was passed on unopened may still be in use, so its gap stays."""
+        self._ended.clear()
+        self._forgotten = set(self._unanswered)
 
     def connected(self, caller: Caller, address: Address, failure: str | None = None) -> None:
         """For a connection of which only the host is known."""
@@ -42,7 +50,8 @@ class Traffic:
         """An app's, and those of the plan's commands. What `pages` tell of already is left out."""
         found = [entry for key, entries in self._ended.items() if _counts(*key, app) for entry in entries]
         if unanswered:
-            found += [entry for caller, entry in self._unanswered.values() if _counts(caller.process, caller.app, app)]
+            own = (it for key, it in self._unanswered.items() if key not in self._forgotten)
+            found += [entry for caller, entry in own if _counts(caller.process, caller.app, app)]
         return list(_beside(pages, found))
 
     def gap(self, app: str | None, process: str | None = None) -> str | None:

@@ -220,8 +220,10 @@ class PlanSpec(Shared):
     """In place of `app`: several apps by name, started in this order. Each may also be a named app."""
     from_: Text | None = Field(None, alias="from")
     """The state that its cases start from."""
-    session: Literal["fresh", "shared"] = "fresh"
-    """`fresh` gives each case a new sandbox and app; with `shared`, the cases run in order in one."""
+    session: Literal["fresh", "reused", "shared"] = "fresh"
+    """`fresh` gives each case a new sandbox and app. With `reused`, the cases are independent, and a worker keeps its
+    app from one to the next. With `shared`, they run in order in one app, and each goes on from the last.
+    """
     env: Environment | None = None
     """Environment variables for the app, for commands and for fixtures' processes."""
     pass_env: Texts = []

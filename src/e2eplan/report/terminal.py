@@ -75,7 +75,7 @@ def failure_lines(case: CaseResult, evidence: str | None) -> Iterator[Text]:
     if not case.failures:
         yield from _one_failure(case, None)
     folder = evidence and f"{evidence}/{case.folder}/"
-    for label, fact in (("Evidence", folder), (LABELS["rerun"], case.rerun)):
+    for label, fact in ((LABELS["after"], ", ".join(case.after)), ("Evidence", folder), (LABELS["rerun"], case.rerun)):
         yield from _labelled(label, fact)
     yield Text()
 

@@ -19,7 +19,7 @@ VERDICT_LABELS: dict[Verdict, str] = {
     "manual": "Manual",
     "todo": "To do",
 }
-LABELS = {"hint": "Check first", "rerun": "Run again", "caller": "called from"}
+LABELS = {"hint": "Check first", "after": "Same app as", "rerun": "Run again", "caller": "called from"}
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -92,7 +92,7 @@ def explanation(case: CaseResult) -> str:
     if not case.failures:
         return case.reason or case.verdict
     lines = [line for failure in case.failures for line in _explained(case, failure)]
-    facts = {"Evidence": case.folder, LABELS["rerun"]: case.rerun}
+    facts = {LABELS["after"]: ", ".join(case.after), "Evidence": case.folder, LABELS["rerun"]: case.rerun}
     return "\n".join([*lines, *(f"{label}: {fact}" for label, fact in facts.items() if fact)])
 
 

@@ -23,10 +23,13 @@ _SOFT_FAILURES = 100
 
 
 class CaseState:
-    def __init__(self, case: Case, evidence: CaseEvidence, settings: Settings) -> None:
+    def __init__(self, case: Case, evidence: CaseEvidence, settings: Settings, after: Sequence[Case] = ()) -> None:
+        """`after` has the cases that have run in its app, if that is reused."""
         self.case = case
         self.evidence = evidence
-        self.result = blank_result(case, settings, reason=INTERRUPTED)  # until it has a verdict
+        self.result = blank_result(
+            case, settings, reason=INTERRUPTED, after=[it.id for it in after]
+        )  # until it has a verdict
         self.warnings: dict[str, Position | None] = {}
         self.seen_targets: set[str] = set()
         self.absent_targets: set[str] = set()

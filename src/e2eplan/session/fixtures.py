@@ -117,8 +117,6 @@ class Fixtures:
         return spec
 
     async def start(self, written: dict[str, Map]) -> None:
-        case = self._parts.now.case
-        of_plan = case.plan.project.config.fixtures | case.plan.spec.fixtures
         for name, raw in written.items():
             self._parts.now.evidence.touch(_journal(name))
             self._declared.clear()
@@ -132,10 +130,28 @@ class Fixtures:
                 failure.at = failure.at or raw.at
                 raise
             self._parts.scope.shared["fixtures"][name] = self.running[name].gives
-            if raw is of_plan.get(name):
-                self.stubs.add_of_plan(name, self._declared)
-            else:
-                self.stubs.add_of_case(name, self._declared, of_plan.get(name))
+            self._expect_declared(name)
+
+    def _expect_declared(self, name: str) -> None:
+        case = self._parts.now.case
+        of_plan = case.plan.project.config.fixtures | case.plan.spec.fixtures
+        if case.plan.shared or name not in case.spec.fixtures:
+            self.stubs.add_of_plan(name, self._declared)
+        else:
+            self.stubs.add_of_case(name, self._declared, of_plan.get(name))
+
+    def remember(self) -> None:
+        for fixture in self.running.values():
+            fixture.remember()
+
+    def forget(self) -> None:
+        """For each case of a reused app but the first."""
+        self.stubs = DueStubs()
+        for name, fixture in self.running.items():
+            self._parts.now.evidence.touch(_journal(name))
+            self._declared.clear()
+            PluginCall(f"the fixture `{name}`", fixture, "forget").plain(object)
+            self._expect_declared(name)
 
     def begin_case(self) -> None:
         """For each case of a shared session but the first."""

@@ -1,7 +1,7 @@
 """Makes the records of evidence from a plan's cases and a run's failures."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -40,8 +40,10 @@ def _unjudged(case: Case, claim: Claim) -> ClaimStatus:
     return "manual" if claim.manual else "todo" if case.is_todo and not claim.expect else "unjudged"
 
 
-def blank_result(case: Case, settings: Settings, verdict: Verdict = "blocked", reason: str | None = None) -> CaseResult:
-    """The result of a case that has not run."""
+def blank_result(
+    case: Case, settings: Settings, verdict: Verdict = "blocked", reason: str | None = None, after: Sequence[str] = ()
+) -> CaseResult:
+    """The result of a case that has not run. `after` has the ids of those that came before it in a reused app."""
     claims = [
         ClaimResult(
             that=_worded(case, claim._source, "that", claim.that, settings),
@@ -65,14 +67,16 @@ def blank_result(case: Case, settings: Settings, verdict: Verdict = "blocked", r
         tags=case.tags,
         requirements=case.requirements,
         claims=claims,
-        rerun=_rerun(case, settings),
+        after=list(after),
+        rerun=_rerun(case, settings, after),
     )
 
 
-def _rerun(case: Case, settings: Settings) -> str:
+def _rerun(case: Case, settings: Settings, after: Sequence[str]) -> str:
     plan = case.plan
     found = Path.cwd().is_relative_to(plan.project.root) and plan.path in plan.project.yaml_files
-    words = ["e2e", "run", *(["--segment", plan.segment] if found else [shown_path(plan.path)]), "--case", case.id]
+    words = ["e2e", "run", *(["--segment", plan.segment] if found else [shown_path(plan.path)])]
+    words += [word for name in (*after, case.id) for word in ("--case", name)] + ["--workers", "1"] * bool(after)
     words += ["--app", settings.app] if settings.app else []
     words += [word for name, value in settings.vars.items() for word in ("--var", f"{name}={value}")]
     return shown_command(words + ["--live"] * bool(case.spec.live) + ["--strict"] * settings.strict)

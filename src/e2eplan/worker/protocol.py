@@ -61,6 +61,8 @@ class Job(Message):
 
     folders: dict[str, str] = {}  # for each case's id, in order, where its evidence goes
     more: bool = False  # another job of this plan is waiting, so launching ahead is likely to pay
+    reuses: bool = False  # it may run in the session that the job before has kept
+    keeps: bool = False  # a job that could reuse its session is waiting
     state: str | None = None  # the folder of the saved state that it starts from
     copies: dict[str, str] = {}  # by an app's name, the copy that is run in its place
     making: Making | None = None
@@ -71,6 +73,10 @@ class Job(Message):
     trial: Trial | None = None  # how the last case is altered
     mutation: Mutation | None = None
     haste: dict[str, float] | None = None  # by `file:line`, when to give up on a step or claim before its own limit
+
+
+class EndSession(Message):
+    """No job will come for the session that the last one has kept."""
 
 
 class TearDown(Message):
@@ -106,6 +112,7 @@ class StepProgress(Message):
 
 class CaseBegan(Message):
     id: str
+    after: list[str] = []  # the cases that have run in its app, if that is reused
 
 
 class CaseOpened(Message):

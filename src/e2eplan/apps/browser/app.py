@@ -263,8 +263,18 @@ class WindowApp(App):
         return await self.pages.silence()
 
     async def begin_case(self) -> None:
-        """Called for each further case of a shared session."""
+        """Called for each further case of a session."""
         await self.camera.begin_case()
+
+    async def why_not_reusable(self) -> str | None:
+        return "has had its clock moved" if self.clock and self.clock.was_moved else None
+
+    async def forget(self) -> None:
+        await self.begin_case()
+        with suppress(Error, Failure):  # then nothing can read it either
+            await self.write_clipboard({"text": ""})
+        await super().forget()
+        self.events.forget()
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         """Saves the app's state at the end of a case."""

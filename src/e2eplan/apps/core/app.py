@@ -121,6 +121,14 @@ class App:
     def end_case(self) -> None:
         """Tells of what is amiss once a case's steps have run."""
 
+    async def why_not_reusable(self) -> str | None:
+        """What a case has done to it that would mislead the next. It follows the words "the app"."""
+        return None
+
+    async def forget(self) -> None:
+        """Drops all that it has said and done so far, for the next case of a reused app."""
+        self._output.clear()
+
     async def shut_down(self, way: str, seconds: float) -> bool:
         """Ends it so that it can start again. False if it was asked to quit, and still runs."""
         self.quit_code = None

@@ -85,6 +85,9 @@ class AppErrors:
         """For what fails nothing, as it is how apps report things, but may explain a failure."""
         self._last.append(_worded(what, text[:10_000]))
 
+    def forget(self) -> None:
+        self._last.clear()
+
     async def last(self) -> list[str]:
         """Oldest first, each on one line, with the app's own place from its stack."""
         kept = [*self._last, *(_worded(*error) for error in self._waiting.values())]

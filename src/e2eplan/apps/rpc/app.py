@@ -41,6 +41,10 @@ class RpcApp(App):
             return [{"direction": way, **message} for way, message in self._exchange]
         return [message for way, message in self._exchange if way == direction]
 
+    async def forget(self) -> None:
+        await super().forget()
+        self._exchange.clear()
+
     async def take(self, data: bytes | str) -> None:
         """Handles one message from the app."""
         message = None

@@ -72,6 +72,7 @@ function filesCard(result, files) {
         Plan: result.place && h("code", `${result.place.file}:${result.place.line}`),
         Files: files.length > 0 && h("span.row.files", files.map(link)),
         Trace: traces.length > 0 && h("div.stack", traces.map(showTrace)),
+        [LABELS.after]: result.after?.join(", "),
         [LABELS.rerun]: result.rerun && command(result.rerun),
       }),
     ),

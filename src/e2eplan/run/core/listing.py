@@ -31,7 +31,8 @@ def listed(case: Case, settings: Settings) -> dict[str, Any]:
 def listing(cases: list[Case], settings: Settings) -> Iterator[Text]:
     for index, case in enumerate(cases):
         if not index or case.plan is not cases[index - 1].plan:
-            yield Text.assemble((printable(case.plan.segment), "bold"), (" (shared session)" * case.plan.shared, "dim"))
+            session = f" ({(kind := case.plan.spec.session)} session)"
+            yield Text.assemble((printable(case.plan.segment), "bold"), (session * (kind != "fresh"), "dim"))
         status = listed(case, settings)["status"]
         mark = f" [{status}]" if status != "automated" else " [live]" if case.spec.live else ""
         what = printable(" ".join(case.spec.what.split()))

@@ -2,14 +2,15 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 
 from e2eplan.base.errors import Blocked
 from e2eplan.plan.plans import Plan
 from e2eplan.plan.project import Project
 from e2eplan.session.settings import INTERRUPTED, Settings
-from e2eplan.worker.child_process import ChildProcess
+from e2eplan.worker.child_process import ChildProcess, WorkerLost
 from e2eplan.worker.child_start import Child, start_worker
-from e2eplan.worker.protocol import Cancel, Job, LoadPlan, LoadProject, Message, TearDown
+from e2eplan.worker.protocol import Cancel, EndSession, Job, LoadPlan, LoadProject, Message, TearDown
 
 
 class WorkerProcess(ChildProcess):
@@ -37,6 +38,12 @@ class WorkerProcess(ChildProcess):
                 yield event
         if self.spent:
             await self.kill()
+
+    async def end_session(self) -> None:
+        with suppress(WorkerLost):  # and its session with it
+            if self.started:
+                async for _ in self.ask(EndSession()):
+                    pass
 
     def cancel(self) -> None:
         self._cancelled = True

@@ -62,6 +62,10 @@ class Clock:
             self._offset = self._start - _real_time()
         return {"serial": self._serial, "offset": self._offset}
 
+    @property
+    def was_moved(self) -> bool:
+        return self._serial > 0
+
     def span(self) -> tuple[datetime, datetime]:
         """Its start and its present."""
         present = self._start if self._offset is None else _real_time() + self._offset

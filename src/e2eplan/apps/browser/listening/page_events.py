@@ -49,6 +49,7 @@ class PageEvents:
         self.logged = LoggedObjects()
         self.network = Latest()
         self._unanswered: dict[Request, None] = {}
+        self._forgotten: set[Request] = set()  # an earlier case made them
         self.opened_file: Path | None = None  # where stand-ins for xdg-open write
         self._opened_read = 0
         self._native: dict[str, list[Any]] = {name: [] for name in NATIVE}
@@ -64,6 +65,13 @@ class PageEvents:
         await context.add_init_script(linked("preparePage()", "apps/browser/listening/page-events"))
         if self.clipboard:
             await self.clipboard.listen(context)
+
+    def forget(self) -> None:
+        self.console, self.network = Latest(), Latest()
+        self._forgotten.update(self._unanswered)
+        self._unanswered.clear()
+        for entries in self.native.values():
+            entries.clear()
 
     @property
     def native(self) -> dict[str, list[Any]]:
@@ -156,7 +164,9 @@ class PageEvents:
         if is_devtools(request.url):
             return
         self.errors.requested(request, response)
-        self.network.append(entry := _request_entry(request, response))
+        entry = _request_entry(request, response)
+        if request not in self._forgotten:
+            self.network.append(entry)
         brief = entry | {"url": request.url[:2000]}
         self.host.record("network", f"{request.method} {brief['url']} {entry['status'] or request.failure}", **brief)
 
