@@ -10,8 +10,9 @@ import subprocess
 import pytest
 from harness import TESTS, case_text
 
-from e2eplan.app_code.analysis import Loaded, analyse
+from e2eplan.app_code.analysis import analyse
 from e2eplan.app_code.emptying import Emptier
+from e2eplan.app_code.loaded import Loaded
 from e2eplan.app_code.model import Reach
 from e2eplan.app_code.own_files import OwnFiles, read_text
 from e2eplan.app_code.unseen_calls import UnseenCalls

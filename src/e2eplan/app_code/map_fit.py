@@ -3,23 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from e2eplan.app_code.syntax import Parsed
-
-_TWO_LETTERS = re.compile(r"[\w$]{2}")
+within_a_word = re.compile(r"(?<=[\w$])[\w$]").match
 _RUN, _SHARE = 100, 0.2  # tools misplace the odd mapping, and a shift may begin anywhere
 
 
-def splits_a_word(parsed: Parsed, offset: int) -> bool:
-    return offset > 0 and bool(_TWO_LETTERS.match(parsed.between(offset - 1, offset + 1)))
-
-
-def check_fit(misplaced: list[bool]) -> None:
+def check_fit(misplaced: bytearray) -> None:
     """For each mapping in turn, whether it lies past the end of its line or within a word. Raises ValueError."""
     if any(sum(run) > max(1, _SHARE * len(run)) for run in _runs(misplaced)):
         raise ValueError("it does not fit the script, which may have been changed after the map was made")
 
 
-def _runs(misplaced: list[bool]) -> Iterator[list[bool]]:
+def _runs(misplaced: bytearray) -> Iterator[bytearray]:
     yield misplaced[-_RUN:]
     for start in range(0, len(misplaced) - _RUN, _RUN // 2):
         yield misplaced[start : start + _RUN]

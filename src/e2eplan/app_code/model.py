@@ -7,6 +7,8 @@ import hashlib
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from e2eplan.base.errors import UsageError
 from e2eplan.evidence.reader import read_stored
 from e2eplan.evidence.records import Record
@@ -58,6 +60,8 @@ class Site(Record):
     body_end: int
     # If a compiler may have added to its body: the start and end of each own part, and whether that is a statement.
     parts: list[tuple[int, int, bool]] | None = None
+    end_of_super: int | None = None  # of that call in a constructor, which would throw without it
+    is_empty: bool = False  # it does nothing as it is built
 
 
 class Function(Record):
@@ -68,6 +72,7 @@ class Function(Record):
     name: str
     sites: list[Site] = []  # none if the build dropped it, or wrote it into its callers
     is_empty: bool = False  # it does nothing as it is written
+    gives_a_value: bool = False
 
     @property
     def named(self) -> str:
@@ -91,12 +96,14 @@ class Reach(Record):
     functions: list[str] = []  # their ids
     scripts: list[str] = []  # the ids of those that it loaded
     gaps: list[CoverageGap] = []  # with any, it may have run more than `functions`
+    of_the_state: "Reach | None" = Field(default=None, exclude=True)  # the share of its state's making
 
     def joined(self, other: "Reach") -> "Reach":
         return Reach(
             functions=sorted({*self.functions, *other.functions}),
             scripts=sorted({*self.scripts, *other.scripts}),
             gaps=[*self.gaps, *(gap for gap in other.gaps if gap not in self.gaps)],
+            of_the_state=self.of_the_state or other.of_the_state,
         )
 
 
@@ -131,11 +138,12 @@ class Code(Record):
         return {name for name, it in self.functions.items() if name not in ran and it.file in lost}
 
     def add(self, other: "Code") -> None:
+        """It takes the other's functions for its own."""
         self.files |= other.files
         self.scripts |= other.scripts
         for name, function in other.functions.items():
-            known = self.functions.setdefault(name, function.model_copy(update={"sites": []}))
-            known.sites += [site for site in function.sites if site not in known.sites]
+            if (known := self.functions.setdefault(name, function)) is not function:
+                known.sites += [site for site in function.sites if site not in known.sites]
         for key, reach in other.cases.items():
             self.cases[key] = self.cases.get(key, Reach()).joined(reach)
         self.notes = list(dict.fromkeys([*self.notes, *other.notes]))

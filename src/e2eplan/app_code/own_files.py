@@ -6,7 +6,7 @@ import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import takewhile
+from itertools import groupby, takewhile
 from operator import eq
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -62,7 +62,10 @@ def same_text(one: str, other: str) -> bool:
 
 
 class OwnFiles:
-    def __init__(self, root: Path, app_folders: Sequence[Path]) -> None:
+    def __init__(
+        self, root: Path, app_folders: Sequence[Path], is_built: Callable[[Path], bool] = lambda _: False
+    ) -> None:
+        self._is_built = is_built
         self._root = root.resolve()
         outside = {folder.resolve() for folder in app_folders if not folder.resolve().is_relative_to(self._root)}
         self._folders = [self._root, *sorted(outside)]
@@ -88,23 +91,39 @@ class OwnFiles:
                     found.setdefault(path.name, []).append(path)
         return found
 
-    def ending_like(self, parts: Sequence[str], fits: Callable[[str], bool] = lambda _: True) -> Path | None:
-        """The file whose text fits, and whose path ends most like `parts`. None if two are as likely."""
+    def ending_like(
+        self, parts: Sequence[str], fits: Callable[[str], bool] = lambda _: True, *, copies: bool = False
+    ) -> Path | None:
+        """The file whose text fits, and whose path ends most like `parts`.
 
-        def likeness(path: Path) -> int:
-            return sum(takewhile(bool, map(eq, reversed(path.parts), reversed(parts))))
+        None if two are as likely, unless those that fit are `copies` of each other.
+        """
+
+        def unlikeness(path: Path) -> tuple[int, int]:
+            return -sum(takewhile(bool, map(eq, reversed(path.parts), reversed(parts)))), len(path.parts)
 
         named = self._by_name.get(parts[-1], []) if parts else []
-        return _best(
-            {path: (likeness(path), -len(path.parts)) for path in named if path.is_file() and has_text(path, fits)}
-        )
+        whole = [path for path in named if path.parts[-len(parts) :] == tuple(parts)]  # spares ranking the others
+        for paths in (whole, named):
+            for _, alike in groupby(sorted(paths, key=unlikeness), unlikeness):
+                if best := sorted({path.resolve() for path in alike if path.is_file() and has_text(path, fits)}):
+                    return best[0] if len(best) == 1 or copies else None
+        return None
 
     def holding(self, text: str) -> Path | None:
-        """The script with this text, but for the white space around it."""
+        """A script with this text, but for the white space around it."""
         size = len(text.encode(errors="replace"))
         scripts = (it for name, paths in self._by_name.items() if name.endswith((".js", ".cjs")) for it in paths)
         near = (path for path in scripts if os.path.isfile(path) and size <= path.stat().st_size <= size + 1000)
-        return _best({path: (-len(path.parts),) for path in near if has_text(path, lambda its: its.strip() == text)})
+        fitting = (path.resolve() for path in near if has_text(path, lambda its: its.strip() == text))
+        return min(fitting, key=lambda path: (len(path.parts), path), default=None)
+
+    def original_of(self, path: Path) -> Path:
+        """The file that a build has only copied to this one, as from `public/`, or else this one."""
+        if not self._is_built(path):
+            return path
+        others = (it for it in sorted(self._by_name.get(path.name, [])) if not self._is_built(it))
+        return next((it for it in others if has_text(it, lambda its: its == read_text(path))), path)
 
 
 def has_text(path: Path, fits: Callable[[str], bool]) -> bool:
@@ -112,9 +131,3 @@ def has_text(path: Path, fits: Callable[[str], bool]) -> bool:
         return fits(read_text(path))
     except OSError:
         return False
-
-
-def _best(scores: dict[Path, tuple[int, ...]]) -> Path | None:
-    top = max(scores.values(), default=None)
-    best = {path.resolve() for path, score in scores.items() if score == top}
-    return best.pop() if len(best) == 1 else None

@@ -11,14 +11,22 @@ from e2eplan.app_code.syntax import NAMED_BY, Parsed
 
 _NAMES = """[(identifier) (property_identifier) (private_property_identifier) (shorthand_property_identifier)
     (shorthand_property_identifier_pattern)] @name"""
+_CALLEES = """(call_expression function: [(identifier) @callee (member_expression property: (_) @callee)])
+    (new_expression constructor: [(identifier) @callee (member_expression property: (_) @callee)])"""
 _CLASSES = ("class", "class_declaration", "abstract_class_declaration")
 _NAMING_FIELDS = ("name", "key", "left", "property", "pattern", "parameter")
 _NO_USES = ("import_specifier", "export_specifier", "import_clause", "namespace_import", "formal_parameters")
 
 
 @cache
-def _query(language: Language) -> Query:
-    return Query(language, _NAMES)
+def _query(language: Language, text: str = _NAMES) -> Query:
+    return Query(language, text)
+
+
+def names_and_callees(parsed: Parsed) -> tuple[list[Node], set[int]]:
+    """All its names, and the offsets of those that are called."""
+    found = QueryCursor(_query(parsed.tree.language, f"{_NAMES} {_CALLEES}")).captures(parsed.tree.root_node)
+    return found.get("name", []), {it.start_byte // 2 for it in found.get("callee", [])}
 
 
 def names_in(parsed: Parsed, node: Node | None = None) -> list[Node]:

@@ -28,6 +28,15 @@ class Segment(NamedTuple):
     source_column: int
 
 
+class _Piece(NamedTuple):
+    """A short run of mappings."""
+
+    before: Segment
+    mappings: str
+    sources: range  # of its section
+    reach: range  # the sources that it may lead to
+
+
 class SourceMap:
     def __init__(self, text: str) -> None:
         """Raises ValueError if it is damaged, as `segments` may."""
@@ -52,43 +61,46 @@ class SourceMap:
         self._parts.append((data["mappings"].strip(), line, column, range(first, len(self.sources))))
 
     def segments(self, wanted: set[int]) -> Iterator[Segment]:
-        """Those of the wanted sources."""
-        for mappings, line, column, sources in self._parts:
-            yield from _decoded(mappings, Segment(line, column, sources.start, 0, 0), sources, wanted)
+        """Those of the wanted sources, and the one that follows each run of them."""
+        for piece in self._pieces:
+            if not wanted.isdisjoint(piece.reach):
+                yield from _decoded(piece, wanted)
 
     def at(self, line: int, column: int) -> Segment | None:
         """The last one of that line that does not begin after the column."""
-        index = bisect_right(self._pieces, (line, column), key=lambda piece: piece[0][:2])
-        for before, mappings, sources in reversed(self._pieces[max(0, index - 2) : index]):
-            decoded = _decoded(mappings, before, sources, sources)
-            if found := [it for it in decoded if it.line == line and it.column <= column]:
+        index = bisect_right(self._pieces, (line, column), key=lambda piece: piece.before[:2])
+        for piece in reversed(self._pieces[max(0, index - 2) : index]):
+            if found := [it for it in _decoded(piece, piece.sources) if it.line == line and it.column <= column]:
                 return found[-1]
         return None
 
     @cached_property
-    def _pieces(self) -> list[tuple[Segment, str, range]]:
-        """The mappings in short pieces, each with the segment before it. Adding up is far quicker than decoding."""
+    def _pieces(self) -> list[_Piece]:
+        """Adding up is far quicker than decoding."""
         pieces = []
         for mappings, line, column, sources in self._parts:
             before = Segment(line, column, sources.start, 0, 0)
             for piece in _PIECE.findall(mappings):
-                pieces.append((before, piece, sources))
                 earlier, ended, last = piece.rpartition(";")
-                across, *moved = _total(last)
-                origin = map(sum, zip(before[2:], _total(earlier)[1:], moved, strict=True))
-                before = Segment(before.line + piece.count(";"), across + (0 if ended else before.column), *origin)
+                moves = [*_moves(earlier), *(of_last := _moves(last))]
+                down, up = (sum(pick(0, it[1]) for it in moves) for pick in (min, max))
+                reach = range(max(before.source + down, 0), min(before.source + up, sources.stop) + 1)
+                pieces.append(_Piece(before, piece, sources, reach))
+                across = sum(it[0] for it in of_last) + (0 if ended else before.column)
+                origin = (before[field + 1] + sum(it[field] for it in moves) for field in (1, 2, 3))
+                before = Segment(before.line + piece.count(";"), across, *origin)
         return pieces
 
 
-def _total(mappings: str) -> list[int]:
+def _moves(mappings: str) -> list[list[int]]:
+    """For each kind of segment in them, how far all of those move each field."""
     counts = Counter(filter(None, mappings.replace(";", ",").split(",")))
-    moves = [(_numbers(segment), count) for segment, count in counts.items()]
-    return [sum(move[field] * count for move, count in moves if field < len(move)) for field in range(4)]
+    return [[count * move for move in (*_numbers(segment), 0, 0, 0)[:4]] for segment, count in counts.items()]
 
 
-def _decoded(mappings: str, before: Segment, sources: range, wanted: set[int] | range) -> Iterator[Segment]:
-    first_line, first_column, source, source_line, source_column = before
-    for line, written in enumerate(mappings.split(";"), first_line):
+def _decoded(piece: _Piece, wanted: set[int] | range) -> Iterator[Segment]:
+    first_line, first_column, source, source_line, source_column = piece.before
+    for line, written in enumerate(piece.mappings.split(";"), first_line):
         column = first_column if line == first_line else 0
         for moves in map(_numbers, filter(None, written.split(","))):
             column += moves[0]
@@ -96,9 +108,9 @@ def _decoded(mappings: str, before: Segment, sources: range, wanted: set[int] | 
                 source += moves[1]
                 source_line += moves[2]
                 source_column += moves[3]
-                if source not in sources or source_line < 0:
+                if source not in piece.sources or source_line < 0:
                     raise ValueError("its mappings lead outside its sources")
-                if source in wanted:
+                if source in wanted or source - moves[1] in wanted:
                     yield Segment(line, column, source, source_line, source_column)
 
 

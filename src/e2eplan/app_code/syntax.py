@@ -2,13 +2,16 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 import tree_sitter_javascript
 import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Parser, Query, QueryCursor, Range
+
+from e2eplan.app_code.components import COMPONENTS, code_of
 
 _GRAMMARS = {
     **dict.fromkeys([".js", ".mjs", ".cjs", ".jsx"], tree_sitter_javascript.language),
@@ -28,7 +31,7 @@ _NAME_CHARACTERS = 60
 
 
 def is_script(file: str) -> bool:
-    return PurePosixPath(file).suffix.lower() in _GRAMMARS
+    return PurePosixPath(file).suffix.lower() in (*_GRAMMARS, *COMPONENTS)
 
 
 def in_units(text: str) -> str:
@@ -38,7 +41,7 @@ def in_units(text: str) -> str:
         high, low = divmod(ord(found[0]) - 0x10000, 0x400)
         return chr(0xD800 + high) + chr(0xDC00 + low)
 
-    return re.sub("[\U00010000-\U0010ffff]", halves, text)
+    return text if text.isascii() else re.sub("[\U00010000-\U0010ffff]", halves, text)
 
 
 class LineIndex:
@@ -51,7 +54,7 @@ class LineIndex:
         return line, offset - self.starts[line - 1] + 1
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Span:
     """A function."""
 
@@ -77,12 +80,16 @@ def _grammar(suffix: str) -> tuple[Language, Query]:
 
 
 class Parsed:
-    def __init__(self, text: str, file: str = "") -> None:
-        """The ending of `file` chooses the language. The default is JavaScript."""
-        language, query = _grammar(PurePosixPath(file).suffix.lower())
-        self.text = text
-        self._bytes = text.encode("utf-16-le", "surrogatepass")
-        self.tree = Parser(language).parse(self._bytes, encoding="utf16le")
+    def __init__(self, text: str, file: str = "", only: Sequence[tuple[int, int]] = ()) -> None:
+        """The ending of `file` chooses the language. The default is JavaScript. `only` are the stretches to read."""
+        self.text, suffix = text, PurePosixPath(file).suffix.lower()
+        self._bytes = code = text.encode("utf-16-le", "surrogatepass")
+        if suffix in COMPONENTS:
+            written, suffix = code_of(self.units, suffix)
+            code = written.encode("utf-16-le", "surrogatepass")
+        language, query = _grammar(suffix)
+        ranges = [Range((0, 2 * start), (0, 2 * end), 2 * start, 2 * end) for start, end in only]
+        self.tree = Parser(language, included_ranges=ranges).parse(code, encoding="utf16le")
         self.functions: list[Span] = []  # by their starts
         self.outermost: list[Span] = []
         nodes = QueryCursor(query).captures(self.tree.root_node).get("function", [])
@@ -98,6 +105,10 @@ class Parsed:
         self.functions.append(span)
 
     @cached_property
+    def units(self) -> str:
+        return in_units(self.text)
+
+    @cached_property
     def lines(self) -> LineIndex:
         return LineIndex(self.text)
 
@@ -111,9 +122,9 @@ class Parsed:
 
     def name(self, span: Span) -> str:
         """Its own, or that of what it is assigned or passed to."""
-        node, parent = span.node, span.node.parent
-        named = node.child_by_field_name("name")
-        if not named and parent and parent.type in NAMED_BY:
+        named = span.node.child_by_field_name("name")
+        parent = None if named else span.node.parent
+        if parent and parent.type in NAMED_BY:
             named = parent.child_by_field_name(NAMED_BY[parent.type])
         if named:
             return self._words(named).strip("'\"")

@@ -1,22 +1,21 @@
 """What workers leave in the evidence as a run goes, and how that becomes its `Code`.
 
-Each script is analysed once in a run, by the first worker that meets it, and is known by a key.
+Each script is analysed once in a run, and is known by a key.
 """
 
-import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from e2eplan.app_code.model import Code, CoverageGap, Reach
 from e2eplan.evidence.records import CaseResult, Record
 
 TAKEN = ".code.json"  # in a case's folder
-_ANALYSES = ".code"
 
 
-class RanFunction(Record):
+class RanFunction(NamedTuple):
     """A function of a script, and those of the user's that have run if it has."""
 
     start: int
@@ -38,6 +37,17 @@ class Analysis(Record):
             by_end.setdefault(piece.end, []).append(piece)
         return by_end
 
+    def reworded(self, change: Callable[[str], str]) -> "Analysis":
+        """For all its texts that may hold a secret."""
+        for script in self.code.scripts.values():
+            script.url = change(script.url)
+        for function in self.code.functions.values():
+            function.name = change(function.name)
+        for gap in self.gaps:
+            gap.why = change(gap.why)
+        self.code.notes = list(map(change, self.code.notes))
+        return self
+
     def functions_in(self, ranges: Iterable[tuple[int, int]]) -> set[str]:
         """V8 agrees with the parser on where a function ends, but begins a method after its `static`."""
         pieces = (it for start, end in ranges for it in self._by_end.get(end, ()) if it.start <= start < it.body_start)
@@ -52,24 +62,17 @@ class Loss(Record):
 class Taken(Record):
     ran: dict[str, set[tuple[int, int]]] = {}  # for the key of each script that was loaded, V8's ranges
     losses: list[Loss] = []
+    of_the_state: "Taken | None" = None  # the part of these that the making of its saved state accounts for
 
 
-def analysis_path(evidence: Path, key: str) -> Path:
-    return evidence / _ANALYSES / f"{key}.json"
-
-
-def gather(evidence: Path, results: Iterable[CaseResult]) -> Code:
+def gather(evidence: Path, results: Iterable[CaseResult], analysis: Callable[[str], Analysis]) -> Code:
     """Joins what the workers left for these cases, and for their earlier tries."""
     code = Code()
 
     @cache
     def analysis_of(key: str) -> Analysis:
-        try:
-            analysis = Analysis.model_validate_json(analysis_path(evidence, key).read_bytes())
-        except (OSError, ValueError):
-            return Analysis(gaps=[CoverageGap(why="a script went away before it could be read")])
-        code.add(analysis.code)
-        return analysis
+        code.add((its := analysis(key)).code)
+        return its
 
     def reach_of(taken: Taken) -> Reach:
         analyses = {key: analysis_of(key) for key in taken.ran}
@@ -80,9 +83,9 @@ def gather(evidence: Path, results: Iterable[CaseResult]) -> Code:
             elif files := {file for key in loss.scripts for file in analysis_of(key).code.files}:
                 gaps.append(CoverageGap(why=loss.why, files=sorted(files)))
         functions = [name for key, ranges in taken.ran.items() for name in analyses[key].functions_in(ranges)]
-        return Reach(
-            functions=functions, scripts=[it for its in analyses.values() for it in its.code.scripts], gaps=gaps
-        )
+        scripts = [it for its in analyses.values() for it in its.code.scripts]
+        state = taken.of_the_state and reach_of(taken.of_the_state)
+        return Reach(functions=functions, scripts=scripts, gaps=gaps, of_the_state=state)
 
     for result in results:
         for folder in (result.folder, *(attempt.folder for attempt in result.attempts)):
@@ -100,7 +103,6 @@ def gather(evidence: Path, results: Iterable[CaseResult]) -> Code:
 
 def clear(evidence: Path) -> None:
     """Removes what `gather` reads."""
-    shutil.rmtree(evidence / _ANALYSES, ignore_errors=True)
     for path in evidence.glob(f"*/*/{TAKEN}"):
         with suppress(OSError):
             path.unlink()

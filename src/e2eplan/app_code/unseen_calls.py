@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from e2eplan.app_code.components import COMPONENTS
 from e2eplan.app_code.emptying import statements_of
 from e2eplan.app_code.model import AT_LOAD, Code, Function
 from e2eplan.app_code.own_files import read_text
@@ -97,7 +98,8 @@ class UnseenCalls:
 
     def _files_for(self, path: str) -> Iterator[str]:
         stem = path.rpartition(".")[0] if is_script(path) else path
-        files = (f"{start}{ending}" for start in (stem, f"{path}/index") for ending in _ENDINGS)
+        files = [f"{start}{ending}" for start in (stem, f"{path}/index") for ending in _ENDINGS]
+        files += [path] * path.endswith(COMPONENTS)
         return (file for file in files if (self._root / file).is_file())
 
     def _parse(self, file: str) -> Parsed:

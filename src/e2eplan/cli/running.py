@@ -36,7 +36,7 @@ from e2eplan.worker.forked import Workers
 def run_plans(loop: asyncio.Runner, worker: Child | None, given_vars: dict[str, str], **flags: Any) -> int:
     filters = take_filters(flags)
     flags["headed"] |= flags["pause"] and user_has_display()
-    settings = Settings(vars=given_vars, **{name: flags.pop(name) for name in Settings.model_fields if name != "vars"})
+    settings = Settings(vars=given_vars, **{name: flags.pop(name) for name in Settings.model_fields if name in flags})
     options = RunOptions(settings, say=lambda text: console.print(printable(text), style="dim"), **flags)
     if settings.watch and options.shard:
         raise UsageError("--watch chooses its cases anew each time, so it cannot take a --shard")

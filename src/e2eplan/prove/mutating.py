@@ -29,7 +29,7 @@ class Mutator:
     def __init__(self, runner: Runner, code: Code, choice: Choice, deadline: float = math.inf) -> None:
         """Raises PlanError for a bad excuse, and UsageError for a bad choice. `deadline` is on the monotonic clock."""
         self._runner, self._code, self._deadline = runner, code, deadline
-        quick = runner.scheduler.settings.model_copy(update={"trace": False, "code_coverage": False})
+        quick = runner.scheduler.settings.model_copy(update={"trace": False, "code_inbox": None})
         self.scheduler = replace(runner.scheduler, settings=quick, on_result=lambda *_: None, _workers=[])
         self.out_of_budget = False
         self._first = {result.key: result for result in runner.run.cases}

@@ -38,7 +38,7 @@ from e2eplan.system.user_code import call_user_function
 
 TEARDOWN_SECONDS = 30.0
 _LATE_REQUEST_SECONDS = 2.0
-_CODE_SECONDS = 120.0  # a large bundle takes a while to read
+_CODE_SECONDS = 60.0
 
 Work = Coroutine[Any, Any, None]
 
@@ -230,10 +230,10 @@ class Session:
         parts, performer, case = self._parts, self._performer, self._cases[0]
         if case.plan.prepares:
             await self._machine.desktop.discard_ahead()  # it was launched for another plan
-        if parts.settings.code_coverage:
+        if inbox := parts.settings.code_inbox:
             from e2eplan.apps.instrument.code_coverage.collector import Collector
 
-            parts.code = Collector(parts.sandbox, parts.now.evidence, case.plan.project.root, self._files.start_from)
+            parts.code = Collector(parts.sandbox, parts.now.evidence, Path(inbox), self._files.start_from)
         if case.plan.spec.teardown:
             self._owed = OwedTeardown.begin(self._machine.scratch, parts, case, self._copies, self._files.start_from)
         await self._prepare(case)

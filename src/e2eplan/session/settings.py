@@ -26,3 +26,4 @@ class Settings(BaseModel):
     strict: bool = False
     watch: bool = False  # another run will follow
     code_coverage: bool = False
+    code_inbox: str | None = None  # where the run wants the scripts for that

@@ -206,10 +206,17 @@ class Runner:
             self._save()
             await asyncio.sleep(50 * (time.monotonic() - started))  # however large the run, a small part of its time
 
+    async def _start_coverage(self, coverage: CodeCoverage) -> None:
+        scheduler = self.scheduler
+        scheduler.settings = scheduler.settings.model_copy(update={"code_inbox": str(await coverage.start())})
+        scheduler.on_done = lambda: coverage.wait(self.options.say, lambda: scheduler.stopped_by == INTERRUPTED)
+
     async def start(
         self, on_result: Callable[[CaseResult], None], on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
     ) -> Run:
         self._on_result, self.scheduler.on_pause = on_result, on_pause
+        if self._coverage:
+            await self._start_coverage(self._coverage)
         self._save()
         saving = asyncio.create_task(self._keep_saving())
         try:
@@ -226,7 +233,8 @@ class Runner:
             self.run.status = "finished" if whole else "interrupted"
             if self._coverage:
                 with self._writing():
-                    self.code = self._coverage.write(self.run)
+                    self.code = self._coverage.write(self.run, self._redactor)
+                await self._coverage.end()
             self._save()
             with self._writing():
                 write_html(self.run, self.folder)

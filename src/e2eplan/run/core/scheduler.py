@@ -67,6 +67,7 @@ class Scheduler:
     readying: Readying
     on_pause: Callable[[CaseResult], Awaitable[None]] | None = None
     on_ready: Callable[[], None] = lambda: None  # between the builds and the first case
+    on_done: Callable[[], Awaitable[None]] | None = None  # after the last case, while the apps' copies are there
     say: Callable[[str], None] = lambda _: None
     retries: int = 0
     fail_fast: bool = False
@@ -93,6 +94,8 @@ class Scheduler:
             await self._stagger.run(self._workers, self._work, len(together))
             self._queue = deque(alone)
             await self._work(self._workers[0])
+            if self.on_done:
+                await self.on_done()
         finally:
             await self._states.remove()
             await self.readying.remove()

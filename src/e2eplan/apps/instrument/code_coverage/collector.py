@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from e2eplan.app_code.own_files import OwnFiles
+from e2eplan.app_code.loaded import Inbox
 from e2eplan.app_code.taken import TAKEN, Taken
 from e2eplan.apps.core.inspector import Inspector
 from e2eplan.apps.instrument.code_coverage.ledger import Ledger
@@ -23,13 +23,12 @@ def _beside(state: Path) -> Path:
 
 
 class Collector:
-    def __init__(self, sandbox: Sandbox, evidence: CaseEvidence, root: Path, state: Path | None) -> None:
+    def __init__(self, sandbox: Sandbox, evidence: CaseEvidence, inbox: Path, state: Path | None) -> None:
         """`evidence` is the first case's. A session that starts from a saved state begins with what that ran."""
         taken = Taken.model_validate_json(_beside(state).read_bytes()) if state else Taken()
-        self._ledger = Ledger(evidence.folder.parents[1], sandbox, taken)
+        taken.of_the_state = Taken(ran=taken.ran, losses=taken.losses).model_copy(deep=True) if state else None
+        self._ledger = Ledger(Inbox(inbox), sandbox, evidence.redactor, taken)
         self._processes = Processes(sandbox.private / "code", self._ledger)
-        self._root, self._redactor = root, evidence.redactor
-        self._app_folders: list[Path] = []
         self._browsers: list[PageCoverage] = []
 
     def hooked(self, env: dict[str, str], app: str | None = None) -> dict[str, str]:
@@ -46,13 +45,13 @@ class Collector:
         await pages.start()
 
     def look_in(self, app: Path) -> None:
-        self._app_folders.append(app if app.is_dir() else app.parent)
+        if (folder := app if app.is_dir() else app.parent) not in self._ledger.app_folders:
+            self._ledger.app_folders.append(folder)
 
     async def _take(self) -> None:
         takers: Sequence[PageCoverage | Processes] = [self._processes, *self._browsers]
         await asyncio.gather(*(taker.take(_ANSWER_SECONDS) for taker in takers))
-        if self._ledger.unread:
-            await asyncio.to_thread(self._ledger.analyse, OwnFiles(self._root, self._app_folders), self._redactor)
+        await self._ledger.hand_over(with_requests=True)
 
     @asynccontextmanager
     async def ending(self) -> AsyncIterator[None]:

@@ -1,18 +1,17 @@
 """The scripts that one session has loaded, what ran in them, and what could not be seen."""
 
+import asyncio
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from e2eplan.app_code.analysis import Loaded, analyse, could_be_own
-from e2eplan.app_code.model import CoverageGap, World, digest
-from e2eplan.app_code.own_files import OwnFiles, path_of
-from e2eplan.app_code.taken import Analysis, Loss, Taken, analysis_path
+from e2eplan.app_code.loaded import Facts, Inbox, Loaded, could_be_own, served_map
+from e2eplan.app_code.model import World, digest
+from e2eplan.app_code.own_files import path_of
+from e2eplan.app_code.taken import Loss, Taken
 from e2eplan.apps.core import scripts
 from e2eplan.evidence.redact import Redactor
-from e2eplan.evidence.writer import to_json, write_whole
 from e2eplan.system.sandbox import Sandbox
 
 Range = tuple[int, int]
@@ -28,10 +27,11 @@ _OUR_PRELOADS = ("*.cjs", "apps/*/*.cjs", "apps/electron/main_process/preloads/*
 
 
 class Ledger:
-    def __init__(self, evidence: Path, sandbox: Sandbox, taken: Taken) -> None:
+    def __init__(self, inbox: Inbox, sandbox: Sandbox, redactor: Redactor, taken: Taken) -> None:
         self.taken = taken
         self.unread: dict[str, Loaded] = {}  # by key
-        self._evidence, self._sandbox = evidence, sandbox
+        self.app_folders: list[Path] = []
+        self._inbox, self._sandbox, self._redactor = inbox, sandbox, redactor
         self._our_folders = (scripts.FOLDER, sandbox.private)
 
     def wants(self, url: str) -> bool:
@@ -45,41 +45,28 @@ class Ledger:
         return key
 
     def needs_text(self, key: str) -> bool:
-        return key not in self.unread and not analysis_path(self._evidence, key).exists()
+        return key not in self.unread and not self._inbox.has(key)
 
     def lose(self, why: str, keys: Iterable[str] | None = None) -> None:
         loss = Loss(why=why, scripts=None if keys is None else sorted(set(keys)))
         if loss.scripts != [] and loss not in self.taken.losses:
             self.taken.losses.append(loss)
 
-    def analyse(self, files: OwnFiles, redactor: Redactor) -> None:
-        """While the servers that have their maps are still up."""
+    async def hand_over(self, *, with_requests: bool) -> None:
+        """For analysis. A request for a source map waits until its server may end, as a case could notice it."""
         for key, loaded in list(self.unread.items()):
-            path = analysis_path(self._evidence, key)
-            with suppress(OSError):  # another worker has it, or else `gather` finds none, and says so
-                path.parent.mkdir(exist_ok=True)
-                path.touch(exist_ok=False)
-                write_whole(path, to_json(_redacted(self._analysis(loaded, files), redactor).model_dump()))
-            self.unread.pop(key, None)
-
-    def _analysis(self, loaded: Loaded, files: OwnFiles) -> Analysis:
-        try:
-            return Analysis() if self._is_ours(loaded) else analyse(loaded, files, self._sandbox.root)
-        except Exception as error:  # whatever an app loads, its session must still be ended
-            return Analysis(gaps=[CoverageGap(why=f"{loaded.url or 'a preload'} could not be read: {error!r}")])
+            if key in self.unread and (with_requests or not served_map(loaded.url, loaded.text)):
+                del self.unread[key]
+                facts = Facts(
+                    url=loaded.url,
+                    redacted_url=self._redactor.text(loaded.url),
+                    world=loaded.world,
+                    sandbox=self._sandbox.root,
+                    app_folders=self.app_folders,
+                )
+                await asyncio.to_thread(self._inbox.put, key, "" if self._is_ours(loaded) else loaded.text, facts)
 
     def _is_ours(self, loaded: Loaded) -> bool:
         """A sandboxed preload has no address."""
         ours = (path for it in self._our_folders for where in _OUR_PRELOADS for path in it.glob(where))
         return not loaded.url and any(path.read_text(encoding="utf-8").strip() in loaded.text for path in ours)
-
-
-def _redacted(analysis: Analysis, redactor: Redactor) -> Analysis:
-    for script in analysis.code.scripts.values():
-        script.url = redactor.text(script.url)
-    for function in analysis.code.functions.values():
-        function.name = redactor.text(function.name)
-    for gap in analysis.gaps:
-        gap.why = redactor.text(gap.why)
-    analysis.code.notes = list(map(redactor.text, analysis.code.notes))
-    return analysis

@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from e2eplan.app_code.analysis import Loaded
-from e2eplan.app_code.model import World
+from e2eplan.app_code.loaded import Loaded
+from e2eplan.app_code.model import World, digest
 from e2eplan.app_code.own_files import path_of, read_text
 from e2eplan.app_code.syntax import in_units
 from e2eplan.apps.core.inspector import Inspector
@@ -60,6 +60,12 @@ class _Target:
 
     def is_within(self, other: "_Target") -> bool:
         return self is other or bool(self.parent and self.parent.is_within(other))
+
+
+def _text_of(url: str) -> str:
+    with suppress(OSError):
+        return read_text(path) if (path := path_of(url)) else ""
+    return ""
 
 
 class PageCoverage:
@@ -195,15 +201,15 @@ class PageCoverage:
 
     async def _read(self, target: _Target, key: str, world: World, parsed: dict[str, Any]) -> None:
         """Its page may have gone already, and another process may have given its id to another script."""
-        texts = []
-        with suppress(Failure):
-            texts.append(
-                (await self._send(target, "Debugger.getScriptSource", scriptId=parsed["scriptId"]))["scriptSource"]
-            )
-        with suppress(OSError):
-            texts += [read_text(path)] if (path := path_of(parsed["url"])) else []
-        if text := next((text for text in texts if len(in_units(text)) == parsed["length"]), None):
+        text = _text_of(parsed["url"])
+        if digest(text) != parsed["hash"]:  # or else the page is spared sending it
+            with suppress(Failure):
+                reply = await self._send(target, "Debugger.getScriptSource", scriptId=parsed["scriptId"])
+                sent = reply["scriptSource"]
+                text = sent if len(in_units(sent)) == parsed["length"] else text
+        if len(in_units(text)) == parsed["length"]:
             self._ledger.unread[key] = Loaded(parsed["url"], world, text)
+            await self._ledger.hand_over(with_requests=False)
 
     async def _take(self, target: _Target, *, restart: bool = False) -> None:
         orders: list[_Order] = [("Profiler.takePreciseCoverage", {}), *[_START] * restart, ("Runtime.getIsolateId", {})]

@@ -10,7 +10,7 @@ from typing import Any
 
 import psutil
 
-from e2eplan.app_code.analysis import Loaded
+from e2eplan.app_code.loaded import Loaded
 from e2eplan.app_code.model import World
 from e2eplan.apps.core import scripts
 from e2eplan.apps.instrument.code_coverage.ledger import Ledger, ranges_in
