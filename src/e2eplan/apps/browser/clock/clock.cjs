@@ -17,14 +17,19 @@ function makeClock(setting, turn) {
   let base = 0; // the time at which the real `performance.now()` was 0, were the clock never held
   let origin = 0; // the time at which the app's `performance.now()` was 0
   let made = 0;
+  let /** @type {any} */ whileHeld; // a real timer, as a thread with none would end
   const now = () => heldAt ?? base + realElapsed();
   const baseFor = (/** @type {number} */ offset) => realDateNow() + offset - realElapsed();
 
   function arm(/** @type {Timer} */ timer) {
-    const delay = Math.min(Math.max(Math.ceil(timer.due - now()), 0), LONGEST_DELAY);
-    realClear(timer.real);
-    timer.real = realTimeout(() => fire(timer), heldAt === null ? delay : LONGEST_DELAY); // a thread with none would end
+    disarm(timer);
+    if (heldAt !== null) return; // a long move sets a great many, and real ones would be most of its time
+    timer.real = realTimeout(() => fire(timer), Math.min(Math.max(Math.ceil(timer.due - now()), 0), LONGEST_DELAY));
     if (!timer.keepsAlive) timer.real?.unref?.();
+  }
+  function disarm(/** @type {Timer} */ timer) {
+    if (timer.real !== undefined) realClear(timer.real);
+    timer.real = undefined;
   }
   function start(/** @type {Timer} */ timer) {
     // Without a least delay, a timer that sets itself again would keep a held clock at one moment for ever.
@@ -45,7 +50,8 @@ function makeClock(setting, turn) {
   }
   function hold(/** @type {number} */ time) {
     heldAt = time;
-    timers.forEach(arm);
+    whileHeld ??= realTimeout(() => {}, LONGEST_DELAY);
+    timers.forEach(disarm);
   }
   /** For a world that began with an older setting: no time has passed for it, so its timers move along. @param {number} time */
   function catchUp(time) {
@@ -60,8 +66,11 @@ function makeClock(setting, turn) {
     const time = at ?? baseFor(offset) + realElapsed();
     if (heldAt === null) catchUp(time);
     else base = Math.max(time, heldAt) - realElapsed();
-    heldAt = at ?? null;
+    if (typeof at === 'number') return hold(at);
+    heldAt = null;
     [...timers].sort((one, other) => one.due - other.due || one.order - other.order).forEach(arm);
+    if (whileHeld !== undefined) realClear(whileHeld);
+    whileHeld = undefined;
   }
   set(setting);
 
@@ -94,7 +103,7 @@ function makeClock(setting, turn) {
     start(own);
     return {
       restart: () => start(own),
-      cancel: () => { timers.delete(own); realClear(own.real); },
+      cancel: () => { timers.delete(own); disarm(own); },
       keepAlive: (/** @type {boolean} */ keeps) => { own.keepsAlive = keeps; own.real?.[keeps ? 'ref' : 'unref']?.(); },
       keepsAlive: () => own.keepsAlive,
     };

@@ -34,9 +34,10 @@ def _real_time() -> float:
     return time.time() * 1000
 
 
-async def _each(worlds: list[World], method: str, *arguments: Any) -> list[float]:
+async def _each(worlds: list[World], method: str, *arguments: Any) -> dict[World, float]:
     call = called(f"{_CLOCK}?.{method}", *arguments)
-    return [it for it in await asyncio.gather(*(world.evaluate(call) for world in worlds)) if it is not None]
+    times = await asyncio.gather(*(world.evaluate(call) for world in worlds))
+    return {world: it for world, it in zip(worlds, times, strict=True) if it is not None}
 
 
 async def _demand_clocks(pages: Worlds) -> None:
@@ -112,7 +113,7 @@ class Clock:
             await _demand_clocks(pages)
             reached = start
             try:
-                reached = start = max([start, *await _each([*main, *await pages.now()], "hold")])
+                reached = start = max([start, *(await _each([*main, *await pages.now()], "hold")).values()])
                 async for stop in self._stops(main, pages, start, start + seconds * 1000, warn):
                     reached = stop
                 await _demand_clocks(pages)
@@ -130,7 +131,7 @@ class Clock:
         for stops in count():
             while True:  # a page that a timer loads must set its own timers before the clock goes on
                 worlds = [*main, *await pages.now()]
-                due = min(await _each(worlds, "approach", now), default=math.inf)
+                due = min((dues := await _each(worlds, "approach", now)).values(), default=math.inf)
                 if not pages.saw_a_load:
                     break
                 if not await pages.await_loads(_LOAD_SECONDS):
@@ -140,8 +141,9 @@ class Clock:
             stride = (end - now) / _STRIDES if stops == _EXACT_STOPS else stride
             now = min(end, max(due, now + stride))
             yield now
-            await _each(worlds, "approach", now)
-            await _each(worlds, "reach", now)
+            firing = [world for world, its in dues.items() if its <= now]
+            await _each([it for it in worlds if [it] != firing], "approach", now)  # before a message can reach them
+            await _each(firing, "reach", now)
 
     async def _release(self, main: list[World], pages: Worlds, context: BrowserContext) -> None:
         await asyncio.gather(_each([*main, *await pages.now()], "set", self._setting), self._tell_new_pages(context))

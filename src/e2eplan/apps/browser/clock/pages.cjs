@@ -19,10 +19,10 @@ function clockPage(setting) {
 
   const { setTimeout: realTimeout, clearTimeout: realClear, requestAnimationFrame: realFrame } = globalThis;
   const timers = new Map();
+  let numbered = 2 ** 29; // far above those of real timers, and below those of Node's
   /** @type {(repeats: boolean) => (handler: TimerHandler, delay: number, ...given: unknown[]) => unknown} */
   const setter = (repeats) => (handler, delay, ...given) => {
-    const id = realTimeout(() => {}, 2 ** 31 - 1); // a number that no real timer has
-    realClear(id);
+    const id = ++numbered;
     const run = () => {
       if (!repeats) timers.delete(id);
       if (typeof handler === 'function') handler.apply(globalThis, given);
