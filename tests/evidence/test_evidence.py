@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 import subprocess
 import zipfile
 from pathlib import Path
@@ -42,7 +43,8 @@ def everything_in(folder):
 def test_a_failure_explains_itself_and_leaves_its_evidence(project):
     project.write("plans/counter.yaml", FAILING)
     result = project.e2e("run")
-    assert result.stdout[result.stdout.index("FAILED") :].splitlines()[:12] == [
+    said = re.sub(r"rest for \S+", "rest for …", result.stdout[result.stdout.index("FAILED") :])
+    assert said.splitlines()[:13] == [
         "FAILED counter / counts    REQ-1-AC2",
         "  The count is two.",
         "",
@@ -50,6 +52,7 @@ def test_a_failure_explains_itself_and_leaves_its_evidence(project):
         "  15 │             equals: {count: 2}",
         "     │             ^^^^^^ did not hold within 300ms",
         "  count   expected 2, got 1",
+        "  the app had been at rest for …",
         "",
         "  Check first  the handler of the button",
         "  Evidence     evidence/latest/counter/counts/",

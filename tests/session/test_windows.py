@@ -29,7 +29,7 @@ APART = [
     "{start: site-next}",
 ]
 BOTH = [
-    "{text: status, equals: kept}",
+    "{text: status, equals: kept, app: one}",
     "{text: status, equals: deleted, app: two}",
     "{native: , pick: 'dialogs[].answer', equals: [Delete], app: two}",
     "{state: localStorage.note, equals: kept, app: site-next}",

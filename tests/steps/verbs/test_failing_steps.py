@@ -163,4 +163,4 @@ def test_stdio_steps_fail_and_say_why(project):
 
 
 def test_page_steps_fail_and_say_why(project):
-    check_rows(project, f"app: {{electron: {TESTS / 'samples/habits'}}}\n", PAGE)
+    check_rows(project, f"app: {{electron: {TESTS / 'samples/habits'}}}\nallow_errors: [lost.html]\n", PAGE)

@@ -31,12 +31,11 @@ class Pickers:
             if not (paths := await self._chosen(request)):
                 await picker.evaluate("(picker) => picker.cancel()")
                 return
-            session = await message.page.context.new_cdp_session(message.page)
+            session = await message.page.context.new_cdp_session(message.page)  # to detach would take it online
             place = await picker.evaluate("(picker) => picker.awaitDrop()")
             data = {"items": [], "files": paths, "dragOperationsMask": 1}
             for kind in ("dragEnter", "dragOver", "drop"):
                 await session.send("Input.dispatchDragEvent", {"type": kind, "data": data, **place})
-            await session.detach()
 
     async def _chosen(self, request: dict[str, Any]) -> list[str]:
         settings = {"defaultPath": request.get("name"), "multiple": request["multiple"]}

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any, Self
 
@@ -44,6 +44,7 @@ class Sampler:
         self._worlds: list[dict[str, Any]] = []
         self._began_late = False
         self._link: Inspector | None = None
+        self._ending = ExitStack()
         self._recording: Recording | None = None
 
     async def __aenter__(self) -> Self:
@@ -60,12 +61,14 @@ class Sampler:
         return self
 
     async def _begin(self, page: "Page", order: dict[str, Any]) -> None:
-        """Until our connection closes, each document that the page loads samples itself."""
-        from e2eplan.apps.core.inspector import Inspector
+        """Until we give the connection back, each document that the page loads samples itself."""
+        from e2eplan.apps.browser.listening.spare_links import borrow, give_back
 
         self._order = order
         script = _start(order | {"name": self._name, "frame": bool(order.get("frame"))})
-        self._link = link = await Inspector.connect(self.context.window_app.pages.link_to(page).address)
+        address = self.context.window_app.pages.link_to(page).address
+        self._link = link = await borrow(address)
+        self._ending.callback(give_back, link, address)
         link.listeners["Runtime.bindingCalled"] = lambda call: self._take(page, call["payload"])
         link.listeners["Runtime.executionContextCreated"] = lambda event: self._worlds.append(event["context"])
         await asyncio.gather(
@@ -136,8 +139,7 @@ class Sampler:
         if self._page:
             with suppress(Exception):
                 await asyncio.wait_for(self._end(self._page), GRACE_SECONDS / 5)
-        if self._link:
-            self._link.close()
+        self._ending.close()
         for task in self._samples:
             task.cancel()
         await asyncio.gather(*self._samples, return_exceptions=True)

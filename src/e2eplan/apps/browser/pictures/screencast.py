@@ -12,6 +12,7 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from e2eplan.apps.browser.listening.spare_links import borrow, give_back
 from e2eplan.apps.core.inspector import Gone, Inspector
 from e2eplan.base.errors import Failure
 
@@ -89,7 +90,7 @@ async def frames(
     """
     options = {"format": "jpeg", "quality": quality, "maxWidth": longest_side, "maxHeight": longest_side}
     with suppress(Gone):
-        connection = await Inspector.connect(address)
+        connection = await borrow(address)
         try:
             cast, shown, is_current = _Screencast(connection, options), None, False
             while not await cast.start_again():
@@ -103,4 +104,4 @@ async def frames(
                     yield await cast.frame(event)
                     await asyncio.sleep(due - time.monotonic())
         finally:
-            connection.close()
+            give_back(connection, address)

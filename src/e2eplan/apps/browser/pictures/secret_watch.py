@@ -6,8 +6,9 @@ from contextlib import AsyncExitStack, suppress
 from typing import Any, NamedTuple, Self
 
 from e2eplan.apps.browser.listening.page_link import page_address
+from e2eplan.apps.browser.listening.spare_links import borrow, give_back
 from e2eplan.apps.browser.pictures.secret_places import WHOLE, Document, FrameElement, Region
-from e2eplan.apps.core.inspector import Inspector, result_of
+from e2eplan.apps.core.inspector import result_of
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 from e2eplan.base.tasks import BackgroundTasks
@@ -37,7 +38,7 @@ class SecretWatch:
         self._before: dict[str, Document] = {}
 
     async def begin(self, *, is_a_frame: bool = False) -> Self:
-        self._link = await Inspector.connect(self._address)
+        self._link = await borrow(self._address)
         self._ending.callback(self._close)
         await asyncio.gather(*map(self._start_script, _ids((await self._link.send("Page.getFrameTree"))["frameTree"])))
         self._before = await self._look()
@@ -89,7 +90,7 @@ class SecretWatch:
             try:
                 await asyncio.wait([ended], timeout=_FRAME_SECONDS)
             finally:
-                self._link.close()
+                give_back(self._link, self._address)
 
         _CLOSING.start(close())
 
