@@ -78,6 +78,7 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
     every_plan = [*selection.plans, *(load_plans(project) if faults and project.plan_paths() else ())]
     patches = read_faults(faults, every_plan) if faults else []
     options = RunOptions(settings, workers=flags["workers"], evidence=flags["evidence"], tells_saved=not only_faults)
+    options.reuses = False
     options.say = lambda text: errors.print(printable(text), style="dim")
     workers.get_ready(shared_modules(selection, options))
     runner = Runner(selection, options, Pool(start=workers.start))

@@ -113,7 +113,7 @@ class Runs:
             self._has_new_secret = False
             await self._pool.aclose()
         options = RunOptions(say=lambda text: self._show(doing=text), arguments=["studio"], tells_saved=bool(to_prove))
-        options.settings = Settings(watch=self._watching is not None)
+        options.settings, options.reuses = Settings(watch=self._watching is not None), not to_prove
         runner = Runner(selection, options, self._pool)
         self._scheduler, following = runner.scheduler, set[str]()
         self._show(total=runner.total)

@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -33,18 +34,13 @@ from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.scheduler import Scheduler, Unit
 from e2eplan.run.core.selection import Selection
 from e2eplan.run.core.sharding import read_timings, sessions_of, sharded, weights
-from e2eplan.run.core.stagger import cores
+from e2eplan.run.core.stagger import most_workers
 from e2eplan.session.results import add_lint_warnings, blank_result, redacted, why_not_run, withhold_the_pass
+from e2eplan.session.reuse import launch_of
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.protocol import Job
 
 _RESERVE_BYTES = 2**20
-
-
-def default_workers() -> int:
-    """A desktop test waits about as long as it computes, so two cases share a core; past four cores, one each."""
-    # Only on Linux does each worker have a screen, and so a focus and a clipboard, of its own.
-    return min(max(cores(), min(2 * cores(), 4)), 8) if sys.platform == "linux" else 1
 
 
 @dataclass
@@ -59,6 +55,7 @@ class RunOptions:
     evidence: Path | None = None
     say: Callable[[str], None] = lambda _: None  # of what is done before the first case, such as a build
     tells_saved: bool = False  # for `e2e prove`, which needs to know what each case saved
+    reuses: bool = True  # not for `e2e prove`, whose trials have fresh apps, and are compared with this run
     arguments: list[str] = field(default_factory=lambda: sys.argv[1:])  # for the record
 
 
@@ -95,7 +92,7 @@ class Runner:
         self._seconds: dict[str, float] = {}
         with suppress(UsageError):
             self._seconds = read_timings(options.timings or latest_run(project.root))
-        self.workers = 1 if settings.pause else options.workers or (1 if settings.headed else default_workers())
+        self.workers = 1 if settings.pause else options.workers or (1 if settings.headed else most_workers())
         prints = fingerprints(selection.cases, settings.vars, settings.app)
         self.run = Run(
             version=__version__,
@@ -117,6 +114,7 @@ class Runner:
         readying = Readying(settings, self._redactor, lambda text, _: options.say(text))
         self.scheduler = Scheduler(pool, settings, self.folder, lambda _, result: self._add(result), readying)
         self.scheduler.retries, self.scheduler.fail_fast = options.retries, options.fail_fast
+        self.scheduler.fits_the_machine = not options.workers
         self.scheduler.say = self._tell
         self.scheduler.on_ready = lambda: self._note_the_apps(selection)
         self._apps: dict[str, list[AppVersion]] = {}
@@ -133,12 +131,16 @@ class Runner:
 
     def _units(self) -> list[Unit]:
         sessions = sessions_of([case for case in self.cases if case not in self._not_run])
+        launches = {cases[0]: self.options.reuses and launch_of(cases[0]) for cases in sessions}
         if self.workers > 1:  # the longest first, so that none is left running alone at the end
-            sizes = weights(sessions, self._seconds)
-            sessions = [sessions[index] for index in sorted(range(len(sessions)), key=lambda index: -sizes[index])]
+            sizes = defaultdict[object, float](float)  # of all that could run in one app
+            for cases, size in zip(sessions, weights(sessions, self._seconds), strict=True):
+                sizes[launches[cases[0]] or cases[0]] += size
+            sessions.sort(key=lambda cases: -sizes[launches[cases[0]] or cases[0]])
         sessions.sort(key=self._first.isdisjoint)
-        jobs = [(cases, self._job_of(cases)) for cases in sessions]
-        return [Unit(cases, repeat, job) for repeat in range(1, self.options.repeat + 1) for cases, job in jobs]
+        jobs = [(cases, self._job_of(cases), launches[cases[0]] or None) for cases in sessions]
+        rounds = range(1, self.options.repeat + 1)
+        return [Unit(cases, repeat, job, launch=launch) for repeat in rounds for cases, job, launch in jobs]
 
     def _job_of(self, cases: list[Case]) -> Job:
         strict = self.options.settings.strict or cases[0].plan.strict
@@ -193,6 +195,7 @@ class Runner:
 
     def _save(self) -> None:
         self.run.seconds = round(time.time() - self.run.started, 3)
+        self.run.workers = self.workers if self.options.workers else self.scheduler.workers_started or 1
         self.run.cases.sort(key=lambda case: (self._order[case.key], case.repeat))
         # On Windows a reader stands in the way of a save, which matters only for the last.
         with self._writing(), suppress(*[PermissionError] * (self.run.status == "running")):

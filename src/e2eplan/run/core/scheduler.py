@@ -26,7 +26,7 @@ from e2eplan.worker.child_process import WorkerLost
 from e2eplan.worker.protocol import CaseBegan, CaseEnded, CaseOpened, CasePaused, Job, Making, Resume
 
 
-@dataclass
+@dataclass(eq=False)
 class Unit:
     """One session, in one round of --repeat."""
 
@@ -35,10 +35,18 @@ class Unit:
     job: Job = field(default_factory=Job)  # what it has to say besides its cases
     label: str = ""  # sets its folders apart from other runs of the same cases
     states: States | None = None  # its own, in place of the run's
+    launch: str | None = None  # under `session: reused`: the units that agree in this may share an app
 
     @property
     def exclusive(self) -> bool:
         return any(case.spec.exclusive for case in self.cases)
+
+    def may_follow(self, other: "Unit | None") -> bool:
+        """In the same app. That is always in the plan's order, so that one worker can repeat it."""
+        if not (self.launch and other and (self.launch, self.repeat) == (other.launch, other.repeat)):
+            return False
+        case, cases = self.cases[0], self.cases[0].plan.cases
+        return not case.spec.startup and cases.index(case) > cases.index(other.cases[0])
 
 
 class Folders:
@@ -71,6 +79,7 @@ class Scheduler:
     say: Callable[[str], None] = lambda _: None
     retries: int = 0
     fail_fast: bool = False
+    fits_the_machine: bool = False  # `run` starts only as many of its workers as there is room for
     folders: Folders = field(default_factory=Folders)
     running: dict[WorkerProcess, str] = field(default_factory=dict)  # the key of each worker's case
     saved: dict[str, dict[str, Any]] = field(default_factory=dict)  # by case, if its job asked for that
@@ -78,6 +87,8 @@ class Scheduler:
     _states: States = field(default_factory=States)
     _workers: list[WorkerProcess] = field(default_factory=list)
     _queue: deque[Unit] = field(default_factory=deque)
+    _kept: dict[WorkerProcess, Unit] = field(default_factory=dict)  # the unit whose app each worker was told to keep
+    _after: dict[WorkerProcess, list[str]] = field(default_factory=dict)  # as its last `CaseBegan` said
     _stagger: Stagger = field(default_factory=Stagger)
 
     async def run(self, units: list[Unit], workers: int) -> None:
@@ -91,7 +102,10 @@ class Scheduler:
                 self.say(line)
             await self.readying.prepare((unit.cases[0], unit.job.fault) for unit in units)
             self.on_ready()
-            await self._stagger.run(self._workers, self._work, len(together))
+            if self.fits_the_machine:
+                await self._stagger.run_as_fit(self._workers, self._work, self._queue.__len__)
+            else:
+                await self._stagger.run(self._workers, self._work, len(together))
             self._queue = deque(alone)
             await self._work(self._workers[0])
             if self.on_done:
@@ -99,6 +113,10 @@ class Scheduler:
         finally:
             await self._states.remove()
             await self.readying.remove()
+
+    @property
+    def workers_started(self) -> int:
+        return self._stagger.started
 
     def add(self, unit: Unit) -> None:
         """For `on_result`: a unit that follows from the result, and is as exclusive as the one that gave it."""
@@ -121,12 +139,20 @@ class Scheduler:
 
     async def _work(self, worker: WorkerProcess) -> None:
         while self._queue:
-            unit = self._queue.popleft()
+            self._queue.remove(unit := self._next_for(worker))
             live = max((case.spec.live for case in unit.cases if case.spec.live), key=lambda it: it.runs, default=None)
             if live and live.runs > 1:
                 await self._best_of(worker, unit, live.runs)
             else:
                 await self._with_retries(worker, unit, partial(self._report, unit))
+        if self._kept.pop(worker, None):
+            await worker.end_session()
+
+    def _next_for(self, worker: WorkerProcess) -> Unit:
+        """What can reuse its app. Else what no other worker has an app for, as a launch is due either way."""
+        kept, taken = self._kept.get(worker), {unit.launch for unit in self._kept.values()}
+        following = (unit for unit in (self._queue if kept else ()) if unit.may_follow(kept))
+        return next(itertools.chain(following, (it for it in self._queue if it.launch not in taken), self._queue))
 
     def _report(self, unit: Unit, result: CaseResult) -> None:
         if self.fail_fast and result.verdict == "failed":
@@ -146,6 +172,7 @@ class Scheduler:
             failed = next((result for result in earlier if result.verdict == "failed"), None)
             if failed and last.verdict == "passed":
                 last.verdict, last.reason = "flaky", f"it passed on try {len(tries)}, after: {failed.reason}"
+                last.after, last.rerun = failed.after, failed.rerun
             elif failed and last.verdict != "failed":  # only a pass undoes a failure
                 last.notes.append(f"try {len(tries)} was {last.verdict}: {last.reason}")
                 last.verdict, last.reason, last.failure = "failed", failed.reason, None
@@ -208,7 +235,9 @@ class Scheduler:
                 await self._talk(worker, unit, made and str(made.folder), add)
         except WorkerLost as lost:
             index = min(len(results), len(unit.cases) - 1)
-            hit = self._lost(unit, index, lost, started + sum(result.seconds for result in results))
+            hit = self._lost(
+                unit, index, lost, self._after.get(worker, []), started + sum(result.seconds for result in results)
+            )
             folder = self.evidence / self.folders.of(unit.cases[index], unit.repeat, unit.label)
             hit.notes += await after_a_lost_worker(worker, lost.scratch, unit.cases[0].plan, folder)
             if self.stopped_by != INTERRUPTED and len(results) < len(unit.cases):
@@ -217,6 +246,7 @@ class Scheduler:
             why = str(error)
         finally:
             self.running.pop(worker, None)
+            self._after.pop(worker, None)
         why = why or (INTERRUPTED if self.stopped_by == INTERRUPTED or not results else None)
         verdict: Verdict = "blocked"
         if not why and results[-1].verdict == "skipped":  # in the session's set-up, which the others need too
@@ -243,14 +273,20 @@ class Scheduler:
     ) -> None:
         plan = unit.cases[0].plan
         folders = {case.id: str(self.evidence / self.folders.of(case, unit.repeat, unit.label)) for case in unit.cases}
-        more = len(self._queue) >= len(self._workers) and self._queue[len(self._workers) - 1].cases[0].plan is plan
+        workers = self.workers_started or len(self._workers)
+        more = len(self._queue) >= workers and self._queue[workers - 1].cases[0].plan is plan
         self.running[worker] = unit.cases[0].key
         copies = self.readying.of(unit.cases[0], unit.job.fault).copies
-        job = unit.job.model_copy(update={"folders": folders, "more": more, "state": state, "copies": copies})
+        job = unit.job.model_copy(update={"folders": folders, "state": state, "copies": copies})
+        job.reuses = unit.may_follow(self._kept.pop(worker, None))
+        job.keeps = bool(unit.launch) and any(it.may_follow(unit) for it in self._queue)
+        job.more = more and not job.keeps
+        self._kept |= {worker: unit} if job.keeps else {}
         async for event in worker.run(plan, self.settings, job):
             match event:
                 case CaseBegan():
                     self.running[worker] = f"{plan.segment}/{event.id}"
+                    self._after[worker] = event.after
                 case CaseOpened():
                     self._stagger.under_way(worker)
                 case CaseEnded():
@@ -261,11 +297,11 @@ class Scheduler:
                         await self.on_pause(event.result)
                     worker.send(Resume())
 
-    def _lost(self, unit: Unit, index: int, lost: WorkerLost, started: float) -> CaseResult:
+    def _lost(self, unit: Unit, index: int, lost: WorkerLost, after: list[str], started: float) -> CaseResult:
         case = unit.cases[index]
         if unit.job.mutation or unit.job.fault:  # which no claim has caught
             return blank_result(case, self.settings, "blocked", lost.message)
-        result = blank_result(case, self.settings, "failed", lost.message)
+        result = blank_result(case, self.settings, "failed", lost.message, after)
         result.failure = FailureRecord(message=lost.message, details=lost.details, place=lost.place, time=time.time())
         result.started, result.seconds = started, round(time.time() - started, 3)
         return redacted(result, redactor_for([case], self.settings.vars))

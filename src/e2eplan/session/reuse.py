@@ -1,0 +1,75 @@
+"""Which cases of a `reused` plan may share an app, and what a case may leave that ends the sharing."""
+
+import json
+
+from e2eplan.apps.core.work import Question
+from e2eplan.plan.apps import possible_apps
+from e2eplan.plan.fingerprint import canonical
+from e2eplan.plan.plans import Case
+from e2eplan.plan.walk import fixtures_of, steps_in
+from e2eplan.plan.words import bare_expressions, expressions_among, python_of, words_in
+from e2eplan.session.context import RunContext
+from e2eplan.session.network import needs_of
+
+# An error of the launch must fail each case that does not allow it.
+_OF_THE_LAUNCH = ("env", "fixtures", "prepare", "allow_errors")
+
+
+def launch_of(case: Case) -> str | None:
+    """Cases for which this is equal would be given the same sandbox, fixtures and apps. None shares with no other."""
+    plan = case.plan
+    if plan.spec.session != "reused" or case.spec.live:
+        return None
+    fixtures, words = fixtures_of([case], None), set()
+    if case.matrix:
+        steps = list(steps_in([*plan.spec.prepare, *case.spec.prepare], plan.flows))
+        written = [*steps, *possible_apps(plan), fixtures, plan.written_vars, plan.raw.get("env"), case.raw.get("env")]
+        words = words_in([*expressions_among([written, *bare_expressions(steps)]), *python_of(case, written)])
+    matrix = {name: value for name, value in case.matrix.items() if name in words}
+    own = [case.raw.get(key) for key in _OF_THE_LAUNCH]
+    facts = [str(plan.path), case.state, list(fixtures), needs_of([case], fixtures), matrix, own]
+    return json.dumps(canonical(facts), default=repr)
+
+
+class Reuse:
+    """What a session must know of its launch and of its case, to tell whether another case can follow."""
+
+    def __init__(self) -> None:
+        self.cases: list[Case] = []  # that have passed in it
+        self._is_prepared_for_one = False
+        self._windows = 0
+
+    def note_the_launch(self, context: RunContext) -> None:
+        is_armed = any(answers for hosted in context.apps for answers in hosted.answers.values())
+        self._is_prepared_for_one = is_armed or any(gate.is_set() for gate in context.parts.gates.values())
+
+    async def note_the_setup(self, context: RunContext) -> None:
+        self._windows = await _windows_showing(context)
+
+    async def obstacle(self, context: RunContext) -> str | None:
+        """What the case has left that the next one could neither forget nor expect."""
+        parts, case = context.parts, context.parts.now.case
+        if self._is_prepared_for_one:
+            return "`prepare` leaves an `answer` or a `release`, which serves only one case"
+        if context.rest.was_given_up:
+            return "the app has not come to rest"
+        if parts.gateway and parts.gateway.rules and parts.gateway.rules.offline:
+            return "the network is offline"
+        if any("resize" in step for step in steps_in(case.spec.how, case.plan.flows)):
+            return "this one has resized it"
+        if held := next((it for it in parts.fixtures_work.report(Question(0)) if it.pending), None):
+            return f"a reply is still waiting: {held.what}"
+        if unanswered := next(context.fixtures.unanswered(), None):
+            return unanswered
+        for name, fixture in context.fixtures.running.items():
+            if why := fixture.why_not_reusable():
+                return f"the fixture `{name}` {why}"
+        for hosted in context.apps:
+            if why := await hosted.why_not_reusable():
+                return f"{f'`{hosted.name}`' if hosted.name else 'the app'} {why}"
+        return "this one has left a window open" if await _windows_showing(context) > self._windows else None
+
+
+async def _windows_showing(context: RunContext) -> int:
+    listed = [facts for app in context.apps.windows if app.is_up for facts in await app.windows.listed()]
+    return sum(facts["kind"] == "window" and facts["visible"] for facts in listed)
