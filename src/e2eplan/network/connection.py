@@ -1,6 +1,6 @@
 """One connection to the proxy, from its first line to its end.
 
-A client asks for a tunnel with `CONNECT`, or sends a plain request with a whole URL. The hook in Electron's main
+A client asks for a tunnel with `CONNECT`, or sends a plain request with a whole URL. The hook in a Node
 process has no client's help, so it sends `OPEN`, and is told a port at which its socket finds the other side.
 If that socket is itself for the proxy, the first connection stays open, to tell the hook of a refusal.
 """
@@ -74,9 +74,10 @@ class Connection:
         except ValueError:
             return await self._client.send(_NOT_A_SERVER)
         if method == "OPEN":
-            self._caller = replace(self._caller, process="main", place=unquote(last))
+            process = "main" if b"main" in headers else self._caller.process
+            self._caller = replace(self._caller, process=process, place=unquote(last))
             self._hook = self._client
-            if address.is_local and self._is_ours(address.port):  # the main process honours proxy variables too
+            if address.is_local and self._is_ours(address.port):  # the process honours proxy variables too
                 return await self._take(await self._meet())
         if self._caller.is_chromium_itself(address.host) and not self._rules.stand_in(address):
             return None

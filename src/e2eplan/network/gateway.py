@@ -105,14 +105,18 @@ class ProxyAccess:
     def url(self, process: Process | None = None) -> str:
         return f"http://127.0.0.1:{self.gateway.port(replace(self.caller, process=process or self.caller.process))}"
 
-    @property
-    def environment(self) -> dict[str, str]:
+    @cached_property
+    def variables(self) -> dict[str, str]:
         spared = "" if self.gateway.needs.loopback else _LOOPBACK
         ours = {"http_proxy": self.url(), "https_proxy": self.url(), "no_proxy": spared}
-        env = {name: value for name, value in self._env.items() if name.lower() not in _PROXY_VARIABLES}
-        env |= {name.upper(): value for name, value in ours.items()} | ({} if os.name == "nt" else ours)
-        trust = self.gateway.authority.variables(env, self._folder) if self.gateway.needs.hosts else {}
+        env = {name.upper(): value for name, value in ours.items()} | ({} if os.name == "nt" else ours)
+        trust = self.gateway.authority.variables(self._env, self._folder) if self.gateway.needs.hosts else {}
         return env | trust | {"NODE_USE_ENV_PROXY": "1"}
+
+    @property
+    def environment(self) -> dict[str, str]:
+        kept = {name: value for name, value in self._env.items() if name.lower() not in _PROXY_VARIABLES}
+        return kept | self.variables
 
     @property
     def _bypass(self) -> list[str]:
@@ -130,17 +134,19 @@ class ProxyAccess:
         return {"server": self.url("chromium"), "bypass": ",".join(self._bypass)}
 
     @property
+    def for_node(self) -> dict[str, Any]:
+        """The options of `node_process/sockets.cjs`."""
+        return {
+            "port": self.gateway.port(self.caller),
+            "loopback": self.gateway.needs.loopback and self.caller.goes_offline,
+            "certificate": self.gateway.authority.certificate if self.gateway.needs.hosts else None,
+            "variables": self.variables,
+        }
+
+    @property
     def for_the_hook(self) -> dict[str, Any]:
         """The options of `main_process/network.cjs`."""
-        certificate = self.gateway.authority.certificate if self.gateway.needs.hosts else None
-        port = self.gateway.port(self.caller)
-        return {
-            "port": port,
-            "chromiumProxy": self.url("chromium").removeprefix("http://"),
-            "loopback": self.gateway.needs.loopback,
-            "certificate": certificate,
-            "offline": self.offline,
-        }
+        return self.for_node | {"chromiumProxy": self.url("chromium").removeprefix("http://"), "offline": self.offline}
 
     @property
     def offline(self) -> bool:

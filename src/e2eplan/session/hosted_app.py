@@ -19,6 +19,7 @@ from e2eplan.apps.core.program import ProgramApp
 from e2eplan.apps.core.registry import kind_of, resolve_app
 from e2eplan.apps.core.spec import AppSpec, NamedApp, ProgramSpec
 from e2eplan.apps.instrument.mutated_node import in_children
+from e2eplan.apps.instrument.node_network import NodeNetwork
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.memory import uncollected
 from e2eplan.base.plugin_calls import PluginCall
@@ -29,6 +30,7 @@ from e2eplan.evidence.writer import CaseEvidence, file_name
 from e2eplan.fixtures.ipc.tap import IpcTap
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.apps import PlannedApp
+from e2eplan.session.network import reads_requests
 from e2eplan.session.shared import SessionParts
 from e2eplan.steps.core.step import DEFAULT_SECONDS
 from e2eplan.steps.core.waiting import bounded
@@ -74,6 +76,7 @@ class HostedApp:
         self.mutation = parts.mutation
         self.answers = ArmedAnswers()
         self.errors = AppErrors(self)
+        self.node_network = NodeNetwork(self.sandbox.private, self.errors.keep)
         self.ipc_taps: list[IpcTap] = []
         self.changed = parts.changes.fire
         self._parts = parts
@@ -91,6 +94,10 @@ class HostedApp:
     def evidence(self) -> CaseEvidence:
         whole = self._parts.now.evidence
         return whole.part(self.folder) if self.name else whole
+
+    @property
+    def network_hook(self) -> Path | None:
+        return self.node_network.hook(self.proxy) if self.proxy or reads_requests(self._parts.now.case) else None
 
     @cached_property
     def places(self) -> Places:
@@ -150,7 +157,9 @@ class HostedApp:
         spec, environment = self._own[0].adding(args, {}), self._own[1] | dict(env)
         if gateway := self._parts.gateway:
             self.proxy = gateway.access_for("child", environment, self.sandbox.private, app=self.name)
-            environment = self.proxy.environment
+            # Electron's main process is hooked by the inspector, and passes the hook on to its children.
+            command = spec.argument if isinstance(spec, ProgramSpec) else ()
+            environment = self.proxy.environment if spec.is_electron else self.node_network.hooked(self.proxy, command)
         if self.code and isinstance(spec, ProgramSpec):
             environment = self.code.hooked(environment, f"`{self.name}`" if self.name else "the app")
         if isinstance(spec, ProgramSpec):
@@ -181,6 +190,8 @@ class HostedApp:
             app = self._next_launch(args, env)
             late = Failure(f"the app {app.spec.when_late} within {show_duration(app.spec.within)}", at=self.planned.at)
             await bounded(_start(app), app.spec.within, lambda: late)
+            if app.process and isinstance(app.spec, ProgramSpec):
+                self.node_network.started(app.process.pid, app.spec.argument)
 
     async def stop(self, way: str, seconds: float) -> bool:
         with self._named():

@@ -12,6 +12,7 @@ from e2eplan.apps.core.spec import AppSpec
 from e2eplan.apps.core.work import Ledger
 from e2eplan.apps.instrument.loaded_files import LoadedFiles
 from e2eplan.apps.instrument.mutated_node import in_children
+from e2eplan.apps.instrument.node_network import NodeNetwork
 from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.base.source import Map
 from e2eplan.base.spec import Text, resolve
@@ -52,6 +53,7 @@ class SessionParts:
         self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
         self.processes: list[Owned] = []
         self.gateway: Gateway | None = None
+        self.commands_network, self._fixtures_network = NodeNetwork(sandbox.private), NodeNetwork(sandbox.private)
         self.display: Display | None = None  # for commands and fixtures' processes, where they get one
         self.code: Collector | None = None
         self.loaded = LoadedFiles(sandbox) if settings.watch else None
@@ -127,12 +129,8 @@ class SessionParts:
         names = {path[0] for text in templates_in(written) for part in split(text)[1::2] for path in names_used(part)}
         return "fixtures" in names or not names <= self._given
 
-    def through_proxy(self, process: "Process", env: dict[str, str], program: str = "") -> dict[str, str]:
-        return (
-            self.gateway.access_for(process, env, self.sandbox.private, program=program).environment
-            if self.gateway
-            else env
-        )
+    def through_proxy(self, process: "Process", env: dict[str, str]) -> dict[str, str]:
+        return self.gateway.access_for(process, env, self.sandbox.private).environment if self.gateway else env
 
     async def spawn(
         self,
@@ -147,13 +145,18 @@ class SessionParts:
         for ended in [process for process in self.processes if process.emptied.is_set()]:
             self.processes.remove(ended)
             ended.kill()
-        environment = self.through_proxy(by, self.environment(env, sandbox=sandbox), Path(argv[0]).name)
+        environment = self.environment(env, sandbox=sandbox)
+        network = self.commands_network if by == "run" else self._fixtures_network
+        if self.gateway:
+            proxy = self.gateway.access_for(by, environment, self.sandbox.private, program=Path(argv[0]).name)
+            environment = network.hooked(proxy, argv)
         environment = self.code.hooked(environment) if self.code else environment
         environment = self.loaded.hooked(environment) if self.loaded and by == "fixture" else environment
         environment = in_children(self.mutation, self.sandbox.private, environment)
         screen = await self.display.environment() if self.display else {}
         process = await spawn(argv, env=screen | environment, cwd=cwd or self.sandbox.workspace, **pipes)
         self.processes.append(process)
+        network.started(process.pid, argv)
         return process
 
     def ending_a_part(self) -> AbstractAsyncContextManager[None]:

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import E2E, case_text
+from harness import E2E, TESTS, case_text
 
 FUSES = b"dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX"  # then a version, a count, and "0" or "1" for each fuse
 INSPECT_FUSE = 3
@@ -47,13 +47,30 @@ ipcMain.handle = (...given) => { globalThis.caught = true; handle(...given); };
 DEVTOOLS = "app.on('browser-window-created', (_, window) => window.webContents.openDevTools({ mode: 'detach' }));"
 
 
-def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
-    runtime, package = Path(os.environ["E2E_ELECTRON"]).resolve(), project.root / "package"
-    shutil.copytree(project.root / "app", package / "resources/app")
+def packaged(app, package):
+    runtime = Path(os.environ["E2E_ELECTRON"]).resolve()
+    shutil.copytree(app, package / "resources/app")
     for part in runtime.parent.iterdir():
         if part.name != "resources" and part != runtime:
             (package / part.name).symlink_to(part)
-    binary = Path(shutil.copy(runtime, package / "cases"))
+    return Path(shutil.copy(runtime, package / "cases"))
+
+
+def test_hosts_reach_the_threads_and_children_of_a_package(project):
+    binary = packaged(TESTS / "samples/offspring", project.root / "package")
+    ask = "{{eval: \"ask('{}', 'https://api.example.test/now')\", process: main, equals: sunny, within: 20s}}".format
+    how = ", ".join(map(ask, ("thread", "utility", "fork", "child")))
+    api = "fixtures: {api: {http: {hosts: api.example.test, routes: {/now: {body: sunny}}}}}"
+    case = case_text("a", how, "{network: , pick: \"[?method == 'POST']\", length: 0}")
+    try:
+        result = project.run_plan(f"app: {{executable: ../package/cases}}\n{api}\ncases:\n{case}")
+    finally:
+        binary.unlink()
+    assert result.verdicts == {"a": "passed"}, result
+
+
+def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
+    binary = packaged(project.root / "app", package := project.root / "package")
     ui = case_text("ui", "{click: add}, {restart: quit}, {click: add}", "{text: count, equals: 1}")
     main, plan = case_text("main", "", UNSEEN[0]), "app: {executable: ../package/cases}\nsession: shared\ncases:\n"
     project.write("plans/early.js", WRAPS_HANDLE)

@@ -21,7 +21,6 @@ from e2eplan.apps.electron.hook_gaps import OF_NATIVE, HookGaps
 from e2eplan.apps.electron.ipc import IpcLink
 from e2eplan.apps.electron.launch import electron_launch
 from e2eplan.apps.electron.main_link import MainLink
-from e2eplan.apps.electron.main_requests import MainRequests
 from e2eplan.apps.electron.paused import paused_electron
 from e2eplan.apps.electron.pickers import Pickers
 from e2eplan.apps.electron.second_start import SecondStart
@@ -50,7 +49,6 @@ class ElectronApp(WindowApp):
         if host.desktop.display.is_the_users:
             self.events.clipboard = PrivateClipboard(host.sandbox)
         self.gaps = HookGaps()
-        self.main_requests = MainRequests(host.errors)
         self.events.why_no_dialogs = lambda: self.gaps.why("page dialogs")
         self._ipc = IpcLink(self, host.ipc_taps, self.gaps) if host.ipc_taps else None
         self._threads: Iterable[World] = ()
@@ -84,8 +82,11 @@ class ElectronApp(WindowApp):
         address = self.follow_chromium(paused.process, paused.output)
         self.main.inspector, self.main.relaunch = paused.inspector, None
         self._threads = paused.threads or ()
+        if paused.threads:
+            in_threads = self.host.node_network.statement(self.host.proxy, self.host.network_hook)
+            paused.threads.also_first.append(lambda: in_threads)
         if self.clock and paused.threads:
-            paused.threads.also_first = self.clock.enter_threads(paused.threads)
+            paused.threads.also_first.append(self.clock.enter_threads(paused.threads))
         self.version = None if self.main.inspector else version_of(Path(launch.argv[0]))
         try:
             if self.main.inspector:
@@ -168,10 +169,8 @@ class ElectronApp(WindowApp):
                 self.host.fail(Failure(f'the message dialog "{facts["message"]}" has no check box'))
             case "ipc" if self._ipc:
                 self._ipc.hear(facts)
-            case "request":
-                self.main_requests.begin(**facts)
-            case "response":
-                self.main_requests.end(**facts)
+            case "request" | "response" | "started":
+                self.host.node_network.take(event, facts)
             case "relaunch":
                 self.main.relaunch = facts
 

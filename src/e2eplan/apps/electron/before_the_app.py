@@ -23,7 +23,9 @@ def installer(spec: ElectronSpec, host: WindowHost) -> str:
         features["mutants"] = mutated_node.from_main(host.mutation, host.sandbox.private)
     if host.proxy:
         features["network"] = host.proxy.for_the_hook
-    features["requests"] = None  # after that one, which must be the first to use Electron's `net`
+    # After that one, which must be the first to use Electron's `net`.
+    hook, variables = host.network_hook, host.proxy.variables if host.proxy else {}
+    features["requests"] = {"hook": hook and str(hook), "variables": variables}
     if spec.color_scheme or spec.locale:
         features["preferences"] = {"colorScheme": spec.color_scheme, "locale": spec.locale}
     if spec.require:

@@ -43,6 +43,7 @@ def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, 
         on_their_desktop = {"clipboard": clipboard, "focus": {"headed": desktop.headed}}
     return {
         "launch": {"ours": ours, "whyNoSandbox": why_no_chromium_sandbox()},
+        "children": None,
         "errors": _children_hook(sandbox.private),
         "preloads": list(map(str, preloads)),
         "home": str(sandbox.home),

@@ -21,7 +21,7 @@ class Threads:
 
     def __init__(self, main: Inspector, first: str) -> None:
         self._main, self._first = main, first
-        self.also_first: Callable[[], str] = str  # for what is known only once the case has begun
+        self.also_first: list[Callable[[], str]] = []  # for what is known only once the case has begun
         self._worlds: dict[str, World] = {}  # by session
         self._replies: dict[tuple[str, int], asyncio.Future[Any]] = {}
         self._ids = itertools.count(1)
@@ -47,7 +47,8 @@ class Threads:
         self._tasks.start(self._tell(session, stopping | {"Runtime.runIfWaitingForDebugger": {}}))
 
     def _at_its_first_line(self, session: str) -> None:
-        first = {"expression": f"{self._first}; {self.also_first()}", "includeCommandLineAPI": True}
+        statements = [self._first, *(make() for make in self.also_first)]
+        first = {"expression": "; ".join(statements), "includeCommandLineAPI": True}
         self._tasks.start(self._tell(session, {"Runtime.evaluate": first, "Debugger.disable": {}}))
 
     async def _tell(self, session: str, orders: dict[str, dict[str, Any]]) -> None:

@@ -14,6 +14,7 @@ from e2eplan.apps.core.answers import ArmedAnswers
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.spec import AppSpec
 from e2eplan.apps.core.work import Work
+from e2eplan.apps.instrument.node_network import NodeNetwork
 from e2eplan.base.readings import Reading
 from e2eplan.base.source import Position
 from e2eplan.evidence.writer import CaseEvidence
@@ -52,6 +53,7 @@ class SharedParts(Protocol):
     changes: Changes
     gates: dict[str, asyncio.Event]
     gateway: Gateway | None  # the proxy, if the plan needs one
+    commands_network: NodeNetwork
 
     @property
     def now(self) -> RunningCase: ...
@@ -68,6 +70,7 @@ class AppOfPlan(Startable, Protocol):
     kind: type[AppSpec] | None
     sandbox: Sandbox
     answers: ArmedAnswers
+    node_network: NodeNetwork
 
     @property
     def window(self) -> WindowApp | None: ...

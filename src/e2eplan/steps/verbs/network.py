@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from e2eplan.base.errors import Blocked
-from e2eplan.base.readings import Reading, WiderView, history
+from e2eplan.base.readings import Gap, Reading, WiderView, history
 from e2eplan.base.shapes import Fields, http_method
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, Nothing, Probe, step
@@ -85,8 +85,9 @@ class Network(Probe):
             others, gap = ([], None) if self.process else _of_other_processes(context)
             requests = [*app.events.network, *app.events.unanswered, *others]
         answered = [it for it in requests if it["status"] or it["failure"]]
+        elsewhere = history(self.verb, answered, gap).lacking(*_unseen_programs(context, self.process))
         views = [
-            WiderView(history(self.verb, answered, gap), "in the app's other processes", _ONLY_PAGES, is_alike=True),
+            WiderView(elsewhere, "in the app's other processes", _ONLY_PAGES, is_alike=True),
             WiderView(Reading(requests), "with the requests that still await an answer"),
         ]
         return reading.with_views(view for view in views if view.reading.gaps or view.reading.value != reading.value)
@@ -104,14 +105,23 @@ class Network(Probe):
         return [*own, *map(dict, traffic.of(app, told, unanswered=unanswered))], gap or traffic.gap(app)
 
 
+def _unseen_programs(context: StepContext, process: str | None) -> list[Gap]:
+    """Only the plan's author can know that such a program sends nothing, so a comment can silence these."""
+    networks = [context.hosted.node_network] if context.hosted and process != "page" else []
+    networks += [context.parts.commands_network] if process == "all" else []
+    return [Gap(gap, lacks="entries") for network in networks if (gap := network.gap)]
+
+
 def _of_other_processes(context: StepContext) -> tuple[list[Request], str | None]:
-    """The main process tells of its own. Those of its children show only if the session has a proxy."""
+    """Node processes tell of their own. Those of other programs show only if they pass the session's proxy."""
     requests, gap = list[Request](), None
-    if context.app.spec.is_electron:
-        app = context.electron_app("`network`")
-        requests, gap = list(app.main_requests.made), app.gaps.why("requests") or app.main_requests.made.gap
+    if context.hosted and context.app.spec.is_electron:
+        made = context.hosted.node_network.requests
+        requests, gap = list(made), context.electron_app("`network`").gaps.why("requests") or made.gap
     if (gateway := context.parts.gateway) and gateway.rules:
         traffic, name = gateway.rules.traffic, context.app_name(needed=True)
-        requests += [it for it in traffic.of(name, [], unanswered=True) if it["process"] == "child"]
+        told = {(it["method"], it["url"]) for it in requests}
+        passed = (it for it in traffic.of(name, [], unanswered=True) if it["process"] == "child")
+        requests += [it for it in passed if (it["method"], it["url"]) not in told]
         gap = gap or traffic.gap(name, "child")
     return [{key: it[key] for key in _FIELDS} for it in requests], gap and f"{gap}; {_ONLY_PAGES}"

@@ -1,5 +1,6 @@
 // The hooks in Electron's main process. The runner loads them while that is held before the app's first line.
 'use strict';
+const children = require('../../instrument/node_process/children.cjs');
 const clock = require('./clock.cjs');
 const errors = require('./errors.cjs');
 const ipc = require('./ipc.cjs');
@@ -32,7 +33,7 @@ const tray = require('./system/tray.cjs');
 const updates = require('./system/updates.cjs');
 
 const FEATURES = {
-  launch, errors, preloads, windows, home, safeStorage, secondStart, dialogs, downloads, menus, tray, shortcuts, links, printing,
+  launch, children, errors, preloads, windows, home, safeStorage, secondStart, dialogs, downloads, menus, tray, shortcuts, links, printing,
   machine, launcher, updates, clipboard, focus, network, ipc, clock, preferences, mutants, scripts, work, requests,
 };
 

@@ -1,62 +1,15 @@
-// Tells of the requests that the main process makes, by Node's clients or Electron's, for a check that none was made.
+// Tells of the main process's requests and of the programs that it starts, for a check that no request was made.
 'use strict';
-const electron = require('electron');
-const { subscribe } = require('node:diagnostics_channel');
+const { watchChildren } = require('../../instrument/node_process/network.cjs');
+const { reportRequests } = require('../../instrument/node_process/requests.cjs');
+const { addPreloads } = require('./preloads.cjs');
 const { report } = require('./runner.cjs');
-const { intercept } = require('./wrapping.cjs');
 
-/** @typedef {(status: number | null, failure?: unknown) => void} End */
-
-/** @type {WeakMap<object, End>} */
-const ends = new WeakMap();
-let count = 0;
-
-/** @param {unknown} method @param {string} url @returns {End} */
-function begin(method, url) {
-  // The app's own files and schemes are no traffic, and a tunnel's request is told by itself.
-  if (!/^https?:/i.test(url) || method === 'CONNECT') return () => {};
-  const key = `${process.pid} ${++count}`;
-  report('request', { key, method: String(method ?? 'GET').toUpperCase(), url });
-  return (status, failure) => report('response', { key, status, failure: failure === undefined ? null : String(failure) });
-}
-
-/** A request to a proxy has the whole address as its path. @param {string} origin @param {string} path */
-const address = (origin, path) => (path.startsWith('/') ? origin + path : path);
-
-/** @param {string} channel @param {(message: any) => void} hear */
-const on = (channel, hear) => subscribe(channel, hear);
-
-function followNode() {
-  on('undici:request:create', ({ request }) => ends.set(request, begin(request.method, address(String(request.origin).replace(/\/$/, ''), request.path))));
-  on('undici:request:headers', ({ request, response }) => ends.get(request)?.(response.statusCode));
-  on('undici:request:error', ({ request, error }) => ends.get(request)?.(null, error));
-  on('http.client.request.start', ({ request }) => {
-    ends.set(request, begin(request.method, address(`${request.protocol}//${request.getHeader('host') ?? request.host}`, request.path)));
-  });
-  on('http.client.response.finish', ({ request, response }) => ends.get(request)?.(response.statusCode));
-  on('http.client.request.error', ({ request, error }) => ends.get(request)?.(null, error));
-}
-
-/** `net.fetch` and a session's `fetch` come through here too. */
-function followNet() {
-  const { net } = electron;
-  const real = net.request;
-  net.request = function request(/** @type {any} */ wanted, /** @type {any[]} */ ...rest) {
-    const made = Reflect.apply(real, this, [wanted, ...rest]);
-    const { method, url, protocol = 'http:', host, hostname, port, path = '/' } = typeof wanted === 'string' ? /** @type {any} */ ({ url: wanted }) : wanted;
-    const end = begin(method, url ?? `${protocol}//${host ?? hostname + (port ? `:${port}` : '')}${path}`);
-    intercept(made, (name, given, deliver) => {
-      if (name === 'response') end(given[0].statusCode);
-      if (name === 'error' || name === 'abort') end(null, given[0] ?? name);
-      return deliver(...given);
-    });
-    return made;
-  };
-}
-
-function install() {
-  followNode();
-  followNet();
+/** @param {{ hook: string | null, variables: Record<string, string> }} settings Without a hook, the children are only named. */
+function install({ hook, variables }) {
+  reportRequests(report);
+  watchChildren(report, hook, variables);
+  if (hook) addPreloads(hook);
 }
 
 module.exports = { install };

@@ -1,7 +1,6 @@
 // How the hooks tell the runner of events, and of what they cannot do.
 'use strict';
 const { appendFileSync, writeFileSync } = require('node:fs');
-const { join } = require('node:path');
 
 /** @type {(line: string) => void} */
 let send = () => {};
@@ -37,7 +36,4 @@ function reportGap(feature, why) {
  */
 const inItsOwnTurn = (act) => new Promise((resolve) => { setImmediate(() => { resolve(null); act(); }); });
 
-/** Whether that line of a stack is in one of our scripts. @param {string} line */
-const isOurFrame = (line) => /^\s+at /.test(line) && line.includes(join(__dirname, '../../'));
-
-module.exports = { connect, isOurFrame, report, reportGap, inItsOwnTurn };
+module.exports = { connect, report, reportGap, inItsOwnTurn };
