@@ -121,12 +121,10 @@ def test_each_kind_of_script_in_an_archive_of_a_package_across_a_restart(project
     header += b" " * (-len(header) % 4)
     sizes = struct.pack("<4I", 4, len(header) + 8, len(header) + 4, len(header))
     (package / "resources/app.asar").write_bytes(sizes + header + data)
-    words = [word for word in WORDS if word != "inUtility"]  # a package's utility process ignores NODE_OPTIONS
-    result = mutate(*only(*words))
+    result = mutate(*only(*WORDS))
     (package / "words").unlink()
 
-    assert result.outcomes == dict.fromkeys(words, "survived") | {"inMain": "caught"}, result
-    assert any("a utility process could not be hooked" in note for note in result.proof["notes"]), result
+    assert result.outcomes == dict.fromkeys(WORDS, "survived") | {"inMain": "caught"}, result
 
 
 @pytest.mark.long

@@ -4,6 +4,6 @@ from typing import NamedTuple
 
 
 class Needs(NamedTuple):
-    closed: bool = False
+    refuses: bool = False  # some hosts, or all that no fixture has
     hosts: bool = False
     loopback: bool = False  # requests to this machine pass the proxy too, so that they can be seen and cut

@@ -1,7 +1,7 @@
 """What becomes of a session's connections: which reach a fixture, which are passed on and which are refused."""
 
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
@@ -35,13 +35,13 @@ class StandIn(NamedTuple):
 
 
 class Rules:
-    def __init__(self, host: NetworkHost, closed_at: Position | None) -> None:
+    def __init__(self, host: NetworkHost, closed_at: Position | None, ignored: Sequence[str] = ()) -> None:
         self.host = host
         self.traffic = Traffic(host.journal)
         self.offline: set[str | None] = set()  # names of apps; None is the commands, and an app without a name
         self.stand_ins: dict[str, StandIn] = {}
         self.fixture_ports: set[int] = set()
-        self._closed_at = closed_at
+        self._closed_at, self._ignored = closed_at, set(ignored)
         self._refused: set[str] = set()
         self._trusting: set[tuple[Caller, str]] = set()
 
@@ -55,13 +55,16 @@ class Rules:
 
     def admit(self, caller: Caller, address: Address, asked: str, from_port: int) -> None:
         """Raises Unreachable for what is refused. `asked` is the request, or else the address."""
+        if self._ignored.intersection(names_that_fit(address.host)) and not self.stand_in(address):
+            raise Unreachable("the host is in `ignore_hosts`")
         if self._closed_at and not (address.is_local or self.stand_in(address)):
             if caller.process == "child" and not self._refused:  # only the first is shown, and the search is slow
                 caller = replace(caller, program=program_at(from_port))
             if 0 < len(self._refused) < _HOSTS_NAMED and address.host not in self._refused:
                 self.host.note(f"the closed network refused {address.host} too")
             self._refused.add(address.host)
-            details = [f"it came from {caller}", f"to answer it, give a fixture `hosts: [{address.host}]`"]
+            cure = f"to answer it, give a fixture `hosts: [{address.host}]`; to let it fail, add it to `ignore_hosts`"
+            details = [f"it came from {caller}", cure]
             failure = Failure(f"the network is closed, and refused {asked}", details, self._closed_at)
             failure.app = caller.app
             self.host.fail(failure)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from e2eplan.base import limits
+from e2eplan.base.hosts import host_name
 from e2eplan.base.source import Plain
 from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text, Texts, as_list
 from e2eplan.language.normalise import Rule
@@ -203,6 +204,8 @@ class Shared(Fixed):
     """More rules for what differs from run to run in golden files and cassettes."""
     network: Literal["open", "closed"] = "open"
     """`closed` refuses requests to hosts that no fixture has, and fails their case. A plan overrides `e2e.yaml`."""
+    ignore_hosts: Annotated[Texts, AfterValidator(lambda hosts: [*map(host_name, hosts)])] = []
+    """Hosts that are refused without failing the case, such as `*.tracker.test`. A plan adds to those of `e2e.yaml`."""
     strict: bool = False
     """Makes each warning a failure, and a `flaky` case too. A plan overrides `e2e.yaml`."""
 

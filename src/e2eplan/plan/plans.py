@@ -122,6 +122,10 @@ class Plan:
         spec = self.spec if self.spec.has("network") else self.project.config
         return spec.at("network") if spec.network == "closed" else None
 
+    @property
+    def ignored_hosts(self) -> list[str]:
+        return [*self.project.config.ignore_hosts, *self.spec.ignore_hosts]
+
     @cached_property
     def prepares(self) -> bool:
         """Whether anything is put into the sandbox before an app starts."""

@@ -60,6 +60,7 @@ def identity(maker: Case) -> str:
         plan.spec.allow_errors,
         plan.strict,
         plan.network_closed_at is None,
+        plan.ignored_hosts,
         used,
         given,
     ]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 def needs_of(cases: list[Case], fixtures: dict[str, Map]) -> Needs:
     steps = (step for case in cases for step in steps_of(case, with_states=False))
     return Needs(
-        closed=cases[0].plan.network_closed_at is not None,
+        refuses=bool(cases[0].plan.network_closed_at or cases[0].plan.ignored_hosts),
         hosts=any(map(hosts_written, fixtures.values())),
         loopback=any(kind.needs_proxy(step) for step in steps if (kind := kind_of_step(step))),
     )
@@ -41,7 +41,8 @@ class SessionNetwork:
 
         self._parts, self._gateway, self._served = parts, gateway, list["Served"]()
         self.fail = parts.fail
-        self.rules = gateway.rules = Rules(self, parts.now.case.plan.network_closed_at)
+        plan = parts.now.case.plan
+        self.rules = gateway.rules = Rules(self, plan.network_closed_at, plan.ignored_hosts)
         parts.gateway = gateway
 
     def add(self, name: str, spec: FixtureSpec, fixture: Fixture) -> None:

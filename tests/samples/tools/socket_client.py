@@ -1,5 +1,7 @@
 """A WebSocket client, as a step."""
 
+from contextlib import suppress
+
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
@@ -18,3 +20,17 @@ async def converse(context, url, encoding=None):
         return refusal.response.status_code
     except ConnectionClosed:
         return heard
+
+
+async def talk(context, url, says, hears):
+    """Sends each of `says`, and returns the first `hears` messages that come, or all until the connection ends."""
+    heard = []
+    async with connect(url.replace("http", "ws", 1), proxy=None) as socket:
+        for message in says:
+            await socket.send(message)
+        with suppress(ConnectionClosed):
+            while len(heard) < hears:
+                heard.append(await socket.recv())
+                if len(heard) == 3:
+                    context.release("third")
+    return heard

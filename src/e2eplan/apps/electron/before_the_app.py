@@ -12,7 +12,7 @@ from e2eplan.apps.instrument import mutated_node
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position, SourceFile, shown_path
 
-NEED_HOOKS = ("clock", "require", "color_scheme", "locale")  # of an app's keys
+NEED_HOOKS = ("clock", "require", "color_scheme", "locale", "update")  # of an app's keys
 
 
 def installer(spec: ElectronSpec, host: WindowHost) -> str:

@@ -24,8 +24,9 @@ _NO_REOPENING = ["-ApplePersistenceIgnoreState", "YES"]
 _WITHOUT_SETTINGS = ("windows", "safeStorage", "secondStart", "dialogs", "menus", "tray", "shortcuts")
 
 
-def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, Any]:
-    machine = str(sandbox.user_data.with_name("machine"))  # the trash and the system's settings, for that home
+def _features(spec: ElectronSpec, sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, Any]:
+    # Its folder holds the trash and the system's settings, for that home.
+    machine = {"sandbox": str(sandbox.root), "folder": str(sandbox.user_data.with_name("machine"))}
     prepare = scripts.hook(
         sandbox.private / "prepare.cjs", scripts.linked("prepareWorld", "apps/browser/listening/page-events")
     )
@@ -47,10 +48,12 @@ def _features(sandbox: Sandbox, desktop: Desktop, ours: list[str]) -> dict[str, 
         "errors": _children_hook(sandbox.private),
         "preloads": list(map(str, preloads)),
         "home": str(sandbox.home),
-        **dict.fromkeys((*_WITHOUT_SETTINGS, "printing", "launcher", "work")),
+        **dict.fromkeys((*_WITHOUT_SETTINGS, "launcher", "work")),
+        "printing": scripts.linked("printedContent()", "apps/browser/listening/printing"),
         "downloads": str(sandbox.downloads),
         "links": str(links_hook(sandbox.private)) if sys.platform == "win32" else None,
-        **{name: {"sandbox": str(sandbox.root), "folder": machine} for name in ("machine", "updates")},
+        "machine": machine,
+        "updates": machine | {"update": spec.update and spec.update.model_dump()},
         **on_their_desktop,
     }
 
@@ -102,6 +105,6 @@ async def electron_launch(
     changes = changes or {}
     last = _NO_REOPENING if sys.platform == "darwin" else []  # before the app's path, `YES` would be taken for it
     argv = [str(changes.get("program", program)), *flags, *changes.get("args", own), *last]
-    features = _features(sandbox, desktop, [*flags, *last])
+    features = _features(spec, sandbox, desktop, [*flags, *last])
     cwd = Path(changes.get("cwd", spec.cwd or sandbox.workspace))
     return LaunchCommand(argv, env, cwd, f"{hooks.loader(sandbox)}; {hooks.installer(features)}")

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, ValidatorFunctionWrapHandler, WrapValidator
 
@@ -11,12 +11,23 @@ from e2eplan.apps.core.registry import app
 from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.base.errors import Blocked
 from e2eplan.base.source import plain_data
-from e2eplan.base.spec import PlanPath, Text, listed
+from e2eplan.base.spec import PlanPath, Spec, Text, listed
 from e2eplan.language.patterns import checked_by
 
 
 def _false_or_match(value: Any, as_match: ValidatorFunctionWrapHandler) -> Any:
     return False if plain_data(value) is False else as_match(value)
+
+
+class Update(Spec):
+    """What Electron's `autoUpdater` finds. A string stands for `version`."""
+
+    shorthand: ClassVar[str] = "version"
+
+    version: Text
+    """The name of the release, such as `2.0.0`."""
+    notes: Text = ""
+    """Its release notes."""
 
 
 class ElectronSpec(WindowSpec):
@@ -31,6 +42,8 @@ class ElectronSpec(WindowSpec):
     """The system's language and formats, such as `zh-CN`."""
     require: Annotated[list[PlanPath], BeforeValidator(listed)] = []
     """Scripts that run in the main process before the app's first line."""
+    update: Update | None = None
+    """An update that `autoUpdater` finds and downloads. `quitAndInstall` is then only noted under `native`."""
 
     @property
     def starts_with_a_window(self) -> bool:

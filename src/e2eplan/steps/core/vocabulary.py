@@ -4,7 +4,7 @@ _FAMILIES = {
     "pointer": "click hover drag scroll",
     "keys": "fill type press check select",
     "transfers": "upload drop paste",
-    "page": "goto reload eval screenshot",
+    "page": "goto reload media eval screenshot",
     "desktop": "focus close resize menu",
     "system": "shortcut tray launch trays",
     "lifecycle": "start stop restart",

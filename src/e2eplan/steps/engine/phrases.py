@@ -25,6 +25,7 @@ ACTIONS = {
     "paste": "paste[ {with}][ into {it:target}]",
     "goto": f"go to {{it:code}}{_WINDOW}",
     "reload": f"reload the page{_WINDOW}",
+    "media": f"show the page in its styles for {{it:plain}}{_WINDOW}",
     "screenshot": f"take a screenshot[ of {{at:target}}]{_WINDOW}[, named {{it}}]",
     "focus": "bring the focus to [{it:target}|the main window]",
     "close": "close [{it:target}|the main window]",

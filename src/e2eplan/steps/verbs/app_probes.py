@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
 from e2eplan.base.errors import Failure
-from e2eplan.base.readings import Gap, Reading, history
+from e2eplan.base.readings import Gap, Reading, gathered, history
 from e2eplan.base.shapes import Fields, among
 from e2eplan.base.spec import Text
 from e2eplan.language.judgements import Missing
@@ -81,7 +81,7 @@ class Native(Probe):
     async def read(self, context: StepContext) -> Any:
         await (app := context.window_app).catch_up()
         lists = {name: list(entries) for name, entries in app.events.native.items()}
-        return history(self.verb, lists, app.unseen(self.verb))
+        return history(self.verb, gathered(lists, depth=2), app.unseen(self.verb))
 
 
 @step

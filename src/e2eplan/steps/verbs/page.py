@@ -95,6 +95,18 @@ class Reload(InWindow, Action):
 
 
 @step
+class Media(InWindow, Action):
+    """With `print`, shows the page in its styles for printing. `screen` ends that."""
+
+    media: Literal["print", "screen"]
+
+    async def run(self, context: StepContext) -> None:
+        page = await (app := context.window_app).page(self.window)
+        # Playwright's own way would also set the colour scheme.
+        await app.pages[page].send("Emulation.setEmulatedMedia", {"media": self.media})
+
+
+@step
 class Eval(JavaScript, Query):
     """Runs JavaScript once, `await` included, and yields its last value. To wait for a value, use `state`."""
 

@@ -1,6 +1,7 @@
 // Runs first in each page. What would show on the user's desktop is reported instead.
 const { keepEval } = require('../evaluation.cjs');
 const { formatLoggedObjects } = require('./logged-objects.cjs');
+const { printedContent } = require('./printing.cjs');
 
 /** The world of a page's preloads gets this too. */
 function prepareWorld() {
@@ -47,9 +48,7 @@ function preparePage() {
   const { debug } = console;
   const { stringify } = JSON;
   window.print = function print() {
-    dispatchEvent(new Event('beforeprint'));
-    debug(`e2e:printed ${stringify({ title: document.title, url: location.href.slice(0, 2000), silent: false, printer: null })}`);
-    dispatchEvent(new Event('afterprint'));
+    debug(`e2e:printed ${stringify({ url: location.href.slice(0, 2000), silent: false, printer: null, ...printedContent() })}`);
   };
 }
 

@@ -19,6 +19,7 @@ from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.latest import Latest
+from e2eplan.base.readings import Gap, Reading, ViewEntry
 
 _NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
 _PRINTED = "e2e:printed "
@@ -110,8 +111,11 @@ class PageEvents:
                 )
 
     def _asked(self, name: str, entry: Any) -> None:
+        if name == "printed":
+            gaps = [Gap(f"what was printed is known only in part: {why}") for why in [entry.pop("lacks", None)] if why]
+            entry = ViewEntry(entry | {"text": Reading(entry.get("text"), tuple(gaps))})
         self._native[name].append(entry)
-        self.host.record("native", f"{name}: {json.dumps(entry, ensure_ascii=False)}", **{name: entry})
+        self.host.record("native", f"{name}: {json.dumps(entry, ensure_ascii=False)[:2000]}", **{name: entry})
 
     def opened(self, url: str) -> None:
         self._native["opened"].append(url)

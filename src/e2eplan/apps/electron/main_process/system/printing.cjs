@@ -5,6 +5,7 @@ const { report } = require('../runner.cjs');
 const { isObject } = require('./arguments.cjs');
 
 const SMALLEST_MICRONS = 352;
+let readContent = '';
 
 /** @param {Electron.WebContentsPrintOptions['pageSize']} size */
 function checkPageSize(size) {
@@ -21,11 +22,18 @@ function print(options = {}, done) {
   if (!isObject(options)) throw new TypeError('webContents.print(): Invalid print settings specified.');
   checkPageSize(options.pageSize);
   const { silent = false, deviceName: printer = null } = options;
-  report('asked', { list: 'printed', entry: { title: this.getTitle(), url: this.getURL().slice(0, 2000), silent, printer } });
-  if (done) setImmediate(done, true, '');
+  const entry = { title: this.getTitle(), url: this.getURL().slice(0, 2000), silent, printer };
+  const unread = { text: '', lacks: 'its page could not be read' };
+  const closed = new Promise((resolve) => { this.once('destroyed', () => resolve(unread)); });
+  Promise.race([this.mainFrame.executeJavaScript(readContent).catch(() => unread), closed]).then((content) => {
+    report('asked', { list: 'printed', entry: { ...entry, ...content } });
+    if (done) setImmediate(done, true, '');
+  });
 }
 
-function install() {
+/** @param {string} script Yields what a page would print. */
+function install(script) {
+  readContent = script;
   app.on('web-contents-created', (_event, contents) => { contents.print = print; });
 }
 

@@ -7,8 +7,10 @@ const { divertPrograms } = require('../../child_processes/programs.cjs');
 const { demandText } = require('./arguments.cjs');
 const { asked } = require('./machine.cjs');
 
-// A check alone would be enough: what it finds is downloaded, and installed at the next start.
-function replaceAutoUpdater() {
+/** @typedef {{ version: string, notes: string }} Update */
+
+/** A real check would be enough: what it finds is downloaded, and installed at the next start. @param {Update | null} update */
+function replaceAutoUpdater(update) {
   const { app, autoUpdater } = electron;
   /** @type {string | null} */
   let feed = null;
@@ -16,10 +18,16 @@ function replaceAutoUpdater() {
   autoUpdater.getFeedURL = () => feed ?? '';
   autoUpdater.checkForUpdates = () => {
     asked('updates', { action: 'check', url: feed });
-    setImmediate(() => ['checking-for-update', 'update-not-available'].forEach((name) => autoUpdater.emit(name)));
+    /** @param {string} name @param {unknown[]} given */
+    const emit = (name, ...given) => setImmediate(() => autoUpdater.emit(name, ...given));
+    if (update && !feed) return void emit('error', new Error('Update URL is not set'));
+    emit('checking-for-update');
+    emit(update ? 'update-available' : 'update-not-available');
+    if (update) emit('update-downloaded', { preventDefault() {} }, update.notes, update.version, new Date(), feed);
   };
   autoUpdater.quitAndInstall = () => {
     asked('updates', { action: 'install', url: feed });
+    if (update) return;
     autoUpdater.emit('before-quit-for-update');
     app.quit();
   };
@@ -51,9 +59,9 @@ function keepFromInstalling(sandbox, folder) {
   });
 }
 
-/** @param {{ sandbox: string, folder: string }} settings */
-function install({ sandbox, folder }) {
-  replaceAutoUpdater();
+/** @param {{ sandbox: string, folder: string, update: Update | null }} settings */
+function install({ sandbox, folder, update }) {
+  replaceAutoUpdater(update);
   keepFromInstalling(sandbox, folder);
 }
 

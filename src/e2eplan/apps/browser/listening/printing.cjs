@@ -1,0 +1,31 @@
+// Reads what a page would print. That must happen at once, as a page often changes for printing and then changes back.
+
+/** Collects the media queries of a style sheet or a rule, and of all that it holds. @param {any} holder @param {MediaList[]} found */
+function collectMedia(holder, found) {
+  if (holder.media?.mediaText) found.push(holder.media);
+  for (const rule of holder.styleSheet ? [holder.styleSheet] : holder.cssRules ?? []) collectMedia(rule, found);
+}
+
+/** A page cannot emulate print media, so `print` and `screen` change places in its style sheets for a moment. */
+function textInPrint() {
+  const queries = /** @type {MediaList[]} */ ([]);
+  let lacks = null;
+  for (const sheet of matchMedia('print').matches ? [] : [...document.styleSheets, ...document.adoptedStyleSheets]) {
+    try { collectMedia(sheet, queries); } catch { lacks = `the style sheet ${sheet.href} is of another origin`; }
+  }
+  const written = new Map(queries.map((it) => [it, it.mediaText]));
+  for (const [query, text] of written) query.mediaText = text.replace(/\b(print|screen)\b/g, (it) => (it === 'print' ? 'screen' : 'print'));
+  const text = document.body?.checkVisibility() ? document.body.innerText : '';
+  const apart = [...document.querySelectorAll('*')].find((it) => (it.shadowRoot || it.matches('iframe, embed, object, webview')) && it.checkVisibility());
+  for (const [query, text] of written) query.mediaText = text;
+  return { text, lacks: apart ? `it lacks the content of a <${apart.localName}>` : lacks };
+}
+
+function printedContent() {
+  dispatchEvent(new Event('beforeprint'));
+  const content = { title: document.title, ...textInPrint() };
+  dispatchEvent(new Event('afterprint'));
+  return content;
+}
+
+module.exports = { printedContent };
