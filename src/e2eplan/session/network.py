@@ -31,7 +31,7 @@ def needs_of(cases: list[Case], fixtures: dict[str, Map]) -> Needs:
 
 def reads_requests(first: Case) -> bool:
     """Whether a step may look at the requests of the session that this case begins."""
-    cases = first.plan.cases if first.plan.shared else [first]
+    cases = first.plan.cases if first.plan.spec.session in ("shared", "reused") else [first]
     return any("network" in step for case in cases for step in steps_of(case, with_states=False))
 
 

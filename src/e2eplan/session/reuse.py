@@ -57,6 +57,8 @@ class Reuse:
             return "the network is offline"
         if any("resize" in step for step in steps_in(case.spec.how, case.plan.flows)):
             return "this one has resized it"
+        if any("media" in step for step in steps_in(case.spec.how, case.plan.flows)):
+            return "this one has changed its `media`"
         if held := next((it for it in parts.fixtures_work.report(Question(0)) if it.pending), None):
             return f"a reply is still waiting: {held.what}"
         if unanswered := next(context.fixtures.unanswered(), None):

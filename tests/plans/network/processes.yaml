@@ -1,7 +1,7 @@
 app: {electron: ../../samples/offspring}
 network: closed
 vars:
-  ways: [thread, utility, preload, fork, child, grandchild, thread-of-a-child]
+  ways: [thread, utility, thread-of-a-utility, preload, fork, child, grandchild, thread-of-a-child]
   get: ${{ plan_dir }}/../../samples/offspring/get.js
 fixtures:
   api: {http: {hosts: api.example.test, routes: {GET /now: {body: sunny}}}}
@@ -27,7 +27,7 @@ cases:
           - network:
             process: all
             pick: "[?contains(url, '/now')].process"
-            equals: [main, child, child, child, child, child, child, child, run, run, run]
+            equals: [main, child, child, child, child, child, child, child, child, run, run, run]
 
   - id: failed-closed-to-a-grandchild  # says: refused a connection to real.test:
     <<: &closed

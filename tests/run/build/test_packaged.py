@@ -59,7 +59,7 @@ def packaged(app, package):
 def test_hosts_reach_the_threads_and_children_of_a_package(project):
     binary = packaged(TESTS / "samples/offspring", project.root / "package")
     ask = "{{eval: \"ask('{}', 'https://api.example.test/now')\", process: main, equals: sunny, within: 20s}}".format
-    how = ", ".join(map(ask, ("thread", "utility", "fork", "child")))
+    how = ", ".join(map(ask, ("thread", "utility", "thread-of-a-utility", "fork", "child")))
     api = "fixtures: {api: {http: {hosts: api.example.test, routes: {/now: {body: sunny}}}}}"
     case = case_text("a", how, "{network: , pick: \"[?method == 'POST']\", length: 0}")
     try:

@@ -15,6 +15,7 @@ const ways = {
   thread: (url) => inAThread(url),
   utility: inAUtility,
   'net-of-a-utility': (url) => inAUtility(url, 'net'),
+  'thread-of-a-utility': (url) => inAUtility(url, 'plain'),
   preload: (url) => window.webContents.executeJavaScript(`get(${JSON.stringify(url)})`),
   fork: (url) => text(fork(script, [url], { silent: true }).stdout),
   child: (url) => run('node', script, url),

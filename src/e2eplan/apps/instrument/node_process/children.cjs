@@ -74,10 +74,10 @@ function wrapUtilityProcesses() {
   const { app, utilityProcess } = require('electron');
   const { fork } = utilityProcess;
   utilityProcess.fork = (script, /** @type {any[]} */ ...rest) => {
-    const [args = [], given] = Array.isArray(rest[0]) || rest.length > 1 ? rest : [[], rest[0]];
+    const [args, given] = Array.isArray(rest[0]) || rest.length > 1 ? rest : [[], rest[0]];
     const options = files.length ? { ...given, env: hooked(given?.env, !app.isPackaged) } : given;
     const child = files.length && app.isPackaged
-      ? fork(join(__dirname, 'packaged-utility.cjs'), [JSON.stringify(files), script, ...args], options)
+      ? fork(join(__dirname, 'packaged-utility.cjs'), [JSON.stringify(files), script, ...args ?? []], options)
       : fork(script, args, options);
     return child.once('spawn', () => hear(child.pid ?? 0, [script]));
   };
