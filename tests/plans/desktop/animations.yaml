@@ -15,6 +15,8 @@ cases:
                    window animationend animation]
             as: event
             do: [{state: heard, contains: "${{ event }}"}]
+      - that: A timeout that waits out an animation ends with it, and others keep their time.
+        expect: [{state: "[order.slice(0, 2).sort(), order.slice(2)]", equals: [[inline, keyframes], [control, by chance]]}]
       - that: An endless one stands still where it can be seen, and goes on firing its events.
         expect:
           - {state: "endless.getAnimations()[0].playState", equals: paused}

@@ -5,6 +5,7 @@ const roots = [document, closed, byId('declared').shadowRoot];
 const isFirst = !location.search;
 const tell = (text) => (isFirst ? heard.push(text) : (opener ?? parent).postMessage(`${location.search.slice(1)} ${text}`, '*'));
 window.heard = [];
+window.order = [];
 addEventListener('message', ({ data }) => heard.push(data));
 
 for (const root of roots) {
@@ -14,6 +15,10 @@ for (const root of roots) {
 }
 
 function go() {
+  byId('inline').style.cssText = 'transition: margin-left 950ms; margin-left: 50px';
+  setTimeout(() => order.push('control'), 400);
+  for (const [name, ms] of [['inline', 950], ['keyframes', 940], ['by chance', 930]]) setTimeout(() => order.push(name), ms);
+  clearTimeout(setTimeout(() => order.push('cleared'), 950));
   for (const root of roots) for (const it of root.querySelectorAll('p')) it.classList.add('on');
   byId('script').animate({ marginLeft: ['0px', '50px'] }, 60_000).finished.then(() => tell('finished script'));
   window.paused = byId('paused').animate({ marginLeft: ['0px', '50px'] }, 60_000);

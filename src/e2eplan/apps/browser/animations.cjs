@@ -1,4 +1,5 @@
 // Ends a page's transitions and animations in the frame in which they begin. No style is added, so no policy objects.
+const { followTimeouts } = require('./animation-timers.cjs');
 const { allRoots } = require('./dom.cjs');
 
 const A_WHILE_MS = 1000;
@@ -37,28 +38,33 @@ function holdEndless(animation, effect) {
   timer.play();
 }
 
-/** @param {Document | ShadowRoot} root */
-function endAll(root) {
+/** @param {Document | ShadowRoot} root @param {ReturnType<typeof followTimeouts> | null} endTimeouts */
+function endAll(root, endTimeouts) {
   for (const animation of root.getAnimations()) {
     const effect = /** @type {KeyframeEffect} */ (animation.effect);
     // The app drives one that it has paused, and scrolling drives one on another timeline.
     if (animation.playState !== 'running' || !animation.playbackRate || !(animation.timeline instanceof DocumentTimeline)) continue;
     if (effect.getComputedTiming().endTime === Infinity) holdEndless(animation, effect);
-    else if (!isATimer(animation, effect)) animation.finish();
+    else if (!isATimer(animation, effect)) {
+      endTimeouts?.(animation, effect);
+      animation.finish();
+    }
   }
 }
 
-function hurryAnimations() {
+/** @param {boolean} hasClock Then the plan moves the timers. */
+function hurryAnimations(hasClock) {
   const key = Symbol.for('e2e.animations');
   if (key in globalThis) return Reflect.get(globalThis, key)();
   const { requestAnimationFrame } = globalThis;
+  const endTimeouts = hasClock ? null : followTimeouts();
   const stirred = new WeakSet();
   const followed = new WeakSet();
 
   function stir(/** @type {any} */ root) {
     if (!followed.has(root) || stirred.has(root)) return;
     stirred.add(root);
-    requestAnimationFrame(() => { stirred.delete(root); endAll(root); });
+    requestAnimationFrame(() => { stirred.delete(root); endAll(root, endTimeouts); });
   }
   // Events do not leave a shadow root, and an animation with a delay has none at first.
   function follow(/** @type {Document | ShadowRoot} */ root) {

@@ -23,7 +23,7 @@ from e2eplan.apps.browser.traces import CAPTURE_SECONDS
 from e2eplan.apps.browser.windows import PageWindows
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.inspector import DEVTOOLS_LINE, Inspector, is_devtools
-from e2eplan.apps.core.scripts import linked
+from e2eplan.apps.core.scripts import called, linked
 from e2eplan.apps.core.spec import WindowMatch
 from e2eplan.apps.core.work import Question, Work
 from e2eplan.apps.core.worlds import World
@@ -54,7 +54,9 @@ class WindowApp(App):
         self.shown = False
         self.served_at: str | None = None  # the address at which we serve its files, which differs from run to run
         self.clock = Clock(spec.clock) if spec.clock else None
-        self._hurry = linked("hurryAnimations()", "apps/browser/animations") if spec.animations == "fast" else None
+        self._hurry = None
+        if spec.animations == "fast":
+            self._hurry = called(linked("hurryAnimations", "apps/browser/animations"), spec.clock is not None)
         self._asking = Asking()
         self._workers: WebWorkers | None = None
         self._devtools = ""

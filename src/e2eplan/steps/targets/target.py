@@ -300,6 +300,13 @@ async def _read(found: Found, target: Target, reading: str, context: StepContext
         facts = await app.pages.call_directly(found.page, function, given, order, app.spec.testid_attribute)
         if facts is not None:
             return list(facts)
+    elif reading == "reach" and found.page not in app.pages.large and (order := target.for_page_script()):
+        # The action itself goes through Playwright, which also has the last word unless we find exactly one.
+        source = f"(given, ...order) => {{ try {{ return find(...order).map({read}); }} catch {{ return []; }} }}"
+        function = linked(source, "steps/targets/find", _READERS)
+        facts = await app.pages.call_directly(found.page, function, given, order, app.spec.testid_attribute)
+        if facts and len(facts) == 1:
+            return list(facts)
     if not (facts := await found.locator.evaluate_all(linked(f"(all, given) => all.map({read})", _READERS), given)):
         await _demand_searched(found.page, target, context)
     return list(facts)
