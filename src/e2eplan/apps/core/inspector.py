@@ -135,7 +135,7 @@ class Inspector:
     def is_closed(self) -> bool:
         return self._reader.done()
 
-    def when_closed(self, call: Callable[[], None]) -> None:
+    def when_closed(self, call: Callable[[], object]) -> None:
         self._reader.add_done_callback(lambda _: call())
 
     def close(self) -> None:
