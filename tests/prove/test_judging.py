@@ -116,7 +116,8 @@ def test_a_pull_request_learns_of_its_own_functions(project):
         "5 |   return '<b>';",
         "still pass when it does nothing: p/library",
         "untried   library.js:8  added",
-        "0 of 2 mutants caught (0%), 1 survived, 1 untried",
+        "untried   unused.js:1  unused",
+        "0 of 3 mutants caught (0%), 1 survived, 2 untried",
         "No case was seen to load these changed scripts: unused.js",
         "::warning file=library.js,line=4,col=1,title=survived%3A edited::These cases still pass",
     ):

@@ -115,6 +115,7 @@ class Code(Record):
     scripts: dict[str, Script] = {}  # by id
     functions: dict[str, Function] = {}  # by id
     cases: dict[str, Reach] = {}  # by key; one that never began is missing
+    built: list[str] = []  # those of `files` that a build wrote, and that stand in for sources which are not known
     notes: list[str] = []  # such as a source map that could not be read
 
     def cases_by_function(self) -> dict[str, list[str]]:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 import time
+from collections import Counter
 from contextlib import aclosing, nullcontext
 from dataclasses import asdict
 
@@ -12,19 +13,23 @@ from rich.text import Text
 
 from e2eplan.app_code.model import Code
 from e2eplan.app_code.mutants import Mutant, Mutants
+from e2eplan.base.errors import Blocked
 from e2eplan.base.source import shown_path
 from e2eplan.cli.printing import github
 from e2eplan.cli.printing.output import console, errors
 from e2eplan.prove.claim_proofs import CaseProof, unproven_run
 from e2eplan.prove.mutant_choice import Choice
-from e2eplan.prove.mutating import Mutator
+from e2eplan.prove.mutating import OUT_OF_BUDGET, Mutator
 from e2eplan.prove.proving import Proof
 from e2eplan.report.mutants import STILL_PASS, annotations, job_summary
 from e2eplan.report.terminal import case_line
 from e2eplan.report.text import printable
 from e2eplan.run.core.runner import Runner, interruptible
+from e2eplan.session.settings import INTERRUPTED
 
 _STYLES = {"caught": "green", "survived": "bold red"}
+_LISTED = 20  # of the mutants that were left for want of time; the report has them all
+_GRACE_SECONDS = 5.0  # past the budget, for the first run, which at least tells what the mutants are
 
 
 def prove_mutants(
@@ -56,12 +61,19 @@ def prove_mutants(
 
 
 async def _mutate(runner: Runner, choice: Choice, deadline: float) -> Mutator:
+    """Raises Blocked if the budget does not cover one run of the cases."""
     async with aclosing(runner.scheduler.pool):
         with interruptible(runner.scheduler):
-            await runner.start(lambda result: errors.print(case_line(result)))
+            first = asyncio.create_task(runner.start(lambda result: errors.print(case_line(result))))
+            await asyncio.wait([first], timeout=min(deadline + _GRACE_SECONDS - time.monotonic(), 1e8))
+            if is_late := not (first.done() or runner.scheduler.stopped_by):
+                runner.scheduler.interrupt()
+            await first
+        if is_late:
+            raise Blocked("the budget ran out before the cases had run once with no mutant; give more, or fewer cases")
         mutator = Mutator(runner, runner.code or Code(), choice, deadline)
         with interruptible(mutator.scheduler):
-            await mutator.run(lambda mutant: errors.print(_line(mutant)))
+            await mutator.run(lambda it: errors.print(_line(it)), lambda text: errors.print(text, style="dim"))
     return mutator
 
 
@@ -76,8 +88,12 @@ def _print(outcome: Mutants, broken: list[CaseProof], evidence: str) -> None:
         console.print(printable(f"{'':<12}{text}"), style=style)
 
     console.print()
+    reasons = Counter(it.reason for it in outcome.mutants)
+    left = {why: reasons[why] for why in (OUT_OF_BUDGET, INTERRUPTED) if reasons[why] > _LISTED}
+    for why, count in left.items():
+        console.print(Text.assemble((f"{'untried':<10}", "yellow"), f"{count} functions, as {why}"))
     for outcome_shown in ("caught", "untried", "survived"):
-        for mutant in (it for it in outcome.mutants if it.outcome == outcome_shown):
+        for mutant in (it for it in outcome.mutants if it.outcome == outcome_shown and it.reason not in left):
             console.print(_line(mutant))
             if mutant.outcome == "survived":
                 for number, line in enumerate(mutant.source.splitlines(), mutant.line):

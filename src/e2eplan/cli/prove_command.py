@@ -91,6 +91,7 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
             redactor_for([case for plan in selection.plans for case in plan.cases], settings.vars),
             filters.changed,
             flags["only"],
+            project.config.ignore,
         )
         return prove_mutants(runner, choice, flags["budget"], flags["fail_under"], as_json=flags["as_json"])
     with nullcontext() if flags["as_json"] else workflow_commands_off():

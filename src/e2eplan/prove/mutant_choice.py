@@ -1,34 +1,39 @@
 """Which functions become mutants: those that ran, or that `--changed` or `--only` names, less the excused."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from e2eplan.app_code.emptying import Emptier
 from e2eplan.app_code.excuses import excuses_in
+from e2eplan.app_code.mapped import function_of
 from e2eplan.app_code.model import Code, Function, Script, digest
 from e2eplan.app_code.mutants import Excused, Mutant, Mutants
 from e2eplan.app_code.mutation import INLINE_SCRIPT, MutatedScript
-from e2eplan.app_code.own_files import read_text
-from e2eplan.app_code.syntax import is_script
+from e2eplan.app_code.own_files import is_a_dependency, read_text
+from e2eplan.app_code.syntax import Parsed, is_script
 from e2eplan.app_code.unseen_calls import UnseenCalls
 from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
 from e2eplan.base.source import SourceFile, relative_path
 from e2eplan.evidence.redact import Redactor
 from e2eplan.language.compare import shortened
 from e2eplan.plan.discovery import real
-from e2eplan.run.changes.changed import changed_lines, changed_sources
+from e2eplan.run.changes.changed import Globs, changed_lines, changed_sources
 
 _SOURCE_LINES, _LINE_CHARACTERS = 12, 200
+_NO_APP_CODE = re.compile(r"\.(test|spec|config|stories)\.\w+$|(^|/)(__tests__/|\.[^./])")
+_ACTS = re.compile(r"(expression|if|for|for_in|while|do|try|switch|throw)_statement")
 
 
 class Chosen(NamedTuple):
     function: Function
     mutant: Mutant
     targets: list[MutatedScript]
-    unheard: list[str]  # why it cannot be said to survive
+    unseen: Callable[[], list[str]]  # why it cannot be said to survive
 
 
 @dataclass
@@ -37,20 +42,23 @@ class Choice:
     redactor: Redactor
     changed: str | None = None
     only: Sequence[str] = ()
+    ignore: Sequence[str] = ()  # the project's
 
     def made_from(self, code: Code) -> tuple[Mutants, list[Chosen]]:
         """Raises PlanError for a bad excuse, and UsageError if `only` names nothing."""
-        files = code.by_file()
+        unloaded = self._unloaded(code)
+        files = code.by_file() | {file: self._functions_of(file) for file in unloaded if not _NO_APP_CODE.search(file)}
         sources = {file: SourceFile(self.root / file, self._text(file) or "") for file in files}
         excuses = [it for file, functions in files.items() for it in excuses_in(sources[file], functions)]
         if problems := [it for it in excuses if isinstance(it, Problem)]:
             raise PlanError(*problems)
         reasons = {it[0].id: it[1] for it in excuses if not isinstance(it, Problem)}
-        outcome, chosen, reaching = Mutants(notes=[*code.notes, *self._blind_spots(code)]), [], code.cases_by_function()
+        outcome = Mutants(notes=[*code.notes, *_blind_spots(code, unloaded)])
+        chosen, reaching = [], code.cases_by_function()
         emptier, unseen = Emptier(code, self._text_of), UnseenCalls(code, self.root)
         for function in self._wanted(files):
             place = {"file": function.file, "line": function.line, "function": function.name}
-            targets, cases = emptier.targets(function), sorted(reaching[function.id])
+            targets, cases = emptier.targets(function), sorted(reaching.get(function.id, ()))
             is_mingled = any(site.parts == [] for site in function.sites)
             if function.id in reasons:
                 outcome.excused.append(Excused.model_validate(place | {"reason": reasons[function.id]}))
@@ -63,25 +71,34 @@ class Choice:
                 if is_mingled:
                     mutant.reason = "the build does not keep its body apart from the initialisers of its class"
                 elif cases and targets:
-                    unheard = [
-                        f"{key} runs {place}, where the build dropped or inlined a way to it"
-                        for key, place in unseen.cases(function, for_its_value=True).items()
-                    ]
-                    chosen.append(Chosen(function, mutant, targets, unheard))
+                    chosen.append(Chosen(function, mutant, targets, partial(_unseen, unseen, function)))
+                elif function.file in unloaded:
+                    mutant.reason = "no case was seen to load its file"
                 else:
                     mutant.reason = "no case was seen to run it" if targets else "the build left it out, or inlined it"
             else:
                 outcome.not_run += 1
         return outcome, chosen
 
-    def _blind_spots(self, code: Code) -> Iterator[str]:
-        for why in sorted({gap.why for reach in code.cases.values() for gap in reach.gaps if gap.files is None}):
-            yield f"Some functions may be missing, as {why}."
+    def _unloaded(self, code: Code) -> list[str]:
+        """The changed scripts that no case loads."""
         root = real(self.root)
-        changed = changed_sources(root, self.changed) if self.changed else []
-        scripts = {relative_path(it, root) for it in changed if is_script(it.name) and it.exists()}
-        if unloaded := sorted(scripts - code.files.keys()):
-            yield f"No case was seen to load these changed scripts: {shortened(', '.join(unloaded), 500)}"
+        changed, ignored = changed_sources(root, self.changed) if self.changed else [], Globs(root, self.ignore)
+        wanted = (it for it in changed if is_script(it.name) and it.is_file() and not ignored.match(it))
+        scripts = {relative_path(it, root) for it in wanted}
+        return sorted(file for file in scripts - code.files.keys() if not is_a_dependency(file))
+
+    def _functions_of(self, file: str) -> list[Function]:
+        """Each statement that acts outside them counts as one too."""
+        parsed = Parsed(self._text(file) or "", file)
+        functions = [function_of(file, parsed, span, parsed.lines) for span in parsed.functions]
+        for node in parsed.tree.root_node.named_children:
+            start, end = node.start_byte // 2, node.end_byte // 2
+            if _ACTS.fullmatch(node.type) and not any(start <= it.start < end for it in parsed.outermost):
+                (line, column), (last_line, _) = parsed.lines.place(start), parsed.lines.place(end - 1)
+                functions.append(Function(file=file, line=line, column=column, last_line=last_line, name="(top level)"))
+                functions[-1].is_empty = node.named_children[0].type == "string"
+        return sorted(functions, key=lambda it: (it.line, it.column))
 
     def _text(self, file: str) -> str | None:
         try:
@@ -119,6 +136,18 @@ class Choice:
         if part.isdigit():
             raise UsageError(f"--only {written}: no function begins on that line")
         raise UsageError(f"--only {written}: {unknown('function', part, dict.fromkeys(it.name for it in inside))}")
+
+
+def _blind_spots(code: Code, unloaded: list[str]) -> Iterator[str]:
+    for why in sorted({gap.why for reach in code.cases.values() for gap in reach.gaps if gap.files is None}):
+        yield f"Some functions may be missing, as {why}."
+    if unloaded:
+        yield f"No case was seen to load these changed scripts: {shortened(', '.join(unloaded), 500)}"
+
+
+def _unseen(calls: UnseenCalls, function: Function) -> list[str]:
+    places = calls.cases(function, for_its_value=True)
+    return [f"{key} runs {place}, where the build dropped or inlined a way to it" for key, place in places.items()]
 
 
 def _holds(function: Function, neighbours: list[Function], line: float) -> bool:

@@ -16,9 +16,12 @@ from e2eplan.evidence.writer import save_result
 from e2eplan.evidence.written import remove_case
 from e2eplan.plan.plans import Case
 from e2eplan.run.core.scheduler import Scheduler, Unit
+from e2eplan.run.core.states import States
+from e2eplan.trials.mutant_run import Limits
 from e2eplan.worker.protocol import Job
 
-_HASTE_SECONDS, _HASTE_FACTOR = 1.0, 3
+# A step gets some seconds and a multiple of its time in the passing run: for an app at rest, and for a busy one.
+_QUICK, _PATIENT = ((0.5, 1.5), (1.0, 3)), ((2.0, 2), (10.0, 5))
 
 
 class Stopped(Exception):
@@ -63,12 +66,16 @@ class MutantTrial:
 
 class Trials:
     def __init__(self, scheduler: Scheduler, workers: int) -> None:
-        self.seconds = 0.0
+        self.seconds, self.runs = 0.0, 0
         self._scheduler = scheduler
         self._free = list(scheduler.pool.take(workers))
         self._workers = workers
         self._turns, self._gathering = asyncio.Semaphore(workers), asyncio.Lock()
         self._numbers = itertools.count(1)
+        self.unchanged_states = States()  # for the mutants that their making does not run
+        journals = scheduler.evidence.glob("*/*/steps.jsonl")
+        steps = sorted((step for path in journals for step in _steps(path)), key=lambda it: it["ms"])
+        self._longest = {f"{it['file']}:{it['line']}": it["ms"] / 1000 for it in steps}
 
     @asynccontextmanager
     async def _turn(self, *, alone: bool) -> AsyncIterator[None]:
@@ -80,16 +87,22 @@ class Trials:
             yield
 
     async def run(
-        self, witness: Witness, targets: Callable[[], list[MutatedScript]], *, quick_try: bool = False
+        self,
+        witness: Witness,
+        targets: Callable[[], list[MutatedScript]],
+        *,
+        quick_try: bool = False,
+        in_states: bool = True,
     ) -> MutantTrial:
         """`targets` is asked when its turn has come. Raises Stopped."""
-        scheduler, unit = self._scheduler, Unit(witness.cases)
+        scheduler, states = self._scheduler, None if in_states else self.unchanged_states
+        unit = Unit(witness.cases, states=states, mutates_states=in_states)
         async with self._turn(alone=unit.exclusive):
             if scheduler.stopped_by:
                 raise Stopped
             unit.label = f"mutant-{next(self._numbers)}"
             mutation = Mutation(targets=targets(), marks=str((scheduler.evidence / f"{unit.label}.marks").absolute()))
-            unit.job = Job(mutation=mutation, haste=self._haste(witness) if quick_try else None)
+            unit.job = Job(mutation=mutation, haste=self._limits(_QUICK if quick_try else _PATIENT))
             worker, started = self._free.pop(), time.monotonic()
             try:
                 results = await scheduler.run_on(worker, unit)
@@ -100,18 +113,20 @@ class Trials:
             trial.discard()
             raise Stopped
         self.seconds += time.monotonic() - started
+        self.runs += 1
         trial.result = next((result for result in results if result.verdict in ("failed", "blocked")), None)
         if trial.result:
             with suppress(OSError):
                 save_result(trial.result, scheduler.evidence)
-            failed = (step for step in self._steps(trial.result) if step["status"] == "failed")
+            steps = _steps(scheduler.evidence / trial.result.folder / "steps.jsonl")
+            failed = (step for step in steps if step["status"] == "failed")
             trial.step = next(((step["file"], step["line"]) for step in failed), None)
         return trial
 
-    def _steps(self, result: CaseResult) -> Iterator[dict[str, Any]]:
-        steps = read_journal(self._scheduler.evidence / result.folder / "steps.jsonl")
-        return (step for step in steps if {"file", "line", "ms", "status"} <= step.keys())
+    def _limits(self, rules: tuple[tuple[float, float], tuple[float, float]]) -> Limits:
+        (rest, rest_factor), (busy, busy_factor) = rules
+        return {at: (rest + rest_factor * took, busy + busy_factor * took) for at, took in self._longest.items()}
 
-    def _haste(self, witness: Witness) -> dict[str, float]:
-        steps = sorted((step for result in witness.results for step in self._steps(result)), key=lambda it: it["ms"])
-        return {f"{it['file']}:{it['line']}": _HASTE_SECONDS + _HASTE_FACTOR * it["ms"] / 1000 for it in steps}
+
+def _steps(journal: Path) -> Iterator[dict[str, Any]]:
+    return (step for step in read_journal(journal) if {"file", "line", "ms", "status"} <= step.keys())

@@ -20,6 +20,7 @@ from e2eplan.plan.walk import referred_to, steps_in
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.claim_pictures import ClaimPictures
 from e2eplan.session.context import RunContext
+from e2eplan.session.rest import Rest
 from e2eplan.session.settings import Settings
 from e2eplan.steps.core.acting import act
 from e2eplan.steps.core.step import (
@@ -101,8 +102,8 @@ class Performer:
         """How long to wait for what the plan gives `seconds`."""
         return seconds
 
-    async def in_time(self, work: Awaitable[Any]) -> Any:
-        """For what has just begun, and has a time limit of its own."""
+    async def in_time(self, work: Awaitable[Any], rest: Rest | None) -> Any:
+        """For what has just begun, and has a time limit of its own. It gets `rest` if it waits for the apps."""
         return await work
 
     @contextmanager

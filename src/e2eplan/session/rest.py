@@ -19,6 +19,7 @@ from e2eplan.session.shared import SessionParts
 _NAMED = 3
 _A_WAIT_SECONDS = 0.1
 _AWAITED = ("gate", "request", "call", "question", "child", "timer", "put off", "load")
+_ENDS_BY_ITSELF = ("request", "call", "timer", "put off", "load", "download", "code")
 _STILL_FRESH = 0.5  # a look that found rest stands for the first of the next two
 
 
@@ -54,6 +55,16 @@ class Rest:
         found = found or (await self._look(Question(LINGERING, is_next=True))).busy(is_next=True)
         self._rested_at = None if found else time.monotonic()
         return found
+
+    async def is_idle_until(self, moment: float) -> bool:
+        """It is at rest, awaits no reply, and has no timer that is due before then. Only an app can be."""
+        apps = [hosted.app for hosted in self._apps.in_use if hosted.app]
+        if not apps or not all(app.shows_its_work for app in apps):
+            return False
+        look = await self._look(Question(LINGERING))
+        pending = ((it.kind, span) for it in look.wanted for span in it.pending)
+        awaits = any(kind in _ENDS_BY_ITSELF and span.began + span.seconds < moment for kind, span in pending)
+        return not (awaits or look.busy(is_next=False))
 
     async def named(self, work: Sequence[Work]) -> str:
         places = {hosted.name: hosted.places for hosted in self._apps.in_use}

@@ -241,7 +241,7 @@ class Session:
             performer.begin(about_app(hosted.name, "waiting for the app to start and show a window"), hosted.planned.at)
             with performer.journalled("start the app", hosted.planned.at) as entry:
                 entry |= {"app": hosted.name} if hosted.name else {}
-                await performer.in_time(hosted.start())
+                await performer.in_time(hosted.start(), self._rest)
         await self._phase("setup", [] if case.makes else case.plan.spec.setup)
         for hosted in self._apps.in_use:
             hosted.answers.keep_for_the_session()

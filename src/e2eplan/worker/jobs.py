@@ -21,8 +21,8 @@ from e2eplan.session.performer import Performer
 from e2eplan.session.session import Session
 from e2eplan.session.settings import Settings
 from e2eplan.system.sandbox import no_room
+from e2eplan.trials.mutant_run import MutantRun
 from e2eplan.trials.performers import PERFORMERS
-from e2eplan.trials.quick_try import QuickTry
 from e2eplan.worker.ahead import launch_ahead
 from e2eplan.worker.protocol import (
     CaseBegan,
@@ -108,7 +108,7 @@ class Worker:
             )
         except OSError as error:
             raise Blocked(no_room(error)) from None
-        each = Performer if job.haste is None else partial(QuickTry, limits=job.haste)
+        each = Performer if job.haste is None else partial(MutantRun, limits=job.haste)
         last = partial(PERFORMERS[job.trial.kind], trial=job.trial) if job.trial else each
         finish = partial(session.keep, Path(make.into)) if make else session.give_verdict
         ahead = [asyncio.create_task(launch_ahead(self._machine, session))] if job.more and not fault else []

@@ -72,7 +72,7 @@ class Job(Message):
     fault: str | None = None  # a patch for a copy of the app's folder
     trial: Trial | None = None  # how the last case is altered
     mutation: Mutation | None = None
-    haste: dict[str, float] | None = None  # by `file:line`, when to give up on a step or claim before its own limit
+    haste: dict[str, tuple[float, float]] | None = None  # the `Limits` of a run with a mutation
 
 
 class EndSession(Message):

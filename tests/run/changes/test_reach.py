@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from harness import Project, case_text
+from harness import Project, case_text, commit
 
 from e2eplan.base.errors import UsageError
 from e2eplan.run.core.selection import Filters, select
@@ -153,6 +153,28 @@ def test_any_other_change_falls_back_to_the_rule_for_files(repository, name, old
     edit(repository, name, old, new)
     chosen, reasons = selected(repository)
     assert chosen == EVERYTHING and why in reasons, reasons
+
+
+def test_a_change_to_a_function_that_no_case_runs_is_said_to_be_untested(repository):
+    edit(repository, "src/app.js", "`hi ", "`hello ")
+    edit(repository, "src/app.js", "'unused'", "'other'")
+    said = [line for line in selected(repository)[1].splitlines() if "untested" in line]
+    assert said == ["nothing that was seen to run `unused` (src/app.js:10): that change is untested"]
+
+
+@pytest.mark.parametrize("runs", ["node $SOURCES/../dist/tool.js", "cp $SOURCES/../dist/tool.js .; node tool.js"])
+def test_a_script_that_a_build_only_copies_counts_as_its_source(project, monkeypatch, runs):
+    project.write("src/other.js", "")
+    for folder in ("dist", "public"):
+        project.write(f"{folder}/tool.js", "const works = { a: () => 1, b: () => 2 };\nworks[process.argv[2]]();\n")
+    project.write(".gitignore", "dist/\nbase/\n")
+    project.write("e2e.yaml", "{}")
+    project.write("plans/p.yaml", HEAD + "".join(case_text(it, f"{{run: [sh, -c, '{runs} {it}']}}") for it in "ab"))
+    commit(project.root)
+    assert project.e2e("run", "--code-coverage", "--workers", 1, "--evidence", "base").status == 0
+    edit(project, "public/tool.js", "=> 2", "=> 3")
+    monkeypatch.chdir(project.root)
+    assert selected(project, ref="HEAD") == ({"b"}, "p/b: it ran `b` (public/tool.js:1), which changed")
 
 
 def test_a_changed_plan_is_selected_and_an_ignored_file_selects_nothing(repository):

@@ -29,7 +29,7 @@ def from_main(mutation: Mutation, private: Path) -> dict[str, Any]:
         preload = scripts.hook(private / "mutant-preload.cjs", f"if (!process.sandboxed) {_INSTALL}", its)
         in_pages = {"hook": str(preload), "mutation": its}
     hook = _hook(mutation, private)
-    return {"inPages": in_pages, "inChildren": hook and str(hook)}
+    return {"inPages": in_pages, "inChildren": hook and str(hook), "intercepts": bool(mutation.among("page", "worker"))}
 
 
 def in_children(mutation: Mutation | None, private: Path, env: dict[str, str]) -> dict[str, str]:

@@ -112,8 +112,15 @@ class Reaching:
         needs = {plan: self._plan_needs(plan, rule) for plan in {case.plan for case in others} & concerned}
         why = {case: self._reaches(case.key) or needs.get(case.plan) or doubts.get(case) for case in others}
         reasons += [f"{case.key}: {its}" for case, its in why.items() if its]
+        reasons += self._untested()
         chosen = [case for case in cases if case.plan in whole or why[case]]
         return chosen, reasons or [f"nothing: no change since {self._ref} reaches a case"]
+
+    def _untested(self) -> Iterator[str]:
+        unknown = self._code.unknown()
+        for changed, *_ in (outwards for edit in self._confined for outwards in edit.functions):
+            if not self._reaching.get(changed.id) and changed.id not in unknown:
+                yield f"nothing that was seen to run {changed.named}: that change is untested"
 
     def _scripts_with(self, file: str, reach: Reach) -> list[str]:
         scripts = self._code.scripts

@@ -68,7 +68,8 @@ class CodeCoverage:
         code.commit = first if first == last else None
         code.uncommitted = sorted({*before, *after})[:_NAMED_FILES]
         if code.commit:
-            code.notes += self._built_without_maps(code, code.commit, after)
+            code.built, said = self._built_without_maps(code, code.commit, after), "\n".join(code.notes)
+            code.notes += [f"{it} has no source map; the built file is shown" for it in code.built if it not in said]
         write_code(code, self._evidence)
         clear(self._evidence)
         return code
@@ -77,6 +78,5 @@ class CodeCoverage:
         """A script that git ignores is taken for a build's."""
         root = real(self._project.root)
         plain = {it.file for it in code.scripts.values() if it.file and not (it.mapped or it.inline)} - set(changed)
-        committed, said = files_at(root, commit), "\n".join(code.notes)
-        built = (file for file in sorted(plain) if real(root / file) not in committed and file not in said)
-        return [f"{file} has no source map; the built file is shown" for file in built]
+        committed = files_at(root, commit)
+        return [file for file in sorted(plain) if real(root / file) not in committed]

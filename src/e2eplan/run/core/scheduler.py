@@ -36,6 +36,7 @@ class Unit:
     label: str = ""  # sets its folders apart from other runs of the same cases
     states: States | None = None  # its own, in place of the run's
     launch: str | None = None  # under `session: reused`: the units that agree in this may share an app
+    mutates_states: bool = True  # its job's mutation applies to their making too
 
     @property
     def exclusive(self) -> bool:
@@ -123,10 +124,14 @@ class Scheduler:
         self._queue.appendleft(unit)
 
     async def run_on(self, worker: WorkerProcess, unit: Unit) -> list[CaseResult]:
-        """For a caller that orders sessions itself, and has made their apps ready. Saved states are made afresh."""
+        """For a caller that orders sessions itself, and has made their apps ready.
+
+        Saved states are made afresh, unless the unit has its own.
+        """
         self._workers += [worker] * (worker not in self._workers)
+        states = States()
         try:
-            return await self._once(worker, replace(unit, states=(states := States())))
+            return await self._once(worker, replace(unit, states=unit.states or states))
         finally:
             await states.remove()
 
@@ -259,8 +264,10 @@ class Scheduler:
     async def _make(self, worker: WorkerProcess, needing: Unit, maker: Case, folder: Path) -> CaseResult:
         case = needing.job.making.case if needing.job.making else needing.cases[0].id
         job = Job(making=Making(state=str(maker.makes), case=case, into=str(folder)), fault=needing.job.fault)
-        job.mutation, job.haste = needing.job.mutation, needing.job.haste
-        unit = Unit([maker], job=job, label=needing.label if job.mutation else "", states=needing.states)
+        label = needing.label if needing.job.mutation else ""
+        if needing.mutates_states:
+            job.mutation, job.haste = needing.job.mutation, needing.job.haste
+        unit = Unit([maker], job=job, label=label, states=needing.states, mutates_states=needing.mutates_states)
         results: list[CaseResult] = []
         await self._with_retries(worker, unit, results.append)
         results[0].rerun = blank_result(needing.cases[0], self.settings).rerun

@@ -40,8 +40,10 @@ function changePreloads({ hook, mutation }) {
   });
 }
 
-/** @param {{ inPages: InPages | null, inChildren: string | null }} settings */
-function install({ inPages, inChildren }) {
+/** @param {{ inPages: InPages | null, inChildren: string | null, intercepts: boolean }} settings */
+function install({ inPages, inChildren, intercepts }) {
+  // While DevTools intercepts any request, others fail at random in a session that has no listener (electron#50678).
+  if (intercepts) app.on('session-created', (session) => session.webRequest.onBeforeRedirect(() => {}));
   if (inPages) changePreloads(inPages);
   if (inChildren) hookChildren(inChildren);
 }

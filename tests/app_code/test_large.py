@@ -1,0 +1,70 @@
+"""A large script is analysed beside the cases, and a part at a time."""
+
+import os
+import random
+import shutil
+
+import pytest
+from covering import Covered
+from harness import TESTS, one_case
+
+from e2eplan.app_code.analysis import analyse
+from e2eplan.app_code.excerpts import AT_ONCE, Excerpts
+from e2eplan.app_code.loaded import Loaded
+from e2eplan.app_code.own_files import OwnFiles, read_text
+from e2eplan.app_code.syntax import Parsed
+
+pytestmark = pytest.mark.fast
+
+STATEMENTS = [
+    "var a=function(b){return b/2/(b-1)};",
+    'const quoted=()=>\'}\'+"{\\""+/[/}\'"]/.source;',
+    "function told(c){return`{${{d:()=>`}${c}`}.d()}\\``}",
+    "let tested=(e)=>{if(e)/'{/.test(e);return e++/2};",
+    "class Shape{static of(){/* } ' */}get area(){// {\n}}",
+    "for(var i=0;i<2;i++)if(i)a(()=>i);else a(0);",
+]
+
+
+def shapes(parsed, start, end):
+    inside = (it for it in parsed.functions if start <= it.start and it.end <= end)
+    return [(it.start, it.body_start, it.end, it.parent and it.parent.start) for it in inside]
+
+
+def test_an_excerpt_has_the_same_functions_in_the_same_places():
+    dice = random.Random(1)
+    modules = (f"{number}(module){{{''.join(dice.choices(STATEMENTS, k=40))}}}" for number in range(300))
+    text = f"(()=>{{var modules={{{','.join(modules)}}};{''.join(dice.choices(STATEMENTS, k=5000))}}})()"
+    whole, excerpts = Parsed(text), Excerpts(text)
+    for start in range(1000, len(text), 70_001):
+        kept = excerpts.around([(start, start + 2000)])
+        part = Parsed(text, only=kept)
+        assert not part.tree.root_node.has_error and sum(last - first for first, last in kept) < len(text) / 50
+        assert shapes(part, start, start + 2000) == shapes(whole, start, start + 2000) != []
+
+
+def test_a_script_whose_braces_are_misread_is_parsed_whole():
+    text = "if(a)/[{]/;" + STATEMENTS[0] * (AT_ONCE // 30)
+    assert Excerpts(text).around([(0, 10)]) == [(0, len(text))]
+
+
+def test_each_function_of_a_large_script_without_a_map_is_listed_once(tmp_path):
+    path, count = tmp_path / "bundle.js", AT_ONCE // 80
+    path.write_text("".join(f"function f{n}() {{ return () => '{'x' * 80}'; }}\n" for n in range(count)))
+    analysis = analyse(Loaded(path.as_uri(), "node", read_text(path)), OwnFiles(tmp_path, []), tmp_path / "sandbox")
+    named = [(it.name, it.line) for it in analysis.code.functions.values() if it.column == 1]
+    assert named == [(f"f{n}", n + 1) for n in range(count)] and len(analysis.pieces) == 2 * count
+
+
+def test_no_step_waits_for_the_analysis(project):
+    """The source map is a pipe, which only the last step fills."""
+    shutil.copytree(TESTS / "samples/bundled", project.root, dirs_exist_ok=True)
+    (project.root / "out/main.js.map").rename(project.root / "map")
+    os.mkfifo(project.root / "out/main.js.map")
+    project.write("server.js", "require('./out/main.js'); console.log('up'); setInterval(Boolean, 1000);")
+    fill = "{run: [sh, -c, 'cd ${{ project_dir }}; cat map > out/main.js.map']}"
+    plan = one_case(f"{{screen: , contains: up}}, {{restart: kill}}, {fill}", "{screen: , contains: up}")
+    covered = Covered(
+        project.run_plan("app: {terminal: [node, '${{ project_dir }}/server.js']}\n" + plan, "--code-coverage")
+    )
+    assert ("src/words.ts", 1, "shout") in covered.places("a")
