@@ -27,9 +27,8 @@ class CaseState:
         """`after` has the cases that have run in its app, if that is reused."""
         self.case = case
         self.evidence = evidence
-        self.result = blank_result(
-            case, settings, reason=INTERRUPTED, after=[it.id for it in after]
-        )  # until it has a verdict
+        # It counts as interrupted until it has a verdict.
+        self.result = blank_result(case, settings, reason=INTERRUPTED, after=[it.id for it in after])
         self.warnings: dict[str, Position | None] = {}
         self.seen_targets: set[str] = set()
         self.absent_targets: set[str] = set()

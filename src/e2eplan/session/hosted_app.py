@@ -84,6 +84,7 @@ class HostedApp:
         self._own: tuple[AppSpec, dict[str, str]] | None = None  # as its first launch found them
         self._log_marked = 0.0
         self._was_used = False
+        self._is_altered = False  # its last launch had arguments or variables of its own
 
     @property
     def folder(self) -> str:
@@ -155,6 +156,7 @@ class HostedApp:
                 spec = with_fault(spec, self._fault, self.sandbox.private / "faulty")
             self._own = spec, self._parts.environment(app=spec, sandbox=self.sandbox)
         spec, environment = self._own[0].adding(args, {}), self._own[1] | dict(env)
+        self._is_altered = bool(args or env)
         if gateway := self._parts.gateway:
             self.proxy = gateway.access_for("child", environment, self.sandbox.private, app=self.name)
             # Electron's main process is hooked by the inspector, and passes the hook on to its children.
@@ -175,9 +177,12 @@ class HostedApp:
             if self.window and self.window.clock:
                 times.clocks.append(self.window.clock.span)
         self.app.spec, self.app.env, self.app.stopped = spec, environment, False
-        for name in ("app.log", *(f"{journal}.jsonl" for journal in self.app.journals)):
-            self.evidence.touch(name)
+        self._begin_journals(self.app)
         return self.app
+
+    def _begin_journals(self, app: App) -> None:
+        for name in ("app.log", *(f"{journal}.jsonl" for journal in app.journals)):
+            self.evidence.touch(name)
 
     async def start(self, args: Sequence[str] = (), env: Mapping[str, str] = _NOTHING) -> None:
         with self._named():
@@ -235,6 +240,25 @@ class HostedApp:
                 cure = "if the app need not ask, add `optional: true`"
                 self.errors.fail(f"the answer to `{kind}` was never used", cure=cure, at=at)
             self.app.end_case()
+
+    async def why_not_reusable(self) -> str | None:
+        if not self.app:
+            return None
+        if not self.planned.starts:
+            return "was started by a step"
+        if not self.is_running:
+            return "is no longer running"
+        return "was started with other `args` or `env`" if self._is_altered else await self.app.why_not_reusable()
+
+    async def forget(self) -> None:
+        """Before each further case of a reused app."""
+        if self.app:
+            self._begin_journals(self.app)
+            await self.app.forget()
+        self.answers.clear()
+        self.node_network.forget()
+        self.errors.forget()
+        self._log_marked = 0.0
 
     async def end(self, *, passed: bool) -> None:
         if app := self.app:

@@ -1,8 +1,10 @@
 """Which cases of a `reused` plan may share an app, and what a case may leave that ends the sharing."""
 
 import json
+from contextlib import suppress
 
 from e2eplan.apps.core.work import Question
+from e2eplan.base.errors import Failure
 from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.fingerprint import canonical
 from e2eplan.plan.plans import Case
@@ -39,12 +41,15 @@ class Reuse:
         self._is_prepared_for_one = False
         self._windows = 0
 
-    def note_the_launch(self, context: RunContext) -> None:
+    def note_the_preparing(self, context: RunContext) -> None:
+        context.parts.remember()
+        context.fixtures.remember()
         is_armed = any(answers for hosted in context.apps for answers in hosted.answers.values())
         self._is_prepared_for_one = is_armed or any(gate.is_set() for gate in context.parts.gates.values())
 
     async def note_the_setup(self, context: RunContext) -> None:
-        self._windows = await _windows_showing(context)
+        with suppress(Failure):  # a window is opening, and the case's own steps will wait for it
+            self._windows = await _windows_showing(context)
 
     async def obstacle(self, context: RunContext) -> str | None:
         """What the case has left that the next one could neither forget nor expect."""
@@ -56,9 +61,9 @@ class Reuse:
         if parts.gateway and parts.gateway.rules and parts.gateway.rules.offline:
             return "the network is offline"
         if any("resize" in step for step in steps_in(case.spec.how, case.plan.flows)):
-            return "this one has resized it"
+            return "this one has resized the window"
         if any("media" in step for step in steps_in(case.spec.how, case.plan.flows)):
-            return "this one has changed its `media`"
+            return "this one has changed the `media`"
         if held := next((it for it in parts.fixtures_work.report(Question(0)) if it.pending), None):
             return f"a reply is still waiting: {held.what}"
         if unanswered := next(context.fixtures.unanswered(), None):
@@ -69,9 +74,12 @@ class Reuse:
         for hosted in context.apps:
             if why := await hosted.why_not_reusable():
                 return f"{f'`{hosted.name}`' if hosted.name else 'the app'} {why}"
-        return "this one has left a window open" if await _windows_showing(context) > self._windows else None
+        if (windows := await _windows_showing(context)) > self._windows:
+            return "this one has left a window open"
+        return "this one has left no window open" if self._windows and not windows else None
 
 
 async def _windows_showing(context: RunContext) -> int:
     listed = [facts for app in context.apps.windows if app.is_up for facts in await app.windows.listed()]
-    return sum(facts["kind"] == "window" and facts["visible"] for facts in listed)
+    # Without the hooks, a window does not tell whether it is visible.
+    return sum(facts.get("kind", "window") == "window" and facts.get("visible", True) for facts in listed)

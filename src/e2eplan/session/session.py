@@ -26,6 +26,7 @@ from e2eplan.session.network import SessionNetwork, needs_of
 from e2eplan.session.owed_teardown import OwedTeardown
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.rest import Rest
+from e2eplan.session.reuse import Reuse
 from e2eplan.session.settings import Settings
 from e2eplan.session.shared import SessionParts
 from e2eplan.session.state_files import StateFiles, quit_each, start_again
@@ -44,7 +45,7 @@ Work = Coroutine[Any, Any, None]
 
 
 class Session:
-    """One sandbox with its fixtures and apps: the life of a fresh case, or of the `cases` of a shared session.
+    """One sandbox with its fixtures and apps: the life of a fresh case, or of the cases that share them.
 
     `open`, `perform` and `settle` return None if all went well, and otherwise the case's result, which says why not.
     """
@@ -63,14 +64,15 @@ class Session:
         mutation: Mutation | None = None,
         copies: Mapping[str, str],
         owed: OwedTeardown | None = None,
+        reuse: Reuse | None = None,
     ) -> None:
         """`fault` is a patch for the app, and `state` a folder that an earlier session has filled in `keep`.
 
         `copies` has, by an app's name, the path that takes the place of its own. With `owed`, the session gets
-        the sandbox of a killed worker, for `take_over`.
+        the sandbox of a killed worker, for `take_over`. With `reuse`, it can be kept for another case by `hand_on`.
         """
         self._machine, self._cases, self._tell, self._fault = machine, cases, progress, fault
-        self._copies, self._owed = copies, owed
+        self._copies, self._owed, self._reuse = copies, owed, reuse
         left = Path(owed.record.sandbox) if owed else None
         sandbox = Sandbox(left.parent, left.name) if left else machine.take_sandbox()
         self._parts = SessionParts(sandbox, settings, cases[0].plan, mutation)
@@ -80,7 +82,7 @@ class Session:
         )
         self._apps = SessionApps(copies)
         self._rest = Rest(self._parts, self._apps, self._fixtures)
-        self._is_set_up = False
+        self._is_set_up = self._is_torn_down = False
         self._ended_early: list[str | None] | None = None  # the apps and fixtures that ended before `teardown`
         self._kept: Path | None = None
         self._seconds, self._deadline = CASE_SECONDS, 0.0
@@ -107,6 +109,16 @@ class Session:
         return verdict in ("passed", "skipped") or (verdict == "known" and bool(known and known.claim))
 
     @property
+    def after(self) -> list[Case]:
+        """The cases that have handed it on."""
+        return self._reuse.cases if self._reuse else []
+
+    @property
+    def is_unharmed(self) -> bool:
+        """Whether nothing has gone wrong in it since it was handed on."""
+        return not self._parts.alarm.done() and all(hosted.is_running for hosted in self._apps.in_use)
+
+    @property
     def saved(self) -> dict[str, Any]:
         """What steps have saved, redacted."""
         values: dict[str, Any] = capped(self._parts.now.evidence.redactor.data(self._parts.saved))
@@ -116,10 +128,14 @@ class Session:
         self, case: Case, evidence: CaseEvidence, performer: Callable[..., Performer] = Performer
     ) -> CaseResult | None:
         """Begins a case. For the first, that is the fixtures, `prepare`, the apps and `setup`."""
+        if self.after:
+            self._parts.forget()
         try:
             self._enter(case, evidence, performer)
         except (Failure, Blocked) as early:
             return await conclude(self.context, self._performer, early)
+        if self.after:
+            return await self._attempt(self._start_over())
         return await self._attempt(self._start() if case is self._cases[0] else self._join())
 
     def revise(self, case: Case) -> None:
@@ -154,11 +170,43 @@ class Session:
         self._parts.scope.shared.update(self._owed.record.value_of("saved"))
         self._remark(await self._guarded(self._start_fixtures()))
 
+    async def hand_on(self) -> bool:
+        """Runs `teardown`, and then does as `close` does, unless another case can follow. Says whether one can."""
+        state, alarm = self._parts.now, self._parts.take_alarm()
+        await self._end_the_case()
+        if self._reuse and state.result.verdict == "passed":
+            self._start_clock(TEARDOWN_SECONDS)
+            if not (why := alarm or await self._guarded(self._clear_the_way(self._reuse))):
+                await self._keep_the_last_evidence()
+                self._reuse.cases.append(state.case)
+                return True
+            state.note(f"the next case gets a fresh app, as {str(why).splitlines()[0]}")
+        await self.close()
+        return False
+
     async def close(self) -> None:
         """Runs `teardown`, and ends everything. What goes wrong here still fails a case that had passed."""
         parts, state = self._parts, self._parts.now
-        parts.take_alarm()
-        if state.case.plan.spec.teardown:
+        await self._end_the_case()
+        self._performer.begin("ending the session", None, _CODE_SECONDS if parts.code else 30)
+        passed = state.result.verdict == "passed"
+        async with parts.ending_a_part():
+            await asyncio.gather(*(hosted.end(passed=passed) for hosted in self._apps))
+            self._late(await self._fixtures.stop(passed=passed), "ending the session")
+            if parts.gateway:
+                await parts.gateway.stop()
+            await asyncio.gather(*(process.stop() for process in parts.processes))
+        if state.case not in self.after:
+            await self._keep_the_last_evidence()
+        if parts.code:
+            parts.code.close()
+        if not parts.settings.keep:  # a case that did not pass may have filled the disk, and the next one needs room
+            await self._machine.remove(parts.sandbox, wait=not passed)
+
+    async def _end_the_case(self) -> None:
+        state, is_due, self._is_torn_down = self._parts.now, not self._is_torn_down, True
+        self._parts.take_alarm()
+        if is_due and state.case.plan.spec.teardown:
             failed_before = state.result.failure
             await self._tear_down()
             if state.result.failure and state.result.failure is not failed_before:
@@ -168,25 +216,26 @@ class Session:
         if owed := self._owed:
             self._owed = None
             owed.end()
-        self._performer.begin("ending the session", None, _CODE_SECONDS if parts.code else 30)
-        passed = state.result.verdict == "passed"
-        async with parts.ending_a_part():
-            await asyncio.gather(*(hosted.end(passed=passed) for hosted in self._apps))
-            self._late(await self._fixtures.stop(passed=passed), "ending the session")
-            if parts.gateway:
-                await parts.gateway.stop()
-            await asyncio.gather(*(process.stop() for process in parts.processes))
-        if parts.code:
-            await self.note_code()
-            parts.code.close()
+
+    async def _clear_the_way(self, reuse: Reuse) -> None:
+        """Raises Blocked if the case has left an obstacle. What it has set off must not arrive in the next one."""
+        self._performer.begin("getting the app ready for the next case", None)
+        await asyncio.gather(*(process.stop() for process in self._parts.commands))
+        if self._parts.now.case.plan.spec.teardown:
+            await self._come_to_rest()
+            await self._settle()
+        if why := await reuse.obstacle(self.context):
+            raise Blocked(why)
+
+    async def _keep_the_last_evidence(self) -> None:
+        parts = self._parts
+        await self.note_code()
         if parts.loaded:
-            parts.loaded.save(state.evidence)
+            parts.loaded.save(parts.now.evidence)
         for hosted in self._apps:
             hosted.copy_logs()
         if parts.settings.keep:
-            state.note(f"the sandbox is kept at {parts.sandbox.root}")
-        else:  # a case that did not pass may have filled the disk, and the next one needs the room
-            await self._machine.remove(parts.sandbox, wait=not passed)
+            parts.now.note(f"the sandbox is kept at {parts.sandbox.root}")
 
     async def note_code(self) -> None:
         """Adds to the running case's evidence what of the app's code the session has run. `close` does so too."""
@@ -214,7 +263,7 @@ class Session:
         self._performer = performer(state, self._parts.settings, self._progress)
 
     def _enter(self, case: Case, evidence: CaseEvidence, performer: Callable[..., Performer]) -> None:
-        self._begin(state := CaseState(case, evidence, self._parts.settings), performer)
+        self._begin(state := CaseState(case, evidence, self._parts.settings, self.after), performer)
         self._parts.enter(state)
         self._start_clock()
 
@@ -234,17 +283,36 @@ class Session:
             from e2eplan.apps.instrument.code_coverage.collector import Collector
 
             parts.code = Collector(parts.sandbox, parts.now.evidence, Path(inbox), self._files.start_from)
-        if case.plan.spec.teardown:
-            self._owed = OwedTeardown.begin(self._machine.scratch, parts, case, self._copies, self._files.start_from)
+        self._owe_the_teardown()
         await self._prepare(case)
+        if self._reuse:
+            self._reuse.note_the_preparing(self.context)
         for hosted in (hosted for hosted in self._apps if hosted.planned.starts):
             performer.begin(about_app(hosted.name, "waiting for the app to start and show a window"), hosted.planned.at)
             with performer.journalled("start the app", hosted.planned.at) as entry:
                 entry |= {"app": hosted.name} if hosted.name else {}
                 await performer.in_time(hosted.start(), self._rest)
+        await self._set_up()
+
+    async def _start_over(self) -> None:
+        self._performer.begin("forgetting the case before", self._parts.now.case.plan.spec.at("session"))
+        await asyncio.gather(*(hosted.forget() for hosted in self._apps))
+        self._fixtures.forget()
+        self._owe_the_teardown()
+        await self._set_up()
+
+    def _owe_the_teardown(self) -> None:
+        parts, case, self._is_torn_down = self._parts, self._parts.now.case, False
+        if case.plan.spec.teardown:
+            self._owed = OwedTeardown.begin(self._machine.scratch, parts, case, self._copies, self._files.start_from)
+
+    async def _set_up(self) -> None:
+        case = self._parts.now.case
         await self._phase("setup", [] if case.makes else case.plan.spec.setup)
         for hosted in self._apps.in_use:
             hosted.answers.keep_for_the_session()
+        if self._reuse:
+            await self._reuse.note_the_setup(self.context)
         self._is_set_up = True
 
     async def _start_fixtures(self) -> None:

@@ -52,6 +52,7 @@ class SessionParts:
         self.gates: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
         self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
         self.processes: list[Owned] = []
+        self.commands: list[Owned] = []  # those of the processes that the running case's steps have started
         self.gateway: Gateway | None = None
         self.commands_network, self._fixtures_network = NodeNetwork(sandbox.private), NodeNetwork(sandbox.private)
         self.display: Display | None = None  # for commands and fixtures' processes, where they get one
@@ -59,6 +60,7 @@ class SessionParts:
         self.loaded = LoadedFiles(sandbox) if settings.watch else None
         self._launched = False
         self._given = set(self.scope.shared)
+        self._prepared: dict[str, Any] = {}
 
     @property
     def saved(self) -> dict[str, Any]:
@@ -80,6 +82,22 @@ class SessionParts:
         self._given.update(given)
         for name in [name for name, gate in self.gates.items() if gate.is_set()]:
             del self.gates[name]
+
+    def remember(self) -> None:
+        """What `prepare` has saved and started stays for each case of a reused app."""
+        self._prepared = {name: value for name, value in self.scope.shared.items() if name not in self._given}
+        self.commands.clear()
+
+    def forget(self) -> None:
+        """Before each further case of a reused app."""
+        fixtures, self._given = self.scope.shared["fixtures"], {"fixtures"}
+        self.scope.shared.clear()
+        self.scope.shared.update(self._prepared, fixtures=fixtures)
+        self.commands.clear()
+        self.commands_network.forget()
+        self.changes.lull.clear()
+        if self.gateway and self.gateway.rules:
+            self.gateway.rules.traffic.forget()
 
     def carry_on(self, state: CaseState) -> None:
         """Replaces the running case, and keeps its names and gates."""
@@ -156,6 +174,7 @@ class SessionParts:
         screen = await self.display.environment() if self.display else {}
         process = await spawn(argv, env=screen | environment, cwd=cwd or self.sandbox.workspace, **pipes)
         self.processes.append(process)
+        self.commands += [process] * (by == "run")
         network.started(process.pid, argv)
         return process
 

@@ -1,4 +1,4 @@
-"""A worker process: it runs one session for each job."""
+"""A worker process: it runs one session for each job, or goes on in the one that the last job has kept."""
 
 import asyncio
 import gc
@@ -9,16 +9,18 @@ from pathlib import Path
 
 from e2eplan.base.errors import Blocked, PlanError
 from e2eplan.base.source import SourceFile
+from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import CaseEvidence
 from e2eplan.plan.outline import save_outline
 from e2eplan.plan.plans import Case, load_plan
 from e2eplan.plan.project import Project, forget_plugins, load_project
-from e2eplan.plan.secrets import redactor_for
+from e2eplan.plan.secrets import redactor_for, secrets_of
 from e2eplan.plan.states import making
 from e2eplan.session.machine import Machine
 from e2eplan.session.owed_teardown import OwedTeardown, read_owed
 from e2eplan.session.performer import Performer
-from e2eplan.session.session import Session
+from e2eplan.session.reuse import Reuse
+from e2eplan.session.session import Session, Work
 from e2eplan.session.settings import Settings
 from e2eplan.system.sandbox import no_room
 from e2eplan.trials.mutant_run import MutantRun
@@ -38,6 +40,14 @@ from e2eplan.worker.protocol import (
 from e2eplan.worker.serving import Parent
 
 
+async def _to_its_end(work: Work) -> None:
+    """Even if the order is cancelled."""
+    try:
+        await asyncio.shield(task := asyncio.create_task(work))
+    finally:
+        await task
+
+
 class Worker:
     _project: Project
 
@@ -46,8 +56,11 @@ class Worker:
         self._settings = Settings()
         self._machine = Machine(parent.scratch, self._settings)
         self._cases: dict[str, Case] = {}
+        self._kept: Session | None = None
 
     async def carry_out(self, order: Message) -> None:
+        if not (isinstance(order, Job) and order.reuses and self._kept and self._kept.is_unharmed):
+            await self._drop_the_kept()
         match order:
             case LoadProject():
                 forget_plugins()
@@ -68,10 +81,12 @@ class Worker:
             case Job():
                 await self._run(order)
             case TearDown():
-                try:
-                    await asyncio.shield(task := asyncio.create_task(self._tear_down(order)))
-                finally:
-                    await task  # to its end, even if the order is cancelled
+                await _to_its_end(self._tear_down(order))
+
+    async def _drop_the_kept(self) -> None:
+        if kept := self._kept:
+            self._kept = None
+            await _to_its_end(kept.close())
 
     async def _tear_down(self, order: TearDown) -> None:
         if not (record := read_owed(scratch := Path(order.scratch))):
@@ -90,30 +105,44 @@ class Worker:
         await session.close()
         self._parent.tell(CaseEnded(result=session.finish()))
 
-    async def _run(self, job: Job) -> None:
-        parent, make = self._parent, job.making
-        cases = [making(self._cases[make.case], make.state)] if make else [self._cases[name] for name in job.folders]
-        redactor, progress = redactor_for(cases, self._settings.vars), partial(parent.progress, self._project)
+    def _session_for(self, job: Job, cases: list[Case]) -> tuple[Session, Redactor]:
+        if kept := self._kept:
+            self._kept, redactor = None, kept.context.parts.now.evidence.redactor  # it knows the app's tokens
+            redactor.add(*secrets_of(cases, self._settings.vars))
+            return kept, redactor
         fault, state = (Path(given) if given else None for given in (job.fault, job.state))
         try:
             session = Session(
                 self._machine,
                 self._settings,
                 cases,
-                progress,
+                partial(self._parent.progress, self._project),
                 fault=fault,
                 state=state,
                 mutation=job.mutation,
                 copies=job.copies,
+                reuse=Reuse() if job.keeps else None,
             )
         except OSError as error:
             raise Blocked(no_room(error)) from None
+        return session, redactor_for(cases, self._settings.vars)
+
+    async def _end(self, session: Session, job: Job) -> None:
+        if not job.keeps or job.failing_on_lint:
+            await session.close()
+        elif await session.hand_on():
+            self._kept = session
+
+    async def _run(self, job: Job) -> None:
+        parent, make, fault = self._parent, job.making, job.fault
+        cases = [making(self._cases[make.case], make.state)] if make else [self._cases[name] for name in job.folders]
+        session, redactor = self._session_for(job, cases)
         each = Performer if job.haste is None else partial(MutantRun, limits=job.haste)
         last = partial(PERFORMERS[job.trial.kind], trial=job.trial) if job.trial else each
         finish = partial(session.keep, Path(make.into)) if make else session.give_verdict
         ahead = [asyncio.create_task(launch_ahead(self._machine, session))] if job.more and not fault else []
         for case in cases:
-            parent.tell(CaseBegan(id=case.id))
+            parent.tell(CaseBegan(id=case.id, after=[it.id for it in session.after]))
             evidence, closing = CaseEvidence(Path(job.folders[case.id]), redactor), None
             try:
                 ended = await session.open(case, evidence, last if case is cases[-1] else each)
@@ -124,7 +153,7 @@ class Worker:
                     await parent.asides.get()
                 if case is cases[-1] or not session.usable:
                     await asyncio.gather(*ahead)
-                    await asyncio.shield(closing := asyncio.create_task(session.close()))
+                    await asyncio.shield(closing := asyncio.create_task(self._end(session, job)))
                     break
                 await session.note_code()
             except asyncio.CancelledError:
@@ -137,7 +166,11 @@ class Worker:
                 with suppress(OSError):  # the parent tries too, and reports it
                     save_outline(case, self._settings.vars, redactor, evidence.folder)
                 parent.tell(CaseEnded(result=result, saved=session.saved if job.tells_saved else {}))
-        if self._settings.watch and not (job.more or fault):  # for the next run, once this one has its verdict
+        if result.verdict != "passed":  # it may have failed only as its files were written
+            await self._drop_the_kept()
+        if self._settings.watch and not (
+            job.more or job.keeps or fault
+        ):  # for the next run, once this one has its verdict
             await launch_ahead(self._machine, session)
 
 

@@ -207,6 +207,19 @@ class ElectronApp(WindowApp):
         if self._ipc:
             await self._ipc.take_channels()
 
+    async def why_not_reusable(self) -> str | None:
+        if self._changes:
+            return "has relaunched itself with another command"
+        if self.main.inspector and await self.main.call("popupItems"):
+            return "has a context menu open"
+        return await super().why_not_reusable()
+
+    async def forget(self) -> None:
+        unused = [kind for kind in hooks.NATIVE_DIALOGS for _ in self.host.answers[kind] if self.main.inspector]
+        for kind in unused:
+            await self.main.call("disarm", kind)
+        await super().forget()
+
     def end_case(self) -> None:
         super().end_case()
         if self.main.inspector is None:

@@ -81,6 +81,14 @@ class NodeNetwork:
             with suppress(ValueError):  # a full disk may have cut it short
                 self.take(**json.loads(line))
 
+    def forget(self) -> None:
+        """A program that we cannot look into stays a gap for as long as it runs."""
+        import psutil
+
+        self._catch_up()
+        self._made, self._unanswered = Latest(), {}
+        self._started = {pid: name for pid, name in self._started.items() if psutil.pid_exists(pid)}
+
     @property
     def requests(self) -> Latest:
         self._catch_up()

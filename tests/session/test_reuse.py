@@ -1,0 +1,200 @@
+"""`session: reused`: which cases share an app, and that none of them can pass by what another has left."""
+
+import shlex
+import sys
+
+import pytest
+from harness import TESTS, case_text
+
+KEPT = f"""\
+app: {{electron: {TESTS / "samples/kept"}, env: {{API: "${{{{ fixtures.api.url }}}}"}}, clock: "2031-03-01T09:00:00Z"}}
+session: reused
+fixtures:
+  api:
+    http:
+      state: {{asked: 0}}
+      routes:
+        GET /page: [{{body: first, set: {{asked: 1}}}}, {{body: second}}]
+        GET /main: {{body: ok}}
+        GET /held: {{body: ok, hold: gate}}
+  ipc: {{ipc: {{handle: {{greet: [{{result: one}}, {{result: two}}]}}}}}}
+prepare: [{{expr: "'kept'", save: prepared}}]
+setup: [{{reload: }}]
+cases:
+"""
+NO_APP = "session: reused\n"
+
+
+def chains(result):
+    return {case["id"]: case["after"] for case in result.run["cases"]}
+
+
+def notes(result, case_id):
+    return " ".join(result.case(case_id)["notes"])
+
+
+@pytest.mark.slow(seconds=8)
+def test_a_case_sees_nothing_of_the_one_before(project):
+    work = "{click: work}, {eval: \"clipboard.writeText('copied')\"}, {answer: message, with: 'Yes', optional: true}"
+    seen = (
+        "{text: result, equals: first one}, {fixture: api, pick: 'length(requests)', equals: 2},"
+        "{fixture: ipc, pick: 'length(calls)', equals: 2}, {log: , contains: main worked},"
+        "{clipboard: , equals: copied}, {native: , pick: 'length(opened)', equals: 1},"
+        "{console: , pick: \"length([?text == 'page worked'])\", equals: 1},"
+        "{network: , pick: \"length([?contains(url, '/page')])\", equals: 1}, {expr: prepared, equals: kept}"
+    )
+    unseen = (
+        "{fixture: api, equals: {requests: [], state: {asked: 0}}}, {fixture: ipc, pick: calls, equals: []},"
+        "{log: , not: {contains: main worked}}, {clipboard: , equals: ''}, {native: , pick: opened, equals: []},"
+        "{console: , pick: \"[?text == 'page worked']\", equals: []},"
+        "{network: , pick: \"[?starts_with(url, 'http')]\", equals: []}"
+    )
+    cases = [
+        case_text("a", work + ", {release: gate}", seen),
+        case_text("b", "", unseen),
+        case_text("c", work, seen),
+        case_text("d", "{eval: \"call('ask')\"}"),
+    ]
+    result = project.run_plan(KEPT + "".join(cases), "--code-coverage")
+    assert result.verdicts == {"a": "passed", "b": "passed", "c": "passed", "d": "failed"}, result
+    assert "nobody answers the message dialog" in result.case("d")["reason"]
+    assert "Same app as  a, b, c" in result.output
+    assert (result.folder("d") / "trace.zip").exists()
+    assert [(result.folder(it) / "app.log").read_text().count("main worked") for it in "abc"] == [1, 0, 1]
+    project.assert_nothing_left()
+
+
+@pytest.mark.slow(seconds=16)
+def test_what_cannot_be_forgotten_ends_the_app(project):
+    leaves = {
+        "has left a window open": "{eval: \"call('open')\"}",
+        "has a context menu open": "{eval: \"call('menu')\"}",
+        "has had its clock moved": "{advance: 1s}",
+        "is no longer running": "{stop: }",
+        "a reply is still waiting": '{eval: "void fetch(`${process.env.API}/held`)"}',
+    }
+    cases = [case_text(f"c{number}", how) for number, how in enumerate(leaves.values())]
+    result = project.run_plan(KEPT + "".join(cases) + case_text("last", "{release: gate}"))
+    assert result.status == 0, result
+    assert not any(chains(result).values())
+    for number, why in enumerate(leaves):
+        assert why in notes(result, f"c{number}")
+
+
+def test_a_failure_is_repeated_with_the_cases_before_it(project):
+    cases = [
+        case_text("leaves", "{write: left.txt, with: x}"),
+        case_text("between"),
+        case_text("trips", "", "{file: left.txt, exists: false, within: 100ms}"),
+        case_text("after", "", "{file: left.txt, exists: false}"),
+    ]
+    result = project.run_plan(NO_APP + "cases:\n" + "".join(cases))
+    assert chains(result) == {"leaves": [], "between": ["leaves"], "trips": ["leaves", "between"], "after": []}
+    assert [name for name, verdict in result.verdicts.items() if verdict != "passed"] == ["trips"]
+    again = project.run(*shlex.split(result.case("trips")["rerun"])[2:])
+    assert again.verdicts == {"leaves": "passed", "between": "passed", "trips": "failed"}
+    retried = project.run("--retries", 1).case("trips")
+    assert (retried["verdict"], retried["after"]) == ("flaky", ["leaves", "between"])
+
+
+def test_cases_share_only_what_would_be_launched_alike(project):
+    cases = [
+        case_text("plain"),
+        case_text("env", env="{A: b}"),
+        case_text("prepares", prepare="[{write: a.txt, with: x}]"),
+        case_text("fixtures", fixtures="{api: {http: }}"),
+        case_text("allows", allow_errors="[oops]"),
+        case_text("used", matrix="{mode: [1, 2]}", env="{A: '${{ mode }}'}"),
+        case_text("unused", "{expr: n, equals: 1}", matrix="{n: [1]}"),
+        case_text("starts", startup="true"),
+    ]
+    result = project.run_plan(NO_APP + "cases:\n" + "".join(cases))
+    assert result.status == 0, result
+    assert {name: after for name, after in chains(result).items() if after} == {"unused[n=1]": ["plain"]}
+
+
+def test_setup_and_teardown_run_around_each_case_on_any_number_of_workers(project):
+    note = f"{{write: '{project.root}/${{{{ n }}}}.txt', with: '${{{{ mine }}}}', outside: true}}"
+    plan = NO_APP + f"setup: [{{expr: n, save: mine}}]\nteardown: [{note}]\ncases:\n"
+    plan += case_text(
+        "a", "{python: 'steps.py:has_no_earlier'}, {expr: n, save: earlier}", matrix="{n: [1, 2, 3, 4, 5, 6]}"
+    )
+    project.write("plans/steps.py", "def has_no_earlier(context):\n    assert 'earlier' not in context.scope.names\n")
+    result = project.run_plan(plan, "--workers", 2, "--repeat", 2)
+    assert result.status == 0, result
+    assert [(project.root / f"{n}.txt").read_text() for n in range(1, 7)] == list("123456")
+    assert sum(not case["after"] for case in result.run["cases"]) <= 4
+    assert all([*case["after"], case["id"]] == sorted([*case["after"], case["id"]]) for case in result.run["cases"])
+    project.assert_nothing_left()
+
+
+def test_a_model_has_all_its_turns_for_each_case_and_each_must_use_them(project):
+    asks = (
+        "{request: 'POST ${{ fixtures.model.url }}/v1/chat/completions',"
+        " with: {model: m, messages: [{role: user, content: hi}]},"
+        " pick: 'json.choices[0].message.content', equals: hello}"
+    )
+    once = "{fixture: model, pick: 'length(requests)', equals: 1}"
+    plan = NO_APP + "fixtures: {model: {model: {turns: [{say: hello}]}}}\ncases:\n"
+    result = project.run_plan(plan + case_text("a", asks, once) + case_text("b", asks, once) + case_text("idle"))
+    assert result.verdicts == {"a": "passed", "b": "passed", "idle": "failed"}, result
+    assert chains(result)["idle"] == ["a", "b"]
+    assert "turn 1 of model `model` was never asked for" in result.case("idle")["reason"]
+
+
+def test_a_command_does_not_outlive_its_case(project):
+    project.write(
+        "plans/late.py",
+        "import subprocess, sys\n"
+        "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(1); open(\"late.txt\", \"w\")'])\n",
+    )
+    starts = f"{{run: ['{sys.executable}', '${{{{ plan_dir }}}}/late.py']}}"
+    plan = (
+        NO_APP
+        + "cases:\n"
+        + case_text("a", starts)
+        + case_text("b", "", "{file: late.txt, exists: false, stays: 1500ms}")
+    )
+    result = project.run_plan(plan)
+    assert (result.status, chains(result)["b"]) == (0, ["a"]), result
+
+
+@pytest.mark.parametrize("forgets", [True, False])
+def test_a_plugins_fixture_is_reused_only_if_it_can_forget(project, forgets):
+    plugin = """
+        from e2eplan.api import Fixture, FixtureSpec, fixture
+
+        class Counter(Fixture):
+            reads = 0
+
+            def view(self):
+                self.reads += 1
+                return {"reads": self.reads}
+
+            def METHOD(self):
+                self.reads = 0
+
+        @fixture
+        class CounterSpec(FixtureSpec):
+            "Counts."
+
+            kind = "counter"
+
+            async def start(self, host):
+                return Counter()
+    """
+    project.write("counter.py", plugin.replace("METHOD", "forget" if forgets else "other"))
+    project.write("e2e.yaml", "plugins: [counter.py]")
+    cases = "".join(case_text(name, "{fixture: count, pick: reads, equals: 1, within: 100ms}") for name in "ab")
+    result = project.run_plan(NO_APP + "fixtures: {count: {counter: }}\ncases:\n" + cases)
+    assert (result.status, chains(result)["b"]) == (0, ["a"] * forgets), result
+    assert ("has no method `forget`" in notes(result, "a")) != forgets
+
+
+def test_prove_gives_each_case_a_fresh_app(project):
+    cases = case_text("leaves", "{write: left.txt, with: x}", "{file: left.txt, equals: x}")
+    cases += case_text("leans", "{write: other.txt, with: x}", "{file: left.txt, equals: x, within: 100ms}")
+    assert project.run_plan(NO_APP + "cases:\n" + cases).status == 0
+    proved = project.e2e("prove", "--workers", 1)
+    assert proved.status == 1
+    assert "failed" in next(line for line in proved.output.splitlines() if "leans" in line), proved
