@@ -68,3 +68,11 @@ def test_no_step_waits_for_the_analysis(project):
         project.run_plan("app: {terminal: [node, '${{ project_dir }}/server.js']}\n" + plan, "--code-coverage")
     )
     assert ("src/words.ts", 1, "shout") in covered.places("a")
+
+
+def test_a_minified_script_without_a_map_is_named_even_outside_git(project):
+    project.write("bundle.js", "var a=()=>1;" * 100)
+    project.write("main.js", "require('./bundle.js');\nfunction written() {}\n")
+    plan = one_case("{run: [node, '${{ project_dir }}/main.js']}", "{expr: '1', equals: 1}")
+    said = project.run_plan(plan, "--code-coverage").stdout
+    assert "bundle.js has no source map" in said and "main.js has no" not in said, said

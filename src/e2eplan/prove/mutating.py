@@ -21,6 +21,7 @@ from e2eplan.report.html import write_html
 from e2eplan.run.core.runner import Runner
 from e2eplan.run.core.sharding import sessions_of
 from e2eplan.session.settings import INTERRUPTED
+from e2eplan.system.capacity import Capacity
 
 # Mutants take turns. So a failure and its repeat lie apart in time, and one control serves many catches.
 _AT_ONCE_PER_WORKER = 8
@@ -33,10 +34,11 @@ OUT_OF_BUDGET = "the budget ran out"
 class _Ran:
     def __init__(self, reach: Reach) -> None:
         self.functions, self.scripts = set(reach.functions), set(reach.scripts)
-        self._lost = {file for gap in reach.gaps for file in gap.files or [None]}
+        self._lost = {file for gap in reach.gaps for file in gap.files or ()}
+        self._lost_any = any(gap.files is None for gap in reach.gaps)
 
     def may_include(self, function: Function) -> bool:
-        return function.id in self.functions or function.file in self._lost or None in self._lost
+        return function.id in self.functions or function.file in self._lost or self._lost_any
 
 
 def _may_run(ran: dict[str, _Ran], witness: Witness, function: Function) -> bool:
@@ -86,7 +88,7 @@ class Mutator:
         return Candidate(mutant, targets, witnesses, unheard, unseen, in_states)
 
     async def run(self, on_outcome: Callable[[Mutant], None], on_progress: Callable[[str], None]) -> None:
-        scheduler, workers = self.scheduler, self._runner.workers
+        scheduler, workers = self.scheduler, self._workers()
         trials, waiting = Trials(scheduler, workers), deque(self._candidates)
         judge, loop = MutantJudge(trials), asyncio.get_running_loop()
         timer = loop.call_later(min(self._deadline - time.monotonic(), 1e8), self._stop_for_the_budget)
@@ -124,6 +126,10 @@ class Mutator:
         self._save(trials)
         with suppress(OSError):
             write_html(self._runner.run, self._runner.folder)
+
+    def _workers(self) -> int:
+        """As many as there was room for in the first run, whose times are the limits. It may have had few cases."""
+        return min(self._runner.workers, max(self._runner.run.workers, math.ceil(Capacity().cores)))
 
     def _progress(self, waiting: int, running: int, runs: int) -> str:
         total, left = len(self._candidates), self._deadline - time.monotonic()

@@ -20,6 +20,7 @@ from e2eplan.system.processes import DEVNULL, describe_exit
 from e2eplan.worker.child_start import Child, start_child
 
 _NAMED_FILES = 20
+_MINIFIED_COLUMN = 1000  # nobody writes a function this far along a line
 _QUIET_SECONDS = 3.0  # of waiting for the analysis without a word, and after Ctrl-C
 
 
@@ -67,16 +68,18 @@ class CodeCoverage:
         (first, before), (last, after) = self._before, uncommitted(self._project)
         code.commit = first if first == last else None
         code.uncommitted = sorted({*before, *after})[:_NAMED_FILES]
-        if code.commit:
-            code.built, said = self._built_without_maps(code, code.commit, after), "\n".join(code.notes)
-            code.notes += [f"{it} has no source map; the built file is shown" for it in code.built if it not in said]
+        code.built, said = self._built_without_maps(code, after), "\n".join(code.notes)
+        code.notes += [f"{it} has no source map; the built file is shown" for it in code.built if it not in said]
         write_code(code, self._evidence)
         clear(self._evidence)
         return code
 
-    def _built_without_maps(self, code: Code, commit: str, changed: list[str]) -> list[str]:
-        """A script that git ignores is taken for a build's."""
+    def _built_without_maps(self, code: Code, changed: list[str]) -> list[str]:
+        """A script is taken for a build's if it is minified, or if git ignores it."""
         root = real(self._project.root)
-        plain = {it.file for it in code.scripts.values() if it.file and not (it.mapped or it.inline)} - set(changed)
-        committed = files_at(root, commit)
-        return [file for file in sorted(plain) if real(root / file) not in committed]
+        plain = {it.file for it in code.scripts.values() if it.file and not (it.mapped or it.inline)}
+        built = plain & {it.file for it in code.functions.values() if it.column > _MINIFIED_COLUMN}
+        if code.commit:
+            committed = files_at(root, code.commit)
+            built |= {file for file in plain - set(changed) if real(root / file) not in committed}
+        return sorted(built)
