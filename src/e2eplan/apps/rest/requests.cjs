@@ -1,5 +1,6 @@
 // Requests and open connections, by the interfaces that pages, workers and Node have in common.
 'use strict';
+const { keepChunksApart } = require('../core/stream-chunks.cjs');
 const { followPromises, wrap } = require('./ledger.cjs');
 
 /** @typedef {import('./ledger.cjs').Ledger} Ledger */
@@ -31,7 +32,7 @@ function followStreams(ledger) {
   const noters = new WeakMap();
   wrap(globalThis, 'fetch', (fetch, given) => fetch(...given).then((/** @type {Response} */ response) => {
     latest = address(response.url);
-    return response;
+    return keepChunksApart(response);
   }));
   wrap(ReadableStreamDefaultReader.prototype, 'read', (read, _given, reader) => {
     if (!noters.has(reader)) noters.set(reader, streamNoter(ledger, latest));

@@ -1,6 +1,7 @@
 // What the main process is busy with beyond Node's own work: Electron's requests, utility processes, windows and downloads.
 'use strict';
 const electron = require('electron');
+const { keepChunksApart } = require('../../core/stream-chunks.cjs');
 const { followPromises, noteMessages, wrap } = require('../../rest/ledger.cjs');
 const { followChild, followNodeWorld, followRequest } = require('../../rest/node.cjs');
 const { fetchLine, requestLine } = require('../../rest/requests.cjs');
@@ -26,6 +27,7 @@ function followContents(ledger, contents) {
 
 /** @param {Ledger} ledger @param {Electron.Session} session */
 function followSession(ledger, session) {
+  wrap(session, 'fetch', (fetch, given) => fetch(...given).then(keepChunksApart));
   followPromises(ledger, 'request', session, ['fetch'], fetchLine);
   followPromises(ledger, 'file', session, SESSION_WORK);
   followPromises(ledger, 'file', session.cookies, ['get', 'set', 'remove', 'flushStore']);
