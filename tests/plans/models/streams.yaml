@@ -53,3 +53,15 @@ cases:
       - {python: "files/handlers.py:listen", with: {url: *url}, equals: {text: '{"text": "buy oat milk"}', end: complete}}
       - {python: "files/handlers.py:listen", with: {url: *url}, equals: {text: *half, end: dropped}}
     oracle: [{that: Only the first client hung up., expect: [{fixture: llm, pick: "requests[].cancelled", equals: [true, false, false]}]}]
+  - id: failed-pieces-not-joined  # says: in request 2, the call of `note` has lost the arguments that the model streamed
+    <<: *case
+    fixtures: {llm: {model: {turns: [{use_tool: {name: note, arguments: *long}}, {say: Noted.}]}}}
+    how:
+      - {request: "POST ${{ fixtures.llm.url }}/v1/responses", with: {model: m, stream: true, input: Go}}
+      - {fixture: llm, pick: "requests[0].reply.calls[0].call_id", save: id}
+      - request: POST ${{ fixtures.llm.url }}/v1/responses
+        with:
+          input:
+            - {type: function_call, call_id: "${{ id }}", name: note, arguments: '"}'}
+            - {type: function_call_output, call_id: "${{ id }}", output: Done.}
+    oracle: [{that: Both are answered., expect: [{fixture: llm, pick: "requests[].status", equals: [200, 200]}]}]
