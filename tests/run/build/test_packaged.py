@@ -11,7 +11,7 @@ import pytest
 from harness import E2E, TESTS, case_text
 
 FUSES = b"dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX"  # then a version, a count, and "0" or "1" for each fuse
-INSPECT_FUSE = 3
+NODE_OPTIONS_FUSE, INSPECT_FUSE = 2, 3
 UNSEEN = [
     "{state: electron.app.isPackaged, process: main, equals: true}",
     "{answer: open, with: null}",
@@ -56,10 +56,16 @@ def packaged(app, package):
     return Path(shutil.copy(runtime, package / "cases"))
 
 
+def turn_off(binary, fuse):
+    with binary.open("r+b") as file, mmap.mmap(file.fileno(), 0) as image:
+        image[image.find(FUSES) + len(FUSES) + 2 + fuse] = ord("0")
+
+
 def test_hosts_reach_the_threads_and_children_of_a_package(project):
     binary = packaged(TESTS / "samples/offspring", project.root / "package")
+    turn_off(binary, NODE_OPTIONS_FUSE)  # as Electron Forge does
     ask = "{{eval: \"ask('{}', 'https://api.example.test/now')\", process: main, equals: sunny, within: 20s}}".format
-    how = ", ".join(map(ask, ("thread", "utility", "thread-of-a-utility", "fork", "child")))
+    how = ", ".join(map(ask, ("thread", "utility", "thread-of-a-utility", "fork", "grandchild")))
     api = "fixtures: {api: {http: {hosts: api.example.test, routes: {/now: {body: sunny}}}}}"
     case = case_text("a", how, "{network: , pick: \"[?method == 'POST']\", length: 0}")
     try:
@@ -81,8 +87,7 @@ def test_a_packaged_app_is_driven_with_its_inspect_fuse_on_or_off(project):
             ["ui", "main", "early"], "passed"
         )
 
-        with binary.open("r+b") as file, mmap.mmap(file.fileno(), 0) as image:
-            image[image.find(FUSES) + len(FUSES) + 2 + INSPECT_FUSE] = ord("0")
+        turn_off(binary, INSPECT_FUSE)
         with (package / "resources/app/main.js").open("a") as script:
             script.write(DEVTOOLS)
         project.write("is_blocked.py", IS_BLOCKED)

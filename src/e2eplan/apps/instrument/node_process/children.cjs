@@ -37,7 +37,12 @@ function hooked(env = process.env, canRequire = true) {
 function hookedStart(how) {
   if (!files.length || !how.envPairs) return how;
   const env = Object.fromEntries(how.envPairs.map((pair) => pair.split(/(?<=.)=(.*)/s)));
-  return { ...how, envPairs: Object.entries(hooked(env, !CONFINED.test(how.args?.join(' ') ?? ''))).map((pair) => pair.join('=')) };
+  const [first = how.file, ...rest] = how.args ?? [];
+  const canRequire = !CONFINED.test(rest.join(' '));
+  const isOurPackage = process.versions.electron && !process.defaultApp && [process.execPath, Reflect.get(process, 'helperExecPath')].includes(how.file);
+  // A package's fuse can turn NODE_OPTIONS off.
+  const ours = canRequire && isOurPackage && env.ELECTRON_RUN_AS_NODE ? files.map((file) => `--require=${file}`) : [];
+  return { ...how, args: [first, ...ours, ...rest], envPairs: Object.entries(hooked(env, canRequire)).map((pair) => pair.join('=')) };
 }
 
 /** Every way to start a program ends in one of these two. */
@@ -51,6 +56,7 @@ function wrapPrograms() {
     /** @param {How} how */
     holder.spawn = function spawnHooked(how) {
       const outcome = spawn.call(this, hookedStart(how));
+      if (holder !== synchronous && how.args) this.spawnargs = how.args;
       const { pid } = holder === synchronous ? outcome : this;
       if (pid) hear(pid, [how.file, ...(how.args ?? []).slice(1)]);
       return outcome;
