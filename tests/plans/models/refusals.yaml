@@ -5,6 +5,7 @@ vars:
       - {role: user, content: Time?}
       - {role: assistant, tool_calls: [{id: c, type: function, function: {name: clock, arguments: "{}"}}]}
       - {role: user, content: Well?}
+  next: [{role: user, content: Sure?}]
 flows:
   ask:
     params: [api, body]
@@ -26,6 +27,18 @@ cases:
     how:
       - {use: ask, with: {api: responses, body: {model: m, input: Time?}}}
       - {use: ask, with: {api: responses, body: {model: m, input: Well?, previous_response_id: "${{ reply.json.id }}"}}}
+  - id: failed-lost-reasoning  # says: was provided without its required 'reasoning' item
+    <<: *case
+    fixtures: &reasons {llm: {model: {turns: [{think: It is easy., say: Noon.}, {say: Surely.}]}}}
+    how:
+      - {use: ask, with: {api: responses, body: {model: m, input: Time?}}}
+      - {use: ask, with: {api: responses, body: {model: m, input: "${{ reply.json.output[1:] + vars.next }}"}}}
+  - id: passed-kept-reasoning
+    <<: *case
+    fixtures: *reasons
+    how:
+      - {use: ask, with: {api: responses, body: {model: m, input: Time?}}}
+      - {use: ask, with: {api: responses, body: {model: m, input: "${{ reply.json.output + vars.next }}"}}}
   - id: failed-lost-thinking  # says: must be sent back with its `thinking` blocks
     <<: *case
     fixtures: {llm: {model: {turns: [{think: I need a clock., use_tool: clock}, {say: Noon.}]}}}

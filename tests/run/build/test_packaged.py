@@ -14,7 +14,7 @@ FUSES = b"dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX"  # then a version, a count, and "0" 
 NODE_OPTIONS_FUSE, INSPECT_FUSE = 2, 3
 UNSEEN = [
     "{state: electron.app.isPackaged, process: main, equals: true}",
-    "{answer: open, with: null}",
+    "{answer: open, with: null, optional: true}",
     "{native: , pick: dialogs, equals: []}",
     "{console: , not: {some: {like: {level: error}}}}",
     "{network: , length: 0}",
