@@ -5,9 +5,12 @@ from pathlib import Path
 
 import click
 
+from e2eplan.cli.options import patience_option
+
 
 @click.command()
 @click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@patience_option
 def command(folder: Path) -> int:
     """Serve coding agents over stdio: they open an app, try steps, and save them as a case.
 

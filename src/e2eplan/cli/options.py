@@ -1,5 +1,6 @@
 """The flags that several commands share. It imports little, as `e2e run` starts a worker before it loads the rest."""
 
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from e2eplan.base.errors import PlanError, UsageError
+from e2eplan.base.patience import VARIABLE, patience
 
 if TYPE_CHECKING:
     from e2eplan.run.core.selection import Filters
@@ -48,6 +50,12 @@ def _pairs(_context: click.Context, _parameter: click.Parameter, pairs: tuple[st
     if any("=" not in pair for pair in pairs):
         raise click.BadParameter("write NAME=VALUE")
     return dict(pair.split("=", 1) for pair in pairs)
+
+
+def _patience(_context: click.Context, _parameter: click.Parameter, text: str | None) -> None:
+    if text is not None:
+        os.environ[VARIABLE] = text
+    patience()
 
 
 def _all(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -116,6 +124,13 @@ shard_options = _all(
 )
 strict_option = click.option("--strict", is_flag=True, help="Make each warning, and a flaky case, a failure.")
 build_option = click.option("--build/--no-build", default=True, help="Run each app's `build`, if its inputs changed.")
+patience_option = click.option(
+    "--patience",
+    metavar="FACTOR",
+    callback=_patience,
+    expose_value=False,
+    help=f"Multiply every time limit, for a slow machine. The default is ${VARIABLE}, or 1.",
+)
 workers_option = click.option("--workers", type=click.IntRange(1, 256), metavar="N", help="How many cases run at once.")
 
 

@@ -12,7 +12,15 @@ from rich.text import Text
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.base.spec import Duration
-from e2eplan.cli.options import PATH, build_option, selection_options, strict_option, take_filters, workers_option
+from e2eplan.cli.options import (
+    PATH,
+    build_option,
+    patience_option,
+    selection_options,
+    strict_option,
+    take_filters,
+    workers_option,
+)
 from e2eplan.cli.printing.github import workflow_commands_off
 from e2eplan.cli.printing.output import console, errors
 from e2eplan.evidence.records import CaseResult
@@ -43,6 +51,7 @@ def _duration(_context: click.Context, _parameter: click.Parameter, text: str | 
 @click.command()
 @selection_options
 @workers_option
+@patience_option
 @strict_option
 @build_option
 @click.option("--faults", type=PATH, metavar="DIR", help="Also apply each patch in DIR to a copy of the app.")

@@ -4,7 +4,15 @@ from typing import Any
 import click
 
 from e2eplan.base.memory import uncollected
-from e2eplan.cli.options import PATH, build_option, selection_options, shard_options, strict_option, workers_option
+from e2eplan.cli.options import (
+    PATH,
+    build_option,
+    patience_option,
+    selection_options,
+    shard_options,
+    strict_option,
+    workers_option,
+)
 from e2eplan.worker.child_start import early_worker
 
 
@@ -12,6 +20,7 @@ from e2eplan.worker.child_start import early_worker
 @selection_options
 @shard_options
 @workers_option
+@patience_option
 @strict_option
 @build_option
 @click.option("--repeat", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Run every case N times.")

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from e2eplan.cli.options import patience_option
+
 
 class _Ending(asyncio.Event):
     def interrupt(self) -> None:
@@ -15,6 +17,7 @@ class _Ending(asyncio.Event):
 @click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="The default is any free one.")
 @click.option("--no-open", is_flag=True, help="Only print the address.")
+@patience_option
 def command(folder: Path, port: int, no_open: bool) -> int:
     """Run, step through and record cases on a page in your browser.
 

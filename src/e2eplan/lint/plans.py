@@ -34,7 +34,7 @@ class PlanChecker:
         self.plan = plan
         self.raw = plan.raw
         self.problems: list[Problem] = []
-        config = plan.project.raw
+        self.config = config = plan.project.raw or Map(self.raw.at)
         self.steps = StepChecker(mapping(config, "flows") | mapping(self.raw, "flows"), self.problems)
         self.report = self.steps.report
         self.vars = [*mapping(config, "vars"), *mapping(self.raw, "vars"), *given_vars]
@@ -50,12 +50,12 @@ class PlanChecker:
     def check(self) -> list[Problem]:
         for name in mapping(self.raw, "flows"):
             self.steps.flow(name)
-        before_launch = self._before_launch(self.raw)
+        before_launch = self._before_launch(self.config, self.raw)
         self.problems += [*self.apps.problems(), *check_starts(self.plan), *check_chains(self.plan.states)]
         launch = Summary(uses_in(self.apps.written, self.problems))
         self._states(before_launch, launch)
-        launch.add(self.steps.under(self.raw, "setup"))
-        teardown = self.steps.under(self.raw, "teardown")
+        launch.add(self._steps_under("setup", self.config, self.raw))
+        teardown = self._steps_under("teardown", self.raw, self.config)
         earlier = Summary()
         for case in raw_cases(self.raw):
             whole = Summary(saves=set(earlier.saves), opaque=earlier.opaque)
@@ -72,9 +72,18 @@ class PlanChecker:
                 self.report(at, "unreleased-gate", f"no step releases the gate `{gate}`")
         return self.problems
 
-    def _before_launch(self, owner: Map) -> Summary:
-        summary = Summary(uses_in([owner.get("vars"), owner.get("timeout")], self.problems))
-        summary.add(self.steps.under(owner, "prepare"))
+    def _steps_under(self, key: str, *owners: Map) -> Summary:
+        summary = Summary()
+        for owner in owners:
+            summary.add(self.steps.under(owner, key))
+        return summary
+
+    def _before_launch(self, *owners: Map) -> Summary:
+        """The last of `owners` inherits from the others."""
+        owner = owners[-1]
+        limits = [next((it[key] for it in reversed(owners) if key in it), None) for key in ("timeout", "within")]
+        summary = Summary(uses_in([owner.get("vars"), *limits], self.problems))
+        summary.add(self._steps_under("prepare", *owners))
         summary.add(Summary(uses_in(owner.get("env"), self.problems)))
         self.problems += self.apps.in_prepare(summary)
         return summary

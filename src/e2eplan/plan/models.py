@@ -208,6 +208,22 @@ class Shared(Fixed):
     """Hosts that are refused without failing the case, such as `*.tracker.test`. A plan adds to those of `e2e.yaml`."""
     strict: bool = False
     """Makes each warning a failure, and a `flaky` case too. A plan overrides `e2e.yaml`."""
+    within: Late[Duration] | None = None
+    """The time limit of each step that sets none, in place of 5s. A plan overrides `e2e.yaml`."""
+    timeout: Late[Duration] | None = None
+    """The time limit of each case: 2m by default. A plan overrides `e2e.yaml`."""
+    prepare: Steps = []
+    """Steps that run when the fixtures are up and the app is not. Those of `e2e.yaml` come first."""
+    setup: Steps = []
+    """Steps that run once the app is up, and before each case of a reused app. Those of `e2e.yaml` come first."""
+    teardown: Steps = []
+    """Steps that always run at the end of a session or of a case in a reused app, also after the making of a state and
+    after a kill. Those of `e2e.yaml` come last.
+    """
+    allow_errors: list[Text] = []
+    """Errors of the app's that do not fail a case: a part of each one's text, or else a pattern. A plan adds to those
+    of `e2e.yaml`.
+    """
 
 
 class PlanSpec(Shared):
@@ -233,20 +249,10 @@ class PlanSpec(Shared):
     """Your own environment variables to pass on to the app, commands and fixtures' processes."""
     display: bool = False
     """Gives commands and fixtures' processes a display. A plan with an Electron app always gives them the app's."""
-    prepare: Steps = []
-    """Steps that run when the fixtures are up and the app is not."""
-    setup: Steps = []
-    """Steps that run once the app is up."""
-    teardown: Steps = []
-    """Steps that always run at the end of a session, also after the making of a state and after a kill."""
     watches: Texts = []
     """Globs of the files whose change selects this plan under `--changed`."""
     tags: Texts = []
     """Labels for all of its cases."""
-    timeout: Late[Duration] | None = None
-    """The time limit of each case: 2m by default."""
-    allow_errors: list[Text] = []
-    """Errors of the app's that do not fail a case: a part of each one's text, or else a pattern."""
     cases: list[CaseSpec] = Field(min_length=1)
     """The cases."""
 

@@ -20,7 +20,7 @@ from e2eplan.base.spec import as_list, check
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.language.expressions import Scope
 from e2eplan.language.secrets import Secrets
-from e2eplan.plan.models import ANY_CASE, CaseSpec, Claim, Flow, PlanSpec, State
+from e2eplan.plan.models import ANY_CASE, CaseSpec, Claim, Config, Flow, PlanSpec, State
 from e2eplan.plan.project import Project, load_installed_plugins
 from e2eplan.system.binaries import ARCH
 
@@ -176,7 +176,7 @@ def load_plan(project: Project, path: Path, source: SourceFile | None = None) ->
     spec, invalid = check(PlanSpec, raw, raw.at)
     plan = Plan(project, path, raw, problems=problems + invalid)
     if not plan.problems:
-        plan.spec = spec
+        plan.spec = _inheriting(spec, project.config)
         try:
             cases = (case for pair in zip(spec.cases, raw["cases"], strict=True) for case in _spell_out(plan, *pair))
             allowed = list(itertools.islice(cases, limits.PLAN_CASES))
@@ -186,6 +186,19 @@ def load_plan(project: Project, path: Path, source: SourceFile | None = None) ->
         except PlanError as error:
             plan.problems += error.problems
     return plan
+
+
+def _inheriting(spec: PlanSpec, config: Config) -> PlanSpec:
+    """With the time limits, the steps and the allowed errors of `e2e.yaml`."""
+    whole = {
+        "within": spec.within or config.within,
+        "timeout": spec.timeout or config.timeout,
+        "prepare": [*config.prepare, *spec.prepare],
+        "setup": [*config.setup, *spec.setup],
+        "teardown": [*spec.teardown, *config.teardown],
+        "allow_errors": [*config.allow_errors, *spec.allow_errors],
+    }
+    return spec.model_copy(update=whole)
 
 
 def load_plans(project: Project, paths: Sequence[Path] = ()) -> list[Plan]:

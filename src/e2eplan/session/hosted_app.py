@@ -22,6 +22,7 @@ from e2eplan.apps.instrument.mutated_node import in_children
 from e2eplan.apps.instrument.node_network import NodeNetwork
 from e2eplan.base.errors import Blocked, Failure, about_app
 from e2eplan.base.memory import uncollected
+from e2eplan.base.patience import stretched
 from e2eplan.base.plugin_calls import PluginCall
 from e2eplan.base.source import Position
 from e2eplan.base.spec import resolve, show_duration
@@ -187,14 +188,15 @@ class HostedApp:
     async def start(self, args: Sequence[str] = (), env: Mapping[str, str] = _NOTHING) -> None:
         with self._named():
             if self.app and self.app.process and self.is_in_use:  # the step before may have made it quit
-                await asyncio.wait([self.app.ended], timeout=DEFAULT_SECONDS)
+                await asyncio.wait([self.app.ended], timeout=stretched(DEFAULT_SECONDS))
             if self.is_running:
                 raise Failure("the app is running already; `stop` it first, or use `restart`")
             if self.app:
                 await self.app.kill()  # what it left behind, if it ended by itself
             app = self._next_launch(args, env)
-            late = Failure(f"the app {app.spec.when_late} within {show_duration(app.spec.within)}", at=self.planned.at)
-            await bounded(_start(app), app.spec.within, lambda: late)
+            seconds = stretched(app.spec.within)
+            late = Failure(f"the app {app.spec.when_late} within {show_duration(seconds)}", at=self.planned.at)
+            await bounded(_start(app), seconds, lambda: late)
             if app.process and isinstance(app.spec, ProgramSpec):
                 self.node_network.started(app.process.pid, app.spec.argument)
 
@@ -224,7 +226,7 @@ class HostedApp:
     async def settle(self) -> None:
         if self.app and self.is_in_use:
             with self._named():
-                await bounded(self.app.settle(), DEFAULT_SECONDS, lambda: Failure("the app is frozen"))
+                await bounded(self.app.settle(), stretched(DEFAULT_SECONDS), lambda: Failure("the app is frozen"))
         self.errors.wait_no_longer()
 
     def started(self) -> App:

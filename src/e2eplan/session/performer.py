@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure, Skipped, unknown
+from e2eplan.base.patience import stretched
 from e2eplan.base.source import Position
 from e2eplan.base.spec import show_duration
 from e2eplan.evidence.credentials import MASK
@@ -24,7 +25,6 @@ from e2eplan.session.rest import Rest
 from e2eplan.session.settings import Settings
 from e2eplan.steps.core.acting import act
 from e2eplan.steps.core.step import (
-    DEFAULT_SECONDS,
     STEPS,
     Action,
     Grouping,
@@ -98,7 +98,7 @@ class Performer:
     def begin_phase(self, phase: str) -> None:
         self.phase, self.claim, self.called_from = phase, None, ()
 
-    def patience(self, seconds: float) -> float:
+    def time_allowed(self, seconds: float) -> float:
         """How long to wait for what the plan gives `seconds`."""
         return seconds
 
@@ -136,13 +136,14 @@ class Performer:
                 if not _only_reads(type(step)):
                     await self.pictures.before_action()
                 began = time.monotonic()
-                self.begin(summary, at, _longest(step))
+                self.begin(summary, at, longest := _longest(step, context))
                 entry |= {"note": step.note} if step.note else {}
                 context = context_for(step, context)
                 entry |= {"app": app} if (app := context.app_name(needed=bool(step.needs))) else {}
                 if isinstance(step, Query) and step.checks_absence:
-                    self.begin(summary, at, (seconds := step.within or DEFAULT_SECONDS) + (_longest(step) or seconds))
-                    await until_at_rest(context, self.patience(seconds))
+                    seconds = stretched(step.within) if step.within else context.usual_limit
+                    self.begin(summary, at, seconds + (longest or seconds))
+                    await until_at_rest(context, self.time_allowed(seconds))
                 is_action = isinstance(step, Action) and not isinstance(step, Structure)
                 with blamed(step, context), context.rest.acting() if is_action else nullcontext():
                     self.value = await self.run(step, raw, context)
@@ -178,10 +179,8 @@ class Performer:
             return await act(step, context)
         if step.within is None:
             return await step.run(context)
-        limit = show_duration(step.within)
-        return await bounded(
-            step.run(context), step.within, lambda: Failure(f"`{step.verb}` did not finish within {limit}")
-        )
+        late = f"`{step.verb}` did not finish within {show_duration(seconds := stretched(step.within))}"
+        return await bounded(step.run(context), seconds, lambda: Failure(late))
 
     async def verify(self, name: str, context: RunContext) -> None:
         names = [claim.name for claim in self.claims]
@@ -279,9 +278,9 @@ def _only_reads(kind: type[Step]) -> bool:
     return kind.verb != "pixels" and (issubclass(kind, Probe | Grouping) or kind.refers_to == "claim")
 
 
-def _longest(step: Step) -> float | None:
+def _longest(step: Step, context: RunContext) -> float | None:
     """How long a step can take, if that can be known."""
-    seconds = step.within or step.default_seconds
+    seconds = context.limit_of(step)
     if seconds is None or isinstance(step, Structure) or (isinstance(step, Yields) and step.has("golden")):
         return None
     return seconds + (step.stays or 0 if isinstance(step, Probe) else 0)

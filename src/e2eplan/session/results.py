@@ -8,6 +8,7 @@ from typing import Any
 
 from e2eplan.base.command_lines import shown_command
 from e2eplan.base.errors import Blocked, Failure, PlanError, Problem
+from e2eplan.base.patience import patience
 from e2eplan.base.source import Map, Position, Template, as_text, shown_path
 from e2eplan.evidence.records import CaseResult, ClaimResult, ClaimStatus, FailureRecord, Place, Verdict
 from e2eplan.evidence.redact import Redactor
@@ -79,7 +80,8 @@ def _rerun(case: Case, settings: Settings, after: Sequence[str]) -> str:
     words += [word for name in (*after, case.id) for word in ("--case", name)] + ["--workers", "1"] * bool(after)
     words += ["--app", settings.app] if settings.app else []
     words += [word for name, value in settings.vars.items() for word in ("--var", f"{name}={value}")]
-    return shown_command(words + ["--live"] * bool(case.spec.live) + ["--strict"] * settings.strict)
+    words += ["--live"] * bool(case.spec.live) + ["--strict"] * settings.strict
+    return shown_command(words + ["--patience", f"{patience():g}"] * (patience() != 1))
 
 
 def applies(reason: Reason | None, case: Case, given_vars: Mapping[str, str]) -> bool:

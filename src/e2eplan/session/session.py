@@ -8,6 +8,7 @@ from typing import Any
 
 from e2eplan.app_code.mutation import Mutation
 from e2eplan.base.errors import Blocked, Crash, Failure, Skipped, about_app
+from e2eplan.base.patience import stretched
 from e2eplan.base.source import Position
 from e2eplan.base.spec import show_duration
 from e2eplan.evidence.records import CaseResult
@@ -31,7 +32,6 @@ from e2eplan.session.settings import Settings
 from e2eplan.session.shared import SessionParts
 from e2eplan.session.state_files import StateFiles, quit_each, start_again
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
-from e2eplan.steps.core.step import DEFAULT_SECONDS
 from e2eplan.steps.core.waiting import until
 from e2eplan.steps.engine.resting import until_at_rest
 from e2eplan.system.sandbox import Sandbox
@@ -270,7 +270,7 @@ class Session:
     def _start_clock(self, seconds: float | None = None) -> None:
         case = self._parts.now.case
         timeout = case.spec.timeout or case.plan.spec.timeout
-        self._seconds = seconds or (timeout.resolve(self._parts.scope) if timeout else CASE_SECONDS)
+        self._seconds = stretched(seconds or (timeout.resolve(self._parts.scope) if timeout else CASE_SECONDS))
         self._seconds += 0 if seconds else self._performer.extra_seconds
         self._deadline = time.monotonic() + self._seconds
         self._progress("", None, self._seconds)
@@ -363,13 +363,16 @@ class Session:
             self._performer.begin("starting what the teardown needs", None)
             self._remark(await self._guarded(start_again(self.context, needed)))
         self._start_clock(TEARDOWN_SECONDS)
+        given_up = None  # the file whose steps are over; those of `e2e.yaml` still follow the plan's
         for step in steps:
-            error = await self._guarded(self._phase("teardown", [step]))
+            error = None if step.at.source is given_up else await self._guarded(self._phase("teardown", [step]))
             if owed:
                 owed.record.done += 1
             self._remark(error) if tries_each else self._late(error, "teardown")
-            if error and (not tries_each or isinstance(error, Skipped | OutOfTime)):
+            if isinstance(error, OutOfTime):
                 break
+            if error and (not tries_each or isinstance(error, Skipped)):
+                given_up = step.at.source
 
     def _remark(self, error: Failure | Blocked | None) -> None:
         if error and not isinstance(error, Skipped):
@@ -396,7 +399,7 @@ class Session:
 
     async def _come_to_rest(self) -> None:
         if not self._rest.was_given_up:
-            await until_at_rest(self.context, DEFAULT_SECONDS)
+            await until_at_rest(self.context, self.context.at_least())
 
     async def _keep(self, folder: Path) -> None:
         self._performer.begin("ending the apps, to keep the state", self._parts.now.case.raw.at)
@@ -416,7 +419,7 @@ class Session:
         await self._come_to_rest()
         await self._settle()
         if not (performer.tolerated or state.result.other_failures):
-            await until(self._parts.changes, self._fixtures.check_case, lambda: _LATE_REQUEST_SECONDS)
+            await until(self._parts.changes, self._fixtures.check_case, lambda: stretched(_LATE_REQUEST_SECONDS))
             for hosted in self._apps:
                 hosted.end_case(last=state.is_last)
 

@@ -58,6 +58,7 @@ class SessionParts:
         self.display: Display | None = None  # for commands and fixtures' processes, where they get one
         self.code: Collector | None = None
         self.loaded = LoadedFiles(sandbox) if settings.watch else None
+        self.within: float | None = None
         self._launched = False
         self._given = set(self.scope.shared)
         self._prepared: dict[str, Any] = {}
@@ -75,13 +76,14 @@ class SessionParts:
         }
 
     def enter(self, state: CaseState) -> None:
-        """Makes a case the running one. May raise Failure or Blocked, for a bad `vars`."""
+        """Makes a case the running one. May raise Failure or Blocked, for a bad `vars` or `within`."""
         self.now = state
         several = {"apps": folders} if (folders := self._folders_of_apps) else {}
         self.scope.shared.update(given := state.case.names(self.settings.vars, **self.sandbox.names(), **several))
         self._given.update(given)
         for name in [name for name, gate in self.gates.items() if gate.is_set()]:
             del self.gates[name]
+        self.within = within.resolve(self.scope) if (within := state.case.plan.spec.within) else None
 
     def remember(self) -> None:
         """What `prepare` has saved and started stays for each case of a reused app."""

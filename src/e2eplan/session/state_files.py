@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from e2eplan.base.errors import Failure, first_few
+from e2eplan.base.patience import stretched
 from e2eplan.session.context import RunContext
 from e2eplan.session.shared import SessionParts
 from e2eplan.system.sandbox_copies import Laid, Listing, lay_state, listing_of, save_state
@@ -60,9 +61,9 @@ async def quit_each(context: RunContext, names: Iterable[str | None], *, or_kill
     """
     ended = []
     for name in (name for name in names if context.startable(name).is_running):
-        has_quit = await context.stop(name, "quit", _QUIT_SECONDS)
+        has_quit = await context.stop(name, "quit", stretched(_QUIT_SECONDS))
         if or_kill and context.startable(name).is_running:
-            await context.stop(name, "kill", _QUIT_SECONDS)
+            await context.stop(name, "kill", stretched(_QUIT_SECONDS))
         elif not (has_quit or or_kill):
             cure = "what it has not saved would be lost; to go on without that, end with `stop` and `how: kill`"
             raise Failure(f"{f'`{name}`' if name else 'the app'} did not quit when asked", [cure])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from e2eplan.base.errors import Failure, Skipped
+from e2eplan.base.patience import stretched
 from e2eplan.plan.models import Claim
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
@@ -24,7 +25,7 @@ class TrialPerformer(Performer):
         super().__init__(state, settings, progress)
         self.pictures.wanted = False
         self.trial, self.roles = trial, Roles(state.case)
-        self.extra_seconds = 3 * max(trial.seconds, DEFAULT_SECONDS)
+        self.extra_seconds = 3 * max(trial.seconds, stretched(DEFAULT_SECONDS))
 
     @property
     def is_trying(self) -> bool:

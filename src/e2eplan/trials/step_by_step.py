@@ -180,7 +180,7 @@ class WithoutTheApp(StepByStep):
 
     _ended: list[Startable] | None = None
 
-    def patience(self, seconds: float) -> float:
+    def time_allowed(self, seconds: float) -> float:
         return min(seconds, GRACE_SECONDS if self._ended is None else POLL_SECONDS) if self.is_trying else seconds
 
     async def perform(self, raw: Any, context: RunContext) -> None:

@@ -37,7 +37,7 @@ class WithoutActions(TrialPerformer):
         if phase == "how" and not self._until:
             self._until = time.monotonic() + self.trial.seconds
 
-    def patience(self, seconds: float) -> float:
+    def time_allowed(self, seconds: float) -> float:
         """A short limit is stretched, as it no longer has the time that the actions took before it."""
         if not self.is_trying:
             return seconds

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.patience import stretched
 from e2eplan.evidence.records import Place
 from e2eplan.system.processes import Owned, describe_exit
 from e2eplan.worker.child_start import Child
@@ -56,6 +57,7 @@ class ChildProcess:
         self._listener = self._listener or asyncio.create_task(self._listen(process))
         self._number, self.doing = self._number + 1, "starting"
         self.send(order)
+        quiet_seconds, overrun = (max(it, stretched(it)) for it in (quiet_seconds, _OVERRUN_SECONDS))
         case_deadline = deadline = time.monotonic() + quiet_seconds
         while True:
             match event := await self._next(process, deadline, place):
@@ -66,12 +68,10 @@ class ChildProcess:
                     await self.kill()
                     raise Blocked(event.reason)
                 case LimitBegan():
-                    case_deadline = deadline = time.monotonic() + event.seconds + _OVERRUN_SECONDS
+                    case_deadline = deadline = time.monotonic() + event.seconds + overrun
                 case StepProgress():
                     self.doing, place = event.doing, event.place
-                    own = (
-                        case_deadline if event.seconds is None else time.monotonic() + event.seconds + _OVERRUN_SECONDS
-                    )
+                    own = case_deadline if event.seconds is None else time.monotonic() + event.seconds + overrun
                     deadline = min(own, case_deadline) if place else own
                 case _:
                     yield event

@@ -14,6 +14,7 @@ from e2eplan.apps.core.app import App
 from e2eplan.apps.electron import shortcuts, unhooked
 from e2eplan.apps.electron.main_link import MainLink
 from e2eplan.base.errors import Failure, Unreadable
+from e2eplan.base.patience import stretched
 
 _CAPITAL = re.compile("[A-Z]")
 _SPLASH_WIDTH = {True: 720, False: 400}  # at most, without a frame and with one
@@ -80,7 +81,7 @@ class ElectronWindows(PageWindows):
         return next((facts for its, facts in self._with_pages() if its is page), {})
 
     async def shows_a_splash(self) -> bool:
-        is_starting = time.monotonic() < self._first_shown_at + self._app.spec.within
+        is_starting = time.monotonic() < self._first_shown_at + stretched(self._app.spec.within)
         if not (is_starting and not self._app.spec.window and (page := self.default_page())):
             return False
         facts = self._facts_of(page)

@@ -42,7 +42,8 @@ async def look(recorder: Recorder, call: tools.LookCall) -> ToolReply:
         lines = await _health(recorder)
     else:
         try:
-            seen = await bounded(_view_of(context)(context, call), _SECONDS, lambda: Failure("no answer in time"))
+            seconds = context.at_least(_SECONDS)
+            seen = await bounded(_view_of(context)(context, call), seconds, lambda: Failure("no answer in time"))
         except Exception as error:
             if not (isinstance(error, Failure) or is_playwright_error(error)):
                 raise

@@ -22,6 +22,7 @@ from e2eplan.authoring.studio.board import Board
 from e2eplan.authoring.studio.messages import Kept
 from e2eplan.base import limits
 from e2eplan.base.errors import UsageError
+from e2eplan.base.patience import stretched
 from e2eplan.base.tasks import BackgroundTasks, cancel_all
 from e2eplan.base.validation import faults_in
 from e2eplan.evidence.writer import to_json
@@ -79,7 +80,7 @@ class Studio:
     async def _close_app(self) -> None:
         if self._editor.is_held:
             self._board.post("editor", {"state": "closing"})
-            await self._editor.end(TEARDOWN_SECONDS)
+            await self._editor.end(stretched(TEARDOWN_SECONDS))
         self._board.clear("editor/")
 
     async def _answer(self, request: Ticketed) -> Answered:

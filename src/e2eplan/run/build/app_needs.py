@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from e2eplan.apps.core.registry import kind_of
 from e2eplan.apps.core.spec import AppSpec, BuildSpec, ProgramSpec
 from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.patience import stretched
 from e2eplan.base.source import Map, Position
 from e2eplan.base.spec import PlanPath, resolve
 from e2eplan.language.expressions import Scope
@@ -91,7 +92,7 @@ def _needs(name: str, keys: Map, scope: Scope) -> AppNeeds:
     at = keys.key_at["build"]
     folder = spec.cwd or _folder_of(place, at.folder)
     build = Build(tuple(spec.command), folder, tuple(spec.inputs), at.folder if spec.inputs else folder)
-    return AppNeeds(name, kind, place, is_copied, build, spec.within, at)
+    return AppNeeds(name, kind, place, is_copied, build, stretched(spec.within), at)
 
 
 def _is_made_ready(app: Any) -> bool:

@@ -24,7 +24,7 @@ class Stalled(Failure):
 async def act(action: Action, context: StepContext) -> Any:
     """For an action that yields nothing to match."""
     note_secrets(action, context)
-    seconds = action.within or action.default_seconds
+    seconds = context.limit_of(action)
     return await (action.run(context) if seconds is None else when_possible(action, context.limited(seconds)))
 
 

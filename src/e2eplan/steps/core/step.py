@@ -50,7 +50,7 @@ class Step(Spec):
     if_: Expression | None = Field(None, alias="if")
     """An expression. The step is left out unless it is true."""
     within: Duration | None = None
-    """The step's time limit: 5s by default, and none for a step that runs other steps."""
+    """The step's time limit: by default the plan's `within` or 5s, and none for a step that runs other steps."""
     of_app: Any = Field(None, alias="app", json_schema_extra={"type": "string"})  # Any, as a plugin may have this key
     """Which of the plan's `apps` it means, as do the steps inside it. An action's default is the first that runs."""
 

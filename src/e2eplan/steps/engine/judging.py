@@ -10,12 +10,13 @@ from functools import partial
 from typing import Any, TypeVar
 
 from e2eplan.base.errors import Failure, NotYet, Unreadable
+from e2eplan.base.patience import stretched
 from e2eplan.base.readings import value_of
 from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.language.doubts import Doubts
 from e2eplan.steps.core.acting import note_secrets, when_possible
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Query, Repeatable, Yields, blamed
+from e2eplan.steps.core.step import Probe, Query, Repeatable, Yields, blamed
 from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace, given_up, until
 from e2eplan.steps.engine.checking import check, flattened, match_final_value, match_value
 from e2eplan.steps.engine.checks_made import CheckMade
@@ -49,10 +50,10 @@ async def watched(work: Awaitable[T], look: Any, context: StepContext) -> T:
 async def ask(query: Query, context: StepContext, of_claim: float | None = None) -> Any:
     """Runs a query as soon as it can run, and judges what it yields. `of_claim` is its claim's time limit."""
     note_secrets(query, context)
-    if (seconds := query.within or query.default_seconds) is None:
+    if (seconds := context.limit_of(query)) is None:
         return value_of(await query.run(context))
     if isinstance(query, Repeatable) and query.poll:
-        return await _polled(query, context, query.within or of_claim or seconds)
+        return await _polled(query, context, stretched(of_claim) if of_claim and not query.within else seconds)
     context, doubts = context.limited(seconds), Doubts()
     picked = match_final_value(query, await _yielded(query, context, doubts), context, doubts)
     doubts.settle()
@@ -60,7 +61,7 @@ async def ask(query: Query, context: StepContext, of_claim: float | None = None)
 
 
 async def _polled(query: Repeatable, context: StepContext, seconds: float) -> Any:
-    deadline, doubts = time.monotonic() + context.performer.patience(seconds), Doubts()
+    deadline, doubts = time.monotonic() + context.performer.time_allowed(seconds), Doubts()
     while True:
         left = deadline - time.monotonic()
         try:
@@ -102,7 +103,7 @@ class Expectation:
     _bare: list[BareQuery] = field(default_factory=list)
     _doubts: Doubts = field(default_factory=Doubts)
     _started: float = field(default_factory=time.monotonic)
-    _longest: float = DEFAULT_SECONDS
+    _longest: float = 0.0
     _current: Yields | None = None
     _ran: dict[Hashable, CheckMade] = field(default_factory=dict)
 
@@ -113,9 +114,9 @@ class Expectation:
     def _limit(self) -> float:
         """A probe's own `within`; else the claim's; else the longest in the list, as they must hold together."""
         own = self._current.within if self._current else None
-        return self.context.performer.patience(
-            next(limit for limit in (own, self.seconds, self._longest) if limit is not None)
-        )
+        written = self.seconds if own is None else own
+        seconds = max(stretched(self._longest), self.context.usual_limit) if written is None else stretched(written)
+        return self.context.performer.time_allowed(seconds)
 
     async def _read_all(self) -> None:
         self.checks, self._current, unread = [], None, iter(self.raws)
@@ -227,8 +228,8 @@ async def _keep_holding(probe: Probe, context: StepContext, doubts: Doubts) -> N
             while True:
                 left = started + probe.stays - time.monotonic()
                 with suppress(*(Unreadable,) * (left > 0)):
-                    await check(probe, context.limited(DEFAULT_SECONDS), doubts)
-                await refuse(probe, context.limited(DEFAULT_SECONDS), doubts)
+                    await check(probe, context.limited(context.at_least()), doubts)
+                await refuse(probe, context.limited(context.at_least()), doubts)
                 if left <= 0:
                     break
                 await pace.next_try(left)

@@ -11,7 +11,7 @@ from e2eplan.language.compare import show
 from e2eplan.language.doubts import Doubt, Doubts, slip
 from e2eplan.language.judgements import Missing, Unfit, WrongKind
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Yields, blamed
+from e2eplan.steps.core.step import Probe, Yields, blamed
 from e2eplan.steps.engine.checking import Rejected, flattened, read, weighed
 from e2eplan.steps.engine.sampling import Sampler
 from e2eplan.steps.files.disk import off_the_loop
@@ -50,7 +50,7 @@ async def refuse(step: Yields, context: StepContext, doubts: Doubts) -> None:
 async def refusing_each_frame(step: Yields, context: StepContext, doubts: Doubts) -> AsyncIterator[None]:
     """Raises at the end if one of the step's `fail_if` probes held inside the page, if only for one frame."""
     async with AsyncExitStack() as stack:
-        alarms = _alarms(step, context.limited(DEFAULT_SECONDS))
+        alarms = _alarms(step, context.limited(context.at_least()))
         samplings = [await stack.enter_async_context(Sampler(*alarm)) for alarm in alarms]
         yield
         for sampling in samplings:

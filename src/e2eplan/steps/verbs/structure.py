@@ -8,13 +8,13 @@ from pydantic import Field
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, NotYet, Skipped, Unreadable, unknown
+from e2eplan.base.patience import stretched
 from e2eplan.base.spec import Data, Late, Text, as_list
 from e2eplan.language.doubts import Doubts
 from e2eplan.language.expressions import Scope
 from e2eplan.language.judgements import doubts_of
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import (
-    DEFAULT_SECONDS,
     Action,
     Grouping,
     Name,
@@ -124,7 +124,7 @@ class Watching(Structure):
 
         async def look(*, is_last: bool = False) -> None:
             for probe, inner in watching:
-                limited = inner.limited(probe.within or DEFAULT_SECONDS)
+                limited = inner.limited(stretched(probe.within) if probe.within else inner.at_least())
                 await refuse(probe, limited, doubts)
                 try:
                     await check(probe, limited, doubts)
@@ -152,7 +152,7 @@ class Watching(Structure):
         """What a last action sets off is a part of it. A last probe says for itself when the watch ends."""
         await context.inside(context.scope).perform(self.do.raw)
         if self.do.raw and not issubclass(kind_of_step(self.do.raw[-1]) or Probe, Probe):
-            await until_at_rest(context, DEFAULT_SECONDS)
+            await until_at_rest(context, context.at_least())
 
     async def _replay(self, sampling: Sampler, doubts: Doubts) -> None:
         if (values := await sampling.values()) is None:
