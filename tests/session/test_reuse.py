@@ -1,5 +1,6 @@
 """`session: reused`: which cases share an app, and that none of them can pass by what another has left."""
 
+import json
 import shlex
 import sys
 
@@ -61,6 +62,16 @@ def test_a_case_sees_nothing_of_the_one_before(project):
     assert "Same app as  a, b, c" in result.output
     assert (result.folder("d") / "trace.zip").exists()
     assert [(result.folder(it) / "app.log").read_text().count("main worked") for it in "abc"] == [1, 0, 1]
+    code = json.loads((result.evidence / "code.json").read_text())
+    ran = {
+        name: {(code["functions"][it]["file"], code["functions"][it]["line"]) for it in code["cases"][key]["functions"]}
+        for name in "abc"
+        for key in code["cases"]
+        if key.endswith(f"/{name}")
+    }
+    assert ran["b"] < ran["a"] == ran["c"]
+    assert [line for file, line in sorted(ran["b"]) if file.endswith("main.js")] == [3]  # the launch's
+    assert not any(reach["gaps"] for reach in code["cases"].values())
     project.assert_nothing_left()
 
 
@@ -140,6 +151,18 @@ def test_a_model_has_all_its_turns_for_each_case_and_each_must_use_them(project)
     assert result.verdicts == {"a": "passed", "b": "passed", "idle": "failed"}, result
     assert chains(result)["idle"] == ["a", "b"]
     assert "turn 1 of model `model` was never asked for" in result.case("idle")["reason"]
+
+
+def test_an_mcp_fixture_forgets_its_clients(project):
+    greets = (
+        "{request: 'POST ${{ fixtures.tools.url }}', headers: {accept: 'application/json, text/event-stream'},"
+        " with: {jsonrpc: '2.0', id: 1, method: initialize,"
+        " params: {protocolVersion: '2025-06-18', capabilities: {}, clientInfo: {name: me, version: '1'}}}}"
+    )
+    cases = case_text("a", greets, "{fixture: tools, pick: 'clients[].name', equals: [me]}")
+    cases += case_text("b", "", "{fixture: tools, pick: '[clients, requests]', equals: [[], []]}")
+    result = project.run_plan(NO_APP + "fixtures: {tools: {mcp: {tools: {echo: {result: hi}}}}}\ncases:\n" + cases)
+    assert (result.status, chains(result)["b"]) == (0, ["a"]), result
 
 
 def test_a_command_does_not_outlive_its_case(project):

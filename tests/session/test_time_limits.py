@@ -3,6 +3,10 @@
 import pytest
 from harness import case_text
 
+from e2eplan.plan.fingerprint import fingerprints
+from e2eplan.plan.plans import load_plan
+from e2eplan.plan.project import load_project
+
 NEVER = "{file: never.txt, exists: true%s}"
 SLEEPS = "{request: 'GET ${{ fixtures.api.url }}/slow'}"
 SLOW = "fixtures: {api: {http: {routes: {GET /slow: {body: ok, delay: 600ms}}}}}\n"
@@ -54,6 +58,28 @@ def test_the_projects_steps_go_around_the_plans(project):
     assert result.status == 0, result
     wanted = "project-prepare plan-prepare project-setup plan-setup plan-teardown project-teardown "
     assert (project.root / "order.txt").read_text() == wanted
+
+
+def test_the_projects_teardown_follows_a_plans_that_fails(project):
+    note = "{write: '${{ project_dir }}/%s.txt', with: x, outside: true}"
+    project.write("e2e.yaml", f"teardown: [{note % 'project'}]")
+    plan = f"teardown: [{NEVER % ', within: 50ms'}, {note % 'plan'}]\ncases:\n" + case_text("a")
+    assert project.run_plan(plan).verdicts == {"a": "failed"}
+    assert [path.name for path in project.root.glob("*.txt")] == ["project.txt"]
+
+
+def test_each_shared_key_changes_the_fingerprint(project):
+    plan = project.write("plans/plan.yaml", "cases:\n" + case_text("a"))
+    steps = [f"{key}: [{{use: shared}}]" for key in ("prepare", "setup", "teardown")]
+    texts = [f"{key}\n" for key in ("", "within: 9s", "timeout: 9s", "allow_errors: [x]", *steps)]
+    flows = [f"flows: {{shared: {{steps: [{{expr: '1', save: {name}}}]}}}}" for name in "ab"]
+
+    def taken(text):
+        (case,) = load_plan(load_project(project.write("e2e.yaml", text), project.root), plan).cases
+        return fingerprints([case], {}, None)[case].steps
+
+    assert len({taken(text + flows[0]) for text in texts}) == len(texts)
+    assert [taken(text + flows[0]) != taken(text + flows[1]) for text in texts] == [False] * 4 + [True] * 3
 
 
 def test_lint_reads_the_projects_steps(project):

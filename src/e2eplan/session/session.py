@@ -292,6 +292,9 @@ class Session:
             with performer.journalled("start the app", hosted.planned.at) as entry:
                 entry |= {"app": hosted.name} if hosted.name else {}
                 await performer.in_time(hosted.start(), self._rest)
+        if self._reuse and parts.code:
+            performer.begin("taking the code coverage", None, _CODE_SECONDS)
+            await parts.code.remember()
         await self._set_up()
 
     async def _start_over(self) -> None:

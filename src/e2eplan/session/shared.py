@@ -98,6 +98,8 @@ class SessionParts:
         self.commands.clear()
         self.commands_network.forget()
         self.changes.lull.clear()
+        if self.code:
+            self.code.forget()
         if self.gateway and self.gateway.rules:
             self.gateway.rules.traffic.forget()
 

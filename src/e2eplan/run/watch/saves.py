@@ -60,8 +60,10 @@ class SaveWatcher:
 
     def follow_loaded(self, run: Run, evidence: Path) -> None:
         """Watches what the run's apps loaded too, wherever that lies."""
+        loaded = {result.key: set(map(real, set(loaded_in(evidence / result.folder)))) for result in run.cases}
         for result in run.cases:
-            for path in map(real, set(loaded_in(evidence / result.folder))):
+            earlier = (loaded.get(f"{result.segment}/{name}", ()) for name in result.after)  # in its reused app
+            for path in loaded[result.key].union(*earlier):
                 if os.path.isfile(path) and not _NEVER_EDITED.search(path.as_posix()):
                     self._loaded.setdefault(path, set()).add(result.key)
         self._places |= Places(files=set(self._loaded))

@@ -30,6 +30,7 @@ class Collector:
         self._ledger = Ledger(Inbox(inbox), sandbox, evidence.redactor, taken)
         self._processes = Processes(sandbox.private / "code", self._ledger)
         self._browsers: list[PageCoverage] = []
+        self._of_the_launch = Taken()
 
     def hooked(self, env: dict[str, str], app: str | None = None) -> dict[str, str]:
         """For a program that may be Node, or may start it. `app` is what to call it, if it is one."""
@@ -48,10 +49,10 @@ class Collector:
         if (folder := app if app.is_dir() else app.parent) not in self._ledger.app_folders:
             self._ledger.app_folders.append(folder)
 
-    async def _take(self) -> None:
+    async def _take(self, *, with_requests: bool = True) -> None:
         takers: Sequence[PageCoverage | Processes] = [self._processes, *self._browsers]
         await asyncio.gather(*(taker.take(_ANSWER_SECONDS) for taker in takers))
-        await self._ledger.hand_over(with_requests=True)
+        await self._ledger.hand_over(with_requests=with_requests)
 
     @asynccontextmanager
     async def ending(self) -> AsyncIterator[None]:
@@ -75,6 +76,22 @@ class Collector:
         for path in (evidence.folder / TAKEN, *([_beside(state)] if state else [])):
             with suppress(OSError):  # `gather` says that it is missing
                 write_whole(path, self._ledger.taken.model_dump_json().encode())
+
+    async def remember(self) -> None:
+        """What the launch has run counts for each case of a reused app."""
+        await self._take(with_requests=False)
+        for pages in self._browsers:
+            pages.enter_in_the_ledger()
+        self._of_the_launch = self._ledger.taken.model_copy(deep=True)
+
+    def forget(self) -> None:
+        """Goes back to that. A script that an earlier case has loaded stays loaded, with its first lines."""
+        taken = self._of_the_launch.model_copy(deep=True)
+        for key, ranges in self._ledger.taken.ran.items():
+            taken.ran.setdefault(key, set()).update(it for it in ranges if it[0] == 0)
+        self._ledger.taken = taken
+        for pages in self._browsers:
+            pages.forget()
 
     def close(self) -> None:
         for pages in self._browsers:

@@ -116,6 +116,9 @@ class PageCoverage:
             if not any(start == 0 for start, _ in self._ledger.taken.ran[key]):
                 self._ledger.lose("a script was loaded, and its first lines were not seen to run", [key])
 
+    def forget(self) -> None:
+        self._ran.clear()
+
     def close(self) -> None:
         self._browser.close()
         self._targets.clear()
