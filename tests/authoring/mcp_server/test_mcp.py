@@ -170,3 +170,15 @@ def test_a_cancelled_call_frees_the_app_and_teardown_runs_at_the_end(project, co
     client.call("check", that="Two.", expect="{expr: 1 + 1, equals: 2}")
     assert "and it lints" in client.call("save", id="first", run=False, **WORDS)
     assert client.end() == 0 and ended.exists()
+
+
+def test_a_reused_plan_is_run_and_added_to(project, connect):
+    second = "  - {id: second, what: a, why: b, how: [], oracle: [{that: c, expect: [{file: a, exists: true}]}]}\n"
+    project.write("e2e.yaml", "within: 50ms\nsetup: [{write: b, with: shared}]")
+    project.write("plans/plan.yaml", f"session: reused\n{NO_APP}{second}")
+    client = connect(env={"E2E_PATIENCE": "2"})
+    client.call("open", plan="plans/plan.yaml")
+    client.call("check", that="It is set up.", expect="{file: b, equals: shared}")
+    assert "within 100ms" in client.refused("check", that="It is there.", expect="{file: a, exists: true}")
+    client.call("close")
+    assert "within 100ms" in client.refused("run")

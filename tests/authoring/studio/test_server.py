@@ -186,3 +186,12 @@ def test_all_that_it_started_ends_with_it(shop, studio, how):
         studio.process.send_signal(how)
         assert studio.process.wait(60) == (0 if how == signal.SIGTERM else -how)
     shop.assert_nothing_left(patience=0 if how == signal.SIGTERM else 20)
+
+
+def test_a_reused_plan_is_run_and_stepped_through(plan, studio):
+    plan.write_text("session: reused\nsetup: [{write: a, with: x}]\ncases:\n" + "".join(map(case_text, "abcde")))
+    with studio.tab() as tab:
+        tab.ask("RunCases", plans=["plans/notes.yaml"], keys=[f"notes/{name}" for name in "abcde"])
+        assert set(tab.until("run", lambda run: run["state"] == "ended")["results"].values()) == {"passed"}
+        tab.open(plan="plans/notes.yaml", case="e", until=0)
+        assert tab.ask("TryTyped", text="file: a")["value"] == '"x"'

@@ -255,3 +255,18 @@ def test_a_build_with_no_inputs_follows_a_linked_package_and_not_its_own_output(
 
     assert watcher.ran() == passed("a")
     assert watcher.after("../linked/word.txt", "first", "second") == [("failed", "a")]
+
+
+@pytest.mark.slow(seconds=5)
+def test_a_reused_app_does_not_outlast_a_save(project, watch):
+    script = project.write("../outside/page.js", "window.word = 'first'").resolve()
+    project.write("page/index.html", f"<script src='{script.as_uri()}'></script>")
+    opens = "new electron.BrowserWindow().loadFile('index.html')"
+    project.write("page/main.js", f"const electron = require('electron'); electron.app.on('ready', () => {opens});")
+    project.write("page/package.json", '{"name": "page", "main": "main.js"}')
+    cases = "".join(case_text(name, "", "{state: window.word, matches: 'first|second'}") for name in "ab")
+    project.write("plans/plan.yaml", f"app: {{electron: ../page}}\nsession: reused\ncases:\n{cases}")
+    watcher = watch()
+
+    assert watcher.ran() == passed("a", "b")
+    assert watcher.after("../outside/page.js", "first", "second") == passed("a", "b")  # though only `a` loaded it
