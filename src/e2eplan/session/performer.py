@@ -39,6 +39,7 @@ from e2eplan.steps.core.step import (
     resolve_step,
     verbs_in,
 )
+from e2eplan.steps.core.time_limits import limit_of, usual_limit
 from e2eplan.steps.core.waiting import bounded
 from e2eplan.steps.engine.checks_made import SEEN_CHARACTERS
 from e2eplan.steps.engine.judging import Expectation, ask
@@ -141,7 +142,7 @@ class Performer:
                 context = context_for(step, context)
                 entry |= {"app": app} if (app := context.app_name(needed=bool(step.needs))) else {}
                 if isinstance(step, Query) and step.checks_absence:
-                    seconds = stretched(step.within) if step.within else context.usual_limit
+                    seconds = stretched(step.within) if step.within else usual_limit(context)
                     self.begin(summary, at, seconds + (longest or seconds))
                     await until_at_rest(context, self.time_allowed(seconds))
                 is_action = isinstance(step, Action) and not isinstance(step, Structure)
@@ -280,7 +281,7 @@ def _only_reads(kind: type[Step]) -> bool:
 
 def _longest(step: Step, context: RunContext) -> float | None:
     """How long a step can take, if that can be known."""
-    seconds = context.limit_of(step)
+    seconds = limit_of(step, context)
     if seconds is None or isinstance(step, Structure) or (isinstance(step, Yields) and step.has("golden")):
         return None
     return seconds + (step.stays or 0 if isinstance(step, Probe) else 0)

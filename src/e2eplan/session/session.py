@@ -32,6 +32,7 @@ from e2eplan.session.settings import Settings
 from e2eplan.session.shared import SessionParts
 from e2eplan.session.state_files import StateFiles, quit_each, start_again
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
+from e2eplan.steps.core.time_limits import generous_limit
 from e2eplan.steps.core.waiting import until
 from e2eplan.steps.engine.resting import until_at_rest
 from e2eplan.system.sandbox import Sandbox
@@ -402,7 +403,7 @@ class Session:
 
     async def _come_to_rest(self) -> None:
         if not self._rest.was_given_up:
-            await until_at_rest(self.context, self.context.at_least())
+            await until_at_rest(self.context, generous_limit(self.context))
 
     async def _keep(self, folder: Path) -> None:
         self._performer.begin("ending the apps, to keep the state", self._parts.now.case.raw.at)

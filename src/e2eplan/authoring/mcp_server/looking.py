@@ -21,6 +21,7 @@ from e2eplan.session.context import RunContext
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
 from e2eplan.steps.core.step import DEFAULT_SECONDS
+from e2eplan.steps.core.time_limits import generous_limit
 from e2eplan.steps.core.waiting import bounded, until
 from e2eplan.steps.targets.target import WHOLE_PAGE, locate_one, not_one, read_elements, sight_around
 
@@ -42,7 +43,7 @@ async def look(recorder: Recorder, call: tools.LookCall) -> ToolReply:
         lines = await _health(recorder)
     else:
         try:
-            seconds = context.at_least(_SECONDS)
+            seconds = generous_limit(context, _SECONDS)
             seen = await bounded(_view_of(context)(context, call), seconds, lambda: Failure("no answer in time"))
         except Exception as error:
             if not (isinstance(error, Failure) or is_playwright_error(error)):

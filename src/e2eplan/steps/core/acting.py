@@ -12,6 +12,7 @@ from e2eplan.base.spec import show_duration
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
 from e2eplan.steps.core.step import Action, Step
+from e2eplan.steps.core.time_limits import limit_of
 from e2eplan.steps.core.waiting import GRACE_SECONDS, bounded, until
 
 T = TypeVar("T")
@@ -24,7 +25,7 @@ class Stalled(Failure):
 async def act(action: Action, context: StepContext) -> Any:
     """For an action that yields nothing to match."""
     note_secrets(action, context)
-    seconds = context.limit_of(action)
+    seconds = limit_of(action, context)
     return await (action.run(context) if seconds is None else when_possible(action, context.limited(seconds)))
 
 

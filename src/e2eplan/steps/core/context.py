@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, cast
 
 from e2eplan.apps.core.spec import NEEDS
 from e2eplan.base.errors import Failure, unknown
-from e2eplan.base.patience import stretched
 from e2eplan.base.source import Position
 from e2eplan.fixtures.base import Startable
 from e2eplan.language.expressions import Scope
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Step
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -214,22 +212,6 @@ class StepContext:
         """Ends one of those. False if it was asked to quit, and still runs."""
         async with self.parts.ending_a_part():
             return await self.startable(name).stop(way, seconds)
-
-    # Time limits, with the run's patience.
-
-    def limit_of(self, step: Step) -> float | None:
-        """The plan's `within` takes the place of the usual default, and can only lengthen a step's special one."""
-        if step.within or (default := step.default_seconds) is None:
-            return stretched(step.within) if step.within else None
-        return self.usual_limit if default == DEFAULT_SECONDS else self.at_least(default)
-
-    @property
-    def usual_limit(self) -> float:
-        return stretched(self.parts.within or DEFAULT_SECONDS)
-
-    def at_least(self, seconds: float = DEFAULT_SECONDS) -> float:
-        """For a wait that a short `within` of the plan's must not cut."""
-        return stretched(max(seconds, self.parts.within or 0))
 
     # The contexts of other steps.
 

@@ -17,6 +17,7 @@ from e2eplan.language.doubts import Doubts
 from e2eplan.steps.core.acting import note_secrets, when_possible
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe, Query, Repeatable, Yields, blamed
+from e2eplan.steps.core.time_limits import generous_limit, limit_of, usual_limit
 from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace, given_up, until
 from e2eplan.steps.engine.checking import check, flattened, match_final_value, match_value
 from e2eplan.steps.engine.checks_made import CheckMade
@@ -50,7 +51,7 @@ async def watched(work: Awaitable[T], look: Any, context: StepContext) -> T:
 async def ask(query: Query, context: StepContext, of_claim: float | None = None) -> Any:
     """Runs a query as soon as it can run, and judges what it yields. `of_claim` is its claim's time limit."""
     note_secrets(query, context)
-    if (seconds := context.limit_of(query)) is None:
+    if (seconds := limit_of(query, context)) is None:
         return value_of(await query.run(context))
     if isinstance(query, Repeatable) and query.poll:
         return await _polled(query, context, stretched(of_claim) if of_claim and not query.within else seconds)
@@ -115,7 +116,7 @@ class Expectation:
         """A probe's own `within`; else the claim's; else the longest in the list, as they must hold together."""
         own = self._current.within if self._current else None
         written = self.seconds if own is None else own
-        seconds = max(stretched(self._longest), self.context.usual_limit) if written is None else stretched(written)
+        seconds = max(stretched(self._longest), usual_limit(self.context)) if written is None else stretched(written)
         return self.context.performer.time_allowed(seconds)
 
     async def _read_all(self) -> None:
@@ -228,8 +229,8 @@ async def _keep_holding(probe: Probe, context: StepContext, doubts: Doubts) -> N
             while True:
                 left = started + probe.stays - time.monotonic()
                 with suppress(*(Unreadable,) * (left > 0)):
-                    await check(probe, context.limited(context.at_least()), doubts)
-                await refuse(probe, context.limited(context.at_least()), doubts)
+                    await check(probe, context.limited(generous_limit(context)), doubts)
+                await refuse(probe, context.limited(generous_limit(context)), doubts)
                 if left <= 0:
                     break
                 await pace.next_try(left)

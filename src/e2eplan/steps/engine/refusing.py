@@ -12,6 +12,7 @@ from e2eplan.language.doubts import Doubt, Doubts, slip
 from e2eplan.language.judgements import Missing, Unfit, WrongKind
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe, Yields, blamed
+from e2eplan.steps.core.time_limits import generous_limit
 from e2eplan.steps.engine.checking import Rejected, flattened, read, weighed
 from e2eplan.steps.engine.sampling import Sampler
 from e2eplan.steps.files.disk import off_the_loop
@@ -50,7 +51,7 @@ async def refuse(step: Yields, context: StepContext, doubts: Doubts) -> None:
 async def refusing_each_frame(step: Yields, context: StepContext, doubts: Doubts) -> AsyncIterator[None]:
     """Raises at the end if one of the step's `fail_if` probes held inside the page, if only for one frame."""
     async with AsyncExitStack() as stack:
-        alarms = _alarms(step, context.limited(context.at_least()))
+        alarms = _alarms(step, context.limited(generous_limit(context)))
         samplings = [await stack.enter_async_context(Sampler(*alarm)) for alarm in alarms]
         yield
         for sampling in samplings:

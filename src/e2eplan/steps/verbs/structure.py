@@ -24,6 +24,7 @@ from e2eplan.steps.core.step import (
     kind_of_step,
     step,
 )
+from e2eplan.steps.core.time_limits import generous_limit
 from e2eplan.steps.core.waiting import given_up
 from e2eplan.steps.engine.checking import NoAnswer, check, flattened, match_value
 from e2eplan.steps.engine.judging import watched
@@ -124,7 +125,7 @@ class Watching(Structure):
 
         async def look(*, is_last: bool = False) -> None:
             for probe, inner in watching:
-                limited = inner.limited(stretched(probe.within) if probe.within else inner.at_least())
+                limited = inner.limited(stretched(probe.within) if probe.within else generous_limit(inner))
                 await refuse(probe, limited, doubts)
                 try:
                     await check(probe, limited, doubts)
@@ -152,7 +153,7 @@ class Watching(Structure):
         """What a last action sets off is a part of it. A last probe says for itself when the watch ends."""
         await context.inside(context.scope).perform(self.do.raw)
         if self.do.raw and not issubclass(kind_of_step(self.do.raw[-1]) or Probe, Probe):
-            await until_at_rest(context, context.at_least())
+            await until_at_rest(context, generous_limit(context))
 
     async def _replay(self, sampling: Sampler, doubts: Doubts) -> None:
         if (values := await sampling.values()) is None:
