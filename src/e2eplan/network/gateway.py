@@ -151,3 +151,6 @@ class ProxyAccess:
     @property
     def offline(self) -> bool:
         return bool(self.gateway.rules and self.caller.app in self.gateway.rules.offline)
+
+    def ignores(self, host: str) -> bool:
+        return bool(self.gateway.rules and self.gateway.rules.ignores(host))

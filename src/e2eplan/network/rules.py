@@ -48,6 +48,10 @@ class Rules:
     def stand_in(self, address: Address) -> StandIn | None:
         return next((self.stand_ins[name] for name in names_that_fit(address.host) if name in self.stand_ins), None)
 
+    def ignores(self, host: str) -> bool:
+        names = {*names_that_fit(host)}
+        return bool(names & self._ignored) and not names & self.stand_ins.keys()
+
     def cuts(self, caller: Caller, address: Address) -> bool:
         """A machine that is offline still reaches its own servers."""
         remote = not address.is_local or address.port in self.fixture_ports
@@ -55,7 +59,7 @@ class Rules:
 
     def admit(self, caller: Caller, address: Address, asked: str, from_port: int) -> None:
         """Raises Unreachable for what is refused. `asked` is the request, or else the address."""
-        if self._ignored.intersection(names_that_fit(address.host)) and not self.stand_in(address):
+        if self.ignores(address.host):
             raise Unreachable("the host is in `ignore_hosts`")
         if self._closed_at and not (address.is_local or self.stand_in(address)):
             if caller.process == "child" and not self._refused:  # only the first is shown, and the search is slow

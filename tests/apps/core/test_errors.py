@@ -117,8 +117,9 @@ def test_an_error_fails_its_case_at_the_apps_own_line(project):
 def test_any_failure_shows_the_last_errors_and_log_lines(project):
     steps = [page("save()"), main("forked('exit')"), page("add('img', {src: 'gone.png'})")]
     steps += [page("[1, 2].map(() => console.error('no settings'))"), main("[1, 2].map(() => console.log('synced'))")]
+    steps += [page("add('img', {src: 'https://news.test/ignored.png'})")]
     case = case_text("a", ", ".join(steps), "{text: status, equals: saved, within: 300ms}")
-    result = project.run_plan(f"{ELECTRON}cases:\n{case}")
+    result = project.run_plan(f"{ELECTRON}ignore_hosts: [news.test]\ncases:\n{case}")
     failure = result.case("a")["failure"]
     wanted = [
         r"'save': Error: the disk is full at \S*src/save.ts:4$",

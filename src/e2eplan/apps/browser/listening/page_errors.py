@@ -75,8 +75,14 @@ class PageErrors:
             page_url = request.frame.page.url
         if request.resource_type == "script" and outcome not in _MEANT and _is_the_apps(request.url, page_url):
             self._fail(_NO_SCRIPT, f"{request.url[:500]} ({outcome})")
-        elif not request.url.endswith("/favicon.ico"):
+        elif not self._explains_nothing(request):
             self._host.errors.keep(f"{request.method} {request.url[:200]}", outcome)
+
+    def _explains_nothing(self, request: Request) -> bool:
+        """Pictures that are meant to fail would crowd out the errors that matter."""
+        proxy, host = self._host.proxy, urlsplit(request.url).hostname or ""
+        is_ignored = request.resource_type == "image" and proxy is not None and proxy.ignores(host)
+        return is_ignored or request.url.endswith("/favicon.ico")
 
     def logged(self, message: ConsoleMessage) -> None:
         if message.type not in ("error", "assert") or message.text.startswith("Failed to load resource"):
