@@ -165,6 +165,14 @@ def test_an_mcp_fixture_forgets_its_clients(project):
     assert (result.status, chains(result)["b"]) == (0, ["a"]), result
 
 
+@pytest.mark.parametrize(("probe", "after"), [("log", []), ("screen", ["a"])])
+def test_a_terminals_log_never_holds_an_earlier_cases_text(project, probe, after):
+    cases = case_text("a", "{type: , with: mine}", "{screen: , contains: mine}")
+    cases += case_text("b", "", f"{{{probe}: , contains: mine, within: 100ms}}")
+    result = project.run_plan(f"app: {{terminal: [sh]}}\n{NO_APP}cases:\n{cases}")
+    assert (chains(result)["b"], result.verdicts["b"]) == (after, "passed" if after else "failed"), result
+
+
 def test_a_command_does_not_outlive_its_case(project):
     project.write(
         "plans/late.py",

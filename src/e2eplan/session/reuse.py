@@ -7,8 +7,8 @@ from e2eplan.apps.core.work import Question
 from e2eplan.base.errors import Failure
 from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.fingerprint import canonical
-from e2eplan.plan.plans import Case
-from e2eplan.plan.walk import fixtures_of, steps_in
+from e2eplan.plan.plans import Case, Plan
+from e2eplan.plan.walk import fixtures_of, steps_in, steps_of
 from e2eplan.plan.words import bare_expressions, expressions_among, python_of, words_in
 from e2eplan.session.context import RunContext
 from e2eplan.session.network import needs_of
@@ -64,6 +64,8 @@ class Reuse:
             return "this one has resized the window"
         if any("media" in step for step in steps_in(case.spec.how, case.plan.flows)):
             return "this one has changed the `media`"
+        if any(hosted.terminal for hosted in context.apps) and _reads_a_log(case.plan):
+            return "the `log` of a terminal would hold what this one has left on the screen"
         if held := next((it for it in parts.fixtures_work.report(Question(0)) if it.pending), None):
             return f"a reply is still waiting: {held.what}"
         if unanswered := next(context.fixtures.unanswered(), None):
@@ -77,6 +79,10 @@ class Reuse:
         if (windows := await _windows_showing(context)) > self._windows:
             return "this one has left a window open"
         return "this one has left no window open" if self._windows and not windows else None
+
+
+def _reads_a_log(plan: Plan) -> bool:
+    return any("log" in step for case in plan.cases for step in steps_of(case, with_states=False))
 
 
 async def _windows_showing(context: RunContext) -> int:

@@ -272,11 +272,13 @@ class WindowApp(App):
         return "has had its clock moved" if self.clock and self.clock.was_moved else None
 
     async def forget(self) -> None:
-        await self.begin_case()
-        with suppress(Error, Failure):  # then nothing can read it either
-            await self.write_clipboard({"text": ""})
+        await asyncio.gather(self.begin_case(), self._empty_clipboard())
         await super().forget()
         self.events.forget()
+
+    async def _empty_clipboard(self) -> None:
+        with suppress(Error, Failure):  # then nothing can read it either
+            await self.write_clipboard({"text": ""})
 
     async def capture(self, evidence: CaseEvidence, *, failed: bool) -> None:
         """Saves the app's state at the end of a case."""
