@@ -15,6 +15,7 @@ from e2eplan.app_code.model import CoverageGap, Script, digest, source_digest
 from e2eplan.app_code.own_files import OwnFiles, has_text, parts_of, path_of, read_text
 from e2eplan.app_code.syntax import LineIndex, Parsed, in_units, is_script
 from e2eplan.app_code.taken import Analysis, RanFunction
+from e2eplan.base.memory import collected_at_the_end
 
 _PRELOAD_WRAPPER = re.compile(r"\(function ?\(require\b[^)]*\) ?\{(?:\n  )?(.*)\}\);?\s*", re.DOTALL)
 _EVALUATES_ITS_MODULES = "\\n//# sourceURL=webpack-internal:///"  # each is then a script, with a map of its own
@@ -71,7 +72,8 @@ def _file_of(loaded: Loaded, files: OwnFiles, sandbox: Path) -> tuple[Path | Non
         wrapped = _PRELOAD_WRAPPER.fullmatch(text)
         path = files.holding((wrapped[1] if wrapped else text).strip())
     else:
-        path = None if ran and files.holds(ran) else files.ending_like(parts, fits, copies=True)
+        is_own = ran and files.holds(ran)
+        path = None if is_own else files.ending_like(parts, lambda it: has_text(it, fits), copies=True)
         if ran and not (path or ran.is_relative_to(sandbox)) and has_text(ran, fits):
             path = ran
     if path and not map_address(text, path):
@@ -98,12 +100,17 @@ def _plain(script: Script, text: str, file_text: str) -> Analysis:
     page = file_text.replace("\r\n", "\n") if script.inline else file_text  # as HTML's parser leaves it
     shift = len(in_units(page[: page.find(text)])) if script.inline else -script.lead - text.startswith("\ufeff")
     lines, excerpts, name = LineIndex(page), Excerpts(units), script.id
-    for start in range(script.lead, len(units), AT_ONCE):
+
+    def read_from(start: int, file: str) -> None:
         parsed = Parsed(text, only=excerpts.around([(start, start + AT_ONCE + _HEAD_CHARACTERS)]))
         for span in (span for span in parsed.functions if start <= span.start < start + AT_ONCE):
-            function = function_of(script.file, parsed, span, lines, shift)
+            function = function_of(file, parsed, span, lines, shift)
             function.sites = [site_of(name, parsed, span)]
             analysis.code.functions[function.id] = function
             analysis.pieces.append(RanFunction(span.start, span.body_start, span.end, [function.id]))
+
+    for start in range(script.lead, len(units), AT_ONCE):
+        with collected_at_the_end():
+            read_from(start, script.file)
     analysis.code.files, analysis.code.scripts = {script.file: source_digest(file_text)}, {name: script}
     return analysis

@@ -94,7 +94,7 @@ def original_of(source: Source, found: FoundMap, files: OwnFiles) -> Original | 
         return None
     path = path_of(name) or (Path(os.path.normpath(found.folder / unquote(name))) if found.folder else None)
     if not (path and os.path.isfile(path) and (files.holds(path) or (found.folder and files.holds(found.folder)))):
-        path = files.ending_like(parts, lambda text: same_text(text, content)) if content is not None else None
+        path = files.with_source(parts, content) if content is not None else None
         if path is None and (path := files.ending_like(parts)) and path.parts[-len(parts) :] != parts:
             return None
     if path is None or is_a_dependency(files.name(path)):

@@ -21,6 +21,7 @@ from e2eplan.app_code.source_map import LINE_ENDS
 from e2eplan.app_code.syntax import LineIndex, Parsed, Span, in_units, is_script
 from e2eplan.app_code.taken import Analysis, RanFunction
 from e2eplan.base.errors import first_few
+from e2eplan.base.memory import collected_at_the_end
 
 _WORD = re.compile(r"[\w$'\"`]").match  # the punctuation that follows a function is often mapped into it
 _A_PATH = re.compile(r"(?:^|/)\.\.?/(?!.*[\0?])(?!vite/)")  # unlike the name of a bundler's own module
@@ -90,7 +91,8 @@ class Mapped:
             raise ValueError(f"it was made from another text of {min(stale)}")
         shown = self._script.file or self._script.url
         if missing and not by_name:
-            if len(self._text) < AT_ONCE or not any(is_a_dependency(it.name) for it in found.map.sources):
+            sizes = ((len(it.content or " "), is_a_dependency(it.name)) for it in found.map.sources)
+            if sum(-size if is_theirs else size for size, is_theirs in sizes) > 0:  # or else it is a chunk of libraries
                 raise ValueError(f"the project has none of its sources, such as {missing[0]}")
             self._analysis.code.notes = [f"{shown} is left out, as the project has none of its sources"]
             return {}
@@ -131,9 +133,8 @@ class Mapped:
     def analysis(self) -> Analysis:
         analysis, script, excerpts = self._analysis, self._script, Excerpts(self._units)
         for files in self._batches():
-            sources = list(map(_Source, files))
-            wanted = sorted(run for source in sources for run in _runs(source.stretches))
-            self._read(sources, Parsed(self._text if wanted else "", only=excerpts.around(wanted) if wanted else ()))
+            with collected_at_the_end():
+                self._read(list(map(_Source, files)), excerpts)
         dropped: dict[str, set[str]] = {}
         for use, places in self._uses:
             if use.is_dropped(self._new_names):
@@ -154,7 +155,9 @@ class Mapped:
                 batch = []
         yield from filter(None, [batch])
 
-    def _read(self, sources: list[_Source], built: Parsed) -> None:
+    def _read(self, sources: list[_Source], excerpts: Excerpts) -> None:
+        wanted = sorted(run for source in sources for run in _runs(source.stretches))
+        built = Parsed(self._text, only=excerpts.around(wanted)) if wanted else Parsed("")
         points = sorted(((it, source) for source in sources for it in source.stretches), key=lambda it: it[0].start)
         held: set[tuple[Span | None, _Source, Span]] = set()
         heads: dict[Span, tuple[_Source, Span]] = {}

@@ -5,13 +5,14 @@ import os
 import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby, takewhile
 from operator import eq
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
+from e2eplan.app_code.model import source_digest
 from e2eplan.base import limits
 from e2eplan.base.source import relative_path
 from e2eplan.base.walking import Deadline, is_searchable, walk
@@ -58,14 +59,24 @@ def _from_asar(archive: Path, name: Path) -> bytes:
 
 
 def same_text(one: str, other: str) -> bool:
-    return one.removeprefix("\ufeff").replace("\r\n", "\n") == other.removeprefix("\ufeff").replace("\r\n", "\n")
+    return _text_hash(one) == _text_hash(other)
+
+
+def _text_hash(text: str) -> str:
+    return source_digest(text.removeprefix("\ufeff"))
+
+
+def _file_hash(path: Path) -> str | None:
+    with suppress(OSError):
+        return _text_hash(read_text(path))
+    return None
 
 
 class OwnFiles:
     def __init__(
         self, root: Path, app_folders: Sequence[Path], is_built: Callable[[Path], bool] = lambda _: False
     ) -> None:
-        self._is_built = is_built
+        self._is_built, self._hash_of = is_built, cache(_file_hash)
         self._root = root.resolve()
         outside = {folder.resolve() for folder in app_folders if not folder.resolve().is_relative_to(self._root)}
         self._folders = [self._root, *sorted(outside)]
@@ -92,9 +103,9 @@ class OwnFiles:
         return found
 
     def ending_like(
-        self, parts: Sequence[str], fits: Callable[[str], bool] = lambda _: True, *, copies: bool = False
+        self, parts: Sequence[str], fits: Callable[[Path], bool] = lambda _: True, *, copies: bool = False
     ) -> Path | None:
-        """The file whose text fits, and whose path ends most like `parts`.
+        """The file that fits, and whose path ends most like `parts`.
 
         None if two are as likely, unless those that fit are `copies` of each other.
         """
@@ -106,9 +117,14 @@ class OwnFiles:
         whole = [path for path in named if path.parts[-len(parts) :] == tuple(parts)]  # spares ranking the others
         for paths in (whole, named):
             for _, alike in groupby(sorted(paths, key=unlikeness), unlikeness):
-                if best := sorted({path.resolve() for path in alike if path.is_file() and has_text(path, fits)}):
+                if best := sorted({path.resolve() for path in alike if path.is_file() and fits(path)}):
                     return best[0] if len(best) == 1 or copies else None
         return None
+
+    def with_source(self, parts: Sequence[str], text: str) -> Path | None:
+        """As `ending_like`. Each file is read once, as a map may name hundreds that are called `index.js`."""
+        wanted = _text_hash(text)
+        return self.ending_like(parts, lambda path: self._hash_of(path) == wanted)
 
     def holding(self, text: str) -> Path | None:
         """A script with this text, but for the white space around it."""

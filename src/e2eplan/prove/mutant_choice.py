@@ -58,17 +58,18 @@ class Choice:
         emptier, unseen = Emptier(code, self._text_of), UnseenCalls(code, self.root)
         for function in self._wanted(files):
             place = {"file": function.file, "line": function.line, "function": function.name}
-            targets, cases = emptier.targets(function), sorted(reaching.get(function.id, ()))
-            is_mingled = any(site.parts == [] for site in function.sites)
+            cases = sorted(reaching.get(function.id, ()))
+            is_built_empty = function.sites and all(it.is_empty and it.parts is None for it in function.sites)
             if function.id in reasons:
                 outcome.excused.append(Excused.model_validate(place | {"reason": reasons[function.id]}))
-            elif function.is_empty or (function.sites and not targets and not is_mingled):
+            elif function.is_empty or is_built_empty:
                 continue
             elif cases or self.changed or self.only:
+                targets = emptier.targets(function)
                 source = self.redactor.text(_excerpt(sources[function.file], function))
                 mutant = Mutant.model_validate(place | {"column": function.column, "source": source, "cases": cases})
                 outcome.mutants.append(mutant)
-                if is_mingled:
+                if any(site.parts == [] for site in function.sites):
                     mutant.reason = "the build does not keep its body apart from the initialisers of its class"
                 elif cases and targets:
                     chosen.append(Chosen(function, mutant, targets, partial(_unseen, unseen, function)))

@@ -125,7 +125,7 @@ class Mutator:
         self.outcome.notes += [witness.doubt for witness in self._witnesses if witness.doubt]
         self._save(trials)
         with suppress(OSError):
-            write_html(self._runner.run, self._runner.folder)
+            write_html(self._runner.run, self._runner.folder, self._runner.code)
 
     def _workers(self) -> int:
         """As many as there was room for in the first run, whose times are the limits. It may have had few cases."""

@@ -1,12 +1,11 @@
 """Code coverage, for the terminal and for the report's page."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from rich.text import Text
 
-from e2eplan.app_code.model import Code, read_code
+from e2eplan.app_code.model import Code
 from e2eplan.base.errors import counted, first_few
 from e2eplan.report.text import printable
 
@@ -39,10 +38,8 @@ def code_lines(code: Code, evidence: str) -> Iterator[Text]:
     yield Text(f"Code: {share} ({evidence}/lcov.info)" if code.files else "Code: no script of the project was seen")
 
 
-def code_for_page(folder: Path) -> dict[str, Any] | None:
+def code_for_page(code: Code) -> dict[str, Any]:
     """Cases are given by their places in `cases`."""
-    if (code := read_code(folder)) is None:
-        return None
     numbers, unknown = {key: number for number, key in enumerate(code.cases)}, code.unknown()
     reaching, files = code.cases_by_function(), []
     for file, functions in code.by_file().items():

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from e2eplan.app_code.model import Code, read_code
 from e2eplan.base.errors import counted
 from e2eplan.evidence.app_versions import described
 from e2eplan.evidence.case_folders import folder_within
@@ -31,7 +32,9 @@ _SCRIPTS = (
 )
 
 
-def write_html(run: Run, folder: Path) -> None:
+def write_html(run: Run, folder: Path, code: Code | None = None) -> None:
+    """`code` spares reading the folder's."""
+    code = code or read_code(folder)
     coverage = measure(snapshot, [run]) if (snapshot := stored_snapshot(run)) else None
     segments: defaultdict[str, float] = defaultdict(float)
     for case in run.cases:
@@ -47,7 +50,7 @@ def write_html(run: Run, folder: Path) -> None:
         "segments_took": {name: duration(seconds) for name, seconds in segments.items()},
         "green": run.exit_status() == 0,
         "cases": [_case(case, folder) for case in run.cases],
-        "code": code_for_page(folder),
+        "code": code and code_for_page(code),
         "mutants": mutants_for_page(folder),
         "coverage": coverage and coverage.model_dump() | {"headline": headline(coverage)},
     }

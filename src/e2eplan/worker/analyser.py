@@ -4,7 +4,6 @@ Its scratch folder is the inbox. Its first line of input describes the project, 
 scripts will come, which it answers once it has done them all.
 """
 
-import gc
 import json
 import sys
 import threading
@@ -16,6 +15,7 @@ from e2eplan.app_code.loaded import Facts, Inbox, Loaded
 from e2eplan.app_code.model import CoverageGap
 from e2eplan.app_code.own_files import OwnFiles
 from e2eplan.app_code.taken import Analysis
+from e2eplan.base.memory import collected_at_the_end
 
 _LOOK_SECONDS = 0.1
 
@@ -37,8 +37,8 @@ async def main() -> None:
     while not was_over:
         was_over = is_over.wait(_LOOK_SECONDS)
         for key, loaded, facts in inbox.waiting():
-            inbox.answer(key, _analysis(loaded, facts, files_of(*facts.app_folders)))
-            gc.collect()
+            with collected_at_the_end():
+                inbox.answer(key, _analysis(loaded, facts, files_of(*facts.app_folders)))
     print(flush=True)
     sys.stdin.read()  # the folder goes with this process
 

@@ -11,6 +11,7 @@ from e2eplan.app_code.loaded import Inbox
 from e2eplan.app_code.model import Code
 from e2eplan.app_code.taken import clear, gather
 from e2eplan.base.errors import UsageError
+from e2eplan.base.memory import uncollected
 from e2eplan.evidence.records import Run
 from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.discovery import real
@@ -60,6 +61,7 @@ class CodeCoverage:
     async def end(self) -> None:
         await self._analyser.end()
 
+    @uncollected()
     def write(self, run: Run, redactor: Redactor) -> Code:
         inbox = Inbox(self._analyser.scratch)
         code = gather(self._evidence, run.cases, lambda key: inbox.analysis(key).reworded(redactor.text))

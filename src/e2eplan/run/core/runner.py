@@ -240,6 +240,6 @@ class Runner:
                 await self._coverage.end()
             self._save()
             with self._writing():
-                write_html(self.run, self.folder)
+                write_html(self.run, self.folder, self.code)
             release_folder(self.folder)
         return self.run
