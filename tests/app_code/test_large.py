@@ -1,5 +1,6 @@
 """A large script is analysed beside the cases, and a part at a time."""
 
+import json
 import os
 import random
 import shutil
@@ -76,3 +77,25 @@ def test_a_minified_script_without_a_map_is_named_even_outside_git(project):
     plan = one_case("{run: [node, '${{ project_dir }}/main.js']}", "{expr: '1', equals: 1}")
     said = project.run_plan(plan, "--code-coverage").stdout
     assert "bundle.js has no source map" in said and "main.js has no" not in said, said
+
+
+@pytest.mark.parametrize(("file", "text"), [("package.json", '{"workspaces": ["*"]}'), ("pnpm-workspace.yaml", "")])
+def test_an_app_outside_the_project_is_built_from_the_other_packages_of_its_monorepo(tmp_path, file, text):
+    page = shutil.copytree(TESTS / "samples/components", tmp_path / "repo/page")
+    loaded = Loaded("http://localhost:1/main.js", "page", read_text(page / "out/main.js"))
+
+    def found():
+        return set(analyse(loaded, OwnFiles(tmp_path / "plans", [tmp_path / "repo/app"]), tmp_path / "box").code.files)
+
+    assert found() == set()
+    (tmp_path / "repo" / file).write_text(text)
+    assert "../repo/page/src/Counter.vue" in found()
+
+
+def test_a_chunk_of_libraries_is_left_out_although_one_of_them_names_its_own_sources(tmp_path):
+    sources = {"node_modules/library/index.js": "x" * 100, "../src/hint.ts": "x"}
+    mapping = {"version": 3, "sources": list(sources), "sourcesContent": list(sources.values()), "mappings": "AAAA"}
+    (tmp_path / "chunk.js.map").write_text(json.dumps(mapping))
+    (path := tmp_path / "chunk.js").write_text("function theirs() {}")
+    code = analyse(Loaded(path.as_uri(), "page", read_text(path)), OwnFiles(tmp_path, []), tmp_path / "sandbox").code
+    assert not code.functions and code.notes == ["chunk.js is left out, as the project has none of its sources"]

@@ -72,13 +72,23 @@ def _file_hash(path: Path) -> str | None:
     return None
 
 
+def _workspace_of(app: Path) -> Path:
+    """The folder of the monorepo that it is a package of, as it is built from the others too. Else its own."""
+    for above in app.parents:
+        has_workspaces = has_text(above / "package.json", lambda text: '"workspaces"' in text)
+        if has_workspaces or os.path.isfile(above / "pnpm-workspace.yaml"):
+            return above
+    return app
+
+
 class OwnFiles:
     def __init__(
         self, root: Path, app_folders: Sequence[Path], is_built: Callable[[Path], bool] = lambda _: False
     ) -> None:
         self._is_built, self._hash_of = is_built, cache(_file_hash)
         self._root = root.resolve()
-        outside = {folder.resolve() for folder in app_folders if not folder.resolve().is_relative_to(self._root)}
+        apps = {folder.resolve() for folder in app_folders}
+        outside = {_workspace_of(app) for app in apps if not app.is_relative_to(self._root)}
         self._folders = [self._root, *sorted(outside)]
 
     def name(self, path: Path) -> str:
