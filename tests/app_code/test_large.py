@@ -11,7 +11,7 @@ from harness import TESTS, one_case
 
 from e2eplan.app_code.analysis import analyse
 from e2eplan.app_code.excerpts import AT_ONCE, Excerpts
-from e2eplan.app_code.loaded import Loaded
+from e2eplan.app_code.loaded import Facts, Inbox, Loaded, MapAwaited
 from e2eplan.app_code.own_files import OwnFiles, read_text
 from e2eplan.app_code.syntax import Parsed
 
@@ -99,3 +99,21 @@ def test_a_chunk_of_libraries_is_left_out_although_one_of_them_names_its_own_sou
     (path := tmp_path / "chunk.js").write_text("function theirs() {}")
     code = analyse(Loaded(path.as_uri(), "page", read_text(path)), OwnFiles(tmp_path, []), tmp_path / "sandbox").code
     assert not code.functions and code.notes == ["chunk.js is left out, as the project has none of its sources"]
+
+
+def test_a_served_script_is_analysed_at_once_if_the_project_has_its_map_and_else_once_that_is_fetched(project):
+    shutil.copytree(TESTS / "samples/components", project.root, dirs_exist_ok=True)
+    (folder := project.root / "inbox").mkdir()
+    inbox, url, files = Inbox(folder), "http://localhost:1/main.js", OwnFiles(project.root, [])
+    facts = Facts(url=url, redacted_url=url, world="page", sandbox=project.root / "box", app_folders=[])
+    inbox.put("key", read_text(project.root / "out/main.js"), facts)
+    ((_, loaded, _),) = inbox.waiting()
+    assert "src/Counter.vue" in analyse(loaded, files, facts.sandbox).code.files
+
+    served = (project.root / "out/main.js.map").rename(project.root / "served")
+    with pytest.raises(MapAwaited):
+        analyse(loaded, files, facts.sandbox)
+    assert list(inbox.waiting()) == []
+    inbox.fetch_map("key", served.as_uri())
+    ((_, loaded, _),) = inbox.waiting()
+    assert "src/Counter.vue" in analyse(loaded, files, facts.sandbox).code.files

@@ -16,6 +16,11 @@ from e2eplan.evidence.records import Record
 from e2eplan.evidence.writer import to_json, write_whole
 
 _CLAIM, _TEXT, _MAP, _FACTS, _ANALYSIS = ".claim", ".js", ".map", ".facts", ".json"
+_AWAITED = ".awaited"  # its source map may yet be fetched from a server
+
+
+class MapAwaited(Exception):
+    """The script cannot be analysed before then."""
 
 
 class Loaded(NamedTuple):
@@ -25,9 +30,11 @@ class Loaded(NamedTuple):
     map: Path | None = None  # where a copy of its source map is, if that went with the session
 
     def kept_map(self) -> str:
-        """Raises OSError."""
+        """Raises OSError or MapAwaited."""
         if self.map is None:
             raise FileNotFoundError
+        if self.map.with_suffix(_AWAITED).exists():
+            raise MapAwaited
         return read_text(self.map)
 
 
@@ -52,7 +59,7 @@ class Inbox:
     """Each script is known by a key, and is put in once in a run."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder, self._tried = folder, set[str]()
 
     def _file(self, key: str, ending: str) -> Path:
         return self._folder / f"{key}{ending}"
@@ -64,19 +71,34 @@ class Inbox:
         with suppress(OSError):  # another worker has it, or else `analysis` says that it is missing
             self._file(key, _CLAIM).touch(exist_ok=False)
             self._file(key, _TEXT).write_bytes(text.encode(errors="surrogatepass"))
-            with suppress(OSError, ValueError, HTTPException):  # the analysis says that it cannot be reached
+            with suppress(OSError, ValueError):  # the analysis says that it cannot be reached
                 self._keep_the_map(key, text, facts)
             write_whole(self._file(key, _FACTS), facts.model_dump_json().encode())
 
     def _keep_the_map(self, key: str, text: str, facts: Facts) -> None:
         script = path_of(facts.url)
-        if served := served_map(facts.url, text):
-            self._file(key, _MAP).write_bytes(download(served))
+        if served_map(facts.url, text):
+            self._file(key, _AWAITED).touch()
         elif script and script.is_relative_to(facts.sandbox) and (named := map_address(text, script)):
             self._file(key, _MAP).write_bytes(read_text(place_of_map(named, script)).encode())
 
+    def fetch_map(self, key: str, address: str) -> None:
+        """Unless the project had it, and the script has been analysed."""
+        with suppress(OSError, ValueError, HTTPException):  # the analysis says that it cannot be reached
+            if not self._file(key, _ANALYSIS).exists():
+                write_whole(self._file(key, _MAP), download(address))
+        self._file(key, _AWAITED).unlink(missing_ok=True)
+
+    def await_no_maps(self) -> None:
+        for path in self._folder.glob(f"*{_AWAITED}"):
+            path.unlink(missing_ok=True)
+
     def waiting(self) -> Iterator[tuple[str, Loaded, Facts]]:
+        """One that awaits its map comes once before that, as the project may have the map too."""
         for key in [path.stem for path in self._folder.glob(f"*{_FACTS}")]:
+            if key in self._tried and self._file(key, _AWAITED).exists():
+                continue
+            self._tried.add(key)
             facts = Facts.model_validate_json(self._file(key, _FACTS).read_bytes())
             text = self._file(key, _TEXT).read_bytes().decode(errors="surrogatepass")
             yield key, Loaded(facts.url, facts.world, text, self._file(key, _MAP)), facts

@@ -18,7 +18,7 @@ from e2eplan.base.source import shown_path
 from e2eplan.cli.printing import github
 from e2eplan.cli.printing.output import console, errors
 from e2eplan.prove.claim_proofs import CaseProof, unproven_run
-from e2eplan.prove.mutant_choice import Choice
+from e2eplan.prove.mutant_choice import INLINED, Choice
 from e2eplan.prove.mutating import OUT_OF_BUDGET, Mutator
 from e2eplan.prove.proving import Proof
 from e2eplan.report.mutants import STILL_PASS, annotations, job_summary
@@ -28,7 +28,7 @@ from e2eplan.run.core.runner import Runner, interruptible
 from e2eplan.session.settings import INTERRUPTED
 
 _STYLES = {"caught": "green", "survived": "bold red"}
-_LISTED = 20  # of the mutants that were left for want of time; the report has them all
+_LISTED = 20  # of the mutants that the build or the time left untried; the report has them all
 _GRACE_SECONDS = 5.0  # past the budget, for the first run, which at least tells what the mutants are
 
 
@@ -89,9 +89,10 @@ def _print(outcome: Mutants, broken: list[CaseProof], evidence: str) -> None:
 
     console.print()
     reasons = Counter(it.reason for it in outcome.mutants)
-    left = {why: reasons[why] for why in (OUT_OF_BUDGET, INTERRUPTED) if reasons[why] > _LISTED}
+    left = {why: reasons[why] for why in (OUT_OF_BUDGET, INTERRUPTED, INLINED) if reasons[why] > _LISTED}
     for why, count in left.items():
-        console.print(Text.assemble((f"{'untried':<10}", "yellow"), f"{count} functions, as {why}"))
+        console.print(Text.assemble((f"{'untried':<10}", "yellow"), f"{count} functions"))
+        below(why)
     for outcome_shown in ("caught", "untried", "survived"):
         for mutant in (it for it in outcome.mutants if it.outcome == outcome_shown and it.reason not in left):
             console.print(_line(mutant))

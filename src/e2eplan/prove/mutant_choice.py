@@ -24,6 +24,7 @@ from e2eplan.language.compare import shortened
 from e2eplan.plan.discovery import real
 from e2eplan.run.changes.changed import Globs, changed_lines, changed_sources
 
+INLINED = "the build left it out, or inlined it"
 _SOURCE_LINES, _LINE_CHARACTERS = 12, 200
 _NO_APP_CODE = re.compile(r"\.(test|spec|config|stories)\.\w+$|(^|/)(__tests__/|\.[^./])")
 _ACTS = re.compile(r"(expression|if|for|for_in|while|do|try|switch|throw)_statement")
@@ -76,7 +77,7 @@ class Choice:
                 elif function.file in unloaded:
                     mutant.reason = "no case was seen to load its file"
                 else:
-                    mutant.reason = "no case was seen to run it" if targets else "the build left it out, or inlined it"
+                    mutant.reason = "no case was seen to run it" if targets else INLINED
             else:
                 outcome.not_run += 1
         return outcome, chosen

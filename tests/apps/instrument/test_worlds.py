@@ -100,3 +100,24 @@ def test_what_is_killed_or_is_no_node_program_is_said_to_be_unseen(project):
         {"why": "the app is no Node program, or ignores NODE_OPTIONS", "files": None},
     ]
     assert covered.lcov == []
+
+
+SERVES_A_MAP = """
+const own = require('node:fs').readFileSync(`${__dirname}/own.js`, 'utf8');
+const pages = {
+  '/': '<script src="built.js"></script>',
+  '/built.js': `${own}//# sourceMappingURL=built.js.map`,
+  '/built.js.map': JSON.stringify({ version: 3, sources: ['own.js'], sourcesContent: [own], mappings: 'AAAA' }),
+};
+require('node:http').createServer(({ url }, reply) => reply.end(pages[url])).listen(process.argv[2], '127.0.0.1');
+"""
+
+
+@pytest.mark.slow(seconds=3)
+def test_a_map_that_only_the_server_has_is_used(project):
+    project.write("server.js", SERVES_A_MAP)
+    project.write("own.js", "function own() { return 1; }\n")
+    api = "{process: {command: [node, '${{ project_dir }}/server.js', '${{ port }}'], ready: port}}"
+    head = "app: {web: '${{ fixtures.api.url }}'}\nfixtures: {api: " + api + "}\ncases:\n"
+    covered = Covered(project.run_plan(head + case_text("a", "{eval: own()}"), "--code-coverage"))
+    assert ("own.js", 1, "own") in covered.places("a")

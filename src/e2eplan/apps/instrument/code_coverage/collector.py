@@ -52,7 +52,9 @@ class Collector:
     async def _take(self, *, with_requests: bool = True) -> None:
         takers: Sequence[PageCoverage | Processes] = [self._processes, *self._browsers]
         await asyncio.gather(*(taker.take(_ANSWER_SECONDS) for taker in takers))
-        await self._ledger.hand_over(with_requests=with_requests)
+        await self._ledger.hand_over()
+        if with_requests:
+            await self._ledger.fetch_maps()
 
     @asynccontextmanager
     async def ending(self) -> AsyncIterator[None]:

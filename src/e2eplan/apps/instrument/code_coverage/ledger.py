@@ -30,6 +30,7 @@ class Ledger:
     def __init__(self, inbox: Inbox, sandbox: Sandbox, redactor: Redactor, taken: Taken) -> None:
         self.taken = taken
         self.unread: dict[str, Loaded] = {}  # by key
+        self._served_maps: dict[str, str] = {}  # the addresses, by key
         self.app_folders: list[Path] = []
         self._inbox, self._sandbox, self._redactor = inbox, sandbox, redactor
         self._our_folders = (scripts.FOLDER, sandbox.private)
@@ -52,19 +53,25 @@ class Ledger:
         if loss.scripts != [] and loss not in self.taken.losses:
             self.taken.losses.append(loss)
 
-    async def hand_over(self, *, with_requests: bool) -> None:
-        """For analysis. A request for a source map waits until its server may end, as a case could notice it."""
-        for key, loaded in list(self.unread.items()):
-            if key in self.unread and (with_requests or not served_map(loaded.url, loaded.text)):
-                del self.unread[key]
-                facts = Facts(
-                    url=loaded.url,
-                    redacted_url=self._redactor.text(loaded.url),
-                    world=loaded.world,
-                    sandbox=self._sandbox.root,
-                    app_folders=self.app_folders,
-                )
-                await asyncio.to_thread(self._inbox.put, key, "" if self._is_ours(loaded) else loaded.text, facts)
+    async def hand_over(self) -> None:
+        """For analysis."""
+        while self.unread:
+            key, loaded = self.unread.popitem()
+            if address := served_map(loaded.url, loaded.text):
+                self._served_maps[key] = address
+            facts = Facts(
+                url=loaded.url,
+                redacted_url=self._redactor.text(loaded.url),
+                world=loaded.world,
+                sandbox=self._sandbox.root,
+                app_folders=self.app_folders,
+            )
+            await asyncio.to_thread(self._inbox.put, key, "" if self._is_ours(loaded) else loaded.text, facts)
+
+    async def fetch_maps(self) -> None:
+        """Not until their server may end, as a case could notice the request."""
+        while self._served_maps:
+            await asyncio.to_thread(self._inbox.fetch_map, *self._served_maps.popitem())
 
     def _is_ours(self, loaded: Loaded) -> bool:
         """A sandboxed preload has no address."""

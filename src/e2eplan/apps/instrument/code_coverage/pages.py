@@ -212,7 +212,7 @@ class PageCoverage:
                 text = sent if len(in_units(sent)) == parsed["length"] else text
         if len(in_units(text)) == parsed["length"]:
             self._ledger.unread[key] = Loaded(parsed["url"], world, text)
-            await self._ledger.hand_over(with_requests=False)
+            await self._ledger.hand_over()
 
     async def _take(self, target: _Target, *, restart: bool = False) -> None:
         orders: list[_Order] = [("Profiler.takePreciseCoverage", {}), *[_START] * restart, ("Runtime.getIsolateId", {})]
