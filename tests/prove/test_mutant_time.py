@@ -21,6 +21,17 @@ spare();
 for (let n = 0; n < 40; n++) fetch(`https://api.example.test/?${n}`, { mode: 'no-cors' }).then(() => out.textContent++);
 </script>"""
 
+ANSWERING = """
+const { app, BrowserWindow, ipcMain } = require('electron');
+function answer(resolve) { resolve('done'); }
+ipcMain.handle('ask', () => new Promise(answer));
+const webPreferences = { preload: `${__dirname}/preload.js` };
+app.whenReady().then(() => new BrowserWindow({ webPreferences }).loadFile('index.html'));
+"""
+PRELOAD = """const { ipcRenderer } = require('electron');
+addEventListener('click', async () => { document.querySelector('p').textContent = await ipcRenderer.invoke('ask'); });
+"""
+
 
 def node(script):
     return f"{{run: [node, '${{{{ project_dir }}}}/{script}']}}"
@@ -95,3 +106,15 @@ def test_changed_code_that_no_case_loads_counts_as_not_caught(project, mutate):
         ("charge.js", "(top level)", "no case was seen to load its file"),
         ("refund.js", "refund", "no case was seen to load its file"),
     ]
+
+
+@pytest.mark.slow(seconds=8)
+def test_a_call_that_the_main_process_has_no_work_for_is_not_waited_for(project, mutate):
+    write_app(project, '<button data-testid="go">Go</button><p data-testid="out"></p>')
+    project.write("app/preload.js", PRELOAD)
+    project.write("app/main.js", ANSWERING)
+    project.write(
+        "plans/p.yaml", "app: {electron: ../app}\n" + one_case("{click: go}", "{text: out, equals: done, within: 9s}")
+    )
+
+    assert GAVE_UP in mutate("--only=.:answer").mutants["answer"]["reason"]

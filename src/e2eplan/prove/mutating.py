@@ -45,10 +45,11 @@ def _may_run(ran: dict[str, _Ran], witness: Witness, function: Function) -> bool
     return any(ran[result.key].may_include(function) for result in witness.results if result.key in ran)
 
 
-def _unlikeliness(candidate: Candidate, function: Function) -> tuple[int, int]:
-    """That it survives. Each launch with it is a chance to catch it, and so is each of its lines."""
+def _unlikeliness(candidate: Candidate, function: Function) -> tuple[int, int, int]:
+    """That it survives. Each launch with it is a chance to catch it, and so is each second of those, and each line."""
     launches = len(candidate.witnesses) + sum(bool(it.cases[0].state) for it in candidate.in_states)
-    return launches * (_VALUE_WEIGHT if function.gives_a_value else 1), function.last_line - function.line
+    seconds = round(sum(it.seconds for it in candidate.witnesses))
+    return launches * (_VALUE_WEIGHT if function.gives_a_value else 1), seconds, function.last_line - function.line
 
 
 class Mutator:

@@ -19,7 +19,8 @@ from e2eplan.session.shared import SessionParts
 _NAMED = 3
 _A_WAIT_SECONDS = 0.1
 _AWAITED = ("gate", "request", "call", "question", "child", "timer", "put off", "load")
-_ENDS_BY_ITSELF = ("request", "call", "timer", "put off", "load", "download", "code")
+# Not an IPC call, which is answered only if the main process has such work behind it.
+_ENDS_BY_ITSELF = ("request", "timer", "put off", "load", "download", "code")
 _STILL_FRESH = 0.5  # a look that found rest stands for the first of the next two
 
 
@@ -57,7 +58,7 @@ class Rest:
         return found
 
     async def is_idle_until(self, moment: float) -> bool:
-        """It is at rest, awaits no reply, and has no timer that is due before then. Only an app can be."""
+        """It is at rest, awaits no request, and has no timer that is due before then. Only an app can be."""
         apps = [hosted.app for hosted in self._apps.in_use if hosted.app]
         if not apps or not all(app.shows_its_work for app in apps):
             return False
