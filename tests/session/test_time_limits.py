@@ -93,9 +93,11 @@ def test_lint_reads_the_projects_steps(project):
 
 
 @pytest.mark.slow(seconds=3)
-def test_the_project_allows_errors(project):
-    project.write("e2e.yaml", "allow_errors: [harmless]")
+def test_the_project_allows_errors_and_limits_a_click(project):
+    project.write("e2e.yaml", "allow_errors: [harmless]\nwithin: 1s")
     throws = "{eval: \"void setTimeout(() => { throw new Error('%s') })\"}"
     cases = case_text("allowed", throws % "harmless") + case_text("other", throws % "harmful")
-    result = project.run_plan("app: {electron: ../app}\nsession: reused\ncases:\n" + cases)
-    assert result.verdicts == {"allowed": "passed", "other": "failed"}, result
+    cases += case_text("stuck", "{eval: \"document.querySelector('[data-testid=add]').disabled = true\"}, {click: add}")
+    result = project.run_plan("app: {electron: ../app}\nsession: reused\ncases:\n" + cases, "--patience", 2)
+    assert result.verdicts == {"allowed": "passed", "other": "failed", "stuck": "failed"}, result
+    assert "within 2s" in result.case("stuck")["reason"]

@@ -25,8 +25,10 @@ class Stalled(Failure):
 async def act(action: Action, context: StepContext) -> Any:
     """For an action that yields nothing to match."""
     note_secrets(action, context)
-    seconds = limit_of(action, context)
-    return await (action.run(context) if seconds is None else when_possible(action, context.limited(seconds)))
+    if (seconds := limit_of(action, context)) is None:
+        return await action.run(context)
+    limited = action.model_copy(update={"within": seconds})  # so that its messages name the limit that it really had
+    return await when_possible(limited, context.limited(seconds))
 
 
 def note_secrets(action: Action, context: StepContext) -> None:
