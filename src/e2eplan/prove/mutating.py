@@ -27,6 +27,7 @@ from e2eplan.system.capacity import Capacity
 _AT_ONCE_PER_WORKER = 8
 _RUNS_PER_MUTANT = 6  # with room to spare; by this, fewer are begun as the budget runs out
 _VALUE_WEIGHT = 3  # a value that goes missing is noticed far more often than an effect
+_SPAN_SECONDS = 5  # a smaller difference between cases is mostly chance, and must not change the order
 _QUIET_SECONDS = 10.0
 OUT_OF_BUDGET = "the budget ran out"
 
@@ -46,10 +47,10 @@ def _may_run(ran: dict[str, _Ran], witness: Witness, function: Function) -> bool
 
 
 def _unlikeliness(candidate: Candidate, function: Function) -> tuple[int, int, int]:
-    """That it survives. Each launch with it is a chance to catch it, and so is each second of those, and each line."""
+    """That it survives. Each launch with it is a chance to catch it, and so are the length of those and its own."""
     launches = len(candidate.witnesses) + sum(bool(it.cases[0].state) for it in candidate.in_states)
-    seconds = round(sum(it.seconds for it in candidate.witnesses))
-    return launches * (_VALUE_WEIGHT if function.gives_a_value else 1), seconds, function.last_line - function.line
+    spans = int(sum(it.seconds for it in candidate.witnesses) / _SPAN_SECONDS)
+    return launches * (_VALUE_WEIGHT if function.gives_a_value else 1), spans, function.last_line - function.line
 
 
 class Mutator:
