@@ -34,6 +34,11 @@ const bytesOf = (/** @type {string} */ base64) => Uint8Array.from(atob(base64), 
 /** @type {(box: DOMRect, x: number, y: number) => boolean} */
 const holdsPoint = ({ left, top, right, bottom }, x, y) => x >= left && x <= right && y >= top && y <= bottom;
 
+/** An observer knows all that clips the element: scrollers, frames and the window. @type {(element: Element, rootMargin?: string) => Promise<IntersectionObserverEntry>} */
+const intersectionOf = (element, rootMargin) => new Promise((resolve) => {
+  new IntersectionObserver(([entry], observer) => { observer.disconnect(); resolve(entry); }, { rootMargin }).observe(element);
+});
+
 /** @param {Node} node */
 function rangeOf(node) {
   const range = new Range();
@@ -66,4 +71,4 @@ function changeNavigator(change) {
   else get();
 }
 
-module.exports = { addStyle, allRoots, below, bytesOf, changeNavigator, childrenOf, focusedIn, holds, holdsPoint, isElement, isText, outerOf, parentOf, rangeOf, squeeze, tagOf, upFrom };
+module.exports = { addStyle, allRoots, below, bytesOf, changeNavigator, childrenOf, focusedIn, holds, holdsPoint, intersectionOf, isElement, isText, outerOf, parentOf, rangeOf, squeeze, tagOf, upFrom };

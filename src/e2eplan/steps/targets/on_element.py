@@ -1,6 +1,5 @@
 """What the actions on an element share."""
 
-import asyncio
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -85,15 +84,6 @@ async def demand_no_modal(page: "Page", context: StepContext, *, menu: bool = Fa
     if modal := await context.window_app.windows.modal_over(page, menu=menu):
         title = modal["title"]
         raise NotYet(f'the modal window "{title}" takes all input; close it first, or act in it with `window`')
-
-
-async def click(found: Found, context: StepContext, **options: Any) -> None:
-    """Also waits for a navigation that the click begins. Playwright's own wait misses that an app has prevented it."""
-    await found.locator.click(no_wait_after=True, **{"timeout": timeout_ms(context), **options})
-    try:
-        await asyncio.wait_for(context.window_app.pages.await_navigation(found.page), timeout_ms(context) / 1000)
-    except TimeoutError:
-        raise Stalled("the page did not answer after the click: it is busy, or still navigating") from None
 
 
 def timeout_ms(context: StepContext) -> float:

@@ -12,6 +12,8 @@ const { scrollTo, viewAt, whyNoneIsFree } = require('./showing.cjs');
  * @typedef {{ why: string, reveal?: number, by_label?: boolean }} Reach
  */
 
+const AIMED = Symbol.for('e2e.aimed'); // where `aim.cjs` finds the element
+
 /** The last element at the point that says `drag` or `no-drag` decides, whatever lies on top. @param {number} x @param {number} y */
 function isInDragRegion(x, y) {
   const regionOf = (/** @type {Element} */ node) => getComputedStyle(node).getPropertyValue('-webkit-app-region');
@@ -70,6 +72,7 @@ function reachOf(element, way) {
     const { left, top, right, bottom } = boxOf(element);
     const isHit = /** @type {Document} */ (element.getRootNode()).elementFromPoint((left + right) / 2, (top + bottom) / 2) === element;
     const byLabel = drawn !== element && drawn.localName === 'label' && !isHit;
+    Reflect.set(document, AIMED, { element: new WeakRef(byLabel ? drawn : element) });
     return { why: whyNoPointer(byLabel ? drawn : element, way), by_label: byLabel };
   }
   // A file input is hidden behind a button, and some things fade in as they are scrolled to.
@@ -80,4 +83,4 @@ function reachOf(element, way) {
   return { why: isChoosing ? '' : whyCovered(drawn, way) };
 }
 
-module.exports = { reachOf };
+module.exports = { AIMED, reachOf };

@@ -1,10 +1,5 @@
 // What the verbs ask of an element.
-const { bytesOf } = require('../../apps/browser/dom.cjs');
-
-/** An observer knows all that clips the element: scrollers, frames and the window. @type {(element: Element, rootMargin?: string) => Promise<IntersectionObserverEntry>} */
-const intersectionOf = (element, rootMargin) => new Promise((resolve) => {
-  new IntersectionObserver(([entry], observer) => { observer.disconnect(); resolve(entry); }, { rootMargin }).observe(element);
-});
+const { bytesOf, intersectionOf } = require('../../apps/browser/dom.cjs');
 
 /** Where to point at an element, from the top left of its box: at `offset`, else amid the part of it that shows. @param {Element} element @param {number[] | null} offset */
 async function pointIn(element, offset) {

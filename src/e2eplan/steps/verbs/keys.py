@@ -12,7 +12,8 @@ from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import suppress_page_gone
 from e2eplan.steps.core.step import step
 from e2eplan.steps.core.waiting import Pace
-from e2eplan.steps.targets.on_element import OnElement, click, position_in, timeout_ms
+from e2eplan.steps.targets.on_element import OnElement, position_in, timeout_ms
+from e2eplan.steps.targets.pointing import click
 from e2eplan.steps.targets.target import WHOLE_PAGE, Found, Target
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
 
@@ -161,7 +162,7 @@ class Check(OnElement):
                 raise NotYet(f"{self.check} is nothing that can be checked")
             if was == wanted:
                 return
-            await click(found, context, position=position_in(self.check))
+            await click(found, self.check, context)
             pace = Pace(context.changes)
             with suppress_page_gone():
                 while (now := await _tick_of(box)) not in (wanted, None):

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -11,7 +11,8 @@ from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Text, as_list
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import step
-from e2eplan.steps.targets.on_element import OnElement, click, position_in, timeout_ms
+from e2eplan.steps.targets.on_element import OnElement, timeout_ms
+from e2eplan.steps.targets.pointing import click, hover
 from e2eplan.steps.targets.target import WHOLE_PAGE, Found, Target, locate_one
 from e2eplan.steps.verbs.keys import key_name
 
@@ -41,14 +42,11 @@ class Pointing(OnElement):
     modifiers: Modifiers = []
     """Keys that are held meanwhile: `Alt`, `Control`, `ControlOrMeta`, `Meta`, `Shift`."""
 
-    def aim(self, context: StepContext) -> dict[str, Any]:
-        return {"position": position_in(self.argument), "modifiers": self.modifiers, "timeout": timeout_ms(context)}
-
     @asynccontextmanager
     async def pointing(self, context: StepContext) -> AsyncIterator[Found]:
         """With the pointer on the element and the modifiers down."""
         async with self.element(context) as found:
-            await found.locator.hover(position=position_in(self.argument), timeout=timeout_ms(context))
+            await hover(found, self.argument, context)
             for key in self.modifiers:
                 await found.page.keyboard.down(key)
             yield found
@@ -71,7 +69,7 @@ class Click(Pressing):
 
     async def run(self, context: StepContext) -> None:
         async with self.element(context) as found:
-            await click(found, context, button=self.button, click_count=self.clicks, **self.aim(context))
+            await click(found, self.click, context, self.modifiers, button=self.button, click_count=self.clicks)
 
 
 @step
@@ -82,7 +80,7 @@ class Hover(Pointing):
 
     async def run(self, context: StepContext) -> None:
         async with self.element(context) as found:
-            await found.locator.hover(**self.aim(context))
+            await hover(found, self.hover, context, self.modifiers)
 
 
 @step

@@ -87,7 +87,9 @@ class PageLink:
     async def read(self, expression: str) -> Any:
         """The value, or None if the expression throws or the page is going away."""
         with suppress(Failure):
-            reply = await self._inspector.send("Runtime.evaluate", expression=expression, returnByValue=True)
+            reply = await self._inspector.send(
+                "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+            )
             return None if "exceptionDetails" in reply else reply["result"].get("value")
         return None
 
