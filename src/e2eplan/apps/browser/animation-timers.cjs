@@ -18,7 +18,7 @@ function followTimeouts() {
   function hurry() {
     for (const { ms, at, fire } of pending.values()) if (Math.abs(at - (cutAt.get(ms) ?? -Infinity)) < TOGETHER_MS) set(fire);
   }
-  /** @type {ProxyHandler<any>['apply']} */
+  /** @type {NonNullable<ProxyHandler<any>['apply']>} */
   function setting(real, self, given) {
     const [callback, ms, ...passed] = given;
     if (typeof callback !== 'function' || !(ms >= SHORTEST_MS && ms <= LONGEST_MS)) return Reflect.apply(real, self, given);
@@ -31,7 +31,7 @@ function followTimeouts() {
     hurry();
     return id;
   }
-  /** @type {ProxyHandler<any>['apply']} */
+  /** @type {NonNullable<ProxyHandler<any>['apply']>} */
   function clearing(real, self, given) {
     pending.delete(given[0]);
     return Reflect.apply(real, self, given);

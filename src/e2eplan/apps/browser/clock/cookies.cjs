@@ -12,7 +12,7 @@ function clockPageCookies(ahead) {
 
   const store = Reflect.get(globalThis, 'CookieStore')?.prototype;
   const real = store?.set;
-  if (real) store.set = function setOnRealTime(/** @type {unknown} */ first, /** @type {unknown[]} */ ...more) { return real.call(this, moved(first, 'expires', -ahead()), ...more); };
+  if (real) store.set = function setOnRealTime(/** @type {unknown} */ first, /** @type {unknown[]} */ ...more) { return Reflect.apply(real, this, [moved(first, 'expires', -ahead()), ...more]); };
 }
 
 /** @param {Electron.Cookies} cookies @param {() => number} ahead */
