@@ -8,8 +8,9 @@ from harness import TESTS
 
 APP = f"app: {{electron: {TESTS / 'samples/sight'}}}\n"
 PAGE = """
-document.body.innerHTML = '<button id=go style="position: fixed; left: 20px; top: 20px; width: 80px; height: 40px">Go</button>'
-  + '<button id=other style="position: fixed; left: 300px; top: 20px; width: 80px; height: 40px">Other</button><p id=last style="height: 200px"></p>';
+document.body.innerHTML = `<style>button { position: fixed; top: 20px; width: 80px; height: 40px }</style>
+  <button id=go style="left: 20px">Go</button><button id=other style="left: 300px">Other</button>
+  <p id=last style="height: 200px"></p>`;
 window.heard = [];
 for (const it of [go, other]) it.onclick = (event) => heard.push(`${it.id} ${event.clientX},${event.clientY}`);
 """
