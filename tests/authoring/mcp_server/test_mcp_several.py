@@ -76,6 +76,19 @@ def test_a_worker_outlives_a_run_and_takes_each_changed_file(project, connect):
     assert first == second
 
 
+def test_help_and_lint_take_a_changed_plugin(project, connect):
+    client = connect()
+    project.write("e2e.yaml", "plugins: [mine.py]")
+    project.write("plans/p.yaml", one_case("", "{version: , colour: red, equals: 1}"))
+    project.write("mine.py", PLUGIN % 1)
+    assert "colour" not in client.call("help", topic="version")
+    assert "colour" in client.refused("lint")
+
+    project.write("mine.py", (PLUGIN % 1).replace("version: None", "version: None\n    colour: str"))
+    assert "`colour` (text; required)" in client.call("help", topic="version")
+    client.call("lint")
+
+
 def test_an_app_is_built_for_open_and_for_run(project, connect):
     build = "{command: [sh, -c, 'echo >> builds.txt; cat word.txt; grep -q good word.txt'], inputs: word.txt}"
     project.write("e2e.yaml", f"apps: {{app: {{stdio: [cat], build: {build}}}}}")

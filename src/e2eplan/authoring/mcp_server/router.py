@@ -19,40 +19,43 @@ async def _ask(child: AuthoringChild, call: tools.ToolCall, listener: Listener |
     return ToolReply(text=f"{answered.outcome}: {answered.error}{cure}", is_error=True)
 
 
+class _KeptChild:
+    """Stays warm from call to call, and takes one at a time."""
+
+    def __init__(self) -> None:
+        self.child, self._turn = AuthoringChild(_TOOL_PROCESS), asyncio.Lock()
+
+    async def ask(self, call: tools.ToolCall, listener: Listener | None = None) -> ToolReply:
+        async with self._turn:
+            try:
+                return await _ask(self.child, call, listener)
+            except asyncio.CancelledError:
+                await self.child.end()
+                raise
+
+
 class CallRouter:
     def __init__(self) -> None:
         self._app, self._app_turn = AuthoringChild(_TOOL_PROCESS), asyncio.Lock()  # each `open` gets a new one
-        # Its workers stay warm.
-        self._runner, self._runner_turn = AuthoringChild(_TOOL_PROCESS), asyncio.Lock()
+        self._runner, self._reader = _KeptChild(), _KeptChild()  # so that plans can be read during a run
 
     async def answer(self, call: tools.ToolCall, listener: Listener) -> ToolReply:
         match call:
             case tools.RunCall():
-                return await self._run(call, listener)
+                return await self._runner.ask(call, listener)
             case tools.EvidenceCall():
                 return await asyncio.to_thread(read_evidence, call)
             case tools.ListCall() | tools.LintCall() | tools.HelpCall():
-                try:
-                    return await _ask(child := AuthoringChild(_TOOL_PROCESS), call)
-                finally:
-                    await child.end()
+                return await self._reader.ask(call)
         async with self._app_turn:
             reply = await self._on_app(call)
         if not (isinstance(call, tools.SaveCall) and reply.saved):
             return reply
         if not call.run:
             return ToolReply(text=f"{reply.text}\nIt has not been run, so it has no verdict yet.")
-        verdict = await self._run(tools.RunCall(plans=[reply.saved], cases=[call.id]), listener)
+        verdict = await self._runner.ask(tools.RunCall(plans=[reply.saved], cases=[call.id]), listener)
         cure = "\nThe case stays in the plan. Put it right there, or `save` it again, perhaps with `omit`."
         return ToolReply(text=f"{reply.text}\n{verdict.text}{cure * verdict.is_error}", is_error=verdict.is_error)
-
-    async def _run(self, call: tools.RunCall, listener: Listener) -> ToolReply:
-        async with self._runner_turn:
-            try:
-                return await _ask(self._runner, call, listener)
-            except asyncio.CancelledError:
-                await self._runner.end()
-                raise
 
     async def _on_app(self, call: tools.ToolCall) -> ToolReply:
         if isinstance(call, tools.OpenCall):
@@ -85,4 +88,4 @@ class CallRouter:
     async def end(self) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._close_app(), LAST_TEARDOWN_SECONDS)
-        await self._runner.end()
+        await asyncio.gather(self._runner.child.end(), self._reader.child.end())

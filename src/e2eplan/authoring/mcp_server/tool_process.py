@@ -27,9 +27,10 @@ class ToolProcess(Answerer):
         return reply
 
     async def _answer(self, call: Message) -> ToolReply:
+        if isinstance(call, tools.RunCall | tools.ListCall | tools.LintCall | tools.HelpCall):
+            forget_plugins()
         match call:
             case tools.RunCall():
-                forget_plugins()
                 return await commands.run(call, self._pool, lambda line: self.parent.tell(Said(line=line)))
             case tools.ListCall():
                 return commands.list_cases(call)

@@ -5,7 +5,7 @@ import inspect
 import itertools
 import textwrap
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
@@ -85,7 +85,11 @@ def read_shapes() -> Shapes:
     """Open the project first, so that its plugins are registered."""
     load_installed_plugins()
     models: list[type[Spec]] = [Config, PlanSpec, AppSpec, NamedApp, Probe, Matchers, *MATCHERS.values()]
-    models += [*APPS.values(), *STEPS.values(), *FIXTURES.values()]
+    return _shapes_of((*models, *APPS.values(), *STEPS.values(), *FIXTURES.values()))
+
+
+@lru_cache(maxsize=1)
+def _shapes_of(models: tuple[type[Spec], ...]) -> Shapes:
     references, schema = models_json_schema(
         [(model, "validation") for model in models], ref_template="#/definitions/{model}", schema_generator=_Generator
     )
