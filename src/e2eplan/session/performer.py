@@ -141,12 +141,12 @@ class Performer:
                 entry |= {"note": step.note} if step.note else {}
                 context = context_for(step, context)
                 entry |= {"app": app} if (app := context.app_name(needed=bool(step.needs))) else {}
-                if isinstance(step, Query) and step.checks_absence:
+                if isinstance(step, Action) and step.awaits_rest(context):
                     seconds = stretched(step.within) if step.within else usual_limit(context)
                     self.begin(summary, at, seconds + (longest or seconds))
                     await until_at_rest(context, self.time_allowed(seconds))
                 is_action = isinstance(step, Action) and not isinstance(step, Structure)
-                with blamed(step, context), context.rest.acting() if is_action else nullcontext():
+                with blamed(step, context), context.rest.acting(summary) if is_action else nullcontext():
                     self.value = await self.run(step, raw, context)
             except Failure as failure:
                 failure.at = failure.at or at

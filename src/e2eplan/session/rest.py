@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -28,12 +29,14 @@ class Rest:
     def __init__(self, parts: SessionParts, apps: SessionApps, fixtures: Fixtures) -> None:
         self._parts, self._apps, self._fixtures = parts, apps, fixtures
         self._actions = Actions()
+        self._latest: deque[tuple[str, Span]] = deque(maxlen=_NAMED)  # of those, each with its step
         self._rested_at: float | None = None
         self.was_given_up = False  # a wait for rest has run out, and no action has come since
 
     @contextmanager
-    def acting(self) -> Iterator[None]:
+    def acting(self, step: str) -> Iterator[None]:
         self._actions.spans.append(span := Span(time.monotonic()))
+        self._latest.append((step, span))
         try:
             yield
         finally:
@@ -74,10 +77,21 @@ class Rest:
 
     async def state_since(self, began: float) -> list[str]:
         """For a step or a claim that began then, and has failed."""
-        seconds = time.monotonic() - began
-        if seconds < _A_WAIT_SECONDS or not any(hosted.is_running for hosted in self._apps):
+        if not any(hosted.is_running for hosted in self._apps):
             return []
-        look = await self._look(Question(seconds))
+        seconds = time.monotonic() - began
+        look = await self._look(Question(time.monotonic() - min([began, *(it.began for _, it in self._latest)])))
+        return [*(await self._state(look, seconds) if seconds >= _A_WAIT_SECONDS else ()), *await self._causes(look)]
+
+    async def _causes(self, look: Look) -> list[str]:
+        """What may have kept the last steps from having their effect."""
+        lines = [await self.named(unheard)] if (unheard := [it for it in look.wanted if it.kind == "unheard"]) else []
+        for step, span in self._latest:
+            if span.ended and (outrun := look.outrun_by(span)):
+                lines.append(f"`{step}` ran while the app was still busy with {await self.named(outrun)}")
+        return lines
+
+    async def _state(self, look: Look, seconds: float) -> list[str]:
         if busy := look.busy(is_next=False):
             return [f"the app was still busy with {await self.named(busy)}"]
         spans = [span for it in look.wanted for span in it.spans]

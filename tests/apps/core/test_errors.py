@@ -50,6 +50,14 @@ IN_PAGES = [
         page("navigator.serviceWorker.register('forgetful.js').then((it) => it.installing.postMessage(1))"),
         "in a service worker: Error: the worker forgot",
     ),
+    (
+        page("(onerror = () => true, setTimeout(() => { setTimeout(() => (onerror = null)); null.silent; }))"),
+        "which its handler silenced: TypeError: Cannot read properties of null (reading 'silent')",
+    ),
+    (
+        page("(onunhandledrejection = () => (onunhandledrejection = null) ?? false, void Promise.reject('hushed'))"),
+        "which its handler silenced: hushed",
+    ),
     (page("import('./gone.js')"), "gone.js (404)"),
     (page("new Worker('lost.js')"), "lost.js (404)"),
     (page("add('script', {type: 'module', src: 'index.html'})"), "Failed to load module script"),

@@ -27,7 +27,7 @@ def loops(spans, clicks, kind="timer"):
         (timers(1, 8, 0.25, gap=0.04), [2.41, 2.7], "timer"),  # nor when it goes by way of something else
         (timers(5, 7, 0.25), [4.99], "timer"),
         (timers(5, 3, 1.0), [4.99], "timer"),
-        (timers(5, 31, 0.016), [4.99], "frame"),
+        (timers(5, 70, 0.016), [4.99], "frame"),
         (timers(5, 1, 0.53), [4.99], "interval"),
         (timers(1, 1, 0.1), [4.99], "interval"),
     ],
@@ -42,6 +42,7 @@ def test_what_goes_on_by_itself(spans, clicks, kind):
         (timers(1, 1, 0.25), [], "timer"),
         (timers(5, 4, 0.4), [4.99], "timer"),  # three retries
         (timers(5, 5, 0.1), [4.99], "interval"),  # a progress bar
+        (timers(5, 50, 0.016), [4.99], "frame"),  # a count-up
         (timers(5, 20, 0.3, gap=0.05), [4.98 + n * 0.35 for n in range(20)], "timer"),  # one for each click
         ([Span(5 + n / 1000, None, 0.5) for n in range(33)], [4.99], "timer"),  # many at once
         (

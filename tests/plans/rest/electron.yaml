@@ -96,3 +96,33 @@ cases:
     why: A claim is about the app once it has finished.
     how: [{click: short-toast}, {visible: toast}]
     oracle: [{that: It holds., expect: [{hidden: toast}]}]
+  - id: failed-error-that-the-page-silences  # says: which its handler silenced: TypeError
+    what: The page's `onerror` returns true.
+    why: A claim is about the app once it has finished.
+    how: [{click: silenced-error}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
+  - id: failed-exception-before-a-reload  # says: reading 'length'
+    what: A reload would come before the page throws.
+    why: A claim is about the app once it has finished.
+    how: [{click: throw-later}, {reload: }]
+    oracle: [{that: It holds., expect: [{text: status, equals: idle}]}]
+  - id: passed-autosave-before-a-restart
+    what: A draft is saved late, and the app is started again.
+    why: A claim is about the app once it has finished.
+    how: [{click: silenced-notice}, {click: autosave}, {restart: quit}]
+    oracle: [{that: It holds., expect: [{state: localStorage.draft, equals: kept}]}]
+  - id: failed-autosave-before-a-kill  # says: got null
+    what: A kill does not wait for the draft.
+    why: A claim is about the app once it has finished.
+    how: [{click: autosave}, {restart: kill}]
+    oracle: [{that: It holds., expect: [{state: "localStorage.getItem('draft')", equals: kept, within: 200ms}]}]
+  - id: failed-step-outruns-the-app  # says: `click: nothing` ran while the app was still busy with a timer of 1s
+    what: A step comes before the last one's work has ended.
+    why: A claim is about the app once it has finished.
+    how: [{click: autosave}, {click: nothing}]
+    oracle: [{that: It holds., expect: [{visible: toast, within: 800ms}]}]
+  - id: failed-message-that-nobody-hears  # says: the IPC message `sav` had no listener
+    what: A channel is misspelt.
+    why: A claim is about the app once it has finished.
+    how: [{click: unheard}]
+    oracle: [{that: It holds., expect: [{visible: toast, within: 200ms}]}]

@@ -35,6 +35,7 @@ KINDS = {
     "call": Kind("the IPC call `{what}`", _AWAITED, awaits=True),
     "question": Kind("a message to `{what}`", _SHORT, awaits=True),
     "message": Kind("the message {what}", 0),
+    "unheard": Kind("the IPC message `{what}` had no listener", 0),
     "output": Kind("output from `{what}`", 0, lingers=LINGERING),
     "stream": Kind("the stream from {what}", LINGERING, awaits=True),
     "child": Kind("the child process `{what}`", _AWAITED, awaits=True),
@@ -54,6 +55,7 @@ KINDS = {
 }
 # Each of these is told apart by its name alone, or cannot go on for ever.
 _NEVER_LOOPS = ("file", "stream", "pause", "gate", "download", "code")
+_RACED = ("timer", "request", "call", "question", "file", "load", "child")
 
 
 @dataclass
@@ -76,6 +78,17 @@ class Look:
         named = (it for it in self.work if not any(text in it.what for text in self.background))
         work = [it for it in named if it.kind in _NEVER_LOOPS or not is_a_loop(it, self.actions)]
         return [it for it in work if it.kind != "traffic" or self._has_unseen_parts]
+
+    def outrun_by(self, action: Span) -> list[Work]:
+        """Short work that was pending from before the action until its end."""
+        ended = max(action.began, (action.ended or self.now) - _CLOCKS_DIFFER)
+
+        def is_outrun(span: Span) -> bool:
+            lasted = (span.ended or self.now) - span.began
+            return span.began < action.began and ended < span.began + lasted and lasted <= _AWAITED
+
+        short = (it for it in self.wanted if it.kind in _RACED and it.spans[-1].seconds <= _SHORT)
+        return [it for it in short if any(map(is_outrun, it.spans))]
 
     @property
     def _has_unseen_parts(self) -> bool:

@@ -11,6 +11,7 @@ const KEY = Symbol.for('e2e.work');
 const FRAMES = 12;
 const KEPT_SPANS = 33;
 const KEPT_SITES = 2000;
+const SAME_RUN_MS = 100;
 
 /** Whatever the app has set up for its own stacks is kept out of ours. @template T @param {() => T} act */
 function withPlainStacks(act) {
@@ -59,7 +60,10 @@ function makeLedger() {
     function end() {
       if (!site.open.delete(span)) return;
       span.ended = now();
-      if (site.done.push(span) > KEPT_SPANS) site.done.shift();
+      if (site.done.push(span) <= KEPT_SPANS) return;
+      const [oldest, next] = site.done;
+      if (next.began - Number(oldest.ended) < SAME_RUN_MS) next.began = Math.min(oldest.began, next.began); // so a loop keeps its age
+      site.done.shift();
     }
     /** Until its result is called, what is begun at the same place follows this with no gap. */
     function run() {

@@ -14,6 +14,7 @@ _FOLLOWED_ROUNDS = 5
 _FOLLOWED_SECONDS = 1.0  # a quick loop gets more rounds
 _LONGEST_SECONDS = 2.0
 _MOST_ROUNDS = 30
+_TIMED = ("timer", "interval", "frame")
 _AT_ONCE = 0.002
 _SILENCE = 1.5  # that ends a loop
 _KEPT_ACTIONS = 500
@@ -55,10 +56,11 @@ def is_a_loop(work: Work, actions: Actions) -> bool:
 
 
 def _is_endless(work: Work, first: Span, latest: Span, rounds: int, actions: Actions) -> bool:
-    if work.kind in ("timer", "interval", "frame") and not actions.may_have_begun(work, first.began):
+    if work.kind in _TIMED and not actions.may_have_begun(work, first.began):
         return True
     if work.kind == "interval" and latest.seconds >= _FOLLOWED_SECONDS / 2:  # a clock, or a blinking cursor
         return True
     seconds = latest.began + latest.seconds - first.began
     is_past_its_share = rounds > _FOLLOWED_ROUNDS and seconds > _FOLLOWED_SECONDS
-    return is_past_its_share or rounds >= _MOST_ROUNDS or (rounds > 1 and seconds > _LONGEST_SECONDS)
+    is_a_flood = rounds >= _MOST_ROUNDS and work.kind not in _TIMED
+    return is_past_its_share or is_a_flood or (rounds > 1 and seconds > _LONGEST_SECONDS)

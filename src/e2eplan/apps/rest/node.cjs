@@ -2,7 +2,7 @@
 'use strict';
 const { followPromises, keepLedger, noteMessages, until, wrap } = require('./ledger.cjs');
 const { followRequests, requestLine, streamNoter } = require('./requests.cjs');
-const { followTimers } = require('./timers.cjs');
+const { followTimeoutSignals, followTimers } = require('./timers.cjs');
 
 /** @typedef {import('./ledger.cjs').Ledger} Ledger */
 
@@ -17,21 +17,29 @@ function overhear(emitter, events, hear) {
   if (emitter) Object.defineProperty(emitter, 'emit', { value: emit, writable: true, configurable: true });
 }
 
+/** @param {Ledger} ledger @param {any} holder @param {string} name */
+function followCallback(ledger, holder, name, what = name) {
+  wrap(holder, name, (call, given, _self, trace) => {
+    const callback = given.at(-1);
+    if (typeof callback !== 'function') return call(...given);
+    const { end, cancel } = ledger.begin('file', what, trace, { key: what });
+    /** @this {unknown} @param {unknown[]} passed */
+    function done(...passed) { end(); return callback.apply(this, passed); }
+    try { return call(...given.slice(0, -1), done); } catch (error) { cancel(); throw error; }
+  });
+}
+
 /** Each function that has a synchronous twin does its work in another thread. @param {Ledger} ledger */
 function followFiles(ledger) {
-  const fs = require('node:fs');
-  for (const module of [fs, require('node:crypto'), require('node:zlib')]) {
-    for (const name of Object.keys(module).filter((it) => `${it}Sync` in module)) {
-      wrap(module, name, (call, given, _self, trace) => {
-        const callback = given.at(-1);
-        if (typeof callback !== 'function') return call(...given);
-        const { end, cancel } = ledger.begin('file', name, trace, { key: name });
-        /** @this {unknown} @param {unknown[]} passed */
-        function done(...passed) { end(); return callback.apply(this, passed); }
-        try { return call(...given.slice(0, -1), done); } catch (error) { cancel(); throw error; }
-      });
-    }
+  const [fs, crypto, zlib] = [require('node:fs'), require('node:crypto'), require('node:zlib')];
+  for (const module of [fs, crypto, zlib]) {
+    for (const name of Object.keys(module).filter((it) => `${it}Sync` in module)) followCallback(ledger, module, name);
   }
+  for (const [name, kind] of Object.entries(zlib)) {
+    if (/^[A-Z]/.test(name)) followCallback(ledger, Reflect.get(kind, 'prototype'), '_transform', `zlib.${name}`);
+  }
+  const subtle = Object.getPrototypeOf(crypto.subtle);
+  followPromises(ledger, 'file', subtle, Object.keys(subtle));
   followPromises(ledger, 'file', fs.promises, Object.keys(fs.promises));
   let isFollowed = false;
   wrap(fs.promises, 'open', (open, given) => open(...given).then((/** @type {any} */ handle) => {
@@ -117,6 +125,7 @@ function followNodeWorld(followMore) {
     const { setTimeout, setInterval, setImmediate: soon, clearTimeout, clearInterval, clearImmediate } = require('node:timers');
     Object.assign(globalThis, { setTimeout, setInterval, setImmediate: soon, clearTimeout, clearInterval, clearImmediate });
     followRequests(ledger);
+    followTimeoutSignals(ledger);
     noteMessages(ledger, MessagePort.prototype, ['postMessage']);
     process.on('worker', (worker) => overhear(worker, ['online', 'exit'], ledger.begin('worker', `thread ${worker.threadId}`, {}).end));
     followMore?.(ledger);
@@ -124,4 +133,4 @@ function followNodeWorld(followMore) {
   });
 }
 
-module.exports = { followChild, followNode, followNodeWorld, followRequest };
+module.exports = { followChild, followNode, followNodeWorld, followRequest, overhear };

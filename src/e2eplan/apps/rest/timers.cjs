@@ -66,4 +66,13 @@ function followTimers(ledger, holder) {
   followFamily(ledger, holder, { requestIdleCallback: 'frame' }, ['cancelIdleCallback']);
 }
 
-module.exports = { followTimers };
+/** @param {Ledger} ledger */
+function followTimeoutSignals(ledger) {
+  wrap(globalThis.AbortSignal, 'timeout', (make, given, _self, trace) => {
+    const signal = make(...given);
+    if (given[0] <= SHORT_MS) signal.addEventListener('abort', ledger.begin('timer', '', trace, { seconds: given[0] / 1000 }).end);
+    return signal;
+  });
+}
+
+module.exports = { followTimeoutSignals, followTimers };

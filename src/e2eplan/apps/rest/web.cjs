@@ -2,7 +2,7 @@
 'use strict';
 const { followPromises, keepLedger, noteMessages, wrap } = require('./ledger.cjs');
 const { followRequests } = require('./requests.cjs');
-const { followTimers } = require('./timers.cjs');
+const { followTimeoutSignals, followTimers } = require('./timers.cjs');
 
 /** @typedef {import('./ledger.cjs').Ledger} Ledger */
 
@@ -88,7 +88,7 @@ function followWeb(followMore) {
     const post = port2.postMessage.bind(port2);
     const /** @type {((value: unknown) => void)[]} */ waiting = [];
     port1.onmessage = () => waiting.shift()?.(null);
-    for (const follow of [followRequests, followStorage, followMessages, followMore, hasPage && followLoading]) if (follow) follow(ledger);
+    for (const follow of [followRequests, followStorage, followMessages, followTimeoutSignals, followMore, hasPage && followLoading]) if (follow) follow(ledger);
     followTimers(ledger, globalThis);
     return async (frame) => {
       if (frame && hasPage && window === top && !document.hidden) await new Promise((resolve) => { requestAnimationFrame(resolve); setTimeout(resolve, NO_FRAME_MS); });

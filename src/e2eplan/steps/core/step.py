@@ -171,6 +171,10 @@ class Probe(Yields):
 class Action(Step):
     """Runs once."""
 
+    def awaits_rest(self, context: "StepContext") -> bool:
+        """Whether it would cut short what the app is doing, which a person would let it finish."""
+        return False
+
     def so_far(self) -> list[str]:
         """What to show of it if it runs out of time."""
         return []
@@ -193,6 +197,9 @@ class Query(Yields, Action):
     """An action that yields a value."""
 
     checks_itself: ClassVar[bool] = True  # it can fail for what the app did, as by an exit code or an exception
+
+    def awaits_rest(self, context: "StepContext") -> bool:
+        return self.checks_absence
 
     def without_matcher(self, value: Any) -> Bare:
         """For a value that is neither true nor false."""

@@ -53,6 +53,9 @@ class Stop(Action):
     refers_to = "what stops"
     default_seconds = 10.0
 
+    def awaits_rest(self, context: StepContext) -> bool:
+        return self.how == "quit" and self.stop not in context.fixtures.startable
+
     async def run(self, context: StepContext) -> None:
         seconds = max(context.seconds_left - _KILL_SECONDS, context.seconds_left / 2)
         if not await context.stop(self.stop, self.how, seconds):
@@ -70,6 +73,9 @@ class Restart(Launching):
     restart: Literal["quit", "kill"]
     needs = "app"
     default_seconds = LAUNCH_SECONDS
+
+    def awaits_rest(self, context: StepContext) -> bool:
+        return self.restart == "quit"
 
     async def run(self, context: StepContext) -> None:
         if context.hosted is None:

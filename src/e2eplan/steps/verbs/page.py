@@ -70,8 +70,13 @@ class JavaScript(InWindow):
         return Missing(reply["why"]) if reply["json"] is None else json.loads(reply["json"])
 
 
+class LeavingThePage(InWindow, Action):
+    def awaits_rest(self, context: StepContext) -> bool:
+        return True
+
+
 @step
-class Goto(InWindow, Action):
+class Goto(LeavingThePage):
     """Loads an address, which may be relative to the current one."""
 
     goto: Text
@@ -85,7 +90,7 @@ class Goto(InWindow, Action):
 
 
 @step
-class Reload(InWindow, Action):
+class Reload(LeavingThePage):
     """Reloads the page."""
 
     reload: Nothing

@@ -43,8 +43,22 @@ function prepareWorld() {
   };
 }
 
+/** Chromium tells nobody of an error whose event the page cancels. */
+function reportSilencedErrors() {
+  const { error: log } = console;
+  const { setTimeout } = window;
+  /** @param {Event} event @param {any} error */
+  function follow(event, error) {
+    if (event.isTrusted) setTimeout(() => event.defaultPrevented && log(`Uncaught (silenced) ${error?.stack ?? error?.message ?? error}`));
+  }
+  // One without an `error` is a notice of the browser's own, as of a ResizeObserver's loop.
+  addEventListener('error', (event) => event.error && follow(event, event.error));
+  addEventListener('unhandledrejection', (event) => follow(event, event.reason));
+}
+
 function preparePage() {
   prepareWorld();
+  reportSilencedErrors();
   const { debug } = console;
   const { stringify } = JSON;
   window.print = function print() {

@@ -14,6 +14,7 @@ from e2eplan.base.hosts import is_loopback
 
 _NOT_LOADED = "a window's page did not load"
 _NO_SCRIPT = "a script of the app's did not load"
+_SILENCED = "Uncaught (silenced) "  # from page-events.cjs
 _ABORTED = "net::ERR_ABORTED"
 _MEANT = ("net::ERR_BLOCKED_BY_CLIENT", "net::ERR_INTERNET_DISCONNECTED")  # by the app, or by the plan
 # How Chromium says that it will not run a script which it has, and the script's address if that is not the message's.
@@ -90,8 +91,10 @@ class PageErrors:
         at, text = message.location, message.text
         url, page_url = at.get("url", ""), message.page.url if message.page else ""
         refused = None if message.args or _REPORT_ONLY.search(text) else _REFUSED.match(text)
+        if text.startswith(_SILENCED):
+            self.thrown("the page, which its handler silenced", text.removeprefix(_SILENCED))
         # What a frame forbids itself, such as the preview of an email, is meant not to run.
-        if refused and (url == page_url if "inline" in refused[0] else _is_the_apps(refused[1] or url, page_url)):
+        elif refused and (url == page_url if "inline" in refused[0] else _is_the_apps(refused[1] or url, page_url)):
             self._fail(_NO_SCRIPT, text if refused[1] else f"{url[:500]}: {text}")
         else:
             place = f"\n    at {url[:500]}:{at['lineNumber'] + 1}:{at['columnNumber'] + 1}" if message.args else ""

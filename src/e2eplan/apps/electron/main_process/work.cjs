@@ -3,7 +3,7 @@
 const electron = require('electron');
 const { keepChunksApart } = require('../../core/stream-chunks.cjs');
 const { followPromises, noteMessages, wrap } = require('../../rest/ledger.cjs');
-const { followChild, followNodeWorld, followRequest } = require('../../rest/node.cjs');
+const { followChild, followNodeWorld, followRequest, overhear } = require('../../rest/node.cjs');
 const { fetchLine, requestLine } = require('../../rest/requests.cjs');
 
 /** @typedef {import('../../rest/ledger.cjs').Ledger} Ledger */
@@ -21,6 +21,10 @@ function followContents(ledger, contents) {
     if (!url.startsWith('devtools:')) loading = ledger.begin('load', url.slice(0, 200), {});
   });
   contents.on('did-stop-loading', () => loading.end()).on('destroyed', () => loading.end());
+  overhear(contents, ['ipc-message'], (name, event, channel) => {
+    const isHeard = contents.listenerCount(name) || [electron.ipcMain, contents.ipc, event.senderFrame?.ipc].some((it) => it?.listenerCount(channel));
+    if (!isHeard && !channel.startsWith('e2e:')) ledger.begin('unheard', channel, {}).end();
+  });
   noteMessages(ledger, contents, ['send', 'postMessage']);
   followPromises(ledger, 'file', contents, CONTENTS_WORK);
 }
