@@ -70,6 +70,10 @@ class Unreadable(NotYet):
     """The page was navigating or closing, which says nothing about the probe."""
 
 
+class WindowClosed(NotYet):
+    """The window that a step names was there, and is no more."""
+
+
 class Ambiguous(NotYet):
     """Several things match where a step needs one."""
 

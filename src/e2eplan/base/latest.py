@@ -9,7 +9,7 @@ KEPT_CHARACTERS = 2**26
 
 
 def _size(entry: dict[str, Any]) -> int:
-    return sum(len(value) for value in entry.values() if isinstance(value, str))
+    return sum(len(value) for value in entry.values() if isinstance(value, str | bytes))
 
 
 class Latest:

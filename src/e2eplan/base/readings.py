@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
+from urllib.parse import unquote, unquote_plus
 
 from e2eplan.base.errors import NotYet
 
@@ -225,6 +226,12 @@ def unescaped(written: str) -> Reading:
     """JSON writes `é` or `<` as an escape, in which a check for absence would not find it."""
     whole = _ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"') if "u" in found[0] else found[0], written)
     return Reading(written, wider=() if whole == written else (WiderText(written, whole),))
+
+
+def url_decoded(text: Reading) -> Reading:
+    """An address or a form writes `a b@c` as `a+b%40c`, in which a check for absence would not find it."""
+    wholes = dict.fromkeys(decode(text.value) for decode in (unquote_plus, unquote))
+    return replace(text, wider=(*text.wider, *(WiderText(text.value, it) for it in wholes if it != text.value)))
 
 
 def last_megabyte(output: bytearray) -> Reading:

@@ -51,6 +51,7 @@ DOUBTS = {
     "partial-text": "A check rests on a value of which a part could not be read, or is kept elsewhere.",
     "no-answer": "A check for absence meets an error, a blank screen or a connection that has closed.",
     "found-elsewhere": "What should be absent is in a frame, a side request, another process or a terminal's history.",
+    "not-accepted": "An `upload` gives a file that the input's `accept` rules out.",
 }
 # Only `e2e lint` reports these.
 ADVICE = {

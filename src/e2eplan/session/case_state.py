@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from e2eplan.base.errors import Failure, Problem, about_app, unknown
@@ -14,6 +15,7 @@ from e2eplan.language.patterns import is_text_or_pattern_in
 from e2eplan.lint.rules import is_silenced
 from e2eplan.plan.models import Flow
 from e2eplan.plan.plans import Case
+from e2eplan.plan.walk import steps_of, values_under
 from e2eplan.session.pending_files import PendingFiles
 from e2eplan.session.results import STRICT, applies, blank_result, place_of, redacted, warning_text, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
@@ -44,6 +46,10 @@ class CaseState:
         plan = self.case.plan
         later = plan.cases[plan.cases.index(self.case) + 1 :] if plan.shared and not self.case.makes else []
         return all(why_not_run(case, self._settings) for case in later)
+
+    @cached_property
+    def names_a_window(self) -> bool:
+        return any(values_under(list(steps_of(self.case, with_states=False)), "window"))
 
     def flow(self, name: str) -> Flow:
         if name not in (flows := self.case.plan.flows):

@@ -25,6 +25,7 @@ SCREENS = {
     "deleting a line above an empty one": ("1\x1b[M", ""),
     "clearing what has scrolled off": ("a\x1b[3J", "a"),
     "restoring the cursor twice": ("a\x1b7b\x1b8c\x1b[ud", "ad"),
+    "concealed text": ("a\x1b[1;8m好\x1b[28mb\x1b[8mc\x1b[md\x1b[38;5;8me", "a  b de"),
     "repeating": ("-\x1b[3b", "----"),
     "lines": ("\x1b(0lqk\x1b(Bq", "┌─┐q"),
 }

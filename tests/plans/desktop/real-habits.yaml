@@ -72,7 +72,7 @@ cases:
     how: [{click: save}]
     oracle: [{that: It is saved., expect: [{text: out, equals: draft.txt}]}]
 
-  - id: failed-picker-given-a-file  # says: the page's file picker takes a folder
+  - id: failed-picker-given-a-file  # says: the open dialog takes a folder
     what: A folder picker is answered with a file.
     why: No person could choose so.
     how: [{answer: open, with: a.txt}, {click: folder}]

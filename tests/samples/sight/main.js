@@ -1,5 +1,5 @@
 // A window with no frame, and the ways to hide or cover it. A plan calls these globals in the main process.
-const { app, BrowserWindow, Menu, WebContentsView } = require('electron');
+const { app, BrowserWindow, Menu, WebContentsView, dialog } = require('electron');
 const { setTimeout: wait } = require('node:timers/promises');
 
 const page = (title, colour = 'white') => `data:text/html,<title>${title}</title><body bgcolor=${colour}><button data-testid=go>${title}</button>`;
@@ -13,7 +13,8 @@ async function openMain() {
     if (key === 'F7') event.preventDefault();
   });
   Object.assign(globalThis, {
-    main, view, heard,
+    main, view, heard, dialog,
+    openOther: () => (globalThis.other = new BrowserWindow({ backgroundColor: 'navy' })).loadURL('data:text/html,<title>Other</title><p data-testid=alarm style=color:white>Failed'),
     async showView(bounds) {
       main.contentView.addChildView(view);
       view.setBounds(bounds);

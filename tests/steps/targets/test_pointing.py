@@ -27,7 +27,15 @@ BY_SCRIPT = "(function on(x) { go.style.left = `${x}px`; if (x < 120) requestAni
 SWAPS = (
     "go.addEventListener('mouseover', () => { go.style.left = '300px'; other.style.left = '20px'; }, { once: true })"
 )
+TOOLTIP = """
+const tip = other.appendChild(document.createElement('p'));
+go.insertAdjacentHTML('afterend', '<input style="position: fixed; left: 120px; top: 30px; width: 50px">');
+other.onmouseenter = () => { tip.style = 'position: fixed; inset: 0 auto auto 0; width: 200px; height: 70px' };
+other.onmouseleave = () => { tip.style = '' }"""
+OTHER = "{css: '#other'}"
 ROWS = [
+    (row(TOOLTIP, f"{{click: {OTHER}}}, {{click: {GO}}}", ["other 340,40", "go 60,40"]), PASSES),
+    (row(TOOLTIP, f"{{click: {OTHER}}}, {{fill: {{css: input}}, with: x}}"), PASSES),
     (row("", f"{{click: {GO}}}", ["go 60,40"]), PASSES),
     (row("go.style.border = '3px solid'", "{click: {css: '#go', offset: [5, 6]}}", ["go 28,29"]), PASSES),
     (row(SLIDES % 200, f"{{click: {GO}}}", ["go 160,40"]), PASSES),

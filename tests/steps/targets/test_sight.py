@@ -9,6 +9,7 @@ APP = f"app: {{electron: {TESTS / 'samples/sight'}}}\n"
 NOW = "within: 1ms"
 SOON = "within: 300ms"
 PANEL, GUEST = ("{testid: go, window: {title: Panel}}", "{testid: go, window: {title: Guest}}")
+ALARM = "{testid: alarm, window: {title: Other}}"
 
 
 def in_main(script):
@@ -20,9 +21,10 @@ def view_at(x, y, width, height):
 
 
 SEEN = "contents toasts scrolled-out own-scroll-bar oldest line far-down option undisplayed-box clear-box clear-field"
+SEEN += " on-navy on-a-sibling"
 UNSEEN = {
     "transparent": "faded filtered lone-clear-field fades-in",
-    "blank": "inkless emptied",
+    "blank": "inkless emptied white white-box navy",
     "without a size": "shrunk",
     "clipped away": "spoken cut collapsed",
     "off the page": "above slid drawer",
@@ -36,7 +38,16 @@ IN_THE_PAGE = [
         for it in ids.split()
     ),
     (f"{{hidden: toasts, {NOW}}}", "toasts is visible"),
-    ("{eval: \"document.body.style.overflow = 'hidden'\"}, {visible: far-down}, {reload: }", PASSES),
+    ("{hidden: cut-off}, {hidden: outgrown}, {hidden: pushed}, {text: shortened, equals: A long title ends}", PASSES),
+    ("{hidden: slide}, {eval: \"track.style.translate = '-90px'\"}, {click: slide}", PASSES),
+    (f"{{eval: \"document.body.style.overflow = 'hidden'\"}}, {{click: far-down, {SOON}}}", "it is off the page"),
+    (
+        "{eval: \"document.body.appendChild(document.createElement('dialog')).showModal()\"}, {visible: far-down}",
+        PASSES,
+    ),
+    ("{reload: }, {text: form, equals: Key}, {text: form, not: {contains: [masked, unshown]}}", PASSES),
+    (f"{{text: form, not: {{contains: typed}}, {SOON}}}", "it is otherwise with what its fields hold"),
+    (f"{{texts: form, not: {{some: {{matches: styled}}}}, {SOON}}}", "it is otherwise with what its fields hold"),
     ("{text: mixed, equals: Total 5}, {visible: {text: Total 5}}, {hidden: {css: p, has_text: wrong}}", PASSES),
     ("{text: request, equals: GET users}, {click: {text: GET users}}, {visible: {css: p, has_text: T users}}", PASSES),
     ("{visible: {text: GETusers}}, {visible: {text: {matches: ^GET users$}}}", PASSES),
@@ -53,7 +64,7 @@ IN_THE_PAGE = [
 ACTIONS = [
     *(
         (f"{{click: {it}}}, {{text: last, equals: {it}}}", PASSES)
-        for it in ("free", "fades-in", "appears", "scrolled-out")
+        for it in ("free", "fades-in", "appears", "scrolled-out", "own-scroll-bar", "late")
     ),
     *((f"{{check: {it}-box}}, {{checked: {it}-box}}", PASSES) for it in ("undisplayed", "spoken", "clear")),
     *((f"{{fill: {it}, with: x}}, {{value: {it}, equals: x}}", PASSES) for it in ("clear-field", "far-down")),
@@ -74,6 +85,13 @@ ACTIONS = [
     (f"{{fill: lone-clear-field, with: x, {SOON}}}", "not visible: it is transparent"),
     (f"{{upload: hidden-form-file, with: plan.yaml, {NOW}}}", "not visible: it is not displayed"),
     (f"{{click: {{testid: go, frame: faded-frame}}, {SOON}}}", "in a frame that is not visible"),
+    (f"{{upload: no-file, with: plan.yaml, {SOON}}}", "no-file is disabled"),
+    ("{upload: file, with: [plan.yaml, plan.yaml]}", "can only accept single file"),
+    ("{upload: file, with: .}", "does not support directories"),
+    ("{write: a.PNG, with: x}, {upload: picture, with: a.PNG}, {write: a.txt, with: x}", PASSES),
+    ("{upload: picture, with: a.txt}", "accepts only image/*,.svg, and not a.txt"),
+    ("{upload: picture, with: a.txt}  # e2e: ignore[not-accepted] It is checked again.\n        ", PASSES),
+    (f"{{click: cut-off, {SOON}}}", "not visible: it is"),
     (f"{{click: dragged, {NOW}}}", "in a drag region"),
     (f"{in_main('await openFramed()')}, {{click: {{testid: dragged, window: {{url: {{matches: framed}}}}}}}}", PASSES),
 ]
@@ -116,8 +134,12 @@ WINDOWS = [
     (f"{view_at(0, 0, 0, 0)}, {{hidden: {PANEL}}}, {{click: {PANEL}, {NOW}}}", "a view that has no room"),
     (f"{in_main('main.contentView.removeChildView(view)')}, {{visible: {PANEL}, {NOW}}}", "is in no window"),
     (f"{in_main('await openModal()')}, {{click: plain, {SOON}}}", 'the modal window "Modal" takes all input'),
+    (f"{{hidden: {{text: Modal}}, {SOON}}}", 'it is otherwise in the window "Modal"'),
     (f"{{fill: field, with: x, {NOW}}}", 'the modal window "Modal" takes all input'),
     (f"{in_main('modal.destroy()')}, {{click: plain}}", PASSES),
+    (f"{in_main('await openOther()')}, {{visible: {ALARM}}}, {{hidden: alarm}}", PASSES),
+    (f"{in_main('other.close()')}, {{hidden: {ALARM}}}, {{count: {ALARM}, equals: 0}}", PASSES),
+    (f"{{hidden: {{testid: alarm, window: {{title: Otter}}}}, {SOON}}}", "no window has"),
     (f"{in_main('main.minimize()')}, {{hidden: plain}}, {{click: plain, {NOW}}}", "in a window that is minimised"),
     (f"{in_main('main.restore()')}, {{visible: plain}}, {in_main('main.hide()')}, {{count: plain, equals: 0}}", PASSES),
     ("{text: {testid: plain, visible: false}, equals: Plain}", PASSES),

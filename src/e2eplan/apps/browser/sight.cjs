@@ -1,18 +1,20 @@
 // Whether a person can see an element, after scrolling if need be, and which of its text they can read.
-const { childrenOf, isElement, isText, parentOf, rangeOf, squeeze, upFrom } = require('./dom.cjs');
+const { below, childrenOf, holds, isElement, isText, parentOf, rangeOf, squeeze, upFrom } = require('./dom.cjs');
+const { mayTakeTheWheel } = require('./wheel.cjs');
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Box */
 /**
- * Where content can be seen. A person can scroll to all of `open`. Only a script scrolls to the rest of `flow`, as in a
- * list with a scroll bar of the app's own, or in a page that is held still behind a dialog.
+ * Where content can be seen, which is `flow`. That is what the browser lets a person scroll to, unless the app takes the
+ * wheel itself, or holds the page still behind a dialog. What is placed outside `open` has been put away.
  * @typedef {{ open: Box, flow: Box }} Area
  */
-/** @typedef {{ style: CSSStyleDeclaration, opacity: number, isCutOut: boolean, own: Area, inner: Area }} Layer */
+/** @typedef {{ style: CSSStyleDeclaration, opacity: number, isCutOut: boolean, isShortened: boolean, ground?: Element, painters?: Element[], own: Area, inner: Area }} Layer */
 
 const FAINT = 0.05;
 const GRAPHIC = 'img, svg, canvas, video, iframe, webview, embed, object';
 const CONTROL = 'input, select, textarea';
 const TYPED_INTO = 'textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=file], [type=range], [type=color], [type=image])';
+const POPUP = 'dialog, [aria-modal=true], [role=dialog], [role=alertdialog], [role=menu]';
 const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 
 const alphaOf = (/** @type {string} */ colour) => Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(colour)?.[1] ?? 1);
@@ -42,12 +44,24 @@ function scrolledArea(node, port, { overflowX, overflowY, direction, flexDirecti
   return { open: where(/auto|scroll|visible/), flow: where(/auto|scroll|visible|hidden/) };
 }
 
+function isBehindADialog() {
+  const isBackdrop = (/** @type {Element} */ it) => getComputedStyle(it).position === 'fixed' && boxOf(it).height >= viewport().bottom - 1;
+  return document.elementsFromPoint(viewport().right / 2, 1).some(isBackdrop)
+    || [...document.querySelectorAll(POPUP)].some((it) => it.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+}
+
+/** Narrows the flow to what the browser scrolls to, unless the app does the rest. @param {Element} node @param {Area} area @param {Box} native @returns {Area} */
+function reachable(node, area, native) {
+  const isAll = JSON.stringify(native) === JSON.stringify(area.flow);
+  return isAll || mayTakeTheWheel(node) || (node === document.body && isBehindADialog()) ? area : { ...area, flow: native };
+}
+
 function pageArea() {
   const { body, documentElement: root } = document;
   const { overflowX, overflowY, direction } = getComputedStyle(body && isPage(body) ? body : root);
   const { open, flow } = scrolledArea(document.scrollingElement ?? root, viewport(), /** @type {any} */ ({ overflowX, overflowY, direction }));
   const { top, bottom } = boxOf(body ?? root); // a dialog may hold the page still by fixing its position
-  return { open, flow: { ...flow, top: Math.min(flow.top, top), bottom: Math.max(flow.bottom, bottom) } };
+  return reachable(body ?? root, { open, flow: { ...flow, top: Math.min(flow.top, top), bottom: Math.max(flow.bottom, bottom) } }, open);
 }
 
 /** Whether `clip` or `clip-path` leaves nothing of it. @param {Element} element @param {CSSStyleDeclaration} style */
@@ -92,7 +106,7 @@ function areaOf(element, style, parent) {
   const area = isFixed && !holder ? windowLayer().own : layerOf(holder).inner;
   // It has been pushed out of its place, as a closed drawer is, and does not merely lie further down with it.
   const isPushedOut = !overlap(boxOf(element), area.open) && (!holder || overlap(boxOf(holder), area.open));
-  return isPushedOut ? { open: area.open, flow: area.open } : area;
+  return isPushedOut ? { open: area.open, flow: meet(area.open, area.flow) } : area;
 }
 
 /** @param {Element | undefined} element @returns {Layer} */
@@ -105,34 +119,60 @@ function layerOf(element) {
   if (style.display === 'contents') return layers.set(element, { ...outer, style, own: outer.inner }).get(element);
   const [, share = 1] = /opacity\(([\d.]+)\)/.exec(style.filter) ?? [];
   const own = areaOf(element, style, parent);
-  let inner = own;
+  let [inner, { isShortened }] = [own, outer];
   if (style.overflow !== 'visible' && !/^(inline|table-row.*)$/.test(style.display) && !isPage(element) && element instanceof HTMLElement) {
-    const hasPort = element.clientWidth && element.clientHeight && overlap(boxOf(element), own.flow);
-    inner = hasPort ? scrolledArea(element, boxOf(element), style) : { open: NOWHERE, flow: NOWHERE };
+    const port = meet(boxOf(element), own.flow);
+    const hasPort = element.clientWidth > 0 && element.clientHeight > 0 && isRoomy(port);
+    inner = hasPort ? reachable(element, scrolledArea(element, boxOf(element), style), scrolledArea(element, port, style).open) : { open: NOWHERE, flow: NOWHERE };
+    isShortened = hasPort && (style.textOverflow === 'ellipsis' || style.webkitLineClamp !== 'none');
   }
-  const layer = { style, own, inner, opacity: outer.opacity * Number(style.opacity) * Number(share), isCutOut: outer.isCutOut || isCutAway(element, style) };
+  const ground = isFilled(style) ? element : outer.ground;
+  const layer = { style, own, inner, isShortened, ground, opacity: outer.opacity * Number(style.opacity) * Number(share), isCutOut: outer.isCutOut || isCutAway(element, style) };
   layers.set(element, layer);
   return layer;
 }
 
 const isFilled = (/** @type {CSSStyleDeclaration} */ style) => alphaOf(style.backgroundColor) >= FAINT || (style.backgroundImage !== 'none' && style.backgroundClip !== 'text');
+const hasPseudo = (/** @type {Element} */ element) => ['::before', '::after'].some((part) => getComputedStyle(element, part).content !== 'none');
 /** Whether its box is drawn, whatever it holds. @param {Element} element */
-function isDrawn(element) {
+function isDrawn(element, hasFill = isFilled(layerOf(element).style)) {
   const { style } = layerOf(element);
-  return element.matches(`${GRAPHIC}, ${CONTROL}`) || isFilled(style) || /[1-9]/.test(style.borderWidth) || style.boxShadow !== 'none'
-    || ['::before', '::after'].some((part) => getComputedStyle(element, part).content !== 'none');
+  return hasFill || element.matches(`${GRAPHIC}, ${CONTROL}`) || /[1-9]/.test(style.borderWidth) || style.boxShadow !== 'none' || hasPseudo(element);
 }
 
-/** @param {Element} holder */
-function hasInk(holder) {
+/** For opaque colours. @param {string} one @param {string} other */
+function isAlike(one, other) {
+  const [a, b] = [one, other].map((colour) => /^rgb\((\d+), (\d+), (\d+)\)$/.exec(colour)?.slice(1).map(Number));
+  return a && b ? a.every((part, at) => Math.abs(part - b[at]) <= 3) : one === other && alphaOf(one) === 1;
+}
+/** Only the runner knows the colour of the window. A page with light text may have had that changed since. */
+const isOnWhite = () => !dispatchEvent(new Event('e2e:white', { cancelable: true }))
+  && /^rgb\(\d\d?, \d\d?, \d\d?\)/.test(getComputedStyle(document.body).color) && !getComputedStyle(document.documentElement).colorScheme.includes('dark');
+
+/** Whether it surely has the colour of what lies behind it. @param {string} colour @param {Element | Range} part @param {Element | undefined} holder */
+function blendsIn(colour, part, holder) {
+  const { ground } = layerOf(holder);
+  const behind = layerOf(ground);
+  if (!isAlike(colour, ground ? behind.style.backgroundColor : 'rgb(255, 255, 255)')) return false;
+  const box = boxOf(part);
+  if (ground ? behind.style.backgroundImage !== 'none' || !overlap(box, boxOf(ground)) : !isOnWhite()) return false;
+  const isTinted = (/** @type {CSSStyleDeclaration} */ its) => its.mixBlendMode !== 'normal' || its.filter !== 'none' || its.backdropFilter !== 'none'
+    || its.borderImageSource !== 'none' || its.boxShadow.includes('inset');
+  if (upFrom(holder).some((node) => (!ground || holds(ground, node)) && (node.matches(GRAPHIC) || hasPseudo(node) || isTinted(layerOf(node).style)))) return false;
+  behind.painters ??= below(ground ?? document).filter((it) => it.checkVisibility() && isDrawn(it));
+  return !behind.painters.some((it) => overlap(boxOf(it), box) && !(holder && holds(it, holder)) && it !== part);
+}
+
+/** @param {Element} holder @param {Element | Range} part */
+function hasInk(holder, part = holder) {
   const { style, opacity, isCutOut } = layerOf(holder);
   const paint = holder instanceof SVGElement ? style.fill : style.webkitTextFillColor;
-  const isPainted = alphaOf(paint) >= FAINT || style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0
+  const isPainted = (alphaOf(paint) >= FAINT && !blendsIn(paint, part, holder)) || style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0
     || upFrom(holder).some((outer) => layerOf(outer).style.backgroundClip === 'text');
   return isPainted && style.visibility === 'visible' && opacity >= FAINT && !isCutOut;
 }
 /** @param {Text} text @param {Element} holder */
-const isReadable = (text, holder) => hasInk(holder) && overlap(boxOf(rangeOf(text)), layerOf(holder).inner.flow);
+const isReadable = (text, holder) => hasInk(holder, rangeOf(text)) && overlap(boxOf(rangeOf(text)), layerOf(holder).inner.flow);
 /** Those that are not folded away. @param {Element} element */
 function shownChildrenOf(element) {
   if (layerOf(element).style.contentVisibility === 'hidden') return [];
@@ -152,13 +192,14 @@ function whyUndrawn(element) {
   let why = '';
   if (style.visibility !== 'visible') why = 'hidden by `visibility`';
   else if (!isRoomy(box)) why = 'without a size';
-  else if (!overlap(box, own.flow)) why = overlap(box, viewport()) ? 'clipped away' : 'off the page';
+  else if (!overlap(box, own.flow)) why = overlap(box, style.position === 'fixed' ? viewport() : windowLayer().inner.open) ? 'clipped away' : 'off the page';
   // With no box that shows, as the holder of toasts has none, it is seen by what it holds. So is a bare box around text.
   const isBare = (/** @type {Element} */ it) => !it.textContent.trim() && !it.childElementCount && !it.shadowRoot && !isDrawn(it);
   const holdsWhatShows = shownChildrenOf(element).some((child) => (
     isElement(child) ? !whyUndrawn(child) && !(why && display !== 'contents' && isBare(child)) : isText(child) && child.data.trim() && isReadable(child, element)));
   if (holdsWhatShows) return '';
-  return why || (element.textContent.trim() && !isDrawn(element) ? 'blank, as none of its text can be seen' : '');
+  const standsOut = () => isFilled(style) && (style.backgroundImage !== 'none' || !blendsIn(style.backgroundColor, element, parentOf(element)));
+  return why || (element.textContent.trim() && !isDrawn(element, standsOut()) ? 'blank, as none of its text can be seen' : '');
 }
 
 /** What a person sees and uses in the place of a control that is not drawn itself. @param {Element} control */
@@ -193,23 +234,43 @@ function hasVisibility(element, wanted) {
   return wanted === 'or empty' ? !why || ((why === 'without a size' || !element.childElementCount) && !shownText(element)) : !why === wanted;
 }
 
-/** Blocks are set apart by `gap`. With `all`, what is transparent or clipped away counts. @param {Element} node @param {boolean} all @returns {string} */
-function textOf(node, all, gap = ' ', top = node) {
+/** What a field holds, and what a style sheet writes, which is in no text node. @param {Element} node @param {string} text @returns {string} */
+function withUnwritten(node, text) {
+  const [before, after] = ['::before', '::after'].map((part) => {
+    const style = getComputedStyle(node, part);
+    if (!style.content.includes('"') || style.display === 'none' || style.visibility !== 'visible' || Number(style.opacity) < FAINT) return '';
+    const strings = [...style.content.matchAll(/(url\(|\/ )?"((?:\\.|[^"\\])*)"/g)].filter(([, isNoText]) => !isNoText);
+    return strings.map(([, , it]) => it.replace(/\\a /g, ' ').replace(/\\(.)/g, '$1')).join('');
+  });
+  const own = node.matches(TYPED_INTO) && node.type !== 'password' ? ` ${node.value} ` : text;
+  const whole = before + own + after;
+  return whole === text || (hasInk(node) && overlap(boxOf(node), layerOf(node).own.flow)) ? whole : text;
+}
+
+/**
+ * Blocks are set apart by `gap`. With `all`, what is transparent or clipped away counts. `more` adds to each element's text.
+ * @param {Element} node @param {boolean} all @param {typeof withUnwritten} more @returns {string}
+ */
+function textOf(node, all, gap = ' ', more = (_, text) => text, top = node) {
   const { display, visibility } = getComputedStyle(node);
   if (display === 'none' && node !== top) return '';
   if (node === top && node.matches(TYPED_INTO)) return node.value;
   if (node.localName === 'input' && ['button', 'submit', 'reset'].includes(node.type ?? '')) return all || !whyUndrawn(node) ? node.value : '';
   const hasNoLines = node.matches('option, textarea'); // the browser draws their text itself
-  const shows = (/** @type {Text} */ text) => (all || hasNoLines ? visibility === 'visible' || getComputedStyle(top).visibility !== 'visible' : isReadable(text, node));
-  const text = shownChildrenOf(node).map((child) => {
-    if (isElement(child)) return textOf(child, all, gap, top);
+  // Text that ends in an ellipsis is read whole, or its length would depend on the font.
+  const isRead = (/** @type {Text} */ text) => (layerOf(node).isShortened ? hasInk(node, rangeOf(text)) && isRoomy(boxOf(rangeOf(text))) : isReadable(text, node));
+  const shows = (/** @type {Text} */ text) => (all || hasNoLines ? visibility === 'visible' || getComputedStyle(top).visibility !== 'visible' : isRead(text));
+  const text = more(node, shownChildrenOf(node).map((child) => {
+    if (isElement(child)) return textOf(child, all, gap, more, top);
     return isText(child) && (!child.data.trim() || shows(child)) ? child.data : '';
-  }).join('');
+  }).join(''));
   return node.localName !== 'br' && /^(inline|contents|ruby)/.test(display) ? text : gap + text + gap;
 }
 /** The text that a person reads in it. Of an element that is not visible, the text that it would show. @param {Element} element */
 const shownText = (element) => squeeze(textOf(element, Boolean(whyUndrawn(element))));
+const wholeText = (/** @type {Element} */ element) => squeeze(textOf(element, Boolean(whyUndrawn(element)), ' ', withUnwritten));
 
 module.exports = {
-  CONTROL, FAINT, GRAPHIC, TYPED_INTO, alphaOf, boxOf, hasVisibility, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor, textOf, viewport, whyInvisible, whyUndrawn,
+  CONTROL, FAINT, GRAPHIC, TYPED_INTO, alphaOf, boxOf, hasVisibility, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor, textOf, viewport,
+  wholeText, whyInvisible, whyUndrawn,
 };

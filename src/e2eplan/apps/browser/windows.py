@@ -9,7 +9,7 @@ from e2eplan.apps.browser.pages import Pages
 from e2eplan.apps.core.app import App
 from e2eplan.apps.core.inspector import is_devtools
 from e2eplan.apps.core.spec import WindowMatch
-from e2eplan.base.errors import NotYet, Unreadable
+from e2eplan.base.errors import NotYet, Unreadable, WindowClosed
 
 _FACTS = "[document.title, {x: screenX, y: screenY, width: innerWidth, height: innerHeight}]"
 
@@ -49,6 +49,7 @@ class PageWindows:
     def __init__(self, app: App, pages: Pages) -> None:
         self._app, self.pages = app, pages
         self.context: BrowserContext | None = None
+        self.known: dict[Any, dict[str, Any]] = {}  # each window that it has had, as it was last seen
 
     async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
         """Each window with its page, if it has loaded one."""
@@ -57,9 +58,11 @@ class PageWindows:
                 raise Unreadable("a window is opening")
             return []
         try:
-            return await _described_by_their_pages(self.pages)
+            described = await _described_by_their_pages(self.pages)
         except Error:
             raise Unreadable("a window is opening, closing or navigating") from None
+        self.known |= {page: facts for page, facts in described if page}
+        return described
 
     async def listed(self) -> list[dict[str, Any]]:
         self._app.demand_running()
@@ -123,6 +126,10 @@ class PageWindows:
         described = await self.described()
         # One that has loaded counts even before Playwright has attached to it, or which is taken would be a race.
         pages = [page for page, facts in described if (page or facts["url"]) and window.fits(facts)]
+        closed = (
+            it for key, it in self.known.items() if all(key not in (page, its.get("id")) for page, its in described)
+        )
+        kind = WindowClosed if not pages and any(map(window.fits, closed)) else NotYet
         if window.nth is not None:
             pages = pages[window.nth :][:1] if window.nth >= -len(pages) else []
         if len(pages) == 1:
@@ -130,4 +137,4 @@ class PageWindows:
                 raise NotYet(f"the window with the {window} is still opening")
             return pages[0]
         listed = [f'"{facts["title"]}"  {facts["url"][:100]}' for _, facts in described]
-        raise NotYet(f"{f'{len(pages)} windows have' if pages else 'no window has'} the {window}; the app has:", listed)
+        raise kind(f"{f'{len(pages)} windows have' if pages else 'no window has'} the {window}; the app has:", listed)

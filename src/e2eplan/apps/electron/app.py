@@ -165,8 +165,8 @@ class ElectronApp(WindowApp):
                 self.renderer_gone(facts["reason"], facts["url"])
             case "require-threw":
                 self.host.fail(before_the_app.thrown_by_a_script(self.spec, **facts))
-            case "no-checkbox":
-                self.host.fail(Failure(f'the message dialog "{facts["message"]}" has no check box'))
+            case "impossible-answer":
+                self.host.fail(Failure(facts["why"]))
             case "ipc" if self._ipc:
                 self._ipc.hear(facts)
             case "request" | "response" | "started":
@@ -311,7 +311,9 @@ class ElectronApp(WindowApp):
             await super().identify(page, target_id)
             return
         with suppress(Failure):
-            self.windows.ids[page] = await self.main.call("idOf", target_id)
+            self.windows.ids[page] = number = await self.main.call("idOf", target_id)
+            if number is not None and await self.main.call("isOnWhite", number):
+                await self.pages.link_to(page).tell_it_is_on_white()
 
     async def first_window(self) -> None:
         async def look_again() -> None:

@@ -38,23 +38,16 @@ class Pickers:
                 await session.send("Input.dispatchDragEvent", {"type": kind, "data": data, **place})
 
     async def _chosen(self, request: dict[str, Any]) -> list[str]:
-        settings = {"defaultPath": request.get("name"), "multiple": request["multiple"]}
-        answer = await self._call_hook("ask", request["kind"], settings)
+        settings = {"multiple": request["multiple"], "folders": request["wanted"] == "folder"}
+        answer = await self._call_hook("ask", request["kind"], settings | {"defaultPath": request.get("name")})
         paths: list[str] = [answer] if isinstance(answer, str) else answer or []
         try:
             if request["kind"] == "save" and paths:  # the browser, too, leaves an empty file
                 Path(paths[0]).parent.mkdir(parents=True, exist_ok=True)
                 Path(paths[0]).write_bytes(b"")
-            problem = _why_nobody_could_choose(paths, request)
+            for path in paths:
+                Path(path).stat()
         except OSError as error:
-            problem = f"cannot save as {paths[0]}: {error.strerror}"
-        if problem:
-            self._host.fail(Failure(f"the page's file picker {problem}"))
-        return [] if problem else paths
-
-
-def _why_nobody_could_choose(paths: list[str], request: dict[str, Any]) -> str | None:
-    if len(paths) > 1 and not request["multiple"]:
-        return f"takes one {request['wanted']}, and the answer has {len(paths)}"
-    fits = Path.is_dir if request["wanted"] == "folder" else Path.is_file
-    return next((f"takes a {request['wanted']}, and {path} is none" for path in paths if not fits(Path(path))), None)
+            self._host.fail(Failure(f"the page's file picker cannot {request['kind']} {paths[0]}: {error.strerror}"))
+            return []
+        return paths

@@ -34,10 +34,11 @@ class ElectronWindows(PageWindows):
         self._keys: dict[str, Any] = {}  # what the main process has read each chord as
 
     def forget(self) -> None:
-        self._facts, self.ids, self._ever_shown = [], {}, set()
+        self._facts, self.ids, self._ever_shown, self.known = [], {}, set(), {}
 
     def take(self, windows: list[dict[str, Any]]) -> None:
         self._facts = windows
+        self.known |= {facts["id"]: facts for facts in windows if facts["id"] is not None}
         if not self._ever_shown:
             self._first_shown_at = time.monotonic()
             self._first_shown = next((facts["id"] for facts in windows if facts["visible"]), None)

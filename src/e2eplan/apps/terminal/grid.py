@@ -3,7 +3,7 @@
 import copy
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import pyte
@@ -81,6 +81,7 @@ class Grid(pyte.Screen):
         self._losing(range(self.lines))
         self._behind: dict[int, Any] | None = None  # the main screen, while the alternate one shows
         self._saved = Cursor(0, 0)
+        self._conceals = False
         self._scrollback = Scrollback()  # since the screen was last cleared
         super().reset()
 
@@ -108,7 +109,19 @@ class Grid(pyte.Screen):
             if any(columns is None or not marked.isdisjoint(columns) for marked in marks):
                 self.before_loss()
 
+    def select_graphic_rendition(self, *attrs: int) -> None:
+        """pyte does not know 8, which conceals text, and 28, which ends that."""
+        codes = iter(attrs or (0,))
+        for code in codes:
+            if code in (38, 48, 58):  # the numbers of a colour follow
+                list(islice(codes, 3 if next(codes, 0) == 2 else 1))
+            elif code in (0, 8, 28):
+                self._conceals = code == 8
+        super().select_graphic_rendition(*attrs)
+
     def draw(self, data: str) -> None:
+        if self._conceals:
+            data = "".join(" " * wcwidth(character) for character in data)
         for width, run in groupby(data, wcwidth):
             text = "".join(run)
             if width == 0:

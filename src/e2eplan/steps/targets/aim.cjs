@@ -30,7 +30,7 @@ function guard(aim, element, events) {
   for (const name of events) addEventListener(name, judge, { capture: true, signal: aim.guard.signal });
 }
 
-/** `[x, y]`, or `[]` if it must be scrolled to, or is not ready in time. @param {number[] | null} offset @param {boolean} presses @param {number} frames */
+/** `[x, y]`, or `[]` if it must be scrolled to, or false if it is not ready in time. @param {number[] | null} offset @param {boolean} presses @param {number} frames */
 async function takeAim(offset, presses, frames) {
   const /** @type {Aim | undefined} */ aim = Reflect.get(document, AIMED);
   const element = aim?.element.deref();
@@ -41,14 +41,14 @@ async function takeAim(offset, presses, frames) {
     if (Reflect.get(document, AIMED) !== aim || !element.isConnected) break;
     [place, stillFor] = [placeOf(element), placeOf(element) === place ? stillFor + 1 : 0];
     if (stillFor < (isAnimated(element) ? 2 : 1)) continue; // an animation's first frame moves nothing
-    if (intersectionRatio < 0.99) break;
+    if (intersectionRatio < 0.99) return [];
     const [x, y] = pointAt(element, offset);
     const hit = /** @type {Document} */ (element.getRootNode()).elementFromPoint(x, y);
     if (!hit || !holds(element, hit) || (presses && !readEnabled(element))) continue;
     guard(aim, element, presses ? PRESSING : ['mousemove']);
     return [x, y];
   }
-  return [];
+  return false;
 }
 
 /** Whether the pointer came down on something else. */

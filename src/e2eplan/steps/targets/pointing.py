@@ -13,7 +13,7 @@ from typing import Any
 from e2eplan.apps.core.scripts import linked
 from e2eplan.steps.core.acting import Stalled
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.targets.on_element import position_in, timeout_ms
+from e2eplan.steps.targets.on_element import position_in, reached, timeout_ms
 from e2eplan.steps.targets.target import Found, Target
 
 _AIM = "steps/targets/aim"
@@ -49,6 +49,9 @@ async def _directly(
             await _answer(act(*point), context)
     finally:
         ending = asyncio.ensure_future(pages.call_directly(found.page, linked("endAim", _AIM)))
+    if point is False:  # a tooltip may have come since it was found
+        await ending
+        await reached(target, "pointer", context)
     return bool(point) and not await _answer(ending, context)
 
 

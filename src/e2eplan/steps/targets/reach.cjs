@@ -9,7 +9,8 @@ const { scrollTo, viewAt, whyNoneIsFree } = require('./showing.cjs');
  */
 /**
  * `reveal` counts the levels up to an element on which the pointer may make it appear. With `by_label`, its label takes the click.
- * @typedef {{ why: string, reveal?: number, by_label?: boolean }} Reach
+ * `aside` is a place for the pointer, from the element's corner, at which what covers it may go.
+ * @typedef {{ why: string, reveal?: number, by_label?: boolean, aside?: number[] }} Reach
  */
 
 const AIMED = Symbol.for('e2e.aimed'); // where `aim.cjs` finds the element
@@ -50,10 +51,32 @@ function whyCovered(element, { views }) {
   return why.startsWith('covered') ? why : ''; // the app's own scroll bar may lead to the rest
 }
 
+/** What lies at its middle, from the top down. @param {Element} element */
+function stackAt(element) {
+  const { left, top, right, bottom } = boxOf(element);
+  return /** @type {Document} */ (element.getRootNode()).elementsFromPoint((left + right) / 2, (top + bottom) / 2);
+}
+
+/** A tooltip goes once the pointer has left. The nearest bare place keeps open what holds the element. @param {Element} element */
+function placeAside(element) {
+  const shares = [0.5, 0.02, 0.98, 0.25, 0.75];
+  const corner = boxOf(element);
+  for (const node of upFrom(element)) {
+    const { left, top, right, bottom } = meet(boxOf(node), viewport());
+    for (const [x, y] of shares.flatMap((down) => shares.map((across) => [left + across * (right - left), top + down * (bottom - top)]))) {
+      const hit = /** @type {Document} */ (element.getRootNode()).elementFromPoint(x, y);
+      if (hit && (holds(hit, element) || holds(element, hit))) return [x - corner.left, y - corner.top];
+    }
+  }
+  return [-1 - corner.left, -1 - corner.top]; // out of the page
+}
+
 /** @param {Element} element @param {string} why @returns {Reach} */
 function unseen(element, why) {
   const chain = upFrom(element);
   const place = chain.find((node) => node.checkVisibility({ visibilityProperty: true }) && isRoomy(meet(boxOf(node), layerOf(node).own.flow)));
+  // Some things fade in only as they are scrolled to.
+  if (/transparent|visibility|blank/.test(why) && place && !stackAt(element).includes(place)) scrollTo(element, element);
   const mayReveal = place && !place.matches('html, body, :hover');
   return { why: `not visible: it is ${why}`, reveal: mayReveal ? chain.indexOf(place) : undefined };
 }
@@ -69,18 +92,19 @@ function reachOf(element, way) {
     const isHotSpot = why === 'transparent' && layerOf(parent).opacity >= FAINT && !element.textContent.trim() && !element.childElementCount
       && !element.matches(`${CONTROL}, button, a, img, [role=button]`) && (element instanceof SVGElement || !isDrawn(element));
     if (why && !isHotSpot) return unseen(element, why);
-    const { left, top, right, bottom } = boxOf(element);
-    const isHit = /** @type {Document} */ (element.getRootNode()).elementFromPoint((left + right) / 2, (top + bottom) / 2) === element;
-    const byLabel = drawn !== element && drawn.localName === 'label' && !isHit;
+    const stack = stackAt(element);
+    const byLabel = drawn !== element && drawn.localName === 'label' && stack[0] !== element;
+    const isCovered = !byLabel && !way.offset && stack.includes(element) && !holds(element, stack[0]);
     Reflect.set(document, AIMED, { element: new WeakRef(byLabel ? drawn : element) });
-    return { why: whyNoPointer(byLabel ? drawn : element, way), by_label: byLabel };
+    return { why: whyNoPointer(byLabel ? drawn : element, way), by_label: byLabel, aside: isCovered ? placeAside(element) : undefined };
   }
   // A file input is hidden behind a button, and some things fade in as they are scrolled to.
   const needsNoSight = way.by === 'files' ? isInSight() : way.by === 'scrolling' && ['transparent', 'without a size'].includes(why);
   if (why) return needsNoSight ? { why: '' } : unseen(element, why);
   // The list that a combo box has opened may lay a backdrop over it, while it goes on taking the keys.
   const isChoosing = way.by === 'keys' && element.matches(':focus') && element.closest('[aria-expanded=true]');
-  return { why: isChoosing ? '' : whyCovered(drawn, way) };
+  const covered = isChoosing ? '' : whyCovered(drawn, way);
+  return { why: covered, aside: covered ? placeAside(element) : undefined };
 }
 
 module.exports = { AIMED, reachOf };

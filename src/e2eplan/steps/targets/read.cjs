@@ -1,6 +1,6 @@
 // What the element probes read of each element. The function for a probe's `reading` is named after it.
 const { outerOf, tagOf } = require('../../apps/browser/dom.cjs');
-const { shownText, whyInvisible } = require('../../apps/browser/sight.cjs');
+const { shownText, wholeText, whyInvisible } = require('../../apps/browser/sight.cjs');
 const { reachOf } = require('./reach.cjs');
 const { whyNotShowing } = require('./showing.cjs');
 
@@ -24,6 +24,7 @@ const readInvisible = whyInvisible;
 const readShowing = whyNotShowing;
 const readReach = reachOf;
 const readText = shownText;
+const readWhole = (/** @type {Element} */ element) => [shownText(element), wholeText(element)];
 const readEnabled = (/** @type {Element} */ element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)) && !isDisabledComponent(element);
 function readTick(/** @type {Element} */ element) {
   const box = control(element);
@@ -59,5 +60,5 @@ function readSketch(/** @type {Element} */ element) {
 
 module.exports = {
   readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readInvisible, readReach, readShowing, readSketch,
-  readStyle, readText, readTick, readValue,
+  readStyle, readText, readTick, readValue, readWhole,
 };

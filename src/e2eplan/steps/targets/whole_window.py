@@ -1,18 +1,21 @@
 """All that a person sees in a window. An element is absent only if the page shows something, and no frame has it."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
+from typing import Any
 
 from e2eplan.apps.core.scripts import linked
 from e2eplan.apps.core.spec import TextMatch, WindowMatch
 from e2eplan.base.errors import Ambiguous, NotYet, Unreadable
-from e2eplan.base.readings import Gap, Reading, WiderView, reading_of
+from e2eplan.base.readings import Gap, Reading, WiderView, gathered
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate, may_be_in_a_frame
 
 _SCRIPT = "steps/targets/whole-window"
+_LISTS = "steps/targets/virtual-lists"
 _CURE = "`in` keeps a target to one part of the page"
 
 
@@ -32,11 +35,32 @@ async def in_the_whole_window(probe: Probe, reading: Reading, context: StepConte
     try:  # a frame that is replaced while it is asked never answers, so the next try asks the new one
         async with asyncio.timeout(max(2, context.seconds_left / 2)):
             views = await _wider_views(probe, target, context, reads_text=reads_text)
+            reading = reading.lacking(*await _undrawn_rows(target, context, reads_text=reads_text))
     except TimeoutError:
         raise Unreadable("a frame or a view of the window did not answer") from None
     if not target.its_frame and not target.in_:  # else what holds it has been found
         reading = await unless_blank(probe, reading, target.its_window, context)
     return reading.with_views(views)
+
+
+async def _undrawn_rows(target: Target, context: StepContext, *, reads_text: bool) -> list[Gap]:
+    """A virtual list counts if its rows are read, or if those that it has drawn fit the target but for their words."""
+    app = context.window_app
+    page = await app.page(target.its_window)
+    if not target.its_frame and await app.pages.call_directly(page, linked("hasVirtualList", _LISTS)) is False:
+        return []
+    kin = target if reads_text else _but_for_its_words(target)
+    is_anywhere = kin.is_page and not target.is_page
+    name = await (await locate(kin, context)).locator.evaluate_all(linked("virtualListAt", _LISTS), is_anywhere)
+    cure = "filter it until all are drawn, or keep the target out of it with `in` or `testid`"
+    return [Gap(f"the list {name} draws only the rows near its view ({cure})")] if name else []
+
+
+def _but_for_its_words(target: Target) -> Target:
+    kin = target.model_copy(update=dict.fromkeys(("name", "text", "has_text", "has_", "checked")))
+    if kin.testid and kin.testid.equals and re.search(r"\d", kin.testid.equals):  # `row-500` is akin to `row-3`
+        kin.testid = TextMatch.model_construct(matches=re.sub(r"\d+", r"\\d+", f"^{re.escape(kin.testid.equals)}$"))
+    return kin.in_.or_in(kin.window) if kin.is_page and kin.in_ and not kin.frame else kin
 
 
 async def _wider_views(probe: Probe, target: Target, context: StepContext, *, reads_text: bool) -> list[WiderView]:
@@ -47,7 +71,14 @@ async def _wider_views(probe: Probe, target: Target, context: StepContext, *, re
             others.append((where, target.model_copy(update={"in_": None, "frame": page.frame, "window": page.window})))
     if reads_text:
         others += [found async for found in _pages_in(target, context)]
-    return [WiderView(it, where, _CURE) for where, other in others if (it := await _read(probe, other, context))]
+    views = [WiderView(it, where, _CURE) for where, other in others if (it := await _read(probe, other, context))]
+    if len(context.window_app.pages) > 1 and not (target.is_page or target.its_window or target.in_ or target.frame):
+        async for where, page in _other_windows(context):
+            if it := await _read(probe, target.or_in(page.window), context):
+                views.append(WiderView(it, where, "`window` keeps a target to one window"))
+    if reads_text and probe.verb != "aria" and (whole := await _read(probe, target, context)) and not whole.is_plain:
+        views.append(WiderView(whole, "with what its fields hold and its styles write", "name a smaller element"))
+    return views
 
 
 def _page(frame: Target | None = None, window: WindowMatch | None = None) -> Target:
@@ -81,15 +112,28 @@ async def _views_in(holder: Target, context: StepContext) -> AsyncIterator[tuple
     titles = [facts["title"] for its, facts in described if its is page and facts["kind"] == "window"]
     for its, facts in described:
         if its and facts["kind"] != "window" and facts["parent"] in titles and facts["visible"]:
-            nth = [other for other, it in described if it["url"] == facts["url"]].index(its)
-            match = WindowMatch.model_construct(url=TextMatch.model_construct(equals=facts["url"]), nth=nth)
-            yield f'in the {facts["kind"]} "{facts["title"]}"', _page(window=match)
+            yield _named(facts, described)
+
+
+async def _other_windows(context: StepContext) -> AsyncIterator[tuple[str, Target]]:
+    """A case that tells windows apart means the main one where it names none, and what blocks that."""
+    page, described = await context.window_app.page(), await context.window_app.windows.described()
+    for its, facts in described:
+        is_meant = facts["modal"] or not context.case.names_a_window
+        if its and its is not page and facts["kind"] == "window" and facts["visible"] and is_meant:
+            yield _named(facts, described)
+
+
+def _named(facts: dict[str, Any], described: list[tuple[Any, dict[str, Any]]]) -> tuple[str, Target]:
+    nth = [it is facts for _, it in described if it["url"] == facts["url"]].index(True)
+    match = WindowMatch.model_construct(url=TextMatch.model_construct(equals=facts["url"]), nth=nth)
+    return f'in the {facts["kind"]} "{facts["title"]}"', _page(window=match)
 
 
 async def _read(probe: Probe, target: Target, context: StepContext) -> Reading | None:
     """What the probe yields for another target, if that finds what it needs."""
     try:
-        return reading_of(await probe.model_copy(update={probe.verb: target}).read_noting(context, Slips()))
+        return gathered(await probe.model_copy(update={probe.verb: target}).read_noting(context, Slips()))
     except Ambiguous:
         return await _read(probe, target.model_copy(update={"nth": 0}), context) if target.nth is None else None
     except Unreadable:

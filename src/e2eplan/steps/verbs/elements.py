@@ -4,8 +4,8 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from e2eplan.apps.core.scripts import linked
-from e2eplan.base.errors import NotYet
-from e2eplan.base.readings import Reading
+from e2eplan.base.errors import NotYet, WindowClosed
+from e2eplan.base.readings import Reading, WiderText
 from e2eplan.language.judgements import Missing
 from e2eplan.language.matchers import Matchers
 from e2eplan.language.slips import Slips
@@ -40,6 +40,8 @@ class ElementProbe(Probe):
     lacking: ClassVar[str] = ""  # what to say of an element for which the reader gives null
     searches: ClassVar[bool] = False  # it tells whether something is there, which needs the whole window
     _found_nothing: bool = False
+    _has_closed: bool = False  # its window
+    _reads_whole: bool = False  # with what fields hold and style sheets write
 
     @property
     def target(self) -> Target:
@@ -58,7 +60,16 @@ class ElementProbe(Probe):
         return facts[0]
 
     async def read_noting(self, context: StepContext, slips: Slips) -> Any:
-        facts = await read_elements(self.target, self.reading, context)
+        self._has_closed = False
+        try:
+            facts = await read_elements(self.target, "whole" if self._reads_whole else self.reading, context)
+        except WindowClosed:
+            if not (self.always_exists and self.checks_absence and self.target.its_window):
+                raise
+            self._has_closed = True
+            return self.combined([], context)
+        if self._reads_whole:
+            facts = [Reading(shown, wider=(WiderText(shown, whole),) * (shown != whole)) for shown, whole in facts]
         self._found_nothing = not facts
         await check_for_slips(self.argument, context, slips, found=bool(facts))
         return self.combined(facts, context)
@@ -69,10 +80,12 @@ class ElementProbe(Probe):
         return miss
 
     async def widened(self, reading: Reading, context: StepContext) -> Reading:
-        if not (self.searches or (self._found_nothing and self.has("exists"))):
+        if self._has_closed or not (self.searches or (self._found_nothing and self.has("exists"))):
             return reading
         reads_text = self.reading == "text" and not self._found_nothing
-        return await in_the_whole_window(self, reading, context, reads_text=reads_text)
+        wide = self.model_copy()
+        wide._reads_whole = self.reading == "text"
+        return await in_the_whole_window(wide, reading, context, reads_text=reads_text)
 
     def held(self, context: StepContext) -> None:
         if self._found_nothing and self.demands().given:
@@ -120,7 +133,7 @@ class YesOrNo(ElementProbe):
         return self.absent_if is not None and bool(self.demands().given) and self.demands().denies != self.absent_if
 
     async def widened(self, reading: Reading, context: StepContext) -> Reading:
-        is_absent = reading.value is self.absent_if
+        is_absent = reading.value is self.absent_if and not self._has_closed
         return await in_the_whole_window(self, reading, context, reads_text=False) if is_absent else reading
 
     def explained(self, miss: NotYet, context: StepContext) -> NotYet:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from e2eplan.base.errors import Blocked
-from e2eplan.base.readings import Gap, Reading, WiderView, history
+from e2eplan.base.readings import Gap, Reading, ViewEntry, WiderView, gathered, history, url_decoded
 from e2eplan.base.shapes import Fields, http_method
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, Nothing, Probe, step
@@ -48,7 +48,8 @@ class Offline(Action):
 class Network(Probe):
     """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`.
 
-    A check for absence also sees the requests of the app's other processes, and those that still await an answer.
+    A check for absence also sees the requests of the app's other processes, those that still await an answer, and
+    what the pages send in a body or by WebSocket.
     """
 
     network: Nothing
@@ -90,7 +91,15 @@ class Network(Probe):
             WiderView(elsewhere, "in the app's other processes", _ONLY_PAGES, is_alike=True),
             WiderView(Reading(requests), "with the requests that still await an answer"),
         ]
-        return reading.with_views(view for view in views if view.reading.gaps or view.reading.value != reading.value)
+        decoded = gathered([ViewEntry(it | {"url": url_decoded(Reading(it["url"]))}) for it in requests])
+        views += [WiderView(decoded, "once the addresses are decoded")] if decoded.parts else []
+        if context.hosted and context.hosted.window:
+            sent = context.window_app.events.sent
+            for entry in sent if self.process == "all" else ():
+                entry.put(process="page")
+            whole = history(self.verb, gathered(sent), context.window_app.events.with_bodies.gap)
+            views.append(WiderView(whole, "with the pages' WebSockets, and the bodies that they sent"))
+        return reading.with_views(it for it in views if not it.reading.is_plain or it.reading.value != reading.value)
 
     async def _of_pages(self, context: StepContext) -> tuple[list[Request], str | None]:
         await (app := context.window_app).catch_up()

@@ -2,11 +2,13 @@
 
 import base64
 import mimetypes
+import os
+from typing import Any
 
 from pydantic import Field
 
 from e2eplan.apps.core.scripts import linked
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Spec, Text, Texts
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import step
@@ -16,6 +18,20 @@ from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate_one
 from e2eplan.steps.verbs.keys import Keys
 from e2eplan.steps.verbs.pointer import point_in
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
+
+_INPUT = "(it) => ({ accept: (it.control ?? it).accept, isDisabled: (it.control ?? it).matches(':disabled') })"
+
+
+def _is_offered(name: str, accepted: str) -> bool:
+    """`accepted` is an entry of `accept`. Systems differ in the types that they know, so a doubt is in its favour."""
+    if accepted.startswith("."):
+        return name.endswith(accepted)
+    (family, _, subtype), known = accepted.partition("/"), mimetypes.guess_type(name)[0]
+    if subtype == "*":
+        its = (known or family).partition("/")[0]
+        return family in (its, "*") or {family, its} == {"audio", "video"}
+    suffixes = mimetypes.guess_all_extensions(accepted)
+    return not suffixes or name.endswith((*suffixes, f".{subtype}"))
 
 
 class WithFiles(OnElement):
@@ -36,15 +52,29 @@ class Upload(WithFiles):
     def way(self) -> str:
         return "files" if self._is_input else "pointer"
 
+    def _demand_choosable(self, files: list[str], field: dict[str, Any]) -> None:
+        if field["isDisabled"]:
+            raise NotYet(f"{self.upload} is disabled")
+        entries = [it.strip() for it in field["accept"].lower().split(",") if "/" in it or it.strip().startswith(".")]
+        if not entries or ((at := self.at(self.verb)) and at.silences("not-accepted")):
+            return
+        for file in files:
+            if not (os.path.isdir(file) or any(_is_offered(file.lower(), it) for it in entries)):
+                cure = "for a person who switches to all files, add the comment `# e2e: ignore[not-accepted] REASON`"
+                raise Failure(f"{self.upload} accepts only {field['accept']}, and not {os.path.basename(file)}", [cure])
+
     async def run(self, context: StepContext) -> None:
         files, found = self.files(context), await locate_one(self.upload, context)
         self._is_input = await found.locator.evaluate("(element) => element.type === 'file'")
         async with self.element(context) as (page, locator):
             if self._is_input or await locator.evaluate("(element) => element.control?.type === 'file'"):
+                self._demand_choosable(files, await locator.evaluate(_INPUT))
                 return await locator.set_input_files(files, timeout=timeout_ms(context))
             async with page.expect_file_chooser(timeout=timeout_ms(context)) as chooser:
                 await locator.click(timeout=timeout_ms(context))
-            return await (await chooser.value).set_files(files)
+            chosen = await chooser.value
+            self._demand_choosable(files, await chosen.element.evaluate(_INPUT) | {"isDisabled": False})
+            return await chosen.set_files(files)
 
 
 @step

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
-from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response, WebError
+from playwright.async_api import BrowserContext, ConsoleMessage, Dialog, Error, Request, Response, WebError, WebSocket
 
 from e2eplan.app_code.mutation import ENTERED
 from e2eplan.apps.browser.clipboard import ASKS_THE_CLIPBOARD, PrivateClipboard
@@ -19,7 +19,7 @@ from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.latest import Latest
-from e2eplan.base.readings import Gap, Reading, ViewEntry
+from e2eplan.base.readings import Gap, Reading, ViewEntry, url_decoded
 
 _NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
 _PRINTED = "e2e:printed "
@@ -31,6 +31,11 @@ _ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt
 def _request_entry(request: Request, response: Response | None) -> dict[str, Any]:
     status = response.status if response else None
     return {"method": request.method, "url": request.url, "status": status, "failure": request.failure}
+
+
+def _with_body(entry: dict[str, Any]) -> ViewEntry:
+    text = (entry["body"] or b"").decode(errors="replace")
+    return ViewEntry(entry | {"url": url_decoded(Reading(entry["url"])), "body": url_decoded(Reading(text))})
 
 
 class AsksAPerson(Protocol):
@@ -49,6 +54,8 @@ class PageEvents:
         self.console = Latest()
         self.logged = LoggedObjects()
         self.network = Latest()
+        self.with_bodies = Latest()  # the same, with each `body`
+        self._sockets: dict[WebSocket, dict[str, Any]] = {}
         self._unanswered: dict[Request, None] = {}
         self._forgotten: set[Request] = set()  # an earlier case made them
         self.opened_file: Path | None = None  # where stand-ins for xdg-open write
@@ -62,13 +69,16 @@ class PageEvents:
         context.on("response", lambda response: self._on_request(response.request, response))
         context.on("requestfailed", lambda request: self._on_request(request, None))
         context.on("dialog", self._on_dialog)
+        context.on("page", lambda page: page.on("websocket", self._on_socket))
+        for page in context.pages:
+            page.on("websocket", self._on_socket)
         self._unanswered.clear()
         await context.add_init_script(linked("preparePage()", "apps/browser/listening/page-events"))
         if self.clipboard:
             await self.clipboard.listen(context)
 
     def forget(self) -> None:
-        self.console, self.network = Latest(), Latest()
+        self.console, self.network, self.with_bodies, self._sockets = Latest(), Latest(), Latest(), {}
         self._forgotten.update(self._unanswered)
         self._unanswered.clear()
         for entries in self.native.values():
@@ -85,6 +95,13 @@ class PageEvents:
     @property
     def unanswered(self) -> list[dict[str, Any]]:
         return [_request_entry(request, None) for request in self._unanswered if not is_devtools(request.url)]
+
+    @property
+    def sent(self) -> list[ViewEntry]:
+        """Each request and WebSocket of the pages, with what it has sent as its `body`."""
+        waiting = [it for it in self._unanswered if not is_devtools(it.url)]
+        unanswered = (_request_entry(it, None) | {"body": it.post_data_buffer} for it in waiting)
+        return [_with_body(it) for it in (*self.with_bodies, *unanswered, *self._sockets.values())]
 
     def add_native(self, name: str, summary: str, entry: dict[str, Any]) -> None:
         self._native[name].append(entry)
@@ -171,8 +188,21 @@ class PageEvents:
         entry = _request_entry(request, response)
         if request not in self._forgotten:
             self.network.append(entry)
+            self.with_bodies.append(entry | {"body": request.post_data_buffer})
         brief = entry | {"url": request.url[:2000]}
         self.host.record("network", f"{request.method} {brief['url']} {entry['status'] or request.failure}", **brief)
+
+    def _on_socket(self, socket: WebSocket) -> None:
+        def entry() -> dict[str, Any]:  # a socket may outlast a case
+            fresh = {"method": "GET", "url": socket.url, "status": 101, "failure": None, "body": bytearray()}
+            return self._sockets.setdefault(socket, fresh)
+
+        def on_message(payload: str | bytes) -> None:
+            entry()["body"] += (payload.encode(errors="replace") if isinstance(payload, str) else payload) + b"\n"
+
+        entry()
+        socket.on("framesent", on_message)
+        socket.on("socketerror", lambda error: entry().update(status=None, failure=error))
 
     async def _on_dialog(self, dialog: Dialog) -> None:
         if dialog.type != "beforeunload" and (why := self.why_no_dialogs()):

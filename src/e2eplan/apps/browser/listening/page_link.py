@@ -63,6 +63,7 @@ class PageLink:
 
         send = self._inspector.send
         source = called(linked("watch", "apps/browser/listening/page-link"), "e2eWake", testid_attribute)
+        wheel = linked("answerAboutTheWheel(getEventListeners)", "apps/browser/wheel")
         self._inspector.listeners["Runtime.bindingCalled"] = woken
         await asyncio.gather(
             send("Page.enable"),
@@ -72,7 +73,13 @@ class PageLink:
             send("Runtime.evaluate", expression=in_a_page()),  # for a page that loaded before we came
         )
         # Only now: a page that moves to a new process meanwhile could get the script ahead of the binding.
-        await send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="e2e", runImmediately=True)
+        add = partial(send, "Page.addScriptToEvaluateOnNewDocument", runImmediately=True)
+        await asyncio.gather(add(source=source, worldName="e2e"), add(source=wheel, includeCommandLineAPI=True))
+
+    async def tell_it_is_on_white(self) -> None:
+        """For `sight.cjs`, as a page cannot learn the colour of its window."""
+        source = "top === window && addEventListener('e2e:white', (event) => event.preventDefault())"
+        await self._inspector.send("Page.addScriptToEvaluateOnNewDocument", source=source, runImmediately=True)
 
     async def hear_failed_loads(self, failed: Callable[[str], None]) -> None:
         """Calls `failed` with the address, if the page is Chromium's error page now or later."""

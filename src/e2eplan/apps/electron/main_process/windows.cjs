@@ -140,6 +140,8 @@ const calls = {
   /** @param {string} target */
   idOf: (target) => electron.webContents.fromDevToolsTargetId(target)?.id ?? null,
   /** @param {number} id */
+  isOnWhite: (id) => ownerOf(id)?.getBackgroundColor() === '#FFFFFF' && contentsOf(windowOf(id))?.id === id,
+  /** @param {number} id */
   focus(id) { windowOf(id).focus(); contentsWith(id).focus(); },
   /** Keys go to a `<webview>` only while its element has the focus in the page around it. @param {number} id */
   async enterWebview(id) {

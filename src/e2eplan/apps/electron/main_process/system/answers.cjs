@@ -1,5 +1,6 @@
 // The plan's answers to dialogs. While a person attends, a dialog that has none waits for theirs.
 'use strict';
+const { statSync } = require('node:fs');
 const { report } = require('../runner.cjs');
 
 /** @typedef {'open' | 'save' | 'message'} Kind */
@@ -7,6 +8,7 @@ const { report } = require('../runner.cjs');
  * @typedef {object} Question
  * @property {string} [title] @property {string} [message] @property {string} [detail] @property {string[]} [buttons]
  * @property {string} [defaultPath] @property {string} [checkboxLabel] @property {boolean} [multiple] @property {boolean} [folders]
+ * @property {boolean} [files] @property {string[]} [extensions] @property {boolean} [creates]
  */
 
 /** The runner has the same, but a synchronous dialog cannot wait for it. @type {Record<Kind, any[]>} */
@@ -19,16 +21,38 @@ let count = 0;
 /** @param {Kind} kind */
 const isArmed = (kind) => armed[kind].length > 0;
 
+function kindAt(/** @type {string} */ path) {
+  try { return statSync(path).isDirectory() ? 'folder' : 'file'; } catch { return ''; }
+}
+
+/** @param {Kind} kind @param {Question} question @param {string[]} paths */
+function whyNobodyCouldChoose(kind, { multiple, folders, files = !folders, extensions = [], creates }, paths) {
+  const wanted = files ? 'file' : 'folder';
+  if (paths.length > 1 && !multiple) return `takes one ${wanted}, and the answer has ${paths.length}`;
+  const isOffered = (/** @type {string} */ path) => !extensions.length
+    || extensions.some((it) => it.endsWith('*') || path.toLowerCase().endsWith(it.toLowerCase().replace(/^\*?\.?/, '.')));
+  for (const path of paths) {
+    const found = kindAt(path); // a person can make a new folder in the dialog
+    const fits = { file: files, folder: folders, '': folders || creates || kind === 'save' }[found];
+    if (!fits) return `takes a ${wanted}, and ${path} is none`;
+    if (found === 'file' && !isOffered(path)) return `shows only what its \`filters\` allow (${extensions.join(', ')}), and not ${path}`;
+  }
+  return '';
+}
+
 /** @param {Kind} kind @param {Question} question @returns {{ answer: any, checkbox?: boolean }} */
-function take(kind, { title, message, detail, buttons, defaultPath, checkboxLabel }) {
+function take(kind, question) {
+  const { title, message, detail, buttons, defaultPath, checkboxLabel } = question;
   const answered = isArmed(kind);
   const next = armed[kind].shift() ?? null;
   const checkbox = next?.checkbox;
   const answer = checkbox === undefined ? next : next.button;
-  if (checkbox !== undefined && !checkboxLabel) report('no-checkbox', { message });
+  if (checkbox !== undefined && !checkboxLabel) report('impossible-answer', { why: `the message dialog "${message}" has no check box` });
+  const why = kind !== 'message' && answer && whyNobodyCouldChoose(kind, question, [answer].flat());
+  if (why) report('impossible-answer', { why: `the ${kind} dialog ${why}` });
   const given = Object.entries({ title, message, detail, buttons, default_path: defaultPath }).filter(([, it]) => it);
   report('dialog', { kind, ...Object.fromEntries(given), answered, answer });
-  return { answer, checkbox };
+  return { answer: why ? null : answer, checkbox };
 }
 
 /** @param {Kind} kind @param {Question} question @param {boolean} blocks @param {() => void} answered */

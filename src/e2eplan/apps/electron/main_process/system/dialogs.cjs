@@ -27,9 +27,11 @@ function optionsIn([first, second], otherwise, texts) {
 
 /** @param {any[]} given */
 function toOpen(given) {
-  const { title, message, defaultPath, properties = [] } = optionsIn(given, { title: 'Open' }, ['title', 'buttonLabel', 'defaultPath', 'message']);
+  const { title, message, defaultPath, filters, properties = [] } = optionsIn(given, { title: 'Open' }, ['title', 'buttonLabel', 'defaultPath', 'message']);
   if (!Array.isArray(properties)) throw new TypeError('Properties must be an array');
-  return { title, message, defaultPath, multiple: properties.includes('multiSelections'), folders: properties.includes('openDirectory') };
+  const [multiple, folders, files, creates] = ['multiSelections', 'openDirectory', 'openFile', 'promptToCreate'].map((it) => properties.includes(it));
+  const extensions = Array.isArray(filters) ? filters.flatMap((it) => it?.extensions).filter(isText) : [];
+  return { title, message, defaultPath, multiple, folders, files: files || !folders, creates, extensions };
 }
 
 /** @param {any[]} given */
