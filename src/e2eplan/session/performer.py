@@ -21,6 +21,7 @@ from e2eplan.plan.walk import referred_to, steps_in
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.claim_pictures import ClaimPictures
 from e2eplan.session.context import RunContext
+from e2eplan.session.passing_messages import PassingMessages, acts
 from e2eplan.session.rest import Rest
 from e2eplan.session.settings import Settings
 from e2eplan.steps.core.acting import act
@@ -88,6 +89,7 @@ class Performer:
         self.tolerated: dict[int, Failure] = {}  # the failures of claims that did not end the case
         self.sentences: list[str] = []  # the steps so far that are not automated yet
         self.pictures = ClaimPictures(state.evidence, wanted=settings.pictures)
+        self.passing = PassingMessages(state.case)
         self._expectation: Expectation | None = None  # of the claim being judged
         self._progress = progress
         self.screenshot: str | None = None
@@ -127,6 +129,7 @@ class Performer:
             return
         summary, at = summarise(raw, context.scope), raw.key_at[verbs_in(raw)[0]]
         self.at, self.called_from, self.value = at, context.called_from, None
+        self.passing.begin_step(raw, context)
         with self.journalled(summary, at, context.depth) as entry:
             entry["words"] = in_words(raw, context.scope)
             try:
@@ -146,8 +149,11 @@ class Performer:
                     self.begin(summary, at, seconds + (longest or seconds))
                     await until_at_rest(context, self.time_allowed(seconds))
                 is_action = isinstance(step, Action) and not isinstance(step, Structure)
+                if acts(type(step)):
+                    await self.passing.before_action(step)
                 with blamed(step, context), context.rest.acting(summary) if is_action else nullcontext():
                     self.value = await self.run(step, raw, context)
+                self.passing.keep_looking()
             except Failure as failure:
                 failure.at = failure.at or at
                 raise
@@ -263,6 +269,7 @@ class Performer:
         seconds = claim.within.resolve(context.scope) if claim.within else None
         self._expectation = expectation = Expectation(claim.expect, context, seconds, is_claim=True)
         await expectation.hold()
+        await self.passing.refuse(self.claim, expectation.checks, context)
         if not expectation.asserted:
             raise Failure(
                 "this claim asserted nothing: an `if`, or an empty `each`, left out all of its probes",

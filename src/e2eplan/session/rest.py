@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from e2eplan.apps.core.work import Question, Span, Work
-from e2eplan.apps.rest.counting import LINGERING, Look
+from e2eplan.apps.rest.counting import LINGERING, MAIN, Look, is_a_long_timer
 from e2eplan.apps.rest.loops import Actions
 from e2eplan.apps.rest.wording import in_words
 from e2eplan.base.errors import about_app, first_few
 from e2eplan.base.spec import show_duration
+from e2eplan.language.compare import show
 from e2eplan.session.apps import SessionApps
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.shared import SessionParts
@@ -22,6 +23,10 @@ _A_WAIT_SECONDS = 0.1
 _AWAITED = ("gate", "request", "call", "question", "child", "timer", "put off", "load")
 # Not an IPC call, which is answered only if the main process has such work behind it.
 _ENDS_BY_ITSELF = ("request", "timer", "put off", "load", "download", "code")
+_ONLY_WAITS = ("timer", "put off", "interval", "frame", "animation", "code")
+_OF_A_CHILD = ("child", "output", "question", "traffic")
+_TAKES_EFFECT = 0.5
+_LOADS_A_PAGE = ("reload", "goto", "start", "restart")
 _STILL_FRESH = 0.5  # a look that found rest stands for the first of the next two
 
 
@@ -70,6 +75,19 @@ class Rest:
         awaits = any(kind in _ENDS_BY_ITSELF and span.began + span.seconds < moment for kind, span in pending)
         return not (awaits or look.busy(is_next=False))
 
+    async def ended_work(self, first: float, last: float) -> bool:
+        """Whether some work that is more than a wait, such as a request, ended between the two."""
+        look = await self._look(Question(time.monotonic() - first))
+        work = (it for it in look.ended(first, last) if it.kind not in _ONLY_WAITS)
+        return any(it.kind != "message" or it.where == MAIN for it in work)  # React sends itself one for each change
+
+    async def was_at_rest(self, moment: float, changed: float) -> bool:
+        """In hindsight: the children that were awaited then have done nothing, and a long timer made the change."""
+        look = await self._look(Question(time.monotonic() - moment + _TAKES_EFFECT))
+        if any(it.kind in _OF_A_CHILD for it in look.ended(moment, look.now)):
+            return False
+        return any(map(is_a_long_timer, look.ended(moment - _TAKES_EFFECT, changed)))
+
     async def named(self, work: Sequence[Work]) -> str:
         places = {hosted.name: hosted.places for hosted in self._apps.in_use}
         words = [about_app(it.app, await in_words(it, places.get(it.app))) for it in work[: 4 * _NAMED]]
@@ -85,10 +103,17 @@ class Rest:
 
     async def _causes(self, look: Look) -> list[str]:
         """What may have kept the last steps from having their effect."""
-        lines = [await self.named(unheard)] if (unheard := [it for it in look.wanted if it.kind == "unheard"]) else []
+        lines = [await self.named([it]) for it in look.wanted if it.kind in ("unheard", "invalid")][:_NAMED]
         for step, span in self._latest:
             if span.ended and (outrun := look.outrun_by(span)):
                 lines.append(f"`{step}` ran while the app was still busy with {await self.named(outrun)}")
+        if self._latest:
+            step, span = self._latest[-1]
+            loads = [it.what for it in look.work if it.kind == "load" and it.where != MAIN and it.born > span.began]
+            if loads and not step.startswith(_LOADS_A_PAGE):
+                lines.append(f"after `{step}`, a page loaded anew: {loads[0]}")
+            elif texts := [show(text) for window in self._apps.windows for text in window.new_texts.since(span.began)]:
+                lines.append(f"after `{step}`, the page got new text: {first_few(texts, _NAMED)}")
         return lines
 
     async def _state(self, look: Look, seconds: float) -> list[str]:

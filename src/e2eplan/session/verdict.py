@@ -22,6 +22,7 @@ def log_error(evidence: CaseEvidence, error: BaseException) -> None:
 
 async def conclude(context: RunContext, performer: Performer, error: Failure | Blocked | None) -> CaseResult:
     state, known = performer.state, performer.state.known
+    performer.passing.stop()
     if cause := why_no_room(context.parts.sandbox.private) or (error and await _broken_machine(context)):
         error = Blocked(cause)
     soft = state.result.other_failures

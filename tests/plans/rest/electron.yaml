@@ -126,3 +126,63 @@ cases:
     why: A claim is about the app once it has finished.
     how: [{click: unheard}]
     oracle: [{that: It holds., expect: [{visible: toast, within: 200ms}]}]
+  - id: failed-error-dismisses-itself  # says: error showed "the error" for
+    what: An error is there at once, and a timer takes it away.
+    why: A claim is about the app once it has finished.
+    how: [{click: error-at-once}, {screenshot: }]
+    oracle: [{that: It holds., expect: [{hidden: error}]}]
+  - id: failed-error-between-two-claims  # says: went away by itself
+    what: A short error has gone by the time that its claim's turn comes.
+    why: A claim is about the app once it has finished.
+    how: [{click: short-error}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}, {that: It says no error., expect: [{text: {css: body}, not: {contains: the error}}]}]
+  - id: failed-alert-among-other-changes  # says: went away by itself
+    what: Something else changes while an alert is shown.
+    why: A claim is about the app once it has finished.
+    how: [{click: alert-and-more}]
+    oracle: [{that: It holds., expect: [{count: {role: alert}, equals: 0}]}]
+  - id: passed-error-is-given-time
+    what: The claim says that the error may take a while to go.
+    why: A claim is about the app once it has finished.
+    how: [{click: error-at-once}]
+    oracle: [{that: It holds., within: 5s, expect: [{hidden: error}]}]
+  - id: passed-spinner-and-results
+    what: A spinner gives way to something new.
+    why: A claim is about the app once it has finished.
+    how: [{click: search}]
+    oracle: [{that: It holds., expect: [{hidden: spinner}]}]
+  - id: passed-spinner-until-a-reply
+    what: A spinner leaves as its request ends, and nothing is new.
+    why: A claim is about the app once it has finished.
+    how: [{click: refresh}]
+    oracle: [{that: It holds., expect: [{hidden: spinner}]}]
+  - id: passed-dialog-closes-slowly
+    what: The last click waits for the dialog that it closes.
+    why: A claim is about the app once it has finished.
+    how: [{click: open-dialog}, {click: dialog}]
+    oracle: [{that: It holds., expect: [{hidden: dialog}]}]
+  - id: passed-toast-beside-an-idle-child
+    what: A toast leaves while a child that does nothing is awaited.
+    why: A claim is about the app once it has finished.
+    how: [{click: toast-and-child}]
+    oracle: [{that: It holds., expect: [{visible: toast}]}]
+  - id: failed-toast-that-a-child-undoes  # says: it held at first
+    what: A child lives on, but its output takes the toast away.
+    why: A claim is about the app once it has finished.
+    how: [{click: child-that-fails}]
+    oracle: [{that: It holds., expect: [{visible: toast}]}]
+  - id: failed-other-text-came  # says: the page got new text: "the error"
+    what: The page says why it has not saved.
+    why: A claim is about the app once it has finished.
+    how: [{click: error-at-once}]
+    oracle: [{that: It holds., expect: [{text: status, equals: saved, within: 500ms}]}]
+  - id: failed-form-is-invalid  # says: a form's validation refused `title`
+    what: A required field is empty.
+    why: A claim is about the app once it has finished.
+    how: [{click: submit-empty}]
+    oracle: [{that: It holds., expect: [{text: status, equals: saved, within: 500ms}]}]
+  - id: failed-page-loaded-anew  # says: after `click: load-again`, a page loaded anew
+    what: The click reloads the page.
+    why: A claim is about the app once it has finished.
+    how: [{click: load-again}]
+    oracle: [{that: It holds., expect: [{text: status, equals: saved, within: 1s}]}]

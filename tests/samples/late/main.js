@@ -6,6 +6,10 @@ const { setTimeout: wait } = require('node:timers/promises');
 ipcMain.handle('save', async () => { await wait(2500); throw new Error('the disk is full'); });
 ipcMain.handle('discard', () => { setTimeout(() => rm('keep.txt'), 300); });
 ipcMain.handle('approve', () => new Promise(() => {}));
+ipcMain.handle('spawn', ({ sender }, code) => {
+  const child = require('node:child_process').spawn(process.execPath, ['-e', code], { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } });
+  child.stdout.on('data', () => sender.send('output'));
+});
 setInterval(() => {}, 200);
 
 app.whenReady().then(() => {

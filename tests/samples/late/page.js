@@ -1,6 +1,6 @@
 const say = (text) => { out.textContent = text; };
-const show = (id, ms) => {
-  notices.innerHTML = `<p data-testid="${id}">${id}</p>`;
+const show = (id, ms, role = 'none') => {
+  notices.innerHTML = `<p data-testid="${id}" role="${role}">the ${id}</p>`;
   if (ms) setTimeout(() => notices.replaceChildren(), ms);
 };
 const post = (path) => fetch(`https://api.example.test/${path}`, { method: 'POST' });
@@ -23,6 +23,16 @@ const actions = {
   'silenced-notice'() { window.onerror = () => true; dispatchEvent(new ErrorEvent('error', { cancelable: true })); },
   autosave: () => setTimeout(() => localStorage.setItem('draft', 'kept'), 1000),
   unheard: () => toMain('sav'),
+  'error-at-once': () => show('error', 1500),
+  'short-error': () => setTimeout(show, 200, 'error', 600),
+  'alert-and-more'() { show('error', 1000, 'alert'); setTimeout(say, 900, 'ready'); },
+  search() { show('spinner', 1000); setTimeout(say, 1000, 'found'); },
+  refresh() { show('spinner'); post('like').then(() => notices.replaceChildren()); },
+  'open-dialog': () => setTimeout(() => { show('dialog'); notices.onclick = () => setTimeout(() => notices.replaceChildren(), 800); }, 300),
+  'toast-and-child': () => inMain('spawn', 'setInterval(() => {}, 1000)').then(() => show('toast', 1500)),
+  'child-that-fails': () => inMain('spawn', 'setTimeout(() => console.log("no"), 500); setInterval(() => {}, 1000)').then(() => show('toast')),
+  'submit-empty'() { notices.innerHTML = '<form><input name="title" required></form>'; notices.firstChild.requestSubmit(); },
+  'load-again': () => location.reload(),
   held: () => post('held'),
   slow: () => post('slow'),
   listen: () => new EventSource('https://api.example.test/events'),
@@ -36,3 +46,4 @@ for (const [name, act] of Object.entries(actions)) {
 
 (function tick() { time.textContent = Date.now(); setTimeout(tick, 250); }());
 (function draw() { requestAnimationFrame(draw); }());
+window.onChildOutput?.(() => notices.replaceChildren());

@@ -10,6 +10,7 @@ from playwright.async_api import Browser, BrowserContext, Error, Page
 
 from e2eplan.apps.browser.clock.clock import Clock
 from e2eplan.apps.browser.host import WindowHost
+from e2eplan.apps.browser.listening.new_texts import NewTexts
 from e2eplan.apps.browser.listening.page_errors import PageErrors
 from e2eplan.apps.browser.listening.page_events import PageEvents
 from e2eplan.apps.browser.listening.page_link import PageLink
@@ -57,6 +58,7 @@ class WindowApp(App):
         self._hurry = None
         if spec.animations == "fast":
             self._hurry = called(linked("hurryAnimations", "apps/browser/animations"), spec.clock is not None)
+        self.new_texts = NewTexts()
         self._asking = Asking()
         self._workers: WebWorkers | None = None
         self._devtools = ""
@@ -170,7 +172,9 @@ class WindowApp(App):
         self.pages.forget(page)
         self.windows_changed()
 
-    def _changed(self, page: Page, new_test_ids: list[str], elements: int) -> None:
+    def _changed(self, page: Page, new_test_ids: list[str], elements: int, texts: list[str]) -> None:
+        for text in texts:
+            self.new_texts.add(text)
         if elements > LARGE_PAGE and page not in self.pages.large:
             self.pages.large.add(page)
             self.background(self.camera.spare_large_pages())

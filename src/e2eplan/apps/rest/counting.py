@@ -36,6 +36,7 @@ KINDS = {
     "question": Kind("a message to `{what}`", _SHORT, awaits=True),
     "message": Kind("the message {what}", 0),
     "unheard": Kind("the IPC message `{what}` had no listener", 0),
+    "invalid": Kind("a form's validation refused {what}", 0),
     "output": Kind("output from `{what}`", 0, lingers=LINGERING),
     "stream": Kind("the stream from {what}", LINGERING, awaits=True),
     "child": Kind("the child process `{what}`", _AWAITED, awaits=True),
@@ -58,6 +59,10 @@ _NEVER_LOOPS = ("file", "stream", "pause", "gate", "download", "code")
 _RACED = ("timer", "request", "call", "question", "file", "load", "child")
 
 
+def is_a_long_timer(work: Work) -> bool:
+    return work.kind in ("timer", "put off") and work.spans[-1].seconds > KINDS[work.kind].longest
+
+
 @dataclass
 class Look:
     """All the work that the sources reported to one question."""
@@ -78,6 +83,9 @@ class Look:
         named = (it for it in self.work if not any(text in it.what for text in self.background))
         work = [it for it in named if it.kind in _NEVER_LOOPS or not is_a_loop(it, self.actions)]
         return [it for it in work if it.kind != "traffic" or self._has_unseen_parts]
+
+    def ended(self, first: float, last: float) -> list[Work]:
+        return [it for it in self.wanted if any(first < (span.ended or 0) <= last for span in it.spans)]
 
     def outrun_by(self, action: Span) -> list[Work]:
         """Short work that was pending from before the action until its end."""

@@ -70,6 +70,14 @@ function animationsNoter(ledger) {
 }
 
 /** @param {Ledger} ledger */
+function followValidation(ledger) {
+  addEventListener('invalid', (event) => {
+    const { name, id, localName, validationMessage } = /** @type {HTMLInputElement} */ (event.target);
+    ledger.begin('invalid', `\`${name || id || localName}\` ("${validationMessage}")`, {}).end();
+  }, true);
+}
+
+/** @param {Ledger} ledger */
 function followLoading(ledger) {
   if (document.readyState === 'complete') return;
   const { end } = ledger.begin('load', location.href.slice(0, 200), {});
@@ -88,7 +96,8 @@ function followWeb(followMore) {
     const post = port2.postMessage.bind(port2);
     const /** @type {((value: unknown) => void)[]} */ waiting = [];
     port1.onmessage = () => waiting.shift()?.(null);
-    for (const follow of [followRequests, followStorage, followMessages, followTimeoutSignals, followMore, hasPage && followLoading]) if (follow) follow(ledger);
+    const ofThePage = hasPage ? [followLoading, followValidation] : [];
+    for (const follow of [followRequests, followStorage, followMessages, followTimeoutSignals, followMore, ...ofThePage]) follow?.(ledger);
     followTimers(ledger, globalThis);
     return async (frame) => {
       if (frame && hasPage && window === top && !document.hidden) await new Promise((resolve) => { requestAnimationFrame(resolve); setTimeout(resolve, NO_FRAME_MS); });

@@ -80,6 +80,7 @@ def match_value(step: Yields, value: Any, context: StepContext, doubts: Doubts) 
         raise NotYet(f"there is nothing to save as `{step.save}`: {picked.value.why}")
     if step.save:
         context.save(step.save, (replace(picked, value=None) if isinstance(picked.value, Missing) else picked).lean)
+    context.performer.passing.saw(step, value)
     return picked.value
 
 

@@ -29,20 +29,30 @@ async def until_at_rest(context: StepContext, seconds: float) -> None:
 
 
 async def hold_at_rest(
-    context: StepContext, read: Callable[[], Awaitable[Any]], started: float, seconds: float, *, is_claim: bool
+    context: StepContext,
+    read: Callable[[], Awaitable[Any]],
+    started: float,
+    seconds: float,
+    *,
+    is_claim: bool,
+    is_of_pages: bool,
 ) -> None:
     """For probes that have just held.
 
     A step waits for them to hold again. A claim hardly does, as an error that goes away by itself was still shown.
+    A silent child cannot change a page, so what held there while only such children were awaited has held at rest.
     """
     deadline, pace, lost_at = started + seconds, Pace(context.changes), None
     last_busy: list[Work] = []
+    awaited_children_at = missed_at = 0.0
     while True:
         busy, began = await context.rest.busy(), time.monotonic()
         try:
             await read()
         except NotYet as miss:
-            lost_at = None if busy else lost_at or began
+            lost_at, missed_at = None if busy else lost_at or began, missed_at or time.monotonic()
+            if not busy and awaited_children_at and await context.rest.was_at_rest(awaited_children_at, missed_at):
+                return
             if began >= deadline or (is_claim and lost_at and began - lost_at > _RECOVERY_SECONDS):
                 failure = await given_up(miss, "" if lost_at else f"within {show_duration(seconds)}")
                 after = f" after {await context.rest.named(last_busy)}" if last_busy else ""
@@ -55,7 +65,9 @@ async def hold_at_rest(
         if began >= deadline:
             await _give_up(context, busy, seconds)
             return
-        last_busy, lost_at = busy, None
+        last_busy, lost_at, missed_at = busy, None, 0.0
+        if is_of_pages and all(it.kind == "child" for it in busy):
+            awaited_children_at = began
         await asyncio.sleep(max(_LOOK_SECONDS, time.monotonic() - began))  # some probes are costly
 
 

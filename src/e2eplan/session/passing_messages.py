@@ -1,0 +1,187 @@
+"""A message that the last action brought up was shown, even if it went away before the claim that denies it held.
+
+So the claims' checks for absence are read from that action on. A sign of progress is told from a message by how it
+leaves: as some work ends, or with something new in its place.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from e2eplan.apps.browser.listening.new_texts import without_numbers
+from e2eplan.apps.core.scripts import linked
+from e2eplan.base.errors import Failure
+from e2eplan.base.spec import show_duration
+from e2eplan.language.compare import show
+from e2eplan.language.doubts import Doubts
+from e2eplan.language.slips import Slips
+from e2eplan.plan.plans import Case
+from e2eplan.plan.walk import steps_in
+from e2eplan.session.context import RunContext
+from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.step import Action, Step, Structure, Yields, blamed, kind_of_step
+from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace
+from e2eplan.steps.engine.checking import flattened, weighed
+from e2eplan.steps.engine.checks_made import CheckMade
+from e2eplan.steps.targets.on_element import OnElement
+from e2eplan.steps.targets.target import Target, locate
+from e2eplan.steps.verbs.elements import ElementProbe
+
+_READABLE_SECONDS = 0.1
+_FADE_SECONDS = 0.5
+_MOST_MESSAGES = 5
+_MOST_SEEN = 500
+_CURE = "if it is meant to come and go, first check that it is there, or give this check a `within`"
+
+Lines = dict[str, str]  # by their form without numbers
+
+
+@dataclass
+class _Message:
+    came: float
+    least_seconds: float
+    lines: Lines = field(default_factory=dict)  # of its whole page
+    alerts: Lines = field(default_factory=dict)
+    left: float | None = None
+
+
+@dataclass
+class _Watch:
+    claim: int
+    probe: ElementProbe
+    context: StepContext
+    was_there: bool = True  # unless a look shows otherwise
+    messages: list[_Message] = field(default_factory=list)
+
+    async def is_there(self) -> bool | None:
+        with suppress(Exception):  # the claim says what is wrong
+            async with asyncio.timeout(GRACE_SECONDS):
+                return self.denies(await self.probe.read_noting(self.context, Slips()))
+        return None
+
+    def denies(self, value: Any) -> bool:
+        return not weighed(self.probe, value, self.context.limited(GRACE_SECONDS), Doubts())[1].seen
+
+    async def look(self, least_seconds: float) -> None:
+        began, is_there = time.monotonic(), await self.is_there()
+        if is_there is False and self.messages:
+            self.messages[-1].left = self.messages[-1].left or began
+        elif is_there and not self.was_there and len(self.messages) < _MOST_MESSAGES:
+            self.messages.append(message := _Message(began, least_seconds))
+            message.lines, message.alerts = await self.page_lines()
+        self.was_there = self.was_there if is_there is None else is_there
+
+    async def page_lines(self) -> list[Lines]:
+        target, texts = self.probe.argument, ["", ""]
+        with suppress(Exception):  # the page has gone
+            body = await locate(Target.model_construct(frame=target.its_frame, window=target.its_window), self.context)
+            [texts] = await body.locator.evaluate_all(linked("(all) => all.map(shownLines)", "session/shown-lines"))
+        lines = ([" ".join(line.split()) for line in text.splitlines() if line.strip()] for text in texts)
+        return [{without_numbers(line): line for line in its} for its in lines]
+
+
+class PassingMessages:
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._last_steps = set(map(id, _last_to_act(case)))
+        self._context: RunContext | None = None  # while one of those runs
+        self._watches: list[_Watch] = []
+        self._looking: asyncio.Task[None] | None = None
+        self._seen: deque[tuple[ElementProbe, Any]] = deque(maxlen=_MOST_SEEN)
+
+    def begin_step(self, raw: Any, context: RunContext) -> None:
+        if not context.depth:
+            self._context = context if id(raw) in self._last_steps else None
+
+    def saw(self, step: Yields, value: Any) -> None:
+        if isinstance(step, ElementProbe) and not step.checks_absence:
+            self._seen.append((step, value))
+
+    async def before_action(self, action: Step) -> None:
+        self.stop()
+        self._watches = list(self._to_watch(self._context)) if self._context else []
+        if not isinstance(action, OnElement):  # which may first have to wait for a dialog, say
+            await self.before_input()
+
+    async def before_input(self) -> None:
+        for watch in () if self._looking else self._watches:
+            watch.was_there = await watch.is_there() is not False
+
+    def keep_looking(self) -> None:
+        if self._watches and not self._looking:
+            self._looking = asyncio.create_task(self._look_at_each_change())
+
+    def stop(self) -> None:
+        if self._looking:
+            self._looking.cancel()
+        self._looking, self._watches = None, []
+
+    def _to_watch(self, context: RunContext) -> Iterator[_Watch]:
+        for index, claim in enumerate(self._case.spec.oracle):
+            for raw in () if claim.within else claim.expect:
+                with suppress(Exception):  # it may need a name that is saved later
+                    its = context.on_app(claim.app.resolve(context.scope), claim.at("app")) if claim.app else context
+                    for probe, inner, _ in flattened([raw], its):
+                        if isinstance(probe, ElementProbe) and probe.checks_absence and not probe.within:
+                            yield _Watch(index, probe, inner)
+
+    async def _look_at_each_change(self) -> None:
+        # What is there at the first look may have come just before the action, and be fading out.
+        pace, least_seconds = Pace(self._watches[0].context.changes), _FADE_SECONDS
+        while True:
+            for watch in self._watches:
+                await watch.look(least_seconds)
+            least_seconds = _READABLE_SECONDS
+            await pace.next_try()
+
+    async def refuse(self, claim: int | None, checks: list[CheckMade], context: RunContext) -> None:
+        """For a claim that has just held at rest."""
+        held = time.monotonic()
+        for watch in (it for it in self._watches if it.claim == claim and it.messages and not self._is_expected(it)):
+            lines, _ = await watch.page_lines()
+            for message in watch.messages:
+                left, gone = message.left or held, [it for it in message.lines if it not in lines]
+                if not gone or left - message.came < message.least_seconds:
+                    continue
+                alerts, ending = [it for it in gone if it in message.alerts], max(message.came, left - _FADE_SECONDS)
+                if alerts or not (lines.keys() - message.lines.keys() or await context.rest.ended_work(ending, left)):
+                    words = show(" ".join(message.lines[it] for it in alerts or gone))
+                    how = f"{watch.probe.argument} showed {words} for {show_duration(round(left - message.came, 1))}"
+                    details = [f"after the last action, {how}, and then that went away by itself", _CURE]
+                    failure = Failure("did not hold", details, watch.probe.at(watch.probe.verb))
+                    for made in (it for it in checks if it.raw is watch.probe._source):
+                        made.failed(failure)
+                    with blamed(watch.probe, watch.context):
+                        raise failure
+
+    def _is_expected(self, watch: _Watch) -> bool:
+        """An earlier probe has seen it. Either target may have further keys."""
+        target = _keys_of(watch.probe.argument)
+        return any(
+            (target <= (its := _keys_of(probe.argument)) or its <= target)
+            and (probe.verb != watch.probe.verb or watch.denies(value))
+            for probe, value in self._seen
+        )
+
+
+def _keys_of(target: Target) -> set[str]:
+    return {f"{key} {value}" for key, value in target if value is not None}
+
+
+def acts(kind: type[Step]) -> bool:
+    return issubclass(kind, Action) and not issubclass(kind, Structure) and kind.verb != "screenshot"
+
+
+def _last_to_act(case: Case) -> Iterator[Any]:
+    """The steps after which a claim is judged with no action between. Only these cost any reads."""
+    is_last = True
+    for raw in reversed([*case.plan.spec.setup, *case.spec.how]):
+        kinds = [kind for it in steps_in([raw], case.plan.flows) if (kind := kind_of_step(it))]
+        is_last |= any(kind.refers_to == "claim" for kind in kinds)
+        if is_last and any(map(acts, kinds)):
+            yield raw
+            is_last = False
