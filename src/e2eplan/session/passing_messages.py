@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from e2eplan.apps.browser.listening.new_texts import without_numbers
@@ -111,6 +111,12 @@ class PassingMessages:
         for watch in () if self._looking else self._watches:
             watch.was_there = await watch.is_there() is not False
 
+    def watch_the_launch(self, context: RunContext) -> None:
+        """For a case that does nothing else."""
+        if context.rest.is_untouched:
+            self._watches = [replace(it, was_there=False) for it in self._to_watch(context)]
+            self.keep_looking()
+
     def keep_looking(self) -> None:
         if self._watches and not self._looking:
             self._looking = asyncio.create_task(self._look_at_each_change())
@@ -142,21 +148,28 @@ class PassingMessages:
         """For a claim that has just held at rest."""
         held = time.monotonic()
         for watch in (it for it in self._watches if it.claim == claim and it.messages and not self._is_expected(it)):
-            lines, _ = await watch.page_lines()
+            probe, (lines, _) = watch.probe, await watch.page_lines()
             for message in watch.messages:
-                left, gone = message.left or held, [it for it in message.lines if it not in lines]
-                if not gone or left - message.came < message.least_seconds:
-                    continue
-                alerts, ending = [it for it in gone if it in message.alerts], max(message.came, left - _FADE_SECONDS)
-                if alerts or not (lines.keys() - message.lines.keys() or await context.rest.ended_work(ending, left)):
-                    words = show(" ".join(message.lines[it] for it in alerts or gone))
-                    how = f"{watch.probe.argument} showed {words} for {show_duration(round(left - message.came, 1))}"
-                    details = [f"after the last action, {how}, and then that went away by itself", _CURE]
-                    failure = Failure("did not hold", details, watch.probe.at(watch.probe.verb))
-                    for made in (it for it in checks if it.raw is watch.probe._source):
+                left = message.left or held
+                if words := await self._words_of(message, left, lines, context):
+                    seconds = show_duration(round(left - message.came, 1))
+                    shown = f"{probe.argument} showed {show(words)} for {seconds}, and that went away by itself"
+                    failure = Failure("did not hold", [shown, _CURE])
+                    for made in (it for it in checks if it.raw is probe._source):
                         made.failed(failure)
-                    with blamed(watch.probe, watch.context):
+                    with blamed(probe, watch.context):
                         raise failure
+
+    async def _words_of(self, message: _Message, left: float, lines: Lines, context: RunContext) -> str:
+        """Empty for a sign of progress. `lines` are what its page says now."""
+        gone = {key: line for key, line in message.lines.items() if key not in lines}
+        if not gone or left - message.came < message.least_seconds:
+            return ""
+        alerts = [line for key, line in gone.items() if key in message.alerts]
+        if alerts or context.rest.is_untouched:  # a splash screen leaves just as a message does
+            return " ".join(alerts)
+        is_replaced, fading = lines.keys() - message.lines.keys(), max(message.came, left - _FADE_SECONDS)
+        return "" if is_replaced or await context.rest.ended_work(fading, left) else " ".join(gone.values())
 
     def _is_expected(self, watch: _Watch) -> bool:
         """An earlier probe has seen it. Either target may have further keys."""

@@ -199,6 +199,7 @@ class Performer:
         """Judges the claims that no `verify` stands for. One whose `verify` never came fails the case."""
         self.begin_phase("oracle")
         case = self.state.case
+        self.passing.watch_the_launch(context)
         steps = steps_in([*case.plan.spec.setup, *case.spec.how], case.plan.flows)
         placed = referred_to(steps, "claim")
         for index, claim in enumerate(self.claims):

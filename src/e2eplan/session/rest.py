@@ -36,12 +36,14 @@ class Rest:
         self._actions = Actions()
         self._latest: deque[tuple[str, Span]] = deque(maxlen=_NAMED)  # of those, each with its step
         self._rested_at: float | None = None
+        self.is_untouched = True  # no action has come since an app was launched
         self.was_given_up = False  # a wait for rest has run out, and no action has come since
 
     @contextmanager
     def acting(self, step: str) -> Iterator[None]:
         self._actions.spans.append(span := Span(time.monotonic()))
         self._latest.append((step, span))
+        self.is_untouched &= not any(hosted.is_running for hosted in self._apps)
         try:
             yield
         finally:
@@ -109,10 +111,11 @@ class Rest:
                 lines.append(f"`{step}` ran while the app was still busy with {await self.named(outrun)}")
         if self._latest:
             step, span = self._latest[-1]
+            acted = max(span.began, (span.ended or look.now) - _TAKES_EFFECT)  # it may have waited for its target
             loads = [it.what for it in look.work if it.kind == "load" and it.where != MAIN and it.born > span.began]
             if loads and not step.startswith(_LOADS_A_PAGE):
                 lines.append(f"after `{step}`, a page loaded anew: {loads[0]}")
-            elif texts := [show(text) for window in self._apps.windows for text in window.new_texts.since(span.began)]:
+            elif texts := [show(text) for window in self._apps.windows for text in window.new_texts.since(acted)]:
                 lines.append(f"after `{step}`, the page got new text: {first_few(texts, _NAMED)}")
         return lines
 

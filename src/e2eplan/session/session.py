@@ -141,6 +141,7 @@ class Session:
 
     def revise(self, case: Case) -> None:
         """Goes on as `case`, a new version of the running one, with a new time limit. For writing a case live."""
+        self._performer.passing.stop()
         self._begin(CaseState(case, self._parts.now.evidence, self._parts.settings), Performer)
         self._parts.carry_on(self._performer.state)
         self._start_clock()
@@ -206,6 +207,7 @@ class Session:
 
     async def _end_the_case(self) -> None:
         state, is_due, self._is_torn_down = self._parts.now, not self._is_torn_down, True
+        self._performer.passing.stop()
         self._parts.take_alarm()
         if is_due and state.case.plan.spec.teardown:
             failed_before = state.result.failure

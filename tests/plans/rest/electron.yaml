@@ -186,3 +186,19 @@ cases:
     why: A claim is about the app once it has finished.
     how: [{click: load-again}]
     oracle: [{that: It holds., expect: [{text: status, equals: saved, within: 1s}]}]
+  - id: failed-error-box  # says: the app showed an error box: Sync failed: No network
+    what: The main process complains.
+    why: A claim is about the app once it has finished.
+    how: [{click: sync}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
+  - id: passed-error-box-is-expected
+    what: The plan answers the complaint.
+    why: A claim is about the app once it has finished.
+    how: [{answer: message, with: OK}, {click: sync}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
+  - id: failed-alert-at-launch  # says: went away by itself
+    what: The app starts with an alert that dismisses itself.
+    env: {AT_LAUNCH: alert}
+    why: A claim is about the app once it has finished.
+    how: [{text: status, equals: idle}]
+    oracle: [{that: It holds., expect: [{hidden: error}]}]

@@ -1,5 +1,5 @@
 // Each action says "done" at once, and goes on afterwards.
-const { app, BrowserWindow, ipcMain } = require('electron');
+const { app, BrowserWindow, dialog, ipcMain } = require('electron');
 const { rm } = require('node:fs/promises');
 const { setTimeout: wait } = require('node:timers/promises');
 
@@ -10,8 +10,9 @@ ipcMain.handle('spawn', ({ sender }, code) => {
   const child = require('node:child_process').spawn(process.execPath, ['-e', code], { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } });
   child.stdout.on('data', () => sender.send('output'));
 });
+ipcMain.handle('sync', () => dialog.showErrorBox('Sync failed', 'No network'));
 setInterval(() => {}, 200);
 
 app.whenReady().then(() => {
-  new BrowserWindow({ webPreferences: { preload: `${__dirname}/preload.js` } }).loadFile('index.html');
+  new BrowserWindow({ webPreferences: { preload: `${__dirname}/preload.js` } }).loadFile('index.html', { hash: process.env.AT_LAUNCH });
 });

@@ -33,6 +33,7 @@ const actions = {
   'child-that-fails': () => inMain('spawn', 'setTimeout(() => console.log("no"), 500); setInterval(() => {}, 1000)').then(() => show('toast')),
   'submit-empty'() { notices.innerHTML = '<form><input name="title" required></form>'; notices.firstChild.requestSubmit(); },
   'load-again': () => location.reload(),
+  sync: () => inMain('sync'),
   held: () => post('held'),
   slow: () => post('slow'),
   listen: () => new EventSource('https://api.example.test/events'),
@@ -47,3 +48,4 @@ for (const [name, act] of Object.entries(actions)) {
 (function tick() { time.textContent = Date.now(); setTimeout(tick, 250); }());
 (function draw() { requestAnimationFrame(draw); }());
 window.onChildOutput?.(() => notices.replaceChildren());
+if (location.hash) show('error', 3500, location.hash.slice(1));

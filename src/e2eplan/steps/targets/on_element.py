@@ -35,6 +35,7 @@ class OnElement(Action):
         """The one element to act on. Playwright's account of a failure inside is put in the plan's words."""
         target = target or self.argument
         found = await reached(target, self.way(), context)
+        await context.performer.passing.before_input()
         try:
             yield found
         except Exception as error:

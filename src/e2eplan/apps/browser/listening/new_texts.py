@@ -25,4 +25,5 @@ class NewTexts:
 
     def since(self, moment: float) -> list[str]:
         """The latest first."""
-        return [text for text, first, _ in reversed(self._texts.values()) if first > moment]
+        latest = reversed(self._texts.values())
+        return [text for text, first, _ in latest if first > moment and any(map(str.isalpha, text))]

@@ -29,7 +29,7 @@ function watch(binding, attribute) {
 
   /** @param {MutationRecord[]} records */
   function mutated(records) {
-    for (const { type, target, addedNodes, attributeName } of records.slice(-10)) {
+    for (const { type, target, addedNodes, attributeName } of document.readyState === 'loading' ? [] : records.slice(-10)) {
       const node = type === 'characterData' || attributeName === 'hidden' ? target : addedNodes[0];
       if (node && written.size < 10 && !(node instanceof Comment || (node instanceof Element && node.matches('script, style, [hidden]')))) written.add(node);
     }

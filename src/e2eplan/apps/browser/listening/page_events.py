@@ -141,7 +141,7 @@ class PageEvents:
     def notification(self, facts: dict[str, Any]) -> None:
         self.add_native("notifications", f"notification: {facts.get('title')}", facts)
 
-    def dialog(self, *, answered: bool, **facts: Any) -> None:
+    def dialog(self, *, answered: bool, is_error_box: bool = False, **facts: Any) -> None:
         entry: dict[str, Any] = dict.fromkeys(DIALOG_FIELDS) | facts
         kind, answer, buttons = entry["kind"], entry["answer"], entry["buttons"]
         about = " ".join(filter(None, (entry["title"], entry["message"])))
@@ -150,7 +150,10 @@ class PageEvents:
         if not answered:
             example = buttons[-1] if buttons else _ANSWER_EXAMPLES.get(kind)
             cure = f"- {{answer: {kind}{f', with: {example}' if example else ''}}}"
-            self.host.fail(Failure(f"nobody answers {named}", [f"before the step that opens it, write: {cure}"]))
+            advice = "if that is expected, " * is_error_box + f"before the step that opens it, write: {cure}"
+            said = ": ".join(filter(None, (entry["title"], entry["message"])))
+            message = f"the app showed an error box: {said}" if is_error_box else f"nobody answers {named}"
+            self.host.fail(Failure(message, [advice]))
         elif buttons and answer is not None and answer not in buttons:
             self.host.fail(Failure(f"{named} has no such button", [unknown("button", answer, buttons)]))
 

@@ -53,8 +53,8 @@ class PageLink:
         """Before `watch`, at whose start the page tells of its earlier calls too."""
         self._inspector.listeners["Runtime.consoleAPICalled"] = partial(heard, self._inspector)
 
-    async def watch(self, testid_attribute: str, changed: Callable[[list[str], int], None]) -> None:
-        """Calls `changed` at each change of the page, with the test ids that are new and the number of elements."""
+    async def watch(self, testid_attribute: str, changed: Callable[[list[str], int, list[str]], None]) -> None:
+        """Calls `changed` at each change of the page, with new test ids, the number of elements, and new texts."""
 
         def woken(call: dict[str, Any]) -> None:
             if call["name"] == "e2eWake":

@@ -8,7 +8,7 @@ const { report } = require('../runner.cjs');
  * @typedef {object} Question
  * @property {string} [title] @property {string} [message] @property {string} [detail] @property {string[]} [buttons]
  * @property {string} [defaultPath] @property {string} [checkboxLabel] @property {boolean} [multiple] @property {boolean} [folders]
- * @property {boolean} [files] @property {string[]} [extensions] @property {boolean} [creates]
+ * @property {boolean} [files] @property {string[]} [extensions] @property {boolean} [creates] @property {boolean} [isErrorBox]
  */
 
 /** The runner has the same, but a synchronous dialog cannot wait for it. @type {Record<Kind, any[]>} */
@@ -50,13 +50,13 @@ function take(kind, question) {
   if (checkbox !== undefined && !checkboxLabel) report('impossible-answer', { why: `the message dialog "${message}" has no check box` });
   const why = kind !== 'message' && answer && whyNobodyCouldChoose(kind, question, [answer].flat());
   if (why) report('impossible-answer', { why: `the ${kind} dialog ${why}` });
-  const given = Object.entries({ title, message, detail, buttons, default_path: defaultPath }).filter(([, it]) => it);
+  const given = Object.entries({ title, message, detail, buttons, default_path: defaultPath, is_error_box: question.isErrorBox }).filter(([, it]) => it);
   report('dialog', { kind, ...Object.fromEntries(given), answered, answer });
   return { answer: why ? null : answer, checkbox };
 }
 
 /** @param {Kind} kind @param {Question} question @param {boolean} blocks @param {() => void} answered */
-function askThePerson(kind, { defaultPath, checkboxLabel, ...question }, blocks, answered) {
+function askThePerson(kind, { defaultPath, checkboxLabel, isErrorBox: _, ...question }, blocks, answered) {
   if (!isAttended || isArmed(kind)) return answered();
   waiting.set(count += 1, (answer) => { armed[kind].push(answer); answered(); });
   const facts = { buttons: [], multiple: false, folders: false, ...question, default_path: defaultPath, checkbox: checkboxLabel };

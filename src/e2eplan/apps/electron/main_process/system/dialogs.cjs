@@ -88,7 +88,7 @@ function replaceDialogs() {
   dialog.showErrorBox = (...given) => {
     answerEcho(...given);
     const [title, message] = demand(given, isText, isText);
-    if (title !== OWN_ERROR_BOX) askNow('message', { title, message, buttons: ['OK'] });
+    if (title !== OWN_ERROR_BOX) askNow('message', { title, message, buttons: ['OK'], isErrorBox: true });
   };
   dialog.showCertificateTrustDialog = (/** @type {any[]} */ ...given) => askSoon('message', messageBox(given).question).then(() => {});
 }
