@@ -36,7 +36,7 @@ function followFiles(ledger) {
     for (const name of Object.keys(module).filter((it) => `${it}Sync` in module)) followCallback(ledger, module, name);
   }
   for (const [name, kind] of Object.entries(zlib)) {
-    if (/^[A-Z]/.test(name)) followCallback(ledger, Reflect.get(kind, 'prototype'), '_transform', `zlib.${name}`);
+    if (typeof kind === 'function') followCallback(ledger, kind.prototype, '_transform', `zlib.${name}`);
   }
   const subtle = Object.getPrototypeOf(crypto.subtle);
   followPromises(ledger, 'file', subtle, Object.keys(subtle));

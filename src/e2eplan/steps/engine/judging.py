@@ -26,7 +26,7 @@ from e2eplan.steps.engine.resting import hold_at_rest, until_at_rest
 from e2eplan.steps.engine.sampling import Sampler
 from e2eplan.steps.engine.unjudged import BareQuery, weigh
 from e2eplan.steps.files.golden import Outdated
-from e2eplan.steps.verbs.elements import ElementProbe
+from e2eplan.steps.targets.target import Target
 
 T = TypeVar("T")
 
@@ -202,8 +202,15 @@ class Expectation:
         self._started += max((probe.stays or 0 for _, probe in probes), default=0)
         if any(self.is_claim or probe.checks_absence for _, probe in probes):
             self._current = None if self.is_claim else probes[0][1]
-            kinds = {"is_claim": self.is_claim, "is_of_pages": all(isinstance(it, ElementProbe) for _, it in probes)}
-            await hold_at_rest(self.context, self._read_all, self._started, self._limit(), **kinds)
+            is_of_pages = all(isinstance(probe.argument, Target) for _, probe in probes)
+            await hold_at_rest(
+                self.context,
+                self._read_all,
+                self._started,
+                self._limit(),
+                is_claim=self.is_claim,
+                is_of_pages=is_of_pages,
+            )
 
 
 @contextmanager
