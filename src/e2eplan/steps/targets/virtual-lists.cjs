@@ -15,7 +15,7 @@ function edgesIn(scroller) {
   const drawn = below(scroller).filter(isLeaf).map((leaf) => ({ leaf, box: boxOf(leaf) }))
     .filter(({ box }) => isRoomy(box) && box.bottom > start && box.top < end).sort((a, b) => a.box.top - b.box.top);
   const /** @type {(Element | undefined)[]} */ edges = [];
-  let [lowest, reached] = [drawn[0]?.leaf, start];
+  let [lowest, reached] = [drawn.at(0)?.leaf, start];
   for (const { leaf, box } of [...drawn, { leaf: undefined, box: { top: Math.min(end, start + scrollHeight), bottom: end } }]) {
     if (box.top - reached > height && reached > view + 0.75 * height) edges.push(lowest);
     if (box.top - reached > height && box.top < view + 0.25 * height) edges.push(leaf);
