@@ -18,7 +18,7 @@ cases:
         expect:
           - native:
             pick: printed[].text
-            equals: ["Total: 12\n\nThank you", "Draft\n\nTotal: 12\n\nThank you", "Draft\n\nTotal: 12\n\nThank you"]
+            equals: ["Total: 12 Thank you", "Draft Total: 12 Thank you", "Draft Total: 12 Thank you"]
           - {native: , pick: "printed[0].text", not: {contains: Print}}
       - that: The page looks as before.
         expect: [{visible: nav}, {hidden: footer}]
@@ -31,6 +31,28 @@ cases:
       - click: print
       - {native: , pick: "printed[0].text", contains: Total}
     oracle: [{that: It is not printed., within: 200ms, expect: [{native: , pick: "printed[0].text", not: {contains: Secret}}]}]
+
+  - id: passed-printed-as-it-is-seen
+    what: A field, a shadow root and a style sheet have text, and one paragraph is transparent in print.
+    why: The paper shows the first three, and not the last.
+    how:
+      - eval: |
+          document.body.insertAdjacentHTML('beforeend', `<input value=Typed><div id=host></div>
+            <style>@media print { footer::after { content: "!"; } .sum { opacity: 0; } }</style>`);
+          host.attachShadow({mode: 'open'}).innerHTML = '<style>@media print { i { display: none; } }</style>Inner <i>Help</i>'
+      - click: print
+    oracle: [{that: It is so., expect: [{native: , pick: "printed[0].text", equals: Thank you! Typed Inner}]}]
+
+  - id: failed-install-before-the-download  # says: expected it to contain "install"
+    what: The app asks to install an update that it has only heard of.
+    why: Electron answers that with an error.
+    how:
+      - process: main
+        eval: |
+          electron.autoUpdater.setFeedURL({url: 'https://example.test/feed'});
+          electron.autoUpdater.once('update-available', () => electron.autoUpdater.quitAndInstall()).checkForUpdates()
+      - {state: heard, process: main, equals: [checking-for-update, update-available, error, "2.0.0: Faster"]}
+    oracle: [{that: It is installed., within: 200ms, expect: [{native: , pick: "updates[].action", contains: install}]}]
 
   - id: passed-update
     what: The app finds an update once it has a feed, and asks to install it.

@@ -19,12 +19,17 @@ def _false_or_match(value: Any, as_match: ValidatorFunctionWrapHandler) -> Any:
     return False if plain_data(value) is False else as_match(value)
 
 
+def _names_a_release(version: str) -> None:
+    if version.lower() in ("", "true", "false"):
+        raise ValueError("`update` takes the version that the app finds, such as 2.0.0")
+
+
 class Update(Spec):
     """What Electron's `autoUpdater` finds. A string stands for `version`."""
 
     shorthand: ClassVar[str] = "version"
 
-    version: Text
+    version: Annotated[Text, checked_by(_names_a_release)]
     """The name of the release, such as `2.0.0`."""
     notes: Text = ""
     """Its release notes."""

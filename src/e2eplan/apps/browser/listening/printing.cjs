@@ -1,4 +1,6 @@
 // Reads what a page would print. That must happen at once, as a page often changes for printing and then changes back.
+const { allRoots, below } = require('../dom.cjs');
+const { wholeText, whyUndrawn } = require('../sight.cjs');
 
 /** Collects the media queries of a style sheet or a rule, and of all that it holds. @param {any} holder @param {MediaList[]} found */
 function collectMedia(holder, found) {
@@ -10,13 +12,13 @@ function collectMedia(holder, found) {
 function textInPrint() {
   const queries = /** @type {MediaList[]} */ ([]);
   let lacks = null;
-  for (const sheet of matchMedia('print').matches ? [] : [...document.styleSheets, ...document.adoptedStyleSheets]) {
+  for (const sheet of matchMedia('print').matches ? [] : allRoots().flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets])) {
     try { collectMedia(sheet, queries); } catch { lacks = `the style sheet ${sheet.href} is of another origin`; }
   }
   const written = new Map(queries.map((it) => [it, it.mediaText]));
   for (const [query, text] of written) query.mediaText = text.replace(/\b(print|screen)\b/g, (it) => (it === 'print' ? 'screen' : 'print'));
-  const text = document.body?.checkVisibility() ? document.body.innerText : '';
-  const apart = [...document.querySelectorAll('*')].find((it) => (it.shadowRoot || it.matches('iframe, embed, object, webview')) && it.checkVisibility());
+  const text = document.body && !whyUndrawn(document.body) ? wholeText(document.body) : '';
+  const apart = below(document).find((it) => it.matches('iframe, embed, object, webview') && it.checkVisibility());
   for (const [query, text] of written) query.mediaText = text;
   return { text, lacks: apart ? `it lacks the content of a <${apart.localName}>` : lacks };
 }

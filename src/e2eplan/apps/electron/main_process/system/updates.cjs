@@ -14,6 +14,7 @@ function replaceAutoUpdater(update) {
   const { app, autoUpdater } = electron;
   /** @type {string | null} */
   let feed = null;
+  let isDownloaded = false;
   autoUpdater.setFeedURL = (given) => { feed = demandText(given.url ?? given); };
   autoUpdater.getFeedURL = () => feed ?? '';
   autoUpdater.checkForUpdates = () => {
@@ -23,9 +24,12 @@ function replaceAutoUpdater(update) {
     if (update && !feed) return void emit('error', new Error('Update URL is not set'));
     emit('checking-for-update');
     emit(update ? 'update-available' : 'update-not-available');
-    if (update) emit('update-downloaded', { preventDefault() {} }, update.notes, update.version, new Date(), feed);
+    if (!update) return;
+    setImmediate(() => { isDownloaded = true; });
+    emit('update-downloaded', { preventDefault() {} }, update.notes, update.version, new Date(), feed);
   };
   autoUpdater.quitAndInstall = () => {
+    if (update && !isDownloaded) return void autoUpdater.emit('error', new Error("No update available, can't quit and install"));
     asked('updates', { action: 'install', url: feed });
     if (update) return;
     autoUpdater.emit('before-quit-for-update');
