@@ -46,7 +46,14 @@ class _Message:
     least_seconds: float
     lines: Lines = field(default_factory=dict)  # of its whole page
     alerts: Lines = field(default_factory=dict)
+    later: deque[tuple[float, Lines]] = field(default_factory=lambda: deque(maxlen=2))  # while it stayed
     left: float | None = None
+
+    def is_stale(self, now: float) -> bool:
+        return not self.left and now - (self.later[-1][0] if self.later else self.came) > _FADE_SECONDS
+
+    def lines_at(self, moment: float) -> Lines:
+        return next((lines for read, lines in reversed(self.later) if read <= moment), self.lines)
 
 
 @dataclass
@@ -73,15 +80,18 @@ class _Watch:
         elif is_there and not self.was_there and len(self.messages) < _MOST_MESSAGES:
             self.messages.append(message := _Message(began, least_seconds))
             message.lines, message.alerts = await self.page_lines()
+        elif is_there and self.messages and self.messages[-1].is_stale(began):
+            lines, _ = await self.page_lines()
+            self.messages[-1].later.append((time.monotonic(), lines))
         self.was_there = self.was_there if is_there is None else is_there
 
     async def page_lines(self) -> list[Lines]:
-        target, texts = self.probe.argument, ["", ""]
+        target = self.probe.argument
         with suppress(Exception):  # the page has gone
             body = await locate(Target.model_construct(frame=target.its_frame, window=target.its_window), self.context)
-            [texts] = await body.locator.evaluate_all(linked("(all) => all.map(shownLines)", "session/shown-lines"))
-        lines = ([" ".join(line.split()) for line in text.splitlines() if line.strip()] for text in texts)
-        return [{without_numbers(line): line for line in its} for its in lines]
+            [found] = await body.locator.evaluate_all(linked("(all) => all.map(shownLines)", "session/shown-lines"))
+            return [{without_numbers(line): line for line in lines} for lines in found]
+        return [{}, {}]
 
 
 class PassingMessages:
@@ -162,13 +172,14 @@ class PassingMessages:
 
     async def _words_of(self, message: _Message, left: float, lines: Lines, context: RunContext) -> str:
         """Empty for a sign of progress. `lines` are what its page says now."""
-        gone = {key: line for key, line in message.lines.items() if key not in lines}
+        before = message.lines_at(fading := max(message.came, left - _FADE_SECONDS))
+        gone = {key: line for key, line in before.items() if key not in lines}
         if not gone or left - message.came < message.least_seconds:
             return ""
         alerts = [line for key, line in gone.items() if key in message.alerts]
         if alerts or context.rest.is_untouched:  # a splash screen leaves just as a message does
             return " ".join(alerts)
-        is_replaced, fading = lines.keys() - message.lines.keys(), max(message.came, left - _FADE_SECONDS)
+        is_replaced = lines.keys() - before.keys()
         return "" if is_replaced or await context.rest.ended_work(fading, left) else " ".join(gone.values())
 
     def _is_expected(self, watch: _Watch) -> bool:

@@ -127,9 +127,9 @@ cases:
     how: [{click: unheard}]
     oracle: [{that: It holds., expect: [{visible: toast, within: 200ms}]}]
   - id: failed-error-dismisses-itself  # says: error showed "the error" for
-    what: An error is there at once, and a timer takes it away.
+    what: An error is there at once, and a timer takes it away. Neither earlier text nor a tooltip takes its place.
     why: A claim is about the app once it has finished.
-    how: [{click: error-at-once}, {screenshot: }]
+    how: [{click: error-and-more}, {screenshot: }]
     oracle: [{that: It holds., expect: [{hidden: error}]}]
   - id: failed-error-between-two-claims  # says: went away by itself
     what: A short error has gone by the time that its claim's turn comes.

@@ -24,6 +24,11 @@ const actions = {
   autosave: () => setTimeout(() => localStorage.setItem('draft', 'kept'), 1000),
   unheard: () => toMain('sav'),
   'error-at-once': () => show('error', 1500),
+  'error-and-more'() {
+    show('error', 3000);
+    setTimeout(say, 400, 'ready');
+    setTimeout(() => out.insertAdjacentHTML('afterend', '<p role="tooltip">a hint</p>'), 2900);
+  },
   'short-error': () => setTimeout(show, 200, 'error', 600),
   'alert-and-more'() { show('error', 1000, 'alert'); setTimeout(say, 900, 'ready'); },
   search() { show('spinner', 1000); setTimeout(say, 1000, 'found'); },
