@@ -90,7 +90,7 @@ cases:
         "{rpc: read, app: ben, equals: of ben}",
         "{rpc: launch, app: ben, pick: mood, equals: glad}",
     ]
-    ask = "{request: 'POST ${{ fixtures.llm.url }}/v1/chat/completions', with: {model: m, messages: []}}"
+    ask = "{request: 'POST ${{ fixtures.llm.url }}/v1/responses', with: {model: m, input: Hi}}"
     result = diary.run_plan(plan + case_text("a", ask, ", ".join(claims)))
     assert result.verdicts == {"a": "passed"}, result
     assert result.case("a")["notes"] == [

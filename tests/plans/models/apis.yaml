@@ -51,6 +51,6 @@ cases:
     fixtures: {llm: {model: {turns: [{find_tool: translate}]}}}
     how:
       - request: POST ${{ fixtures.llm.url }}/v1/chat/completions
-        with: {model: m, messages: [], tools: [{type: function, function: {name: tool_search}}]}
+        with: {model: m, messages: [{role: user, content: Hi}], tools: [{type: function, function: {name: tool_search}}]}
         pick: json.choices[0].message.tool_calls[].function
         equals: [{name: tool_search, arguments: '{"query": "translate"}'}]
