@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import REPOSITORY, TESTS, Project, one_case
+from harness import REPOSITORY, TESTS, Project, case_text, one_case
 
 pytestmark = pytest.mark.fast
 
@@ -136,3 +136,20 @@ def test_lint_and_help_load_neither_playwright_nor_the_mcp_sdk(arguments):
     loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in timings.splitlines()}
     assert "click" in loaded
     assert not loaded & {"playwright", "mcp", "starlette", "uvicorn", "httpx2", "PIL"}
+
+
+def test_a_key_at_the_wrong_level_is_told_where_it_belongs(project):
+    project.write("plans/a.yaml", "startup: true\nanimations: fast\ncases:\n" + case_text("a", setup="[]"))
+    project.write("plans/b.yaml", "app: {terminal: [sh], session: reused}\ncases:\n" + case_text("a", tgas="[a]"))
+    output = project.e2e("lint").output
+    assert "`startup` at the top of a plan; it belongs on a case" in output
+    assert "`animations` at the top of a plan; it belongs on an app" in output
+    assert "`setup` on a case; it belongs at the top of a plan or at the top of e2e.yaml" in output
+    assert "`session` on an app; it belongs at the top of a plan" in output
+    assert "unknown key `tgas`; did you mean `tags`?" in output
+
+
+def test_a_shared_step_that_needs_an_app_names_the_plan_without_one(project):
+    project.write("e2e.yaml", "setup: [{reload: }]")
+    project.write("plans/bare.yaml", "cases:\n" + case_text("a"))
+    assert "under `app` in plans/bare.yaml, which runs this step too" in project.e2e("lint").output

@@ -126,8 +126,8 @@ def test_a_pull_request_learns_of_its_own_functions(project):
 
 
 def test_a_spent_budget_leaves_the_rest_untried(project, mutate):
-    write_cases(project, library=LIBRARY)
-    result = mutate("--budget", "1ms", "--only", "library.js:4")
+    write_cases(project, hangs="const edited = () => 1; edited(); if (launch > 1) setInterval(Boolean, 1000);")
+    result = mutate("--budget", "5s")
 
     assert result.status == 0, result
     assert [(it["function"], it["reason"]) for it in result.proof["mutants"]] == [("edited", "the budget ran out")]

@@ -88,6 +88,13 @@ def test_the_budget_ends_a_first_run_that_outlasts_it(project):
     assert result.status == 3 and "the budget ran out before the cases had run once" in result.stderr, result
 
 
+def test_a_first_run_gets_no_time_past_the_budget(project):
+    project.write("plans/p.yaml", one_case("{run: [sleep, '1']}", "{expr: '1', equals: 1}"))
+    result = project.e2e("prove", "--mutate", "--budget", "500ms")
+
+    assert result.status == 3 and "the budget ran out before the cases had run once" in result.stderr, result
+
+
 @pytest.mark.slow(seconds=2)
 def test_changed_code_that_no_case_loads_counts_as_not_caught(project, mutate):
     project.write("e2e.yaml", "ignore: [tools/]")

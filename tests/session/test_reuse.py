@@ -5,7 +5,7 @@ import shlex
 import sys
 
 import pytest
-from harness import TESTS, case_text
+from harness import TESTS, case_text, commit
 
 KEPT = f"""\
 app: {{electron: {TESTS / "samples/kept"}, env: {{API: "${{{{ fixtures.api.url }}}}"}}, clock: "2031-03-01T09:00:00Z"}}
@@ -79,6 +79,7 @@ def test_a_case_sees_nothing_of_the_one_before(project):
 def test_what_cannot_be_forgotten_ends_the_app(project):
     leaves = {
         "has left a window open": "{eval: \"call('open')\"}",
+        "left a window open": "{eval: 'new electron.BrowserWindow({show: false}).loadURL(`data:,`)', process: main}",
         "has a context menu open": "{eval: \"call('menu')\"}",
         "has had its clock moved": "{advance: 1s}",
         "is no longer running": "{stop: }",
@@ -90,6 +91,44 @@ def test_what_cannot_be_forgotten_ends_the_app(project):
     assert not any(chains(result).values())
     for number, why in enumerate(leaves):
         assert why in notes(result, f"c{number}")
+
+
+def later(work):
+    return f"{{eval: 'void setTimeout(() => {{ {work} }}, 2500)', process: main}}"
+
+
+@pytest.mark.slow(seconds=24)
+@pytest.mark.parametrize(
+    ("work", "expect", "verdict"),
+    [
+        ("fetch(`${process.env.API}/main`)", "{fixture: api, pick: requests, length: 1, within: 3s}", "failed"),
+        ("console.log(`saved`)", "{log: , contains: saved, within: 3s}", "failed"),
+        ("throw new Error(`late`)", "{visible: work, stays: 3s}", "passed"),
+    ],
+)
+def test_an_earlier_cases_late_work_decides_no_verdict(project, work, expect, verdict):
+    result = project.run_plan(KEPT + case_text("a", later(work)) + case_text("b", "", expect))
+    assert (result.verdicts, chains(result)["b"]) == ({"a": "passed", "b": verdict}, []), result
+    assert "run again in a fresh app" in notes(result, "b") and "in the main process" in notes(result, "b")
+    assert "saved" not in (result.folder("b") / "app.log").read_text()
+    project.assert_nothing_left()
+
+
+@pytest.mark.slow(seconds=6)
+def test_late_work_that_reaches_no_record_keeps_the_app_and_the_clock_is_put_back(project):
+    now = "{state: Date.now(), process: main, save: now}, {state: Date.now(), lt: '${{ now + 1000 }}'}"
+    ahead = "{state: 'Date.now() - globalThis.was', process: main, lt: 0, within: 100ms}"
+    cases = [
+        case_text("a", later("console.log(`unread`)")),
+        case_text(
+            "b",
+            "{visible: work, stays: 3s}, {eval: 'globalThis.was = Date.now()', process: main}",
+            "{native: , pick: opened, equals: []}",
+        ),
+        case_text("c", f"{ahead}, {now}"),
+    ]
+    result = project.run_plan(KEPT + "".join(cases))
+    assert (result.status, chains(result)["c"]) == (0, ["a", "b"]), result
 
 
 def test_a_failure_is_repeated_with_the_cases_before_it(project):
@@ -104,8 +143,10 @@ def test_a_failure_is_repeated_with_the_cases_before_it(project):
     assert [name for name, verdict in result.verdicts.items() if verdict != "passed"] == ["trips"]
     again = project.run(*shlex.split(result.case("trips")["rerun"])[2:])
     assert again.verdicts == {"leaves": "passed", "between": "passed", "trips": "failed"}
-    retried = project.run("--retries", 1).case("trips")
-    assert (retried["verdict"], retried["after"]) == ("flaky", ["leaves", "between"])
+    retried = project.run("--retries", 1)
+    assert (retried.verdicts["trips"], chains(retried)["trips"]) == ("flaky", ["leaves", "between"])
+    assert "an earlier case may have left something" in retried.output
+    assert "Same app as  leaves, between" in retried.output
 
 
 def test_cases_share_only_what_would_be_launched_alike(project):
@@ -229,3 +270,20 @@ def test_prove_gives_each_case_a_fresh_app(project):
     proved = project.e2e("prove", "--workers", 1)
     assert proved.status == 1
     assert "failed" in next(line for line in proved.output.splitlines() if "leans" in line), proved
+
+
+@pytest.mark.slow(seconds=8)
+def test_a_change_reaches_the_cases_that_followed_in_the_same_app(project):
+    main = "let kept;\nfunction load() { return 2; }\nglobalThis.rate = () => (kept ??= load());\n"
+    project.write("app/main.js", main + (TESTS / "samples/kept/main.js").read_text())
+    project.write("app/index.html", "<p>Rates</p>")
+    project.write("app/package.json", '{"main": "main.js"}')
+    cases = case_text("before") + "".join(case_text(it, "{state: rate(), process: main, equals: 2}") for it in "ab")
+    project.write("plans/plan.yaml", f"app: {{electron: ../app}}\nsession: reused\ncases:\n{cases}")
+    commit(project.root)
+    base = project.run("--code-coverage")
+    assert (base.status, chains(base)["b"]) == (0, ["before", "a"]), base
+    project.write("app/main.js", (project.root / "app/main.js").read_text().replace("return 2", "return 3"))
+    changed = project.run("--changed", "HEAD", "--reach", base.evidence)
+    assert changed.verdicts == {"a": "failed", "b": "failed"}, changed
+    assert "it ran in the same app after plan/a" in changed.output

@@ -6,6 +6,7 @@ each field is expanded first, so that the code that uses the spec sees real, che
 
 import os
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,7 @@ from e2eplan.base.source import Map, Plain, Position, Template, as_text, plain_d
 from e2eplan.base.validation import NO_EXPRESSION, is_about_a_template, problems_of
 
 T = TypeVar("T")
+LEVELS: dict[str, Callable[[], Iterable[type["Spec"]]]] = {}  # whose keys get mixed up, by the words for each
 
 
 class NamesInScope(Protocol):
@@ -33,6 +35,14 @@ class _Reading:
     at: Position
     scope: NamesInScope | None
     keys_of: dict[int, type["Spec"]] = field(default_factory=dict)  # which spec read which mapping
+
+    def misplaced(self, mapping: Any, key: str) -> str | None:
+        """For an unknown key at one of the `LEVELS` that another one takes."""
+        levels = {words: list(specs()) for words, specs in LEVELS.items()}
+        here = next((words for words, specs in levels.items() if self.keys_of.get(id(mapping)) in specs), None)
+        homes = [words for words, specs in levels.items() if any(key in spec.keys() for spec in specs)]  # noqa: SIM118
+        homes = [words for words in homes if words != here]
+        return f"unknown key `{key}` {here}; it belongs {' or '.join(homes)}" if here and homes else None
 
 
 class Spec(pydantic.BaseModel):
@@ -123,7 +133,7 @@ def _validate(kind: Any, raw: Any, at: Position, reading: _Reading) -> tuple[Any
         return validate(raw, context=reading), []
     except ValidationError as error:
         keys = {mapping: list(spec.keys()) for mapping, spec in reading.keys_of.items()}
-        problems = problems_of(error, raw, at, keys, expanded=reading.scope is not None)
+        problems = problems_of(error, raw, at, keys, reading.misplaced, expanded=reading.scope is not None)
         return None, problems or [Problem(at, "invalid", "an expression cannot stand for all of this")]
 
 

@@ -1,6 +1,6 @@
 """Turns pydantic's errors into problems that point into the file and speak the plan's language."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from pydantic import ValidationError
@@ -27,7 +27,13 @@ def is_about_a_template(entry: Mapping[str, Any]) -> bool:
 
 
 def problems_of(
-    error: ValidationError, raw: Any, at: Position, keys: Mapping[int, list[str]], *, expanded: bool
+    error: ValidationError,
+    raw: Any,
+    at: Position,
+    keys: Mapping[int, list[str]],
+    misplaced: Callable[[Any, str], str | None],
+    *,
+    expanded: bool,
 ) -> list[Problem]:
     """`keys` holds the valid keys of each mapping in `raw`, by its id."""
     found: dict[tuple[Position, str], Problem] = {}
@@ -40,7 +46,8 @@ def problems_of(
         if entry["type"] == "extra_forbidden":
             valid = keys.get(id(parent), [])
             misspelt.add((id(parent), nearest(last, valid)))
-            found[key_at, ""] = Problem(key_at, "unknown-key", unknown("key", last, valid, listed=30))
+            message = misplaced(parent, last) or unknown("key", last, valid, listed=30)
+            found[key_at, ""] = Problem(key_at, "unknown-key", message)
         elif entry["type"] == "missing":
             if (id(entry["input"]), last) not in misspelt:
                 where = _first_key(entry["input"], value_at)

@@ -29,7 +29,6 @@ from e2eplan.session.settings import INTERRUPTED
 
 _STYLES = {"caught": "green", "survived": "bold red"}
 _LISTED = 20  # of the mutants that the build or the time left untried; the report has them all
-_GRACE_SECONDS = 5.0  # past the budget, for the first run, which at least tells what the mutants are
 
 
 def prove_mutants(
@@ -65,7 +64,7 @@ async def _mutate(runner: Runner, choice: Choice, deadline: float) -> Mutator:
     async with aclosing(runner.scheduler.pool):
         with interruptible(runner.scheduler):
             first = asyncio.create_task(runner.start(lambda result: errors.print(case_line(result))))
-            await asyncio.wait([first], timeout=min(deadline + _GRACE_SECONDS - time.monotonic(), 1e8))
+            await asyncio.wait([first], timeout=min(deadline - time.monotonic(), 1e8))
             if is_late := not (first.done() or runner.scheduler.stopped_by):
                 runner.scheduler.interrupt()
             await first

@@ -6,7 +6,7 @@ from typing import Any
 from e2eplan.apps.core.registry import check_app, kind_of
 from e2eplan.apps.core.spec import NEEDS, AppSpec, InCase, NamedApp
 from e2eplan.base.errors import Problem, unknown
-from e2eplan.base.source import Map, Position, Template
+from e2eplan.base.source import Map, Position, Template, shown_path
 from e2eplan.base.spec import check
 from e2eplan.fixtures.ipc.spec import IpcSpec
 from e2eplan.language.expressions import is_literal
@@ -135,6 +135,8 @@ class AppChecker:
         need = step.needs_as_written(raw)
         what = f"`{step.verb}`" + " with a target" * (need != step.needs)
         message = f"{what} needs {NEEDS[str(need)]} under `app`"
+        if raw.at.source is not self._raw.at.source:
+            message += f" in {shown_path(self._raw.at.source.path)}, which runs this step too"
         if self.names and (kind := kind_of(self._keys(meant[0]))):
             others = [f"`app: {app.name}`" for app in self._apps if self._takes(app, step, raw)]
             message = f"`{meant[0].name}` is of the kind `{kind.kind}`, which does not take {what}"

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
+from e2eplan.apps.core.registry import APPS
 from e2eplan.base import limits
 from e2eplan.base.hosts import host_name
 from e2eplan.base.source import Plain
-from e2eplan.base.spec import Data, Duration, Late, PlanPath, Spec, Text, Texts, as_list
+from e2eplan.base.spec import LEVELS, Data, Duration, Late, PlanPath, Spec, Text, Texts, as_list
 from e2eplan.language.normalise import Rule
 from e2eplan.plan.requirement_documents import RequirementsSpec
 from e2eplan.steps.core.step import Expression, Name, StepSource
@@ -272,3 +273,9 @@ class Config(Shared):
     """Globs of files whose change selects nothing under `--changed`."""
     keep_runs: int = Field(20, ge=1)
     """How many runs stay in `evidence/`. Older ones are deleted."""
+
+
+LEVELS["on a case"] = lambda: [CaseSpec]
+LEVELS["at the top of a plan"] = lambda: [PlanSpec]
+LEVELS["at the top of e2e.yaml"] = lambda: [Config]
+LEVELS["on an app"] = APPS.values

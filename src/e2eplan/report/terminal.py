@@ -57,6 +57,8 @@ def case_line(case: CaseResult) -> Text:
         )
     for note in case.notes:
         line.append(f"\n        note: {_clean(note)}", "dim")
+    if case.after and case.verdict in ("flaky", "known"):  # a failure's own lines tell it
+        line.append(f"\n        {LABELS['after']}  {_clean(', '.join(case.after))}", "dim")
     for warning in case.warnings:
         line.append(f"\n        warning: {_clean(warning)}", "yellow")
     return line

@@ -34,6 +34,7 @@ class CaseState:
         self.warnings: dict[str, Position | None] = {}
         self.seen_targets: set[str] = set()
         self.absent_targets: set[str] = set()
+        self.last_heard: dict[str, float] = {}  # when each kind of record last grew
         self.known = case.spec.known if applies(case.spec.known, case, settings.vars) else None
         self.files = PendingFiles(case, evidence.folder, settings, self.note, is_known=bool(self.known))
         self.is_excused = bool(self.known)  # until something fails that `known` does not cover
@@ -55,6 +56,9 @@ class CaseState:
         if name not in (flows := self.case.plan.flows):
             raise Failure(unknown("flow", name, flows))
         return flows[name]
+
+    def hear(self, record: str) -> None:
+        self.last_heard[record] = time.monotonic()
 
     def note(self, text: str) -> None:
         if text not in self.result.notes:

@@ -58,6 +58,7 @@ class _Host:
         self.changed()
 
     def _heard(self) -> None:
+        self._parts.now.hear("fixture")
         self._parts.fixtures_work.happened("traffic", f"the traffic of fixture `{self.name}`")
 
     def busy(self, kind: str, what: str, seconds: float = 0.0) -> AbstractContextManager[None]:

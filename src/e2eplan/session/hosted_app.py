@@ -290,6 +290,7 @@ class HostedApp:
 
     def record(self, journal: str, summary: str, **entry: Any) -> None:
         self.evidence.record(f"{journal}.jsonl", {"summary": summary, **entry})
+        self._parts.now.hear(journal)
         self.changed()
 
     def output(self, chunk: bytes) -> None:
@@ -297,6 +298,7 @@ class HostedApp:
             self._log_marked = time.time()
             self.evidence.record("app.log.jsonl", {"offset": self.evidence.size("app.log")})
         self.evidence.log("app.log", chunk)
+        self._parts.now.hear("log")
         self.changed()
 
     def fail(self, failure: Failure | Blocked) -> None:

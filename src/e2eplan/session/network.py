@@ -84,6 +84,7 @@ class SessionNetwork:
         summary = f"{caller.process}: {entry['method']} {brief['url']} {entry['status'] or entry['failure'] or ''}"
         name = f"apps/{caller.app}/proxy.jsonl" if caller.app else "proxy.jsonl"
         self._parts.now.evidence.record(name, {"summary": summary.rstrip(), **brief})
+        self._parts.now.hear("network")
         self._parts.changes.fire()
 
     def note(self, text: str) -> None:

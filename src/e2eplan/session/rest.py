@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from e2eplan.apps.core.work import Question, Span, Work
 from e2eplan.apps.rest.counting import LINGERING, MAIN, Look, is_a_long_timer
-from e2eplan.apps.rest.loops import Actions
+from e2eplan.apps.rest.loops import Actions, is_a_loop
 from e2eplan.apps.rest.wording import in_words
 from e2eplan.base.errors import about_app, first_few
 from e2eplan.base.spec import show_duration
@@ -89,6 +89,13 @@ class Rest:
         if any(it.kind in _OF_A_CHILD for it in look.ended(moment, look.now)):
             return False
         return any(map(is_a_long_timer, look.ended(moment - _TAKES_EFFECT, changed)))
+
+    async def set_off(self, seconds: float) -> list[Work]:
+        """What is pending or has ended that lately, but for `background` and the loops that no step began."""
+        look, self._rested_at = await self._look(Question(seconds, is_next=True)), None
+        work = (it for it in look.work if not any(text in it.what for text in look.background))
+        actions = self._actions
+        return [it for it in work if actions.may_have_begun(it, it.spans[0].began) or not is_a_loop(it, actions)]
 
     async def named(self, work: Sequence[Work]) -> str:
         places = {hosted.name: hosted.places for hosted in self._apps.in_use}

@@ -11,6 +11,7 @@ from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.walk import fixtures_of, steps_in, steps_of
 from e2eplan.plan.words import bare_expressions, expressions_among, python_of, words_in
 from e2eplan.session.context import RunContext
+from e2eplan.session.left_work import LeftWork
 from e2eplan.session.network import needs_of
 
 # An error of the launch must fail each case that does not allow it.
@@ -39,7 +40,8 @@ class Reuse:
     def __init__(self) -> None:
         self.cases: list[Case] = []  # that have passed in it
         self._is_prepared_for_one = False
-        self._windows = 0
+        self._windows = self._showing = 0
+        self.left: LeftWork | None = None  # by the case before
 
     def note_the_preparing(self, context: RunContext) -> None:
         context.parts.remember()
@@ -49,7 +51,9 @@ class Reuse:
 
     async def note_the_setup(self, context: RunContext) -> None:
         with suppress(Failure):  # a window is opening, and the case's own steps will wait for it
-            self._windows = await _windows_showing(context)
+            self._windows, self._showing = await _count_windows(context)
+        if self.left:
+            await self.left.follow()
 
     async def obstacle(self, context: RunContext) -> str | None:
         """What the case has left that the next one could neither forget nor expect."""
@@ -76,16 +80,19 @@ class Reuse:
         for hosted in context.apps:
             if why := await hosted.why_not_reusable():
                 return f"{f'`{hosted.name}`' if hosted.name else 'the app'} {why}"
-        if (windows := await _windows_showing(context)) > self._windows:
+        windows, showing = await _count_windows(context)
+        if windows > self._windows or showing > self._showing:
             return "this one has left a window open"
-        return "this one has left no window open" if self._windows and not windows else None
+        return "this one has left no window open" if self._showing and not showing else None
 
 
 def _reads_a_log(plan: Plan) -> bool:
     return any("log" in step for case in plan.cases for step in steps_of(case, with_states=False))
 
 
-async def _windows_showing(context: RunContext) -> int:
+async def _count_windows(context: RunContext) -> tuple[int, int]:
+    """All of them, and those that show."""
     listed = [facts for app in context.apps.windows if app.is_up for facts in await app.windows.listed()]
+    windows = [facts for facts in listed if facts.get("kind", "window") == "window"]
     # Without the hooks, a window does not tell whether it is visible.
-    return sum(facts.get("kind", "window") == "window" and facts.get("visible", True) for facts in listed)
+    return len(windows), sum(facts.get("visible", True) for facts in windows)

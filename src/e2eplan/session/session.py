@@ -22,13 +22,14 @@ from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.last_words import add_last_words
+from e2eplan.session.left_work import LeftWork
 from e2eplan.session.machine import Machine
 from e2eplan.session.network import SessionNetwork, needs_of
 from e2eplan.session.owed_teardown import OwedTeardown
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.rest import Rest
 from e2eplan.session.reuse import Reuse
-from e2eplan.session.settings import Settings
+from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.session.shared import SessionParts
 from e2eplan.session.state_files import StateFiles, quit_each, start_again
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
@@ -157,6 +158,16 @@ class Session:
         """Judges the claims that are left, and gives the verdict. Only this can make it `passed`."""
         return await self._attempt(self._check_the_end()) or await conclude(self.context, self._performer, None)
 
+    async def withdraw_a_swayed_verdict(self) -> str | None:
+        """If an earlier case's late work may have decided it. Says why, and the case must then run in a fresh app."""
+        state = self._parts.now
+        if not (self._reuse and self._reuse.left and (work := await self._reuse.left.doubt(state))):
+            return None
+        why = f"it was run again in a fresh app, as an earlier case had left work that ended during it: {work}"
+        why += f"; it had failed with: {state.result.failure.message}" if state.result.failure else ""
+        state.decide("blocked", INTERRUPTED)
+        return why
+
     async def keep(self, folder: Path) -> CaseResult:
         """In place of `give_verdict`, for the making of a state: ends the apps, and copies what they leave."""
         return await self._attempt(self._keep(folder)) or await conclude(self.context, self._performer, None)
@@ -229,6 +240,9 @@ class Session:
             await self._settle()
         if why := await reuse.obstacle(self.context):
             raise Blocked(why)
+        await asyncio.gather(*(window.clock.put_back() for window in self._apps.windows if window.clock))
+        reuse.left = LeftWork(self._rest)
+        await reuse.left.note()
 
     async def _keep_the_last_evidence(self) -> None:
         parts = self._parts
@@ -295,6 +309,9 @@ class Session:
             with performer.journalled("start the app", hosted.planned.at) as entry:
                 entry |= {"app": hosted.name} if hosted.name else {}
                 await performer.in_time(hosted.start(), self._rest)
+        for window in self._apps.windows:
+            if window.clock:
+                window.clock.remember()
         if self._reuse and parts.code:
             performer.begin("taking the code coverage", None, _CODE_SECONDS)
             await parts.code.remember()

@@ -11,6 +11,7 @@ from e2eplan.base.errors import Blocked, PlanError
 from e2eplan.base.source import SourceFile
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import CaseEvidence
+from e2eplan.evidence.written import remove_case
 from e2eplan.plan.outline import save_outline
 from e2eplan.plan.plans import Case, load_plan
 from e2eplan.plan.project import Project, forget_plugins, load_project
@@ -133,7 +134,7 @@ class Worker:
         elif await session.hand_on():
             self._kept = session
 
-    async def _run(self, job: Job) -> None:
+    async def _run(self, job: Job, note: str | None = None) -> None:
         parent, make, fault = self._parent, job.making, job.fault
         cases = [making(self._cases[make.case], make.state)] if make else [self._cases[name] for name in job.folders]
         session, redactor = self._session_for(job, cases)
@@ -141,6 +142,7 @@ class Worker:
         last = partial(PERFORMERS[job.trial.kind], trial=job.trial) if job.trial else each
         finish = partial(session.keep, Path(make.into)) if make else session.give_verdict
         ahead = [asyncio.create_task(launch_ahead(self._machine, session))] if job.more and not fault else []
+        swayed = None
         for case in cases:
             parent.tell(CaseBegan(id=case.id, after=[it.id for it in session.after]))
             evidence, closing = CaseEvidence(Path(job.folders[case.id]), redactor), None
@@ -148,7 +150,8 @@ class Worker:
                 ended = await session.open(case, evidence, last if case is cases[-1] else each)
                 parent.tell(CaseOpened())
                 result = ended or await session.perform(case.spec.how) or await finish()
-                if result.verdict == "failed" and self._settings.pause:
+                swayed = await session.withdraw_a_swayed_verdict()
+                if result.verdict == "failed" and self._settings.pause and not swayed:
                     parent.tell(CasePaused(result=result))
                     await parent.asides.get()
                 if case is cases[-1] or not session.usable:
@@ -157,6 +160,7 @@ class Worker:
                     break
                 await session.note_code()
             except asyncio.CancelledError:
+                swayed = None
                 for task in ahead:
                     task.cancel()
                 await (closing or session.close())  # teardown runs once, and to its end
@@ -165,7 +169,14 @@ class Worker:
                 result = session.finish(fails_on_lint=case.id in job.failing_on_lint)
                 with suppress(OSError):  # the parent tries too, and reports it
                     save_outline(case, self._settings.vars, redactor, evidence.folder)
-                parent.tell(CaseEnded(result=result, saved=session.saved if job.tells_saved else {}))
+                result.notes += [note] if note else []
+                if not swayed:
+                    parent.tell(CaseEnded(result=result, saved=session.saved if job.tells_saved else {}))
+        if swayed:
+            with suppress(OSError):  # then the next run cannot write there either, and says so
+                remove_case(evidence.folder)
+            await self._run(job, redactor.text(swayed))
+            return
         if result.verdict != "passed":  # it may have failed only as its files were written
             await self._drop_the_kept()
         if self._settings.watch and not (

@@ -1,8 +1,9 @@
 """`--changed REF --reach DIR`: the cases that ran a changed function, and all of which that is not known."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from e2eplan.app_code.edits import Unconfined, changed_functions, parsed_as_edited
@@ -54,6 +55,9 @@ class Reaching:
         self._run, self._base = read_run(folder), git.merge_base(self._root, ref)
         self._code = code = _code_of(folder.parent if folder.is_file() else folder, self._base, ref)
         self._reaching = {name: set(keys) for name, keys in code.cases_by_function().items()}
+        self._earlier: dict[str, list[str]] = {}  # by a case's key, those that had run in its reused app
+        for result in self._run.cases:
+            self._earlier.setdefault(result.key, []).extend(f"{result.segment}/{name}" for name in result.after)
         # An archive of the evidence may have dropped the hidden file that marks it.
         self._changed = [it for it in git.changed_sources(self._root, ref) if not it.is_relative_to(real(folder))]
         listed = {real(self._root / file): file for file in code.files}
@@ -110,11 +114,18 @@ class Reaching:
         others = [case for case in cases if case.plan not in whole]
         doubts = self._doubts([case for case in others if case.plan in concerned])
         needs = {plan: self._plan_needs(plan, rule) for plan in {case.plan for case in others} & concerned}
-        why = {case: self._reaches(case.key) or needs.get(case.plan) or doubts.get(case) for case in others}
+        reaches = cache(self._reaches)
+        why = {case: reaches(case.key) or needs.get(case.plan) or doubts.get(case) for case in others}
+        why |= {case: self._through_its_app(case.key, reaches) for case in others if not why[case]}
         reasons += [f"{case.key}: {its}" for case, its in why.items() if its]
         reasons += self._untested()
         chosen = [case for case in cases if case.plan in whole or why[case]]
         return chosen, reasons or [f"nothing: no change since {self._ref} reaches a case"]
+
+    def _through_its_app(self, key: str, reaches: Callable[[str], str | None]) -> str | None:
+        """An app may keep what a function gave, so that a later case depends on it without running it."""
+        earlier = (it for it in self._earlier.get(key, ()) if reaches(it))
+        return next((f"it ran in the same app after {it}, which the change reaches" for it in earlier), None)
 
     def _untested(self) -> Iterator[str]:
         unknown = self._code.unknown()
@@ -176,7 +187,8 @@ class Reaching:
                 return "it is missing from that evidence"
             if now[case] != then.get(case.key):
                 return "it has changed since that evidence, or ran with other flags"
-            if gap := next((gap for gap in reach.gaps if gap.files is None), None):
+            earlier = (self._code.cases.get(it, Reach()) for it in self._earlier.get(case.key, ()))
+            if gap := next((gap for it in (reach, *earlier) for gap in it.gaps if gap.files is None), None):
                 return f"not all that it ran is known, as {gap.why}"
             if built := next((self._built[name] for name in reach.scripts if name in self._built), None):
                 return f"it loaded {built}, which is built, and has no source map"

@@ -25,6 +25,8 @@ from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.child_process import WorkerLost
 from e2eplan.worker.protocol import CaseBegan, CaseEnded, CaseOpened, CasePaused, Job, Making, Resume
 
+_MAY_BE_A_LEAK = "it failed in a reused app and passed in a fresh one, so an earlier case may have left something"
+
 
 @dataclass(eq=False)
 class Unit:
@@ -177,6 +179,8 @@ class Scheduler:
             failed = next((result for result in earlier if result.verdict == "failed"), None)
             if failed and last.verdict == "passed":
                 last.verdict, last.reason = "flaky", f"it passed on try {len(tries)}, after: {failed.reason}"
+                if failed.after:
+                    last.notes.append(_MAY_BE_A_LEAK)
                 last.after, last.rerun = failed.after, failed.rerun
             elif failed and last.verdict != "failed":  # only a pass undoes a failure
                 last.notes.append(f"try {len(tries)} was {last.verdict}: {last.reason}")

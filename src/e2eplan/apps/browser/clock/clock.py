@@ -52,6 +52,8 @@ class Clock:
         self._start = start.timestamp() * 1000
         self._offset: float | None = None  # from the real time, once it runs
         self._serial = 0  # of the setting, so that a world keeps the newest of those that reach it
+        self._after_launch = self._start
+        self.was_moved = False
         self._main: list[World] = []
         self._pages: tuple[BrowserContext, str] | None = None
         self._workers: list[Iterable[World]] = []
@@ -63,9 +65,16 @@ class Clock:
             self._offset = self._start - _real_time()
         return {"serial": self._serial, "offset": self._offset}
 
-    @property
-    def was_moved(self) -> bool:
-        return self._serial > 0
+    def remember(self) -> None:
+        self._after_launch = self.span()[1].timestamp() * 1000
+
+    async def put_back(self) -> None:
+        """To what it showed after the launch, for the next case of a reused app. Timers move along with it."""
+        self._set(self._after_launch)
+        if self._pages:
+            context, address = self._pages
+            with closing(Worlds(address, self._workers)) as pages:
+                await self._release(self._main, pages, context)
 
     def span(self) -> tuple[datetime, datetime]:
         """Its start and its present."""
@@ -104,7 +113,7 @@ class Clock:
         self._serial += 1
 
     async def advance(self, seconds: float, warn: Callable[[str], None]) -> None:
-        start = _real_time() + self._setting["offset"]
+        start, self.was_moved = _real_time() + self._setting["offset"], True
         if self._pages is None:  # the app is stopped, and finds the new time when it starts
             self._set(start + seconds * 1000)
             return

@@ -30,6 +30,7 @@ class Ledger:
     def __init__(self, inbox: Inbox, sandbox: Sandbox, redactor: Redactor, taken: Taken) -> None:
         self.taken = taken
         self.unread: dict[str, Loaded] = {}  # by key
+        self.names: dict[str, str] = {}  # by key
         self._served_maps: dict[str, str] = {}  # the addresses, by key
         self.app_folders: list[Path] = []
         self._inbox, self._sandbox, self._redactor = inbox, sandbox, redactor
@@ -43,6 +44,7 @@ class Ledger:
         """The key of the script that a `Debugger.scriptParsed` tells of."""
         address = re.sub(r"^(\w+://[^/]+):\d+|[?#].*", r"\1", parsed["url"]).replace(self._sandbox.root.as_posix(), "")
         self.taken.ran.setdefault(key := digest(f"{world} {address} {parsed['hash']}")[:32], set())
+        self.names[key] = self._redactor.text(address).rpartition("/")[2] or f"a {world} with no address"
         return key
 
     def needs_text(self, key: str) -> bool:

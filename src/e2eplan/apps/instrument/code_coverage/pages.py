@@ -114,7 +114,8 @@ class PageCoverage:
                 self._ledger.taken.ran[key] |= self._ran.get((document.isolate, script), set())
         for key in {key for document in self._documents for key in document.keys.values()}:
             if not any(start == 0 for start, _ in self._ledger.taken.ran[key]):
-                self._ledger.lose("a script was loaded, and its first lines were not seen to run", [key])
+                name = self._ledger.names[key]
+                self._ledger.lose(f"{name} was loaded, and its first lines were not seen to run", [key])
 
     def forget(self) -> None:
         self._ran.clear()

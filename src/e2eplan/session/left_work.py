@@ -1,0 +1,66 @@
+"""Work that an earlier case has left pending in a reused app, and whether it may have swayed the running case."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from e2eplan.apps.core.work import Span, Work
+from e2eplan.plan.walk import steps_of
+from e2eplan.session.case_state import CaseState
+from e2eplan.session.rest import Rest
+
+_GOES_ON_AT_ITS_END = ("timer", "put off", "interval", "request", "call", "child", "download")
+_RECORDS = ("log", "console", "native", "network", "messages", "clipboard")  # each by its probe
+_CLOCKS_DIFFER = 0.02
+_THROWS_WITHIN = 0.5
+
+
+def _is_the_same_world(one: Work, other: Work) -> bool:
+    return (one.app, one.where) == (other.app, other.where) and abs(one.born - other.born) < _CLOCKS_DIFFER
+
+
+class LeftWork:
+    """Made as a case hands its app on. An app that has nothing pending then is not asked again."""
+
+    def __init__(self, rest: Rest) -> None:
+        self._rest = rest
+        self._left_at = math.inf
+        self._pending: list[tuple[Work, Span]] = []
+        self._ended: list[tuple[float, Work]] = []
+
+    async def note(self) -> None:
+        self._pending = [(work, span) for work, span in self._left(await self._rest.set_off(0)) if not span.ended]
+        self._left_at = time.monotonic()
+
+    def _left(self, work: list[Work]) -> Iterator[tuple[Work, Span]]:
+        lasting = (it for it in work if it.kind in _GOES_ON_AT_ITS_END)
+        return ((it, span) for it in lasting for span in it.spans if span.began < self._left_at)
+
+    async def follow(self) -> None:
+        """A page takes its ledger with it when it goes, so what was due in one by now counts as having ended."""
+        if not self._pending:
+            return
+        work = await self._rest.set_off(time.monotonic() - self._left_at)
+        for it, span in self._pending:
+            if (due := span.began + span.seconds) < time.monotonic() and not any(
+                _is_the_same_world(it, other) for other in work
+            ):
+                self._ended.append((max(due, self._left_at), it))
+        self._pending = [(it, span) for it, span in self._left(work) if not span.ended]
+        since = self._left_at - _CLOCKS_DIFFER
+        self._ended += [(span.ended, it) for it, span in self._left(work) if span.ended and span.ended > since]
+
+    async def doubt(self, state: CaseState) -> str | None:
+        """Names the work, if the app threw as it ended, or if a record that counts for the case grew after that."""
+        keys = {key for step in steps_of(state.case, with_states=False) for key in step}
+        if "advance" in keys:  # it fires timers where no ledger sees that
+            self._ended += [(self._left_at, work) for work, _ in self._pending]
+        await self.follow()
+        read = [name for name in _RECORDS if keys & {name, "python"}]
+        # A fixture counts unread too, as its script moves on. Nothing tells when the clipboard is written.
+        last = max({"clipboard": math.inf, **state.last_heard}.get(name, -math.inf) for name in (*read, "fixture"))
+        threw = state.last_heard.get("errors", -math.inf) if state.result.failure else -math.inf
+        for ended, work in self._ended:
+            if ended - _CLOCKS_DIFFER < last or -_CLOCKS_DIFFER < threw - ended < _THROWS_WITHIN:
+                return await self._rest.named([work])
+        return None
