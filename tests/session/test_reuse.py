@@ -93,11 +93,11 @@ def test_what_cannot_be_forgotten_ends_the_app(project):
         assert why in notes(result, f"c{number}")
 
 
-def later(work):
-    return f"{{eval: 'void setTimeout(() => {{ {work} }}, 2500)', process: main}}"
+def later(work, ms=2500):
+    return f"{{eval: 'void setTimeout(() => {{ {work} }}, {ms})', process: main}}"
 
 
-@pytest.mark.slow(seconds=24)
+@pytest.mark.slow(seconds=8)
 @pytest.mark.parametrize(
     ("work", "expect", "verdict"),
     [
@@ -112,6 +112,14 @@ def test_an_earlier_cases_late_work_decides_no_verdict(project, work, expect, ve
     assert "run again in a fresh app" in notes(result, "b") and "in the main process" in notes(result, "b")
     assert "saved" not in (result.folder("b") / "app.log").read_text()
     project.assert_nothing_left()
+
+
+@pytest.mark.slow(seconds=6)
+def test_a_moved_clock_does_not_fire_an_earlier_cases_timer(project):
+    cases = case_text("a", later("console.log(`saved`)", 300_000))
+    cases += case_text("b", "{advance: 5m}", "{log: , contains: saved, within: 500ms}")
+    result = project.run_plan(KEPT + cases)
+    assert result.verdicts == {"a": "passed", "b": "failed"} and "run again" in notes(result, "b"), result
 
 
 @pytest.mark.slow(seconds=6)

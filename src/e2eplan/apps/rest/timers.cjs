@@ -4,7 +4,7 @@ const { textOf, wrap } = require('./ledger.cjs');
 
 /** @typedef {import('./ledger.cjs').Ledger} Ledger */
 
-const LONGEST_MS = 60_000;
+const LONGEST_MS = 2 ** 31 - 1; // a longer delay overflows
 const SHORT_MS = 1000;
 // Real apps save their layout and take their toasts away a second after all else, which every case would wait for.
 const PUT_OFF_MS = 800;
