@@ -1,7 +1,8 @@
 """A message that the last action brought up was shown, even if it went away before the claim that denies it held.
 
 So the claims' checks for absence are read from that action on. A sign of progress is told from a message by how it
-leaves: as some work ends, or with something new in its place.
+leaves: as some work ends, or with something new in its place. A check for absence among the steps after that action may
+be a mere wait, so only an alert fails it.
 """
 
 import asyncio
@@ -43,7 +44,7 @@ Lines = dict[str, str]  # by their form without numbers
 @dataclass
 class _Message:
     came: float
-    least_seconds: float
+    may_be_older: bool  # found at the first look, so it may have come just before the action, and be fading out
     lines: Lines = field(default_factory=dict)  # of its whole page
     alerts: Lines = field(default_factory=dict)
     later: deque[tuple[float, Lines]] = field(default_factory=lambda: deque(maxlen=2))  # while it stayed
@@ -58,7 +59,7 @@ class _Message:
 
 @dataclass
 class _Watch:
-    claim: int
+    claim: int | None  # None for a step
     probe: ElementProbe
     context: StepContext
     was_there: bool = True  # unless a look shows otherwise
@@ -73,12 +74,12 @@ class _Watch:
     def denies(self, value: Any) -> bool:
         return not weighed(self.probe, value, self.context.limited(GRACE_SECONDS), Doubts())[1].seen
 
-    async def look(self, least_seconds: float) -> None:
+    async def look(self, *, is_first: bool) -> None:
         began, is_there = time.monotonic(), await self.is_there()
         if is_there is False and self.messages:
             self.messages[-1].left = self.messages[-1].left or began
         elif is_there and not self.was_there and len(self.messages) < _MOST_MESSAGES:
-            self.messages.append(message := _Message(began, least_seconds))
+            self.messages.append(message := _Message(began, is_first))
             message.lines, message.alerts = await self.page_lines()
         elif is_there and self.messages and self.messages[-1].is_stale(began):
             lines, _ = await self.page_lines()
@@ -97,15 +98,17 @@ class _Watch:
 class PassingMessages:
     def __init__(self, case: Case) -> None:
         self._case = case
-        self._last_steps = set(map(id, _last_to_act(case)))
-        self._context: RunContext | None = None  # while one of those runs
+        self._checks_after = {id(raw): checks for raw, checks in _last_to_act(case)}
+        self._context: RunContext | None = None  # while one of the last steps to act runs
+        self._checks: list[Any] = []  # the probes among the steps after it
         self._watches: list[_Watch] = []
         self._looking: asyncio.Task[None] | None = None
         self._seen: deque[tuple[ElementProbe, Any]] = deque(maxlen=_MOST_SEEN)
 
     def begin_step(self, raw: Any, context: RunContext) -> None:
         if not context.depth:
-            self._context = context if id(raw) in self._last_steps else None
+            self._context = context if id(raw) in self._checks_after else None
+            self._checks = self._checks_after.get(id(raw), [])
 
     def saw(self, step: Yields, value: Any) -> None:
         if isinstance(step, ElementProbe) and not step.checks_absence:
@@ -113,7 +116,7 @@ class PassingMessages:
 
     async def before_action(self, action: Step) -> None:
         self.stop()
-        self._watches = list(self._to_watch(self._context)) if self._context else []
+        self._watches = list(self._to_watch(self._context, self._checks)) if self._context else []
         if not isinstance(action, OnElement):  # which may first have to wait for a dialog, say
             await self.before_input()
 
@@ -124,7 +127,7 @@ class PassingMessages:
     def watch_the_launch(self, context: RunContext) -> None:
         """For a case that does nothing else."""
         if context.rest.is_untouched:
-            self._watches = [replace(it, was_there=False) for it in self._to_watch(context)]
+            self._watches = [replace(it, was_there=False) for it in self._to_watch(context, [])]
             self.keep_looking()
 
     def keep_looking(self) -> None:
@@ -136,32 +139,34 @@ class PassingMessages:
             self._looking.cancel()
         self._looking, self._watches = None, []
 
-    def _to_watch(self, context: RunContext) -> Iterator[_Watch]:
-        for index, claim in enumerate(self._case.spec.oracle):
-            for raw in () if claim.within else claim.expect:
-                with suppress(Exception):  # it may need a name that is saved later
-                    its = context.on_app(claim.app.resolve(context.scope), claim.at("app")) if claim.app else context
-                    for probe, inner, _ in flattened([raw], its):
-                        if isinstance(probe, ElementProbe) and probe.checks_absence and not probe.within:
-                            yield _Watch(index, probe, inner)
+    def _to_watch(self, context: RunContext, steps: list[Any]) -> Iterator[_Watch]:
+        claims = [(index, claim) for index, claim in enumerate(self._case.spec.oracle) if not claim.within]
+        expected = [(index, claim, raw) for index, claim in claims for raw in claim.expect]
+        for index, claim, raw in [*((None, None, raw) for raw in steps), *expected]:
+            with suppress(Exception):  # it may need a name that is saved later
+                app = claim.app if claim else None
+                its = context.on_app(app.resolve(context.scope), claim.at("app")) if claim and app else context
+                for probe, inner, _ in flattened([raw], its):
+                    if isinstance(probe, ElementProbe) and probe.checks_absence and not probe.within:
+                        yield _Watch(index, probe, inner)
 
     async def _look_at_each_change(self) -> None:
-        # What is there at the first look may have come just before the action, and be fading out.
-        pace, least_seconds = Pace(self._watches[0].context.changes), _FADE_SECONDS
+        pace, is_first = Pace(self._watches[0].context.changes), True
         while True:
             for watch in self._watches:
-                await watch.look(least_seconds)
-            least_seconds = _READABLE_SECONDS
+                await watch.look(is_first=is_first)
+            is_first = False
             await pace.next_try()
 
     async def refuse(self, claim: int | None, checks: list[CheckMade], context: RunContext) -> None:
-        """For a claim that has just held at rest."""
-        held = time.monotonic()
-        for watch in (it for it in self._watches if it.claim == claim and it.messages and not self._is_expected(it)):
+        """For a claim or a step that has just held at rest."""
+        held, sources = time.monotonic(), {id(made.raw) for made in checks}
+        its = (it for it in self._watches if id(it.probe._source) in sources and it.claim == claim)
+        for watch in (it for it in its if it.messages and not self._is_expected(it)):
             probe, (lines, _) = watch.probe, await watch.page_lines()
             for message in watch.messages:
                 left = message.left or held
-                if words := await self._words_of(message, left, lines, context):
+                if words := await self._words_of(message, left, lines, context, is_claim=claim is not None):
                     seconds = show_duration(round(left - message.came, 1))
                     shown = f"{probe.argument} showed {show(words)} for {seconds}, and that went away by itself"
                     failure = Failure("did not hold", [shown, _CURE])
@@ -170,15 +175,19 @@ class PassingMessages:
                     with blamed(probe, watch.context):
                         raise failure
 
-    async def _words_of(self, message: _Message, left: float, lines: Lines, context: RunContext) -> str:
+    async def _words_of(
+        self, message: _Message, left: float, lines: Lines, context: RunContext, *, is_claim: bool
+    ) -> str:
         """Empty for a sign of progress. `lines` are what its page says now."""
         before = message.lines_at(fading := max(message.came, left - _FADE_SECONDS))
         gone = {key: line for key, line in before.items() if key not in lines}
-        if not gone or left - message.came < message.least_seconds:
-            return ""
         alerts = [line for key, line in gone.items() if key in message.alerts]
-        if alerts or context.rest.is_untouched:  # a splash screen leaves just as a message does
+        if alerts and (left - message.came >= _READABLE_SECONDS or not message.may_be_older):
             return " ".join(alerts)
+        least_seconds = _FADE_SECONDS if message.may_be_older else _READABLE_SECONDS
+        # A splash screen leaves just as a message does.
+        if not gone or not is_claim or left - message.came < least_seconds or context.rest.is_untouched:
+            return ""
         is_replaced = lines.keys() - before.keys()
         return "" if is_replaced or await context.rest.ended_work(fading, left) else " ".join(gone.values())
 
@@ -200,12 +209,17 @@ def acts(kind: type[Step]) -> bool:
     return issubclass(kind, Action) and not issubclass(kind, Structure) and kind.verb != "screenshot"
 
 
-def _last_to_act(case: Case) -> Iterator[Any]:
-    """The steps after which a claim is judged with no action between. Only these cost any reads."""
+def _last_to_act(case: Case) -> Iterator[tuple[Any, list[Any]]]:
+    """The steps after which a claim is judged with no action between, and the steps between. Only these cost reads."""
     is_last = True
+    after: list[Any] = []
     for raw in reversed([*case.plan.spec.setup, *case.spec.how]):
         kinds = [kind for it in steps_in([raw], case.plan.flows) if (kind := kind_of_step(it))]
-        is_last |= any(kind.refers_to == "claim" for kind in kinds)
-        if is_last and any(map(acts, kinds)):
-            yield raw
-            is_last = False
+        if any(kind.refers_to == "claim" for kind in kinds):
+            is_last = True
+        if any(map(acts, kinds)):
+            if is_last:
+                yield raw, after
+            is_last, after = False, []
+        elif is_last:
+            after.append(raw)

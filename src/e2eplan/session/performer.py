@@ -175,6 +175,7 @@ class Performer:
         await wait_out_splash(step, context)
         if isinstance(step, Probe):
             await (expectation := Expectation([raw], context)).hold()
+            await self.passing.refuse(None, expectation.checks, context)
             return expectation.value
         assert isinstance(step, Action)
         if isinstance(step, Query):

@@ -23,7 +23,8 @@ _A_WAIT_SECONDS = 0.1
 _AWAITED = ("gate", "request", "call", "question", "child", "timer", "put off", "load")
 # Not an IPC call, which is answered only if the main process has such work behind it.
 _ENDS_BY_ITSELF = ("request", "timer", "put off", "load", "download", "code")
-_ONLY_WAITS = ("timer", "put off", "interval", "frame", "animation", "code")
+_ONLY_WAITS = ("timer", "put off", "interval", "frame", "animation", "shortened", "code")
+_HINTS = ("shortened", "unheard", "invalid")
 _OF_A_CHILD = ("child", "output", "question", "traffic")
 _TAKES_EFFECT = 0.5
 _LOADS_A_PAGE = ("reload", "goto", "start", "restart")
@@ -112,7 +113,7 @@ class Rest:
 
     async def _causes(self, look: Look) -> list[str]:
         """What may have kept the last steps from having their effect."""
-        lines = [await self.named([it]) for it in look.wanted if it.kind in ("unheard", "invalid")][:_NAMED]
+        lines = [await self.named([it]) for it in look.wanted if it.kind in _HINTS][:_NAMED]
         for step, span in self._latest:
             if span.ended and (outrun := look.outrun_by(span)):
                 lines.append(f"`{step}` ran while the app was still busy with {await self.named(outrun)}")

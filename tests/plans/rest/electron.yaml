@@ -141,6 +141,31 @@ cases:
     why: A claim is about the app once it has finished.
     how: [{click: alert-and-more}]
     oracle: [{that: It holds., expect: [{count: {role: alert}, equals: 0}]}]
+  - id: failed-error-on-its-way-in  # says: error is visible
+    what: An error fades in slowly, so it is still transparent just after the click.
+    why: A claim is about the app once it has finished.
+    how: [{click: fading-error}]
+    oracle: [{that: It holds., expect: [{hidden: error}]}]
+  - id: failed-short-alert  # says: went away by itself
+    what: An alert is shown for less than half a second.
+    why: A claim is about the app once it has finished.
+    how: [{click: short-alert}]
+    oracle: [{that: It holds., expect: [{hidden: error}]}]
+  - id: failed-step-outwaits-an-alert  # says: went away by itself
+    what: A step after the last action checks for the error.
+    why: A claim is about the app once it has finished.
+    how: [{click: alert-and-more}, {hidden: error}]
+    oracle: [{that: It holds., expect: [{text: status, equals: ready}]}]
+  - id: passed-step-is-given-time
+    what: The step says that it waits for the alert to go.
+    why: A claim is about the app once it has finished.
+    how: [{click: alert-and-more}, {hidden: error, within: 5s}]
+    oracle: [{that: It holds., expect: [{text: status, equals: ready}]}]
+  - id: passed-step-outwaits-a-toast
+    what: A step waits for what is no alert to go.
+    why: A claim is about the app once it has finished.
+    how: [{click: short-toast}, {hidden: toast}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
   - id: passed-error-is-given-time
     what: The claim says that the error may take a while to go.
     why: A claim is about the app once it has finished.

@@ -1,3 +1,4 @@
-const { app, BrowserWindow } = require('electron');
+const { app, BrowserWindow, ipcMain } = require('electron');
 
-app.whenReady().then(() => new BrowserWindow({ width: 800, height: 600 }).loadFile('index.html'));
+ipcMain.handle('load', () => new Promise((resolve) => { setTimeout(resolve, 100); }));
+app.whenReady().then(() => new BrowserWindow({ width: 800, height: 600, webPreferences: { preload: `${__dirname}/preload.js` } }).loadFile('index.html'));

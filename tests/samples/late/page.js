@@ -31,6 +31,8 @@ const actions = {
   },
   'short-error': () => setTimeout(show, 200, 'error', 600),
   'alert-and-more'() { show('error', 1000, 'alert'); setTimeout(say, 900, 'ready'); },
+  'short-alert': () => show('error', 450, 'alert'),
+  'fading-error'() { show('error'); notices.firstChild.animate({ opacity: [0, 0, 1, 1, 1, 1, 0] }, { duration: 3000, fill: 'forwards' }); },
   search() { show('spinner', 1000); setTimeout(say, 1000, 'found'); },
   refresh() { show('spinner'); post('like').then(() => notices.replaceChildren()); },
   'open-dialog': () => setTimeout(() => { show('dialog'); notices.onclick = () => setTimeout(() => notices.replaceChildren(), 800); }, 300),

@@ -1,55 +1,35 @@
-// Ends a page's transitions and animations in the frame in which they begin. No style is added, so no policy objects.
+// Ends a page's ordinary transitions as soon as nothing races them. No style is added, so no policy objects.
 const { followTimeouts } = require('./animation-timers.cjs');
 const { allRoots } = require('./dom.cjs');
 
-const A_WHILE_MS = 1000;
-const SHORTEST_ROUND_MS = 250;
+const LONGEST_MS = 600;
 
-/** @param {Keyframe} keyframe */
-const hides = ({ opacity, visibility, display, width, scale, transform }) => visibility === 'hidden' || display === 'none'
-  || [opacity, width, scale].some((it) => parseFloat(String(it)) === 0) || /scale[XY]?\(0[,)]/.test(String(transform));
-/** @param {ComputedKeyframe} keyframe */
-const styleOf = (keyframe) => JSON.stringify({ ...keyframe, offset: 0, computedOffset: 0, easing: 0 });
-
-/** Whether it shows something for a while, such as a toast. Cut short, it would hide an error from a claim. @param {Animation} animation @param {KeyframeEffect} effect */
-function isATimer(animation, effect) {
-  const { delay = 0, endTime } = effect.getComputedTiming();
-  if (Number(endTime) <= A_WHILE_MS) return false;
+/** A short move from one look to another. Any other may time something, such as a toast. @param {Animation} animation */
+function isDecoration({ effect, playState, playbackRate, timeline }) {
+  // The app drives one that it has paused, and scrolling drives one on another timeline.
+  if (playState !== 'running' || !playbackRate || !(timeline instanceof DocumentTimeline) || !(effect instanceof KeyframeEffect)) return false;
+  const { delay = 0, duration, endTime, iterations } = effect.getComputedTiming();
+  if (Number(endTime) > LONGEST_MS || delay > Number(duration) || iterations !== 1 || effect.target?.closest('[role=alert]')) return false;
   const keyframes = effect.getKeyframes();
-  const [first, last] = [keyframes[0], keyframes[keyframes.length - 1]];
-  if (animation instanceof CSSTransition) return delay > A_WHILE_MS && hides(last);
-  return delay > A_WHILE_MS || !last || hides(last) || styleOf(first) === styleOf(last);
+  return keyframes.length > 0 && keyframes.every((it) => it.computedOffset % 1 === 0);
 }
 
-/** Holds an endless one where it can be seen. It jumps by whole rounds, which fires its events and draws nothing. @param {Animation} animation @param {KeyframeEffect} effect */
-function holdEndless(animation, effect) {
-  const { delay = 0, duration, direction = '' } = effect.getComputedTiming();
-  const keyframes = effect.getKeyframes();
-  const offset = keyframes.some(hides) ? keyframes.find((it) => !hides(it))?.computedOffset ?? 0 : 0.5;
-  const round = Number(duration) * (direction.startsWith('alternate') ? 2 : 1);
-  animation.pause();
-  animation.currentTime = delay + Number(duration) * Math.min(direction.endsWith('reverse') ? 1 - offset : offset, 0.999);
-  const timer = new Animation(new KeyframeEffect(null, null, Math.max(round, SHORTEST_ROUND_MS))); // which no `clock` moves
-  timer.onfinish = () => {
-    if (animation.playState !== 'paused' || !effect.target?.isConnected) return;
-    animation.currentTime = Number(animation.currentTime) + round;
-    timer.play();
-  };
-  timer.play();
-}
+/** Whether something is under way that might have ended first: a press, or work that a ledger knows of. @param {number} ms */
+const isRaced = (ms) => document.documentElement.matches(':active') || !dispatchEvent(new CustomEvent('e2e:raced', { detail: ms, cancelable: true }));
 
-/** @param {Document | ShadowRoot} root @param {ReturnType<typeof followTimeouts> | null} endTimeouts */
-function endAll(root, endTimeouts) {
-  for (const animation of root.getAnimations()) {
-    const effect = /** @type {KeyframeEffect} */ (animation.effect);
-    // The app drives one that it has paused, and scrolling drives one on another timeline.
-    if (animation.playState !== 'running' || !animation.playbackRate || !(animation.timeline instanceof DocumentTimeline)) continue;
-    if (effect.getComputedTiming().endTime === Infinity) holdEndless(animation, effect);
-    else if (!isATimer(animation, effect)) {
-      endTimeouts?.(animation, effect);
-      animation.finish();
-    }
+/** Gives whether any must wait. @param {Document | ShadowRoot} root @param {ReturnType<typeof followTimeouts> | null} timeouts */
+function endAll(root, timeouts) {
+  const decorations = root.getAnimations().filter(isDecoration);
+  let ended = 0;
+  for (const animation of decorations) {
+    const ms = Math.round(Number(animation.effect?.getComputedTiming().endTime));
+    if (isRaced(ms)) continue;
+    timeouts?.noteCut(animation, ms);
+    animation.finish();
+    ended += 1;
   }
+  if (ended) dispatchEvent(new Event('e2e:shortened'));
+  return ended < decorations.length;
 }
 
 /** @param {boolean} hasClock Then the plan moves the timers. */
@@ -57,14 +37,22 @@ function hurryAnimations(hasClock) {
   const key = Symbol.for('e2e.animations');
   if (key in globalThis) return Reflect.get(globalThis, key)();
   const { requestAnimationFrame } = globalThis;
-  const endTimeouts = hasClock ? null : followTimeouts();
-  const stirred = new WeakSet();
+  const timeouts = hasClock ? null : followTimeouts(() => stir(document));
+  const /** @type {Set<Document | ShadowRoot>} */ stirred = new Set();
   const followed = new WeakSet();
 
+  // All is done in one callback, as the ledger may take any other of ours for the app's work.
+  function atTheFrame() {
+    const roots = [...stirred];
+    stirred.clear();
+    const waiting = roots.filter((root) => endAll(root, timeouts));
+    if (timeouts?.fireAll(isRaced)) stir(document);
+    waiting.forEach(stir);
+  }
   function stir(/** @type {any} */ root) {
-    if (!followed.has(root) || stirred.has(root)) return;
-    stirred.add(root);
-    requestAnimationFrame(() => { stirred.delete(root); endAll(root, endTimeouts); });
+    if (!followed.has(root)) return;
+    if (!stirred.has(document)) requestAnimationFrame(atTheFrame); // a new window's first document never gets its frame
+    stirred.add(root).add(document);
   }
   // Events do not leave a shadow root, and an animation with a delay has none at first.
   function follow(/** @type {Document | ShadowRoot} */ root) {

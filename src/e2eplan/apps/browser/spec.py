@@ -53,7 +53,7 @@ class WindowSpec(AppSpec):
     clock: Moment | None = None
     """The time at which the app's clock starts, such as `2031-03-01T09:00:00Z`. It runs on, and `advance` moves it."""
     animations: Literal["real", "fast"] = "real"
-    """With `fast`, transitions and animations end at once, and still fire their events. Endless ones stand still."""
+    """With `fast`, short transitions and animations end at once, and still fire their events."""
 
     @property
     def own_zone(self) -> str | None:

@@ -30,13 +30,14 @@ KINDS = {
     "put off": Kind("a timer of {seconds}", 0, longest=0),
     "interval": Kind("an interval of {seconds}", _AWAITED, longest=_SHORT),
     "frame": Kind("a callback for the next frame", 0.5),
-    "animation": Kind("the animation {what}", 0.5, longest=_SHORT),
+    "animation": Kind("the animation {what}", 0.5),
     "request": Kind("the request {what}", _AWAITED, awaits=True),
     "call": Kind("the IPC call `{what}`", _AWAITED, awaits=True),
     "question": Kind("a message to `{what}`", _SHORT, awaits=True),
     "message": Kind("the message {what}", 0),
     "unheard": Kind("the IPC message `{what}` had no listener", 0),
     "invalid": Kind("a form's validation refused {what}", 0),
+    "shortened": Kind("`animations: fast` cut an animation short; try `animations: real`", 0),
     "output": Kind("output from `{what}`", 0, lingers=LINGERING),
     "stream": Kind("the stream from {what}", LINGERING, awaits=True),
     "child": Kind("the child process `{what}`", _AWAITED, awaits=True),
@@ -55,7 +56,7 @@ KINDS = {
     "traffic": Kind("{what}", 0, lingers=LINGERING),
 }
 # Each of these is told apart by its name alone, or cannot go on for ever.
-_NEVER_LOOPS = ("file", "stream", "pause", "gate", "download", "code")
+_NEVER_LOOPS = ("file", "stream", "pause", "gate", "download", "code", "shortened")
 _RACED = ("timer", "request", "call", "question", "file", "load", "child")
 
 

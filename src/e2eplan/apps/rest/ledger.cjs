@@ -12,6 +12,8 @@ const FRAMES = 12;
 const KEPT_SPANS = 33;
 const KEPT_SITES = 2000;
 const SAME_RUN_MS = 100;
+const LOOP_ROUNDS = 5;
+const NEXT_ROUND_MS = 10;
 
 /** Whatever the app has set up for its own stacks is kept out of ours. @template T @param {() => T} act */
 function withPlainStacks(act) {
@@ -90,7 +92,16 @@ function makeLedger() {
     return { date: date() / 1000, age: ago(0), before: ago(before), work };
   }
 
-  return { begin, report };
+  /** What was begun in that time and is pending, unless it is one more round of a loop. @param {number} ms */
+  function begunWithin(ms) {
+    const isALoop = (/** @type {Span[]} */ rounds) => rounds.length > LOOP_ROUNDS
+      && rounds.slice(1).every((it, at) => Math.abs(it.began - Number(rounds[at].ended)) < NEXT_ROUND_MS);
+    return [...sites.values()].filter((site) => site.open.size).flatMap(({ kind, open, done }) => [...open]
+      .filter((it) => it.began > now() - ms && !isALoop([...done.slice(-LOOP_ROUNDS), it]))
+      .map(({ seconds }) => ({ kind, seconds })));
+  }
+
+  return { begin, begunWithin, report };
 }
 
 /**

@@ -8,7 +8,11 @@ const { followTimeoutSignals, followTimers } = require('./timers.cjs');
 
 const STORES = ['Blob', 'Cache', 'CacheStorage', 'Clipboard', 'FileSystemDirectoryHandle', 'FileSystemFileHandle',
   'FileSystemWritableFileStream', 'HTMLImageElement', 'OffscreenCanvas', 'StorageManager', 'SubtleCrypto'];
+const RACING = ['call', 'file', 'frame', 'question', 'request', 'timer'];
 const NO_FRAME_MS = 100;
+const SHORT_MS = 1000;
+const FAINT = 0.2;
+const LEGIBLE_PIXELS = 8;
 
 /** @param {string} name @returns {any} */
 const methodsOf = (name) => Reflect.get(globalThis, name)?.prototype;
@@ -54,19 +58,39 @@ function followMessages(ledger) {
   }
 }
 
+/** Whether it has only just begun, on some text that cannot be seen yet. @param {Animation} animation */
+function isBringingIn({ currentTime, effect }) {
+  const { target } = /** @type {KeyframeEffect} */ (effect);
+  if (Number(currentTime) > SHORT_MS || !target?.textContent.trim()) return false;
+  const { opacity, visibility } = getComputedStyle(target);
+  const { left, top, right, bottom } = target.getBoundingClientRect();
+  const inView = Math.min(Math.min(right, innerWidth) - Math.max(left, 0), Math.min(bottom, innerHeight) - Math.max(top, 0));
+  return Number(opacity) < FAINT || visibility !== 'visible' || inView < LEGIBLE_PIXELS;
+}
+
 /** The page keeps the list of these itself, so they are noted only as the runner asks. @param {Ledger} ledger */
 function animationsNoter(ledger) {
   const /** @type {Map<Animation, import('./ledger.cjs').Piece>} */ pending = new Map();
+  const lengthOf = (/** @type {Animation} */ it) => Number(it.effect?.getComputedTiming().endTime);
+  const counts = (/** @type {Animation} */ it) => it.playState === 'running' && (lengthOf(it) <= SHORT_MS || isBringingIn(it));
   return () => {
-    for (const [animation, piece] of pending) if (animation.playState !== 'running' && pending.delete(animation)) piece.end();
-    for (const animation of document.getAnimations().filter((it) => it.playState === 'running' && !pending.has(it))) {
-      const effect = /** @type {KeyframeEffect} */ (animation.effect);
-      const seconds = Number(effect.getComputedTiming().endTime) / 1000;
+    for (const [animation, piece] of pending) if (!counts(animation) && pending.delete(animation)) piece.end();
+    for (const animation of document.getAnimations().filter((it) => !pending.has(it) && counts(it))) {
+      const { target } = /** @type {KeyframeEffect} */ (animation.effect);
       const name = Reflect.get(animation, 'animationName') ?? Reflect.get(animation, 'transitionProperty') ?? animation.id;
-      const what = `${name} of ${[effect.target?.localName, ...effect.target?.classList ?? []].slice(0, 3).join('.')}`;
-      if (Number.isFinite(seconds)) pending.set(animation, ledger.begin('animation', what, {}, { seconds }));
+      const what = `${name} of ${[target?.localName, ...target?.classList ?? []].slice(0, 3).join('.')}`;
+      pending.set(animation, ledger.begin('animation', what, {}, { seconds: Math.min(lengthOf(animation), SHORT_MS) / 1000 }));
     }
   };
+}
+
+/** For `animations: fast`. Only events reach the ledgers of both a page and its preload. @param {Ledger} ledger */
+function followShortening(ledger) {
+  addEventListener('e2e:shortened', () => ledger.begin('shortened', '', {}).end());
+  addEventListener('e2e:raced', (event) => {
+    const ms = /** @type {CustomEvent} */ (event).detail;
+    if (ledger.begunWithin(SHORT_MS).some(({ kind, seconds }) => RACING.includes(kind) && Math.round(seconds * 1000) < ms)) event.preventDefault();
+  });
 }
 
 /** @param {Ledger} ledger */
@@ -97,7 +121,7 @@ function followWeb(followMore) {
     const /** @type {((value: unknown) => void)[]} */ waiting = [];
     port1.onmessage = () => waiting.shift()?.(null);
     const ofThePage = hasPage ? [followLoading, followValidation] : [];
-    for (const follow of [followRequests, followStorage, followMessages, followTimeoutSignals, followMore, ...ofThePage]) follow?.(ledger);
+    for (const follow of [followRequests, followStorage, followMessages, followShortening, followTimeoutSignals, followMore, ...ofThePage]) follow?.(ledger);
     followTimers(ledger, globalThis);
     return async (frame) => {
       if (frame && hasPage && window === top && !document.hidden) await new Promise((resolve) => { requestAnimationFrame(resolve); setTimeout(resolve, NO_FRAME_MS); });
