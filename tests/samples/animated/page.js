@@ -39,6 +39,7 @@ document.querySelector('[data-testid=load]').onclick = () => {
 document.querySelector('[data-testid=late]').onclick = async () => {
   byId('fades').style.opacity = 0.5;
   for (let frame = 0; frame < 3; frame += 1) await new Promise(requestAnimationFrame);
+  await new Promise((resolve) => { setTimeout(resolve, 50); });
   byId('fades').ontransitionend = () => order.push('faded');
 };
 let debounce;

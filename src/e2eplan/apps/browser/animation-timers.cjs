@@ -53,7 +53,7 @@ function followTimeouts(onLate) {
   /** Fires those whose animations have been cut short, and gives whether any must wait. @param {(ms: number) => boolean} isRaced */
   function fireAll(isRaced) {
     const due = [...pending.values()].filter(({ ms, at }) => waitsForACut(ms, at));
-    const free = due.filter(({ ms }) => !isRaced(ms));
+    const free = due.filter(({ ms }) => !isRaced(ms)).sort((one, other) => one.at + one.ms - other.at - other.ms);
     for (const { fire } of free) queueMicrotask(fire);
     return free.length < due.length;
   }

@@ -10,6 +10,7 @@ const STORES = ['Blob', 'Cache', 'CacheStorage', 'Clipboard', 'FileSystemDirecto
   'FileSystemWritableFileStream', 'HTMLImageElement', 'OffscreenCanvas', 'StorageManager', 'SubtleCrypto'];
 const RACING = ['call', 'file', 'frame', 'question', 'request', 'timer'];
 const NO_FRAME_MS = 100;
+const BRIEF_MS = 150; // a shorter timeout is a pause in what began the animation; libraries set longer ones all the time
 const SHORT_MS = 1000;
 const FAINT = 0.2;
 const LEGIBLE_PIXELS = 8;
@@ -88,7 +89,7 @@ function animationsNoter(ledger) {
 function followShortening(ledger) {
   addEventListener('e2e:shortened', () => ledger.begin('shortened', '', {}).end());
   addEventListener('e2e:raced', (event) => {
-    const ms = /** @type {CustomEvent} */ (event).detail;
+    const ms = Math.min(/** @type {CustomEvent} */ (event).detail, BRIEF_MS);
     if (ledger.begunWithin(SHORT_MS).some(({ kind, seconds }) => RACING.includes(kind) && Math.round(seconds * 1000) < ms)) event.preventDefault();
   });
 }
