@@ -140,7 +140,8 @@ class PassingMessages:
         self._looking, self._watches = None, []
 
     def _to_watch(self, context: RunContext, steps: list[Any]) -> Iterator[_Watch]:
-        claims = [(index, claim) for index, claim in enumerate(self._case.spec.oracle) if not claim.within]
+        # A limit that several checks share is there for the slowest, and does not say that a message may linger.
+        claims = [(index, it) for index, it in enumerate(self._case.spec.oracle) if not it.within or it.expect[1:]]
         expected = [(index, claim, raw) for index, claim in claims for raw in claim.expect]
         for index, claim, raw in [*((None, None, raw) for raw in steps), *expected]:
             with suppress(Exception):  # it may need a name that is saved later

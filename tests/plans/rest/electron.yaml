@@ -171,6 +171,11 @@ cases:
     why: A claim is about the app once it has finished.
     how: [{click: error-at-once}]
     oracle: [{that: It holds., within: 5s, expect: [{hidden: error}]}]
+  - id: failed-time-for-another-check  # says: error showed "the error" for
+    what: The claim's limit is there for a slow result.
+    why: A claim is about the app once it has finished.
+    how: [{click: error-at-once}]
+    oracle: [{that: It holds., within: 30s, expect: [{visible: status}, {hidden: error}]}]
   - id: passed-spinner-and-results
     what: A spinner gives way to something new.
     why: A claim is about the app once it has finished.
