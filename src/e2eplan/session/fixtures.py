@@ -19,7 +19,7 @@ from e2eplan.fixtures.base import FIXTURES, Fixture, FixtureSpec, Startable, Stu
 from e2eplan.plan.secrets import credentials_of
 from e2eplan.session.network import SessionNetwork
 from e2eplan.session.shared import SessionParts
-from e2eplan.session.stubs import DueStubs
+from e2eplan.session.stubs import DueStubs, FixtureRead
 
 CallUserCode = Callable[..., Awaitable[Any]]
 
@@ -68,6 +68,9 @@ class _Host:
         with self.busy("handler", "Python function"):
             return await self._call(function, **arguments)
 
+    def plan_is_sending(self, text: str) -> bool:
+        return any(text in it for it in self._parts.being_sent)
+
     def fail(self, failure: Failure) -> None:
         failure.cause = file_name(self.name), round(time.time(), 4)
         self._parts.fail(failure)
@@ -104,7 +107,7 @@ class Fixtures:
         self.running: dict[str, Fixture] = {}
         self.network: SessionNetwork | None = None
         self.stubs = DueStubs()
-        self.read: set[str] = set()  # those whose view was read since a claim began
+        self.read: set[FixtureRead] = set()  # those whose view was read since a claim began
         self._declared: list[Stub] = []  # by the fixture that is starting, or being extended
         self._parts = parts
         self._call = call
@@ -171,10 +174,10 @@ class Fixtures:
             self.running[name].extend(self._spec(raw))
             self.stubs.add_of_case(name, self._declared)
 
-    def reading(self, name: str, *, since_case: bool) -> Reading:
+    def reading(self, name: str, *, since_case: bool, denied: tuple[str, ...] = ()) -> Reading:
         if name not in self.running:
             raise Failure(unknown("fixture", name, self.running))
-        self.read.add(name)
+        self.read.add((name, denied))
         before, fixture = self._lengths_before.get(name, ({}, {})) if since_case else ({}, {}), self.running[name]
         view, aside = _since(before[0], self._view(name)), _since(before[1], fixture.aside())
         if not any(entries.value for entries in aside.values()):

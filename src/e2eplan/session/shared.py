@@ -50,6 +50,7 @@ class SessionParts:
         self.times = Times()
         self.fixtures_work = Ledger()
         self.gates: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
+        self.being_sent: list[str] = []  # the address and body of each `request` step that awaits its reply
         self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()
         self.processes: list[Owned] = []
         self.commands: list[Owned] = []  # those of the processes that the running case's steps have started

@@ -54,6 +54,7 @@ class SharedParts(Protocol):
     sandbox: Sandbox
     changes: Changes
     gates: dict[str, asyncio.Event]
+    being_sent: list[str]
     gateway: Gateway | None  # the proxy, if the plan needs one
     commands_network: NodeNetwork
     within: float | None  # the plan's
@@ -94,7 +95,7 @@ class AppsOfPlan(Protocol):
 class FixturesOfPlan(Protocol):
     @property
     def startable(self) -> dict[str, Startable]: ...
-    def reading(self, name: str, *, since_case: bool) -> Reading: ...
+    def reading(self, name: str, *, since_case: bool, denied: tuple[str, ...] = ()) -> Reading: ...
     async def catch_up(self, name: str) -> str | None: ...
     async def set_offline(self, offline: bool, app: str | None) -> None: ...
 

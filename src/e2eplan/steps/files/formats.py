@@ -35,13 +35,20 @@ def serialise(value: Any, kind: str) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
 
 
+def _strict_json(text: str) -> Any:
+    def refuse(word: str) -> None:
+        raise ValueError(f"it holds `{word}`, which JSON does not have")
+
+    return json.loads(text, parse_constant=refuse)
+
+
 def parse(text: str, kind: str, path: Path) -> Any:
     """Raises NotYet if it is not valid, as the app may be half-way through writing it."""
     try:
         if kind == "jsonl":
-            return [json.loads(line) for line in text.split("\n") if line.strip()]
+            return [_strict_json(line) for line in text.split("\n") if line.strip()]
         if kind == "yaml":
             return plain_data(load_yaml(SourceFile(path, text), templates=False))
-        return json.loads(json.dumps(tomllib.loads(text), default=str)) if kind == "toml" else json.loads(text)
+        return json.loads(json.dumps(tomllib.loads(text), default=str)) if kind == "toml" else _strict_json(text)
     except (ValueError, RecursionError, PlanError) as error:
         raise NotYet(f"{path.name} is not valid {kind.upper()}: {error}") from None

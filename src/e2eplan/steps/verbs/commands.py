@@ -5,6 +5,7 @@ import inspect
 import os
 import re
 from typing import Annotated, Any, ClassVar, Literal, TypeGuard
+from urllib.parse import unquote
 
 from pydantic import BeforeValidator, Field
 
@@ -151,6 +152,7 @@ class Request(Repeatable):
         method, url = _method_and_url(self.request)
         context.redacted({"url": url, "headers": self.headers})  # so that its tokens are masked in a reply too
         body, env = bytearray(), context.parts.through_proxy("request", {})
+        context.parts.being_sent.append(sent := f"{unquote(url)} {self.body or ''}")
         try:
             async with (
                 client_for(url, env.get("HTTPS_PROXY"), env.get("SSL_CERT_FILE")) as client,
@@ -162,6 +164,8 @@ class Request(Repeatable):
                         raise Failure(f"the reply is larger than {limits.MESSAGE_BYTES // 2**20} MB")
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             raise Failure(f"{method} {url} failed: {error or type(error).__name__}") from None
+        finally:
+            context.parts.being_sent.remove(sent)
         context.redacted({"headers": dict(reply.headers)})
         fields = body_fields(body, reply.encoding or "utf-8")
         value = {"status": reply.status_code, "headers": dict(reply.headers), **fields}

@@ -49,7 +49,7 @@ class Network(Probe):
     """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`.
 
     A check for absence also sees the requests of the app's other processes, those that still await an answer, and
-    what the pages send in a body or by WebSocket.
+    what the pages send in a header, in a body or by WebSocket.
     """
 
     network: Nothing
@@ -95,10 +95,13 @@ class Network(Probe):
         views += [WiderView(decoded, "once the addresses are decoded")] if decoded.parts else []
         if context.hosted and context.hosted.window:
             sent = context.window_app.events.sent
+            for headers in (it.parts["headers"].wider for it in sent if "headers" in it.parts):
+                # From here on their credentials are masked wherever they show.
+                context.redacted({"headers": dict(it.whole.split(": ", 1) for it in headers)})
             for entry in sent if self.process == "all" else ():
                 entry.put(process="page")
             whole = history(self.verb, gathered(sent), context.window_app.events.with_bodies.gap)
-            views.append(WiderView(whole, "with the pages' WebSockets, and the bodies that they sent"))
+            views.append(WiderView(whole, "with the pages' WebSockets, and the headers and bodies that they sent"))
         return reading.with_views(it for it in views if not it.reading.is_plain or it.reading.value != reading.value)
 
     async def _of_pages(self, context: StepContext) -> tuple[list[Request], str | None]:

@@ -1,6 +1,7 @@
 """Journals what happens in an app's pages and around them: console, network, dialogs and other native things."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -19,12 +20,13 @@ from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.latest import Latest
-from e2eplan.base.readings import Gap, Reading, ViewEntry, url_decoded
+from e2eplan.base.readings import Gap, Reading, ViewEntry, WiderText, url_decoded
 
 _NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
 _PRINTED = "e2e:printed "
 PICKER = "e2e:picker "
 _ASKING = (PICKER, ASKS_THE_CLIPBOARD)
+_BROWSERS_HEADER = re.compile(r"accept|user-agent$|sec-|origin$|referer$|content-(type|length)$|upgrade-")
 _ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
 
 
@@ -33,9 +35,17 @@ def _request_entry(request: Request, response: Response | None) -> dict[str, Any
     return {"method": request.method, "url": request.url, "status": status, "failure": request.failure}
 
 
+def _sent_by(request: Request) -> dict[str, Any]:
+    return {"body": request.post_data_buffer, "headers": request.headers}
+
+
 def _with_body(entry: dict[str, Any]) -> ViewEntry:
+    """The headers are searched, but a failure does not show them, as any of them may hold a credential."""
     text = (entry["body"] or b"").decode(errors="replace")
-    return ViewEntry(entry | {"url": url_decoded(Reading(entry["url"])), "body": url_decoded(Reading(text))})
+    own = [f"{name}: {value}" for name, value in entry.get("headers", {}).items() if not _BROWSERS_HEADER.match(name)]
+    headers = Reading("…", wider=tuple(WiderText("…", it) for it in own))
+    decoded = {"url": url_decoded(Reading(entry["url"])), "body": url_decoded(Reading(text))}
+    return ViewEntry(entry | decoded | {"headers": headers})
 
 
 class AsksAPerson(Protocol):
@@ -54,7 +64,7 @@ class PageEvents:
         self.console = Latest()
         self.logged = LoggedObjects()
         self.network = Latest()
-        self.with_bodies = Latest()  # the same, with each `body`
+        self.with_bodies = Latest()  # the same, with each `body` and its `headers`
         self._sockets: dict[WebSocket, dict[str, Any]] = {}
         self._unanswered: dict[Request, None] = {}
         self._forgotten: set[Request] = set()  # an earlier case made them
@@ -100,7 +110,7 @@ class PageEvents:
     def sent(self) -> list[ViewEntry]:
         """Each request and WebSocket of the pages, with what it has sent as its `body`."""
         waiting = [it for it in self._unanswered if not is_devtools(it.url)]
-        unanswered = (_request_entry(it, None) | {"body": it.post_data_buffer} for it in waiting)
+        unanswered = (_request_entry(it, None) | _sent_by(it) for it in waiting)
         return [_with_body(it) for it in (*self.with_bodies, *unanswered, *self._sockets.values())]
 
     def add_native(self, name: str, summary: str, entry: dict[str, Any]) -> None:
@@ -191,7 +201,7 @@ class PageEvents:
         entry = _request_entry(request, response)
         if request not in self._forgotten:
             self.network.append(entry)
-            self.with_bodies.append(entry | {"body": request.post_data_buffer})
+            self.with_bodies.append(entry | _sent_by(request))
         brief = entry | {"url": request.url[:2000]}
         self.host.record("network", f"{request.method} {brief['url']} {entry['status'] or request.failure}", **brief)
 
