@@ -11,6 +11,7 @@ const { mayTakeTheWheel } = require('./wheel.cjs');
 /** @typedef {{ style: CSSStyleDeclaration, opacity: number, isCutOut: boolean, isShortened: boolean, ground?: Element, painters?: Element[], own: Area, inner: Area }} Layer */
 
 const FAINT = 0.05;
+const LEGIBLE = 1.2; // the least contrast, as WCAG measures it, at which text can be made out
 const GRAPHIC = 'img, svg, canvas, video, iframe, webview, embed, object';
 const CONTROL = 'input, select, textarea';
 const TYPED_INTO = 'textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=file], [type=range], [type=color], [type=image])';
@@ -126,6 +127,9 @@ function layerOf(element) {
     inner = hasPort ? reachable(element, scrolledArea(element, boxOf(element), style), scrolledArea(element, port, style).open) : { open: NOWHERE, flow: NOWHERE };
     isShortened = hasPort && (style.textOverflow === 'ellipsis' || style.webkitLineClamp !== 'none');
   }
+  // It is given its height only as it comes near the view.
+  const awaitsRoom = style.contentVisibility === 'auto' && boxOf(element).top > viewport().bottom && boxOf(element).top <= own.flow.bottom + 1;
+  if (awaitsRoom && inner === own) inner = { open: { ...own.open, bottom: Infinity }, flow: { ...own.flow, bottom: Infinity } };
   const ground = isFilled(style) ? element : outer.ground;
   const layer = { style, own, inner, isShortened, ground, opacity: outer.opacity * Number(style.opacity) * Number(share), isCutOut: outer.isCutOut || isCutAway(element, style) };
   layers.set(element, layer);
@@ -140,20 +144,27 @@ function isDrawn(element, hasFill = isFilled(layerOf(element).style)) {
   return hasFill || element.matches(`${GRAPHIC}, ${CONTROL}`) || /[1-9]/.test(style.borderWidth) || style.boxShadow !== 'none' || hasPseudo(element);
 }
 
-/** For opaque colours. @param {string} one @param {string} other */
-function isAlike(one, other) {
+/** @param {number[]} parts */
+function luminanceOf(parts) {
+  const [red, green, blue] = parts.map((it) => (it <= 10 ? it / 3295 : ((it / 255 + 0.055) / 1.055) ** 2.4));
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+}
+/** For opaque colours. Text needs more contrast than a box, unless its hue sets it apart. @param {string} one @param {string} other @param {boolean} isInk */
+function isAlike(one, other, isInk) {
   const [a, b] = [one, other].map((colour) => /^rgb\((\d+), (\d+), (\d+)\)$/.exec(colour)?.slice(1).map(Number));
-  return a && b ? a.every((part, at) => Math.abs(part - b[at]) <= 3) : one === other && alphaOf(one) === 1;
+  if (!a || !b) return one === other && alphaOf(one) === 1;
+  const apart = Math.max(...a.map((part, at) => Math.abs(part - b[at])));
+  return apart <= 3 || (isInk && apart <= 32 && Math.abs(Math.log(luminanceOf(a) / luminanceOf(b))) < Math.log(LEGIBLE));
 }
 /** Only the runner knows the colour of the window. A page with light text may have had that changed since. */
 const isOnWhite = () => !dispatchEvent(new Event('e2e:white', { cancelable: true }))
   && /^rgb\(\d\d?, \d\d?, \d\d?\)/.test(getComputedStyle(document.body).color) && !getComputedStyle(document.documentElement).colorScheme.includes('dark');
 
 /** Whether it surely has the colour of what lies behind it. @param {string} colour @param {Element | Range} part @param {Element | undefined} holder */
-function blendsIn(colour, part, holder) {
+function blendsIn(colour, part, holder, isInk = true) {
   const { ground } = layerOf(holder);
   const behind = layerOf(ground);
-  if (!isAlike(colour, ground ? behind.style.backgroundColor : 'rgb(255, 255, 255)')) return false;
+  if (!isAlike(colour, ground ? behind.style.backgroundColor : 'rgb(255, 255, 255)', isInk)) return false;
   const box = boxOf(part);
   if (ground ? behind.style.backgroundImage !== 'none' || !overlap(box, boxOf(ground)) : !isOnWhite()) return false;
   const isTinted = (/** @type {CSSStyleDeclaration} */ its) => its.mixBlendMode !== 'normal' || its.filter !== 'none' || its.backdropFilter !== 'none'
@@ -198,7 +209,7 @@ function whyUndrawn(element) {
   const holdsWhatShows = shownChildrenOf(element).some((child) => (
     isElement(child) ? !whyUndrawn(child) && !(why && display !== 'contents' && isBare(child)) : isText(child) && child.data.trim() && isReadable(child, element)));
   if (holdsWhatShows) return '';
-  const standsOut = () => isFilled(style) && (style.backgroundImage !== 'none' || !blendsIn(style.backgroundColor, element, parentOf(element)));
+  const standsOut = () => isFilled(style) && (style.backgroundImage !== 'none' || !blendsIn(style.backgroundColor, element, parentOf(element), false));
   return why || (element.textContent.trim() && !isDrawn(element, standsOut()) ? 'blank, as none of its text can be seen' : '');
 }
 
@@ -271,6 +282,6 @@ const shownText = (element) => squeeze(textOf(element, Boolean(whyUndrawn(elemen
 const wholeText = (/** @type {Element} */ element) => squeeze(textOf(element, Boolean(whyUndrawn(element)), ' ', withUnwritten));
 
 module.exports = {
-  CONTROL, FAINT, GRAPHIC, TYPED_INTO, alphaOf, boxOf, hasVisibility, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor, textOf, viewport,
-  wholeText, whyInvisible, whyUndrawn,
+  CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, alphaOf, blendsIn, boxOf, hasVisibility, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor,
+  textOf, viewport, wholeText, whyInvisible, whyUndrawn,
 };

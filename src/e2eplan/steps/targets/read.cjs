@@ -2,7 +2,7 @@
 const { outerOf, tagOf } = require('../../apps/browser/dom.cjs');
 const { shownText, wholeText, whyInvisible } = require('../../apps/browser/sight.cjs');
 const { reachOf } = require('./reach.cjs');
-const { whyNotShowing } = require('./showing.cjs');
+const { whyLost, whyNotShowing } = require('./showing.cjs');
 
 /** A web component passes its `disabled` on to a control of its own, which `:disabled` does not tell. @param {Element} element */
 const isDisabledComponent = (element) => element.localName.includes('-')
@@ -21,6 +21,8 @@ function isAriaDisabled(element) {
 
 const readCount = () => true;
 const readInvisible = whyInvisible;
+const readPresented = (/** @type {Element} */ element) => [whyInvisible(element), whyLost(element)];
+const readLegible = (/** @type {Element} */ element) => [shownText(element), shownText(element) && whyLost(element)];
 const readShowing = whyNotShowing;
 const readReach = reachOf;
 const readText = shownText;
@@ -59,6 +61,6 @@ function readSketch(/** @type {Element} */ element) {
 }
 
 module.exports = {
-  readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readInvisible, readReach, readShowing, readSketch,
-  readStyle, readText, readTick, readValue, readWhole,
+  readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readInvisible, readLegible, readPresented, readReach,
+  readShowing, readSketch, readStyle, readText, readTick, readValue, readWhole,
 };

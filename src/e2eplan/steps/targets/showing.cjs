@@ -1,6 +1,7 @@
 // What covers an element from a person's eye or hand. Each function leaves the page as it found it.
 const { addStyle, childrenOf, holds, isElement, isText, rangeOf, tagOf, upFrom } = require('../../apps/browser/dom.cjs');
-const { CONTROL, GRAPHIC, alphaOf, isPage, isReadable, isRoomy, layerOf, meet, standInFor, viewport, whyInvisible, whyUndrawn } = require('../../apps/browser/sight.cjs');
+const { CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, alphaOf, blendsIn, boxOf, isPage, isReadable } = require('../../apps/browser/sight.cjs');
+const { isRoomy, layerOf, meet, standInFor, viewport, whyInvisible, whyUndrawn } = require('../../apps/browser/sight.cjs');
 
 /** @typedef {import('../../apps/browser/sight.cjs').Box & { name: string }} View One that lies over the page. */
 /** @typedef {(stack: Element[], depth: number) => Element | undefined} CoverIn `depth` is the element's place among those at a point, or -1. */
@@ -30,7 +31,7 @@ function scrollTo(element, part) {
 }
 
 /** Why no point of those parts is free, or '' if one is. @param {Element} element @param {(Element | Range)[]} parts @param {View[]} views @param {CoverIn} coverIn */
-function whyNoneIsFree(element, parts, views, coverIn) {
+function whyNoneIsFree(element, parts, views, coverIn, scrollsToIt = true) {
   const clippers = upFrom(element).slice(1).filter((node) => !isPage(node) && getComputedStyle(node).overflow !== 'visible');
   const boxed = upFrom(element).find((node) => getComputedStyle(node).display !== 'contents');
   const fifths = [0.5, 0.1, 0.9, 0.3, 0.7];
@@ -58,7 +59,8 @@ function whyNoneIsFree(element, parts, views, coverIn) {
     undo();
     return free;
   }
-  return parts.some(isFree) || [parts[0], parts[parts.length - 1]].some(isFreeOnceScrolled) ? '' : why;
+  if (parts.some(isFree)) return '';
+  return (scrollsToIt || why.startsWith('covered')) && [parts[0], parts[parts.length - 1]].some(isFreeOnceScrolled) ? '' : why;
 }
 
 /** What there is to see: its text, if it has some, and its box, if that is all or holds a picture. @param {Element} element */
@@ -78,13 +80,49 @@ function partsToSee(element) {
   return !hasText || getComputedStyle(element).backgroundImage !== 'none' ? [...parts, element] : parts;
 }
 
+const placedPseudosOf = (/** @type {Element} */ node) => ['::before', '::after'].map((name) => getComputedStyle(node, name))
+  .filter(({ content, position }) => content !== 'none' && position !== 'static');
+
 /** @param {Element} node */
 function paintsOver(node) {
-  const pseudos = ['::before', '::after'].map((name) => getComputedStyle(node, name))
-    .filter(({ content, position }) => content !== 'none' && position !== 'static');
-  const alphas = [getComputedStyle(node), ...pseudos]
+  const alphas = [getComputedStyle(node), ...placedPseudosOf(node)]
     .map((style) => (style.backgroundImage === 'none' && style.backdropFilter === 'none' ? alphaOf(style.backgroundColor) : 1));
   return layerOf(node).opacity * (node.matches(GRAPHIC) ? 1 : Math.max(...alphas)) >= 0.5;
+}
+
+/** Whether surely nothing shows through it. A hit test does not say if it met the element or a pseudo-element. @param {Element} node */
+function isOpaque(node) {
+  const { style, opacity } = layerOf(node);
+  const isSolid = (/** @type {CSSStyleDeclaration} */ its) => opacity * Number(its.opacity) * alphaOf(its.backgroundColor) > 0.98 && its.mixBlendMode === 'normal';
+  const pseudos = placedPseudosOf(node);
+  return pseudos.length ? pseudos.every((it) => isSolid(it) && it.inset === '0px') : isSolid(style);
+}
+
+/** A dialog, a menu, a toast or a backdrop, which a person can put away. @param {Element} node */
+function floats(node) {
+  const { style, opacity } = layerOf(node);
+  const alpha = opacity * alphaOf(style.backgroundColor);
+  const isBackdrop = alpha >= FAINT && alpha <= 0.98 && boxOf(node).height >= viewport().bottom / 2;
+  return node.matches(`${POPUP}, :popover-open, [role=listbox], [role=tooltip], [role=alert], [role=status]`) || isBackdrop || style.boxShadow !== 'none';
+}
+
+/** One from another host may be kept from loading on purpose. @param {Element} element */
+function whyBroken(element) {
+  if (!(element instanceof HTMLImageElement) || !element.complete || element.naturalWidth || !element.currentSrc) return '';
+  const isRemote = /^https?:\/\/(?!localhost|127\.)/.test(element.currentSrc) && !element.currentSrc.startsWith(`${location.origin}/`);
+  return isRemote ? '' : `a picture that did not load: ${element.currentSrc.slice(0, 200)}`;
+}
+
+/** Why a visible element surely shows a person nothing, or ''. It scrolls only to get out from under a cover. @param {Element} element */
+function whyLost(element) {
+  if (whyUndrawn(element)) return '';
+  const isTyped = element.matches(TYPED_INTO) && element.value;
+  if (isTyped && blendsIn(layerOf(element).style.webkitTextFillColor, element, element)) return 'a field whose text has the colour of its background';
+  const parts = partsToSee(element);
+  if (!parts.length || document.querySelector('dialog:modal')?.contains(element) === false) return '';
+  const isPassing = (/** @type {Element} */ node) => upFrom(node).some((it) => !holds(it, element) && floats(it));
+  const why = whyNoneIsFree(element, parts, [], (stack, depth) => (stack.slice(0, depth).some(isPassing) ? undefined : stack.slice(0, depth).find(isOpaque)), false);
+  return why.startsWith('covered') ? `wholly ${why}` : whyBroken(element);
 }
 
 /** Why a person could not see it, or '' if they could. Null if there is no telling. @param {Element} given @param {View[]} views */
@@ -97,10 +135,10 @@ function whyNotShowing(given, views) {
   // A hit test passes through `pointer-events: none`, and an eye does not.
   const restore = addStyle([...new Set(upFrom(element).map((node) => node.getRootNode()))], '*, ::before, ::after { pointer-events: auto !important }');
   try {
-    return whyNoneIsFree(element, parts, views, (stack, depth) => stack.slice(0, depth).find(paintsOver));
+    return whyNoneIsFree(element, parts, views, (stack, depth) => stack.slice(0, depth).find(paintsOver)) || whyBroken(element);
   } finally {
     restore();
   }
 }
 
-module.exports = { scrollTo, viewAt, whyNoneIsFree, whyNotShowing };
+module.exports = { scrollTo, viewAt, whyLost, whyNoneIsFree, whyNotShowing };

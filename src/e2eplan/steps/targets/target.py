@@ -41,7 +41,7 @@ _READERS = "steps/targets/read"
 _WEBVIEW = """below(document).find((it) => {
   try { return it.localName === 'webview' && it.getWebContentsId() === id; } catch {}
 })"""
-BY_SIGHT = ("invisible", "showing", "reach")  # the readings that say why an element cannot be seen
+BY_SIGHT = ("invisible", "presented", "showing", "reach")  # the readings that say why an element cannot be seen
 _IS_OF_A_WEBVIEW = "(frame) => frame.getRootNode().host?.localName === 'webview'"
 _LOADING = "document.readyState === 'loading'"
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
@@ -88,6 +88,7 @@ class Target(Spec):
     offset: tuple[float, float] | None = None
     """For pointer steps: a point, in pixels from its top left corner. The default is its middle."""
     _implied: bool | str | None = None
+    _condition: str = ""  # in XPath; with one, a role is also found where a screen reader is not told of it
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:
@@ -147,6 +148,11 @@ class Target(Spec):
         if itself and self.visible is None:
             seen._implied = "or empty" if or_empty else True
         return seen
+
+    def where(self, condition: str, **changes: Any) -> Self:
+        narrowed = self.model_copy(update=changes)
+        narrowed._condition = condition
+        return narrowed
 
     @property
     def visibility(self) -> bool | str | None:
@@ -220,7 +226,8 @@ def _locator(
         name = _text(target.name) if target.name else None
         role: Any = target.role
         if shortlist is None:
-            parts.append(base.get_by_role(role, name=name, exact=True, include_hidden=target.visible is False or None))
+            hidden_too = target.visible is False or bool(target._condition)
+            parts.append(base.get_by_role(role, name=name, exact=True, include_hidden=hidden_too or None))
         else:
             sure, parents = (page.locator(f"xpath={'|'.join(paths) or '/*[0]'}") for paths in shortlist)
             parts.append(sure.and_(page.get_by_role(role)).or_(parents.get_by_role(role, name=name, exact=True)))
@@ -233,6 +240,8 @@ def _locator(
         parts += [find(_text(match), exact=True)] if match else []
     parts += [base.locator(f"css={css}") for css in (target.css, CHECKED.get(target.checked)) if css]
     found = reduce(lambda one, other: one.and_(other), parts)
+    if target._condition:
+        found = found.locator(f"xpath=self::*[{target._condition}]")
     if target.has_text:
         found = found.locator(through_slots(has_text=_for_script(target.has_text)))
     if target.has_:
@@ -262,6 +271,7 @@ async def _shortlist(target: Target, page: "Page", context: StepContext) -> Any:
         not (tags and name and page in context.window_app.pages.large)
         or target.in_
         or target.frame
+        or target._condition
         or target.visible is False
     ):
         return None
@@ -369,7 +379,7 @@ async def _read_as_seen(found: Found, target: Target, reading: str, context: Ste
     is_about_sight = reading in BY_SIGHT
     if not is_about_sight and target.visibility is None and reading != "sketch":
         return await _read(found, target, reading, context)
-    sight = await sight_around(target, context, reading if is_about_sight else "invisible")
+    sight = await sight_around(target, context, reading if reading in ("showing", "reach") else "invisible")
     if not sight.unseen:
         given = way | {"views": sight.views, "drags": sight.drags} if reading == "reach" else sight.views
         return await _read(found, target, reading, context, given)
@@ -380,7 +390,8 @@ async def _read_as_seen(found: Found, target: Target, reading: str, context: Ste
     facts = await _read(await locate(wider, context), wider, "count" if is_about_sight else reading, context)
     if reading == "sketch":
         return [f"{fact} ({sight.unseen})" for fact in facts]
-    return [{"why": sight.unseen} if reading == "reach" else sight.unseen] * len(facts) if is_about_sight else facts
+    fact = {"reach": {"why": sight.unseen}, "presented": [sight.unseen, ""]}.get(reading, sight.unseen)
+    return [fact] * len(facts) if is_about_sight else facts
 
 
 async def read_elements(target: Target, reading: str, context: StepContext) -> list[Any]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from e2eplan.apps.core.scripts import linked
@@ -17,6 +17,10 @@ from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate, may_be_in_a
 _SCRIPT = "steps/targets/whole-window"
 _LISTS = "steps/targets/virtual-lists"
 _CURE = "`in` keeps a target to one part of the page"
+_DECORATIONS = ("img", "none", "presentation", "separator", "generic")
+_ROWS = "self::li or self::tr or self::a or @role='listitem' or @role='row' or @role='option' or @role='treeitem'"
+# What makes a message of the words before it, as in "Error: disk full" or "Failed!". "Errors: 0" is none.
+_GOES_ON = r"(?::(?!\s*\d+\s*$)|!|\.(?:\s|$)|\.\.\.|…|\s[-\u2013\u2014]\s)"
 
 
 async def unless_blank(probe: Probe, reading: Reading, window: WindowMatch | None, context: StepContext) -> Reading:
@@ -53,7 +57,8 @@ async def _undrawn_rows(target: Target, context: StepContext, *, reads_text: boo
     is_anywhere = kin.is_page and not target.is_page
     name = await (await locate(kin, context)).locator.evaluate_all(linked("virtualListAt", _LISTS), is_anywhere)
     cure = "filter it until all are drawn, or keep the target out of it with `in` or `testid`"
-    return [Gap(f"the list {name} draws only the rows near its view ({cure})")] if name else []
+    sign = "to judge by a blank stretch beside them that is higher than the view"
+    return [Gap(f"the list {name} draws only the rows near its view, {sign} ({cure})")] if name else []
 
 
 def _but_for_its_words(target: Target) -> Target:
@@ -72,6 +77,9 @@ async def _wider_views(probe: Probe, target: Target, context: StepContext, *, re
     if reads_text:
         others += [found async for found in _pages_in(target, context)]
     views = [WiderView(it, where, _CURE) for where, other in others if (it := await _read(probe, other, context))]
+    for other, where, cure in () if reads_text else _near_misses(target, context):
+        if it := await _read(probe, other, context):
+            views.append(WiderView(it, where, cure))
     if len(context.window_app.pages) > 1 and not (target.is_page or target.its_window or target.in_ or target.frame):
         async for where, page in _other_windows(context):
             if it := await _read(probe, target.or_in(page.window), context):
@@ -79,6 +87,21 @@ async def _wider_views(probe: Probe, target: Target, context: StepContext, *, re
     if reads_text and probe.verb != "aria" and (whole := await _read(probe, target, context)) and not whole.is_plain:
         views.append(WiderView(whole, "with what its fields hold and its styles write", "name a smaller element"))
     return views
+
+
+def _near_misses(target: Target, context: StepContext) -> Iterator[tuple[Target, str, str]]:
+    """Targets for what a person would take to be this one, though it does not find that."""
+    if target.visible is False or target.nth is not None:
+        return
+    if target.role and target.role.lower() not in _DECORATIONS:
+        unexposed = target.where(f"{'ancestor-or-self' if target.name else 'ancestor'}::*[@aria-hidden='true']")
+        yield unexposed, "under `aria-hidden`, where a person still sees it", "`in` can name the dialog that is meant"
+    # A text that the case has found whole is meant whole, and a row's is a name.
+    if target.text and (words := target.text.equals) and str(target) not in context.case.seen_targets:
+        start = TextMatch.model_construct(matches=r"^\s*" + r"\s+".join(map(re.escape, words.split())) + _GOES_ON)
+        longer = target.where(f"not(ancestor-or-self::*[{_ROWS}])", text=start)
+        cure = "`text` matches whole, so use `matches` to say how much of it is meant"
+        yield longer, f'in a longer message that begins with "{words}"', cure
 
 
 def _page(frame: Target | None = None, window: WindowMatch | None = None) -> Target:

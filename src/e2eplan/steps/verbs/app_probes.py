@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any, ClassVar, Literal
 
 from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
-from e2eplan.base.errors import Failure
+from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.readings import Gap, Reading, gathered, history
 from e2eplan.base.shapes import Fields, among
 from e2eplan.base.spec import Text
+from e2eplan.language.judge import demand_fit
 from e2eplan.language.judgements import Missing
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
@@ -60,9 +61,28 @@ class Windows(Probe):
         dict.fromkeys(("title", "url", "kind", "parent", "visible", "focused", "modal", "bounds", "content_bounds"))
     ]
     needs = "window"
+    _shown: list[dict[str, Any]] | None = None  # if the step seeks a window, and some have never been shown
 
     async def read(self, context: StepContext) -> Any:
-        return await context.window_app.windows.listed()
+        listed, self._shown = await (windows := context.window_app.windows).listed(), None
+        seeks = self.given and ("?" in (self.pick or "") or all(it.finds for it in self.each))
+        if seeks and not (self.checks_absence or all(it["visible"] for it in listed) or "visible" in str(self._source)):
+            unshown = [
+                (facts["title"], facts["url"])
+                for page, facts in await windows.described()
+                if facts["kind"] == "window" and not facts["visible"] and not (page and windows.was_hidden(page))
+            ]
+            self._shown = [it for it in listed if it["visible"] or (it["title"], it["url"]) not in unshown]
+        return listed
+
+    def held(self, context: StepContext) -> None:
+        if self._shown is None:
+            return
+        try:
+            demand_fit(self, self._shown, textual=self.is_textual())
+        except NotYet:
+            cure = "if that is meant, pick it by its `visible` field, as in `[?!visible].title`"
+            raise NotYet("did not hold", [f"it holds only by a window that has never been shown; {cure}"]) from None
 
 
 @step

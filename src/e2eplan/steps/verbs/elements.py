@@ -1,5 +1,6 @@
 """Element probes"""
 
+import re
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from playwright.async_api import Locator
 
 _MOST = 0.9
+_NORMALISED = "each run of white space is read as one space; `value`, or `state` with `innerText`, keeps the lines"
 _AXES = (("left", "right", "x", "width"), ("top", "bottom", "y", "height"))
 
 
@@ -39,6 +41,8 @@ class ElementProbe(Probe):
     reading: ClassVar[str]
     lacking: ClassVar[str] = ""  # what to say of an element for which the reader gives null
     searches: ClassVar[bool] = False  # it tells whether something is there, which needs the whole window
+    proving: ClassVar[str] = ""  # the reader for a claim that it is shown, which also says why it is lost on a person
+    _lost: str = ""
     _found_nothing: bool = False
     _has_closed: bool = False  # its window
     _reads_whole: bool = False  # with what fields hold and style sheets write
@@ -60,14 +64,20 @@ class ElementProbe(Probe):
         return facts[0]
 
     async def read_noting(self, context: StepContext, slips: Slips) -> Any:
-        self._has_closed = False
+        self._has_closed, self._lost = False, ""
+        is_plain = self._reads_whole or self.checks_absence or self.target.visible is False or not self.demands().given
+        proving = "" if is_plain else self.proving
+        reading = "whole" if self._reads_whole else proving or self.reading
         try:
-            facts = await read_elements(self.target, "whole" if self._reads_whole else self.reading, context)
+            facts = await read_elements(self.target, reading, context)
         except WindowClosed:
             if not (self.always_exists and self.checks_absence and self.target.its_window):
                 raise
             self._has_closed = True
             return self.combined([], context)
+        if proving:
+            self._lost = facts[0][1] if facts and all(lost for _, lost in facts) else ""
+            facts = [fact for fact, _ in facts]
         if self._reads_whole:
             facts = [Reading(shown, wider=(WiderText(shown, whole),) * (shown != whole)) for shown, whole in facts]
         self._found_nothing = not facts
@@ -77,6 +87,9 @@ class ElementProbe(Probe):
     def explained(self, miss: NotYet, context: StepContext) -> NotYet:
         if self.target.visibility and self.argument.visible is None and not miss.explain:
             miss.explain = partial(left_out, self.target, context)
+        wanted = miss.compared and miss.compared[0]
+        if self.reading == "text" and isinstance(wanted, str) and re.search(r"[\n\t]|  ", wanted):
+            miss.details.append(_NORMALISED)
         return miss
 
     async def widened(self, reading: Reading, context: StepContext) -> Reading:
@@ -88,6 +101,8 @@ class ElementProbe(Probe):
         return await in_the_whole_window(wide, reading, context, reads_text=reads_text)
 
     def held(self, context: StepContext) -> None:
+        if self._lost:
+            raise NotYet("did not hold", [f"{self.argument} is there, but it is {self._lost}"])
         if self._found_nothing and self.demands().given:
             note_absent(self.argument, context)
 
@@ -174,12 +189,13 @@ class BySight(YesOrNo):
 
 @step
 class Visible(BySight):
-    """A person could see the element, after scrolling if need be, unless something covers it.
+    """A person could see the element, after scrolling or closing a dialog if need be.
 
     It is displayed and has a size, and it is not transparent, off the page, or in a window that is hidden.
     """
 
     visible: Target
+    proving = "presented"
 
     def why_not(self) -> str:
         return f"there, but not visible: it is {self._why_not}"
@@ -253,6 +269,7 @@ class ElementText(ElementProbe):
     """Yields the text that a person can read in the element, with white space normalised. A field's is its value."""
 
     text: Target
+    proving = "legible"
     reading = "text"
     searches = True
     textual = True
@@ -267,6 +284,7 @@ class ElementTexts(ElementProbe):
     """Yields a list with the text of each visible element that the target finds."""
 
     texts: Target
+    proving = "legible"
     always_exists = True
     value_shape: ClassVar[Any] = [None]
     reading = "text"

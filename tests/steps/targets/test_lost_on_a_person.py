@@ -1,0 +1,75 @@
+"""What is in the page, but lost on a person, is not shown. What they see under another description is not absent."""
+
+import json
+
+import pytest
+from attempts import PASSES, check_rows
+from harness import TESTS
+
+APP = f"app: {{electron: {TESTS / 'samples/sight'}}}\n"
+SAVED = "<p data-testid=it>Saved</p>"
+SHOWN = "visible: it", "text: it, equals: Saved", "texts: it, equals: [Saved]"
+ALL_OVER = "position: fixed; inset: 0; background:"
+DELETE = "hidden: {role: button, name: Delete}"
+HIDDEN_WINDOW = (
+    "globalThis.unshown = new (main.constructor)({show: false}); await unshown.loadURL('data:text/html,<title>Late')"
+)
+
+
+def on(html, *probes, says=PASSES):
+    page = json.dumps(f"document.body.innerHTML = `<h1>Page</h1>{html}`; scrollTo(0, 0)")
+    limit = "" if says == PASSES else ", within: 200ms"
+    return [(f"{{eval: {page}}}, {{{probe}{limit}}}", says) for probe in probes]
+
+
+def in_main(script):
+    return f'{{eval: "{script}; 0", process: main}}'
+
+
+ROWS = [
+    *on("<p>Error: disk full</p>", "hidden: {text: Error}", "count: {text: Error}, equals: 0", says="longer message"),
+    *on("<p>Error: disk full</p>", "hidden: {text: {matches: ^Error$}}"),
+    *on(
+        "<p>Unsaved changes<p>Task 10<p>Task 1 copy<p>Task 1.txt<p>Errors: 0</p><li>Dune: Part Two<p hidden>Failed!",
+        *(f"hidden: {{text: {it}}}" for it in ("Saved", "Task 1", "Errors", "Dune", "Failed")),
+    ),
+    *on("<div aria-hidden=true><button>Delete</button></div>", DELETE, says="under `aria-hidden`"),
+    *on("<div aria-hidden=true><button hidden>Delete</button><b role=img>x</b></div>", DELETE, "hidden: {role: img}"),
+    *on(f"{SAVED}<div style='{ALL_OVER} white'></div>", *SHOWN, says="wholly covered by <div"),
+    *on(f"{SAVED}<div style='{ALL_OVER} white'></div>", "hidden: it", says="it is visible"),
+    *on(
+        "<div style='background: #eee'><p data-testid=it style='position: relative; z-index: -1'>Saved</div>",
+        SHOWN[1],
+        says="wholly covered",
+    ),
+    *on(f"{SAVED}<div role=dialog style='{ALL_OVER} white'></div>", *SHOWN),
+    *on(f"{SAVED}<div style='{ALL_OVER} #0008'><div style='height: 100%; background: white'></div></div>", *SHOWN),
+    *on(f"<div style='margin: 400px 0 2000px'>{SAVED}</div><div style='{ALL_OVER} white; top: 420px'></div>", *SHOWN),
+    *on(f"<div style='background: #121212; color: black'>{SAVED}</div>", SHOWN[0], says="blank"),
+    *on(f"<div style='background: #121212; color: #555'>{SAVED}</div>", *SHOWN),
+    *on("<input data-testid=it value=Saved style='color: white; background: white'>", SHOWN[1], says="the colour of"),
+    *on("<input data-testid=it value=Saved>", *SHOWN),
+    (
+        on(
+            "<img id=picture data-testid=it src='data:image/png,x' width=40 height=40>",
+            "state: picture.complete, equals: true",
+        )[0][0],
+        PASSES,
+    ),
+    *((f"{{{it}: it, within: 200ms}}", "a picture that did not load") for it in ("visible", "showing")),
+    (
+        "{eval: \"picture.src = 'data:image/svg+xml,<svg xmlns=%22http://www.w3.org/2000/svg%22/>'; await picture.decode()\"}, {visible: it}, {showing: it}",
+        PASSES,
+    ),
+    *on(f"<div style='height: 9000px'></div><div style='content-visibility: auto'>{SAVED}</div>", *SHOWN),
+    *on("<pre data-testid=it>a\n  b</pre>", 'text: it, equals: "a\\n  b"', says="read as one space"),
+    (f"{in_main(HIDDEN_WINDOW)}, {{windows: , pick: '[?!visible].title', contains: Late}}", PASSES),
+    ("{windows: , pick: '[].title', contains: Late, within: 200ms}", "a window that has never been shown"),
+    (f"{in_main('unshown.show()')}, {{windows: , pick: '[].title', contains: Late}}", PASSES),
+    (f"{in_main('unshown.hide()')}, {{windows: , pick: '[].title', contains: Late}}", PASSES),
+]
+
+
+@pytest.mark.slow(seconds=8)
+def test_both_sides_of_each_rule(project):
+    check_rows(project, APP, ROWS)
