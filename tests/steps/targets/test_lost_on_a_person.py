@@ -58,7 +58,8 @@ ROWS = [
     ),
     *((f"{{{it}: it, within: 200ms}}", "a picture that did not load") for it in ("visible", "showing")),
     (
-        "{eval: \"picture.src = 'data:image/svg+xml,<svg xmlns=%22http://www.w3.org/2000/svg%22/>'; await picture.decode()\"}, {visible: it}, {showing: it}",
+        "{eval: \"picture.src = document.createElement('canvas').toDataURL(); await picture.decode()\"}, "
+        "{visible: it}, {showing: it}",
         PASSES,
     ),
     *on(f"<div style='height: 9000px'></div><div style='content-visibility: auto'>{SAVED}</div>", *SHOWN),
