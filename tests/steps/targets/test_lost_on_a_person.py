@@ -42,6 +42,11 @@ ROWS = [
         SHOWN[1],
         says="wholly covered",
     ),
+    *on(
+        "<style>body { background: #eee }</style><p data-testid=it style='position: relative; z-index: -1'>Saved",
+        *SHOWN,
+    ),
+    *on(f"{SAVED}<div style='{ALL_OVER} white'><div role=dialog style='height: 100%'></div></div>", *SHOWN),
     *on(f"{SAVED}<div role=dialog style='{ALL_OVER} white'></div>", *SHOWN),
     *on(f"{SAVED}<div style='{ALL_OVER} #0008'><div style='height: 100%; background: white'></div></div>", *SHOWN),
     *on(f"<div style='margin: 400px 0 2000px'>{SAVED}</div><div style='{ALL_OVER} white; top: 420px'></div>", *SHOWN),

@@ -95,6 +95,7 @@ function isOpaque(node) {
   const { style, opacity } = layerOf(node);
   const isSolid = (/** @type {CSSStyleDeclaration} */ its) => opacity * Number(its.opacity) * alphaOf(its.backgroundColor) > 0.98 && its.mixBlendMode === 'normal';
   const pseudos = placedPseudosOf(node);
+  if (!pseudos.length && node.matches('html, body')) return false; // its colour may be the window's, which lies under all
   return pseudos.length ? pseudos.every((it) => isSolid(it) && it.inset === '0px') : isSolid(style);
 }
 
@@ -103,7 +104,7 @@ function floats(node) {
   const { style, opacity } = layerOf(node);
   const alpha = opacity * alphaOf(style.backgroundColor);
   const isBackdrop = alpha >= FAINT && alpha <= 0.98 && boxOf(node).height >= viewport().bottom / 2;
-  return node.matches(`${POPUP}, :popover-open, [role=listbox], [role=tooltip], [role=alert], [role=status]`) || isBackdrop || style.boxShadow !== 'none';
+  return node.matches(`${POPUP}, :popover-open, [role=listbox], [role=tooltip], [role=alert], [role=status]`) || isBackdrop || /[1-9]\d*px/.test(style.boxShadow);
 }
 
 /** One from another host may be kept from loading on purpose. @param {Element} element */
@@ -120,8 +121,11 @@ function whyLost(element) {
   if (isTyped && blendsIn(layerOf(element).style.webkitTextFillColor, element, element)) return 'a field whose text has the colour of its background';
   const parts = partsToSee(element);
   if (!parts.length || document.querySelector('dialog:modal')?.contains(element) === false) return '';
-  const isPassing = (/** @type {Element} */ node) => upFrom(node).some((it) => !holds(it, element) && floats(it));
-  const why = whyNoneIsFree(element, parts, [], (stack, depth) => (stack.slice(0, depth).some(isPassing) ? undefined : stack.slice(0, depth).find(isOpaque)), false);
+  const isPassing = (/** @type {Element} */ node) => upFrom(node).some((it) => !holds(it, element) && floats(it))
+    || (!holds(node, element) && [...node.querySelectorAll(POPUP)].some((it) => !whyUndrawn(it)));
+  /** The nearest thing over it decides. @type {CoverIn} */
+  const coverIn = (stack, depth) => [stack.slice(0, depth).findLast((it) => isPassing(it) || isOpaque(it))].find((it) => it && !isPassing(it));
+  const why = whyNoneIsFree(element, parts, [], coverIn, false);
   return why.startsWith('covered') ? `wholly ${why}` : whyBroken(element);
 }
 
