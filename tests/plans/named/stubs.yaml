@@ -82,6 +82,25 @@ cases:
     how: []
     oracle: [{that: It is so., expect: [{use: nothing-sent}]}]
 
+  - id: passed-denied-by-a-claim
+    fixtures: {api: {http: {routes: {"POST /notes/{id}": {status: 500}}}}}
+    matrix: {filter: ["method == 'POST'", "path == '/notes/7'", "contains(path, 'notes')", "method != 'GET'"]}
+    what: A claim denies the requests of that very route.
+    why: It is meant not to be called.
+    how: []
+    oracle: [{that: It is so., expect: [{fixture: api, pick: "requests[?${{ filter }}]", length: 0}]}]
+
+  - id: failed-something-else-is-denied  # says: `POST /save` of fixture `api` was never called
+    fixtures: {api: {http: {routes: {POST /save: {status: 500}}}}}
+    what: The claims only deny other things.
+    why: They hold in an app that never saves.
+    how: []
+    oracle:
+      - that: It is so.
+        expect:
+          - {fixture: api, pick: "requests[?method == 'DELETE']", length: 0}
+          - {fixture: api, pick: to_string(requests), not: {contains: hunter2}}
+
   - id: failed-read-by-a-step  # says: was never called
     fixtures: {api: {http: {routes: {POST /save: {status: 500}}}}}
     what: Only a step reads the fixture.

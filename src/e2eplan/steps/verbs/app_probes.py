@@ -1,17 +1,19 @@
 """Probes of the app and its surroundings"""
 
 import re
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Literal
 
 from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
 from e2eplan.base.errors import Failure, NotYet
-from e2eplan.base.readings import Gap, Reading, gathered, history
+from e2eplan.base.readings import Gap, Reading, WiderView, gathered, history, joined
 from e2eplan.base.shapes import Fields, among
 from e2eplan.base.spec import Text
 from e2eplan.language.judge import demand_fit
 from e2eplan.language.judgements import Missing
 from e2eplan.language.slips import Slips
+from e2eplan.language.sought import sought_texts
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Expression, Nothing, Probe, step
 from e2eplan.steps.files.disk import Encoding, off_the_loop, read_logs
@@ -19,6 +21,11 @@ from e2eplan.steps.targets.whole_window import unless_blank
 from e2eplan.steps.verbs.page import JavaScript
 
 _SEARCHES_THE_PAGE = re.compile(r"\bdocument\.(?:querySelector|getElement|body\.(?:inner|textContent))")
+# What Chromium, Node and Electron say by themselves.
+_RUNTIME_NOISE = re.compile(
+    r"\[[\d:/.]+:[A-Z]+\d?:|\(node:\d+\)|%cElectron Security Warning|Failed to load resource"
+    r"|(Debugger|DevTools) (listening|attached)|For help, see: https://nodejs"
+)
 _LEVELS = (
     *("log", "debug", "info", "warning", "error", "verbose", "assert", "trace", "dir", "dirxml", "table", "clear"),
     *("count", "time", "timeEnd", "startGroup", "startGroupCollapsed", "endGroup", "profile", "profileEnd"),
@@ -119,7 +126,10 @@ class Clipboard(Probe):
 
 @step
 class Console(Probe):
-    """Yields what the pages logged: `level`, `text` and `url`. A check for absence also searches logged objects."""
+    """Yields what the pages logged: `level`, `text` and `url`.
+
+    A check that a text is absent also searches logged objects and, unless it names a level, what the app printed.
+    """
 
     console: Nothing
     always_exists = True
@@ -130,10 +140,21 @@ class Console(Probe):
         await (app := context.window_app).catch_up()
         return history(self.verb, await app.logged(), app.unseen(self.verb) or app.events.console.gap)
 
+    async def widened(self, reading: Reading, context: StepContext) -> Reading:
+        sought = sought_texts(self.demands())
+        if not (sought and context.app.spec.is_electron) or any(it in _LEVELS for it in sought):
+            return reading
+        lines = (it for it in context.app.output.value.splitlines() if not _RUNTIME_NOISE.match(it))
+        printed = Reading([{"level": "log", "text": line, "url": ""} for line in lines])
+        return reading.with_views([WiderView(printed, "in what the main process printed")])
+
 
 @step
 class LogProbe(Probe):
-    """Yields the last megabyte that the app printed; or, given a glob, the text of those files."""
+    """Yields the last megabyte that the app printed; or, given a glob, the text of those files.
+
+    With no glob, a check that a text is absent also searches what the pages logged.
+    """
 
     log: Text | None
     encoding: Encoding = "utf-8"
@@ -146,6 +167,13 @@ class LogProbe(Probe):
                 raise Failure("there is no app; name a file to read")
             return context.app.output
         return await off_the_loop(partial(read_logs, self.log, self.encoding, context), context)
+
+    async def widened(self, reading: Reading, context: StepContext) -> Reading:
+        if self.log or not (context.hosted and (app := context.hosted.window) and sought_texts(self.demands())):
+            return reading
+        texts = [it.part("text") for it in (await app.logged()).items() if not _RUNTIME_NOISE.match(it.value["text"])]
+        logged = replace(joined("\n", texts), gaps=())  # an object too large to read is no gap in the app's output
+        return reading.with_views([WiderView(logged, "in the pages' console")])
 
 
 @step
@@ -179,7 +207,10 @@ class FixtureView(Probe):
 
     async def read(self, context: StepContext) -> Any:
         gap = await context.fixtures.catch_up(self.fixture)
-        return history(self.verb, context.fixtures.reading(self.fixture, since_case=self.since == "case"), gap)
+        only_denies = not self.save and all(it.denies and it.key != "every" for it in self.demands().each)
+        denied = sought_texts(self.demands()) if only_denies else ()
+        view = context.fixtures.reading(self.fixture, since_case=self.since == "case", denied=denied)
+        return history(self.verb, view, gap)
 
 
 @step

@@ -1,0 +1,34 @@
+app: {electron: ../../samples/erring}
+fixtures:
+  api: {http: {routes: {GET /p: {json: {}}}}}
+cases:
+  - id: failed-in-a-header  # says: the headers and bodies that they sent
+    <<: &leak
+      what: The app lets a word out in a place that the probe does not yield.
+      why: It has leaked all the same.
+      oracle:
+        - that: The word is nowhere.
+          within: 300ms
+          expect:
+            - {network: , pick: to_string(@), not: {contains: hunter2}}
+    how: [{eval: "void fetch('${{ fixtures.api.url }}/p', {headers: {'x-note': 'hunter2'}})"}, {fixture: api, pick: requests, length: 1}]
+  - id: failed-in-the-console  # says: it is otherwise in the pages' console
+    <<: *leak
+    how: [{eval: "console.log({user: {key: 'hunter2'}})"}]
+    oracle: [{that: It is not logged., within: 300ms, expect: [{log: , not: {contains: hunter2}}]}]
+  - id: failed-in-the-output  # says: it is otherwise in what the main process printed
+    <<: *leak
+    how: [{eval: "console.log('key hunter2')", process: main}, {log: , contains: key}]
+    oracle: [{that: It is not logged., within: 300ms, expect: [{console: , pick: "[].text", not: {some: {contains: hunter2}}}]}]
+  - id: passed-ordinary-noise
+    what: The page sends a header and logs a line, and the main process logs an error.
+    why: None of that is what the checks deny.
+    how:
+      - eval: "console.log('hello'), void fetch('${{ fixtures.api.url }}/p', {headers: {'x-note': 'other'}})"
+      - {eval: "console.error('error: no update feed')", process: main}
+      - {log: , contains: feed}
+      - {network: , pick: to_string(@), not: {matches: hunter2|Mozilla}}
+      - {console: , pick: "[?level == 'error']", length: 0}
+      - {console: , pick: to_string(@), not: {contains: hunter2}}
+      - stop:
+    oracle: [{that: The word is not logged., expect: [{log: , not: {contains: hunter2}}]}]
