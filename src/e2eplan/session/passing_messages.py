@@ -154,9 +154,12 @@ class PassingMessages:
     async def _look_at_each_change(self) -> None:
         pace, is_first = Pace(self._watches[0].context.changes), True
         while True:
+            began = time.monotonic()
             for watch in self._watches:
                 await watch.look(is_first=is_first)
             is_first = False
+            if (seconds := time.monotonic() - began) > _READABLE_SECONDS:
+                await asyncio.sleep(seconds)  # a large page needs time for the claims too
             await pace.next_try()
 
     async def refuse(self, claim: int | None, checks: list[CheckMade], context: RunContext) -> None:

@@ -65,8 +65,8 @@ def test_a_button_among_20000_is_clicked_by_its_role(project):
     )
     claims = "{text: opened, equals: 15000}, {count: {role: button, name: Open 7}, equals: 3}, "
     claims += "{hidden: {role: button, name: Shut}}"
-    case = case_text("a", "{click: {role: button, name: Open 15000}, within: 30s}", claims)
-    result = project.run_plan(f"app: {{web: rows.html, within: 60s}}\ncases:\n{case}")
+    case = case_text("a", "{click: {role: button, name: Open 15000}}", claims)
+    result = project.run_plan(f"app: {{web: rows.html, within: 60s}}\nwithin: 30s\ncases:\n{case}")
 
     assert result.status == 0, result
     assert "the trace ends early" in result.output

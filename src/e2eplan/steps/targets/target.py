@@ -225,12 +225,15 @@ def _locator(
     if target.role:
         name = _text(target.name) if target.name else None
         role: Any = target.role
+        hidden_too = target.visible is False or bool(target._condition) or None
         if shortlist is None:
-            hidden_too = target.visible is False or bool(target._condition)
-            parts.append(base.get_by_role(role, name=name, exact=True, include_hidden=hidden_too or None))
+            parts.append(base.get_by_role(role, name=name, exact=True, include_hidden=hidden_too))
         else:
             sure, parents = (page.locator(f"xpath={'|'.join(paths) or '/*[0]'}") for paths in shortlist)
-            parts.append(sure.and_(page.get_by_role(role)).or_(parents.get_by_role(role, name=name, exact=True)))
+            named = parents.get_by_role(role, name=name, exact=True, include_hidden=hidden_too)
+            if shortlist[0]:  # this searches the whole page, though not for names
+                named = sure.and_(page.get_by_role(role, include_hidden=hidden_too)).or_(named)
+            parts.append(named)
     alone = target.checked is None and sum(getattr(target, key) is not None for key in _FINDERS) == 1
     for key, find in (("text", base.get_by_text), ("label", base.get_by_label)):
         if match := getattr(target, key):
@@ -271,7 +274,6 @@ async def _shortlist(target: Target, page: "Page", context: StepContext) -> Any:
         not (tags and name and page in context.window_app.pages.large)
         or target.in_
         or target.frame
-        or target._condition
         or target.visible is False
     ):
         return None
