@@ -139,7 +139,8 @@ CASE = """  - id: {id}
     why: The claims hold until the chain has ended.
     how: [{{write: keep.txt, with: kept}}, {{click: go}}]
     oracle:
-      - {{that: No error is shown., within: 40s, expect: [{{text: status, equals: done}}, {{hidden: error}}]}}
+      - {{that: It says that it is done., within: 40s, expect: [{{text: status, equals: done}}]}}
+      - {{that: No error is shown., within: 1s, expect: [{{hidden: error}}]}}
       - {{that: Nothing is paid., within: 1s, expect: [{{fixture: api, pick: "requests[?path == '/pay']", length: 0}}]}}
       - {{that: The file is kept., within: 1s, expect: [{{file: keep.txt, equals: kept}}]}}
 """
