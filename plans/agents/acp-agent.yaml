@@ -8,6 +8,7 @@ app:
 fixtures:
   llm:
     model:
+      chunks: whole  # a claim counts the pieces of the reply
       turns:
         - when: {user: {equals: Write a note}}
           use_tool:

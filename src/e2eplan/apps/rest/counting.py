@@ -48,10 +48,11 @@ KINDS = {
     "resource": Kind("the loading of {what}", _AWAITED, lingers=0.03, awaits=True),
     "download": Kind("the download of {what}", _BEHIND_A_CALL, awaits=True),
     "code": Kind("running code", _BEHIND_A_CALL),
-    "delay": Kind("{what}", math.inf),
+    # The reply is then on its way, to a request that may be too old to count by itself.
+    "delay": Kind("{what}", math.inf, lingers=LINGERING),
     "pause": Kind("{what}, pausing for {seconds}", math.inf),
     "answer": Kind("{what}", _AWAITED, awaits=True),
-    "handler": Kind("{what}", math.inf),
+    "handler": Kind("{what}", math.inf, lingers=LINGERING),
     "gate": Kind("{what}", 0.1),
     "traffic": Kind("{what}", 0, lingers=LINGERING),
 }
