@@ -94,8 +94,7 @@ class Rest:
     async def set_off(self, seconds: float) -> list[Work]:
         """What is pending or has ended that lately, but for `background` and the loops that no step began."""
         look, self._rested_at = await self._look(Question(seconds, is_next=True)), None
-        work = (it for it in look.work if not any(text in it.what for text in look.background))
-        actions = self._actions
+        work, actions = look.foreground, self._actions
         return [it for it in work if actions.may_have_begun(it, it.spans[0].began) or not is_a_loop(it, actions)]
 
     async def named(self, work: Sequence[Work]) -> str:

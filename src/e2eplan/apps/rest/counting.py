@@ -79,11 +79,15 @@ class Look:
         """After another look, what has ended since counts too, as it may have handed on to another source."""
         return [it for it in self.wanted if self._is_active(it, is_next) or any(self.counting(it))]
 
+    @property
+    def foreground(self) -> list[Work]:
+        """Without what the plan has named as `background`."""
+        return [it for it in self.work if not any(text in it.what for text in self.background)]
+
     @cached_property
     def wanted(self) -> list[Work]:
         """Without what goes on by itself, and what the plan has named."""
-        named = (it for it in self.work if not any(text in it.what for text in self.background))
-        work = [it for it in named if it.kind in _NEVER_LOOPS or not is_a_loop(it, self.actions)]
+        work = [it for it in self.foreground if it.kind in _NEVER_LOOPS or not is_a_loop(it, self.actions)]
         return [it for it in work if it.kind != "traffic" or self._has_unseen_parts]
 
     def ended(self, first: float, last: float) -> list[Work]:
