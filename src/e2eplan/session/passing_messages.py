@@ -28,8 +28,9 @@ from e2eplan.steps.core.step import Action, Step, Structure, Yields, blamed, kin
 from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace
 from e2eplan.steps.engine.checking import flattened, weighed
 from e2eplan.steps.engine.checks_made import CheckMade
+from e2eplan.steps.targets.locators import locate
 from e2eplan.steps.targets.on_element import OnElement
-from e2eplan.steps.targets.target import Target, locate
+from e2eplan.steps.targets.target import Target
 from e2eplan.steps.verbs.elements import ElementProbe
 
 _READABLE_SECONDS = 0.1

@@ -11,7 +11,8 @@ from playwright.async_api import async_playwright
 
 from e2eplan.apps.browser.slots import teach_slots
 from e2eplan.apps.core.scripts import called, linked
-from e2eplan.steps.targets.target import Target, _locator
+from e2eplan.steps.targets.locators import locator_for
+from e2eplan.steps.targets.target import Target
 from e2eplan.system.binaries import find_chromium
 
 SEEDS = range(10)
@@ -124,7 +125,7 @@ async def _answers(page, written):
     target = Target.model_validate(written)
     finder = "findByTestIds" if target.is_only_test_ids else "find"
     ours = linked(f"(...order) => ({_NUMBERS})({finder}(...order))", "steps/targets/find")
-    theirs = await _locator(target, page, "data-testid").evaluate_all(_NUMBERS)
+    theirs = await locator_for(target, page, "data-testid").evaluate_all(_NUMBERS)
     order = target.for_page_script()
     return written, theirs, await page.evaluate(called(ours, order, "data-testid")) if order else theirs
 

@@ -23,7 +23,8 @@ from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright
 from e2eplan.steps.core.step import DEFAULT_SECONDS
 from e2eplan.steps.core.time_limits import generous_limit
 from e2eplan.steps.core.waiting import bounded, until
-from e2eplan.steps.targets.target import WHOLE_PAGE, locate_one, not_one, read_elements, sight_around
+from e2eplan.steps.targets.reading import locate_one, not_one, read_elements, sight_around
+from e2eplan.steps.targets.target import WHOLE_PAGE
 
 _JOURNALS = {"log": "app.log"} | {name: f"{name}.jsonl" for name in ("console", "network", "native", "messages")}
 _SECONDS = 2 * DEFAULT_SECONDS

@@ -16,7 +16,7 @@ from e2eplan.authoring.recording.written import in_app, is_fleeting, lasting_pat
 from e2eplan.base.errors import Failure
 from e2eplan.language.compare import shortened
 from e2eplan.session.context import RunContext
-from e2eplan.steps.targets.target import read_elements
+from e2eplan.steps.targets.reading import read_elements
 
 _LONGEST_TEXT = 200
 _MOST_TEXTS = 30

@@ -12,7 +12,8 @@ from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_playwright_error, suppress_page_gone
 from e2eplan.steps.core.step import Probe, Recording
 from e2eplan.steps.core.waiting import GRACE_SECONDS
-from e2eplan.steps.targets.target import locate, sight_around
+from e2eplan.steps.targets.locators import locate
+from e2eplan.steps.targets.reading import sight_around
 
 if TYPE_CHECKING:
     from playwright.async_api import Page

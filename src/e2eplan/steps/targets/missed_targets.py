@@ -5,7 +5,8 @@ from e2eplan.base.errors import NotYet
 from e2eplan.language.patterns import without_slashes
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.targets.target import Target, read_elements
+from e2eplan.steps.targets.reading import read_elements
+from e2eplan.steps.targets.target import Target
 
 # These hold text, and by WAI-ARIA take no name from it.
 _NAMED_ONLY_BY_A_LABEL = """alert alertdialog article blockquote caption code definition dialog listitem log marquee

@@ -12,7 +12,9 @@ from e2eplan.steps.core.acting import Stalled
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import is_playwright_error
 from e2eplan.steps.core.step import Action
-from e2eplan.steps.targets.target import Found, Target, locate_visible, read_one
+from e2eplan.steps.targets.locators import Found
+from e2eplan.steps.targets.reading import locate_visible, read_one
+from e2eplan.steps.targets.target import Target
 
 if TYPE_CHECKING:
     from playwright.async_api import Page

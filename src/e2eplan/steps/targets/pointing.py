@@ -13,8 +13,9 @@ from typing import Any
 from e2eplan.apps.core.scripts import linked
 from e2eplan.steps.core.acting import Stalled
 from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.targets.locators import Found
 from e2eplan.steps.targets.on_element import position_in, reached, timeout_ms
-from e2eplan.steps.targets.target import Found, Target
+from e2eplan.steps.targets.target import Target
 
 _AIM = "steps/targets/aim"
 _FRAMES = 30

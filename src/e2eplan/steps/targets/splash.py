@@ -7,7 +7,8 @@ from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import suppress_page_gone
 from e2eplan.steps.core.step import Step
 from e2eplan.steps.core.waiting import Pace
-from e2eplan.steps.targets.target import Target, read_elements
+from e2eplan.steps.targets.reading import read_elements
+from e2eplan.steps.targets.target import Target
 
 
 async def wait_out_splash(step: Step, context: StepContext) -> None:

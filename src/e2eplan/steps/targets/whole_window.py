@@ -12,7 +12,8 @@ from e2eplan.base.readings import Gap, Reading, WiderView, gathered
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe
-from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate, may_be_in_a_frame
+from e2eplan.steps.targets.locators import locate, may_be_in_a_frame
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 
 _SCRIPT = "steps/targets/whole-window"
 _LISTS = "steps/targets/virtual-lists"

@@ -10,7 +10,8 @@ from e2eplan.base.spec import Spec, Texts
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, step
 from e2eplan.steps.targets.on_element import demand_no_modal, reached
-from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate_one
+from e2eplan.steps.targets.reading import locate_one
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.verbs.page import InWindow
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
 

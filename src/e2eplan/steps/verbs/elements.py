@@ -13,17 +13,11 @@ from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe, step
 from e2eplan.steps.files.golden import Picture
+from e2eplan.steps.targets.hints import left_out
+from e2eplan.steps.targets.locators import locate
 from e2eplan.steps.targets.missed_targets import check_for_slips, note_absent
-from e2eplan.steps.targets.target import (
-    BY_SIGHT,
-    WHOLE_PAGE,
-    Target,
-    left_out,
-    locate,
-    locate_visible,
-    not_one,
-    read_elements,
-)
+from e2eplan.steps.targets.reading import BY_SIGHT, locate_visible, not_one, read_elements
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.targets.whole_window import in_the_whole_window
 
 if TYPE_CHECKING:
@@ -86,7 +80,7 @@ class ElementProbe(Probe):
 
     def explained(self, miss: NotYet, context: StepContext) -> NotYet:
         if self.target.visibility and self.argument.visible is None and not miss.explain:
-            miss.explain = partial(left_out, self.target, context)
+            miss.explain = partial(left_out, self.target, context, read_elements)
         wanted = miss.compared and miss.compared[0]
         if self.reading == "text" and isinstance(wanted, str) and re.search(r"[\n\t]|  ", wanted):
             miss.details.append(_NORMALISED)

@@ -12,9 +12,10 @@ from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.playwright_errors import suppress_page_gone
 from e2eplan.steps.core.step import step
 from e2eplan.steps.core.waiting import Pace
+from e2eplan.steps.targets.locators import Found
 from e2eplan.steps.targets.on_element import OnElement, position_in, timeout_ms
 from e2eplan.steps.targets.pointing import click
-from e2eplan.steps.targets.target import WHOLE_PAGE, Found, Target
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
 
 if TYPE_CHECKING:

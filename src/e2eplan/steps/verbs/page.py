@@ -15,7 +15,8 @@ from e2eplan.language.judgements import Missing
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Action, Bare, Nothing, Query, Step, step
 from e2eplan.steps.targets.on_element import timeout_ms
-from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate_one, locate_visible
+from e2eplan.steps.targets.reading import locate_one, locate_visible
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
 
 if TYPE_CHECKING:

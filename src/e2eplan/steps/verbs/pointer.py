@@ -11,9 +11,11 @@ from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Text, as_list
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import step
+from e2eplan.steps.targets.locators import Found
 from e2eplan.steps.targets.on_element import OnElement, timeout_ms
 from e2eplan.steps.targets.pointing import click, hover
-from e2eplan.steps.targets.target import WHOLE_PAGE, Found, Target, locate_one
+from e2eplan.steps.targets.reading import locate_one
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.verbs.keys import key_name
 
 _NAMED = BeforeValidator(lambda keys: [key_name(key) for key in as_list(keys)], json_schema_input_type=str | list[str])

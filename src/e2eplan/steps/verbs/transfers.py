@@ -14,7 +14,8 @@ from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import step
 from e2eplan.steps.files.paths import existing_input
 from e2eplan.steps.targets.on_element import OnElement, position_in, timeout_ms
-from e2eplan.steps.targets.target import WHOLE_PAGE, Target, locate_one
+from e2eplan.steps.targets.reading import locate_one
+from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.verbs.keys import Keys
 from e2eplan.steps.verbs.pointer import point_in
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, read_target, shortest, target_of, with_keys
 from e2eplan.authoring.recording.targets.spots import Spot
 from e2eplan.session.context import RunContext
-from e2eplan.steps.targets.target import locate
+from e2eplan.steps.targets.locators import locate
 
 _LEVELS = 4  # between an element and its item
 _COUNT_IF_SIBLINGS = (

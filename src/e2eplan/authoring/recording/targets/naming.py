@@ -16,7 +16,8 @@ from e2eplan.base.source import Position
 from e2eplan.base.spec import resolve
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.session.context import RunContext
-from e2eplan.steps.targets.target import Target, locate
+from e2eplan.steps.targets.locators import locate
+from e2eplan.steps.targets.target import Target
 
 if TYPE_CHECKING:
     from playwright.async_api import Page

@@ -12,7 +12,8 @@ from e2eplan.authoring.recording.targets.naming import read_target, targets_of
 from e2eplan.authoring.recording.targets.spots import TEST_ID, spot_at
 from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.session.context import RunContext
-from e2eplan.steps.targets.target import locate, read_elements
+from e2eplan.steps.targets.locators import locate
+from e2eplan.steps.targets.reading import read_elements
 
 _TARGETS = 4
 BOXES = 100
