@@ -10,16 +10,16 @@ from e2eplan.plan.discovery import absolute
 
 @click.command()
 @click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def command(folder: Path) -> int:
+@click.option("--agents", is_flag=True, help="Also write instructions for coding agents, as a skill.")
+def command(folder: Path, agents: bool) -> int:
     """Write an e2e.yaml and a first plan for an Electron project.
 
     FOLDER holds the app's package.json. For electron-vite, Electron Forge and electron-builder, the e2e.yaml says how
     to build the app, and names a second app for the package.
 
-    An e2e.yaml or a plan that is there already is kept; the schemas in .e2e/ are
-    brought up to date.
+    An e2e.yaml, a plan or a skill that is there already is kept; the schemas in .e2e/ are brought up to date.
     """
-    outcome = initialise(absolute(folder))
+    outcome = initialise(absolute(folder), agents=agents)
     for word, paths in (("wrote", outcome.written), ("kept ", outcome.kept)):
         for path in paths:
             console.print(f"{word} {shown_path(path)}")

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import yaml
 
 PACKAGE = {"main": "out/main.js", "scripts": {"build": "vite build"}, "devDependencies": {"electron": "41"}}
 
@@ -42,6 +43,18 @@ def test_what_is_there_is_used_and_kept(project):
 
     assert "kept  app/e2e.yaml" in again.stdout and "kept  app/checks/smoke.yaml" in again.stdout, again
     assert plan.read_text() == "# edited\n" and config.read_text().startswith("# mine\n")
+
+
+def test_a_skill_for_coding_agents_is_offered_and_replaces_nothing(project):
+    assert "e2e init --agents" in project.e2e("init", "app").stdout
+    assert not (project.root / "app/.agents").exists()
+    mine = project.write("app/.claude/skills/e2e/SKILL.md", "Mine.")
+    made = project.e2e("init", "app", "--agents")
+
+    assert "kept  app/.claude/skills/e2e/SKILL.md" in made.stdout and "--agents" not in made.stdout, made
+    assert mine.read_text() == "Mine."
+    head = yaml.safe_load((project.root / "app/.agents/skills/e2e/SKILL.md").read_text().split("---")[1])
+    assert head["name"] == "e2e" and 0 < len(head["description"]) <= 1024
 
 
 @pytest.mark.parametrize(

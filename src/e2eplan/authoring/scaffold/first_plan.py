@@ -8,6 +8,7 @@ from pathlib import Path
 
 from e2eplan.apps.electron.unpackaged import main_script
 from e2eplan.authoring.reference.schema import schema_text
+from e2eplan.authoring.scaffold.agent_skill import SKILL, SKILL_FILES
 from e2eplan.authoring.scaffold.config_text import config_text
 from e2eplan.authoring.scaffold.node_project import NodeProject
 from e2eplan.authoring.scaffold.toolchains import toolchain_of
@@ -59,7 +60,7 @@ class InitOutcome:
             self.written.append(path)
 
 
-def initialise(folder: Path) -> InitOutcome:
+def initialise(folder: Path, *, agents: bool = False) -> InitOutcome:
     package = NodeProject(folder)
     script = main_script(folder / (main := package.main))
     if not _uses_electron(package, script):
@@ -82,6 +83,8 @@ def initialise(folder: Path) -> InitOutcome:
     for name in ("plan", "config"):  # generated, so always brought up to date
         write_whole(path := folder / SCHEMAS / f"{name}.schema.json", schema_text(config=name == "config").encode())
         outcome.written.append(path)
+    for name in SKILL_FILES if agents else ():
+        outcome.add(folder / name, SKILL)
     try:
         find_electron(folder)
     except NotDownloaded:
@@ -96,6 +99,8 @@ def initialise(folder: Path) -> InitOutcome:
         outcome.to_do_later.append("Run them on the packaged app: e2e run --app packaged")
     if is_new and toolchain.packs_everything:
         outcome.to_do_later.append("Tell your packager to leave out evidence/, or it will be shipped with the app")
+    if not any((folder / name).exists() for name in SKILL_FILES):
+        outcome.to_do_later.append("Give your coding agent instructions for writing cases: e2e init --agents")
     return outcome
 
 
