@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.authoring.recording.app_choice import as_written_in, chosen_apps
+from e2eplan.authoring.recording.differences import same
 from e2eplan.authoring.recording.entries import NO_CLAIM, Entry, Layout
 from e2eplan.authoring.recording.portable import portable
-from e2eplan.authoring.recording.yaml_edits import edited, same
+from e2eplan.authoring.recording.yaml_edits import edited
 from e2eplan.authoring.recording.yaml_text import Unsaved, dump, read_value, with_case
 from e2eplan.authoring.scaffold.first_plan import SCHEMAS, plans_folder
 from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
@@ -118,7 +119,9 @@ class Draft:
         root = load_yaml(Unsaved(path, text.removeprefix("\ufeff")))
         wanted = as_written_in(path, self._apps) | root
         if self._replaces(case["id"]):
-            wanted["cases"] = [_relabelled(case, old) if old.get("id") == case["id"] else old for old in root["cases"]]
+            wanted["cases"] = [
+                _as_it_was_typed(case, old) if old.get("id") == case["id"] else old for old in root["cases"]
+            ]
         declared = [*as_list(root.get("secrets")), *self.project.config.secrets]
         if used := sorted(self.new_secrets.intersection(secrets_in(case)).difference(declared)):
             wanted["secrets"] = [*as_list(root.get("secrets")), *used]
@@ -160,9 +163,11 @@ class Draft:
             raise UsageError("a case with no check proves nothing; call `check` with what must be true, then `save`")
         words = portable(words, {"secrets": names["secrets"]}) | {"id": (name := words["id"])}
         case = words | self._own | self.layout.to_save(entries)
-        if not any(map(_acts, entries)):
+        if not any(map(_acts, entries)) and not any(entry.is_unwritten for entry in entries):
             case = words | {"startup": Plain("true")} | case
-        elif not any(map(_acts, self.layout.entries())):  # what was said of it no longer holds
+        elif any(map(_acts, entries)) and not any(
+            map(_acts, self.layout.entries())
+        ):  # what was said of it no longer holds
             case.pop("startup", None)
         if str(sandbox) in (case_text := dump([case])):
             raise UsageError(
@@ -214,10 +219,19 @@ def secrets_in(data: Any) -> set[str]:
     return set(re.findall(r"\bsecrets\.(\w+)", dump([data])))
 
 
-def _relabelled(case: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
-    """With `What:` and the like in the letter case that they had."""
-    spelt = {key.lower(): key for key in old}
-    return {spelt.get(key, key): value for key, value in case.items()}
+def _as_it_was_typed(case: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
+    """`What:` keeps its letter case, a sentence the space around it, and a lone step or claim stays without a list."""
+    spelt, typed = {key.lower(): key for key in old}, {}
+    for key, value in case.items():
+        before = old.get(name := spelt.get(key, key))
+        if isinstance(before, str) and isinstance(value, str) and before.strip() == value.strip():
+            value = before
+        elif isinstance(value, list) and len(value) == 1 and key in _LABELS:
+            value = (
+                value[0] if any(isinstance(before, it) and isinstance(value[0], it) for it in (str, dict)) else value
+            )
+        typed[name] = value
+    return typed
 
 
 def _acts(entry: Entry) -> bool:

@@ -35,6 +35,7 @@ class Layout:
 
     def __init__(self, how: Any = None, oracle: Any = None, setup: Iterable[Any] = (), flows: Mapping[str, Flow] = {}):
         self.sentences = [step for step in as_list(how) if isinstance(step, str)]
+        self._how, self._oracle = as_list(how), as_list(oracle)
         self._steps = [step for step in as_list(how) if not isinstance(step, str)]
         self._claims = [{"that": claim} if isinstance(claim, str) else claim for claim in as_list(oracle)]
         placed = referred_to(steps_in([*setup, *self._steps], flows), "claim")
@@ -69,12 +70,27 @@ class Layout:
             return placed and "expect" in claim and not self.is_judged_by_a_step(entries[index])
 
         how, oracle = self._split(entries, needs_verify)
-        order = {claim["that"]: index for index, claim in enumerate(self._claims)}
-        oracle.sort(key=lambda claim: order.get(claim["that"], len(order)))
+        oracle = self._in_order(oracle, list(map(_verified, how)))
         if any(entry.is_unwritten for entry in entries):  # its sentences keep it `todo`
-            how += self.sentences
-            oracle = [claim["that"] if claim.keys() == {"that"} else claim for claim in oracle]
-        return {"how": how, "oracle": oracle}
+            for index, step in enumerate(self._how):
+                how[index:index] = [step] if isinstance(step, str) else []
+        bare = [claim.keys() == {"that"} and claim not in self._oracle for claim in oracle]
+        return {"how": how, "oracle": [it["that"] if is_bare else it for it, is_bare in zip(oracle, bare, strict=True)]}
+
+    def _in_order(self, oracle: list[Any], verified: list[Any]) -> list[Any]:
+        """As the plan had them. Only those that are judged at the end, and were before, go by the list's order."""
+
+        def origin(claim: Any) -> int:
+            marks = (key for key in ("that", "name", "expect") if key in claim)
+            places = (index for key in marks for index, old in enumerate(self._claims) if old.get(key) == claim[key])
+            return next(places, len(self._claims))
+
+        def is_free(claim: Any) -> bool:
+            was_a_sentence = any("expect" not in old for old in self._claims[origin(claim) :][:1])
+            return claim.get("name", "") not in verified and not ("expect" in claim and was_a_sentence)
+
+        free = filter(is_free, oracle)
+        return [next(free) if is_free(claim) else claim for claim in sorted(oracle, key=origin)]
 
     def _split(self, entries: list[Entry], needs_verify: Callable[[int], bool]) -> tuple[list[Any], list[Any]]:
         how: list[Any] = []

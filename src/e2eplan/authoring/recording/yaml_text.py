@@ -17,7 +17,7 @@ from e2eplan.base.yaml_writing import Dumper, style_of
 
 _LINE = re.compile("[^\n\r\x85\u2028\u2029]*(?:\r\n|[\n\r\x85\u2028\u2029]|\\Z)")  # as the YAML parser counts
 _LOOSE_ENDS = re.compile(r"\n\n\Z|\A\s")  # a block with these could not be put among other lines
-_LISTS_OF_STEPS = ("how", "oracle", "expect", "prepare", "do", "turns", "fixtures", "routes", "tools")
+LISTS_OF_STEPS = ("how", "oracle", "expect", "prepare", "do", "turns", "fixtures", "routes", "tools")
 _ONE_LINE = 80
 
 
@@ -38,9 +38,8 @@ class Lines:
             after -= 1
         return after
 
-    def written(self, value: Any, lead: str, indent: str) -> list[str]:
-        lines = dump(value).split("\n")[:-1]
-        return [((indent if index else lead) + line if line else "") + self.newline for index, line in enumerate(lines)]
+    def written(self, value: Any, indent: str) -> list[str]:
+        return [(indent + line if line else "") + self.newline for line in dump(value).split("\n")[:-1]]
 
 
 def read_value(value: Any) -> Any:
@@ -83,7 +82,7 @@ def _events(value: Any, *, block: bool) -> Iterator[yaml.Event]:
     yield yaml.MappingStartEvent(None, None, True, flow_style=flow)
     for key, item in value.items():
         yield _scalar(key)
-        yield from _events(item, block=key in _LISTS_OF_STEPS)
+        yield from _events(item, block=key in LISTS_OF_STEPS)
     yield yaml.MappingEndEvent()
 
 
@@ -100,9 +99,12 @@ def dump(value: Any) -> str:
 
 def one_line(value: Any) -> str:
     """In braces, however long it is."""
-    inside = _events(value, block=False)  # what stands in brackets is never written as a block
-    listed = [yaml.SequenceStartEvent(None, None, True, flow_style=True), *inside, yaml.SequenceEndEvent()]
-    return _emitted(listed).strip()[1:-1]
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{one_line(key)}: {one_line(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(one_line, value)) + "]"
+    listed = [yaml.SequenceStartEvent(None, None, True, flow_style=True), _scalar(value), yaml.SequenceEndEvent()]
+    return "" if value is None else _emitted(listed).strip()[1:-1]
 
 
 def _in_block_style(text: str) -> str:
@@ -148,4 +150,4 @@ def _lengthened(path: Path, text: str, case: dict[str, Any]) -> str:
     after = min((at.line - 1 for at in raw.key_at.values() if at.line > first), default=len(lines))
     end = plan.last(first - 1, after, len(indent))
     gap = plan.newline * ((not lines[end - 1].endswith(("\n", "\r"))) + bool(cases))
-    return "".join([*lines[:end], gap, *plan.written([case], indent, indent), *lines[end:]])
+    return "".join([*lines[:end], gap, *plan.written([case], indent), *lines[end:]])

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from typing import Any
 
+from e2eplan.authoring.recording.differences import same
 from e2eplan.authoring.recording.draft import Draft, secrets_in
 from e2eplan.authoring.recording.entries import Entry
-from e2eplan.authoring.recording.yaml_edits import same
 from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.authoring.studio.messages import Kept
 from e2eplan.base.errors import UsageError

@@ -1,6 +1,5 @@
 """A change to a plan leaves the rest of its text as it was typed."""
 
-import copy
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from e2eplan.authoring.recording.yaml_edits import edited
 from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.base.errors import UsageError
-from e2eplan.base.source import plain_data
+from e2eplan.base.source import Plain, plain_data
 
 PLAN = """\
 # About the plan.
@@ -50,7 +49,7 @@ def changed(change, text=PLAN):
         (
             lambda plan: plan["cases"][0]["How"][1].update(fill="name"),
             "{fill: note, with: 007}",
-            "fill: name\n      with: 007",
+            "{fill: name, with: 007}",
         ),
         (
             lambda plan: plan["cases"][0]["How"].insert(0, plan["cases"][0]["How"].pop(1)),
@@ -60,8 +59,10 @@ def changed(change, text=PLAN):
         (
             lambda plan: plan["cases"][0]["How"][0].update(click="#2"),
             "    - click: add   # why this one\n",
-            "      # why this one\n    - click: '#2'\n",
+            "    - click: '#2'   # why this one\n",
         ),
+        (lambda plan: plan["cases"][0]["How"][1].update({"with": Plain("7")}), "with: 007", "with: 7"),
+        (lambda plan: plan["cases"][0]["How"][1].pop("fill"), "{fill: note, with", "{with"),
         (lambda plan: plan["cases"][0]["How"].pop(1), "    - {fill: note, with: 007}\n", ""),
         (lambda plan: plan["cases"][0]["How"].append({"press": "a"}), "x\n  oracle", "x\n    - press: a\n  oracle"),
         (lambda plan: plan["cases"][0].update(What="Two: 2"), "What: 'One'", "What: 'Two: 2'"),
@@ -79,12 +80,12 @@ def changed(change, text=PLAN):
     "saved_as", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["plain", "windows"]
 )
 def test_only_what_changed_is_written_again(change, old, new, saved_as):
-    assert changed(change, saved_as(PLAN)) == saved_as(PLAN.replace(old, new) + "\n")
+    assert changed(change, saved_as(PLAN)) == saved_as(PLAN.replace(old, new))
 
 
 def test_a_change_that_an_anchor_would_spread_is_refused():
     text = "cases:\n  - id: a\n    how: &steps\n      - click: add\n  - id: b\n    how: *steps\n"
-    wanted = copy.deepcopy(plain_data(read_value(text)))
+    wanted = plain_data(read_value(text))
     wanted["cases"][0]["how"] = [{"click": "other"}]
     with pytest.raises(UsageError, match="an anchor ties this part to another"):
         edited(Path("plan.yaml"), text, wanted)
