@@ -6,7 +6,7 @@ each field is expanded first, so that the code that uses the spec sees real, che
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -34,6 +34,7 @@ class NamesInScope(Protocol):
 class _Reading:
     at: Position
     scope: NamesInScope | None
+    targets: Mapping[str, Any] = field(default_factory=dict)  # the plan's named ones, as written
     keys_of: dict[int, type["Spec"]] = field(default_factory=dict)  # which spec read which mapping
 
     def misplaced(self, mapping: Any, key: str) -> str | None:
@@ -117,11 +118,11 @@ def check(kind: Any, raw: Any, at: Position) -> tuple[Any, list[Problem]]:
     return _validate(kind, raw, at, _Reading(at, None))
 
 
-def resolve(kind: Any, raw: Any, at: Position, scope: NamesInScope) -> Any:
+def resolve(kind: Any, raw: Any, at: Position, scope: NamesInScope, targets: Mapping[str, Any] | None = None) -> Any:
     """Expands and validates, or raises Failure."""
     if isinstance(raw, Template) or not (_is_spec(kind) or _holds_late(kind)):
         raw = scope.expand(raw)
-    value, problems = _validate(kind, raw, at, _Reading(at, scope))
+    value, problems = _validate(kind, raw, at, _Reading(at, scope, targets or {}))
     if problems:
         raise Failure(problems[0].message, at=problems[0].at)
     return value

@@ -35,7 +35,7 @@ class PlanChecker:
         self.raw = plan.raw
         self.problems: list[Problem] = []
         self.config = config = plan.project.raw or Map(self.raw.at)
-        self.steps = StepChecker(mapping(config, "flows") | mapping(self.raw, "flows"), self.problems)
+        self.steps = StepChecker(mapping(config, "flows") | mapping(self.raw, "flows"), self.problems, plan.targets)
         self.report = self.steps.report
         self.vars = [*mapping(config, "vars"), *mapping(self.raw, "vars"), *given_vars]
         self.secrets = [*plan.project.config.secrets, *map(str, as_list(self.raw.get("secrets")))]
@@ -50,6 +50,8 @@ class PlanChecker:
     def check(self) -> list[Problem]:
         for name in mapping(self.raw, "flows"):
             self.steps.flow(name)
+        for name in mapping(self.raw, "targets"):
+            self.steps.named_target(name, self.raw["targets"].value_at[name])
         before_launch = self._before_launch(self.config, self.raw)
         self.problems += [*self.apps.problems(), *check_starts(self.plan), *check_chains(self.plan.states)]
         launch = Summary(uses_in(self.apps.written, self.problems))

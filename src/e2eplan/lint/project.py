@@ -120,7 +120,7 @@ def _in_config(project: Project) -> list[Problem]:
     for name, app in project.config.apps.items():
         problems += check_lone_app(app, project.raw["apps"].key_at[name])
     for owner in (*mapping(project.raw, "flows").values(), *mapping(project.raw, "states").values()):
-        StepChecker(None, problems).under(owner, "steps")
+        StepChecker(None, problems, {}).under(owner, "steps")
     check_fixtures(project.raw, problems)
     return problems
 

@@ -19,7 +19,8 @@ STRUCTURAL = {
     "unknown-app": "`app`, `home`, `start` or `stop` names no app, or a step needs another kind of app.",
     "unknown-state": "`from` names no state, or states start from each other in a circle.",
     "unknown-flow": "`use` names no flow, or gives it the wrong params.",
-    "recursive-flow": "A flow calls itself.",
+    "unknown-target": "`target` names none of the plan's `targets`, or gives it the wrong params.",
+    "recursive-flow": "A flow calls itself, or a named target names itself.",
     "misplaced": "An action stands where only probes may, or a case of a shared session has its own set-up.",
     "plugin": "A plugin does not load.",
     "no-reason": "`skip`, `manual`, `known`, `elsewhere` or a silenced rule gives no reason.",
@@ -41,6 +42,8 @@ ERRORS = {
     "unlikely-value": "A method, `platform` or `arch` is compared with a value that it hardly ever has.",
     "taken-literally": "Text looks like an expression, a pattern, a column or a shell's operator, but is none.",
     "selector-as-testid": "A test id looks like a CSS selector.",
+    "name-as-testid": "A named target is written without `target`, and so is read as a test id.",
+    "unused-param": "A named target does not use one of its `params`, so it finds more than it seems to.",
 }
 # A check that cannot tell, for one of these reasons, fails its case.
 DOUBTS = {

@@ -12,8 +12,11 @@ from e2eplan.base.spec import as_list, check
 from e2eplan.language.expressions import bare, is_literal, split, templates_in
 from e2eplan.lint.matchers import idle_matchers, misfits, written_matchers
 from e2eplan.lint.slips import slips_in
-from e2eplan.lint.targets import target_problems
+from e2eplan.lint.targets import misread_test_ids, targets_in
+from e2eplan.steps.core.params import names_in, param_misfits
 from e2eplan.steps.core.step import STEPS, Action, Grouping, Probe, Referent, Step, Yields, verbs_in
+from e2eplan.steps.targets.named import parts_of
+from e2eplan.steps.targets.target import Target
 
 _DECLARED = ("vars", "secrets", "fixtures")
 _MISTYPED_STEP = re.compile(r"(\w+)(?::(?! )|：)")
@@ -101,11 +104,14 @@ def items_with_positions(owner: Map, key: str) -> Iterator[tuple[Any, Position]]
 class StepChecker:
     """One for each plan, as which flows exist depends on the plan. `flows` is None where they are not known."""
 
-    def __init__(self, flows: dict[str, Any] | None, problems: list[Problem]) -> None:
+    def __init__(self, flows: dict[str, Any] | None, problems: list[Problem], targets: dict[str, Any]) -> None:
         self.flows = flows
+        self.targets = targets
         self.problems = problems
         self._summaries: dict[str, Summary] = {}
         self._open: list[str] = []
+        self._of_targets: dict[str, Summary | None] = {}  # None while it is being checked
+        self._only_names = {name for name, raw in targets.items() if not _has_test_id(parts_of(raw)[1], name)}
 
     def report(self, at: Position, rule: str, message: str) -> None:
         self.problems.append(Problem(at, rule, message))
@@ -141,13 +147,45 @@ class StepChecker:
             self._open.append(name)
             summary, raw = Summary(), self.flows[name]
             if isinstance(raw, Map):
-                summary.add(self.under(raw, "steps"), _params(raw))
+                summary.add(Summary(uses_in(params := raw.get("params"), self.problems)), set(names_in(params)))
+                summary.add(self.under(raw, "steps"), set(names_in(params)))
                 if summary.length > limits.FLOW_STEPS:
                     message = f"with the flows that it uses, `{name}` has more than {limits.FLOW_STEPS:,} steps"
                     self.report(raw.at, "limit", message)
                     summary.length = 0  # one mistake, one message
             self._summaries[self._open.pop()] = summary
         return self._summaries[name]
+
+    def named_target(self, name: str, at: Position) -> Summary:
+        if name not in self._of_targets:
+            self._of_targets[name], summary = None, Summary()
+            params, raw = parts_of(self.targets[name])
+            whole = Summary(uses_in([params, raw], self.problems))
+            for param in set(names_in(params)) - {use.path[0] for use in whole.uses} if isinstance(raw, Map) else ():
+                self.report(raw.at, "unused-param", f"the target `{name}` does not use its param `{param}`")
+            whole.add(self._targets_of(check(Target, raw, at)[0], raw, at))
+            summary.add(whole, set(names_in(params)))
+            self._of_targets[name] = summary
+        elif self._of_targets[name] is None:
+            self.report(at, "recursive-flow", f"the target `{name}` names itself")
+        return self._of_targets[name] or Summary()
+
+    def _targets_of(self, written: Any, raw: Any, at: Position) -> Summary:
+        summary = Summary()
+        for target, where in targets_in(written, raw, at):
+            self.problems += misread_test_ids(target, where, self._only_names)
+            if self.flows is not None and isinstance(target, Map) and is_literal(name := target.get("target")):
+                if name in self.targets:
+                    self._check_with(target, "target", "target", parts_of(self.targets[name])[0])
+                    summary.add(self.named_target(name, target.value_at["target"]))
+                else:
+                    self.report(target.value_at["target"], "unknown-target", unknown("target", name, self.targets))
+        return summary
+
+    def _check_with(self, raw: Map, key: str, noun: str, params: Any) -> None:
+        if isinstance(given := raw.get("with", Map(raw.at)), Map):
+            for param, message in param_misfits(f"the {noun} `{raw[key]}`", params, given):
+                self.report(given.key_at[param] if param else raw.value_at[key], f"unknown-{noun}", message)
 
     def _kind(self, raw: Map) -> type[Step] | None:
         verbs = verbs_in(raw)
@@ -170,8 +208,9 @@ class StepChecker:
         if (kind := self._kind(raw)) is None:
             return Summary(asserts=True, opaque=True)  # one mistake, one message
         written, invalid = check(kind, raw, raw.at)
-        self.problems += invalid or [*written.lint_problems(), *target_problems(written, raw, raw.at), *slips_in(raw)]
+        self.problems += invalid or [*written.lint_problems(), *slips_in(raw)]
         summary = Summary(steps={id(raw): (kind, raw)}, length=1)
+        summary.add(self._targets_of(written, raw, raw.at))
         summary.needing = {(id(raw), None): (kind, raw)} if kind.needs_as_written(raw) else {}
         nesting = (*kind.keys_of_probes, *kind.keys_of_steps)
         for key, value in raw.items():
@@ -222,16 +261,11 @@ class StepChecker:
         elif len(self._open) >= _MAX_FLOW_DEPTH:
             self.report(at, "limit", f"flows call each other more than {_MAX_FLOW_DEPTH} deep")
         else:
-            params, given = _params(self.flows[name]), raw.get("with", Map(at))
-            if isinstance(given, Map):
-                extra = given.keys() - params
-                for param in extra:
-                    self.report(given.key_at[param], "unknown-flow", unknown("param", param, sorted(params)))
-                for param in sorted(params - given.keys() - {nearest(param, params) for param in extra}):
-                    self.report(at, "unknown-flow", f"the flow `{name}` needs `{param}` under `with`")
+            flow = self.flows[name]
+            self._check_with(raw, verb, "flow", flow.get("params") if isinstance(flow, Map) else None)
             return self.flow(name)
         return Summary(asserts=True, opaque=True)
 
 
-def _params(flow: Any) -> set[str]:
-    return {str(name) for name in as_list(flow.get("params"))} if isinstance(flow, Map) else set()
+def _has_test_id(target: Any, testid: str) -> bool:
+    return testid == (target.get("testid") if isinstance(target, dict) else target)

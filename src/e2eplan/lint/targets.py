@@ -1,6 +1,6 @@
 """Checks the targets of a written step."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from e2eplan.base.errors import Problem
@@ -11,17 +11,24 @@ from e2eplan.steps.targets.selectors import looks_like_a_selector
 from e2eplan.steps.targets.target import Target
 
 
-def target_problems(written: Any, raw: Any, at: Position) -> Iterator[Problem]:
-    """`written` is a step, or a part of one, and `raw` is what it was read from."""
+def targets_in(written: Any, raw: Any, at: Position) -> Iterator[tuple[Any, Position]]:
+    """Each one as it stands in the file. `written` is a step, or a part of one, and `raw` is what it was read from."""
     if isinstance(written, Target):
-        testid, where = (raw.get("testid"), raw.value_at.get("testid", at)) if isinstance(raw, Map) else (raw, at)
-        if is_literal(testid) and looks_like_a_selector(testid):
-            message = f"`{testid}` is read as a test id; for a selector, write {{css: …}}"
-            yield Problem(where, "selector-as-testid", message)
+        yield raw, at
     if isinstance(written, Spec) and isinstance(raw, Map):
         for key, name in written.keys().items():
             if name and key in raw:  # a matcher is no field
-                yield from target_problems(getattr(written, name), raw[key], raw.value_at[key])
+                yield from targets_in(getattr(written, name), raw[key], raw.value_at[key])
     elif isinstance(written, list) and isinstance(raw, list):
         for item, raw_item in zip(written, raw, strict=False):
-            yield from target_problems(item, raw_item, at)
+            yield from targets_in(item, raw_item, at)
+
+
+def misread_test_ids(raw: Any, at: Position, names: Collection[str]) -> Iterator[Problem]:
+    """`names` are those of the plan's `targets`, but for any that is that very test id."""
+    testid, where = (raw.get("testid"), raw.value_at.get("testid", at)) if isinstance(raw, Map) else (raw, at)
+    if is_literal(testid) and looks_like_a_selector(testid):
+        yield Problem(where, "selector-as-testid", f"`{testid}` is read as a test id; for a selector, write {{css: …}}")
+    elif is_literal(raw) and raw in names:
+        cure = f"write {{target: {raw}}} for the named target, or {{testid: {raw}}}"
+        yield Problem(at, "name-as-testid", f"`{raw}` is read as a test id; {cure}")

@@ -12,7 +12,10 @@ from e2eplan.base.source import Plain
 from e2eplan.base.spec import LEVELS, Data, Duration, Late, PlanPath, Spec, Text, Texts, as_list
 from e2eplan.language.normalise import Rule
 from e2eplan.plan.requirement_documents import RequirementsSpec
+from e2eplan.steps.core.params import Params
 from e2eplan.steps.core.step import Expression, Name, StepSource
+from e2eplan.steps.targets.named import has_params
+from e2eplan.steps.targets.target import Target
 
 FORMAT = 1
 CASE_SECONDS = 120.0
@@ -54,10 +57,23 @@ class Fixed(Spec):
 class Flow(Fixed):
     """Steps with a name, for `use`."""
 
-    params: list[Name] = []
-    """The names that `with` must give."""
+    params: Params = []
+    """The names that `with` must give, as in `[text]`, or may give, as in `{text: hello}`. A list can hold both."""
     steps: Steps
     """The steps. They see the params, and all that the case has saved."""
+
+
+class NamedTarget(Fixed):
+    """A target with a name, for `{target: NAME}`. One without `params` is written as the target alone."""
+
+    params: Params = []
+    """The names that `with` gives, as for a flow."""
+    target: Target
+    """The target. It sees the params, and all that the case has saved."""
+
+
+def _named_target(value: Any) -> Any:
+    return value if has_params(value) else {"target": value}
 
 
 class State(Fixed):
@@ -197,6 +213,8 @@ class Shared(Fixed):
     """Fixtures by name, started in this order. One from `e2e.yaml` starts only for the plans that name it."""
     flows: dict[str, Flow] = {}
     """Flows by name."""
+    targets: dict[str, Annotated[NamedTarget, BeforeValidator(_named_target, Target | NamedTarget)]] = {}
+    """Targets by name."""
     states: dict[str, State] = {}
     """Saved states by name, for `from`."""
     secrets: Texts = []

@@ -14,6 +14,7 @@ from e2eplan.evidence.writer import to_json, write_whole
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import referred_to
+from e2eplan.steps.core.params import defaults_in
 from e2eplan.steps.core.step import kind_of_step
 from e2eplan.steps.engine.wording import check_in_words, condition_of, in_words
 
@@ -54,7 +55,9 @@ class _Outliner:
             node["claim"] = self._claims.get(name)
         inner = [step for key in kind.keys_of_steps for step in as_list(raw.get(key))]
         for name in self._flows.keys() & referred_to([raw], "flow"):
-            inner, scope = self._flows[name].steps, Scope(scope.shared, _known(raw.get("with"), scope))
+            flow, given = self._flows[name], raw.get("with")
+            defaults = {key: it for key, it in defaults_in(flow.params).items() if key not in (given or ())}
+            inner, scope = flow.steps, Scope(scope.shared, _known(defaults, scope) | _known(given, scope))
         if (not depth or next(self._count) < _INNER_STEPS) and inner and depth < _DEEPEST:
             node["steps"] = self.nodes(inner, scope, worded, depth + 1)
         return {key: value for key, value in node.items() if value is not None}

@@ -145,6 +145,12 @@ class Plan:
         return self.project.config.flows | self.spec.flows
 
     @cached_property
+    def targets(self) -> dict[str, Any]:
+        """The named ones, as they are written."""
+        written = (owner.get("targets") for owner in (self.project.raw or {}, self.raw))
+        return {name: raw for part in written if isinstance(part, dict) for name, raw in part.items()}
+
+    @cached_property
     def states(self) -> dict[str, State]:
         return self.project.config.states | self.spec.states
 

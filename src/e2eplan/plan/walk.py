@@ -62,6 +62,13 @@ def steps_of(case: Case, *, with_states: bool = True) -> Iterator[Map]:
     return steps_in([*earlier, *plan.prepare, *own, *around], case.plan.flows)
 
 
+def targets_named_in(value: Any, targets: Mapping[str, Any]) -> list[Any]:
+    """Those of a plan's `targets` that it may use, as they are written."""
+    names = {name for _, name in values_under(value, "target") if isinstance(name, str)} & targets.keys()
+    named, others = [targets[name] for name in sorted(names)], {it: targets[it] for it in targets.keys() - names}
+    return named and named + targets_named_in(named, others)
+
+
 def fixtures_named_in(value: Any) -> set[str]:
     return {one or other for template in templates_in(value) for one, other in _FIXTURE_NAME.findall(template)}
 
@@ -80,7 +87,9 @@ def fixtures_of(cases: list[Case], app: Any, *, with_states: bool = False) -> di
         return own
     steps = [step for case in cases for step in steps_of(case, with_states=with_states)]
     envs = [part.get("env") for part in (plan.raw, *(case.raw for case in cases))]
-    named = fixtures_named_in([steps, app, envs, own, [case.spec.fixtures for case in cases]])
+    named = fixtures_named_in(
+        [steps, targets_named_in(steps, plan.targets), app, envs, own, [case.spec.fixtures for case in cases]]
+    )
     named |= {name for what in ("fixture", "what starts", "what stops") for name in referred_to(steps, what)}
     named |= {name for case in cases for name in case.spec.fixtures}
     named |= {name for name, raw in shared.items() if hosts_written(raw)}

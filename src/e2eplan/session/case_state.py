@@ -15,7 +15,7 @@ from e2eplan.language.patterns import is_text_or_pattern_in
 from e2eplan.lint.rules import is_silenced
 from e2eplan.plan.models import Flow
 from e2eplan.plan.plans import Case
-from e2eplan.plan.walk import steps_of, values_under
+from e2eplan.plan.walk import steps_of, targets_named_in, values_under
 from e2eplan.session.pending_files import PendingFiles
 from e2eplan.session.results import STRICT, applies, blank_result, place_of, redacted, warning_text, why_not_run
 from e2eplan.session.settings import INTERRUPTED, Settings
@@ -50,7 +50,12 @@ class CaseState:
 
     @cached_property
     def names_a_window(self) -> bool:
-        return any(values_under(list(steps_of(self.case, with_states=False)), "window"))
+        steps = list(steps_of(self.case, with_states=False))
+        return any(values_under([steps, targets_named_in(steps, self.targets)], "window"))
+
+    @property
+    def targets(self) -> dict[str, Any]:
+        return self.case.plan.targets
 
     def flow(self, name: str) -> Flow:
         if name not in (flows := self.case.plan.flows):

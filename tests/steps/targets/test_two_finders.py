@@ -107,18 +107,24 @@ def _targets(rng, named):
             rng.choice(named),
             {rng.choice(["text", "text", "label", "label", "placeholder", "tooltip"]): text()},
         ]
+        if depth and rng.random() < 0.35:
+            finders += [{"parent": target(depth - 1)}, {"any": [target(depth - 1) for _ in range(rng.randint(1, 3))]}]
+            finders += [finders[-1] | rng.choice(finders), finders[-2] | {"css": "*"}]
         made = rng.choice(finders) | (rng.choice(finders) if rng.random() < 0.2 else {})
         more = {"has_text": text(), "visible": rng.random() < 0.5, "nth": rng.choice([0, 1, 3, -1, -2])}
+        more["has_not_text"] = text()
         made |= {key: it for key, it in more.items() if rng.random() < 0.15}
-        made |= {"checked": rng.random() < 0.5} if rng.random() < 0.07 else {}
+        made |= {"checked": rng.random() < 0.5} if rng.random() < 0.1 else {}
         return made | {
-            key: target(depth - 1) for key, odds in (("in", 0.3), ("has", 0.1)) if depth and rng.random() < odds
+            key: target(depth - 1)
+            for key, odds in (("in", 0.3), ("has", 0.2), ("has_not", 0.1))
+            if depth and rng.random() < odds
         }
 
     by_id = [
         {"testid": it, "in": {"testid": rng.choice(TEST_IDS)}, "nth": rng.choice([None, 1, -2])} for it in TEST_IDS
     ]
-    return [*{repr(it): it for it in named}.values(), *by_id, *(target(2) for _ in range(120))]
+    return [*{repr(it): it for it in named}.values(), *by_id, *(target(2) for _ in range(180))]
 
 
 async def _answers(page, written):
@@ -162,5 +168,5 @@ async def _differences(seeds):
 def test_both_find_the_same_on_awkward_pages():
     differences, hits = asyncio.run(_differences(SEEDS))
     assert not differences, f"{len(differences)} differ:\n" + "\n".join(differences[:20])
-    keys = Target.keys().keys() - {"frame", "window", "offset"}
+    keys = Target.keys().keys() - {"frame", "window", "offset", "target", "with"}
     assert not {key for key in keys if hits[key] < 3}, f"too few targets found anything: {hits}"

@@ -93,6 +93,8 @@ function hasText(element, match) {
 function queryAll(root, body) {
   const order = JSON.parse(decodeURIComponent(body));
   if (order.has_text) return hasText(root, order.has_text) ? [root] : [];
+  if (order.has_not_text) return hasText(root, order.has_not_text) ? [] : [root];
+  if (order.parent) return upFrom(root, outerOf).slice(1, 2);
   if ('visible' in order) return hasVisibility(root, order.visible) ? [root] : [];
   if (order.stand_in) return [standInFor(root) ?? root];
   if (order.up !== undefined) return upFrom(root).slice(order.up, order.up + 1);

@@ -11,6 +11,7 @@ from e2eplan.base.errors import UsageError, unknown
 from e2eplan.fixtures.base import FIXTURES
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.plan.project import open_project
+from e2eplan.steps.core.params import names_in
 from e2eplan.steps.core.step import STEPS
 
 
@@ -28,7 +29,7 @@ def explain(call: tools.HelpCall) -> ToolReply:
     elif topic:
         raise UsageError(unknown("topic", topic, [*sections, *FIXTURES, *STEPS]))
     else:
-        flows = [f"{name}({', '.join(flow.params)})" for name, flow in config.flows.items()]
+        flows = [f"{name}({', '.join(names_in(flow.params))})" for name, flow in config.flows.items()]
         groups = {title: [kind.verb for kind in kinds] for title, kinds in families().items()}
         groups |= {"Matchers": list(MATCHERS), "Kinds of app": list(APPS), "Kinds of fixture": sorted(FIXTURES)}
         groups |= {"Sections": [*reference.sections]}

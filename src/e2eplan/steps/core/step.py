@@ -267,7 +267,7 @@ def resolve_step(raw: Any, context: "StepContext") -> Step | None:
     except Failure as failure:
         failure.at = raw.value_at["if"]
         raise
-    resolved: Step = resolve(STEPS[verbs_in(raw)[0]], raw, raw.at, context.scope)
+    resolved: Step = resolve(STEPS[verbs_in(raw)[0]], raw, raw.at, context.scope, context.case.targets)
     return resolved
 
 

@@ -108,6 +108,8 @@ ENDINGS = (
 # How each key of a target narrows it.
 NARROWINGS = (
     "[ labelled {label:match}][ with the placeholder {placeholder:match}][ with the tooltip {tooltip:match}]"
-    "[ with the words {has_text:match}][ that holds {has:target}][ in {in:target}][ in the frame {frame:target}]"
+    "[ that is the parent of {parent:target}][ that is {any:choices}]"
+    "[ with the words {has_text:match}][ without the words {has_not_text:match}]"
+    "[ that holds {has:target}][ that does not hold {has_not:target}][ in {in:target}][ in the frame {frame:target}]"
     f"{_WINDOW}[, at the point {{offset}}]"
 )

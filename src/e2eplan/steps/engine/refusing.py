@@ -17,7 +17,7 @@ from e2eplan.steps.engine.checking import Rejected, flattened, read, weighed
 from e2eplan.steps.engine.sampling import Sampler
 from e2eplan.steps.files.disk import off_the_loop
 from e2eplan.steps.files.misnamed import files_like, is_misspelt_path
-from e2eplan.steps.targets.missed_targets import note_absent
+from e2eplan.steps.targets.reading import note_absent
 from e2eplan.steps.targets.target import Target
 
 

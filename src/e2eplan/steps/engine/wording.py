@@ -175,6 +175,7 @@ def _target(value: Any) -> str:
         ("" if plain_data(value[key]) is True else "not ") + key for key in ("visible", "checked") if key in value
     ]
     noun = _ROLES.get(role, role) or ("field" if value.keys() & {"label", "placeholder"} else "element")
+    noun = _phrase("{target:code}[ for {with:pairs}]", value) if "target" in value else noun
     words = ["the", _PLACES.get(nth), *states, noun, *names, nth not in ("", *_PLACES) and f"at index {nth}"]
     return " ".join(word for word in words if word) + _phrase(NARROWINGS, value)
 
@@ -190,6 +191,7 @@ _FORMS: dict[str | None, Callable[[Any], str]] = {
     "flag": lambda _: "",
     "code": _code,
     "target": _target,
+    "choices": lambda value: _listed(value, " or ", _target),
     "window": _window,
     "match": _match,
     "pairs": _pairs,

@@ -56,6 +56,16 @@ function search(target, scope, among) {
   return target.nth === undefined ? found : found.slice(target.nth, target.nth + 1 || undefined);
 }
 
+const common = (/** @type {Element[]} */ ordered, /** @type {Element[]} */ others) => ordered.filter(Set.prototype.has, new Set(others));
+
+/** What its `parent` and its `any` give, if it has either. @param {Target} target @param {(other: Target) => Element[]} findOther */
+function byOtherTargets({ parent, any }, findOther) {
+  const parents = parent && findOther(parent).flatMap((child) => outerOf(child) ?? []);
+  if (!any) return parents;
+  const choices = any.length > 1 ? inTreeOrder(any.flatMap(findOther), document) : findOther(any[0]);
+  return parents ? common(choices, parents) : choices;
+}
+
 /** For a target that has only test ids, as most do. It needs little of this file. @param {Target} target @param {string} attribute */
 const findByTestIds = (target, attribute) => search(target, document, ({ testid, visible }, roots) => (
   roots.flatMap(below).filter((element) => element.getAttribute(attribute) === testid.equals && (visible === undefined || hasVisibility(element, visible)))));
@@ -77,18 +87,24 @@ const find = (target, attribute, scope = document) => search(target, scope, (wan
     name: (element, match) => fits(match, nameOf(element, wanted.roles, wanted.visible === false)),
     label: hasLabel,
     has_text: hasText,
+    has_not_text: (element, match) => !hasText(element, match),
     text: (element, match) => slotted.has(element) || isSmallestWith(element, match),
     checked: (element, selector) => element.matches(selector),
     visible: hasVisibility,
     has: (element, inner) => Boolean(find(inner, attribute, element)?.length),
+    has_not: (element, inner) => !find(inner, attribute, element)?.length,
   };
   const keys = Object.keys(tests).filter((key) => wanted[key] !== undefined);
   // By `text` alone, Playwright also finds the element that it looks in.
-  const byText = keys.filter((key) => !['has', 'has_text', 'visible'].includes(key)).join() === 'text';
+  const finders = keys.filter((key) => !/^(has|visible)/.test(key));
+  const byText = finders.join() === 'text';
   const slotted = new Set(wanted.text ? roots.flatMap((root) => byShownText(root, wanted.text, byText)) : []);
   const fitting = (/** @type {Element[]} */ all, /** @type {Root} */ root) => all.filter((element) => keys.every((key) => tests[key](element, wanted[key], root)));
+  const derived = byOtherTargets(wanted, (other) => find(other, attribute, scope) ?? []);
+  if (derived && !finders.length) return fitting(derived, scope);
   const found = roots.map((root) => fitting(byText && isElement(root) ? [root, ...below(root)] : below(root), root));
   // The last part of the locator decides the order, and Playwright sorts what it joins from alternatives.
+  if (derived) return common(derived, [...found.flat(), ...fitting([...slotted], scope)]);
   if (wanted.checked || alternatives.length > 1) return found.flatMap((its, index) => inTreeOrder(its, roots[index]));
   const isJoined = (wanted.text || wanted.label) && !(wanted.placeholder || wanted.tooltip || wanted.css);
   return isJoined ? inTreeOrder([...found.flat(), ...fitting([...slotted], scope)], scope) : found.flat();

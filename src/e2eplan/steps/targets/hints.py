@@ -29,6 +29,9 @@ async def closest(target: Target, context: StepContext, read: Reader) -> list[st
         wider = target.model_copy(update={target.keys()[key]: None, "nth": None})
         if sketches := await read(wider, "sketch", context):
             return [f"without `{key}`, it would match:", *sketches[:10]]
+    for source in target.sources:
+        if not await read(source, "count", context):
+            return [f"nothing matches {source}", *await closest(source, context, read)]
     ids: list[str] = await page.locator(f"[{attribute}]").evaluate_all(
         "(all, name) => all.slice(0, 2000).map((element) => element.getAttribute(name))", attribute
     )

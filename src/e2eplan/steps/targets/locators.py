@@ -62,13 +62,20 @@ def locator_for(
     for match, find in ((target.placeholder, base.get_by_placeholder), (target.tooltip, base.get_by_title)):
         parts += [find(text_or_pattern(match), exact=True)] if match else []
     parts += [base.locator(f"css={css}") for css in (target.css, CHECKED.get(target.checked)) if css]
+    if target.parent:
+        parts.append(locator_for(target.placed(target.parent), page, attribute).locator(through_slots(parent=True)))
+    if choices := [locator_for(target.placed(it), page, attribute) for it in target.any_ or ()]:
+        parts.append(reduce(lambda one, other: one.or_(other), choices))
     found = reduce(lambda one, other: one.and_(other), parts)
     if target._condition:
         found = found.locator(f"xpath=self::*[{target._condition}]")
-    if target.has_text:
-        found = found.locator(through_slots(has_text=for_script(target.has_text)))
+    for key in ("has_text", "has_not_text"):
+        if match := getattr(target, key):
+            found = found.locator(through_slots(**{key: for_script(match)}))
     if target.has_:
         found = found.filter(has=locator_for(target.has_, page, attribute))
+    if target.has_not:
+        found = found.filter(has_not=locator_for(target.has_not, page, attribute))
     if target.visibility is not None:
         found = found.locator(through_slots(visible=target.visibility))
     return found if target.nth is None else found.nth(target.nth)

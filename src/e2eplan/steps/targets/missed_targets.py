@@ -14,14 +14,6 @@ note paragraph status term timer""".split()  # noqa: SIM905
 _NO_NAME = TextMatch.model_construct(matches="^$")
 
 
-def note_absent(target: Target, context: StepContext) -> None:
-    """For `e2e prove`: the plan wants it gone, which also holds if its test id is misspelt."""
-    context.case.absent_targets.add(str(target))
-    for part in filter(None, (target, target.has_)):
-        if part.testid and part.testid.equals:
-            context.case.absent_targets.add(part.testid.equals)
-
-
 async def check_for_slips(target: Target, context: StepContext, slips: Slips, *, found: bool) -> None:
     if target.name and (target.role or "").lower() in _NAMED_ONLY_BY_A_LABEL:
         unnamed = target.model_copy(update={"name": _NO_NAME, "has_text": target.has_text or target.name})
@@ -30,6 +22,8 @@ async def check_for_slips(target: Target, context: StepContext, slips: Slips, *,
         if any(map(target.name.fits, texts)):
             raise NotYet(f"an element has the text {target.name}, but {words}")
         slips.near_miss("name", words if texts and not target.has_text else None)
+    for source in () if found else target.sources:
+        await check_for_slips(source, context, slips, found=bool(await read_elements(source, "count", context)))
     for key, match in target:
         if isinstance(match, TextMatch) and (bare := without_slashes(match.matches or "")):
             meant = target.model_copy(update={key: TextMatch.model_construct(matches=bare)})

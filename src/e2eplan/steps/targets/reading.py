@@ -1,5 +1,6 @@
 """Reads the elements that a target finds, as a person sees them."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps.core.scripts import called, linked
@@ -133,11 +134,27 @@ async def _read_all(target: Target, reading: str, context: StepContext, **way: A
         raise
     if facts:
         context.case.seen_targets.add(str(target))
-    for outer in filter(None, () if facts else (target.in_, target.frame and target.its_frame)):
-        outer = outer.or_in(target.its_window)
+    if target.has_not:
+        note_absent(target.has_not, context)
+    for outer in () if facts else _holders(target):
         if not await read_elements(outer, "count", context):
             raise not_one(outer, 0, context)
     return found, facts
+
+
+def _holders(target: Target) -> Iterator[Target]:
+    for outer in filter(None, (target.in_, target.frame and target.its_frame)):
+        yield outer.or_in(target.its_window)
+    for source in target.sources:
+        yield from _holders(source)
+
+
+def note_absent(target: Target, context: StepContext) -> None:
+    """For `e2e prove`: the plan wants it gone, which also holds if its test id is misspelt."""
+    context.case.absent_targets.add(str(target))
+    for part in filter(None, (target, target.has_, *target.sources)):
+        if part.testid and part.testid.equals:
+            context.case.absent_targets.add(part.testid.equals)
 
 
 async def read_one(target: Target, reading: str, context: StepContext, **way: Any) -> tuple[Found, Any]:

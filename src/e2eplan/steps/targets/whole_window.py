@@ -9,6 +9,7 @@ from e2eplan.apps.core.scripts import linked
 from e2eplan.apps.core.spec import TextMatch, WindowMatch
 from e2eplan.base.errors import Ambiguous, NotYet, Unreadable
 from e2eplan.base.readings import Gap, Reading, WiderView, gathered
+from e2eplan.base.spec import as_list
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe
@@ -18,6 +19,7 @@ from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 _SCRIPT = "steps/targets/whole-window"
 _LISTS = "steps/targets/virtual-lists"
 _CURE = "`in` keeps a target to one part of the page"
+_WORDS = ("name", "text", "has_text", "has_not_text", "has_", "has_not", "checked")
 _DECORATIONS = ("img", "none", "presentation", "separator", "generic")
 _ROWS = "self::li or self::tr or self::a or @role='listitem' or @role='row' or @role='option' or @role='treeitem'"
 # What makes a message of the words before it, as in "Error: disk full" or "Failed!". "Errors: 0" is none.
@@ -63,7 +65,12 @@ async def _undrawn_rows(target: Target, context: StepContext, *, reads_text: boo
 
 
 def _but_for_its_words(target: Target) -> Target:
-    kin = target.model_copy(update=dict.fromkeys(("name", "text", "has_text", "has_", "checked")))
+    kin = target.model_copy(update=dict.fromkeys(_WORDS))
+    if target.sources:
+        others = [_but_for_its_words(it.model_copy(update={"in_": None})) for it in target.any_ or ()]
+        parent = target.parent and _but_for_its_words(target.parent.model_copy(update={"in_": None}))
+        kin.any_ = None if any(it.is_page for it in others) else others or None
+        kin.parent = None if parent and parent.is_page else parent
     if kin.testid and kin.testid.equals and re.search(r"\d", kin.testid.equals):  # `row-500` is akin to `row-3`
         kin.testid = TextMatch.model_construct(matches=re.sub(r"\d+", r"\\d+", f"^{re.escape(kin.testid.equals)}$"))
     return kin.in_.or_in(kin.window) if kin.is_page and kin.in_ and not kin.frame else kin
@@ -94,6 +101,9 @@ def _near_misses(target: Target, context: StepContext) -> Iterator[tuple[Target,
     """Targets for what a person would take to be this one, though it does not find that."""
     if target.visible is False or target.nth is not None:
         return
+    for key, inners in (("parent", as_list(target.parent)), ("any_", target.any_ or [])):
+        for other, where, cure in (miss for inner in inners for miss in _near_misses(inner, context)):
+            yield target.model_copy(update={key: other if key == "parent" else [other]}), where, cure
     if target.role and target.role.lower() not in _DECORATIONS:
         unexposed = target.where(f"{'ancestor-or-self' if target.name else 'ancestor'}::*[@aria-hidden='true']")
         yield unexposed, "under `aria-hidden`, where a person still sees it", "`in` can name the dialog that is meant"

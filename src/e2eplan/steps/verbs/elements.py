@@ -15,8 +15,8 @@ from e2eplan.steps.core.step import Probe, step
 from e2eplan.steps.files.golden import Picture
 from e2eplan.steps.targets.hints import left_out
 from e2eplan.steps.targets.locators import locate
-from e2eplan.steps.targets.missed_targets import check_for_slips, note_absent
-from e2eplan.steps.targets.reading import BY_SIGHT, locate_visible, not_one, read_elements
+from e2eplan.steps.targets.missed_targets import check_for_slips
+from e2eplan.steps.targets.reading import BY_SIGHT, locate_visible, not_one, note_absent, read_elements
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.targets.whole_window import in_the_whole_window
 

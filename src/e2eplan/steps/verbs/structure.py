@@ -7,13 +7,13 @@ from typing import Any
 from pydantic import Field
 
 from e2eplan.base import limits
-from e2eplan.base.errors import Failure, NotYet, Skipped, Unreadable, unknown
+from e2eplan.base.errors import Failure, NotYet, Skipped, Unreadable
 from e2eplan.base.patience import stretched
 from e2eplan.base.spec import Data, Late, Text, as_list
 from e2eplan.language.doubts import Doubts
-from e2eplan.language.expressions import Scope
 from e2eplan.language.judgements import doubts_of
 from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.params import scope_for
 from e2eplan.steps.core.step import (
     Action,
     Grouping,
@@ -39,18 +39,15 @@ class Use(Grouping):
 
     use: Text
     with_: dict[str, Data] = Field({}, alias="with")
-    """A value for each of the flow's `params`."""
+    """A value for each of the flow's `params` that has no default."""
     refers_to = "flow"
 
     def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
         flow = context.case.flow(self.use)
-        for name in self.with_.keys() - flow.params:
-            raise Failure(unknown("param", name, flow.params), at=self.at("with"))
-        for name in flow.params - self.with_.keys():
-            raise Failure(f"the flow `{self.use}` needs `{name}` under `with`", at=self.at("use"))
         given = context.scope.with_gaps(self.with_, self._source and self._source.get("with"))
         params = {name: given.part(name).lean for name in self.with_}
-        yield flow.steps, context.inside(Scope(context.scope.shared, params), self.at("use"))
+        scope = scope_for(f"the flow `{self.use}`", flow.params, params, context.scope, self.at("use"))
+        yield flow.steps, context.inside(scope, self.at("use"))
 
 
 @step

@@ -35,7 +35,9 @@ _VAGUE_ROLES = ("generic", "text", "none", "presentation", "paragraph", "iframe"
 def read_target(written: Any, context: RunContext) -> Target:
     """As a run would read it from a saved plan."""
     source = Unsaved(Path("target"), dump({"target": written}))
-    target: Target = resolve(Target, load_yaml(source)["target"], Position(source, 1, 1), context.scope)
+    target: Target = resolve(
+        Target, load_yaml(source)["target"], Position(source, 1, 1), context.scope, context.case.targets
+    )
     return target
 
 
