@@ -1,6 +1,8 @@
 """`e2e.yaml`, a plan, a case, a claim and a flow, as they are written."""
 
+import hashlib
 import re
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
@@ -10,6 +12,7 @@ from e2eplan.base import limits
 from e2eplan.base.hosts import host_name
 from e2eplan.base.source import Plain
 from e2eplan.base.spec import LEVELS, Data, Duration, Late, PlanPath, Spec, Text, Texts, as_list
+from e2eplan.fixtures.rules import Command
 from e2eplan.language.normalise import Rule
 from e2eplan.plan.requirement_documents import RequirementsSpec
 from e2eplan.steps.core.params import Params
@@ -26,6 +29,12 @@ def _readable(version: int) -> int:
     if version > FORMAT:
         raise ValueError(f"this file has format {version}, and this e2e reads up to {FORMAT}; upgrade e2e")
     return version
+
+
+def _port_or_url(ready: int | str) -> int | str:
+    if isinstance(ready, str) and not re.match(r"https?://[^/\s]", ready):
+        raise ValueError("`ready` is a port, or a URL such as http://localhost:3000")
+    return ready
 
 
 def _not_blank(text: str) -> str:
@@ -202,6 +211,33 @@ class CaseSpec(Fixed):
     """Why the case is expected to fail. If it passes, that is a failure."""
 
 
+class Server(Fixed):
+    """A program that all cases of a run share. It starts before the first, in the user's own environment."""
+
+    command: Command
+    """The program and its arguments."""
+    ready: Annotated[Annotated[int, Field(ge=1, le=65535)] | Text, AfterValidator(_port_or_url)]
+    """A URL that answers once it is ready, or a port that is open then."""
+    cwd: PlanPath | None = None
+    """The folder that it runs in. The default is this file's."""
+    env: dict[str, Text] = {}
+    """More environment variables."""
+    within: Duration = 60
+    """How long it may take to be ready."""
+    reuse: bool = False
+    """If something answers there already, the run uses that. Otherwise its cases are `blocked`."""
+
+    @property
+    def folder(self) -> Path:
+        at = self.at()
+        assert at
+        return self.cwd or at.folder
+
+    @property
+    def identity(self) -> str:
+        return hashlib.sha256(repr((self.command, self.ready, self.folder, self.env)).encode()).hexdigest()
+
+
 class Shared(Fixed):
     """The keys of both a plan and `e2e.yaml`."""
 
@@ -217,6 +253,8 @@ class Shared(Fixed):
     """Targets by name."""
     states: dict[str, State] = {}
     """Saved states by name, for `from`."""
+    servers: dict[str, Server] = {}
+    """Servers by name, which are started once for a run. A plan adds to those of `e2e.yaml`."""
     secrets: Texts = []
     """Names of environment variables, for `${{ secrets.NAME }}`. Their values are redacted."""
     normalise: list[Rule] = []

@@ -20,7 +20,7 @@ from e2eplan.base.spec import as_list, check
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.language.expressions import Scope
 from e2eplan.language.secrets import Secrets
-from e2eplan.plan.models import ANY_CASE, CaseSpec, Claim, Config, Flow, PlanSpec, State
+from e2eplan.plan.models import ANY_CASE, CaseSpec, Claim, Config, Flow, PlanSpec, Server, State
 from e2eplan.plan.project import Project, load_installed_plugins
 from e2eplan.system.binaries import ARCH
 
@@ -121,6 +121,10 @@ class Plan:
         """Where `network: closed` is written, if it holds for this plan."""
         spec = self.spec if self.spec.has("network") else self.project.config
         return spec.at("network") if spec.network == "closed" else None
+
+    @property
+    def servers(self) -> dict[str, Server]:
+        return self.project.config.servers | self.spec.servers
 
     @property
     def ignored_hosts(self) -> list[str]:

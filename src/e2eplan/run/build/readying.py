@@ -1,4 +1,4 @@
-"""Makes the apps of a run ready before its first case: downloads Electron, builds, and makes the copies."""
+"""Makes the apps of a run ready before its first case: downloads, builds, copies, and starts their servers."""
 
 import asyncio
 import tempfile
@@ -20,6 +20,7 @@ from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.plans import Case
 from e2eplan.run.build.app_needs import AppNeeds, Build, needs_of, sharing
 from e2eplan.run.build.record import BuildRecord
+from e2eplan.run.build.servers import Servers
 from e2eplan.run.build.trees import TooManyFiles
 from e2eplan.run.build.user_commands import Announce, CommandFailed, UserCommands
 from e2eplan.session.results import place_of
@@ -58,6 +59,8 @@ class Readying:
         self.bundles: dict[Build | None, Bundle] = {}
         self._settings = settings
         self._commands = UserCommands(redactor, announce)
+        self._servers = Servers(self._commands)
+        self._started: dict[Hashable, object] = {}
         self._builds: dict[Hashable, object] = {}
         self._copies: dict[Hashable, object] = {}
         self._ready: dict[Hashable, ReadyApps] = {}
@@ -91,10 +94,24 @@ class Readying:
                     except (Failure, Blocked, OSError) as error:
                         self._refuse(ready, case, error, app)
                         self.refused[fault] = ready.reason
+        for case, fault in needs:
+            await self._start_servers(case, self.of(case, fault))
+
+    async def _start_servers(self, case: Case, ready: ReadyApps) -> None:
+        for name, server in case.plan.servers.items():
+            if not (ready.reason or self._commands.interrupted):
+                try:
+                    await _once(self._started, server.identity, partial(self._servers.start, name, server))
+                except Failure as error:
+                    error.at = server.at("command")
+                    self._refuse(ready, case, error)
+                except Blocked as error:
+                    self._refuse(ready, case, error)
 
     async def remove(self) -> None:
-        """Removes the copies. A later `prepare` makes new ones, but builds nothing again."""
-        holder, self._holder, self._ready, self._copies = self._holder, None, {}, {}
+        """Removes the copies and ends the servers. A later `prepare` has both anew, but builds nothing again."""
+        holder, self._holder, self._ready, self._copies, self._started = self._holder, None, {}, {}, {}
+        await self._servers.stop()
         if holder:
             await holder.end()
 

@@ -28,6 +28,14 @@ class CommandFailed(Failure):
         self.output = output
 
 
+async def collect(process: Owned, output: bytearray) -> None:
+    """Keeps the end of what the process prints."""
+    while process.stdout and (chunk := await process.stdout.read(2**16)):
+        output.extend(chunk)
+        if len(output) > 2 * _KEPT_BYTES:  # cut at a line's end, so as not to cut a secret
+            del output[: output.find(b"\n", _KEPT_BYTES) + 1 or _KEPT_BYTES]
+
+
 class UserCommands:
     def __init__(self, redactor: Redactor, announce: Announce) -> None:
         self.redactor = redactor
@@ -37,6 +45,9 @@ class UserCommands:
 
     def say(self, text: str, seconds: float) -> None:
         self._announce(self.redactor.text(text), seconds)
+
+    def failure(self, message: str, output: bytearray) -> CommandFailed:
+        return CommandFailed(message, self.redactor.text(without_colour(output.decode(errors="replace"))))
 
     def interrupt(self) -> None:
         self.interrupted = True
@@ -48,14 +59,7 @@ class UserCommands:
         self.say(f"running {what}: {shown_command(command)}", seconds)
         started, output = time.monotonic(), bytearray()
         self._process = process = await spawn(command, env=os.environ | {"PWD": str(folder)}, cwd=folder)
-
-        async def collect() -> None:
-            while process.stdout and (chunk := await process.stdout.read(2**16)):
-                output.extend(chunk)
-                if len(output) > 2 * _KEPT_BYTES:  # cut at a line's end, so as not to cut a secret
-                    del output[: output.find(b"\n", _KEPT_BYTES) + 1 or _KEPT_BYTES]
-
-        reading = asyncio.create_task(collect())
+        reading = asyncio.create_task(collect(process, output))
         try:
             code = await asyncio.wait_for(process.wait(), 0 if self.interrupted else seconds)
             ending = code and describe_exit(code)
@@ -69,6 +73,5 @@ class UserCommands:
         if self.interrupted:
             raise Blocked(INTERRUPTED)
         if ending:
-            printed = self.redactor.text(without_colour(output.decode(errors="replace")))
-            raise CommandFailed(f"{what} failed: `{shown_command(command)}` {ending}", printed)
+            raise self.failure(f"{what} failed: `{shown_command(command)}` {ending}", output)
         self.say(f"{what} took {show_duration(time.monotonic() - started)}", seconds)
