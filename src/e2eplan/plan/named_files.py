@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from e2eplan.apps.core.registry import APPS
 from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.javascript_code import EXPORT, loaded_by
 from e2eplan.base.source import Map, Template, as_text
 from e2eplan.fixtures.model.cassettes.cassette_files import pinned_file
 from e2eplan.language.expressions import Scope, split
@@ -21,10 +22,10 @@ from e2eplan.plan.discovery import real
 from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.walk import fixtures_of, steps_of
 
-TEST_KEYS = frozenset({"golden", "same_as", "cassette", "python", "require"})  # these always name a file of the tests
+# These always name a file of the tests.
+TEST_KEYS = frozenset({"golden", "same_as", "cassette", "python", "require", "script"})
 _MAY_NAME_ONE = {"copy", "run", "command", "serve", "with", "file", "files", "children"}
 PATH_KEYS = TEST_KEYS | _MAY_NAME_ONE
-_RELATIVE_IMPORT = re.compile(r"""\b(?:require|import|from)[\s(]+['"`](\.\.?/[^'"`\n]+)""")
 _UNKNOWN = "\0"
 _NOWHERE = Path(os.devnull)  # a folder in which no relative path exists
 
@@ -78,13 +79,14 @@ class Naming:
     def files(self, key: str, text: str, folder: Path) -> Iterator[NamedFile]:
         filled = self._filled(text) if isinstance(text, Template) else text
         for word in {filled, *(re.split(r"""[\s"';=|&<>]+""", filled) if key in ("run", "command") else ())}:
-            name = re.sub(r"(?<=\.py):\w+$", "", word)
+            name = found[1] if (found := EXPORT.fullmatch(word)) else re.sub(r"(?<=\.py):\w+$", "", word)
             if len(name) > 1000 or "\n" in name or not name.strip(f"./{_UNKNOWN}") or name.startswith(f"{_UNKNOWN}/"):
                 continue
             marked = folder / name.replace(_UNKNOWN, "\n")  # no system call takes a NUL
             for path in (marked, *([pinned_file(marked)] if key == "cassette" else ())):
                 # A script may load a file of the app, which is not the tests' alone.
-                yield from (NamedFile("run", str(it)) for it in (_loaded_by(path) if key == "require" else ()))
+                if key in ("require", "script"):
+                    yield from (NamedFile("run", str(it)) for it in loaded_by(path))
                 for spelling in {os.path.normpath(path), os.path.realpath(os.path.normpath(path))}:
                     exact = "\n" not in spelling
                     yield NamedFile(key, spelling if exact else glob.escape(spelling).replace("\n", "*"), exact)
@@ -146,20 +148,6 @@ def app_files(plan: Plan, given_vars: Mapping[str, str]) -> Iterator[NamedFile]:
             app = file if folder.is_relative_to(whole) else file._replace(path=str(whole))
             if not app.covers(real(plan.path)):
                 yield app
-
-
-def _loaded_by(script: Path) -> set[Path]:
-    """The files that a JavaScript file requires or imports by a relative path, at any remove."""
-    found: set[Path] = set()
-    todo = [script]
-    while todo:
-        with suppress(OSError):
-            for name in _RELATIVE_IMPORT.findall((path := todo.pop()).read_text(encoding="utf-8", errors="replace")):
-                spellings = (path.parent / f"{name}{end}" for end in ("", ".js", ".json", "/index.js"))
-                if (file := next(map(real, filter(os.path.isfile, spellings)), None)) and file not in found:
-                    found.add(file)
-                    todo.append(file)
-    return found
 
 
 def with_imports(paths: Iterable[Path]) -> set[Path]:

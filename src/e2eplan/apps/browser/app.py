@@ -61,7 +61,7 @@ class WindowApp(App):
         self.new_texts = NewTexts()
         self._asking = Asking()
         self._workers: WebWorkers | None = None
-        self._devtools = ""
+        self.devtools = ""  # the address that Playwright attaches to
         self._browser: Browser | None = None
         self._main: Page | None = None
         self._pages_changed = asyncio.Event()
@@ -106,14 +106,14 @@ class WindowApp(App):
 
     async def connect(self, address: "asyncio.Future[str]", **options: Any) -> Browser:
         playwright = await self.host.desktop.playwright()
-        self._devtools = await address
+        self.devtools = await address
         if self.host.code:
-            await self.host.code.enter_pages(self._devtools)
+            await self.host.code.enter_pages(self.devtools)
         if self.host.mutation and self.host.mutation.among("page", "worker"):
-            await mutated_pages.in_pages(self.host.mutation, self._devtools)
+            await mutated_pages.in_pages(self.host.mutation, self.devtools)
         # Without `is_local` an upload is a copy of at most 50 MB, whose path the app cannot learn.
-        connecting = playwright.chromium.connect_over_cdp(self._devtools, timeout=0, is_local=True, **options)
-        self._browser, _ = await asyncio.gather(connecting, hear_workers(self._devtools, self.events.errors.thrown))
+        connecting = playwright.chromium.connect_over_cdp(self.devtools, timeout=0, is_local=True, **options)
+        self._browser, _ = await asyncio.gather(connecting, hear_workers(self.devtools, self.events.errors.thrown))
         return self._browser
 
     async def watch(self, context: BrowserContext) -> None:
@@ -122,7 +122,7 @@ class WindowApp(App):
         for page in context.pages:
             self.background(self._adopt(page))
         follow_resources(context, self.ledger)
-        self._workers = WebWorkers(await Inspector.connect(self._devtools), self._for_a_worker)
+        self._workers = WebWorkers(await Inspector.connect(self.devtools), self._for_a_worker)
         if self._hurry:  # before the ledger, which would count its frames as the app's work
             await context.add_init_script(self._hurry)
         following = asyncio.gather(context.add_init_script(in_a_page()), self._workers.start())
@@ -130,7 +130,7 @@ class WindowApp(App):
             following, teach_slots(context), self.events.listen(context), self.camera.traces.start(context)
         )
         if self.clock:
-            await self.clock.enter_pages(context, self._devtools, self._workers)
+            await self.clock.enter_pages(context, self.devtools, self._workers)
         if self.host.proxy and self.host.proxy.offline:
             await context.set_offline(True)
 
@@ -152,7 +152,7 @@ class WindowApp(App):
             if is_devtools(info["url"]) or is_devtools(page.url):
                 return
             target_id = info["targetId"]
-            self.pages.links[page] = link = await PageLink.connect(self._devtools, target_id)
+            self.pages.links[page] = link = await PageLink.connect(self.devtools, target_id)
             link.hear_console(self.events.logged.heard)
             if self._hurry:  # a new window does not always wait for Playwright's scripts
                 await link.read(self._hurry)

@@ -1,4 +1,4 @@
-"""What the window apps of one worker share: a display and Playwright's driver, each started on first use."""
+"""What a worker's window apps share: a display, Playwright's driver and the script host, each started on first use."""
 
 import asyncio
 import os
@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from e2eplan.apps.browser.scripting.script_host import ScriptHost
 from e2eplan.apps.core.scripts import path, requiring
 from e2eplan.system.display import Display
 from e2eplan.system.processes import child_ends
@@ -45,6 +46,7 @@ class Desktop:
         self.keep_trace = keep_trace
         self.video = video
         self.display = Display(folder, headed=headed)
+        self.scripts = ScriptHost(folder)
         self.ahead: LaunchedAhead | None = None
         self._driver_watch: asyncio.Task[None] | None = None
         self.on_driver_lost: Callable[[], None] = lambda: None
@@ -93,6 +95,7 @@ class Desktop:
 
     async def stop(self) -> None:
         await self.discard_ahead()
+        await self.scripts.stop()
         await self.display.stop()
         if self._driver:
             with suppress(Exception):

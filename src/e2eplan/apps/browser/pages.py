@@ -5,7 +5,7 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any
 
-from playwright.async_api import CDPSession, Page
+from playwright.async_api import CDPSession, JSHandle, Page
 
 from e2eplan.apps.browser.listening.page_link import PageLink
 from e2eplan.apps.core.scripts import called
@@ -30,11 +30,13 @@ class Pages(dict[Page, CDPSession]):
     def __init__(self) -> None:
         self.links: dict[Page, PageLink] = {}  # a page has one before it is listed
         self.large: set[Page] = set()
+        self.compositions: dict[Page, JSHandle] = {}  # each is a function that says whether it is still open
         self._sent: set[str] = set()
 
     def forget(self, page: Page) -> None:
         self.pop(page, None)
         self.large.discard(page)
+        self.compositions.pop(page, None)
         if link := self.links.pop(page, None):
             link.close()
 

@@ -173,8 +173,8 @@ class Reference:
             shape = self.shapes.of(kind)
             lines = [shape["description"]]
             known: dict[str, list[str]] = {}
-            if kind.default_seconds not in (None, DEFAULT_SECONDS):
-                lines[0] += f" Its time limit is {show_duration(kind.default_seconds or 0)}."
+            if isinstance(kind.default_seconds, int | float) and kind.default_seconds != DEFAULT_SECONDS:
+                lines[0] += f" Its time limit is {show_duration(kind.default_seconds)}."
             for key, option in self.shapes.own_keys(kind).items():
                 if where := self._said_before(f"option {key}", option, kind.verb):
                     known.setdefault(where, []).append(key)

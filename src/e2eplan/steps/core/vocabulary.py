@@ -13,6 +13,7 @@ _FAMILIES = {
     "network": "offline network",
     "files": "write copy remove sql rows file tree",
     "commands": "run request rpc notify python",
+    "scripting": "script",
     "structure": "use verify skip each always sometime",
     "elements": "visible showing hidden enabled disabled checked focused "
     "text texts value attributes count style box aria pixels",

@@ -14,9 +14,10 @@ ACTIONS = {
     "click": f"click {{it:target}}{_BUTTON}{_HOLDING}",
     "hover": f"point at {{it:target}}{_HOLDING}",
     "drag": "drag {it:target}[ onto {to:target}][ by {by} pixels][ through {through:target}]" + _BUTTON + _HOLDING,
-    "scroll": f"scroll [{{it:target}}|the page] [by {{by}} pixels|into view]{_HOLDING}",
+    "scroll": "scroll [{it:target}|the page] [by {by} pixels|into view][, and on until {until:target} is there]"
+    + _HOLDING,
     "fill": "fill {it:target} with {with}",
-    "type": "type {with}[ into {it:target}]",
+    "type": "type {with}[ into {it:target}][{composing:flag}, and leave it in the input method]",
     "press": "press {it:code}[ on {at:target}]",
     "check": "turn {it:target} [{with:switch}|on]",
     "select": "choose {with} in {it:target}",
@@ -57,6 +58,7 @@ ACTIONS = {
     "run": "run the command {it:code}[ in {cwd:code}][ with the input {stdin}][, which must exit with {exits}]",
     "request": "send the request {it:code}[ with {with}][ with the body {body}]",
     "rpc": "call {it:code}[ with {with}][{fails:flag}, which must fail]",
+    "script": f"call the function {{it:code}}[ with {{with}}][ with {{args}}]{_WINDOW}",
     "python": "call the Python function {it:code}[ with {with:pairs}]",
 }
 

@@ -13,7 +13,8 @@ const { scrollTo, viewAt, whyNoneIsFree } = require('./showing.cjs');
  * @typedef {{ why: string, reveal?: number, by_label?: boolean, aside?: number[] }} Reach
  */
 
-const AIMED = Symbol.for('e2e.aimed'); // where `aim.cjs` finds the element
+const AIMED = Symbol.for('e2e.aimed'); // where the action finds the element
+const reachedElement = () => Reflect.get(document, AIMED).element.deref();
 
 /** The last element at the point that says `drag` or `no-drag` decides, whatever lies on top. @param {number} x @param {number} y */
 function isInDragRegion(x, y) {
@@ -98,6 +99,7 @@ function reachOf(element, way) {
     Reflect.set(document, AIMED, { element: new WeakRef(byLabel ? drawn : element) });
     return { why: whyNoPointer(byLabel ? drawn : element, way), by_label: byLabel, aside: isCovered ? placeAside(element) : undefined };
   }
+  Reflect.set(document, AIMED, { element: new WeakRef(element) });
   // A file input is hidden behind a button, and some things fade in as they are scrolled to.
   const needsNoSight = way.by === 'files' ? isInSight() : way.by === 'scrolling' && ['transparent', 'without a size'].includes(why);
   if (why) return needsNoSight ? { why: '' } : unseen(element, why);
@@ -107,4 +109,4 @@ function reachOf(element, way) {
   return { why: covered, aside: covered ? placeAside(element) : undefined };
 }
 
-module.exports = { AIMED, reachOf };
+module.exports = { AIMED, reachOf, reachedElement };

@@ -1,6 +1,7 @@
 // What the element probes read of each element. The function for a probe's `reading` is named after it.
 const { outerOf, tagOf } = require('../../apps/browser/dom.cjs');
 const { shownText, wholeText, whyInvisible } = require('../../apps/browser/sight.cjs');
+const { contentOf, editorAt, isInPart, wordsOf } = require('./editors.cjs');
 const { reachOf } = require('./reach.cjs');
 const { whyLost, whyNotShowing } = require('./showing.cjs');
 
@@ -19,14 +20,18 @@ function isAriaDisabled(element) {
   return said === 'true' || (said !== 'false' && outer !== undefined && isAriaDisabled(outer));
 }
 
+/** Marks what was read of an editor that has only a part of its text in the page. @param {Element} element @param {unknown} fact */
+const marked = (element, fact) => (fact !== null && isInPart(element) ? { part: fact } : fact);
+
 const readCount = () => true;
 const readInvisible = whyInvisible;
 const readPresented = (/** @type {Element} */ element) => [whyInvisible(element), whyLost(element)];
-const readLegible = (/** @type {Element} */ element) => [shownText(element), shownText(element) && whyLost(element)];
+const readLegible = (/** @type {Element} */ element) => [readWords(element), shownText(element) && whyLost(element)];
 const readShowing = whyNotShowing;
 const readReach = reachOf;
 const readText = shownText;
-const readWhole = (/** @type {Element} */ element) => [shownText(element), wholeText(element)];
+const readWords = (/** @type {Element} */ element) => marked(element, wordsOf(element));
+const readWhole = (/** @type {Element} */ element) => [wordsOf(element), wordsOf(element) === shownText(element) ? wholeText(element) : wordsOf(element)];
 const readEnabled = (/** @type {Element} */ element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)) && !isDisabledComponent(element);
 function readTick(/** @type {Element} */ element) {
   const box = control(element);
@@ -38,11 +43,14 @@ function readTick(/** @type {Element} */ element) {
 const readChecked = (/** @type {Element} */ element) => readTick(element) && readTick(element) === 'on';
 const readFocused = (/** @type {Element} */ element) => element.getRootNode().activeElement === element;
 function readValue(/** @type {Element} */ element) {
+  const editor = 'value' in element && element.localName.includes('-') ? undefined : editorAt(element);
+  if (editor) return contentOf(editor).text;
   const field = 'value' in element ? element : control(element);
   if (field.localName === 'select' && field.multiple) return [...field.selectedOptions ?? []].map(({ value }) => value);
   if (field.isContentEditable) return field.innerText;
   return field.value === undefined || field.localName === 'li' ? null : String(field.value);
 }
+const readHeld = (/** @type {Element} */ element) => marked(editorAt(element)?.keys ?? element, readValue(element));
 const readAttributes = (/** @type {Element} */ element) => Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value]));
 function readStyle(/** @type {Element} */ element) {
   const style = getComputedStyle(element);
@@ -61,6 +69,6 @@ function readSketch(/** @type {Element} */ element) {
 }
 
 module.exports = {
-  readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readInvisible, readLegible, readPresented, readReach,
-  readShowing, readSketch, readStyle, readText, readTick, readValue, readWhole,
+  readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readHeld, readInvisible, readLegible, readPresented, readReach,
+  readShowing, readSketch, readStyle, readText, readTick, readValue, readWhole, readWords,
 };

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import NotYet, WindowClosed
-from e2eplan.base.readings import Reading, WiderText
+from e2eplan.base.readings import Gap, Reading, WiderText, gathered
 from e2eplan.language.judgements import Missing
 from e2eplan.language.matchers import Matchers
 from e2eplan.language.slips import Slips
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _MOST = 0.9
 _NORMALISED = "each run of white space is read as one space; `value`, or `state` with `innerText`, keeps the lines"
+_IN_PART = Gap("an editor has only a part of its text in the page; check what the app saves or sends instead")
 _AXES = (("left", "right", "x", "width"), ("top", "bottom", "y", "height"))
 
 
@@ -76,22 +77,27 @@ class ElementProbe(Probe):
             facts = [Reading(shown, wider=(WiderText(shown, whole),) * (shown != whole)) for shown, whole in facts]
         self._found_nothing = not facts
         await check_for_slips(self.argument, context, slips, found=bool(facts))
-        return self.combined(facts, context)
+        return self.combined(self._with_gaps(facts), context)
+
+    def _with_gaps(self, facts: list[Any]) -> list[Any]:
+        if self.reading not in ("words", "held"):
+            return facts
+        return [Reading(fact["part"], (_IN_PART,)) if isinstance(fact, dict) else fact for fact in facts]
 
     def explained(self, miss: NotYet, context: StepContext) -> NotYet:
         if self.target.visibility and self.argument.visible is None and not miss.explain:
             miss.explain = partial(left_out, self.target, context, read_elements)
         wanted = miss.compared and miss.compared[0]
-        if self.reading == "text" and isinstance(wanted, str) and re.search(r"[\n\t]|  ", wanted):
+        if self.reading == "words" and isinstance(wanted, str) and re.search(r"[\n\t]|  ", wanted):
             miss.details.append(_NORMALISED)
         return miss
 
     async def widened(self, reading: Reading, context: StepContext) -> Reading:
         if self._has_closed or not (self.searches or (self._found_nothing and self.has("exists"))):
             return reading
-        reads_text = self.reading == "text" and not self._found_nothing
+        reads_text = self.reading == "words" and not self._found_nothing
         wide = self.model_copy()
-        wide._reads_whole = self.reading == "text"
+        wide._reads_whole = self.reading == "words"
         return await in_the_whole_window(wide, reading, context, reads_text=reads_text)
 
     def held(self, context: StepContext) -> None:
@@ -119,7 +125,7 @@ class ElementProbe(Probe):
         if sample["value"]:
             context.case.seen_targets.add(str(self.argument))
         try:
-            return self.combined(sample["value"], context)
+            return self.combined(self._with_gaps(sample["value"]), context)
         except NotYet as failure:
             return Missing(failure.message)
 
@@ -264,7 +270,7 @@ class ElementText(ElementProbe):
 
     text: Target
     proving = "legible"
-    reading = "text"
+    reading = "words"
     searches = True
     textual = True
 
@@ -281,7 +287,7 @@ class ElementTexts(ElementProbe):
     proving = "legible"
     always_exists = True
     value_shape: ClassVar[Any] = [None]
-    reading = "text"
+    reading = "words"
     searches = True
     textual = True
 
@@ -290,15 +296,15 @@ class ElementTexts(ElementProbe):
         return self.texts.seen(or_empty=True)
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
-        return facts
+        return gathered(facts).lean
 
 
 @step
 class Value(ElementProbe):
-    """Yields what a field holds."""
+    """Yields what a field or an editor holds."""
 
     value: Target
-    reading = "value"
+    reading = "held"
     textual = True
     lacking = "is no field, so it has no value; try `text`"
 

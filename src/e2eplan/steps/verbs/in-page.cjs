@@ -1,5 +1,5 @@
 // What the verbs ask of an element.
-const { bytesOf, intersectionOf } = require('../../apps/browser/dom.cjs');
+const { below, bytesOf, intersectionOf, upFrom } = require('../../apps/browser/dom.cjs');
 
 /** Where to point at an element, from the top left of its box: at `offset`, else amid the part of it that shows. @param {Element} element @param {number[] | null} offset */
 async function pointIn(element, offset) {
@@ -21,11 +21,6 @@ async function shareShown(element) {
   return (await intersectionOf(element, isLarger ? '1000000px' : '1px')).intersectionRatio;
 }
 
-/** Unlike `selectionStart`, this also serves fields for email addresses and numbers. @param {Element} element */
-function caretToEnd(element) {
-  if (element.matches(':read-write')) getSelection()?.modify('move', 'forward', 'documentboundary');
-}
-
 /** @param {Element} element @param {[name: string, type: string, base64: string][]} files */
 function pasteFiles(element, files) {
   const clipboardData = new DataTransfer();
@@ -33,4 +28,21 @@ function pasteFiles(element, files) {
   element.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
 }
 
-module.exports = { caretToEnd, pasteFiles, pointIn, shareShown };
+/** Whether, after the next frame, no transition is under way. */
+async function isStill() {
+  await intersectionOf(document.documentElement);
+  return !document.getAnimations().some((it) => it.playState === 'running' && it.effect?.getComputedTiming().endTime !== Infinity);
+}
+
+/** After the next frame: the height of its view, and a mark that changes when it scrolls or gets other rows. @param {Element} list */
+async function scrolledState(list) {
+  const { intersectionRect: shown, boundingClientRect: box } = await intersectionOf(list);
+  const inside = below(list);
+  const scrollers = [...inside, ...upFrom(list)].filter((it) => it.scrollTop || it.scrollLeft);
+  const ports = [list, ...inside].filter((it) => it.scrollHeight > it.clientHeight + 1 && it.clientHeight > 40 && getComputedStyle(it).overflowY !== 'visible');
+  const moved = inside.slice(0, 20).map((it) => Math.round(it.getBoundingClientRect().top - box.top));
+  const height = Math.min(shown.height || innerHeight, Math.max(0, ...ports.map((it) => it.clientHeight)) || Infinity);
+  return { height, mark: JSON.stringify([scrollers.map((it) => [it.scrollLeft, it.scrollTop]), moved, inside.length]) };
+}
+
+module.exports = { isStill, pasteFiles, pointIn, scrolledState, shareShown };

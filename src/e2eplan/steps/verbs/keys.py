@@ -16,6 +16,8 @@ from e2eplan.steps.targets.locators import Found
 from e2eplan.steps.targets.on_element import OnElement, position_in, timeout_ms
 from e2eplan.steps.targets.pointing import click
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target
+from e2eplan.steps.verbs.fields import TextField
+from e2eplan.steps.verbs.keyboard import is_composing, leave_composing, press_in_a_composition, type_text
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
 
 if TYPE_CHECKING:
@@ -63,7 +65,7 @@ class ByKeys(OnElement):
 
 @step
 class Fill(ByKeys):
-    """Replaces what a field holds."""
+    """Replaces what a field or an editor holds. It fails where a person could not type that text."""
 
     fill: Target
     with_: Text = Field(alias="with")
@@ -71,8 +73,7 @@ class Fill(ByKeys):
 
     async def run(self, context: StepContext) -> None:
         async with self.element(context) as found:
-            await context.window_app.windows.lead_keys_to(found.page)
-            await found.locator.fill(self.with_, timeout=timeout_ms(context))
+            await TextField(found, self.fill, context).fill(self.with_)
 
 
 class Keys(ByKeys):
@@ -82,7 +83,7 @@ class Keys(ByKeys):
         if not target.is_page:
             if not await found.locator.is_enabled(timeout=timeout_ms(context)):
                 raise NotYet(f"{target} is disabled")
-            await found.locator.focus(timeout=timeout_ms(context))
+            await found.locator.evaluate(linked("focusOn", "steps/verbs/fields"), timeout=timeout_ms(context))
 
     async def press_at(self, target: Target | None, chord: str, context: StepContext) -> None:
         """With no target, a modal window takes the keys in the main one's place."""
@@ -95,6 +96,9 @@ class Keys(ByKeys):
             return
         async with self.element(context, target or WHOLE_PAGE) as found:
             await self.focus(found, target or WHOLE_PAGE, context)
+            if "+" not in chord and await is_composing(found.page, context):
+                await press_in_a_composition(found.page, chord, context)
+                return
             await windows.press(found.page, chord)
             await self.await_the_clipboard(found, context)
 
@@ -110,8 +114,10 @@ class Type(InWindowOrOnScreen, Keys):
 
     type: Target | None
     with_: Text = Field(alias="with")
-    """The text to type."""
-    keys_for_windows = ("type",)
+    """The text to type. What has no key, such as Chinese, goes through an input method's composition."""
+    composing: bool = False
+    """Leaves the text in the composition, until the next `type` commits its own text in that place."""
+    keys_for_windows = ("type", "composing")
 
     async def on_screen(self, context: StepContext) -> None:
         await context.screen_app.type(self.with_)
@@ -119,11 +125,11 @@ class Type(InWindowOrOnScreen, Keys):
     async def in_window(self, context: StepContext) -> None:
         target = self.type or WHOLE_PAGE
         async with self.element(context, target) as found:
-            had_focus = await found.locator.evaluate("(element) => element.matches(':focus-within')")
-            await self.focus(found, target, context)
-            if not had_focus and not target.is_page:
-                await found.locator.evaluate(linked("caretToEnd", "steps/verbs/in-page"))
-            await found.page.keyboard.type(self.with_)
+            if target.is_page:
+                await self.focus(found, target, context)
+            else:
+                await TextField(found, target, context).enter_at_the_end()
+            await (leave_composing if self.composing else type_text)(found, self.with_, context)
 
 
 @step

@@ -1,8 +1,10 @@
 """Pointer"""
 
+import math
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -10,20 +12,29 @@ from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 from e2eplan.base.spec import Text, as_list
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.core.step import step
+from e2eplan.steps.core.step import DEFAULT_SECONDS, step
 from e2eplan.steps.targets.locators import Found
 from e2eplan.steps.targets.on_element import OnElement, timeout_ms
 from e2eplan.steps.targets.pointing import click, hover
 from e2eplan.steps.targets.reading import locate_one
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 from e2eplan.steps.verbs.keys import key_name
+from e2eplan.steps.verbs.scrolling import scroll_until
 
+if TYPE_CHECKING:
+    from playwright.async_api import Mouse
+
+Point = tuple[float, float]
+
+_FIRST_PIXELS = (2, 4, 6, 9, 12, 16, 22)
+_RESTING_SECONDS = 0.6
+_SEARCH_SECONDS = 30.0
 _NAMED = BeforeValidator(lambda keys: [key_name(key) for key in as_list(keys)], json_schema_input_type=str | list[str])
 Modifiers = Annotated[list[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]], _NAMED]
 Keys = Annotated[list[Text], _NAMED]
 
 
-async def point_in(found: Found, target: Target, context: StepContext) -> tuple[float, float]:
+async def point_in(found: Found, target: Target, context: StepContext) -> Point:
     """Where to point at the element, in its window."""
     inside = await found.locator.evaluate(
         linked("pointIn", "steps/verbs/in-page"), target.offset and list(target.offset)
@@ -38,6 +49,25 @@ async def _demand_no_view_at(x: float, y: float, found: Found, context: StepCont
     for view in (await context.window_app.windows.sight_of(found.page)).views:
         if view["left"] <= x < view["right"] and view["top"] <= y < view["bottom"]:
             raise Failure(f"the place to let go is covered by {view['name']}")
+
+
+async def _move(mouse: "Mouse", start: Point, end: Point, *, sets_off: bool) -> Point:
+    """A hand sets off slowly. Libraries begin a drag after a few pixels, and measure it from there."""
+    length = math.dist(start, end)
+    for share in (pixels / length for pixels in _FIRST_PIXELS if sets_off and pixels < length):
+        await mouse.move(*(a + share * (b - a) for a, b in zip(start, end, strict=True)))
+    await mouse.move(*end, steps=5)
+    return end
+
+
+async def _come_to_rest(found: Found, point: Point) -> None:
+    """A hand lets go once the rows have made room. A drop target hears `dragover` again and again until then."""
+    is_still, deadline = False, time.monotonic() + _RESTING_SECONDS
+    while True:
+        await found.page.mouse.move(*point)
+        was_still, is_still = is_still, await found.page.evaluate(linked("isStill", "steps/verbs/in-page"))
+        if (was_still and is_still) or time.monotonic() >= deadline:
+            return
 
 
 class Pointing(OnElement):
@@ -115,37 +145,47 @@ class Drag(Pressing):
             x, y = await point_in(found, self.drag, context)
             await mouse.move(x, y)
             await mouse.down(button=self.button, click_count=self.clicks)
+            at = (x, y)
             for right, down in self.through:
-                await mouse.move(x + right, y + down, steps=5)
+                at = await _move(mouse, at, (x + right, y + down), sets_off=at == (x, y))
             if end and to:
                 await end.locator.scroll_into_view_if_needed(timeout=timeout_ms(context))
-                x, y = await point_in(end, to, context)
-                await _demand_no_view_at(x, y, found, context)
+                goal = await point_in(end, to, context)
+                await _demand_no_view_at(*goal, found, context)
             else:
                 right, down = self.by or self.through[-1]
-                x, y = x + right, y + down
-            await mouse.move(x, y, steps=5)
-            await mouse.move(x, y)  # a drop target must see `dragover` after `dragenter`
+                goal = (x + right, y + down)
+            await _move(mouse, at, goal, sets_off=not self.through)
+            await _come_to_rest(found, goal)
             await mouse.up(button=self.button, click_count=self.clicks)
 
 
 @step
 class Scroll(Pointing):
-    """Brings the element into view; with `by`, turns the wheel over it."""
+    """Brings the element into view; with `by` or `until`, turns the wheel over it."""
 
     scroll: Target | None
     by: tuple[float, float] | None = None
-    """How far: `[x, y]` in pixels."""
+    """How far: `[x, y]` in pixels. With `until`, how far each turn goes; the default is most of a view, downwards."""
+    until: Target | None = None
+    """Scrolls on until this is there, and fails at the end of the list. The time limit is then 30s."""
+
+    @property
+    def default_seconds(self) -> float:  # type: ignore[override]
+        return _SEARCH_SECONDS if self.until else DEFAULT_SECONDS
 
     @property
     def argument(self) -> Target:
         return self.scroll or WHOLE_PAGE
 
     def way(self) -> str:
-        return "scrolling" if self.by is None else "pointer"
+        return "scrolling" if self.by is None and self.until is None else "pointer"
 
     async def run(self, context: StepContext) -> None:
-        if self.by is None:
+        if self.until:
+            async with self.pointing(context) as found:
+                await scroll_until(found, self.argument, self.until.or_in(self.argument.its_window), self.by, context)
+        elif self.by is None:
             async with self.element(context) as found:
                 await found.locator.scroll_into_view_if_needed(timeout=timeout_ms(context))
         else:

@@ -1,5 +1,6 @@
 """Upload, drop and paste"""
 
+import asyncio
 import base64
 import mimetypes
 import os
@@ -12,6 +13,7 @@ from e2eplan.base.errors import Failure, NotYet
 from e2eplan.base.spec import Spec, Text, Texts
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import step
+from e2eplan.steps.core.waiting import bounded
 from e2eplan.steps.files.paths import existing_input
 from e2eplan.steps.targets.on_element import OnElement, position_in, timeout_ms
 from e2eplan.steps.targets.reading import locate_one
@@ -20,6 +22,7 @@ from e2eplan.steps.verbs.keys import Keys
 from e2eplan.steps.verbs.pointer import point_in
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
 
+_CHOOSERS = "steps/verbs/choosers"
 _INPUT = "(it) => ({ accept: (it.control ?? it).accept, isDisabled: (it.control ?? it).matches(':disabled') })"
 
 
@@ -70,10 +73,17 @@ class Upload(WithFiles):
         async with self.element(context) as (page, locator):
             if self._is_input or await locator.evaluate("(element) => element.control?.type === 'file'"):
                 self._demand_choosable(files, await locator.evaluate(_INPUT))
+            if not (opener := (await locator.evaluate_handle(linked("openerOf", _CHOOSERS))).as_element()):
+                if dead := await locator.evaluate(linked("deadButtonBy", _CHOOSERS)):
+                    raise NotYet(f"{self.upload} is hidden, and nothing listens for a click on {dead} beside it")
                 return await locator.set_input_files(files, timeout=timeout_ms(context))
-            async with page.expect_file_chooser(timeout=timeout_ms(context)) as chooser:
-                await locator.click(timeout=timeout_ms(context))
-            chosen = await chooser.value
+            opening = asyncio.ensure_future(page.wait_for_event("filechooser", timeout=0))
+            try:
+                await opener.click(timeout=timeout_ms(context))
+                unopened = f"{self.upload} was clicked, and no file chooser opened"
+                chosen = await bounded(opening, timeout_ms(context) / 1000, lambda: Failure(unopened))
+            finally:
+                opening.cancel()
             self._demand_choosable(files, await chosen.element.evaluate(_INPUT) | {"isDisabled": False})
             return await chosen.set_files(files)
 

@@ -30,6 +30,7 @@ class PageLink:
     def __init__(self, inspector: Inspector, address: str) -> None:
         self.address = address
         self._inspector = inspector
+        self.send = inspector.send
         self.worlds: dict[str, World] = {}  # of its frames and their preloads
         self.changed_at = 0.0  # on the monotonic clock
         inspector.listeners |= {

@@ -1,0 +1,1 @@
+"""Calls the JavaScript and TypeScript functions of `script` steps."""
