@@ -15,7 +15,8 @@ def command(folder: Path, agents: bool) -> int:
     """Write an e2e.yaml and a first plan for an Electron project.
 
     FOLDER holds the app's package.json. For electron-vite, Electron Forge and electron-builder, the e2e.yaml says how
-    to build the app, and names a second app for the package.
+    to build the app, and names a second app for the package. FOLDER may also be the root of a monorepo that has one
+    Electron app. The servers of a playwright.config are taken over.
 
     An e2e.yaml, a plan or a skill that is there already is kept; the schemas in .e2e/ are brought up to date.
     """

@@ -10,6 +10,7 @@ from e2eplan.base.errors import Failure, Problem, nearest, unknown
 from e2eplan.base.source import Map, Position, Seq, Template
 from e2eplan.base.spec import as_list, check
 from e2eplan.language.expressions import bare, is_literal, split, templates_in
+from e2eplan.lint.habits import answer_to, answered
 from e2eplan.lint.matchers import idle_matchers, misfits, written_matchers
 from e2eplan.lint.slips import slips_in
 from e2eplan.lint.targets import misread_test_ids, targets_in
@@ -192,14 +193,14 @@ class StepChecker:
         if len(verbs) > 1:
             message = f"`{verbs[0]}` and `{verbs[1]}` are two steps; start each with its own `-`"
             self.report(raw.key_at[verbs[1]], "invalid", message)
+        elif not verbs and (habit := next(filter(answer_to, raw), None)):
+            self.report(raw.key_at[habit], "unknown-key", f"unknown verb `{habit}`; {answer_to(habit)}")
         elif not verbs:
             options = {key for kind in STEPS.values() for key in kind.keys()}  # noqa: SIM118
             strange = [key for key in raw if key not in options]
             if word := next((key for key in strange if nearest(key, STEPS)), strange[0] if strange else None):
                 hint = "; if this is a sentence, quote it" if " " in word else ""
-                sleep = "there is no sleep: a probe waits by itself, and `stays` watches for a while"
-                message = sleep if word in ("sleep", "wait_for", "pause") else unknown("verb", word, STEPS, 70) + hint
-                self.report(raw.key_at[word], "unknown-key", message)
+                self.report(raw.key_at[word], "unknown-key", unknown("verb", word, STEPS, 70) + hint)
             else:
                 self.report(raw.at, "missing-key", "this step has no verb; do its options belong to the step above?")
         return STEPS[verbs[0]] if len(verbs) == 1 else None
@@ -208,7 +209,7 @@ class StepChecker:
         if (kind := self._kind(raw)) is None:
             return Summary(asserts=True, opaque=True)  # one mistake, one message
         written, invalid = check(kind, raw, raw.at)
-        self.problems += invalid or [*written.lint_problems(), *slips_in(raw)]
+        self.problems += [*map(answered, invalid)] or [*written.lint_problems(), *slips_in(raw)]
         summary = Summary(steps={id(raw): (kind, raw)}, length=1)
         summary.add(self._targets_of(written, raw, raw.at))
         summary.needing = {(id(raw), None): (kind, raw)} if kind.needs_as_written(raw) else {}

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, mod
 from e2eplan.apps.core.registry import APPS
 from e2eplan.base import limits
 from e2eplan.base.hosts import host_name
-from e2eplan.base.source import Plain
+from e2eplan.base.source import Plain, plain_data
 from e2eplan.base.spec import LEVELS, Data, Duration, Late, PlanPath, Spec, Text, Texts, as_list
 from e2eplan.fixtures.rules import Command
 from e2eplan.language.normalise import Rule
@@ -216,7 +216,9 @@ class Server(Fixed):
 
     command: Command
     """The program and its arguments."""
-    ready: Annotated[Annotated[int, Field(ge=1, le=65535)] | Text, AfterValidator(_port_or_url)]
+    ready: Annotated[
+        Annotated[int, Field(ge=1, le=65535)] | Text, BeforeValidator(plain_data), AfterValidator(_port_or_url)
+    ]
     """A URL that answers once it is ready, or a port that is open then."""
     cwd: PlanPath | None = None
     """The folder that it runs in. The default is this file's."""

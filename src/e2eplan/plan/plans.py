@@ -151,7 +151,7 @@ class Plan:
     @cached_property
     def targets(self) -> dict[str, Any]:
         """The named ones, as they are written."""
-        written = (owner.get("targets") for owner in (self.project.raw or {}, self.raw))
+        written = (owner.get("targets") for owner in (self.project.raw, self.raw) if owner)
         return {name: raw for part in written if isinstance(part, dict) for name, raw in part.items()}
 
     @cached_property

@@ -67,3 +67,40 @@ def test_another_kind_of_folder_is_refused(project, package, says):
 
     assert refused.status == 2 and says in refused.stderr, refused
     assert len(list(folder.iterdir())) == 1
+
+
+PLAYWRIGHT = """\
+const port = process.env.PORT || 3000
+// webServer: {command: 'old', port: 1},
+export default defineConfig({
+  webServer: [
+    { command: 'npm run dev:web', url: `http://localhost:${port}/ping`, reuseExistingServer: !process.env.CI },
+    { command: "node api.js, now", port: 81, cwd: 'api', env: { ...process.env, MODE: 'a:b' }, timeout: 2 * 60_000 },
+    { command: start(), port: 9 },
+  ],
+});
+"""
+
+
+@pytest.mark.parametrize("listing", ["package.json", "pnpm-workspace.yaml"])
+def test_the_app_of_a_monorepo_is_found_with_its_servers(project, listing):
+    project.write("mono/package.json", json.dumps({"devDependencies": {"electron": "41"}}))
+    project.write(f"mono/{listing}", json.dumps({"packages" if "pnpm" in listing else "workspaces": ["parts/**"]}))
+    project.write("mono/parts/library/package.json", json.dumps(PACKAGE))
+    app = json.dumps(PACKAGE | {"scripts": {"dev": "electron .", "build": "tsc"}})
+    project.write("mono/parts/desk/top/package.json", app)
+    project.write("mono/playwright.config.ts", PLAYWRIGHT)
+    made = project.e2e("init", "mono")
+
+    assert made.status == 0 and "computes a `webServer`" in made.stdout, made
+    config = yaml.safe_load((project.root / "mono/e2e.yaml").read_text())
+    assert config["apps"]["app"]["electron"] == "parts/desk/top"
+    assert list(config["servers"].values()) == [
+        {"command": ["npm", "run", "dev:web"], "ready": "http://localhost:3000/ping", "reuse": True},
+        {"command": ["node", "api.js,", "now"], "ready": 81, "cwd": "api", "env": {"MODE": "a:b"}, "within": "120s"},
+    ]
+    assert project.e2e("lint", cwd=project.root / "mono").status == 0
+
+    project.write("mono/parts/other/package.json", app)
+    refused = project.e2e("init", "mono")
+    assert refused.status == 2 and "several Electron apps: mono/parts/desk/top, mono/parts/other" in refused.stderr

@@ -11,8 +11,10 @@ from e2eplan.authoring.reference.schema import schema_text
 from e2eplan.authoring.scaffold.agent_skill import SKILL, SKILL_FILES
 from e2eplan.authoring.scaffold.config_text import config_text
 from e2eplan.authoring.scaffold.node_project import NodeProject
+from e2eplan.authoring.scaffold.playwright_config import config_in, web_servers_in
 from e2eplan.authoring.scaffold.toolchains import toolchain_of
-from e2eplan.base.errors import Blocked, UsageError
+from e2eplan.authoring.scaffold.web_servers import servers_of
+from e2eplan.base.errors import Blocked, UsageError, first_few
 from e2eplan.base.source import relative_path, shown_path
 from e2eplan.evidence.writer import write_whole
 from e2eplan.plan.discovery import CONFIG_NAMES
@@ -20,6 +22,7 @@ from e2eplan.plan.project import Project, load_project
 from e2eplan.system.binaries import NotDownloaded, find_electron
 
 SCHEMAS = ".e2e"
+_TOOLS = ("electron", "electron-vite", "electron-forge", "electron-builder")
 _IMPORTS_ELECTRON = re.compile(r"""(?:require\s*\(|from|import\s*\(?)\s*["']electron(?:/main)?["']""")
 
 _PLAN = """\
@@ -61,17 +64,18 @@ class InitOutcome:
 
 
 def initialise(folder: Path, *, agents: bool = False) -> InitOutcome:
-    package = NodeProject(folder)
-    script = main_script(folder / (main := package.main))
-    if not _uses_electron(package, script):
-        raise UsageError(
-            f"{shown_path(folder / 'package.json')} is no Electron app's: it does not depend on `electron`, and {main} "
-            f"{'does not import it' if script else 'is not there'}; in a monorepo, name the app's own folder"
-        )
+    package = _app_in(NodeProject(folder))
+    script = main_script(package.folder / (main := package.main))
     outcome = InitOutcome()
     config = next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), folder / CONFIG_NAMES[0])
     toolchain = toolchain_of(package)
-    outcome.add(config, config_text(package, toolchain, f"{SCHEMAS}/config.schema.json"))
+    place, playwright = relative_path(package.folder, folder), config_in(folder, package.folder)
+    entries, is_all = web_servers_in(playwright) if playwright else ([], True)
+    servers = servers_of(entries, playwright.parent, folder) if playwright else {}
+    outcome.add(config, config_text(package, toolchain, f"{SCHEMAS}/config.schema.json", place, servers))
+    if playwright and not is_all and config in outcome.written:
+        computed = f"{shown_path(playwright)} computes a `webServer`"
+        outcome.to_do_first.append(f"If the app needs it, add it under `servers` in {config.name}: {computed}")
     plans = plans_folder(project := load_project(config, folder))
     if config in outcome.written:
         plans.mkdir(exist_ok=True)
@@ -86,7 +90,7 @@ def initialise(folder: Path, *, agents: bool = False) -> InitOutcome:
     for name in SKILL_FILES if agents else ():
         outcome.add(folder / name, SKILL)
     try:
-        find_electron(folder)
+        find_electron(package.folder)
     except NotDownloaded:
         pass  # the first run downloads it
     except Blocked as missing:
@@ -114,9 +118,29 @@ def plans_folder(project: Project) -> Path:
     return project.root.joinpath(*parts)
 
 
-def _uses_electron(package: NodeProject, script: Path | None) -> bool:
-    if any(map(package.uses, ("electron", "electron-vite", "electron-forge", "electron-builder"))):
+def _app_in(root: NodeProject) -> NodeProject:
+    """Itself, or the one package in it that is an Electron app. A monorepo's root may have Electron only for those."""
+    script = main_script(root.folder / root.main)
+    if _uses_electron(root) and (script or "main" in root.package):
+        return root
+    apps = [it for it in root.members() if "main" in it.package and _uses_electron(it)]
+    # A library for Electron depends on it too, but does not start it.
+    apps = [it for it in apps if any(map(it.has_a_script_for, _TOOLS))] or apps
+    if apps[1:]:
+        named = first_few([shown_path(it.folder) for it in apps], 8)
+        raise UsageError(f"there are several Electron apps: {named}; name one, as in `e2e init FOLDER`")
+    if not (apps or _uses_electron(root)):
+        raise UsageError(
+            f"{shown_path(root.folder / 'package.json')} is no Electron app's: it does not depend on `electron`, "
+            f"{root.main} {'does not import it' if script else 'is not there'}, and no package in this folder is one"
+        )
+    return apps[0] if apps else root
+
+
+def _uses_electron(package: NodeProject) -> bool:
+    if any(map(package.uses, _TOOLS)):
         return True
+    script = main_script(package.folder / package.main)
     return bool(script and _IMPORTS_ELECTRON.search(script.read_text(encoding="utf-8", errors="replace")))
 
 

@@ -1,13 +1,15 @@
 """A project as its package.json and its package manager's files describe it."""
 
+import glob
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import PlanError, Problem, UsageError
 from e2eplan.base.source import Position
-from e2eplan.base.yaml_file import read_source
+from e2eplan.base.yaml_file import load_yaml, read_source
 
 _LOCK_FILES = {
     "pnpm-lock.yaml": "pnpm",
@@ -32,6 +34,21 @@ class NodeProject:
     def section(self, name: str) -> dict[str, Any]:
         return section if isinstance(section := self.package.get(name), dict) else {}
 
+    def members(self) -> list["NodeProject"]:
+        """The packages of its workspace; without one, those of the folders in it."""
+        listed = self.section("workspaces").get("packages") or self.package.get("workspaces")
+        if (pnpm := self.folder / "pnpm-workspace.yaml").is_file():
+            listed = settings.get("packages") if isinstance(settings := load_yaml(read_source(pnpm)), dict) else None
+        globs = [str(it) for it in listed] if isinstance(listed, list) else ["*", "apps/*", "packages/*"]
+
+        def found(patterns: Iterable[str]) -> set[Path]:
+            # Deeper than this, `**` would mostly walk through installed packages.
+            spelt = (it.replace("**", deep) for it in patterns for deep in ("*", "*/*"))
+            files = (file for it in spelt for file in glob.glob(f"{it}/package.json", root_dir=self.folder))
+            return {self.folder / Path(file).parent for file in files if "node_modules" not in file}
+
+        return list(map(NodeProject, sorted(found(globs) - found(it[1:] for it in globs if it.startswith("!")))))
+
     def depends_on(self, name: str) -> bool:
         return any(name in self.section(section) for section in ("devDependencies", "dependencies"))
 
@@ -44,7 +61,10 @@ class NodeProject:
 
     def uses(self, tool: str) -> bool:
         """In a workspace the dependency may be the root's, so the scripts count too."""
-        return self.depends_on(tool) or any(self.runs(line, tool) for line in self.scripts.values())
+        return self.depends_on(tool) or self.has_a_script_for(tool)
+
+    def has_a_script_for(self, tool: str) -> bool:
+        return any(self.runs(line, tool) for line in self.scripts.values())
 
     def script_line(self, name: str) -> str:
         return f"{self.manager} run {name}"

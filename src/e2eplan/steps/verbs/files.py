@@ -1,6 +1,7 @@
 """Files and databases"""
 
 import asyncio
+import codecs
 import errno
 import hashlib
 import os
@@ -11,14 +12,14 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field
 
 from e2eplan.base.errors import Failure, NotYet, Problem
 from e2eplan.base.readings import UNDECODED, Reading, gathered, in_hex, where_undecoded
-from e2eplan.base.source import Position, as_text
+from e2eplan.base.source import Position, as_text, plain_data
 from e2eplan.base.spec import Data, Text, Texts, as_list, check, resolve
 from e2eplan.base.walking import why_unreadable
 from e2eplan.documents.kinds import Content, content_kind
@@ -57,6 +58,8 @@ class Write(MayChangeOutside, Action):
     """Text; or a mapping or list, which is written in the file's format: JSON, JSONL, YAML, TOML, Word, Excel or
     PowerPoint.
     """
+    key: Text | Annotated[list[Text], Field(min_length=1)] | None = None
+    """Sets only this key of a JSON, YAML or TOML file that exists, as in `editor.size`, or `[editor, size]`."""
     append: bool = False
     """Adds to the end of the file."""
     executable: bool = False
@@ -64,6 +67,8 @@ class Write(MayChangeOutside, Action):
 
     async def run(self, context: StepContext) -> None:
         path = output_path(self.write, self, context)
+        if self.key is not None:
+            return await self._set_key(self.key.split(".") if isinstance(self.key, str) else self.key, path, context)
         if content := content_kind(path, self.with_):
             return await self._write_document(resolve(content, self.with_, self.with_at, context.scope), path, context)
         if not isinstance(self.with_, dict | list):
@@ -85,7 +90,25 @@ class Write(MayChangeOutside, Action):
         assert at
         return at
 
+    async def _set_key(self, keys: list[str], path: Path, context: StepContext) -> None:
+        from e2eplan.steps.files.one_key import with_key_set
+
+        kind = "json" if path.suffix == ".jsonc" else format_of(path)
+        if kind not in ("json", "yaml", "toml"):
+            raise Failure(f"`key` needs a file with the suffix of JSON, YAML or TOML, and this is {path.name}")
+        if not isinstance(stored := read_file(path), bytes):
+            raise NotYet(f"there is no {path}; to make a new file, leave out `key`")
+        mark = codecs.BOM_UTF8 * stored.startswith(codecs.BOM_UTF8)
+        try:
+            text, value = stored.decode("utf-8-sig"), plain_data(self.with_)
+            changed = await off_the_loop(lambda _: with_key_set(text, kind, keys, value), context)
+        except (ValueError, TypeError, RecursionError) as error:
+            raise Failure(f"`{'.'.join(keys)}` cannot be set in {path.name}: {error}", at=self.at("key")) from None
+        path.write_bytes(mark + changed.encode())
+
     def lint_problems(self) -> Iterable[Problem]:
+        if self.key is not None and (self.append or self.executable):
+            yield Problem(self.with_at, "invalid", "`key` goes with neither `append` nor `executable`")
         content = content_kind(Path(self.write), self.with_)
         if content and self.append:
             yield Problem(self.with_at, "invalid", "a document cannot be added to; `replace` text in it instead")
