@@ -99,7 +99,7 @@ def test_a_failure_is_at_the_scripts_line_and_keeps_its_secret(suite):
     assert "s3cr3t-w0rd" not in result.output
 
 
-@pytest.mark.slow(seconds=4)
+@pytest.mark.long
 def test_a_project_without_playwright_gets_ours(project):
     project.write("plans/plain.ts", "export const title = (page: { title(): string }) => page.title();")
     project.write("plans/needy.ts", "import { expect } from '@playwright/test';\nexport const check = () => expect;")

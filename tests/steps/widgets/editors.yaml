@@ -56,7 +56,10 @@ cases:
       - {use: open, with: {name: "${{ editor }}"}}
       - click: long
       - {value: widget, contains: "line 2\nline 3"}
-      - {type: widget, with: "!"}
+      - {scroll: widget, until: {text: line 20}}
+      - {scroll: widget, by: [0, 50]}
+      - {value: widget, contains: "line 19\nline 20"}
+      - {type: {css: "${{ vars.inner[editor] }}"}, with: "!"}
       - {text: widget, contains: line 499 line 500!}
       - {fill: widget, with: short}
     oracle: [{that: Nothing else is left., expect: [{use: holds, with: {text: short}}, {value: widget, equals: short}]}]

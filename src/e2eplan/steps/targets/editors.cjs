@@ -22,7 +22,7 @@ function editorWith(keys) {
     return (keys.isContentEditable || keys.role === 'textbox') && !outerOf(keys)?.closest('[contenteditable]') ? { keys, frame: keys } : undefined;
   }
   const isField = (keys.localName === 'textarea' || Reflect.get(keys, 'editContext')) && keys.checkVisibility({ visibilityProperty: true });
-  if (!isField || getComputedStyle(keys).position === 'static' || (boxOf(keys).width > 2 && !whyUndrawn(keys))) return undefined;
+  if (!isField || getComputedStyle(keys).position === 'static' || (Math.min(boxOf(keys).width, boxOf(keys).height) > 2 && !whyUndrawn(keys))) return undefined;
   const frame = upFrom(keys).slice(1, 1 + LEVELS).find((it) => !it.matches('html, body') && drawnLines(it).length);
   return frame && { keys, frame };
 }
@@ -116,4 +116,4 @@ function isInPart(element) {
   return (own ? [own] : editorsIn(element)).some((it) => it.frame.checkVisibility() && contentOf(it).isPart);
 }
 
-module.exports = { contentOf, editorAt, isInPart, wordsOf };
+module.exports = { contentOf, editorAt, editorWith, isInPart, wordsOf };

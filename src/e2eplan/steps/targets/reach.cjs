@@ -1,6 +1,7 @@
 // What keeps a person from acting on an element.
 const { below, holds, holdsPoint, parentOf, upFrom } = require('../../apps/browser/dom.cjs');
 const { CONTROL, FAINT, boxOf, isDrawn, isRoomy, layerOf, meet, standInFor, viewport, whyInvisible, whyUndrawn } = require('../../apps/browser/sight.cjs');
+const { editorWith } = require('./editors.cjs');
 const { scrollTo, viewAt, whyNoneIsFree } = require('./showing.cjs');
 
 /**
@@ -105,7 +106,7 @@ function reachOf(element, way) {
   if (why) return needsNoSight ? { why: '' } : unseen(element, why);
   // The list that a combo box has opened may lay a backdrop over it, while it goes on taking the keys.
   const isChoosing = way.by === 'keys' && element.matches(':focus') && element.closest('[aria-expanded=true]');
-  const covered = isChoosing ? '' : whyCovered(drawn, way);
+  const covered = isChoosing ? '' : whyCovered(editorWith(element)?.frame ?? drawn, way);
   return { why: covered, aside: covered ? placeAside(element) : undefined };
 }
 

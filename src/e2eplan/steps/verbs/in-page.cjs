@@ -38,11 +38,11 @@ async function isStill() {
 async function scrolledState(list) {
   const { intersectionRect: shown, boundingClientRect: box } = await intersectionOf(list);
   const inside = below(list);
-  const scrollers = [...inside, ...upFrom(list)].filter((it) => it.scrollTop || it.scrollLeft);
   const ports = [list, ...inside].filter((it) => it.scrollHeight > it.clientHeight + 1 && it.clientHeight > 40 && getComputedStyle(it).overflowY !== 'visible');
+  const scrollers = [...inside, ...ports.length && list !== document.body ? [list] : upFrom(list)].filter((it) => it.scrollTop || it.scrollLeft);
   const moved = inside.slice(0, 20).map((it) => Math.round(it.getBoundingClientRect().top - box.top));
   const height = Math.min(shown.height || innerHeight, Math.max(0, ...ports.map((it) => it.clientHeight)) || Infinity);
-  return { height, mark: JSON.stringify([scrollers.map((it) => [it.scrollLeft, it.scrollTop]), moved, inside.length]) };
+  return { height, mark: JSON.stringify([scrollers.map((it) => [it.scrollLeft, it.scrollTop]), moved, inside.length, list.textContent.length]) };
 }
 
 module.exports = { isStill, pasteFiles, pointIn, scrolledState, shareShown };
