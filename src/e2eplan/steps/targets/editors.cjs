@@ -21,8 +21,8 @@ function editorWith(keys) {
   if (keys.hasAttribute('contenteditable')) {
     return (keys.isContentEditable || keys.role === 'textbox') && !outerOf(keys)?.closest('[contenteditable]') ? { keys, frame: keys } : undefined;
   }
-  const isField = (keys.localName === 'textarea' || Reflect.get(keys, 'editContext')) && keys.checkVisibility({ visibilityProperty: true });
-  if (!isField || getComputedStyle(keys).position === 'static' || (Math.min(boxOf(keys).width, boxOf(keys).height) > 2 && !whyUndrawn(keys))) return undefined;
+  const isUnseen = Reflect.get(keys, 'editContext') || (keys.localName === 'textarea' && (Math.min(boxOf(keys).width, boxOf(keys).height) <= 2 || whyUndrawn(keys)));
+  if (!isUnseen || !keys.checkVisibility({ visibilityProperty: true }) || getComputedStyle(keys).position === 'static') return undefined;
   const frame = upFrom(keys).slice(1, 1 + LEVELS).find((it) => !it.matches('html, body') && drawnLines(it).length);
   return frame && { keys, frame };
 }
