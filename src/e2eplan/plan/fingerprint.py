@@ -55,6 +55,12 @@ def fingerprints(cases: Iterable[Case], given_vars: Mapping[str, str], app: str 
     return found
 
 
+def files_named_by(case: Case) -> str:
+    """A digest of the files that its steps and fixtures read or run, and of the plugins."""
+    texts = list(texts_in(parts_of(case), case.plan.path.parent, PATH_KEYS))
+    return _Taker(case.plan, {}, None, _Files()).files_of(case, texts)
+
+
 def _digest(*values: Any) -> str:
     return hashlib.sha256(json.dumps(canonical(values), sort_keys=True).encode()).hexdigest()[:16]
 
@@ -95,15 +101,18 @@ class _Taker:
         if (key := (id(case.raw), case.state)) not in self._written:
             self._written[key] = self._read(case)
         written, texts = self._written[key]
+        return Fingerprint(
+            steps=_digest(written, case.matrix, earlier and earlier.steps),
+            files=self.files_of(case, texts, earlier),
+            flags=self._flags,
+        )
+
+    def files_of(self, case: Case, texts: list[tuple[str, str, Path]], earlier: Fingerprint | None = None) -> str:
         naming = Naming(case, self._given_vars)
         named = {file for found in texts for file in naming.files(*found) if self._gives_meaning(file)}
         named |= {file for file in (inputs_of(case, naming) if texts else ()) if file in self._own}
         contents = sorted({digest for file in named for digest in self._files.of(file)})
-        return Fingerprint(
-            steps=_digest(written, case.matrix, earlier and earlier.steps),
-            files=_digest(contents, self._plugins, earlier and earlier.files),
-            flags=self._flags,
-        )
+        return _digest(contents, self._plugins, earlier and earlier.files)
 
     def _read(self, case: Case) -> tuple[str, list[tuple[str, str, Path]]]:
         parts, flows = parts_of(case), self._plan.flows

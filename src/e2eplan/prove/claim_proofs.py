@@ -56,8 +56,17 @@ def unproven_run(result: CaseResult) -> CaseProof | None:
 class CaseTrials:
     """Of a case that has passed. A trial runs only for the claims that those before it left open."""
 
-    def __init__(self, case: Case, passed: CaseResult, saved: dict[str, Any], *, has_earlier_cases: bool) -> None:
+    def __init__(
+        self,
+        case: Case,
+        passed: CaseResult,
+        saved: dict[str, Any],
+        *,
+        has_earlier_cases: bool,
+        doubts_input: bool = False,
+    ) -> None:
         self._passed, self._saved, self._roles = passed, saved, Roles(case)
+        self._doubts_input = doubts_input
         self._is_set_up = bool(has_earlier_cases or case.plan.spec.setup)
         self._stays = [
             any("stays" in it for it in steps_in(claim.expect, case.plan.flows)) for claim in case.spec.oracle
@@ -80,6 +89,7 @@ class CaseTrials:
             claims=claims,
             own_probes=[it.at for it in self._findings.get("without-the-app", ()) if it.holds and it.was_false],
             decisive=unproven == self._claims,
+            doubts_input=self._doubts_input,
         )
 
     def _needs(self, kind: TrialKind, index: int, *, proven: bool) -> bool:
@@ -137,7 +147,11 @@ class CaseTrials:
             if index in self._asked.get(kind, ()) and self._reasons.get(kind):
                 return undecided(kind)
         if failing:
-            how = "by assigning it" if failing[0].reads_back else "with the app ended"
+            how = (
+                "by assigning it" + " or entering it" * self._doubts_input
+                if failing[0].reads_back
+                else "with the app ended"
+            )
             return shown("not the app", f"the plan's own steps make it true, {how}", failing[0])
         return ClaimProof(claim.that, claim.name, "guard", "holds whether or not the steps are taken")
 

@@ -105,8 +105,10 @@ def _up_to(case: Case, passed: list[Case]) -> list[Case]:
 class Prover:
     """Goes on from a finished run of the same cases, in its evidence folder."""
 
-    def __init__(self, runner: Runner, on_result: Callable[[str, CaseResult], None]) -> None:
-        self.runner = runner
+    def __init__(
+        self, runner: Runner, on_result: Callable[[str, CaseResult], None], *, doubts_input: bool = False
+    ) -> None:
+        self.runner, self._doubts_input = runner, doubts_input
         self._results: dict[str, list[CaseResult]] = {}
         self._trials: dict[Case, CaseTrials] = {}
         self._usable: list[Case] = []
@@ -139,7 +141,9 @@ class Prover:
         units = []
         for case in (case for case in passed if trials and not case.spec.startup):
             saved, has_earlier_cases = self.scheduler.saved.get(case.key, {}), _up_to(case, self._usable) != [case]
-            self._trials[case] = CaseTrials(case, first[case.key], saved, has_earlier_cases=has_earlier_cases)
+            self._trials[case] = CaseTrials(
+                case, first[case.key], saved, has_earlier_cases=has_earlier_cases, doubts_input=self._doubts_input
+            )
             units += self._next_trial(case, 0)
         faults = [fault for fault in faults if any(map(fault.concerns, self.runner.cases))]
         for fault in faults:

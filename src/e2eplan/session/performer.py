@@ -144,7 +144,7 @@ class Performer:
                 entry |= {"note": step.note} if step.note else {}
                 context = context_for(step, context)
                 entry |= {"app": app} if (app := context.app_name(needed=bool(step.needs))) else {}
-                if isinstance(step, Action) and step.awaits_rest(context):
+                if step.at_rest is True or (isinstance(step, Action) and step.awaits_rest(context)):
                     seconds = stretched(step.within) if step.within else usual_limit(context)
                     self.begin(summary, at, seconds + (longest or seconds))
                     await until_at_rest(context, self.time_allowed(seconds))

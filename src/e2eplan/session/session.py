@@ -344,7 +344,8 @@ class Session:
         self._files.learn_tokens()
         self._apps.host(parts, self._machine.desktop, self._fault)
         fixtures = fixtures_of(self._cases, [[it.keys, it.planned.additions] for it in self._apps])
-        if any(needs := needs_of(self._cases, fixtures)):
+        needs = needs_of(self._cases, fixtures)
+        if any(needs := needs._replace(loopback=needs.loopback or (parts.settings.is_open_ended and not case.makes))):
             self._fixtures.network = SessionNetwork(parts, self._machine.take_gateway(needs))
         await self._fixtures.start(fixtures)
         self._apps.tap(self._fixtures.running.values())

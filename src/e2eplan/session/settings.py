@@ -25,5 +25,6 @@ class Settings(BaseModel):
     pictures: bool = True
     strict: bool = False
     watch: bool = False  # another run will follow
+    is_open_ended: bool = False  # steps are typed as it goes, so it is ready for any
     code_coverage: bool = False
     code_inbox: str | None = None  # where the run wants the scripts for that

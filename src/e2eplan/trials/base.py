@@ -10,10 +10,11 @@ from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.settings import Settings
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Query, Yields, verbs_in
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Query, Step, Yields, verbs_in
 from e2eplan.steps.engine.checking import flattened
 from e2eplan.steps.engine.judging import Expectation, ask
 from e2eplan.steps.engine.wording import check_in_words
+from e2eplan.trials.entered import may_read_back
 from e2eplan.trials.records import FINDINGS, Finding, Trial
 from e2eplan.trials.roles import Roles, reads_back
 
@@ -25,6 +26,7 @@ class TrialPerformer(Performer):
         super().__init__(state, settings, progress)
         self.pictures.wanted = False
         self.trial, self.roles = trial, Roles(state.case)
+        self.entering: list[Step] = []  # the steps that were left out, and may have entered something into this page
         self.extra_seconds = 3 * max(trial.seconds, stretched(DEFAULT_SECONDS))
 
     @property
@@ -48,7 +50,7 @@ class TrialPerformer(Performer):
     def finding(self, raw: Any, context: RunContext, probe: Yields | None, *, holds: bool) -> Finding:
         """Of the claim that is being judged. There is no `probe` if `raw` has an expression with no value."""
         assert self.claim is not None
-        is_echo = reads_back(probe, self.roles.assigned)
+        is_echo = reads_back(probe, self.roles.assigned) or may_read_back(probe, self.entering)
         return Finding(
             claim=self.claim,
             at=self.place_of(raw),

@@ -18,6 +18,7 @@ class Trial(BaseModel):
     claims: list[int]  # the indexes of those that are not proven yet
     own_probes: list[str]  # the places of those that the plan's own steps make true, with no app
     decisive: bool  # the case has no proven claim yet
+    doubts_input: bool = False  # what a field holds because a step entered it is not the app's doing
 
 
 class Finding(BaseModel):

@@ -12,6 +12,11 @@ _READING_CALL = re.compile(
     re.VERBOSE,
 )
 _EFFECT = re.compile(r"[\w$)\].]\s*[(`]|(?<![=!<>])=(?![=>])|\+\+|--|\b(?:delete|new)\b")
+_PLANTS = re.compile(
+    r"""(?:\.\s*[\w$]+|\])\s*(?:[-+*|&?]*=(?![=>])|\+\+|--) | \b(?:eval|Function|addEventListener|set[A-Z]\w*|\w+Observer
+    | append\w*|prepend|insert\w+|replace(?:Children|With)|remove\w*|write|assign|define\w+|dispatchEvent|fetch)\s*\(""",
+    re.VERBOSE,
+)
 _STORED = re.compile(r"""(?<=Storage)(?:\.[gs]etItem\(|\[)\s*['"]([^'"]+)['"]\s*(?:(,)|[)\]])""")
 
 
@@ -23,6 +28,11 @@ def path_in(source: str) -> str:
 
 def only_reads(source: str) -> bool:
     return not _EFFECT.search(_READING_CALL.sub(";", _TEXT.sub("0", path_in(source))))
+
+
+def may_plant(source: str) -> bool:
+    """For a probe, which may call what it likes to get a value: whether it assigns, or leaves code to run later."""
+    return bool(_PLANTS.search(_TEXT.sub("0", path_in(source))))
 
 
 def assigned_by(source: str) -> set[str]:

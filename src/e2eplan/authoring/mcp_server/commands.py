@@ -1,6 +1,7 @@
 """`run`, `list` and `lint`: the runner's own selection, lint and verdicts, put into words for a client."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from e2eplan.authoring.mcp_server import tools
@@ -11,8 +12,7 @@ from e2eplan.evidence.records import CaseResult
 from e2eplan.lint.project import all_is_well, lint_files
 from e2eplan.report.terminal import case_line, explained, failure_lines, summary_line
 from e2eplan.run.core.listing import listing
-from e2eplan.run.core.pool import Pool
-from e2eplan.run.core.runner import Runner, RunOptions
+from e2eplan.run.core.runner import Runner
 from e2eplan.run.core.selection import Filters, Selection, select
 from e2eplan.session.settings import Settings
 
@@ -23,9 +23,8 @@ _STATUS = {
 }
 
 
-def _selected(call: tools.RunCall | tools.ListCall, *, failed: bool = False) -> Selection:
-    paths = list(map(Path, call.plans))
-    return select(Filters(paths, call.segments, call.cases, call.tags, call.grep or None, failed=failed), Settings())
+def _filters(call: tools.RunCall | tools.ListCall) -> Filters:
+    return Filters(list(map(Path, call.plans)), call.segments, call.cases, call.tags, call.grep or None)
 
 
 def _problem_lines(problems: Iterable[Problem], level: str = "") -> list[str]:
@@ -38,13 +37,16 @@ def _ended(lines: list[str], last: str, status: int) -> ToolReply:
     return ToolReply(text="\n".join(filter(None, [text, last, ending])), is_error=status != 0)
 
 
-async def run(call: tools.RunCall, pool: Pool, say: Callable[[str], None]) -> ToolReply:
+def to_run(call: tools.RunCall, settings: Settings) -> Selection | ToolReply:
     try:
-        runner = Runner(_selected(call, failed=call.failed), RunOptions(say=say, arguments=["mcp"]), pool)
+        return select(replace(_filters(call), failed=call.failed, changed=call.changed or None), settings)
     except PlanError as error:
         return _ended(_problem_lines(error.problems), counted(len(error.problems), "problem"), 2)
     except UsageError as error:
         return _ended([], f"error: {error}", 2)
+
+
+async def started(runner: Runner, say: Callable[[str], None]) -> ToolReply:
     ran = await runner.start(lambda case: say(case_line(case).plain))
 
     def lines_for(cases: list[CaseResult]) -> list[str]:
@@ -58,7 +60,9 @@ async def run(call: tools.RunCall, pool: Pool, say: Callable[[str], None]) -> To
 
 def list_cases(call: tools.ListCall) -> ToolReply:
     return ToolReply(
-        text=paged([line.plain for line in listing(_selected(call).cases, Settings(live=True))], call.cursor)
+        text=paged(
+            [line.plain for line in listing(select(_filters(call), Settings()).cases, Settings(live=True))], call.cursor
+        )
     )
 
 

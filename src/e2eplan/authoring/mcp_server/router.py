@@ -1,13 +1,16 @@
 """Passes one client's calls on to the right child process."""
 
 import asyncio
+import shutil
 from contextlib import suppress
+from pathlib import Path
 
 from e2eplan.authoring.children.calling import LAST_TEARDOWN_SECONDS, AuthoringChild, Listener
 from e2eplan.authoring.mcp_server import tools
 from e2eplan.authoring.mcp_server.evidence import read_evidence
 from e2eplan.authoring.mcp_server.reply import ToolReply
 from e2eplan.base.errors import UsageError
+from e2eplan.worker.child_start import Child, hold_folder
 
 _TOOL_PROCESS = "e2eplan.authoring.mcp_server.tool_process"
 
@@ -38,6 +41,12 @@ class CallRouter:
     def __init__(self) -> None:
         self._app, self._app_turn = AuthoringChild(_TOOL_PROCESS), asyncio.Lock()  # each `open` gets a new one
         self._runner, self._reader = _KeptChild(), _KeptChild()  # so that plans can be read during a run
+        self._holder: Child | None = None
+
+    async def _store(self) -> Path:
+        """For what outlives an open app. It is removed however this process ends."""
+        self._holder = self._holder or await hold_folder()
+        return self._holder.scratch
 
     async def answer(self, call: tools.ToolCall, listener: Listener) -> ToolReply:
         match call:
@@ -53,9 +62,10 @@ class CallRouter:
             return reply
         if not call.run:
             return ToolReply(text=f"{reply.text}\nIt has not been run, so it has no verdict yet.")
-        verdict = await self._runner.ask(tools.RunCall(plans=[reply.saved], cases=[call.id]), listener)
-        cure = "\nThe case stays in the plan. Put it right there, or `save` it again, perhaps with `omit`."
-        return ToolReply(text=f"{reply.text}\n{verdict.text}{cure * verdict.is_error}", is_error=verdict.is_error)
+        proving = tools.ProveSaved(plan=reply.saved, id=call.id, store=str(await self._store() / "states"))
+        verdict = await self._runner.ask(proving, listener)
+        cure = "\nThe case stays in the plan. Put it right and `save` it again, perhaps with `omit`." * verdict.is_error
+        return ToolReply(text=f"{verdict.text}\n{reply.text}{cure}", is_error=verdict.is_error)
 
     async def _on_app(self, call: tools.ToolCall) -> ToolReply:
         if isinstance(call, tools.OpenCall):
@@ -71,7 +81,12 @@ class CallRouter:
         try:
             if not (reply := await _ask(child, tools.TryOpen(**call.model_dump()))).is_error:
                 await self._close_app()
-                if not (reply := await _ask(child, call)).is_error:
+                store = await self._store()
+                if call.fresh:
+                    shutil.rmtree(store / "states", ignore_errors=True)
+                (store / "states").mkdir(exist_ok=True)
+                opening = tools.OpenWithStore(**call.model_dump(), store=str(store))
+                if not (reply := await _ask(child, opening)).is_error:
                     self._app, child = child, self._app
             return reply
         finally:
@@ -89,3 +104,5 @@ class CallRouter:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._close_app(), LAST_TEARDOWN_SECONDS)
         await asyncio.gather(self._runner.child.end(), self._reader.child.end())
+        if self._holder:
+            await self._holder.end()

@@ -1,14 +1,14 @@
 """A child process of the server, which answers calls."""
 
 from functools import partial
+from pathlib import Path
 
 from e2eplan.authoring.children.answering import Answerer
-from e2eplan.authoring.mcp_server import commands, tools
+from e2eplan.authoring.mcp_server import commands, judging, tools
 from e2eplan.authoring.mcp_server.looking import look
-from e2eplan.authoring.mcp_server.recorder import Recorder
+from e2eplan.authoring.mcp_server.recorder import Recorder, draft_for
 from e2eplan.authoring.mcp_server.reply import Said, ToolReply
 from e2eplan.authoring.mcp_server.topics import explain
-from e2eplan.authoring.recording.draft import Draft
 from e2eplan.plan.project import forget_plugins
 from e2eplan.run.core.pool import Pool
 from e2eplan.worker.protocol import Message
@@ -27,21 +27,27 @@ class ToolProcess(Answerer):
         return reply
 
     async def _answer(self, call: Message) -> ToolReply:
-        if isinstance(call, tools.RunCall | tools.ListCall | tools.LintCall | tools.HelpCall):
+        if isinstance(call, tools.RunCall | tools.ProveSaved | tools.ListCall | tools.LintCall | tools.HelpCall):
             forget_plugins()
         match call:
             case tools.RunCall():
-                return await commands.run(call, self._pool, lambda line: self.parent.tell(Said(line=line)))
+                return await judging.run(call, self._pool, self._say)
+            case tools.ProveSaved():
+                return await judging.prove(call, self._pool, self._say)
             case tools.ListCall():
                 return commands.list_cases(call)
             case tools.LintCall():
                 return commands.lint(call)
             case tools.HelpCall():
                 return explain(call)
-            case tools.OpenCall():
-                own = call.model_dump(include={"env", "fixtures", "prepare"})
-                draft = Draft(self.redactor, call.plan, call.app, call.apps, own)
-                return ToolReply(text="") if isinstance(call, tools.TryOpen) else await self._open(draft, call.headed)
+            case tools.OpenWithStore():
+                draft = draft_for(call, self.redactor)
+                progress = partial(self.parent.progress, draft.project)
+                self._recorder = Recorder(draft, self.parent.scratch, progress, Path(call.store), headed=call.headed)
+                return await self._recorder.open()
+            case tools.TryOpen():
+                draft_for(call, self.redactor)
+                return ToolReply(text="")
             case tools.LookCall():
                 return await look(self._recorder, call)
             case tools.DoCall():
@@ -52,18 +58,8 @@ class ToolProcess(Answerer):
                 return self._recorder.save(call)
         return await self._recorder.close()
 
-    async def _open(self, draft: Draft, headed: bool) -> ToolReply:
-        progress = partial(self.parent.progress, draft.project)
-        self._recorder = Recorder(draft, self.parent.scratch, progress, headed=headed)
-        reply = await self._recorder.open()
-        if reply.is_error:
-            return reply
-        for hosted in self._recorder.context.apps:
-            if hosted.name:
-                reply.text += f"\nThe app `{hosted.name}` {'is up' if hosted.app else 'waits for `start`'}."
-            if hosted.app and "display" in hosted.app.spec.takes:
-                reply.text += "\n" + (await look(self._recorder, tools.LookCall(app=hosted.name or ""))).text
-        return reply
+    def _say(self, line: str) -> None:
+        self.parent.tell(Said(line=line))
 
 
 async def main() -> None:

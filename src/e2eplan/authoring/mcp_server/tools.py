@@ -3,16 +3,18 @@
 import inspect
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BeforeValidator, ConfigDict, ValidationError, WithJsonSchema
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from e2eplan.base.errors import UsageError, unknown
 from e2eplan.base.spec import as_list
 from e2eplan.worker.protocol import Message
 
 INSTRUCTIONS = """\
-Writes and runs end-to-end tests of Electron and web apps. To record a test: `open` the app, `look` at it, `do` steps,
-`check` what must be true, then `save`, which writes the case into a plan and runs it afresh. Only that run, or `run`,
-gives a verdict; a screenshot proves nothing. `help` has every step and fixture."""
+Writes and runs end-to-end tests of Electron and web apps. To record a test: `open` the app, `do` steps, `check` what
+the app made of them, then `save`, which writes the case into a plan, runs it afresh and tries whether it can fail.
+You are done only when `save` begins with `proven`. `do` answers with what changed, so you seldom need `look`.
+In a page's lines, an element is found by the target after `=>`, or else by its test id or by {role, name}.
+`help` has every step and fixture."""
 
 _TEXT, _MAPPING = {"type": "string"}, {"type": "object", "additionalProperties": True}
 Steps = Annotated[
@@ -23,7 +25,9 @@ Names = Annotated[list[str], BeforeValidator(as_list)]
 
 
 class ToolCall(Message):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        extra="forbid", use_attribute_docstrings=True, coerce_numbers_to_str=True, serialize_by_alias=True
+    )
 
     read_only: ClassVar[bool] = False
 
@@ -52,6 +56,10 @@ class OpenCall(ToolCall):
     """Environment variables for the app, such as `API_URL: ${{ fixtures.api.url }}`."""
     prepare: Steps = ""
     """Steps to run before the app starts, such as `write`."""
+    from_: str = Field("", alias="from")
+    """A saved state to start from, in place of the plan's. It is made once, and again when it or the app changes."""
+    fresh: bool = False
+    """Make the saved states again, as when a token in one has expired."""
     headed: bool = False
     """Show the app on the user's display."""
 
@@ -74,12 +82,15 @@ class LookCall(Paged):
 
 class DoCall(ToolCall):
     """Perform test steps in the open app (click, fill, press, eval, state, restart and all others), and record them.
+    It waits until the app is at rest, and answers with what changed on the page, in the traffic and in the logs.
     It stops at the first that fails, which is not recorded. A probe with no matcher, such as `- state: window.store`
     or `- fixture: api`, only shows its value. There is no sleep: steps wait by themselves."""
 
     steps: Steps
     """As in a plan, in YAML or JSON: `[{fill: note, with: Hi}, {click: {role: button, name: Save}}]`.
     A lone string as a target is a test id."""
+    turns: Mapping = ""
+    """Before the steps, replaces the turns that a model fixture has not used yet, such as `llm: [{say: Hi}]`."""
 
 
 class CheckCall(ToolCall):
@@ -96,15 +107,20 @@ class CheckCall(ToolCall):
 
 
 class SaveCall(ToolCall):
-    """Save the recorded steps and checks as a test case in a plan, lint it, and run it afresh for its verdict.
-    It needs at least one check. Saving the same id again replaces the case. The app stays open."""
+    """Save the recorded steps and checks as a test case in a plan, lint it, run it in a fresh app, and try whether
+    each claim depends on what the steps did to the app. The first line is the verdict: `proven`, or `no proof` and
+    why. Saving an id that you saved before replaces that case. The app stays open."""
 
     id: str
-    """The case's name, such as `saves-a-note`."""
-    what: str
-    """What the case shows."""
-    why: str
-    """What could go wrong without it."""
+    """The name of the case, flow or state, such as `saves-a-note`."""
+    what: str = ""
+    """What the case shows. A case needs it."""
+    why: str = ""
+    """What could go wrong without it. A case needs it."""
+    as_: Literal["case", "flow", "state"] = Field("case", alias="as")
+    """A `flow` is for the step `use`, and a `state` for `open`'s `from`. Neither needs a check, or is run."""
+    replace: bool = False
+    """Replace what has this id, although somebody else wrote or edited it."""
     plan: str = ""
     """A new or existing plan file. The default is the one given to `open`, or a new one named after the case."""
     omit: list[int] = []
@@ -135,6 +151,11 @@ class RunCall(_Selection):
 
     failed: bool = False
     """Only the cases that failed or were blocked in the latest run."""
+    changed: str = ""
+    """A Git revision, such as `HEAD`. Runs the cases that the changes since then can affect, and lists the changed
+    functions that no case checks. It finds those by emptying each one, and running its cases again."""
+    budget: float = Field(300, gt=0)
+    """With `changed`: the seconds to spend on that."""
 
 
 class ListCall(Paged, _Selection):
@@ -172,6 +193,20 @@ class TryOpen(OpenCall):
     """No tool: it only checks the call, so that a wrong one does not cost the open app and its recording."""
 
 
+class OpenWithStore(OpenCall):
+    """No tool: `open`, with the folder in which the server keeps what outlives an app."""
+
+    store: str
+
+
+class ProveSaved(ToolCall):
+    """No tool: the second half of `save`."""
+
+    plan: str
+    id: str
+    store: str
+
+
 TOOLS: dict[str, type[ToolCall]] = {
     tool.__name__.removesuffix("Call").lower(): tool
     for tool in (
@@ -207,7 +242,7 @@ def input_schema(tool: type[ToolCall]) -> dict[str, Any]:
 
 def read_call(name: str, arguments: dict[str, Any]) -> ToolCall:
     """Raises UsageError, which says how to put the call right."""
-    fields = TOOLS[name].model_fields
+    fields = {field.alias or key: field for key, field in TOOLS[name].model_fields.items()}
     try:
         return TOOLS[name].model_validate({key: value for key, value in arguments.items() if value is not None})
     except ValidationError as error:

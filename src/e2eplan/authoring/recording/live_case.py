@@ -12,6 +12,7 @@ from e2eplan.plan.plans import Case
 from e2eplan.plan.states import making
 from e2eplan.report.text import as_json, last_in_lines
 from e2eplan.run.build.readying import Readying
+from e2eplan.run.core.kept_states import kept_state
 from e2eplan.session.context import RunContext
 from e2eplan.session.hosted_app import HostedApp
 from e2eplan.session.machine import Machine
@@ -44,12 +45,16 @@ def only_reads(step: Any) -> bool:
 class LiveCase:
     _session: Session
 
-    def __init__(self, draft: Draft, scratch: Path, progress: Progress, *, headed: bool) -> None:
+    def __init__(
+        self, draft: Draft, scratch: Path, progress: Progress, *, headed: bool, store: Path | None = None
+    ) -> None:
+        """`store` is a folder in which saved states outlive it."""
+        self._store, self._states = store or scratch, dict[str | None, Path]()
         self.troubles: list[str] = []  # what an app or a fixture raised the alarm about
         self.evidence = CaseEvidence(scratch / "evidence", draft.redactor)
         self.is_open = False
         self._case, self._redactor = draft.case, draft.redactor
-        self._settings, plan = Settings(headed=headed, trace=False), draft.case.plan
+        self._settings, plan = Settings(headed=headed, trace=False, is_open_ended=True), draft.case.plan
         before = plan.cases[: plan.cases.index(draft.case)] if plan.shared else []
         self.earlier = [case for case in before if not why_not_run(case, self._settings)]
         self._scratch, self._progress, self._machine = scratch, progress, Machine(scratch, self._settings)
@@ -69,13 +74,10 @@ class LiveCase:
         return f"nothing: {value.why}" if isinstance(value, Missing) else as_json(self._redactor.data(value), indent)
 
     def _new_session(self, cases: list[Case]) -> Session:
-        state = self._folder_of(cases[0].state) if cases[0].state else None
+        state = self._states.get(cases[0].state)
         return Session(
             self._machine, self._settings, cases, self._progress, state=state, copies=self._readying.of(cases[0]).copies
         )
-
-    def _folder_of(self, state: str) -> Path:
-        return self._scratch / f"state-{list(self._case.plan.states).index(state)}"
 
     async def _make_state(self, case: Case) -> str | None:
         """Makes the state that a case starts from, or says why not."""
@@ -83,12 +85,15 @@ class LiveCase:
             return None
         if failed := await self._make_state(maker := making(case, case.state)):
             return failed
-        session, folder = self._new_session([maker]), self._folder_of(case.state)
-        ended = await session.open(maker, CaseEvidence(folder.with_suffix(".evidence"), self._redactor))
-        result = ended or await session.perform(maker.spec.how) or await session.keep(folder)
-        await session.close()
-        session.finish()
+        self._states[case.state], result = await kept_state(self._store, maker, self._make)
         return None if result.verdict == "passed" else f"blocked: the state `{case.state}` {said(result)}"
+
+    async def _make(self, maker: Case, folder: Path) -> CaseResult:
+        session = self._new_session([maker])
+        ended = await session.open(maker, CaseEvidence(folder.with_suffix(".evidence"), self._redactor))
+        _ = ended or await session.perform(maker.spec.how) or await session.keep(folder)
+        await session.close()
+        return session.finish()
 
     async def open(self) -> str | None:
         """If it fails, says why, and nothing is left open."""
@@ -96,9 +101,9 @@ class LiveCase:
         await self._readying.prepare((case, None) for case in (cases[0], cases[-1]))
         if (ready := self._readying.of(cases[0])).reason:
             return "\n".join([f"blocked: {ready.reason}", *(ready.failure.details if ready.failure else ())])
-        self._session = self._new_session(cases)
         if unmade := await self._make_state(self._case):
             return unmade
+        self._session = self._new_session(cases)
         if failed := await self._begin():
             await self._session.close()
         self.is_open = not failed

@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from e2eplan.authoring.recording.saved_proof import affected_by, findings, outcome_of, weakest_proof
 from e2eplan.authoring.studio import messages
 from e2eplan.authoring.studio.catalogue import CaseList
 from e2eplan.authoring.studio.feed import Feed
@@ -18,8 +19,8 @@ from e2eplan.base.source import shown_path
 from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import forget_plugins
-from e2eplan.prove.claim_proofs import CURE, CaseProof, unproven_run
-from e2eplan.prove.proving import Proof, Prover
+from e2eplan.prove.claim_proofs import CURE
+from e2eplan.prove.proving import Prover
 from e2eplan.report.text import tally
 from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions
@@ -29,7 +30,6 @@ from e2eplan.run.watch.saves import SaveWatcher
 from e2eplan.session.settings import Settings
 
 _LOOK_SECONDS = 0.2
-_SOUND = ("proven", "exempt")
 _FEEDS = 20  # of the cases that ran last; the report has the others
 
 
@@ -101,10 +101,9 @@ class Runs:
         selection, keys = select(Filters(list(map(Path, request.plans))), Settings()), set(request.keys)
         if not (cases := [case for case in selection.cases if case.key in keys]):
             raise UsageError("the plan no longer has that case")
-        # A change to a case is one to each cell of its matrix, and to all that follows it in a shared session.
-        own = [case for case in selection.cases if case.raw is cases[0].raw] if request.prove else []
-        cases = cases[0].plan.cases if own and cases[0].plan.shared else own or cases
-        await self._run(replace(selection, cases=with_earlier_cases(cases)), own)
+        if request.prove:
+            return await self._run(*affected_by(cases[0], selection))
+        return await self._run(replace(selection, cases=with_earlier_cases(cases)))
 
     async def _run(self, selection: Selection | Exception, to_prove: Sequence[Case] = ()) -> None:
         if isinstance(selection, Exception):
@@ -133,21 +132,11 @@ class Runs:
             await self._prove(runner, to_prove)
 
     async def _prove(self, runner: Runner, cases: Sequence[Case]) -> None:
-        if unproven := next(filter(None, map(unproven_run, runner.run.cases)), None):
-            return self._show_proof(unproven, Proof())
-        runner.cases = with_earlier_cases(list(cases))
         self._scheduler = (prover := Prover(runner, lambda *_: None)).scheduler
-        whole = await prover.prove([], trials=True)
-        proofs = [proof for proof in whole.cases if proof.id in {case.id for case in cases}]
-        if proofs and not prover.scheduler.stopped_by:
-            self._show_proof(min(proofs, key=lambda proof: proof.outcome in _SOUND), whole)
-        return None
-
-    def _show_proof(self, case: CaseProof, whole: Proof) -> None:
-        title = "unknown test id" if whole.unknown_test_ids and case.outcome in _SOUND else case.outcome
-        lines = [f"“{claim.that}” {claim.outcome}: {claim.explanation}." for claim in case.claims]
-        lines += [f"`{target}`: {why}" for _, target, why in whole.unseen_targets()]
-        self._show(proof=asdict(case) | {"title": title, "cure": CURE, "lines": lines})
+        case, whole = await weakest_proof(prover, cases)
+        if case:
+            shown = {"title": outcome_of(case, whole), "cure": CURE, "lines": findings(case, whole)}
+            self._show(proof=asdict(case) | shown)
 
     async def _look_on(self, runner: Runner, following: set[str]) -> None:
         cases, scheduler = {case.key: case for case in runner.cases}, runner.scheduler

@@ -56,6 +56,7 @@ class RunOptions:
     say: Callable[[str], None] = lambda _: None  # of what is done before the first case, such as a build
     tells_saved: bool = False  # for `e2e prove`, which needs to know what each case saved
     reuses: bool = True  # not for `e2e prove`, whose trials have fresh apps, and are compared with this run
+    kept_states: Path | None = None  # for writing cases: where saved states outlive the run
     arguments: list[str] = field(default_factory=lambda: sys.argv[1:])  # for the record
 
 
@@ -115,6 +116,7 @@ class Runner:
         self.scheduler = Scheduler(pool, settings, self.folder, lambda _, result: self._add(result), readying)
         self.scheduler.retries, self.scheduler.fail_fast = options.retries, options.fail_fast
         self.scheduler.fits_the_machine = not options.workers
+        self.scheduler.kept_states = options.kept_states
         self.scheduler.say = self._tell
         self.scheduler.on_ready = lambda: self._note_the_apps(selection)
         self._apps: dict[str, list[AppVersion]] = {}

@@ -83,6 +83,7 @@ class Scheduler:
     retries: int = 0
     fail_fast: bool = False
     fits_the_machine: bool = False  # `run` starts only as many of its workers as there is room for
+    kept_states: Path | None = None  # where saved states outlive a run
     folders: Folders = field(default_factory=Folders)
     running: dict[WorkerProcess, str] = field(default_factory=dict)  # the key of each worker's case
     saved: dict[str, dict[str, Any]] = field(default_factory=dict)  # by case, if its job asked for that
@@ -98,7 +99,7 @@ class Scheduler:
         """Exclusive sessions come last, on one worker, when all the others have ended."""
         together, alone = [unit for unit in units if not unit.exclusive], [unit for unit in units if unit.exclusive]
         self._workers = self.pool.take(min(workers, len(together)))
-        self._queue, self._states = deque(together), States()
+        self._queue, self._states = deque(together), States(self.kept_states)
         try:
             project = units[0].cases[0].plan.project if units else None
             async for line in after_killed_runs(self._workers[0], project, self.evidence, lambda: self.stopped_by):

@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from e2eplan.evidence.records import CaseResult
 from e2eplan.plan.plans import Case
 from e2eplan.plan.states import identity, making
+from e2eplan.run.core.kept_states import MakeState, kept_state
 from e2eplan.worker.child_start import Child, hold_folder
 
 
@@ -42,17 +42,21 @@ class MadeState(NamedTuple):
 
 
 class States:
-    def __init__(self) -> None:
+    def __init__(self, store: Path | None = None) -> None:
+        """`store` is a folder in which they outlive the run."""
+        self._store = store
         self._made: dict[tuple[str, str | None], MadeState] = {}
         self._turns: dict[tuple[str, str | None], asyncio.Lock] = {}
         self._holder: Child | None = None
         self._holding = asyncio.Lock()
 
-    async def of(self, case: Case, fault: str | None, make: Callable[[Case, Path], Awaitable[CaseResult]]) -> MadeState:
+    async def of(self, case: Case, fault: str | None, make: MakeState) -> MadeState:
         """Raises Blocked if there is no room for it."""
         assert case.state
         maker = making(case, case.state)
         async with self._turns.setdefault(key := (identity(maker), fault), asyncio.Lock()):
+            if key not in self._made and self._store and not fault:
+                self._made[key] = MadeState(case.state, *await kept_state(self._store, maker, make))
             if key not in self._made:
                 async with self._holding:
                     self._holder = self._holder or await hold_folder()

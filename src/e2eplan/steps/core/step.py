@@ -51,6 +51,8 @@ class Step(Spec):
     """An expression. The step is left out unless it is true."""
     within: Duration | None = None
     """The step's time limit: by default the plan's `within` or 5s, and none for a step that runs other steps."""
+    at_rest: bool = False
+    """Before the step, wait until the app has finished what it is doing. An action does not, by default."""
     of_app: Any = Field(None, alias="app", json_schema_extra={"type": "string"})  # Any, as a plugin may have this key
     """Which of the plan's `apps` it means, as do the steps inside it. An action's default is the first that runs."""
 

@@ -1,0 +1,57 @@
+"""Tells a probe that only reads back what a step entered into a field. The browser does that, and not the app."""
+
+import re
+from contextlib import suppress
+
+from e2eplan.base.errors import Failure
+from e2eplan.base.source import as_text
+from e2eplan.session.context import RunContext
+from e2eplan.steps.core.playwright_errors import is_playwright_error
+from e2eplan.steps.core.step import Step
+from e2eplan.steps.targets.reading import locate_one
+from e2eplan.steps.targets.target import Target
+from e2eplan.steps.verbs.page import JavaScript
+
+ENTERING = ("fill", "type", "paste", "press", "select", "check", "click")
+_TYPING = ENTERING[:3]
+_HOLDS_IT = """(field, typed) => field.matches('select, input:is([type=checkbox], [type=radio])')
+  || (typed !== null && (field.isContentEditable ? field.innerText : field.value ?? '').includes(typed))"""
+_IS_IT = "(element, field) => element === field || element.contains(field) || field.contains(element)"
+
+
+def may_read_back(probe: Step | None, steps: list[Step]) -> bool:
+    """As far as their text tells."""
+    if probe is None or not steps:
+        return False
+    if isinstance(probe, JavaScript):
+        return bool(re.search(r"\.(value|checked)\b", probe.source))
+    if probe.verb in ("value", "checked") or getattr(probe.argument, "checked", None) is not None:
+        return True
+    return probe.verb in ("text", "aria") and any(step.verb in _TYPING for step in steps) and _is_a_field(probe, steps)
+
+
+def _is_a_field(probe: Step, steps: list[Step]) -> bool:
+    written = str(probe.argument)
+    return probe.verb == "aria" or "textbox" in written or any(str(step.argument) == written for step in steps)
+
+
+async def is_read_back(probe: Step, step: Step, context: RunContext) -> bool:
+    """Just after the step. It is not, if the app has changed the text, or has copied it to another field."""
+    if not (may_read_back(probe, [step]) and context.app_takes("window")):
+        return False
+    typed = as_text(getattr(step, "with_", "")) if step.verb in _TYPING else None
+    typed = str(step.argument) if step.verb == "press" and len(str(step.argument)) == 1 else typed
+    try:
+        with suppress(Failure):
+            # All but `select` leave the focus in their field.
+            target = step.argument if step.verb == "select" else Target.model_validate({"css": ":focus", "nth": -1})
+            field = await (await locate_one(target, context)).locator.element_handle(timeout=1000)
+            if not await field.evaluate(_HOLDS_IT, typed):
+                return False
+            if not isinstance(probe.argument, Target):
+                return True
+            return bool(await (await locate_one(probe.argument, context)).locator.evaluate(_IS_IT, field))
+    except Exception as error:
+        if not is_playwright_error(error):
+            raise
+    return False
