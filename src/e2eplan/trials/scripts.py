@@ -13,8 +13,9 @@ _READING_CALL = re.compile(
 )
 _EFFECT = re.compile(r"[\w$)\].]\s*[(`]|(?<![=!<>])=(?![=>])|\+\+|--|\b(?:delete|new)\b")
 _PLANTS = re.compile(
-    r"""(?:\.\s*[\w$]+|\])\s*(?:[-+*|&?]*=(?![=>])|\+\+|--) | \b(?:eval|Function|addEventListener|set[A-Z]\w*|\w+Observer
-    | append\w*|prepend|insert\w+|replace(?:Children|With)|remove\w*|write|assign|define\w+|dispatchEvent|fetch)\s*\(""",
+    r"""(?:\.\s*[\w$]+|\])\s*(?:[-+*|&?]*=(?![=>])|\+\+|--)
+    | \b(?:eval | Function | addEventListener | dispatchEvent | set[A-Z]\w* | \w+Observer | fetch | write | assign
+        | define\w+ | append\w* | prepend | insert\w+ | replace(?:Children|With) | remove\w*)\s*\(""",
     re.VERBOSE,
 )
 _STORED = re.compile(r"""(?<=Storage)(?:\.[gs]etItem\(|\[)\s*['"]([^'"]+)['"]\s*(?:(,)|[)\]])""")

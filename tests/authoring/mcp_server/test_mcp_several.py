@@ -30,7 +30,7 @@ def test_several_apps_are_opened_driven_and_saved(project, connect):
 
     assert "did you mean `ben`?" in client.refused("do", steps="[{rpc: read, app: bem}]")
     shown = client.call("do", steps="[{start: ben}, {rpc: write, with: {text: hi}, app: ben}, {expr: apps.ben.home}]")
-    home = shown.rpartition("-> ")[2].strip('"')
+    home = shown.rpartition("-> ")[2].splitlines()[0].strip('"')
     assert "write" in client.call("look", at="messages", app="ben")
     assert "write" not in client.call("look", at="messages")
     assert "add `app: ann` or `app: ben`" in client.refused(
@@ -49,7 +49,8 @@ def test_several_apps_are_opened_driven_and_saved(project, connect):
     )
 
     saved = client.call("save", id="two", **WORDS)
-    assert "${{ apps.ben.home }}/diary.txt" in saved and "passed  two / two" in saved
+    assert saved.startswith("proven") and "passed  two / two" in saved
+    assert "${{ apps.ben.home }}/diary.txt" in (project.root / "plans/two.yaml").read_text()
 
 
 def test_a_plan_is_opened_in_its_state(project, connect):
@@ -60,7 +61,7 @@ def test_a_plan_is_opened_in_its_state(project, connect):
     assert "blocked: the state `b` failed" in client.refused("open", plan="plans/p.yaml")
     project.write("plans/p.yaml", f"app: diary\n{states % 'a'}\nfrom: b\ncases:\n{case_text('first')}")
     client.call("open", plan="plans/p.yaml")
-    assert client.call("do", steps="[{rpc: read}]").endswith('-> "a"')
+    assert client.call("do", steps="[{rpc: read}]").startswith('1. rpc: read -> "a"\n')
 
 
 def test_a_worker_outlives_a_run_and_takes_each_changed_file(project, connect):
@@ -98,6 +99,7 @@ def test_an_app_is_built_for_open_and_for_run(project, connect):
     assert "a slip of the pen" in client.refused("open")
 
     project.write("word.txt", "good")
+    client.call("open")
     client.call("open")
     project.write("word.txt", "good too")
     assert "1 passed" in client.call("run")

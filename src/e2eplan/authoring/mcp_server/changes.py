@@ -67,11 +67,14 @@ class AppChanges:
         return [about_app(app, "page:"), *(f"  {line}" for line in lines)] if lines else []
 
     def in_journals(self, context: RunContext) -> list[str]:
-        lines = []
+        lines, of_pages = [], tuple[str, ...]()
         for title, path, step in _journals(context):
             entries, told, cure = _entries(path), self._told.get(path, 0), f"`do` the step `{step}`"
             self._told[path] = len(entries)
-            new = _cut(entries[told:], _ENTRIES, cure)
+            # A page's request passes the proxy too.
+            new = [it for it in entries[told:] if not (path.stem == "proxy" and it.endswith(of_pages))]
+            of_pages = tuple(entries) if path.stem == "network" else of_pages
+            new = _cut(new, _ENTRIES, cure)
             new += [f"[no more fits in here: {cure}]"] if path.exists() and path.stat().st_size >= HEAD_BYTES else []
             lines += [f"{title}:", *(f"  {line}" for line in new)] if new else []
         return lines

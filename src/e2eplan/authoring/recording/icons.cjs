@@ -8,7 +8,7 @@ function iconOf(element) {
   const marks = [...(element.matches(ICONS) ? [element] : []), ...element.querySelectorAll(ICONS)].slice(0, 4).flatMap((icon) => [
     ...[...icon.attributes].filter(({ name, value }) => /^(data-(icon|lucide|testid)|href|src)$/.test(name) && /^[\w#./:-]{1,60}$/.test(value))
       .map(({ name, value }) => [value, `[${name}="${value}"]`]),
-    ...[...icon.classList].filter((name) => /^[a-z]\w*-[\w-]+$/i.test(name) && !/\d{3}|--/.test(name)).map((name) => [name, `.${name}`]),
+    ...[...icon.classList].filter((name) => /^[a-z]\w*-[\w-]+$/i.test(name) && !/\d{3}|--|__/.test(name)).map((name) => [name, `.${name}`]),
   ].map(([name, css]) => ({ name, css: icon === element ? css : `${element.localName}:has(${css})`, count: root.querySelectorAll(css).length })));
   return marks.sort((one, other) => one.count - other.count)[0] ?? null;
 }

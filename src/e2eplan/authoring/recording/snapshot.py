@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -80,6 +81,10 @@ async def snapshot(page: "Page", root: "Locator", attribute: str) -> list[Line]:
     return lines
 
 
+def _is_a_glyph(text: str) -> bool:
+    return all(unicodedata.category(character) == "Co" for character in text)
+
+
 def _has_a_name(node: Node) -> bool:
     """An icon font's character is none."""
     return any(map(str.isalnum, node.get("name", "")))
@@ -134,6 +139,8 @@ def _lines(nodes: list[Any], indent: str) -> Iterator[Line]:
     for node in nodes:
         if isinstance(node, str):
             yield Line(f"{indent}- text: {node}")
+            continue
+        if node.get("ariaHidden") and not any(map(node.get, ("children", "testid", "element"))) and _is_a_glyph(node.get("text", "")):
             continue
         facts = {key: value for key, value in node.items() if key not in _NOT_SHOWN and value not in (None, False, "")}
         is_bare = not (node.get("name") or "element" in node) and facts.keys() <= {"active"}
