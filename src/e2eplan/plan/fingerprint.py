@@ -55,7 +55,7 @@ def fingerprints(cases: Iterable[Case], given_vars: Mapping[str, str], app: str 
     return found
 
 
-def files_named_by(case: Case) -> str:
+def digest_of_files(case: Case) -> str:
     """A digest of the files that its steps and fixtures read or run, and of the plugins."""
     texts = list(texts_in(parts_of(case), case.plan.path.parent, PATH_KEYS))
     return _Taker(case.plan, {}, None, _Files()).files_of(case, texts)

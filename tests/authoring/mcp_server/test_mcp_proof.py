@@ -73,7 +73,7 @@ def test_a_state_is_saved_and_made_again_only_when_the_app_changes(project, conn
 def test_unused_turns_are_replaced(project, connect):
     project.write("plans/p.yaml", "fixtures: {llm: {model: {turns: [{say: One}, {say: Wrong}]}}}\ncases: []\n")
     body = {"model": "m", "messages": [{"role": "user", "content": "Hi"}]}
-    ask = {"request": "POST ${{ fixtures.llm.url }}/v1/chat/completions", "json": body}
+    ask = {"request": "POST ${{ fixtures.llm.url }}/v1/chat/completions", "with": body}
     client = connect()
     client.call("open", plan="plans/p.yaml")
     assert "One" in client.call("do", steps=[ask])

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from e2eplan.evidence.records import CaseResult
 from e2eplan.evidence.writer import to_json, write_whole
-from e2eplan.plan.fingerprint import files_named_by
+from e2eplan.plan.fingerprint import digest_of_files
 from e2eplan.plan.plans import Case
 from e2eplan.plan.states import identity
 from e2eplan.run.build.app_needs import needs_of
@@ -36,21 +36,21 @@ def _built_files(maker: Case) -> Iterator[tuple[str, int]]:
                     yield path, entry.stat().st_mtime_ns
 
 
-def _version(maker: Case) -> str:
+def _version_of_apps(maker: Case) -> str:
     apps = AppVersions(maker.plan.project, Settings()).of([maker])[maker.key]
     if not all(app.source or app.package for app in apps):  # it could not be read, so it may have changed
         return uuid.uuid4().hex
-    return _digest([(app.source, app.package) for app in apps], sorted(_built_files(maker)), files_named_by(maker))
+    return _digest([(app.source, app.package) for app in apps], sorted(_built_files(maker)))
 
 
 async def kept_state(store: Path, maker: Case, make: MakeState) -> tuple[Path, CaseResult]:
     """Several processes share `store`. Ask once the app is built. A state that could not be made is not kept."""
-    versions = store / _digest(identity(maker))
-    record = versions / f"{await asyncio.to_thread(_version, maker)}.json"
-    if record.exists():
+    versions, apps = store / _digest(identity(maker)), await asyncio.to_thread(_version_of_apps, maker)
+    if (record := versions / f"{apps}-{digest_of_files(maker)}.json").exists():
         return record.with_suffix(""), CaseResult.model_validate_json(record.read_bytes())
-    folder = Path(tempfile.mkdtemp(dir=store)) / "state"
-    if (result := await make(maker, folder)).verdict == "passed" and not record.exists():  # another may be quicker
+    result = await make(maker, folder := Path(tempfile.mkdtemp(dir=store)) / "state")
+    record = versions / f"{apps}-{digest_of_files(maker)}.json"  # its steps may write to a file that they name
+    if result.verdict == "passed" and not record.exists():  # another process may have been quicker
         shutil.rmtree(versions, ignore_errors=True)
         versions.mkdir(exist_ok=True)
         folder = folder.rename(record.with_suffix(""))
