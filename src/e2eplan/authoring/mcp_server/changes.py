@@ -15,7 +15,7 @@ from e2eplan.session.context import RunContext
 
 _ADDED, _REMOVED, _ENTRIES, _CHARACTERS = 50, 10, 8, 400
 _JOURNALS = ("network", "proxy", "messages", "native", "console")
-_OWN_FILES = ("GET file:", "GET data:", "GET blob:")
+_NO_NEWS = ("GET file:", "GET data:", "GET blob:", "warning: %cElectron Security Warning")
 
 
 def _cut(lines: list[str], most: int, cure: str) -> list[str]:
@@ -28,7 +28,7 @@ def _entries(path: Path) -> list[str]:
         text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
         return [line for line in text.splitlines() if line.strip() and not NOISE.search(line)]
     entries = ((" ".join(it.get("summary", "").split()), it.get("failure")) for it in read_journal(path))
-    return [text for text, failed in entries if failed or not text.startswith(_OWN_FILES)]
+    return [text for text, failed in entries if failed or not text.startswith(_NO_NEWS)]
 
 
 def _bare(text: str) -> str:
@@ -74,7 +74,8 @@ class AppChanges:
             # A page's request passes the proxy too.
             new = [it for it in entries[told:] if not (path.stem == "proxy" and it.endswith(of_pages))]
             of_pages = tuple(entries) if path.stem == "network" else of_pages
-            new = _cut(new, _ENTRIES, cure)
+            answered = {it.partition(" → ")[0] for it in new if " → " in it}
+            new = _cut([it for it in new if it not in answered], _ENTRIES, cure)
             new += [f"[no more fits in here: {cure}]"] if path.exists() and path.stat().st_size >= HEAD_BYTES else []
             lines += [f"{title}:", *(f"  {line}" for line in new)] if new else []
         return lines

@@ -24,7 +24,8 @@ Until then, edit the plans and use `e2e lint`, `e2e run` and `e2e prove`.
 4. `save` runs the case in a fresh app, and tries whether it can fail. You are done only when it says `proven`.
 
 Never sleep. To catch a passing state, such as half of a reply, keep the app there with a fixture's `hold`, and then
-`release` it. `help` explains each step and fixture.
+`release` it. Probe for a message that goes away by itself in the same `do` as the step that brings it up.
+`help` explains each step and fixture.
 
 ## After you change the app
 
