@@ -1,4 +1,4 @@
-"""Tells a probe that only reads back what a step entered into a field. The browser does that, and not the app."""
+"""Tells a probe that only reads back what a step entered or set. The browser does that, and not the app."""
 
 import re
 from contextlib import suppress
@@ -12,8 +12,10 @@ from e2eplan.steps.targets.reading import locate_one
 from e2eplan.steps.targets.target import Target
 from e2eplan.steps.verbs.page import JavaScript
 
-ENTERING = ("fill", "type", "paste", "press", "select", "check", "click")
-_TYPING = ENTERING[:3]
+# For each of these steps, the probes that read what it sets.
+_SETTINGS = {"offline": r"\bonLine\b", "media": r"\bmatchMedia\b", "advance": r"\bDate\b", "paste": r"^clipboard "}
+_TYPING = ("fill", "type", "paste")
+ENTERING = (*_TYPING, "press", "select", "check", "click", "focus", *_SETTINGS)
 _HOLDS_IT = """(field, typed) => field.matches('select, input:is([type=checkbox], [type=radio])')
   || (typed !== null && (field.isContentEditable ? field.innerText : field.value ?? '').includes(typed))"""
 _IS_IT = "(element, field) => element === field || element.contains(field) || field.contains(element)"
@@ -23,11 +25,19 @@ def may_read_back(probe: Step | None, steps: list[Step]) -> bool:
     """As far as their text tells."""
     if probe is None or not steps:
         return False
+    if any(_reads_the_setting(probe, step) for step in steps):
+        return True
     if isinstance(probe, JavaScript):
         return bool(re.search(r"\.(value|checked)\b", probe.source))
     if probe.verb in ("value", "checked") or getattr(probe.argument, "checked", None) is not None:
         return True
     return probe.verb in ("text", "aria") and any(step.verb in _TYPING for step in steps) and _is_a_field(probe, steps)
+
+
+def _reads_the_setting(probe: Step, step: Step) -> bool:
+    if probe.verb == "focused":
+        return str(probe.argument) == str(step.argument)
+    return step.verb in _SETTINGS and bool(re.search(_SETTINGS[step.verb], f"{probe.verb} {probe.argument}"))
 
 
 def _is_a_field(probe: Step, steps: list[Step]) -> bool:
@@ -37,6 +47,8 @@ def _is_a_field(probe: Step, steps: list[Step]) -> bool:
 
 async def is_read_back(probe: Step, step: Step, context: RunContext) -> bool:
     """Just after the step. It is not, if the app has changed the text, or has copied it to another field."""
+    if _reads_the_setting(probe, step):
+        return True
     if not (may_read_back(probe, [step]) and context.app_takes("window")):
         return False
     typed = as_text(getattr(step, "with_", "")) if step.verb in _TYPING else None

@@ -13,7 +13,7 @@ _READING_CALL = re.compile(
 )
 _EFFECT = re.compile(r"[\w$)\].]\s*[(`]|(?<![=!<>])=(?![=>])|\+\+|--|\b(?:delete|new)\b")
 _PLANTS = re.compile(
-    r"""(?:\.\s*[\w$]+|\])\s*(?:[-+*|&?]*=(?![=>])|\+\+|--)
+    r"""(?:\.\s*[\w$]+|\])\s*(?:[-+*|&?]*=(?![=>])|\+\+|--) | \$\{\{
     | \b(?:eval | Function | addEventListener | dispatchEvent | set[A-Z]\w* | \w+Observer | fetch | write | assign
         | define\w+ | append\w* | prepend | insert\w+ | replace(?:Children|With) | remove\w*)\s*\(""",
     re.VERBOSE,

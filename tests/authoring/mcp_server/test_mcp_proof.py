@@ -28,8 +28,9 @@ def test_what_changed_is_told_and_only_the_apps_work_is_proof(project, connect):
     client.call("check", that="It is saved.", expect=[{"value": {"css": "input", "nth": 0}, "equals": "Hi"}])
     client.call("check", that="It is copied.", expect=[{"value": {"css": "#copy"}, "equals": "Hi"}])
     client.call("check", that="It had stopped.", expect=[{"text": "status", "equals": "stopped", "within": "10ms"}])
+    client.call("check", that="It invites typing.", expect=[{"focused": "note"}])
     saved = client.call("save", id="a", **WORDS)
-    assert saved.startswith("proven") and "1 of its 3 claims would prove nothing" in saved.splitlines()[0]
+    assert saved.startswith("proven") and "2 of its 4 claims would prove nothing" in saved.splitlines()[0]
     assert "“It is saved.” not the app" in saved and "“It is copied.” proven" in saved
 
     client.call("do", steps=[{"eval": "document.querySelector('p').append('!')"}])

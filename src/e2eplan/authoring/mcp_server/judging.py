@@ -1,6 +1,5 @@
 """The verdict of `save`, and the changed functions that no case checks. Both come from runs, never from the agent."""
 
-import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -10,9 +9,7 @@ from e2eplan.authoring.mcp_server import commands, tools
 from e2eplan.authoring.mcp_server.reply import ToolReply, paged
 from e2eplan.authoring.recording.saved_proof import SOUND, affected_by, findings, outcome_of, weakest_proof
 from e2eplan.base.errors import UsageError, counted
-from e2eplan.plan.plans import Case
 from e2eplan.plan.secrets import redactor_for
-from e2eplan.plan.walk import steps_in
 from e2eplan.prove.mutant_choice import Choice
 from e2eplan.prove.mutating import Mutator
 from e2eplan.prove.proving import Prover
@@ -20,10 +17,9 @@ from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions
 from e2eplan.run.core.selection import Filters, Selection, select
 from e2eplan.session.settings import Settings
-from e2eplan.trials.scripts import may_plant, only_reads
+from e2eplan.trials.forging import forging_step
 
 Say = Callable[[str], None]
-_OWN_PAGE = re.compile(r"\s*(?:(?:data|javascript|blob|about|file):|\$\{\{)", re.IGNORECASE)
 _NO_PROOF = {
     "proves nothing": "no claim depends on what the app did. `check` something that the steps make it do",
     "unknown test id": "a check for absence names a test id that the app does not have",
@@ -47,7 +43,7 @@ async def prove(call: tools.ProveSaved, pool: Pool, say: Say) -> ToolReply:
 
     if ran.is_error:
         return verdict("no proof: it did not pass in a fresh app.")
-    if forged := _forging_step(saved):
+    if forged := forging_step(saved):
         return verdict(f"no proof: it passes, but {forged} may have made what the claims read. Act as a person would.")
     prover = Prover(runner, lambda trial, _: say(f"tried it {trial}"), doubts_input=True)
     proof, whole = await weakest_proof(prover, cells)
@@ -59,16 +55,6 @@ async def prove(call: tools.ProveSaved, pool: Pool, say: Say) -> ToolReply:
     idle = sum(claim.outcome != "proven" for claim in proof.claims)
     but = f" But {idle} of its {counted(len(proof.claims), 'claim')} would prove nothing alone." * bool(idle)
     return verdict(f"proven: it passes in a fresh app, and it can fail.{but}", *findings(proof, whole), is_error=False)
-
-
-def _forging_step(case: Case) -> str | None:
-    """One that can put into the page whatever a claim wants. A trial cannot tell that from the app's own work."""
-    steps = [*case.spec.how, *(probe for claim in case.spec.oracle for probe in claim.expect)]
-    for step in steps_in(steps, case.plan.flows):
-        for verb, forges in (("eval", lambda it: not only_reads(it)), ("state", may_plant), ("goto", _OWN_PAGE.match)):
-            if verb in step and forges(str(step[verb])):
-                return f"the `{verb}` on line {step.key_at[verb].line}"
-    return None
 
 
 async def run(call: tools.RunCall, pool: Pool, say: Say) -> ToolReply:

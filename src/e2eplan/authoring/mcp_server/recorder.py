@@ -155,7 +155,9 @@ class Recorder:
         if early := await self.alarm():
             return self._not_tried(early)
         if failed := await self._tried(case, case.spec.how[-1:]):
-            return ToolReply(text=self._page([failed, "This check is not recorded.", *await self._changed()]), is_error=True)
+            return ToolReply(
+                text=self._page([failed, "This check is not recorded.", *await self._changed()]), is_error=True
+            )
         self.draft.entries.append(entry)
         self._has_rested = False  # a run judges the claim at rest
         lines = [f"{len(self.draft.entries)}. held: {call.that}", *self.live.remarks()]

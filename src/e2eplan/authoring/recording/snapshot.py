@@ -140,7 +140,11 @@ def _lines(nodes: list[Any], indent: str) -> Iterator[Line]:
         if isinstance(node, str):
             yield Line(f"{indent}- text: {node}")
             continue
-        if node.get("ariaHidden") and not any(map(node.get, ("children", "testid", "element"))) and _is_a_glyph(node.get("text", "")):
+        if (
+            node.get("ariaHidden")
+            and not any(map(node.get, ("children", "testid", "element")))
+            and _is_a_glyph(node.get("text", ""))
+        ):
             continue
         facts = {key: value for key, value in node.items() if key not in _NOT_SHOWN and value not in (None, False, "")}
         is_bare = not (node.get("name") or "element" in node) and facts.keys() <= {"active"}
