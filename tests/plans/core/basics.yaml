@@ -89,3 +89,13 @@ cases:
       - that: Home is the sandbox's.
         expect:
           - {text: status, equals: "${{ home }}"}
+
+  - id: passed-a-step-at-rest
+    what: A step with `at_rest` comes after the work that the step before it began.
+    why: A recorded pause must be kept in a run.
+    how:
+      - click: later
+      - {text: status, save: seen, at_rest: true}
+    oracle:
+      - that: The step saw the result.
+        expect: [{expr: seen, equals: finished}]

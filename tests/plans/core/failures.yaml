@@ -102,3 +102,13 @@ cases:
       - that: The count is one.
         expect:
           - {text: count, equals: "1"}
+
+  - id: failed-a-step-at-rest  # says: finished
+    what: A step with `at_rest` comes after the work that the step before it began.
+    why: A recorded pause must be kept in a run.
+    how:
+      - click: later
+      - {text: status, save: seen, at_rest: true}
+    oracle:
+      - that: The step saw the status from before.
+        expect: [{expr: seen, equals: idle, within: 50ms}]
