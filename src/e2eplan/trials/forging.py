@@ -21,6 +21,7 @@ def forging_step(case: Case) -> str | None:
         "state": may_plant,
         "goto": is_own_page,
         "python": bool,
+        "script": bool,
     }
     steps = [*case.spec.how, *(probe for claim in case.spec.oracle for probe in claim.expect)]
     found = (

@@ -23,7 +23,8 @@ def save(call: tools.SaveCall, draft: Draft, names: dict[str, Any], sandbox: Pat
 
     if (earlier := draft.written_in(path, key, call.id)) and not (call.replace or mark(earlier).exists()):
         cure = "give another `id`, or `replace: true` if the user wants it replaced"
-        raise UsageError(f"{shown_path(path)} has a {call.as_} `{call.id}` that somebody else wrote or edited; {cure}")
+        taken = f"the {call.as_} `{call.id}` is already on line {earlier.at.line} of {shown_path(path)}"
+        raise UsageError(f"{taken}, and somebody else wrote or edited it; {cure}")
     if call.as_ == "case":
         if not (call.what.strip() and call.why.strip()):
             raise UsageError("a case needs `what`, which says what it shows, and `why`, which says what could go wrong")
