@@ -2,6 +2,7 @@
 
 import re
 
+from e2eplan.plan.apps import planned_apps
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import fixtures_of, steps_in
 from e2eplan.trials.scripts import may_plant, only_reads
@@ -20,7 +21,7 @@ def forging_step(case: Case) -> str | None:
         "eval": lambda source: "${{" in source or not only_reads(source),
         "state": may_plant,
         "goto": is_own_page,
-        "python": bool,
+        "python": lambda _: bool(planned_apps(case.plan)),  # with no app, it is what is under test
         "script": bool,
     }
     steps = [*case.spec.how, *(probe for claim in case.spec.oracle for probe in claim.expect)]
