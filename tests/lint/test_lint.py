@@ -139,12 +139,12 @@ def test_lint_and_help_load_neither_playwright_nor_the_mcp_sdk(arguments):
 
 
 def test_a_key_at_the_wrong_level_is_told_where_it_belongs(project):
-    project.write("plans/a.yaml", "startup: true\nanimations: fast\ncases:\n" + case_text("a", setup="[]"))
+    project.write("plans/a.yaml", "startup: true\nanimations: fast\ncases:\n" + case_text("a", teardown="[]"))
     project.write("plans/b.yaml", "app: {terminal: [sh], session: reused}\ncases:\n" + case_text("a", tgas="[a]"))
     output = project.e2e("lint").output
     assert "`startup` at the top of a plan; it belongs on a case" in output
     assert "`animations` at the top of a plan; it belongs on an app" in output
-    assert "`setup` on a case; it belongs at the top of a plan or at the top of e2e.yaml" in output
+    assert "`teardown` on a case; it belongs at the top of a plan or at the top of e2e.yaml" in output
     assert "`session` on an app; it belongs at the top of a plan" in output
     assert "unknown key `tgas`; did you mean `tags`?" in output
 

@@ -41,6 +41,7 @@ class Failure(Exception):
     app: str | None = None  # which of a plan's `apps` it is about
     at_launch = False  # the app failed before any step had used it
     in_expression = False  # an expression had no value, so nothing was compared
+    groups: tuple[str, ...] = ()  # the titles of those that hold the step, outermost first
     is_crash = False  # a program died, threw or froze, which `known` excuses only by name
 
     def __init__(self, message: str, details: Sequence[str] = (), at: Position | None = None) -> None:

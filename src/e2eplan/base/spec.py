@@ -6,7 +6,7 @@ each field is expanded first, so that the code that uses the spec sees real, che
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationErro
 from pydantic_core import PydanticCustomError, core_schema
 
 from e2eplan.base.errors import Failure, Problem
-from e2eplan.base.source import Map, Plain, Position, Template, as_text, plain_data
+from e2eplan.base.source import Map, Plain, Position, Seq, Template, as_text, plain_data
 from e2eplan.base.validation import NO_EXPRESSION, is_about_a_template, problems_of
 
 T = TypeVar("T")
@@ -221,6 +221,13 @@ def with_program_found(command: list[str], spec: Spec, cwd: Path | None) -> list
 
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def items_with_positions(owner: Map, key: str) -> Iterator[tuple[Any, Position]]:
+    """The items under a key, where a lone one needs no list."""
+    items = owner.get(key)
+    positions = items.value_at if isinstance(items, Seq) else [owner.value_at.get(key, owner.at)]
+    return zip(as_list(items), positions, strict=False)
 
 
 def listed(value: Any) -> Any:

@@ -12,6 +12,7 @@ from e2eplan.base.source import Template
 from e2eplan.base.spec import Text
 
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\]){0,500}\]|\{(\d+)(?:,\d*)?\}|.", re.DOTALL)
+_GROUP_NAME = re.compile(r"(?<!\\)\(\?P?<([^\W\d]\w*)>")
 
 
 def _unrolled(pattern: str) -> int:
@@ -57,10 +58,22 @@ def is_text_or_pattern_in(wanted: str, text: str) -> bool:
         return False
 
 
+def group_names(pattern: Any) -> list[str]:
+    """Those of a pattern as it is written, which may hold an expression."""
+    return _GROUP_NAME.findall(pattern) if isinstance(pattern, str) else []
+
+
+def groups_in(pattern: str, text: str) -> dict[str, str | None]:
+    return dict(found.groupdict()) if (found := _found(pattern, text)) else {}
+
+
 def first_match(pattern: str, text: str) -> str | None:
+    return str(found[0]) if (found := _found(pattern, text)) else None
+
+
+def _found(pattern: str, text: str) -> Any:
     try:
-        found = compile_pattern(pattern).search(text, timeout=limits.PATTERN_SECONDS)
-        return None if found is None else str(found[0])
+        return compile_pattern(pattern).search(text, timeout=limits.PATTERN_SECONDS)
     except TimeoutError:
         raise Failure(f"the pattern `{pattern}` took more than {limits.PATTERN_SECONDS:g}s; simplify it") from None
 

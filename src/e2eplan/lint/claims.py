@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from e2eplan.base.errors import Problem, unknown
 from e2eplan.base.source import Map
-from e2eplan.base.spec import as_list
+from e2eplan.base.spec import as_list, items_with_positions
 from e2eplan.language.expressions import is_literal
-from e2eplan.lint.steps import ANY_APP, StepChecker, Summary, items_with_positions, uses_in
+from e2eplan.lint.steps import ANY_APP, StepChecker, Summary, uses_in
 from e2eplan.plan.models import Claim
-from e2eplan.plan.plans import has_sentences
+from e2eplan.plan.plans import has_sentences, sentences_under
 from e2eplan.plan.requirement_documents import Requirements
 from e2eplan.steps.core.step import STEPS, Query, Yields
 from e2eplan.steps.engine.unjudged import unjudged_words
@@ -72,7 +72,7 @@ def _lost_colons(case: Map) -> Iterator[Problem]:
     """A sentence does nothing, and keeps its case from passing."""
     how = list(items_with_positions(case, "how"))
     if any(isinstance(raw, Map) for raw, _ in how) or any("expect" in claim for claim in _claims_of(case)):
-        for raw, at in (*how, *items_with_positions(case, "oracle")):
+        for raw, at in (*sentences_under(case, "how"), *items_with_positions(case, "oracle")):
             if isinstance(raw, str) and (word := _FIRST_WORD.match(raw)) and word[1] in STEPS:
                 message = f"this is a sentence, so it does nothing; a step has a colon: `{word[1]}: …`"
                 yield Problem(at, "lost-colon", message)

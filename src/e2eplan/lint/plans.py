@@ -17,6 +17,7 @@ from e2eplan.lint.states import check_chains, check_starts
 from e2eplan.lint.steps import NameUse, StepChecker, Summary, uses_in, uses_of_bare
 from e2eplan.plan.plans import STATIC_NAMES, Plan, raw_cases
 from e2eplan.plan.walk import states_before, values_under
+from e2eplan.steps.core.saving import names_saved_by
 
 SESSION_NAMES = (*STATIC_NAMES, "home", "user_data", "workspace", "temp", "fixtures")
 _ANY_GATE = ""  # stands for a name that is computed
@@ -61,7 +62,7 @@ class PlanChecker:
         earlier = Summary()
         for case in raw_cases(self.raw):
             whole = Summary(saves=set(earlier.saves), opaque=earlier.opaque)
-            for part in (before_launch, self._before_launch(case), launch):
+            for part in (before_launch, self._before_launch(case), launch, self.steps.under(case, "setup")):
                 whole.add(part)
             follow_case(case, self.steps, whole)
             whole.add(teardown, self._saved_anywhere if self.plan.shared else set())
@@ -109,7 +110,9 @@ class PlanChecker:
 
     @cached_property
     def _saved_anywhere(self) -> set[str]:
-        return {str(name) for _, name in values_under([self.raw, self.steps.flows], "save")}
+        written = [self.raw, self.steps.flows]
+        saving = (raw for key in ("save", "matches") for raw, _ in values_under(written, key))
+        return {str(name) for raw in saving for name in names_saved_by(raw)}
 
     def _check_case(self, case: Map, whole: Summary, *, making_state: bool = False) -> None:
         own = check_fixtures(case, self.problems)

@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure, Problem, nearest, unknown
-from e2eplan.base.source import Map, Position, Seq, Template
-from e2eplan.base.spec import as_list, check
+from e2eplan.base.source import Map, Position, Template
+from e2eplan.base.spec import check, items_with_positions
 from e2eplan.language.expressions import bare, is_literal, split, templates_in
 from e2eplan.lint.habits import answer_to, answered
 from e2eplan.lint.matchers import idle_matchers, misfits, written_matchers
 from e2eplan.lint.slips import slips_in
 from e2eplan.lint.targets import misread_test_ids, targets_in
 from e2eplan.steps.core.params import names_in, param_misfits
+from e2eplan.steps.core.saving import names_saved_by
 from e2eplan.steps.core.step import STEPS, Action, Grouping, Probe, Referent, Step, Yields, verbs_in
 from e2eplan.steps.targets.named import parts_of
 from e2eplan.steps.targets.target import Target
@@ -95,13 +96,6 @@ def uses_of_bare(expression: Any, at: Position, problems: list[Problem]) -> dict
         return {}
 
 
-def items_with_positions(owner: Map, key: str) -> Iterator[tuple[Any, Position]]:
-    """The items under a key, where a lone one needs no list."""
-    items = owner.get(key)
-    positions = items.value_at if isinstance(items, Seq) else [owner.value_at.get(key, owner.at)]
-    return zip(as_list(items), positions, strict=False)
-
-
 class StepChecker:
     """One for each plan, as which flows exist depends on the plan. `flows` is None where they are not known."""
 
@@ -117,16 +111,16 @@ class StepChecker:
     def report(self, at: Position, rule: str, message: str) -> None:
         self.problems.append(Problem(at, rule, message))
 
-    def under(self, owner: Map, key: str) -> Summary:
+    def under(self, owner: Map, key: str, *, sentences: bool = False) -> Summary:
         """The steps under one key."""
         summary = Summary()
         for raw, at in items_with_positions(owner, key):
-            summary.add(self.one(raw, at))
+            summary.add(self.one(raw, at, sentences=sentences))
         return summary
 
     def one(self, raw: Any, at: Position, *, sentences: bool = False) -> Summary:
         if isinstance(raw, Map):
-            return self._step(raw)
+            return self._step(raw, sentences)
         if isinstance(raw, str) and raw.strip() in STEPS:
             self.report(at, "invalid", f"a step without an argument still has its colon: `- {raw}:`")
         elif isinstance(raw, str) and (typed := _MISTYPED_STEP.match(raw)) and typed[1] in STEPS:
@@ -205,7 +199,7 @@ class StepChecker:
                 self.report(raw.at, "missing-key", "this step has no verb; do its options belong to the step above?")
         return STEPS[verbs[0]] if len(verbs) == 1 else None
 
-    def _step(self, raw: Map) -> Summary:
+    def _step(self, raw: Map, sentences: bool) -> Summary:
         if (kind := self._kind(raw)) is None:
             return Summary(asserts=True, opaque=True)  # one mistake, one message
         written, invalid = check(kind, raw, raw.at)
@@ -220,8 +214,9 @@ class StepChecker:
             elif key not in nesting:
                 summary.uses |= uses_in(value, self.problems)
         for key in filter(raw.__contains__, nesting):
-            inner = self.under(raw, key) if key in kind.keys_of_steps else self.probes_under(raw, key)
-            inner.asserts &= key in kind.keys_of_steps
+            has_steps = key in kind.keys_of_steps
+            inner = self.under(raw, key, sentences=sentences) if has_steps else self.probes_under(raw, key)
+            inner.asserts &= has_steps
             summary.add(inner, kind.names_given(raw))
         if kind.refers_to == "flow":
             summary.add(self._use(raw, kind.verb))
@@ -238,8 +233,8 @@ class StepChecker:
     def _yielding(self, kind: type[Yields], raw: Map, summary: Summary, invalid: bool) -> None:
         self_evident = issubclass(kind, Probe) and kind.self_evident and "save" not in raw
         summary.asserts = invalid or self_evident or issubclass(kind, Action) or bool(kind.matchers_in(raw))
+        summary.saves.update(names_saved_by(raw))
         if isinstance(name := raw.get("save"), str):
-            summary.saves.add(str(name))
             summary.opaque |= isinstance(name, Template)
         elif not summary.asserts:
             message = f"`{kind.verb}` asserts nothing; add a matcher such as `equals`, or `save`"

@@ -191,6 +191,8 @@ class CaseSpec(Fixed):
     """The state that it starts from, in place of the plan's. Null is none. An expression may use the matrix."""
     prepare: Steps = []
     """Steps after the plan's `prepare` and the copying of a state, before the app starts."""
+    setup: Steps = []
+    """Steps after the plan's `setup`. They are not what the case tests, so `e2e prove` keeps them."""
     timeout: Late[Duration] | None = None
     """The time limit of the whole case, its launch included."""
     matrix: dict[Name, Annotated[list[Data], Field(min_length=1)]] = {}

@@ -16,6 +16,7 @@ from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import referred_to
 from e2eplan.steps.core.params import defaults_in
 from e2eplan.steps.core.step import kind_of_step
+from e2eplan.steps.engine.phrases import OTHERWISE
 from e2eplan.steps.engine.wording import check_in_words, condition_of, in_words
 
 _INNER_STEPS = 300  # past these, flows and loops are not opened
@@ -27,7 +28,7 @@ def save_outline(case: Case, given_vars: Mapping[str, str], redactor: Redactor, 
     if (path := folder / "outline.json").exists():
         return
     plan, spec, scope, outliner = case.plan.spec, case.spec, Scope(case.names(given_vars)), _Outliner(case)
-    phases = {"how": spec.how, "prepare": [*plan.prepare, *spec.prepare], "setup": plan.setup}
+    phases = {"how": spec.how, "prepare": [*plan.prepare, *spec.prepare], "setup": case.setup}
     outline: dict[str, Any] = {phase: outliner.nodes(steps, scope, in_words) for phase, steps in phases.items()}
     outline["checks"] = [outliner.nodes(claim.expect, scope, check_in_words) for claim in spec.oracle]
     write_whole(path, to_json(redactor.data(outline)) + b"\n")
@@ -53,13 +54,16 @@ class _Outliner:
         node["note"] = raw.get("note")
         for name in referred_to([raw], "claim"):
             node["claim"] = self._claims.get(name)
-        inner = [step for key in kind.keys_of_steps for step in as_list(raw.get(key))]
+        inner = [step for key in kind.keys_of_steps if key != "else" for step in as_list(raw.get(key))]
         for name in self._flows.keys() & referred_to([raw], "flow"):
             flow, given = self._flows[name], raw.get("with")
             defaults = {key: it for key, it in defaults_in(flow.params).items() if key not in (given or ())}
             inner, scope = flow.steps, Scope(scope.shared, _known(defaults, scope) | _known(given, scope))
         if (not depth or next(self._count) < _INNER_STEPS) and inner and depth < _DEEPEST:
             node["steps"] = self.nodes(inner, scope, worded, depth + 1)
+        if "else" in kind.keys_of_steps and "else" in raw and depth < _DEEPEST:
+            branch = self.nodes(raw["else"], scope, worded, depth + 1)
+            node.setdefault("steps", []).append({"words": OTHERWISE, "line": raw.key_at["else"].line, "steps": branch})
         return {key: value for key, value in node.items() if value is not None}
 
 

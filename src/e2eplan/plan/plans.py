@@ -16,12 +16,13 @@ from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, PlanError, Problem, UsageError
 from e2eplan.base.memory import uncollected
 from e2eplan.base.source import Map, Position, SourceFile, as_text, plain_data, unquoted
-from e2eplan.base.spec import as_list, check
+from e2eplan.base.spec import as_list, check, items_with_positions
 from e2eplan.base.yaml_file import load_yaml, read_source
 from e2eplan.language.expressions import Scope
 from e2eplan.language.secrets import Secrets
 from e2eplan.plan.models import ANY_CASE, CaseSpec, Claim, Config, Flow, PlanSpec, Server, State
 from e2eplan.plan.project import Project, load_installed_plugins
+from e2eplan.steps.core.step import kind_of_step
 from e2eplan.system.binaries import ARCH
 
 STATIC_NAMES = ("vars", "secrets", "platform", "arch", "plan_dir", "project_dir", "now")
@@ -49,6 +50,11 @@ class Case:
         """The state that it starts from. Raises Failure for an expression that lint would report."""
         owner, spec = (self.raw, self.spec) if "from" in self.raw else (self.plan.raw, self.plan.spec)
         return spec.from_ and as_text(Scope(dict(self.matrix)).expand(owner["from"]))
+
+    @property
+    def setup(self) -> list[Any]:
+        """The plan's, and then its own."""
+        return [] if self.makes else [*self.plan.spec.setup, *self.spec.setup]
 
     @property
     def is_todo(self) -> bool:
@@ -89,7 +95,16 @@ class Case:
 
 
 def has_sentences(raw_case: Map) -> bool:
-    return any(isinstance(item, str) for key in ("how", "oracle") for item in as_list(raw_case.get(key)))
+    return any(sentences_under(raw_case, "how")) or any(isinstance(it, str) for it in as_list(raw_case.get("oracle")))
+
+
+def sentences_under(owner: Map, key: str) -> Iterator[tuple[str, Position]]:
+    """Those among its steps, and among the steps inside those."""
+    for raw, at in items_with_positions(owner, key):
+        if isinstance(raw, str):
+            yield raw, at
+        elif isinstance(raw, Map) and "do" in raw and (kind := kind_of_step(raw)):
+            yield from (found for inner in kind.keys_of_steps for found in sentences_under(raw, inner))
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from e2eplan.plan.apps import planned_apps, possible_apps
 from e2eplan.plan.fingerprint import canonical
 from e2eplan.plan.models import CaseSpec
 from e2eplan.plan.plans import Case
-from e2eplan.plan.walk import fixtures_of, referred_to, states_before, steps_in, values_under
+from e2eplan.plan.walk import fixtures_of, referred_to, states_before, steps_in, targets_named_in, values_under
 from e2eplan.plan.words import bare_expressions, expressions_among, python_of, words_in
 
 _ANY_VAR = re.compile(r"""\bvars\b(?!\.|\[["'])""")
@@ -40,7 +40,7 @@ def identity(maker: Case) -> str:
     if any(isinstance(name, Template) for name in referred_to(steps, "flow")):
         steps += steps_in([step for flow in plan.flows.values() for step in flow.steps], {})
     fixtures = fixtures_of([maker], apps)
-    parts = [*steps, *apps, *fixtures.values(), plan.raw.get("env")]
+    parts = [*steps, *targets_named_in(steps, plan.targets), *apps, *fixtures.values(), plan.raw.get("env")]
     conditions = [condition for _, condition in values_under(fixtures, "if")]
     texts = expressions_among([parts, *bare_expressions(steps), *conditions])
     words = words_in([*texts, *python_of(maker, parts)])

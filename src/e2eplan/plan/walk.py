@@ -57,7 +57,7 @@ def steps_of(case: Case, *, with_states: bool = True) -> Iterator[Map]:
     """All that running the case may run."""
     plan, spec = case.plan.spec, case.spec
     own = [*spec.prepare, *spec.how, *(probe for claim in spec.oracle for probe in claim.expect)]
-    around = [*([] if case.makes else plan.setup), *plan.teardown]
+    around = [*case.setup, *plan.teardown]
     earlier = [step for state in states_before(case) for step in state.steps] if with_states else []
     return steps_in([*earlier, *plan.prepare, *own, *around], case.plan.flows)
 

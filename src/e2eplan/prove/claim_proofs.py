@@ -67,7 +67,7 @@ class CaseTrials:
     ) -> None:
         self._passed, self._saved, self._roles = passed, saved, Roles(case)
         self._doubts_input = doubts_input
-        self._is_set_up = bool(has_earlier_cases or case.plan.spec.setup)
+        self._is_set_up = bool(has_earlier_cases or case.setup)
         self._stays = [
             any("stays" in it for it in steps_in(claim.expect, case.plan.flows)) for claim in case.spec.oracle
         ]

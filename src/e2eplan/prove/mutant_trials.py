@@ -119,7 +119,7 @@ class Trials:
             with suppress(OSError):
                 save_result(trial.result, scheduler.evidence)
             steps = _steps(scheduler.evidence / trial.result.folder / "steps.jsonl")
-            failed = (step for step in steps if step["status"] == "failed")
+            failed = (step for step in steps if step["status"] == "failed" and "in_a_try" not in step)
             trial.step = next(((step["file"], step["line"]) for step in failed), None)
         return trial
 

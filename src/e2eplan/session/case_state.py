@@ -119,6 +119,7 @@ class CaseState:
     def _record(self, failure: Failure, claim: int | None, called_from: Sequence[Position]) -> FailureRecord:
         project, message = self.case.plan.project, about_app(failure.app, failure.message)
         record = FailureRecord(message=message, details=failure.details, time=time.time(), claim=claim, app=failure.app)
+        record.details += [f"in the group: {' → '.join(failure.groups)}"] * bool(failure.groups)
         record.place = place_of(failure.at, project) if failure.at else None
         record.called_from = [place_of(caller, project) for caller in called_from]
         if failure.compared and not isinstance(failure.compared[1], Missing):

@@ -32,6 +32,7 @@ from e2eplan.steps.targets.locators import locate
 from e2eplan.steps.targets.on_element import OnElement
 from e2eplan.steps.targets.target import Target
 from e2eplan.steps.verbs.elements import ElementProbe
+from e2eplan.steps.verbs.structure import Group
 
 _READABLE_SECONDS = 0.1
 _FADE_SECONDS = 0.5
@@ -100,6 +101,7 @@ class PassingMessages:
     def __init__(self, case: Case) -> None:
         self._case = case
         self._checks_after = {id(raw): checks for raw, checks in _last_to_act(case)}
+        self._outermost = set(map(id, _ungrouped([*case.setup, *case.spec.how])))
         self._context: RunContext | None = None  # while one of the last steps to act runs
         self._checks: list[Any] = []  # the probes among the steps after it
         self._watches: list[_Watch] = []
@@ -107,7 +109,7 @@ class PassingMessages:
         self._seen: deque[tuple[ElementProbe, Any]] = deque(maxlen=_MOST_SEEN)
 
     def begin_step(self, raw: Any, context: RunContext) -> None:
-        if not context.depth:
+        if not context.depth or id(raw) in self._outermost:
             self._context = context if id(raw) in self._checks_after else None
             self._checks = self._checks_after.get(id(raw), [])
 
@@ -214,11 +216,18 @@ def acts(kind: type[Step]) -> bool:
     return issubclass(kind, Action) and not issubclass(kind, Structure) and kind.verb != "screenshot"
 
 
+def _ungrouped(steps: list[Any]) -> Iterator[Any]:
+    """A title changes nothing about what is watched."""
+    for raw in steps:
+        is_a_group = isinstance(raw, dict) and raw.keys() - {"note"} == {"group", "do"} and kind_of_step(raw) is Group
+        yield from _ungrouped(raw["do"]) if is_a_group else [raw]
+
+
 def _last_to_act(case: Case) -> Iterator[tuple[Any, list[Any]]]:
     """The steps after which a claim is judged with no action between, and the steps between. Only these cost reads."""
     is_last = True
     after: list[Any] = []
-    for raw in reversed([*case.plan.spec.setup, *case.spec.how]):
+    for raw in reversed([*_ungrouped([*case.setup, *case.spec.how])]):
         kinds = [kind for it in steps_in([raw], case.plan.flows) if (kind := kind_of_step(it))]
         if any(kind.refers_to == "claim" for kind in kinds):
             is_last = True

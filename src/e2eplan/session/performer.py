@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from e2eplan.base.errors import Blocked, Failure, Skipped, unknown
@@ -45,6 +46,7 @@ from e2eplan.steps.core.waiting import bounded
 from e2eplan.steps.engine.checks_made import SEEN_CHARACTERS
 from e2eplan.steps.engine.judging import Expectation, ask
 from e2eplan.steps.engine.resting import until_at_rest
+from e2eplan.steps.engine.retrying import with_a_last_look
 from e2eplan.steps.engine.wording import condition_of, in_words
 from e2eplan.steps.targets.splash import wait_out_splash
 
@@ -131,7 +133,7 @@ class Performer:
         self.at, self.called_from, self.value = at, context.called_from, None
         self.passing.begin_step(raw, context)
         with self.journalled(summary, at, context.depth) as entry:
-            entry["words"] = in_words(raw, context.scope)
+            entry |= {"words": in_words(raw, context.scope)} | ({"in_a_try": True} if context.this_try else {})
             try:
                 step = resolve_step(raw, context)
                 if step is None or self.leaves_out(step):
@@ -148,11 +150,8 @@ class Performer:
                     seconds = stretched(step.within) if step.within else usual_limit(context)
                     self.begin(summary, at, seconds + (longest or seconds))
                     await until_at_rest(context, self.time_allowed(seconds))
-                is_action = isinstance(step, Action) and not isinstance(step, Structure)
-                if acts(type(step)):
-                    await self.passing.before_action(step)
-                with blamed(step, context), context.rest.acting(summary) if is_action else nullcontext():
-                    self.value = await self.run(step, raw, context)
+                with blamed(step, context):
+                    self.value = await with_a_last_look(step, context, partial(self._run_once, raw, context, summary))
                 self.passing.keep_looking()
             except Failure as failure:
                 failure.at = failure.at or at
@@ -167,6 +166,13 @@ class Performer:
             if self.screenshot:
                 self.pictures.offer(step, context, self.screenshot, began)
                 entry["screenshot"], self.screenshot = self.screenshot, None
+
+    async def _run_once(self, raw: Any, context: RunContext, summary: str, step: Step) -> Any:
+        is_action = isinstance(step, Action) and not isinstance(step, Structure)
+        if acts(type(step)):
+            await self.passing.before_action(step)
+        with context.rest.acting(summary) if is_action else nullcontext():
+            return await self.run(step, raw, context)
 
     def leaves_out(self, step: Step) -> bool:
         return False
@@ -201,7 +207,7 @@ class Performer:
         self.begin_phase("oracle")
         case = self.state.case
         self.passing.watch_the_launch(context)
-        steps = steps_in([*case.plan.spec.setup, *case.spec.how], case.plan.flows)
+        steps = steps_in([*case.setup, *case.spec.how], case.plan.flows)
         placed = referred_to(steps, "claim")
         for index, claim in enumerate(self.claims):
             if claim.status == "unjudged" and claim.name not in placed:

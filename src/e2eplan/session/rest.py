@@ -78,6 +78,12 @@ class Rest:
         awaits = any(kind in _ENDS_BY_ITSELF and span.began + span.seconds < moment for kind, span in pending)
         return not (awaits or look.busy(is_next=False))
 
+    async def unanswered(self, since: float) -> list[Work]:
+        """The requests and calls that were made since then and are still waiting, for however long."""
+        look = await self._look(Question(LINGERING))
+        asked = (it for it in look.wanted if it.kind in ("request", "call"))
+        return [it for it in asked if any(span.began >= since for span in it.pending)]
+
     async def ended_work(self, first: float, last: float) -> bool:
         """Whether some work that is more than a wait, such as a request, ended between the two."""
         look = await self._look(Question(time.monotonic() - first))

@@ -64,9 +64,10 @@ class Reuse:
             return "the app has not come to rest"
         if parts.gateway and parts.gateway.rules and parts.gateway.rules.offline:
             return "the network is offline"
-        if any("resize" in step for step in steps_in(case.spec.how, case.plan.flows)):
+        own = list(steps_in([*case.spec.setup, *case.spec.how], case.plan.flows))
+        if any("resize" in step for step in own):
             return "this one has resized the window"
-        if any("media" in step for step in steps_in(case.spec.how, case.plan.flows)):
+        if any("media" in step for step in own):
             return "this one has changed the `media`"
         if any(hosted.terminal for hosted in context.apps) and _reads_a_log(case.plan):
             return "the `log` of a terminal would hold what this one has left on the screen"

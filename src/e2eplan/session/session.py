@@ -337,6 +337,7 @@ class Session:
         if self._reuse:
             await self._reuse.note_the_setup(self.context)
         self._is_set_up = True
+        await self._phase("setup", case.spec.setup)
 
     async def _start_fixtures(self) -> None:
         parts, case = self._parts, self._cases[0]
@@ -410,6 +411,7 @@ class Session:
         self._fixtures.extend(self._parts.now.case.spec.fixtures)
         for window in self._apps.windows:
             await window.begin_case()
+        await self._phase("setup", self._parts.now.case.spec.setup)
 
     async def _phase(self, phase: str, steps: list[Any]) -> None:
         self._performer.begin_phase(phase)

@@ -20,6 +20,7 @@ from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.performer import Progress, summarise
 from e2eplan.session.settings import Settings
+from e2eplan.steps.core.saving import names_saved_by
 from e2eplan.steps.core.step import DEFAULT_SECONDS, Probe, Query, Step, Yields, kind_of_step, verbs_in
 from e2eplan.steps.core.waiting import GRACE_SECONDS, POLL_SECONDS
 from e2eplan.steps.engine.checking import check
@@ -82,7 +83,11 @@ class StepByStep(TrialPerformer):
         look = partial(self._look_at_subjects, subjects, f"at {moment}", context)
         value = await (watched(work(), look, context) if isinstance(step, Sometime) else work())
         await look()
-        if isinstance(step, Verify) and not context.depth and referred_to(self._how, "claim").count(step.verify) == 1:
+        if (
+            isinstance(step, Verify)
+            and context.depth == len(context.groups)
+            and referred_to(self._how, "claim").count(step.verify) == 1
+        ):
             self._open -= {index for index, claim in enumerate(self.claims) if claim.name == step.verify}
         return value
 
@@ -141,7 +146,7 @@ class StepByStep(TrialPerformer):
                     for probe, inner in probes_of(raw, on_app):
                         key = self._key(index, probe, inner)
                         wanted = key not in self._turned and is_wanted(key, probe)
-                        holds = await _holds_now(probe, inner) if wanted or probe.save else None
+                        holds = await _holds_now(probe, inner) if wanted or names_saved_by(probe._source) else None
                         if wanted and holds is False:
                             false.add(key)
                         elif wanted and holds and (moment := self._false.pop(key, None)) and turned is not None:
@@ -151,7 +156,7 @@ class StepByStep(TrialPerformer):
     async def _save_ahead(self, context: RunContext) -> None:
         """What a later probe will save, as it would be if the case had no more actions."""
         for raw in self._how:
-            if "save" in raw and raw["save"] not in context.scope.shared and _is_a_look(raw):
+            if set(names_saved_by(raw)) - context.scope.shared.keys() and _is_a_look(raw):
                 with suppress(Failure, Blocked):
                     for probe, inner in probes_of(raw, context):
                         await _holds_now(probe, inner)

@@ -15,7 +15,8 @@ from e2eplan.language.matchers import MATCHERS
 from e2eplan.plan.models import Claim
 from e2eplan.plan.walk import steps_in
 from e2eplan.session.context import RunContext
-from e2eplan.steps.core.step import DEFAULT_SECONDS, Query, Step, Structure, Yields
+from e2eplan.steps.core.saving import names_saved_by
+from e2eplan.steps.core.step import DEFAULT_SECONDS, Query, Step, Structure
 from e2eplan.steps.verbs.lifecycle import Start
 from e2eplan.steps.verbs.structure import Watching
 from e2eplan.trials.base import TrialPerformer, comes_true, probes_of
@@ -30,7 +31,7 @@ class WithoutActions(TrialPerformer):
     _until = 0.0
     _left = 0.0  # when the present wait began, as its limit counts from then
     _derived: tuple[tuple[Any, RunContext], ...] = ()  # steps that save what they make of a missing name
-    _answers: tuple[str | None, ...] = ()  # the name that each action which was left out would have saved
+    _answers: tuple[list[str], ...] = ()  # the names that each action which was left out would have saved
 
     def begin_phase(self, phase: str) -> None:
         super().begin_phase(phase)
@@ -50,7 +51,7 @@ class WithoutActions(TrialPerformer):
 
     def leaves_out(self, step: Step) -> bool:
         is_left_out = self.is_trying and is_action(type(step)) and not (isinstance(step, Start) or is_a_reading(step))
-        self._answers += (step.save if isinstance(step, Query) else None,) * is_left_out
+        self._answers += (names_saved_by(step._source),) * is_left_out
         return is_left_out
 
     async def perform(self, raw: Any, context: RunContext) -> None:
@@ -59,7 +60,7 @@ class WithoutActions(TrialPerformer):
         except Failure as failure:
             if not self.is_trying:
                 raise
-            self._derived += ((raw, context),) * (failure.in_expression and "save" in raw)
+            self._derived += ((raw, context),) * (failure.in_expression and bool(names_saved_by(raw)))
 
     async def run(self, step: Step, raw: Any, context: RunContext) -> Any:
         if self.is_trying and isinstance(step, Watching):
@@ -67,9 +68,7 @@ class WithoutActions(TrialPerformer):
         if self.is_trying and isinstance(step, Start):
             await _make_way(step.start, context)
             step = self.as_started(step)
-        await self._begin_wait(
-            reads_once=bool(self.is_trying and self._answers and isinstance(step, Yields) and step.save)
-        )
+        await self._begin_wait(reads_once=bool(self.is_trying and self._answers and names_saved_by(raw)))
         value = await super().run(step, raw, context)
         if self.phase == "how" and isinstance(step, RESTARTS):  # the app's own timers begin anew
             self._until = time.monotonic() + self.trial.seconds
@@ -88,7 +87,7 @@ class WithoutActions(TrialPerformer):
         found, unread = await self._try_each_probe(claim, context, lambda _: True)
         missing = self.trial.saved.keys() - context.scope.shared.keys()
         # What was asked before other actions is there to be compared with, as in "it is the same as before".
-        results = missing - set(self._answers[:-1])
+        results = missing - {name for names in self._answers[:-1] for name in names}
 
         def is_open(raw: Any, *, made_up: bool) -> bool:
             is_about_it = "expr" in raw or not results.isdisjoint(re.findall(r"\w+", repr(raw)))

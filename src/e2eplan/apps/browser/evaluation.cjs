@@ -44,4 +44,14 @@ async function evaluate(source, run = realEval(), ...given) {
   }
 }
 
-module.exports = { evaluate, json, keepEval, realEval };
+/** Runs code with `element` in scope. @param {Element} element @returns {(code: string) => any} */
+const evalWith = (element) => (code) => realEval()('(function (eval, element) { return eval(arguments[2]); })')(realEval(), element, code);
+
+/** Null unless there is just one element. @param {Element[]} elements @param {string} source */
+async function evaluateOn([element, ...others], source) {
+  if (!element || others.length) return null;
+  const reply = await evaluate(source, evalWith(element), element);
+  return 'awaits' in reply ? evaluate(`(async () => {${source}\n})()`, evalWith(element)) : reply;
+}
+
+module.exports = { evalWith, evaluate, evaluateOn, json, keepEval, realEval };

@@ -8,7 +8,7 @@ from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Unreadable
 
 if TYPE_CHECKING:
-    from playwright.async_api import Frame, Page
+    from playwright.async_api import Frame, Locator, Page
 
     from e2eplan.apps.browser.pages import Pages
 
@@ -34,6 +34,13 @@ async def in_page(pages: "Pages", page: "Page | Frame", source: str) -> Any:
     if (session := pages.get(page)) is None:
         raise Unreadable("the window closed")
     return await _as_in_a_console(session.send, source, main=False)
+
+
+async def on_element(locator: "Locator", source: str) -> Any:
+    function = linked("evaluateOn", "apps/browser/evaluation")
+    if (reply := await locator.evaluate_all(function, source)) is None:
+        raise Unreadable("the element was replaced")
+    return reply
 
 
 async def in_main(evaluate: Callable[[str], Awaitable[Any]], send: _Send, source: str) -> Any:

@@ -17,7 +17,7 @@ from e2eplan.base.yaml_writing import Dumper, style_of
 
 _LINE = re.compile("[^\n\r\x85\u2028\u2029]*(?:\r\n|[\n\r\x85\u2028\u2029]|\\Z)")  # as the YAML parser counts
 _LOOSE_ENDS = re.compile(r"\n\n\Z|\A\s")  # a block with these could not be put among other lines
-LISTS_OF_STEPS = ("how", "oracle", "expect", "prepare", "do", "turns", "fixtures", "routes", "tools")
+LISTS_OF_STEPS = ("how", "oracle", "expect", "prepare", "setup", "do", "else", "turns", "fixtures", "routes", "tools")
 _ONE_LINE = 80
 
 

@@ -58,6 +58,8 @@ class _Builder:
         for key in ("items", "additionalProperties"):
             if isinstance(inner := shape.get(key), dict):
                 schema[key] = self._step() if "x-step" in inner else self.value(inner)
+                if inner.get("x-step") == "or a sentence":
+                    schema[key] = {"anyOf": [schema[key], {"type": "string"}]}
         if "prefixItems" in shape:
             schema["items"] = [self.value(item) for item in schema.pop("prefixItems")]
         if "properties" in shape:

@@ -139,7 +139,7 @@ def _containing(part: Any, subject: Reading, judging: Judging) -> Judgement:
 
 @matcher
 class MatchesPattern(Matcher):
-    """The text has a match for this regular expression."""
+    """The text has a match for this regular expression. Beside a verb, `(?P<name>…)` saves that part under its name."""
 
     key = "matches"
     expected: Pattern

@@ -47,7 +47,7 @@ function mergedEvents(timeline, started) {
 
 /** Red is only for what failed the case. An error status or a logged error may be just what the plan arranged. */
 function severity({ tone, entry, isCause }) {
-  if (isCause || (tone === "steps" && entry.status === "failed" && !entry.ended)) return "bad";
+  if (isCause || (tone === "steps" && entry.status === "failed" && !entry.ended && !entry.in_a_try)) return "bad";
   return tone !== "fixture" && (entry.level === "error" || entry.failure) ? "doubtful" : "";
 }
 

@@ -15,17 +15,23 @@ function stepTree(entries) {
 
 const unrun = (planned) => ({ planned, steps: (planned.steps ?? []).map(unrun) });
 const hasStopped = (node) => node?.entry?.status === "failed";
+const holdsASentence = (planned) => planned?.steps?.some((step) => step.todo || holdsASentence(step));
 
 /** The steps that ran, and then those of `planned` that they did not reach. A loop runs `planned` again and again. */
 function withTheRest(nodes, planned = []) {
+  // Each try of a `retry` runs all of `planned`.
+  if (nodes[0]?.entry.is_a_try) return nodes.map((node) => ({ ...node, steps: withTheRest(node.steps, planned) }));
   const ran = nodes.filter((node) => node.entry.words);
   const last = ran.at(-1);
   const automated = planned.filter((step) => !step.todo);
   if (!last) return [...nodes, ...planned.map(unrun)];
   let at = planned.indexOf(automated[(ran.length - 1) % automated.length]);
   if (planned[at]?.line !== last.entry.line) at = planned.findLastIndex((step) => step.line === last.entry.line);
-  if (at < 0) return nodes;
-  if (hasStopped(last)) last.steps = withTheRest(last.steps, planned[at].steps);
+  if (at < 0) return [...planned.filter((step) => step.todo).map(unrun), ...nodes];
+  for (const node of ran) {
+    const own = node === last ? planned[at] : automated[ran.indexOf(node)];
+    if ((node === last && hasStopped(last)) || holdsASentence(own)) node.steps = withTheRest(node.steps, own.steps);
+  }
   const sentencesBefore = (node) => {
     const place = ran.indexOf(node);
     if (place < 0 || automated.length === planned.length) return [];

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Self, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, cast
 
 from e2eplan.apps.core.spec import NEEDS
 from e2eplan.base.errors import Failure, unknown
@@ -76,6 +76,11 @@ class Context(Protocol):
         """Adds a screenshot to the evidence."""
 
 
+class Try(NamedTuple):
+    began: float
+    deadline: float  # after which its `retry` begins no other
+
+
 @dataclass(frozen=True, eq=False)
 class StepContext:
     """A `Context`, with the place of the step and the parts of the session that the built-in steps use."""
@@ -88,6 +93,8 @@ class StepContext:
     performer: "Performing"
     depth: int = 0
     called_from: tuple[Position, ...] = ()
+    groups: tuple[str, ...] = ()  # the titles of those that hold the step
+    this_try: Try | None = None  # of the nearest `retry` that holds the step
     deadline: float = math.inf
     chosen: "AppOfPlan | None" = None  # the app that the step, or one around it, names
     acted_on: "WindowApp | None" = None  # of an action on a window, which finds its app only once
@@ -233,3 +240,13 @@ class StepContext:
     async def perform(self, steps: list[Any]) -> None:
         for raw in steps:
             await self.performer.perform(raw, self)
+
+    async def perform_as(self, title: str, at: Position | None, steps: list[Any], **marks: bool) -> None:
+        """The evidence shows them together, as one try or one branch."""
+        with self.performer.journalled(title, at, self.depth) as entry:
+            entry |= {"words": title, **marks} | ({"in_a_try": True} if self.this_try else {})
+            try:
+                await self.inside(self.scope).perform(steps)
+            except Failure as failure:
+                entry["note"] = ": ".join([failure.message, *failure.details[:1]])
+                raise

@@ -14,7 +14,7 @@ _FAMILIES = {
     "files": "write copy remove sql rows file tree",
     "commands": "run request rpc notify python",
     "scripting": "script",
-    "structure": "use verify skip each always sometime",
+    "structure": "use group retry when verify skip each always sometime",
     "elements": "visible showing hidden enabled disabled checked focused "
     "text texts value attributes count style box aria pixels",
     "screens": "screen",

@@ -8,11 +8,12 @@ from typing import Any
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Blocked, Failure, NotYet, Unreadable
-from e2eplan.base.readings import Gap, Reading, reading_of
+from e2eplan.base.readings import Gap, Reading, derived, reading_of
 from e2eplan.language.doubts import Doubt, Doubts, slip
 from e2eplan.language.growth import ComparisonLimit
 from e2eplan.language.judge import failure_of, judged
 from e2eplan.language.judgements import Judgement, Judging, Missing, doubts_of
+from e2eplan.language.patterns import group_names, groups_in
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.acting import answered
 from e2eplan.steps.core.context import StepContext
@@ -80,6 +81,9 @@ def match_value(step: Yields, value: Any, context: StepContext, doubts: Doubts) 
         raise NotYet(f"there is nothing to save as `{step.save}`: {picked.value.why}")
     if step.save:
         context.save(step.save, (replace(picked, value=None) if isinstance(picked.value, Missing) else picked).lean)
+    if group_names(pattern := step.expected("matches")):
+        for name, text in groups_in(pattern, picked.value).items():
+            context.save(name, derived(text, [picked]).lean)
     context.performer.passing.saw(step, value)
     return picked.value
 

@@ -218,6 +218,7 @@ def _failing(made: CheckMade) -> Iterator[None]:
     try:
         yield
     except Failure as failure:
+        failure.groups = failure.groups or made.context.groups
         made.failed(failure)
         raise
 

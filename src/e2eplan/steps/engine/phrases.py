@@ -7,8 +7,10 @@ After a colon stands how the value is worded, as in `{to:target}`: see `_FORMS` 
 _HOLDING = "[, holding {modifiers:plain}]"
 _BUTTON = "[ with the {button:plain} button][, {clicks:plain} times]"
 _WINDOW = "[ in {window:window}]"
-_WHERE = f"[ in the {{process:plain}} process][ in the frame {{frame:target}}]{_WINDOW}"
+_WHERE = f"[ on {{at:target}}][ in the {{process:plain}} process][ in the frame {{frame:target}}]{_WINDOW}"
 _LAUNCH = "[ with the arguments {args:code}][, given {env:names}]"
+
+OTHERWISE = "Otherwise"  # the title of the `else` of a `when`
 
 ACTIONS = {
     "click": f"click {{it:target}}{_BUTTON}{_HOLDING}",
@@ -42,11 +44,14 @@ ACTIONS = {
     "answer": "be ready to answer the next {it:plain} dialog[ with {with}][, its check box {checkbox:switch}]",
     "release": "let the replies that wait at {it:code} go out",
     "offline": "turn offline mode {it:switch}",
-    "write": "write [{with} to ][{append:flag}the end of ]the file {it:code}",
+    "write": "write [{with} to ][the key {key:code} of ][{append:flag}the end of ]the file {it:code}",
     "copy": "copy {it:code}[ to {to:code}]",
     "remove": "delete {it:code}",
     "notify": "send the notification {it:code}[ with {with}]",
     "use": "do the steps of {it:code}[, with {with:pairs}]",
+    "group": "{it:plain}",
+    "retry": "try these steps until they succeed, for up to {it:plain}",
+    "when": "if {it:probes}",
     "verify": "judge the claim {it:code}",
     "skip": "skip the rest of the case: {it:plain}",
     "each": "for each of {it}",
@@ -65,9 +70,9 @@ ACTIONS = {
 # What a probe reads.
 SUBJECTS = {
     "text": "the text of {it:target}",
-    "texts": "the list of the texts of {it:target}",
+    "texts": "the list of the texts of {it:target}[ that are new since {since:code}]",
     "value": "the value of {it:target}",
-    "attributes": "the set of attributes of {it:target}",
+    "attributes": "the [{all:flag}list of the sets|set] of attributes of {it:target}[ that are new since {since:code}]",
     "count": "the count of {it:target}",
     "style": "the style of {it:target}",
     "box": "the place and size of {it:target}",
@@ -79,7 +84,7 @@ SUBJECTS = {
     "native": "what the app asked of the system",
     "clipboard": "the clipboard",
     "console": "the list of console messages",
-    "log": "[the text of {it:code}|the app's output]",
+    "log": "[the text of {it:code}|the app's output][ since {since:code}]",
     "messages": "the list of messages[ with the direction {direction:code}]",
     "fixture": "the record of the fixture {it:code}[ for this {since:plain}]",
     "expr": "{it:code}",

@@ -20,11 +20,16 @@ _SOMETIME = "if it is meant to hold only for a while, use `sometime`, or keep th
 
 async def until_at_rest(context: StepContext, seconds: float) -> None:
     """If the app is still busy after that long, the case goes on, and its evidence names the work."""
-    deadline = time.monotonic() + seconds
-    while busy := await context.rest.busy():
-        if time.monotonic() >= deadline:
-            await _give_up(context, busy, seconds)
-            return
+    if busy := await still_busy(context, time.monotonic() + seconds):
+        await _give_up(context, busy, seconds)
+
+
+async def still_busy(context: StepContext, deadline: float, asked_since: float | None = None) -> list["Work"]:
+    """Waits for rest, and for the answer to each request and call since `asked_since`. Gives what is left."""
+    while True:
+        busy = await context.rest.unanswered(asked_since) if asked_since else []
+        if not (busy := busy or await context.rest.busy()) or time.monotonic() >= deadline:
+            return busy
         await asyncio.sleep(_LOOK_SECONDS)
 
 

@@ -1,5 +1,5 @@
 // Samples one probe at every mutation and every frame.
-const { json, realEval } = require('../../apps/browser/evaluation.cjs');
+const { evalWith, json, realEval } = require('../../apps/browser/evaluation.cjs');
 const { find } = require('../targets/find.cjs');
 
 const MOST_SAMPLES = 20000;
@@ -21,14 +21,16 @@ function startSampling(order, read) {
 
   const run = realEval();
   // A Content Security Policy lets code be compiled only now, while the debugger is calling.
-  let state = () => run(order.state);
+  const params = order.target ? '(element)' : '()';
+  /** @type {(element?: Element) => any} */
+  let state = (element) => (element ? evalWith(element) : run)(order.state ?? '');
   try {
-    if (order.state) state = run(`() => (${order.state.replace(/;$/, '')}\n)`);
+    if (order.state) state = run(`${params} => (${order.state.replace(/;$/, '')}\n)`);
   } catch { // several statements
     try {
       run(`if (false) {${order.state}\n}`);
     } catch { // with a `return` among them
-      try { state = run(`() => {${order.state}\n}`); } catch { /* the ordinary reads say what is wrong */ }
+      try { state = run(`${params} => {${order.state}\n}`); } catch { /* the ordinary reads say what is wrong */ }
     }
   }
 
@@ -40,8 +42,9 @@ function startSampling(order, read) {
       let value;
       if (order.state) {
         if (isLoading) return;
-        value = state();
-        if (typeof value === 'function') value = value();
+        const [element, ...others] = (order.target && find(order.target, order.attribute)) ?? [];
+        value = order.target && (!element || others.length) ? undefined : state(element);
+        if (typeof value === 'function') value = value(element);
         if (value instanceof Promise) return; // cannot be had within the frame; the ordinary reads cover it
       } else {
         value = find(order.target, order.attribute)?.map(read) ?? null;

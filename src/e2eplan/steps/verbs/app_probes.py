@@ -15,6 +15,7 @@ from e2eplan.language.judgements import Missing
 from e2eplan.language.slips import Slips
 from e2eplan.language.sought import sought_texts
 from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.since import Since, without
 from e2eplan.steps.core.step import Expression, Nothing, Probe, step
 from e2eplan.steps.files.disk import Encoding, off_the_loop, read_logs
 from e2eplan.steps.targets.whole_window import unless_blank
@@ -42,12 +43,23 @@ class StateProbe(JavaScript, Probe):
         return await self.evaluate(context)
 
     async def widened(self, reading: Reading, context: StepContext) -> Reading:
-        reads_the_page = self.process != "main" and not self.frame and _SEARCHES_THE_PAGE.search(self.source)
+        reads_the_page = (
+            self.process != "main" and not (self.frame or self.at_) and _SEARCHES_THE_PAGE.search(self.source)
+        )
         return await unless_blank(self, reading, self.window, context) if reads_the_page else reading
 
     async def in_page(self, context: StepContext) -> tuple[Any, dict[str, Any]] | None:
         if self.process == "main" or "await" in self.source:
             return None
+        if self.at_:
+            target = self.at_.or_in(self.window)
+            order = {
+                "state": self.source,
+                "frame": target.its_frame,
+                "attribute": context.window_app.spec.testid_attribute,
+            }
+            page, sought = await context.window_app.page(target.its_window), target.within_its_frame().for_page_script()
+            return (page, order | {"target": sought}) if sought else None
         frame = self.frame and self.frame.or_in(self.window)
         page = await context.window_app.page(frame.window if frame else self.window)
         return page, {"state": self.source, "frame": frame}
@@ -150,7 +162,7 @@ class Console(Probe):
 
 
 @step
-class LogProbe(Probe):
+class LogProbe(Since, Probe):
     """Yields the last megabyte that the app printed; or, given a glob, the text of those files.
 
     With no glob, a check that a text is absent also searches what the pages logged.
@@ -165,14 +177,19 @@ class LogProbe(Probe):
         if self.log is None:
             if context.hosted is None:
                 raise Failure("there is no app; name a file to read")
-            return context.app.output
-        return await off_the_loop(partial(read_logs, self.log, self.encoding, context), context)
+            return self.new_text(context.app.output, context)
+        return self.new_text(await off_the_loop(partial(read_logs, self.log, self.encoding, context), context), context)
 
     async def widened(self, reading: Reading, context: StepContext) -> Reading:
-        if self.log or not (context.hosted and (app := context.hosted.window) and sought_texts(self.demands())):
+        if self.log or not (context.hosted and (app := context.hosted.window)):
             return reading
         texts = [it.part("text") for it in (await app.logged()).items() if not _RUNTIME_NOISE.match(it.value["text"])]
-        logged = replace(joined("\n", texts), gaps=())  # an object too large to read is no gap in the app's output
+        new = without(texts, app.events.texts_at_marks.get(self.since, ()))
+        if self.save:
+            app.events.texts_at_marks[self.save] = texts
+        if not sought_texts(self.demands()):
+            return reading
+        logged = replace(joined("\n", new), gaps=())  # an object too large to read is no gap in the app's output
         return reading.with_views([WiderView(logged, "in the pages' console")])
 
 

@@ -2,7 +2,9 @@
 
 import re
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from pydantic import Field, model_validator
 
 from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import NotYet, WindowClosed
@@ -11,6 +13,7 @@ from e2eplan.language.judgements import Missing
 from e2eplan.language.matchers import Matchers
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
+from e2eplan.steps.core.since import Since
 from e2eplan.steps.core.step import Probe, step
 from e2eplan.steps.files.golden import Picture
 from e2eplan.steps.targets.hints import left_out
@@ -280,7 +283,7 @@ class ElementText(ElementProbe):
 
 
 @step
-class ElementTexts(ElementProbe):
+class ElementTexts(Since, ElementProbe):
     """Yields a list with the text of each visible element that the target finds."""
 
     texts: Target
@@ -296,7 +299,7 @@ class ElementTexts(ElementProbe):
         return self.texts.seen(or_empty=True)
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
-        return gathered(facts).lean
+        return gathered(self.new_items(facts, context)).lean
 
 
 @step
@@ -310,12 +313,32 @@ class Value(ElementProbe):
 
 
 @step
-class Attributes(ElementProbe):
+class Attributes(Since, ElementProbe):
     """Yields the element's attributes, as a mapping."""
 
     attributes: Target
+    all_: bool = Field(False, alias="all")
+    """Yields a list, with those of each visible element that the target finds. `since` needs this."""
     reading = "attributes"
     textual = True
+
+    @model_validator(mode="after")
+    def _since_needs_a_list(self) -> Self:
+        if self.since and not self.all_:
+            raise ValueError("`since` goes with `all: true`", "since")
+        return self
+
+    @property
+    def target(self) -> Target:
+        return self.attributes.seen() if self.all_ else self.attributes
+
+    def combined(self, facts: list[Any], context: StepContext) -> Any:
+        return self.new_items(facts, context) if self.all_ else super().combined(facts, context)
+
+    async def widened(self, reading: Reading, context: StepContext) -> Reading:
+        if self.all_ and not self._has_closed:
+            return await in_the_whole_window(self, reading, context, reads_text=False)
+        return await super().widened(reading, context)
 
 
 @step

@@ -35,15 +35,21 @@ class JavaScript(InWindow):
     """`main` runs it in Electron's main process, with `electron` and `require` in scope."""
     frame: Target | None = None
     """The `<iframe>` to run it in. There, statements that `await` yield only what they `return`."""
+    at_: Target | None = Field(None, alias="at")
+    """An element, which is then in scope as `element`. Statements that `await` yield only what they `return`."""
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
-        if self.frame and self.process == "main":
-            raise ValueError("the main process has no `frame`", "frame")
+        if self.process == "main" and (self.frame or self.at_):
+            raise ValueError(f"the main process has no `{(key := 'frame' if self.frame else 'at')}`", key)
+        if self.frame and self.at_:
+            raise ValueError("with `at`, the `frame` goes into its target", "frame")
         return self
 
     async def place(self, context: StepContext) -> "Page | Frame":
         """Raises NotYet until it is there."""
+        if self.at_:
+            return (await locate_one(self.at_.or_in(self.window), context)).page
         if self.frame is None:
             return await context.window_app.page(self.window)
         holder = (await locate_one(self.frame.or_in(self.window), context)).locator
@@ -66,6 +72,9 @@ class JavaScript(InWindow):
         if self.process == "main":
             main = context.electron_app("`process: main`").main
             reply = await evaluation.in_main(main.evaluate, main.send, self.source)
+        elif self.at_:
+            found = await locate_one(self.at_.or_in(self.window), context)
+            reply = await evaluation.on_element(found.locator, self.source)
         else:
             reply = await evaluation.in_page(app.pages, await self.place(context), self.source)
         return Missing(reply["why"]) if reply["json"] is None else json.loads(reply["json"])

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
-from typing import Any
+from dataclasses import replace
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from e2eplan.base import limits
-from e2eplan.base.errors import Failure, NotYet, Skipped, Unreadable
+from e2eplan.base.errors import Failure, NotYet, Problem, Skipped, Unreadable
 from e2eplan.base.patience import stretched
-from e2eplan.base.spec import Data, Late, Text, as_list
+from e2eplan.base.source import Map
+from e2eplan.base.spec import Data, Duration, Late, Text, as_list
 from e2eplan.language.doubts import Doubts
 from e2eplan.language.judgements import doubts_of
 from e2eplan.steps.core.context import StepContext
@@ -19,6 +21,7 @@ from e2eplan.steps.core.step import (
     Grouping,
     Name,
     Probe,
+    Step,
     StepSource,
     Structure,
     kind_of_step,
@@ -28,9 +31,15 @@ from e2eplan.steps.core.time_limits import generous_limit
 from e2eplan.steps.core.waiting import given_up
 from e2eplan.steps.engine.checking import NoAnswer, check, flattened, match_value
 from e2eplan.steps.engine.judging import watched
+from e2eplan.steps.engine.phrases import OTHERWISE
 from e2eplan.steps.engine.refusing import refuse, refusing_each_frame
 from e2eplan.steps.engine.resting import until_at_rest
+from e2eplan.steps.engine.retrying import until_all_succeed
 from e2eplan.steps.engine.sampling import Sampler
+from e2eplan.steps.verbs.deciding import READS_ONCE, WAITING_KEYS, all_hold
+
+Body = Late[list[Annotated[Any, WithJsonSchema({"x-step": "or a sentence"})]]]
+"""The steps inside a step."""
 
 
 @step
@@ -48,6 +57,65 @@ class Use(Grouping):
         params = {name: given.part(name).lean for name in self.with_}
         scope = scope_for(f"the flow `{self.use}`", flow.params, params, context.scope, self.at("use"))
         yield flow.steps, context.inside(scope, self.at("use"))
+
+
+@step
+class Group(Grouping):
+    """Puts steps under one title. Among a claim's probes, it holds only probes."""
+
+    group: Text
+    do: Body
+    """The steps."""
+    keys_of_steps = ("do",)
+
+    def groups(self, context: StepContext) -> Iterator[tuple[list[Any], StepContext]]:
+        yield self.do.raw, replace(context.inside(context.scope), groups=(*context.groups, self.group))
+
+    async def run(self, context: StepContext) -> None:
+        try:
+            await super().run(context)
+        except Failure as failure:
+            failure.groups = failure.groups or (*context.groups, self.group)
+            raise
+
+
+@step
+class Retry(Structure):
+    """Runs steps again from the first until all succeed, for this long. It waits for the app to finish each try."""
+
+    retry: Duration
+    do: Body
+    """The steps. Give its probes a short `within`, as a try lasts until one has run out of time."""
+    keys_of_steps = ("do",)
+
+    async def run(self, context: StepContext) -> None:
+        await until_all_succeed(self.do.raw, context, stretched(self.retry), self.at("retry"))
+
+
+@step
+class When(Structure):
+    """Reads the probes once, when the app is at rest, and runs one branch. It fails if there is no telling which."""
+
+    when: Late[StepSource]
+    do: Body
+    """The steps for when they all hold."""
+    else_: Body | None = Field(None, alias="else")
+    """The steps for when one does not."""
+    keys_of_probes = ("when",)
+    keys_of_steps = ("do", "else")
+
+    def lint_problems(self) -> Iterator[Problem]:
+        for raw in as_list(self.when.raw):
+            for key in raw.keys() & WAITING_KEYS if isinstance(raw, Map) else ():
+                yield Problem(raw.key_at[key], "misplaced", READS_ONCE)
+
+    async def run(self, context: StepContext) -> None:
+        seconds = context.performer.time_allowed(generous_limit(context))
+        inner = context.inside(context.scope)
+        if await all_hold(as_list(self.when.raw), context, seconds):
+            await inner.perform(self.do.raw)
+        else:
+            await inner.perform_as(OTHERWISE, self.at("else") or self.at("when"), self.else_.raw if self.else_ else [])
 
 
 @step
@@ -76,7 +144,7 @@ class Each(Grouping):
     """Runs steps once for each item of a list."""
 
     each: list[Data] = Field(max_length=limits.EACH_ITEMS)
-    do: Late[list[StepSource]]
+    do: Body
     """The steps, with `item` in scope."""
     as_: Name = Field("item", alias="as")
     """Another name for `item`, for a loop inside a loop."""
@@ -100,7 +168,7 @@ class Each(Grouping):
 class Watching(Structure):
     """Watches probes while steps run: recorded inside the page where they can be, and read at each change."""
 
-    do: Late[list[StepSource]]
+    do: Body
     """The steps to run meanwhile. If the last is no probe, the watch lasts until the app is at rest."""
     keys_of_steps = ("do",)
 
@@ -149,7 +217,7 @@ class Watching(Structure):
     async def _perform(self, context: StepContext) -> None:
         """What a last action sets off is a part of it. A last probe says for itself when the watch ends."""
         await context.inside(context.scope).perform(self.do.raw)
-        if self.do.raw and not issubclass(kind_of_step(self.do.raw[-1]) or Probe, Probe):
+        if self.do.raw and not issubclass(_kind_of_the_last(self.do.raw), Probe):
             await until_at_rest(context, generous_limit(context))
 
     async def _replay(self, sampling: Sampler, doubts: Doubts) -> None:
@@ -162,6 +230,11 @@ class Watching(Structure):
                 self.seen(sampling.probe, miss)
             else:
                 self.seen(sampling.probe, None)
+
+
+def _kind_of_the_last(steps: list[Any]) -> type[Step]:
+    kind = (kind_of_step(steps[-1]) if steps and isinstance(steps[-1], dict) else None) or Probe
+    return _kind_of_the_last(steps[-1]["do"]) if kind is Group else kind
 
 
 @step

@@ -62,6 +62,7 @@ class PageEvents:
         self.clipboard: PrivateClipboard | None = None  # on the user's own desktop
         self.why_no_dialogs: Callable[[], str | None] = lambda: None  # if they cannot be kept closed
         self.console = Latest()
+        self.texts_at_marks: dict[str | None, list[Any]] = {}  # by the name under which `log` was saved then
         self.logged = LoggedObjects()
         self.network = Latest()
         self.with_bodies = Latest()  # the same, with each `body` and its `headers`

@@ -1,0 +1,38 @@
+"""`prove` keeps a case's own `setup`, and leaves out the actions inside groups, branches and tries."""
+
+import json
+
+import pytest
+from harness import case_text
+
+ACTS = "{run: [sh, -c, 'echo order 7 > out.txt']}"
+CLAIM = "{file: out.txt, contains: order}"
+IDLE = "{run: [echo]}"
+CASES = {
+    "in-a-group": (f"{{group: Make it, do: [{ACTS}]}}", f"{{group: It is made, do: [{CLAIM}]}}", {}, "proven"),
+    "in-a-try": (f"{{retry: 1s, do: [{ACTS}, {CLAIM}]}}", CLAIM, {}, "proven"),
+    "in-a-branch": (f"{{when: {{file: out.txt, exists: true}}, do: [], else: [{ACTS}]}}", CLAIM, {}, "proven"),
+    "in-its-setup": (IDLE, CLAIM, {"setup": f"[{ACTS}]"}, "proves nothing"),
+    "by-a-pattern": (
+        "{run: [echo, a 7], pick: stdout, matches: '(?P<n>[0-9])'}",
+        "{expr: n, equals: '7'}",
+        {},
+        "proven",
+    ),
+    "by-itself": (
+        "{run: [echo, a 7], pick: stdout, matches: '(?P<n>[0-9])'}",
+        "{expr: n, equals: '${{ n }}'}",
+        {},
+        "proves nothing",
+    ),
+}
+
+
+@pytest.mark.fast
+def test_each_case_gets_its_outcome(project):
+    cases = [case_text(name, how, claim, **more) for name, (how, claim, more, _) in CASES.items()]
+    project.write("plans/plan.yaml", "cases:\n" + "".join(cases))
+    result = project.e2e("prove", "--json", "--workers", 2)
+
+    outcomes = {case["id"]: case["outcome"] for case in json.loads(result.stdout)["cases"]}
+    assert outcomes == {name: case[-1] for name, case in CASES.items()}, result
