@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from e2eplan.base.spec import as_list
 from e2eplan.evidence.redact import Redactor
 from e2eplan.language.compare import shortened
 from e2eplan.plan.plans import Case
-from e2eplan.steps.core.step import STEPS, verbs_in
+from e2eplan.steps.core.step import STEPS, kind_of_step, verbs_in
+from e2eplan.steps.engine.phrases import OTHERWISE
 from e2eplan.steps.engine.wording import check_in_words, in_words
 
 
@@ -134,9 +136,23 @@ class EditedCase:
             "text": dump(data).rstrip("\n"),
             "words": str(data["that"]) if entry.is_check else in_words(data),
             "claim": entry.is_check,
-            "checks": [check_in_words(probe) for probe in as_list(data.get("expect"))] if entry.is_check else [],
+            "checks": list(_lines(data.get("expect"), check_in_words) if entry.is_check else _inside(data, in_words)),
             "unwritten": entry.is_unwritten,
             "outdated": entry.number in self.outdated,
             "passed_over": self.is_passed_over(entry),
             "value": shortened(self.values.get(entry.number, ""), 300),
         }
+
+
+def _lines(steps: Any, worded: Callable[[Any], str]) -> Iterator[str]:
+    for step in as_list(steps):
+        yield worded(step)
+        yield from _inside(step, worded)
+
+
+def _inside(step: Any, worded: Callable[[Any], str]) -> Iterator[str]:
+    """The steps that a step holds, with a dot for each level."""
+    kind = kind_of_step(step) if isinstance(step, dict) else None
+    for key in filter(step.__contains__, kind.keys_of_steps) if kind else ():
+        yield from [OTHERWISE] * (key == "else")
+        yield from (f"· {line}" for line in _lines(step[key], worded))
