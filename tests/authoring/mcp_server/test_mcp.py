@@ -60,7 +60,7 @@ def test_from_open_to_a_case_that_passes_again(project, connect):
     shown = client.result("look", at="screenshot", target="status")["content"][1]
     assert max(Image.open(io.BytesIO(base64.b64decode(shown["data"]))).convert("RGB").getcolors())[1] == (64, 64, 64)
     failed = client.refused("do", steps=[{"click": "ad", "within": "100ms"}, {"click": "add"}])
-    assert 'closest test ids: "add"' in failed
+    assert "did you mean `add`?" in failed
     assert "did not hold" in client.refused("check", that="Two.", expect="{text: count, equals: 2, within: 100ms}")
     assert "asserts nothing" in client.refused("check", that="Any.", expect="- text: count")
     client.call("check", that="One.", expect=[{"text": "count", "equals": 1}])

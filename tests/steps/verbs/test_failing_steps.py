@@ -7,8 +7,14 @@ from harness import TESTS
 SOON = "within: 300ms"
 BLINK = "do: [{click: blink}, {text: status, equals: blinked}]"
 PAGE = [
-    (f"{{click: staus, {SOON}}}", 'closest test ids: "status"'),
-    (f"{{click: {{text: Browes}}, {SOON}}}", 'closest texts: "Browse"'),
+    (f"{{click: staus, {SOON}}}", "did you mean `status`? It finds <"),
+    (f"{{click: {{text: Browes}}, {SOON}}}", "did you mean `{text: Browse}`?"),
+    (f"{{click: {{role: link, name: Browse}}, {SOON}}}", "did you mean `browse`?"),
+    (f"{{click: {{css: .viel}}, {SOON}}}", "did you mean `{css: .veil"),
+    (f"{{click: {{testid: item, has_text: thre3}}, {SOON}}}", "did you mean `{testid: item, has_text: three}`?"),
+    (f"{{click: {{testid: status, in: card}}, {SOON}}}", "did you mean `status`?"),
+    (f"{{click: items, {SOON}}}", "did you mean `{testid: item, nth: 0}`? It finds the first of 3"),
+    (f"{{click: zzzqqq, {SOON}}}", "with the test ids: "),
     (f"{{click: item, {SOON}}}", '<li draggable="true" data-testid="item"> three'),
     ("{click: under, within: 1s}", 'it is covered by <span class="veil">'),
     (f"{{click: {{testid: more, window: {{title: Nope}}}}, {SOON}}}", 'no window has the title "Nope"'),

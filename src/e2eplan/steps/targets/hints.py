@@ -1,15 +1,9 @@
 """What is said when a target finds nothing: what it nearly found."""
 
-import difflib
-import json
-from collections.abc import Awaitable, Callable
-from typing import Any
-
 from e2eplan.steps.core.context import StepContext
-from e2eplan.steps.targets.locators import locate, locator_for
-from e2eplan.steps.targets.target import MATCHES, Target
-
-Reader = Callable[[Target, str, StepContext], Awaitable[list[Any]]]  # `read_elements`, which asks for these hints
+from e2eplan.steps.targets.locators import locate
+from e2eplan.steps.targets.offers import Reader, offers_for
+from e2eplan.steps.targets.target import Target
 
 
 async def left_out(target: Target, context: StepContext, read: Reader) -> list[str]:
@@ -32,25 +26,9 @@ async def closest(target: Target, context: StepContext, read: Reader) -> list[st
     for source in target.sources:
         if not await read(source, "count", context):
             return [f"nothing matches {source}", *await closest(source, context, read)]
+    if offers := await offers_for(target, context, read):
+        return offers
     ids: list[str] = await page.locator(f"[{attribute}]").evaluate_all(
-        "(all, name) => all.slice(0, 2000).map((element) => element.getAttribute(name))", attribute
+        "(all, name) => all.slice(0, 20).map((element) => element.getAttribute(name))", attribute
     )
-    texts = [line.strip()[:80] for line in (await page.locator("body").inner_text()).splitlines()[:2000]]
-    texts += await page.locator("button, a, label, [role]").evaluate_all(
-        "(all) => all.slice(0, 2000).map((element) => (element.ariaLabel ?? element.textContent).trim().slice(0, 80))"
-    )
-    titles = "(all) => all.slice(0, 2000).map((element) => element.title)"
-    tooltips: list[str] = await page.locator("[title]").evaluate_all(titles) if target.tooltip else []
-    matches = [getattr(target, key) for key in MATCHES]
-    wanted = next((match.equals or match.matches for match in matches if match), target.css or target.role or "")
-    lines = []
-    for kind, candidates in (("tooltips", tooltips), ("test ids", ids), ("texts", texts)):
-        if close := difflib.get_close_matches(wanted[:80], set(filter(None, candidates)), n=4, cutoff=0.3):
-            lines.append(f"closest {kind}: {json.dumps(close, ensure_ascii=False)[1:-1]}")
-    lines = lines or [
-        f"the page is {page.url[:200]}, with the test ids: {', '.join(dict.fromkeys(ids[:20])) or 'none'}"
-    ]
-    for other in (it for it in list(context.window_app.pages) if it is not page and not target.its_window):
-        if await locator_for(target, other, attribute).count():
-            lines.append(f"it is in another window; add `window: {{title: {json.dumps(await other.title())}}}`")
-    return lines
+    return [f"the page is {page.url[:200]}, with the test ids: {', '.join(dict.fromkeys(ids)) or 'none'}"]
