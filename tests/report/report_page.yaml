@@ -26,6 +26,8 @@ cases:
       - {texts: {css: "[data-testid=case]:not([hidden]) .name"}, equals: [shows-text], note: R-10 is another.}
       - {fill: search, with: unplanned kept}
       - {texts: {css: "[data-testid=case]:not([hidden]) .name"}, equals: [is-refused], note: A failure and a claim.}
+      - {fill: search, with: "position: inset"}
+      - {texts: {css: "[data-testid=case]:not([hidden]) .name"}, equals: [compares-pixels], note: Words of a step.}
       - {fill: search, with: r-1-ac2 文字}
       - reload:
         within: 30s
@@ -47,6 +49,7 @@ cases:
           - {text: expected, equals: '"calm"'}
           - {text: actual, contains: ["[red]boo[/red] </script><script>boo()</script>", 仅自己]}
           - visible: {testid: file, text: trace.zip}
+          - {text: {css: .command code, has_text: show-trace}, matches: "show-trace '(/|[A-Z]:|http).*/trace.zip'$"}
       - that: One timeline holds every source, in the order of time, with the failing moment after the claim.
         expect:
           - text: timeline
@@ -156,7 +159,7 @@ cases:
           - {text: step-left-out, contains: [Click locked, its condition platform == 'beos' did not hold]}
       - that: A claim lists what it checked and saw.
         expect:
-          - {text: {testid: check-held, nth: 0}, matches: 'The text of count is “1”.*"1"'}
+          - {text: {testid: check-held, nth: 0}, matches: 'count reads “1”.*"1"'}
           - {text: check-skipped, contains: [add is absent or hidden, Left out]}
           - {text: claim-manual, contains: Only a person can tell.}
       - that: Each claim that was judged has a picture, or says why not.
@@ -229,6 +232,12 @@ cases:
       - visible: enlarged
       - press: Escape
       - {count: enlarged, equals: 0}
+      - press: Enter
+      - visible: enlarged
+      - eval: history.back()
+      - {count: enlarged, equals: 0}
+      - eval: history.forward()
+      - visible: picture
       - press: PageDown
     oracle: [{that: The case scrolls., expect: [{state: scrollY, gt: 300}]}]
 

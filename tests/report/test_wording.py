@@ -44,6 +44,27 @@ def test_words_name_only_keys_that_the_verb_has():
         ("{file: a, exists: false}", "Check that the file `a` does not exist"),
         ("{expr: n, not: {length: {gt: 2}}}", "Check that `n` does not have a length that is more than 2"),
         ("{always: {hidden: a}, do: []}", "During these steps, check at every moment that `a` is absent or hidden"),
+        ("{fixture: api, pick: requests, some: {like: {a: 1}}}", 'Check that `api` got a request like `{"a": 1}`'),
+        ("{fixture: api, pick: requests, length: 1}", "Check that `api` got exactly 1 request"),
+        ("{fixture: api, pick: 'calls[?ok]', length: {gt: 2}}", "Check that `api` got more than 2 calls where `ok`"),
+        ("{console: , equals: []}", "Check that the console got no message"),
+        (
+            "{network: , pick: '[].url', not: {some: {contains: a}}}",
+            "Check that the app made no request whose `url` contains “a”",
+        ),
+        (
+            "{fixture: api, pick: 'requests[-1].json.a', equals: b}",
+            "Check that `json.a` of the last request that `api` got is “b”",
+        ),
+        (
+            "{windows: , pick: '[].title', contains: a}",
+            "Check that the list of `title` of each window that the app has contains “a”",
+        ),
+        ("{file: a.json, pick: b.c, equals: 1}", "Check that `b.c` in the file `a.json` is 1"),
+        ("{text: status, equals: idle}", "Check that `status` reads “idle”"),
+        ("{text: status, not: {contains: [a, b]}}", "Check that `status` does not show “a” or “b”"),
+        ("{count: row, gte: 1}", "Check that `row` is there at least once"),
+        ("{count: row, equals: 0}", "Check that `row` is not there"),
         ("Press the red button.", "Press the red button."),
     ],
 )

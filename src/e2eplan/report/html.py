@@ -1,6 +1,7 @@
 """`report.html`: one page that holds the run's results, and loads a case's timeline when it is opened."""
 
 import json
+import re
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -79,10 +80,16 @@ def _unfinished(run: Run) -> str | None:
 def _case(case: CaseResult, root: Path, last_try: Path | None = None) -> dict[str, Any]:
     data, folder = case_for_page(case), folder_within(root, case.folder)
     if folder:
-        write_timeline(folder, last_try or folder)
+        data["steps"] = _searched_words(write_timeline(folder, last_try or folder))
     else:
         data["folder"] = ""
     return data | {"attempts": [_case(_earlier(case, attempt, root), root, folder) for attempt in case.attempts]}
+
+
+def _searched_words(outline: Any) -> str:
+    """Each word of its steps and checks once, as the page holds those of all cases."""
+    sentences = re.findall(r'"words": ("(?:[^"\\]|\\.)*")', json.dumps(outline))
+    return " ".join(dict.fromkeys(word for it in sentences for word in re.findall(r"[^\s“”`]+", json.loads(it))))
 
 
 def _earlier(case: CaseResult, attempt: Attempt, root: Path) -> CaseResult:

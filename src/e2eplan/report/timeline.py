@@ -21,7 +21,8 @@ _LONG_ENTRY = 500
 _LISTED_FILES = 200
 
 
-def write_timeline(folder: Path, last_try: Path) -> None:
+def write_timeline(folder: Path, last_try: Path) -> Any:
+    """Returns the case's outline."""
     outline = last_try / "outline.json"
     files = sorted(
         path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file() and not path.is_symlink()
@@ -37,6 +38,7 @@ def write_timeline(folder: Path, last_try: Path) -> None:
         "files": [name for name in files if name != SCRIPT and not name.endswith((_LOG_INDEX, LIST))][:_LISTED_FILES],
     }
     write_whole(folder / SCRIPT, b"document.currentScript.timeline = " + to_json(data) + b";\n")
+    return data["outline"]
 
 
 def _lines(path: Path) -> list[str]:

@@ -58,7 +58,7 @@ class Like(_Sameness):
     """As `equals`, but mappings may have more keys. Lists keep their length and order."""
 
     key = "like"
-    words = ("has the form {it}", "does not have the form {it}")
+    words = ("is like {it}", "is not like {it}")
     vacuous = ({},)
 
     def judge(self, subject: Reading, judging: Judging) -> Judgement:

@@ -90,7 +90,7 @@ class Every(_OfItems):
     """Matchers that hold for every item of the list, which must not be empty."""
 
     key = "every"
-    words = ("has only items of which each {it:matchers}", "has not only items of which each {it:matchers}")
+    words = ("is a list in which every item {it:matchers}", "has an item that {it:denied}")
     demand = "have only items that fit"
 
     @property

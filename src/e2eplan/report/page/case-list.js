@@ -6,7 +6,7 @@ function searchedText(result) {
   const claims = result.claims.map((claim) => claim.that);
   const failures = [result, ...result.attempts].flatMap((each) => each.failures).flatMap((failure) => [failure.message, ...failure.details]);
   const words = [result.key, result.what, result.why, result.reason, result.tags, result.all_requirements, claims, failures];
-  return [...words, result.warnings].flat().join(" ").toLowerCase();
+  return [...words, result.warnings, result.steps].flat().join(" ").toLowerCase();
 }
 
 function caseList() {
@@ -24,7 +24,7 @@ function caseList() {
   };
   const groups = [...segments].map(([name, results]) => [h("section", h("h3", name), results.map(row)), results]);
   const empty = h("p.empty", { testid: "no-cases" }, "No case matches.");
-  const search = searchBox("Search cases, claims, failures", "search", filter);
+  const search = searchBox("Search cases, steps, failures", "search", filter);
   const verdicts = chips(verdictCounts(run.cases), "verdict", filter, remembered().listed?.verdicts);
   const list = h("nav.cases", { "aria-label": "Cases", onkeydown: move }, groups.map(([section]) => section), empty);
   const shownLinks = () => [...list.querySelectorAll("a:not([hidden])")];
@@ -50,7 +50,8 @@ function caseList() {
   }
 
   function filter() {
-    for (const [result, { link, text }] of rows) link.hidden = !(verdicts.shows(result.verdict) && search.finds(text));
+    const finds = search.finder([...rows.values()].map(({ text }) => text));
+    for (const [result, { link, text }] of rows) link.hidden = !(verdicts.shows(result.verdict) && finds(text));
     for (const [section, results] of groups) section.hidden = results.every((result) => rows.get(result).link.hidden);
     empty.hidden = groups.some(([section]) => !section.hidden);
     settle();

@@ -60,10 +60,16 @@ function showClaim(index) {
   claim?.scrollIntoView({ block: "start" });
 }
 
+/** A file's whole path, or its address if the report is served, so that it can be named from any folder. */
+function placeOf(relative) {
+  const { protocol, host, pathname, href } = new URL(relative, location.href);
+  return protocol === "file:" ? `${host && `//${host}`}${decodeURIComponent(pathname).replace(/^\/(?=[A-Za-z]:)/, "")}` : href;
+}
+
 function filesCard(result, files) {
   const link = (name) => h("a.tag", { href: fileUrl(result, name), target: "_blank", testid: "file" }, name);
   const traces = files.filter((name) => /^(apps\/[^/]+\/)?trace\.zip$/.test(name));
-  const showTrace = (name) => command(`playwright show-trace '${`${result.folder}/${name}`.replaceAll("'", "'\\''")}'`);
+  const showTrace = (name) => command(`npx playwright show-trace '${placeOf(fileUrl(result, name)).replaceAll("'", "'\\''")}'`);
   return card(
     "Evidence",
     h(

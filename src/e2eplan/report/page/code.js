@@ -40,7 +40,8 @@ function codePage(wanted) {
 
   function filter() {
     const words = (file, each) => [file, each.name, ...each.cases.map((number) => run.code.cases[number])].join(" ");
-    const fits = (file, each) => states.shows(codeState(each)) && search.finds(words(file, each).toLowerCase());
+    const finds = search.finder();
+    const fits = (file, each) => states.shows(codeState(each)) && finds(words(file, each).toLowerCase());
     const shown = files.map(([file, all, share]) => [file, all.filter((each) => fits(file, each)), all, share]).filter(([, some]) => some.length);
     const few = shown.reduce((sum, [, some]) => sum + some.length, 0) <= 100;
     list.replaceChildren(...shown.map((entry) => codeFile(...entry, few)));

@@ -18,7 +18,7 @@ function h(selector, ...children) {
     else if (name === "style") Object.assign(element.style, value);
     else element.setAttribute(["tone", "testid"].includes(name) ? `data-${name}` : name, value);
   }
-  for (const child of children.flat(3)) {
+  for (const child of children.flat(4)) {
     if (child) element.append(child instanceof Node ? child : printable(String(child)));
   }
   return element;
@@ -107,6 +107,7 @@ function picture(source, caption) {
     const dialog = h("dialog.enlarged", attributes, h("div.row", h("b", caption), close), h("img", { src: source, alt: caption }));
     document.body.append(dialog);
     dialog.showModal();
+    addEventListener("hashchange", () => dialog.close(), { once: true });
   };
   const image = h("img", { src: source, alt: caption, loading: "lazy", testid: "picture" });
   return h("figure", h("a", { href: source, target: "_blank", onclick: enlarge }, image), h("figcaption", caption));
@@ -129,12 +130,20 @@ function chips(counts, testid, changed, pressedAtFirst = []) {
   return { element, pressed, clear, shows: (name) => !pressed.size || pressed.has(name) };
 }
 
-/** A search box. `finds(text)` holds when lower-case `text` has every word typed. `req-1` is not in `req-10`. */
+/**
+ * A search box. `finder(texts)` gives a test for lower-case text, which holds if that has every word typed.
+ * `req-1` is in `req-10` only if none of `texts` has `req-1` itself.
+ */
 function searchBox(label, testid, changed) {
   const element = h("input", { type: "search", placeholder: label, "aria-label": label, testid, oninput: changed });
-  const has = (text, word) =>
-    /\d$/.test(word) ? text.split(word).slice(1).some((after) => !/^\d/.test(after)) : text.includes(word);
-  return { element, finds: (text) => element.value.toLowerCase().split(/\s+/).every((word) => has(text, word)) };
+  function finder(texts = []) {
+    const tests = element.value.toLowerCase().split(/\s+/).map((word) => {
+      const isWhole = (text) => text.split(word).slice(1).some((after) => !/^\d/.test(after));
+      return /\d$/.test(word) && texts.some(isWhole) ? isWhole : (text) => text.includes(word);
+    });
+    return (text) => tests.every((test) => test(text));
+  }
+  return { element, finder };
 }
 
 /** A button that switches between light and dark. Making it restores the last choice. */

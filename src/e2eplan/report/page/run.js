@@ -28,7 +28,8 @@ function filteredCard({ name, noun, label, wanted = "", counts, chip, rows, isSh
   const chosen = chips(counts, chip, filter, remembered().chosen);
 
   function filter() {
-    for (const [row, line] of rows) line.hidden = !isShown(row, chosen, search);
+    const finds = search.finder(rows.map(([row]) => String(row.id ?? "").toLowerCase()));
+    for (const [row, line] of rows) line.hidden = !isShown(row, chosen, { finds });
     empty.hidden = rows.some(([, line]) => !line.hidden);
     remember({ words: search.element.value, chosen: [...chosen.pressed] });
   }

@@ -12,13 +12,16 @@ from e2eplan.language.compare import shortened, show
 from e2eplan.language.expressions import Scope, bare, templates_in
 from e2eplan.language.matchers import MATCHERS, Matchers
 from e2eplan.steps.core.step import STEPS, Probe, Step, Yields, kind_of_step
+from e2eplan.steps.engine.nouns import Things, things_in
 from e2eplan.steps.engine.phrases import ACTIONS, ENDINGS, NARROWINGS, QUALITIES, SUBJECTS
 
 _VALUE_CHARACTERS = 160
 _SENTENCE_CHARACTERS = 1000
 _SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
 _PART = re.compile(rf"\[([^]|]*)\|?([^]]*)\]|{_SLOT.pattern}")
-_ROLES = {"textbox": "text box", "combobox": "drop-down", "listitem": "list item", "menuitem": "menu item"}
+ROLE_WORDS = {"textbox": "text box", "combobox": "drop-down", "listitem": "list item", "menuitem": "menu item"}
+_BOUNDS = {"equals": "exactly", "gt": "more than", "gte": "at least", "lt": "fewer than", "lte": "at most"}
+_ONE = " 1"
 _PLACES = {"0": "first", "1": "second", "2": "third", "-1": "last"}
 
 
@@ -90,13 +93,71 @@ def _of_a_probe(kind: type[Probe], keys: Mapping[str, Any]) -> str:
         if isinstance(answer, bool) and kind.matchers_in(keys) in ([], ["equals"]):
             return f"{target} is {'' if answer else 'not '}{quality}"
         subject = f"whether {target} is {quality}"
+    if kind.verb not in STEPS.of_plugins and (said := _as_people_say(kind, keys)):
+        return said
     if kind.matchers_in(keys):
         return f"{_picked(subject, keys)} {_matchers(kind, keys)}"
     return f"{subject} holds" if kind.self_evident and "save" not in keys else f"read {_picked(subject, keys)}"
 
 
+def _as_people_say(kind: type[Probe], keys: Mapping[str, Any]) -> str | None:
+    """For the commonest checks. None if it is not one of them."""
+    things, asked = things_in(kind.verb, keys), {name: keys[name] for name in kind.matchers_in(keys)}
+    denied = asked.keys() == {"not"} and isinstance(asked["not"], dict)
+    name, value = next(iter(inner.items())) if len(inner := asked["not"] if denied else asked) == 1 else ("", None)
+    if things:
+        return _of_things(things, name, value, denied=denied) or _of_a_part(things, _matchers(kind, keys))
+    if keys.get("pick") or kind.verb not in ("text", "count"):
+        return None
+    target = _target(keys["it"])
+    match kind.verb, name:
+        case "text", "equals":
+            return f"{target} {'does not read' if denied else 'reads'} {_data(value)}"
+        case "text", "contains":
+            return f"{target} {'does not show' if denied else 'shows'} {_FORMS['any' if denied else 'all'](value)}"
+        case "count", _ if not denied and (amount := _amount({name: value})):
+            often = f"{amount.removesuffix(_ONE)} once" if amount.endswith(_ONE) else f"{amount} times"
+            return f"{target} is not there" if amount == "no" else f"{target} is there {often}"
+    return None
+
+
+def _amount(value: Any) -> str | None:
+    """As in "at least 2"."""
+    bounds = value if isinstance(value, dict) else {"equals": value}
+    name, number = next(iter(bounds.items())) if len(bounds) == 1 else ("", None)
+    if name not in _BOUNDS or isinstance(number, dict | list):
+        return None
+    return "no" if (name, as_text(number)) == ("equals", "0") else f"{_BOUNDS[name]} {_data(number)}"
+
+
+def _of_things(things: Things, name: str, value: Any, *, denied: bool) -> str | None:
+    lead, noun, where = things.lead, things.noun, f" where {_code(things.where)}" if things.where else ""
+    if things.place is not None:
+        return None
+    if name == "some" and isinstance(value, dict):
+        said = _inner_matchers(value)
+        said = f"whose {_code(things.part)} {said}" if things.part else re.sub("^that is (?=like)", "", f"that {said}")
+        return f"{lead} {'no' if denied else 'a'} {noun}{where and f'{where},'} {said}"
+    amount = "no" if (name, value) == ("equals", []) else _amount(value) if name == "length" else None
+    if amount and not things.part and not denied:
+        return f"{lead} {amount} {noun}{'s' * (amount != 'no' and not amount.endswith(_ONE))}{where}"
+    return None
+
+
+def _of_a_part(things: Things, matchers: str) -> str | None:
+    if things.place in _PLACES:
+        which = f"the {_PLACES[things.place]} {things.noun} that {things.lead}"
+    elif things.place is None:
+        which = f"the {things.noun}s that {things.lead}" + (f" where {_code(things.where)}" if things.where else "")
+        which = which if things.part is None else which.replace(f"the {things.noun}s", f"each {things.noun}", 1)
+    else:
+        return None
+    subject = f"{_code(things.part)} of {which}" if things.part else which
+    return matchers and f"{'the list of ' * (things.place is None)}{subject} {matchers}"
+
+
 def _picked(subject: str, keys: Mapping[str, Any]) -> str:
-    return f"the part {_code(keys['pick'])} of {subject}" if keys.get("pick") else subject
+    return f"{_code(keys['pick'])} in {subject}" if keys.get("pick") else subject
 
 
 def _matchers(kind: type[Matchers], keys: Mapping[str, Any], *, denied: bool = False) -> str:
@@ -114,7 +175,7 @@ def _inner_matchers(value: Any, *, denied: bool = False) -> str:
     if not isinstance(value, dict):
         return f"{'does not fit' if denied else 'fits'} {_data(value)}"
     said = _matchers(Matchers, value, denied=denied)
-    return f"has a part {_code(value['pick'])} that {said}" if value.get("pick") else said
+    return f"has a {_code(value['pick'])} that {said}" if value.get("pick") else said
 
 
 def _phrase(pattern: str, keys: Mapping[str, Any]) -> str:
@@ -174,7 +235,7 @@ def _target(value: Any) -> str:
     states = [
         ("" if plain_data(value[key]) is True else "not ") + key for key in ("visible", "checked") if key in value
     ]
-    noun = _ROLES.get(role, role) or ("field" if value.keys() & {"label", "placeholder"} else "element")
+    noun = ROLE_WORDS.get(role, role) or ("field" if value.keys() & {"label", "placeholder"} else "element")
     noun = _phrase("{target:code}[ for {with:pairs}]", value) if "target" in value else noun
     words = ["the", _PLACES.get(nth), *states, noun, *names, nth not in ("", *_PLACES) and f"at index {nth}"]
     return " ".join(word for word in words if word) + _phrase(NARROWINGS, value)

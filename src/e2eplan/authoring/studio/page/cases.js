@@ -24,7 +24,11 @@ function caseList() {
   const buttons = h("div.row");
   const status = h("div.stack.on-a-phone");
   const search = searchBox("Find cases", "search", show);
-  const listed = () => allCases().filter(({ key, what }) => search.finds(`${key} ${what}`.toLowerCase()));
+  const textOf = ({ key, what }) => `${key} ${what}`.toLowerCase();
+  const listed = () => {
+    const finds = search.finder(allCases().map(textOf));
+    return allCases().filter((each) => finds(textOf(each)));
+  };
 
   function caseLink(each) {
     const { tone, stale } = verdictOf(each);
@@ -70,16 +74,17 @@ function proofNotice({ id, outcome, reason, cure, title, lines }) {
 function runStatus(key = chosenKey()) {
   const run = board.get("run");
   if (!run || (key && !isRunning() && !run.problem && !Object.hasOwn(run.results, key))) return [];
+  const isShownAsLint = board.get("catalogue")?.problem?.includes(run.problem);
   const count = `${Object.keys(run.results).length} of ${run.total}`;
   const doing = run.report ? "proving that its claims can fail" : run.doing || Object.values(run.running)[0] || "starting";
   const stop = button("Stop", "stop-run", () => order("StopRun"), { kind: "quiet.end" });
   const report = run.report && h("a.end", { href: reportUrl(run.report), testid: "report", ...newTab }, "Open the report");
   const line = isRunning()
     ? [mark("running"), h("b", `Running, ${count}`), h("span.soft.doing", doing), stop]
-    : run.tally && [mark(run.green ? "passed" : "failed"), h("b", { testid: "tally" }, run.tally), h("span.soft", run.cause), report];
+    : run.tally && [mark(run.green ? "passed" : run.tally.startsWith("Stopped") ? "not run" : "failed"), h("b", { testid: "tally" }, run.tally), h("span.soft", run.cause), report];
   return [
     line && h("div.row.wide.status", line),
-    run.problem && notice("failed", "Nothing was run", run.problem, "run-problem"),
+    run.problem && notice("failed", "Nothing was run", isShownAsLint && !run.proving ? "A plan has a mistake." : run.problem, "run-problem"),
     run.proof && (!key || key === run.proving) && proofNotice(run.proof),
   ];
 }
