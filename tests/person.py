@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from e2eplan.authoring.recording.claims import about_element, about_traffic
-from e2eplan.authoring.recording.draft import Draft
+from e2eplan.authoring.recording.draft import Draft, secrets_in
 from e2eplan.authoring.recording.entries import Entry, Layout
 from e2eplan.authoring.recording.input.capture import Capture
 from e2eplan.authoring.recording.input.events import Key, Mouse, Text
@@ -15,6 +15,8 @@ from e2eplan.authoring.recording.live_case import LiveCase
 from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.base.source import plain_data
 from e2eplan.evidence.redact import Redactor
+
+PASSWORD = "xyzzy-sesame42"
 
 
 class Person:
@@ -27,7 +29,9 @@ class Person:
         self._seen = 0
 
     def _secret(self, name, value):
-        self.secrets[name] = value
+        taken = secrets_in([entry.data for entry in self.entries[:-1]])
+        name = next(it for it in (name, f"{name}_2", f"{name}_3") if it not in taken)
+        self.secrets[name] = self.context.scope.shared["secrets"][name] = value
         return f"${{{{ secrets.{name} }}}}"
 
     def steps(self):
@@ -39,8 +43,8 @@ class Person:
         self.context = self.context.on_app(app, None)
         self.page, self.app = self.context.page, {"app": app}
 
-    def expect(self, probe):
-        self.entries.append(Entry({"that": "It has been done.", "expect": [probe | self.app]}, True))
+    def expect(self, probe, that="It has been done."):
+        self.entries.append(Entry({"that": that, "expect": [probe | self.app]}, True))
 
     async def run(self, text):
         """Steps that are typed."""
@@ -70,11 +74,13 @@ class Person:
         for clicks in range(1, times + 1):
             await self.send(*(Mouse(kind=kind, x=x, y=y, clicks=clicks, **options) for kind in ("down", "up")))
 
-    async def drag(self, start, *places):
+    async def drag(self, start, *places, rest=None):
         x, y = await self.move(start)
         await self.send(Mouse(kind="down", x=x, y=y))
         for place in (*places, places[-1]):
             x, y = await self.move(place)
+        if rest:
+            await rest()
         await self.send(Mouse(kind="up", x=x, y=y))
 
     async def press(self, *keys, modifiers=()):
@@ -96,7 +102,9 @@ class Person:
         return question
 
     def _claim(self, offers):
-        self.entries += [Entry({"that": offer.that, "expect": offer.expect}, True) for offer in offers]
+        self.offers = offers
+        for offer in offers:
+            self.entries += [*map(Entry, offer.before), Entry({"that": offer.that, "expect": offer.expect}, True)]
         return [offer.that for offer in offers]
 
     async def claim(self, where):
@@ -106,12 +114,12 @@ class Person:
     def claim_traffic(self, fixture, holding):
         journal = next(self.live.evidence.folder.rglob(f"{fixture}.jsonl"))
         line = next(it for it in map(json.loads, journal.read_text().splitlines()) if holding in it["summary"])
-        return self._claim(about_traffic(self.context, fixture, line))
+        return self._claim(about_traffic(self.context, fixture, line, self.entries))
 
     def plan(self, head):
         case = {"id": "recorded", "what": "It is done again.", "why": "It was recorded."}
         secrets = {"secrets": list(self.secrets)} if self.secrets else {}
-        patient = [Entry(entry.data | {"within": "30s"}, entry.is_check) for entry in self.entries]
+        patient = [Entry(entry.data | {"within": "15s"}, entry.is_check) for entry in self.entries]
         return dump(head | secrets | {"cases": [case | {"timeout": "4m"} | Layout().to_save(patient)]})
 
 

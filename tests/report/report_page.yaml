@@ -237,7 +237,7 @@ cases:
       - eval: history.back()
       - {count: enlarged, equals: 0}
       - eval: history.forward()
-      - visible: picture
+      - visible: {testid: picture, nth: 0}
       - press: PageDown
     oracle: [{that: The case scrolls., expect: [{state: scrollY, gt: 300}]}]
 

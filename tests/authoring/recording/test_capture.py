@@ -1,21 +1,18 @@
 """Raw input is recorded in a real app, and the steps are then run afresh."""
 
-import asyncio
 import re
-import shutil
 
 import pytest
 from harness import TESTS
-from person import recording
+from person import PASSWORD
 
 from e2eplan.authoring.recording.input.events import Wheel
 from e2eplan.authoring.recording.snapshot import snapshot
 from e2eplan.authoring.recording.targets.picking import box_at, boxes_of, pick
+from e2eplan.authoring.recording.written import plain
 from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.base.source import plain_data
-
-PASSWORD = "xyzzy-sesame42"
 
 
 def button(name, **more):
@@ -24,31 +21,6 @@ def button(name, **more):
 
 def field(name, **more):
     return {"role": "textbox", "name": name, **more}
-
-
-@pytest.fixture
-def replayed(project, monkeypatch):
-    """Records what a scene does, and runs the plan that comes of it."""
-    shutil.copytree(TESTS / "samples/unmarked", project.root / "unmarked")
-    project.write("notes.txt", "Buy milk.")
-    monkeypatch.chdir(project.root)
-    monkeypatch.setenv("E2E_SANDBOXES", str(project.sandboxes))
-    monkeypatch.setenv("PLAYWRIGHT_SKIP_NAVIGATION_CHECK", "1")  # which a session sets, and must not leave behind
-
-    def replay(scene, head, fixtures=None):
-        async def record():
-            async with recording(head, fixtures) as person:
-                await scene(person)
-            return person
-
-        secrets = asyncio.run(record()).secrets
-        text = (project.root / "recorded.yaml").read_text()
-        assert PASSWORD[:4] not in text
-        result = project.run("recorded.yaml", env=secrets)
-        assert result.status == 0, f"{result}\n{text}"
-        assert "warning" not in result.output
-
-    return replay
 
 
 async def shown(person, text):
@@ -92,9 +64,9 @@ async def typing(person):
     await person.paste(" L.")
     await person.press("Tab", *PASSWORD)
     assert await person.claim("[name=word]") == [
-        'The "Password" textbox is enabled.',
-        'The "Password" textbox is visible.',
-        'The "Password" textbox has the focus.',
+        'The "Password" text box is enabled.',
+        'The "Password" text box is visible.',
+        'The "Password" text box has the focus.',
     ]
     await person.click("[name=notes]")
     await person.press("a", "Enter", "b")
@@ -122,7 +94,7 @@ async def typing(person):
         {"check": {"role": "checkbox", "name": "Agree"}},
         {"select": {"role": "combobox", "name": "Size"}, "with": "Large"},
     ]
-    assert (await person.claim("[name=who]"))[0] == 'The "Name" textbox holds "Adeé L.".'
+    assert (await person.claim("[name=who]"))[0] == 'The "Name" text box holds "Adeé L.".'
     assert (await person.claim("[type=checkbox]"))[0] == 'The "Agree" checkbox is checked.'
     return "sent Adeé L. 14 a b; code AB; draft hi you; agreed true; size l;"
 
@@ -156,10 +128,10 @@ async def pointing(person):
 
 
 async def overlaid_and_listed(person):
-    assert (await person.claim("#left"))[0] == 'The "left" element shows "2 items left".'
+    assert (await person.claim("#left"))[0] == 'The page shows "2 items left".'
     assert (await person.claim("text=Milk"))[-2:] == [
-        "There are 2 listitems in the list.",
-        'The listitems in the list are exactly "Milk", "Eggs".',
+        "There are 2 list items in the list.",
+        'The list items in the list are exactly "Milk", "Eggs".',
     ]
     assert (await person.claim("b:text('All')"))[-1].endswith('are exactly "All", "Active Today".')
     await person.click("#left")
@@ -271,9 +243,9 @@ def test_dialogs_menus_and_other_windows_run_again(replayed):
         await shown(person, "first")
         await person.context.fixtures.catch_up("bus")
         assert person.claim_traffic("bus", "tell") == [
-            'The fixture bus saw a call of tell with the arguments [{"text": "nickname Bo"}].',
-            "The fixture bus saw a call of tell.",
-            "The fixture bus saw a call of tell exactly once.",
+            '`bus` saw a call of tell with the arguments [{"text": "nickname Bo"}].',
+            "`bus` saw a call of tell.",
+            "`bus` saw a call of tell exactly once.",
         ]
         done = "open notes.txt; discard 1 a.txt; menu By name; about true; menu Pause; menu New;"
         await same_outcome(person, f"{done} picked notes.txt; failed; nickname Bo; first;")
@@ -296,6 +268,52 @@ def test_only_what_a_person_sees_and_reaches_is_recorded(replayed):
         person.expect({"text": "last", "equals": "free"})
 
     replayed(scene, {"app": {"electron": str(TESTS / "samples/sight")}})
+
+
+FORM = """<!doctype html>
+<body style="height: 2000px; margin: 0">
+<input aria-label="Phone"> <span><input type="password" aria-label="Pin code"></span> <input aria-label="Ticket">
+<button onclick="send()">Send</button>
+<span class="toggle"><input type="checkbox" hidden checked><b style="padding: 2px 9px; background: red"></b></span>
+<button id="tipped"
+  onmouseenter="setTimeout(() => { tip.hidden = false; }, 300)" onmouseleave="tip.hidden = true">?</button>
+<div role="tooltip" id="tip" hidden style="position: absolute; top: 30px">It is sent at once</div>
+<div style="height: 500px; margin: 60px 100px; overflow: auto"><p style="height: 900px">Long</p></div>
+<script>
+  const [phone, pin, id] = document.querySelectorAll('input');
+  const order = () => ({ phone: phone.value.replace('-', ''), pin: pin.value, id: id.value, at: Date.now() });
+  const send = () => fetch('http://shop.example.test/orders', { method: 'POST', body: JSON.stringify(order()) });
+</script>
+"""
+
+
+@pytest.mark.slow(seconds=8)
+def test_claims_keep_what_was_entered_and_what_they_need(replayed, project):
+    project.write("form/index.html", FORM)
+
+    async def scene(person):
+        for label, keys in [("Pin code", "qz"), ("Phone", "555-0123456"), ("Pin code", "7"), ("Ticket", "42")]:
+            await person.click(f"[aria-label='{label}']")
+            await person.press(*keys)
+        assert person.secrets == {"PIN_CODE": "qz7"}
+        async with person.page.expect_response("**/orders"):
+            await person.click("text=Send")
+        await person.context.fixtures.catch_up("api")
+        said = person.claim_traffic("api", "POST")[0]
+        assert said.endswith('{"phone": "5550123456", "pin": "…", "id": "42"}, among other values.')
+        assert person.offers[0].left_out == ["at"] and "qz7" not in str(person.offers)
+        assert (await person.claim(".toggle b"))[0].endswith("is checked.")
+        await person.move("#tipped")
+        await person.page.wait_for_selector("#tip")
+        assert (await person.claim("#tipped"))[-1] == 'The tooltip shows "It is sent at once".'
+        assert person.steps()[-1] == {"hover": button("?")}
+        # Beside a box that would take the wheel in the middle, to the page's end and beyond, and back.
+        await person.send(*(Wheel(x=20, y=300, dy=dy) for dy in (900, 900, 900, -100, -100)))
+        assert [step["by"] for step in person.steps()] == [[0, 1800], [0, -200]]
+        person.expect({"state": "scrollY", "equals": plain(await person.page.evaluate("scrollY"))})
+
+    api = read_value("{http: {hosts: [shop.example.test], routes: {POST /orders: {status: 201}}}}")
+    replayed(scene, {"app": {"web": "form/index.html"}}, {"api": api})
 
 
 FIXTURES = """
@@ -347,11 +365,11 @@ def test_two_web_apps_and_claims_about_traffic_run_again(replayed):
         assert [
             person.claim_traffic(*line)[0] for line in (("api", "POST"), ("llm", "request 1"), ("tools", "add"))
         ] == [
-            'The fixture api got POST /notes with the JSON {"title": "Milk", "count": 2}.',
-            'The fixture llm was asked "Say hello".',
-            'The fixture tools got a call of the tool add with the arguments {"title": "Milk"}.',
+            '`api` got POST /notes with the JSON {"title": "Milk", "count": 2}, among other values.',
+            '`llm` was asked "Say hello".',
+            '`tools` got a call of the tool add with the arguments {"title": "Milk"}.',
         ]
-        assert person.claim_traffic("api", "201")[0] == "The fixture api got POST /notes and answered 201."
+        assert person.claim_traffic("api", "201")[0] == "`api` got POST /notes and answered 201."
         assert person.claim_traffic("tools", "add: ")[0].endswith('add and answered "Added".')
 
     page = {"web": "unmarked/index.html"}

@@ -1,19 +1,22 @@
 """Claims that hold now, made from an element or from what a fixture has seen."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from playwright.async_api import Error, Page
 
+from e2eplan.authoring.recording.entries import Entry
+from e2eplan.authoring.recording.targets.hovers import hovers_for
 from e2eplan.authoring.recording.targets.lists import items_around
 from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, read_target, spoken, target_of, with_keys
 from e2eplan.authoring.recording.targets.spots import Spot, spot_at
 from e2eplan.authoring.recording.traffic import findings
-from e2eplan.authoring.recording.written import in_app, is_fleeting, lasting_pattern, literal, plain, quoted
+from e2eplan.authoring.recording.written import has_secret, in_app, is_fleeting, lasting_pattern, literal, plain, quoted
 from e2eplan.base.errors import Failure
+from e2eplan.base.spec import as_list
 from e2eplan.language.compare import shortened
 from e2eplan.session.context import RunContext
 from e2eplan.steps.targets.reading import read_elements
@@ -27,6 +30,8 @@ _Said = tuple[str, dict[str, Any]]
 class Offer:
     that: str
     expect: list[dict[str, Any]]
+    before: list[dict[str, Any]]  # steps without which it would not hold in a run
+    left_out: list[str]  # the parts of a message that it does not check
 
 
 def _about_text(text: str, context: RunContext) -> _Said | None:
@@ -66,6 +71,8 @@ async def _about(context: RunContext, spot: Spot) -> list[_Said]:
     name, facts = spoken(target), await spot.ask("claimed")
     said: list[_Said] = []
     shown: list[_Said] = [(f"{name} is visible", {"visible": target})] if facts["visible"] else []
+    if switch := await spot.related("switchOf"):
+        said += [it for it in await _about(context, switch) if "checked" in it[1]]
     if facts["tick"] == "on":
         said.append((f"{name} is checked", {"checked": target}))
     elif facts["tick"] == "off":
@@ -79,7 +86,8 @@ async def _about(context: RunContext, spot: Spot) -> list[_Said]:
         # A target that holds the text would find nothing when the text is wrong, and the failure would say less.
         holder = await target_of(context, spot, without=TEXT_KEYS)
         if holder is not None:
-            said.append((f"{spoken(holder)} shows {about[0]}", {"text": holder} | about[1]))
+            place = "the page" if with_keys(holder).keys() & {"css", "nth"} else spoken(holder)
+            said.append((f"{place} shows {about[0]}", {"text": holder} | about[1]))
             if "nth" in with_keys(holder) and "nth" not in with_keys(target):
                 said, shown = [*shown, *said], []
     if facts["is_control"]:
@@ -89,24 +97,34 @@ async def _about(context: RunContext, spot: Spot) -> list[_Said]:
     return [*said, *shown, *await _about_list(context, spot), *focus]
 
 
-def _offers(context: RunContext, said: list[_Said]) -> Iterator[Offer]:
+def _offers(
+    context: RunContext, said: list[_Said], before: Iterable[Any] = (), left_out: Iterable[str] = ()
+) -> Iterator[Offer]:
     for words, probe in said:
-        if context.redacted(probe) == probe:
+        if not has_secret(probe, context):
             that = shortened(context.redacted(words), 300)
-            yield Offer(f"{that[0].upper()}{that[1:]}.", [probe])
+            yield Offer(f"{that[0].upper()}{that[1:]}.", [probe], list(before), list(left_out))
 
 
 async def about_element(context: RunContext, page: Page, x: float, y: float) -> list[Offer]:
-    """The best comes first."""
+    """The best comes first. Those about its tooltip come last."""
+    offers: list[Offer] = []
     with suppress(Error, Failure):  # the page may change meanwhile
-        if spot := await spot_at(page, x, y, context.window_app.spec.testid_attribute, seen=True):
-            said = [(words, probe | in_app(context)) for words, probe in await _about(context, spot)]
-            return list(_offers(context, said))
-    return []
+        spot = await spot_at(page, x, y, context.window_app.spec.testid_attribute, seen=True)
+        for its in filter(None, [spot, spot and await spot.related("tipOf")]):
+            said = [(words, probe | in_app(context)) for words, probe in await _about(context, its)]
+            hovers = [step | in_app(context) for step in await hovers_for(context, its)]
+            if its is not spot:
+                said = [(re.sub("^.*? shows ", "the tooltip shows ", words), probe) for words, probe in said[:1]]
+            offers += _offers(context, said, hovers)
+    return offers
 
 
-def about_traffic(context: RunContext, fixture: str, entry: dict[str, Any]) -> list[Offer]:
-    """`entry` is a line of that fixture's journal. The best comes first."""
-    found = findings(context, fixture, entry)
-    said = [(f"the fixture {fixture} {words}", {"fixture": fixture} | probe) for words, probe in found]
-    return list(_offers(context, said))
+def about_traffic(context: RunContext, fixture: str, line: dict[str, Any], entries: list[Entry]) -> list[Offer]:
+    """`line` is of that fixture's journal. The best comes first."""
+    entered = [str(it) for entry in entries for it in as_list(entry.data.get("with")) if isinstance(it, str)]
+    return [
+        offer
+        for words, probe, left_out in findings(context, fixture, line, entered)
+        for offer in _offers(context, [(f"`{fixture}` {words}", {"fixture": fixture} | probe)], (), left_out)
+    ]

@@ -19,6 +19,7 @@ class Entry:
     data: dict[str, Any]
     is_check: bool = False
     number: int = field(default_factory=itertools.count(1).__next__, compare=False)  # it stays as others come and go
+    doubt: str = field(default="", compare=False)  # why a recorded step may not do what the person did
 
     @property
     def is_unwritten(self) -> bool:

@@ -41,6 +41,22 @@ def quoted(text: str, context: RunContext) -> str:
     return f'"{shortened(" ".join(lasting.split()), 80)}"'
 
 
+def secret_for(text: str, context: RunContext) -> str | None:
+    """The expression for a text that is a secret, however short."""
+    names = (name for name, value in context.scope.shared["secrets"].items() if value and value == text)
+    return next((f"${{{{ secrets.{name} }}}}" for name in names), None)
+
+
+def has_secret(value: Any, context: RunContext) -> bool:
+    """One that is too short to be masked counts where it is a word of its own."""
+    if isinstance(value, dict | list):
+        return any(has_secret(item, context) for item in (value.values() if isinstance(value, dict) else value))
+    secrets = filter(None, context.scope.shared["secrets"].values())
+    return isinstance(value, str) and (
+        context.redacted(value) != value or any(re.search(rf"(?<!\w){re.escape(it)}(?!\w)", value) for it in secrets)
+    )
+
+
 def held_keys(modifiers: Sequence[str]) -> list[str]:
     """The key for commands is written so that the step serves on every system."""
     primary = {"Meta"} if sys.platform == "darwin" else {"Meta", "Control"}  # the person's browser may be on a Mac

@@ -181,7 +181,7 @@ class CaseEditor:
             case messages.FindTarget():
                 return await found_by(request, context, self._screens)
             case messages.OfferForTraffic():
-                return about_event(self._feed.event(request.event), context)
+                return about_event(self._feed.event(request.event), context, self._script.done)
             case messages.ListMenus():
                 return await self._capture.menus(turned_to(context, request.app))
             case messages.ChooseMenu():

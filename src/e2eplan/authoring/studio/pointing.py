@@ -3,6 +3,7 @@
 from typing import Any
 
 from e2eplan.authoring.recording.claims import Offer, about_element, about_traffic
+from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.targets.picking import BOXES, box_at, boxes_of, pick
 from e2eplan.authoring.recording.yaml_text import dump, one_line, read_value
 from e2eplan.authoring.studio.feed import Event
@@ -12,7 +13,7 @@ from e2eplan.authoring.studio.vocabulary import takes_target
 from e2eplan.base.errors import UsageError
 from e2eplan.session.context import RunContext
 from e2eplan.steps.core.step import kind_of_step
-from e2eplan.steps.engine.wording import check_in_words
+from e2eplan.steps.engine.wording import check_in_words, in_words
 
 
 def turned_to(context: RunContext, app: str | None) -> RunContext:
@@ -23,7 +24,13 @@ def _offered(offers: list[Offer]) -> list[dict[str, Any]]:
     if not offers:
         raise UsageError("nothing can be claimed of that; type a claim with `that` and `expect` instead")
     return [
-        {"that": it.that, "expect": dump(it.expect).rstrip("\n"), "checks": list(map(check_in_words, it.expect))}
+        {
+            "that": it.that,
+            "expect": dump(it.expect).rstrip("\n"),
+            "checks": [*map(in_words, it.before), *map(check_in_words, it.expect)],
+            "before": list(map(dump, it.before)),
+            "left_out": it.left_out,
+        }
         for it in offers
     ]
 
@@ -40,10 +47,11 @@ async def pointed_at(request: PointAt, context: RunContext, screens: Screens) ->
     return {"targets": [one_line(target) for target in (picked.target, *picked.others)], "app": app}
 
 
-def about_event(event: Event | None, context: RunContext) -> list[dict[str, Any]]:
+def about_event(event: Event | None, context: RunContext, entries: list[Entry]) -> list[dict[str, Any]]:
     if event is None or not event[1].startswith("fixtures/"):
         raise UsageError("that entry is no longer at hand")
-    return _offered(about_traffic(context, event[1].removeprefix("fixtures/").removesuffix(".jsonl"), event[2]))
+    fixture = event[1].removeprefix("fixtures/").removesuffix(".jsonl")
+    return _offered(about_traffic(context, fixture, event[2], entries))
 
 
 async def found_by(request: FindTarget, context: RunContext, screens: Screens) -> dict[str, Any] | None:

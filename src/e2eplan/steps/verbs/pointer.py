@@ -169,6 +169,8 @@ class Scroll(Pointing):
     """How far: `[x, y]` in pixels. With `until`, how far each turn goes; the default is most of a view, downwards."""
     until: Target | None = None
     """Scrolls on until this is there, and fails at the end of the list. The time limit is then 30s."""
+    turns: int = Field(1, ge=1, le=1000)
+    """In how many equal turns it goes as far as `by`. Some widgets move by the turn, and not by the pixel."""
 
     @property
     def default_seconds(self) -> float:  # type: ignore[override]
@@ -190,4 +192,6 @@ class Scroll(Pointing):
                 await found.locator.scroll_into_view_if_needed(timeout=timeout_ms(context))
         else:
             async with self.pointing(context) as found:
-                await found.page.mouse.wheel(*self.by)
+                for turn in range(self.turns):  # in whole pixels, as a widget may round each
+                    parts = (far * (turn + 1) // self.turns - far * turn // self.turns for far in self.by)
+                    await found.page.mouse.wheel(*parts)

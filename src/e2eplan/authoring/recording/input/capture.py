@@ -15,6 +15,7 @@ from e2eplan.authoring.recording.input.menus import choose_item, menus_of
 from e2eplan.authoring.recording.input.pointer import Pointer
 from e2eplan.authoring.recording.input.questions import Question, Questions, Reply
 from e2eplan.authoring.recording.input.transcript import Transcript
+from e2eplan.authoring.recording.input.wheel import WheelRecorder
 from e2eplan.authoring.recording.written import held_keys
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.base.tasks import BackgroundTasks
@@ -37,6 +38,7 @@ class Capture:
         self._transcript, self._questions = Transcript(entries, changed, say), Questions(changed)
         self._pointer = Pointer(self._transcript, self._questions)
         self._keyboard = Keyboard(self._transcript, self._questions, self._pointer, secret)
+        self._wheel = WheelRecorder(self._transcript)
         self._secret, self._say = secret, say
         self._attendants: dict[object, Attendant] = {}
         self._unfinished = BackgroundTasks()  # held up by a question, or by an app that is busy
@@ -136,7 +138,9 @@ class Capture:
             if isinstance(event, Mouse | Key) and event.kind == "down":
                 await context.apps.turn_to(context.hosted)
             if isinstance(event, Wheel):
-                await self._pointer.turn_wheel(context, page, event)
+                await self._hold_keys(page, held_keys(event.modifiers))
+                await self._pointer.move(context, page, event.x, event.y)
+                await self._wheel.take(context, page, event)
             elif isinstance(event, Mouse):
                 await self._hold_keys(page, held_keys(event.modifiers))
                 await self._pointer.take(context, page, event)

@@ -23,6 +23,7 @@ class Wheel(BaseModel):
     y: float
     dx: float = 0
     dy: float = 0
+    modifiers: list[Modifier] = []
 
 
 class Key(BaseModel):

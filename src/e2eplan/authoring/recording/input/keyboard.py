@@ -1,5 +1,6 @@
 """Passes keys on to the app, and records them: as one `fill` where that does the same, and otherwise key by key."""
 
+import itertools
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -52,6 +53,7 @@ class _Run:
     entries: list[Entry] = field(default_factory=list)
     has_changed: bool = False
     lead_in: list[Step] = field(default_factory=list)  # earlier steps that a `fill` makes needless
+    begun: list[Entry] = field(default_factory=list)  # earlier steps with the first part of this password
 
 
 def _is_composed(event: Key) -> bool:
@@ -93,6 +95,7 @@ class Keyboard:
     ) -> None:
         self._transcript, self._questions, self._pointer, self._secret = transcript, questions, pointer, secret
         self._run: _Run | None = None
+        self._password: _Run | None = None  # the last that was typed, until Enter may have sent it
 
     async def take(self, context: RunContext, page: Page, event: Key | Text) -> None:
         """A key is pressed and let go at once, as a step does it."""
@@ -105,6 +108,8 @@ class Keyboard:
             stroke = _Stroke("press", "Space")
         if app and stroke.verb == "shortcut" and not await app.windows.keys_of(stroke.keys):
             stroke.verb = "press"
+        if stroke.keys == "Enter":
+            self._password = None
         if before["is_dropdown"] and stroke.keys in _OPENS_A_LIST:
             await ask_for_option(context, spot, self._transcript, self._questions)
         elif self._transcript.recording:
@@ -117,9 +122,12 @@ class Keyboard:
         last = self._run if self._run and self._run.entries and await self._run.spot.is_same(spot) else None
         if last and transcript.ends_with(*last.entries):
             return last
-        named = await target_of(context, spot) if facts["visible"] and not facts["is_page"] else None
+        named = await target_of(context, spot) if facts["can_be_named"] else None
         target = named or await window_keys(context, spot.page) or None  # then keys go wherever the focus is
         self._run = run = _Run(spot, target, is_named=bool(named), can_fill=bool(named and facts["can_fill"]))
+        if (begun := self._password) and facts["is_unsent"] and facts["value"]:
+            since = itertools.dropwhile(lambda it: it not in begun.entries, transcript.entries)
+            run.begun = [] if any(it.is_check for it in since) else [*begun.begun, *begun.entries]
         if facts["editable"] and (click := await self._idle_click(spot)):
             corrects = last and "fill" in last.entries[0].data and transcript.ends_with(*last.entries, click)
             run.entries = [*last.entries, click] if last and corrects else [click]
@@ -163,8 +171,13 @@ class Keyboard:
     def _steps_of(self, context: RunContext, run: _Run, facts: dict[str, Any], value: str) -> list[Step]:
         if facts["is_password"] and (run.has_changed or any(it.is_text for it in run.strokes)):
             name = "_".join(re.findall("[A-Z][A-Z0-9]*", facts["name"].upper())[:4]) or "PASSWORD"
+            for entry in run.begun:  # so that its name is free for the whole password
+                entry.data = entry.data | {"with": ""}
+            written, self._password = value and self._secret(name, value), run if run.is_named else None
+            for entry in run.begun:
+                entry.data = entry.data | {"with": written}
             # Never key by key, which would spell it.
-            return [{"fill" if run.is_named else "type": run.target, "with": value and self._secret(name, value)}]
+            return [{"fill" if run.is_named else "type": run.target, "with": written}]
         if run.can_fill and run.has_changed:
             return [{"fill": run.target, "with": literal(value, context)}]
         return [*run.lead_in, *_steps(context, run.target, run.strokes)]

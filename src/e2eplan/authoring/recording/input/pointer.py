@@ -10,10 +10,11 @@ from playwright.async_api import Error, Page
 from e2eplan.apps.core.scripts import linked
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.input.dropdowns import ask_for_colour, ask_for_option
-from e2eplan.authoring.recording.input.events import Mouse, Wheel
+from e2eplan.authoring.recording.input.events import Mouse
 from e2eplan.authoring.recording.input.questions import Questions
 from e2eplan.authoring.recording.input.transcript import Transcript
-from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, target_of, window_keys, with_keys
+from e2eplan.authoring.recording.targets.hovers import hovers_for
+from e2eplan.authoring.recording.targets.naming import target_of, with_keys
 from e2eplan.authoring.recording.targets.spots import Spot, spot_at, watch_for_reveals
 from e2eplan.authoring.recording.written import held_keys, pixels, plain
 from e2eplan.base.errors import NotYet
@@ -23,8 +24,10 @@ _BUTTONS: dict[int, Literal["left", "middle", "right"]] = {0: "left", 1: "middle
 _SLIP = 5  # pixels that a click may move
 _STRIDE = 12  # pixels between the points that are kept of a stroke
 _POINTS = 200
-_HOVERS = 4
-_OWN_TEXT = ("name",)  # a name may hold the text of what the hover reveals
+_AIMS = 3
+_LINE = 20  # pixels
+_NO_DOUBLE_CLICK = "The editor would take two quick clicks for a double click."
+_MOVING = "The page was still moving when you clicked. Check that this is the element that you meant."
 
 
 @dataclass
@@ -65,22 +68,21 @@ class Pointer:
         self._transcript, self._questions = transcript, questions
         self._down: set[int] = set()
         self._at: tuple[Page, float, float] | None = None
-        self._turned: tuple[Spot, Entry, float, float] | None = None
 
-    async def _move(self, context: RunContext, page: Page, x: float, y: float) -> None:
+    async def move(self, context: RunContext, page: Page, x: float, y: float) -> None:
         if self._at == (page, x, y):
             return
         if self._down and (press := self.press):
             point = (x - press.event.x, y - press.event.y)
             press.path += [point] if math.dist(point, press.path[-1] if press.path else (0, 0)) >= _STRIDE else []
-        elif self._transcript.recording:
+        else:  # also while nothing is recorded, as a claim may need it
             with suppress(Error):  # the page may be navigating
                 await watch_for_reveals(page, x, y, context.window_app.spec.testid_attribute)
         self._at = page, x, y
         await page.mouse.move(x, y)
 
     async def take(self, context: RunContext, page: Page, event: Mouse) -> None:
-        await self._move(context, page, event.x, event.y)
+        await self.move(context, page, event.x, event.y)
         if event.kind == "down" and event.button not in _BUTTONS:
             self._transcript.say("That button of the mouse does not reach the app.")
         elif event.kind == "down":
@@ -98,32 +100,44 @@ class Pointer:
 
     async def _on_down(self, context: RunContext, page: Page, event: Mouse) -> None:
         earlier, self.press = self.press, None
-        attribute = context.window_app.spec.testid_attribute
         try:
-            if spot := await spot_at(page, event.x, event.y, attribute):
-                facts = await spot.ask("pressed", spot.x, spot.y, attribute)
-                if why := await _why_out_of_reach(context, spot, facts["offset"]):
-                    return self._transcript.say(f"A real click would not reach that, as it is {why}.")
-                if self._transcript.recording:
-                    await self._record_hovers(context, spot)
-                if ask := {"dropdown": ask_for_option, "color": ask_for_colour}.get(facts["kind"] * facts["enabled"]):
-                    return await ask(context, spot, self._transcript, self._questions)
-                if self._transcript.recording:
-                    await self._record_press(context, spot, event, facts, earlier)
-            else:
-                self._transcript.missed("The click", "it was on no element")
+            if not await self._aim(context, page, event, earlier):
+                return None
         except Error:
             self._transcript.missed("The click", "the page changed under it")
         self._down.add(event.button)
         return await page.mouse.down(button=_BUTTONS[event.button], click_count=max(event.clicks, 1))
 
-    async def _record_hovers(self, context: RunContext, spot: Spot) -> None:
-        steps: list[dict[str, Any]] = []
-        while len(steps) < _HOVERS and (revealer := await spot.revealer()):
-            if (target := await target_of(context, spot := revealer, without=_OWN_TEXT)) is not None:
-                steps.insert(0, {"hover": target})
-        if steps:
-            self._transcript.rewrite(context, [], steps)
+    async def _aim(self, context: RunContext, page: Page, event: Mouse, earlier: ButtonPress | None) -> bool:
+        """Records the press. False if it must not reach the app."""
+        transcript, attribute = self._transcript, context.window_app.spec.testid_attribute
+        spot = await spot_at(page, event.x, event.y, attribute)
+        for tries in range(_AIMS):
+            if spot is None:
+                transcript.missed("The click", "it was on no element")
+                break
+            facts = await spot.ask("pressed", spot.x, spot.y, attribute)
+            if why := await _why_out_of_reach(context, spot, facts["offset"]):
+                transcript.say(f"A real click would not reach that, as it is {why}.")
+                return False
+            if transcript.recording and (hovers := await hovers_for(context, spot, is_recorded=True)):
+                transcript.rewrite(context, [], hovers)
+            if ask := {"dropdown": ask_for_option, "color": ask_for_colour}.get(facts["kind"] * facts["enabled"]):
+                await ask(context, spot, transcript, self._questions)
+                return False
+            if not transcript.recording:
+                break
+            await self._record_press(context, spot, event, facts, earlier)
+            # Naming it took time, in which a menu may have opened over it.
+            named, spot = spot, await spot_at(page, event.x, event.y, attribute)
+            if not (press := self.press) or "clicks" in press.entry.data:
+                break
+            if tries == _AIMS - 1 or (spot and await spot.is_same(named)):
+                transcript.doubt(press.entry, _MOVING if tries else press.entry.doubt)
+                break
+            transcript.rewrite(context, [press.entry], [])
+            self.press = None
+        return True
 
     async def _record_press(
         self, context: RunContext, spot: Spot, event: Mouse, facts: dict[str, Any], earlier: ButtonPress | None
@@ -139,6 +153,8 @@ class Pointer:
         elif (target := await target_of(context, spot)) is None:
             transcript.missed("The click", "no target finds that element alone")
         else:
+            if earlier and facts["is_drawn_text"] and abs(earlier.event.y - event.y) < _LINE:
+                transcript.add(context, {"visible": target, "stays": "500ms", "note": _NO_DOUBLE_CLICK})
             step = {"click": _aimed(target, facts) if facts["needs_offset"] else target} | _options(event)
             self.press = ButtonPress(spot, event, facts, target, transcript.add(context, step))
 
@@ -176,25 +192,6 @@ class Pointer:
             step = {"check": press.entry.data["click"]} | ({"with": plain(False)} if now == "off" else {})
         if step:
             press.entry = self._transcript.rewrite(context, [press.entry], [step])[0]
-
-    async def turn_wheel(self, context: RunContext, page: Page, event: Wheel) -> None:
-        await self._move(context, page, event.x, event.y)
-        attribute = context.window_app.spec.testid_attribute
-        if self._transcript.recording and (spot := await spot_at(page, event.x, event.y, attribute)):
-            await self._record_wheel(context, await spot.scroller(), event)
-        await page.mouse.wheel(event.dx, event.dy)
-
-    async def _record_wheel(self, context: RunContext, spot: Spot, event: Wheel) -> None:
-        old, dx, dy = [], event.dx, event.dy
-        if (last := self._turned) and self._transcript.ends_with(last[1]) and await last[0].is_same(spot):
-            old, dx, dy, target = [last[1]], dx + last[2], dy + last[3], last[1].data["scroll"]
-        elif not spot.frame.parent_frame and await spot.ask("isPage"):
-            target = await window_keys(context, spot.page) or None
-        elif (target := await target_of(context, spot, without=TEXT_KEYS)) is None:
-            return self._transcript.missed("The scrolling", "no target finds that element alone")
-        entry = self._transcript.rewrite(context, old, [{"scroll": target, "by": pixels(dx, dy)}])[0]
-        self._turned = spot, entry, dx, dy
-        return None
 
 
 def _off_the_line(point: tuple[float, float], end: tuple[float, float]) -> float:

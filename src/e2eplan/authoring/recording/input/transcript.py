@@ -8,6 +8,12 @@ from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.written import in_app
 from e2eplan.session.context import RunContext
 
+_BY_PLACE = "Only its place among others like it tells this element apart. A test id or a label would be safer."
+
+
+def _is_by_place(value: Any) -> bool:
+    return isinstance(value, dict) and ("nth" in value or any(map(_is_by_place, value.values())))
+
 
 @dataclass
 class Transcript:
@@ -25,7 +31,7 @@ class Transcript:
 
     def rewrite(self, context: RunContext, old: list[Entry], steps: list[dict[str, Any]]) -> list[Entry]:
         """Puts the steps where the last of `old` is, or else at the end."""
-        new = [Entry(step | in_app(context)) for step in steps]
+        new = [Entry(step | in_app(context), doubt=_BY_PLACE * _is_by_place(step)) for step in steps]
         if self.recording:
             places = [place for place, entry in enumerate(self.entries) if any(entry is it for it in old)]
             after = places[-1] + 1 if places else len(self.entries)
@@ -46,6 +52,10 @@ class Transcript:
             place = next((place for place, entry in enumerate(self.entries) if entry is cause), len(self.entries))
             self.entries.insert(place, Entry(step | in_app(context)))
             self.changed()
+
+    def doubt(self, entry: Entry, why: str) -> None:
+        entry.doubt = why
+        self.changed()
 
     def missed(self, what: str, why: str) -> None:
         if self.recording:

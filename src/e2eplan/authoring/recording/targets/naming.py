@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from e2eplan.authoring.recording.targets.spots import Spot
-from e2eplan.authoring.recording.written import escaped, is_fleeting, lasting_pattern, literal, plain
+from e2eplan.authoring.recording.written import escaped, has_secret, is_fleeting, lasting_pattern, literal, plain
 from e2eplan.authoring.recording.yaml_text import Unsaved, dump
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position
 from e2eplan.base.spec import resolve
 from e2eplan.base.yaml_file import load_yaml
 from e2eplan.session.context import RunContext
+from e2eplan.steps.engine.wording import ROLE_WORDS
 from e2eplan.steps.targets.locators import locate
 from e2eplan.steps.targets.target import Target
 
@@ -78,7 +79,7 @@ class _Naming:
 
     def _is_secret(self, text: str) -> bool:
         typed = any(len(it) >= _SHORTEST_PASSWORD and it in text for it in self._clues["passwords"])
-        return typed or self._context.redacted(text) != text
+        return typed or has_secret(text, self._context)
 
     def _match(self, key: str, text: str | None) -> Keys:
         """Nothing, if the text is of no use."""
@@ -199,7 +200,7 @@ async def _targets(context: RunContext, spot: Spot, window: Keys, unsaid: frozen
     found: list[Keys] = []
     async with aclosing(_Naming(context, spot, clues, window, frame).targets(unsaid)) as targets:
         async for keys in targets:
-            found.append(keys)
+            found += [keys] * (keys not in found)
             if len(found) == most:
                 break
     return found
@@ -233,12 +234,14 @@ def spoken(target: Any) -> str:
     """The element in a few words, such as `the "Save" button`."""
     keys = {key: it for key, it in with_keys(target).items() if isinstance(it, str)}
     name = next((keys[key] for key in _SPOKEN_KEYS if key in keys), "")
-    kind = keys.get("role") or ("field" if "placeholder" in keys else "text" if "text" in keys else "element")
+    role = ROLE_WORDS.get(keys.get("role", ""), keys.get("role"))
+    kind = role or ("field" if "placeholder" in keys else "text" if "text" in keys else "element")
     if name and "${{" not in name:
         return f'the text "{name}"' if kind == "text" else f'the "{name}" {kind}'
-    mark = keys.get("testid") or re.sub(r"^(:scope > )?\w+(?![\w-])(\[[\w-]+=)?", "", keys.get("css", ""))
+    # A class says how it looks, and an id or a field's name what it is.
+    mark = keys.get("testid") or " ".join(re.findall(r"(?:#|\[name=)([\w-]+)", keys.get("css", "")))
     code = re.findall(r"[A-Z]?[a-z]+", mark)
     if len("".join(code)) > 2:
         return f'the "{" ".join(code).lower()}" {kind}'
-    scope = with_keys(target).get("in")
-    return f"the {kind} in {spoken(scope)}" if scope else f"the {kind}"
+    scope = spoken(with_keys(target)["in"]) if "in" in with_keys(target) else "the element"
+    return f"the {kind} in {scope}" if scope != "the element" else f"the {kind}"

@@ -85,7 +85,8 @@ function aroundCaret(element) {
 }
 const plainText = (/** @type {string} */ text) => text.replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '');
 /** Editors and terminals take their keys through a field that nobody sees. @param {Element} element */
-const isSeen = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && Number(element.offsetWidth) > 12 && Number(element.offsetHeight) > 4;
+const isSeen = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && upFrom(element).slice(0, 3)
+  .every((node) => (node !== element && getComputedStyle(node).overflow === 'visible') || (Number(node.offsetWidth) > 12 && Number(node.offsetHeight) > 4));
 const isOneLine = (/** @type {Element} */ element) => element.querySelectorAll('p, div, li').length < 2 && !element.querySelector(':not(p, div, span, br), br + *');
 const hearsEachKey = (/** @type {Element} */ element) => Boolean(element.onkeyup || Object.entries(element).find(([key]) => key.startsWith('__reactProps'))?.[1]?.onKeyUp);
 
@@ -100,19 +101,21 @@ function inset(frame) {
   const scale = width / frame.offsetWidth || 1;
   return [left + (frame.clientLeft + parseFloat(paddingLeft)) * scale, top + (frame.clientTop + parseFloat(paddingTop)) * scale, scale];
 }
-const scroller = (/** @type {Element} */ element) => upFrom(element).find((node) => node.matches('canvas, body, html')
-  || (/auto|scroll/.test(getComputedStyle(node).overflow) && (node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth)));
 /** @param {Element} element @param {number} x @param {number} y @param {string} attribute */
 function pressed(element, x, y, attribute) {
   const { left, top, width, height } = element.getBoundingClientRect();
   const isSurface = element.matches('canvas, webview, video, [role=slider], input[type=range]')
     || (element instanceof SVGElement && !element.matches('text, tspan') && width * height >= 64 * 64);
-  const holdsText = isField(element) && Boolean(element.value ?? element.textContent);
-  const isBare = !isControl(element) && !isField(element) && width * height > 200 * 200;
+  // An editor that draws its own text shows only by the pointer that a click there sets a caret.
+  const isDrawnText = !isField(element) && getComputedStyle(element).cursor === 'text';
+  const holdsText = isDrawnText || (isField(element) && Boolean(element.value ?? element.textContent));
+  const isBare = !isControl(element) && !isField(element) && (width * height > 200 * 200 || (Math.max(width, height) > 100 && !readText(element)));
   if (isField(element)) kept.textBeforeClick = shownText();
+  else if (!readTick(element) && !isBare && !upFrom(kept.password).slice(1, 3).some((it) => it.contains(element) && it.clientHeight < 80)) kept.password = null;
   return {
     offset: [x - left - element.clientLeft, y - top - element.clientTop],
     needs_offset: isSurface || holdsText || isBare || !middleServes(element, attribute),
+    is_drawn_text: isDrawnText,
     is_surface: isSurface || isBare,
     is_control: isControl(element) && !isField(element) && !isSurface,
     is_draggable: upFrom(element).some((node) => node.getAttribute('draggable') === 'true'),
@@ -122,6 +125,13 @@ function pressed(element, x, y, attribute) {
   };
 }
 const isPage = (/** @type {Element} */ element) => element.matches('html, body');
+/** A switch is often drawn beside the field that has its state. @param {Element} element */
+function switchOf(element) {
+  const BOXES = '[type=checkbox], [role=switch], [role=checkbox]';
+  const holder = upFrom(element).slice(0, 4).find((node) => node.querySelector(BOXES));
+  const isAlone = holder && holder.clientHeight < 60 && holder.querySelectorAll(`${BOXES}, button, a, input, select`).length === 1;
+  return !readTick(element) && isAlone ? holder.querySelector(BOXES) : null;
+}
 function claimed(/** @type {Element} */ element) {
   const hasValue = (isInput(element) || element.matches('select, input[type=range], input[type=color]')) && !isPassword(element);
   return {
@@ -145,16 +155,18 @@ function typing(element, before) {
     addEventListener('keydown', kept.hearKey ??= (/** @type {Event} */ event) => { kept.key = event; }, true);
   }
   const editable = isField(element) && !element.readOnly;
+  const wasUnsent = kept.password === element; // nothing has been pressed since, but other fields and its own Show button
+  if (isPassword(element)) kept.password = element;
   return {
     prevented,
     editable,
-    is_page: isPage(element),
     is_dropdown: isDropdown(element),
     is_rich: Boolean(element.isContentEditable),
     is_lines: element.localName === 'textarea',
     is_password: isPassword(element),
+    is_unsent: wasUnsent,
     can_fill: editable && isSeen(element) && !hearsEachKey(element) && (isInput(element) || isOneLine(element)),
-    visible: !readInvisible(element),
+    can_be_named: !readInvisible(element) && !isPage(element) && !Reflect.get(element, 'editContext') && (isSeen(element) || !isField(element)),
     value: editable ? (isInput(element) ? element.value : plainText(element.textContent)) : '',
     around: editable ? aroundCaret(element) : null,
     name: element.labels?.[0]?.textContent || element.ariaLabel || element.name || element.placeholder || '',
@@ -162,4 +174,4 @@ function typing(element, before) {
 }
 const onlyFocused = (/** @type {Element} */ element) => !element.matches('[role=combobox], [aria-haspopup]') && kept.textBeforeClick === shownText();
 
-module.exports = { above, at, claimed, focused, inset, isControl, isField, isPage, isPassword, meantAt, onlyFocused, options, pressed, scroller, tick, typing };
+module.exports = { above, at, claimed, deepestAt, focused, inset, isControl, isField, isPage, isPassword, meantAt, onlyFocused, options, pressed, switchOf, tick, typing };

@@ -4,6 +4,7 @@ const { at } = require('./pointing.cjs');
 
 const kept = /** @type {any} */ (globalThis)[Symbol.for('e2e.reveals')] ??= { causes: new WeakMap() };
 const MOST = 10000; // elements
+const TIPS = '[role=tooltip], [class*=tooltip i]';
 const OPENS_LATE = '[aria-haspopup], [aria-expanded], [role=menuitem]';
 
 function shown() {
@@ -18,7 +19,10 @@ function compare() {
     if (before.has(element) || !before.has(parentOf(element)) || holds(element, under)) continue;
     // What is not beside it, nor a popup, is more likely the late result of an earlier action.
     const isPopup = ['absolute', 'fixed'].includes(getComputedStyle(element).position) || element.querySelector('[role=menu]');
-    if (isPopup || upFrom(element).slice(1, 3).some((outer) => holds(outer, under))) kept.causes.set(element, under);
+    if (kept.isLate && !element.matches(TIPS) && !element.querySelector(TIPS)) continue;
+    const tip = element.matches(TIPS) ? element : element.querySelector(TIPS);
+    if (isPopup || tip || upFrom(element).slice(1, 3).some((outer) => holds(outer, under))) kept.causes.set(element, under);
+    if (tip) kept.tip = tip;
   }
   for (const element of before) if (!now.has(element)) kept.causes.delete(element);
   kept.before = now;
@@ -30,21 +34,26 @@ function moving(x, y, attribute) {
   const under = at(x, y, attribute);
   if (under && under !== kept.under) {
     compare();
-    Object.assign(kept, { under, before: shown() });
-    const { before } = kept;
-    // Most things appear at once, and a submenu after a pause.
-    const conclude = () => { if (kept.before === before && !under.closest(OPENS_LATE)) { compare(); stop(); } };
+    Object.assign(kept, { under, before: shown(), isLate: false });
+    // Most things appear at once, and a submenu or a tooltip after a pause.
+    const conclude = () => { if (kept.under === under && !under.closest(OPENS_LATE)) { compare(); kept.isLate = true; } };
     addEventListener('pointermove', () => setTimeout(conclude, 120), { once: true, capture: true });
     for (const type of ['pointerdown', 'keydown']) addEventListener(type, kept.stop ??= stop, true);
   }
   return Boolean(under?.matches('iframe, frame'));
 }
-function revealerOf(/** @type {Element} */ element) {
+/** What the pointer had to be on for it to appear. @param {Element} element @param {boolean} [isRecorded] */
+function revealerOf(element, isRecorded) {
   compare();
   const node = upFrom(element).find((it) => kept.causes.has(it));
   const cause = node && kept.causes.get(node);
-  if (node) kept.causes.delete(node); // once the pointer is there, it stays
+  if (node && isRecorded) kept.causes.delete(node); // once the pointer is there, it stays
   return cause?.isConnected && cause.checkVisibility() && !cause.matches('html, body') ? cause : null;
 }
+/** The tooltip that it has brought up. @param {Element} element */
+function tipOf(element) {
+  compare();
+  return kept.tip?.checkVisibility() && revealerOf(kept.tip) === element ? kept.tip.querySelector('[role=tooltip]') ?? kept.tip : null;
+}
 
-module.exports = { moving, revealerOf };
+module.exports = { moving, revealerOf, tipOf };

@@ -8,7 +8,7 @@ from e2eplan.apps.core.scripts import called, linked
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Frame, Page
 
-_SCRIPTS = [f"authoring/recording/targets/{name}" for name in ("pointing", "painted", "reveals", "clues")]
+_SCRIPTS = [f"authoring/recording/targets/{name}" for name in ("pointing", "painted", "reveals", "scrolling", "clues")]
 TEST_ID = "data-testid"
 
 
@@ -33,17 +33,10 @@ class Spot:
         except Error:  # the page has navigated between them
             return False
 
-    async def scroller(self) -> "Spot":
-        return await self._related("scroller") or self
-
     async def parent(self, levels: int = 1) -> "Spot | None":
-        return await self._related("above", levels)
+        return await self.related("above", levels)
 
-    async def revealer(self) -> "Spot | None":
-        """What the pointer had to be on for this to appear."""
-        return await self._related("revealerOf")
-
-    async def _related(self, function: str, argument: Any = None) -> "Spot | None":
+    async def related(self, function: str, argument: Any = None) -> "Spot | None":
         found = (await self.element.evaluate_handle(linked(function, *_SCRIPTS), argument)).as_element()
         return replace(self, element=found) if found else None
 
