@@ -63,6 +63,7 @@ class Monkey:
         if self.random.random() < 0.3:
             await self.wheel()
             await self.state()
+        await asyncio.sleep(0.4)  # an editor would take a quicker click for a double one
         x, y = await self.point(height=40)
         x //= self.random.choice([1, 3])  # most text is at the left
         if self.random.random() < 0.25:

@@ -57,7 +57,11 @@ class Studio:
     def __init__(self, project):
         self.project = project
         self.process = subprocess.Popen(
-            [*E2E, "studio", "--no-open"], cwd=project.root, env=project.env, stdout=subprocess.PIPE, text=True
+            [*E2E, "studio", "--no-open", "--workers", "2"],
+            cwd=project.root,
+            env=project.env,
+            stdout=subprocess.PIPE,
+            text=True,
         )
         self.address = re.search(r"http://\S+", self.process.stdout.readline())[0]
         self.origin = re.match("http://[^/]+", self.address)[0]

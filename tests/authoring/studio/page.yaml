@@ -1,5 +1,5 @@
 # The studio's page in Chromium, with the shop behind it. An `offset` in a frame is a place in the shop's window.
-app: {web: "${{ vars.studio }}", viewport: [1400, 900]}
+app: {web: "${{ vars.studio }}", viewport: [1280, 800]}
 session: shared
 timeout: 5m
 vars: {studio: ""}
@@ -11,6 +11,13 @@ flows:
   await:
     params: [state]
     steps: [{text: state, equals: "${{ state }}", within: 60s}]
+  in-view:
+    params: [answer]
+    steps:
+      - each: [{testid: frame, nth: 0}, script, {testid: "${{ answer }}", visible: true}]
+        do: [{box: "${{ item }}", pick: "sum([y, height])", lte: 800, within: 30s}, {showing: "${{ item }}"}]
+      - {eval: "document.scrollingElement.scrollTop + document.querySelector('.screens').scrollTop", equals: 0}
+      - screenshot: ${{ answer }}
 
 cases:
   - id: passed-runs-a-case
@@ -35,6 +42,20 @@ cases:
       - click: debug-failure
       - {visible: {css: "[data-testid=step][data-tone=failed]"}, within: 60s}
       - {use: await, with: {state: Paused}}
+      - {use: in-view, with: {answer: meant}}
+      - click: meant
+      - {count: {css: "[data-testid=step][data-tone=passed]"}, equals: 2, within: 30s}
+      - {text: {testid: words, nth: 1}, contains: Item}
+      - {click: undo, within: 30s}
+      - {text: {testid: words, nth: 1}, contains: Itme, within: 30s}
+      - focus: {testid: edit, nth: 1}
+      - press: Enter
+      - {fill: edited-step, with: "{click: nowhere, within: 100ms}"}
+      - click: try-edit
+      - {text: {testid: message, visible: true}, contains: nowhere, within: 30s}
+      - click: cancel-edit
+      - {text: {testid: words, nth: 1}, contains: Itme}
+      - {use: await, with: {state: Paused}}
       - focus: {testid: edit, nth: 1}
       - press: Enter
       - press: Control+a
@@ -48,6 +69,7 @@ cases:
       - {use: await, with: {state: Paused}}
       - click: step-once
       - {visible: {css: "[data-testid=claim][data-tone=passed]"}, within: 30s}
+      - {visible: finished, within: 30s}
       - {fill: typed-step, with: "value: {label: Item}"}
       - press: Enter
     oracle:
@@ -58,16 +80,27 @@ cases:
   - id: passed-picks
     what: Pointing at an element gives its target.
     why: The app has no test ids.
-    how: [{use: await, with: {state: Paused}}, {click: tool-pick}, {use: point, with: {y: 105}}]
+    how:
+      - {use: await, with: {state: Paused}}
+      - focus: {testid: edit, nth: 1}
+      - press: Enter
+      - click: tool-pick
+      - {use: point, with: {y: 105}}
+      - {text: found, contains: It finds, within: 30s}
+      - click: use-target
+      - {use: in-view, with: {answer: found}}
     oracle:
       - that: It is the button, by role and name, and only that.
         within: 30s
         expect: [{value: target, equals: "{role: button, name: Buy}"}, {text: found, equals: It finds 1 element.}]
+      - that: It is in the step that is being edited.
+        expect: [{value: edited-step, equals: "click: {role: button, name: Buy}"}]
 
   - id: passed-records
     what: Typing, a password, a dialog and a menu become steps, and an element and a request become claims.
     why: Nobody should have to type YAML.
     how:
+      - click: cancel-edit
       - click: tool-use
       - click: tab-cases
       - click: new-case
@@ -84,6 +117,7 @@ cases:
       - {use: point, with: {y: 105}}
       - {click: {testid: choice, text: Order}, within: 30s}
       - {click: {testid: claim-traffic, nth: 0}, within: 30s}
+      - screenshot: traffic
       - {click: confirm, within: 30s}
       - {hidden: confirm, within: 30s}
       - {use: await, with: {state: Recording}}
@@ -106,15 +140,22 @@ cases:
     what: After a crash of the app and a reload of the tab, the case is saved and proven.
     why: A recording is work that nobody wants to do twice.
     how:
+      - screenshot: two
+      - click: {testid: close-window, nth: 1}
+      - {texts: window-title, equals: [Shop <i>], within: 30s}
+      - {use: await, with: {state: Recording}}
       - click: record
       - {use: await, with: {state: Paused}}
       - {use: point, with: {y: 185}}
       - {use: await, with: {state: The app has ended}}
-      - reload:
       - {click: save, within: 30s}
       - {fill: what, with: Coffee is ordered.}
-      - {fill: why, with: It is what the shop is for.}
+      - reload:
+      - {fill: why, with: It is what the shop is for., within: 30s}
       - click: confirm
+      - {visible: {testid: proof, visible: true}, within: 2m}
+      - {showing: {testid: proof, visible: true}}
+      - screenshot: proof
     oracle:
       - that: It is proven, and the secret is named.
         within: 2m

@@ -15,6 +15,6 @@ def test_a_case_is_debugged_and_another_is_recorded_without_yaml(project, studio
     assert plan.read_text().replace("secrets: [PASSWORD]\n", "").startswith(before)
     how = yaml.safe_load(plan.read_text())["cases"][1]["how"]
     assert [step["with"] for step in how if "fill" in step] == ["coffee", "${{ secrets.PASSWORD }}"]
-    assert [verb for verb, *_ in how if verb != "fill"] == ["answer", "click", "verify", "verify", "menu"]
+    assert [verb for verb, *_ in how if verb != "fill"] == ["answer", "click", "verify", "verify", "menu", "close"]
     files = [path for path in studio.project.root.rglob("*") if path.is_file()]
     assert not [path for path in files if b"hunter2" in path.read_bytes()]

@@ -89,7 +89,7 @@ def test_a_case_is_stepped_through_mended_saved_and_put_to_proof(plan, studio):
         last = script["rows"][3]
         assert script["done"] == 3 and failure["number"] == last["number"]
         tab.ask("ChangeEntry", number=last["number"], text=last["text"].replace("three", "two"), then_try=True)
-        tab.until("script", lambda script: script["done"] == 4)
+        tab.until("editor", lambda editor: editor["finished"])
 
         # The process that holds the case dies, and another program changes a different part of the plan.
         (editor,) = [it for it in psutil.Process(studio.process.pid).children(True) if is_editor(it)]
@@ -103,10 +103,9 @@ def test_a_case_is_stepped_through_mended_saved_and_put_to_proof(plan, studio):
         tab.ask("RemoveEntry", number=tab.board["script"]["rows"][2]["number"])
         tab.until("editor", lambda editor: not editor["finished"])
         assert [row["outdated"] for row in tab.until("script")["rows"]] == [False, False, True]
-        tab.ask("RestoreEntry")
+        tab.ask("Undo")
         saved = tab.ask("SaveCase", id="writes", what="A note is written.", why="It must last.")
-        before, after = mine.split(re.search(r"      - \{that: It says three.*\n", mine)[0])
-        assert plan.read_text().startswith(before) and plan.read_text().endswith(after)
+        assert plan.read_text() == mine.replace("three", "two")
         tab.ask("RunCases", plans=[saved["plan"]], keys=[saved["key"]], prove=True)
         proof = tab.until("run", lambda run: "proof" in run)["proof"]
         assert proof["outcome"] == "proves nothing"  # it only reads back what it wrote
@@ -120,6 +119,52 @@ def test_a_case_is_stepped_through_mended_saved_and_put_to_proof(plan, studio):
         assert plan.read_text().startswith(theirs) and "other.txt" in plan.read_text()
         tab.ask("TryTyped", text="{write: last.txt, with: a}", keep=True)
     assert "- write: last.txt" in studio.end()
+
+
+def test_every_edit_is_undone_and_redone_across_a_new_start(plan, studio):
+    with studio.tab() as tab:
+
+        def texts():
+            tab.ask("SetRecording", on=True)  # by its answer, all that was posted before has arrived
+            return [row["text"] for row in tab.board["script"]["rows"]]
+
+        tab.open(plan="plans/notes.yaml", case="writes", until=1)
+        first, _, third, last = (row["number"] for row in tab.board["script"]["rows"])
+        versions = [texts()]
+        failing = "{file: note.txt, equals: none, within: 100ms}"
+        assert not tab.ask("ChangeEntry", number=first, text=failing, then_try=True)["held"]
+        assert texts() == versions[0]
+        for kind, fields in [
+            ("ChangeEntry", {"number": first, "text": "{write: note.txt, with: uno}"}),
+            ("MoveEntry", {"number": third, "by": -1}),
+            ("TryTyped", {"text": "{write: other.txt, with: a}", "keep": True}),
+            ("RemoveEntry", {"number": last}),
+        ]:
+            tab.ask(kind, **fields)
+            versions.append(texts())
+        assert len(set(map(tuple, versions))) == 5
+        tab.ask("RestartCase")
+        assert tab.until("editor", lambda editor: editor["state"] == "ready")["recording"]
+        for version in reversed(versions[:-1]):
+            tab.ask("Undo")
+            assert texts() == version
+        assert tab.board["script"]["saved"] and "nothing to undo" in tab.answer("Undo")["error"]
+        for version in versions[1:]:
+            tab.ask("Undo", again=True)
+            assert texts() == version
+
+
+def test_what_is_mended_in_the_file_is_taken_up(plan, studio):
+    flow = "flows: {note: {steps: [{write: a, with: one}, {file: a, equals: WORD, within: 100ms}]}}\ncases:\n"
+    text = flow + case_text("a", "{use: note}", "{file: a, equals: LAST, within: 100ms}")
+    plan.write_text(text)
+    with studio.tab() as tab:
+        assert tab.open(plan="plans/notes.yaml", case="a", until=None)["failure"]
+        for word in ("WORD", "LAST"):
+            plan.write_text(text := text.replace(word, "one"))
+            tab.ask("RunOn")
+        tab.until("editor", lambda editor: editor["finished"])
+        assert tab.board["script"]["saved"]
 
 
 def is_editor(process):
@@ -168,10 +213,26 @@ def test_a_saved_file_is_run_again_while_it_watches(plan, studio):
         plan.write_text(NOTES.replace("equals: three", "equals: two"))
         run = tab.until("run", lambda run: run["state"] == "ended")
         assert (run["cause"], run["results"]) == ("plans/notes.yaml changed", {"notes/writes": "passed"})
+        mended = plan.read_text()
+        plan.write_text(f"{mended}  - {{")
+        broken = tab.until("catalogue", lambda found: found["problem"])
+        assert len(broken["plans"][0]["cases"]) == 2 and not tab.board["run"].get("problem")
+        plan.write_text(mended)
+        tab.until("catalogue", lambda found: not found["problem"])
         tab.ask("SetWatching", on=False)
         plan.write_text(NOTES)
         tab.ask("ListAgain")
         tab.until("catalogue", lambda found: found["plans"][0]["cases"][0]["stale"])
+
+
+def test_a_stopped_run_says_so(shop, studio):
+    waits = json.dumps([sys.executable, "-c", "import time; time.sleep(600)"])
+    shop.write("plans/slow.yaml", one_case(f"{{run: {waits}, within: 10m}}", "{file: x, exists: false}"))
+    with studio.tab() as tab:
+        tab.send("RunCases", plans=["plans/slow.yaml"], keys=["slow/a"])
+        tab.until("run", lambda run: "run:" in run["running"].get("slow/a", ""))
+        tab.ask("StopRun")
+        assert tab.until("run", lambda run: run["state"] == "ended")["tally"] == "Stopped: 1 not run"
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])

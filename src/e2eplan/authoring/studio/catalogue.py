@@ -30,6 +30,7 @@ class CaseList:
         self._cases: dict[str, Case] = {}
         self._last: dict[str, _Last] = {}
         self._known_runs: set[Path] = set()
+        self._plans: dict[Path, Plan] = {}
 
     def learn(self, run: Run, folder: Path, results: list[CaseResult]) -> None:
         for result in (result for result in results if result.reason != INTERRUPTED):
@@ -50,6 +51,9 @@ class CaseList:
         self._read_evidence(project.root)
         problems = lint(project, plans).problems
         unsound = {problem.at.source.path for problem in problems}
+        # A plan that cannot be read keeps the cases that it had, until it is mended.
+        plans = [self._plans.get(it.path, it) if it.path in unsound and not it.cases else it for it in plans]
+        self._plans = {plan.path: plan for plan in plans}
         self._cases = {case.key: case for plan in plans for case in plan.cases}
         prints = fingerprints([case for case in self._cases.values() if case.plan.path not in unsound], {}, None)
         return {

@@ -2,26 +2,42 @@
 
 import asyncio
 import os
+import uuid
 from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.input.capture import Capture
-from e2eplan.authoring.recording.input.events import Key, Text
+from e2eplan.authoring.recording.input.events import Key, Mouse, Text, Wheel
 from e2eplan.authoring.recording.live_case import LiveCase, ended_by_itself
+from e2eplan.authoring.recording.targets.naming import window_keys
+from e2eplan.authoring.recording.written import in_app
 from e2eplan.authoring.studio import messages
 from e2eplan.authoring.studio.feed import Feed
+from e2eplan.authoring.studio.mending import failure_shown, with_target
 from e2eplan.authoring.studio.pointing import about_event, found_by, pointed_at, turned_to
 from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.authoring.studio.screens import Screens
-from e2eplan.authoring.studio.script import EditedCase, read_entry
+from e2eplan.authoring.studio.script import EditedCase, read_entries, read_entry
 from e2eplan.authoring.studio.stepping import Stepper
 from e2eplan.base.source import Position
-from e2eplan.report.failures import failure_for_page
 
 _LOOK_SECONDS = 0.2
 _REMARKS = 5
+
+
+def _edit_of(request: messages.ForEditor) -> str:
+    """A name for the act that it is a part of. Nothing, if it only goes on with the last one."""
+    match request.event if isinstance(request, messages.SendInput) else None:
+        case Mouse(kind="move" | "up") | Key(kind="up"):
+            return ""
+        case Key(key=key) if key not in ("Enter", "Tab"):
+            return "typing"
+        case Wheel():
+            return "scrolling"
+    return str(uuid.uuid4())
 
 
 class CaseEditor:
@@ -39,6 +55,7 @@ class CaseEditor:
         self._problem: str | None = None
         self._remarks: list[str] = []
         self._typed: dict[str, str] = {}  # passwords that may not be whole yet
+        self._edit = ""
 
     async def hold(self) -> None:
         try:
@@ -99,7 +116,8 @@ class CaseEditor:
 
     def _show(self) -> None:
         live, stepper = self._live, self._stepper
-        self._poster.parent.tell(messages.KeepCase(kept=self._script.kept()))
+        kept, entries, recording = self._script.kept(), self._script.kept_entries(), self._capture.recording
+        self._poster.parent.tell(messages.KeepCase(kept=kept, entries=entries, edit=self._edit, recording=recording))
         self._poster.post("script", self._script.shown())
         ended = not live.is_open or any(map(ended_by_itself, live.context.apps))
         shown = {
@@ -109,8 +127,7 @@ class CaseEditor:
             "recording": self._capture.recording,
             "running": stepper.running,
             "finished": stepper.finished and not ended,
-            "can_restore": bool(stepper.removed),
-            "failure": self._failure(),
+            "failure": stepper.failure and failure_shown(stepper.failure[1], stepper.failure[0], live.context),
             "questions": [asdict(question) for question in self._capture.questions],
             "remarks": [*self._remarks, *(live.remarks() if live.is_open else ())],
             "apps": live.context.apps.names if live.is_open else [],
@@ -123,16 +140,6 @@ class CaseEditor:
         context = self._live.context
         flows = self._script.draft.case.plan.flows
         return {"fixture": list(context.fixtures.running), "use": list(flows), "app": context.apps.names}
-
-    def _failure(self) -> dict[str, Any] | None:
-        if self._stepper.failure is None:
-            return None
-        number, result = self._stepper.failure
-        failure = result.failure and failure_for_page(result.failure)
-        if failure and not failure["called_from"]:
-            failure["place"] = None  # its row is marked, and its line is of a text that is in no file
-        summary = result.model_dump(include={"verdict", "reason", "claims"})
-        return {"number": number, "result": summary, "failure": failure}
 
     async def _as_written(self, work: Coroutine[Any, Any, Any]) -> Any:
         """Runs steps with the app behaving as it does in a run, where no dialog waits for a person."""
@@ -162,6 +169,7 @@ class CaseEditor:
             event = request.event if isinstance(request, messages.SendInput) else None
             if not (isinstance(event, Text) or (isinstance(event, Key) and event.key not in ("Enter", "Tab"))):
                 self._mask_passwords()
+            self._edit = _edit_of(request) or self._edit
             if isinstance(request, messages.AboutApp):
                 self._stepper.demand_open()
                 return await self._about_app(request)
@@ -189,6 +197,8 @@ class CaseEditor:
 
     async def _about_case(self, request: messages.ForEditor) -> Any:
         stepper = self._stepper
+        if isinstance(request, messages.RunOn | messages.ChangeEntry | messages.TryTyped):
+            self._script.catch_up()
         match request:
             case messages.RunOn():
                 return await self._as_written(stepper.advance(request.until))
@@ -200,8 +210,15 @@ class CaseEditor:
                 return await self._as_written(stepper.add_claim(request))
             case messages.RemoveEntry():
                 stepper.remove(request.number)
-            case messages.RestoreEntry():
-                stepper.restore()
+            case messages.SetEntries():
+                stepper.become(read_entries(request.entries))
+            case messages.PutTarget():
+                return with_target(read_entry(request.text), request.target)
+            case messages.CloseWindow():
+                page, app = self._screens.find(request.window)
+                context = turned_to(self._live.context, app)
+                step = {"close": (await window_keys(context, page)).get("window")} | in_app(context)
+                return await self._as_written(stepper.try_new(Entry(step), keep=self._capture.recording))
             case messages.MoveEntry():
                 stepper.move(request.number, request.by)
             case messages.SetRecording():

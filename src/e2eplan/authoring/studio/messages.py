@@ -9,6 +9,7 @@ from e2eplan.authoring.recording.input.events import Input
 from e2eplan.worker.protocol import ControlMessage, Message
 
 EMPTY_RUN: dict[str, Any] = {"total": 0, "results": {}, "running": {}}  # the page needs these in each post of a run
+KeptEntries = list[tuple[str, bool, str]]  # each as YAML, whether it is a claim, and the doubt about it
 
 
 class Post(Message):
@@ -31,13 +32,16 @@ class Kept(BaseModel):
     plan: str = ""
     case: str = ""
     app: str = ""
-    entries: list[tuple[str, bool]] | None = None  # each as YAML, and whether it is a claim; None if as in the file
+    entries: KeptEntries | None = None  # None if they are as in the file
     original: str | None = None  # the case that those were made from
     secrets: list[str] = []
 
 
 class KeepCase(Message):
     kept: Kept
+    entries: KeptEntries
+    edit: str  # the same for all the changes that one act of the person makes
+    recording: bool
 
 
 class HoldCase(Message):
@@ -50,6 +54,8 @@ class HoldCase(Message):
 
 class ServeRuns(Message):
     """The order to answer requests about plans and runs until it is cancelled."""
+
+    workers: int | None
 
 
 # For the server itself.
@@ -65,6 +71,10 @@ class OpenCase(Ticketed):
 
 class RestartCase(Ticketed):
     until: int | None = 0
+
+
+class Undo(Ticketed):
+    again: bool = False  # redoes what was undone
 
 
 class CloseCase(Ticketed):
@@ -122,15 +132,22 @@ class Halt(ForEditor):
 class ChangeEntry(ForEditor):
     number: int
     text: str
-    then_try: bool = False
+    then_try: bool = False  # and change it only if it succeeds
 
 
 class RemoveEntry(ForEditor):
     number: int
 
 
-class RestoreEntry(ForEditor):
-    """Puts back the one that was removed last."""
+class SetEntries(ForEditor):
+    entries: KeptEntries
+
+
+class PutTarget(ForEditor):
+    """Asks for the text of a step with another target."""
+
+    text: str
+    target: str
 
 
 class MoveEntry(ForEditor):
@@ -147,6 +164,11 @@ class AddClaim(ForEditor):
     that: str
     expect: str
     fills: int | None = None  # the number of a claim that is still a sentence
+    before: list[str] = []  # steps that it needs, such as a hover
+
+
+class CloseWindow(ForEditor):
+    window: int
 
 
 class SaveCase(ForEditor):

@@ -14,9 +14,9 @@ from e2eplan.authoring.studio.catalogue import CaseList
 from e2eplan.authoring.studio.feed import Feed
 from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.authoring.studio.vocabulary import vocabulary
-from e2eplan.base.errors import UsageError, first_few
+from e2eplan.base.errors import PlanError, UsageError, first_few
 from e2eplan.base.source import shown_path
-from e2eplan.evidence.records import CaseResult
+from e2eplan.evidence.records import CaseResult, Run
 from e2eplan.plan.plans import Case
 from e2eplan.plan.project import forget_plugins
 from e2eplan.prove.claim_proofs import CURE
@@ -27,15 +27,23 @@ from e2eplan.run.core.runner import Runner, RunOptions
 from e2eplan.run.core.scheduler import Scheduler
 from e2eplan.run.core.selection import Filters, Selection, select, with_earlier_cases
 from e2eplan.run.watch.saves import SaveWatcher
-from e2eplan.session.settings import Settings
+from e2eplan.session.settings import INTERRUPTED, Settings
 
 _LOOK_SECONDS = 0.2
 _FEEDS = 20  # of the cases that ran last; the report has the others
 
 
+def _tally(run: Run) -> str:
+    if run.status != "interrupted":
+        return tally(run)
+    ended = [case for case in run.cases if case.reason != INTERRUPTED]
+    before = f"{tally(run.model_copy(update={'cases': ended}))}, " * bool(ended)
+    return f"Stopped: {before}{len(run.selected) - len(ended)} not run"
+
+
 class Runs:
-    def __init__(self, poster: PagePoster) -> None:
-        self._poster = poster
+    def __init__(self, poster: PagePoster, workers: int | None) -> None:
+        self._poster, self._workers = poster, workers
         self._catalogue, self._pool = CaseList(), Pool()
         self._turn = asyncio.Lock()
         self._scheduler: Scheduler | None = None  # of the run that is going on
@@ -43,6 +51,7 @@ class Runs:
         self._feeds: dict[str, Feed] = {}
         self._shown: dict[str, Any] = {}
         self._has_new_secret = False
+        self._problem = ""  # of the plans, when they were last listed
 
     async def serve(self) -> None:
         self._list()
@@ -78,6 +87,9 @@ class Runs:
         except Exception as error:
             listed = {"project": Path.cwd().name, "apps": [], "plans": [], "problem": self._poster.explained(error)}
         self._poster.post("catalogue", listed)
+        if self._shown.get("problem") and self._shown["state"] == "ended" and listed["problem"] != self._problem:
+            self._show(problem=None)  # the files have changed since
+        self._problem = listed["problem"]
 
     def _show(self, **changed: Any) -> None:
         self._shown = self._shown | changed
@@ -113,6 +125,7 @@ class Runs:
             await self._pool.aclose()
         options = RunOptions(say=lambda text: self._show(doing=text), arguments=["studio"], tells_saved=bool(to_prove))
         options.settings, options.reuses = Settings(watch=self._watching is not None), not to_prove
+        options.workers = self._workers
         runner = Runner(selection, options, self._pool)
         self._scheduler, following = runner.scheduler, set[str]()
         self._show(total=runner.total)
@@ -120,14 +133,15 @@ class Runs:
         def ended(result: CaseResult) -> None:
             self._follow(result.key, runner.folder / result.folder, following)
             self._catalogue.learn(runner.run, runner.folder, [result])
-            self._show(results=self._shown["results"] | {result.key: result.verdict}, doing="")
+            verdict = "not run" if result.reason == INTERRUPTED else result.verdict
+            self._show(results=self._shown["results"] | {result.key: verdict}, doing="")
 
         looking = asyncio.create_task(self._look_on(runner, following))
         try:
             await runner.start(ended)
         finally:
             looking.cancel()
-        self._show(report=runner.folder.name, tally=tally(runner.run), green=runner.run.exit_status() == 0, running={})
+        self._show(report=runner.folder.name, tally=_tally(runner.run), green=runner.run.exit_status() == 0, running={})
         if to_prove and not runner.scheduler.stopped_by:
             await self._prove(runner, to_prove)
 
@@ -168,8 +182,10 @@ class Runs:
                 self._poster.post("watching", True)
                 async for change in changes:
                     async with self._turn:
-                        if isinstance(change.affected, Selection) and not change.affected.cases:
-                            self._list()
+                        self._list()  # which shows a plan's mistakes, for as long as it has them
+                        if isinstance(change.affected, PlanError) or (
+                            isinstance(change.affected, Selection) and not change.affected.cases
+                        ):
                             continue
                         cause = f"{first_few(list(map(shown_path, change.files)), 3)} changed"
                         await self._finished(self._reported(self._run(change.affected), cause))
@@ -190,4 +206,4 @@ class Runs:
 
 async def main() -> None:
     poster = PagePoster()
-    await poster.serve(lambda _: Runs(poster).serve())
+    await poster.serve(lambda order: Runs(poster, order.workers).serve())

@@ -1,8 +1,10 @@
 """The open case: the entries that have run, and those that are still ahead."""
 
+import difflib
 import itertools
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from e2eplan.authoring.recording.differences import same
 from e2eplan.authoring.recording.draft import Draft, secrets_in
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.yaml_text import dump, read_value
-from e2eplan.authoring.studio.messages import Kept
+from e2eplan.authoring.studio.messages import Kept, KeptEntries
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import plain_data, shown_path
 from e2eplan.base.spec import as_list
@@ -32,6 +34,10 @@ def read_entry(text: str) -> Entry:
     return Entry(data, "that" in data and not verbs_in(data))
 
 
+def read_entries(kept: KeptEntries) -> list[Entry]:
+    return [Entry(read_value(text), is_check, doubt=doubt) for text, is_check, doubt in kept]
+
+
 class EditedCase:
     def __init__(self, kept: Kept, redactor: Redactor) -> None:
         self.done: list[Entry] = []
@@ -46,7 +52,7 @@ class EditedCase:
             self._read(redactor, kept.plan, "")  # the case has left its file, and the changes to it must not be lost
         self.ahead = list(self.draft.entries)
         if kept.entries is not None:
-            self.ahead = [Entry(read_value(text), is_check) for text, is_check in kept.entries]
+            self.ahead = read_entries(kept.entries)
             self.draft.original = read_value(kept.original) if kept.original and self.draft.original else None
             self.draft.case = self.case()
 
@@ -79,6 +85,28 @@ class EditedCase:
         self.outdated |= {entry.number for entry in entries[len(list(kept)) : done]}
         self.done[:], self.ahead[:] = entries[:done], entries[done:]
 
+    def become(self, entries: list[Entry]) -> None:
+        """Those that are as before stay what they were, and so does the place at which the case stands."""
+        old, done = self.entries, 0
+        texts = ([dump(entry.data) for entry in version] for version in (old, entries))
+        for kind, start, end, first, last in difflib.SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+            if kind == "equal":
+                entries[first:last] = old[start:end]
+            if start < len(self.done):
+                done = last if end <= len(self.done) else min(last, first + len(self.done) - start)
+        self.arrange(entries, done)
+
+    def catch_up(self) -> None:
+        """With what was changed in the files meanwhile, such as a flow. The person's unsaved steps stay."""
+        was_saved, original = self.is_saved, self.draft.original
+        with suppress(UsageError):  # the case has left its file, which saving will say
+            self._read(self.draft.redactor, self._plan, self._case)
+        if not was_saved:
+            self.draft.original = original
+        elif not same(original, self.draft.original):
+            self.become(list(self.draft.entries))
+        self._saved = [entry.data for entry in self.entries] if was_saved else self._saved
+
     def is_passed_over(self, entry: Entry) -> bool:
         return entry.is_check and ("expect" not in entry.data or self.draft.layout.is_judged_by_a_step(entry))
 
@@ -110,10 +138,13 @@ class EditedCase:
             "todo": any(entry.is_unwritten for entry in self.entries),
         }
 
+    def kept_entries(self) -> KeptEntries:
+        return [(dump(entry.data), entry.is_check, entry.doubt) for entry in self.entries]
+
     def kept(self) -> Kept:
         kept = Kept(plan=self._plan, case=self._case, app=self._app, secrets=sorted(self._secrets))
         if not self.is_saved:
-            kept.entries = [(dump(entry.data), entry.is_check) for entry in self.entries]
+            kept.entries = self.kept_entries()
             kept.original = dump(self.draft.original) if self.draft.original else None
         return kept
 
@@ -130,13 +161,14 @@ class EditedCase:
         }
 
     def _row(self, entry: Entry) -> dict[str, Any]:
-        data = entry.data
+        data = read_value(text := dump(entry.data))  # as a plan reads it, which knows an expression from text
         return {
             "number": entry.number,
-            "text": dump(data).rstrip("\n"),
+            "text": text.rstrip("\n"),
             "words": str(data["that"]) if entry.is_check else in_words(data),
             "claim": entry.is_check,
             "checks": list(_lines(data.get("expect"), check_in_words) if entry.is_check else _inside(data, in_words)),
+            "doubt": entry.doubt,
             "unwritten": entry.is_unwritten,
             "outdated": entry.number in self.outdated,
             "passed_over": self.is_passed_over(entry),

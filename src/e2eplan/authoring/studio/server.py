@@ -19,6 +19,7 @@ from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.authoring.studio import messages
 from e2eplan.authoring.studio.access import AccessControl
 from e2eplan.authoring.studio.board import Board
+from e2eplan.authoring.studio.history import History
 from e2eplan.authoring.studio.messages import Kept
 from e2eplan.base import limits
 from e2eplan.base.errors import UsageError
@@ -43,8 +44,9 @@ def _read_request(data: Any) -> Ticketed:
 
 
 class Studio:
-    def __init__(self) -> None:
-        self._board = Board()
+    def __init__(self, workers: int | None) -> None:
+        self._workers, self._board = workers, Board()
+        self._history, self._recording = History(), False
         self._kept: Kept | None = None
         self._editor = AuthoringChild("e2eplan.authoring.studio.editor")
         self._runs = AuthoringChild("e2eplan.authoring.studio.runs")
@@ -56,26 +58,29 @@ class Studio:
         def lost(why: str) -> None:
             self._board.post("run", {"state": "ended", "problem": why} | messages.EMPTY_RUN)
 
-        self._runs.hold(messages.ServeRuns(), self._told, lost)
+        self._runs.hold(messages.ServeRuns(workers=self._workers), self._told, lost)
 
     async def _told(self, event: Message) -> None:
         match event:
             case messages.Post():
                 self._board.post(event.key, event.value)
             case messages.KeepCase():
-                self._kept = event.kept
+                self._kept, self._recording = event.kept, event.recording
+                self._history.note(event.entries, event.edit)
+                self._board.post("history", self._history.shown())
             case messages.NewSecret():
                 os.environ[event.name] = event.value  # for each process that starts from now on
                 self._tasks.start(self._runs.tell(event))
 
-    def _open(self, kept: Kept, until: int | None, *, recording: bool = False) -> None:
+    def _open(self, kept: Kept, until: int | None) -> None:
         def lost(why: str) -> None:
             self._board.clear("editor/")
             self._board.post("editor", {"state": "lost", "problem": why})
 
         self._board.post("editor", {"state": "starting"})
+        self._board.post("opened", {"plan": kept.plan, "id": kept.case})
         self._kept = kept
-        self._editor.hold(messages.HoldCase(kept=kept, until=until, recording=recording), self._told, lost)
+        self._editor.hold(messages.HoldCase(kept=kept, until=until, recording=self._recording), self._told, lost)
 
     async def _close_app(self) -> None:
         if self._editor.is_held:
@@ -88,21 +93,23 @@ class Studio:
             if not self._runs.is_held:
                 self._start_runs()
             return await self._runs.ask(request)
-        if isinstance(request, messages.ForEditor):
+        if isinstance(request, messages.ForEditor | messages.Undo):
             if not self._editor.is_held:
                 raise UsageError("no app is open; start it again first")
+            if isinstance(request, messages.Undo):
+                request = messages.SetEntries(entries=self._history.move(1 if request.again else -1))
             return await self._editor.ask(request)
         async with self._opening:
             await self._close_app()
             if isinstance(request, messages.RestartCase) and self._kept:
                 self._open(self._kept, request.until)
                 return Answered()
-            self._kept = None
-            self._board.post("script", None)
-            self._board.post("editor", None)
+            self._kept, self._history = None, History()
+            for key in ("script", "editor", "history", "opened"):
+                self._board.post(key, None)
             if isinstance(request, messages.OpenCase):
-                kept = Kept(plan=request.plan, case=request.case, app=request.app)
-                self._open(kept, request.until, recording=request.recording)
+                self._recording = request.recording
+                self._open(Kept(plan=request.plan, case=request.case, app=request.app), request.until)
         return Answered()
 
     async def talk(self, tab: ServerConnection) -> None:
@@ -139,7 +146,7 @@ class Studio:
     def unsaved(self) -> str:
         """The steps and claims of the open case, as YAML, if it has changes."""
         entries = self._kept and self._kept.entries
-        return dump([read_value(text) for text, _ in entries]) if entries else ""
+        return dump([read_value(text) for text, *_ in entries]) if entries else ""
 
     async def end(self) -> None:
         await cancel_all(self._tasks)
@@ -147,9 +154,13 @@ class Studio:
 
 
 @asynccontextmanager
-async def serving(root: Path, port: int, unsaved: Callable[[str], None]) -> AsyncIterator[str]:
+async def serving(root: Path, port: int, workers: int | None, unsaved: Callable[[str], None]) -> AsyncIterator[str]:
     """The studio's address. On leaving, all that it has started is ended, and `unsaved` gets what would be lost."""
-    access, studio, quiet = AccessControl(root / "evidence"), Studio(), logging.Logger("studio", logging.CRITICAL)
+    access, studio, quiet = (
+        AccessControl(root / "evidence"),
+        Studio(workers),
+        logging.Logger("studio", logging.CRITICAL),
+    )
     try:
         try:
             server = await serve(

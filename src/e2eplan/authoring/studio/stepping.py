@@ -10,6 +10,7 @@ from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.live_case import LiveCase, only_reads
 from e2eplan.authoring.recording.portable import portable
 from e2eplan.authoring.studio import messages
+from e2eplan.authoring.studio.mending import failure_shown
 from e2eplan.authoring.studio.script import EditedCase, read_entry
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.evidence.records import CaseResult
@@ -23,9 +24,8 @@ class Stepper:
     def __init__(self, script: EditedCase, live: LiveCase, changed: Callable[[], None]) -> None:
         self.script, self.live = script, live
         self.running: int | None = None  # the number of an entry
-        self.failure: tuple[int | None, CaseResult] | None = None  # the last one, and its entry if it has one
+        self.failure: tuple[Entry | None, CaseResult] | None = None  # the last one, and its entry if it has one
         self._finished: list[Entry] | None = None  # the entries, when all of them and the case's end had held
-        self.removed: list[tuple[int, Entry]] = []  # each with the place that it had
         self._changed = changed
 
     @property
@@ -50,7 +50,7 @@ class Stepper:
         finally:
             self.running = None
         if failed:
-            self.failure = entry.number, failed
+            self.failure = entry, failed
             return None
         self.script.outdated.discard(entry.number)
         if entry.is_check or (text := self.live.yielded(entry.data, 2)) is None:
@@ -72,46 +72,67 @@ class Stepper:
                 failed = await self.live.finish(script.case([]))
                 self.failure, self._finished = ((None, failed), None) if failed else (None, script.entries)
 
-    async def change(self, request: messages.ChangeEntry) -> None:
+    async def _attempt(self, entry: Entry, case: Case, index: int) -> dict[str, Any]:
+        """Tries what is not part of the case yet, so its failure is only in the answer, and is not the case's."""
+        before = self.failure, self._finished
+        value = await self._try(entry, case, index)
+        failed, (self.failure, self._finished) = self.failure, before
+        shown = failed and self.live.context.redacted(failure_shown(failed[1], entry, self.live.context))
+        return {"held": not failed, "value": value, "reason": failed and failed[1].reason, "failure": shown}
+
+    async def change(self, request: messages.ChangeEntry) -> dict[str, Any]:
         script, index = self.script, self.script.place_of(request.number)
         entries, typed = script.entries, read_entry(request.text)
         entries[index] = entry = self._portable(Entry(typed.data, typed.is_check, request.number))
         case = script.case(entries)
-        script.arrange(entries, len(script.done))
         script.values.pop(entry.number, None)
-        if request.then_try and await self._try(entry, case, index) is not None and index == len(script.done):
-            script.done.append(script.ahead.pop(0))
+        if request.then_try and not (tried := await self._attempt(entry, case, index))["held"]:
+            return tried
+        self.arrange(entries, len(script.done))
+        if request.then_try:
+            script.outdated.discard(entry.number)
+            if index == len(script.done):
+                script.done.append(script.ahead.pop(0))
+                await self.advance(None if all(map(script.is_passed_over, script.ahead)) else 0)
+        return {"held": True}
+
+    def arrange(self, entries: list[Entry], done: int) -> None:
+        self.script.arrange(entries, done)
+        self._forget_old_failure()
+
+    def become(self, entries: list[Entry]) -> None:
+        self.script.become(entries)
+        self._forget_old_failure()
+
+    def _forget_old_failure(self) -> None:
+        if self.failure and self.failure[0] and not any(it is self.failure[0] for it in self.script.entries):
+            self.failure = None
 
     def remove(self, number: int) -> None:
         entries, index, done = self.script.entries, self.script.place_of(number), len(self.script.done)
-        self.removed.append((index, entries.pop(index)))
-        self.script.arrange(entries, done - (index < done))
-        self.failure = None if self.failure and self.failure[0] == number else self.failure
-
-    def restore(self) -> None:
-        if self.removed:
-            (index, entry), entries, done = self.removed.pop(), self.script.entries, len(self.script.done)
-            entries.insert(index, entry)
-            self.script.arrange(entries, done + (index < done))
+        self.arrange([*entries[:index], *entries[index + 1 :]], done - (index < done))
 
     def move(self, number: int, by: int) -> None:
         entries, index = self.script.entries, self.script.place_of(number)
         if 0 <= index + by < len(entries):
             entries.insert(index + by, entries.pop(index))
-            self.script.arrange(entries, len(self.script.done))
+            self.arrange(entries, len(self.script.done))
 
     async def try_new(self, entry: Entry, *, keep: bool, replaces: int | None = None) -> dict[str, Any]:
         """Tries an entry where the case stands. It becomes part of the case only if it succeeds."""
         entry, script = self._portable(entry), self.script
         done, ahead = ([it for it in part if it.number != replaces] for part in (script.done, script.ahead))
         reads = frozenset([len(done)] if not (keep or entry.is_check) and only_reads(entry.data) else [])
-        value = await self._try(entry, script.case([*done, entry, *ahead], reads), len(done))
-        if keep and value is not None:
+        tried = await self._attempt(entry, script.case([*done, entry, *ahead], reads), len(done))
+        if keep and tried["held"]:
             script.done[:], script.ahead[:] = [*done, entry], ahead
-        reason = self.failure[1].reason if self.failure else None
-        return {"held": value is not None, "value": value, "reason": reason}
+        return tried
 
     async def add_claim(self, request: messages.AddClaim) -> dict[str, Any]:
         begun = {} if request.fills is None else self.script.entries[self.script.place_of(request.fills)].data
         claim = {"that": request.that, **begun, "expect": read_steps(request.expect, "expect")}
+        for step in map(read_entry, request.before):
+            is_there = step == next((it for it in reversed(self.script.done) if not it.is_check), None)
+            if not (tried := await self.try_new(step, keep=not is_there))["held"]:
+                return tried
         return await self.try_new(Entry(claim, True), keep=True, replaces=request.fills)

@@ -1,7 +1,7 @@
 // The dialogs in which a case is begun, a claim is made and a case is saved.
 
 /** `submit()` may throw, and the dialog then stays open with the reason. */
-function formDialog(title, label, body, submit) {
+function formDialog(title, label, body, submit, closed = () => {}) {
   const trouble = h("div", { role: "alert" });
   const confirm = h("button.primary", { testid: "confirm" }, label);
   const onsubmit = async (event) => {
@@ -18,7 +18,7 @@ function formDialog(title, label, body, submit) {
   };
   const buttons = h("div.row", confirm, button("Cancel", "cancel", () => dialog.close()));
   const form = h("form.stack", { onsubmit }, h("h2", title), body, trouble, buttons);
-  const dialog = h("dialog.form", { "aria-label": title, onclose: () => dialog.remove() }, form);
+  const dialog = h("dialog.form", { "aria-label": title, onclose: () => (dialog.remove(), closed()) }, form);
   document.body.append(dialog);
   dialog.showModal();
 }
@@ -46,6 +46,7 @@ function openDialog(existing) {
   const plan = choiceOf("plan", options, () => (appField.hidden = !needsApp()));
   const open = async () => {
     const fields = { plan: chosenPlan()?.file ?? "", case: existing?.id ?? "", app: needsApp() ? app.value : "" };
+    keepWords(null);
     await ask("OpenCase", { ...fields, until: existing ? existing.until : 0, recording: !existing || existing.verdict === "todo" });
     location.hash = "editor";
   };
@@ -72,13 +73,17 @@ function claimDialog(offers) {
   const options = [...unwritten.map(({ number, words }) => [number, words]), ["", "A new claim"]];
   const fills = choiceOf("fills", options, () => (thatField.hidden = Boolean(fills.value)));
   thatField.hidden = unwritten.length > 0;
+  let chosen = offers[0];
   const offer = (each, index) => {
     const onchange = () => {
+      chosen = each;
       if (offers.some((other) => other.that === that.value)) that.value = each.that;
       expect.value = each.expect;
     };
     const radio = Object.assign(h("input", { type: "radio", name: "offer", onchange }), { checked: index === 0 });
-    return h("label.offer", { testid: "offer" }, radio, h("span", each.checks.map((check) => h("div", prose(check)))));
+    const leftOut = each.left_out.map((name) => `\`${name}\``).join(", ");
+    const note = leftOut && h("div.soft", { testid: "left-out" }, prose(`It leaves out ${leftOut}, which may differ in another run.`));
+    return h("label.offer", { testid: "offer" }, radio, h("span", each.checks.map((check) => h("div", prose(check))), note));
   };
   const body = [
     h("fieldset.stack", h("legend.label", "What to check"), offers.map(offer)),
@@ -87,30 +92,41 @@ function claimDialog(offers) {
     h("details", h("summary.soft", "Change the checks"), expect),
   ];
   formDialog("Make a claim", "Add the claim", body, async () => {
-    const tried = await ask("AddClaim", { that: that.value, expect: expect.value, fills: fills.value ? Number(fills.value) : null });
+    const tried = await ask("AddClaim", { that: that.value, expect: expect.value, before: chosen.before, fills: fills.value ? Number(fills.value) : null });
     if (!tried?.held) throw new Error(`It does not hold now: ${tried?.reason ?? "it was stopped"}`);
   });
 }
 
+/** What was typed into the Save dialog, which outlives a reload of the tab. Null forgets it. */
+const keepWords = (words) => sessionStorage.setItem("words", JSON.stringify(words));
+const keptWords = () => JSON.parse(sessionStorage.getItem("words"));
+
 function saveDialog() {
-  const script = board.get("script");
+  const script = { ...board.get("script"), ...keptWords() };
   const slug = (text) => (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 6).join("-");
   const id = textInput("id", script.id, { required: "" });
-  let named = Boolean(script.id);
+  let named = Boolean(script.id) && script.id !== slug(script.what) || Boolean(script.key);
   id.addEventListener("input", () => (named = true));
   const sentence = (testid, text, more) => h("textarea", { testid, rows: 2, required: "", ...more }, text);
   const what = sentence("what", script.what, { oninput: () => named || (id.value = slug(what.value)) });
   const why = sentence("why", script.why);
-  const plan = textInput("plan", "", { placeholder: "plans/ID.yaml" });
+  const plan = textInput("plan", script.file ?? "", { placeholder: "plans/ID.yaml" });
   const body = [
     field("What", what, "What the case shows."),
     field("Why", why, "What could go wrong if it did not hold."),
-    field("Id", id, script.id && "With another id it is saved as a new case, beside this one."),
+    field("Id", id, script.key && "With another id it is saved as a new case, beside this one."),
     !script.plan && field("Plan", plan, "Leave it empty for a file that is named after the case."),
   ];
-  formDialog(script.plan ? `Save in ${script.plan}` : "Save the case", "Save and prove", body, async () => {
+  const keep = (isOpen) => keepWords({ id: id.value, what: what.value, why: why.value, file: plan.value, isOpen });
+  let isSaved = false;
+  for (const box of [id, what, why, plan]) box.addEventListener("input", () => keep(true));
+  const submit = async () => {
     const saved = await ask("SaveCase", { id: id.value, what: what.value, why: why.value, plan: plan.value });
-    post({ saved });
+    isSaved = true;
     if (!saved.todo) order("RunCases", { keys: [saved.key], plans: [saved.plan], prove: true });
-  });
+    post({ saved, justSaved: true, tool: null });
+  };
+  formDialog(script.plan ? `Save in ${script.plan}` : "Save the case", "Save and prove", body, submit, () => (isSaved ? keepWords(null) : keep(false)));
 }
+
+follow(["script"], () => board.has("script") && keptWords()?.isOpen && !document.querySelector("dialog") && saveDialog());

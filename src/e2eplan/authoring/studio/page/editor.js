@@ -7,46 +7,67 @@ const TOOLS = {
   claim: ["Claim", "Point at an element to make a claim about it."],
 };
 
+const caseTitle = () => board.get("script")?.id || board.get("opened")?.id || "New case";
+
 function controls(editor, script) {
   const ready = editor.state === "ready";
   const editable = ready || editor.state === "ended";
   const ahead = script ? script.rows.slice(script.done).findIndex((row) => !row.passed_over) : -1;
   const record = () => order("SetRecording", { on: !board.get("editor").recording });
-  const next = () => order("RunOn", { until: script.done + ahead + 1 });
+  const isLast = script?.rows.slice(script.done + ahead + 1).every((row) => row.passed_over);
+  const next = () => order("RunOn", { until: isLast ? null : script.done + ahead + 1 });
+  // A recording goes on from where it was, but not through the step that ended the app.
+  const again = () => order("RestartCase", { until: board.get("editor").recording ? Math.max(0, board.get("script").done - !ready) : 0 });
+  const { can_undo: canUndo, can_redo: canRedo } = board.get("history") ?? {};
   const state = ready && editor.recording ? "Recording" : STATES[editor.state];
   return [
-    h("div.grow", h("h1", { testid: "title" }, script?.id || "New case"), h("span.soft", script?.plan, script?.saved === false && `${script.plan && ", "}not saved`)),
+    h("div.grow", h("h1", { testid: "title" }, caseTitle()), h("span.soft", script?.plan ?? board.get("opened")?.plan, script?.saved === false && `${script.plan && ", "}not saved`)),
     h("span.badge", { tone: { ready: editor.recording ? "failed" : "planned", ended: "blocked", lost: "blocked" }[editor.state] ?? "skipped", testid: "state", role: "status" }, state),
     h(
       "div.row",
+      button("Undo", "undo", () => order("Undo"), { disabled: !(editable && canUndo), title: "Ctrl+Z" }),
+      button("Redo", "redo", () => order("Undo", { again: true }), { disabled: !(editable && canRedo), title: "Ctrl+Shift+Z" }),
       button("● Record", "record", record, { kind: "quiet.record", disabled: !ready, "aria-pressed": Boolean(editor.recording) }),
-      button("Step", "step-once", next, { disabled: !ready || ahead < 0, "data-until": script?.done + ahead }),
+      button("Step", "step-once", next, { disabled: !ready || ahead < 0, "data-until": `${script?.done + ahead} ${isLast}` }),
       editor.state === "running"
         ? button("Pause", "continue", () => order("Halt"))
-        : button("Continue", "continue", () => order("RunOn"), { disabled: !ready || ahead < 0 }),
-      button("Start again", "restart", () => order("RestartCase"), { disabled: editor.state === "closing" }),
+        : button("Continue", "continue", () => order("RunOn"), { disabled: !ready || editor.finished || !script?.rows.length }),
+      button("Start again", "restart", again, { disabled: editor.state === "closing" }),
       button("Save…", "save", saveDialog, { kind: "primary", disabled: !editable }),
       button("Close", "close", closeDialog),
     ),
   ];
 }
 
-function editorNotices(editor, script) {
-  const { failure } = editor;
+/** One click on an offer puts its target into the step, by way of `take(text)`. */
+function failureWithOffers({ failure, result, offers }, take) {
+  const offer = ({ target, element, text }) => h("div.row", button(target, "meant", () => take(text), { kind: "chip.mono", "data-of": text }), h("span.soft.name", element));
+  const card = failure ? failureCard(result, failure) : notice("blocked", result.verdict, result.reason);
+  if (offers.length) card.querySelector("[data-testid=message]").before(h("div.stack.meant", h("b", "Did you mean one of these? Choose it to put it into the step."), offers.map(offer)));
+  return card;
+}
+
+/** The answer to what was just done. */
+function editorNotices(editor, script, steps) {
+  const [{ failure }, tried] = [editor, board.get("tried")];
   const [saved, run] = [board.get("saved"), board.get("run")];
   const isOurs = script?.key && script.saved && run?.proving === script.key;
   const secrets = isOurs && saved?.key === script.key && saved.secrets.map((name) => `\`${name}\``).join(", ");
+  const ofSaving = [
+    isOurs && runStatus(script.key),
+    saved?.todo && saved.key === script?.key && script.saved && notice("todo", "Saved", "It stays `todo` until each of its claims is written."),
+    secrets && notice("manual", "Secret", `The password is not in the plan. Outside the studio, set ${secrets} in the environment.`, "secrets"),
+  ];
   return [
+    board.has("justSaved") && ofSaving,
     editor.state === "starting" && editor.doing && h("p.soft", editor.doing),
     editor.problem && notice("failed", "The app did not open", editor.problem, "problem"),
     editor.problem && !script?.rows.length && h("div", button("Choose another app", "choose-again", () => openDialog())),
     editor.state === "ended" && !editor.problem && notice("blocked", "The app has ended", "Your steps are kept. Save them, or start again."),
-    failure && (failure.failure ? failureCard(failure.result, failure.failure) : notice("blocked", failure.result.verdict, failure.result.reason)),
-    editor.finished && notice("passed", "All held", "Every step and claim succeeded in this app. Only a fresh run gives a verdict.", "finished"),
-    isOurs && runStatus(script.key),
-    saved?.todo && saved.key === script?.key && script.saved && notice("todo", "Saved", "It stays `todo` until each of its claims is written."),
-    secrets && notice("manual", "Secret", `The password is not in the plan. Outside the studio, set ${secrets} in the environment.`, "secrets"),
-    editor.remarks?.map((remark) => notice("blocked", "Note", remark, "remark")),
+    tried ? failureWithOffers(tried.failure, (text) => board.get("tried").take(text)) : failure && failureWithOffers(failure, (text) => steps.mend(board.get("editor").failure.number, text)),
+    editor.finished && !isOurs && notice("passed", "All held", "Every step and claim succeeded in this app. Only a fresh run gives a verdict.", "finished"),
+    !board.has("justSaved") && ofSaving,
+    editor.remarks?.toReversed().map((remark) => notice("blocked", "Note", remark, "remark")),
   ];
 }
 
@@ -103,9 +124,10 @@ function tools(editor) {
 }
 
 function editorPage() {
-  const [head, notices, toolbar, questions, guide] = ["header.row.wide", "div.stack", "div.row.wide", "div.stack.questions", "div"].map((tag) => h(tag));
+  const [head, notices, toolbar, questions, guide] = ["header.row.wide", "div.stack.notices", "div.row.wide", "div.stack.questions", "div"].map((tag) => h(tag));
   const typed = stepConsole();
-  const finder = targetFinder(typed.step);
+  const steps = scriptList();
+  const finder = targetFinder(typed.step, steps);
   const claimButton = (event) => {
     const claim = () => order("OfferForTraffic", { event: event.number }).then((offers) => offers && claimDialog(offers));
     return event.tone === "fixture" && button("Claim", "claim-traffic", claim);
@@ -115,27 +137,30 @@ function editorPage() {
     const [editor, script] = [board.get("editor"), board.get("script")];
     if (!editor) return;
     redraw(head, controls(editor, script));
-    redraw(notices, editorNotices(editor, script));
+    redraw(notices, editorNotices(editor, script, steps));
+    finder.element.hidden = tool() !== "pick";
     redraw(toolbar, tools(editor));
     const sentences = script?.sentences ?? [];
-    const undo = editor.can_restore && h("div.guide", button("Put back the removed step", "restore", () => order("RestoreEntry")));
-    redraw(guide, undo, sentences.length > 0 && h("div.guide", h("span.label", "To do"), h("ol", sentences.map((sentence) => h("li", prose(sentence))))));
+    redraw(guide, sentences.length > 0 && h("div.guide", h("span.label", "To do"), h("ol", sentences.map((sentence) => h("li", prose(sentence))))));
     const before = questions.firstChild;
     redraw(questions, (editor.questions ?? []).map(questionCard));
     if (questions.firstChild !== before) questions.querySelector("input, textarea, button")?.focus();
   }
 
-  follow(["editor", "script", "run", "saved", "tool"], show);
+  follow(["editor", "script", "opened", "history", "run", "saved", "tool", "tried", "justSaved"], show);
+  addEventListener("keydown", (event) => {
+    if (event.key.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || event.target.closest("input, textarea, dialog") || !head.offsetParent) return;
+    head.querySelector(`[data-testid=${event.shiftKey ? "redo" : "undo"}]`).click();
+  });
   return h(
     "div.editor",
     head,
-    h("section.card.steps", { "aria-label": "The case" }, guide, scriptList(), typed.element),
+    h("section.card.steps", { "aria-label": "The case" }, guide, steps.element, typed.element),
     h(
-      "section.stack.app",
+      "section.app",
       { "aria-label": "The app" },
-      notices,
-      h("div.card.viewer", h("div.stack", toolbar, questions, screens(finder.picked), finder.element)),
-      feedCard("editor/feed/", () => "editor/feed", claimButton).element,
+      h("div.card.viewer", toolbar, questions, screens(finder.picked)),
+      h("div.answers", h("div.stack.answer", finder.element, notices), feedCard("editor/feed/", () => "editor/feed", claimButton).element),
     ),
   );
 }

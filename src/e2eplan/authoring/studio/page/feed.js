@@ -6,6 +6,10 @@ function feedCard(prefix, keyNow, actionFor = () => null) {
   const filters = h("div.end");
   const rows = new Map(); // by each event's own words, so that one that is open stays so
   let filter = chips([], "source", show);
+  let atEnd = true; // until the person scrolls up
+  const keepAtEnd = () => atEnd && (list.scrollTop = list.scrollHeight);
+  list.addEventListener("scroll", () => (atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30));
+  new ResizeObserver(keepAtEnd).observe(list);
 
   function show() {
     const ours = (key) => key.slice(0, key.lastIndexOf("/")) === keyNow();
@@ -17,7 +21,6 @@ function feedCard(prefix, keyNow, actionFor = () => null) {
       filter = chips(sources, "source", show, [...filter.pressed]);
       filters.replaceChildren(filter.element);
     }
-    const atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30;
     const before = new Map(rows);
     rows.clear();
     for (const event of events.filter(({ source }) => filter.shows(source))) {
@@ -29,7 +32,7 @@ function feedCard(prefix, keyNow, actionFor = () => null) {
     const kept = new Set(wanted);
     for (const row of [...list.children].filter((each) => !kept.has(each))) row.remove();
     wanted.forEach((row, index) => list.children[index] === row || list.insertBefore(row, list.children[index] ?? null));
-    if (atEnd) list.scrollTop = list.scrollHeight;
+    keepAtEnd();
     element.dataset.empty = events.length === 0;
   }
 

@@ -66,6 +66,7 @@ function complain(error) {
 /** Asks, and shows what goes wrong. */
 function order(kind, fields) {
   complaints.replaceChildren();
+  if (!["PointAt", "PutTarget"].includes(kind)) post({ tried: null, justSaved: null });
   return ask(kind, fields).catch(complain);
 }
 

@@ -18,7 +18,7 @@ function showFrame() {
   [cases.hidden, editor.hidden, offline.hidden] = [onEditor, !onEditor, !board.has("offline")];
   document.body.dataset.tab = onEditor ? "editor" : chosenKey() ? "case" : "cases";
   if (turned) page.focus({ preventScroll: true });
-  const subject = onEditor ? board.get("script")?.id || "New case" : chosenKey();
+  const subject = onEditor ? caseTitle() : chosenKey();
   document.title = [subject, board.get("catalogue")?.project, "e2e studio"].filter(Boolean).join(" · ");
 }
 
@@ -26,7 +26,7 @@ page.replaceChildren(cases, editor);
 const banner = h("header.top", h("a.brand", { href: "#" }, "e2e"), tabs, offline, watch, themeToggle());
 document.body.prepend(skipLink(page), banner, caseList());
 document.body.append(complaints);
-follow(["editor", "script", "catalogue", "watching", "offline", "place"], showFrame);
+follow(["editor", "script", "opened", "catalogue", "watching", "offline", "place"], showFrame);
 addEventListener("hashchange", () => {
   post({ place: location.hash });
   if (chosenKey()) page.focus({ preventScroll: true });

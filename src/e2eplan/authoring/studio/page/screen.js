@@ -18,8 +18,10 @@ function windowView(number, picked) {
   const hidden = h("span.tag", "hidden");
   const glass = h("div.glass", image, outlines, keys);
   const zoom = button("Enlarge", "enlarge", () => (zoom.ariaPressed = element.classList.toggle("enlarged-window")), { kind: "quiet.end", "aria-pressed": false });
+  const closeWindow = () => order("CloseWindow", { window: number }).then((tried) => showTried(tried));
+  const close = button("✕", "close-window", closeWindow, { title: "Close this window", "aria-label": "Close this window" });
   const leave = h("span.soft.leave", `Keys go to the app. ${LEAVE_KEY} leaves it.`);
-  const element = h("figure.window", { testid: "window" }, h("figcaption.row", title, hidden, leave, zoom), glass);
+  const element = h("figure.window", { testid: "window" }, h("figcaption.row", title, hidden, leave, zoom, close), glass);
   let [size, hovered, pending] = [null, null, null];
 
   const pointOf = (event) => {
@@ -53,7 +55,8 @@ function windowView(number, picked) {
 
   function moved(event) {
     if (!size || !takesInput()) return;
-    if (tool() !== "use") return void hover(pointOf(event));
+    if (tool() !== "use") hover(pointOf(event)); // the app hears it too, so that a tooltip can be claimed
+    if (pending?.type === "wheel") flush();
     pending = mouse("move", event);
     flushSoon();
   }
@@ -75,7 +78,7 @@ function windowView(number, picked) {
     if (!size || !takesInput()) return;
     if (tool() !== "use") return void point(event);
     keys.focus({ preventScroll: true });
-    post({ outlined: null });
+    post({ outlined: null, tried: null });
     send(mouse("down", event));
     const drag = new AbortController(); // it may end outside the picture
     addEventListener("mousemove", moved, { signal: drag.signal });
@@ -85,7 +88,7 @@ function windowView(number, picked) {
     if (!size || !takesInput()) return;
     event.preventDefault();
     const earlier = pending?.type === "wheel" ? pending : { dx: 0, dy: 0 };
-    pending = { type: "wheel", ...pointOf(event), dx: earlier.dx + event.deltaX, dy: earlier.dy + event.deltaY };
+    pending = { type: "wheel", ...pointOf(event), dx: earlier.dx + event.deltaX, dy: earlier.dy + event.deltaY, modifiers: modifiersOf(event) };
     flushSoon();
   };
   glass.addEventListener("wheel", wheel, { passive: false });

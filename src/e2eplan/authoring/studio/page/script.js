@@ -11,14 +11,16 @@ function scriptList() {
       rowEditor.element.remove();
       rowEditor = null;
       outlineStep("");
+      post({ tried: null });
       show();
       list.querySelector(`[data-testid=edit][data-of="${row.number}"]`)?.focus();
     };
     const apply = (thenTry) =>
       ask("ChangeEntry", { number: row.number, text: text.box.value, then_try: thenTry }).then(
-        () => (thenTry && board.get("editor").failure) || close(),
+        (tried) => (tried?.held ? close() : showTried(tried, take)),
         (error) => trouble.replaceChildren(notice("failed", "Not changed", error.message, "edit-trouble")),
       );
+    const take = (changed) => (text.set(changed), apply(true));
     const text = yamlBox("edited-step", "The step", { submit: () => apply(true), changed: outlineStep });
     const buttons = [
       button("Try it", "try-edit", () => apply(true), { kind: "primary", title: "Enter" }),
@@ -28,10 +30,11 @@ function scriptList() {
     const onkeydown = (event) => event.key === "Escape" && !event.defaultPrevented && close();
     rowEditor?.element.remove();
     drawn = "";
-    rowEditor = { number: row.number, element: h("div.stack.row-editor", { onkeydown }, text.element, trouble, h("div.row", buttons)) };
+    rowEditor = { number: row.number, text, take, element: h("div.stack.row-editor", { onkeydown }, text.element, trouble, h("div.row", buttons)) };
     text.set(row.text);
     show();
     text.box.focus();
+    rowEditor.element.scrollIntoView({ block: "nearest" });
   }
 
   function item(row, index, script, editor) {
@@ -56,6 +59,7 @@ function scriptList() {
       "div.grow",
       h("div", { testid: "words" }, row.claim && h("span.label", "Claim "), prose(row.words)),
       row.checks.map((check) => h("div.soft", prose(check))),
+      row.doubt && h("div.doubt", { testid: "doubt" }, row.doubt),
       row.value && h("div.soft.mono.clamp", `→ ${row.value}`),
     );
     const attributes = { testid: row.claim ? "claim" : "step", tone, "data-of": number, "aria-current": index === script.done && "step" };
@@ -73,11 +77,16 @@ function scriptList() {
     rowEditor?.element.remove();
     redraw(list, script.rows.length ? script.rows.map((row, index) => item(row, index, script, editor)) : h("li.empty", hint));
     if (rowEditor) list.querySelector(`li[data-of="${rowEditor.number}"]`)?.append(rowEditor.element);
+    if (rowEditor && !rowEditor.element.isConnected) rowEditor = null; // its step has gone
     if (typing) typing.focus({ preventScroll: true });
     if (script.done !== shownLength) list.scrollTop = (list.children[script.done - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
     shownLength = script.done;
   }
 
   follow(["script", "editor"], show);
-  return list;
+  const mend = (number, text) => {
+    edit(board.get("script").rows.find((row) => row.number === number));
+    rowEditor.take(text);
+  };
+  return { element: list, mend, edited: () => rowEditor?.text };
 }

@@ -110,14 +110,19 @@ const outlineStep = latestOnly((text) => outline(text, { in_step: true }));
 
 const whenAppStarts = (forget) => follow(["editor"], () => board.get("editor")?.state === "starting" && forget());
 
+/** Shows why something that is not part of the case has failed, until the next thing is asked for. */
+const showTried = (tried, take) => post({ tried: tried?.failure ? { failure: tried.failure, take } : null, justSaved: null });
+
 function stepConsole() {
   const result = h("div.stack", { "aria-live": "polite" });
   const tryIt = async (keep) => {
     if (!step.box.value.trim()) return;
     try {
-      const { held, value, reason } = (await ask("TryTyped", { text: step.box.value, keep })) ?? { reason: "It was stopped." };
+      const tried = await ask("TryTyped", { text: step.box.value, keep });
+      const { held, value } = tried ?? {};
+      showTried(tried, (text) => (step.set(text), tryIt(keep)));
       const yielded = value ? h("pre.code", { testid: "value", tabindex: 0 }, value) : h("p.soft", { testid: "value" }, "It succeeded.");
-      result.replaceChildren(held ? yielded : notice("failed", "Failed", reason, "typed-trouble"));
+      result.replaceChildren(held ? yielded : h("p.soft", { testid: "typed-trouble" }, tried ? "It failed." : "It was stopped."));
       if (held && keep) step.set("");
     } catch (error) {
       result.replaceChildren(notice("failed", "Not tried", error.message, "typed-trouble"));
@@ -134,7 +139,7 @@ function stepConsole() {
 }
 
 /** The box in which a target is typed, or shown once it has been picked. */
-function targetFinder(step) {
+function targetFinder(step, steps) {
   const count = h("span.soft", { testid: "found", "aria-live": "polite" });
   const others = h("div.row");
   let [app, first] = ["", null];
@@ -149,9 +154,11 @@ function targetFinder(step) {
     const [window, x, y, width, height] = first;
     return order("PointAt", { window, x: x + width / 2, y: y + height / 2, purpose: "claim" }).then((offers) => offers && claimDialog(offers));
   };
-  const use = () => {
-    step.set(`click: ${target.box.value}${app ? `\napp: ${app}` : ""}`);
-    step.box.focus();
+  const use = async () => {
+    const [box, edited] = [steps.edited() ?? step, steps.edited()?.box.value];
+    const text = edited ? await order("PutTarget", { text: edited, target: target.box.value }) : `click: ${target.box.value}${app ? `\napp: ${app}` : ""}`;
+    if (text) box.set(text);
+    box.box.focus();
   };
   const picked = ({ targets, app: its }) => {
     app = its ?? "";
@@ -160,6 +167,6 @@ function targetFinder(step) {
     others.replaceChildren(...(targets.length > 1 ? targets.map(other) : []));
   };
   whenAppStarts(() => picked({ targets: [""] }));
-  const buttons = [button("Use in a step", "use-target", use), button("Claim", "claim-target", claim)];
-  return { element: h("div.stack.finder", h("div.row", target.element, buttons), h("div", count), others), picked };
+  const buttons = [button("Put into the step", "use-target", use), button("Claim", "claim-target", claim)];
+  return { element: h("div.card.finder", h("div.stack", target.element, h("div.row", buttons, count), others)), picked };
 }
