@@ -1,13 +1,15 @@
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
+from e2eplan.authoring.from_playwright.suite import is_suite_file
 from e2eplan.authoring.importing.drafts import draft_plans
 from e2eplan.base.errors import PlanError, UsageError, counted
 from e2eplan.base.source import shown_path
 from e2eplan.base.yaml_file import read_source
-from e2eplan.cli.options import PATH
+from e2eplan.cli.options import PATH, patience_option, workers_option
 from e2eplan.cli.printing.output import console
 from e2eplan.evidence.writer import write_whole
 from e2eplan.lint.project import lint
@@ -17,13 +19,31 @@ from e2eplan.plan.project import find_config, load_project
 
 
 @click.command()
-@click.argument("file", type=PATH)
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--out", type=PATH, default="plans", show_default=True, metavar="DIR", help="The folder for the plans.")
-def command(file: Path, out: Path) -> None:
-    """Turn a prose test plan, in Markdown or plain text, into plans whose cases are all `todo`.
+@click.option("--config", type=PATH, metavar="FILE", help="Playwright's configuration. The default is the nearest.")
+@click.option("--project", "projects", multiple=True, metavar="NAME", help="Only this project of Playwright's.")
+@click.option("--grep", metavar="PATTERN", help="Only the Playwright tests whose title matches.")
+@workers_option
+@patience_option
+def command(files: tuple[str, ...], out: Path, **flags: Any) -> int:
+    """Turn Playwright tests, or a prose test plan, into plans. No file is replaced.
 
-    What has no key in a plan is kept as a comment, and listed. No file is replaced.
+    Test files, or FILE:LINE for one test, are run once with the project's Playwright. The plans that do the same are
+    then run too, and exit status 1 means that some test does not pass here. A plan in Markdown or plain text gives
+    cases that are all `todo`. What has no key in a plan is kept as a comment, and listed.
     """
+    if all(map(is_suite_file, files)):
+        from e2eplan.cli.importing_tests import import_tests
+
+        return import_tests(files, out, **flags)
+    if len(files) > 1 or Path(files[0]).is_dir():
+        raise UsageError("give Playwright's test files, as in tests/*.spec.ts, or one prose plan")
+    _import_prose(Path(files[0]), out)
+    return 0
+
+
+def _import_prose(file: Path, out: Path) -> None:
     project = load_project(find_config(out) or find_config(Path.cwd()), Path.cwd())
     if project.requirements.problems:
         raise PlanError(*project.requirements.problems)

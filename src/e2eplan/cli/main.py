@@ -19,7 +19,7 @@ COMMANDS = {
     "lint": "Find what is wrong with plans, without starting anything.",
     "prove": "Show that claims can fail.",
     "coverage": "Give each requirement its status.",
-    "import": "Turn a prose test plan into plans.",
+    "import": "Turn Playwright tests, or a prose test plan, into plans.",
     "merge": "Join the evidence of shards into one run.",
     "report": "Write a run's reports again, or open them.",
     "schema": "Print the JSON Schema of plans, for editors.",

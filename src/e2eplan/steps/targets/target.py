@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
@@ -59,8 +59,8 @@ class Target(Spec):
     """Text that is nowhere inside it, in any letter case."""
     has_not: "Target | None" = None
     """An element that it does not hold."""
-    visible: bool | None = None
-    """Whether a person can see it. `false` lets `text`, `texts` and `count` read what is hidden."""
+    visible: bool | Literal["any"] | None = None
+    """Whether a person can see it. `false` lets `text`, `texts` and `count` read what is hidden, and `any` both."""
     checked: bool | None = None
     """Whether it is a check box, radio button or switch that is on, or one that is off."""
     in_: "Target | None" = Field(None, alias="in")
@@ -152,7 +152,7 @@ class Target(Spec):
 
     def seen(self, *, itself: bool = True, or_empty: bool = False) -> Self:
         """The same, where only what is visible is found, and counts for `has`, unless the target sets `visible`."""
-        if self.is_page or self.visible is False:
+        if self.is_page or self.visible in (False, "any"):
             return self
         seen = self.model_copy(update={key: it.seen() for key in ("has_", "has_not") if (it := getattr(self, key))})
         seen.parent = self.parent and self.parent.seen(itself=False)
@@ -169,7 +169,7 @@ class Target(Spec):
     @property
     def visibility(self) -> bool | str | None:
         """As `hasVisibility` of `sight.cjs` takes it."""
-        return self._implied if self.visible is None else self.visible
+        return self._implied if self.visible is None else None if self.visible == "any" else self.visible
 
     def __str__(self) -> str:
         parts = ((key, getattr(self, name)) for key, name in self.keys().items() if name != "offset")

@@ -51,7 +51,7 @@ def _without_waiting(path: str, flags: int) -> int:
 
 @step
 class Write(MayChangeOutside, Action):
-    """Writes a file, and makes its folders."""
+    """Writes a file, and makes its folders. A path that ends in `/`, with an empty `with`, makes only the folder."""
 
     write: Text
     with_: Any = Field(alias="with")
@@ -69,6 +69,8 @@ class Write(MayChangeOutside, Action):
         path = output_path(self.write, self, context)
         if self.key is not None:
             return await self._set_key(self.key.split(".") if isinstance(self.key, str) else self.key, path, context)
+        if self.write.endswith("/") and not self.with_:
+            return path.mkdir(parents=True, exist_ok=True)
         if content := content_kind(path, self.with_):
             return await self._write_document(resolve(content, self.with_, self.with_at, context.scope), path, context)
         if not isinstance(self.with_, dict | list):

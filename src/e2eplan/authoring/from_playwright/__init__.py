@@ -1,0 +1,1 @@
+"""Turns a Playwright Test suite into plans, by running it once."""

@@ -1,0 +1,1 @@
+export default { testDir: 'tests', fullyParallel: true };
