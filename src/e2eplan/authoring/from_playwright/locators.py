@@ -12,7 +12,7 @@ Keys = dict[str, Any]
 _BY_TEXT = {"getByText": "text", "getByLabel": "label", "getByPlaceholder": "placeholder", "getByTitle": "tooltip"}
 _NARROWING = ("filter", "visible", "first", "last", "nth", "describe", "and", "or")
 _ARIA_STATES = ("selected", "pressed", "expanded")
-_PART = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?!>>).)+""", re.DOTALL)
+_PART = re.compile(r"""(?:^|>>)((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?!>>).)+)""", re.DOTALL)
 _PARENTS = re.compile(r"(?:xpath=)?\.\.(?:/\.\.)*")
 _TEXT_ENGINE = re.compile(r"""text=(?:/(?P<source>.*)/(?P<flags>[a-z]*)|(?P<loose>[^"'].*))""", re.DOTALL)
 _OTHER_ENGINE = re.compile(r"""[\w:-]+=|\(*//|\.\.|["']""")
