@@ -142,6 +142,10 @@ def test_every_edit_is_undone_and_redone_across_a_new_start(plan, studio):
         ]:
             tab.ask(kind, **fields)
             versions.append(texts())
+            if kind == "TryTyped":  # a step that has run is still one that has run when it comes back
+                for again, done in ((False, 1), (True, 2)):
+                    tab.ask("Undo", again=again)
+                    assert texts() and tab.board["script"]["done"] == done
         assert len(set(map(tuple, versions))) == 5
         tab.ask("RestartCase")
         assert tab.until("editor", lambda editor: editor["state"] == "ready")["recording"]

@@ -43,6 +43,7 @@ class EditedCase:
         self.done: list[Entry] = []
         self.values: dict[int, str] = {}  # what each entry yielded, by its number
         self.outdated: set[int] = set()  # entries that ran before they, or something above them, changed
+        self._taken_out: set[str] = set()  # the texts of those that had run by then
         self._app, self._secrets = kept.app, set(kept.secrets)
         try:
             self._read(redactor, kept.plan, kept.case)
@@ -83,17 +84,20 @@ class EditedCase:
     def arrange(self, entries: list[Entry], done: int) -> None:
         kept = itertools.takewhile(lambda pair: pair[0] is pair[1], zip(self.done, entries, strict=False))
         self.outdated |= {entry.number for entry in entries[len(list(kept)) : done]}
+        self._taken_out |= {dump(entry.data) for entry in self.done if entry not in entries}
         self.done[:], self.ahead[:] = entries[:done], entries[done:]
 
     def become(self, entries: list[Entry]) -> None:
         """Those that are as before stay what they were, and so does the place at which the case stands."""
         old, done = self.entries, 0
-        texts = ([dump(entry.data) for entry in version] for version in (old, entries))
-        for kind, start, end, first, last in difflib.SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+        before, after = ([dump(entry.data) for entry in version] for version in (old, entries))
+        for kind, start, end, first, last in difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
             if kind == "equal":
                 entries[first:last] = old[start:end]
             if start < len(self.done):
                 done = last if end <= len(self.done) else min(last, first + len(self.done) - start)
+            elif kind == "insert" and start == len(self.done) and self._taken_out.issuperset(after[first:last]):
+                done = last
         self.arrange(entries, done)
 
     def catch_up(self) -> None:

@@ -86,7 +86,7 @@ SUBJECTS = {
     "console": "the list of console messages",
     "log": "[the text of {it:code}|the app's output][ since {since:code}]",
     "messages": "the list of messages[ with the direction {direction:code}]",
-    "fixture": "the record of the fixture {it:code}[ for this {since:plain}]",
+    "fixture": "what {it:code} recorded[ in this {since:plain}]",
     "expr": "{it:code}",
     "trays": "the list of tray icons",
     "network": "the list of network requests[ by {process:code}]",

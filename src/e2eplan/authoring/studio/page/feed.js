@@ -6,9 +6,12 @@ function feedCard(prefix, keyNow, actionFor = () => null) {
   const filters = h("div.end");
   const rows = new Map(); // by each event's own words, so that one that is open stays so
   let filter = chips([], "source", show);
-  let atEnd = true; // until the person scrolls up
+  let [atEnd, top] = [true, 0]; // until the person scrolls up
   const keepAtEnd = () => atEnd && (list.scrollTop = list.scrollHeight);
-  list.addEventListener("scroll", () => (atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30));
+  list.addEventListener("scroll", () => {
+    atEnd = (atEnd && list.scrollTop >= top) || list.scrollHeight - list.scrollTop - list.clientHeight < 30;
+    top = list.scrollTop;
+  });
   new ResizeObserver(keepAtEnd).observe(list);
 
   function show() {
