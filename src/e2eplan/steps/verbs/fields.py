@@ -98,7 +98,7 @@ class TextField:
         # After a click, a hidden text area holds only what is selected, and Playwright's suites count on that.
         if not (text and field["isAtAClickedCaret"]):
             await (keyboard.press("ControlOrMeta+A") if field["selectsByKeys"] else self._ask("selectAll"))
-        if text and field["kind"] == "drawn":  # it indents what is typed, but not what replaces a composition
+        if "\n" in text and field["kind"] == "drawn":  # it indents what is typed, but not what replaces a composition
             await compose(self.found.page, " ", self.context)
         await (keyboard.insert_text(text) if text else keyboard.press("Delete"))
         deadline = time.monotonic() + max(self.context.seconds_left, _DRAWING_SECONDS)
