@@ -32,6 +32,7 @@ class StandIn(NamedTuple):
     at: Position | None
     # Where a plugin's server listens. One of our own is reached within this process, and learns of any TLS.
     server: Address | Callable[[bool], Awaitable[socket.socket]]
+    port: int | None = None  # the only one at which the real host listens
 
 
 class Rules:
@@ -61,7 +62,11 @@ class Rules:
         """Raises Unreachable for what is refused. `asked` is the request, or else the address."""
         if self.ignores(address.host):
             raise Unreachable("the host is in `ignore_hosts`")
-        if self._closed_at and not (address.is_local or self.stand_in(address)):
+        if (stand_in := self.stand_in(address)) and stand_in.port not in (None, address.port):
+            message = f"fixture `{stand_in.fixture}` answers at port {stand_in.port}, and refused {asked}"
+            self.host.fail(Failure(message, [f"it came from {caller}"], stand_in.at))
+            raise Unreachable("nothing listens at that port")
+        if self._closed_at and not (address.is_local or stand_in):
             if caller.process == "child" and not self._refused:  # only the first is shown, and the search is slow
                 caller = replace(caller, program=program_at(from_port))
             if 0 < len(self._refused) < _HOSTS_NAMED and address.host not in self._refused:

@@ -68,6 +68,11 @@ class _Host:
         with self.busy("handler", "Python function"):
             return await self._call(function, **arguments)
 
+    def only_input_since(self, moment: float) -> str | None:
+        *earlier, (step, span) = self._parts.latest_actions or [("", None)]
+        is_alone = span and span.began < moment and all(step != other for other, _ in earlier)
+        return step if is_alone and step.startswith(("click", "press")) else None
+
     def plan_is_sending(self, text: str) -> bool:
         return any(text in it for it in self._parts.being_sent)
 

@@ -68,7 +68,7 @@ class SessionNetwork:
                 )
             if (other := self.rules.stand_ins.get(host)) and other.fixture != name:
                 raise Failure(f"the fixture `{other.fixture}` answers for {host} already", at=spec.at("hosts"))
-            self.rules.stand_ins[host] = StandIn(name, spec.at("hosts"), server)
+            self.rules.stand_ins[host] = StandIn(name, spec.at("hosts"), server, spec.hosts_port)
 
     async def set_offline(self, offline: bool, app: str | None) -> None:
         """Without `app`, for all apps and commands."""

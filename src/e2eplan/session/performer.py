@@ -22,9 +22,9 @@ from e2eplan.plan.walk import referred_to, steps_in
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.claim_pictures import ClaimPictures
 from e2eplan.session.context import RunContext
-from e2eplan.session.passing_messages import PassingMessages, acts
 from e2eplan.session.rest import Rest
 from e2eplan.session.settings import Settings
+from e2eplan.session.watching.messages import PassingMessages, acts
 from e2eplan.steps.core.acting import act
 from e2eplan.steps.core.step import (
     STEPS,
@@ -45,10 +45,11 @@ from e2eplan.steps.core.time_limits import limit_of, usual_limit
 from e2eplan.steps.core.waiting import bounded
 from e2eplan.steps.engine.checks_made import SEEN_CHARACTERS
 from e2eplan.steps.engine.judging import Expectation, ask
-from e2eplan.steps.engine.resting import until_at_rest
+from e2eplan.steps.engine.resting import until_at_rest, until_ready_to_quit
 from e2eplan.steps.engine.retrying import with_a_last_look
 from e2eplan.steps.engine.wording import condition_of, in_words
 from e2eplan.steps.targets.splash import wait_out_splash
+from e2eplan.steps.verbs.lifecycle import Restart, Stop
 
 _LISTED_CHECKS = 50
 
@@ -149,7 +150,10 @@ class Performer:
                 if step.at_rest is True or (isinstance(step, Action) and step.awaits_rest(context)):
                     seconds = stretched(step.within) if step.within else usual_limit(context)
                     self.begin(summary, at, seconds + (longest or seconds))
-                    await until_at_rest(context, self.time_allowed(seconds))
+                    wait = (
+                        until_ready_to_quit if isinstance(step, Stop | Restart) and not step.at_rest else until_at_rest
+                    )
+                    await wait(context, self.time_allowed(seconds))
                 with blamed(step, context):
                     self.value = await with_a_last_look(step, context, partial(self._run_once, raw, context, summary))
                 self.passing.keep_looking()

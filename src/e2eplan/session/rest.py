@@ -1,8 +1,8 @@
 """Whether a session's apps and fixtures have finished what the plan set off, and if not, what they are busy with."""
 
 import asyncio
+import math
 import time
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -26,25 +26,43 @@ _ENDS_BY_ITSELF = ("request", "timer", "put off", "load", "download", "code")
 _ONLY_WAITS = ("timer", "put off", "interval", "frame", "animation", "shortened", "code")
 _HINTS = ("shortened", "unheard", "invalid")
 _OF_A_CHILD = ("child", "output", "question", "traffic")
+_TIMERS = ("timer", "put off")
+_REACHES_FOR_QUIT = 0.3  # as a quick person does
 _TAKES_EFFECT = 0.5
 _LOADS_A_PAGE = ("reload", "goto", "start", "restart")
 _STILL_FRESH = 0.5  # a look that found rest stands for the first of the next two
+
+
+def _is_outrun_by_a_quit(work: Work) -> bool:
+    is_a_wait = work.kind in (*_TIMERS, "interval", "animation") and bool(work.pending)
+    return is_a_wait and all(span.seconds > _REACHES_FOR_QUIT for span in work.pending)
 
 
 class Rest:
     def __init__(self, parts: SessionParts, apps: SessionApps, fixtures: Fixtures) -> None:
         self._parts, self._apps, self._fixtures = parts, apps, fixtures
         self._actions = Actions()
-        self._latest: deque[tuple[str, Span]] = deque(maxlen=_NAMED)  # of those, each with its step
+        self._latest = parts.latest_actions
+        self._cut_short: tuple[str, float] = "", 0.0  # by the last quit, and when
         self._rested_at: float | None = None
+        self.first_action = math.inf  # when that came
         self.is_untouched = True  # no action has come since an app was launched
         self.was_given_up = False  # a wait for rest has run out, and no action has come since
+
+    @property
+    def actions(self) -> Sequence[Span]:
+        return self._actions.spans
+
+    @property
+    def has_just_loaded(self) -> bool:
+        return bool(self._latest) and self._latest[-1][0].startswith(_LOADS_A_PAGE)
 
     @contextmanager
     def acting(self, step: str) -> Iterator[None]:
         self._actions.spans.append(span := Span(time.monotonic()))
         self._latest.append((step, span))
         self.is_untouched &= not any(hosted.is_running for hosted in self._apps)
+        self.first_action = self.first_action if self.is_untouched else min(self.first_action, span.began)
         try:
             yield
         finally:
@@ -59,14 +77,33 @@ class Rest:
         background = [text for _, app in running for text in app.spec.background]
         return Look(work, self._actions, background, time.monotonic(), sees_all)
 
-    async def busy(self) -> list[Work]:
+    async def busy(self, *, before_a_quit: bool = False) -> list[Work]:
         """Nothing, only if two looks in a row found nothing, as work may be on its way from one source to another."""
         is_fresh = self._rested_at is not None and time.monotonic() - self._rested_at < _STILL_FRESH
         self._rested_at = None
-        found = [] if is_fresh else (await self._look(Question(LINGERING))).busy(is_next=False)
-        found = found or (await self._look(Question(LINGERING, is_next=True))).busy(is_next=True)
-        self._rested_at = None if found else time.monotonic()
-        return found
+        for is_next in (True,) if is_fresh else (False, True):
+            found = (await self._look(Question(LINGERING, is_next=is_next))).busy(is_next=is_next)
+            if found := [it for it in found if not (before_a_quit and _is_outrun_by_a_quit(it))]:
+                return found
+        self._rested_at = None if before_a_quit else time.monotonic()
+        return []
+
+    async def note_what_is_cut_short(self) -> None:
+        """The app's ledgers end with it."""
+        look = await self._look(Question(LINGERING))
+        latest = self.actions[-1].began if self.actions else look.now
+        timers = [it for it in look.wanted if it.kind in _TIMERS and it.pending and it.pending[-1].began > latest]
+        self._cut_short = await self.named(timers) if timers else "", look.now
+
+    async def is_at_a_gate(self) -> bool:
+        return any(it.kind == "gate" and it.pending for it in (await self._look(Question(LINGERING))).work)
+
+    async def timed_out(self, seen: float, left: float) -> bool:
+        """Whether what the last action showed has left by a timer that was set as it came."""
+        look = await self._look(Question(time.monotonic() - seen + _TAKES_EFFECT))
+        spans = (span for it in look.work if it.kind in (*_TIMERS, "animation") for span in it.spans)
+        own = (it for it in spans if self.actions[-1].began < it.began < seen and it.seconds >= _TAKES_EFFECT)
+        return any(left - _TAKES_EFFECT < (it.ended or 0) < left + _A_WAIT_SECONDS for it in own)
 
     async def is_idle_until(self, moment: float) -> bool:
         """It is at rest, awaits no request, and has no timer that is due before then. Only an app can be."""
@@ -122,6 +159,8 @@ class Rest:
         for step, span in self._latest:
             if span.ended and (outrun := look.outrun_by(span)):
                 lines.append(f"`{step}` ran while the app was still busy with {await self.named(outrun)}")
+        if (cut := self._cut_short)[0] and self._latest and self._latest[-1][1].began < cut[1] + _TAKES_EFFECT:
+            lines.append(f"the app quit before {cut[0]} had fired; to wait for it first, add `at_rest: true`")
         if self._latest:
             step, span = self._latest[-1]
             acted = max(span.began, (span.ended or look.now) - _TAKES_EFFECT)  # it may have waited for its target

@@ -1,7 +1,7 @@
 """What the steps, fixtures and apps of one session share."""
 
 import asyncio
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from e2eplan.app_code.mutation import Mutation
 from e2eplan.apps.core.spec import AppSpec
-from e2eplan.apps.core.work import Ledger
+from e2eplan.apps.core.work import Ledger, Span
 from e2eplan.apps.instrument.loaded_files import LoadedFiles
 from e2eplan.apps.instrument.mutated_node import in_children
 from e2eplan.apps.instrument.node_network import NodeNetwork
@@ -49,6 +49,7 @@ class SessionParts:
         self.changes = Changes()
         self.times = Times()
         self.fixtures_work = Ledger()
+        self.latest_actions: deque[tuple[str, Span]] = deque(maxlen=3)  # each with its step
         self.gates: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
         self.being_sent: list[str] = []  # the address and body of each `request` step that awaits its reply
         self.alarm: asyncio.Future[Failure | Blocked] = asyncio.get_running_loop().create_future()

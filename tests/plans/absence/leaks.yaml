@@ -2,7 +2,7 @@ app: {electron: ../../samples/erring}
 fixtures:
   api: {http: {routes: {GET /p: {json: {}}}}}
 cases:
-  - id: failed-in-a-header  # says: the headers and bodies that they sent
+  - id: failed-in-a-header  # says: the headers and bodies that were sent
     <<: &leak
       what: The app lets a word out in a place that the probe does not yield.
       why: It has leaked all the same.
@@ -12,6 +12,11 @@ cases:
           expect:
             - {network: , pick: to_string(@), not: {contains: hunter2}}
     how: [{eval: "void fetch('${{ fixtures.api.url }}/p', {headers: {'x-note': 'hunter2'}})"}, {fixture: api, pick: requests, length: 1}]
+  - id: failed-in-a-cookie  # says: the headers and bodies that were sent
+    <<: *leak
+    how:
+      - {eval: "require('electron').session.defaultSession.cookies.set({url: '${{ fixtures.api.url }}', name: 'note', value: 'hunter2'})", process: main}
+      - goto: ${{ fixtures.api.url }}/p
   - id: failed-in-the-console  # says: it is otherwise in the pages' console
     <<: *leak
     how: [{eval: "console.log({user: {key: 'hunter2'}})"}]
@@ -26,6 +31,7 @@ cases:
     how:
       - eval: "console.log('hello'), void fetch('${{ fixtures.api.url }}/p', {headers: {'x-note': 'other'}})"
       - {eval: "console.error('error: no update feed')", process: main}
+      - {eval: "void fetch('${{ fixtures.api.url }}/p', {headers: {'x-note': 'other'}})", process: main}
       - {log: , contains: feed}
       - {network: , pick: to_string(@), not: {matches: hunter2|Mozilla}}
       - {console: , pick: "[?level == 'error']", length: 0}

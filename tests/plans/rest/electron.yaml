@@ -107,14 +107,14 @@ cases:
     how: [{click: throw-later}, {reload: }]
     oracle: [{that: It holds., expect: [{text: status, equals: idle}]}]
   - id: passed-autosave-before-a-restart
-    what: A draft is saved late, and the app is started again.
+    what: A draft is saved late, and the restart waits for that.
     why: A claim is about the app once it has finished.
-    how: [{click: silenced-notice}, {click: autosave}, {restart: quit}]
+    how: [{click: silenced-notice}, {click: autosave}, {restart: quit, at_rest: true}]
     oracle: [{that: It holds., expect: [{state: localStorage.draft, equals: kept}]}]
-  - id: failed-autosave-before-a-kill  # says: got null
-    what: A kill does not wait for the draft.
+  - id: failed-autosave-before-a-quit  # says: the app quit before a timer of 1s in the page
+    what: A person who quits does not wait for the draft.
     why: A claim is about the app once it has finished.
-    how: [{click: autosave}, {restart: kill}]
+    how: [{click: autosave}, {restart: quit}]
     oracle: [{that: It holds., expect: [{state: "localStorage.getItem('draft')", equals: kept, within: 200ms}]}]
   - id: failed-step-outruns-the-app  # says: `click: nothing` ran while the app was still busy with a timer of 1s
     what: A step comes before the last one's work has ended.
@@ -125,7 +125,7 @@ cases:
     what: A channel is misspelt.
     why: A claim is about the app once it has finished.
     how: [{click: unheard}]
-    oracle: [{that: It holds., expect: [{visible: toast, within: 200ms}]}]
+    oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
   - id: failed-error-dismisses-itself  # says: error showed "the error" for
     what: An error is there at once, and a timer takes it away. Neither earlier text nor a tooltip takes its place.
     why: A claim is about the app once it has finished.
@@ -167,10 +167,10 @@ cases:
     how: [{click: short-toast}, {hidden: toast}]
     oracle: [{that: It holds., expect: [{text: status, equals: done}]}]
   - id: passed-error-is-given-time
-    what: The claim says that the error may take a while to go.
+    what: The check says that the error may take a while to go.
     why: A claim is about the app once it has finished.
     how: [{click: error-at-once}]
-    oracle: [{that: It holds., within: 5s, expect: [{hidden: error}]}]
+    oracle: [{that: It holds., expect: [{hidden: error, within: 5s}]}]
   - id: failed-time-for-another-check  # says: error showed "the error" for
     what: The claim's limit is there for a slow result.
     why: A claim is about the app once it has finished.

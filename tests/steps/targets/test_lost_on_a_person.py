@@ -10,6 +10,7 @@ APP = f"app: {{electron: {TESTS / 'samples/sight'}}}\n"
 SAVED = "<p data-testid=it>Saved</p>"
 SHOWN = "visible: it", "text: it, equals: Saved", "texts: it, equals: [Saved]"
 ALL_OVER = "position: fixed; inset: 0; background:"
+NARROW = "<p data-testid=it style='width: 40px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis'>"
 DELETE = "hidden: {role: button, name: Delete}"
 HIDDEN_WINDOW = (
     "globalThis.unshown = new (main.constructor)({show: false}); await unshown.loadURL('data:text/html,<title>Late')"
@@ -68,9 +69,13 @@ ROWS = [
         PASSES,
     ),
     *on(f"<div style='height: 9000px'></div><div style='content-visibility: auto'>{SAVED}</div>", *SHOWN),
+    *on(f"{NARROW}1,234,567.89</p>", "text: it, contains: '567'", says="an amount that an ellipsis cuts short"),
+    *on(f"{NARROW}A long name for a note</p>", "text: it, equals: A long name for a note"),
     *on("<pre data-testid=it>a\n  b</pre>", 'text: it, equals: "a\\n  b"', says="read as one space"),
     (f"{in_main(HIDDEN_WINDOW)}, {{windows: , pick: '[?!visible].title', contains: Late}}", PASSES),
     ("{windows: , pick: '[].title', contains: Late, within: 200ms}", "a window that has never been shown"),
+    ("{windows: , length: 3, within: 200ms}", "a window that has never been shown"),
+    (f"{in_main('unshown.show()')}, {{windows: , length: 3}}", PASSES),
     (f"{in_main('unshown.show()')}, {{windows: , pick: '[].title', contains: Late}}", PASSES),
     (f"{in_main('unshown.hide()')}, {{windows: , pick: '[].title', contains: Late}}", PASSES),
 ]

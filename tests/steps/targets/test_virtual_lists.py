@@ -16,6 +16,7 @@ globalThis.draw = (count, first = 0) => {
   rows.parentElement.scrollTop = first * 20;
 };
 draw(1000)"""
+PADDED = "rows.innerHTML = `${'<p>A row</p>'.repeat(30)}<div style='height: 1500px'></div>`; rows.style.cssText = ''"
 UNDRAWN = 'the list <div id="rows"> draws only the rows near its view'
 DENIALS = (
     "hidden: {text: Row 500}",
@@ -34,7 +35,12 @@ ROWS = [
     ("{eval: \"rows.style.fontFamily = 'monospace'\"}, {hidden: {text: Saving}}", PASSES),
     ("{text: list, not: {contains: Row 500}, within: 300ms}", UNDRAWN),
     ("{eval: 'draw(14)'}, " + ", ".join(f"{{{it}}}" for it in DENIALS), PASSES),
-    ("{eval: \"draw(4); rows.style.height = '9999px'\"}, {hidden: row-500}", PASSES),
+    (f"{{eval: {json.dumps(PADDED)}}}, {{text: list, not: {{contains: '500'}}}}", PASSES),
+    (
+        "{eval: 'void (rows.parentElement.onscroll = () => {})'}, {text: list, not: {contains: '500'}, within: 300ms}",
+        UNDRAWN,
+    ),
+    ("{eval: \"rows.style.position = 'relative'; draw(4); rows.style.height = '9999px'\"}, {hidden: row-500}", PASSES),
 ]
 
 

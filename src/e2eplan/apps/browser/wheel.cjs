@@ -1,6 +1,7 @@
-// Whether the app listens for the wheel, or for a click. Only a page's own world knows its listeners, so an event asks it.
+// Whether the app listens for the wheel, for scrolling or for a click. Only a page's own world knows its listeners, so an event asks it.
 const QUESTION = 'e2e:wheel';
 const CLICK_QUESTION = 'e2e:click';
+const SCROLL_QUESTION = 'e2e:scroll';
 const PRESSES = /(click|(mouse|pointer)(down|up))(capture)?$/i;
 const LEVELS = 4; // a scroller may listen on a wrapper of the box that clips
 
@@ -15,6 +16,12 @@ function answerAboutTheWheel(listenersOf) {
     const path = event.composedPath();
     const near = path[0] === document.body ? path : path.slice(0, Math.min(LEVELS, path.indexOf(document.body)));
     if (!near.some(listens)) event.preventDefault();
+  }, true);
+  addEventListener(SCROLL_QUESTION, (event) => {
+    const path = event.composedPath();
+    const hears = (/** @type {EventTarget} */ node) => (listenersOf(node).scroll && !listenersOf(node).animationiteration)
+      || Object.keys(node).some((key) => key.startsWith('__') && Reflect.get(node, key)?.onScroll);
+    if (!path.some(hears)) event.preventDefault();
   }, true);
   /** @param {EventTarget} node */
   function takesClicks(node) {
@@ -32,6 +39,7 @@ function answerAboutTheWheel(listenersOf) {
 
 /** Also true where nobody answers, as in a frame that has a process of its own. @param {Element} element */
 const mayTakeTheWheel = (element) => element.dispatchEvent(new Event(QUESTION, { cancelable: true, composed: true }));
+const mayFollowScrolling = (/** @type {Element} */ element) => element.dispatchEvent(new Event(SCROLL_QUESTION, { cancelable: true, composed: true }));
 const mayTakeAClick = (/** @type {Element} */ element) => element.dispatchEvent(new Event(CLICK_QUESTION, { cancelable: true, composed: true }));
 
-module.exports = { answerAboutTheWheel, mayTakeAClick, mayTakeTheWheel };
+module.exports = { answerAboutTheWheel, mayFollowScrolling, mayTakeAClick, mayTakeTheWheel };

@@ -95,6 +95,9 @@ class PageWindows:
     def id_of(self, page: Page) -> int | None:
         return None
 
+    def was_opened_before(self, facts: dict[str, Any], moment: float) -> bool:
+        return True
+
     def was_hidden(self, page: Page) -> bool:
         """Whether it was shown and then hidden, after which it draws nothing."""
         return False

@@ -115,6 +115,10 @@ class App:
         """Asks as a user or a client would. Says whether there was a way to ask."""
         raise NotImplementedError
 
+    async def ask_to_close(self) -> bool:
+        """The same, by the close buttons of its windows if it has any."""
+        return await self.ask_to_quit()
+
     async def settle(self) -> None:
         """Returns once the app has shown that it is alive, and whatever it reported before has arrived."""
 
@@ -132,10 +136,10 @@ class App:
     async def shut_down(self, way: str, seconds: float) -> bool:
         """Ends it so that it can start again. False if it was asked to quit, and still runs."""
         self.quit_code = None
-        if way == "quit" and not await self._quit(seconds):
+        if way != "kill" and not await (self._close if way == "close" else self._quit)(seconds):
             self.ending = False
             return False
-        self.quit_code = self.process.returncode if self.process and way == "quit" else None
+        self.quit_code = self.process.returncode if self.process and way != "kill" else None
         await self.kill()
         return True
 
@@ -145,12 +149,18 @@ class App:
         await self.kill()
 
     async def _quit(self, seconds: float) -> bool:
+        return await self._end_by(self.ask_to_quit, seconds)
+
+    async def _close(self, seconds: float) -> bool:
+        return await self._end_by(self.ask_to_close, seconds)
+
+    async def _end_by(self, ask: Callable[[], Coroutine[Any, Any, bool]], seconds: float) -> bool:
         self.ending = True
         if self.process is None or self.process.returncode is not None:
             return True
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                if await self.ask_to_quit():
+                if await ask():
                     await self.process.wait()
         return self.process.returncode is not None
 

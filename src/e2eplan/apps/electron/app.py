@@ -32,6 +32,7 @@ from e2eplan.base.errors import Blocked, Failure, NotYet, unknown
 from e2eplan.system.electron_versions import version_of, why_unsupported
 from e2eplan.system.stand_in_programs import opened_file
 
+_LIVES_ON_SECONDS = 1.0
 _THROWN_ON_LOAD = re.compile(rb"App threw an error during load\r?\n(.*\S.*)\n")
 _IN_A_LISTENER = re.compile(r"^ +at (async )?(App|EventEmitter|BrowserWindow)\.", re.MULTILINE)  # `app` is either
 
@@ -159,6 +160,8 @@ class ElectronApp(WindowApp):
                 self.host.errors.handled((self.process, facts["promise"]))
             case "kept":
                 self.host.errors.keep(**facts)
+            case "unheard" if not self.ending:
+                self.host.errors.fail(f"the IPC message `{facts['channel']}` had no listener")
             case "not-loaded" if not self.ending:
                 self.events.errors.not_loaded(**facts)
             case "renderer-gone" if not facts["quitting"]:
@@ -169,7 +172,7 @@ class ElectronApp(WindowApp):
                 self.host.fail(Failure(facts["why"]))
             case "ipc" if self._ipc:
                 self._ipc.hear(facts)
-            case "request" | "response" | "started":
+            case "request" | "sent" | "response" | "started":
                 self.host.node_network.take(event, facts)
             case "relaunch":
                 self.main.relaunch = facts
@@ -287,6 +290,17 @@ class ElectronApp(WindowApp):
                 await self.main.call("quit")
             elif session := next(iter(self.pages.values()), None):
                 await asyncio.gather(session.send("Browser.close"), return_exceptions=True)
+        return True
+
+    async def ask_to_close(self) -> bool:
+        if not (self.main.inspector and self.process):
+            return await self.ask_to_quit()
+        with suppress(Failure):
+            await self.main.call("closeWindows")
+            while self.process.returncode is None:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(asyncio.shield(self.process.wait()), _LIVES_ON_SECONDS)
+                await self.main.call("quitIfResident")
         return True
 
     async def disconnect(self) -> None:

@@ -29,15 +29,18 @@ class ElectronWindows(PageWindows):
         self.ids: dict[Page, int | None] = {}
         self._facts: list[dict[str, Any]] = []
         self._ever_shown: set[int] = set()
+        self._opened_at: dict[int | None, float] = {}
         self._first_shown: int | None = None
         self._first_shown_at = 0.0
         self._keys: dict[str, Any] = {}  # what the main process has read each chord as
 
     def forget(self) -> None:
         self._facts, self.ids, self._ever_shown, self.known = [], {}, set(), {}
+        self._opened_at = {}
 
     def take(self, windows: list[dict[str, Any]]) -> None:
         self._facts = windows
+        self._opened_at = {facts["id"]: self._opened_at.get(facts["id"], time.monotonic()) for facts in windows}
         self.known |= {facts["id"]: facts for facts in windows if facts["id"] is not None}
         if not self._ever_shown:
             self._first_shown_at = time.monotonic()
@@ -105,6 +108,10 @@ class ElectronWindows(PageWindows):
 
     def id_of(self, page: Page) -> int | None:
         return self.ids.get(page)
+
+    def was_opened_before(self, facts: dict[str, Any], moment: float) -> bool:
+        """A new launch makes its helper windows again, before it shows its first."""
+        return self._opened_at.get(facts["id"], 0.0) <= max(moment, self._first_shown_at)
 
     def was_hidden(self, page: Page) -> bool:
         return self.ids.get(page) in self._ever_shown and not self._facts_of(page).get("visible", True)

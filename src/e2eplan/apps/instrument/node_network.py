@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps.core import scripts
 from e2eplan.base.growing_file import GrowingFile
-from e2eplan.base.latest import Latest
+from e2eplan.base.latest import KEPT_ENTRIES, Latest
 
 if TYPE_CHECKING:
     from e2eplan.network.gateway import ProxyAccess
@@ -26,6 +26,8 @@ class NodeNetwork:
         self._folder, self._keep, self._file = folder, keep, folder / f"requests-{id(self):x}.jsonl"
         self._reports = GrowingFile(self._file)
         self._made = Latest()
+        self._sent = Latest()  # pieces, each with its `request`
+        self._latest: dict[str, dict[str, Any]] = {}  # by key, as a body may outlast the start of the reply
         self._unanswered: dict[str, dict[str, Any]] = {}
         self._started: dict[int, str] = {}  # names, by process id
         self._hooked: set[int] = set()
@@ -49,10 +51,12 @@ class NodeNetwork:
         is_confined = _CONFINED.search(" ".join([*command, env.get("NODE_OPTIONS", "")]))
         return env if is_confined else env | scripts.requiring(self.hook(proxy), env)
 
-    def take(self, event: str, facts: dict[str, Any]) -> None:
+    def take(self, event: str, facts: dict[str, Any], process: str = "main") -> None:
         match event:
             case "request":
                 self._begin(**facts)
+            case "sent" if request := self._latest.get(facts.pop("key")):
+                self._sent.append(facts | {"request": request, "process": process})
             case "response":
                 self._end(**facts)
             case "started":
@@ -69,6 +73,9 @@ class NodeNetwork:
     def _begin(self, key: str, method: str, url: str) -> None:
         self._unanswered[key] = {"method": method, "url": url, "status": None, "failure": None}
         self._made.append(self._unanswered[key])
+        self._latest[key] = self._unanswered[key]
+        if len(self._latest) > KEPT_ENTRIES:
+            del self._latest[next(iter(self._latest))]
 
     def _end(self, key: str, status: int | None, failure: str | None) -> None:
         if request := self._unanswered.pop(key, None):
@@ -79,20 +86,34 @@ class NodeNetwork:
     def _catch_up(self) -> None:
         for line in self._reports.new_lines():
             with suppress(ValueError):  # a full disk may have cut it short
-                self.take(**json.loads(line))
+                self.take(**json.loads(line), process="child")
 
     def forget(self) -> None:
         """A program that we cannot look into stays a gap for as long as it runs."""
         import psutil
 
         self._catch_up()
-        self._made, self._unanswered = Latest(), {}
+        self._made, self._sent, self._unanswered, self._latest = Latest(), Latest(), {}, {}
         self._started = {pid: name for pid, name in self._started.items() if psutil.pid_exists(pid)}
 
     @property
     def requests(self) -> Latest:
         self._catch_up()
         return self._made
+
+    def sent(self) -> tuple[list[dict[str, Any]], str | None]:
+        """Each request with its `headers` and its `body`, and why some of that may be missing."""
+        whole: dict[int, dict[str, Any]] = {
+            id(it): it | {"headers": {}, "body": bytearray(), "is_cut": False} for it in self.requests
+        }
+        for piece in self._sent:
+            if entry := whole.get(id(piece["request"])):
+                pairs = (line.partition(": ") for line in piece["headers"] if line)
+                entry["headers"] |= {name.lower(): value for name, _, value in pairs}
+                entry["body"] += piece["body"].encode(errors="replace")
+                entry["process"] = piece["process"]
+                entry["is_cut"] |= piece["is_cut"]
+        return [it for it in whole.values() if "process" in it], self._sent.gap
 
     @property
     def gap(self) -> str | None:

@@ -14,6 +14,7 @@ from e2eplan.base.patience import stretched
 from e2eplan.base.readings import value_of
 from e2eplan.base.spec import Duration, resolve, show_duration
 from e2eplan.language.doubts import Doubts
+from e2eplan.language.judgements import Missing
 from e2eplan.steps.core.acting import note_secrets, when_possible
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe, Query, Repeatable, Yields, blamed
@@ -156,6 +157,9 @@ class Expectation:
             self.value = await check(probe, limited, self._doubts)
         except NotYet:
             await refuse(probe, limited, self._doubts)
+            if self.is_claim and await context.performer.passing.was_confirmed(probe, context):
+                self.value = True if probe.verb == "visible" else Missing("it was shown, and has gone in its time")
+                return
             raise
         await refuse(probe, limited, self._doubts)
 

@@ -24,6 +24,16 @@ async def until_at_rest(context: StepContext, seconds: float) -> None:
         await _give_up(context, busy, seconds)
 
 
+async def until_ready_to_quit(context: StepContext, seconds: float) -> None:
+    """A person lets the app answer, but does not know of its timers, and so does not wait for a debounce."""
+    deadline = time.monotonic() + seconds
+    while busy := await context.rest.busy(before_a_quit=True):
+        if time.monotonic() >= deadline:
+            return await _give_up(context, busy, seconds)
+        await asyncio.sleep(_LOOK_SECONDS)
+    return await context.rest.note_what_is_cut_short()
+
+
 async def still_busy(context: StepContext, deadline: float, asked_since: float | None = None) -> list["Work"]:
     """Waits for rest, and for the answer to each request and call since `asked_since`. Gives what is left."""
     while True:

@@ -6,7 +6,7 @@ const { readEnabled } = require('./read.cjs');
 
 const PRESSING = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 
-/** @typedef {{ element: WeakRef<Element>, missed?: boolean, guard?: AbortController }} Aim */
+/** @typedef {{ element: WeakRef<Element>, over?: Element, missed?: boolean, guard?: AbortController }} Aim `over` takes the pointer for it. */
 
 const placeOf = (/** @type {Element} */ element) => JSON.stringify(element.getBoundingClientRect());
 const isAnimated = (/** @type {Element} */ element) => upFrom(element).some((node) => node.getAnimations().some((it) => it.playState === 'running'));
@@ -44,8 +44,8 @@ async function takeAim(offset, presses, frames) {
     if (intersectionRatio < 0.99) return [];
     const [x, y] = pointAt(element, offset);
     const hit = /** @type {Document} */ (element.getRootNode()).elementFromPoint(x, y);
-    if (!hit || !holds(element, hit) || (presses && !readEnabled(element))) continue;
-    guard(aim, element, presses ? PRESSING : ['mousemove']);
+    if (!hit || !(holds(element, hit) || hit === aim.over) || (presses && !readEnabled(element))) continue;
+    guard(aim, hit === aim.over ? hit : element, presses ? PRESSING : ['mousemove']);
     return [x, y];
   }
   return false;

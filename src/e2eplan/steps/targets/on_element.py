@@ -80,6 +80,8 @@ async def reached(target: Target, by: str, context: StepContext) -> Found:
             await found.locator.locator(through_slots(up=reach["reveal"])).hover(timeout=_REVEAL_MS)
     if (aside := reach.get("aside")) and (box := await found.locator.bounding_box(timeout=timeout_ms(context))):
         await found.page.mouse.move(box["x"] + aside[0], box["y"] + aside[1])
+    if reach.get("by_placeholder") and (box := await found.locator.bounding_box(timeout=timeout_ms(context))):
+        await found.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     if reach.get("why"):
         raise NotYet(f"{target} is {reach['why']}")
     return Found(found.page, found.locator.locator(through_slots(stand_in=True))) if reach.get("by_label") else found

@@ -2,6 +2,7 @@
 const { below, holds, holdsPoint, parentOf, upFrom } = require('../../apps/browser/dom.cjs');
 const { CONTROL, FAINT, boxOf, isDrawn, isRoomy, layerOf, meet, standInFor, viewport, whyInvisible, whyUndrawn } = require('../../apps/browser/sight.cjs');
 const { editorWith } = require('./editors.cjs');
+const { isPlaceholderOf, stretchedLinkOver } = require('./overlays.cjs');
 const { scrollTo, viewAt, whyNoneIsFree } = require('./showing.cjs');
 
 /**
@@ -11,7 +12,8 @@ const { scrollTo, viewAt, whyNoneIsFree } = require('./showing.cjs');
 /**
  * `reveal` counts the levels up to an element on which the pointer may make it appear. With `by_label`, its label takes the click.
  * `aside` is a place for the pointer, from the element's corner, at which what covers it may go.
- * @typedef {{ why: string, reveal?: number, by_label?: boolean, aside?: number[] }} Reach
+ * With `by_placeholder`, a click on that must give it the focus.
+ * @typedef {{ why: string, reveal?: number, by_label?: boolean, by_placeholder?: boolean, aside?: number[] }} Reach
  */
 
 const AIMED = Symbol.for('e2e.aimed'); // where the action finds the element
@@ -94,10 +96,13 @@ function reachOf(element, way) {
     const isHotSpot = why === 'transparent' && layerOf(parent).opacity >= FAINT && !element.textContent.trim() && !element.childElementCount
       && !element.matches(`${CONTROL}, button, a, img, [role=button]`) && (element instanceof SVGElement || !isDrawn(element));
     if (why && !isHotSpot) return unseen(element, why);
+    const link = stretchedLinkOver(element);
+    if (link && !stackAt(element).includes(element)) scrollTo(element, element);
     const stack = stackAt(element);
+    const over = stack[0] && (stack[0] === link || isPlaceholderOf(stack[0], element)) ? stack[0] : undefined;
     const byLabel = drawn !== element && drawn.localName === 'label' && stack[0] !== element;
-    const isCovered = !byLabel && !way.offset && stack.includes(element) && !holds(element, stack[0]);
-    Reflect.set(document, AIMED, { element: new WeakRef(byLabel ? drawn : element) });
+    const isCovered = !byLabel && !over && !way.offset && stack.includes(element) && !holds(element, stack[0]);
+    Reflect.set(document, AIMED, { element: new WeakRef(byLabel ? drawn : element), over });
     return { why: whyNoPointer(byLabel ? drawn : element, way), by_label: byLabel, aside: isCovered ? placeAside(element) : undefined };
   }
   Reflect.set(document, AIMED, { element: new WeakRef(element) });
@@ -107,6 +112,8 @@ function reachOf(element, way) {
   // The list that a combo box has opened may lay a backdrop over it, while it goes on taking the keys.
   const isChoosing = way.by === 'keys' && element.matches(':focus') && element.closest('[aria-expanded=true]');
   const covered = isChoosing ? '' : whyCovered(editorWith(element)?.frame ?? drawn, way);
+  const [top] = covered ? stackAt(element) : [];
+  if (top && way.by === 'keys' && isPlaceholderOf(top, element)) return element.matches(':focus') ? { why: '' } : { why: covered, by_placeholder: true };
   return { why: covered, aside: covered ? placeAside(element) : undefined };
 }
 

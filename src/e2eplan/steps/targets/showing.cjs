@@ -114,6 +114,16 @@ function whyBroken(element) {
   return isRemote ? '' : `a picture that did not load: ${element.currentSrc.slice(0, 200)}`;
 }
 
+/** A name is cut on purpose, and is still known by its start. An amount that is cut reads as another. @param {Element} element */
+function whyCutShort(element) {
+  if (!/^\P{L}{0,3}\d{1,3}([, .\u00a0\u202f]\d{3})+([.,]\d\d?)?[\s\p{Sc}%]*$/u.test(element.textContent.trim())) return '';
+  const box = upFrom(element).slice(0, 3).find((it) => layerOf(it).style.textOverflow === 'ellipsis' && layerOf(it).style.overflowX !== 'visible');
+  const text = document.createRange();
+  text.selectNodeContents(element);
+  const [whole, shown] = [boxOf(text), meet(boxOf(text), boxOf(box ?? text))];
+  return shown.right - shown.left < 0.8 * whole.width && !element.closest('[title]') ? 'an amount that an ellipsis cuts short' : '';
+}
+
 /** Why a visible element surely shows a person nothing, or ''. It scrolls only to get out from under a cover. @param {Element} element */
 function whyLost(element) {
   if (whyUndrawn(element)) return '';
@@ -126,7 +136,7 @@ function whyLost(element) {
   /** The nearest thing over it decides. @type {CoverIn} */
   const coverIn = (stack, depth) => [stack.slice(0, depth).findLast((it) => isPassing(it) || isOpaque(it))].find((it) => it && !isPassing(it));
   const why = whyNoneIsFree(element, parts, [], coverIn, false);
-  return why.startsWith('covered') ? `wholly ${why}` : whyBroken(element);
+  return why.startsWith('covered') ? `wholly ${why}` : whyBroken(element) || whyCutShort(element);
 }
 
 /** Why a person could not see it, or '' if they could. Null if there is no telling. @param {Element} given @param {View[]} views */

@@ -1,6 +1,7 @@
 // A virtual list draws only the rows near its view, and leaves blank the room of the others.
 const { below, childrenOf, holds, isText, parentOf, tagOf, upFrom } = require('../../apps/browser/dom.cjs');
 const { CONTROL, GRAPHIC, boxOf, isPage, isRoomy, layerOf, whyUndrawn } = require('../../apps/browser/sight.cjs');
+const { mayFollowScrolling, mayTakeTheWheel } = require('../../apps/browser/wheel.cjs');
 
 const FEWEST_ROWS = 3;
 
@@ -31,11 +32,20 @@ function rowsAround(edge, scroller) {
   return runs.findLast((rows) => rows.filter((it) => it.textContent.trim()).length >= FEWEST_ROWS) ?? [];
 }
 
+/** Its rows simply follow each other, it keeps no empty ones, and nothing would draw more as it is scrolled. @param {Element[]} rows @param {Element} scroller */
+function isOnlyPadded(rows, scroller) {
+  const isInFlow = (/** @type {Element} */ it) => layerOf(it).style.position !== 'absolute' && layerOf(it).style.transform === 'none';
+  const empty = [...parentOf(rows[0])?.children ?? []].filter((it) => !it.textContent.trim());
+  const chain = upFrom(rows[0]);
+  return chain.slice(0, chain.indexOf(scroller)).every(isInFlow) && empty.length < FEWEST_ROWS && !mayFollowScrolling(scroller) && !mayTakeTheWheel(scroller);
+}
+
 function virtualLists() {
   const overflows = (/** @type {Element} */ it) => it.clientHeight > 0 && it.scrollHeight > 2 * it.clientHeight;
   const scrolls = (/** @type {Element} */ it) => it === document.scrollingElement || (!isPage(it) && getComputedStyle(it).overflowY !== 'visible');
   return below(document).filter((it) => overflows(it) && scrolls(it))
-    .flatMap((scroller) => edgesIn(scroller).map((edge) => rowsAround(edge, scroller))).filter((rows) => rows.some((it) => !whyUndrawn(it)));
+    .flatMap((scroller) => edgesIn(scroller).map((edge) => rowsAround(edge, scroller))
+      .filter((rows) => rows.some((it) => !whyUndrawn(it)) && !isOnlyPadded(rows, scroller)));
 }
 const hasVirtualList = () => virtualLists().length > 0;
 

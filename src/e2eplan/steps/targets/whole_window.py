@@ -47,6 +47,8 @@ async def in_the_whole_window(probe: Probe, reading: Reading, context: StepConte
         raise Unreadable("a frame or a view of the window did not answer") from None
     if not target.its_frame and not target.in_:  # else what holds it has been found
         reading = await unless_blank(probe, reading, target.its_window, context)
+    if why := await context.performer.passing.why_no_answer(probe, target, context):
+        reading = reading.lacking(Gap(why, "no answer"))
     return reading.with_views(views)
 
 

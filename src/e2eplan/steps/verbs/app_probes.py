@@ -85,11 +85,17 @@ class Windows(Probe):
     async def read(self, context: StepContext) -> Any:
         listed, self._shown = await (windows := context.window_app.windows).listed(), None
         seeks = self.given and ("?" in (self.pick or "") or all(it.finds for it in self.each))
-        if seeks and not (self.checks_absence or all(it["visible"] for it in listed) or "visible" in str(self._source)):
+        counts = self.given and not seeks  # and then knows of the helper windows that the launch has made
+        if self.given and not (
+            self.checks_absence or all(it["visible"] for it in listed) or "visible" in str(self._source)
+        ):
             unshown = [
                 (facts["title"], facts["url"])
                 for page, facts in await windows.described()
-                if facts["kind"] == "window" and not facts["visible"] and not (page and windows.was_hidden(page))
+                if facts["kind"] == "window"
+                and not facts["visible"]
+                and not (page and windows.was_hidden(page))
+                and not (counts and windows.was_opened_before(facts, context.rest.first_action))
             ]
             self._shown = [it for it in listed if it["visible"] or (it["title"], it["url"]) not in unshown]
         return listed

@@ -17,6 +17,11 @@ def _named_twice(written: Action) -> Iterable[Problem]:
         yield Problem(at, "invalid", f"`{written.verb}` names what it means already; leave out `app`")
 
 
+def _way(written: str, context: StepContext, name: str | None = None) -> str:
+    """What has no windows is closed by asking it to quit."""
+    return "quit" if written == "close" and not getattr(context.startable(name), "window", None) else written
+
+
 class Launching(Action):
     args: list[Text] = []
     """More arguments, for this launch only."""
@@ -48,17 +53,18 @@ class Stop(Action):
     """Ends the app, or the named one of `apps` or of the `process` fixtures, and waits until it has gone."""
 
     stop: Text | None
-    how: Literal["quit", "kill"] = "quit"
-    """`quit` asks it to end, which for a fixture is SIGTERM. `kill` gives it no chance."""
+    how: Literal["quit", "close", "kill"] = "quit"
+    """`quit` asks it to end, which for a fixture is SIGTERM. `close` closes an Electron app's windows first.
+    `kill` gives it no chance."""
     refers_to = "what stops"
     default_seconds = 10.0
 
     def awaits_rest(self, context: StepContext) -> bool:
-        return self.how == "quit" and self.stop not in context.fixtures.startable
+        return self.how != "kill" and self.stop not in context.fixtures.startable
 
     async def run(self, context: StepContext) -> None:
         seconds = max(context.seconds_left - _KILL_SECONDS, context.seconds_left / 2)
-        if not await context.stop(self.stop, self.how, seconds):
+        if not await context.stop(self.stop, _way(self.how, context, self.stop), seconds):
             name, waited = f"`{self.stop}`" if self.stop else "the app", show_duration(seconds)
             raise Failure(f"{name} was asked to quit, and still runs after {waited}", ["`how: kill` does not ask"])
 
@@ -68,17 +74,21 @@ class Stop(Action):
 
 @step
 class Restart(Launching):
-    """Ends the app and starts it again with the same user data. `quit` asks it to; `kill` gives it no chance."""
+    """Ends the app and starts it again with the same user data.
 
-    restart: Literal["quit", "kill"]
+    `quit` asks it to, as its menu does. `close` uses the close button of each window. `kill` gives it no chance.
+    """
+
+    restart: Literal["quit", "close", "kill"]
     needs = "app"
     default_seconds = LAUNCH_SECONDS
 
     def awaits_rest(self, context: StepContext) -> bool:
-        return self.restart == "quit"
+        return self.restart != "kill"
 
     async def run(self, context: StepContext) -> None:
         if context.hosted is None:
             raise Failure("there is no app to restart")
-        if not await context.hosted.restart(self.restart, context.seconds_left / 3, self.args, self.env):
+        way = _way(self.restart, context)
+        if not await context.hosted.restart(way, context.seconds_left / 3, self.args, self.env):
             raise Failure("the app did not quit when asked; it may cancel its quit (`restart: kill` does not ask)")

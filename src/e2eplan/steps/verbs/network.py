@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
+from e2eplan.apps.core.sent import with_body
 from e2eplan.base.errors import Blocked
 from e2eplan.base.readings import Gap, Reading, ViewEntry, WiderView, gathered, history, url_decoded
 from e2eplan.base.shapes import Fields, http_method
@@ -49,7 +50,7 @@ class Network(Probe):
     """Yields the pages' answered and failed requests: `method`, `url`, `status` and `failure`.
 
     A check for absence also sees the requests of the app's other processes, those that still await an answer, and
-    what the pages send in a header, in a body or by WebSocket.
+    what any of them sends in a header, a cookie or a body, or a page by WebSocket.
     """
 
     network: Nothing
@@ -94,15 +95,22 @@ class Network(Probe):
         decoded = gathered([ViewEntry(it | {"url": url_decoded(Reading(it["url"]))}) for it in requests])
         views += [WiderView(decoded, "once the addresses are decoded")] if decoded.parts else []
         if context.hosted and context.hosted.window:
-            sent = context.window_app.events.sent
+            sent, gap = await self._sent(context)
             for headers in (it.parts["headers"].wider for it in sent if "headers" in it.parts):
                 # From here on their credentials are masked wherever they show.
                 context.redacted({"headers": dict(it.whole.split(": ", 1) for it in headers)})
-            for entry in sent if self.process == "all" else ():
-                entry.put(process="page")
-            whole = history(self.verb, gathered(sent), context.window_app.events.with_bodies.gap)
-            views.append(WiderView(whole, "with the pages' WebSockets, and the headers and bodies that they sent"))
+            whole = history(self.verb, gathered(sent), gap)
+            views.append(WiderView(whole, "with the WebSockets, and the headers and bodies that were sent"))
         return reading.with_views(it for it in views if not it.reading.is_plain or it.reading.value != reading.value)
+
+    async def _sent(self, context: StepContext) -> tuple[list[ViewEntry], str | None]:
+        assert context.hosted
+        events = context.window_app.events
+        of_node, gap = ([], None) if self.process == "page" else context.hosted.node_network.sent()
+        sent = [*((it, "page") for it in await events.sent()), *((with_body(it), it["process"]) for it in of_node)]
+        for entry, process in sent if self.process == "all" else ():
+            entry.put(process=process)
+        return [entry for entry, _ in sent], events.with_bodies.gap or gap
 
     async def _of_pages(self, context: StepContext) -> tuple[list[Request], str | None]:
         await (app := context.window_app).catch_up()

@@ -14,6 +14,8 @@ from e2eplan.base.hosts import is_loopback
 
 _NOT_LOADED = "a window's page did not load"
 _NO_SCRIPT = "a script of the app's did not load"
+_NO_STYLES = "a style sheet of the app's did not load"
+_USERS_OWN = re.compile(r"(?:user|custom|override)[^/]*$", re.IGNORECASE)  # there only if a person has written one
 _SILENCED = "Uncaught (silenced) "  # from page-events.cjs
 _ABORTED = "net::ERR_ABORTED"
 _MEANT = ("net::ERR_BLOCKED_BY_CLIENT", "net::ERR_INTERNET_DISCONNECTED")  # by the app, or by the plan
@@ -35,9 +37,18 @@ def _is_the_apps(url: str, page_url: str) -> bool:
     return urlsplit(url)[:2] == urlsplit(page_url)[:2] or not (_is_on_the_web(url) or url.startswith("chrome"))
 
 
+def _is_a_needed_sheet(request: Request) -> bool:
+    """What a frame shows, such as the preview of a document, is not the app's to get right."""
+    with suppress(Error):
+        is_a_sheet = request.resource_type == "stylesheet" and not request.frame.parent_frame
+        return is_a_sheet and not _USERS_OWN.search(urlsplit(request.url).path)
+    return False
+
+
 def _failure_of(request: Request) -> str:
     """Chromium says of a worker's missing file that it was aborted."""
-    file = path_of(request.url) if request.failure == _ABORTED and request.resource_type == "script" else None
+    is_code = request.resource_type in ("script", "stylesheet")
+    file = path_of(request.url) if request.failure == _ABORTED and is_code else None
     return "net::ERR_FILE_NOT_FOUND" if file and not has_text(file, lambda _: True) else str(request.failure)
 
 
@@ -74,8 +85,9 @@ class PageErrors:
         self._failed.add(request)
         with suppress(Error):  # a service worker's has no frame
             page_url = request.frame.page.url
-        if request.resource_type == "script" and outcome not in _MEANT and _is_the_apps(request.url, page_url):
-            self._fail(_NO_SCRIPT, f"{request.url[:500]} ({outcome})")
+        what = _NO_SCRIPT if request.resource_type == "script" else _NO_STYLES if _is_a_needed_sheet(request) else None
+        if what and outcome not in _MEANT and _is_the_apps(request.url, page_url):
+            self._fail(what, f"{request.url[:500]} ({outcome})")
         elif not self._explains_nothing(request):
             self._host.errors.keep(f"{request.method} {request.url[:200]}", outcome)
 

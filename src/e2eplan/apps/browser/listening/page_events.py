@@ -1,7 +1,7 @@
 """Journals what happens in an app's pages and around them: console, network, dialogs and other native things."""
 
+import asyncio
 import json
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -18,15 +18,16 @@ from e2eplan.apps.core.answers import Armed
 from e2eplan.apps.core.inspector import is_devtools
 from e2eplan.apps.core.native import DIALOG_FIELDS, NATIVE
 from e2eplan.apps.core.scripts import linked
+from e2eplan.apps.core.sent import with_body
 from e2eplan.base.errors import Blocked, Failure, unknown
 from e2eplan.base.latest import Latest
-from e2eplan.base.readings import Gap, Reading, ViewEntry, WiderText, url_decoded
+from e2eplan.base.readings import Gap, Reading, ViewEntry
 
 _NOTIFICATION = "e2e:notification "  # how notifications.js begins its messages
 _PRINTED = "e2e:printed "
 PICKER = "e2e:picker "
 _ASKING = (PICKER, ASKS_THE_CLIPBOARD)
-_BROWSERS_HEADER = re.compile(r"accept|user-agent$|sec-|origin$|referer$|content-(type|length)$|upgrade-")
+_COOKIE_SECONDS = 1.0
 _ANSWER_EXAMPLES = {"open": "[PATH]", "save": "PATH", "confirm": "true", "prompt": "TEXT"}
 
 
@@ -39,13 +40,12 @@ def _sent_by(request: Request) -> dict[str, Any]:
     return {"body": request.post_data_buffer, "headers": request.headers}
 
 
-def _with_body(entry: dict[str, Any]) -> ViewEntry:
-    """The headers are searched, but a failure does not show them, as any of them may hold a credential."""
-    text = (entry["body"] or b"").decode(errors="replace")
-    own = [f"{name}: {value}" for name, value in entry.get("headers", {}).items() if not _BROWSERS_HEADER.match(name)]
-    headers = Reading("…", wider=tuple(WiderText("…", it) for it in own))
-    decoded = {"url": url_decoded(Reading(entry["url"])), "body": url_decoded(Reading(text))}
-    return ViewEntry(entry | decoded | {"headers": headers})
+async def _with_cookies(entry: dict[str, Any]) -> dict[str, Any]:
+    """Chromium adds them after the page has let go of the request, so they must be asked for."""
+    if (request := entry.pop("request", None)) and request.url.startswith("http"):
+        with suppress(Error, TimeoutError):  # it never left, or its page has gone
+            entry["headers"] = entry["headers"] | await asyncio.wait_for(request.all_headers(), _COOKIE_SECONDS)
+    return entry
 
 
 class AsksAPerson(Protocol):
@@ -107,12 +107,12 @@ class PageEvents:
     def unanswered(self) -> list[dict[str, Any]]:
         return [_request_entry(request, None) for request in self._unanswered if not is_devtools(request.url)]
 
-    @property
-    def sent(self) -> list[ViewEntry]:
+    async def sent(self) -> list[ViewEntry]:
         """Each request and WebSocket of the pages, with what it has sent as its `body`."""
         waiting = [it for it in self._unanswered if not is_devtools(it.url)]
         unanswered = (_request_entry(it, None) | _sent_by(it) for it in waiting)
-        return [_with_body(it) for it in (*self.with_bodies, *unanswered, *self._sockets.values())]
+        answered = await asyncio.gather(*map(_with_cookies, self.with_bodies))
+        return [with_body(it) for it in (*answered, *unanswered, *self._sockets.values())]
 
     def add_native(self, name: str, summary: str, entry: dict[str, Any]) -> None:
         self._native[name].append(entry)
@@ -202,7 +202,7 @@ class PageEvents:
         entry = _request_entry(request, response)
         if request not in self._forgotten:
             self.network.append(entry)
-            self.with_bodies.append(entry | _sent_by(request))
+            self.with_bodies.append(entry | _sent_by(request) | {"request": request})
         brief = entry | {"url": request.url[:2000]}
         self.host.record("network", f"{request.method} {brief['url']} {entry['status'] or request.failure}", **brief)
 

@@ -1,11 +1,12 @@
 // Hides how the app was started, holds back `ready`, and leaves relaunching to the runner.
 'use strict';
-const { app } = require('electron');
+const { BaseWindow, app } = require('electron');
 const { report } = require('./runner.cjs');
 const { intercept } = require('./wrapping.cjs');
 
 /** @type {string[]} */
 let ourArguments = [];
+let isQuitting = false;
 /** @type {(value?: unknown) => void} */
 let release;
 const released = new Promise((resolve) => { release = resolve; });
@@ -60,5 +61,17 @@ function install({ ours, whyNoSandbox }) {
   }
 }
 
-const calls = { quit() { setImmediate(() => app.quit()); } };
+const shownWindows = () => BaseWindow.getAllWindows().filter((it) => it.isVisible() || it.isMinimized());
+
+const calls = {
+  quit() { setImmediate(() => app.quit()); },
+  /** As a person would, the latest first. */
+  closeWindows() {
+    isQuitting = false;
+    app.once('before-quit', () => { isQuitting = true; });
+    for (const window of shownWindows().sort((a, b) => b.id - a.id)) setImmediate(() => window.isDestroyed() || window.close());
+  },
+  /** For an app that lives on in the tray or the dock. */
+  quitIfResident() { if (!isQuitting && !shownWindows().length) calls.quit(); },
+};
 module.exports = { install, release: () => release(), removeOurArguments, calls };

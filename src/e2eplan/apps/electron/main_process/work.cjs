@@ -5,11 +5,36 @@ const { keepChunksApart } = require('../../core/stream-chunks.cjs');
 const { followPromises, noteMessages, wrap } = require('../../rest/ledger.cjs');
 const { followChild, followNodeWorld, followRequest, overhear } = require('../../rest/node.cjs');
 const { fetchLine, requestLine } = require('../../rest/requests.cjs');
+const { report } = require('./runner.cjs');
 
 /** @typedef {import('../../rest/ledger.cjs').Ledger} Ledger */
 
 const SESSION_WORK = ['clearCache', 'clearData', 'clearStorageData'];
 const CONTENTS_WORK = ['capturePage', 'printToPDF', 'savePage'];
+const INPUT = ['mouseDown', 'mouseUp', 'rawKeyDown', 'keyDown'];
+const AFTER_INPUT_MS = 500;
+const { uptime } = process; // which no `clock` moves
+
+/**
+ * Pages announce much that nobody need hear, as they load or in passing. What a person's click or key sends is meant to arrive.
+ * @param {Ledger} ledger @param {Electron.WebContents} contents
+ */
+function followUnheard(ledger, contents) {
+  const heardOnce = new Set();
+  let inputAt = -Infinity;
+  overhear(contents, ['input-event', 'did-navigate'], (name, _event, input) => {
+    if (name === 'did-navigate') inputAt = -Infinity;
+    else if (INPUT.includes(input.type)) inputAt = uptime();
+  });
+  overhear(contents, ['ipc-message'], (name, event, channel) => {
+    const isHeard = contents.listenerCount(name) || [electron.ipcMain, contents.ipc, event.senderFrame?.ipc].some((it) => it?.listenerCount(channel));
+    if (isHeard) heardOnce.add(channel);
+    if (isHeard || channel.startsWith('e2e:')) return;
+    ledger.begin('unheard', channel, {}).end();
+    const isALibrarys = channel.startsWith('_');
+    if ((uptime() - inputAt) * 1000 < AFTER_INPUT_MS && !heardOnce.has(channel) && !isALibrarys) report('unheard', { channel });
+  });
+}
 
 /** @param {Ledger} ledger @param {Electron.WebContents} contents */
 function followContents(ledger, contents) {
@@ -21,10 +46,7 @@ function followContents(ledger, contents) {
     if (!url.startsWith('devtools:')) loading = ledger.begin('load', url.slice(0, 200), {});
   });
   contents.on('did-stop-loading', () => loading.end()).on('destroyed', () => loading.end());
-  overhear(contents, ['ipc-message'], (name, event, channel) => {
-    const isHeard = contents.listenerCount(name) || [electron.ipcMain, contents.ipc, event.senderFrame?.ipc].some((it) => it?.listenerCount(channel));
-    if (!isHeard && !channel.startsWith('e2e:')) ledger.begin('unheard', channel, {}).end();
-  });
+  followUnheard(ledger, contents);
   noteMessages(ledger, contents, ['send', 'postMessage']);
   followPromises(ledger, 'file', contents, CONTENTS_WORK);
 }

@@ -1,6 +1,6 @@
 // What a page says, to tell whether it has said something new.
-const { below, squeeze } = require('../apps/browser/dom.cjs');
-const { textOf } = require('../apps/browser/sight.cjs');
+const { below, squeeze } = require('../../apps/browser/dom.cjs');
+const { textOf } = require('../../apps/browser/sight.cjs');
 
 /** @param {Element[]} elements */
 const linesOf = (elements) => elements.flatMap((it) => textOf(it, false, '\n').split('\n')).map(squeeze).filter(Boolean);

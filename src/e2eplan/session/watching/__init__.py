@@ -1,0 +1,1 @@
+"""Reads a claim's probes before its turn, for what comes and goes meanwhile."""
