@@ -1,6 +1,7 @@
 """What the first release read and wrote goes on working. See README.md."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,6 +13,7 @@ from released.public_names import names
 from e2eplan.apps.core.native import NATIVE
 
 RELEASED = Path(__file__).parent / "format-1"
+REQUIRES = re.compile(r"(tool \w+) requires (.*)")
 NO_WINDOW = ("host", "fixtures", "stdio")
 SHARDS = ("runs/shard-1", "runs/shard-2")
 
@@ -122,7 +124,16 @@ def test_old_evidence_selects_cases_and_balances_shards(shop):
 
 @pytest.mark.fast
 def test_no_command_flag_tool_or_api_name_is_gone():
-    assert set((RELEASED / "names.txt").read_text().splitlines()) - set(names()) == set()
+    def split(lines):
+        required = {found[1]: set(re.findall(r"\w+", found[2])) for line in lines if (found := REQUIRES.match(line))}
+        return {line for line in lines if not REQUIRES.match(line)} | required.keys(), required
+
+    (released, required_then), (present, required) = (
+        split((RELEASED / "names.txt").read_text().splitlines()),
+        split([*names()]),
+    )
+    assert released - present == set()
+    assert {tool for tool in required_then if not required[tool] <= required_then[tool]} == set()
 
 
 @pytest.mark.fast
