@@ -22,7 +22,8 @@ def test_what_changed_is_told_and_only_the_apps_work_is_proof(project, connect):
     client = connect()
     stop = json.loads(re.search(r"icon=icon-stop\]  => (.*)", client.call("open", app="site"))[1])
 
-    client.call("do", steps=[{"click": stop}])
+    done = client.call("do", steps=[{"click": stop}])
+    assert "+ paragraph [testid=status]: stopped" in done and "log: it stopped" in done and "?done 200" in done
     assert "at_rest: true" in client.call("do", steps=[{"fill": "note", "with": "Hi"}])
     client.call("check", that="It is saved.", expect=[{"value": {"css": "input", "nth": 0}, "equals": "Hi"}])
     client.call("check", that="It is copied.", expect=[{"value": {"css": "#copy"}, "equals": "Hi"}])

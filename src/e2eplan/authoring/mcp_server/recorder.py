@@ -127,8 +127,8 @@ class Recorder:
         lines += [remark for remark in self.live.remarks() if remark not in lines]
         if late := await self._tried(case, None):
             return ToolReply(text=self._page([*lines, f"After that, {late}"]), is_error=True)
-        await self._changed()
-        return ToolReply(text=self._page(lines))
+        nothing = ["Nothing changed on the page, in the traffic or in the logs."] * any(map(_acts, steps))
+        return ToolReply(text=self._page([*lines, *(await self._changed() or nothing)]))
 
     def _yielded(self, raw: Any) -> str:
         if (text := self.live.yielded(raw)) is None:

@@ -12,7 +12,7 @@ from e2eplan.worker.protocol import Message
 INSTRUCTIONS = """\
 Writes and runs end-to-end tests of Electron and web apps. To record a test: `open` the app, `do` steps, `check` what
 the app made of them, then `save`, which writes the case into a plan, runs it afresh and tries whether it can fail.
-You are done only when `save` begins with `proven`.
+You are done only when `save` begins with `proven`. `do` answers with what changed, so you seldom need `look`.
 In a page's lines, an element is found by the target after `=>`, or else by its test id or by {role, name}.
 `help` has every step and fixture."""
 
@@ -82,7 +82,7 @@ class LookCall(Paged):
 
 class DoCall(ToolCall):
     """Perform test steps in the open app (click, fill, press, eval, state, restart and all others), and record them.
-    It waits until the app is at rest.
+    It waits until the app is at rest, and answers with what changed on the page, in the traffic and in the logs.
     It stops at the first that fails, which is not recorded. A probe with no matcher, such as `- state: window.store`
     or `- fixture: api`, only shows its value. There is no sleep: steps wait by themselves."""
 
