@@ -77,7 +77,8 @@ def test_from_open_to_a_case_that_passes_again(project, connect):
 
     assert "1 passed" in client.call("save", id="adds", omit=[2, 3], **WORDS)
     assert any(sent["method"] == "notifications/progress" for sent in client.notifications)
-    assert (project.root / "plans/adds.yaml").read_text().partition("  how:\n")[2] == (
+    how = (project.root / "plans/adds.yaml").read_text().partition("  how:\n")[2]
+    assert how.replace("        at_rest: true\n", "") == (  # it is there only if the app happened to be busy
         "      - click: add\n"
         "      - verify: check-1\n"
         "      - reload:\n"
@@ -128,7 +129,8 @@ def test_a_web_folder_and_a_missing_browser(project, connect):
     opened = client.call("open", app="site")
 
     assert 'button "In" [testid=inner]' in opened and "outer" in opened and "hidden or empty test ids: later" in opened
-    assert client.call("do", steps=[{"goto": re.search(r"http://\S+", opened)[0] + "?a"}]) == "1. goto: /?a"
+    went = client.call("do", steps=[{"goto": re.search(r"http://\S+", opened)[0] + "?a"}])
+    assert went.startswith("1. goto: /?a") and "/?a 200" in went
     assert connect(env={"E2E_CHROMIUM": "/no/browser"}).refused("open", app="site").startswith("blocked: E2E_CHROMIUM")
 
 

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.authoring.mcp_server import tools
-from e2eplan.authoring.mcp_server.agent_draft import AgentDraft
 from e2eplan.authoring.mcp_server.changes import AppChanges
 from e2eplan.authoring.mcp_server.reply import ToolReply, paged
 from e2eplan.authoring.mcp_server.saving import save
 from e2eplan.authoring.mcp_server.turns import replace_turns
 from e2eplan.authoring.mcp_server.views import in_time
-from e2eplan.authoring.recording.draft import read_steps
+from e2eplan.authoring.recording.draft import Draft, read_steps
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.live_case import LiveCase, ended_by_itself, only_reads, said
 from e2eplan.authoring.recording.portable import portable
@@ -33,9 +32,9 @@ _VALUE_CHARACTERS = 2000
 _CHANGED_LATE = "This came after the last answer. A run would not wait for it, so probe for it if a step needs it."
 
 
-def draft_for(call: tools.OpenCall, redactor: Redactor) -> AgentDraft:
+def draft_for(call: tools.OpenCall, redactor: Redactor) -> Draft:
     own = call.model_dump(include={"from_", "env", "fixtures", "prepare"})
-    return AgentDraft(redactor, call.plan, call.app, call.apps, own)
+    return Draft(redactor, call.plan, call.app, call.apps, own)
 
 
 def _acts(step: Any) -> bool:
@@ -43,7 +42,7 @@ def _acts(step: Any) -> bool:
 
 
 class Recorder:
-    def __init__(self, draft: AgentDraft, scratch: Path, progress: Progress, store: Path, *, headed: bool) -> None:
+    def __init__(self, draft: Draft, scratch: Path, progress: Progress, store: Path, *, headed: bool) -> None:
         self.draft = draft
         self.live = LiveCase(draft, scratch, progress, headed=headed, store=store / "states")
         self._store, self._changes = store, AppChanges()

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.authoring.mcp_server import tools
-from e2eplan.authoring.mcp_server.agent_draft import AgentDraft
 from e2eplan.authoring.mcp_server.reply import ToolReply
+from e2eplan.authoring.recording.draft import Draft
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.base.errors import UsageError
 from e2eplan.base.source import plain_data, shown_path
 from e2eplan.base.spec import as_list
 
 
-def save(call: tools.SaveCall, draft: AgentDraft, names: dict[str, Any], sandbox: Path, store: Path) -> ToolReply:
+def save(call: tools.SaveCall, draft: Draft, names: dict[str, Any], sandbox: Path, store: Path) -> ToolReply:
     """`store` has a mark for all that this server has written, which alone is replaced without being asked."""
     path, key = draft.destination(call.id, call.plan), f"{call.as_}s"
 
@@ -38,7 +38,7 @@ def save(call: tools.SaveCall, draft: AgentDraft, names: dict[str, Any], sandbox
     return ToolReply(text=text, saved=None if use else str(path))
 
 
-def _save_steps(call: tools.SaveCall, draft: AgentDraft, path: Path, sandbox: Path) -> str:
+def _save_steps(call: tools.SaveCall, draft: Draft, path: Path, sandbox: Path) -> str:
     """A check becomes a wait, as only a case has claims. Returns how to use what was saved."""
     steps: list[Any] = []
     for entry in draft.without(call.omit):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from e2eplan.authoring.mcp_server.agent_draft import AgentDraft
+from e2eplan.authoring.recording.draft import Draft
 from e2eplan.authoring.recording.portable import portable
 from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.base.errors import UsageError, unknown
@@ -12,7 +12,7 @@ from e2eplan.fixtures.model.spec import ModelSpec
 from e2eplan.session.context import RunContext
 
 
-def replace_turns(written: Any, draft: AgentDraft, context: RunContext) -> None:
+def replace_turns(written: Any, draft: Draft, context: RunContext) -> None:
     """Those that were used stay, as the recorded steps need them. If anything is wrong, nothing is changed."""
     wanted = portable(read_value(written), context.scope.shared)
     if not (isinstance(wanted, dict) and all(isinstance(turns, list) for turns in wanted.values())):

@@ -56,7 +56,7 @@ class Draft:
     def __init__(
         self, redactor: Redactor, plan: str, app: Any, apps: Any, own: dict[str, Any], case_id: str = ""
     ) -> None:
-        """`own` has the case's `env`, `fixtures` and `prepare`. Raises PlanError or UsageError if any is wrong.
+        """`own` has the case's `from`, `env`, `fixtures` and `prepare`. Raises PlanError or UsageError.
 
         With `case_id`, it is a new version of that case of the plan.
         """
@@ -66,7 +66,6 @@ class Draft:
         self.project = load_project(find_config(self._named or Path.cwd()), Path.cwd())
         self.path = self._named or plans_folder(self.project) / "recording.yaml"
         self._existing = self._read(self.path) if self._named and self.path.exists() else None
-        self._written: dict[tuple[Path, str], tuple[str | None, str]] = {}  # a saved file's text, before and after
         if self._existing and self._existing.raw.keys() & {"app", "apps"} and (app or apps):
             raise UsageError(f"{plan} says which app it tests; leave out `app`, or name a new plan")
         self._apps = chosen_apps(app, apps, list(self.project.config.apps)) if app or apps or not self._existing else {}
@@ -75,7 +74,7 @@ class Draft:
         own = {key: read_steps(it, key) if key == "prepare" else read_value(it) for key, it in own.items() if it}
         secrets = (self._existing or load_plan(self.project, self.path, Unsaved(self.path))).secrets
         redactor.add(*secrets.values())  # before anything can go wrong with the case
-        self._own: dict[str, Any] = portable(own, {"secrets": secrets})
+        self.own: dict[str, Any] = portable(own, {"secrets": secrets})
         self._id = case_id or self._words["id"]
         self.original: dict[str, Any] | None = None  # the case as it was read
         self.layout = self._take_up(case_id) if case_id else Layout()
@@ -89,8 +88,8 @@ class Draft:
             raise UsageError(f"{shown_path(self.path)}: {unknown('case', case_id, cases)}")
         self.original = case.raw
         self._words = {key: case.raw[key] for key in _WORDS}
-        self._own = {key: it for key, it in case.raw.items() if key not in _LABELS}
-        return Layout(case.raw["how"], case.raw["oracle"], case.plan.spec.setup, case.plan.flows)
+        self.own = {key: it for key, it in case.raw.items() if key not in _LABELS}
+        return Layout(case.raw["how"], case.raw["oracle"], case.setup, case.plan.flows)
 
     def _read(self, path: Path) -> Plan:
         plan = load_plan(self.project, path)
@@ -139,7 +138,7 @@ class Draft:
 
         `reads` are the places of probes that need not assert.
         """
-        own = {key: it for key, it in self._own.items() if key not in _NOT_WHILE_TRYING}
+        own = {key: it for key, it in self.own.items() if key not in _NOT_WHILE_TRYING}
         text, wanted = self._plan_with(self.path, self._text, self._words | own | self.layout.to_try(entries))
         try:
             text = edited(self.path, text, wanted) if wanted else text
@@ -152,46 +151,68 @@ class Draft:
             raise PlanError(*problems)
         return next(case for case in plan.cases if case.id == self._id)
 
-    def save(
-        self, words: dict[str, Any], plan: str, omit: list[int], names: dict[str, Any], sandbox: Path
-    ) -> tuple[Path, str]:
-        """Writes the plan only if it lints. `words` are `id`, `what` and `why`. Returns its path, and what to say."""
+    def without(self, omit: list[int]) -> list[Entry]:
         for number in (number for number in omit if not 1 <= number <= len(self.entries)):
             raise UsageError(f"`omit`: nothing has the number {number}; `look` at `case` lists what is recorded")
-        entries = [entry for number, entry in enumerate(self.entries, 1) if number not in omit]
+        return [entry for number, entry in enumerate(self.entries, 1) if number not in omit]
+
+    def save(self, words: dict[str, Any], plan: str, omit: list[int], names: dict[str, Any], sandbox: Path) -> Path:
+        """Writes the plan only if it lints. `words` are `id`, `what` and `why`."""
+        entries = self.without(omit)
         if not any(entry.is_check for entry in entries):
             raise UsageError("a case with no check proves nothing; call `check` with what must be true, then `save`")
         words = portable(words, {"secrets": names["secrets"]}) | {"id": (name := words["id"])}
-        case = words | self._own | self.layout.to_save(entries)
+        case = words | self.own | self.layout.to_save(entries)
         if not any(map(_acts, entries)) and not any(entry.is_unwritten for entry in entries):
             case = words | {"startup": Plain("true")} | case
         elif any(map(_acts, entries)) and not any(
             map(_acts, self.layout.entries())
         ):  # what was said of it no longer holds
             case.pop("startup", None)
-        if str(sandbox) in (case_text := dump([case])):
-            raise UsageError(
-                f"a step names {sandbox}, which no later run has; `omit` it, and use `workspace` or `home`"
-            )
-        path = self._destination(name, plan)
+        path = self.destination(name, plan)
         before = path.read_bytes().decode(errors="replace") if path.exists() else None
-        if (earlier := self._written.get((path, name))) and earlier[1] == before:
-            before = earlier[0]
-        elif self._replaces(name):
+        if self._replaces(name):
             self._demand_unchanged(path, name)
         elif before is not None:
             self._demand_same_app(path)
         text, wanted = self._plan_with(path, before, case)
         text = edited(path, text, wanted) if wanted else text
+        self._demand_sound(path, text, before, sandbox)
+        _replace(path.resolve(), text)
+        return path
+
+    def save_shared(self, path: Path, key: str, name: str, body: dict[str, Any], sandbox: Path) -> None:
+        """Writes a flow or a state, under `key`. The case belongs to that plan from then on, so that it can use it."""
+        before = path.read_bytes().decode(errors="replace") if path.exists() else None
+        if before is not None:
+            self._demand_same_app(path)
+        root = load_yaml(Unsaved(path, (text := before or self._new_plan(path)).removeprefix("\ufeff")))
+        wanted = as_written_in(path, self._apps) | root | {key: {**(root.get(key) or {}), name: body}}
+        text = edited(path, text, wanted)
+        user = self._words | {"how": [], "oracle": [NO_CLAIM]}  # a plan with no case does not lint
+        self._demand_sound(path, text if root.get("cases") else with_case(path, text, user), before, sandbox)
+        _replace(path.resolve(), text)
+        self._named, self.path, self._text, self._existing = path, path, text, self._read(path)
+
+    def written_in(self, path: Path, key: str, name: str) -> Any:
+        """The case, flow or state of that name that the file has now, if any."""
+        root = load_yaml(read_source(path)) if path.exists() else None
+        parts = root.get(key) if isinstance(root, dict) else None
+        if isinstance(parts, list):
+            return next((it for it in parts if isinstance(it, dict) and it.get("id") == name), None)
+        return parts.get(name) if isinstance(parts, dict) else None
+
+    def _demand_sound(self, path: Path, text: str, before: str | None, sandbox: Path) -> None:
+        if str(sandbox) in text:
+            raise UsageError(
+                f"a step names {sandbox}, which no later run has; `omit` it, and use `workspace` or `home`"
+            )
         problems, advice = self._problems(load_plan(self.project, path, Unsaved(path, text.removeprefix("\ufeff"))))
         problems += [it for it in advice if it.at.source.path == path and it.at.text not in (before or "")]
         if problems:
             raise PlanError(*problems)
-        _replace(path.resolve(), text)
-        self._written[path, name] = before, text
-        return path, f"Saved in {shown_path(path)}, and it lints:\n{case_text.rstrip()}"
 
-    def _destination(self, name: str, plan: str) -> Path:
+    def destination(self, name: str, plan: str) -> Path:
         stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "case"
         path = _plan_path(plan or str(self._named or plans_folder(self.project) / f"{stem}.yaml"))
         if self._existing and path != self.path:

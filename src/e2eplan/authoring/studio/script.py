@@ -128,7 +128,7 @@ class EditedCase:
         if not any(entry.is_unwritten or (entry.is_check and "expect" in entry.data) for entry in self.entries):
             raise UsageError("a case with no claim proves nothing; choose Claim, and point at what must be true")
         self.draft.entries = self.entries
-        path, _ = self.draft.save(words, plan, [], names, sandbox)
+        path = self.draft.save(words, plan, [], names, sandbox)
         same_case = self.draft.original is not None and self.draft.original["id"] == words["id"]
         cell = self._case.removeprefix(str(self.draft.original["id"])) if self.draft.original else ""
         self._app = ""

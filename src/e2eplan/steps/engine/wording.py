@@ -233,7 +233,9 @@ def _target(value: Any) -> str:
     names = [_match(value[key]) for key in ("name", "text") if key in value]
     names += [(_match if isinstance(it, dict) else _code)(it) for it in map(value.get, ("testid", "css")) if it]
     states = [
-        ("" if plain_data(value[key]) is True else "not ") + key for key in ("visible", "checked") if key in value
+        ("" if state is True else "not ") + key
+        for key in ("visible", "checked")
+        if key in value and (state := plain_data(value[key])) != "any"
     ]
     noun = ROLE_WORDS.get(role, role) or ("field" if value.keys() & {"label", "placeholder"} else "element")
     noun = _phrase("{target:code}[ for {with:pairs}]", value) if "target" in value else noun

@@ -27,7 +27,7 @@ class InWindowOrOnScreen(Action):
     async def run(self, context: StepContext) -> None:
         if self.needs_in(context) == "window":
             return await self.in_window(context)
-        for key in (key for key in self.keys_for_windows if getattr(self, self.keys()[key]) is not None):
+        for key in (key for key in self.keys_for_windows if getattr(self, self.keys()[key])):
             raise Failure(f"a screen has no elements or windows, so leave `{key}` empty", at=self.at(key))
         return await self.on_screen(context)
 
