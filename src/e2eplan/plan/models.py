@@ -180,7 +180,7 @@ class CaseSpec(Fixed):
     oracle: Annotated[list[Claim], BeforeValidator(as_list), Field(min_length=1)]
     """The claims."""
     requirements: Texts = []
-    """The requirement IDs that the case is about. Each of its claims that names none verifies these."""
+    """The requirement IDs that the case is about. A claim that names no IDs of its own verifies these."""
     tags: Texts = []
     """Labels, for `--tag`."""
     env: Environment | None = None
@@ -188,7 +188,7 @@ class CaseSpec(Fixed):
     fixtures: dict[str, FixtureSource] = {}
     """More fixtures. One with the name of the plan's replaces it; in a shared session, it adds to its script."""
     from_: Text | None = Field(None, alias="from")
-    """The state that it starts from, in place of the plan's. Null is none. An expression may use the matrix."""
+    """The state that it starts from, in place of the plan's, or null for none. An expression may use the matrix."""
     prepare: Steps = []
     """Steps after the plan's `prepare` and the copying of a state, before the app starts."""
     setup: Steps = []
@@ -328,7 +328,7 @@ class Config(Shared):
     requirements: RequirementsSpec | None = None
     """The documents that define requirement IDs."""
     plugins: list[PlanPath] = []
-    """Python files that add steps or fixtures."""
+    """Python files that add verbs, matchers, or kinds of fixture or app."""
     ignore: Texts = []
     """Globs of files whose change selects nothing under `--changed`."""
     keep_runs: int = Field(20, ge=1)

@@ -77,7 +77,7 @@ class BuildSpec(Spec):
     command: list[Text] = Field(min_length=1)
     """The program and its arguments, such as `[npm, run, build]`."""
     inputs: Texts = []
-    """Narrows the files whose change makes it run again: globs from this file, where `!` leaves some out."""
+    """Globs, from this file's folder, of the only files whose change causes a new build. `!` leaves files out."""
     cwd: PlanPath | None = None
     """The folder that it runs in. The default is the app's: the nearest with a `package.json`, or else this file's."""
     within: Duration = BUILD_SECONDS

@@ -94,7 +94,7 @@ class Retry(Structure):
 
 @step
 class When(Structure):
-    """Reads the probes once, when the app is at rest, and runs one branch. It fails if there is no telling which."""
+    """Reads the probes once, when the app is at rest, and runs one branch. It fails if the probes cannot tell."""
 
     when: Late[StepSource]
     do: Body
