@@ -242,6 +242,7 @@ class WindowApp(App):
     async def settle(self) -> None:
         with suppress(Error, Failure):  # having no window left is no fault
             await (await self.page()).evaluate(_A_TURN)
+        await self.events.errors.check_styles()
 
     def end_case(self) -> None:
         self.events.errors.check_loaded([page.url for page in self.pages])

@@ -6,7 +6,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 from weakref import WeakSet
 
-from playwright.async_api import ConsoleMessage, Error, Request, Response
+from playwright.async_api import ConsoleMessage, Error, Page, Request, Response
 
 from e2eplan.app_code.own_files import has_text, path_of
 from e2eplan.apps.browser.host import WindowHost
@@ -16,6 +16,10 @@ _NOT_LOADED = "a window's page did not load"
 _NO_SCRIPT = "a script of the app's did not load"
 _NO_STYLES = "a style sheet of the app's did not load"
 _USERS_OWN = re.compile(r"(?:user|custom|override)[^/]*$", re.IGNORECASE)  # there only if a person has written one
+# It may not read the rules of a sheet from another origin.
+_IS_UNSTYLED = """(missing) => [...document.styleSheets].some((it) => missing.includes(it.href))
+  && [...document.styleSheets, ...document.adoptedStyleSheets].filter((it) => !missing.includes(it.href))
+    .reduce((sum, it) => { try { return sum + it.cssRules.length; } catch { return Infinity; } }, 0) < 10"""
 _SILENCED = "Uncaught (silenced) "  # from page-events.cjs
 _ABORTED = "net::ERR_ABORTED"
 _MEANT = ("net::ERR_BLOCKED_BY_CLIENT", "net::ERR_INTERNET_DISCONNECTED")  # by the app, or by the plan
@@ -56,6 +60,7 @@ class PageErrors:
     def __init__(self, host: WindowHost, is_ending: Callable[[], bool]) -> None:
         self._host, self._is_ending = host, is_ending
         self._failed: WeakSet[Request] = WeakSet()  # after a 404, a request may fail once more
+        self._missing_sheets: dict[Page, dict[str, str]] = {}  # with why, by address
         self._unloaded: dict[bool, str] = {}  # the last page from the web that did not load, by whether it is local
 
     def _fail(self, what: str, text: str) -> None:
@@ -78,6 +83,14 @@ class PageErrors:
             self._fail(_NOT_LOADED, text)
         self._unloaded.clear()
 
+    async def check_styles(self) -> None:
+        """Many a sound app links to a sheet that it no longer has, so it takes a page that is left with hardly any."""
+        missing, self._missing_sheets = self._missing_sheets, {}
+        for page, sheets in missing.items():
+            with suppress(Error):  # it has closed
+                if await page.evaluate(_IS_UNSTYLED, [*sheets]):
+                    self._fail(_NO_STYLES, ", ".join(f"{url[:500]} ({why})" for url, why in sheets.items()))
+
     def requested(self, request: Request, response: Response | None) -> None:
         outcome, page_url = str(response.status) if response else _failure_of(request), ""
         if request in self._failed or outcome == _ABORTED or (response and response.status < 400):
@@ -85,9 +98,11 @@ class PageErrors:
         self._failed.add(request)
         with suppress(Error):  # a service worker's has no frame
             page_url = request.frame.page.url
-        what = _NO_SCRIPT if request.resource_type == "script" else _NO_STYLES if _is_a_needed_sheet(request) else None
-        if what and outcome not in _MEANT and _is_the_apps(request.url, page_url):
-            self._fail(what, f"{request.url[:500]} ({outcome})")
+        is_own = outcome not in _MEANT and _is_the_apps(request.url, page_url)
+        if is_own and _is_a_needed_sheet(request):
+            self._missing_sheets.setdefault(request.frame.page, {})[request.url] = outcome
+        if is_own and request.resource_type == "script":
+            self._fail(_NO_SCRIPT, f"{request.url[:500]} ({outcome})")
         elif not self._explains_nothing(request):
             self._host.errors.keep(f"{request.method} {request.url[:200]}", outcome)
 
