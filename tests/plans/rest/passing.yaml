@@ -6,7 +6,7 @@ fixtures:
     http:
       hosts: [api.example.test]
       hosts_port: 443
-      routes: {GET /slow: {delay: 700ms}, GET /list: {json: []}, POST /orders: {status: 201}}
+      routes: {GET /slow: {delay: 1500ms}, GET /list: {json: []}, POST /orders: {status: 201}}
 cases:
   - id: passed-error-is-put-right
     <<: &case
@@ -18,6 +18,7 @@ cases:
   - {<<: *case, id: passed-ordered-by-two-clicks, how: [{click: order}, {click: order}]}
   - {<<: *case, id: passed-burst-of-requests, how: [{click: burst}]}
   - {<<: *case, id: passed-what-need-not-be-there, how: [{click: own-styles}, {click: ready-again}]}
+  - {<<: *case, id: passed-styled-all-the-same, how: [{click: spare-styles}]}
   - id: passed-confirmation-goes
     <<: *case
     how: [{click: confirm}]

@@ -26,11 +26,12 @@ const actions = {
   async refresh() { actions.spin(); await wait(1200); actions.remove(); },
   order,
   'order-twice': () => order().then(order),
-  async refetch() { for (;;) await ask('list'); },
+  refetch: () => [1, 2, 3, 4].forEach(async () => { for (;;) await ask('list', { cache: 'no-store' }); }),
   async burst() { for (let round = 0; round < 12; round += 1) await ask('list'); },
   'wrong-port': () => fetch('https://api.example.test:8443/list').catch(() => {}),
   'lose-styles': () => link('app.css'),
   'own-styles': () => link('custom.css'),
+  'spare-styles'() { document.head.insertAdjacentHTML('beforeend', `<style>${'p { margin: 0 }'.repeat(12)}</style>`); link('spare.css'); },
   'ready-again': () => ipcRenderer.send('ready'),
 };
 for (const [name, act] of Object.entries(actions)) {
