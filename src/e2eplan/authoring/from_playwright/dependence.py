@@ -1,8 +1,9 @@
-"""Finds the lines of a suite that a value may have come through, by the names in them."""
+"""Follows a value through the lines of a suite, by the names in them."""
 
 import linecache
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 
 from e2eplan.authoring.from_playwright.journal import SourceLine
@@ -45,3 +46,14 @@ def lines_behind(places: Iterable[SourceLine]) -> set[tuple[Path, int]]:
                 found |= {(place.file, its_line) for its_line in lines}
                 names |= {name for its_line in lines for name in _NAME.findall(_code(place.file, its_line))}
     return found
+
+
+def has_other_uses(name: str, declared: SourceLine) -> bool:
+    """Whether the rest of its block does more with a variable than to assert on, parse, log or return it."""
+    lines = linecache.getlines(str(declared.file))[declared.line - 1 :]
+    depth = len(lines[0]) - len(lines[0].lstrip())
+    block = takewhile(lambda line: not line.strip() or len(line) - len(line.lstrip()) >= depth, lines)
+    code, word = _QUOTED.sub("", "".join(block)), re.escape(name)
+    after_its_own = re.split(rf"\b{word}\b(?:: [^=;]+)? ?=(?!=)", code, maxsplit=2)[1:2]
+    plain = rf"(?:(?:expect|soft|parse|load)\(\s*|return |\.to\w+\(){word}!?(?:\??\.trim\(\))?\s*[,);]|console\..*"
+    return any(re.search(rf"(?<![\w$.]){word}\b", re.sub(plain, "", rest)) for rest in after_its_own)

@@ -132,7 +132,7 @@ class ReadingSteps:
         return {"file": str(read.file)} | ({} if is_implied else {"as": wanted})
 
     def _request(self, entry: Entry) -> Keys:
-        address, options, *_ = *entry.args, {}
+        address, options, *_ = *(it for it in entry.args if it != UNDEFINED), {}
         if not (isinstance(address, str) and is_json(options) and isinstance(options.get("body", ""), str)):
             raise Unconvertible("a `request` takes its address, its headers and its body as text")
         step = {"request": f"{options.get('method', 'GET').upper()} {address}"}

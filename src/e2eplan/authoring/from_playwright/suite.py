@@ -77,6 +77,7 @@ async def record(
     try:
         if shown_on := await display.environment():
             env = {name: value for name, value in env.items() if name != "WAYLAND_DISPLAY"} | shown_on
+        env |= {} if display.has_gpu else {"E2E_IMPORT_NO_GPU": "1"}
         process = await spawn([*command, *more], env=env, cwd=cwd)
         reading, ending = asyncio.create_task(collect(process, output)), asyncio.create_task(process.wait())
         try:

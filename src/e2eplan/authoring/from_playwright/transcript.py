@@ -26,6 +26,8 @@ _NEED_NO_STEP = re.compile(
 )
 _AWAITED_ANYWAY = ("window", "close", "load", "domcontentloaded", "filechooser", "dialog")
 _OFTEN_ONLY_NAMES = ("windows", "url", "title")  # of a window that the test looks for
+_LOGS = re.compile(r"console\.|\.write\(")
+_KEEPS = re.compile(r"\.(push|add|set)\(|expect|assert|throw|\+\+|(?<!const )(?<!let )\b\w+ \+?= ")
 _CLOSES = re.compile(r"\.(close|quit|exit|destroy)\(")
 
 
@@ -66,9 +68,16 @@ def _closes_the_app(entry: Entry | None) -> bool:
     return bool(entry and entry.method == "close" and entry.on in ("ElectronApplication", "BrowserContext"))
 
 
+def _listens(entry: Entry) -> bool:
+    """For more than to answer dialogs or to log."""
+    if entry.method not in _LISTENS or entry.args[0] == "dialog":
+        return False
+    listener = entry.args[1].get("$function", "")
+    return not _LOGS.search(listener) or bool(_KEEPS.search(listener))
+
+
 def _learns_unseen(entry: Entry) -> bool:
-    is_listener = entry.method in _LISTENS and entry.args[0] != "dialog"
-    return is_listener or entry.kind in ("clock", "unseen") or entry.method in ("stat", "lstat")
+    return _listens(entry) or entry.kind in ("clock", "unseen") or entry.method in ("stat", "lstat")
 
 
 def _needs_no_step(entry: Entry) -> bool:
@@ -174,7 +183,9 @@ class Transcript:
             return
         for step, source in self._reading_steps.steps(entry, sources):
             self._add(entry, step | self._limit(entry), source.asserted_by if source else None)
-            self.items[-1].is_pin = bool(source and source.is_pinned and not source.checks)
+            self.items[-1].is_pin = bool(
+                source and source.is_pinned and not any(it.keys() & {"equals", "exists"} for it in source.checks)
+            )
 
     def _of_call(self, entry: Entry) -> None:
         first = next(iter(entry.args), None)
@@ -193,6 +204,8 @@ class Transcript:
             self._add(entry, self._checks.of_assertion(address) | self._limit(entry))
         elif entry.on in ("FileChooser", "Dialog"):
             self._of_reply(entry)
+        elif _listens(entry) and first not in ("pageerror", "crash", "window", "close"):  # a case sees to these itself
+            raise Unconvertible("no step listens for events")
         elif not _needs_no_step(entry):
             action = self._actions.step(entry)
             self._add(entry, action and action | self._limit(entry))

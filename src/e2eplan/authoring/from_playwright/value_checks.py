@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from e2eplan.authoring.from_playwright.dependence import lines_behind
+from e2eplan.authoring.from_playwright.dependence import has_other_uses, lines_behind
 from e2eplan.authoring.from_playwright.journal import UNDEFINED, Entry, Frame, Unconvertible, is_json
 from e2eplan.authoring.from_playwright.locators import Keys
 from e2eplan.authoring.from_playwright.texts import Expression, is_pattern, pattern_of
@@ -27,7 +27,7 @@ _COMPARISONS = {
 }
 _TELL_LITTLE = ("now", "stat", "lstat")  # these matter only to a number that is computed from them
 _DISTINCT_LENGTH = 8  # a shorter text may equal another by chance
-_DECLARED = re.compile(r"(?:const |let |var |^)(\w+)(?::[^=]+)? = ")
+_DECLARED = re.compile(r"(?:\b(?:const|let|var) |^)(\w+)(?:: [^=]+)? ?=(?![=>])")
 _OPERATOR = re.compile(r"&&|\|\||[=!]==|[^=]> | <=? | >= |\(!")
 
 
@@ -45,12 +45,19 @@ class Source:
     checks: list[Keys] = field(default_factory=list)
     asserted_by: Entry | None = None
     is_pinned: bool = False
+    is_followed: bool = False  # each look at one of its parts is a source of its own
     save: str | None = None
 
     @property
     def names(self) -> set[str]:
         """The variables that may hold it."""
-        return {found[1] for frame in self.seen_at.frames if (found := _DECLARED.match(frame.source))}
+        return {name for frame in self.seen_at.frames for name in _DECLARED.findall(frame.source)}
+
+    @property
+    def has_other_uses(self) -> bool:
+        """Such as in a branch or a loop, which no assertion tells of."""
+        frames = self.seen_at.frames if not isinstance(self.value, dict) and not self.is_followed else ()
+        return any(has_other_uses(name, frame) for frame in frames for name in _DECLARED.findall(frame.source))
 
     def pin(self, assertion: Entry) -> None:
         self.is_pinned, self.asserted_by = True, assertion
@@ -114,8 +121,10 @@ class Readings:
             is_repeated = last.read.model_dump(include=what) == read.model_dump(include=what)
             if not last.asserted_by and (is_repeated or (is_implied and not is_optional)):
                 self._sources = [source for source in self._sources if source.read is not last.read]
-        is_followed = read.kind == "request" or (isinstance(value, dict | list) and re.search("eval|Box", read.method))
-        self._sources.append(Source(read, read, value, is_optional=is_optional or bool(is_followed)))
+        is_followed = read.kind == "request" or bool(
+            isinstance(value, dict | list) and re.search("eval|Box", read.method)
+        )
+        self._sources.append(Source(read, read, value, is_optional=is_optional or is_followed, is_followed=is_followed))
 
     def add_part(self, entry: Entry) -> Source | None:
         assert entry.origin
@@ -166,6 +175,7 @@ class Readings:
             source.pin(assertion)
         else:
             source.asserted_by = assertion
+            source.is_pinned |= not source.keys and source.has_other_uses
             matchers = self._with_saved(matchers, assertion, source)
             source.checks.append({source.measure: matchers.get("equals", matchers)} if source.measure else matchers)
 

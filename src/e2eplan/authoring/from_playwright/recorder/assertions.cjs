@@ -1,4 +1,5 @@
 // Notes each `expect` and `test.step` of the suite.
+const { isCalledBySuite } = require('./callers.cjs');
 const { windowOf } = require('./facts.cjs');
 const { journal } = require('./journal.cjs');
 const { lookAt } = require('./objects.cjs');
@@ -88,4 +89,17 @@ function noteAssertions(test) {
   return test;
 }
 
-module.exports = { noteAssertions };
+/** Each counts as an assertion on a computed value. @param {any} assert Node's. */
+function noteAsserts(assert) {
+  for (const owner of [assert, assert.strict]) {
+    for (const method of Object.keys(assert).filter((name) => /^(ok|match|doesNotMatch|\w*[eE]qual)$/.test(name))) {
+      const original = owner[method];
+      owner[method] = function wrapper(/** @type {any[]} */ ...given) {
+        if (isCalledBySuite(wrapper)) journal.end(journal.begin('expect', wrapper), { method: 'assert', ...asserted(given[0]) });
+        return original(...given);
+      };
+    }
+  }
+}
+
+module.exports = { noteAssertions, noteAsserts };

@@ -45,12 +45,13 @@ function patch(owner, method) {
     }
     if (!subject || !isCalledBySuite(wrapper)) return original.apply(this, given);
     const entry = { ...journal.begin('call', wrapper), app: subject.app, on: subject.kind, method };
+    const args = plain(given);
     if (typeof given[1] === 'function' && /^(on|once|addListener)$/.test(method)) given[1] = adopting(given[1], subject);
     if (original.constructor.name === 'AsyncFunction' || subject.chain) return noted(entry, subject, given, () => original.apply(this, given));
     const result = original.apply(this, given);
     if (result instanceof Promise) return noted(entry, subject, given, () => result);
     for (const each of [result].flat()) adopt(each, subject);
-    journal.end(entry, { args: plain(given), value: plain(result) });
+    journal.end(entry, { args, value: plain(result) });
     return result;
   };
 }
@@ -107,8 +108,13 @@ function noteLaunches(electron, inherited) {
   const launch = electron.launch.bind(electron);
   electron.launch = async function wrapper(/** @type {any} */ options = {}) {
     const entry = journal.begin('launch', wrapper);
-    const app = await launch({ executablePath: process.env.E2E_ELECTRON || undefined, ...options });
+    const args = [...options.args ?? [], ...process.env.E2E_IMPORT_NO_GPU ? ['--disable-gpu'] : []]; // as in a case
+    const app = await launch({ ...options, executablePath: options.executablePath || process.env.E2E_ELECTRON || undefined, args });
     adopt(app, { app: entry.start, electron: app });
+    for (const stream of [app.process().stdout, app.process().stderr]) {
+      subjects.set(stream, { kind: 'Stream', app: entry.start });
+      patch(stream, 'on');
+    }
     const failWith = (/** @type {any} */ error) => journal.end(journal.begin('error', failWith), { value: error.error().message });
     app.context().on('weberror', failWith);
     const ask = (/** @type {any} */ { app: its }) => ({ user_data: its.getPath('userData'), packaged: !process.defaultApp });

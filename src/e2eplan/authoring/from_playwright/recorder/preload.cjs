@@ -26,7 +26,8 @@ function begin() {
     }
   };
   journal.refund = (milliseconds) => journal.testId() && info().timeout && info().setTimeout(info().timeout + milliseconds);
-  const { noteAssertions } = require('./assertions.cjs');
+  const { noteAssertions, noteAsserts } = require('./assertions.cjs');
+  noteAsserts(require('node:assert'));
   noteAssertions(playwright);
   playwright.mergeTests = (/** @type {any[]} */ ...tests) => noteAssertions(mergeTests(...tests));
   require('./objects.cjs').noteLaunches(playwright._electron, { HOME: home, USERPROFILE: home, TMPDIR: temp, TEMP: temp, TMP: temp });
