@@ -59,9 +59,13 @@ def _run(plans: list[PlanFile], project: Project, flags: dict[str, Any]) -> dict
 def _remarks(case: ImportedCase, result: CaseResult | None) -> Iterator[str]:
     if result is None or result.verdict not in ("passed", "todo"):
         yield (result.reason or "") if result else "its plan cannot run, as is said above"
+    if result and "showed no window" in (result.reason or ""):
+        yield "a case needs a window that a person could see; does the app hide it from tests?"
     yield from case.sentences
     if case.pinned:
         yield f"stricter than the test at {', '.join(case.pinned)}: what it computes with must be as it was"
+    if case.skips_a_time:
+        yield "weaker than the test: a text that it read holds the time, which is not checked"
     yield from (f"the app threw this in Playwright too, so it is allowed: {error}" for error in case.errors)
 
 

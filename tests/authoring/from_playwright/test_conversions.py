@@ -1,5 +1,7 @@
 """The conversions that need no app."""
 
+import re
+
 import pytest
 
 from e2eplan.authoring.from_playwright.actions import Actions
@@ -7,6 +9,7 @@ from e2eplan.authoring.from_playwright.dependence import lines_behind
 from e2eplan.authoring.from_playwright.journal import Entry, SourceLine, Unconvertible
 from e2eplan.authoring.from_playwright.locators import Targets
 from e2eplan.authoring.from_playwright.places import Places
+from e2eplan.authoring.from_playwright.times import with_any_time
 
 TARGETS = Targets("data-testid")
 
@@ -68,3 +71,12 @@ def test_a_value_is_followed_through_names_and_not_through_neighbours(tmp_path):
         "const words = text.split(' ');\nexpect(words.length).toBe(2);\n"
     )
     assert {line for _, line in lines_behind([SourceLine(file=file, line=5)])} == {1, 2, 4, 5}
+
+
+def test_a_pinned_text_may_hold_another_time_unless_the_time_is_what_is_asserted():
+    read = entry().model_copy(update={"began": 1_799_000_000_000})
+    pattern = with_any_time({"text": "a", "equals": "at 1799000000123, id 1234567890123"}, read, None)["matches"]
+    assert re.search(pattern, "at 1799999999999, id 1234567890123")
+    assert not re.search(pattern, "at 1799999999999, id 1234567890124")
+    with pytest.raises(Unconvertible, match="time"):
+        with_any_time({"text": "a", "equals": "1799000000123"}, read, entry(value=True))

@@ -1,6 +1,7 @@
 """`e2e import` on a real Playwright Test suite, with real Electron."""
 
 import shutil
+from base64 import b64encode
 
 import pytest
 import yaml
@@ -35,12 +36,14 @@ def test_it_says_what_became_of_each_test(imported):
     said = result.output.partition("What became of each test")[2]
     for line in (
         "passed   tests/notes.spec.ts:5 stores notes → notes/stores-notes",
-        "passed   tests/notes.spec.ts:16 computes with a text",
-        "stricter than the test at notes.spec.ts:22",
-        "todo     tests/notes.spec.ts:25 listens",
-        "which no probe reads. tests/notes.spec.ts:30: expect(logged.filter(",
-        "passed   tests/notes.spec.ts:40 keeps a note over a restart",
-        "passed   tests/notes.spec.ts:47 clears when that is confirmed",
+        "passed   tests/notes.spec.ts:18 computes with a text",
+        "stricter than the test at notes.spec.ts:25",
+        "Not converted, as it holds a part of a secret. notes.spec.ts:30",
+        "Not converted, as no step listens for events. tests/notes.spec.ts:31",
+        "todo     tests/notes.spec.ts:28 listens",
+        "which no probe reads. tests/notes.spec.ts:34: expect(logged.filter(",
+        "passed   tests/notes.spec.ts:44 keeps a note over a restart",
+        "passed   tests/notes.spec.ts:51 clears when that is confirmed",
         "fails\n         it failed in Playwright: ",
         "is skipped\n         Playwright skipped it",
         "needs no app\n         it launches no Electron app",
@@ -61,11 +64,21 @@ def test_the_plans_have_the_suites_structure_and_nothing_of_the_run(imported):
             {"use": "add-note", "with": {"text": "${{ secrets.NOTES_TOKEN }}"}},
         ],
     }
-    assert [claim["expect"][0].get("pick") for claim in case["oracle"]] == ["notes[0]", "saved", None]
+    probes = [probe for claim in case["oracle"] for probe in claim["expect"]]
+    assert [probe.get("pick") for probe in probes[:2]] == ["notes[0]", "saved"]
+    assert [{key: probe[key] for key in probe.keys() - {"count"}} for probe in probes if "count" in probe] == [
+        {"gt": 0},
+        {"equals": 3},  # as the loop goes by it
+    ]
     assert case["why"] == "It comes from the Playwright test at tests/notes.spec.ts:5."
     assert read(project, "plans/notes-2.yaml")["session"] == "shared"
     written = "".join(path.read_text() for path in (project.root / "e2e.yaml", *project.root.glob("plans/*.yaml")))
-    for text in (SECRET["NOTES_TOKEN"], str(project.sandboxes), str(project.root)):
+    for text in (
+        secret := SECRET["NOTES_TOKEN"],
+        b64encode(secret.encode()).decode(),
+        str(project.sandboxes),
+        str(project.root),
+    ):
         assert text not in written
 
 
@@ -80,7 +93,7 @@ def test_each_case_catches_a_fault_that_its_test_would(imported):
     failed = {case["id"]: case["failure"]["actual"] for case in result.run["cases"] if case["verdict"] == "failed"}
     assert failed == {
         "stores-notes": "[redacted]",
-        "computes-with-a-text": "Mover",
+        "computes-with-a-text": "Mover!",
         "listens": 1,
         "clears-when-that-is-confirmed": 1,
     }, result

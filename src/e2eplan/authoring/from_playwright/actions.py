@@ -60,6 +60,9 @@ class Actions:
     def _of_element(self, entry: Entry) -> Keys | None:
         options, first = entry.options, next(iter(entry.args), None)
         target = self._targets.one(entry, **_offset(options.get("position") or options.get("sourcePosition")))
+        if entry.facts.hit and entry.method in ("click", "dblclick", "hover") and "position" not in options:
+            levels, x, y = entry.facts.hit
+            target = self._targets.around(entry, levels, **_offset({"x": x, "y": y}))
         match entry.method:
             case "click" | "tap" if options.get("trial"):
                 return {"enabled": target}

@@ -15,9 +15,11 @@ from e2eplan.authoring.from_playwright.launches import Launches
 from e2eplan.authoring.from_playwright.locators import Keys
 from e2eplan.authoring.from_playwright.outline import give_repeated_probes_their_time, outlined
 from e2eplan.authoring.from_playwright.places import Places
+from e2eplan.authoring.from_playwright.times import ANY_TIME_NOTE
 from e2eplan.authoring.from_playwright.transcript import Item, Transcript, duration
 from e2eplan.base.source import path_within
-from e2eplan.evidence.credentials import names_a_secret
+from e2eplan.evidence.credentials import names_a_secret, parts_of, passwords_in
+from e2eplan.evidence.spellings import spellings
 from e2eplan.plan.models import CASE_SECONDS
 
 _SHORTEST_SECRET = 8
@@ -30,6 +32,7 @@ class ImportedCase:
     keys: Keys
     sentences: list[str]
     pinned: list[str]  # the places of the assertions that became stricter
+    skips_a_time: bool
     errors: list[str]  # that the app threw in the recorded run
     segment: str = ""
 
@@ -45,9 +48,10 @@ class ImportedSession:
 
 
 def _own_folders(test: Test) -> set[str]:
-    """The temporary folders that it has made, and its apps' user data, as JSON spells them."""
+    """The temporary folders that it has made, and the user data that it has chosen, as JSON spells them."""
     made = [it.file for it in test.entries if it.kind == "change" and it.file.parent.parent == test.worker]
     user_data = [it.value["user_data"] for it in test.entries if it.kind == "launch"]
+    user_data = [folder for folder in user_data if not Path(folder).is_relative_to(Path(test.worker or "", "home"))]
     return {json.dumps(str(folder), ensure_ascii=False)[1:-1] for folder in (*made, *user_data)}
 
 
@@ -89,9 +93,10 @@ def _case_of(test: Test, items: list[Item], places: Places, root: Path, *, is_al
         return is_alone and bool(item.keys) and "verify" not in item.keys and item.entry.ended <= test.body_began
 
     sentences = [item.step for item in items if isinstance(item.step, str)]
-    pinned = [f"{at.file.name}:{at.line}" for it in items if it.is_pin and it.assertion and (at := it.assertion.place)]
+    pinned = [f"{at.file.name}:{at.line}" for it in items if it.is_pin and (at := (it.assertion or it.entry).place)]
     thrown = (entry.value.strip().partition("\n")[0] for entry in test.entries if entry.kind == "error")
     errors = places.put_into(list(dict.fromkeys(filter(None, thrown))))
+    skips_a_time = any(item.keys.get("note") == ANY_TIME_NOTE for item in items)
     give_repeated_probes_their_time(items)
     claims = take_claims(items, test)
     setup = list(takewhile(is_set_up, items))
@@ -106,16 +111,34 @@ def _case_of(test: Test, items: list[Item], places: Places, root: Path, *, is_al
     }
     keys = {key: value for key, value in keys.items() if value}
     keys |= {"how": outlined(items[len(setup) :]), "oracle": claims}
-    return ImportedCase(test, keys, sentences, list(dict.fromkeys(pinned)), errors)
+    return ImportedCase(test, keys, sentences, list(dict.fromkeys(pinned)), skips_a_time, errors)
+
+
+def _secrets_of(recording: Recording) -> dict[str, str]:
+    variables = (recording.inherited | recording.set_by_suite).items()
+    return {
+        name: value
+        for name, value in variables
+        if len(value) >= _SHORTEST_SECRET and (names_a_secret(name) or passwords_in(value))
+    }
+
+
+def _other_spellings(secrets: list[str]) -> list[str]:
+    """No expression gives these, so a step that holds one is not written."""
+    parts = [part for secret in secrets for part in (secret, *parts_of(secret)) if len(part) >= _SHORTEST_SECRET]
+    return [spelling for part in parts for spelling in spellings(part)]
 
 
 def convert(tests: list[Test], recording: Recording, root: Path) -> ImportedSession:
     """`root` is the project's folder."""
     worker = tests[0].worker
     assert worker
-    variables = (recording.inherited | recording.set_by_suite).items()
-    names = {it: f"secrets.{name}" for name, it in variables if names_a_secret(name) and len(it) >= _SHORTEST_SECRET}
-    launches, changes = Launches(recording.inherited, tests[0].testid_attribute), Changes(worker.parent, list(names))
+    names = {value: f"secrets.{name}" for name, value in _secrets_of(recording).items()}
+    hidden = _other_spellings(list(names))
+    launches, changes = (
+        Launches(recording.inherited, tests[0].testid_attribute),
+        Changes(worker.parent, [*names, *hidden]),
+    )
     by_test = [Transcript(test, recording, launches, changes).items for test in tests]
     by_test[-1] = _without_clean_up(by_test[-1], tests[-1])
     every = [item for items in by_test for item in items]
@@ -129,6 +152,9 @@ def convert(tests: list[Test], recording: Recording, root: Path) -> ImportedSess
     for item in every:
         _name_the_app(item, launches)
         item.step = places.put_into(item.step)
+        if any(spelling in str(item.step) for spelling in hidden):
+            where = item.entry.place
+            item.step = f"Not converted, as it holds a part of a secret. {where and f'{where.file.name}:{where.line}'}"
         item.entry = item.entry.model_copy(update={"path": [places.put_into_title(it) for it in item.entry.path]})
 
     prepare = [item for item in every if item.is_before_launch and item.keys and item not in dropped]
@@ -138,5 +164,7 @@ def convert(tests: list[Test], recording: Recording, root: Path) -> ImportedSess
         for test, items in zip(tests, by_test, strict=True)
     ]
     apps = {app.name: places.put_into(app.keys) for app in launches.apps}
+    for env in (keys.get("env", {}) for keys in apps.values()):
+        env.update({name: "[redacted]" for name, it in env.items() if any(spelling in it for spelling in hidden)})
     secrets = sorted(name.removeprefix("secrets.") for name in places.used if name.startswith("secrets."))
     return ImportedSession(cases, apps, [item.step for item in prepare], secrets)

@@ -48,17 +48,33 @@ def _words_of(item: Item) -> str | None:
     return (item.assertion and item.assertion.message) or next(iter(titles), None)
 
 
+def _lasting(item: Item, passing: list[Item]) -> Keys:
+    """A toast may be gone when the app is at rest. So a step reads it, and the claim is about what that has read."""
+    (verb, _), *others = item.keys.items()
+    if (
+        verb not in ("visible", "text")
+        or "not" in item.keys
+        or not any(it.is_passing for it in item.entry.facts.elements)
+    ):
+        return item.keys
+    name = f"message_{item.entry.start}"
+    item.step = item.keys | {"save": name}
+    passing.append(item)
+    return {"expr": name} | ({key: it for key, it in others if key not in ("within", "app")} or {"equals": True})
+
+
 def take_claims(items: list[Item], test: Test) -> list[Any]:
     """Takes them out of the items. Where steps follow a claim, a `verify` is left in its place."""
     claimed, claims, verifying = _claimed(items, test), list[Keys](), []
+    passing: list[Item] = []
     for words, run in groupby(items[claimed.start : claimed.stop], lambda item: _words_of(item) or id(item)):
         first, *rest = run
         that = words if isinstance(words, str) else check_in_words(first.step)
-        claim = {"that": f"{that.removesuffix('.')}.", "expect": [item.step for item in (first, *rest)]}
+        claim = {"that": f"{that.removesuffix('.')}.", "expect": [_lasting(item, passing) for item in (first, *rest)]}
         if claimed.stop < len(items):
             name = unused("outcome", (it["name"] for it in claims))
             claim = {"name": name} | claim
             verifying.append(Item(first.entry.model_copy(update={"path": []}), {"verify": name}))
         claims.append(claim)
-    items[claimed.start : claimed.stop] = verifying
+    items[claimed.start : claimed.stop] = [*passing, *verifying]
     return claims or ["The test asserts nothing that a probe can check."]

@@ -64,9 +64,8 @@ class ElementChecks:
             case "toBeEditable":
                 return self.state(entry, "element.matches(':read-write, select:enabled')") | {"equals": holds}
             case "toBeEmpty":
-                return self.state(entry, "(element.value ?? element.textContent).trim()") | _unless(
-                    not holds, {"equals": ""}
-                )
+                code = "(element.matches('input, textarea') ? element.value : element.textContent).trim()"
+                return self.state(entry, code) | _unless(not holds, {"equals": ""})
         raise Unconvertible(f"no probe is like `{method}`")
 
     def of_wait(self, entry: Entry) -> Keys:
@@ -148,6 +147,9 @@ class ElementChecks:
                 return self.state(entry, f"element.{first}") | _unless(negated, {"equals": second})
             case "toHaveTitle" | "toHaveURL":
                 return {"state": _OF_THE_PAGE[method], **window_of(entry)} | _unless(negated, exactly(first))
+        if method == "toBeChecked" and "indeterminate" in entry.options:
+            code = "element.indeterminate || element.ariaChecked === 'mixed'"
+            return self.state(entry, code) | {"equals": entry.options["indeterminate"] != negated}
         if entry.options.keys() - {"timeout", _SWITCHED_BY.get(method)}:
             raise Unconvertible(f"no probe is like this `{method}`")
         return self.of_state(entry, method, holds=entry.options.get(_SWITCHED_BY.get(method, ""), True) != negated)

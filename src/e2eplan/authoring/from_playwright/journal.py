@@ -39,6 +39,7 @@ class Try(BaseModel, frozen=True):
 
     retry: int
     attempt: int
+    poll: bool = False
     timeout: float | None = None
 
 
@@ -55,11 +56,13 @@ class Element(BaseModel):
     visible: bool  # to our own probes, as is `text`
     text: str
     content: str
+    is_passing: bool = False  # a toast or the like
 
 
 class Facts(BaseModel):
     links: list[dict[str, Any]] = []
     elements: list[Element] = []
+    hit: tuple[int, float, float] | None = None  # of a forced click that misses: how many levels up it lands, and where
 
 
 class Windows(BaseModel):

@@ -155,6 +155,10 @@ class Targets:
         """For a step that needs one element, which whole text may name if that found the same."""
         return self._of(entry.links, entry, more, may_be_whole=True)
 
+    def around(self, entry: Entry, levels: int, **more: Any) -> Any:
+        parents = [Link(method="locator", args=[".."])] * levels
+        return self._of([*entry.links, *parents], entry, more, may_be_whole=True)
+
     def every(self, entry: Entry, **more: Any) -> Any:
         """What a target is `in` must exist. So if an outer element was missing, this is the target for that."""
         links = entry.links

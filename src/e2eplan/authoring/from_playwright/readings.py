@@ -1,7 +1,6 @@
 """Turns what a test reads from the app and from files into probes."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,11 +21,6 @@ _OF_THE_PAGE = {"title": "document.title", "url": "location.href"}
 _EVALUATES = ("evaluate", "$eval", "evaluateAll", "$$eval")
 _READS = (*_STATES, *_COUNTED, *_TEXTS, *_OF_THE_PAGE, *_EVALUATES)
 _READS += ("$", "inputValue", "getAttribute", "innerHTML", "boundingBox", "windows")
-# Such code is run once. Any other is taken to change nothing, and may be read again.
-_MAY_CHANGE = re.compile(
-    r"[\w\])](\.\w+|\]) *[-+]?= |\+\+|\bdelete |\b(await|async)\b|Promise"
-    r"|\.(invoke|send|emit|click|focus|close|push|scroll\w*|(dispatch|set|add|remove|write|replace[A-Z]|define)\w*)\("
-)
 
 
 def is_read(entry: Entry) -> bool:
@@ -43,8 +37,7 @@ def acts(read: Entry) -> bool:
     """Whether it must run, and only once, whatever becomes of its value."""
     if read.method not in _EVALUATES:
         return read.kind in ("command", "request")
-    is_polled = bool(read.tries)
-    return read.value == UNDEFINED or (not is_polled and bool(_MAY_CHANGE.search(json.dumps(read.args[0]))))
+    return read.value == UNDEFINED or not any(its.poll for its in read.tries)
 
 
 class ReadingSteps:
@@ -71,6 +64,7 @@ class ReadingSteps:
         if acts(read):
             makers = {"command": self._command, "request": self._request}
             step = makers[read.kind](read) if read.kind in makers else self.code(read, "eval")
+            step |= {"at_rest": True} if checked and "eval" in step and not read.tries else {}
             if len(checked) != 1 or "save" in checked[0][1]:
                 yield step | ({"save": f"result_{read.start}"} if checked else {}), None
                 step = {"expr": f"result_{read.start}"}

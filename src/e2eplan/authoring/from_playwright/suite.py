@@ -20,8 +20,6 @@ from e2eplan.system.display import Display
 from e2eplan.system.processes import spawn
 
 _RECORDER = "authoring/from_playwright/recorder"
-_READER = """(all) => all.map((element) => (
-  { visible: !readInvisible(element), text: readText(element), content: element.textContent }))"""
 _SUITE_FILE = re.compile(r"(.*\.[cm]?[jt]sx?)(:\d+)?")
 _SHOWN_LINES = 20
 
@@ -71,7 +69,7 @@ async def record(
     display, output, recording = Display(folder, headed=False), bytearray(), Recording(config_folder=cwd)
     env = os.environ | scripts.requiring(scripts.path(f"{_RECORDER}/preload"), os.environ)
     env |= {"E2E_IMPORT_FOLDER": str(folder), "E2E_IMPORT_CLI": command[1]}
-    env |= {"E2E_IMPORT_READER": scripts.linked(_READER, "steps/targets/read"), "PWD": str(cwd)}
+    env |= {"E2E_IMPORT_READER": scripts.linked("({ factsOf, hitOf })", f"{_RECORDER}/in-page"), "PWD": str(cwd)}
     with suppress(Blocked):  # the suite may name its own
         env["E2E_ELECTRON"] = str(find_electron(cwd))
     try:

@@ -13,6 +13,7 @@ from e2eplan.authoring.from_playwright.locators import Keys, Targets
 from e2eplan.authoring.from_playwright.ordering import in_order, is_action
 from e2eplan.authoring.from_playwright.readings import ReadingSteps, is_read, value_of
 from e2eplan.authoring.from_playwright.texts import escaped
+from e2eplan.authoring.from_playwright.times import with_any_time
 from e2eplan.authoring.from_playwright.value_checks import Readings
 from e2eplan.base.source import shown_path
 from e2eplan.steps.core.step import Probe, kind_of_step
@@ -182,9 +183,13 @@ class Transcript:
         if entry.failed or (is_part_of_closing and not any(it.asserted_by for it in sources)):
             return
         for step, source in self._reading_steps.steps(entry, sources):
-            self._add(entry, step | self._limit(entry), source.asserted_by if source else None)
+            assertion = source.asserted_by if source else None
+            if source and (source.is_pinned or not source.checks):
+                step = with_any_time(step, entry, assertion)
+            self._add(entry, step | self._limit(entry), assertion)
+            is_exact = source and any(it.keys() & {"equals", "exists"} for it in source.checks)
             self.items[-1].is_pin = bool(
-                source and source.is_pinned and not any(it.keys() & {"equals", "exists"} for it in source.checks)
+                source and not is_exact and (source.is_pinned or entry.method == "boundingBox")
             )
 
     def _of_call(self, entry: Entry) -> None:

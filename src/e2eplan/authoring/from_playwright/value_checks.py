@@ -5,6 +5,7 @@ must be as it was in the recorded run. An assertion on a computed value pins all
 plan stricter than its test.
 """
 
+import linecache
 import re
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -25,7 +26,8 @@ _COMPARISONS = {
     "toHaveLength": "length",
     "toMatchObject": "like",
 }
-_TELL_LITTLE = ("now", "stat", "lstat")  # these matter only to a number that is computed from them
+_TELL_LITTLE = ("now", "stat", "lstat")  # these matter only to what is computed from them
+_OF_A_STAT = re.compile(r"\.(size|mode|[amc]time|birthtime)")
 _DISTINCT_LENGTH = 8  # a shorter text may equal another by chance
 _DECLARED = re.compile(r"(?:\b(?:const|let|var) |^)(\w+)(?:: [^=]+)? ?=(?![=>])")
 _OPERATOR = re.compile(r"&&|\|\||[=!]==|[^=]> | <=? | >= |\(!")
@@ -202,7 +204,12 @@ class Readings:
             return is_polled or any((frame.file, frame.line) in behind for frame in _own_frames(entry, assertion))
 
         for unseen in self._unseen:
-            if unseen.method not in _TELL_LITTLE or (leads_to_it(unseen) and type(assertion.value) in (int, float)):
+            is_used = (
+                type(assertion.value) in (int, float)
+                if unseen.method == "now"
+                else any(_OF_A_STAT.search(linecache.getline(str(at), n)) for at, n in behind)
+            )
+            if unseen.method not in _TELL_LITTLE or (leads_to_it(unseen) and is_used):
                 raise Unconvertible(f"its value may come from `{unseen.method}`, which no probe reads")
         if not (leading := [it for it in self._sources if leads_to_it(it.seen_at) or leads_to_it(it.read)]):
             raise Unconvertible("its value does not come from the app or from a file")

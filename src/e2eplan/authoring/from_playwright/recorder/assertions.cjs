@@ -15,7 +15,7 @@ const optionsOf = (/** @type {any} */ given) => (typeof given === 'string' ? { m
  */
 async function judgedRepeatedly(entry, body, timeout, judge) {
   let [attempt, value] = [0, undefined];
-  const path = () => [...entry.path, { retry: entry.start, attempt, timeout }];
+  const path = () => [...entry.path, { retry: entry.start, attempt, timeout, poll: Boolean(entry.poll) }];
   await judge(async () => {
     attempt += 1;
     value = await journal.within(path(), () => body());

@@ -1,9 +1,12 @@
 // Asks the page what a locator finds, so that a target can be chosen which finds the same.
+const { setTimeout: sleep } = require('node:timers/promises');
 const { subjects } = require('./values.cjs');
 
 const BY_TEXT = ['getByText', 'getByLabel', 'getByPlaceholder', 'getByTitle', 'getByRole'];
 const MOST_ELEMENTS = 200;
 const FADE_MS = 600;
+const APPEAR_MS = 5000;
+const SETTLE_MS = 150; // so that the page is as a plan will find it
 
 /** The locators that this one is made from, with itself last. @param {any} locator @returns {any[]} */
 const lineOf = (locator) => (subjects.get(locator)?.parent ? [...lineOf(subjects.get(locator).parent), locator] : []);
@@ -22,15 +25,19 @@ const linksOf = (locator) => Promise.all(lineOf(locator).map(async (link) => {
   return { count, whole: Boolean(count) && exact === count };
 }));
 
-/** Before an action, after which its element may be gone. @param {any} locator @param {number} timeout */
-async function factsBefore(locator, timeout) {
-  await locator.first().waitFor({ state: 'attached', timeout });
-  return { links: await linksOf(locator) };
+/** @param {string} call Of a function of `in-page.cjs`, which the function gets as `found`. */
+const inPage = (call) => new Function('found', `const { factsOf, hitOf } = ${process.env.E2E_IMPORT_READER}; return ${call};`);
+
+/** Before an action, after which its element may be gone. @param {any} locator @param {{ timeout?: number, force?: boolean }} options */
+async function factsBefore(locator, { timeout, force }) {
+  await locator.first().waitFor({ state: 'attached', timeout: timeout || APPEAR_MS });
+  if (force) await sleep(SETTLE_MS);
+  return { links: await linksOf(locator), hit: force ? await locator.first().evaluate(inPage('hitOf(found)')) : null };
 }
 
-/** How the elements read to our own probes. @param {any} locator @param {string} reader @param {boolean} mayFadeIn */
-async function factsAfter(locator, reader, mayFadeIn) {
-  const read = () => locator.evaluateAll(new Function('all', `return (${reader})(all.slice(0, ${MOST_ELEMENTS}))`));
+/** @param {any} locator @param {boolean} mayFadeIn */
+async function factsAfter(locator, mayFadeIn) {
+  const read = () => locator.evaluateAll(inPage(`found.slice(0, ${MOST_ELEMENTS}).map(factsOf)`));
   const until = performance.now() + FADE_MS;
   let [links, elements] = await Promise.all([linksOf(locator), read()]);
   while (mayFadeIn && elements[0]?.visible === false && performance.now() < until) {
@@ -49,4 +56,4 @@ async function windowOf(page) {
   return { index, titles, urls: all.map((/** @type {any} */ each) => each.url()) };
 }
 
-module.exports = { factsAfter, factsBefore, windowOf };
+module.exports = { SETTLE_MS, factsAfter, factsBefore, windowOf };

@@ -1,7 +1,7 @@
 // Notes each call that the suite makes on an Electron app, on its pages and on their locators.
 const { setTimeout: sleep } = require('node:timers/promises');
 const { isCalledBySuite } = require('./callers.cjs');
-const { factsAfter, factsBefore, windowOf } = require('./facts.cjs');
+const { SETTLE_MS, factsAfter, factsBefore, windowOf } = require('./facts.cjs');
 const { journal } = require('./journal.cjs');
 const { followed, plain, subjects } = require('./values.cjs');
 
@@ -11,8 +11,6 @@ const NOT_NOTED = /^(_|constructor$|toString$|toJSON$|emit$|listenerCount$|selec
 const READS = /^(is[A-Z]\w+|count|all\w*|textContent|inner\w+|inputValue|getAttribute|boundingBox|\$\$?|elementHandles|evaluateAll|\$\$eval)$/;
 const WAITS = /^(waitFor|waitForSelector|elementHandle)$/;
 const TAKES_A_SELECTOR = /^(\$.*|(dbl)?click|tap|fill|type|press|focus|hover|(un)?check|setChecked|selectOption|setInputFiles|dispatchEvent|dragAndDrop|waitForSelector|textContent|inner\w+|inputValue|getAttribute|is[A-Z]\w+)$/;
-const SETTLE_MS = 150; // so that a branch goes as it would in an app at rest, where the plan reads it
-const APPEAR_MS = 5000;
 
 const patched = new WeakSet();
 const kindOf = (/** @type {any} */ object) => KINDS.exec(object?.constructor?.name ?? '')?.[1];
@@ -77,7 +75,7 @@ async function noted(entry, subject, given, perform) {
   Object.assign(entry, { args: plain(args), chain: subjects.get(locator)?.chain });
   if (READS.test(entry.method)) await journal.aside(sleep(SETTLE_MS));
   const window = subject.page && subject.kind !== 'Dialog' ? journal.aside(windowOf(subject.page)) : undefined;
-  if (locator && !isLook) entry.facts = await journal.aside(factsBefore(locator, args.at(-1)?.timeout || APPEAR_MS));
+  if (locator && !isLook) entry.facts = await journal.aside(factsBefore(locator, Object(args.at(-1))));
   const finish = async (/** @type {object} */ outcome) => {
     const end = ++journal.turn;
     if (locator && isLook) entry.facts = await lookAt(locator, entry.method !== 'count');
@@ -101,7 +99,7 @@ async function noted(entry, subject, given, perform) {
 }
 
 /** @param {any} locator @param {boolean} mayFadeIn */
-const lookAt = (locator, mayFadeIn) => journal.aside(factsAfter(locator, String(process.env.E2E_IMPORT_READER), mayFadeIn));
+const lookAt = (locator, mayFadeIn) => journal.aside(factsAfter(locator, mayFadeIn));
 
 /** @param {any} electron Playwright's `_electron`. @param {NodeJS.ProcessEnv} inherited */
 function noteLaunches(electron, inherited) {
