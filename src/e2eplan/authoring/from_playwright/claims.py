@@ -16,7 +16,8 @@ def _contradicts(earlier: Keys, later: Keys) -> bool:
     (verb, target), (other_verb, other) = next(iter(earlier.items())), next(iter(later.items()))
     is_absence = [it.get("equals") == 0 or "hidden" in it for it in (earlier, later)]
     is_same_value = (verb, earlier.get("pick")) == (other_verb, later.get("pick"))
-    differs = is_same_value and earlier.get("equals") != later.get("equals")
+    is_implied = earlier.keys() & {"gt", "gte", "lt", "lte"}  # by the pin that follows it
+    differs = is_same_value and not is_implied and earlier.get("equals") != later.get("equals")
     return target == other and (is_absence[0] != is_absence[1] or differs)
 
 
