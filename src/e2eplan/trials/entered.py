@@ -3,11 +3,13 @@
 import re
 from contextlib import suppress
 
+from e2eplan.apps.core.scripts import linked
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import as_text
 from e2eplan.session.context import RunContext
 from e2eplan.steps.core.playwright_errors import is_playwright_error
 from e2eplan.steps.core.step import Step
+from e2eplan.steps.targets.locators import locate
 from e2eplan.steps.targets.reading import locate_one
 from e2eplan.steps.targets.target import Target
 from e2eplan.steps.verbs.page import JavaScript
@@ -16,9 +18,7 @@ from e2eplan.steps.verbs.page import JavaScript
 _SETTINGS = {"offline": r"\bonLine\b", "media": r"\bmatchMedia\b", "advance": r"\bDate\b", "paste": r"^clipboard "}
 _TYPING = ("fill", "type", "paste")
 ENTERING = (*_TYPING, "press", "select", "check", "click", "focus", *_SETTINGS)
-_HOLDS_IT = """(field, typed) => field.matches('select, input:is([type=checkbox], [type=radio])')
-  || (typed !== null && (field.isContentEditable ? field.innerText : field.value ?? '').includes(typed))"""
-_IS_IT = "(element, field) => element === field || element.contains(field) || field.contains(element)"
+_READ_TEXT = ("text", "texts", "aria", "visible", "showing", "count")
 
 
 def may_read_back(probe: Step | None, steps: list[Step]) -> bool:
@@ -31,7 +31,7 @@ def may_read_back(probe: Step | None, steps: list[Step]) -> bool:
         return bool(re.search(r"\.(value|checked)\b", probe.source))
     if probe.verb in ("value", "checked") or getattr(probe.argument, "checked", None) is not None:
         return True
-    return probe.verb in ("text", "aria") and any(step.verb in _TYPING for step in steps) and _is_a_field(probe, steps)
+    return probe.verb in _READ_TEXT and any(step.verb in _TYPING for step in steps)
 
 
 def _reads_the_setting(probe: Step, step: Step) -> bool:
@@ -40,9 +40,9 @@ def _reads_the_setting(probe: Step, step: Step) -> bool:
     return step.verb in _SETTINGS and bool(re.search(_SETTINGS[step.verb], f"{probe.verb} {probe.argument}"))
 
 
-def _is_a_field(probe: Step, steps: list[Step]) -> bool:
+def _names_a_field(probe: Step, step: Step) -> bool:
     written = str(probe.argument)
-    return probe.verb == "aria" or "textbox" in written or any(str(step.argument) == written for step in steps)
+    return probe.verb not in _READ_TEXT or probe.verb == "aria" or "textbox" in written or str(step.argument) == written
 
 
 async def is_read_back(probe: Step, step: Step, context: RunContext) -> bool:
@@ -58,11 +58,13 @@ async def is_read_back(probe: Step, step: Step, context: RunContext) -> bool:
             # All but `select` leave the focus in their field.
             target = step.argument if step.verb == "select" else Target.model_validate({"css": ":focus", "nth": -1})
             field = await (await locate_one(target, context)).locator.element_handle(timeout=1000)
-            if not await field.evaluate(_HOLDS_IT, typed):
+            if not await field.evaluate(linked("holdsIt", "trials/entered"), typed):
                 return False
             if not isinstance(probe.argument, Target):
                 return True
-            return bool(await (await locate_one(probe.argument, context)).locator.evaluate(_IS_IT, field))
+            are_it = linked("(all, given) => all.length > 0 && all.every((it) => isIt(it, given))", "trials/entered")
+            found = await locate(probe.argument, context)
+            return bool(await found.locator.evaluate_all(are_it, [field, _names_a_field(probe, step)]))
     except Exception as error:
         if not is_playwright_error(error):
             raise

@@ -9,6 +9,8 @@ from harness import commit, one_case
 WORDS = {"what": "It works.", "why": "It might not."}
 DIARY = "apps: {diary: {stdio: [python3, '${{ project_dir }}/tools/diary_server.py']}}\n"
 PAGE = """<p data-testid=status>idle</p><input data-testid=note oninput="copy.value = value"><input id=copy>
+<section id=editor><div contenteditable oninput="size.value = innerText.length + ' long'"></div></section>
+<output id=size></output>
 <button><i class="icon icon-go"></i></button><button onclick="later()"><i class="icon icon-stop"></i></button>
 <script>
 const say = (text) => { document.querySelector('p').textContent = text; };
@@ -29,8 +31,12 @@ def test_what_changed_is_told_and_only_the_apps_work_is_proof(project, connect):
     client.call("check", that="It is copied.", expect=[{"value": {"css": "#copy"}, "equals": "Hi"}])
     client.call("check", that="It had stopped.", expect=[{"text": "status", "equals": "stopped", "within": "10ms"}])
     client.call("check", that="It invites typing.", expect=[{"focused": "note"}])
+    client.call("do", steps=[{"fill": {"css": "#editor"}, "with": "six"}])
+    client.call("check", that="It is shown.", expect=[{"visible": {"text": "six"}}])
+    client.call("check", that="It is measured.", expect=[{"visible": {"text": "3 long"}}])
     saved = client.call("save", id="a", **WORDS)
-    assert saved.startswith("proven") and "2 of its 4 claims would prove nothing" in saved.splitlines()[0]
+    assert "“It is shown.” not the app" in saved and "“It is measured.” proven" in saved
+    assert saved.startswith("proven") and "3 of its 6 claims would prove nothing" in saved.splitlines()[0]
     assert "“It is saved.” not the app" in saved and "“It is copied.” proven" in saved
 
     client.call("do", steps=[{"eval": "document.querySelector('p').append('!')"}])

@@ -1,10 +1,11 @@
 // Goes through the habits of real apps, and writes what it observed to the file OBSERVED.
-const { app, BrowserWindow, protocol } = require('electron');
+const { app, BrowserWindow, nativeTheme, protocol } = require('electron');
 const fs = require('node:fs');
 
 const order = [];
 app.on('will-finish-launching', () => order.push('will-finish-launching'));
 app.on('ready', () => order.push('ready'));
+nativeTheme.on('updated', () => order.includes('ready') || order.push('a theme before ready'));
 order.push(`script, ready: ${app.isReady()}`);
 protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true, supportFetchAPI: true, allowServiceWorkers: true } }]);
 app.on('window-all-closed', () => {});

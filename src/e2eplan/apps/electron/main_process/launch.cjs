@@ -1,6 +1,6 @@
 // Hides how the app was started, holds back `ready`, and leaves relaunching to the runner.
 'use strict';
-const { BaseWindow, app } = require('electron');
+const { BaseWindow, app, nativeTheme } = require('electron');
 const { report } = require('./runner.cjs');
 const { intercept } = require('./wrapping.cjs');
 
@@ -32,14 +32,21 @@ function hideDebugging() {
 
 // So that no window, request or error comes before the runner is watching.
 function holdReady() {
-  let isReady = false;
+  let [isReady, isHolding] = [false, false];
   /** @type {Promise<void>} */
   const whenReady = new Promise((resolve) => {
     intercept(app, (name, given, deliver) => {
       if (name !== 'ready' || isReady) return deliver(...given);
+      isHolding = true;
       released.then(() => setImmediate(() => { isReady = true; resolve(); deliver(...given); }));
       return true;
     });
+  });
+  // Electron tells of the system's theme just after `ready`, when the app has made its window.
+  intercept(nativeTheme, (_, given, deliver) => {
+    if (isReady || !isHolding) return deliver(...given);
+    whenReady.then(() => setImmediate(() => deliver(...given)));
+    return true;
   });
   app.whenReady = () => whenReady;
   app.isReady = () => isReady;
