@@ -31,7 +31,7 @@ _FAMILIES = {
 _MODULES = {key: f"e2eplan.language.matcher_kinds.{family}" for family, it in _FAMILIES.items() for key in it.split()}
 _KINDS = {str: "text", float: "a number", list: "a list", dict: "a mapping"}
 # Steps share these keys, and a matcher would take them away.
-RESERVED = ("app", "fail_if", "if", "note", "pick", "poll", "save", "stays", "tolerance", "with", "within")
+RESERVED = ("app", "at_rest", "fail_if", "if", "note", "pick", "poll", "save", "stays", "tolerance", "with", "within")
 
 
 class Matcher(Spec):

@@ -75,7 +75,7 @@ def test_no_script_for_an_app_depends_on_the_type_of_the_project_that_we_are_ins
 
 
 def test_only_what_is_needed_is_linked():
-    linked = scripts.linked("readValue", "steps/targets/find", "steps/targets/read")
+    linked = scripts.linked("readChecked", "steps/targets/find", "steps/targets/read")
     assert len(linked) < 1000
 
 

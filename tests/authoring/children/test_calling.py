@@ -36,7 +36,7 @@ def test_requests_to_a_held_order_are_answered_until_it_is_lost(tmp_path, monkey
 
     async def talk():
         child = AuthoringChild("e2eplan.authoring.studio.runs")
-        child.hold(messages.ServeRuns(), listener, errors.append)
+        child.hold(messages.ServeRuns(workers=None), listener, errors.append)
         try:
             answers = await asyncio.gather(child.ask(messages.DescribeCase(key="a/b")), child.ask(messages.ListWords()))
             _kill("e2eplan.authoring.studio.runs")

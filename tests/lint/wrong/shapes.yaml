@@ -17,7 +17,7 @@ cases:
       - {click: {name: Add}}  # error: goes with `role`
       - {click: add, button: lft}  # error: must be `left`
       - {fill: note}  # error: `with` is missing
-      - {restart: gently}  # error: `quit` or `kill`
+      - {restart: gently}  # error: `quit`, `close` or `kill`
       - state: ! busy  # error: quote
         equals: true
       - fill: note
