@@ -46,6 +46,7 @@ class Rest:
         self._cut_short: tuple[str, float] = "", 0.0  # by the last quit, and when
         self._rested_at: float | None = None
         self.first_action = math.inf  # when that came
+        self.last_action = 0.0
         self.is_untouched = True  # no action has come since an app was launched
         self.was_given_up = False  # a wait for rest has run out, and no action has come since
 
@@ -63,6 +64,7 @@ class Rest:
         self._latest.append((step, span))
         self.is_untouched &= not any(hosted.is_running for hosted in self._apps)
         self.first_action = self.first_action if self.is_untouched else min(self.first_action, span.began)
+        self.last_action = span.began
         try:
             yield
         finally:

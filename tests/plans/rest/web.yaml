@@ -21,3 +21,13 @@ cases:
     timeout: 20s
     how: [{click: listen}, {click: held}, {click: poll}]
     oracle: [{that: It holds., within: 60s, expect: [{text: status, equals: done}, {hidden: error}]}]
+  - id: failed-beacon-sent  # says: requests
+    what: A beacon is sent.
+    why: It is on its way, though the page awaits no answer.
+    how: [{eval: "navigator.sendBeacon('https://api.example.test/pay', 'x')"}]
+    oracle: [{that: Nothing was sent., within: 1s, expect: [{fixture: api, pick: requests, length: 0}]}]
+  - id: passed-beacon-arrives
+    what: A beacon is sent, and its arrival sets off nothing.
+    why: The app is at rest once it has arrived.
+    how: [{eval: "navigator.sendBeacon('https://api.example.test/pay', 'x')"}]
+    oracle: [{that: It was sent once., expect: [{fixture: api, pick: requests, length: 1}]}]

@@ -34,6 +34,8 @@ ROWS = [
         "<p>Unsaved changes<p>Task 10<p>Task 1 copy<p>Task 1.txt<p>Errors: 0</p><li>Dune: Part Two<p hidden>Failed!",
         *(f"hidden: {{text: {it}}}" for it in ("Saved", "Task 1", "Errors", "Dune", "Failed")),
     ),
+    *on("<table><tr><td>Ada<td>Admin</table>", "hidden: {role: row, name: Ada}", says="a row whose name contains"),
+    *on("<table><tr><td>Adam<td>Admin<tr><td>Ada copy</table>", "hidden: {role: row, name: Ada}"),
     *on("<div aria-hidden=true><button>Delete</button></div>", DELETE, says="under `aria-hidden`"),
     *on("<div aria-hidden=true><button hidden>Delete</button><b role=img>x</b></div>", DELETE, "hidden: {role: img}"),
     *on(f"{SAVED}<div style='{ALL_OVER} white'></div>", *SHOWN, says="wholly covered by <div"),
@@ -78,6 +80,8 @@ ROWS = [
     (f"{in_main('unshown.show()')}, {{windows: , length: 3}}", PASSES),
     (f"{in_main('unshown.show()')}, {{windows: , pick: '[].title', contains: Late}}", PASSES),
     (f"{in_main('unshown.hide()')}, {{windows: , pick: '[].title', contains: Late}}", PASSES),
+    (f"{in_main('unshown.focus()')}, {{windows: , pick: '[].title', contains: Late, within: 200ms}}", "not come back"),
+    (f"{in_main('unshown.show()')}, {{windows: , pick: '[].title', contains: Late}}", PASSES),
 ]
 
 

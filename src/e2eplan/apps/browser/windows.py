@@ -98,7 +98,7 @@ class PageWindows:
     def was_opened_before(self, facts: dict[str, Any], moment: float) -> bool:
         return True
 
-    def was_hidden(self, page: Page) -> bool:
+    def was_hidden(self, page: Page, since: float = 0.0) -> bool:
         """Whether it was shown and then hidden, after which it draws nothing."""
         return False
 

@@ -30,13 +30,15 @@ class ElectronWindows(PageWindows):
         self._facts: list[dict[str, Any]] = []
         self._ever_shown: set[int] = set()
         self._opened_at: dict[int | None, float] = {}
+        self._hidden_at: dict[int | None, float] = {}
+        self._closed_at: dict[int | None, float] = {}
         self._first_shown: int | None = None
         self._first_shown_at = 0.0
         self._keys: dict[str, Any] = {}  # what the main process has read each chord as
 
     def forget(self) -> None:
         self._facts, self.ids, self._ever_shown, self.known = [], {}, set(), {}
-        self._opened_at = {}
+        self._opened_at, self._hidden_at, self._closed_at = {}, {}, {}
 
     def take(self, windows: list[dict[str, Any]]) -> None:
         self._facts = windows
@@ -46,6 +48,8 @@ class ElectronWindows(PageWindows):
             self._first_shown_at = time.monotonic()
             self._first_shown = next((facts["id"] for facts in windows if facts["visible"]), None)
         self._ever_shown.update(facts["id"] for facts in windows if facts["visible"])
+        hidden = [facts["id"] for facts in windows if facts["id"] in self._ever_shown and not facts["visible"]]
+        self._hidden_at = {it: self._hidden_at.get(it) or self._closed_at.pop(it, time.monotonic()) for it in hidden}
 
     def _with_pages(self) -> list[tuple[Page | None, dict[str, Any]]]:
         pages = {number: page for page, number in self.ids.items() if page in self.pages and number is not None}
@@ -113,8 +117,8 @@ class ElectronWindows(PageWindows):
         """A new launch makes its helper windows again, before it shows its first."""
         return self._opened_at.get(facts["id"], 0.0) <= max(moment, self._first_shown_at)
 
-    def was_hidden(self, page: Page) -> bool:
-        return self.ids.get(page) in self._ever_shown and not self._facts_of(page).get("visible", True)
+    def was_hidden(self, page: Page, since: float = 0.0) -> bool:
+        return self._hidden_at.get(self.ids.get(page), -1.0) >= since
 
     async def modal_over(self, page: Page, *, menu: bool = False) -> Any:
         if page in self.ids and any(facts["modal"] and facts["visible"] for facts in self._facts):
@@ -141,6 +145,7 @@ class ElectronWindows(PageWindows):
             await asyncio.sleep(0.01)
 
     async def close(self, page: Page) -> None:
+        self._closed_at[self.ids.get(page)] = time.monotonic()  # the next step may begin before it hides
         await self._main.call("close", self.ids.get(page))
 
     async def resize(self, page: Page, width: int, height: int) -> None:

@@ -52,6 +52,20 @@ function followOlderRequests(ledger) {
   });
 }
 
+/** Only its timing entry tells that a beacon has arrived. @param {Ledger} ledger */
+function followBeacons(ledger) {
+  wrap(globalThis.Navigator?.prototype, 'sendBeacon', (send, given, _navigator, trace) => {
+    if (!send(...given)) return false;
+    const [url, { end }] = [address(given[0]), ledger.begin('request', requestLine('POST', given[0]), trace)];
+    new PerformanceObserver((entries, observer) => {
+      if (!entries.getEntries().some(({ name }) => address(name) === url)) return;
+      observer.disconnect();
+      end();
+    }).observe({ type: 'resource' });
+    return true;
+  });
+}
+
 /** A connection is busy as it opens, from a message until the next reply, and while messages come. @param {Ledger} ledger @param {string} name */
 function followConnections(ledger, name) {
   const Real = Reflect.get(globalThis, name);
@@ -80,6 +94,7 @@ function followRequests(ledger) {
   const readers = ['json', 'text', 'arrayBuffer', 'blob', 'bytes', 'formData'];
   followPromises(ledger, 'request', Response.prototype, readers, (_given, response) => `the rest of ${address(response.url)}`);
   followOlderRequests(ledger);
+  followBeacons(ledger);
   for (const name of ['WebSocket', 'EventSource']) followConnections(ledger, name);
 }
 

@@ -107,6 +107,7 @@ class FixturesOfPlan(Protocol):
 class Resting(Protocol):
     was_given_up: bool
     first_action: float
+    last_action: float
 
     async def note_what_is_cut_short(self) -> None: ...
     async def busy(self, *, before_a_quit: bool = False) -> list[Work]: ...

@@ -109,8 +109,17 @@ def _near_misses(target: Target, context: StepContext) -> Iterator[tuple[Target,
     if target.role and target.role.lower() not in _DECORATIONS:
         unexposed = target.where(f"{'ancestor-or-self' if target.name else 'ancestor'}::*[@aria-hidden='true']")
         yield unexposed, "under `aria-hidden`, where a person still sees it", "`in` can name the dialog that is meant"
-    # A text that the case has found whole is meant whole, and a row's is a name.
-    if target.text and (words := target.text.equals) and str(target) not in context.case.seen_targets:
+    if str(target) in context.case.seen_targets:  # what the case has found whole is meant whole
+        return
+    if (target.role or "").lower() == "row" and target.name and (words := target.name.equals):
+        part = TextMatch.model_construct(matches=r"(?:^|\s)" + r"\s+".join(map(re.escape, words.split())) + r"(?:\s|$)")
+        cure = "a row's name is the text of all its cells, and `name` matches whole, so use `has_text` or `matches`"
+        yield (
+            target.where("count(*[normalize-space()]) > 1", name=part),
+            f'in a row whose name contains "{words}"',
+            cure,
+        )
+    if target.text and (words := target.text.equals):  # a row's text is a name, and no message
         start = TextMatch.model_construct(matches=r"^\s*" + r"\s+".join(map(re.escape, words.split())) + _GOES_ON)
         longer = target.where(f"not(ancestor-or-self::*[{_ROWS}])", text=start)
         cure = "`text` matches whole, so use `matches` to say how much of it is meant"

@@ -80,7 +80,7 @@ class Windows(Probe):
         dict.fromkeys(("title", "url", "kind", "parent", "visible", "focused", "modal", "bounds", "content_bounds"))
     ]
     needs = "window"
-    _shown: list[dict[str, Any]] | None = None  # if the step seeks a window, and some have never been shown
+    _shown: list[dict[str, Any]] | None = None  # if the step seeks a window, and some are not shown
 
     async def read(self, context: StepContext) -> Any:
         listed, self._shown = await (windows := context.window_app.windows).listed(), None
@@ -94,7 +94,7 @@ class Windows(Probe):
                 for page, facts in await windows.described()
                 if facts["kind"] == "window"
                 and not facts["visible"]
-                and not (page and windows.was_hidden(page))
+                and not (page and windows.was_hidden(page, since=context.rest.last_action))
                 and not (counts and windows.was_opened_before(facts, context.rest.first_action))
             ]
             self._shown = [it for it in listed if it["visible"] or (it["title"], it["url"]) not in unshown]
@@ -107,7 +107,8 @@ class Windows(Probe):
             demand_fit(self, self._shown, textual=self.is_textual())
         except NotYet:
             cure = "if that is meant, pick it by its `visible` field, as in `[?!visible].title`"
-            raise NotYet("did not hold", [f"it holds only by a window that has never been shown; {cure}"]) from None
+            which = "a window that has never been shown, or that was hidden and has not come back"
+            raise NotYet("did not hold", [f"it holds only by {which}; {cure}"]) from None
 
 
 @step

@@ -206,7 +206,7 @@ class Visible(BySight):
 
 @step
 class Showing(BySight):
-    """The element is visible, and nothing clips or covers it, neither in its page nor as a view over that."""
+    """The element is visible, and after scrolling if need be, nothing in its page and no view clips or covers it."""
 
     showing: Target
     reading = "showing"
