@@ -17,7 +17,8 @@ from e2eplan.steps.verbs.page import JavaScript
 # For each of these steps, the probes that read what it sets.
 _SETTINGS = {"offline": r"\bonLine\b", "media": r"\bmatchMedia\b", "advance": r"\bDate\b", "paste": r"^clipboard "}
 _TYPING = ("fill", "type", "paste")
-ENTERING = (*_TYPING, "press", "select", "check", "click", "focus", *_SETTINGS)
+_POINTING = ("click", "drag")
+ENTERING = (*_TYPING, *_POINTING, "press", "select", "check", "focus", *_SETTINGS)
 _READ_TEXT = ("text", "texts", "aria", "visible", "showing", "count")
 
 
@@ -52,13 +53,14 @@ async def is_read_back(probe: Step, step: Step, context: RunContext) -> bool:
     if not (may_read_back(probe, [step]) and context.app_takes("window")):
         return False
     typed = as_text(getattr(step, "with_", "")) if step.verb in _TYPING else None
-    typed = str(step.argument) if step.verb == "press" and len(str(step.argument)) == 1 else typed
+    key = str(step.argument) if step.verb == "press" else None
+    given = {"typed": key if key and len(key) == 1 else typed, "key": key, "points": step.verb in _POINTING}
     try:
         with suppress(Failure):
             # All but `select` leave the focus in their field.
             target = step.argument if step.verb == "select" else Target.model_validate({"css": ":focus", "nth": -1})
             field = await (await locate_one(target, context)).locator.element_handle(timeout=1000)
-            if not await field.evaluate(linked("holdsIt", "trials/entered"), typed):
+            if not await field.evaluate(linked("holdsIt", "trials/entered"), given):
                 return False
             if not isinstance(probe.argument, Target):
                 return True

@@ -43,6 +43,23 @@ def test_what_changed_is_told_and_only_the_apps_work_is_proof(project, connect):
     assert "the `eval` on line" in client.refused("save", id="a", **WORDS).splitlines()[0]
 
 
+@pytest.mark.slow(seconds=8)
+def test_what_a_key_or_a_click_does_to_its_own_control_is_no_proof(project, connect):
+    fields = """<input id=keyed type=range value=4 oninput="copy.value = value"><input id=copy>
+    <input id=clicked type=range value=0><input id=erased value=a><input id=sent value=a onkeydown="value = ''">"""
+    project.write("site/index.html", fields)
+    client = connect()
+    client.call("open", app="site")
+    keys = {"keyed": "ArrowLeft", "erased": "Delete", "sent": "Enter"}
+    presses = [{"press": key, "at": {"css": f"#{name}"}} for name, key in keys.items()]
+    client.call("do", steps=[*presses, {"click": {"css": "#clicked"}}])
+    for name, value in {"keyed": "3", "copy": "3", "clicked": "50", "erased": "", "sent": ""}.items():
+        client.call("check", that=f"It is {name}.", expect=[{"value": {"css": f"#{name}"}, "equals": value}])
+    saved = client.call("save", id="a", **WORDS)
+    assert re.findall(r"“It is (\w+).” not the app", saved) == ["keyed", "clicked", "erased"]
+    assert re.findall(r"“It is (\w+).” proven", saved) == ["copy", "sent"]
+
+
 @pytest.mark.fast
 def test_a_state_is_saved_and_made_again_only_when_the_app_changes(project, connect):
     project.write("e2e.yaml", DIARY)
