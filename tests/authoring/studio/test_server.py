@@ -229,6 +229,18 @@ def test_a_saved_file_is_run_again_while_it_watches(plan, studio):
         tab.until("catalogue", lambda found: found["plans"][0]["cases"][0]["stale"])
 
 
+def test_the_list_follows_what_is_written_and_run_elsewhere(shop, studio):
+    def verdicts(found):
+        return {case["key"]: case["verdict"] for plan in found["plans"] for case in plan["cases"]}
+
+    with studio.tab() as tab:
+        tab.until("catalogue")
+        shop.write("plans/new.yaml", one_case("{write: x, with: a}", "{file: x, exists: true}"))
+        tab.until("catalogue", lambda found: "new/a" in verdicts(found))
+        shop.e2e("run", "plans/new.yaml")
+        tab.until("catalogue", lambda found: verdicts(found)["new/a"] == "passed")
+
+
 def test_a_stopped_run_says_so(shop, studio):
     waits = json.dumps([sys.executable, "-c", "import time; time.sleep(600)"])
     shop.write("plans/slow.yaml", one_case(f"{{run: {waits}, within: 10m}}", "{file: x, exists: false}"))

@@ -1,6 +1,7 @@
 """The project's plans and cases, each with the last verdict that it got."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from e2eplan.evidence.records import CaseResult, Fingerprint, Run
 from e2eplan.lint.project import lint
 from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.plan.plans import Case, Plan, load_plans
-from e2eplan.plan.project import open_project
+from e2eplan.plan.project import Project, find_config, open_project
 from e2eplan.report.failures import case_for_page
 from e2eplan.run.core.listing import listed
 from e2eplan.session.settings import INTERRUPTED, Settings
@@ -31,6 +32,23 @@ class CaseList:
         self._last: dict[str, _Last] = {}
         self._known_runs: set[Path] = set()
         self._plans: dict[Path, Plan] = {}
+        self._project: Project | None = None
+        self._read_files: dict[Path, int] = {}
+
+    def _files(self) -> dict[Path, int]:
+        """What the list is made from, and when each was written."""
+        paths, written = [find_config(Path.cwd())], {}
+        if self._project:
+            paths += self._project.root.glob("evidence/*/run.json")
+            with suppress(PlanError, UsageError):  # `read` reports it
+                paths += replace(self._project).yaml_files  # a copy looks for them again
+        for path in filter(None, paths):
+            with suppress(OSError):
+                written[path] = path.stat().st_mtime_ns
+        return written
+
+    def is_outdated(self) -> bool:
+        return self._files() != self._read_files
 
     def learn(self, run: Run, folder: Path, results: list[CaseResult]) -> None:
         for result in (result for result in results if result.reason != INTERRUPTED):
@@ -46,7 +64,10 @@ class CaseList:
 
     def read(self) -> dict[str, Any]:
         """Raises PlanError if `e2e.yaml` is wrong."""
-        project = open_project()
+        try:
+            self._project = project = open_project()
+        finally:
+            self._read_files = self._files()
         plans = load_plans(project) if project.plan_paths() else []
         self._read_evidence(project.root)
         problems = lint(project, plans).problems

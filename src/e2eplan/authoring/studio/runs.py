@@ -30,6 +30,7 @@ from e2eplan.run.watch.saves import SaveWatcher
 from e2eplan.session.settings import INTERRUPTED, Settings
 
 _LOOK_SECONDS = 0.2
+_LIST_SECONDS = 1
 _FEEDS = 20  # of the cases that ran last; the report has the others
 
 
@@ -56,6 +57,7 @@ class Runs:
     async def serve(self) -> None:
         self._list()
         async with asyncio.TaskGroup() as self._tasks:
+            self._tasks.create_task(self._keep_listed())
             while True:
                 match aside := await self._poster.parent.asides.get():
                     case messages.NewSecret():
@@ -79,6 +81,13 @@ class Runs:
             case messages.SetWatching():
                 self._set_watching(request.on)
         return None
+
+    async def _keep_listed(self) -> None:
+        """Plans are also written and run outside the studio."""
+        while True:
+            await asyncio.sleep(_LIST_SECONDS)
+            if not self._turn.locked() and self._catalogue.is_outdated():
+                self._list()
 
     def _list(self) -> None:
         forget_plugins()
