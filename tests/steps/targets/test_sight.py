@@ -64,7 +64,7 @@ IN_THE_PAGE = [
 ACTIONS = [
     *(
         (f"{{click: {it}}}, {{text: last, equals: {it}}}", PASSES)
-        for it in ("free", "fades-in", "appears", "scrolled-out", "own-scroll-bar", "late")
+        for it in ("free", "fades-in", "appears", "scrolled-out", "own-scroll-bar", "late", "empty-line")
     ),
     *((f"{{check: {it}-box}}, {{checked: {it}-box}}", PASSES) for it in ("undisplayed", "spoken", "clear")),
     *((f"{{fill: {it}, with: x}}, {{value: {it}, equals: x}}", PASSES) for it in ("clear-field", "far-down")),

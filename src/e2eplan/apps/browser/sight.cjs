@@ -210,7 +210,7 @@ function whyUndrawn(element) {
     isElement(child) ? !whyUndrawn(child) && !(why && display !== 'contents' && isBare(child)) : isText(child) && child.data.trim() && isReadable(child, element)));
   if (holdsWhatShows) return '';
   const standsOut = () => isFilled(style) && (style.backgroundImage !== 'none' || !blendsIn(style.backgroundColor, element, parentOf(element), false));
-  return why || (element.textContent.trim() && !isDrawn(element, standsOut()) ? 'blank, as none of its text can be seen' : '');
+  return why || (squeeze(element.textContent) && !isDrawn(element, standsOut()) ? 'blank, as none of its text can be seen' : '');
 }
 
 /** What a person sees and uses in the place of a control that is not drawn itself. @param {Element} control */
