@@ -23,6 +23,7 @@ class Kind(NamedTuple):
     longest: float = math.inf  # one that is due to take longer does not count
     lingers: float = 0.0  # it counts for this long after its end
     awaits: bool = False  # it may be waiting for a reply that a gate holds
+    has_a_place: bool = True  # its words can go on with where it happened
 
 
 KINDS = {
@@ -37,7 +38,7 @@ KINDS = {
     "message": Kind("the message {what}", 0),
     "unheard": Kind("the IPC message `{what}` had no listener", 0),
     "invalid": Kind("a form's validation refused {what}", 0),
-    "shortened": Kind("`animations: fast` cut an animation short; try `animations: real`", 0),
+    "shortened": Kind("`animations: fast` cut an animation short; try `animations: real`", 0, has_a_place=False),
     "output": Kind("output from `{what}`", 0, lingers=LINGERING),
     "stream": Kind("the stream from {what}", LINGERING, awaits=True),
     "child": Kind("the child process `{what}`", _AWAITED, awaits=True),
