@@ -17,6 +17,7 @@ flows:
       - each: [{testid: frame, nth: 0}, script, {testid: "${{ answer }}", visible: true}]
         do: [{box: "${{ item }}", pick: "sum([y, height])", lte: 800, within: 30s}, {showing: "${{ item }}"}]
       - {eval: "document.scrollingElement.scrollTop + document.querySelector('.screens').scrollTop", equals: 0}
+      - {eval: "[...document.querySelectorAll('.feed > header')].some((it) => it.scrollWidth > it.clientWidth)", equals: false}
       - screenshot: ${{ answer }}
 
 cases:
