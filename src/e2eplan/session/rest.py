@@ -157,7 +157,7 @@ class Rest:
 
     async def _causes(self, look: Look) -> list[str]:
         """What may have kept the last steps from having their effect."""
-        lines = [await self.named([it]) for it in look.wanted if it.kind in _HINTS][:_NAMED]
+        lines = list(dict.fromkeys([await self.named([it]) for it in look.wanted if it.kind in _HINTS]))[:_NAMED]
         for step, span in self._latest:
             if span.ended and (outrun := look.outrun_by(span)):
                 lines.append(f"`{step}` ran while the app was still busy with {await self.named(outrun)}")
