@@ -11,6 +11,10 @@ SAVED = "<p data-testid=it>Saved</p>"
 SHOWN = "visible: it", "text: it, equals: Saved", "texts: it, equals: [Saved]"
 ALL_OVER = "position: fixed; inset: 0; background:"
 NARROW = "<p data-testid=it style='width: 40px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis'>"
+THEME = "<p data-testid=it>Theme <select><option>Light<option>Dark</select>"
+PASSAGE = "<div data-testid=it style='width: 200px; {}'>Start " + "and so on " * 20 + "End</div>"
+CLAMP = "overflow: hidden; display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2"
+START, END = "text: it, contains: Start and so", "text: it, contains: End"
 DELETE = "hidden: {role: button, name: Delete}"
 HIDDEN_WINDOW = (
     "globalThis.unshown = new (main.constructor)({show: false}); await unshown.loadURL('data:text/html,<title>Late')"
@@ -73,6 +77,16 @@ ROWS = [
     *on(f"<div style='height: 9000px'></div><div style='content-visibility: auto'>{SAVED}</div>", *SHOWN),
     *on(f"{NARROW}1,234,567.89</p>", "text: it, contains: '567'", says="an amount that an ellipsis cuts short"),
     *on(f"{NARROW}A long name for a note</p>", "text: it, equals: A long name for a note"),
+    *on(THEME, "text: it, equals: Theme Light", "text: {css: select}, equals: Light"),
+    *on(THEME, "text: it, contains: Dark", says='"Theme Light"'),
+    *on(THEME, "text: it, not: {contains: Dark}", says="what its fields hold"),
+    *on(PASSAGE.format("height: 20px; overflow: hidden"), END, says="Start and so"),
+    *on(PASSAGE.format("height: 20px; overflow: hidden"), START, "text: it, not: {contains: End}"),
+    *on(PASSAGE.format("height: 20px; overflow: hidden auto"), END),
+    *on(PASSAGE.format("line-height: 0.9; overflow: hidden"), START, END),
+    *on(PASSAGE.format(CLAMP), END, says="Start and so"),
+    *on(PASSAGE.format(CLAMP), START, f"text: it, equals: Start {'and so on ' * 20}End"),
+    *on(f"<h2>{PASSAGE.format(CLAMP)}</h2>", END),
     *on("<pre data-testid=it>a\n  b</pre>", 'text: it, equals: "a\\n  b"', says="read as one space"),
     (f"{in_main(HIDDEN_WINDOW)}, {{windows: , pick: '[?!visible].title', contains: Late}}", PASSES),
     ("{windows: , pick: '[].title', contains: Late, within: 200ms}", "a window that has never been shown"),

@@ -259,10 +259,10 @@ function withUnwritten(node, text) {
 }
 
 /**
- * Blocks are set apart by `gap`. With `all`, what is transparent or clipped away counts. `more` adds to each element's text.
+ * Blocks are set apart by `gap`. With `all`, what is transparent or clipped away counts. `more` adds to each element's text, and `part` takes from each text node's.
  * @param {Element} node @param {boolean} all @param {typeof withUnwritten} more @returns {string}
  */
-function textOf(node, all, gap = ' ', more = (_, text) => text, top = node) {
+function textOf(node, all, gap = ' ', more = (_, text) => text, part = (/** @type {Text} */ text, /** @type {Element} */ _) => text.data, top = node) {
   const { display, visibility } = getComputedStyle(node);
   if (display === 'none' && node !== top) return '';
   if (node === top && node.matches(TYPED_INTO)) return node.value;
@@ -272,8 +272,9 @@ function textOf(node, all, gap = ' ', more = (_, text) => text, top = node) {
   const isRead = (/** @type {Text} */ text) => (layerOf(node).isShortened ? hasInk(node, rangeOf(text)) && isRoomy(boxOf(rangeOf(text))) : isReadable(text, node));
   const shows = (/** @type {Text} */ text) => (all || hasNoLines ? visibility === 'visible' || getComputedStyle(top).visibility !== 'visible' : isRead(text));
   const text = more(node, shownChildrenOf(node).map((child) => {
-    if (isElement(child)) return textOf(child, all, gap, more, top);
-    return isText(child) && (!child.data.trim() || shows(child)) ? child.data : '';
+    if (isElement(child)) return textOf(child, all, gap, more, part, top);
+    if (!isText(child) || (child.data.trim() && !shows(child))) return '';
+    return all || hasNoLines || !child.data.trim() ? child.data : part(child, node);
   }).join(''));
   return node.localName !== 'br' && /^(inline|contents|ruby)/.test(display) ? text : gap + text + gap;
 }
@@ -283,5 +284,5 @@ const wholeText = (/** @type {Element} */ element) => squeeze(textOf(element, Bo
 
 module.exports = {
   CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, alphaOf, blendsIn, boxOf, hasVisibility, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor,
-  textOf, viewport, wholeText, whyInvisible, whyUndrawn,
+  textOf, viewport, wholeText, whyInvisible, whyUndrawn, withUnwritten,
 };

@@ -1,6 +1,7 @@
 // An editor is editable itself, or draws its lines and takes its keys through a field that nobody sees.
 const { below, isElement, isText, outerOf, squeeze, upFrom } = require('../../apps/browser/dom.cjs');
-const { TYPED_INTO, boxOf, isReadable, shownText, textOf, whyUndrawn } = require('../../apps/browser/sight.cjs');
+const { TYPED_INTO, boxOf, isReadable, textOf, whyUndrawn } = require('../../apps/browser/sight.cjs');
+const { seenText } = require('./seen-text.cjs');
 
 /** `keys` takes the keys, and `frame` holds that and the lines. @typedef {{ keys: Element, frame: Element }} Editor */
 
@@ -100,13 +101,13 @@ function showsOnly(element, lines) {
   return [...element.childNodes].every((/** @type {Node} */ it) => (isElement(it) ? showsOnly(it, lines) : !isText(it) || !it.data.trim() || !isReadable(it, element)));
 }
 
-/** As `shownText`, but of an editor its lines, in their order and without their numbers. @param {Element} element */
-function wordsOf(element) {
+/** As `seenText`, but of an editor its lines, in their order and without their numbers. @param {Element} element */
+function wordsOf(element, heedsClamps = false) {
   const editor = element.matches(TAKERS) || element.querySelector(TAKERS) ? editorAt(element) : undefined;
-  if (!editor || whyUndrawn(editor.frame)) return shownText(element);
+  if (!editor || whyUndrawn(editor.frame)) return seenText(element, heedsClamps);
   const { text, lines } = contentOf(editor);
-  if (!showsOnly(element, lines) && element !== editor.keys) return shownText(element);
-  if (editor.keys === editor.frame) return shownText(editor.frame);
+  if (!showsOnly(element, lines) && element !== editor.keys) return seenText(element, heedsClamps);
+  if (editor.keys === editor.frame) return seenText(editor.frame);
   return lines.some((it) => textOf(it, false).trim()) ? squeeze(text) : '';
 }
 

@@ -65,6 +65,8 @@ class ElementProbe(Probe):
         self._has_closed, self._lost = False, ""
         is_plain = self._reads_whole or self.checks_absence or self.target.visible is False or not self.demands().given
         proving = "" if is_plain else self.proving
+        if proving and self.verb == "text" and (self.has("contains") or self.has("matches")):
+            proving = "searched"  # where a clamp cuts depends on the font, so only a search leaves out what it hides
         reading = "whole" if self._reads_whole else proving or self.reading
         try:
             facts = await read_elements(self.target, reading, context)

@@ -1,5 +1,6 @@
 // What the recorder asks of an element.
-const { readInvisible, readText } = require('../../../steps/targets/read.cjs');
+const { readInvisible } = require('../../../steps/targets/read.cjs');
+const { seenText } = require('../../../steps/targets/seen-text.cjs');
 
 const PASSING = '[role=status], [role=alert], [aria-live], [class*=toast i], [class*=snackbar i]';
 
@@ -10,7 +11,7 @@ const isFadingOut = (element) => document.getAnimations().some((/** @type {any} 
 /** How it reads to our own probes. @param {Element} element */
 const factsOf = (element) => ({
   visible: !readInvisible(element) && !isFadingOut(element),
-  text: readText(element),
+  text: seenText(element, true),
   content: element.textContent,
   is_passing: Boolean(element.closest(PASSING)),
 });

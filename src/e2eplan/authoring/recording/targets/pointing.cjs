@@ -1,6 +1,7 @@
 // For recording: which element a person means by a point or by the focus, and what input would do to it.
 const { focusedIn, holdsPoint, parentOf, upFrom } = require('../../../apps/browser/dom.cjs');
 const { readEnabled, readFocused, readInvisible, readText, readTick, readValue } = require('../../../steps/targets/read.cjs');
+const { seenText } = require('../../../steps/targets/seen-text.cjs');
 
 const kept = /** @type {any} */ (globalThis)[Symbol.for('e2e.pointing')] ??= { passwords: new WeakSet() };
 const FRAMES = 'iframe, frame';
@@ -140,7 +141,7 @@ function claimed(/** @type {Element} */ element) {
     visible: !readInvisible(element),
     focused: readFocused(element) && !element.matches('body'),
     value: hasValue ? readValue(element) : null,
-    text: isPassword(element) ? '' : readText(element),
+    text: isPassword(element) ? '' : seenText(element),
     is_control: isControl(element) && !element.matches('label, a'),
   };
 }
