@@ -51,7 +51,7 @@ class ElementChecks:
             case "toBeVisible" | "toBeHidden" if holds != (method == "toBeVisible"):
                 return {"hidden": self._targets.every(entry)}
             case "toBeVisible" | "toBeHidden":
-                if any(not element.visible for element in entry.facts.elements[:1]):  # such as a transparent one
+                if any(not (it.visible or it.is_passing) for it in entry.facts.elements[:1]):  # such as a transparent one
                     return self.state(entry, _IS_DRAWN) | {"equals": True}
                 return {"visible": one(entry)}
             case "toBeAttached":

@@ -40,7 +40,7 @@ async function factsAfter(locator, mayFadeIn) {
   const read = () => locator.evaluateAll(inPage(`found.slice(0, ${MOST_ELEMENTS}).map(factsOf)`));
   const until = performance.now() + FADE_MS;
   let [links, elements] = await Promise.all([linksOf(locator), read()]);
-  while (mayFadeIn && elements[0]?.visible === false && performance.now() < until) {
+  while (mayFadeIn && elements[0]?.visible === false && !elements[0].is_passing && performance.now() < until) {
     const again = await read();
     elements = again.length ? again : elements;
   }
