@@ -59,9 +59,10 @@ def _lasting(item: Item, passing: list[Item]) -> Keys:
     ):
         return item.keys
     name = f"message_{item.entry.start}"
-    item.step = item.keys | {"save": name}
+    matchers = {key: it for key, it in others if key not in ("within", "app")} or {"equals": True}
+    item.step = item.keys | matchers | {"save": name}
     passing.append(item)
-    return {"expr": name} | ({key: it for key, it in others if key not in ("within", "app")} or {"equals": True})
+    return {"expr": name} | matchers
 
 
 def take_claims(items: list[Item], test: Test) -> list[Any]:

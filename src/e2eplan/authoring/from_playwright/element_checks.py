@@ -15,6 +15,10 @@ from e2eplan.authoring.from_playwright.texts import (
 )
 
 _IS_DRAWN = "element.checkVisibility({visibilityProperty: true}) && element.getBoundingClientRect().width > 0"
+_IS_IN_VIEW = """new Promise((resolve) => new IntersectionObserver(([it], observer) => {
+  resolve(it.intersectionRatio > 0);
+  observer.disconnect();
+}).observe(element))"""
 _OF_THE_PAGE = {"toHaveTitle": "document.title", "toHaveURL": "location.href"}
 _SWITCHED_BY = {
     "toBeVisible": "visible",
@@ -51,15 +55,17 @@ class ElementChecks:
             case "toBeVisible" | "toBeHidden" if holds != (method == "toBeVisible"):
                 return {"hidden": self._targets.every(entry)}
             case "toBeVisible" | "toBeHidden":
-                if any(not (it.visible or it.is_passing) for it in entry.facts.elements[:1]):  # such as a transparent one
+                if any(not (it.visible or it.is_passing) for it in entry.facts.elements[:1]):  # as if transparent
                     return self.state(entry, _IS_DRAWN) | {"equals": True}
                 return {"visible": one(entry)}
             case "toBeAttached":
                 return self.count(entry) | ({"gte": 1} if holds else {"equals": 0})
             case "toBeEnabled" | "toBeDisabled":
                 return {"enabled" if holds == (method == "toBeEnabled") else "disabled": one(entry)}
-            case "toBeChecked" | "toBeFocused" | "toBeInViewport":
-                verb = {"toBeChecked": "checked", "toBeFocused": "focused", "toBeInViewport": "showing"}[method]
+            case "toBeInViewport":  # `showing` would scroll to it
+                return self.state(entry, _IS_IN_VIEW) | {"equals": holds}
+            case "toBeChecked" | "toBeFocused":
+                verb = method.removeprefix("toBe").lower()
                 return {verb: one(entry)} | ({} if holds else {"equals": False})
             case "toBeEditable":
                 return self.state(entry, "element.matches(':read-write, select:enabled')") | {"equals": holds}

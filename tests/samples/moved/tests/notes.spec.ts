@@ -51,7 +51,9 @@ test.describe.serial('in one app', () => {
   test('clears when that is confirmed', async () => {
     page.once('dialog', (dialog: any) => dialog.accept());
     await page.click('text=clear');
+    await expect(page.getByText('All gone')).toBeVisible();
     await expect(page.locator('#list').getByRole('listitem')).toHaveCount(0);
+    await expect(page.locator('#clear')).toBeInViewport();
   });
 });
 
