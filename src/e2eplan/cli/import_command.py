@@ -29,15 +29,15 @@ from e2eplan.plan.project import find_config, load_project
 def command(files: tuple[str, ...], out: Path, **flags: Any) -> int:
     """Turn Playwright tests, or a prose test plan, into plans. No file is replaced.
 
-    Test files, or FILE:LINE for one test, are run once with the project's Playwright. The plans that do the same are
-    then run too, and exit status 1 means that some test does not pass here. A plan in Markdown or plain text gives
-    cases that are all `todo`. What has no key in a plan is kept as a comment, and listed.
+    Test files, their folders, or FILE:LINE for one test, are run once with the project's Playwright. The plans that do
+    the same are then run too, and exit status 1 means that some test does not pass here. A plan in Markdown or plain
+    text gives cases that are all `todo`. What has no key in a plan is kept as a comment, and listed.
     """
     if all(map(is_suite_file, files)):
         from e2eplan.cli.importing_tests import import_tests
 
         return import_tests(files, out, **flags)
-    if len(files) > 1 or Path(files[0]).is_dir():
+    if len(files) > 1:
         raise UsageError("give Playwright's test files, as in tests/*.spec.ts, or one prose plan")
     _import_prose(Path(files[0]), out)
     return 0

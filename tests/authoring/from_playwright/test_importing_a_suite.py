@@ -20,7 +20,7 @@ def with_suite(project):
 @pytest.fixture(scope="module")
 def imported(tmp_path_factory):
     project = with_suite(Project(tmp_path_factory.mktemp("imported") / "project"))
-    result = project.e2e("import", "tests/notes.spec.ts", "--workers", 1, env=SECRET)
+    result = project.e2e("import", "tests", "--workers", 1, env=SECRET)
     project.assert_nothing_left()
     yield project, result
     shutil.rmtree(project.sandboxes)

@@ -25,19 +25,20 @@ _SHOWN_LINES = 20
 
 
 def is_suite_file(argument: str) -> bool:
-    return bool(_SUITE_FILE.fullmatch(argument))
+    return bool(_SUITE_FILE.fullmatch(argument)) or Path(argument).is_dir()
 
 
 def _file_and_line(argument: str) -> tuple[Path, str]:
-    found = _SUITE_FILE.fullmatch(argument)
-    assert found
+    """The second is what follows its path in Playwright's pattern."""
+    if Path(argument).is_dir() or not (found := _SUITE_FILE.fullmatch(argument)):
+        return Path(argument).resolve(), "/"
     if not (file := Path(found[1])).is_file():
         raise UsageError(f"there is no file {file}")
-    return file.resolve(), found[2] or ""
+    return file.resolve(), found[2] or "$"
 
 
 def _nearest(file: Path, pattern: str) -> Path | None:
-    return next((found for folder in file.parents for found in sorted(folder.glob(pattern))), None)
+    return next((found for folder in (file, *file.parents) for found in sorted(folder.glob(pattern))), None)
 
 
 def _command(arguments: Sequence[str], config: Path | None, output: Path) -> tuple[list[str], Path]:
@@ -52,7 +53,7 @@ def _command(arguments: Sequence[str], config: Path | None, output: Path) -> tup
     command += ["--workers=1", "--retries=0", "--repeat-each=1", "--max-failures=0", "--update-snapshots=none"]
     command += ["--trace=off", f"--output={output}", f"--reporter={scripts.path(f'{_RECORDER}/reporter')}"]
     # Playwright takes each file as a pattern.
-    command += [re.sub(r"[^\w/ -]", r"\\\g<0>", file.as_posix()) + (line or "$") for file, line in files]
+    command += [re.sub(r"[^\w/ -]", r"\\\g<0>", file.as_posix()) + line for file, line in files]
     return command, config.parent if config else cli.parents[2 + cli.parent.match("@playwright/test")]
 
 
