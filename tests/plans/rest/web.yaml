@@ -21,7 +21,7 @@ cases:
     timeout: 20s
     how: [{click: listen}, {click: held}, {click: poll}]
     oracle: [{that: It holds., within: 60s, expect: [{text: status, equals: done}, {hidden: error}]}]
-  - id: failed-beacon-sent  # says: requests
+  - id: failed-beacon-sent  # says: "path": "/pay"
     what: A beacon is sent.
     why: It is on its way, though the page awaits no answer.
     how: [{eval: "navigator.sendBeacon('https://api.example.test/pay', 'x')"}]

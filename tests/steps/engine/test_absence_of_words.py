@@ -27,7 +27,7 @@ ROWS = [
     (f"{{eval: {json.dumps(SENDS)}}}, {lacks(EVERYTHING, 'a@b d')}, {{network: , not: {{length: 0}}}}", PASSES),
     ('{network: , pick: "[?status >= `400` || failure]", length: 0}', PASSES),
     ("{network: , pick: \"[?contains(url, 'a@b c')]\", length: 0, within: 500ms}", "once the addresses are decoded"),
-    ("{network: , pick: \"[?contains(url, '/feed')]\", length: 0, within: 500ms}", "with the pages' WebSockets"),
+    ("{network: , pick: \"[?contains(url, '/feed')]\", length: 0, within: 500ms}", "with the WebSockets"),
     *((lacks(EVERYTHING, word), "it is otherwise") for word in ("a@b c", "d@e f", "PRIVATE")),
     (lacks("fixture: api, pick: 'requests[1].body'", "d@e f"), "word=d@e f"),
     ("{eval: 'await openOther(); 0', process: main}, {hidden: faded}", PASSES),

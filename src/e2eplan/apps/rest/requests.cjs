@@ -1,5 +1,6 @@
 // Requests and open connections, by the interfaces that pages, workers and Node have in common.
 'use strict';
+const { changeNavigator } = require('../browser/dom.cjs');
 const { keepChunksApart } = require('../core/stream-chunks.cjs');
 const { followPromises, wrap } = require('./ledger.cjs');
 
@@ -54,7 +55,7 @@ function followOlderRequests(ledger) {
 
 /** Only its timing entry tells that a beacon has arrived. @param {Ledger} ledger */
 function followBeacons(ledger) {
-  wrap(globalThis.Navigator?.prototype, 'sendBeacon', (send, given, _navigator, trace) => {
+  changeNavigator((navigator) => wrap(Object.getPrototypeOf(navigator), 'sendBeacon', (send, given, _navigator, trace) => {
     if (!send(...given)) return false;
     const [url, { end }] = [address(given[0]), ledger.begin('request', requestLine('POST', given[0]), trace)];
     new PerformanceObserver((entries, observer) => {
@@ -63,7 +64,7 @@ function followBeacons(ledger) {
       end();
     }).observe({ type: 'resource' });
     return true;
-  });
+  }));
 }
 
 /** A connection is busy as it opens, from a message until the next reply, and while messages come. @param {Ledger} ledger @param {string} name */
@@ -94,8 +95,7 @@ function followRequests(ledger) {
   const readers = ['json', 'text', 'arrayBuffer', 'blob', 'bytes', 'formData'];
   followPromises(ledger, 'request', Response.prototype, readers, (_given, response) => `the rest of ${address(response.url)}`);
   followOlderRequests(ledger);
-  followBeacons(ledger);
   for (const name of ['WebSocket', 'EventSource']) followConnections(ledger, name);
 }
 
-module.exports = { fetchLine, followRequests, requestLine, streamNoter };
+module.exports = { fetchLine, followBeacons, followRequests, requestLine, streamNoter };

@@ -1,7 +1,7 @@
 // The sources of a page, of its preloads and of a web worker.
 'use strict';
 const { followPromises, keepLedger, noteMessages, wrap } = require('./ledger.cjs');
-const { followRequests } = require('./requests.cjs');
+const { followBeacons, followRequests } = require('./requests.cjs');
 const { followTimeoutSignals, followTimers } = require('./timers.cjs');
 
 /** @typedef {import('./ledger.cjs').Ledger} Ledger */
@@ -122,7 +122,7 @@ function followWeb(followMore) {
     const /** @type {((value: unknown) => void)[]} */ waiting = [];
     port1.onmessage = () => waiting.shift()?.(null);
     const ofThePage = hasPage ? [followLoading, followValidation] : [];
-    for (const follow of [followRequests, followStorage, followMessages, followShortening, followTimeoutSignals, followMore, ...ofThePage]) follow?.(ledger);
+    for (const follow of [followRequests, followBeacons, followStorage, followMessages, followShortening, followTimeoutSignals, followMore, ...ofThePage]) follow?.(ledger);
     followTimers(ledger, globalThis);
     return async (frame) => {
       if (frame && hasPage && window === top && !document.hidden) await new Promise((resolve) => { requestAnimationFrame(resolve); setTimeout(resolve, NO_FRAME_MS); });
