@@ -260,7 +260,7 @@ def test_only_what_a_person_sees_and_reaches_is_recorded(replayed):
         assert "it is in a drag region" in person.told[-1]
         await person.click("[data-testid=free]")
         assert person.steps() == [{"click": "free"}]
-        lines = await snapshot(person.page, person.page.locator("body"), "data-testid")
+        lines = [line.text for line in await snapshot(person.page, person.page.locator("body"), "data-testid")]
         assert [("[unseen=transparent]" in it) for it in lines if re.search("testid=(faded|plain)]", it)] == [
             False,
             True,

@@ -19,7 +19,7 @@ PAGE = [
     ("{click: under, within: 1s}", 'it is covered by <span class="veil">'),
     (f"{{click: {{testid: more, window: {{title: Nope}}}}, {SOON}}}", 'no window has the title "Nope"'),
     ("{hover: unseen, within: 1s}", "unseen is not visible: it is not displayed"),
-    ("{fill: frozen, with: x, within: 1s}", "it is not enabled"),
+    ("{fill: frozen, with: x, within: 1s}", "frozen is disabled"),
     ("{fill: card, with: x}", "not an <input>"),
     (f"{{type: frozen, with: x, {SOON}}}", "frozen is disabled"),
     (f"{{check: card, {SOON}}}", "card is nothing that can be checked"),

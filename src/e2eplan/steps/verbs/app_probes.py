@@ -86,7 +86,8 @@ class Windows(Probe):
         listed, self._shown = await (windows := context.window_app.windows).listed(), None
         seeks = self.given and ("?" in (self.pick or "") or all(it.finds for it in self.each))
         counts = self.given and not seeks  # and then knows of the helper windows that the launch has made
-        if self.given and not (
+        is_known = all(it.keys() >= {"visible"} for it in listed)  # not without the main process
+        if (seeks or (counts and is_known)) and not (
             self.checks_absence or all(it["visible"] for it in listed) or "visible" in str(self._source)
         ):
             unshown = [

@@ -73,8 +73,6 @@ class TextField:
 
     async def fill(self, text: str) -> None:
         if not (field := await self.enter())["isEnabled"]:
-            element = await self.found.locator.element_handle(timeout=timeout_ms(self.context))
-            await element.wait_for_element_state("enabled", timeout=timeout_ms(self.context))
             raise NotYet(f"{self.target} is disabled")
         pages, page = self.context.window_app.pages, self.found.page
         if is_tried := field["kind"] in ("field", "editable"):
