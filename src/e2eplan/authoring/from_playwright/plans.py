@@ -18,6 +18,7 @@ from e2eplan.authoring.from_playwright.locators import Keys
 from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.authoring.scaffold.web_servers import servers_of
 from e2eplan.base.errors import Problem
+from e2eplan.base.source import relative_path
 from e2eplan.evidence.writer import write_whole
 from e2eplan.lint.project import lint
 from e2eplan.plan.plans import load_plans
@@ -95,7 +96,7 @@ def _as_written(value: Any, folder: Path, store: Path) -> Any:
         if isinstance(kept := value.get("copy"), Stored):
             store.mkdir(parents=True, exist_ok=True)
             copy = store / unused(Path(value["to"]).name, os.listdir(store))
-            value = value | {"copy": f"${{{{ project_dir }}}}/{os.path.relpath(shutil.copy(kept, copy), folder)}"}
+            value = value | {"copy": f"${{{{ project_dir }}}}/{relative_path(Path(shutil.copy(kept, copy)), folder)}"}
         return {key: _as_written(item, folder, store) for key, item in value.items()}
     if isinstance(value, list):
         return [_as_written(item, folder, store) for item in value]
@@ -104,9 +105,7 @@ def _as_written(value: Any, folder: Path, store: Path) -> Any:
 
 def _write(path: Path, keys: Keys, root: Path, store: Path) -> None:
     for app in [keys["app"]] if isinstance(keys.get("app"), dict) else keys.get("apps", {}).values():
-        app |= {
-            key: Path(os.path.relpath(it, path.parent)).as_posix() for key, it in app.items() if isinstance(it, Path)
-        }
+        app |= {key: relative_path(it, path.parent) for key, it in app.items() if isinstance(it, Path)}
     parts = (dump({key: _as_written(value, root, store)}) for key, value in keys.items() if value)
     write_whole(
         path, re.sub(r"(?m)^(?=(flows|cases):$)|(?<!^cases:\n)^(?=  - id: )", "\n", "".join(parts)).lstrip().encode()
@@ -152,7 +151,7 @@ def write_plans(sessions: list[ImportedSession], recording: Recording, project: 
         plan.keys["cases"] = cases
     written = [plan.path for plan in plans]
     if not project.config_path:
-        shared = _move_to_config(plans, flows, Path(os.path.relpath(out, root)).as_posix())
+        shared = _move_to_config(plans, flows, relative_path(out, root))
         _write(config, {"servers": servers} | shared, root, store)
         written.append(config)
     for plan in plans:

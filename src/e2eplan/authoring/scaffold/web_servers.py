@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from e2eplan.base.source import relative_path
+
 _NEEDS_A_SHELL = re.compile(r"[|&;<>$`*?(){}\n~]|^\w+=")
 
 
@@ -25,7 +27,7 @@ def servers_of(entries: Sequence[Mapping[str, Any]], config_folder: Path, writte
         if ready := entry.get("url") or entry.get("port"):
             port = ready if isinstance(ready, int) else urlsplit(ready).port
             server = {"command": arguments_of(entry["command"]), "ready": ready}
-            folder = Path(os.path.relpath(config_folder / entry.get("cwd", ""), written_in)).as_posix()
+            folder = relative_path(config_folder / entry.get("cwd", ""), written_in)
             server |= {"cwd": folder} if folder != "." else {}
             own = {name: value for name, value in entry.get("env", {}).items() if value != os.environ.get(name)}
             server |= {"env": own} if own else {}
