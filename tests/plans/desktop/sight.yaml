@@ -5,9 +5,11 @@ cases:
     what: What a person could see is showing, and looking moves nothing.
     why: The probe must be able to hold, however the page is built.
     how:
-      - each: [plain, untouchable, contents, under-glass, in-scroller, escaped, in-shadow, field, far-down]
+      - each: [plain, untouchable, contents, under-glass, escaped, in-shadow, field]
         do: [{showing: "${{ item }}"}]
       - showing: {testid: framed, frame: frame}
+      - {showing: in-scroller, equals: false}
+      - {showing: far-down, equals: false}
       - {showing: plain, stays: 100ms}
       - {eval: main.hide(), process: main}
     oracle:

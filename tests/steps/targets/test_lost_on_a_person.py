@@ -14,6 +14,8 @@ NARROW = "<p data-testid=it style='width: 40px; overflow: hidden; white-space: n
 THEME = "<p data-testid=it>Theme <select><option>Light<option>Dark</select>"
 PASSAGE = "<div data-testid=it style='width: 200px; {}'>Start " + "and so on " * 20 + "End</div>"
 CLAMP = "overflow: hidden; display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2"
+LIST = "<div style='display: {}'><div style='order: {}'><p data-testid=it>A</div><p data-testid=it>B<p data-testid=it>C"
+PASSWORD = "<input data-testid=it type=password value=abc>"
 START, END = "text: it, contains: Start and so", "text: it, contains: End"
 DELETE = "hidden: {role: button, name: Delete}"
 HIDDEN_WINDOW = (
@@ -84,8 +86,15 @@ ROWS = [
     *on(PASSAGE.format("height: 20px; overflow: hidden"), START, "text: it, not: {contains: End}"),
     *on(PASSAGE.format("height: 20px; overflow: hidden auto"), END),
     *on(PASSAGE.format("line-height: 0.9; overflow: hidden"), START, END),
-    *on(PASSAGE.format(CLAMP), END, says="Start and so"),
-    *on(PASSAGE.format(CLAMP), START, f"text: it, equals: Start {'and so on ' * 20}End"),
+    *on(PASSAGE.format(CLAMP), END, f"text: it, equals: Start {'and so on ' * 20}End", says="Start and so"),
+    *on(PASSAGE.format(CLAMP), START),
+    *on(f"<div style='height: 2000px'></div>{SAVED}", "showing: it", says="scrolled out of view; write a `scroll`"),
+    ("{visible: it}, {scroll: it}, {showing: it}", PASSES),
+    *on(LIST.format("flex; flex-direction: column-reverse", 0), "texts: it, equals: [C, B, A]"),
+    *on(LIST.format("grid", 1), "texts: {css: p}, equals: [B, C, A]"),
+    *on(LIST.format("block", 1), "texts: it, equals: [A, B, C]"),
+    *on(PASSWORD, "text: it, equals: abc", says="•••"),
+    *on(PASSWORD, "value: it, equals: abc", "text: it, not: {contains: abc}"),
     *on(f"<h2>{PASSAGE.format(CLAMP)}</h2>", END),
     *on("<pre data-testid=it>a\n  b</pre>", 'text: it, equals: "a\\n  b"', says="read as one space"),
     (f"{in_main(HIDDEN_WINDOW)}, {{windows: , pick: '[?!visible].title', contains: Late}}", PASSES),

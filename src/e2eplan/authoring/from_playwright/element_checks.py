@@ -15,10 +15,6 @@ from e2eplan.authoring.from_playwright.texts import (
 )
 
 _IS_DRAWN = "element.checkVisibility({visibilityProperty: true}) && element.getBoundingClientRect().width > 0"
-_IS_IN_VIEW = """new Promise((resolve) => new IntersectionObserver(([it], observer) => {
-  resolve(it.intersectionRatio > 0);
-  observer.disconnect();
-}).observe(element))"""
 _OF_THE_PAGE = {"toHaveTitle": "document.title", "toHaveURL": "location.href"}
 _SWITCHED_BY = {
     "toBeVisible": "visible",
@@ -62,10 +58,8 @@ class ElementChecks:
                 return self.count(entry) | ({"gte": 1} if holds else {"equals": 0})
             case "toBeEnabled" | "toBeDisabled":
                 return {"enabled" if holds == (method == "toBeEnabled") else "disabled": one(entry)}
-            case "toBeInViewport":  # `showing` would scroll to it
-                return self.state(entry, _IS_IN_VIEW) | {"equals": holds}
-            case "toBeChecked" | "toBeFocused":
-                verb = method.removeprefix("toBe").lower()
+            case "toBeChecked" | "toBeFocused" | "toBeInViewport":
+                verb = "showing" if method == "toBeInViewport" else method.removeprefix("toBe").lower()
                 return {verb: one(entry)} | ({} if holds else {"equals": False})
             case "toBeEditable":
                 return self.state(entry, "element.matches(':read-write, select:enabled')") | {"equals": holds}

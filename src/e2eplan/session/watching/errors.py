@@ -13,7 +13,7 @@ from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import steps_of, values_under
 from e2eplan.session.context import RunContext
 from e2eplan.session.watching.watch import FADE_SECONDS, OF_AN_ERROR, Lines, Message, Watch, look_at_each_change
-from e2eplan.steps.verbs.elements import ElementProbe
+from e2eplan.steps.verbs.element_probe import ElementProbe
 
 _OF_A_MESSAGE = re.compile(r"alert|toast|snack|notif", re.IGNORECASE)
 _LEAST_SECONDS = 0.25

@@ -35,7 +35,7 @@ from e2eplan.steps.core.step import Action, Probe, Step, Structure, Yields, blam
 from e2eplan.steps.engine.checks_made import CheckMade
 from e2eplan.steps.targets.on_element import OnElement
 from e2eplan.steps.targets.target import Target
-from e2eplan.steps.verbs.elements import ElementProbe
+from e2eplan.steps.verbs.element_probe import ElementProbe
 from e2eplan.steps.verbs.structure import Group
 
 _MOST_SEEN = 500

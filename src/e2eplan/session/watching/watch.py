@@ -20,7 +20,7 @@ from e2eplan.steps.core.waiting import GRACE_SECONDS, Pace
 from e2eplan.steps.engine.checking import flattened, weighed
 from e2eplan.steps.targets.locators import locate
 from e2eplan.steps.targets.target import Target
-from e2eplan.steps.verbs.elements import ElementProbe
+from e2eplan.steps.verbs.element_probe import ElementProbe
 
 READABLE_SECONDS = 0.1
 FADE_SECONDS = 0.5

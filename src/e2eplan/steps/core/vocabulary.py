@@ -16,7 +16,8 @@ _FAMILIES = {
     "scripting": "script",
     "structure": "use group retry when verify skip each always sometime",
     "elements": "visible showing hidden enabled disabled checked focused "
-    "text texts value attributes count style box aria pixels",
+    "text texts value attributes count style box aria",
+    "pixels": "pixels",
     "screens": "screen",
     "app_probes": "state windows native clipboard console log messages fixture expr",
 }

@@ -1,13 +1,14 @@
 // Samples one probe at every mutation and every frame.
 const { evalWith, json, realEval } = require('../../apps/browser/evaluation.cjs');
 const { find } = require('../targets/find.cjs');
+const { inSeenOrder } = require('../targets/seen-text.cjs');
 
 const MOST_SAMPLES = 20000;
 
 /**
  * Gives each distinct sample at once to the binding `name`, with a mark of the document. A frame in a process of its own
  * has no binding, and gives its samples when it is stopped.
- * @param {{ name: string, frame: boolean, state?: string, target: {}, attribute: string }} order @param {(element: Element) => unknown} read
+ * @param {{ name: string, frame: boolean, state?: string, reading?: string, target: {}, attribute: string }} order @param {(element: Element) => unknown} read
  */
 function startSampling(order, read) {
   if (order.frame === (window === window.top) || Reflect.has(document, Symbol.for(order.name))) return;
@@ -47,7 +48,8 @@ function startSampling(order, read) {
         if (typeof value === 'function') value = value(element);
         if (value instanceof Promise) return; // cannot be had within the frame; the ordinary reads cover it
       } else {
-        value = find(order.target, order.attribute)?.map(read) ?? null;
+        const found = find(order.target, order.attribute);
+        value = found && (order.reading === 'words' ? inSeenOrder(found) : found).map(read);
         if (isLoading && !value?.length) return;
       }
       text = json({ value });

@@ -102,11 +102,11 @@ function showsOnly(element, lines) {
 }
 
 /** As `seenText`, but of an editor its lines, in their order and without their numbers. @param {Element} element */
-function wordsOf(element, heedsClamps = false) {
+function wordsOf(element) {
   const editor = element.matches(TAKERS) || element.querySelector(TAKERS) ? editorAt(element) : undefined;
-  if (!editor || whyUndrawn(editor.frame)) return seenText(element, heedsClamps);
+  if (!editor || whyUndrawn(editor.frame)) return seenText(element);
   const { text, lines } = contentOf(editor);
-  if (!showsOnly(element, lines) && element !== editor.keys) return seenText(element, heedsClamps);
+  if (!showsOnly(element, lines) && element !== editor.keys) return seenText(element);
   if (editor.keys === editor.frame) return seenText(editor.frame);
   return lines.some((it) => textOf(it, false).trim()) ? squeeze(text) : '';
 }

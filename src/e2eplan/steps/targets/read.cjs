@@ -3,7 +3,7 @@ const { outerOf, tagOf } = require('../../apps/browser/dom.cjs');
 const { shownText, whyInvisible, withUnwritten } = require('../../apps/browser/sight.cjs');
 const { contentOf, editorAt, isInPart, wordsOf } = require('./editors.cjs');
 const { reachOf } = require('./reach.cjs');
-const { seenText } = require('./seen-text.cjs');
+const { inSeenOrder, seenText } = require('./seen-text.cjs');
 const { whyLost, whyNotShowing } = require('./showing.cjs');
 
 /** A web component passes its `disabled` on to a control of its own, which `:disabled` does not tell. @param {Element} element */
@@ -28,12 +28,11 @@ const readCount = () => true;
 const readInvisible = whyInvisible;
 const readPresented = (/** @type {Element} */ element) => [whyInvisible(element), whyLost(element)];
 const readLegible = (/** @type {Element} */ element) => [readWords(element), shownText(element) && whyLost(element)];
-const readSearched = (/** @type {Element} */ element) => [marked(element, wordsOf(element, true)), shownText(element) && whyLost(element)];
 const readShowing = whyNotShowing;
 const readReach = reachOf;
 const readText = shownText;
 const readWords = (/** @type {Element} */ element) => marked(element, wordsOf(element));
-const readWhole = (/** @type {Element} */ element) => [wordsOf(element), wordsOf(element) === seenText(element) ? seenText(element, false, withUnwritten) : wordsOf(element)];
+const readWhole = (/** @type {Element} */ element) => [wordsOf(element), wordsOf(element) === seenText(element) ? seenText(element, withUnwritten) : wordsOf(element)];
 const readEnabled = (/** @type {Element} */ element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)) && !isDisabledComponent(element);
 function readTick(/** @type {Element} */ element) {
   const box = control(element);
@@ -71,6 +70,6 @@ function readSketch(/** @type {Element} */ element) {
 }
 
 module.exports = {
-  readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readHeld, readInvisible, readLegible, readPresented, readReach,
-  readSearched, readShowing, readSketch, readStyle, readText, readTick, readValue, readWhole, readWords,
+  inSeenOrder, readAttributes, readBox, readChecked, readCount, readEnabled, readFocused, readHeld, readInvisible, readLegible, readPresented, readReach,
+  readShowing, readSketch, readStyle, readText, readTick, readValue, readWhole, readWords,
 };

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from e2eplan.apps.browser.windows import Sight
 
 _READERS = "steps/targets/read"
+_OF_TEXTS = ("words", "legible", "whole")
 _WEBVIEW = """below(document).find((it) => {
   try { return it.localName === 'webview' && it.getWebContentsId() === id; } catch {}
 })"""
@@ -28,9 +29,10 @@ _LOADING = "document.readyState === 'loading'"
 async def _read(found: Found, target: Target, reading: str, context: StepContext, given: Any = None) -> list[Any]:
     app = context.window_app
     read = f"(element) => read{reading.title()}(element, given)"
+    read_all = f"{'inSeenOrder(all)' if reading in _OF_TEXTS else 'all'}.map({read})"
     if target.is_only_test_ids:
         # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
-        source = f"(given, ...order) => {_LOADING} ? null : findByTestIds(...order)?.map({read}) ?? []"
+        source = f"(given, ...order) => {_LOADING} ? null : ((all) => {read_all})(findByTestIds(...order) ?? [])"
         function, order = linked(source, "steps/targets/find", _READERS), target.for_page_script()
         facts = await app.pages.call_directly(found.page, function, given, order, app.spec.testid_attribute)
         if facts is not None:
@@ -42,7 +44,7 @@ async def _read(found: Found, target: Target, reading: str, context: StepContext
         facts = await app.pages.call_directly(found.page, function, given, order, app.spec.testid_attribute)
         if facts and len(facts) == 1:
             return list(facts)
-    if not (facts := await found.locator.evaluate_all(linked(f"(all, given) => all.map({read})", _READERS), given)):
+    if not (facts := await found.locator.evaluate_all(linked(f"(all, given) => {read_all}", _READERS), given)):
         await _demand_searched(found.page, target, context)
     return list(facts)
 

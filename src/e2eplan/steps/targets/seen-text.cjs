@@ -1,5 +1,5 @@
 // The text that a probe reads: without the options that are not chosen, and without the lines that a box cuts off.
-const { rangeOf, squeeze } = require('../../apps/browser/dom.cjs');
+const { rangeOf, squeeze, upFrom } = require('../../apps/browser/dom.cjs');
 const { boxOf, layerOf, textOf, whyUndrawn } = require('../../apps/browser/sight.cjs');
 
 const NAMES = 'h1, h2, h3, h4, h5, h6, a, button, [role=heading], [role=link], [role=button], [role=option], [role=tab], [role=treeitem], [title]';
@@ -15,13 +15,13 @@ function isClampedPassage(holder) {
   return false;
 }
 
-/** A line counts if its middle can be seen. @param {Text} text @param {Element} holder @param {boolean} heedsClamps */
-function linesOf(text, holder, heedsClamps) {
+/** A line counts if its middle can be seen. @param {Text} text @param {Element} holder */
+function linesOf(text, holder) {
   const { isShortened, inner: { flow } } = layerOf(holder);
   const range = rangeOf(text);
   const { top, bottom } = boxOf(range);
   if (top >= flow.top && bottom <= flow.bottom) return text.data;
-  if (isShortened ? !(heedsClamps && isClampedPassage(holder)) : range.getClientRects().length < 2) return text.data;
+  if (isShortened ? !isClampedPassage(holder) : range.getClientRects().length < 2) return text.data;
   let seen = '';
   for (const { 0: piece, index } of text.data.matchAll(/\S{1,8}\s*/gu)) {
     range.setStart(text, index);
@@ -35,8 +35,21 @@ function linesOf(text, holder, heedsClamps) {
 }
 
 /** Of an element that is not visible, the text that it would show. @param {Element} element @param {typeof withChoice} more */
-function seenText(element, heedsClamps = false, more = withChoice) {
-  return squeeze(textOf(element, Boolean(whyUndrawn(element)), ' ', more, (text, holder) => linesOf(text, holder, heedsClamps)));
+function seenText(element, more = withChoice) {
+  const isMasked = element instanceof HTMLInputElement && getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
+  return isMasked ? element.value.replace(/./gu, '•') : squeeze(textOf(element, Boolean(whyUndrawn(element)), ' ', more, linesOf));
 }
 
-module.exports = { seenText };
+/** A flex box or a grid may show its items in another order than the source has them. @param {Element[]} elements */
+function inSeenOrder(elements) {
+  const paths = elements.map((element, index) => ({ index, path: upFrom(element).filter((it) => it === element || getComputedStyle(it).display !== 'contents').reverse() }));
+  return paths.sort((one, other) => {
+    const fork = one.path.findIndex((node, depth) => node !== other.path[depth]);
+    const holder = fork > 0 && other.path[fork] && getComputedStyle(one.path[fork - 1]);
+    if (!holder || !/flex|grid/.test(holder.display)) return one.index - other.index;
+    const [its, others] = [one, other].map(({ path }) => Number(getComputedStyle(path[fork]).order));
+    return (its - others || one.index - other.index) * (holder.display.includes('flex') && holder.flexDirection.includes('reverse') ? -1 : 1);
+  }).map(({ index }) => elements[index]);
+}
+
+module.exports = { inSeenOrder, seenText };

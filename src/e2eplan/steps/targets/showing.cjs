@@ -9,6 +9,8 @@ const { isRoomy, layerOf, meet, standInFor, viewport, whyInvisible, whyUndrawn }
 /** @param {View[]} views @param {number} x @param {number} y */
 const viewAt = (views, x, y) => views.find(({ left, top, right, bottom }) => x >= left && x < right && y >= top && y < bottom);
 
+const isCovered = (/** @type {string} */ why) => why.startsWith('covered');
+
 /** Only as a person can: `scrollIntoView` would also move what has `overflow: hidden`. Gives a function that undoes it. @param {Element} element @param {Element | Range} part */
 function scrollTo(element, part) {
   const /** @type {{ node: Element, left: number, top: number }[]} */ before = [];
@@ -30,8 +32,11 @@ function scrollTo(element, part) {
   return () => before.forEach(({ node, left, top }) => node.scrollTo({ left, top, behavior: 'instant' }));
 }
 
-/** Why no point of those parts is free, or '' if one is. @param {Element} element @param {(Element | Range)[]} parts @param {View[]} views @param {CoverIn} coverIn */
-function whyNoneIsFree(element, parts, views, coverIn, scrollsToIt = true) {
+/**
+ * Why no point of those parts is free, or '' if one is. It tries scrolling against the reasons that `scrollsIf` picks.
+ * @param {Element} element @param {(Element | Range)[]} parts @param {View[]} views @param {CoverIn} coverIn @param {(why: string) => boolean} scrollsIf
+ */
+function whyNoneIsFree(element, parts, views, coverIn, scrollsIf = () => true) {
   const clippers = upFrom(element).slice(1).filter((node) => !isPage(node) && getComputedStyle(node).overflow !== 'visible');
   const boxed = upFrom(element).find((node) => getComputedStyle(node).display !== 'contents');
   const fifths = [0.5, 0.1, 0.9, 0.3, 0.7];
@@ -60,7 +65,7 @@ function whyNoneIsFree(element, parts, views, coverIn, scrollsToIt = true) {
     return free;
   }
   if (parts.some(isFree)) return '';
-  return (scrollsToIt || why.startsWith('covered')) && [parts[0], parts[parts.length - 1]].some(isFreeOnceScrolled) ? '' : why;
+  return scrollsIf(why) && [parts[0], parts[parts.length - 1]].some(isFreeOnceScrolled) ? '' : why;
 }
 
 /** What there is to see: its text, if it has some, and its box, if that is all or holds a picture. @param {Element} element */
@@ -135,11 +140,11 @@ function whyLost(element) {
     || (!holds(node, element) && [...node.querySelectorAll(POPUP)].some((it) => !whyUndrawn(it)));
   /** The nearest thing over it decides. @type {CoverIn} */
   const coverIn = (stack, depth) => [stack.slice(0, depth).findLast((it) => isPassing(it) || isOpaque(it))].find((it) => it && !isPassing(it));
-  const why = whyNoneIsFree(element, parts, [], coverIn, false);
-  return why.startsWith('covered') ? `wholly ${why}` : whyBroken(element) || whyCutShort(element);
+  const why = whyNoneIsFree(element, parts, [], coverIn, isCovered);
+  return isCovered(why) ? `wholly ${why}` : whyBroken(element) || whyCutShort(element);
 }
 
-/** Why a person could not see it, or '' if they could. Null if there is no telling. @param {Element} given @param {View[]} views */
+/** Why a person does not see it now, or '' if they do. Null if there is no telling. @param {Element} given @param {View[]} views */
 function whyNotShowing(given, views) {
   if (whyInvisible(given)) return whyInvisible(given);
   const element = (whyUndrawn(given) && standInFor(given)) || given;
@@ -149,7 +154,8 @@ function whyNotShowing(given, views) {
   // A hit test passes through `pointer-events: none`, and an eye does not.
   const restore = addStyle([...new Set(upFrom(element).map((node) => node.getRootNode()))], '*, ::before, ::after { pointer-events: auto !important }');
   try {
-    return whyNoneIsFree(element, parts, views, (stack, depth) => stack.slice(0, depth).find(paintsOver)) || whyBroken(element);
+    const why = whyNoneIsFree(element, parts, views, (stack, depth) => stack.slice(0, depth).find(paintsOver), () => false);
+    return why && !isCovered(why) ? 'scrolled out of view; write a `scroll` step first, or use `visible` if it need not be in view' : why || whyBroken(element);
   } finally {
     restore();
   }

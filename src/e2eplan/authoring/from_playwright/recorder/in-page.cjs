@@ -11,7 +11,7 @@ const isFadingOut = (element) => document.getAnimations().some((/** @type {any} 
 /** How it reads to our own probes. @param {Element} element */
 const factsOf = (element) => ({
   visible: !readInvisible(element) && !isFadingOut(element),
-  text: seenText(element, true),
+  text: seenText(element),
   content: element.textContent,
   is_passing: Boolean(element.closest(PASSING)),
 });
