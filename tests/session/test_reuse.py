@@ -171,6 +171,12 @@ def test_cases_share_only_what_would_be_launched_alike(project):
     result = project.run_plan(NO_APP + "cases:\n" + "".join(cases))
     assert result.status == 0, result
     assert {name: after for name, after in chains(result).items() if after} == {"unused[n=1]": ["plain"]}
+    why = "`allow_errors`, `env`, `fixtures`, `prepare`, the matrix values that the launch uses"
+    assert result.run["notes"] == [
+        f"plan has `session: reused`, but its 9 cases need 7 launches, as they differ in {why}"
+    ]
+    assert result.output.count("need 7 launches") == 1
+    assert project.run("--case", "plain", "--case", "unused").run["notes"] == []
 
 
 def test_setup_and_teardown_run_around_each_case_on_any_number_of_workers(project):

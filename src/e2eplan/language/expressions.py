@@ -56,6 +56,19 @@ def templates_in(value: Any) -> Iterator[Template]:
             yield from templates_in(item)
 
 
+def expressions_in(value: Any) -> list[str]:
+    return [part for template in templates_in(value) for part in split(template)[1::2]]
+
+
+def names_in(value: Any) -> set[str]:
+    """Those that its expressions need."""
+    if not (expressions := expressions_in(value)):
+        return set()
+    from e2eplan.language.jinja import names_used
+
+    return {path[0] for expression in expressions for path in names_used(expression)}
+
+
 class _Values(ChainMap[str, Any]):
     def __getitem__(self, name: str) -> Any:
         return value_of(super().__getitem__(name))
@@ -105,14 +118,13 @@ class Scope:
             return []
         from e2eplan.language.jinja import gaps_named
 
-        expressions = (part for template in templates_in(written) for part in split(template)[1::2])
-        return [gap for it in expressions for gap in gaps_named(it, self.shared | self.local)]
+        return [gap for it in expressions_in(written) for gap in gaps_named(it, self.shared | self.local)]
 
     def with_gaps(self, value: Any, written: Any) -> Reading:
         """`value` is what `written` was expanded to. It gets the gaps of the names in that."""
         if self._is_plain:
             return Reading(value)
-        sources = [self.read(part) for template in templates_in(written) for part in split(template)[1::2]]
+        sources = list(map(self.read, expressions_in(written)))
         if isinstance(written, Template) and split(written)[::2] == ("", ""):
             return replace(sources[0], value=value)
         if isinstance(written, list) and isinstance(value, list):

@@ -8,6 +8,7 @@ from typing import Any
 
 from e2eplan.base.source import Map
 from e2eplan.language.expressions import templates_in
+from e2eplan.plan.apps import possible_apps
 from e2eplan.plan.named_files import Naming, texts_in, with_imports
 from e2eplan.plan.plans import Case
 from e2eplan.steps.core.step import kind_of_step
@@ -35,3 +36,9 @@ def expressions_among(values: list[Any]) -> list[str]:
 def words_in(texts: list[str]) -> set[str]:
     """Whatever may be a name."""
     return {word for text in texts for pattern in (r"\w+", r"[\w-]+") for word in re.findall(pattern, text)}
+
+
+def names_read(case: Case, steps: list[Map], *more: Any) -> set[str]:
+    """Those that the steps may read, with the case's apps, its `env` and whatever is in `more`."""
+    written = [*steps, *possible_apps(case.plan), case.plan.raw.get("env"), case.raw.get("env"), *more]
+    return words_in([*expressions_among([written, *bare_expressions(steps)]), *python_of(case, written)])

@@ -7,7 +7,7 @@ name of the variable from which whoever reads it gets the value.
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -16,10 +16,10 @@ from pydantic import BaseModel, ConfigDict
 
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import to_json, write_whole
-from e2eplan.plan.apps import possible_apps
+from e2eplan.language.normalise import map_texts
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import steps_in
-from e2eplan.plan.words import bare_expressions, expressions_among, python_of, words_in
+from e2eplan.plan.words import names_read
 from e2eplan.session.shared import SessionParts
 from e2eplan.system.keeper import OWED
 from e2eplan.system.scratch import lock
@@ -47,7 +47,7 @@ class Owed(BaseModel):
 
     def value_of(self, key: str) -> dict[str, Any]:
         """With the secrets of this process's environment put back."""
-        whole: dict[str, Any] = _each_text(self.values[key], lambda text: _VARIABLE.sub(_variable, text))
+        whole: dict[str, Any] = map_texts(self.values[key], lambda _, text: _VARIABLE.sub(_variable, text))
         return whole
 
 
@@ -55,18 +55,10 @@ def _variable(found: re.Match[str]) -> str:
     return os.environ.get(found[1], "")
 
 
-def _each_text(value: Any, change: Callable[[str], str]) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _each_text(item, change) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_each_text(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
-
-
 def _without_secrets(value: Any, secrets: Mapping[str, str], redactor: Redactor) -> Any:
     if names := {secret: name for name, secret in secrets.items()}:
         any_secret = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
-        value = _each_text(value, lambda text: any_secret.sub(lambda found: f"\0e2e:{names[found[0]]}\0", text))
+        value = map_texts(value, lambda _, text: any_secret.sub(lambda found: f"\0e2e:{names[found[0]]}\0", text))
     return redactor.data(value)
 
 
@@ -88,10 +80,10 @@ def is_in_hand(scratch: Path) -> bool:
 class OwedTeardown:
     """The worker's side: it keeps the record up to date. A full disk blocks the case by other means."""
 
-    def __init__(self, scratch: Path, record: Owed) -> None:
-        self.record = record
+    def __init__(self, scratch: Path, record: Owed, names: Container[str] = ()) -> None:
+        """`names` are those that the teardown may read."""
+        self.record, self._names = record, names
         self._file, self._written = scratch / OWED, b""
-        self._names: set[str] = set()
         self._lock: BinaryIO | None = None
         with suppress(OSError):
             self._lock = lock(scratch / _RUNNING)
@@ -115,10 +107,7 @@ class OwedTeardown:
             secrets=list(plan.secrets),
             values={key: _without_secrets(its, plan.secrets, redactor) for key, its in given.items()},
         )
-        owed, steps = cls(scratch, record), list(steps_in(plan.spec.teardown, plan.flows))
-        written = [*steps, *possible_apps(plan), plan.raw.get("env"), case.raw.get("env")]
-        owed._names = words_in([*expressions_among([written, *bare_expressions(steps)]), *python_of(case, written)])
-        return owed
+        return cls(scratch, record, names_read(case, list(steps_in(plan.spec.teardown, plan.flows))))
 
     def update(self, parts: SessionParts, apps_up: list[str | None]) -> None:
         """Of the saved values, it keeps only those that the teardown may read."""

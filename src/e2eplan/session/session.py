@@ -22,14 +22,12 @@ from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
 from e2eplan.session.fixtures import Fixtures
 from e2eplan.session.last_words import add_last_words
-from e2eplan.session.left_work import LeftWork
 from e2eplan.session.machine import Machine
 from e2eplan.session.network import SessionNetwork, needs_of
 from e2eplan.session.owed_teardown import OwedTeardown
 from e2eplan.session.performer import Performer, Progress
 from e2eplan.session.rest import Rest
-from e2eplan.session.reuse import Reuse
-from e2eplan.session.settings import INTERRUPTED, Settings
+from e2eplan.session.settings import Settings
 from e2eplan.session.shared import SessionParts
 from e2eplan.session.state_files import StateFiles, quit_each, start_again
 from e2eplan.session.verdict import OutOfTime, conclude, log_error
@@ -41,7 +39,7 @@ from e2eplan.system.user_code import call_user_function
 
 TEARDOWN_SECONDS = 30.0
 _LATE_REQUEST_SECONDS = 2.0
-_CODE_SECONDS = 60.0
+CODE_SECONDS = 60.0
 
 Work = Coroutine[Any, Any, None]
 
@@ -66,15 +64,15 @@ class Session:
         mutation: Mutation | None = None,
         copies: Mapping[str, str],
         owed: OwedTeardown | None = None,
-        reuse: Reuse | None = None,
     ) -> None:
         """`fault` is a patch for the app, and `state` a folder that an earlier session has filled in `keep`.
 
         `copies` has, by an app's name, the path that takes the place of its own. With `owed`, the session gets
-        the sandbox of a killed worker, for `take_over`. With `reuse`, it can be kept for another case by `hand_on`.
+        the sandbox of a killed worker, for `take_over`.
         """
         self._machine, self._cases, self._tell, self._fault = machine, cases, progress, fault
-        self._copies, self._owed, self._reuse = copies, owed, reuse
+        self._copies, self._owed = copies, owed
+        self.after: list[Case] = []  # the cases that have handed it on, if it is a `ReusedSession`
         left = Path(owed.record.sandbox) if owed else None
         sandbox = Sandbox(left.parent, left.name) if left else machine.take_sandbox()
         self._parts = SessionParts(sandbox, settings, cases[0].plan, mutation)
@@ -111,16 +109,6 @@ class Session:
         return verdict in ("passed", "skipped") or (verdict == "known" and bool(known and known.claim))
 
     @property
-    def after(self) -> list[Case]:
-        """The cases that have handed it on."""
-        return self._reuse.cases if self._reuse else []
-
-    @property
-    def is_unharmed(self) -> bool:
-        """Whether nothing has gone wrong in it since it was handed on."""
-        return not self._parts.alarm.done() and all(hosted.is_running for hosted in self._apps.in_use)
-
-    @property
     def saved(self) -> dict[str, Any]:
         """What steps have saved, redacted."""
         values: dict[str, Any] = capped(self._parts.now.evidence.redactor.data(self._parts.saved))
@@ -136,15 +124,13 @@ class Session:
             self._enter(case, evidence, performer)
         except (Failure, Blocked) as early:
             return await conclude(self.context, self._performer, early)
-        if self.after:
-            return await self._attempt(self._start_over())
-        return await self._attempt(self._start() if case is self._cases[0] else self._join())
+        return await self._attempt(self._join() if case in self._cases[1:] else self._start(case))
 
     def revise(self, case: Case) -> None:
         """Goes on as `case`, a new version of the running one, with a new time limit. For writing a case live."""
         self._performer.passing.stop()
         self._begin(CaseState(case, self._parts.now.evidence, self._parts.settings), Performer)
-        self._parts.carry_on(self._performer.state)
+        self._parts.now = self._performer.state  # its names and gates stay
         self._start_clock()
 
     async def perform(self, steps: list[Any]) -> CaseResult | None:
@@ -157,16 +143,6 @@ class Session:
     async def give_verdict(self) -> CaseResult:
         """Judges the claims that are left, and gives the verdict. Only this can make it `passed`."""
         return await self._attempt(self._check_the_end()) or await conclude(self.context, self._performer, None)
-
-    async def withdraw_a_swayed_verdict(self) -> str | None:
-        """If an earlier case's late work may have decided it. Says why, and the case must then run in a fresh app."""
-        state = self._parts.now
-        if not (self._reuse and self._reuse.left and (work := await self._reuse.left.doubt(state))):
-            return None
-        why = f"it was run again in a fresh app, as an earlier case had left work that ended during it: {work}"
-        why += f"; it had failed with: {state.result.failure.message}" if state.result.failure else ""
-        state.decide("blocked", INTERRUPTED)
-        return why
 
     async def keep(self, folder: Path) -> CaseResult:
         """In place of `give_verdict`, for the making of a state: ends the apps, and copies what they leave."""
@@ -183,25 +159,11 @@ class Session:
         self._parts.scope.shared.update(self._owed.record.value_of("saved"))
         self._remark(await self._guarded(self._start_fixtures()))
 
-    async def hand_on(self) -> bool:
-        """Runs `teardown`, and then does as `close` does, unless another case can follow. Says whether one can."""
-        state, alarm = self._parts.now, self._parts.take_alarm()
-        await self._end_the_case()
-        if self._reuse and state.result.verdict == "passed":
-            self._start_clock(TEARDOWN_SECONDS)
-            if not (why := alarm or await self._guarded(self._clear_the_way(self._reuse))):
-                await self._keep_the_last_evidence()
-                self._reuse.cases.append(state.case)
-                return True
-            state.note(f"the next case gets a fresh app, as {str(why).splitlines()[0]}")
-        await self.close()
-        return False
-
     async def close(self) -> None:
         """Runs `teardown`, and ends everything. What goes wrong here still fails a case that had passed."""
         parts, state = self._parts, self._parts.now
         await self._end_the_case()
-        self._performer.begin("ending the session", None, _CODE_SECONDS if parts.code else 30)
+        self._performer.begin("ending the session", None, CODE_SECONDS if parts.code else 30)
         passed = state.result.verdict == "passed"
         async with parts.ending_a_part():
             await asyncio.gather(*(hosted.end(passed=passed) for hosted in self._apps))
@@ -231,19 +193,6 @@ class Session:
             self._owed = None
             owed.end()
 
-    async def _clear_the_way(self, reuse: Reuse) -> None:
-        """Raises Blocked if the case has left an obstacle. What it has set off must not arrive in the next one."""
-        self._performer.begin("getting the app ready for the next case", None)
-        await asyncio.gather(*(process.stop() for process in self._parts.commands))
-        if self._parts.now.case.plan.spec.teardown:
-            await self._come_to_rest()
-            await self._settle()
-        if why := await reuse.obstacle(self.context):
-            raise Blocked(why)
-        await asyncio.gather(*(window.clock.put_back() for window in self._apps.windows if window.clock))
-        reuse.left = LeftWork(self._rest)
-        await reuse.left.note()
-
     async def _keep_the_last_evidence(self) -> None:
         parts = self._parts
         await self.note_code()
@@ -257,12 +206,8 @@ class Session:
     async def note_code(self) -> None:
         """Adds to the running case's evidence what of the app's code the session has run. `close` does so too."""
         if self._parts.code:
-            self._performer.begin("taking the code coverage", None, _CODE_SECONDS)
+            self._performer.begin("taking the code coverage", None, CODE_SECONDS)
             await self._parts.code.save(self._parts.now.evidence, self._kept)
-
-    async def lull(self) -> None:
-        """Returns once the session has had to wait for a while, or a case has its verdict."""
-        await self._parts.changes.lull.wait()
 
     def finish(self, *, fails_on_lint: bool = False) -> CaseResult:
         """The running case's last result. Its evidence is closed, and if it passed, its pending files are written."""
@@ -292,8 +237,8 @@ class Session:
         self._deadline = time.monotonic() + self._seconds
         self._progress("", None, self._seconds)
 
-    async def _start(self) -> None:
-        parts, performer, case = self._parts, self._performer, self._cases[0]
+    async def _start(self, case: Case) -> None:
+        parts = self._parts
         if case.plan.prepares:
             await self._machine.desktop.discard_ahead()  # it was launched for another plan
         if inbox := parts.settings.code_inbox:
@@ -302,8 +247,11 @@ class Session:
             parts.code = Collector(parts.sandbox, parts.now.evidence, Path(inbox), self._files.start_from)
         self._owe_the_teardown()
         await self._prepare(case)
-        if self._reuse:
-            self._reuse.note_the_preparing(self.context)
+        await self._launch()
+        await self._set_up()
+
+    async def _launch(self) -> None:
+        performer = self._performer
         for hosted in (hosted for hosted in self._apps if hosted.planned.starts):
             performer.begin(about_app(hosted.name, "waiting for the app to start and show a window"), hosted.planned.at)
             with performer.journalled("start the app", hosted.planned.at) as entry:
@@ -312,17 +260,6 @@ class Session:
         for window in self._apps.windows:
             if window.clock:
                 window.clock.remember()
-        if self._reuse and parts.code:
-            performer.begin("taking the code coverage", None, _CODE_SECONDS)
-            await parts.code.remember()
-        await self._set_up()
-
-    async def _start_over(self) -> None:
-        self._performer.begin("forgetting the case before", self._parts.now.case.plan.spec.at("session"))
-        await asyncio.gather(*(hosted.forget() for hosted in self._apps))
-        self._fixtures.forget()
-        self._owe_the_teardown()
-        await self._set_up()
 
     def _owe_the_teardown(self) -> None:
         parts, case, self._is_torn_down = self._parts, self._parts.now.case, False
@@ -330,14 +267,15 @@ class Session:
             self._owed = OwedTeardown.begin(self._machine.scratch, parts, case, self._copies, self._files.start_from)
 
     async def _set_up(self) -> None:
+        await self._set_up_the_plan()
+        self._is_set_up = True
+        await self._phase("setup", self._parts.now.case.spec.setup)
+
+    async def _set_up_the_plan(self) -> None:
         case = self._parts.now.case
         await self._phase("setup", [] if case.makes else case.plan.spec.setup)
         for hosted in self._apps.in_use:
             hosted.answers.keep_for_the_session()
-        if self._reuse:
-            await self._reuse.note_the_setup(self.context)
-        self._is_set_up = True
-        await self._phase("setup", case.spec.setup)
 
     async def _start_fixtures(self) -> None:
         parts, case = self._parts, self._cases[0]

@@ -16,7 +16,7 @@ from e2eplan.apps.instrument.node_network import NodeNetwork
 from e2eplan.base.errors import Blocked, Failure, NotYet
 from e2eplan.base.source import Map
 from e2eplan.base.spec import Text, resolve
-from e2eplan.language.expressions import Scope, split, templates_in
+from e2eplan.language.expressions import Scope, names_in
 from e2eplan.language.normalise import Normaliser
 from e2eplan.language.times import Times
 from e2eplan.plan.apps import planned_apps
@@ -105,10 +105,6 @@ class SessionParts:
         if self.gateway and self.gateway.rules:
             self.gateway.rules.traffic.forget()
 
-    def carry_on(self, state: CaseState) -> None:
-        """Replaces the running case, and keeps its names and gates."""
-        self.now = state
-
     def fail(self, failure: Failure | Blocked) -> None:
         """Raises the alarm, which ends whatever step is running."""
         if not self.alarm.done():
@@ -148,9 +144,7 @@ class SessionParts:
 
     def _may_come(self, written: Any) -> bool:
         """What the vars or the matrix lack now, they will always lack."""
-        from e2eplan.language.jinja import names_used
-
-        names = {path[0] for text in templates_in(written) for part in split(text)[1::2] for path in names_used(part)}
+        names = names_in(written)
         return "fixtures" in names or not names <= self._given
 
     def through_proxy(self, process: "Process", env: dict[str, str]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from e2eplan.session.session import Session
 
 async def launch_ahead(machine: Machine, session: Session) -> None:
     """Guesses that the next launch will be like this one. If its command or environment differs, it is thrown away."""
-    await session.lull()  # while the case is busy, a launch would only slow it down
+    await session.context.changes.lull.wait()  # while the case is busy, a launch would only slow it down
     context = session.context
     case, settings, first = context.parts.now.case, context.parts.settings, next(iter(context.apps), None)
     # What `prepare` writes must be there before the process starts.

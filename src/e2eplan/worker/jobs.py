@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from e2eplan.base.errors import Blocked, PlanError
 from e2eplan.base.source import SourceFile
@@ -20,7 +21,7 @@ from e2eplan.plan.states import making
 from e2eplan.session.machine import Machine
 from e2eplan.session.owed_teardown import OwedTeardown, read_owed
 from e2eplan.session.performer import Performer
-from e2eplan.session.reuse import Reuse
+from e2eplan.session.reuse import ReusedSession
 from e2eplan.session.session import Session, Work
 from e2eplan.session.settings import Settings
 from e2eplan.system.sandbox import no_room
@@ -57,7 +58,7 @@ class Worker:
         self._settings = Settings()
         self._machine = Machine(parent.scratch, self._settings)
         self._cases: dict[str, Case] = {}
-        self._kept: Session | None = None
+        self._kept: ReusedSession | None = None
 
     async def carry_out(self, order: Message) -> None:
         if not (isinstance(order, Job) and order.reuses and self._kept and self._kept.is_unharmed):
@@ -97,14 +98,16 @@ class Worker:
         case = making(case, record.makes) if record.makes in case.plan.states else case
         copies = {name: copy for name, copy in record.copies.items() if Path(copy).exists()}
         state = Path(record.state) if record.state else None
-        progress, owed = partial(self._parent.progress, self._project), OwedTeardown(scratch, record)
-        try:
-            session = Session(self._machine, self._settings, [case], progress, state=state, copies=copies, owed=owed)
-        except OSError as error:
-            raise Blocked(no_room(error)) from None
+        session = self._new(Session, [case], state=state, copies=copies, owed=OwedTeardown(scratch, record))
         await session.take_over(CaseEvidence(Path(order.evidence), redactor_for([case], self._settings.vars)))
         await session.close()
         self._parent.tell(CaseEnded(result=session.finish()))
+
+    def _new(self, kind: type[Session], cases: list[Case], **options: Any) -> Session:
+        try:
+            return kind(self._machine, self._settings, cases, partial(self._parent.progress, self._project), **options)
+        except OSError as error:
+            raise Blocked(no_room(error)) from None
 
     def _session_for(self, job: Job, cases: list[Case]) -> tuple[Session, Redactor]:
         if kept := self._kept:
@@ -112,24 +115,12 @@ class Worker:
             redactor.add(*secrets_of(cases, self._settings.vars))
             return kept, redactor
         fault, state = (Path(given) if given else None for given in (job.fault, job.state))
-        try:
-            session = Session(
-                self._machine,
-                self._settings,
-                cases,
-                partial(self._parent.progress, self._project),
-                fault=fault,
-                state=state,
-                mutation=job.mutation,
-                copies=job.copies,
-                reuse=Reuse() if job.keeps else None,
-            )
-        except OSError as error:
-            raise Blocked(no_room(error)) from None
+        kind = ReusedSession if job.keeps else Session
+        session = self._new(kind, cases, fault=fault, state=state, mutation=job.mutation, copies=job.copies)
         return session, redactor_for(cases, self._settings.vars)
 
     async def _end(self, session: Session, job: Job) -> None:
-        if not job.keeps or job.failing_on_lint:
+        if not (job.keeps and isinstance(session, ReusedSession)) or job.failing_on_lint:
             await session.close()
         elif await session.hand_on():
             self._kept = session
@@ -150,7 +141,7 @@ class Worker:
                 ended = await session.open(case, evidence, last if case is cases[-1] else each)
                 parent.tell(CaseOpened())
                 result = ended or await session.perform(case.spec.how) or await finish()
-                swayed = await session.withdraw_a_swayed_verdict()
+                swayed = await session.withdraw_a_swayed_verdict() if isinstance(session, ReusedSession) else None
                 if result.verdict == "failed" and self._settings.pause and not swayed:
                     parent.tell(CasePaused(result=result))
                     await parent.asides.get()
@@ -179,10 +170,8 @@ class Worker:
             return
         if result.verdict != "passed":  # it may have failed only as its files were written
             await self._drop_the_kept()
-        if self._settings.watch and not (
-            job.more or job.keeps or fault
-        ):  # for the next run, once this one has its verdict
-            await launch_ahead(self._machine, session)
+        if self._settings.watch and not (job.more or job.keeps or fault):
+            await launch_ahead(self._machine, session)  # for the next run, once this one has its verdict
 
 
 async def main() -> None:

@@ -35,8 +35,8 @@ from e2eplan.run.core.scheduler import Scheduler, Unit
 from e2eplan.run.core.selection import Selection
 from e2eplan.run.core.sharding import read_timings, sessions_of, sharded, weights
 from e2eplan.run.core.stagger import most_workers
+from e2eplan.session.launches import launch_of, why_launched_apart
 from e2eplan.session.results import add_lint_warnings, blank_result, redacted, why_not_run, withhold_the_pass
-from e2eplan.session.reuse import launch_of
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.protocol import Job
 
@@ -133,14 +133,16 @@ class Runner:
 
     def _units(self) -> list[Unit]:
         sessions = sessions_of([case for case in self.cases if case not in self._not_run])
-        launches = {cases[0]: self.options.reuses and launch_of(cases[0]) for cases in sessions}
+        launches = {cases[0]: launch_of(cases[0]) if self.options.reuses else None for cases in sessions}
+        for line in why_launched_apart(launches.items()):
+            self._tell(line)
         if self.workers > 1:  # the longest first, so that none is left running alone at the end
             sizes = defaultdict[object, float](float)  # of all that could run in one app
             for cases, size in zip(sessions, weights(sessions, self._seconds), strict=True):
                 sizes[launches[cases[0]] or cases[0]] += size
             sessions.sort(key=lambda cases: -sizes[launches[cases[0]] or cases[0]])
         sessions.sort(key=self._first.isdisjoint)
-        jobs = [(cases, self._job_of(cases), launches[cases[0]] or None) for cases in sessions]
+        jobs = [(cases, self._job_of(cases), launches[cases[0]]) for cases in sessions]
         rounds = range(1, self.options.repeat + 1)
         return [Unit(cases, repeat, job, launch=launch) for repeat in rounds for cases, job, launch in jobs]
 

@@ -20,6 +20,7 @@ from e2eplan.run.core.left_behind import after_a_lost_worker, after_killed_runs
 from e2eplan.run.core.pool import Pool, WorkerProcess
 from e2eplan.run.core.stagger import Stagger
 from e2eplan.run.core.states import MadeState, States
+from e2eplan.session.launches import Launch
 from e2eplan.session.results import blank_result, redacted
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.child_process import WorkerLost
@@ -37,7 +38,7 @@ class Unit:
     job: Job = field(default_factory=Job)  # what it has to say besides its cases
     label: str = ""  # sets its folders apart from other runs of the same cases
     states: States | None = None  # its own, in place of the run's
-    launch: str | None = None  # under `session: reused`: the units that agree in this may share an app
+    launch: Launch | None = None  # under `session: reused`: the units that agree in this may share an app
     mutates_states: bool = True  # its job's mutation applies to their making too
 
     @property
