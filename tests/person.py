@@ -25,7 +25,7 @@ class Person:
         self.live, self.context, self.page = live, live.context, live.context.page
         self.entries, self.told, self.secrets = [], [], {}
         self.capture = Capture(self.entries, lambda: None, self._secret, self.told.append)
-        self.capture.recording = True
+        self.capture.transcript.recording = True
         self._seen = 0
 
     def _secret(self, name, value):
@@ -97,7 +97,7 @@ class Person:
         return found
 
     async def answer(self, reply):
-        question = (await self.until(lambda: self.capture.questions))[0]
+        question = (await self.until(lambda: self.capture.questions.open))[0]
         await self.capture.answer(question.id, reply)
         return question
 

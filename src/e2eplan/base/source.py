@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -150,6 +151,13 @@ def plain_data(value: Any) -> Any:
     if isinstance(value, list):
         return [plain_data(item) for item in value]
     return value
+
+
+def values_in(value: Any) -> Iterator[Any]:
+    """The value itself and all that it holds at any depth, the innermost first."""
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from values_in(item)
+    yield value
 
 
 def as_text(value: Any) -> str:

@@ -63,10 +63,3 @@ def _with(named: Any, value: Any) -> Any:
     if isinstance(value, str) and not isinstance(named, dict | list):
         return as_text(named)
     return named if value is None or type(value) is type(named) else value
-
-
-def values_in(written: Any) -> Iterator[Any]:
-    """Every value among plain data, the innermost first."""
-    for item in written.values() if isinstance(written, dict) else written if isinstance(written, list) else ():
-        yield from values_in(item)
-    yield written

@@ -10,7 +10,7 @@ from typing import Any
 
 from e2eplan.apps.core.app import QUIT_SECONDS
 from e2eplan.base.errors import Failure
-from e2eplan.base.source import plain_data
+from e2eplan.base.source import plain_data, values_in
 from e2eplan.language.matchers import MATCHERS
 from e2eplan.plan.models import Claim
 from e2eplan.plan.walk import steps_in
@@ -22,7 +22,7 @@ from e2eplan.steps.verbs.structure import Watching
 from e2eplan.trials.base import TrialPerformer, comes_true, probes_of
 from e2eplan.trials.records import Finding
 from e2eplan.trials.roles import RESTARTS, is_a_reading, is_action
-from e2eplan.trials.stand_ins import changes, values_in
+from e2eplan.trials.stand_ins import changes
 
 
 class WithoutActions(TrialPerformer):

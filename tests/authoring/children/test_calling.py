@@ -5,6 +5,7 @@ import asyncio
 import psutil
 
 from e2eplan.authoring.children.calling import AuthoringChild
+from e2eplan.authoring.children.messages import Request
 from e2eplan.authoring.mcp_server.tools import HelpCall
 from e2eplan.authoring.studio import messages
 
@@ -38,9 +39,11 @@ def test_requests_to_a_held_order_are_answered_until_it_is_lost(tmp_path, monkey
         child = AuthoringChild("e2eplan.authoring.studio.runs")
         child.hold(messages.ServeRuns(workers=None), listener, errors.append)
         try:
-            answers = await asyncio.gather(child.ask(messages.DescribeCase(key="a/b")), child.ask(messages.ListWords()))
+            answers = await asyncio.gather(
+                child.ask(Request(kind="DescribeCase", arguments={"key": "a/b"})), child.ask(Request(kind="ListWords"))
+            )
             _kill("e2eplan.authoring.studio.runs")
-            return *answers, await child.ask(messages.ListWords()), child.is_held
+            return *answers, await child.ask(Request(kind="ListWords")), child.is_held
         finally:
             await child.end()
 

@@ -49,10 +49,9 @@ async def picking(person):
     }.items():
         x, y = await person.point(selector)
         picked = await pick(context, page, x, y)
-        assert plain_data(picked.target) == target
-        assert picked.box == await box_at(page, x, y)
-        for other in (picked.target, *picked.others[:1]):
-            assert await boxes_of(context, other) == [(page, picked.box)]
+        assert plain_data(picked[0]) == target
+        for other in picked[:2]:
+            assert await boxes_of(context, other) == [(page, await box_at(context, page, x, y))]
     assert len(await boxes_of(context, "{role: listitem}")) == 5
     with pytest.raises(Failure, match="unknown role"):
         await boxes_of(context, {"role": "knob"})
@@ -188,7 +187,7 @@ async def around_the_page(person):
     assert (await person.answer(["notes.txt"])).asks_for == "paths"
     await shown(person, "open notes.txt")
     await person.click("text=Close")
-    await person.until(lambda: capture.questions)
+    await person.until(lambda: capture.questions.open)
     await person.press("x")
     assert person.told == ["The app is waiting for an answer to its dialog."]
     assert (await person.answer("Discard")).choices == ["Save", "Discard"]
@@ -357,7 +356,7 @@ def test_two_web_apps_and_claims_about_traffic_run_again(replayed):
             {"fill": field("Name"), "with": "yes", "app": "alice"},
             {"fill": field("Notes"), "with": "one\ntwo", "app": "alice"},
         ]
-        person.capture.recording = False
+        person.capture.transcript.recording = False
         await person.click("[data-testid]")
         assert (await person.page.inner_text("output"), person.steps()) == ("first;", [])
         assert await person.claim("[name=who]")

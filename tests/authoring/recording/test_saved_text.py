@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from e2eplan.authoring.recording.portable import portable
-from e2eplan.authoring.recording.yaml_text import read_value, with_case
-from e2eplan.base.errors import UsageError
+from e2eplan.authoring.recording.yaml_edits import edited
+from e2eplan.authoring.recording.yaml_text import read_value
 from e2eplan.base.source import plain_data
 
 TEXTS = st.text(st.sampled_from("a1 .:#-'\"\\\n\r\t\x85\u2028{[|>!&*~你😀<"), max_size=8) | st.sampled_from(
@@ -23,10 +23,15 @@ DATA = st.recursive(
 )
 
 
+def with_case(plan, case):
+    says = read_value(plan)
+    return edited(Path("plan.yaml"), plan, says | {"cases": [*(says["cases"] or ()), case]})
+
+
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(DATA, st.sampled_from(["cases:\n- a", "cases:\r\n    - |\r\n      # a\r\n\r\ntags: b\r\n", "cases:\n"]))
 def test_any_value_reads_back(data, plan):
-    text = with_case(Path("plan.yaml"), plan, read_value({"with": data}))
+    text = with_case(plan, read_value({"with": data}))
 
     assert plain_data(read_value(text))["cases"][-1] == {"with": data}
 
@@ -34,23 +39,19 @@ def test_any_value_reads_back(data, plan):
 @pytest.mark.parametrize(
     ("plan", "saved"),
     [
-        ("cases: []", "cases:\n  - id: b\n"),
+        ("cases: []", "cases:\n  - id: b"),
+        ("cases:\n- id: a # Mine.\n# The end.\n", "cases:\n- id: a # Mine.\n\n- id: b\n# The end.\n"),
         ("title: 你好😀\ncases: [ ]  # none yet\ntags: a\n", "title: 你好😀\ncases:  # none yet\n  - id: b\ntags: a\n"),
-        ("cases: [{id: 你}, {id: '#'}]\r\n", "cases:\r\n  - {id: 你}\r\n  - {id: '#'}\r\n\r\n  - id: b\r\n"),
+        ("cases: [{id: 你}, {id: '#'}]\r\n", "cases: [{id: 你}, {id: '#'}, {id: b}]\r\n"),
         (
             "cases: [\n  # Mine.\n  {id: a,\n    how: []},\n]\ntags: a\n",
-            "cases:\n  # Mine.\n  - {id: a,\n    how: []}\n\n  - id: b\ntags: a\n",
+            "cases: [\n  # Mine.\n  {id: a,\n    how: []}, {id: b},\n]\ntags: a\n",
         ),
+        ('{"cases": [\n  "a"\n]}\n', '{"cases": [\n  "a", {id: b}\n]}\n'),
     ],
 )
-def test_cases_in_brackets_become_a_list_with_dashes(plan, saved):
-    assert with_case(Path("plan.yaml"), plan, {"id": "b"}) == saved
-
-
-@pytest.mark.parametrize("plan", ["cases: a\n", '{"cases": [\n  "a"\n]}\n', "title: a\n"])
-def test_a_plan_that_cannot_be_added_to_is_refused(plan):
-    with pytest.raises(UsageError, match="cannot add"):
-        with_case(Path("plan.yaml"), plan, {"id": "b"})
+def test_a_case_is_added_in_the_style_of_the_others(plan, saved):
+    assert with_case(plan, {"id": "b"}) == saved
 
 
 @pytest.mark.parametrize(

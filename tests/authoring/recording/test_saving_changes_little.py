@@ -77,7 +77,7 @@ def saved(tmp_path, monkeypatch):
         draft = Draft(Redactor(), "plan.yaml", None, None, {}, "middle")
         change(draft.entries)
         wanted = [plain_data(entry.data) for entry in draft.entries]
-        draft.save({"id": "middle", "what": "It works.", "why": "It may not."}, "", [], {"secrets": {}}, Path("/none"))
+        draft.save({"id": "middle", "what": "It works.", "why": "It may not."}, draft.entries, "", {}, Path("/none"))
         again = Draft(Redactor(), "plan.yaml", None, None, {}, "middle")
         assert [plain_data(entry.data) for entry in again.entries] == wanted
         return path.read_bytes().decode()

@@ -116,7 +116,10 @@ cases:
       - {use: point, with: {y: 65}}
       - {type: keys, with: hunter2-secret}
       - {use: point, with: {y: 105}}
-      - {click: {testid: choice, text: Order}, within: 30s}
+      - {visible: question, within: 30s}
+      - {type: keys, with: x}
+      - {text: remark, contains: waiting for an answer, within: 30s}
+      - click: {testid: choice, text: Order}
       - {click: {testid: claim-traffic, nth: 0}, within: 30s}
       - screenshot: traffic
       - {click: confirm, within: 30s}
@@ -134,6 +137,10 @@ cases:
       - that: Both windows are shown, and the claims are in the list.
         within: 30s
         expect: [{texts: window-title, equals: [Shop <i>, Help]}, {count: claim, equals: 2}]
+      - that: The timeline has outgrown its box, and shows its end.
+        expect:
+          - {state: element.scrollTop, at: {testid: feed, visible: true}, gt: 0}
+          - {state: element.scrollHeight - element.scrollTop - element.clientHeight, at: {testid: feed, visible: true}, lt: 2}
       - that: The password is nowhere on the page.
         expect: [{eval: document.body.textContent, not: {contains: hunter2}}]
 
@@ -161,7 +168,8 @@ cases:
       - that: It is proven, and the secret is named.
         within: 2m
         expect: [{text: {testid: proof, visible: true}, matches: ^proven}, {text: secrets, contains: PASSWORD}]
-
+      - that: The notes about the recording have gone.
+        expect: [{hidden: remark}]
   - id: passed-fits-a-phone
     what: At 390 pixels the open case and the list are no wider than the screen.
     why: A tunnel may end on any device.

@@ -229,6 +229,28 @@ def test_a_saved_file_is_run_again_while_it_watches(plan, studio):
         tab.until("catalogue", lambda found: found["plans"][0]["cases"][0]["stale"])
 
 
+def test_it_watches_what_an_app_has_loaded_from_outside_the_project(shop, studio):
+    loaded = shop.write("../outside/word.mjs", "console.log('first')")
+    shop.write("tool/main.mjs", "import '../../outside/word.mjs'; process.stdin.resume();")
+    with studio.tab() as tab:
+        tab.ask("SetWatching", on=True)
+        tab.until("watching")
+        program = "{terminal: [node, '${{ project_dir }}/tool/main.mjs']}"
+        shop.write("plans/tool.yaml", f"app: {program}\n" + one_case("", "{screen: , matches: first|second}"))
+        tab.until("run", lambda run: run["state"] == "ended")
+        loaded.write_text("console.log('second')")
+        run = tab.until("run", lambda run: run["state"] == "ended" and "word.mjs" in run["cause"])
+        assert run["results"] == {"tool/a": "passed"}
+
+
+def test_a_wrong_request_is_refused_in_words(plan, studio):
+    with studio.tab() as tab:
+        assert tab.answer("DescribeCase")["error"] == "key: Missing required argument"
+        assert "no app is open" in tab.answer("RunOn")["error"]
+        tab.open(plan="plans/notes.yaml", case="writes")
+        assert tab.answer("Dance")["error"] == "there is no request `Dance`"
+
+
 def test_the_list_follows_what_is_written_and_run_elsewhere(shop, studio):
     def verdicts(found):
         return {case["key"]: case["verdict"] for plan in found["plans"] for case in plan["cases"]}

@@ -6,7 +6,7 @@ import math
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from e2eplan.authoring.children.messages import Answered, Ticketed
+from e2eplan.authoring.children.messages import Answered, Request
 from e2eplan.base.errors import Blocked
 from e2eplan.worker.child_process import QUIET_SECONDS, ChildProcess, WorkerLost
 from e2eplan.worker.child_start import start_child
@@ -66,7 +66,7 @@ class AuthoringChild:
         await self._listens.wait()
         self.process.send(message)
 
-    async def ask(self, request: Ticketed) -> Answered:
+    async def ask(self, request: Request) -> Answered:
         holding = self._holding
         assert holding
         self._waiting[ticket := next(self._tickets)] = answer = asyncio.get_running_loop().create_future()

@@ -165,7 +165,7 @@ class Recorder:
 
     def save(self, call: tools.SaveCall) -> ToolReply:
         around = self.context.parts
-        return save(call, self.draft, around.scope.shared, around.sandbox.root, self._store)
+        return save(call, self.draft, around.scope.shared["secrets"], around.sandbox.root, self._store)
 
     async def close(self) -> ToolReply:
         before = self.live.remarks()

@@ -110,7 +110,7 @@ async def about_element(context: RunContext, page: Page, x: float, y: float) -> 
     """The best comes first. Those about its tooltip come last."""
     offers: list[Offer] = []
     with suppress(Error, Failure):  # the page may change meanwhile
-        spot = await spot_at(page, x, y, context.window_app.spec.testid_attribute, seen=True)
+        spot = await spot_at(context, page, x, y, seen=True)
         for its in filter(None, [spot, spot and await spot.related("tipOf")]):
             said = [(words, probe | in_app(context)) for words, probe in await _about(context, its)]
             hovers = [step | in_app(context) for step in await hovers_for(context, its)]

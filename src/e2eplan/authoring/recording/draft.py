@@ -1,6 +1,7 @@
 """The case that is being recorded. It is always read as the text that would be saved, and by the same lint."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,12 @@ from e2eplan.authoring.recording.differences import same
 from e2eplan.authoring.recording.entries import NO_CLAIM, Entry, Layout
 from e2eplan.authoring.recording.portable import portable
 from e2eplan.authoring.recording.yaml_edits import edited
-from e2eplan.authoring.recording.yaml_text import Unsaved, dump, read_value, with_case
+from e2eplan.authoring.recording.yaml_text import Unsaved, dump, read_value
 from e2eplan.authoring.scaffold.first_plan import SCHEMAS, plans_folder
 from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
 from e2eplan.base.source import Plain, plain_data, relative_path, shown_path
 from e2eplan.base.spec import as_list
-from e2eplan.base.yaml_file import load_yaml, read_source
+from e2eplan.base.yaml_file import load_yaml
 from e2eplan.evidence.redact import Redactor
 from e2eplan.evidence.writer import write_whole
 from e2eplan.lint.project import lint
@@ -26,6 +27,7 @@ from e2eplan.plan.secrets import secrets_of
 from e2eplan.steps.core.step import STEPS, Probe, verbs_in
 
 _WORDS = {"id": "recording", "what": "It is being recorded.", "why": "It is being recorded."}
+_EMPTY_CASE = _WORDS | {"how": [], "oracle": [NO_CLAIM]}  # for a plan that has none, and would not lint
 _LABELS = ("id", "what", "why", "how", "oracle")
 _NOT_WHILE_TRYING = ("known", "skip", "manual")
 
@@ -33,16 +35,9 @@ _NOT_WHILE_TRYING = ("known", "skip", "manual")
 def read_steps(given: Any, argument: str) -> list[Any]:
     if not (steps := as_list(read_value(given))):
         raise UsageError(f"`{argument}` is empty; give a list of steps, each a mapping with one verb")
-    # JSON can write a bare verb only with null.
-    return [
-        {
-            key: None if key in STEPS and item == "null" and isinstance(item, Plain) else item
-            for key, item in step.items()
-        }
-        if isinstance(step, dict)
-        else step
-        for step in steps
-    ]
+    for step in (step for step in steps if isinstance(step, dict)):  # JSON can write a bare verb only with null
+        step.update({key: None for key, it in step.items() if key in STEPS and isinstance(it, Plain) and it == "null"})
+    return steps
 
 
 def _plan_path(written: str) -> Path:
@@ -94,7 +89,7 @@ class Draft:
     def _read(self, path: Path) -> Plan:
         plan = load_plan(self.project, path)
         if not plan.raw.get("cases", True):  # a plan that waits for its first case is read as if it had one
-            text = with_case(path, read_source(path).text, _WORDS | {"how": [], "oracle": [NO_CLAIM]})
+            text = edited(path, plan.raw.at.source.text, plan.raw | {"cases": [_EMPTY_CASE]})
             plan = load_plan(self.project, path, Unsaved(path, text))
         if problems := self._problems(plan)[0]:
             raise PlanError(*problems)
@@ -111,20 +106,19 @@ class Draft:
         head = f"# yaml-language-server: $schema={relative_path(schema, path.parent)}\n" if schema.is_file() else ""
         return f"{head}{dump(as_written_in(path, self._apps))}\ncases:\n"
 
-    def _plan_with(self, path: Path, before: str | None, case: dict[str, Any]) -> tuple[str, dict[str, Any] | None]:
-        """The plan's text, and what it must still be changed to say, if anything."""
+    def _plan_at(self, path: Path, before: str | None) -> tuple[str, dict[str, Any]]:
+        """The plan's text, and what it says once it has the app that was chosen."""
         text = before or self._new_plan(path)
-        text = text if self._replaces(case["id"]) else with_case(path, text, case)
-        root = load_yaml(Unsaved(path, text.removeprefix("\ufeff")))
-        wanted = as_written_in(path, self._apps) | root
+        return text, as_written_in(path, self._apps) | load_yaml(Unsaved(path, text))
+
+    def _with_case(self, plan: dict[str, Any], case: dict[str, Any]) -> dict[str, Any]:
+        cases, own_secrets = as_list(plan["cases"]), as_list(plan.get("secrets"))
         if self._replaces(case["id"]):
-            wanted["cases"] = [
-                _as_it_was_typed(case, old) if old.get("id") == case["id"] else old for old in root["cases"]
-            ]
-        declared = [*as_list(root.get("secrets")), *self.project.config.secrets]
-        if used := sorted(self.new_secrets.intersection(secrets_in(case)).difference(declared)):
-            wanted["secrets"] = [*as_list(root.get("secrets")), *used]
-        return text, None if same(root, wanted) else wanted
+            cases = [_as_it_was_typed(case, old) if old.get("id") == case["id"] else old for old in cases]
+        else:
+            cases = [*cases, case]
+        used = self.new_secrets.intersection(secrets_in(case)).difference(own_secrets, self.project.config.secrets)
+        return plan | {"cases": cases} | ({"secrets": [*own_secrets, *sorted(used)]} if used else {})
 
     def _replaces(self, name: str) -> bool:
         return self.original is not None and self.original["id"] == name
@@ -139,78 +133,57 @@ class Draft:
         `reads` are the places of probes that need not assert.
         """
         own = {key: it for key, it in self.own.items() if key not in _NOT_WHILE_TRYING}
-        text, wanted = self._plan_with(self.path, self._text, self._words | own | self.layout.to_try(entries))
+        text, says = self._plan_at(self.path, self._text)
+        wanted = self._with_case(says, self._words | own | self.layout.to_try(entries))
         try:
-            text = edited(self.path, text, wanted) if wanted else text
+            text = edited(self.path, text, wanted)
         except UsageError:  # this text is never saved, so its layout is no loss
             text = dump(wanted)
-        plan = load_plan(self.project, self.path, Unsaved(self.path, text.removeprefix("\ufeff")))
+        plan = load_plan(self.project, self.path, Unsaved(self.path, text))
         written: Any = next((it for it in raw_cases(plan.raw) if it.get("id") == self._words["id"]), {})
         idle = {at for index in reads if written for at in written["how"][index].key_at.values()}
         if problems := [it for it in self._problems(plan)[0] if it.rule != "asserts-nothing" or it.at not in idle]:
             raise PlanError(*problems)
         return next(case for case in plan.cases if case.id == self._id)
 
-    def without(self, omit: list[int]) -> list[Entry]:
-        for number in (number for number in omit if not 1 <= number <= len(self.entries)):
-            raise UsageError(f"`omit`: nothing has the number {number}; `look` at `case` lists what is recorded")
-        return [entry for number, entry in enumerate(self.entries, 1) if number not in omit]
-
-    def save(self, words: dict[str, Any], plan: str, omit: list[int], names: dict[str, Any], sandbox: Path) -> Path:
+    def save(
+        self, words: dict[str, Any], entries: list[Entry], plan: str, secrets: dict[str, str], sandbox: Path
+    ) -> Path:
         """Writes the plan only if it lints. `words` are `id`, `what` and `why`."""
-        entries = self.without(omit)
-        if not any(entry.is_check for entry in entries):
-            raise UsageError("a case with no check proves nothing; call `check` with what must be true, then `save`")
-        words = portable(words, {"secrets": names["secrets"]}) | {"id": (name := words["id"])}
-        case = words | self.own | self.layout.to_save(entries)
-        if not any(map(_acts, entries)) and not any(entry.is_unwritten for entry in entries):
+        words = portable(words, {"secrets": secrets}) | {"id": (name := words["id"])}
+        case, acts = words | self.own | self.layout.to_save(entries), any(map(_acts, entries))
+        if not acts and not any(entry.is_unwritten for entry in entries):
             case = words | {"startup": Plain("true")} | case
-        elif any(map(_acts, entries)) and not any(
-            map(_acts, self.layout.entries())
-        ):  # what was said of it no longer holds
+        elif acts and not any(map(_acts, self.layout.entries())):  # what was said of it no longer holds
             case.pop("startup", None)
         path = self.destination(name, plan)
-        before = path.read_bytes().decode(errors="replace") if path.exists() else None
         if self._replaces(name):
             self._demand_unchanged(path, name)
-        elif before is not None:
-            self._demand_same_app(path)
-        text, wanted = self._plan_with(path, before, case)
-        text = edited(path, text, wanted) if wanted else text
-        self._demand_sound(path, text, before, sandbox)
-        _replace(path.resolve(), text)
+        self._write(path, lambda says: self._with_case(says, case), sandbox)
         return path
 
     def save_shared(self, path: Path, key: str, name: str, body: dict[str, Any], sandbox: Path) -> None:
         """Writes a flow or a state, under `key`. The case belongs to that plan from then on, so that it can use it."""
+        self._text = self._write(path, lambda says: says | {key: {**(says.get(key) or {}), name: body}}, sandbox)
+        self._named, self.path, self._existing = path, path, self._read(path)
+
+    def _write(self, path: Path, change: Callable[[dict[str, Any]], dict[str, Any]], sandbox: Path) -> str:
+        """Changes what the plan says, and returns its new text."""
         before = path.read_bytes().decode(errors="replace") if path.exists() else None
         if before is not None:
             self._demand_same_app(path)
-        root = load_yaml(Unsaved(path, (text := before or self._new_plan(path)).removeprefix("\ufeff")))
-        wanted = as_written_in(path, self._apps) | root | {key: {**(root.get(key) or {}), name: body}}
-        text = edited(path, text, wanted)
-        user = self._words | {"how": [], "oracle": [NO_CLAIM]}  # a plan with no case does not lint
-        self._demand_sound(path, text if root.get("cases") else with_case(path, text, user), before, sandbox)
-        _replace(path.resolve(), text)
-        self._named, self.path, self._text, self._existing = path, path, text, self._read(path)
-
-    def written_in(self, path: Path, key: str, name: str) -> Any:
-        """The case, flow or state of that name that the file has now, if any."""
-        root = load_yaml(read_source(path)) if path.exists() else None
-        parts = root.get(key) if isinstance(root, dict) else None
-        if isinstance(parts, list):
-            return next((it for it in parts if isinstance(it, dict) and it.get("id") == name), None)
-        return parts.get(name) if isinstance(parts, dict) else None
-
-    def _demand_sound(self, path: Path, text: str, before: str | None, sandbox: Path) -> None:
+        text, says = self._plan_at(path, before)
+        text = edited(path, text, wanted := change(says))
         if str(sandbox) in text:
-            raise UsageError(
-                f"a step names {sandbox}, which no later run has; `omit` it, and use `workspace` or `home`"
-            )
-        problems, advice = self._problems(load_plan(self.project, path, Unsaved(path, text.removeprefix("\ufeff"))))
+            cure = "`omit` it, and use `workspace` or `home`"
+            raise UsageError(f"a step names {sandbox}, which no later run has; {cure}")
+        with_a_case = text if wanted["cases"] else edited(path, text, wanted | {"cases": [_EMPTY_CASE]})
+        problems, advice = self._problems(load_plan(self.project, path, Unsaved(path, with_a_case)))
         problems += [it for it in advice if it.at.source.path == path and it.at.text not in (before or "")]
         if problems:
             raise PlanError(*problems)
+        _replace(path.resolve(), text)
+        return text
 
     def destination(self, name: str, plan: str) -> Path:
         stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:80] or "case"
@@ -233,7 +206,6 @@ class Draft:
         if not any(same(case, self.original) for case in now):
             cure = "nothing was written; give it another id to save it beside that one"
             raise UsageError(f"`{name}` has changed in {shown_path(path)} since it was opened, so {cure}")
-        self._demand_same_app(path)
 
 
 def secrets_in(data: Any) -> set[str]:
@@ -248,9 +220,8 @@ def _as_it_was_typed(case: dict[str, Any], old: dict[str, Any]) -> dict[str, Any
         if isinstance(before, str) and isinstance(value, str) and before.strip() == value.strip():
             value = before
         elif isinstance(value, list) and len(value) == 1 and key in _LABELS:
-            value = (
-                value[0] if any(isinstance(before, it) and isinstance(value[0], it) for it in (str, dict)) else value
-            )
+            is_alike = any(isinstance(before, it) and isinstance(value[0], it) for it in (str, dict))
+            value = value[0] if is_alike else value
         typed[name] = value
     return typed
 

@@ -66,6 +66,10 @@ class LiveCase:
     def context(self) -> RunContext:
         return self._session.context
 
+    def context_of(self, app: str | None) -> RunContext:
+        """For one of several apps. With no name, it is the usual context."""
+        return self.context.on_app(app, None) if app else self.context
+
     def yielded(self, step: Any, indent: int | None = None) -> str | None:
         """In words, the value of the step that was tried last. None if it is of a kind that has none."""
         kind, value = kind_of_step(step), self._session.value

@@ -9,13 +9,14 @@ from typing import Any
 import yaml
 
 from e2eplan.authoring.recording.differences import item_pairs, key_pairs, same
-from e2eplan.authoring.recording.yaml_text import LISTS_OF_STEPS, Lines, Unsaved, dump, one_line
+from e2eplan.authoring.recording.yaml_text import BLOCKS, Unsaved, dump, one_line
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import SILENCE, Map, Plain, Position, Seq, shown_path
 from e2eplan.base.spec import as_list
 from e2eplan.base.yaml_file import load_yaml
 
 _Parts = tuple[list[tuple[int, int]], list[tuple[int | None, str | None]]]  # the old spans; each old place and new text
+_LINE = re.compile("[^\n\r\x85\u2028\u2029]*(?:\r\n|[\n\r\x85\u2028\u2029]|\\Z)")  # as the YAML parser counts
 _COMMENT = r"[ \t]*#[^\r\n]*"
 
 
@@ -34,11 +35,17 @@ def edited(path: Path, text: str, wanted: dict[str, Any]) -> str:
     raise UsageError(f"cannot change {shown_path(path)} without touching the rest: an anchor ties this part to another")
 
 
-class _Editor(Lines):
+def _lines_of(text: str) -> list[str]:
+    """With their ends."""
+    return list(filter(None, _LINE.findall(text)))
+
+
+class _Editor:
     """A block is changed line by line, and what stands in brackets or on one line, character by character."""
 
     def __init__(self, text: str) -> None:
-        super().__init__(text)
+        self.lines = _lines_of(text)
+        self.newline = "\r\n" if self.lines[0].endswith("\r\n") else "\n"
         self.added_end = self.newline * (not text.endswith(("\n", "\r")))
         self.lines[-1] += self.added_end
         self._text, self._starts = text + self.added_end, [0, *itertools.accumulate(map(len, self.lines))]
@@ -65,6 +72,16 @@ class _Editor(Lines):
     def _offset(self, at: Position) -> int:
         return self._starts[at.line - 1] + at.column - 1
 
+    def _last(self, first: int, after: int, indent: int) -> int:
+        """Where a part ends. Blank lines, and comments that are not indented into it, lie between parts."""
+        while after - 1 > first and re.match(rf"\s*\Z| {{0,{indent}}}#", self.lines[after - 1]):
+            after -= 1
+        return after
+
+    def _written(self, value: Any, indent: str) -> list[str]:
+        """No lines, if it is empty."""
+        return [(indent + line if line else "") + self.newline for line in dump(value).split("\n")[:-1] if value]
+
     def value(self, old: Any, at: Position, new: Any, start: int, end: int, key: str = "") -> list[str] | None:
         """The lines that take the place of those from `start` to `end`. None if it must be written anew."""
         if same(old, new):
@@ -75,14 +92,14 @@ class _Editor(Lines):
                 return self._mapping(old, new, start, end)
             if isinstance(old, Seq) and isinstance(new, list) and self._text[begin] == "-":
                 return self._list(old, new, start, end, key)
-        may_stay = key.lower() not in LISTS_OF_STEPS or (old and all(isinstance(it, dict) for it in as_list(old)))
+        may_stay = key.lower() not in BLOCKS or (old and all(isinstance(it, dict) for it in as_list(old)))
         written = (
             self._inline(old, at, new) if self._is_bracketed(old, at, new) else self._on_its_line(old, at, new, key)
         )
         if not (may_stay and written):
             return None
         before, after = self._text[self._starts[start] : begin], self._text[self._ends[begin] : self._starts[end]]
-        return Lines(before + written + after).lines
+        return _lines_of(before + written + after)
 
     def _on_its_line(self, old: Any, at: Position, new: Any, key: str) -> str:
         """Nothing, if the old value or the new one needs lines of its own."""
@@ -100,9 +117,9 @@ class _Editor(Lines):
         starts, indent = [old.key_at[key].line - 1 for key in becomes], " " * (old.at.column - 1)
         result = self.lines[start : starts[0]] if starts else self.lines[start:end]
         for (key, name), (first, after) in zip(becomes.items(), itertools.pairwise([*starts, end]), strict=True):
-            last = self.last(first, after, len(indent))
-            if added and key == "cases":  # what they share stands above them
-                result += self.written(added, indent)
+            last = self._last(first, after, len(indent))
+            if key == "cases":  # what they share stands above them
+                result += self._written(added, indent)
                 added = {}
             if name is None:
                 result += self._anew(first, last, indent, [])
@@ -112,12 +129,12 @@ class _Editor(Lines):
                 result += [indent + typed, *changed[1:]]
             else:
                 result += self._as_comments(as_list(old[key]), indent) if key.lower() == "how" else []
-                result += self._anew(first, last, indent, self.written({name: new[name]}, indent))
+                result += self._anew(first, last, indent, self._written({name: new[name]}, indent))
             if after == end:
-                result += self.written(added, indent) if added else []
+                result += self._written(added, indent)
                 added = {}
             result += self.lines[last:after]
-        result += self.written(added, indent) if added else []
+        result += self._written(added, indent)
         top = old.at.line - 1  # it may begin with the `-` of a list
         head = next(index for index in range(top - start, len(result)) if result[index].strip()[:1] not in ("", "#"))
         result[head] = self.lines[top][: len(indent)] + result[head][len(indent) :]
@@ -130,23 +147,22 @@ class _Editor(Lines):
             next(line for line in range(at.line - 1, -1, -1) if self.lines[line][len(indent) :].startswith("-"))
             for at in old.value_at
         ]
-        lasts = [self.last(first, after, len(indent)) for first, after in itertools.pairwise([*firsts, end])]
-        tops = [self.last(start, firsts[0], len(indent)), *lasts]
+        lasts = [self._last(first, after, len(indent)) for first, after in itertools.pairwise([*firsts, end])]
+        tops = [self._last(start, firsts[0], len(indent)), *lasts]
         result = self.lines[start : tops[0]]
         for was, now in item_pairs(old, new):
             if was is None:
                 assert now is not None
-                result += self.written([new[now]], indent)
+                result += [self.newline] * (key == "cases") + self._written([new[now]], indent)
                 continue
             first, last = firsts[was], lasts[was]
             result += self.lines[tops[was] : first]
             if now is None:
-                result += self._anew(
-                    first, last, indent, self._as_comments([old[was]] * (key.lower() == "how"), indent)
-                )
+                sentences = self._as_comments([old[was]], indent) if key.lower() == "how" else []
+                result += self._anew(first, last, indent, sentences)
             else:
                 changed = self.value(old[was], old.value_at[was], new[now], first, last)
-                result += changed or self._anew(first, last, indent, self.written([new[now]], indent))
+                result += changed or self._anew(first, last, indent, self._written([new[now]], indent))
         return result + self.lines[lasts[-1] : end]
 
     def _comments_between(self, start: int, end: int) -> list[re.Match[str]]:
@@ -213,18 +229,11 @@ class _Editor(Lines):
         return "".join(f" {it[0].lstrip()}{self.newline}{' ' * at.column}" for it in self._comments_between(begin, end))
 
     def _items_in(self, old: Seq, new: list[Any]) -> _Parts:
+        def written(was: int | None, now: int) -> str:
+            return one_line(new[now]) if was is None else self._inline(old[was], old.value_at[was], new[now])
+
         spans = [(begin := self._offset(at), self._ends[begin]) for at in old.value_at]
-        return spans, [
-            (
-                was,
-                None
-                if now is None
-                else one_line(new[now])
-                if was is None
-                else self._inline(old[was], old.value_at[was], new[now]),
-            )
-            for was, now in item_pairs(old, new)
-        ]
+        return spans, [(was, None if now is None else written(was, now)) for was, now in item_pairs(old, new)]
 
     def _pairs_in(self, old: Map, new: dict[str, Any]) -> _Parts:
         (becomes, added), spans, items = key_pairs(old, new), [], list[tuple[int | None, str | None]]()

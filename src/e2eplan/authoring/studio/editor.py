@@ -1,26 +1,26 @@
 """The child process that holds one open case: its app, the person's input to it, and the steps that come of that."""
 
 import asyncio
-import os
 import uuid
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict
 from typing import Any
 
+from e2eplan.authoring.children.messages import Handlers, Request
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.input.capture import Capture
-from e2eplan.authoring.recording.input.events import Key, Mouse, Text, Wheel
+from e2eplan.authoring.recording.input.events import Input, Key, Mouse, Text, Wheel
 from e2eplan.authoring.recording.live_case import LiveCase, ended_by_itself
 from e2eplan.authoring.recording.targets.naming import window_keys
 from e2eplan.authoring.recording.written import in_app
 from e2eplan.authoring.studio import messages
 from e2eplan.authoring.studio.feed import Feed
 from e2eplan.authoring.studio.mending import failure_shown, with_target
-from e2eplan.authoring.studio.pointing import about_event, found_by, pointed_at, turned_to
+from e2eplan.authoring.studio.pointing import AppPointer
 from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.authoring.studio.screens import Screens
-from e2eplan.authoring.studio.script import EditedCase, read_entries, read_entry
+from e2eplan.authoring.studio.script import EditedCase
 from e2eplan.authoring.studio.stepping import Stepper
 from e2eplan.base.source import Position
 
@@ -28,9 +28,9 @@ _LOOK_SECONDS = 0.2
 _REMARKS = 5
 
 
-def _edit_of(request: messages.ForEditor) -> str:
+def _edit_of(event: Input | None) -> str:
     """A name for the act that it is a part of. Nothing, if it only goes on with the last one."""
-    match request.event if isinstance(request, messages.SendInput) else None:
+    match event:
         case Mouse(kind="move" | "up") | Key(kind="up"):
             return ""
         case Key(key=key) if key not in ("Enter", "Tab"):
@@ -46,9 +46,9 @@ class CaseEditor:
         self._script = EditedCase(order.kept, poster.redactor)
         self._live = LiveCase(self._script.draft, poster.parent.scratch, self._progress, headed=False)
         self._stepper = Stepper(self._script, self._live, self._show)
-        self._screens, self._feed = Screens(poster), Feed(poster, "editor/feed", self._live.evidence.folder)
+        self._screens, self._feed = Screens(poster, self._live), Feed(poster, "editor/feed", self._live.evidence.folder)
         self._capture = Capture(self._script.done, self._show, self._secret, self._remark)
-        self._capture.recording = order.recording
+        self._capture.transcript.recording = order.recording
         self._turn = asyncio.Lock()
         self._steps: asyncio.Task[Any] | None = None  # those that are running
         self._starting, self._doing = True, ""
@@ -56,13 +56,37 @@ class CaseEditor:
         self._remarks: list[str] = []
         self._typed: dict[str, str] = {}  # passwords that may not be whole yet
         self._edit = ""
+        pointing = AppPointer(self._live, self._screens, self._feed, self._script.done)
+        self._at_once = Handlers(Halt=self._halt, AnswerQuestion=self._capture.answer, SendInput=self._send_input)
+        self._about_app = Handlers(
+            PointAt=pointing.at_point,
+            FindTarget=pointing.found_by,
+            OfferForTraffic=pointing.at_event,
+            ListMenus=self._list_menus,
+            ChooseMenu=self._choose_menu,
+        )
+        self._running_steps = Handlers(
+            RunOn=self._stepper.advance,
+            ChangeEntry=self._stepper.change,
+            TryTyped=self._stepper.try_typed,
+            AddClaim=self._stepper.add_claim,
+            CloseWindow=self._close_window,
+        )
+        self._about_case = Handlers(
+            RemoveEntry=self._script.remove,
+            MoveEntry=self._script.move,
+            SetEntries=self._script.restore,
+            PutTarget=with_target,
+            SetRecording=self._set_recording,
+            SaveCase=self._save,
+        )
 
     async def hold(self) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._open())
                 tasks.create_task(self._follow())
-                while isinstance(request := await self._poster.parent.asides.get(), messages.ForEditor):
+                while isinstance(request := await self._poster.parent.asides.get(), Request):
                     tasks.create_task(self._poster.answer(self._answer(request), request.ticket))
         finally:
             if self._live.is_open:
@@ -87,7 +111,7 @@ class CaseEditor:
         while True:
             self._feed.catch_up()
             if self._live.is_open:
-                await self._screens.look(self._live.context)
+                await self._screens.look()
                 if self._live.context.parts.alarm.done() and not self._turn.locked():
                     async with self._turn:
                         self._stepper.failure = (None, failed) if (failed := await self._live.alarm()) else None
@@ -109,14 +133,9 @@ class CaseEditor:
         self._poster.parent.tell(messages.NewSecret(name=name, value=value))
         return f"${{{{ secrets.{name} }}}}"
 
-    def _mask_passwords(self) -> None:
-        """Not at each key, or every beginning of one would be masked wherever it occurs."""
-        while self._typed:
-            self._poster.redactor.add(self._typed.popitem()[1])
-
     def _show(self) -> None:
         live, stepper = self._live, self._stepper
-        kept, entries, recording = self._script.kept(), self._script.kept_entries(), self._capture.recording
+        kept, entries, recording = self._script.kept(), self._script.kept_entries(), self._capture.transcript.recording
         self._poster.parent.tell(messages.KeepCase(kept=kept, entries=entries, edit=self._edit, recording=recording))
         self._poster.post("script", self._script.shown())
         ended = not live.is_open or any(map(ended_by_itself, live.context.apps))
@@ -124,11 +143,11 @@ class CaseEditor:
             "state": "starting" if self._starting else "running" if self._steps else "ended" if ended else "ready",
             "doing": self._doing,
             "problem": self._problem,
-            "recording": self._capture.recording,
+            "recording": recording,
             "running": stepper.running,
             "finished": stepper.finished and not ended,
             "failure": stepper.failure and failure_shown(stepper.failure[1], stepper.failure[0], live.context),
-            "questions": [asdict(question) for question in self._capture.questions],
+            "questions": [asdict(question) for question in self._capture.questions.open],
             "remarks": [*self._remarks, *(live.remarks() if live.is_open else ())],
             "apps": live.context.apps.names if live.is_open else [],
             "names": self._names() if live.is_open else {},
@@ -159,80 +178,59 @@ class CaseEditor:
             await self._capture.leave()
         return await work
 
-    async def _answer(self, request: messages.ForEditor) -> Any:
-        match request:
-            case messages.Halt():
-                return bool(self._steps and self._steps.cancel())
-            case messages.AnswerQuestion():
-                return await self._capture.answer(request.question, request.reply)
+    @asynccontextmanager
+    async def _turn_for(self, event: Input | None = None) -> AsyncIterator[None]:
         async with self._turn:
-            event = request.event if isinstance(request, messages.SendInput) else None
-            if not (isinstance(event, Text) or (isinstance(event, Key) and event.key not in ("Enter", "Tab"))):
-                self._mask_passwords()
-            self._edit = _edit_of(request) or self._edit
-            if isinstance(request, messages.AboutApp):
+            is_typing = isinstance(event, Text) or (isinstance(event, Key) and event.key not in ("Enter", "Tab"))
+            while self._typed and not is_typing:  # or every beginning of a password would be masked wherever it occurs
+                self._poster.redactor.add(self._typed.popitem()[1])
+            self._edit = _edit_of(event) or self._edit
+            yield
+
+    async def _answer(self, request: Request) -> Any:
+        if request in self._at_once:
+            return await self._at_once.answer(request)
+        async with self._turn_for():
+            if request in self._about_app:
                 self._stepper.demand_open()
-                return await self._about_app(request)
+                return await self._about_app.answer(request)
             try:
-                return await self._about_case(request)
+                if request in self._running_steps:
+                    self._script.catch_up()
+                    return await self._as_written(self._running_steps.answer(request))
+                return await self._about_case.answer(request)
             finally:
+                self._stepper.forget_old_failure()
                 self._show()
 
-    async def _about_app(self, request: messages.AboutApp) -> Any:
-        context = self._live.context
-        match request:
-            case messages.SendInput():
-                page, app = self._screens.find(request.window)
-                return await self._capture.input(turned_to(context, app), page, request.event)
-            case messages.PointAt():
-                return await pointed_at(request, context, self._screens)
-            case messages.FindTarget():
-                return await found_by(request, context, self._screens)
-            case messages.OfferForTraffic():
-                return about_event(self._feed.event(request.event), context, self._script.done)
-            case messages.ListMenus():
-                return await self._capture.menus(turned_to(context, request.app))
-            case messages.ChooseMenu():
-                return await self._capture.choose(turned_to(context, request.app), request.path)
+    def _halt(self) -> bool:
+        return bool(self._steps and self._steps.cancel())
 
-    async def _about_case(self, request: messages.ForEditor) -> Any:
-        stepper = self._stepper
-        if isinstance(request, messages.RunOn | messages.ChangeEntry | messages.TryTyped):
-            self._script.catch_up()
-        match request:
-            case messages.RunOn():
-                return await self._as_written(stepper.advance(request.until))
-            case messages.ChangeEntry():
-                return await self._as_written(stepper.change(request))
-            case messages.TryTyped():
-                return await self._as_written(stepper.try_new(read_entry(request.text), keep=request.keep))
-            case messages.AddClaim():
-                return await self._as_written(stepper.add_claim(request))
-            case messages.RemoveEntry():
-                stepper.remove(request.number)
-            case messages.SetEntries():
-                stepper.become(read_entries(request.entries))
-            case messages.PutTarget():
-                return with_target(read_entry(request.text), request.target)
-            case messages.CloseWindow():
-                page, app = self._screens.find(request.window)
-                context = turned_to(self._live.context, app)
-                step = {"close": (await window_keys(context, page)).get("window")} | in_app(context)
-                return await self._as_written(stepper.try_new(Entry(step), keep=self._capture.recording))
-            case messages.MoveEntry():
-                stepper.move(request.number, request.by)
-            case messages.SetRecording():
-                self._capture.recording = request.on
-            case messages.SaveCase():
-                return self._save(request)
-        return None
+    async def _send_input(self, window: int, event: Input) -> None:
+        async with self._turn_for(event):
+            self._stepper.demand_open()
+            await self._capture.input(*self._screens.find(window), event)
 
-    def _save(self, request: messages.SaveCase) -> dict[str, Any]:
-        words = {key: text.strip() for key, text in request.model_dump(include={"id", "what", "why"}).items()}
-        secrets = {name: os.environ[name] for name in self._script.draft.new_secrets}
-        names = {"secrets": self._script.draft.case.plan.secrets | secrets}
+    async def _list_menus(self, app: str = "") -> list[dict[str, Any]]:
+        return await self._capture.menus(self._live.context_of(app))
+
+    async def _choose_menu(self, path: list[str], app: str = "") -> None:
+        await self._capture.choose(self._live.context_of(app), path)
+
+    async def _close_window(self, window: int) -> dict[str, Any]:
+        context, page = self._screens.find(window)
+        step = {"close": (await window_keys(context, page)).get("window")} | in_app(context)
+        return await self._stepper.try_new(Entry(step), keep=self._capture.transcript.recording)
+
+    def _set_recording(self, on: bool) -> None:
+        self._capture.transcript.recording = on
+
+    def _save(self, id: str, what: str, why: str, plan: str = "") -> dict[str, Any]:
+        words = {"id": id.strip(), "what": what.strip(), "why": why.strip()}
         sandbox = self._live.context.parts.sandbox.root if self._live.is_open else self._poster.parent.scratch
-        return self._script.save(words, request.plan.strip(), names, sandbox)
+        saved = self._script.save(words, plan.strip(), sandbox)
+        self._remarks.clear()  # they were about the recording, and would push the verdict out of sight
+        return saved
 
 
 async def main() -> None:

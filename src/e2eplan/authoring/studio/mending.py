@@ -7,6 +7,7 @@ from typing import Any
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.targets.naming import read_target
 from e2eplan.authoring.recording.yaml_text import dump, read_value
+from e2eplan.authoring.studio.script import read_entry
 from e2eplan.authoring.studio.vocabulary import takes_target
 from e2eplan.base.errors import Failure, PlanError, UsageError
 from e2eplan.evidence.records import CaseResult
@@ -29,15 +30,15 @@ def _replaced(value: Any, target: Any, is_meant: Callable[[Any], bool]) -> Any:
     return {key: under(key, item) for key, item in value.items()} if isinstance(value, dict) else value
 
 
-def with_target(entry: Entry, target: str) -> str:
-    """In place of its first."""
+def with_target(text: str, target: str) -> str:
+    """The text of a step, with that in place of its first target."""
     seen: list[Any] = []
 
     def is_first(item: Any) -> bool:
         seen.append(item)
         return len(seen) == 1
 
-    changed = _replaced(entry.data, read_value(target), is_first)
+    changed = _replaced(read_entry(text).data, read_value(target), is_first)
     if not seen:
         raise UsageError("the step that you are editing has no target")
     return dump(changed).rstrip("\n")

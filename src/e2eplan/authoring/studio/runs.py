@@ -2,19 +2,20 @@
 
 import asyncio
 import os
-from collections.abc import Awaitable, Coroutine, Sequence
-from contextlib import aclosing
+from collections.abc import Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from e2eplan.authoring.children.messages import Handlers, Request
 from e2eplan.authoring.recording.saved_proof import affected_by, findings, outcome_of, weakest_proof
 from e2eplan.authoring.studio import messages
 from e2eplan.authoring.studio.catalogue import CaseList
 from e2eplan.authoring.studio.feed import Feed
 from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.authoring.studio.vocabulary import vocabulary
-from e2eplan.base.errors import PlanError, UsageError, first_few
+from e2eplan.base.errors import UsageError, first_few
 from e2eplan.base.source import shown_path
 from e2eplan.evidence.records import CaseResult, Run
 from e2eplan.plan.plans import Case
@@ -26,7 +27,7 @@ from e2eplan.run.core.pool import Pool
 from e2eplan.run.core.runner import Runner, RunOptions
 from e2eplan.run.core.scheduler import Scheduler
 from e2eplan.run.core.selection import Filters, Selection, select, with_earlier_cases
-from e2eplan.run.watch.saves import SaveWatcher
+from e2eplan.run.watch.saves import SavedChange, SaveWatcher
 from e2eplan.session.settings import INTERRUPTED, Settings
 
 _LOOK_SECONDS = 0.2
@@ -55,6 +56,14 @@ class Runs:
         self._problem = ""  # of the plans, when they were last listed
 
     async def serve(self) -> None:
+        handlers = Handlers(
+            ListAgain=self._list_if_idle,
+            DescribeCase=self._catalogue.describe,
+            ListWords=vocabulary,
+            RunCases=self._run_cases,
+            StopRun=self._stop,
+            SetWatching=self._set_watching,
+        )
         self._list()
         async with asyncio.TaskGroup() as self._tasks:
             self._tasks.create_task(self._keep_listed())
@@ -62,25 +71,16 @@ class Runs:
                 match aside := await self._poster.parent.asides.get():
                     case messages.NewSecret():
                         os.environ[aside.name], self._has_new_secret = aside.value, True
-                    case messages.ForRuns():
-                        self._tasks.create_task(self._poster.answer(self._answer(aside), aside.ticket))
+                    case Request():
+                        self._tasks.create_task(self._poster.answer(handlers.answer(aside), aside.ticket))
 
-    async def _answer(self, request: messages.ForRuns) -> Any:
-        match request:
-            case messages.ListAgain() if not self._turn.locked():
-                self._list()
-            case messages.DescribeCase():
-                return self._catalogue.describe(request.key)
-            case messages.ListWords():
-                return vocabulary()
-            case messages.RunCases():
-                async with self._turn:
-                    await self._reported(self._run_chosen(request))
-            case messages.StopRun() if self._scheduler:
-                self._scheduler.interrupt()
-            case messages.SetWatching():
-                self._set_watching(request.on)
-        return None
+    def _stop(self) -> None:
+        if self._scheduler:
+            self._scheduler.interrupt()
+
+    def _list_if_idle(self) -> None:
+        if not self._turn.locked():
+            self._list()
 
     async def _keep_listed(self) -> None:
         """Plans are also written and run outside the studio."""
@@ -104,11 +104,12 @@ class Runs:
         self._shown = self._shown | changed
         self._poster.post("run", self._shown)
 
-    async def _reported(self, work: Awaitable[None], cause: str = "") -> None:
+    @contextmanager
+    def _reported(self, cause: str = "") -> Iterator[None]:
         self._shown = {}
         self._show(state="running", cause=cause, **messages.EMPTY_RUN)
         try:
-            await work
+            yield
         except Exception as error:
             self._show(problem=self._poster.explained(error))
         finally:
@@ -116,19 +117,20 @@ class Runs:
         self._list()
         self._show(state="ended", running={}, doing="")
 
-    async def _run_chosen(self, request: messages.RunCases) -> None:
-        self._show(proving=request.keys[0] if request.prove and request.keys else None)
-        forget_plugins()
-        selection, keys = select(Filters(list(map(Path, request.plans))), Settings()), set(request.keys)
-        if not (cases := [case for case in selection.cases if case.key in keys]):
-            raise UsageError("the plan no longer has that case")
-        if request.prove:
-            return await self._run(*affected_by(cases[0], selection))
-        return await self._run(replace(selection, cases=with_earlier_cases(cases)))
+    async def _run_cases(self, keys: list[str], plans: list[Path], prove: bool = False) -> None:
+        async with self._turn:
+            with self._reported():
+                self._show(proving=keys[0] if prove and keys else None)
+                forget_plugins()
+                selection, wanted = select(Filters(plans), Settings()), set(keys)
+                if not (cases := [case for case in selection.cases if case.key in wanted]):
+                    raise UsageError("the plan no longer has that case")
+                if prove:
+                    await self._run(*affected_by(cases[0], selection))
+                else:
+                    await self._run(replace(selection, cases=with_earlier_cases(cases)))
 
-    async def _run(self, selection: Selection | Exception, to_prove: Sequence[Case] = ()) -> None:
-        if isinstance(selection, Exception):
-            raise selection
+    async def _run(self, selection: Selection, to_prove: Sequence[Case] = ()) -> Runner:
         if self._has_new_secret:  # a worker has the environment that it was started with
             self._has_new_secret = False
             await self._pool.aclose()
@@ -153,6 +155,7 @@ class Runs:
         self._show(report=runner.folder.name, tally=_tally(runner.run), green=runner.run.exit_status() == 0, running={})
         if to_prove and not runner.scheduler.stopped_by:
             await self._prove(runner, to_prove)
+        return runner
 
     async def _prove(self, runner: Runner, cases: Sequence[Case]) -> None:
         self._scheduler = (prover := Prover(runner, lambda *_: None)).scheduler
@@ -186,31 +189,29 @@ class Runs:
 
     async def _watch(self) -> None:
         try:
-            async with aclosing(SaveWatcher(Filters(), Settings(watch=True)).changes()) as changes:
+            watcher = SaveWatcher(Filters(), Settings(watch=True))
+            async with aclosing(watcher.changes()) as changes:
                 await anext(changes)  # all the cases, which the person runs when they like
                 self._poster.post("watching", True)
                 async for change in changes:
-                    async with self._turn:
-                        self._list()  # which shows a plan's mistakes, for as long as it has them
-                        if isinstance(change.affected, PlanError) or (
-                            isinstance(change.affected, Selection) and not change.affected.cases
-                        ):
-                            continue
-                        cause = f"{first_few(list(map(shown_path, change.files)), 3)} changed"
-                        await self._finished(self._reported(self._run(change.affected), cause))
+                    # A run goes on to its end when the watching stops.
+                    await asyncio.shield(self._tasks.create_task(self._act_on(change, watcher)))
         except Exception as error:
             self._show(state="ended", problem=self._poster.explained(error), **messages.EMPTY_RUN)
         finally:
             self._watching = None
             self._poster.post("watching", None)
 
-    async def _finished(self, run: Coroutine[Any, Any, None]) -> None:
-        """A run goes on to its end when the watching stops."""
-        task = self._tasks.create_task(run)
-        try:
-            await asyncio.shield(task)
-        finally:
-            await asyncio.wait([task])
+    async def _act_on(self, change: SavedChange, watcher: SaveWatcher) -> None:
+        async with self._turn:
+            self._list()  # which shows a plan's mistakes, for as long as it has them
+            affected = change.affected
+            if isinstance(affected, UsageError) or (isinstance(affected, Selection) and affected.cases):
+                with self._reported(f"{first_few(list(map(shown_path, change.files)), 3)} changed"):
+                    if isinstance(affected, UsageError):
+                        raise affected
+                    runner = await self._run(affected)
+                    watcher.follow_loaded(runner.run, runner.folder)
 
 
 async def main() -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from playwright.async_api import Error, Page
 
 from e2eplan.apps.browser.pictures.screencast import frames
+from e2eplan.authoring.recording.live_case import LiveCase
 from e2eplan.authoring.studio.posting import PagePoster
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.session.context import RunContext
@@ -23,25 +24,25 @@ class _Window(NamedTuple):
 
 
 class Screens:
-    def __init__(self, poster: PagePoster) -> None:
-        self._poster = poster
+    def __init__(self, poster: PagePoster, live: LiveCase) -> None:
+        self._poster, self._live = poster, live
         self._numbers = itertools.count(1)
         self._windows: dict[Page, _Window] = {}
         self._facts: dict[Page | None, dict[str, Any]] = {}
 
-    def find(self, number: int) -> tuple[Page, str | None]:
-        """The window's page, and the name of its app."""
+    def find(self, number: int) -> tuple[RunContext, Page]:
+        """The context of the window's app, and its page."""
         for page, window in self._windows.items():
             if window.number == number and not page.is_closed():
-                return page, window.app
+                return self._live.context_of(window.app), page
         raise UsageError("that window has closed")
 
     def number_of(self, page: Page) -> int | None:
         return self._windows[page].number if page in self._windows else None
 
-    async def look(self, context: RunContext) -> None:
+    async def look(self) -> None:
         """Begins to film each new window, and lists them all."""
-        running = [hosted for hosted in context.apps if hosted.is_running]
+        running = [hosted for hosted in self._live.context.apps if hosted.is_running]
         apps = [(hosted.name, hosted.window) for hosted in running if hosted.window]
         pages = {page: (name, app) for name, app in apps for page in app.pages}
         for page in self._windows.keys() - pages.keys():

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from e2eplan.authoring.recording.differences import same
 from e2eplan.authoring.recording.draft import Draft, secrets_in
@@ -87,6 +87,19 @@ class EditedCase:
         self._taken_out |= {dump(entry.data) for entry in self.done if entry not in entries}
         self.done[:], self.ahead[:] = entries[:done], entries[done:]
 
+    def remove(self, number: int) -> None:
+        entries, index, done = self.entries, self.place_of(number), len(self.done)
+        self.arrange([*entries[:index], *entries[index + 1 :]], done - (index < done))
+
+    def move(self, number: int, by: Literal[-1, 1]) -> None:
+        entries, index = self.entries, self.place_of(number)
+        if 0 <= index + by < len(entries):
+            entries.insert(index + by, entries.pop(index))
+            self.arrange(entries, len(self.done))
+
+    def restore(self, kept: KeptEntries) -> None:
+        self.become(read_entries(kept))
+
     def become(self, entries: list[Entry]) -> None:
         """Those that are as before stay what they were, and so does the place at which the case stands."""
         old, done = self.entries, 0
@@ -124,11 +137,11 @@ class EditedCase:
         os.environ[name] = value
         return name
 
-    def save(self, words: dict[str, str], plan: str, names: dict[str, Any], sandbox: Path) -> dict[str, Any]:
+    def save(self, words: dict[str, str], plan: str, sandbox: Path) -> dict[str, Any]:
         if not any(entry.is_unwritten or (entry.is_check and "expect" in entry.data) for entry in self.entries):
             raise UsageError("a case with no claim proves nothing; choose Claim, and point at what must be true")
-        self.draft.entries = self.entries
-        path = self.draft.save(words, plan, [], names, sandbox)
+        secrets = self.draft.case.plan.secrets | {name: os.environ[name] for name in self._secrets}
+        path = self.draft.save(words, self.entries, plan, secrets, sandbox)
         same_case = self.draft.original is not None and self.draft.original["id"] == words["id"]
         cell = self._case.removeprefix(str(self.draft.original["id"])) if self.draft.original else ""
         self._app = ""

@@ -9,12 +9,11 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 
 from e2eplan.authoring.children.calling import LAST_TEARDOWN_SECONDS, AuthoringChild
-from e2eplan.authoring.children.messages import Answered, Ticketed
+from e2eplan.authoring.children.messages import Answered, Handlers, Request
 from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.authoring.studio import messages
 from e2eplan.authoring.studio.access import AccessControl
@@ -25,22 +24,11 @@ from e2eplan.base import limits
 from e2eplan.base.errors import UsageError
 from e2eplan.base.patience import stretched
 from e2eplan.base.tasks import BackgroundTasks, cancel_all
-from e2eplan.base.validation import faults_in
 from e2eplan.evidence.writer import to_json
 from e2eplan.session.session import TEARDOWN_SECONDS
 from e2eplan.worker.protocol import Message
 
 _REQUESTS_AT_ONCE = 1000
-
-
-def _read_request(data: Any) -> Ticketed:
-    kind = Message.kinds.get(str(data.get("kind")))
-    if kind is None or not issubclass(kind, Ticketed):
-        raise UsageError(f"there is no request `{data.get('kind')}`")
-    try:
-        return kind.model_validate(data)
-    except ValidationError as error:
-        raise UsageError(faults_in(error)[0]) from None
 
 
 class Studio:
@@ -52,6 +40,9 @@ class Studio:
         self._runs = AuthoringChild("e2eplan.authoring.studio.runs")
         self._opening = asyncio.Lock()
         self._tasks = BackgroundTasks()
+        self._handlers = Handlers(
+            OpenCase=self._open_case, RestartCase=self._restart_case, CloseCase=self._close_case, Undo=self._undo
+        )
         self._start_runs()
 
     def _start_runs(self) -> None:
@@ -88,29 +79,50 @@ class Studio:
             await self._editor.end(stretched(TEARDOWN_SECONDS))
         self._board.clear("editor/")
 
-    async def _answer(self, request: Ticketed) -> Answered:
-        if isinstance(request, messages.ForRuns):
-            if not self._runs.is_held:
-                self._start_runs()
-            return await self._runs.ask(request)
-        if isinstance(request, messages.ForEditor | messages.Undo):
-            if not self._editor.is_held:
-                raise UsageError("no app is open; start it again first")
-            if isinstance(request, messages.Undo):
-                request = messages.SetEntries(entries=self._history.move(1 if request.again else -1))
-            return await self._editor.ask(request)
+    def _forget_case(self) -> None:
+        self._kept, self._history = None, History()
+        for key in ("script", "editor", "history", "opened"):
+            self._board.post(key, None)
+
+    async def _open_case(
+        self, plan: str = "", case: str = "", app: str = "", until: int | None = 0, recording: bool = False
+    ) -> None:
+        """With no `case`, it begins a new one."""
         async with self._opening:
             await self._close_app()
-            if isinstance(request, messages.RestartCase) and self._kept:
-                self._open(self._kept, request.until)
-                return Answered()
-            self._kept, self._history = None, History()
-            for key in ("script", "editor", "history", "opened"):
-                self._board.post(key, None)
-            if isinstance(request, messages.OpenCase):
-                self._recording = request.recording
-                self._open(Kept(plan=request.plan, case=request.case, app=request.app), request.until)
-        return Answered()
+            self._forget_case()
+            self._recording = recording
+            self._open(Kept(plan=plan, case=case, app=app), until)
+
+    async def _restart_case(self, until: int | None = 0) -> None:
+        async with self._opening:
+            await self._close_app()
+            if self._kept:
+                self._open(self._kept, until)
+
+    async def _close_case(self) -> None:
+        async with self._opening:
+            await self._close_app()
+            self._forget_case()
+
+    async def _undo(self, again: bool = False) -> Answered:
+        """With `again`, it redoes what was undone."""
+        editor = self._open_editor()
+        return await editor.ask(Request(kind="SetEntries", arguments={"kept": self._history.move(1 if again else -1)}))
+
+    def _open_editor(self) -> AuthoringChild:
+        if not self._editor.is_held:
+            raise UsageError("no app is open; start it again first")
+        return self._editor
+
+    async def _answer(self, request: Request) -> Answered:
+        if request in self._handlers:
+            return await self._handlers.answer(request) or Answered()
+        if request.kind not in messages.FOR_RUNS:
+            return await self._open_editor().ask(request)
+        if not self._runs.is_held:
+            self._start_runs()
+        return await self._runs.ask(request)
 
     async def talk(self, tab: ServerConnection) -> None:
         """Serves one tab. What it has asked for goes on if it leaves."""
@@ -125,13 +137,14 @@ class Studio:
                     await send({"posts": changed})
 
         async def answer(data: dict[str, Any]) -> None:
+            kind, ticket = str(data.pop("kind", None)), data.pop("ticket", None)
             try:
-                answered = await self._answer(_read_request(data))
+                answered = await self._answer(Request(kind=kind, arguments=data))
             except UsageError as error:
                 answered = Answered(error=str(error))
             finally:
                 room.release()
-            await send(answered.model_dump() | {"ticket": data.get("ticket")})
+            await send(answered.model_dump() | {"ticket": ticket})
 
         room, showing = asyncio.Semaphore(_REQUESTS_AT_ONCE), asyncio.create_task(show())
         try:
@@ -156,11 +169,7 @@ class Studio:
 @asynccontextmanager
 async def serving(root: Path, port: int, workers: int | None, unsaved: Callable[[str], None]) -> AsyncIterator[str]:
     """The studio's address. On leaving, all that it has started is ended, and `unsaved` gets what would be lost."""
-    access, studio, quiet = (
-        AccessControl(root / "evidence"),
-        Studio(workers),
-        logging.Logger("studio", logging.CRITICAL),
-    )
+    access, studio = AccessControl(root / "evidence"), Studio(workers)
     try:
         try:
             server = await serve(
@@ -172,7 +181,7 @@ async def serving(root: Path, port: int, workers: int | None, unsaved: Callable[
                 max_size=limits.FILE_BYTES,
                 close_timeout=1,
                 server_header=None,
-                logger=quiet,
+                logger=logging.Logger("studio", logging.CRITICAL),
             )
         except OSError as error:
             raise UsageError(f"cannot listen on port {port}: {os.strerror(error.errno or 0)}; name another") from None

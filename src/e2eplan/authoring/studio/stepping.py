@@ -1,7 +1,7 @@
 """Runs and changes the entries of the open case, one at a time, in the app that stays open."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +9,6 @@ from e2eplan.authoring.recording.draft import read_steps
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.live_case import LiveCase, only_reads
 from e2eplan.authoring.recording.portable import portable
-from e2eplan.authoring.studio import messages
 from e2eplan.authoring.studio.mending import failure_shown
 from e2eplan.authoring.studio.script import EditedCase, read_entry
 from e2eplan.base.errors import PlanError, UsageError
@@ -58,7 +57,8 @@ class Stepper:
         self.script.values[entry.number] = shortened(text, _VALUE_CHARACTERS)
         return self.script.values[entry.number]
 
-    async def advance(self, until: int | None) -> None:
+    async def advance(self, until: int | None = None) -> None:
+        """Until so many entries have run. With no number it runs all, and then the case's end."""
         self.demand_open()
         script, case = self.script, self.script.case()
         while script.ahead and (until is None or len(script.done) < until):
@@ -80,43 +80,29 @@ class Stepper:
         shown = failed and self.live.context.redacted(failure_shown(failed[1], entry, self.live.context))
         return {"held": not failed, "value": value, "reason": failed and failed[1].reason, "failure": shown}
 
-    async def change(self, request: messages.ChangeEntry) -> dict[str, Any]:
-        script, index = self.script, self.script.place_of(request.number)
-        entries, typed = script.entries, read_entry(request.text)
-        entries[index] = entry = self._portable(Entry(typed.data, typed.is_check, request.number))
+    async def change(self, number: int, text: str, then_try: bool = False) -> dict[str, Any]:
+        """With `then_try`, it is changed only if it succeeds."""
+        script, index = self.script, self.script.place_of(number)
+        entries, typed = script.entries, read_entry(text)
+        entries[index] = entry = self._portable(Entry(typed.data, typed.is_check, number))
         case = script.case(entries)
         script.values.pop(entry.number, None)
-        if request.then_try and not (tried := await self._attempt(entry, case, index))["held"]:
+        if then_try and not (tried := await self._attempt(entry, case, index))["held"]:
             return tried
-        self.arrange(entries, len(script.done))
-        if request.then_try:
+        script.arrange(entries, len(script.done))
+        if then_try:
             script.outdated.discard(entry.number)
             if index == len(script.done):
                 script.done.append(script.ahead.pop(0))
                 await self.advance(None if all(map(script.is_passed_over, script.ahead)) else 0)
         return {"held": True}
 
-    def arrange(self, entries: list[Entry], done: int) -> None:
-        self.script.arrange(entries, done)
-        self._forget_old_failure()
-
-    def become(self, entries: list[Entry]) -> None:
-        self.script.become(entries)
-        self._forget_old_failure()
-
-    def _forget_old_failure(self) -> None:
+    def forget_old_failure(self) -> None:
         if self.failure and self.failure[0] and not any(it is self.failure[0] for it in self.script.entries):
             self.failure = None
 
-    def remove(self, number: int) -> None:
-        entries, index, done = self.script.entries, self.script.place_of(number), len(self.script.done)
-        self.arrange([*entries[:index], *entries[index + 1 :]], done - (index < done))
-
-    def move(self, number: int, by: int) -> None:
-        entries, index = self.script.entries, self.script.place_of(number)
-        if 0 <= index + by < len(entries):
-            entries.insert(index + by, entries.pop(index))
-            self.arrange(entries, len(self.script.done))
+    async def try_typed(self, text: str, keep: bool = False) -> dict[str, Any]:
+        return await self.try_new(read_entry(text), keep=keep)
 
     async def try_new(self, entry: Entry, *, keep: bool, replaces: int | None = None) -> dict[str, Any]:
         """Tries an entry where the case stands. It becomes part of the case only if it succeeds."""
@@ -128,11 +114,14 @@ class Stepper:
             script.done[:], script.ahead[:] = [*done, entry], ahead
         return tried
 
-    async def add_claim(self, request: messages.AddClaim) -> dict[str, Any]:
-        begun = {} if request.fills is None else self.script.entries[self.script.place_of(request.fills)].data
-        claim = {"that": request.that, **begun, "expect": read_steps(request.expect, "expect")}
-        for step in map(read_entry, request.before):
+    async def add_claim(
+        self, that: str, expect: str, fills: int | None = None, before: Sequence[str] = ()
+    ) -> dict[str, Any]:
+        """`fills` is the number of a claim that is still a sentence. `before` are steps that it needs, as a hover."""
+        begun = {} if fills is None else self.script.entries[self.script.place_of(fills)].data
+        claim = {"that": that, **begun, "expect": read_steps(expect, "expect")}
+        for step in map(read_entry, before):
             is_there = step == next((it for it in reversed(self.script.done) if not it.is_check), None)
             if not (tried := await self.try_new(step, keep=not is_there))["held"]:
                 return tried
-        return await self.try_new(Entry(claim, True), keep=True, replaces=request.fills)
+        return await self.try_new(Entry(claim, True), keep=True, replaces=fills)

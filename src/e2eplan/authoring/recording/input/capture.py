@@ -13,7 +13,7 @@ from e2eplan.authoring.recording.input.events import Input, Key, Mouse, Wheel
 from e2eplan.authoring.recording.input.keyboard import Keyboard
 from e2eplan.authoring.recording.input.menus import choose_item, menus_of
 from e2eplan.authoring.recording.input.pointer import Pointer
-from e2eplan.authoring.recording.input.questions import Question, Questions, Reply
+from e2eplan.authoring.recording.input.questions import Questions, Reply
 from e2eplan.authoring.recording.input.transcript import Transcript
 from e2eplan.authoring.recording.input.wheel import WheelRecorder
 from e2eplan.authoring.recording.written import held_keys
@@ -35,10 +35,10 @@ class Capture:
         say: Callable[[str], None],
     ) -> None:
         """`secret` takes a name and a password as typed so far, and gives the expression to write in its place."""
-        self._transcript, self._questions = Transcript(entries, changed, say), Questions(changed)
-        self._pointer = Pointer(self._transcript, self._questions)
-        self._keyboard = Keyboard(self._transcript, self._questions, self._pointer, secret)
-        self._wheel = WheelRecorder(self._transcript)
+        self.transcript, self.questions = Transcript(entries, changed, say), Questions(changed)
+        self._pointer = Pointer(self.transcript, self.questions)
+        self._keyboard = Keyboard(self.transcript, self.questions, self._pointer, secret)
+        self._wheel = WheelRecorder(self.transcript)
         self._secret, self._say = secret, say
         self._attendants: dict[object, Attendant] = {}
         self._unfinished = BackgroundTasks()  # held up by a question, or by an app that is busy
@@ -46,35 +46,22 @@ class Capture:
         self._held: dict[Page, list[str]] = {}
         self._menus: dict[object, list[dict[str, Any]]] = {}
 
-    @property
-    def recording(self) -> bool:
-        """While it is off, input only reaches the app."""
-        return self._transcript.recording
-
-    @recording.setter
-    def recording(self, on: bool) -> None:
-        self._transcript.recording = on
-
-    @property
-    def questions(self) -> list[Question]:
-        return self._questions.open
-
     async def attend(self, context: RunContext) -> None:
         """From now on, dialogs, context menus and file choosers of any app wait for the person."""
         for hosted in context.apps:
-            if (app := hosted.window) and app.is_up and not self._questions.holds_up(app):
+            if (app := hosted.window) and app.is_up and not self.questions.holds_up(app):
                 if app not in self._attendants:
                     its = context.on_app(hosted.name, None) if hosted.name else context
-                    self._attendants[app] = Attendant(its, self._transcript, self._questions, self._secret)
+                    self._attendants[app] = Attendant(its, self.transcript, self.questions, self._secret)
                 with suppress(Failure):  # it is ending, or starting again
                     await self._attendants[app].keep_up()
 
     async def leave(self) -> None:
         """Cancels what still waits. From now on, a dialog that the plan does not answer fails the case again."""
         for _ in range(20):  # an app may ask again and again
-            if self.questions:
+            if self.questions.open:
                 with suppress(Failure):
-                    await self.answer(self.questions[0].id, None)
+                    await self.answer(self.questions.open[0].id, None)
         await self._until_asked(self._let_go())
         while self._attendants:
             await self._until_asked(self._attendants.popitem()[1].leave())
@@ -95,15 +82,15 @@ class Capture:
 
     async def _until_asked(self, work: Coroutine[Any, Any, Any]) -> None:
         """Returns when the work and all before it are done, or the app asks something, which may hold them up."""
-        self._questions.arrived.clear()
+        self.questions.arrived.clear()
         task = self._unfinished.start(self._guarded(work))
-        asked = asyncio.create_task(self._questions.arrived.wait())
+        asked = asyncio.create_task(self.questions.arrived.wait())
         await asyncio.wait([task, asked], timeout=_PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         asked.cancel()
         if task.done():
             return task.result()
         task.add_done_callback(self._tell_of_failure)
-        return None if self.questions else self._say("The app is busy, and has not taken that yet.")
+        return None if self.questions.open else self._say("The app is busy, and has not taken that yet.")
 
     def _tell_of_failure(self, task: "asyncio.Task[Any]") -> None:
         if not task.cancelled() and (error := task.exception()):
@@ -112,14 +99,14 @@ class Capture:
     async def input(self, context: RunContext, page: Page, event: Input) -> None:
         app = context.window_app
         kind = event.kind if isinstance(event, Mouse | Key) else None
-        if not (waiting := self._questions.of(app)):
+        if not (waiting := self.questions.of(app)):
             if kind in ("up", "move") or not await self._is_behind(context, page):
                 await self._until_asked(self._pass_on(context, page, event))
         elif kind == "up":  # of the press that made the app ask
             self._unfinished.start(self._guarded(self._pass_on(context, page, event)))
         elif kind == "move":
             pass
-        elif self._questions.holds_up(app):
+        elif self.questions.holds_up(app):
             self._say(_WAITING)
         elif isinstance(event, Mouse) or (isinstance(event, Key) and event.key == "Escape"):
             await self.answer(waiting[-1].id, None)
@@ -161,8 +148,8 @@ class Capture:
         held_up = set(self._unfinished)
 
         async def go_on() -> None:
-            await self._questions.answer(question, reply)
-            if held_up and not self.questions:
+            await self.questions.answer(question, reply)
+            if held_up and not self.questions.open:
                 await asyncio.wait(held_up)
 
         await self._until_asked(go_on())
@@ -170,14 +157,14 @@ class Capture:
     async def menus(self, context: RunContext) -> list[dict[str, Any]]:
         """The menu bar and the tray icons, each with `label`, `enabled`, `checked` and `items`."""
         app = context.hosted and context.hosted.window
-        if not self._questions.holds_up(app):  # or else its main process may not answer
+        if not self.questions.holds_up(app):  # or else its main process may not answer
             self._menus[app] = await menus_of(context)
         return self._menus.get(app, [])
 
     async def choose(self, context: RunContext, path: list[str]) -> None:
-        if self._questions.holds_up(app := context.hosted and context.hosted.window):
+        if self.questions.holds_up(app := context.hosted and context.hosted.window):
             raise UsageError(_WAITING)
-        for question in self._questions.of(app):
+        for question in self.questions.of(app):
             await self.answer(question.id, None)
         await context.apps.turn_to(context.hosted)
-        await self._until_asked(choose_item(context, self._transcript, path))
+        await self._until_asked(choose_item(context, self.transcript, path))

@@ -111,7 +111,7 @@ class Pointer:
     async def _aim(self, context: RunContext, page: Page, event: Mouse, earlier: ButtonPress | None) -> bool:
         """Records the press. False if it must not reach the app."""
         transcript, attribute = self._transcript, context.window_app.spec.testid_attribute
-        spot = await spot_at(page, event.x, event.y, attribute)
+        spot = await spot_at(context, page, event.x, event.y)
         for tries in range(_AIMS):
             if spot is None:
                 transcript.missed("The click", "it was on no element")
@@ -129,7 +129,7 @@ class Pointer:
                 break
             await self._record_press(context, spot, event, facts, earlier)
             # Naming it took time, in which a menu may have opened over it.
-            named, spot = spot, await spot_at(page, event.x, event.y, attribute)
+            named, spot = spot, await spot_at(context, page, event.x, event.y)
             if not (press := self.press) or "clicks" in press.entry.data:
                 break
             if tries == _AIMS - 1 or (spot and await spot.is_same(named)):
@@ -170,7 +170,7 @@ class Pointer:
     async def _record_drag(self, context: RunContext, press: ButtonPress, event: Mouse) -> None:
         by = (event.x - press.event.x, event.y - press.event.y)
         attribute = context.window_app.spec.testid_attribute
-        end = await spot_at(press.spot.page, event.x, event.y, attribute)
+        end = await spot_at(context, press.spot.page, event.x, event.y)
         stayed = end and await end.is_same(press.spot)
         if stayed and press.facts["is_control"] and math.hypot(*by) < 3 * _SLIP:
             return

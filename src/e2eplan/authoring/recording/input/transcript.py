@@ -20,7 +20,7 @@ class Transcript:
     entries: list[Entry]
     changed: Callable[[], None]
     say: Callable[[str], None]
-    recording: bool = False
+    recording: bool = False  # while it is off, input only reaches the app
 
     def add(self, context: RunContext, step: dict[str, Any]) -> Entry:
         return self.rewrite(context, [], [step])[0]

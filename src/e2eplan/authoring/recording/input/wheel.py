@@ -43,7 +43,7 @@ class WheelRecorder:
     async def take(self, context: RunContext, page: Page, event: Wheel) -> None:
         spot = None
         with suppress(Error):  # the page may be navigating
-            if self._transcript.recording and (spot := await spot_at(page, event.x, event.y, "id")):
+            if self._transcript.recording and (spot := await spot_at(context, page, event.x, event.y)):
                 await spot.ask("beforeTurn", spot.x, spot.y)
         await page.mouse.wheel(event.dx, event.dy)
         if spot and not (facts := await spot.ask("afterTurn"))["is_idle"]:

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from e2eplan.apps.core.scripts import called, linked
+from e2eplan.session.context import RunContext
 
 if TYPE_CHECKING:
     from playwright.async_api import ElementHandle, Frame, Page
 
 _SCRIPTS = [f"authoring/recording/targets/{name}" for name in ("pointing", "painted", "reveals", "scrolling", "clues")]
-TEST_ID = "data-testid"
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,9 @@ async def _in_frame(page: "Page", frame: "Frame", x: float, y: float, attribute:
     return Spot(page, frame, element, x, y) if (element := handle.as_element()) else None
 
 
-async def spot_at(page: "Page", x: float, y: float, attribute: str, *, seen: bool = False) -> Spot | None:
+async def spot_at(context: RunContext, page: "Page", x: float, y: float, *, seen: bool = False) -> Spot | None:
     """What would get a click there, or with `seen` what the person sees there."""
-    at = "seenAt" if seen else "at"
+    at, attribute = "seenAt" if seen else "at", context.window_app.spec.testid_attribute
     spot = await _in_frame(page, page.main_frame, x, y, attribute, at)
     while spot and spot.frame.child_frames and (inner := await _inward(spot)):
         if (deeper := await _in_frame(page, *inner, attribute, at)) is None:  # the point is on the frame's border
