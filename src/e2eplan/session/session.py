@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Coroutine, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -252,11 +253,13 @@ class Session:
 
     async def _launch(self) -> None:
         performer = self._performer
-        for hosted in (hosted for hosted in self._apps if hosted.planned.starts):
+        starting = [hosted for hosted in self._apps if hosted.planned.starts]
+        for hosted in starting:
             performer.begin(about_app(hosted.name, "waiting for the app to start and show a window"), hosted.planned.at)
             with performer.journalled("start the app", hosted.planned.at) as entry:
                 entry |= {"app": hosted.name} if hosted.name else {}
-                await performer.in_time(hosted.start(), self._rest)
+                with self._parts.changes.lull_if_slow() if hosted is starting[-1] else nullcontext():
+                    await performer.in_time(hosted.start(), self._rest)
         for window in self._apps.windows:
             if window.clock:
                 window.clock.remember()

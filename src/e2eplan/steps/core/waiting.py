@@ -3,8 +3,8 @@
 import asyncio
 import math
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from e2eplan.base.errors import Failure, NotYet
@@ -17,6 +17,7 @@ GRACE_SECONDS = 1.0  # a try that began in time may finish
 _SHARE = 0.15  # of the time, at most, is spent on tries: fixtures answer on the same loop
 _SAVED_SECONDS = 0.2  # a wait that was quiet for this long has earned some tries with no rest between them
 _LONGEST_REST = 1.0
+_SLOW_LAUNCH_SECONDS = 1.0
 
 
 class Changes:
@@ -33,6 +34,15 @@ class Changes:
         for waiter in self._waiting:
             if not waiter.done():
                 waiter.set_result(None)
+
+    @contextmanager
+    def lull_if_slow(self) -> Iterator[None]:
+        """Around a launch. A large app spends most of that loading its scripts, on one core."""
+        timer = asyncio.get_running_loop().call_later(_SLOW_LAUNCH_SECONDS, self.lull.set)
+        try:
+            yield
+        finally:
+            timer.cancel()
 
     async def after(self, count: int, seconds: float = POLL_SECONDS) -> None:
         """Returns once there was a change since `count` was read, or after `seconds`."""
