@@ -1,7 +1,9 @@
-"""The names of hosts."""
+"""The names of hosts, and the URLs that lead to them."""
 
 import ipaddress
 import re
+from contextlib import suppress
+from urllib.parse import urlsplit
 
 _NAME = re.compile(r"(\*\.)?[\w-]{1,63}(\.[\w-]{1,63})*")
 
@@ -12,6 +14,14 @@ def is_loopback(host: str) -> bool:
     except ValueError:
         return host.rpartition(".")[2] == "localhost"
     return address.is_loopback or address.is_unspecified
+
+
+def check_url(text: str) -> None:
+    """Raises ValueError unless a request could be sent there."""
+    with suppress(ValueError):  # of a port that is no number, or too large
+        if (parts := urlsplit(text)).scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return
+    raise ValueError(f"`{text}` is no URL; write it whole, as in http://127.0.0.1:8080")
 
 
 def host_name(written: str) -> str:

@@ -6,11 +6,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pydantic_core import core_schema
-
-from e2eplan.base.source import Template
+from e2eplan.base.python_code import UserFunction
 
 EXPORT = re.compile(r"(.+\.[cm]?[jt]sx?):([\w$]+(?:\.[\w$]+)?)")
 _IMPORT = re.compile(r"""\b(?:require|import|from)[\s(]+['"`]([^'"`\s]+)""")
@@ -18,23 +16,8 @@ _ENDINGS = (".js", ".json", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts
 _NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//.*|/\*[\s\S]*?\*/|,(?=(?:\s|//.*)*[\]}])')
 
 
-class ScriptFunction:
-    """The type of a field that is written `file.ts:export`."""
-
-    def __init__(self, path: Path, name: str) -> None:
-        self.path = path
-        self.name = name
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, _source: Any, _handler: Any) -> Any:
-        def parse(value: Any, info: Any) -> "ScriptFunction":
-            if isinstance(value, Template) or not (found := EXPORT.fullmatch(str(value))):
-                raise ValueError(f"`{value}` must have the form file.ts:function; for code in the page, use `eval`")
-            if not (path := (info.context.at.folder / found[1]).resolve()).is_file():
-                raise ValueError(f"there is no file {path}")
-            return cls(path, found[2])
-
-        return core_schema.with_info_plain_validator_function(parse, json_schema_input_schema=core_schema.str_schema())
+class ScriptFunction(UserFunction):
+    spelling, form = EXPORT, "file.ts:function; for code in the page, use `eval`"
 
 
 class _Aliases(NamedTuple):

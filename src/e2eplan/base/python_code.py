@@ -1,6 +1,7 @@
 """The user's own Python: `file.py:function`, and the files that hold plugins."""
 
 import importlib.util
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic_core import core_schema
 
@@ -73,12 +74,30 @@ def failure_in(path: Path, error: BaseException) -> Failure:
     return Failure(first, rest, at._replace(column=indent + 1, length=len(at.text.strip())))
 
 
-class PythonFunction:
-    """The type of a field that is written `file.py:function`."""
+class UserFunction:
+    """The type of a field that names a function in a file beside the plan."""
+
+    spelling: ClassVar[re.Pattern[str]]  # with a group for the file, and one for the name
+    form: ClassVar[str]
 
     def __init__(self, path: Path, name: str) -> None:
         self.path = path
         self.name = name
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _source: Any, _handler: Any) -> Any:
+        def parse(value: Any, info: Any) -> "UserFunction":
+            if isinstance(value, Template) or not (found := cls.spelling.fullmatch(str(value))):
+                raise ValueError(f"`{value}` must have the form {cls.form}")
+            if not (path := (info.context.at.folder / found[1]).resolve()).is_file():
+                raise ValueError(f"there is no file {path}")
+            return cls(path, found[2])
+
+        return core_schema.with_info_plain_validator_function(parse, json_schema_input_schema=core_schema.str_schema())
+
+
+class PythonFunction(UserFunction):
+    spelling, form = re.compile(r"(.*\.py):([^\W\d]\w*)"), "file.py:function"
 
     def load(self) -> Any:
         module = load_module(self.path)
@@ -86,15 +105,3 @@ class PythonFunction:
             functions = [name for name, value in vars(module).items() if callable(value)]
             raise Failure(f"{self.path.name}: {unknown('function', self.name, functions)}")
         return function
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, _source: Any, _handler: Any) -> Any:
-        def parse(value: Any, info: Any) -> "PythonFunction":
-            file, _, name = str(value).rpartition(":")
-            if isinstance(value, Template) or not file.endswith(".py") or not name.isidentifier():
-                raise ValueError(f"`{value}` must have the form file.py:function")
-            if not (path := (info.context.at.folder / file).resolve()).is_file():
-                raise ValueError(f"there is no file {path}")
-            return cls(path, name)
-
-        return core_schema.with_info_plain_validator_function(parse, json_schema_input_schema=core_schema.str_schema())

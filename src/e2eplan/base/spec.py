@@ -230,6 +230,17 @@ def items_with_positions(owner: Map, key: str) -> Iterator[tuple[Any, Position]]
     return zip(as_list(items), positions, strict=False)
 
 
+def without_keys(mapping: dict[str, Any], *keys: str) -> dict[str, Any]:
+    """A Map keeps its positions."""
+    rest = {key: value for key, value in mapping.items() if key not in keys}
+    if not isinstance(mapping, Map):
+        return rest
+    placed = Map(mapping.at, expanded=mapping.expanded)
+    for key, value in rest.items():
+        placed.put(key, value, mapping.key_at[key], mapping.value_at[key])
+    return placed
+
+
 def listed(value: Any) -> Any:
     """Lets a list of one be written without brackets, where the key may also be null."""
     return None if value is None else as_list(value)

@@ -11,7 +11,7 @@ from e2eplan.base.plugin_calls import PluginCall
 from e2eplan.base.readings import Reading
 from e2eplan.base.registry import Registry
 from e2eplan.base.source import Map, Template, plain_data
-from e2eplan.base.spec import Spec, Text
+from e2eplan.base.spec import Spec, Text, without_keys
 from e2eplan.language.compare import is_number, show
 from e2eplan.language.expressions import templates_in
 from e2eplan.language.judgements import Judgement, Judging, WrongKind, doubts_of
@@ -226,7 +226,7 @@ class Matchers(Spec):
             except ValidationError as error:
                 errors += [{**entry, "loc": (key, *entry["loc"][1:])} for entry in error.errors()]
         try:
-            spec = handler(_without(keys, data))
+            spec = handler(without_keys(data, *keys))
         except ValidationError as error:
             errors += map(dict, error.errors())
         if errors:
@@ -238,13 +238,3 @@ class Matchers(Spec):
             if why := one.refusal(spec):
                 raise ValueError(why, key)
         return spec
-
-
-def _without(keys: list[str], data: dict[str, Any]) -> dict[str, Any]:
-    rest = {key: value for key, value in data.items() if key not in keys}
-    if not isinstance(data, Map):
-        return rest
-    placed = Map(data.at, expanded=data.expanded)
-    for key, value in rest.items():
-        placed.put(key, value, data.key_at[key], data.value_at[key])
-    return placed

@@ -118,7 +118,7 @@ class Normaliser:
     def normalise(self, data: Any) -> Any:
         """A copy of text or JSON-like data, with tokens. Normalising that again changes nothing."""
         self._follow_zones()
-        for key, text in _texts(data):
+        for key, text in keyed_texts(data):
             self._taken.update(self._token.findall(text))
             if key in _CALL_KEYS and text and not self._token.search(text):
                 self.token("call", text)
@@ -243,16 +243,16 @@ def _whole(name: str, value: str) -> str:
     return rf"(?<![^\W_]){re.escape(value)}(?![^\W_])"
 
 
-def _texts(data: Any, key: str | None = None) -> Iterator[tuple[str | None, str]]:
+def keyed_texts(data: Any, key: str | None = None) -> Iterator[tuple[str | None, str]]:
     if isinstance(data, str):
         yield key, data
     elif isinstance(data, dict):
         for name, item in data.items():
-            yield from _texts(name)
-            yield from _texts(item, name)
+            yield from keyed_texts(name)
+            yield from keyed_texts(item, name)
     elif isinstance(data, list | tuple):
         for item in data:
-            yield from _texts(item)
+            yield from keyed_texts(item)
 
 
 def map_texts(data: Any, change: Callable[[str | None, str], str], key: str | None = None) -> Any:

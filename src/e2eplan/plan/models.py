@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, mod
 
 from e2eplan.apps.core.registry import APPS
 from e2eplan.base import limits
-from e2eplan.base.hosts import host_name
+from e2eplan.base.hosts import check_url, host_name
 from e2eplan.base.source import Plain, plain_data
 from e2eplan.base.spec import LEVELS, Data, Duration, Late, PlanPath, Spec, Text, Texts, as_list
 from e2eplan.fixtures.rules import Command
@@ -32,8 +32,8 @@ def _readable(version: int) -> int:
 
 
 def _port_or_url(ready: int | str) -> int | str:
-    if isinstance(ready, str) and not re.match(r"https?://[^/\s]", ready):
-        raise ValueError("`ready` is a port, or a URL such as http://localhost:3000")
+    if isinstance(ready, str):
+        check_url(ready)
     return ready
 
 

@@ -29,7 +29,7 @@ class _Host:
         self.name, self._call, self.expect, self._parts = name, call, expect, parts
         self.sandbox, self.scope, self.redactor = parts.sandbox, parts.scope, parts.now.evidence.redactor
         self.record, self.live = parts.settings.record, parts.settings.live
-        self.normaliser, self.spawn = parts.normaliser, parts.spawn
+        self.normaliser, self.spawn, self.environment = parts.normaliser, parts.spawn, parts.environment
         self.changed = parts.changes.fire
         self._owner = f"`{name}` of {parts.now.case.key}"
 

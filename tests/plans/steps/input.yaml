@@ -326,3 +326,9 @@ cases:
         expect:
           - {state: document.title, equals: "own://app/a/second"}
           - {windows: , pick: "[?kind=='view'].bounds", like: [{x: 20, y: 40}]}
+
+  - id: failed-confirm-with-a-label  # says: `confirm` takes true or false, not the text `Cancel`
+    what: A page's `confirm` has no buttons to name.
+    why: Any text would count as true, and so accept.
+    how: [{answer: confirm, with: Cancel}, {click: ask}]
+    oracle: [{that: It was declined., expect: [{text: status, equals: unsure}]}]

@@ -33,6 +33,16 @@ def test_a_server_starts_once_and_ends_with_the_run(project, port):
         socket.create_connection(("127.0.0.1", port))
 
 
+@pytest.mark.parametrize("port", ["$PORT", 99999])
+def test_a_port_that_is_none_is_named_before_anything_starts(project, port):
+    plan(project, port)
+    result = project.e2e("lint")
+    assert result.status == 2, result
+    assert f"`http://127.0.0.1:{port}` is no URL" in result.output
+    project.write("e2e.yaml", "")
+    assert f"`http://127.0.0.1:{port}/` is no URL" in project.e2e("lint").output  # the plan's `request`
+
+
 def test_a_server_that_ends_blocks_the_cases_with_its_output(project, port):
     plan(project, port, "echo no such module; exit 4")
     result = project.run()

@@ -133,7 +133,7 @@ class WebApp(WindowApp):
 
     async def _save(self, download: Download) -> None:
         armed, name = self.host.answers["save"], download.suggested_filename
-        path = armed.popleft() if armed else str(self.host.sandbox.downloads / name)
+        path = armed.popleft().reply if armed else str(self.host.sandbox.downloads / name)
         try:
             await (download.save_as(path) if path else download.cancel())
             state = "completed" if path else "cancelled"

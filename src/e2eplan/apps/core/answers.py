@@ -16,31 +16,11 @@ class Armed:
     for_session: bool = False  # `prepare` or `setup` armed it, so any case of a shared session may use it
 
 
-class Answers:
-    """Those for one kind of request, oldest first."""
+class ArmedAnswers(defaultdict[str, deque[Armed]]):
+    """Those of one app, by kind of request, oldest first."""
 
     def __init__(self) -> None:
-        self._waiting: deque[Armed] = deque()
-
-    def __len__(self) -> int:
-        return len(self._waiting)
-
-    def __iter__(self) -> Iterator[Armed]:
-        return iter(self._waiting)
-
-    def append(self, armed: Armed) -> None:
-        self._waiting.append(armed)
-
-    def popleft(self) -> Any:
-        """Uses the oldest, and gives its reply."""
-        return self._waiting.popleft().reply
-
-
-class ArmedAnswers(defaultdict[str, Answers]):
-    """Those of one app, by kind of request."""
-
-    def __init__(self) -> None:
-        super().__init__(Answers)
+        super().__init__(deque)
         self.copy_to_the_app: Callable[[str, Armed], Awaitable[None]] | None = None
 
     async def arm(self, kind: str, armed: Armed) -> None:

@@ -136,7 +136,7 @@ class App:
     async def shut_down(self, way: str, seconds: float) -> bool:
         """Ends it so that it can start again. False if it was asked to quit, and still runs."""
         self.quit_code = None
-        if way != "kill" and not await (self._close if way == "close" else self._quit)(seconds):
+        if way != "kill" and not await self._end_by(self.ask_to_close if way == "close" else self.ask_to_quit, seconds):
             self.ending = False
             return False
         self.quit_code = self.process.returncode if self.process and way != "kill" else None
@@ -145,14 +145,8 @@ class App:
 
     async def stop(self, *, gently: bool) -> None:
         if gently:
-            await self._quit(QUIT_SECONDS)
+            await self._end_by(self.ask_to_quit, QUIT_SECONDS)
         await self.kill()
-
-    async def _quit(self, seconds: float) -> bool:
-        return await self._end_by(self.ask_to_quit, seconds)
-
-    async def _close(self, seconds: float) -> bool:
-        return await self._end_by(self.ask_to_close, seconds)
 
     async def _end_by(self, ask: Callable[[], Coroutine[Any, Any, bool]], seconds: float) -> bool:
         self.ending = True

@@ -64,7 +64,7 @@ class RpcApp(App):
 
     def _answer(self, method: str, params: Any) -> Any:
         if armed := self.host.answers[method]:
-            return armed.popleft()
+            return armed.popleft().reply
         if method == "ping":
             return {}
         cure = f"before the step that causes it, write: - {{answer: {method}, with: RESULT}}"

@@ -106,7 +106,7 @@ class WebSocketApp(RpcApp):
             self.host.errors.fail(f"the app {self.how_it_ended}, and heard nothing after that", cure=cure)
         self._lost = False
 
-    async def _quit(self, seconds: float) -> bool:
+    async def _end_by(self, ask: object, seconds: float) -> bool:
         self.ending = True
         if self._socket is None or not self.is_running:
             return True

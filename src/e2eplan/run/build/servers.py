@@ -13,6 +13,7 @@ from e2eplan.plan.models import Server
 from e2eplan.run.build.user_commands import UserCommands, collect
 from e2eplan.session.settings import INTERRUPTED
 from e2eplan.system.processes import Owned, describe_exit, spawn
+from e2eplan.system.readiness import listening, status_of
 
 _POLL_SECONDS = 0.05
 _ANSWER_SECONDS = 5.0
@@ -21,17 +22,11 @@ _MARK = "E2E_SERVER"
 
 
 async def _answers(ready: int | str) -> bool:
-    import httpx2
-
-    from e2eplan.system.http_client import client_for
-
-    with suppress(OSError, httpx2.TransportError):
+    with suppress(OSError):
         async with asyncio.timeout(_ANSWER_SECONDS):
             if isinstance(ready, int):
-                (await asyncio.open_connection("localhost", ready))[1].close()
-                return True
-            async with client_for(ready) as client, client.stream("GET", ready) as reply:
-                return reply.status_code < 404  # as in Playwright, a server that asks for a login is up
+                return bool(await listening(ready))
+            return (await status_of(ready) or 404) < 404  # as in Playwright, a server that asks for a login is up
     return False
 
 

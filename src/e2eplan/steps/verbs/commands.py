@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Crash, Failure
+from e2eplan.base.hosts import check_url
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.readings import body_fields, decoded, gathered, in_place_of_an_answer, value_of
 from e2eplan.base.spec import Data, Text, as_list
@@ -106,6 +107,7 @@ class RunCommand(Repeatable):
 def _method_and_url(text: str) -> tuple[str, str]:
     if not (found := _REQUEST.fullmatch(text.strip())):
         raise ValueError(f"`{text}` must be a method and an address, as in `GET http://localhost:3000/items`")
+    check_url(found[2])
     return found[1].upper(), found[2]
 
 

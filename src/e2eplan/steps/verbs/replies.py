@@ -44,6 +44,8 @@ class Answer(MayChangeOutside, Action):
             return reply
         if self.answer not in DIALOGS:
             raise Failure(unknown("dialog", self.answer, DIALOGS))
+        if self.answer in ("confirm", "beforeunload") and isinstance(reply, str):  # even "Cancel" would accept
+            raise Failure(f"`{self.answer}` takes true or false, not the text `{reply}`", at=self.at("with"))
         if self.answer in ("alert", "confirm", "beforeunload"):
             return not self.has("with") or bool(reply)
         if reply is None:

@@ -226,7 +226,7 @@ class PageEvents:
         if self.attendant and not armed and dialog.type != "beforeunload":
             armed.append(Armed(await self.attendant.reply_to(dialog)))
         if armed or dialog.type != "beforeunload":
-            answered, answer = bool(armed), armed.popleft() if armed else None
+            answered, answer = bool(armed), armed.popleft().reply if armed else None
             self.dialog(kind=dialog.type, message=dialog.message, answered=answered, answer=answer)
         elif self.opened_file:  # Electron decides this itself, by `will-prevent-unload`
             return
