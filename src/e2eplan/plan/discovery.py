@@ -8,6 +8,7 @@ from pathlib import Path
 
 from e2eplan.base import limits
 from e2eplan.base.errors import UsageError
+from e2eplan.base.git_patterns import matching
 from e2eplan.base.walking import Deadline, find, walk, why_unreadable
 from e2eplan.fixtures.model.cassettes.cassette_files import is_cassette, is_companion
 
@@ -70,12 +71,11 @@ def _is_not_the_users(folder: Path, place: Path) -> bool:
 
 def ignoring(folder: Path) -> Callable[[str], bool]:
     """Tells what the folder's own `.gitignore` names, by a path from there. That of a folder ends in `/`."""
-    import pathspec
 
     lines: list[str] = []
     with suppress(OSError):
         lines = (folder / ".gitignore").read_text(encoding="utf-8", errors="replace").splitlines()
-    return pathspec.GitIgnoreSpec.from_lines(lines).match_file
+    return matching(lines)
 
 
 def is_plan(path: Path, *, surely: bool = False) -> bool:

@@ -18,11 +18,12 @@ from e2eplan.app_code.own_files import is_a_dependency, read_text
 from e2eplan.app_code.syntax import Parsed, is_script
 from e2eplan.app_code.unseen_calls import UnseenCalls
 from e2eplan.base.errors import PlanError, Problem, UsageError, unknown
+from e2eplan.base.git_patterns import Globs
 from e2eplan.base.source import SourceFile, relative_path
 from e2eplan.evidence.redact import Redactor
 from e2eplan.language.compare import shortened
 from e2eplan.plan.discovery import real
-from e2eplan.run.changes.changed import Globs, changed_lines, changed_sources
+from e2eplan.run.changes.git import changed_lines, changed_sources
 
 INLINED = "the build left it out, or inlined it"
 _SOURCE_LINES, _LINE_CHARACTERS = 12, 200

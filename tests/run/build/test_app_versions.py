@@ -22,6 +22,17 @@ def write(root, files):
         (root / name).write_bytes(text.encode())
 
 
+@pytest.mark.fast
+def test_a_pattern_that_git_passes_over_stops_no_run(project):
+    project.write(".gitignore", "dist\\\n!\n[z-a]\n")
+    project.write("e2e.yaml", "ignore: ['dist\\']")
+    project.write("data/a.txt", "text")
+    tree = "{tree: ., ignore: ['dist\\', b.txt], pick: keys(@), equals: [a.txt]}"
+    project.write("plans/plan.yaml", one_case("{copy: ../data/a.txt, to: a.txt}, {write: b.txt, with: b}", tree))
+    result = project.run()
+    assert result.status == 0, result
+
+
 def version(root, app="{electron: ../desktop}"):
     write(root, {"e2e.yaml": "ignore: ['*.md']", "plans/plan.yaml": f"app: {app}\n{CASE}"})
     (plan,) = load_plans(project := open_project([root]), [])

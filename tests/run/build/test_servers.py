@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from threading import Thread
 
 import pytest
-from harness import case_text
+from harness import case_text, one_case
 
 pytestmark = pytest.mark.fast
 
@@ -41,6 +41,14 @@ def test_a_port_that_is_none_is_named_before_anything_starts(project, port):
     assert f"`http://127.0.0.1:{port}` is no URL" in result.output
     project.write("e2e.yaml", "")
     assert f"`http://127.0.0.1:{port}/` is no URL" in project.e2e("lint").output  # the plan's `request`
+
+
+def test_a_request_has_one_body(project):
+    project.write(
+        "plans/plan.yaml",
+        one_case("{request: 'POST http://127.0.0.1:1/', with: {a: 1}, body: b}", "{expr: '1', equals: 1}"),
+    )
+    assert "`with` and `body` do not go together" in project.e2e("lint").output
 
 
 def test_a_server_that_ends_blocks_the_cases_with_its_output(project, port):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.git_patterns import Globs
 from e2eplan.evidence.records import AppVersion, Bundle
 from e2eplan.plan.discovery import real
 from e2eplan.plan.plans import Case, Plan
@@ -17,7 +18,6 @@ from e2eplan.plan.project import Project
 from e2eplan.run.build.app_needs import AppNeeds, Build, needs_of
 from e2eplan.run.build.built_files import BuiltFiles
 from e2eplan.run.build.trees import SourceTree, TooManyFiles, Trees, files_below, is_in_output, repository_of, top_of
-from e2eplan.run.changes.changed import Globs
 from e2eplan.session.settings import Settings
 from e2eplan.system.binaries import find_executable, package_of
 

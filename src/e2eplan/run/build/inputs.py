@@ -9,6 +9,7 @@ from pathlib import Path
 
 from e2eplan.base import limits
 from e2eplan.base.errors import Failure
+from e2eplan.base.git_patterns import matching
 from e2eplan.base.walking import Deadline, alternatives, digest_of, find, walk
 from e2eplan.plan.discovery import real
 from e2eplan.run.build.app_needs import Build
@@ -40,12 +41,11 @@ def _is_own(path: Path, trees: Trees) -> bool:
 
 def _left_out_by(build: Build) -> Callable[[str], bool]:
     """It takes a path with `/`, which ends in one if it is a folder."""
-    import pathspec
 
     if not (globs := [glob[1:] for glob in build.inputs if glob.startswith("!")]):
         return lambda _: False
-    spec, start = pathspec.GitIgnoreSpec.from_lines(globs), f"{real(build.inputs_from).as_posix()}/"
-    return lambda path: path.startswith(start) and spec.match_file(path[len(start) :])
+    fits, start = matching(globs), f"{real(build.inputs_from).as_posix()}/"
+    return lambda path: path.startswith(start) and fits(path[len(start) :])
 
 
 def named_inputs(build: Build, trees: Trees) -> Inputs:

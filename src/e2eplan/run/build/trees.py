@@ -17,7 +17,7 @@ from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.plan.discovery import holds_a_run, ignoring, real
 from e2eplan.plan.project import Project
 from e2eplan.run.build.digests import Digests
-from e2eplan.run.changes.changed import git
+from e2eplan.run.changes.git import git
 
 # These count only if Git tracks them.
 _LITTER_FOLDERS = {

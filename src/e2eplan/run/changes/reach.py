@@ -19,7 +19,8 @@ from e2eplan.plan.fingerprint import fingerprints
 from e2eplan.plan.named_files import NamedFile
 from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.project import Project
-from e2eplan.run.changes import changed as git
+from e2eplan.run.changes import git
+from e2eplan.run.changes.changed import ChangeRule
 from e2eplan.session.results import why_not_run
 from e2eplan.session.settings import Settings
 
@@ -106,7 +107,7 @@ class Reaching:
 
     def choose(self, plans: list[Plan], cases: list[Case]) -> tuple[list[Case], list[str]]:
         """Those of `cases` that must run, and why."""
-        rule = git.ChangeRule(self._project, plans, self._settings.vars)
+        rule = ChangeRule(self._project, plans, self._settings.vars)
         confined = {edit.path for edit in self._confined}
         whole, reasons = rule.plans_for([path for path in self._changed if path not in confined])
         reasons[:0] = [f"by file, as {edit.file} {edit.unconfined}" for edit in self._edits if edit.unconfined]
@@ -163,7 +164,7 @@ class Reaching:
                 return f"it ran {nearest.named}, around {changed}, which changed, and which no case was seen to run"
         return None
 
-    def _plan_needs(self, plan: Plan, rule: git.ChangeRule) -> str | None:
+    def _plan_needs(self, plan: Plan, rule: ChangeRule) -> str | None:
         """What a plan says of a file counts, where its cases were not seen to run that."""
         reaches = [self._code.cases.get(case.key, Reach()) for case in plan.cases]
         for edit in self._confined:

@@ -16,7 +16,7 @@ from e2eplan.evidence.records import Run
 from e2eplan.evidence.redact import Redactor
 from e2eplan.plan.discovery import real
 from e2eplan.plan.project import Project
-from e2eplan.run.changes.changed import files_at, git, uncommitted
+from e2eplan.run.changes.git import files_at, git, uncommitted
 from e2eplan.system.processes import DEVNULL, describe_exit
 from e2eplan.worker.child_start import Child, start_child
 

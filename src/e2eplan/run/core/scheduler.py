@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import Blocked
-from e2eplan.evidence.records import Attempt, CaseResult, FailureRecord, Verdict
+from e2eplan.evidence.records import CaseResult, FailureRecord, Verdict
 from e2eplan.evidence.writer import file_name, save_result
 from e2eplan.plan.plans import Case
 from e2eplan.plan.secrets import redactor_for
@@ -20,13 +20,12 @@ from e2eplan.run.core.left_behind import after_a_lost_worker, after_killed_runs
 from e2eplan.run.core.pool import Pool, WorkerProcess
 from e2eplan.run.core.stagger import Stagger
 from e2eplan.run.core.states import MadeState, States
+from e2eplan.run.core.tries import after_retries, best_of
 from e2eplan.session.launches import Launch
 from e2eplan.session.results import blank_result, redacted
 from e2eplan.session.settings import INTERRUPTED, Settings
 from e2eplan.worker.child_process import WorkerLost
 from e2eplan.worker.protocol import CaseBegan, CaseEnded, CaseOpened, CasePaused, Job, Making, Resume
-
-_MAY_BE_A_LEAK = "it failed in a reused app and passed in a fresh one, so an earlier case may have left something"
 
 
 @dataclass(eq=False)
@@ -172,40 +171,26 @@ class Scheduler:
         if not self.retries:
             await self._once(worker, unit, report)
             return
-        tries = [await self._once(worker, unit)]
-        while len(tries) <= self.retries and not self.stopped_by and any(it.verdict == "failed" for it in tries[-1]):
-            self._set_aside(tries[-1], len(tries))
-            tries.append(await self._once(worker, unit))
-        for *earlier, last in zip(*tries, strict=True):
-            last.attempts = list(map(_attempt, earlier))
-            failed = next((result for result in earlier if result.verdict == "failed"), None)
-            if failed and last.verdict == "passed":
-                last.verdict, last.reason = "flaky", f"it passed on try {len(tries)}, after: {failed.reason}"
-                if failed.after:
-                    last.notes.append(_MAY_BE_A_LEAK)
-                last.after, last.rerun = failed.after, failed.rerun
-            elif failed and last.verdict != "failed":  # only a pass undoes a failure
-                last.notes.append(f"try {len(tries)} was {last.verdict}: {last.reason}")
-                last.verdict, last.reason, last.failure = "failed", failed.reason, None
-            report(last)
+        tries = await self._tried(
+            worker, unit, self.retries + 1, lambda last: any(it.verdict == "failed" for it in last)
+        )
+        for results in tries:
+            report(after_retries(results))
 
     async def _best_of(self, worker: WorkerProcess, unit: Unit, runs: int) -> None:
+        tries = await self._tried(worker, unit, runs, lambda last: last[0].verdict != "blocked")
+        for case, results in zip(unit.cases, tries, strict=True):
+            self._report(unit, best_of(results, (case.spec.live and case.spec.live.passes) or runs, self.stopped_by))
+
+    async def _tried(
+        self, worker: WorkerProcess, unit: Unit, most: int, goes_on: Callable[[list[CaseResult]], bool]
+    ) -> list[tuple[CaseResult, ...]]:
+        """For each case, its result in each try."""
         tries = [await self._once(worker, unit)]
-        while len(tries) < runs and not self.stopped_by and tries[-1][0].verdict != "blocked":
+        while len(tries) < most and not self.stopped_by and goes_on(tries[-1]):
             self._set_aside(tries[-1], len(tries))
             tries.append(await self._once(worker, unit))
-        for case, results in zip(unit.cases, zip(*tries, strict=True), strict=True):
-            needed = (case.spec.live and case.spec.live.passes) or runs
-            passed = [result for result in results if result.verdict == "passed"]
-            failed = [result for result in results if result.verdict == "failed"]
-            shown = passed[-1] if len(passed) >= needed else failed[-1] if failed else results[-1]
-            shown.attempts = [_attempt(result) for result in results if result is not shown]
-            if shown.verdict == "passed" and len(passed) < needed:  # it was cut short
-                shown.verdict, shown.reason = "blocked", self.stopped_by
-            tally = f"{len(passed)} of {len(results)} runs passed, and {needed} must"
-            shown.reason = f"{tally}; {shown.reason}" if shown.reason else tally
-            shown.notes.append(tally)
-            self._report(unit, shown)
+        return list(zip(*tries, strict=True))
 
     def _set_aside(self, results: list[CaseResult], number: int) -> None:
         for result in results:
@@ -318,7 +303,3 @@ class Scheduler:
         result.failure = FailureRecord(message=lost.message, details=lost.details, place=lost.place, time=time.time())
         result.started, result.seconds = started, round(time.time() - started, 3)
         return redacted(result, redactor_for([case], self.settings.vars))
-
-
-def _attempt(result: CaseResult) -> Attempt:
-    return Attempt(verdict=result.verdict, reason=result.reason, seconds=result.seconds, folder=result.folder)

@@ -13,6 +13,7 @@ from e2eplan.apps.browser.spec import WebSpec
 from e2eplan.apps.core.registry import APPS
 from e2eplan.apps.electron.spec import UnpackagedSpec
 from e2eplan.base.errors import Blocked, Failure
+from e2eplan.base.git_patterns import Globs
 from e2eplan.base.walking import alternatives
 from e2eplan.language.expressions import Scope
 from e2eplan.plan.apps import planned_apps
@@ -22,7 +23,6 @@ from e2eplan.plan.plans import Case, Plan
 from e2eplan.plan.project import Project
 from e2eplan.run.build.app_needs import AppNeeds, Build, needs_of
 from e2eplan.run.build.trees import files_below, is_installed, top_of
-from e2eplan.run.changes.changed import Globs
 from e2eplan.run.watch.watched_files import Places
 from e2eplan.session.settings import Settings
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.base.errors import NotYet
+from e2eplan.base.git_patterns import matching
 from e2eplan.base.walking import find
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.files.disk import off_the_loop
@@ -26,10 +27,9 @@ async def demand_no_match(written: str, context: StepContext) -> None:
 
 def demand_whole_names(sought: Iterable[Any], files: dict[str, Any]) -> None:
     """For the names that `contains` seeks in a tree."""
-    import pathspec
 
     for name in (name for name in sought if isinstance(name, str) and name not in files):
-        if _is_glob(name) and (path := next(iter(pathspec.GitIgnoreSpec.from_lines([name]).match_files(files)), None)):
+        if _is_glob(name) and (path := next(filter(matching([name]), files), None)):
             raise NotYet(f"`{name}` is taken as one name, but as a glob it matches {path}")
         if path := next((path for path in files if path.startswith(name.rstrip("/") + "/")), None):
             raise NotYet(f"a tree lists only files, and `{name}` is a folder that holds {path}")

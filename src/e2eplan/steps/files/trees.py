@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from e2eplan.base.git_patterns import matching
 from e2eplan.base.walking import Deadline, chunks_of, walk
 from e2eplan.language.compare import text_diff
 
@@ -16,14 +17,13 @@ class Tree(dict[str, dict[str, Any]]):
 
     def __init__(self, root: Path, ignore: Sequence[str], deadline: Deadline) -> None:
         """Raises OSError if any part of it cannot be read."""
-        import pathspec
 
         self.root = root
         self.ignore = ignore
-        ignored = pathspec.GitIgnoreSpec.from_lines(ignore)
-        for path in walk(root, deadline, lambda folder: not ignored.match_file(f"{folder.relative_to(root)}/")):
+        is_ignored = matching(ignore)
+        for path in walk(root, deadline, lambda folder: not is_ignored(f"{folder.relative_to(root)}/")):
             name = path.relative_to(root).as_posix()
-            if not ignored.match_file(name) and not stat.S_ISDIR(mode := path.lstat().st_mode):
+            if not is_ignored(name) and not stat.S_ISDIR(mode := path.lstat().st_mode):
                 self[name] = _entry(path, mode, deadline)
 
 

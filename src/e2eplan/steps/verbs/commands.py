@@ -15,6 +15,7 @@ from e2eplan.base.hosts import check_url
 from e2eplan.base.python_code import PythonFunction
 from e2eplan.base.readings import body_fields, decoded, gathered, in_place_of_an_answer, value_of
 from e2eplan.base.spec import Data, Text, as_list
+from e2eplan.fixtures.rules import one_of
 from e2eplan.language.compare import show
 from e2eplan.language.doubts import Doubts
 from e2eplan.language.judgements import Missing
@@ -137,6 +138,7 @@ class Request(Repeatable):
     always_exists = True
     checks_itself = False
     value_shape: ClassVar[Any] = dict.fromkeys(("status", "headers", "json", "body"))
+    _one_body = one_of("with", "body")
 
     def without_matcher(self, value: Any) -> Bare:
         if isinstance(self.status, list) and not self.pick:
