@@ -12,6 +12,7 @@ const RACING = ['call', 'file', 'frame', 'question', 'request', 'timer'];
 const NO_FRAME_MS = 100;
 const BRIEF_MS = 150; // a shorter timeout is a pause in what began the animation; libraries set longer ones all the time
 const SHORT_MS = 1000;
+const PRESS_MS = 80; // for which a hand holds a button down
 const FAINT = 0.2;
 const LEGIBLE_PIXELS = 8;
 
@@ -94,6 +95,17 @@ function followShortening(ledger) {
   });
 }
 
+/** Tells `aim.cjs` of a timer that a blur has set, and that would fire before a hand lets go. @param {Ledger} ledger */
+function followBlurs(ledger) {
+  const now = performance.now.bind(performance);
+  let blurredAt = 0;
+  addEventListener('blur', () => { blurredAt = now(); }, true);
+  addEventListener('focusout', () => {
+    const timers = ledger.begunWithin(now() - blurredAt + 1).filter(({ kind, seconds }) => /timer|frame/.test(kind) && seconds * 1000 <= PRESS_MS);
+    if (timers.length) dispatchEvent(new CustomEvent('e2e:blurred', { detail: timers.map((it) => it.seconds) }));
+  });
+}
+
 /** @param {Ledger} ledger */
 function followValidation(ledger) {
   addEventListener('invalid', (event) => {
@@ -121,7 +133,7 @@ function followWeb(followMore) {
     const post = port2.postMessage.bind(port2);
     const /** @type {((value: unknown) => void)[]} */ waiting = [];
     port1.onmessage = () => waiting.shift()?.(null);
-    const ofThePage = hasPage ? [followLoading, followValidation] : [];
+    const ofThePage = hasPage ? [followBlurs, followLoading, followValidation] : [];
     for (const follow of [followRequests, followBeacons, followStorage, followMessages, followShortening, followTimeoutSignals, followMore, ...ofThePage]) follow?.(ledger);
     followTimers(ledger, globalThis);
     return async (frame) => {

@@ -1,12 +1,16 @@
 // Where to point at the element that was just found within reach, once it is still, enabled and not covered.
-const { holds, intersectionOf, upFrom } = require('../../apps/browser/dom.cjs');
-const { isRoomy } = require('../../apps/browser/sight.cjs');
+const { focusedIn, holds, intersectionOf, upFrom } = require('../../apps/browser/dom.cjs');
+const { TYPED_INTO, boxOf, isRoomy, meet } = require('../../apps/browser/sight.cjs');
 const { AIMED } = require('./reach.cjs');
 const { readEnabled } = require('./read.cjs');
 
 const PRESSING = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const LEAPT_PIXELS = 4; // a moving mouse reports no point in a gap as narrow as this
 
-/** @typedef {{ element: WeakRef<Element>, over?: Element, missed?: boolean, guard?: AbortController }} Aim `over` takes the pointer for it. */
+/**
+ * `over` takes the pointer for it. `blurTimers` has the seconds of each brief timer that the press has set off.
+ * @typedef {{ element: WeakRef<Element>, over?: Element, missed?: boolean, guard?: AbortController, isOnItsWay?: boolean, blurTimers?: number[] }} Aim
+ */
 
 const placeOf = (/** @type {Element} */ element) => JSON.stringify(element.getBoundingClientRect());
 const isAnimated = (/** @type {Element} */ element) => upFrom(element).some((node) => node.getAnimations().some((it) => it.playState === 'running'));
@@ -21,34 +25,76 @@ function pointAt(element, offset) {
 function guard(aim, element, events) {
   aim.guard = new AbortController();
   const judge = (/** @type {Event} */ event) => {
-    if (!event.isTrusted) return;
+    if (!event.isTrusted || aim.isOnItsWay) return;
     aim.missed ??= !event.composedPath().includes(element);
     if (!aim.missed) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
   for (const name of events) addEventListener(name, judge, { capture: true, signal: aim.guard.signal });
+  addEventListener('e2e:blurred', (event) => { aim.blurTimers = /** @type {CustomEvent} */ (event).detail; }, { signal: aim.guard.signal });
+  return aim.guard;
 }
 
-/** `[x, y]`, or `[]` if it must be scrolled to, or false if it is not ready in time. @param {number[] | null} offset @param {boolean} presses @param {number} frames */
+/** A point that the pointer must pass, between what it is on and a menu of that which holds the element. @param {Element} element */
+function gapBefore(element) {
+  const chain = upFrom(element);
+  const owner = chain.find((node) => node.matches(':hover'));
+  if (!owner || owner.matches('html, body')) return undefined;
+  const menu = chain.slice(0, chain.indexOf(owner)).findLast((node) => /absolute|fixed/.test(getComputedStyle(node).position));
+  if (!menu) return undefined;
+  const { left, top, right, bottom } = meet(boxOf(owner), boxOf(menu));
+  if (Math.max(left - right, top - bottom) <= LEAPT_PIXELS) return undefined;
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const hit = /** @type {Document} */ (element.getRootNode()).elementFromPoint(x, y);
+  return hit && !holds(owner, hit) ? [x, y] : undefined;
+}
+
+/** Whether a press on the element takes the focus from something that may have opened a list. @param {Element} element */
+function mayCloseAList(element) {
+  const focused = focusedIn(document.activeElement ?? document.body);
+  return !holds(focused, element) && (focused.isContentEditable || focused.matches(`${TYPED_INTO}, [aria-expanded=true]`));
+}
+
+/**
+ * The point is `at`. It gives `{}` if the element must be scrolled to, and false if it is not ready in time.
+ * @param {number[] | null} offset @param {boolean} presses @param {number} frames
+ */
 async function takeAim(offset, presses, frames) {
   const /** @type {Aim | undefined} */ aim = Reflect.get(document, AIMED);
   const element = aim?.element.deref();
-  if (!aim || !element || visualViewport?.scale !== 1) return [];
+  if (!aim || !element || visualViewport?.scale !== 1) return {};
   let [place, stillFor] = [placeOf(element), 0];
   for (let frame = 0; frame < frames; frame += 1) {
     const { intersectionRatio } = await intersectionOf(element); // which comes after the next frame, whatever the app's clock does
     if (Reflect.get(document, AIMED) !== aim || !element.isConnected) break;
     [place, stillFor] = [placeOf(element), placeOf(element) === place ? stillFor + 1 : 0];
     if (stillFor < (isAnimated(element) ? 2 : 1)) continue; // an animation's first frame moves nothing
-    if (intersectionRatio < 0.99) return [];
+    if (intersectionRatio < 0.99) return {};
     const [x, y] = pointAt(element, offset);
     const hit = /** @type {Document} */ (element.getRootNode()).elementFromPoint(x, y);
     if (!hit || !(holds(element, hit) || hit === aim.over) || (presses && !readEnabled(element))) continue;
     guard(aim, hit === aim.over ? hit : element, presses ? PRESSING : ['mousemove']);
-    return [x, y];
+    const gap = gapBefore(element);
+    aim.isOnItsWay = Boolean(gap);
+    return { at: [x, y], gap, blurs: presses && mayCloseAList(element) };
   }
   return false;
+}
+
+/** With the pointer in the gap, whether the element is still there. */
+function goOn() {
+  const /** @type {Aim} */ aim = Reflect.get(document, AIMED);
+  aim.isOnItsWay = false;
+  return Boolean(aim.element.deref()?.checkVisibility({ visibilityProperty: true }));
+}
+
+const blurTimers = () => Reflect.get(document, AIMED).blurTimers ?? [];
+
+/** After the next frame, whether the element has gone. */
+async function hasGone() {
+  await intersectionOf(document.documentElement);
+  return !goOn();
 }
 
 /** Whether the pointer came down on something else. */
@@ -59,4 +105,4 @@ function endAim() {
   return aim?.missed === true;
 }
 
-module.exports = { endAim, takeAim };
+module.exports = { PRESSING, blurTimers, endAim, goOn, guard, hasGone, isAnimated, placeOf, takeAim };

@@ -1,11 +1,16 @@
 // What `fill` and `type` ask of the element that they enter text into.
 const { focusedIn, intersectionOf, upFrom } = require('../../apps/browser/dom.cjs');
-const { TYPED_INTO } = require('../../apps/browser/sight.cjs');
+const { TYPED_INTO, boxOf, meet, viewport } = require('../../apps/browser/sight.cjs');
+const { PRESSING, guard, isAnimated, placeOf } = require('../targets/aim.cjs');
 const { editorAt, isInPart } = require('../targets/editors.cjs');
 const { readEnabled, readValue } = require('../targets/read.cjs');
 
 const WATCHED = Symbol.for('e2e.keys');
 const WRITTEN_IN = Symbol.for('e2e.written'); // since the last click
+const CLICKED = Symbol.for('e2e.clicked');
+const ACTS_ON_A_CLICK = 'a, button, img, input, [role=button], [contenteditable=false]';
+const BUTTONS = '[type=button], [type=submit], [type=reset], [type=image], [type=checkbox], [type=radio], [type=file]';
+const MOVING_FRAMES = 30;
 
 /** @param {Element} element */
 const keysOf = (element) => editorAt(element)?.keys ?? element.closest('label')?.control ?? element;
@@ -16,11 +21,13 @@ function describeField(element) {
   const [editor, keys] = [editorAt(element), keysOf(element)];
   const isField = keys.matches(TYPED_INTO) && !/date|time|month|week/.test(keys.type ?? '');
   const kind = editor && editor.keys !== editor.frame ? 'drawn' : (keys.isContentEditable && 'editable') || (isField ? 'field' : 'other');
-  const hasFocus = (editor ? keys : element).matches(':focus-within') || keys.matches(':focus');
+  const hasFocus = ((editor ? keys : element).matches(':focus-within') || keys.matches(':focus')) && keys.checkVisibility({ visibilityProperty: true });
   const shown = editor?.frame ?? keys;
-  const isClickable = kind === 'other' || [shown, ...keys.labels ?? []].some(takesThePointer);
+  const wantsAClick = (kind !== 'other' || keys.matches('input, select')) && !keys.matches(BUTTONS);
+  const isClickable = !wantsAClick || [shown, ...keys.labels ?? []].some(takesThePointer);
   return {
     kind, hasFocus, isClickable, isEnabled: readEnabled(keys), isLocked: editor?.keys.getAttribute('contenteditable') === 'false',
+    isReadOnly: keys.matches('[readonly]'), wantsAClick,
     // The page's own selection would not reach all of its text.
     selectsByKeys: kind === 'drawn' || (!!editor && isInPart(keys)),
     isAtAClickedCaret: kind === 'drawn' && element.matches('textarea:focus') && shown.matches(':hover') && !Reflect.has(keys, WRITTEN_IN),
@@ -34,10 +41,58 @@ function focusOn(element) {
   /** @type {HTMLElement} */ (element.matches('[tabindex]:not([tabindex="-1"])') ? element : keys).focus();
 }
 
-/** Gives it the focus, unless a click could not. @param {Element} element */
+/**
+ * The list of a `<select>` and the picker of a date or a colour are the system's, and would take the input that follows.
+ * So once the app has heard the press, this does the rest of what the browser would.
+ * @param {HTMLElement} control @param {AbortSignal} signal
+ */
+function keepShut(control, signal) {
+  const atTheEnd = (/** @type {Event} */ event) => {
+    if (event.defaultPrevented || !(event.cancelBubble || event.currentTarget === window)) return;
+    event.preventDefault();
+    if (event.type === 'mousedown') control.focus();
+  };
+  for (const node of [...upFrom(control), document, window]) for (const name of ['mousedown', 'click']) node.addEventListener(name, atTheEnd, { signal });
+}
+
+/**
+ * Where a click does nothing but enter it: `at` in its frame, and `offset` from the element's corner. It gives `{}` for
+ * a field that has no such place, as when it is not drawn itself. @param {Element} element
+ */
+async function aimAtField(element) {
+  const keys = /** @type {HTMLElement} */ (keysOf(element));
+  const shown = editorAt(element)?.frame ?? keys;
+  Reflect.get(shown, 'scrollIntoViewIfNeeded').call(shown);
+  for (let [frame, place, stillFor] = [0, '', 0]; frame < MOVING_FRAMES && stillFor < 2 && isAnimated(shown); frame += 1) {
+    await intersectionOf(shown);
+    [place, stillFor] = [placeOf(shown), placeOf(shown) === place ? stillFor + 1 : 0];
+  }
+  const { left, top, right, bottom } = meet(boxOf(shown), viewport());
+  const fifths = [0.5, 0.1, 0.9, 0.3, 0.7];
+  for (const [x, y] of fifths.flatMap((down) => fifths.map((across) => [left + across * (right - left), top + down * (bottom - top)]))) {
+    const path = upFrom(/** @type {Document} */ (shown.getRootNode()).elementFromPoint(x, y) ?? undefined);
+    const taker = path.find((node) => node === shown || node.control === keys || node.matches(ACTS_ON_A_CLICK));
+    if (!taker || (taker !== shown && taker.control !== keys)) continue;
+    const /** @type {import('../targets/aim.cjs').Aim} */ aim = { element: new WeakRef(taker) };
+    const { signal } = guard(aim, taker, PRESSING);
+    if (describeField(element).kind === 'other' && taker === shown) keepShut(keys, signal);
+    Reflect.set(document, CLICKED, aim);
+    return { at: [x, y], offset: [x - boxOf(element).left, y - boxOf(element).top] };
+  }
+  return {};
+}
+
+/** Whether the click came down on something else. */
+function endClick() {
+  const /** @type {import('../targets/aim.cjs').Aim | undefined} */ aim = Reflect.get(document, CLICKED);
+  aim?.guard?.abort();
+  return aim?.missed === true;
+}
+
+/** @param {Element} element */
 function enterField(element) {
   const [field, keys] = [describeField(element), /** @type {HTMLElement} */ (keysOf(element))];
-  if (field.isEnabled && (field.hasFocus || field.isClickable)) keys.focus();
+  keys.focus();
   if (field.kind === 'drawn') {
     Reflect.set(keys, WRITTEN_IN, true);
     addEventListener('pointerdown', () => Reflect.deleteProperty(keys, WRITTEN_IN), { capture: true, once: true });
@@ -61,9 +116,18 @@ function swallowedKeys() {
   return events.flatMap((/** @type {any} */ { event, before }, /** @type {number} */ at) => (event.defaultPrevented && before === after(at) ? event.key : []));
 }
 
-/** Whether the app has put another element in the field's place, and left the focus nowhere. */
-function hasDroppedTheFocus() {
-  return Reflect.get(document, WATCHED)?.keys.isConnected === false && document.activeElement === document.body;
+/** What the app has done with a field in which something was just written. @param {Element} element */
+function afterWriting(element) {
+  const [keys, { focusNode, focusOffset }] = [keysOf(element), /** @type {Selection} */ (getSelection())];
+  const before = new Range();
+  before.selectNodeContents(keys);
+  if (focusNode && keys.contains(focusNode)) before.setEnd(focusNode, focusOffset);
+  return {
+    held: readValue(keys) ?? '',
+    isCaretAtTheStart: keys.isContentEditable ? !before.toString() : Reflect.get(keys, 'selectionEnd') === 0,
+    hasFocus: keys.matches(':focus'),
+    isReplaced: Reflect.get(document, WATCHED)?.keys.isConnected === false && document.activeElement === document.body,
+  };
 }
 
 /** After the next frame, in which an editor draws it. @param {Element} element */
@@ -80,8 +144,14 @@ function caretToEnd(element) {
 
 /** An editor learns of it by an event, which comes before the next frame. @param {Element} element */
 async function selectAll(element) {
-  getSelection()?.selectAllChildren(keysOf(element));
-  return Boolean(await intersectionOf(element));
+  const keys = keysOf(element);
+  if (keys instanceof HTMLInputElement || keys instanceof HTMLTextAreaElement) {
+    keys.select();
+  } else {
+    getSelection()?.selectAllChildren(keys);
+    await intersectionOf(element);
+  }
+  return true;
 }
 
 /** Tells when the composition that is about to begin has ended. */
@@ -92,4 +162,6 @@ function followComposition() {
   return () => !isOver && field.matches(':focus');
 }
 
-module.exports = { caretToEnd, describeField, enterField, focusOn, followComposition, hasDroppedTheFocus, heldBy, selectAll, swallowedKeys, watchKeys };
+module.exports = {
+  afterWriting, aimAtField, caretToEnd, describeField, endClick, enterField, focusOn, followComposition, heldBy, selectAll, swallowedKeys, watchKeys,
+};

@@ -16,7 +16,8 @@ from e2eplan.steps.targets.locators import Found
 from e2eplan.steps.targets.on_element import OnElement, position_in, timeout_ms
 from e2eplan.steps.targets.pointing import click
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target
-from e2eplan.steps.verbs.fields import TextField
+from e2eplan.steps.verbs.fields import Control
+from e2eplan.steps.verbs.filling import Filling
 from e2eplan.steps.verbs.keyboard import is_composing, leave_composing, press_in_a_composition, type_text
 from e2eplan.steps.verbs.screens import InWindowOrOnScreen
 
@@ -73,7 +74,7 @@ class Fill(ByKeys):
 
     async def run(self, context: StepContext) -> None:
         async with self.element(context) as found:
-            await TextField(found, self.fill, context).fill(self.with_)
+            await Filling(Control(found, self.fill, context), self.with_).run()
 
 
 class Keys(ByKeys):
@@ -128,7 +129,7 @@ class Type(InWindowOrOnScreen, Keys):
             if target.is_page:
                 await self.focus(found, target, context)
             else:
-                await TextField(found, target, context).enter_at_the_end()
+                await Control(found, target, context).enter_at_the_end()
             await (leave_composing if self.composing else type_text)(found, self.with_, context)
 
 
@@ -192,4 +193,5 @@ class Select(ByKeys):
 
     async def run(self, context: StepContext) -> None:
         async with self.element(context) as found:
+            await Control(found, self.select, context).enter()
             await found.locator.select_option(self.with_, timeout=timeout_ms(context))
