@@ -5,6 +5,7 @@ from collections import deque
 import pytest
 
 from e2eplan.apps.core.work import Span, Work
+from e2eplan.apps.rest.counting import MAIN, Look
 from e2eplan.apps.rest.loops import Actions, is_a_loop
 
 
@@ -54,3 +55,21 @@ def test_what_goes_on_by_itself(spans, clicks, kind):
 )
 def test_what_comes_to_an_end(spans, clicks, kind):
     assert not loops(spans, clicks, kind)
+
+
+@pytest.mark.parametrize(
+    ("first", "rounds", "call_ended", "counts"),
+    [
+        (5.01, 4, None, True),
+        (5.01, 4, 5.1, False),  # the call has its answer
+        (5.01, 8, None, False),  # it has gone on for too long
+        (1.0, 9, None, False),  # it ran before the call
+    ],
+)
+def test_a_loop_counts_while_it_may_be_retrying_for_a_call(first, rounds, call_ended, counts):
+    actions, spans = Actions(), timers(first, rounds, 0.8)
+    actions.spans.append(Span(4.99, 5.02))
+    loop = Work("timer", "", deque(spans), where=MAIN)
+    work = [Work("call", "save", deque([Span(5, call_ended)])), loop]
+    assert is_a_loop(loop, actions)
+    assert Look(work, actions, [], spans[-1].began + 0.1, True).busy(is_next=False) == [loop] * counts

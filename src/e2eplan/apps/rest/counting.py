@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from e2eplan.apps.core.work import Span, Work
-from e2eplan.apps.rest.loops import Actions, is_a_loop
+from e2eplan.apps.rest.loops import Actions, is_a_loop, was_running
 
 MAIN = "the main process"
 LINGERING = 0.25  # a program that we cannot look into may act on what it has just heard or said
@@ -88,8 +88,17 @@ class Look:
     @cached_property
     def wanted(self) -> list[Work]:
         """Without what goes on by itself, and what the plan has named."""
-        work = [it for it in self.foreground if it.kind in _NEVER_LOOPS or not is_a_loop(it, self.actions)]
+        work = [it for it in self.foreground if not self._is_a_loop(it) or self._is_a_retry_for_a_call(it)]
         return [it for it in work if it.kind != "traffic" or self._has_unseen_parts]
+
+    def _is_a_loop(self, work: Work) -> bool:
+        return work.kind not in _NEVER_LOOPS and is_a_loop(work, self.actions)
+
+    def _is_a_retry_for_a_call(self, work: Work) -> bool:
+        """A loop that began only after a call that is still unanswered may be trying to answer it."""
+        called = self._called_since - _CLOCKS_DIFFER
+        is_in_time = work.where == MAIN and 0 <= self.now - called <= _BEHIND_A_CALL
+        return is_in_time and work.kind in ("timer", "request") and not was_running(work, called)
 
     def ended(self, first: float, last: float) -> list[Work]:
         return [it for it in self.wanted if any(first < (span.ended or 0) <= last for span in it.spans)]
@@ -141,5 +150,6 @@ class Look:
     @cached_property
     def _called_since(self) -> float:
         """What the main process began after a call that is unanswered may be the work behind that call."""
-        calls = (span.began for it in self.wanted if it.kind == "call" for span in it.pending)
+        asked = (it for it in self.foreground if it.kind == "call" and not self._is_a_loop(it))
+        calls = (span.began for it in asked for span in it.pending)
         return min((began for began in calls if began > self._held_since + _CLOCKS_DIFFER), default=math.inf)

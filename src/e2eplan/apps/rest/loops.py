@@ -55,6 +55,10 @@ def is_a_loop(work: Work, actions: Actions) -> bool:
     return is_endless
 
 
+def was_running(loop: Work, moment: float) -> bool:
+    return any(span.began < moment < (span.ended or moment) + _SILENCE for span in loop.spans)
+
+
 def _is_endless(work: Work, first: Span, latest: Span, rounds: int, actions: Actions) -> bool:
     if work.kind in _TIMED and not actions.may_have_begun(work, first.began):
         return True
