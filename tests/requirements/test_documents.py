@@ -82,6 +82,11 @@ def test_yaml_defines_by_key_by_id_and_by_item(project):
     assert titles(project) == {"REQ-1": "One", "REQ-1-AC1": "First", "REQ-1-AC2": "Second", "REQ-2": "Two"}
 
 
+def test_an_empty_path_is_the_projects_own_folder(project):
+    set_up(project, "# REQ-1 One", settings="''")
+    assert titles(project) == {"REQ-1": "One"}
+
+
 def test_the_pattern_can_be_set(project):
     settings = r"{documents: '*.md', pattern: '^FR\d+$'}"
     set_up(project, "# FR1 One\n- FR1-AC2 Two\n- REQ-3 Three\n- FR4x Four", settings=settings)

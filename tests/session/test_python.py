@@ -16,6 +16,16 @@ def wrong(context):
 
 def slow(context):
     time.sleep(600)
+
+def finds_nothing(context):
+    return next(iter([]))
+
+def gives_up(context):
+    import pytest
+    pytest.fail("no good")
+
+def leaves(context):
+    raise SystemExit(3)
 """
 PLUGIN = """
 from e2eplan.api import Fixture, FixtureSpec, Probe, Text, fixture, step
@@ -53,6 +63,9 @@ def test_python_steps_reach_the_page_and_fail_at_their_own_line(project):
     cases += case_text("failed-wrong  # says: AssertionError: one is not two", "{python: helpers.py:wrong}")
     cases += case_text("failed-slow  # says: within 200ms", "{python: helpers.py:slow, within: 200ms}")
     cases += case_text("failed-lost  # says: did you mean `plain`", "{python: helpers.py:plan}")
+    cases += case_text("failed-nothing  # says: StopIteration", "{python: helpers.py:finds_nothing}")
+    cases += case_text("failed-by-pytest  # says: Failed: no good", "{python: helpers.py:gives_up}")
+    cases += case_text("failed-exit  # says: SystemExit: 3", "{python: helpers.py:leaves}")
     result = project.check_plan(project.write("host.yaml", "vars: {end: y}\ncases:\n" + cases))
     assert "helpers.py:12:5" in result.output
 

@@ -43,6 +43,13 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _by_name(values: Late[Any]) -> Late[Any]:
+    """An expression can stand for one of the values, but not for all, as their names are needed before a run."""
+    if not isinstance(values.raw, dict):
+        raise ValueError("expected a mapping")
+    return values
+
+
 def _fit_for_a_folder(name: str) -> str:
     if not re.fullmatch(r"[\w-]{1,40}", name):
         raise ValueError("an app's name has up to 40 letters, digits, `_` and `-`")
@@ -247,7 +254,7 @@ class Shared(Fixed):
 
     format: Annotated[int, AfterValidator(_readable)] = FORMAT
     """The version of the plan format."""
-    vars: Late[dict[str, Data]] | None = None
+    vars: Annotated[Late[dict[str, Data]], AfterValidator(_by_name)] | None = None
     """Values for `${{ vars.NAME }}`. A plan overrides `e2e.yaml`, and `--var` overrides both."""
     fixtures: dict[str, FixtureSource] = {}
     """Fixtures by name, started in this order. One from `e2e.yaml` starts only for the plans that name it."""

@@ -123,7 +123,7 @@ def load_requirements(spec: RequirementsSpec | None, named_at: Position | None =
 def _documents(folder: Path, written: str) -> list[Path]:
     if (folder / written).is_file():
         return [(folder / written).resolve()]
-    pattern = f"{glob.escape(written)}/**/*.md" if (folder / written).is_dir() else written
+    pattern = str(Path(glob.escape(written), "**", "*.md")) if (folder / written).is_dir() else written
     matches = find(pattern, folder, Deadline(limits.WALK_SECONDS))
     if matches.unseen:
         raise UsageError(f"requirements documents may be missed: {matches.unseen}")

@@ -24,8 +24,6 @@ def in_thread(work: Callable[[], Any]) -> "asyncio.Future[Any]":
         if result.set_running_or_notify_cancel():
             try:
                 result.set_result(work())
-            except SystemExit as error:
-                result.set_exception(RuntimeError(f"it called exit({error.code})").with_traceback(error.__traceback__))
             except Exception as error:
                 result.set_exception(error)
 
@@ -38,31 +36,38 @@ def still_running() -> list[str]:
     frames, found = sys._current_frames(), []
     for thread in threading.enumerate():
         if thread.name == THREAD_NAME and (frame := frames.get(thread.ident or 0)):
-            own = [
-                call for call in traceback.extract_stack(frame) if call.filename not in (__file__, threading.__file__)
-            ]
-            found += [
-                f"`{call.name}` is still running, at {Path(call.filename).name}:{call.lineno}" for call in own[:1]
-            ]
+            own = (it for it in traceback.extract_stack(frame) if it.filename not in (__file__, threading.__file__))
+            if call := next(own, None):
+                found.append(f"`{call.name}` is still running, at {Path(call.filename).name}:{call.lineno}")
     return found
 
 
 async def call_user_function(function: PythonFunction, context: Any, arguments: dict[str, Any]) -> Any:
     """A plain function runs in a thread, so that fixtures keep answering and time limits keep counting."""
     target = function.load()
+
+    def plainly() -> tuple[Any, BaseException | None]:
+        """A future cannot carry every error: a StopIteration would leave it pending."""
+        try:
+            return target(context, **arguments), None
+        except BaseException as error:
+            return None, error
+
     try:
         if inspect.iscoroutinefunction(target):
             return await target(context, **arguments)
-        result = await in_thread(lambda: target(context, **arguments))
+        result, raised = await in_thread(plainly)
+        if raised:
+            raise raised
         return await result if inspect.iscoroutine(result) else result  # a decorator may hide an `async def`
     except asyncio.CancelledError as error:
         if (task := asyncio.current_task()) and task.cancelling():
             raise
         raise failure_in(function.path, error) from None  # its own, which would end the caller without a word
-    except Blocked:
+    except (Blocked, GeneratorExit):
         raise
     except Failure as failure:
         # Not a NotYet, which would have the function called again.
         raise Failure(failure.message, failure.details, failure.at or failure_in(function.path, failure).at) from None
-    except (Exception, SystemExit) as error:
+    except BaseException as error:  # such as that of `sys.exit` or `pytest.fail`
         raise failure_in(function.path, error) from None
