@@ -1,6 +1,7 @@
 """`prove` keeps a case's own `setup`, and leaves out the actions inside groups, branches and tries."""
 
 import json
+import sys
 
 import pytest
 from harness import case_text
@@ -36,3 +37,13 @@ def test_each_case_gets_its_outcome(project):
 
     outcomes = {case["id"]: case["outcome"] for case in json.loads(result.stdout)["cases"]}
     assert outcomes == {name: case[-1] for name, case in CASES.items()}, result
+
+
+@pytest.mark.long
+def test_a_trial_may_wait_far_longer_than_its_step_may_take(project):
+    slow = json.dumps([sys.executable, "-c", "import time; time.sleep(9); open('made', 'w').close()"])
+    how = f"{{run: {slow}, within: 1m}}, {{file: other, exists: false, save: other, within: 100ms}}"
+    project.write("plans/plan.yaml", "cases:\n" + case_text("slow", how, "{file: made, exists: true}"))
+    result = project.e2e("prove", "--json")
+
+    assert [case["outcome"] for case in json.loads(result.stdout)["cases"]] == ["proven"], result

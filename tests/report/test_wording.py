@@ -64,6 +64,7 @@ def test_words_name_only_keys_that_the_verb_has():
         ("{text: status, equals: idle}", "Check that `status` reads “idle”"),
         ("{text: status, not: {contains: [a, b]}}", "Check that `status` does not show “a” or “b”"),
         ("{count: row, gte: 1}", "Check that `row` is there at least once"),
+        ("{count: {testid: row, visible: any}, equals: 0}", "Check that the element `row` is not there"),
         ("{count: row, equals: 0}", "Check that `row` is not there"),
         ("Press the red button.", "Press the red button."),
     ],

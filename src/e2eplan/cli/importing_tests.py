@@ -28,10 +28,12 @@ def _named(test: Test) -> str:
     return printable(f"{shown_path(test.file)}:{test.line} {test.title}")
 
 
+def _print_test(test: Test) -> None:
+    console.print(f"{test.status:8} {_named(test)}", style="dim")
+
+
 def _why_left_out(test: Test, has_app: bool) -> str | None:
     said = without_colour(test.error or "").strip().partition("\n")[0]
-    if test.status == "skipped":
-        return "Playwright skipped it"
     if "browserType.launch" in said or (test.status == "passed" and not has_app):
         return "it launches no Electron app, with `_electron.launch`"
     if test.status != "passed" or test.expected != "passed":
@@ -78,16 +80,11 @@ def import_tests(
     console.print("Running the tests in Playwright", style="bold")
     scratch = new_scratch()
     try:
-        recording = asyncio.run(
-            record(
-                files, config, more, scratch, lambda test: console.print(f"{test.status:8} {_named(test)}", style="dim")
-            )
-        )
+        recording = asyncio.run(record(files, config, more, scratch, _print_test))
         sessions, left_out = _sorted_out(recording.tests)
         if not sessions:
-            raise UsageError(
-                "\n".join(["no test can be converted:", *(f"{_named(it)}: {why}" for it, why in left_out)])
-            )
+            reasons = (f"{_named(test)}: {why}" for test, why in left_out)
+            raise UsageError("\n".join(["no test can be converted:", *reasons]))
         plans = write_plans([convert(tests, recording, project.root) for tests in sessions], recording, project, out)
     finally:
         release(scratch)

@@ -11,7 +11,6 @@ from dataclasses import asdict
 import click
 from rich.text import Text
 
-from e2eplan.app_code.model import Code
 from e2eplan.app_code.mutants import Mutant, Mutants
 from e2eplan.base.errors import Blocked
 from e2eplan.base.source import shown_path
@@ -70,7 +69,7 @@ async def _mutate(runner: Runner, choice: Choice, deadline: float) -> Mutator:
             await first
         if is_late:
             raise Blocked("the budget ran out before the cases had run once with no mutant; give more, or fewer cases")
-        mutator = Mutator(runner, runner.code or Code(), choice, deadline)
+        mutator = Mutator(runner, choice, deadline)
         with interruptible(mutator.scheduler):
             await mutator.run(lambda it: errors.print(_line(it)), lambda text: errors.print(text, style="dim"))
     return mutator

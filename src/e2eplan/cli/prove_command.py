@@ -75,10 +75,8 @@ def command(app: str | None, given_vars: dict[str, str], faults: Path | None, on
     if only_faults and not faults:
         raise UsageError("--only-faults needs --faults DIR")
     _check_mutation_flags(flags, faults)
-    filters, settings = (
-        take_filters(flags),
-        Settings(app=app, vars=given_vars, strict=flags["strict"], build=flags["build"], code_coverage=flags["mutate"]),
-    )
+    filters, strict, build = take_filters(flags), flags["strict"], flags["build"]
+    settings = Settings(app=app, vars=given_vars, strict=strict, build=build, code_coverage=flags["mutate"])
     workers = click.get_current_context().with_resource(Workers())
     selection = select(filters, settings)
     for reason in selection.reasons:

@@ -147,11 +147,8 @@ class CaseTrials:
             if index in self._asked.get(kind, ()) and self._reasons.get(kind):
                 return undecided(kind)
         if failing:
-            how = (
-                "by assigning it" + " or entering it" * self._doubts_input
-                if failing[0].reads_back
-                else "with the app ended"
-            )
+            by_input = "by assigning it" + " or entering it" * self._doubts_input
+            how = by_input if failing[0].reads_back else "with the app ended"
             return shown("not the app", f"the plan's own steps make it true, {how}", failing[0])
         return ClaimProof(claim.that, claim.name, "guard", "holds whether or not the steps are taken")
 

@@ -54,9 +54,9 @@ def _unlikeliness(candidate: Candidate, function: Function) -> tuple[int, int, i
 
 
 class Mutator:
-    def __init__(self, runner: Runner, code: Code, choice: Choice, deadline: float = math.inf) -> None:
+    def __init__(self, runner: Runner, choice: Choice, deadline: float = math.inf) -> None:
         """Raises PlanError for a bad excuse, and UsageError for a bad choice. `deadline` is on the monotonic clock."""
-        self._runner, self._code, self._deadline = runner, code, deadline
+        self._runner, self._deadline, code = runner, deadline, runner.code or Code()
         quick = runner.scheduler.settings.model_copy(update={"trace": False, "code_inbox": None})
         self.scheduler = replace(runner.scheduler, settings=quick, on_result=lambda *_: None, _workers=[])
         self.out_of_budget = False

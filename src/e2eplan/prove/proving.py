@@ -97,9 +97,8 @@ class Proof:
 
 
 def _up_to(case: Case, passed: list[Case]) -> list[Case]:
-    return (
-        [other for other in passed[: passed.index(case) + 1] if other.plan is case.plan] if case.plan.shared else [case]
-    )
+    earlier = passed[: passed.index(case)] if case.plan.shared else []
+    return [*(other for other in earlier if other.plan is case.plan), case]
 
 
 class Prover:

@@ -57,9 +57,8 @@ def _escape_marker(found: re.Match[str]) -> str:
 
 def _one_line(mapping: Any) -> str:
     typed = _as_typed(plain_data(mapping))
-    return yaml.safe_dump(typed, default_flow_style=True, allow_unicode=True, sort_keys=False, width=2**31).strip()[
-        1:-1
-    ]
+    text = yaml.safe_dump(typed, default_flow_style=True, allow_unicode=True, sort_keys=False, width=2**31)
+    return text.strip()[1:-1]
 
 
 def _as_typed(value: Any) -> Any:

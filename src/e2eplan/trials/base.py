@@ -5,6 +5,7 @@ from typing import Any
 
 from e2eplan.base.errors import Failure, Skipped
 from e2eplan.base.patience import stretched
+from e2eplan.base.source import Position
 from e2eplan.plan.models import Claim
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.context import RunContext
@@ -32,6 +33,10 @@ class TrialPerformer(Performer):
     @property
     def is_trying(self) -> bool:
         return self.phase in self.phases
+
+    def begin(self, doing: str, at: Position | None, seconds: float | None = None) -> None:
+        """A trial also waits before a step, for as long as the case took. So only the case's limit tells a hang."""
+        super().begin(doing, at, None if self.is_trying else seconds)
 
     def tolerates(self, claim: Claim, failure: Failure) -> bool:
         return self.is_trying

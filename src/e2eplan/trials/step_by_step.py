@@ -201,10 +201,8 @@ class WithoutTheApp(StepByStep):
 
     async def before_action(self, moment: str, context: RunContext) -> None:
         if self._ended is None:
-            parts: list[Startable] = [
-                *context.apps,
-                *({} if self.roles.has_an_app else context.fixtures.startable).values(),
-            ]
+            fixtures = [] if self.roles.has_an_app else context.fixtures.startable.values()
+            parts: list[Startable] = [*context.apps, *fixtures]
             self._ended = [part for part in parts if part.is_running]
             async with context.parts.ending_a_part():
                 for part in self._ended:

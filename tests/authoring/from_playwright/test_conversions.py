@@ -1,6 +1,7 @@
 """The conversions that need no app."""
 
 import re
+from datetime import datetime
 
 import pytest
 
@@ -80,3 +81,11 @@ def test_a_pinned_text_may_hold_another_time_unless_the_time_is_what_is_asserted
     assert not re.search(pattern, "at 1799999999999, id 1234567890124")
     with pytest.raises(Unconvertible, match="time"):
         with_any_time({"text": "a", "equals": "1799000000123"}, read, entry(value=True))
+
+
+def test_a_time_may_end_a_sentence_or_be_in_no_calendar():
+    read = entry().model_copy(update={"began": 1000 * datetime(2027, 1, 4, 10).timestamp()})
+    pattern = with_any_time({"equals": "Saved at 2027-01-04T10:00:05."}, read, None)["matches"]
+    assert re.search(pattern, "Saved at 2028-02-05T11:30:00.")
+    never = {"equals": "0000-00-00T00:00:00Z"}
+    assert with_any_time(never, read, None) == never

@@ -58,6 +58,7 @@ def test_a_case_is_added_in_the_style_of_the_others(plan, saved):
     ("typed", "saved"),
     [
         ("file:///s/1/home/a", "file://${{ home }}/a"),
+        ("Bearer-sesame-42x", "Bearer-${{ secrets.KEY }}x"),
         ("/s/1/homework 140001", "/s/1/homework 140001"),
         ("http://127.0.0.1:40001/a", '${{ fixtures["my-api"].url }}/a'),
         ("localhost:40001", 'localhost:${{ fixtures["my-api"].port }}'),
@@ -67,4 +68,5 @@ def test_a_case_is_added_in_the_style_of_the_others(plan, saved):
 def test_only_whole_values_become_expressions(typed, saved):
     names = {"home": "/s/1/home", "fixtures": {"my-api": {"url": "http://127.0.0.1:40001", "port": 40001}}}
 
+    names["secrets"] = {"KEY": "sesame-42"}
     assert portable([{"with": typed}], names) == [{"with": saved}]

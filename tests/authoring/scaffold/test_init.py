@@ -77,6 +77,7 @@ export default defineConfig({
     { command: 'npm run dev:web', url: `http://localhost:${port}/ping`, reuseExistingServer: !process.env.CI },
     { command: "node api.js, now", port: 81, cwd: 'api', env: { ...process.env, MODE: 'a:b' }, timeout: 2 * 60_000 },
     { command: start(), port: 9 },
+    { command: "echo it's up", port: 82 },
   ],
 });
 """
@@ -98,6 +99,7 @@ def test_the_app_of_a_monorepo_is_found_with_its_servers(project, listing):
     assert list(config["servers"].values()) == [
         {"command": ["npm", "run", "dev:web"], "ready": "http://localhost:3000/ping", "reuse": True},
         {"command": ["node", "api.js,", "now"], "ready": 81, "cwd": "api", "env": {"MODE": "a:b"}, "within": "120s"},
+        {"command": ["sh", "-c", "echo it's up"], "ready": 82},
     ]
     assert project.e2e("lint", cwd=project.root / "mono").status == 0
 

@@ -10,6 +10,7 @@ from e2eplan.base.spec import as_list
 
 _MODIFIERS = ("Alt", "Control", "ControlOrMeta", "Meta", "Shift")
 _DISPATCH = "element.dispatchEvent(new {kind}({name}, {{bubbles: true, cancelable: true, composed: true, ...{init}}}))"
+_SELECT_TEXT = "element.select ? element.select() : getSelection().selectAllChildren(element)"
 _EVENT_KINDS = {
     "MouseEvent": ("click", "mouse", "contextmenu"),
     "KeyboardEvent": ("key",),
@@ -50,12 +51,10 @@ class Actions:
     def _pointing(self, verb: str, target: Any, entry: Entry) -> Keys:
         modifiers = [*self._held, *entry.options.get("modifiers", ())]
         clicks = 2 if entry.method == "dblclick" else entry.options.get("clickCount", 1)
-        step = (
-            {verb: target}
-            | ({"modifiers": modifiers} if modifiers else {})
-            | ({"clicks": clicks} if clicks > 1 else {})
-        )
-        return step | ({"button": button} if (button := entry.options.get("button", "left")) != "left" else {})
+        step, button = {verb: target}, entry.options.get("button", "left")
+        step |= {"modifiers": modifiers} if modifiers else {}
+        step |= {"clicks": clicks} if clicks > 1 else {}
+        return step | ({"button": button} if button != "left" else {})
 
     def _of_element(self, entry: Entry) -> Keys | None:
         options, first = entry.options, next(iter(entry.args), None)
@@ -87,19 +86,14 @@ class Actions:
             case "setInputFiles":
                 return {"upload": target, "with": self.files(first)}
             case "dragTo" | "dragAndDrop":
-                return {
-                    "drag": target,
-                    "to": self._targets.given(first, entry, **_offset(options.get("targetPosition"))),
-                }
+                to = self._targets.given(first, entry, **_offset(options.get("targetPosition")))
+                return {"drag": target, "to": to}
             case "focus" | "scrollIntoViewIfNeeded":
                 return {"focus" if entry.method == "focus" else "scroll": target}
             case "blur":
                 return {"eval": "element.blur()", "at": target}
             case "selectText":
-                return {
-                    "eval": "element.select ? element.select() : getSelection().selectAllChildren(element)",
-                    "at": target,
-                }
+                return {"eval": _SELECT_TEXT, "at": target}
             case "dispatchEvent" if is_json(init := entry.args[1] if len(entry.args) > 1 else {}):
                 kinds = (kind for kind, words in _EVENT_KINDS.items() if any(word in str(first) for word in words))
                 code = _DISPATCH.format(kind=next(kinds, "Event"), name=json.dumps(first), init=json.dumps(init))

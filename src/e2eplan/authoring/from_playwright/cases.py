@@ -17,12 +17,12 @@ from e2eplan.authoring.from_playwright.outline import give_repeated_probes_their
 from e2eplan.authoring.from_playwright.places import Places
 from e2eplan.authoring.from_playwright.times import ANY_TIME_NOTE
 from e2eplan.authoring.from_playwright.transcript import Item, Transcript, duration
+from e2eplan.authoring.recording.portable import SHORTEST_SECRET
 from e2eplan.base.source import path_within
 from e2eplan.evidence.credentials import names_a_secret, parts_of, passwords_in
 from e2eplan.evidence.spellings import spellings
 from e2eplan.plan.models import CASE_SECONDS
 
-_SHORTEST_SECRET = 8
 _LONGEST_ID = 70
 
 
@@ -119,13 +119,13 @@ def _secrets_of(recording: Recording) -> dict[str, str]:
     return {
         name: value
         for name, value in variables
-        if len(value) >= _SHORTEST_SECRET and (names_a_secret(name) or passwords_in(value))
+        if len(value) >= SHORTEST_SECRET and (names_a_secret(name) or passwords_in(value))
     }
 
 
 def _other_spellings(secrets: list[str]) -> list[str]:
     """No expression gives these, so a step that holds one is not written."""
-    parts = [part for secret in secrets for part in (secret, *parts_of(secret)) if len(part) >= _SHORTEST_SECRET]
+    parts = [part for secret in secrets for part in (secret, *parts_of(secret)) if len(part) >= SHORTEST_SECRET]
     return [spelling for part in parts for spelling in spellings(part)]
 
 
@@ -135,10 +135,8 @@ def convert(tests: list[Test], recording: Recording, root: Path) -> ImportedSess
     assert worker
     names = {value: f"secrets.{name}" for name, value in _secrets_of(recording).items()}
     hidden = _other_spellings(list(names))
-    launches, changes = (
-        Launches(recording.inherited, tests[0].testid_attribute),
-        Changes(worker.parent, [*names, *hidden]),
-    )
+    launches = Launches(recording.inherited, tests[0].testid_attribute)
+    changes = Changes(worker.parent, [*names, *hidden])
     by_test = [Transcript(test, recording, launches, changes).items for test in tests]
     by_test[-1] = _without_clean_up(by_test[-1], tests[-1])
     every = [item for items in by_test for item in items]

@@ -49,22 +49,17 @@ class Changes:
         is_short = len(data) <= _WRITTEN_OUT_BYTES or any(it in text for it in self._replaced)
         if not is_short or "\ufffd" in text or "\0" in text:
             return {"copy": Stored(kept), "to": str(file)}
-        return {"write": str(file), "with": text} | (
-            {"executable": True} if entry.executable and entry.state == "file" else {}
-        )
+        is_executable = entry.executable and entry.state == "file"
+        return {"write": str(file), "with": text} | ({"executable": True} if is_executable else {})
 
 
-def destination(step: object) -> str:
-    return (
-        str(step.get("write") or step.get("to") or "")
-        if isinstance(step, dict) and step.keys() & {"write", "copy"}
-        else ""
-    )
+def _destination(step: Keys | str) -> str:
+    return str(step.get("write") or step["to"]) if isinstance(step, dict) and step.keys() & {"write", "copy"} else ""
 
 
 def needless(steps: list[Keys | str], elsewhere: object, temp: Path) -> set[int]:
     """Those that make a folder which the next fills, or fill a temporary folder that nothing else names."""
-    places, found = list(map(destination, steps)), set()
+    places, found = list(map(_destination, steps)), set()
     tops = [Path(place).relative_to(temp).parts[0] if place.startswith(f"{temp}") else "" for place in places]
     texts = [json.dumps(step, ensure_ascii=False) for step in (*steps, elsewhere)]
     for index, (place, top) in enumerate(zip(places, tops, strict=True)):

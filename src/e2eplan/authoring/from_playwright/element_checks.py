@@ -73,13 +73,11 @@ class ElementChecks:
         holds = (state != "detached") != entry.failed
         return self.of_state(entry, _WAITED_FOR.get(state, "toBeAttached"), holds=holds)
 
-    def of_text(self, entry: Entry, checks: list[Keys], otherwise: str) -> Keys:
+    def of_text(self, entry: Entry, matchers: Keys, otherwise: str) -> Keys:
         """The probe `text`, if these matchers hold on what that reads and it leaves out nothing that they deny."""
         for element in entry.facts.elements[:1]:
             reads_all = _without_spaces(element.text) == _without_spaces(element.content)
-            if element.visible and all(
-                hold_on_text(it, element.text) and (reads_all or "not" not in it) for it in checks
-            ):
+            if element.visible and hold_on_text(matchers, element.text) and (reads_all or "not" not in matchers):
                 return {"text": self._targets.one(entry)}
         return self.state(entry, otherwise)
 
@@ -103,7 +101,7 @@ class ElementChecks:
                     expected = element.text  # `text` puts a space between blocks
         ignore_case = bool(entry.options.get("ignoreCase"))
         matchers = _unless(negated, matchers_for_text(expected, whole=whole, ignore_case=ignore_case))
-        return self.of_text(entry, [matchers], code) | matchers
+        return self.of_text(entry, matchers, code) | matchers
 
     def of_attribute(self, entry: Entry, name: str, matchers: Keys | None, *, negated: bool) -> Keys:
         probe = {"attributes": self._targets.one(entry)}

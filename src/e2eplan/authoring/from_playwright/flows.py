@@ -1,5 +1,6 @@
 """Makes one flow of all the calls of a helper that did the same, with a param for whatever differed."""
 
+import itertools
 import json
 import re
 from collections import defaultdict
@@ -8,8 +9,9 @@ from typing import Any
 
 from e2eplan.authoring.from_playwright.outline import Call
 from e2eplan.authoring.from_playwright.texts import Expression
+from e2eplan.base.source import values_in
 
-_FIXED = ("use", "app", "start", "stop", "pick", "as", "process", "within", "stays", "retry", "visible")
+_FIXED = ("use", "app", "start", "stop", "pick", "as", "process", "within", "stays", "retry")
 _PARAM_FOR = {
     **dict.fromkeys(("has_text", "has_not_text", "text", "with", "contains"), "text"),
     "equals": "expected",
@@ -31,12 +33,8 @@ def slug(text: str) -> str:
 
 
 def unused(name: str, taken: Iterable[str], joint: str = "-") -> str:
-    names = set(taken)
-    return next(
-        it
-        for number in range(1, len(names) + 2)
-        if (it := f"{name}{joint}{number}" if number > 1 else name) not in names
-    )
+    numbered = (f"{name}{joint}{number}" for number in itertools.count(2))
+    return next(itertools.filterfalse(set(taken).__contains__, itertools.chain([name], numbered)))
 
 
 def _slots(value: Any, key: str = "") -> Iterator[tuple[Any, Any, str]]:
@@ -45,9 +43,7 @@ def _slots(value: Any, key: str = "") -> Iterator[tuple[Any, Any, str]]:
         name = at if isinstance(at, str) else key
         if isinstance(item, dict | list):
             yield from _slots(item, name)
-        elif item is not None and not (
-            name in _FIXED and (name != "visible" or not isinstance(item, str) or item == "any")
-        ):
+        elif item is not None and name not in _FIXED and not (name == "visible" and item in (True, False, "any")):
             yield value, at, name
 
 
@@ -109,7 +105,5 @@ def _flow_of(calls: list[list[Any]]) -> tuple[dict[str, Any], list[dict[str, Any
 
 
 def flows_used(value: Any, flows: dict[str, Any]) -> set[str]:
-    if isinstance(value, dict) and (name := value.get("use")) in list(flows):
-        return {name, *flows_used(flows[name], flows)}
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return {name for item in inner for name in flows_used(item, flows)}
+    names = [it["use"] for it in values_in(value) if isinstance(it, dict) and it.get("use") in list(flows)]
+    return {used for name in names for used in (name, *flows_used(flows[name], flows))}

@@ -2,12 +2,14 @@
 
 import json
 import linecache
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
+
+from e2eplan.base.growing_file import GrowingFile
+from e2eplan.base.source import values_in
 
 UNDEFINED = {"$undefined": True}
 
@@ -187,20 +189,13 @@ _SPECIAL = ("$undefined", "$function", "$pattern", "$locator", "$bytes", "$other
 
 
 def is_json(value: Any) -> bool:
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return not is_special(value) and all(map(is_json, inner))
-
-
-def lines_of(path: Path) -> Iterator[dict[str, Any]]:
-    """A last line that is still being written is left out."""
-    if path.exists():
-        yield from map(json.loads, path.read_bytes().split(b"\n")[:-1])
+    return not any(map(is_special, values_in(value)))
 
 
 def add_entries(tests: list[Test], folder: Path) -> None:
     by_id = {test.id: test for test in tests}
     for journal in folder.glob("worker-*/journal"):
-        for entry in map(Entry.model_validate, lines_of(journal)):
+        for entry in (Entry.model_validate(json.loads(line)) for line in GrowingFile(journal).new_lines()):
             if test := by_id.get(entry.test or ""):
                 test.entries.append(entry)
                 test.worker = journal.parent

@@ -6,6 +6,7 @@ from typing import Any
 
 from e2eplan.authoring.from_playwright.journal import Entry, Link, Unconvertible
 from e2eplan.authoring.from_playwright.texts import escaped, is_pattern, pattern_of, text_match
+from e2eplan.authoring.recording.written import shortest
 
 Keys = dict[str, Any]
 
@@ -120,16 +121,6 @@ def _links_of(locator: Any) -> list[Link]:
     return [Link.model_validate(link) for link in locator["$locator"]]
 
 
-def _shortened(value: Any, key: str = "in") -> Any:
-    if isinstance(value, list):
-        return [_shortened(item) for item in value]
-    if not isinstance(value, dict) or key not in ("in", "frame", "has", "has_not", "parent", "any"):
-        return value
-    if value.keys() == {"testid"} and isinstance(value["testid"], str):
-        return value["testid"]
-    return {its: _shortened(item, its) for its, item in value.items()}
-
-
 def window_of(entry: Entry) -> Keys:
     """Names the window, where the app had several."""
     if not (windows := entry.window):
@@ -149,7 +140,7 @@ class Targets:
 
     def _of(self, links: list[Link], entry: Entry, more: Keys, *, may_be_whole: bool) -> Any:
         target = _Builder(self._attribute, may_be_whole=may_be_whole).follow(links)
-        return _shortened(more | target | window_of(entry) if "visible" in target else target | more | window_of(entry))
+        return shortest(more | target | window_of(entry) if "visible" in target else target | more | window_of(entry))
 
     def one(self, entry: Entry, **more: Any) -> Any:
         """For a step that needs one element, which whole text may name if that found the same."""

@@ -24,6 +24,7 @@ from e2eplan.lint.project import lint
 from e2eplan.plan.plans import load_plans
 from e2eplan.plan.project import Project, load_project
 
+_BEFORE_A_GAP = re.compile(r"(?m)^(?=(flows|cases):$)|(?<!^cases:\n)^(?=  - id: )")  # where a blank line goes
 _AS_IN_THE_TEST = ("taken-literally", "selector-as-testid", "always-holds")
 
 
@@ -43,17 +44,13 @@ def _keys_of(sessions: list[ImportedSession]) -> Keys:
     """Variables that differ between the cases go to each case."""
     first = sessions[0]
     if len(first.apps) > 1:
-        keys: Keys = {
-            "apps": {
-                name: app | ({"start": False} if index else {}) for index, (name, app) in enumerate(first.apps.items())
-            }
-        }
+        head, *later = first.apps
+        keys: Keys = {"apps": {head: first.apps[head]} | {name: first.apps[name] | {"start": False} for name in later}}
     else:
         envs = [app.get("env", {}) for session in sessions for app in session.apps.values()]
         common = {name: value for name, value in envs[0].items() if all(env.get(name) == value for env in envs)}
-        keys = {
-            "app": {key: value for key, value in (next(iter(first.apps.values())) | {"env": common}).items() if value}
-        }
+        (app,) = first.apps.values()
+        keys = {"app": {key: value for key, value in (app | {"env": common}).items() if value}}
         for session, env in zip(sessions, envs, strict=True):
             _add_before_steps(session.cases[0], env={name: value for name, value in env.items() if name not in common})
     keys |= {"secrets": sorted({name for session in sessions for name in session.secrets})}
@@ -106,10 +103,8 @@ def _as_written(value: Any, folder: Path, store: Path) -> Any:
 def _write(path: Path, keys: Keys, root: Path, store: Path) -> None:
     for app in [keys["app"]] if isinstance(keys.get("app"), dict) else keys.get("apps", {}).values():
         app |= {key: relative_path(it, path.parent) for key, it in app.items() if isinstance(it, Path)}
-    parts = (dump({key: _as_written(value, root, store)}) for key, value in keys.items() if value)
-    write_whole(
-        path, re.sub(r"(?m)^(?=(flows|cases):$)|(?<!^cases:\n)^(?=  - id: )", "\n", "".join(parts)).lstrip().encode()
-    )
+    text = "".join(dump({key: _as_written(value, root, store)}) for key, value in keys.items() if value)
+    write_whole(path, _BEFORE_A_GAP.sub("\n", text).lstrip().encode())
 
 
 def _silence(plan_path: Path, problems: list[Problem]) -> None:

@@ -87,9 +87,8 @@ class ReadingSteps:
     def _probe(self, read: Entry, source: Source, check: Keys) -> Keys:
         checks, method, pick = self._checks, read.method, {"pick": pick_of(*source.keys)} if source.keys else {}
         if read.kind == "file":
-            return (
-                self._of_file(read, source) | pick | ({"exists": read.value} if isinstance(read.value, bool) else check)
-            )
+            check = {"exists": read.value} if isinstance(read.value, bool) else check
+            return self._of_file(read, source) | pick | check
         if method in _STATES or method == "$":
             return checks.of_state(read, _STATES.get(method, "toBeAttached"), holds=source.value)
         if method in _COUNTED:
@@ -101,7 +100,7 @@ class ReadingSteps:
         match method:
             case "textContent" | "innerText":
                 as_shown = {"equals": squeezed(source.value)} if check == {"equals": source.value} else check
-                probe = checks.of_text(read, [as_shown], f"element.{method}")
+                probe = checks.of_text(read, as_shown, f"element.{method}")
                 return probe | (as_shown if "text" in probe else check)
             case "allTextContents" | "allInnerTexts":
                 probe, texts = checks.of_texts(read)
@@ -138,12 +137,6 @@ class ReadingSteps:
         options = next((it for it in rest if isinstance(it, dict) and "$function" not in it), {})
         words = [first, *next((it for it in rest if isinstance(it, list)), [])]
         has_shell = entry.method in ("exec", "execSync") or options.get("shell")
-        step = {
-            "run": arguments_of(" ".join(words)) if has_shell else words,
-            "cwd": options.get("cwd", str(entry.file)),
-        }
-        return (
-            step
-            | ({"exits": entry.code} if entry.code else {})
-            | ({"stdin": options["input"]} if "input" in options else {})
-        )
+        step: Keys = {"run": arguments_of(" ".join(words)) if has_shell else words}
+        step |= {"cwd": options.get("cwd", str(entry.file))} | ({"exits": entry.code} if entry.code else {})
+        return step | ({"stdin": options["input"]} if "input" in options else {})

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from e2eplan.apps.core import scripts
-from e2eplan.authoring.from_playwright.journal import Recording, Test, add_entries, lines_of
+from e2eplan.authoring.from_playwright.journal import Recording, Test, add_entries
 from e2eplan.base.errors import Blocked, UsageError
+from e2eplan.base.growing_file import GrowingFile
 from e2eplan.base.source import shown_path
 from e2eplan.report.text import without_colour
 from e2eplan.run.build.user_commands import collect
@@ -68,6 +69,7 @@ async def record(
     """`more` are further arguments for Playwright. `folder` takes all that the run writes."""
     command, cwd = _command(arguments, config, folder / "output")
     display, output, recording = Display(folder, headed=False), bytearray(), Recording(config_folder=cwd)
+    report, said = GrowingFile(folder / "report"), []
     env = os.environ | scripts.requiring(scripts.path(f"{_RECORDER}/preload"), os.environ)
     env |= {"E2E_IMPORT_FOLDER": str(folder), "E2E_IMPORT_CLI": command[1]}
     env |= {"E2E_IMPORT_READER": scripts.linked("({ factsOf, hitOf })", f"{_RECORDER}/in-page"), "PWD": str(cwd)}
@@ -80,25 +82,24 @@ async def record(
         process = await spawn([*command, *more], env=env, cwd=cwd)
         reading, ending = asyncio.create_task(collect(process, output)), asyncio.create_task(process.wait())
         try:
-            while True:
-                has_ended, _ = await asyncio.wait([ending], timeout=0.5)
-                told = list(lines_of(folder / "report"))
-                for fields in [it for it in told if it["kind"] == "test"][len(recording.tests) :]:
-                    recording.tests.append(Test.model_validate(fields))
-                    tell(recording.tests[-1])
-                if has_ended:
-                    break
+            while not ending.done():
+                await asyncio.wait([ending], timeout=0.5)
+                for told in map(json.loads, report.new_lines()):
+                    if told["kind"] == "test":
+                        recording.tests.append(Test.model_validate(told))
+                        tell(recording.tests[-1])
+                    elif told["kind"] == "config":
+                        recording.servers, recording.expect_timeout = told["servers"], told.get("expect_timeout")
+                    else:
+                        said.append(_error_in_words(told))
         finally:
             await process.stop()
             await asyncio.wait([reading], timeout=1)
     finally:
         await display.stop()
     if not recording.tests:
-        said = [_error_in_words(it) for it in told if it["kind"] == "error"]
         printed = without_colour(output.decode(errors="replace")).strip().splitlines()
         raise UsageError("\n".join(["Playwright ran no test:", *(said or printed[-_SHOWN_LINES:])]))
-    for settings in (it for it in told if it["kind"] == "config"):
-        recording.servers, recording.expect_timeout = settings["servers"], settings.get("expect_timeout")
     recording.inherited = env
     for variables in folder.glob("worker-*/environment"):
         recording.set_by_suite |= json.loads(variables.read_bytes())

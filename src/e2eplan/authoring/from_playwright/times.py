@@ -8,13 +8,16 @@ from e2eplan.authoring.from_playwright.journal import Entry, Unconvertible
 from e2eplan.authoring.from_playwright.locators import Keys
 
 ANY_TIME_NOTE = "The time in it is not checked."
-_TIME = re.compile(r"(\d{4}-\d\d-\d\dT[\d:.]+Z?|(?<!\d)\d{13}(?!\d))")
+_TIME = re.compile(r"(\d{4}-\d\d-\d\dT\d\d(?::\d\d){0,2}(?:\.\d+)?Z?|(?<!\d)\d{13}(?!\d))")
 _ANY_TIME = r"\d[\d:.TZ-]+"
 _RECENT_MS = 3_600_000
 
 
 def _is_recent(time: str, read: Entry) -> bool:
-    at = int(time) if time.isdigit() else 1000 * datetime.fromisoformat(time).timestamp()
+    try:
+        at = int(time) if time.isdigit() else 1000 * datetime.fromisoformat(time).timestamp()
+    except (ValueError, OSError):  # no calendar has it, or this system's clock does not
+        return False
     return abs(at - read.began) < _RECENT_MS
 
 

@@ -188,9 +188,8 @@ class Transcript:
                 step = with_any_time(step, entry, assertion)
             self._add(entry, step | self._limit(entry), assertion)
             is_exact = source and any(it.keys() & {"equals", "exists"} for it in source.checks)
-            self.items[-1].is_pin = bool(
-                source and not is_exact and (source.is_pinned or entry.method == "boundingBox")
-            )
+            is_pinned = source and (source.is_pinned or entry.method == "boundingBox")
+            self.items[-1].is_pin = bool(is_pinned and not is_exact)
 
     def _of_call(self, entry: Entry) -> None:
         first = next(iter(entry.args), None)

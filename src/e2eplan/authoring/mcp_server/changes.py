@@ -3,12 +3,12 @@
 import difflib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from e2eplan.apps.core.app import NOISE
+from e2eplan.authoring.mcp_server.evidence import lines_in
 from e2eplan.authoring.mcp_server.views import in_time, page_of
 from e2eplan.authoring.recording.snapshot import Line, with_targets
 from e2eplan.base.errors import Failure, about_app
-from e2eplan.evidence.reader import read_journal
 from e2eplan.evidence.writer import HEAD_BYTES, file_name
 from e2eplan.language.compare import shortened
 from e2eplan.session.context import RunContext
@@ -23,12 +23,8 @@ def _cut(lines: list[str], most: int, cure: str) -> list[str]:
     return [*(shortened(line, _CHARACTERS) for line in lines[:most]), *more]
 
 
-def _entries(path: Path) -> list[str]:
-    if path.suffix != ".jsonl":
-        text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
-        return [line for line in text.splitlines() if line.strip() and not NOISE.search(line)]
-    entries = ((" ".join(it.get("summary", "").split()), it.get("failure")) for it in read_journal(path))
-    return [text for text, failed in entries if failed or not text.startswith(_NO_NEWS)]
+def _is_news(entry: dict[str, Any]) -> bool:
+    return bool(entry.get("failure")) or not entry.get("summary", "").startswith(_NO_NEWS)
 
 
 def _bare(text: str) -> str:
@@ -69,7 +65,8 @@ class AppChanges:
     def in_journals(self, context: RunContext) -> list[str]:
         lines, of_pages = [], tuple[str, ...]()
         for title, path, step in _journals(context):
-            entries, told, cure = _entries(path), self._told.get(path, 0), f"`do` the step `{step}`"
+            entries = [line for line in lines_in(path, is_wanted=_is_news) if line.strip()]
+            told, cure = self._told.get(path, 0), f"`do` the step `{step}`"
             self._told[path] = len(entries)
             # A page's request passes the proxy too.
             new = [it for it in entries[told:] if not (path.stem == "proxy" and it.endswith(of_pages))]

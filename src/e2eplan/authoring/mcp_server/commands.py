@@ -59,11 +59,8 @@ async def started(runner: Runner, say: Callable[[str], None]) -> ToolReply:
 
 
 def list_cases(call: tools.ListCall) -> ToolReply:
-    return ToolReply(
-        text=paged(
-            [line.plain for line in listing(select(_filters(call), Settings()).cases, Settings(live=True))], call.cursor
-        )
-    )
+    lines = listing(select(_filters(call), Settings()).cases, Settings(live=True))
+    return ToolReply(text=paged([line.plain for line in lines], call.cursor))
 
 
 def lint(call: tools.LintCall) -> ToolReply:

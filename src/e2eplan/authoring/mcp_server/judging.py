@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from e2eplan.app_code.model import Code
 from e2eplan.authoring.mcp_server import commands, tools
 from e2eplan.authoring.mcp_server.reply import ToolReply, paged
 from e2eplan.authoring.recording.saved_proof import SOUND, affected_by, findings, outcome_of, weakest_proof
@@ -71,7 +70,7 @@ async def run(call: tools.RunCall, pool: Pool, say: Say) -> ToolReply:
 async def _unchecked(call: tools.RunCall, selection: Selection, runner: Runner, say: Say) -> list[str]:
     project, redactor = selection.project, redactor_for([case for it in selection.plans for case in it.cases], {})
     choice = Choice(project.root, redactor, call.changed, ignore=project.config.ignore)
-    mutator = Mutator(runner, runner.code or Code(), choice, time.monotonic() + call.budget)
+    mutator = Mutator(runner, choice, time.monotonic() + call.budget)
     await mutator.run(lambda it: say(f"{it.outcome} {it.function}"), say)
     outcome = mutator.outcome
     lines = [f"Cases check {outcome.counts['caught']} of {counted(len(outcome.mutants), 'changed function')}."]

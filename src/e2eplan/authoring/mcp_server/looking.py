@@ -1,13 +1,12 @@
 """The `look` tool: shows the open app, and changes nothing."""
 
-import base64
 from collections.abc import Callable
 from typing import Any
 
 from e2eplan.authoring.mcp_server import tools
 from e2eplan.authoring.mcp_server.evidence import read_file
 from e2eplan.authoring.mcp_server.recorder import Recorder
-from e2eplan.authoring.mcp_server.reply import ToolReply, paged
+from e2eplan.authoring.mcp_server.reply import ToolReply, paged, picture
 from e2eplan.authoring.mcp_server.views import APPEAR_SECONDS, found, in_time, page_of
 from e2eplan.authoring.recording.live_case import ended_by_itself
 from e2eplan.authoring.recording.snapshot import with_targets
@@ -31,7 +30,7 @@ _LATEST = 3
 async def look(recorder: Recorder, call: tools.LookCall) -> ToolReply:
     if call.target and call.at not in ("page", "screenshot", "elements"):
         raise UsageError("`target` goes with `page`, `screenshot` and `elements`")
-    context = recorder.context.on_app(call.app, None) if call.app else recorder.context
+    context = recorder.live.context_of(call.app)
     if call.at in _JOURNALS:
         return await _journal(context, call)
     if call.at == "case":
@@ -44,9 +43,7 @@ async def look(recorder: Recorder, call: tools.LookCall) -> ToolReply:
         except Failure as error:
             raise Failure(f"{error}" + "; call `open` to start again" * ended_by_itself(context.hosted)) from None
         if isinstance(seen, bytes):
-            return ToolReply(
-                text="A picture proves nothing: `check` what matters.", image=base64.b64encode(seen).decode()
-            )
+            return picture("A picture proves nothing: `check` what matters.", seen)
         lines = seen
     return ToolReply(text=paged([recorder.draft.redactor.text(line) for line in lines], call.cursor))
 
@@ -115,9 +112,8 @@ def _recorded(recorder: Recorder) -> list[str]:
 
 async def _health(recorder: Recorder) -> list[str]:
     context, entries = recorder.context, recorder.draft.entries
-    lines = [f"{f'app {it.name}' if it.name else 'app'}: {await _condition(it)}" for it in context.apps] or [
-        "app: none"
-    ]
+    apps = [f"{f'app {it.name}' if it.name else 'app'}: {await _condition(it)}" for it in context.apps]
+    lines = apps or ["app: none"]
     await recorder.alarm()
 
     def logged(journal: str, wanted: Callable[[dict[str, Any]], Any]) -> list[str]:

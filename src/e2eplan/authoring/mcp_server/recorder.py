@@ -18,7 +18,6 @@ from e2eplan.authoring.recording.portable import portable
 from e2eplan.base.errors import Failure, UsageError
 from e2eplan.base.source import Plain
 from e2eplan.evidence.records import CaseResult
-from e2eplan.evidence.redact import Redactor
 from e2eplan.language.compare import shortened
 from e2eplan.plan.plans import Case
 from e2eplan.report.text import as_json
@@ -30,11 +29,6 @@ from e2eplan.steps.engine.resting import until_at_rest
 
 _VALUE_CHARACTERS = 2000
 _CHANGED_LATE = "This came after the last answer. A run would not wait for it, so probe for it if a step needs it."
-
-
-def draft_for(call: tools.OpenCall, redactor: Redactor) -> Draft:
-    own = call.model_dump(include={"from_", "env", "fixtures", "prepare"})
-    return Draft(redactor, call.plan, call.app, call.apps, own)
 
 
 def _acts(step: Any) -> bool:
@@ -66,7 +60,7 @@ class Recorder:
 
     async def open(self) -> ToolReply:
         if failed := await self.live.open():
-            return ToolReply(text=self._page([failed]), is_error=True)
+            return self._failed(failed)
         context, earlier = self.context, self.live.earlier
         lines = [f"Open, in a new sandbox. workspace: {context.workspace}"]
         lines += [f"The {len(earlier)} earlier cases of the shared session have run."] if earlier else []
@@ -117,7 +111,7 @@ class Recorder:
             if failed := await self._tried(case, [raw]):
                 left = f", nor are the {len(steps) - index - 1} after it" if index + 1 < len(steps) else ""
                 ending = "\n".join([f"This step is not recorded{left}.", *await self._changed()])
-                return ToolReply(text=self._page([*lines, summary, failed, ending]), is_error=True)
+                return self._failed(*lines, summary, failed, ending)
             self._has_rested &= steps[index] is not waiting
             self.draft.entries += [] if index in reads else [Entry(steps[index])]
             lines.append(f"{'read' if index in reads else f'{len(self.draft.entries)}.'} {summary}{self._yielded(raw)}")
@@ -125,7 +119,7 @@ class Recorder:
         await self._come_to_rest()
         lines += [remark for remark in self.live.remarks() if remark not in lines]
         if late := await self._tried(case, None):
-            return ToolReply(text=self._page([*lines, f"After that, {late}"]), is_error=True)
+            return self._failed(*lines, f"After that, {late}")
         nothing = ["Nothing changed on the page, in the traffic or in the logs."] * any(map(_acts, steps))
         return ToolReply(text=self._page([*lines, *(await self._changed() or nothing)]))
 
@@ -135,10 +129,11 @@ class Recorder:
         cure = f" ({len(text):,} characters; narrow it with `pick`)" if len(text) > _VALUE_CHARACTERS else ""
         return f" -> {shortened(text, _VALUE_CHARACTERS)}{cure}"
 
+    def _failed(self, *parts: str) -> ToolReply:
+        return ToolReply(text=self._page([*parts]), is_error=True)
+
     def _not_tried(self, failure: str) -> ToolReply:
-        return ToolReply(
-            text=self._page([f"Before this call, {failure}", "The call itself was not tried."]), is_error=True
-        )
+        return self._failed(f"Before this call, {failure}", "The call itself was not tried.")
 
     def _page(self, parts: list[str]) -> str:
         """The last part says how the call ended, so it is never cut off."""
@@ -155,9 +150,7 @@ class Recorder:
         if early := await self.alarm():
             return self._not_tried(early)
         if failed := await self._tried(case, case.spec.how[-1:]):
-            return ToolReply(
-                text=self._page([failed, "This check is not recorded.", *await self._changed()]), is_error=True
-            )
+            return self._failed(failed, "This check is not recorded.", *await self._changed())
         self.draft.entries.append(entry)
         self._has_rested = False  # a run judges the claim at rest
         lines = [f"{len(self.draft.entries)}. held: {call.that}", *self.live.remarks()]

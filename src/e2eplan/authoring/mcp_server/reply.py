@@ -1,5 +1,6 @@
 """What a tool answers: short text, cut into pages, and perhaps a picture."""
 
+import base64
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -24,6 +25,10 @@ class Said(Message):
     """A line of progress."""
 
     line: str
+
+
+def picture(text: str, image: bytes) -> ToolReply:
+    return ToolReply(text=text, image=base64.b64encode(image).decode())
 
 
 def paged(

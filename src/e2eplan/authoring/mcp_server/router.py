@@ -12,7 +12,7 @@ from e2eplan.authoring.mcp_server.reply import ToolReply
 from e2eplan.base.errors import UsageError
 from e2eplan.worker.child_start import Child, hold_folder
 
-_TOOL_PROCESS = "e2eplan.authoring.mcp_server.tool_process"
+_TOOL_PROCESS, _APP_PROCESS = (f"e2eplan.authoring.mcp_server.{name}_process" for name in ("tool", "app"))
 
 
 async def _ask(child: AuthoringChild, call: tools.ToolCall, listener: Listener | None = None) -> ToolReply:
@@ -39,7 +39,7 @@ class _KeptChild:
 
 class CallRouter:
     def __init__(self) -> None:
-        self._app, self._app_turn = AuthoringChild(_TOOL_PROCESS), asyncio.Lock()  # each `open` gets a new one
+        self._app, self._app_turn = AuthoringChild(_APP_PROCESS), asyncio.Lock()  # each `open` gets a new one
         self._runner, self._reader = _KeptChild(), _KeptChild()  # so that plans can be read during a run
         self._holder: Child | None = None
 
@@ -77,16 +77,14 @@ class CallRouter:
         return await _ask(self._app, call)
 
     async def _open(self, call: tools.OpenCall) -> ToolReply:
-        child = AuthoringChild(_TOOL_PROCESS)
+        child, store = AuthoringChild(_APP_PROCESS), await self._store()
         try:
-            if not (reply := await _ask(child, tools.TryOpen(**call.model_dump()))).is_error:
+            if not (reply := await _ask(child, tools.TryOpen(**call.model_dump(), store=str(store)))).is_error:
                 await self._close_app()
-                store = await self._store()
                 if call.fresh:
                     shutil.rmtree(store / "states", ignore_errors=True)
                 (store / "states").mkdir(exist_ok=True)
-                opening = tools.OpenWithStore(**call.model_dump(), store=str(store))
-                if not (reply := await _ask(child, opening)).is_error:
+                if not (reply := await _ask(child, call)).is_error:
                     self._app, child = child, self._app
             return reply
         finally:

@@ -190,13 +190,9 @@ class HelpCall(Paged):
 
 
 class TryOpen(OpenCall):
-    """No tool: it only checks the call, so that a wrong one does not cost the open app and its recording."""
+    """No tool: the first half of `open`, so that a wrong call does not cost the open app and its recording."""
 
-
-class OpenWithStore(OpenCall):
-    """No tool: `open`, with the folder in which the server keeps what outlives an app."""
-
-    store: str
+    store: str  # the folder in which the server keeps what outlives an app
 
 
 class ProveSaved(ToolCall):

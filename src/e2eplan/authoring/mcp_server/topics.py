@@ -36,8 +36,5 @@ def explain(call: tools.HelpCall) -> ToolReply:
         groups |= {"In e2e.yaml, apps": [*config.apps], "flows": flows, "fixtures": [*config.fixtures]}
         text = "\n".join(f"{title}: {', '.join(names)}" for title, names in groups.items() if names)
     plain = re.sub(r"\[([^][]+)\]\(#[\w-]+\)", r"\1", text).replace("<br>", " ")
-    return ToolReply(
-        text=paged(
-            [line for line in plain.splitlines() if line and not line.startswith("| ---")], call.cursor, widest=3000
-        )
-    )
+    lines = [line for line in plain.splitlines() if line and not line.startswith("| ---")]
+    return ToolReply(text=paged(lines, call.cursor, widest=3000))

@@ -1,21 +1,20 @@
 """A window or a terminal's screen, as lines of text."""
 
 from collections.abc import Awaitable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+
+from playwright.async_api import Error, Locator, Page
 
 from e2eplan.authoring.recording.snapshot import Line, snapshot
 from e2eplan.base.errors import Failure
 from e2eplan.language.compare import shortened
 from e2eplan.report.text import as_json
 from e2eplan.session.context import RunContext
-from e2eplan.steps.core.playwright_errors import is_playwright_error, playwright_message
+from e2eplan.steps.core.playwright_errors import playwright_message
 from e2eplan.steps.core.time_limits import generous_limit
 from e2eplan.steps.core.waiting import bounded, until
 from e2eplan.steps.targets.reading import locate_one, sight_around
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target
-
-if TYPE_CHECKING:
-    from playwright.async_api import Locator, Page
 
 T = TypeVar("T")
 APPEAR_SECONDS = 1.0
@@ -25,15 +24,12 @@ async def in_time(context: RunContext, reading: Awaitable[T]) -> T:
     """Raises Failure if the app is frozen or gone."""
     try:
         return await bounded(reading, 3 * generous_limit(context), lambda: Failure("no answer in time"))
-    except Exception as error:
-        if is_playwright_error(error):
-            raise Failure(playwright_message(error)) from None
-        raise
+    except Error as error:
+        raise Failure(playwright_message(error)) from None
 
 
-async def found(context: RunContext, target: Target) -> "tuple[Page, Locator]":
-    page, locator = await until(context.changes, lambda: locate_one(target, context), lambda: APPEAR_SECONDS)
-    return page, locator
+async def found(context: RunContext, target: Target) -> tuple[Page, Locator]:
+    return await until(context.changes, lambda: locate_one(target, context), lambda: APPEAR_SECONDS)
 
 
 async def page_of(context: RunContext, target: Target = WHOLE_PAGE) -> list[Line]:

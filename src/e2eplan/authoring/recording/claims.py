@@ -11,10 +11,19 @@ from playwright.async_api import Error, Page
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.targets.hovers import hovers_for
 from e2eplan.authoring.recording.targets.lists import items_around
-from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, read_target, spoken, target_of, with_keys
+from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, read_target, spoken, target_of
 from e2eplan.authoring.recording.targets.spots import Spot, spot_at
 from e2eplan.authoring.recording.traffic import findings
-from e2eplan.authoring.recording.written import has_secret, in_app, is_fleeting, lasting_pattern, literal, plain, quoted
+from e2eplan.authoring.recording.written import (
+    has_secret,
+    in_app,
+    is_fleeting,
+    lasting_pattern,
+    literal,
+    plain,
+    quoted,
+    with_keys,
+)
 from e2eplan.base.errors import Failure
 from e2eplan.base.spec import as_list
 from e2eplan.language.compare import shortened

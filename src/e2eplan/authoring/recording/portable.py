@@ -10,7 +10,7 @@ from e2eplan.language.expressions import split
 
 _FOLDERS = ("project_dir", "plan_dir", "home", "user_data", "workspace", "temp")
 _BARE_EXPRESSIONS = ("if", "expr")
-_SHORTEST_SECRET = 8  # a shorter one could be part of any word
+SHORTEST_SECRET = 8  # a shorter one could be part of any word
 
 
 def _member(owner: str, name: str) -> str:
@@ -33,22 +33,42 @@ def _changing(names: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         for index, argument in enumerate(gives.get("args") or ()):
             yield from [(argument, f"{owner}.args[{index}]")] if re.search(r"[/\\]", argument) else []
     for name, secret in names.get("secrets", {}).items():
-        yield from [(secret, _member("secrets", name))] if len(secret) >= _SHORTEST_SECRET else []
+        yield from [(secret, _member("secrets", name))] if len(secret) >= SHORTEST_SECRET else []
+
+
+class Substitutes:
+    """Expressions, by the text that each stands for. A path or a port counts only where it is whole."""
+
+    def __init__(self, expressions: Mapping[str, str]) -> None:
+        self.used: set[str] = set()
+        self._expressions = expressions
+        texts = sorted(expressions, key=len, reverse=True)
+        self.pattern = re.compile(f"({'|'.join(map(self._pattern_for, texts)) or '(?!)'})")
+
+    def _pattern_for(self, text: str) -> str:
+        if text == "${{" or self._expressions[text].startswith("secrets"):
+            return re.escape(text)
+        return rf"(?:(?<![\w.-])|(?<=\\[nrt])){re.escape(text)}(?![\w-])"  # `\n` in JSON is no part of a word
+
+    def expression_for(self, text: str) -> str:
+        self.used.add(self._expressions[text])
+        return self._expressions[text]
+
+    def put_in(self, text: str) -> str:
+        return self.pattern.sub(lambda found: f"${{{{ {self.expression_for(found[0])} }}}}", text)
 
 
 def portable(data: Any, names: Mapping[str, Any]) -> Any:
-    expressions = dict(_changing(names))
-    values = "|".join(map(re.escape, sorted(expressions, key=len, reverse=True))) or "(?!)"
-    pattern = re.compile(rf"(?<![\w.-])(?:{values})(?![\w-])")
+    substitutes = Substitutes(dict(_changing(names)))
 
     def in_text(text: str) -> str:
         try:
             parts = list(split(text))
         except Failure:  # lint reports it
             return text
-        if not any(map(pattern.search, parts[::2])):
+        if not any(map(substitutes.pattern.search, parts[::2])):
             return text
-        parts[::2] = [pattern.sub(lambda found: f"${{{{ {expressions[found[0]]} }}}}", part) for part in parts[::2]]
+        parts[::2] = map(substitutes.put_in, parts[::2])
         parts[1::2] = [f"${{{{ {part} }}}}" for part in parts[1::2]]
         return "".join(parts)
 

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from e2eplan.authoring.recording.portable import portable
-from e2eplan.base.source import Plain
+from e2eplan.base.source import Plain, values_in
 from e2eplan.language.compare import shortened
 from e2eplan.session.context import RunContext
 
+_HOLD_TARGETS = ("in", "frame", "has", "has_not", "parent", "any")
 # What another run would show otherwise: ids, dates, times, ages, durations and ports.
 _FLEETING = re.compile(
     r"""[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12} | \b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{12,}\b | \b\d{10,}\b
@@ -49,12 +50,9 @@ def secret_for(text: str, context: RunContext) -> str | None:
 
 def has_secret(value: Any, context: RunContext) -> bool:
     """One that is too short to be masked counts where it is a word of its own."""
-    if isinstance(value, dict | list):
-        return any(has_secret(item, context) for item in (value.values() if isinstance(value, dict) else value))
-    secrets = filter(None, context.scope.shared["secrets"].values())
-    return isinstance(value, str) and (
-        context.redacted(value) != value or any(re.search(rf"(?<!\w){re.escape(it)}(?!\w)", value) for it in secrets)
-    )
+    words = [rf"(?<!\w){re.escape(it)}(?!\w)" for it in context.scope.shared["secrets"].values() if it]
+    texts = (it for it in values_in(value) if isinstance(it, str))
+    return any(context.redacted(text) != text or any(re.search(word, text) for word in words) for text in texts)
 
 
 def held_keys(modifiers: Sequence[str]) -> list[str]:
@@ -79,6 +77,21 @@ def lasting_pattern(text: str, context: RunContext) -> str | None:
 def escaped(text: str) -> str:
     """For a pattern that both Python and JavaScript read."""
     return re.sub(r"[\\^$.*+?()\[\]{}|]", r"\\\g<0>", text)
+
+
+def shortest(target: Any) -> Any:
+    """A lone test id is written as a string."""
+    if isinstance(target, list):
+        return list(map(shortest, target))
+    if not isinstance(target, dict):
+        return target
+    if target.keys() == {"testid"} and isinstance(target["testid"], str):
+        return target["testid"]
+    return {key: shortest(value) if key in _HOLD_TARGETS else value for key, value in target.items()}
+
+
+def with_keys(target: Any, **more: Any) -> dict[str, Any]:
+    return (target if isinstance(target, dict) else {"testid": target}) | more
 
 
 def in_app(context: RunContext) -> dict[str, Any]:

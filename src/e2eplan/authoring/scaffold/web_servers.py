@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,7 +17,8 @@ _NEEDS_A_SHELL = re.compile(r"[|&;<>$`*?(){}\n~]|^\w+=")
 def arguments_of(line: str) -> list[str]:
     """A line for a shell, as the list that plans take."""
     if not _NEEDS_A_SHELL.search(line) and os.name != "nt":
-        return shlex.split(line)
+        with suppress(ValueError):  # a quote is left open, which the shell will report
+            return shlex.split(line)
     return ["cmd", "/c", line] if os.name == "nt" else ["sh", "-c", line]
 
 

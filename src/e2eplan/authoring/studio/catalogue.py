@@ -1,11 +1,11 @@
 """The project's plans and cases, each with the last verdict that it got."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from e2eplan.authoring.recording.problems import problem_lines
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import shown_path
 from e2eplan.evidence.reader import read_run
@@ -62,7 +62,7 @@ class CaseList:
                     self.learn(run := read_run(folder), folder, run.cases)
                     self._known_runs |= {folder} if run.status != "running" else set()
 
-    def read(self) -> dict[str, Any]:
+    def read(self, explained: Callable[[Exception], str]) -> dict[str, Any]:
         """Raises PlanError if `e2e.yaml` is wrong."""
         try:
             self._project = project = open_project()
@@ -80,7 +80,7 @@ class CaseList:
         return {
             "project": project.root.name,
             "apps": list(project.config.apps),
-            "problem": "\n".join(problem_lines(PlanError(*problems))),
+            "problem": explained(PlanError(*problems)),
             "plans": [self._plan(plan, prints) for plan in plans],
         }
 

@@ -92,7 +92,7 @@ class Runs:
     def _list(self) -> None:
         forget_plugins()
         try:
-            listed = self._catalogue.read()
+            listed = self._catalogue.read(self._poster.explained)
         except Exception as error:
             listed = {"project": Path.cwd().name, "apps": [], "plans": [], "problem": self._poster.explained(error)}
         self._poster.post("catalogue", listed)

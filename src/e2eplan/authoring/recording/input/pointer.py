@@ -14,9 +14,9 @@ from e2eplan.authoring.recording.input.events import Mouse
 from e2eplan.authoring.recording.input.questions import Questions
 from e2eplan.authoring.recording.input.transcript import Transcript
 from e2eplan.authoring.recording.targets.hovers import hovers_for
-from e2eplan.authoring.recording.targets.naming import target_of, with_keys
+from e2eplan.authoring.recording.targets.naming import target_of
 from e2eplan.authoring.recording.targets.spots import Spot, spot_at, watch_for_reveals
-from e2eplan.authoring.recording.written import held_keys, pixels, plain
+from e2eplan.authoring.recording.written import held_keys, pixels, plain, with_keys
 from e2eplan.base.errors import NotYet
 from e2eplan.session.context import RunContext
 

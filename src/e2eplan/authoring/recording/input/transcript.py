@@ -6,13 +6,14 @@ from typing import Any
 
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.written import in_app
+from e2eplan.base.source import values_in
 from e2eplan.session.context import RunContext
 
 _BY_PLACE = "Only its place among others like it tells this element apart. A test id or a label would be safer."
 
 
-def _is_by_place(value: Any) -> bool:
-    return isinstance(value, dict) and ("nth" in value or any(map(_is_by_place, value.values())))
+def _is_by_place(step: dict[str, Any]) -> bool:
+    return any(isinstance(it, dict) and "nth" in it for it in values_in(step))
 
 
 @dataclass

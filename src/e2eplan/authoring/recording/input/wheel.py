@@ -10,9 +10,9 @@ from playwright.async_api import Error, Page
 from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.input.events import Wheel
 from e2eplan.authoring.recording.input.transcript import Transcript
-from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, target_of, window_keys, with_keys
+from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, target_of, window_keys
 from e2eplan.authoring.recording.targets.spots import Spot, spot_at
-from e2eplan.authoring.recording.written import held_keys, pixels, plain
+from e2eplan.authoring.recording.written import held_keys, pixels, plain, with_keys
 from e2eplan.session.context import RunContext
 
 _UNEVEN = "The app handles the wheel itself, and this step turns it more evenly than you did."

@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, read_target, shortest, target_of, with_keys
+from e2eplan.authoring.recording.targets.naming import TEXT_KEYS, read_target, target_of
 from e2eplan.authoring.recording.targets.spots import Spot
+from e2eplan.authoring.recording.written import shortest, with_keys
 from e2eplan.session.context import RunContext
 from e2eplan.steps.targets.locators import locate
 

@@ -1,15 +1,25 @@
 """The targets that find one element and no other, best first. Each is tried with the runner's own locators."""
 
-import json
 import re
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from playwright.async_api import Error, Page
+
 from e2eplan.authoring.recording.targets.spots import Spot
-from e2eplan.authoring.recording.written import escaped, has_secret, is_fleeting, lasting_pattern, literal, plain
+from e2eplan.authoring.recording.written import (
+    escaped,
+    has_secret,
+    is_fleeting,
+    lasting_pattern,
+    literal,
+    plain,
+    shortest,
+    with_keys,
+)
 from e2eplan.authoring.recording.yaml_text import Unsaved, dump
 from e2eplan.base.errors import Failure
 from e2eplan.base.source import Position
@@ -19,9 +29,6 @@ from e2eplan.session.context import RunContext
 from e2eplan.steps.engine.wording import ROLE_WORDS
 from e2eplan.steps.targets.locators import locate
 from e2eplan.steps.targets.target import Target
-
-if TYPE_CHECKING:
-    from playwright.async_api import Page
 
 Keys = dict[str, Any]
 TEXT_KEYS = ("name", "text", "has_text")  # those that may hold an element's own text
@@ -36,13 +43,11 @@ _VAGUE_ROLES = ("generic", "text", "none", "presentation", "paragraph", "iframe"
 def read_target(written: Any, context: RunContext) -> Target:
     """As a run would read it from a saved plan."""
     source = Unsaved(Path("target"), dump({"target": written}))
-    target: Target = resolve(
-        Target, load_yaml(source)["target"], Position(source, 1, 1), context.scope, context.case.targets
-    )
+    target: Target = resolve(Target, load_yaml(source)["target"], Position(source), context.scope, context.case.targets)
     return target
 
 
-async def window_keys(context: RunContext, page: "Page") -> Keys:
+async def window_keys(context: RunContext, page: Page) -> Keys:
     """What a target needs to be in that window: nothing, for the main one."""
     app = context.window_app
     with suppress(Failure):  # there may be no main one
@@ -58,7 +63,7 @@ async def window_keys(context: RunContext, page: "Page") -> Keys:
     has_title = own["title"] and own["title"] not in own["url"] and not is_fleeting(own["title"])
     matches: list[Keys] = [{"title": literal(own["title"], context)}, by_url] if has_title else [by_url]
 
-    def fitting(match: Keys) -> list["Page | None"]:
+    def fitting(match: Keys) -> list[Page | None]:
         window = read_target({"window": match}, context).window
         return [its for its, facts in windows if window and window.fits(facts)]
 
@@ -92,8 +97,6 @@ class _Naming:
 
     async def _role(self) -> tuple[str, str]:
         """Its role and name, as Playwright computes them."""
-        from playwright.async_api import Error
-
         if self._clues["is_small"]:
             with suppress(Error):
                 alike = self._spot.frame.locator(f"css={self._clues['selectors'][-1]}")
@@ -126,8 +129,6 @@ class _Naming:
         return framed | self._window
 
     async def _try(self, keys: Keys) -> _Tried:
-        from playwright.async_api import Error
-
         try:
             locator = (await locate(read_target(self._whole(keys), self._context), self._context)).locator
             return _Tried(keys, *await locator.evaluate_all(_PLACE, self._spot.element))
@@ -204,19 +205,6 @@ async def _targets(context: RunContext, spot: Spot, window: Keys, unsaid: frozen
             if len(found) == most:
                 break
     return found
-
-
-def shortest(keys: Any) -> Any:
-    """A lone test id is written as a string."""
-    if not isinstance(keys, dict):
-        return keys
-    if keys.keys() == {"testid"} and re.fullmatch(r'"[A-Za-z][\w-]*"', json.dumps(keys["testid"])):
-        return keys["testid"]
-    return {key: shortest(value) if key in ("in", "frame") else value for key, value in keys.items()}
-
-
-def with_keys(target: Any, **more: Any) -> Keys:
-    return (target if isinstance(target, dict) else {"testid": target}) | more
 
 
 async def targets_of(context: RunContext, spot: Spot, *, most: int = 1, without: tuple[str, ...] = ()) -> list[Any]:

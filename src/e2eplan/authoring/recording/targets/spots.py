@@ -1,22 +1,21 @@
 """The element at a point of a window, or with its focus, in whichever frame or shadow root it is."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from playwright.async_api import ElementHandle, Error, Frame, Page
 
 from e2eplan.apps.core.scripts import called, linked
 from e2eplan.session.context import RunContext
-
-if TYPE_CHECKING:
-    from playwright.async_api import ElementHandle, Frame, Page
 
 _SCRIPTS = [f"authoring/recording/targets/{name}" for name in ("pointing", "painted", "reveals", "scrolling", "clues")]
 
 
 @dataclass(frozen=True)
 class Spot:
-    page: "Page"
-    frame: "Frame"
-    element: "ElementHandle"
+    page: Page
+    frame: Frame
+    element: ElementHandle
     x: float = 0  # in its frame
     y: float = 0
 
@@ -26,8 +25,6 @@ class Spot:
         return await self.element.evaluate(source, list(arguments))
 
     async def is_same(self, other: "Spot") -> bool:
-        from playwright.async_api import Error
-
         try:
             return self.frame is other.frame and await self.element.evaluate("(a, b) => a === b", other.element)
         except Error:  # the page has navigated between them
@@ -41,19 +38,19 @@ class Spot:
         return replace(self, element=found) if found else None
 
 
-async def _inward(spot: Spot) -> "tuple[Frame, float, float] | None":
+async def _inward(spot: Spot) -> tuple[Frame, float, float] | None:
     if (inner := await spot.element.content_frame()) is None:
         return None
     left, top, scale = await spot.ask("inset")
     return inner, (spot.x - left) / scale, (spot.y - top) / scale
 
 
-async def _in_frame(page: "Page", frame: "Frame", x: float, y: float, attribute: str, at: str = "at") -> Spot | None:
+async def _in_frame(page: Page, frame: Frame, x: float, y: float, attribute: str, at: str = "at") -> Spot | None:
     handle = await frame.evaluate_handle(called(linked(at, *_SCRIPTS), x, y, attribute))
     return Spot(page, frame, element, x, y) if (element := handle.as_element()) else None
 
 
-async def spot_at(context: RunContext, page: "Page", x: float, y: float, *, seen: bool = False) -> Spot | None:
+async def spot_at(context: RunContext, page: Page, x: float, y: float, *, seen: bool = False) -> Spot | None:
     """What would get a click there, or with `seen` what the person sees there."""
     at, attribute = "seenAt" if seen else "at", context.window_app.spec.testid_attribute
     spot = await _in_frame(page, page.main_frame, x, y, attribute, at)
@@ -65,7 +62,7 @@ async def spot_at(context: RunContext, page: "Page", x: float, y: float, *, seen
     return spot
 
 
-async def focused_spot(page: "Page") -> Spot:
+async def focused_spot(page: Page) -> Spot:
     frame = page.main_frame
     while True:
         element = (await frame.evaluate_handle(linked("focused", *_SCRIPTS))).as_element()
@@ -75,7 +72,7 @@ async def focused_spot(page: "Page") -> Spot:
         frame = inner
 
 
-async def watch_for_reveals(page: "Page", x: float, y: float, attribute: str) -> None:
+async def watch_for_reveals(page: Page, x: float, y: float, attribute: str) -> None:
     """Before the pointer moves to that point."""
     frame = page.main_frame
     while await frame.evaluate(called(linked("moving", *_SCRIPTS), x, y, attribute)):
