@@ -35,3 +35,14 @@ Dumper.add_representer(OneLine, lambda dumper, items: dumper.represent_sequence(
 
 def dump_yaml(value: Any, dumper: type[Dumper] = Dumper) -> str:
     return yaml.dump(value, Dumper=dumper, allow_unicode=True, sort_keys=False, width=2**31)
+
+
+def one_line(value: Any) -> str:
+    """A value as a plan has it, in brackets however long it is."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{one_line(key)}: {one_line(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(one_line, value)) + "]"
+    if value is None or isinstance(value, Plain):
+        return value or ""
+    return dump_yaml(OneLine([str(value)])).strip()[1:-1]

@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-import yaml
-
-from e2eplan.base.source import plain_data
 from e2eplan.base.spec import as_list
+from e2eplan.base.yaml_writing import one_line
 from e2eplan.plan.plans import Case
 from e2eplan.report.markdown import as_text, code_span
 
@@ -30,7 +28,7 @@ def _bullets(case: Case) -> Iterator[str]:
     facts = {
         "Type": " / ".join([*case.tags, *(flag for flag, is_set in flags.items() if is_set)]),
         "Requirements": ", ".join(spec.requirements),
-        "For each": _one_line(spec.matrix) if spec.matrix else "",
+        "For each": _unbracketed(case.raw["matrix"]) if spec.matrix else "",
         **{label: reason.reason for label, reason in reasons.items() if reason},
         "What": spec.what,
         "Why": spec.why,
@@ -39,7 +37,7 @@ def _bullets(case: Case) -> Iterator[str]:
     yield "- **How:**"
     written = case.raw["how"]
     for number, step in enumerate(as_list(written), 1):
-        yield f"  {number}. {_item(step) if isinstance(step, str) else code_span(_one_line(step))}"
+        yield f"  {number}. {_item(step) if isinstance(step, str) else code_span(_unbracketed(step))}"
     for claim in spec.oracle:
         yield f"- **Oracle:** {as_text(claim.that)}"
         if claim.requirements:
@@ -55,16 +53,5 @@ def _escape_marker(found: re.Match[str]) -> str:
     return f"\\{found[0]}" if found[0] in "-+" else f"{found[0]}\\"
 
 
-def _one_line(mapping: Any) -> str:
-    typed = _as_typed(plain_data(mapping))
-    text = yaml.safe_dump(typed, default_flow_style=True, allow_unicode=True, sort_keys=False, width=2**31)
-    return text.strip()[1:-1]
-
-
-def _as_typed(value: Any) -> Any:
-    """YAML's writer knows no number that remembers its spelling, such as `1.10`."""
-    if isinstance(value, dict):
-        return {key: _as_typed(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_as_typed(item) for item in value]
-    return value if value is None or type(value) in (bool, int, float) else str(value)
+def _unbracketed(value: Any) -> str:
+    return one_line(value)[1:-1]

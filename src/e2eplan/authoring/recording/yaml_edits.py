@@ -9,11 +9,12 @@ from typing import Any
 import yaml
 
 from e2eplan.authoring.recording.differences import item_pairs, key_pairs, same
-from e2eplan.authoring.recording.yaml_text import BLOCKS, Unsaved, dump, one_line
+from e2eplan.authoring.recording.yaml_text import BLOCKS, Unsaved, dump
 from e2eplan.base.errors import PlanError, UsageError
 from e2eplan.base.source import SILENCE, Map, Plain, Position, Seq, shown_path
 from e2eplan.base.spec import as_list
 from e2eplan.base.yaml_file import load_yaml
+from e2eplan.base.yaml_writing import one_line
 
 _Parts = tuple[list[tuple[int, int]], list[tuple[int | None, str | None]]]  # the old spans; each old place and new text
 _LINE = re.compile("[^\n\r\x85\u2028\u2029]*(?:\r\n|[\n\r\x85\u2028\u2029]|\\Z)")  # as the YAML parser counts

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -66,22 +66,8 @@ def _events(value: Any, *, block: bool) -> Iterator[yaml.Event]:
     yield yaml.MappingEndEvent()
 
 
-def _emitted(content: Iterable[yaml.Event]) -> str:
-    events = [yaml.StreamStartEvent(), yaml.DocumentStartEvent(), *content]
+def dump(value: Any) -> str:
+    events = [yaml.StreamStartEvent(), yaml.DocumentStartEvent(), *_events(value, block=True)]
     events += [yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
     text: str = yaml.emit(events, Dumper=Dumper, allow_unicode=True, width=2**31)
     return text
-
-
-def dump(value: Any) -> str:
-    return _emitted(_events(value, block=True))
-
-
-def one_line(value: Any) -> str:
-    """In braces, however long it is."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{one_line(key)}: {one_line(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(one_line, value)) + "]"
-    listed = [yaml.SequenceStartEvent(None, None, True, flow_style=True), _scalar(value), yaml.SequenceEndEvent()]
-    return "" if value is None else _emitted(listed).strip()[1:-1]

@@ -1,6 +1,5 @@
 """What `e2e init` writes for an Electron project. It never changes a plan or an `e2e.yaml` that is there."""
 
-import json
 import os
 import re
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from e2eplan.authoring.scaffold.toolchains import toolchain_of
 from e2eplan.authoring.scaffold.web_servers import servers_of
 from e2eplan.base.errors import Blocked, UsageError, first_few
 from e2eplan.base.source import relative_path, shown_path
+from e2eplan.base.yaml_writing import one_line
 from e2eplan.evidence.writer import write_whole
 from e2eplan.plan.discovery import CONFIG_NAMES
 from e2eplan.plan.project import Project, load_project
@@ -147,6 +147,4 @@ def _uses_electron(package: NodeProject) -> bool:
 def _app(project: Project, plans: Path) -> str:
     apps = project.config.apps
     name = next((name for name, app in apps.items() if isinstance(app, dict) and "electron" in app), None)
-    if name is None:
-        return f"{{electron: {json.dumps(relative_path(project.root, plans))}}}"
-    return name if re.fullmatch(r"[\w-]+", name) else json.dumps(name)
+    return one_line({"electron": relative_path(project.root, plans)} if name is None else name)

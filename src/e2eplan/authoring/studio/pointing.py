@@ -7,11 +7,12 @@ from e2eplan.authoring.recording.entries import Entry
 from e2eplan.authoring.recording.live_case import LiveCase
 from e2eplan.authoring.recording.targets.picking import BOXES, box_at, boxes_of, pick
 from e2eplan.authoring.recording.written import in_app
-from e2eplan.authoring.recording.yaml_text import dump, one_line, read_value
+from e2eplan.authoring.recording.yaml_text import dump, read_value
 from e2eplan.authoring.studio.feed import Feed
 from e2eplan.authoring.studio.screens import Screens
 from e2eplan.authoring.studio.vocabulary import takes_target
 from e2eplan.base.errors import UsageError
+from e2eplan.base.yaml_writing import one_line
 from e2eplan.steps.core.step import kind_of_step
 from e2eplan.steps.engine.wording import check_in_words, in_words
 
