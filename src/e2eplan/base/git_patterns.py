@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from e2eplan.base.walking import alternatives
 
@@ -13,7 +14,7 @@ def matching(patterns: Iterable[str]) -> Callable[[str], bool]:
     """Tells the paths that they name. That of a folder ends in `/`. As in Git, an invalid pattern matches nothing."""
     import pathspec
 
-    valid = []
+    valid: list[Any] = []
     for pattern in patterns:
         with suppress(ValueError, re.error):
             valid += pathspec.GitIgnoreSpec.from_lines([pattern]).patterns
