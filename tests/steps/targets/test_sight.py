@@ -58,6 +58,7 @@ IN_THE_PAGE = [
     (f"{{count: item, equals: 3, {SOON}}}", "C (transparent)"),
     (f"{{visible: {{testid: go, frame: faded-frame}}, {SOON}}}", "in a frame that is transparent"),
     ("{count: {testid: go, frame: faded-frame}, equals: 0}, {text: {testid: go, frame: frame}, equals: Go}", PASSES),
+    ("{text: {css: body}, not: {contains: Nonesuch}}", PASSES),  # the frame inside a webview never answers
     (f"{{click: {GUEST}}}, {{eval: guest.style.opacity = 0}}, {{hidden: {GUEST}}}", PASSES),
     (f"{{click: {GUEST}, {SOON}}}", "in a webview that is not visible"),
 ]

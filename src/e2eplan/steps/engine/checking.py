@@ -22,6 +22,8 @@ from e2eplan.steps.core.step import Grouping, Probe, Yields, blamed, context_for
 from e2eplan.steps.core.waiting import GRACE_SECONDS
 from e2eplan.steps.files.golden import Outdated, compare_file
 
+_WIDE_GRACE_SECONDS = 6.0  # a last try, too, must ask each frame and view, one after another
+
 
 class Rejected(NotYet):
     """The page refused the read, as it does for a script that throws or a bad selector."""
@@ -101,15 +103,14 @@ def match_final_value(step: Yields, value: Any, context: StepContext, doubts: Do
 
 async def read(probe: Probe, context: StepContext, doubts: Doubts, *, negative: bool = False) -> Any:
     """`negative` says that the plan wants the probe not to hold."""
-
-    async def look() -> Any:
-        value = await probe.read_noting(context, Slips(doubts, probe.at(probe.verb)))
-        is_wide = negative or probe.checks_absence or probe.save
-        return (await probe.widened(reading_of(value), context)).lean if is_wide else value
-
     with blamed(probe, context):
         try:
-            return await answered(probe, look(), context.seconds_left + GRACE_SECONDS, _no_answer, context)
+            look = probe.read_noting(context, Slips(doubts, probe.at(probe.verb)))
+            value = await answered(probe, look, context.seconds_left + GRACE_SECONDS, _no_answer, context)
+            if not (negative or probe.checks_absence or probe.save):
+                return value
+            wide = probe.widened(reading_of(value), context)
+            return (await answered(probe, wide, context.seconds_left + _WIDE_GRACE_SECONDS, _no_answer, context)).lean
         except Exception as error:
             if not is_playwright_error(error):
                 raise

@@ -1,5 +1,5 @@
 // Whether a page shows anything in which to look for an element, and which frames it has.
-const { childrenOf, isElement, isText } = require('../../apps/browser/dom.cjs');
+const { childrenOf, isElement, isText, outerOf } = require('../../apps/browser/dom.cjs');
 const { CONTROL, GRAPHIC, isDrawn, isReadable, whyUndrawn } = require('../../apps/browser/sight.cjs');
 
 /** A box that is only filled may be the app's background, unless a test could name it. @param {Element} element @param {string} attribute */
@@ -22,10 +22,10 @@ function whyNoAnswer(attribute) {
   return document.body && showsSomething(document.body, attribute) ? '' : 'the page is blank';
 }
 
-/** A lazy frame that has not begun to load has nothing to read, and gets ''. @param {HTMLIFrameElement[]} frames */
+/** One that would never answer gets '': a lazy one that has not begun to load, or that which stands for the page of a `<webview>`. @param {HTMLIFrameElement[]} frames */
 const nameFrames = (frames) => frames.map((it) => {
   const waits = it.loading === 'lazy' && it.src && it.contentDocument?.URL === 'about:blank';
-  return waits ? '' : JSON.stringify((it.title || it.name || it.id || it.src || it.srcdoc || 'about:blank').slice(0, 80));
+  return waits || outerOf(it)?.localName === 'webview' ? '' : JSON.stringify((it.title || it.name || it.id || it.src || it.srcdoc || 'about:blank').slice(0, 80));
 });
 
 module.exports = { nameFrames, whyNoAnswer };

@@ -18,6 +18,7 @@ from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 
 _SCRIPT = "steps/targets/whole-window"
 _LISTS = "steps/targets/virtual-lists"
+_ANSWER_SECONDS = 4.0
 _CURE = "`in` keeps a target to one part of the page"
 _WORDS = ("name", "text", "has_text", "has_not_text", "has_", "has_not", "checked")
 _DECORATIONS = ("img", "none", "presentation", "separator", "generic")
@@ -40,7 +41,7 @@ async def in_the_whole_window(probe: Probe, reading: Reading, context: StepConte
     """With `reads_text`, the probe reads all that its element holds, so a frame in that is a part of it."""
     target: Target = probe.argument or WHOLE_PAGE
     try:  # a frame that is replaced while it is asked never answers, so the next try asks the new one
-        async with asyncio.timeout(max(2, context.seconds_left / 2)):
+        async with asyncio.timeout(max(_ANSWER_SECONDS, context.seconds_left / 2)):
             views = await _wider_views(probe, target, context, reads_text=reads_text)
             reading = reading.lacking(*await _undrawn_rows(target, context, reads_text=reads_text))
     except TimeoutError:
