@@ -68,8 +68,7 @@ async def _follow(
     elif not aim["blurs"] or press.get("click_count", 1) > 1:
         await mouse.click(*aim["at"], **press)
     else:
-        await mouse.move(*aim["at"])
-        await mouse.down(**press)
+        await asyncio.gather(mouse.move(*aim["at"]), mouse.down(**press))  # a move by itself waits for a frame
         if timers := await _ask("blurTimers", found, context):
             await asyncio.sleep(max(timers))
             if await _ask("hasGone", found, context):

@@ -14,6 +14,11 @@ from e2eplan.steps.targets.target import Target
 
 _SCRIPTS = ("steps/verbs/fields", "steps/targets/reach")
 _OPENING_SECONDS = 0.5  # for which a dialog that is opening may take no pointer
+_CLICK = (
+    {"type": "mouseMoved"},
+    {"type": "mousePressed", "button": "left", "buttons": 1, "clickCount": 1, "force": 0.5},
+    {"type": "mouseReleased", "button": "left", "clickCount": 1},
+)
 
 
 @dataclass
@@ -68,7 +73,8 @@ class Control:
         try:
             if root and (box := await self.found.locator.bounding_box(timeout=timeout_ms(self.context))):
                 aim["at"] = box["x"] + aim["offset"][0], box["y"] + aim["offset"][1]
-            await page.mouse.click(*aim["at"])
+            link, at = self.context.window_app.pages.link_to(page), dict(zip("xy", aim["at"], strict=True))
+            await asyncio.gather(*(link.send("Input.dispatchMouseEvent", **at, **event) for event in _CLICK))
         finally:
             end, pages = linked("endClick", *_SCRIPTS), self.context.window_app.pages
             has_missed = await (root.locator.evaluate_all(end) if root else pages.call_directly(page, end))

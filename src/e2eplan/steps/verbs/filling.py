@@ -38,7 +38,7 @@ class Filling:
 
     @property
     def _is_secret(self) -> bool:
-        return self.control.context.redacted(self.text) != self.text
+        return bool(self.control.context.redacted(self.text) != self.text)
 
     async def run(self) -> None:
         control, field = self.control, await self.control.enter()
