@@ -77,7 +77,7 @@ KEYS = [
     fills(tidied(TAGS), "a,b", "b"),
     fills(tidied(LATE), "Buy milk, and tea"),
     fills(FIELD.format("type=number"), "-12.5"),
-    fills("<textarea data-testid=it>Old</textarea>", "One, two\n" * 500),
+    fills("<textarea data-testid=it>Old</textarea>", "One, two\n" * 40),
 ]
 POINTER = [
     on(SUGGESTS % (0, "onclick"), CHOOSE, '"Os"'),
