@@ -69,10 +69,11 @@ async function aimAtField(element) {
   }
   const { left, top, right, bottom } = meet(boxOf(shown), viewport());
   const fifths = [0.5, 0.1, 0.9, 0.3, 0.7];
+  const isItsOwn = (/** @type {Element} */ node) => node === shown || (node instanceof HTMLLabelElement && node.control === keys);
   for (const [x, y] of fifths.flatMap((down) => fifths.map((across) => [left + across * (right - left), top + down * (bottom - top)]))) {
     const path = upFrom(/** @type {Document} */ (shown.getRootNode()).elementFromPoint(x, y) ?? undefined);
-    const taker = path.find((node) => node === shown || node.control === keys || node.matches(ACTS_ON_A_CLICK));
-    if (!taker || (taker !== shown && taker.control !== keys)) continue;
+    const taker = path.find((node) => isItsOwn(node) || node.matches(ACTS_ON_A_CLICK));
+    if (!taker || !isItsOwn(taker)) continue;
     const /** @type {import('../targets/aim.cjs').Aim} */ aim = { element: new WeakRef(taker) };
     const { signal } = guard(aim, taker, PRESSING);
     if (describeField(element).kind === 'other' && taker === shown) keepShut(keys, signal);
