@@ -1,4 +1,4 @@
-"""Sorts the tests into the fast set and the rest, and orders them for two workers.
+"""Sorts the tests into the fast set and the rest, and orders them for the workers.
 
 A test that stays in this process is fast unless it is marked `slow`. One that runs the `e2e` command is fast only if it
 is marked `fast`. One that is marked `long` runs only under `--long`, which CI does not use.
@@ -21,6 +21,15 @@ def project(tmp_path):
     yield made
     made.assert_nothing_left()
     made.sandboxes.rmdir()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """A test that is wrongly marked fast fails on every machine, not only on those that lack these programs."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("E2E_ELECTRON", "E2E_CHROMIUM") if item.get_closest_marker("fast") else ():
+            patch.setenv(name, "/a-fast-test-may-open-no-window")
+        return (yield)
 
 
 def pytest_addoption(parser):

@@ -19,6 +19,12 @@ REPOSITORY = TESTS.parent
 E2E = [sys.executable, "-m", "e2eplan"]
 
 
+def verdicts_of(run):
+    ids = [case["id"] for case in run["cases"]]
+    assert len(set(ids)) == len(ids), f"cases that share an id would hide each other: {sorted(ids)}"
+    return {case["id"]: case["verdict"] for case in run["cases"]}
+
+
 class Result:
     def __init__(self, done, evidence):
         self.status, self.stdout, self.stderr = done.returncode, done.stdout, done.stderr
@@ -36,10 +42,12 @@ class Result:
 
     @property
     def verdicts(self):
-        return {case["id"]: case["verdict"] for case in self.run["cases"]}
+        return verdicts_of(self.run)
 
     def case(self, case_id):
-        return next(case for case in self.run["cases"] if case["id"] == case_id)
+        found = [case for case in self.run["cases"] if case["id"] == case_id]
+        assert len(found) == 1, f"{len(found)} cases have the id {case_id}\n{self!r}"
+        return found[0]
 
     def folder(self, case_id):
         return self.evidence / self.case(case_id)["folder"]
@@ -93,7 +101,7 @@ class Project:
         `# says: TEXT` after an id is text that the case's reason or failure must hold. A case that
         must fail needs one, or else any failure would do. On Windows, a case may be skipped for what `Windows has no`.
         """
-        wanted = re.findall(r"- id: (([a-z]+)-\S+)(?: +# says: (.*))?", Path(plan).read_text())
+        wanted = found = re.findall(r"(?:- |\*\w+, )id: (([a-z]+)-[^\s,]+)(?: +# says: (.*))?", Path(plan).read_text())
         assert wanted, f"{plan} has no cases"
         unexplained = [case_id for case_id, verdict, says in wanted if verdict == "failed" and not says.strip()]
         assert not unexplained, f"add `# says: TEXT` after {unexplained}"
@@ -103,7 +111,8 @@ class Project:
                 case["id"] for case in result.run["cases"] if (case["reason"] or "").startswith("Windows has no")
             }
             wanted = [entry for entry in wanted if entry[0] not in left_out]
-        wrong = []
+        unchecked = {case["id"].split("[")[0] for case in result.run["cases"]} - {case_id for case_id, *_ in found}
+        wrong = [f"{case_id} does not start with a verdict" for case_id in sorted(unchecked)]
         for case_id, verdict, says in wanted:
             cases = [case for case in result.run["cases"] if case["id"].split("[")[0] == case_id]
             if {case["verdict"] for case in cases} != {verdict}:

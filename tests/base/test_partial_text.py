@@ -29,7 +29,7 @@ def test_a_search_that_may_have_missed_something_fails(project):
 def test_what_an_app_printed_first_is_not_taken_for_absent(project):
     app = """app: {stdio: [python3, -c, "import sys; print('MARKER', 'x' * 2**22, 'end', file=sys.stderr); input()"]}"""
     result = project.run_plan(
-        f"{app}\ncases:\n" + case_text("a", "{log: , contains: end}", "{log: , not: {contains: MARKER}}")
+        f"{app}\ncases:\n" + case_text("a", "{log: , contains: end}", "{log: , not: {contains: MARKER}, within: 1s}")
     )
     assert result.status == 1 and "only the last megabyte" in result.output, result
 

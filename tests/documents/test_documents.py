@@ -118,7 +118,7 @@ CASES = {
     "failed-in-a-header  # says: not to contain": ("", probe("letter.docx", "pick: text, not: {contains: only}")),
     "failed-read-as-text  # says: `as: document`": (
         "",
-        "{file: letter.docx, encoding: latin-1, not: {contains: Dear}}",
+        "{file: letter.docx, encoding: latin-1, not: {contains: Dear}, within: 300ms}",
     ),
     "failed-only-a-picture  # says: is only a picture": ("", probe("scan.pdf", "pick: text, not: {contains: a}")),
     "failed-damaged  # says: cut.docx is not a valid .docx file": (

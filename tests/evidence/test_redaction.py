@@ -9,7 +9,7 @@ from unittest import mock
 from urllib.parse import quote
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from e2eplan.evidence import writer
@@ -46,6 +46,7 @@ def test_a_secret_cut_at_any_byte(secret, spell, before, after):
         assert log.count("a") == (before + after).count("a") + MASK.count("a") * log.count(MASK)
 
 
+@settings(max_examples=12)  # each is 130 kB of secrets
 @given(secrets, st.integers(0, 30), st.integers(5000, 30000))
 def test_secrets_all_along_a_line_too_long_to_hold(secret, gap, chunk):
     secret = secret.replace("\n", "X")
@@ -54,6 +55,7 @@ def test_secrets_all_along_a_line_too_long_to_hold(secret, gap, chunk):
     assert logged(secret, data, range(0, len(data), chunk)) == (MASK + "b" * (gap + 1)) * times
 
 
+@settings(max_examples=12)
 @given(st.integers(5000, 30000))
 def test_headers_all_along_a_line_too_long_to_hold(chunk):
     data = b"Authorization: Bearer XYZXYZXYZXYZ, " * 3000

@@ -35,7 +35,7 @@ def test_the_examples_pass(project, page):
             project.write(named[1], text[named.end() :])
     result = project.run(*plans, env={"PASSWORD": "correct-horse-battery"})
     assert result.status == 0, result
-    assert "passed" in result.verdicts.values()
+    assert any(case["verdict"] == "passed" for case in result.run["cases"])
 
 
 @pytest.mark.parametrize("page", PAGES + FOR_CONTRIBUTORS, ids=lambda page: page.relative_to(REPOSITORY).as_posix())

@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from harness import verdicts_of
 from released.plan_keys import plan_keys
 from released.public_names import names
 
@@ -27,10 +28,6 @@ def shop(project):
 
 def stored(folder):
     return json.loads((folder / "run.json").read_text())
-
-
-def verdicts(run):
-    return {case["id"]: case["verdict"] for case in run["cases"]}
 
 
 def keys(value, path=""):
@@ -101,7 +98,7 @@ def test_report_opens_old_evidence(shop):
 def test_merge_joins_old_shards(shop):
     result = shop.e2e("merge", *SHARDS, "--out", "merged", evidence=shop.root / "merged")
     assert result.status == 1, result
-    assert result.verdicts == verdicts(stored(shop.root / "runs/whole"))
+    assert result.verdicts == verdicts_of(stored(shop.root / "runs/whole"))
     assert result.journal("failed-sorted", "steps.jsonl")
 
 

@@ -292,7 +292,8 @@ def test_a_change_reaches_the_cases_that_followed_in_the_same_app(project):
     project.write("app/main.js", main + (TESTS / "samples/kept/main.js").read_text())
     project.write("app/index.html", "<p>Rates</p>")
     project.write("app/package.json", '{"main": "main.js"}')
-    cases = case_text("before") + "".join(case_text(it, "{state: rate(), process: main, equals: 2}") for it in "ab")
+    rate = "{state: rate(), process: main, equals: 2, within: 1s}"
+    cases = case_text("before") + "".join(case_text(it, rate) for it in "ab")
     project.write("plans/plan.yaml", f"app: {{electron: ../app}}\nsession: reused\ncases:\n{cases}")
     commit(project.root)
     base = project.run("--code-coverage")

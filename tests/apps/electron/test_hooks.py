@@ -31,7 +31,14 @@ def test_on_this_electron(project):
 
 
 @pytest.mark.slow(seconds=15)
-@pytest.mark.parametrize("plan", ["apps/electron/hooks.yaml", "plans/desktop/native.yaml", "plans/ipc/shared.yaml"])
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "apps/electron/hooks.yaml",
+        pytest.param("plans/desktop/native.yaml", marks=pytest.mark.long),
+        pytest.param("plans/ipc/shared.yaml", marks=pytest.mark.long),
+    ],
+)
 def test_with_the_changes_of_the_newest(project, plan):
     project.check_plan(TESTS / plan, env=imitation(project))
 

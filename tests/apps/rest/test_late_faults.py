@@ -14,7 +14,7 @@ def judge(project, seed):
 
 
 @pytest.mark.slow(seconds=10)
-@pytest.mark.parametrize("world", ["page", "worker", "main", "thread", "second"])
+@pytest.mark.parametrize("world", ["page", "worker", "main", "thread", pytest.param("second", marks=pytest.mark.long)])
 def test_a_claim_waits_for_each_kind_of_work(project, world):
     result = project.run(write_each_source(project.root, world))
     assert result.verdicts == {"passed-each": "passed"}, result
@@ -22,13 +22,13 @@ def test_a_claim_waits_for_each_kind_of_work(project, world):
 
 
 @pytest.mark.slow(seconds=6)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_few_chains(project, seed):
     judge(project, seed)
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("seed", range(3, 200))
+@pytest.mark.parametrize("seed", range(2, 200))
 def test_many_chains(project, seed):
     judge(project, seed)
 

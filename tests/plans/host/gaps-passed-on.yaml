@@ -22,26 +22,26 @@ cases:
             - {file: old.log, matches: "MARK(?!ET).*$"}
   - id: failed-a-choice-in-an-expression  # says: old.log is not UTF-8 text
     <<: *case
-    oracle: [{that: It is clean., expect: [{expr: "'bad' if 'café' in kept else 'clean'", equals: clean}]}]
+    oracle: [{that: It is clean., within: 300ms, expect: [{expr: "'bad' if 'café' in kept else 'clean'", equals: clean}]}]
   - id: failed-a-choice-by-a-method  # says: old.log is not UTF-8 text
     <<: *case
-    oracle: [{that: It is clean., expect: [{expr: "'bad' if kept.count('café') else 'clean'", equals: clean}]}]
+    oracle: [{that: It is clean., within: 300ms, expect: [{expr: "'bad' if kept.count('café') else 'clean'", equals: clean}]}]
   - id: failed-a-choice-in-a-pick  # says: old.log is not UTF-8 text
     <<: *case
-    oracle: [{that: It is clean., expect: [{file: old.log, pick: "contains(@, 'café') && 'bad' || 'clean'", equals: clean}]}]
+    oracle: [{that: It is clean., within: 300ms, expect: [{file: old.log, pick: "contains(@, 'café') && 'bad' || 'clean'", equals: clean}]}]
   - id: failed-a-step-left-out  # says: no telling if this step is to run
     <<: *case
     how: [{use: keep}, {write: leak, with: "yes", if: "'café' in kept"}]
     oracle: [{that: Nothing leaked., expect: [{file: leak, exists: false}]}]
   - id: failed-the-expected-value  # says: no telling what to compare with
     <<: *case
-    oracle: [{that: It is no word of it., expect: [{expr: "'café'", not: {one_of: "${{ kept.split() }}"}}]}]
+    oracle: [{that: It is no word of it., within: 300ms, expect: [{expr: "'café'", not: {one_of: "${{ kept.split() }}"}}]}]
   - id: failed-a-pattern-that-looks-for-none  # says: no telling if all of it matches
     <<: *case
-    oracle: [{that: It is clean., expect: [{file: old.log, matches: "^(?!.*café)"}]}]
+    oracle: [{that: It is clean., within: 300ms, expect: [{file: old.log, matches: "^(?!.*café)"}]}]
   - id: failed-a-pattern-for-the-whole  # says: no telling if all of it matches
     <<: *case
-    oracle: [{that: It is clean., expect: [{file: old.log, matches: "^[^é]*$"}]}]
+    oracle: [{that: It is clean., within: 300ms, expect: [{file: old.log, matches: "^[^é]*$"}]}]
   - id: failed-json-of-a-body  # says: the body is not UTF-8 text
     <<: *case
     oracle:

@@ -52,19 +52,19 @@ cases:
     oracle: [{that: It hides nothing., expect: [{file: cut.txt, not: {contains: MARKER}}]}]
   - id: failed-packed-file  # says: a.gz is not UTF-8 text
     <<: *case
-    oracle: [{that: It is gone., expect: [{file: a.gz, not: {contains: MARKER}}]}]
+    oracle: [{that: It is gone., within: 300ms, expect: [{file: a.gz, not: {contains: MARKER}}]}]
   - id: failed-other-encoding  # says: give its `encoding`
     <<: *case
-    oracle: [{that: It is gone., expect: [{file: wide.txt, not: {matches: MARKER}}]}]
+    oracle: [{that: It is gone., within: 300ms, expect: [{file: wide.txt, not: {matches: MARKER}}]}]
   - id: failed-one-log-of-several  # says: wide.txt is not UTF-8 text
     <<: *case
-    oracle: [{that: It is gone., expect: [{log: "*.txt", not: {contains: MARKER}}]}]
+    oracle: [{that: It is gone., within: 300ms, expect: [{log: "*.txt", not: {contains: MARKER}}]}]
   - id: failed-fail-if  # says: a.gz is not UTF-8 text
     <<: *case
-    oracle: [{that: It is gone., expect: [{expr: "1", equals: 1, fail_if: {file: a.gz, contains: MARKER}}]}]
+    oracle: [{that: It is gone., within: 300ms, expect: [{expr: "1", equals: 1, fail_if: {file: a.gz, contains: MARKER}}]}]
   - id: failed-saved  # says: a.gz is not UTF-8 text
     <<: *case
-    oracle: [{that: It is gone., expect: [{file: a.gz, save: kept}, {expr: kept, not: {contains: MARKER}}]}]
+    oracle: [{that: It is gone., within: 300ms, expect: [{file: a.gz, save: kept}, {expr: kept, not: {contains: MARKER}}]}]
   - id: failed-output  # says: stdout is not UTF-8 text
     <<: *case
     oracle: [{that: It is gone., expect: [{run: [python3, -c, "import os; os.write(1, open('a.gz', 'rb').read())"], pick: stdout, not: {contains: MARKER}}]}]
@@ -84,23 +84,25 @@ cases:
     how: [{request: "POST ${{ fixtures.api.url }}/in", body: plain}, {use: upload, with: {coding: br}}]
     oracle:
       - that: It is never sent.
+        within: 300ms
         expect: [{fixture: api, pick: requests, not: {some: {pick: body, contains: MARKER}}}]
   - id: failed-joined-bodies  # says: the body is encoded as `br`, and could not be decoded
     <<: *case
     how: [{use: upload, with: {coding: br}}]
     oracle:
       - that: It is never sent.
+        within: 300ms
         expect: [{fixture: api, pick: "join(' ', requests[].body)", not: {contains: MARKER}}]
   - id: failed-capped-output  # says: only the last megabyte
     <<: *case
     fixtures:
       loud: {process: {command: [python3, -c, "print('MARKER', 'x' * 2**21, 'end')"], may_exit: true}}
     how: [{fixture: loud, pick: output, contains: end}]
-    oracle: [{that: It is never printed., expect: [{fixture: loud, pick: output, not: {contains: MARKER}}]}]
+    oracle: [{that: It is never printed., within: 1s, expect: [{fixture: loud, pick: output, not: {contains: MARKER}}]}]
   - id: failed-rows-of-no-query  # says: `rows` takes one query
     <<: *case
     how: [{sql: "create table t (a); insert into t values (1)", db: a.db}]
-    oracle: [{that: It is empty., expect: [{rows: "select 1; select a from t", db: a.db, length: 0}]}]
+    oracle: [{that: It is empty., within: 300ms, expect: [{rows: "select 1; select a from t", db: a.db, length: 0}]}]
   - id: failed-several-statements  # says: yield no rows to judge
     <<: *case
     how: [{sql: "create table t (a); insert into t values (1)", db: a.db}]
@@ -108,13 +110,14 @@ cases:
   - id: failed-several-statements-saved  # says: yield no rows to judge
     <<: *case
     how: [{sql: "create table t (a); insert into t values (1);\n-- all\nselect a from t", db: a.db, save: found}]
-    oracle: [{that: It is empty., expect: [{expr: found, length: 0}]}]
+    oracle: [{that: It is empty., within: 300ms, expect: [{expr: found, length: 0}]}]
   - id: failed-made-from-it  # says: a.gz is not UTF-8 text
     <<: *case
     matrix: {made: [lower, join, tojson]}
     how: [{use: files}, {file: a.gz, save: kept}]
     oracle:
       - that: It is gone.
+        within: 300ms
         expect:
           - {expr: kept | lower, if: "made == 'lower'", not: {contains: marker}}
           - {expr: "[kept] | join", if: "made == 'join'", not: {contains: MARKER}}
@@ -125,6 +128,7 @@ cases:
     how: [{use: files}, {file: a.gz, save: kept}, {expr: "(kept ~ '')[1:]", save: rest}]
     oracle:
       - that: It is gone.
+        within: 300ms
         expect:
           - {expr: rest.split(), if: "made == 'split'", every: {not: {contains: MARKER}}}
           - {expr: "rest.count('MARKER')", if: "made == 'count'", equals: 0}
@@ -134,7 +138,7 @@ cases:
   - id: failed-item-of-a-list  # says: could not be decoded
     <<: *case
     how: [{use: upload, with: {coding: br}}]
-    oracle: [{that: It is never sent., expect: [{fixture: api, pick: requests, not: {contains: {json: {word: MARKER}}}}]}]
+    oracle: [{that: It is never sent., within: 300ms, expect: [{fixture: api, pick: requests, not: {contains: {json: {word: MARKER}}}}]}]
   - id: passed-other-fields-are-whole
     <<: *case
     how:

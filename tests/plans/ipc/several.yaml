@@ -19,4 +19,5 @@ cases:
       - {fixture: both, pick: calls, not: {contains: {channel: other, args: [{rows: [2]}]}}}
     oracle:
       - that: Those rows were not sent.
+        within: 1s
         expect: [{fixture: both, pick: calls, not: {contains: {channel: rows, args: [{rows: [1]}]}}}]

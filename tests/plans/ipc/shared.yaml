@@ -97,4 +97,4 @@ cases:
       - {eval: "ask('echo', new Uint8Array(2048), Array(50000).fill(1), 'x'.repeat(100000) + 'needle').then((bytes) => bytes.length)", equals: 2048}
       - {fixture: main, pick: "calls[-1].args[:2]", equals: ["[Uint8Array of 2,048 bytes]", "[list of 50,000 items]"]}
       - {fixture: main, pick: "calls[-1].args[2]", contains: xxx}
-    oracle: [{that: No needle was sent., expect: [{fixture: main, pick: "calls[-1].args[2]", not: {contains: needle}}]}]
+    oracle: [{that: No needle was sent., within: 1s, expect: [{fixture: main, pick: "calls[-1].args[2]", not: {contains: needle}}]}]

@@ -15,7 +15,6 @@ from e2eplan.steps.targets.locators import locator_for
 from e2eplan.steps.targets.target import Target
 from e2eplan.system.binaries import find_chromium
 
-SEEDS = range(10)
 WORDS = ["Save", "save", "Open  file", " Open\nfile ", "Op\u00aden file", "Open\u00a0file", 'a "b" > c', "你好", ""]
 TEST_IDS = ["a", "b", "A", 'x"y\\', "a b"]
 # `@` is a word, `%` more of the page, `#` an id of the piece's own, and `~` stands for some attributes.
@@ -164,9 +163,10 @@ async def _differences(seeds):
     return differences, hits
 
 
-@pytest.mark.slow(seconds=20)
-def test_both_find_the_same_on_awkward_pages():
-    differences, hits = asyncio.run(_differences(SEEDS))
+@pytest.mark.slow(seconds=15)
+@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 10), marks=pytest.mark.long)], ids=["few", "more"])
+def test_both_find_the_same_on_awkward_pages(seeds):
+    differences, hits = asyncio.run(_differences(seeds))
     assert not differences, f"{len(differences)} differ:\n" + "\n".join(differences[:20])
     keys = Target.keys().keys() - {"frame", "window", "offset", "target", "with"}
     assert not {key for key in keys if hits[key] < 3}, f"too few targets found anything: {hits}"

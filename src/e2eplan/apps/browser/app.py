@@ -122,7 +122,7 @@ class WindowApp(App):
         for page in context.pages:
             self.background(self._adopt(page))
         follow_resources(context, self.ledger)
-        self._workers = WebWorkers(await Inspector.connect(self.devtools), self._for_a_worker)
+        self._workers = WebWorkers(await Inspector.connect(self.devtools), self._for_a_worker, self.windows.opened)
         if self._hurry:  # before the ledger, which would count its frames as the app's work
             await context.add_init_script(self._hurry)
         following = asyncio.gather(context.add_init_script(in_a_page()), self._workers.start())

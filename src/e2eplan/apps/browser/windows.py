@@ -28,20 +28,20 @@ def _facts(title: str, url: str, parent: str | None = None, bounds: Any = None) 
     return facts | {"visible": True, "focused": None, "modal": False, "bounds": bounds, "content_bounds": bounds}
 
 
-async def _described_by_their_pages(pages: Mapping[Page, CDPSession]) -> list[tuple[Page | None, dict[str, Any]]]:
-    """A window that Playwright has yet to attach to is listed too, with no page."""
-    found: list[tuple[Page | None, dict[str, Any]]] = []
+async def _described_by_their_pages(pages: Mapping[Page, CDPSession]) -> dict[str, tuple[Page | None, dict[str, Any]]]:
+    """By the ids of their targets. A window that Playwright has yet to attach to is listed too, with no page."""
+    found: dict[str, tuple[Page | None, dict[str, Any]]] = {}
     attached = {}
     for page, session in (known := list(pages.items())):
         info = (await session.send("Target.getTargetInfo"))["targetInfo"]
         attached[info["targetId"]] = info.get("browserContextId")
         title, bounds = await page.evaluate(_FACTS)
         opener = await page.opener()
-        found.append((page, _facts(title, page.url, await opener.title() if opener else None, bounds)))
+        found[info["targetId"]] = page, _facts(title, page.url, await opener.title() if opener else None, bounds)
     for info in (await known[0][1].send("Target.getTargets"))["targetInfos"]:
         ours = info["type"] in ("page", "webview") and info.get("browserContextId") in attached.values()
         if ours and info["targetId"] not in attached and info["url"] and not is_devtools(info["url"]):
-            found.append((None, _facts(info["title"], info["url"])))
+            found[info["targetId"]] = None, _facts(info["title"], info["url"])
     return found
 
 
@@ -50,6 +50,11 @@ class PageWindows:
         self._app, self.pages = app, pages
         self.context: BrowserContext | None = None
         self.known: dict[Any, dict[str, Any]] = {}  # each window that it has had, as it was last seen
+        self._order: dict[str, int] = {}
+
+    def opened(self, target_id: str) -> None:
+        """Windows are listed as they were opened, which Playwright need not attach to in that order."""
+        self._order.setdefault(target_id, len(self._order))
 
     async def described(self) -> list[tuple[Page | None, dict[str, Any]]]:
         """Each window with its page, if it has loaded one."""
@@ -58,9 +63,10 @@ class PageWindows:
                 raise Unreadable("a window is opening")
             return []
         try:
-            described = await _described_by_their_pages(self.pages)
+            found = await _described_by_their_pages(self.pages)
         except Error:
             raise Unreadable("a window is opening, closing or navigating") from None
+        described = [found[it] for it in sorted(found, key=lambda it: self._order.get(it, len(self._order)))]
         self.known |= {page: facts for page, facts in described if page}
         return described
 

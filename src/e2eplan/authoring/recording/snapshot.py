@@ -40,10 +40,20 @@ def _nodes(nodes: list[Any]) -> Iterator[Node]:
             yield from _nodes(node.get("children", []))
 
 
+async def _tree(page: "Page", root: "Locator") -> list[Any]:
+    from playwright.async_api import TimeoutError
+
+    # Playwright waits its whole time limit for the frame of a `<webview>`, which never answers, then gives the rest.
+    if await page.locator("webview").count():
+        with suppress(TimeoutError):  # the page itself needs longer
+            return await root.aria_snapshot_json(mode="ai", boxes=True, timeout=2000)
+    return await root.aria_snapshot_json(mode="ai", boxes=True)
+
+
 async def snapshot(page: "Page", root: "Locator", attribute: str) -> list[Line]:
     from playwright.async_api import Error
 
-    tree = await root.aria_snapshot_json(mode="ai", boxes=True)
+    tree = await _tree(page, root)
     unseen = await root.evaluate(linked("unseenSizesIn", "authoring/recording/targets/clues"))
     selector = f"[{attribute}]"
     test_ids = linked("testIdsOf", "authoring/recording/targets/clues")

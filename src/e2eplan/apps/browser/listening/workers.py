@@ -23,8 +23,9 @@ _AT_EACH_SCRIPT = {"instrumentation": "beforeScriptExecution"}
 
 
 class WebWorkers:
-    def __init__(self, browser: Inspector, first: Callable[[], str]) -> None:
-        self._browser, self._first = browser, first
+    def __init__(self, browser: Inspector, first: Callable[[], str], opened: Callable[[str], None]) -> None:
+        """`opened` hears the id of each target, in the order in which Chromium made them."""
+        self._browser, self._first, self._opened = browser, first, opened
         self._worlds: dict[str, World] = {}  # by session
         self.frames: dict[str, World] = {}  # those with a process of their own, which the way to a worker passes
         self._children: dict[str | None, list[str]] = defaultdict(list)
@@ -41,6 +42,7 @@ class WebWorkers:
     def _hear(self, method: str, event: dict[str, Any], session: str | None) -> None:
         if method == "Target.attachedToTarget":
             self._children[session].append(event["sessionId"])
+            self._opened(event["targetInfo"]["targetId"])
             orders: dict[str, dict[str, Any]] = {"Target.setAutoAttach": _ATTACH}
             if event["targetInfo"]["type"].endswith("worker"):  # it has no timers until its script is about to run
                 orders |= {"Debugger.enable": {}, "Debugger.setInstrumentationBreakpoint": _AT_EACH_SCRIPT}
