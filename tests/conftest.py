@@ -4,9 +4,13 @@ A test that stays in this process is fast unless it is marked `slow`. One that r
 is marked `fast`. One that is marked `long` runs only under `--long`, which CI does not use.
 """
 
+import random
+
 import pytest
 from harness import Project
 from hypothesis import HealthCheck, settings
+
+_LONGEST_SECONDS = 120  # a test of this length is among the first
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck)
@@ -51,6 +55,21 @@ def _expected_seconds(item):
     return 0 if item.get_closest_marker("fast") else 1
 
 
+def _mix(items):
+    """Long tests mostly wait and quick ones compute, so the cores are best used if both kinds run side by side.
+
+    Each gets a place between 0 and 1. The longer it is, the sooner it must start, or it would run alone at the end.
+    """
+    fast = [item for item in items if item.get_closest_marker("fast")]
+    places = {item: number / len(fast) for number, item in enumerate(fast)}
+    for item in (item for item in items if item not in places):
+        places[item] = random.Random(item.nodeid).random() * (1 - _expected_seconds(item) / _LONGEST_SECONDS)
+    of_groups = {}
+    for item in filter(_shared_fixtures, items):  # these keep their order
+        places[item] = of_groups.setdefault(item.path, places[item])
+    items.sort(key=places.get)
+
+
 @pytest.hookimpl(tryfirst=True)  # before `-m` and xdist read the marks
 def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if bool(item.get_closest_marker("long")) == config.getoption("--long")]
@@ -61,4 +80,6 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker("fast")
         if _shared_fixtures(item):  # one worker takes them all, or else each would make the fixture
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
-    items.sort(key=_expected_seconds, reverse=True)  # so that no worker is left alone with a long test at the end
+    items.sort(key=_expected_seconds, reverse=True)
+    if hasattr(config, "workerinput"):
+        _mix(items)

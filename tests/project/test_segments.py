@@ -10,7 +10,13 @@ def assert_all_passed(result, count):
 
 
 @pytest.mark.parametrize(
-    ("segment", "count"), [("react-devtools", 2), ("svg-edit", 1), ("documents", 1), ("game-in-a-frame", 1)]
+    ("segment", "count"),
+    [
+        ("react-devtools", 2),
+        ("svg-edit", 1),
+        ("documents", 1),
+        pytest.param("game-in-a-frame", 1, marks=pytest.mark.long),
+    ],
 )
 @pytest.mark.slow(seconds=15)
 def test_segment_passes(project, segment, count):

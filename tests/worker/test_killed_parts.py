@@ -81,7 +81,7 @@ def test_a_driver_that_dies_while_no_step_needs_it_is_noticed(start):
     assert run.finish().verdicts == {"hit": "blocked", "next": "passed"}
 
 
-@pytest.mark.parametrize("part", ["app", "renderer"])
+@pytest.mark.parametrize("part", ["app", pytest.param("renderer", marks=pytest.mark.long)])
 @pytest.mark.slow(seconds=15)
 def test_a_part_that_is_stopped(start, part):
     run = start(APP + case_text("hit", f"{REACHED}, {GO_ON}, {{click: add, within: 500ms}}") + NEXT)
@@ -95,7 +95,7 @@ def test_a_part_that_is_stopped(start, part):
     assert f"(process {stopped.pid}) is stopped by a signal" in said(result)
 
 
-@pytest.mark.parametrize("process", ["main", "page"])
+@pytest.mark.parametrize("process", [pytest.param("main", marks=pytest.mark.long), "page"])
 @pytest.mark.slow(seconds=15)
 def test_an_app_that_loops_for_ever(start, process):
     where = ", process: main" * (process == "main")

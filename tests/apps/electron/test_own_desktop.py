@@ -69,7 +69,7 @@ def test_the_real_clipboard_of_a_private_display(project):
 
 
 @pytest.mark.slow(seconds=8)
-@pytest.mark.parametrize("as_newest", [False, True])
+@pytest.mark.parametrize("as_newest", [False, pytest.param(True, marks=pytest.mark.long)])
 def test_their_clipboard_is_neither_read_nor_lost(project, tmp_path, as_newest):
     made = [REPOSITORY / "scripts/imitate-newest", tmp_path / "electron"]
     electron = {"E2E_ELECTRON": subprocess.check_output(made, text=True).strip()} if as_newest else {}

@@ -21,7 +21,7 @@ def test_nothing_behind_a_modal_window_can_be_used(project):
 
 
 @pytest.mark.slow(seconds=8)
-@pytest.mark.parametrize(("zoom", "density"), [(1.5, 1), (1, 2), (0.5, 2)])
+@pytest.mark.parametrize(("zoom", "density"), [(1.5, 1), pytest.param(1, 2, marks=pytest.mark.long), (0.5, 2)])
 def test_a_picture_is_of_the_right_place(project, zoom, density):
     how = f"{{eval: main.webContents.setZoomFactor({zoom}), process: main}}, "
     how += f"{{state: devicePixelRatio, equals: {zoom * density}}}, {{scroll: swatch}}, "

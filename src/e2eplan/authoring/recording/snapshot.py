@@ -40,7 +40,7 @@ def _nodes(nodes: list[Any]) -> Iterator[Node]:
             yield from _nodes(node.get("children", []))
 
 
-async def _tree(page: "Page", root: "Locator") -> list[Any]:
+async def _tree(page: "Page", root: "Locator") -> Any:
     from playwright.async_api import TimeoutError
 
     # Playwright waits its whole time limit for the frame of a `<webview>`, which never answers, then gives the rest.
