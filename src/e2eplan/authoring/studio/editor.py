@@ -4,7 +4,6 @@ import asyncio
 import uuid
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
-from dataclasses import asdict
 from typing import Any
 
 from e2eplan.authoring.children.messages import Handlers, Request
@@ -147,7 +146,7 @@ class CaseEditor:
             "running": stepper.running,
             "finished": stepper.finished and not ended,
             "failure": stepper.failure and failure_shown(stepper.failure[1], stepper.failure[0], live.context),
-            "questions": [asdict(question) for question in self._capture.questions.open],
+            "questions": [question.shown() for question in self._capture.questions.open],
             "remarks": [*self._remarks, *(live.remarks() if live.is_open else ())],
             "apps": live.context.apps.names if live.is_open else [],
             "names": self._names() if live.is_open else {},

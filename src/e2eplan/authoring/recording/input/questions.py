@@ -4,7 +4,7 @@ import asyncio
 import itertools
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from e2eplan.base.errors import UsageError
 
@@ -20,16 +20,15 @@ class Question:
     title: str
     choices: list[str]
     asks_for: AsksFor
-
-
-class _Waiting(NamedTuple):
-    question: Question
     app: object
     take: Callable[[Any], Awaitable[None]]
     suggested: str
 
+    def shown(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("id", "kind", "title", "choices", "asks_for")}
 
-def _fitted(question: Question, reply: Reply, suggested: str) -> Any:
+
+def _fitted(question: Question, reply: Reply) -> Any:
     """For a choice its index, for paths a list, and otherwise text."""
     match question.asks_for, reply:
         case _, None:
@@ -39,10 +38,10 @@ def _fitted(question: Question, reply: Reply, suggested: str) -> Any:
         case "choice", int() if 0 <= reply < len(question.choices):
             return reply
         case "text", str():
-            return reply or suggested
+            return reply or question.suggested
         case "path" | "paths", str() | list():
             paths = [path.strip() for path in (reply.splitlines() if isinstance(reply, str) else reply) if path.strip()]
-            paths = paths or [suggested] * bool(suggested)
+            paths = paths or [question.suggested] * bool(question.suggested)
             if len(paths) == 1 or (paths and question.asks_for == "paths"):
                 return paths
     wanted = {"choice": "one of its choices", "text": "text", "path": "one path", "paths": "one or more paths"}
@@ -52,13 +51,9 @@ def _fitted(question: Question, reply: Reply, suggested: str) -> Any:
 class Questions:
     def __init__(self, changed: Callable[[], None]) -> None:
         self.arrived = asyncio.Event()
+        self.open: list[Question] = []
         self._changed = changed
-        self._waiting: dict[int, _Waiting] = {}
         self._ids = itertools.count(1)
-
-    @property
-    def open(self) -> list[Question]:
-        return [waiting.question for waiting in self._waiting.values()]
 
     def ask(
         self,
@@ -74,28 +69,25 @@ class Questions:
         An empty reply stands for `suggested`.
         """
         choices, asks_for = (wanted, "choice") if isinstance(wanted, list) else ([], wanted)
-        question = Question(next(self._ids), kind, title, choices, asks_for)  # type: ignore[arg-type]
-        self._hold(_Waiting(question, app, take, suggested))
+        self.open.append(Question(next(self._ids), kind, title, choices, asks_for, app, take, suggested))  # type: ignore[arg-type]
+        self._changed()
         self.arrived.set()
 
-    def _hold(self, waiting: _Waiting) -> None:
-        self._waiting[waiting.question.id] = waiting
-        self._changed()
-
     def of(self, app: object) -> list[Question]:
-        return [waiting.question for waiting in self._waiting.values() if waiting.app is app]
+        return [question for question in self.open if question.app is app]
 
     def holds_up(self, app: object) -> bool:
         return any(question.kind not in _DISMISSED_BY_INPUT for question in self.of(app))
 
     async def answer(self, number: int, reply: Reply) -> None:
-        if (waiting := self._waiting.get(number)) is None:
+        if (question := next((it for it in self.open if it.id == number), None)) is None:
             raise UsageError("that question is no longer open")
-        fitted = _fitted(waiting.question, reply, waiting.suggested)
-        del self._waiting[number]
+        fitted = _fitted(question, reply)
+        self.open.remove(question)
         self._changed()
         try:
-            await waiting.take(fitted)
+            await question.take(fitted)
         except UsageError:
-            self._hold(waiting)
+            self.open.append(question)
+            self._changed()
             raise
