@@ -46,4 +46,5 @@ def test_a_trial_may_wait_far_longer_than_its_step_may_take(project):
     project.write("plans/plan.yaml", "cases:\n" + case_text("slow", how, "{file: made, exists: true}"))
     result = project.e2e("prove", "--json")
 
-    assert [case["outcome"] for case in json.loads(result.stdout)["cases"]] == ["proven"], result
+    (case,) = json.loads(result.stdout)["cases"]
+    assert (case["outcome"], case["claims"][0]["why"]) == ("proven", "fails without the actions"), result
