@@ -6,7 +6,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+from playwright.async_api import Error, Locator, Page, TimeoutError
 
 from e2eplan.apps.core.scripts import linked
 from e2eplan.authoring.recording.targets.naming import target_of, window_keys
@@ -15,9 +17,6 @@ from e2eplan.base.errors import Failure, first_few
 from e2eplan.base.source import plain_data
 from e2eplan.language.compare import shortened
 from e2eplan.session.context import RunContext
-
-if TYPE_CHECKING:
-    from playwright.async_api import Locator, Page
 
 Node = dict[str, Any]
 _NOT_SHOWN = {"role", "name", "text", "children", "ref", "box", "cursor", "baseURI", "by_icon", "element"}
@@ -29,7 +28,7 @@ _TARGETS = 60  # at a time, as each takes several round trips
 
 class Line(NamedTuple):
     text: str
-    element: "Locator | None" = None  # of a control that nothing on its line would find alone
+    element: Locator | None = None  # of a control that nothing on its line would find alone
     by_icon: str | None = None  # a selector that may
 
 
@@ -40,9 +39,7 @@ def _nodes(nodes: list[Any]) -> Iterator[Node]:
             yield from _nodes(node.get("children", []))
 
 
-async def _tree(page: "Page", root: "Locator") -> Any:
-    from playwright.async_api import TimeoutError
-
+async def _tree(page: Page, root: Locator) -> Any:
     # Playwright waits its whole time limit for the frame of a `<webview>`, which never answers, then gives the rest.
     if await page.locator("webview").count():
         with suppress(TimeoutError):  # the page itself needs longer
@@ -50,9 +47,7 @@ async def _tree(page: "Page", root: "Locator") -> Any:
     return await root.aria_snapshot_json(mode="ai", boxes=True)
 
 
-async def snapshot(page: "Page", root: "Locator", attribute: str) -> list[Line]:
-    from playwright.async_api import Error
-
+async def snapshot(page: Page, root: Locator, attribute: str) -> list[Line]:
     tree = await _tree(page, root)
     unseen = await root.evaluate(linked("unseenSizesIn", "authoring/recording/targets/clues"))
     selector = f"[{attribute}]"
@@ -111,7 +106,6 @@ def _vague_controls(tree: list[Any], test_ids: Counter[str], framed: set[int]) -
 
 async def with_targets(lines: list[Line], context: RunContext) -> list[str]:
     """For lines of the page's latest snapshot. Each target was tried, and found that element alone."""
-    from playwright.async_api import Error
 
     async def target(spot: Spot, by_icon: str | None) -> Any:
         is_it = "(all, it) => all.length === 1 && all[0] === it"
@@ -120,7 +114,7 @@ async def with_targets(lines: list[Line], context: RunContext) -> list[str]:
             return {"css": by_icon} | await window_keys(context, spot.page)
         return await target_of(context, spot)
 
-    async def spot_of(element: "Locator") -> Spot | None:
+    async def spot_of(element: Locator) -> Spot | None:
         with suppress(Error):  # it may have gone since
             handle = await element.element_handle(timeout=1000)
             return Spot(element.page, await handle.owner_frame() or element.page.main_frame, handle)
@@ -133,11 +127,9 @@ async def with_targets(lines: list[Line], context: RunContext) -> list[str]:
         return line.text
 
     # All are held first: naming takes snapshots of its own, which end the references of this one.
-    elements = [(at, line.element) for at, line in enumerate(lines) if line.element][:_TARGETS]
-    spots = dict(
-        zip((at for at, _ in elements), await asyncio.gather(*(spot_of(it) for _, it in elements)), strict=True)
-    )
-    return list(await asyncio.gather(*(shown(line, spots.get(at)) for at, line in enumerate(lines))))
+    elements = dict([(at, line.element) for at, line in enumerate(lines) if line.element][:_TARGETS])
+    spots = dict(zip(elements, await asyncio.gather(*map(spot_of, elements.values())), strict=True))
+    return await asyncio.gather(*(shown(line, spots.get(at)) for at, line in enumerate(lines)))
 
 
 def _size(node: Node) -> tuple[Any, Any]:
@@ -150,11 +142,8 @@ def _lines(nodes: list[Any], indent: str) -> Iterator[Line]:
         if isinstance(node, str):
             yield Line(f"{indent}- text: {node}")
             continue
-        if (
-            node.get("ariaHidden")
-            and not any(map(node.get, ("children", "testid", "element")))
-            and _is_a_glyph(node.get("text", ""))
-        ):
+        is_empty = not any(map(node.get, ("children", "testid", "element"))) and _is_a_glyph(node.get("text", ""))
+        if node.get("ariaHidden") and is_empty:
             continue
         facts = {key: value for key, value in node.items() if key not in _NOT_SHOWN and value not in (None, False, "")}
         is_bare = not (node.get("name") or "element" in node) and facts.keys() <= {"active"}
