@@ -1,4 +1,5 @@
 // Whether a person can see an element, after scrolling if need be, and which of its text they can read.
+const { alphaOf, coloursOf, isLostOn, windowColours } = require('./colours.cjs');
 const { below, childrenOf, holds, isElement, isText, parentOf, rangeOf, squeeze, upFrom } = require('./dom.cjs');
 const { mayTakeTheWheel } = require('./wheel.cjs');
 
@@ -8,17 +9,17 @@ const { mayTakeTheWheel } = require('./wheel.cjs');
  * wheel itself, or holds the page still behind a dialog. What is placed outside `open` has been put away.
  * @typedef {{ open: Box, flow: Box }} Area
  */
-/** @typedef {{ style: CSSStyleDeclaration, opacity: number, isCutOut: boolean, isShortened: boolean, ground?: Element, painters?: Element[], own: Area, inner: Area }} Layer */
+/** @typedef {{ style: CSSStyleDeclaration, opacity: number, isCutOut: boolean, isShortened: boolean, ground?: Element, colours?: number[][], painters?: Element[], own: Area, inner: Area }} Layer */
 
 const FAINT = 0.05;
-const LEGIBLE = 1.2; // the least contrast, as WCAG measures it, at which text can be made out
 const GRAPHIC = 'img, svg, canvas, video, iframe, webview, embed, object';
+const SHAPE = 'svg :is(circle, ellipse, image, path, polygon, polyline, rect, use)';
+const MESSAGE = '[role=alert], [role=status], [aria-live], output, p, h1, h2, h3, h4, h5, h6';
 const CONTROL = 'input, select, textarea';
 const TYPED_INTO = 'textarea, input:not([type=checkbox], [type=radio], [type=hidden], [type=file], [type=range], [type=color], [type=image])';
 const POPUP = 'dialog, [aria-modal=true], [role=dialog], [role=alertdialog], [role=menu]';
 const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 
-const alphaOf = (/** @type {string} */ colour) => Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(colour)?.[1] ?? 1);
 /** @type {(a: Box, b: Box) => Box} */
 const meet = (a, b) => ({
   left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom),
@@ -138,39 +139,27 @@ function layerOf(element) {
 
 const isFilled = (/** @type {CSSStyleDeclaration} */ style) => alphaOf(style.backgroundColor) >= FAINT || (style.backgroundImage !== 'none' && style.backgroundClip !== 'text');
 const hasPseudo = (/** @type {Element} */ element) => ['::before', '::after'].some((part) => getComputedStyle(element, part).content !== 'none');
-/** Whether its box is drawn, whatever it holds. @param {Element} element */
-function isDrawn(element, hasFill = isFilled(layerOf(element).style)) {
+/** Whether its box is drawn, whatever it holds. `shows` judges the colours of that. @param {Element} element */
+function isDrawn(element, shows = (/** @type {string} */ colour) => alphaOf(colour) >= FAINT) {
   const { style } = layerOf(element);
-  return hasFill || element.matches(`${GRAPHIC}, ${CONTROL}`) || /[1-9]/.test(style.borderWidth) || style.boxShadow !== 'none' || hasPseudo(element);
+  const hasBorder = () => ['top', 'right', 'bottom', 'left']
+    .some((side) => style.getPropertyValue(`border-${side}-width`) !== '0px' && shows(style.getPropertyValue(`border-${side}-color`)));
+  return (isFilled(style) && (style.backgroundImage !== 'none' || shows(style.backgroundColor))) || element.matches(`${GRAPHIC}, ${CONTROL}`)
+    || (/[1-9]/.test(style.borderWidth) && (style.borderImageSource !== 'none' || hasBorder())) || style.boxShadow !== 'none' || hasPseudo(element);
 }
-
-/** @param {number[]} parts */
-function luminanceOf(parts) {
-  const [red, green, blue] = parts.map((it) => (it <= 10 ? it / 3295 : ((it / 255 + 0.055) / 1.055) ** 2.4));
-  return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
-}
-/** For opaque colours. Text needs more contrast than a box, unless its hue sets it apart. @param {string} one @param {string} other @param {boolean} isInk */
-function isAlike(one, other, isInk) {
-  const [a, b] = [one, other].map((colour) => /^rgb\((\d+), (\d+), (\d+)\)$/.exec(colour)?.slice(1).map(Number));
-  if (!a || !b) return one === other && alphaOf(one) === 1;
-  const apart = Math.max(...a.map((part, at) => Math.abs(part - b[at])));
-  return apart <= 3 || (isInk && apart <= 32 && Math.abs(Math.log(luminanceOf(a) / luminanceOf(b))) < Math.log(LEGIBLE));
-}
-/** Only the runner knows the colour of the window. A page with light text may have had that changed since. */
-const isOnWhite = () => !dispatchEvent(new Event('e2e:white', { cancelable: true }))
-  && /^rgb\(\d\d?, \d\d?, \d\d?\)/.test(getComputedStyle(document.body).color) && !getComputedStyle(document.documentElement).colorScheme.includes('dark');
 
 /** Whether it surely has the colour of what lies behind it. @param {string} colour @param {Element | Range} part @param {Element | undefined} holder */
 function blendsIn(colour, part, holder, isInk = true) {
   const { ground } = layerOf(holder);
   const behind = layerOf(ground);
-  if (!isAlike(colour, ground ? behind.style.backgroundColor : 'rgb(255, 255, 255)', isInk)) return false;
+  behind.colours ??= (ground ? coloursOf(behind.style) : windowColours()) ?? [];
+  if (!behind.colours.length || !behind.colours.every((it) => isLostOn(colour, it, isInk))) return false;
   const box = boxOf(part);
-  if (ground ? behind.style.backgroundImage !== 'none' || !overlap(box, boxOf(ground)) : !isOnWhite()) return false;
+  if (ground && !overlap(box, boxOf(ground))) return false;
   const isTinted = (/** @type {CSSStyleDeclaration} */ its) => its.mixBlendMode !== 'normal' || its.filter !== 'none' || its.backdropFilter !== 'none'
     || its.borderImageSource !== 'none' || its.boxShadow.includes('inset');
-  if (upFrom(holder).some((node) => (!ground || holds(ground, node)) && (node.matches(GRAPHIC) || hasPseudo(node) || isTinted(layerOf(node).style)))) return false;
-  behind.painters ??= below(ground ?? document).filter((it) => it.checkVisibility() && isDrawn(it));
+  if (upFrom(holder).some((node) => (!ground || holds(ground, node)) && (hasPseudo(node) || isTinted(layerOf(node).style)))) return false;
+  behind.painters ??= below(ground ?? document).filter((it) => it.checkVisibility() && (isDrawn(it) || it.matches(SHAPE)));
   return !behind.painters.some((it) => overlap(boxOf(it), box) && !(holder && holds(it, holder)) && it !== part);
 }
 
@@ -189,6 +178,10 @@ function shownChildrenOf(element) {
   if (layerOf(element).style.contentVisibility === 'hidden') return [];
   return childrenOf(element).filter((child) => element.localName !== 'details' || element.open || child.localName === 'summary');
 }
+
+/** Unlike a list or a place to drop things, it is nothing without its text. @param {Element} element */
+const isAMessage = (element) => !element.isContentEditable
+  && (element.matches(MESSAGE) || [...element.attributes].some(({ name, value }) => /^(id|class|data-test.*)$/.test(name) && /(error|warning|alert|toast)\b/i.test(value)));
 
 /** Why nothing that it draws or holds can be seen, or '' if something can. @param {Element} element @returns {string} */
 function whyUndrawn(element) {
@@ -209,8 +202,10 @@ function whyUndrawn(element) {
   const holdsWhatShows = shownChildrenOf(element).some((child) => (
     isElement(child) ? !whyUndrawn(child) && !(why && display !== 'contents' && isBare(child)) : isText(child) && child.data.trim() && isReadable(child, element)));
   if (holdsWhatShows) return '';
-  const standsOut = () => isFilled(style) && (style.backgroundImage !== 'none' || !blendsIn(style.backgroundColor, element, parentOf(element), false));
-  return why || (squeeze(element.textContent) && !isDrawn(element, standsOut()) ? 'blank, as none of its text can be seen' : '');
+  if (why) return why;
+  if (isBare(element) && isAMessage(element)) return 'empty';
+  const standsOut = (/** @type {string} */ colour) => alphaOf(colour) >= FAINT && !blendsIn(colour, element, parentOf(element), false);
+  return squeeze(element.textContent) && !isDrawn(element, standsOut) ? 'blank, as none of its text can be seen' : '';
 }
 
 /** What a person sees and uses in the place of a control that is not drawn itself. @param {Element} control */
@@ -283,6 +278,6 @@ const shownText = (element) => squeeze(textOf(element, Boolean(whyUndrawn(elemen
 const wholeText = (/** @type {Element} */ element) => squeeze(textOf(element, Boolean(whyUndrawn(element)), ' ', withUnwritten));
 
 module.exports = {
-  CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, alphaOf, blendsIn, boxOf, hasVisibility, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor,
+  CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, blendsIn, boxOf, hasVisibility, holdsFixed, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor,
   textOf, viewport, wholeText, whyInvisible, whyUndrawn, withUnwritten,
 };

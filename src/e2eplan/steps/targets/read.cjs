@@ -27,7 +27,7 @@ const marked = (element, fact) => (fact !== null && isInPart(element) ? { part: 
 const readCount = () => true;
 const readInvisible = whyInvisible;
 const readPresented = (/** @type {Element} */ element) => [whyInvisible(element), whyLost(element)];
-const readLegible = (/** @type {Element} */ element) => [readWords(element), shownText(element) && whyLost(element)];
+const readLegible = (/** @type {Element} */ element) => [readWords(element), shownText(element) && whyLost(element, true)];
 const readShowing = whyNotShowing;
 const readReach = reachOf;
 const readText = shownText;

@@ -1,4 +1,4 @@
-// The text that a probe reads: without the options that are not chosen, and without the lines that a box cuts off.
+// The text that a probe reads: without the options that are not chosen, and without what a box cuts off.
 const { rangeOf, squeeze, upFrom } = require('../../apps/browser/dom.cjs');
 const { boxOf, layerOf, textOf, whyUndrawn } = require('../../apps/browser/sight.cjs');
 
@@ -15,21 +15,25 @@ function isClampedPassage(holder) {
   return false;
 }
 
-/** A line counts if its middle can be seen. @param {Text} text @param {Element} holder */
+/** A long name, or a line that fades out, is known to go on. @param {Element} holder */
+const isCutOnPurpose = (holder) => holder.closest(`${NAMES}, td, th, [role=gridcell]`) || upFrom(holder).some((it) => layerOf(it).style.maskImage !== 'none');
+
+/** A piece of a line counts if its middle can be seen. @param {Text} text @param {Element} holder */
 function linesOf(text, holder) {
   const { isShortened, inner: { flow } } = layerOf(holder);
   const range = rangeOf(text);
-  const { top, bottom } = boxOf(range);
-  if (top >= flow.top && bottom <= flow.bottom) return text.data;
-  if (isShortened ? !isClampedPassage(holder) : range.getClientRects().length < 2) return text.data;
+  const { left, top, right, bottom } = boxOf(range);
+  const losesLines = (top < flow.top || bottom > flow.bottom) && (isShortened ? isClampedPassage(holder) : range.getClientRects().length > 1);
+  const losesEnds = (left < flow.left - 1 || right > flow.right + 1) && !isShortened && !isCutOnPurpose(holder);
+  if (!losesLines && !losesEnds) return text.data;
   let seen = '';
   for (const { 0: piece, index } of text.data.matchAll(/\S{1,8}\s*/gu)) {
     range.setStart(text, index);
     range.setEnd(text, index + piece.trimEnd().length);
-    const line = range.getClientRects()[0];
-    const middle = line ? (line.top + line.bottom) / 2 : flow.top;
-    if (middle > flow.bottom) break;
-    if (middle >= flow.top) seen += piece;
+    const line = range.getClientRects()[0] ?? flow;
+    const [x, y] = [(line.left + line.right) / 2, (line.top + line.bottom) / 2];
+    if (losesLines && y > flow.bottom) break;
+    if (!(losesLines && y < flow.top) && !(losesEnds && (x < flow.left || x > flow.right))) seen += piece;
   }
   return /^\s/.test(text.data) ? ` ${seen}` : seen;
 }

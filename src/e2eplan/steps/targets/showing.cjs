@@ -1,6 +1,7 @@
 // What covers an element from a person's eye or hand. Each function leaves the page as it found it.
+const { alphaOf } = require('../../apps/browser/colours.cjs');
 const { addStyle, childrenOf, holds, isElement, isText, rangeOf, tagOf, upFrom } = require('../../apps/browser/dom.cjs');
-const { CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, alphaOf, blendsIn, boxOf, isPage, isReadable } = require('../../apps/browser/sight.cjs');
+const { CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, blendsIn, boxOf, holdsFixed, isPage, isReadable } = require('../../apps/browser/sight.cjs');
 const { isRoomy, layerOf, meet, standInFor, viewport, whyInvisible, whyUndrawn } = require('../../apps/browser/sight.cjs');
 
 /** @typedef {import('../../apps/browser/sight.cjs').Box & { name: string }} View One that lies over the page. */
@@ -112,9 +113,13 @@ function floats(node) {
   return node.matches(`${POPUP}, :popover-open, [role=listbox], [role=tooltip], [role=alert], [role=status]`) || isBackdrop || /[1-9]\d*px/.test(style.boxShadow);
 }
 
+const isFilledLater = (/** @type {Element} */ image) => layerOf(image).style.backgroundImage !== 'none' || image.getAttributeNames().some((it) => /.src|srcset/.test(it));
+
 /** One from another host may be kept from loading on purpose. @param {Element} element */
 function whyBroken(element) {
-  if (!(element instanceof HTMLImageElement) || !element.complete || element.naturalWidth || !element.currentSrc) return '';
+  if (!(element instanceof HTMLImageElement) || !element.complete || element.naturalWidth) return '';
+  // One that loads as it is scrolled to keeps its address in another attribute.
+  if (!element.currentSrc) return isFilledLater(element) ? '' : 'a picture that has no source';
   const isRemote = /^https?:\/\/(?!localhost|127\.)/.test(element.currentSrc) && !element.currentSrc.startsWith(`${location.origin}/`);
   return isRemote ? '' : `a picture that did not load: ${element.currentSrc.slice(0, 200)}`;
 }
@@ -129,11 +134,26 @@ function whyCutShort(element) {
   return shown.right - shown.left < 0.8 * whole.width && !element.closest('[title]') ? 'an amount that an ellipsis cuts short' : '';
 }
 
-/** Why a visible element surely shows a person nothing, or ''. It scrolls only to get out from under a cover. @param {Element} element */
-function whyLost(element) {
+/** Of its last text, the last character. @param {(Element | Range)[]} parts */
+function endOf(parts) {
+  const last = parts.findLast((it) => it instanceof Range);
+  const text = last?.startContainer.childNodes[last.startOffset];
+  if (!text || !isText(text)) return undefined;
+  const end = new Range();
+  end.setStart(text, text.data.trimEnd().length - 1);
+  end.setEnd(text, text.data.trimEnd().length);
+  return end;
+}
+
+/**
+ * Why a visible element surely shows a person nothing, or ''. It scrolls only to get out from under a cover.
+ * @param {Element} element @param {boolean} isRead Its text is wanted, to the end.
+ */
+function whyLost(element, isRead = false) {
   if (whyUndrawn(element)) return '';
-  const isTyped = element.matches(TYPED_INTO) && element.value;
-  if (isTyped && blendsIn(layerOf(element).style.webkitTextFillColor, element, element)) return 'a field whose text has the colour of its background';
+  const isTyped = element.matches(`${TYPED_INTO}, select`) && element.value;
+  const ink = layerOf(element).style.webkitTextFillColor; // if that is clear, something else draws the text
+  if (isTyped && alphaOf(ink) >= FAINT && blendsIn(ink, element, element)) return 'a field whose text has the colour of its background';
   const parts = partsToSee(element);
   if (!parts.length || document.querySelector('dialog:modal')?.contains(element) === false) return '';
   const isPassing = (/** @type {Element} */ node) => upFrom(node).some((it) => !holds(it, element) && floats(it))
@@ -141,7 +161,34 @@ function whyLost(element) {
   /** The nearest thing over it decides. @type {CoverIn} */
   const coverIn = (stack, depth) => [stack.slice(0, depth).findLast((it) => isPassing(it) || isOpaque(it))].find((it) => it && !isPassing(it));
   const why = whyNoneIsFree(element, parts, [], coverIn, isCovered);
-  return isCovered(why) ? `wholly ${why}` : whyBroken(element) || whyCutShort(element);
+  if (isCovered(why)) return `wholly ${why}`;
+  const end = isRead && endOf(parts);
+  const isOnALaterLine = end && boxOf(end).top >= (parts[0].getClientRects()[0]?.bottom ?? Infinity) - 2;
+  const atTheEnd = isOnALaterLine ? whyNoneIsFree(element, [end], [], coverIn, isCovered) : '';
+  return isCovered(atTheEnd) ? `at its end ${atTheEnd}` : whyBroken(element) || whyCutShort(element);
+}
+
+/** The part of the window that the boxes around an element leave it. @param {Element} element */
+function portOf(element) {
+  let [port, escapes] = [viewport(), ''];
+  for (const node of upFrom(element)) {
+    const { style } = layerOf(node);
+    if (escapes && !holdsFixed(style) && (escapes === 'fixed' || style.position === 'static')) continue;
+    if (node !== element && !isPage(node) && style.overflow !== 'visible' && style.display !== 'contents') port = meet(port, boxOf(node));
+    escapes = node.matches('dialog:modal, :popover-open') ? 'fixed' : /absolute|fixed/.exec(style.position)?.[0] ?? '';
+  }
+  return port;
+}
+
+/** Whether some of it is out of view, although there is room for all of it. @param {Element} element @param {(Element | Range)[]} parts */
+function isPartlyOut(element, parts) {
+  const [port, own] = [portOf(element), boxOf(element)];
+  const slack = parseFloat(layerOf(element).style.fontSize) * 0.75;
+  const boxes = parts.map((part) => meet(boxOf(part), own)).filter(isRoomy);
+  return /** @type {const} */ ([['left', 'right'], ['top', 'bottom']]).some(([from, to]) => {
+    const [first, last] = [Math.min(...boxes.map((it) => it[from])), Math.max(...boxes.map((it) => it[to]))];
+    return last - first <= port[to] - port[from] && (first < port[from] - slack || last > port[to] + slack);
+  });
 }
 
 /** Why a person does not see it now, or '' if they do. Null if there is no telling. @param {Element} given @param {View[]} views */
@@ -155,7 +202,8 @@ function whyNotShowing(given, views) {
   const restore = addStyle([...new Set(upFrom(element).map((node) => node.getRootNode()))], '*, ::before, ::after { pointer-events: auto !important }');
   try {
     const why = whyNoneIsFree(element, parts, views, (stack, depth) => stack.slice(0, depth).find(paintsOver), () => false);
-    return why && !isCovered(why) ? 'scrolled out of view; write a `scroll` step first, or use `visible` if it need not be in view' : why || whyBroken(element);
+    if (isCovered(why) || !(why || isPartlyOut(element, parts))) return why || whyBroken(element);
+    return `${why ? 'scrolled' : 'partly'} out of view; write a \`scroll\` step first, or use \`visible\` if it need not be in view`;
   } finally {
     restore();
   }
