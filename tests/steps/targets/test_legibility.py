@@ -38,6 +38,7 @@ def in_a_list(height, above):
 
 
 DARK = "<style>:root { color-scheme: dark }</style><p data-testid=it style='color: %s'>Hello"
+SPLASH = "<p data-testid=it>Inbox</p><div style='position: fixed; inset: 0; %s'></div>"
 DRAWING = "<svg>%s<text data-testid=it y=20 fill=white>42</text></svg>"
 BUTTON = "<button data-testid=it style='color: white; background: white; border: 1px solid %s'>Save</button>"
 ROWS = [
@@ -66,6 +67,11 @@ ROWS = [
     on(f"<a data-testid=it style='{NARROW}; display: block'>{LINE}", "text: it, contains: '2290'"),
     on(under_a_bar(0), "text: it, contains: line 5", "at its end covered by <div"),
     on(under_a_bar(90), "text: it, contains: line 5"),
+    on(under_a_bar(90), "showing: it", "at its end covered by <div"),
+    on(SPLASH % "background: linear-gradient(navy, purple)", "visible: it", "wholly covered"),
+    on(SPLASH % "background: linear-gradient(navy, transparent)", "visible: it"),
+    on(SPLASH % "background: white; pointer-events: none", "visible: it", "wholly covered"),
+    on(SPLASH % "background: white; pointer-events: none; opacity: 0", "visible: it"),
     on(in_a_list(200, 160), "showing: it", "partly out of view"),
     on(in_a_list(200, 20), "showing: it"),
     on(in_a_list(50, 0), "showing: it"),  # it could never be all in view

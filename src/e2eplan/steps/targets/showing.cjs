@@ -1,5 +1,5 @@
 // What covers an element from a person's eye or hand. Each function leaves the page as it found it.
-const { alphaOf } = require('../../apps/browser/colours.cjs');
+const { alphaOf, coloursOf } = require('../../apps/browser/colours.cjs');
 const { addStyle, childrenOf, holds, isElement, isText, rangeOf, tagOf, upFrom } = require('../../apps/browser/dom.cjs');
 const { CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, blendsIn, boxOf, holdsFixed, isPage, isReadable } = require('../../apps/browser/sight.cjs');
 const { isRoomy, layerOf, meet, standInFor, viewport, whyInvisible, whyUndrawn } = require('../../apps/browser/sight.cjs');
@@ -99,7 +99,7 @@ function paintsOver(node) {
 /** Whether surely nothing shows through it. A hit test does not say if it met the element or a pseudo-element. @param {Element} node */
 function isOpaque(node) {
   const { style, opacity } = layerOf(node);
-  const isSolid = (/** @type {CSSStyleDeclaration} */ its) => opacity * Number(its.opacity) * alphaOf(its.backgroundColor) > 0.98 && its.mixBlendMode === 'normal';
+  const isSolid = (/** @type {CSSStyleDeclaration} */ its) => opacity * Number(its.opacity) * (coloursOf(its) ? 1 : alphaOf(its.backgroundColor)) > 0.98 && its.mixBlendMode === 'normal';
   const pseudos = placedPseudosOf(node);
   if (!pseudos.length && node.matches('html, body')) return false; // its colour may be the window's, which lies under all
   return pseudos.length ? pseudos.every((it) => isSolid(it) && it.inset === '0px') : isSolid(style);
@@ -134,7 +134,7 @@ function whyCutShort(element) {
   return shown.right - shown.left < 0.8 * whole.width && !element.closest('[title]') ? 'an amount that an ellipsis cuts short' : '';
 }
 
-/** Of its last text, the last character. @param {(Element | Range)[]} parts */
+/** The last character of a text of several lines. @param {(Element | Range)[]} parts */
 function endOf(parts) {
   const last = parts.findLast((it) => it instanceof Range);
   const text = last?.startContainer.childNodes[last.startOffset];
@@ -142,7 +142,23 @@ function endOf(parts) {
   const end = new Range();
   end.setStart(text, text.data.trimEnd().length - 1);
   end.setEnd(text, text.data.trimEnd().length);
-  return end;
+  return boxOf(end).top >= (parts[0].getClientRects()[0]?.bottom ?? Infinity) - 2 ? end : undefined;
+}
+
+/** @param {Element} element @param {(Element | Range)[]} parts @param {View[]} views @param {CoverIn} coverIn @param {(why: string) => boolean} scrollsIf */
+function whyEndIsCovered(element, parts, views, coverIn, scrollsIf) {
+  const end = endOf(parts);
+  const why = end ? whyNoneIsFree(element, [end], views, coverIn, scrollsIf) : '';
+  return isCovered(why) ? `at its end ${why}` : '';
+}
+
+/** A hit test passes through `pointer-events: none`, and an eye does not. Gives a function that undoes it. @param {Element} element */
+const hitAll = (element) => addStyle([...new Set(upFrom(element).map((node) => node.getRootNode()))], '*, ::before, ::after { pointer-events: auto !important }');
+
+/** Whether a splash screen that takes no clicks may lie over it. To restyle the page for each look would be slow. @param {Element} element */
+function mayBeVeiled(element) {
+  const nearTheTop = [...document.querySelectorAll('body > *, body > * > *, body > * > * > *')].slice(-200);
+  return nearTheTop.some((it) => getComputedStyle(it).pointerEvents === 'none' && !holds(it, element) && boxOf(it).height > viewport().bottom / 2 && isOpaque(it));
 }
 
 /**
@@ -160,12 +176,14 @@ function whyLost(element, isRead = false) {
     || (!holds(node, element) && [...node.querySelectorAll(POPUP)].some((it) => !whyUndrawn(it)));
   /** The nearest thing over it decides. @type {CoverIn} */
   const coverIn = (stack, depth) => [stack.slice(0, depth).findLast((it) => isPassing(it) || isOpaque(it))].find((it) => it && !isPassing(it));
-  const why = whyNoneIsFree(element, parts, [], coverIn, isCovered);
-  if (isCovered(why)) return `wholly ${why}`;
-  const end = isRead && endOf(parts);
-  const isOnALaterLine = end && boxOf(end).top >= (parts[0].getClientRects()[0]?.bottom ?? Infinity) - 2;
-  const atTheEnd = isOnALaterLine ? whyNoneIsFree(element, [end], [], coverIn, isCovered) : '';
-  return isCovered(atTheEnd) ? `at its end ${atTheEnd}` : whyBroken(element) || whyCutShort(element);
+  const restore = mayBeVeiled(element) ? hitAll(element) : undefined;
+  try {
+    const why = whyNoneIsFree(element, parts, [], coverIn, isCovered);
+    if (isCovered(why)) return `wholly ${why}`;
+    return (isRead && whyEndIsCovered(element, parts, [], coverIn, isCovered)) || whyBroken(element) || whyCutShort(element);
+  } finally {
+    restore?.();
+  }
 }
 
 /** The part of the window that the boxes around an element leave it. @param {Element} element */
@@ -198,11 +216,12 @@ function whyNotShowing(given, views) {
   const parts = partsToSee(element);
   if (!parts.length) return 'transparent';
   if (upFrom(element).some((node) => node.inert)) return null; // no hit test finds it
-  // A hit test passes through `pointer-events: none`, and an eye does not.
-  const restore = addStyle([...new Set(upFrom(element).map((node) => node.getRootNode()))], '*, ::before, ::after { pointer-events: auto !important }');
+  const /** @type {CoverIn} */ coverIn = (stack, depth) => stack.slice(0, depth).find(paintsOver);
+  const restore = hitAll(element);
   try {
-    const why = whyNoneIsFree(element, parts, views, (stack, depth) => stack.slice(0, depth).find(paintsOver), () => false);
-    if (isCovered(why) || !(why || isPartlyOut(element, parts))) return why || whyBroken(element);
+    const why = whyNoneIsFree(element, parts, views, coverIn, () => false);
+    if (isCovered(why)) return why;
+    if (!why && !isPartlyOut(element, parts)) return whyEndIsCovered(element, parts, views, coverIn, () => false) || whyBroken(element);
     return `${why ? 'scrolled' : 'partly'} out of view; write a \`scroll\` step first, or use \`visible\` if it need not be in view`;
   } finally {
     restore();

@@ -16,7 +16,9 @@ from e2eplan.steps.verbs.keyboard import compose, press_without_text, type_text
 
 _DRAWING_SECONDS = 0.25
 _NUMBER = re.compile(r"-?\d*[.,]?\d+")
-_TRIED_CHARACTERS = 80
+_ADDRESS = re.compile(r"\S+(@|://)\S+")  # whose start is not a valid one
+_SEPARATORS = " ,\n"
+_TRIED_CHARACTERS, _TRIED_DIGITS = 80, 12
 
 
 def _keeps(held: str, text: str) -> bool:
@@ -27,8 +29,10 @@ def _keeps(held: str, text: str) -> bool:
 
 def _pauses_in(text: str) -> list[int]:
     """The places at which an app that tidies up at each key would drop what has just been typed."""
-    marks = "-.," if _NUMBER.fullmatch(text) else " ,\n"
-    return sorted({text.find(mark, 0, _TRIED_CHARACTERS - 1) + 1 for mark in marks} - {0, len(text)})
+    if _NUMBER.fullmatch(text):
+        return list(range(1, min(len(text), _TRIED_DIGITS)))
+    pauses = {text.find(mark, 0, _TRIED_CHARACTERS - 1) + 1 for mark in _SEPARATORS}
+    return sorted({*pauses, 1 if _ADDRESS.fullmatch(text) else 0} - {0, len(text)})
 
 
 @dataclass
@@ -62,7 +66,7 @@ class Filling:
                 start, now = end, await self._after_writing(text[:end])
                 if now and now["held"] != text[:end]:
                     now["held"] = await self._held_at_rest(text[:end])
-                if not now or not (now["held"] or _NUMBER.fullmatch(text)):
+                if not now or (not now["held"] and text[end - 1] in _SEPARATORS and not _NUMBER.fullmatch(text)):
                     break  # the app has taken the word, as a field for tags does
                 if now["held"] != text[:end] or now["isCaretAtTheStart"] or not now["hasFocus"]:
                     return text[: end + 1]
