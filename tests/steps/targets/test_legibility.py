@@ -39,6 +39,7 @@ def in_a_list(height, above):
 
 DARK = "<style>:root { color-scheme: dark }</style><p data-testid=it style='color: %s'>Hello"
 SPLASH = "<p data-testid=it>Inbox</p><div style='position: fixed; inset: 0; %s'></div>"
+VEIL = "Inbox<style>b::after { content: ''; inset: 0; background: gray; %s }</style><b data-testid=it></b>"
 DRAWING = "<svg>%s<text data-testid=it y=20 fill=white>42</text></svg>"
 BUTTON = "<button data-testid=it style='color: white; background: white; border: 1px solid %s'>Save</button>"
 ROWS = [
@@ -65,6 +66,11 @@ ROWS = [
     on(f"<p data-testid=it style='{NARROW}'>{LINE}", "text: it, contains: '2290'", "Your recovery"),
     on(f"<p data-testid=it style='{NARROW}; overflow: auto'>{LINE}", "text: it, contains: '2290'"),
     on(f"<a data-testid=it style='{NARROW}; display: block'>{LINE}", "text: it, contains: '2290'"),
+    on("<p data-testid=it style='zoom: 0.1'>Hello", "visible: it", BLANK),
+    on("<p data-testid=it style='filter: blur(8px)'>Hello", "text: it, equals: Hello", "too blurred to read"),
+    on("<p data-testid=it style='filter: blur(1px)'>Hello", "text: it, equals: Hello"),
+    on(VEIL % "position: fixed", "hidden: it", "it is visible"),
+    on(VEIL % "position: fixed; display: none", "hidden: it"),
     on(under_a_bar(0), "text: it, contains: line 5", "at its end covered by <div"),
     on(under_a_bar(90), "text: it, contains: line 5"),
     on(under_a_bar(90), "showing: it", "at its end covered by <div"),

@@ -12,6 +12,7 @@ const { mayTakeTheWheel } = require('./wheel.cjs');
 /** @typedef {{ style: CSSStyleDeclaration, opacity: number, isCutOut: boolean, isShortened: boolean, ground?: Element, colours?: number[][], painters?: Element[], own: Area, inner: Area }} Layer */
 
 const FAINT = 0.05;
+const TINY_PIXELS = 3; // the height of a line that nobody can read
 const GRAPHIC = 'img, svg, canvas, video, iframe, webview, embed, object';
 const SHAPE = 'svg :is(circle, ellipse, image, path, polygon, polyline, rect, use)';
 const MESSAGE = '[role=alert], [role=status], [aria-live], output, p, h1, h2, h3, h4, h5, h6';
@@ -139,6 +140,10 @@ function layerOf(element) {
 
 const isFilled = (/** @type {CSSStyleDeclaration} */ style) => alphaOf(style.backgroundColor) >= FAINT || (style.backgroundImage !== 'none' && style.backgroundClip !== 'text');
 const hasPseudo = (/** @type {Element} */ element) => ['::before', '::after'].some((part) => getComputedStyle(element, part).content !== 'none');
+const placedPseudosOf = (/** @type {Element} */ node) => ['::before', '::after'].map((name) => getComputedStyle(node, name))
+  .filter(({ content, position }) => content !== 'none' && position !== 'static');
+const isAPatch = (/** @type {CSSStyleDeclaration} */ style) => isFilled(style) && style.display !== 'none' && style.visibility === 'visible'
+  && Number(style.opacity) >= FAINT && Math.min(parseFloat(style.width), parseFloat(style.height)) > 1;
 /** Whether its box is drawn, whatever it holds. `shows` judges the colours of that. @param {Element} element */
 function isDrawn(element, shows = (/** @type {string} */ colour) => alphaOf(colour) >= FAINT) {
   const { style } = layerOf(element);
@@ -172,7 +177,10 @@ function hasInk(holder, part = holder) {
   return isPainted && style.visibility === 'visible' && opacity >= FAINT && !isCutOut;
 }
 /** @param {Text} text @param {Element} holder */
-const isReadable = (text, holder) => hasInk(holder, rangeOf(text)) && overlap(boxOf(rangeOf(text)), layerOf(holder).inner.flow);
+function isReadable(text, holder) {
+  const box = boxOf(rangeOf(text));
+  return box.height > TINY_PIXELS && overlap(box, layerOf(holder).inner.flow) && hasInk(holder, rangeOf(text));
+}
 /** Those that are not folded away. @param {Element} element */
 function shownChildrenOf(element) {
   if (layerOf(element).style.contentVisibility === 'hidden') return [];
@@ -201,7 +209,7 @@ function whyUndrawn(element) {
   const isBare = (/** @type {Element} */ it) => !it.textContent.trim() && !it.childElementCount && !it.shadowRoot && !isDrawn(it);
   const holdsWhatShows = shownChildrenOf(element).some((child) => (
     isElement(child) ? !whyUndrawn(child) && !(why && display !== 'contents' && isBare(child)) : isText(child) && child.data.trim() && isReadable(child, element)));
-  if (holdsWhatShows) return '';
+  if (holdsWhatShows || (why === 'without a size' && placedPseudosOf(element).some(isAPatch))) return '';
   if (why) return why;
   if (isBare(element) && isAMessage(element)) return 'empty';
   const standsOut = (/** @type {string} */ colour) => alphaOf(colour) >= FAINT && !blendsIn(colour, element, parentOf(element), false);
@@ -278,6 +286,6 @@ const shownText = (element) => squeeze(textOf(element, Boolean(whyUndrawn(elemen
 const wholeText = (/** @type {Element} */ element) => squeeze(textOf(element, Boolean(whyUndrawn(element)), ' ', withUnwritten));
 
 module.exports = {
-  CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, blendsIn, boxOf, hasVisibility, holdsFixed, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, shownText, standInFor,
-  textOf, viewport, wholeText, whyInvisible, whyUndrawn, withUnwritten,
+  CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, blendsIn, boxOf, hasVisibility, holdsFixed, isDrawn, isPage, isReadable, isRoomy, layerOf, meet, placedPseudosOf,
+  shownText, standInFor, textOf, viewport, wholeText, whyInvisible, whyUndrawn, withUnwritten,
 };

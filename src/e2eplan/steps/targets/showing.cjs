@@ -2,7 +2,7 @@
 const { alphaOf, coloursOf } = require('../../apps/browser/colours.cjs');
 const { addStyle, childrenOf, holds, isElement, isText, rangeOf, tagOf, upFrom } = require('../../apps/browser/dom.cjs');
 const { CONTROL, FAINT, GRAPHIC, POPUP, TYPED_INTO, blendsIn, boxOf, holdsFixed, isPage, isReadable } = require('../../apps/browser/sight.cjs');
-const { isRoomy, layerOf, meet, standInFor, viewport, whyInvisible, whyUndrawn } = require('../../apps/browser/sight.cjs');
+const { isRoomy, layerOf, meet, placedPseudosOf, standInFor, viewport, whyInvisible, whyUndrawn } = require('../../apps/browser/sight.cjs');
 
 /** @typedef {import('../../apps/browser/sight.cjs').Box & { name: string }} View One that lies over the page. */
 /** @typedef {(stack: Element[], depth: number) => Element | undefined} CoverIn `depth` is the element's place among those at a point, or -1. */
@@ -86,9 +86,6 @@ function partsToSee(element) {
   return !hasText || getComputedStyle(element).backgroundImage !== 'none' ? [...parts, element] : parts;
 }
 
-const placedPseudosOf = (/** @type {Element} */ node) => ['::before', '::after'].map((name) => getComputedStyle(node, name))
-  .filter(({ content, position }) => content !== 'none' && position !== 'static');
-
 /** @param {Element} node */
 function paintsOver(node) {
   const alphas = [getComputedStyle(node), ...placedPseudosOf(node)]
@@ -170,6 +167,8 @@ function whyLost(element, isRead = false) {
   const isTyped = element.matches(`${TYPED_INTO}, select`) && element.value;
   const ink = layerOf(element).style.webkitTextFillColor; // if that is clear, something else draws the text
   if (isTyped && alphaOf(ink) >= FAINT && blendsIn(ink, element, element)) return 'a field whose text has the colour of its background';
+  const blur = Number(/blur\(([\d.]+)px/.exec(layerOf(element).style.filter)?.[1]);
+  if (isRead && blur >= parseFloat(layerOf(element).style.fontSize) / 4) return 'too blurred to read';
   const parts = partsToSee(element);
   if (!parts.length || document.querySelector('dialog:modal')?.contains(element) === false) return '';
   const isPassing = (/** @type {Element} */ node) => upFrom(node).some((it) => !holds(it, element) && floats(it))
