@@ -33,11 +33,12 @@ cases:
     oracle: [{that: It is not printed., within: 200ms, expect: [{native: , pick: "printed[0].text", not: {contains: Secret}}]}]
 
   - id: passed-printed-as-it-is-seen
-    what: A field, a shadow root and a style sheet have text, and one paragraph is transparent in print.
-    why: The paper shows the first three, and not the last.
+    what: A field, a shadow root and a style sheet have text, and one paragraph is transparent in print. Another must be scrolled to.
+    why: The paper shows the first three, and not the last two.
     how:
       - eval: |
           document.body.insertAdjacentHTML('beforeend', `<input value=Typed><div id=host></div>
+            <div style="height: 20px; overflow: auto"><p style="margin-top: 50px">Further down</div>
             <style>@media print { footer::after { content: "!"; } .sum { opacity: 0; } }</style>`);
           host.attachShadow({mode: 'open'}).innerHTML = '<style>@media print { i { display: none; } }</style>Inner <i>Help</i>'
       - click: print
