@@ -33,6 +33,7 @@ WAITS = [
     (("page",), lambda r: "requestIdleCallback(() => requestIdleCallback(NEXT))"),
     (WEB, lambda r: f"scheduler.postTask(NEXT, {{ delay: {r.randint(0, 900)} }})"),
     (WEB, lambda r: "Object.assign(new FileReader(), { onload: NEXT }).readAsDataURL(new Blob([new Uint8Array(2e7)]))"),
+    (("page",), lambda r: "{ const it = Object.assign(document.createElement('canvas'), { width: 3000, height: 3000 }); it.getContext('2d').fillRect(0, 0, 9, 9); it.toBlob(NEXT); }"),
     (WEB + NODE, lambda r: f"(globalThis.limit = AbortSignal.timeout({r.randint(1, 900)})).addEventListener('abort', NEXT)"),
     (WEB + NODE, lambda r: "crypto.subtle.importKey('raw', new Uint8Array(8), 'PBKDF2', false, ['deriveBits']).then((key) => crypto.subtle.deriveBits({ name: 'PBKDF2', hash: 'SHA-256', salt: new Uint8Array(8), iterations: 6e5 }, key, 256)).then(NEXT)"),
     (NODE, lambda r: "require('node:util').promisify(require('node:crypto').scrypt)('a', 'b', 32, { p: 4 }).then(NEXT)"),

@@ -74,6 +74,7 @@ ROWS = [
     ("['你好']", "pick: to_string(@), not: {contains: 你好}", "not to contain"),
     ("['<b>'] | tojson", "not: {matches: <b>}", "expected not"),
     ("['<b>'] | tojson", "contains: u003cb, not: {contains: <i>}", None),
+    ("['a\\\\nb']", 'pick: to_string(@), not: {contains: "a\\nb"}', "not to contain"),
     # Limits.
     ("'a' * 40 ~ '!'", "matches: '^(a|aa)+$(?<!!)\\1'", "took more than 1s"),
     ("'a' * 10**9", "length: 1", "too large"),

@@ -14,7 +14,7 @@ KEPT_OUTPUT = 2**20
 BOM, UNDECODED = "\ufeff", "\ufffd"
 _NOT_IN_TEXT = {*map(chr, range(32))} - {*"\a\b\t\n\v\f\r\x1b"}
 _NUL_ENDED = re.compile(r"(?:[^\x00-\x08\x0e-\x1f]{2,}+\x00)++")  # as `find -print0` writes its names
-_ESCAPES = re.compile(r"(?:\\\\)++|(?:\\u[0-9a-f]{4})+")
+_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 
 
 class Gap(NamedTuple):
@@ -218,20 +218,26 @@ def body_fields(data: bytes | bytearray, encoding: str = "utf-8") -> dict[str, R
     text = decoded(data, "the body", encoding)
     for source, gaps in ((data, ()), (text.value, text.gaps)):
         with suppress(ValueError, RecursionError):
-            return {"json": Reading(json.loads(source), gaps), "body": text}
+            return {"json": Reading(json.loads(source), gaps), "body": unescaped(text)}
     return {"json": Reading(None), "body": text}
 
 
-def unescaped(written: str) -> Reading:
-    """JSON writes `é` or `<` as an escape, in which a check for absence would not find it."""
-    whole = _ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"') if "u" in found[0] else found[0], written)
-    return Reading(written, wider=() if whole == written else (WiderText(written, whole),))
+def unescaped(text: Reading) -> Reading:
+    """JSON writes `"`, `é` or a line break as an escape, in which a check for absence would not find it."""
+    wholes = [text.value]
+    for _ in range(2):  # a tool call's arguments are JSON within JSON
+        wholes.append(_ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), wholes[-1]))
+    return _also_read_as(text, wholes)
 
 
 def url_decoded(text: Reading) -> Reading:
     """An address or a form writes `a b@c` as `a+b%40c`, in which a check for absence would not find it."""
-    wholes = dict.fromkeys(decode(text.value) for decode in (unquote_plus, unquote))
-    return replace(text, wider=(*text.wider, *(WiderText(text.value, it) for it in wholes if it != text.value)))
+    return _also_read_as(text, (decode(text.value) for decode in (unquote_plus, unquote)))
+
+
+def _also_read_as(text: Reading, wholes: Iterable[str]) -> Reading:
+    others = (WiderText(text.value, it) for it in dict.fromkeys(wholes) if it != text.value)
+    return replace(text, wider=(*text.wider, *others))
 
 
 def last_megabyte(output: bytearray) -> Reading:

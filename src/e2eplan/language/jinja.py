@@ -85,7 +85,7 @@ def _within_budget(name: str, work: Callable[[], Any], args: tuple[Any, ...], na
             budget.allow(FORESEEN[name](*args, **named), inputs)
     result = budget.spend(work(), inputs)
     if name == "tojson":
-        _NOW.get().sources.append(unescaped(str(result)))
+        _NOW.get().sources.append(unescaped(Reading(str(result))))
     return result
 
 

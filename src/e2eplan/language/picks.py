@@ -258,7 +258,7 @@ class _Picker(TreeInterpreter):
         if name == "reverse" and isinstance(result, list):
             return self._list(_items(given[0])[::-1], given[0].gaps)
         if name == "to_string" and not isinstance(arguments[0], str):
-            return derived(result, [*given, unescaped(result)]).lean
+            return derived(result, [*given, unescaped(Reading(result))]).lean
         return derived(result, given).lean
 
     def _contained(self, owner: Reading, sought: Reading, *, found: bool) -> Any:

@@ -1,6 +1,6 @@
 app: {electron: ../../samples/erring}
 fixtures:
-  api: {http: {routes: {GET /p: {json: {}}}}}
+  api: {http: {routes: {GET /p: {json: {}}, POST /p: {json: {}}}}}
 cases:
   - id: failed-in-a-header  # says: the headers and bodies that were sent
     <<: &leak
@@ -17,6 +17,10 @@ cases:
     how:
       - {eval: "require('electron').session.defaultSession.cookies.set({url: '${{ fixtures.api.url }}', name: 'note', value: 'hunter2'})", process: main}
       - goto: ${{ fixtures.api.url }}/p
+  - id: failed-escaped-in-json  # says: not to contain
+    <<: *leak
+    how: [{eval: "await fetch('${{ fixtures.api.url }}/p', {method: 'POST', body: JSON.stringify(['my \"plan\"'])}); 0"}]
+    oracle: [{that: It is not sent., within: 300ms, expect: [{fixture: api, pick: "requests[0].body", not: {contains: my "plan"}}]}]
   - id: failed-in-the-console  # says: it is otherwise in the pages' console
     <<: *leak
     how: [{eval: "console.log({user: {key: 'hunter2'}})"}]

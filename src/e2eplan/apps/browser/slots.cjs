@@ -89,11 +89,25 @@ function hasText(element, match) {
   return has(shownText(element)) || has(textOf(element, false, ''));
 }
 
+/** Without letter case, icons, and marks that stand apart. Those of "C++" or "-5" belong to the words. @param {string} text */
+const bareWords = (text) => squeeze(text.toLowerCase().replace(/[\p{So}\p{Co}\p{Extended_Pictographic}\ufe0f\u200d]|(?<!\S)[\p{P}\p{S}]+(?!\S)|[:*…]\s*$/gu, ' '));
+
+/** Whether the words are all that it says itself, beside the elements that it holds. A name or a label may have them in a part. @param {Element} element @param {string} words @param {string} by */
+function readsAs(element, words, by) {
+  const isItsOwn = (/** @type {Node} */ node) => isText(node) || node.matches?.('b, code, em, mark, strong, u');
+  const ownText = (/** @type {Element} */ it) => shownPartsOf(it).filter(isItsOwn).map((part) => part.textContent).join('');
+  const holders = by === 'label' ? [...referencesOf(element), ...element.labels ?? []] : [element, ...referencesOf(element)];
+  const parts = by === 'text' ? [element] : holders.flatMap((it) => [it, ...shownBelow(it)]);
+  const texts = [...parts.flatMap((it) => [ownText(it), it.textContent]), element.ariaLabel ?? ''];
+  return bareWords(words) !== '' && texts.some((text) => bareWords(text) === bareWords(words));
+}
+
 /** A selector engine for Playwright. @param {Element} root @param {string} body */
 function queryAll(root, body) {
   const order = JSON.parse(decodeURIComponent(body));
   if (order.has_text) return hasText(root, order.has_text) ? [root] : [];
   if (order.has_not_text) return hasText(root, order.has_not_text) ? [] : [root];
+  if (order.reads_as) return readsAs(root, order.reads_as, order.by) ? [root] : [];
   if (order.parent) return upFrom(root, outerOf).slice(1, 2);
   if ('visible' in order) return hasVisibility(root, order.visible) ? [root] : [];
   if (order.stand_in) return [standInFor(root) ?? root];

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from e2eplan.base.readings import Gap, Reading, ViewEntry, WiderText, url_decoded
+from e2eplan.base.readings import Gap, Reading, ViewEntry, WiderText, unescaped, url_decoded
 
 _CLIENTS_HEADER = re.compile(
     r"accept|user-agent$|sec-|origin$|referer$|content-(type|length)$|upgrade-|host$|connection$|transfer-|:"
@@ -16,5 +16,5 @@ def with_body(sent: dict[str, Any]) -> ViewEntry:
     text = Reading((sent["body"] or b"").decode(errors="replace"), (_CUT,) * sent.get("is_cut", False))
     own = [f"{name}: {value}" for name, value in sent.get("headers", {}).items() if not _CLIENTS_HEADER.match(name)]
     headers = Reading("…", wider=tuple(WiderText("…", it) for it in own))
-    carried = {"url": url_decoded(Reading(sent["url"])), "body": url_decoded(text), "headers": headers}
+    carried = {"url": url_decoded(Reading(sent["url"])), "body": unescaped(url_decoded(text)), "headers": headers}
     return ViewEntry({key: sent[key] for key in ("method", "url", "status", "failure")} | carried)

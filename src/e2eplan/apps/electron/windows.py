@@ -149,7 +149,8 @@ class ElectronWindows(PageWindows):
         await self._main.call("close", self.ids.get(page))
 
     async def resize(self, page: Page, width: int, height: int) -> None:
-        await self._main.call("resize", self.ids.get(page), width, height)
+        if not await self._main.call("resize", self.ids.get(page), width, height):
+            raise Failure("the window is not resizable, so a person could not change its size")
 
     async def keys_of(self, chord: str) -> Any:
         """As `main_process/system/keyboard.cjs` reads them. None if they are not modifiers and one key."""

@@ -36,6 +36,16 @@ function followStorage(ledger) {
   untilEvent('IDBFactory', ['open', 'deleteDatabase'], ['success', 'error', 'blocked']);
   untilEvent('IDBDatabase', ['transaction'], ['complete', 'abort']);
   untilEvent('FileReader', ['readAsArrayBuffer', 'readAsDataURL', 'readAsText'], ['loadend']);
+  wrap(methodsOf('HTMLCanvasElement'), 'toBlob', (call, [take, ...rest], _self, trace) => {
+    if (typeof take !== 'function') return call(take, ...rest);
+    const { end } = ledger.begin('file', 'HTMLCanvasElement.toBlob', trace, { key: 'toBlob' });
+    try {
+      return call((/** @type {Blob | null} */ blob) => { end(); take(blob); }, ...rest);
+    } catch (error) {
+      end();
+      throw error;
+    }
+  });
 }
 
 /** @param {Ledger} ledger */

@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from e2eplan.session.context import RunContext
-from e2eplan.session.watching.watch import OF_AN_ERROR, Watch
+from e2eplan.session.watching.watch import Watch
 from e2eplan.steps.core.step import Probe
 from e2eplan.steps.core.waiting import Pace
+from e2eplan.steps.targets.near_misses import OF_AN_ERROR
 from e2eplan.steps.targets.reading import read_elements
 
 _CONFIRMS = re.compile(

@@ -12,7 +12,8 @@ from e2eplan.base.source import plain_data
 from e2eplan.plan.plans import Case
 from e2eplan.plan.walk import steps_of, values_under
 from e2eplan.session.context import RunContext
-from e2eplan.session.watching.watch import FADE_SECONDS, OF_AN_ERROR, Lines, Message, Watch, look_at_each_change
+from e2eplan.session.watching.watch import FADE_SECONDS, Lines, Message, Watch, look_at_each_change
+from e2eplan.steps.targets.near_misses import OF_AN_ERROR
 from e2eplan.steps.verbs.element_probe import ElementProbe
 
 _OF_A_MESSAGE = re.compile(r"alert|toast|snack|notif", re.IGNORECASE)
@@ -61,7 +62,7 @@ class PassingErrors:
         gone = [line for key, line in message.lines.items() if key not in lines]
         words = [line for line in gone if OF_AN_ERROR.search(line)]
         words = words or (gone if OF_AN_ERROR.search(_words_of(watch.probe)) else [])
-        if not words or left - message.came < _LEAST_SECONDS:
+        if not words or left - message.came < (FADE_SECONDS if message.is_back else _LEAST_SECONDS):
             return ""
         action = next((it for it in reversed(context.rest.actions) if it.began < left), context.rest.actions[0])
         acted = action.ended or left

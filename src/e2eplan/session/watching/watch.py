@@ -1,7 +1,7 @@
 """One check for absence, read at each change, with the messages that it has met."""
 
 import asyncio
-import re
+import math
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,9 +25,6 @@ from e2eplan.steps.verbs.element_probe import ElementProbe
 READABLE_SECONDS = 0.1
 FADE_SECONDS = 0.5
 _MOST_MESSAGES = 5
-OF_AN_ERROR = re.compile(
-    r"error|fail|alert-danger|could ?n.t|\bcan( ?no|\W)t\b|unable to|went wrong|fehler|erreur|错误|失败", re.IGNORECASE
-)
 
 Lines = dict[str, str]  # by their form without numbers
 
@@ -40,6 +37,7 @@ class Message:
     alerts: Lines = field(default_factory=dict)
     later: deque[tuple[float, Lines]] = field(default_factory=lambda: deque(maxlen=2))  # while it stayed
     left: float | None = None
+    is_back: bool = False  # it was there a moment before, as a row is that the app draws again
 
     def is_stale(self, now: float) -> bool:
         return not self.left and now - (self.later[-1][0] if self.later else self.came) > FADE_SECONDS
@@ -55,6 +53,7 @@ class Watch:
     context: StepContext
     was_there: bool = True  # unless a look shows otherwise
     messages: list[Message] = field(default_factory=list)
+    emptied: float = -math.inf  # when the check last began to hold
 
     async def is_denied(self) -> bool | None:
         """Whether the probe would fail now."""
@@ -68,10 +67,12 @@ class Watch:
 
     async def look(self, *, is_first: bool) -> None:
         began, is_there = time.monotonic(), await self.is_denied()
+        if is_there is False and self.was_there:
+            self.emptied = began
         if is_there is False and self.messages:
             self.messages[-1].left = self.messages[-1].left or time.monotonic()
         elif is_there and not self.was_there and len(self.messages) < _MOST_MESSAGES:
-            self.messages.append(message := Message(began, is_first))
+            self.messages.append(message := Message(began, is_first, is_back=began - self.emptied < FADE_SECONDS))
             message.lines, message.alerts = await self.page_lines()
         elif is_there and self.messages and self.messages[-1].is_stale(began):
             lines, _ = await self.page_lines()

@@ -13,7 +13,7 @@ from e2eplan.steps.core.playwright_errors import is_playwright_error, suppress_p
 from e2eplan.steps.core.step import Probe, Recording
 from e2eplan.steps.core.waiting import GRACE_SECONDS
 from e2eplan.steps.targets.locators import locate
-from e2eplan.steps.targets.reading import sight_around
+from e2eplan.steps.targets.reading import READERS, sight_around
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -25,9 +25,7 @@ _numbers = count()
 
 def _start(order: dict[str, Any]) -> str:
     read = f"(element) => read{order.get('reading', 'count').title()}(element, [])"
-    return called(
-        linked(f"(order) => startSampling(order, {read})", "steps/engine/sampling", "steps/targets/read"), order
-    )
+    return called(linked(f"(order) => startSampling(order, {read})", "steps/engine/sampling", *READERS), order)
 
 
 class Sampler:

@@ -5,6 +5,7 @@ const { AIMED } = require('./reach.cjs');
 const { readEnabled } = require('./read.cjs');
 
 const PRESSING = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const SWAY_PIXELS = 2; // in a frame
 const LEAPT_PIXELS = 4; // a moving mouse reports no point in a gap as narrow as this
 
 /**
@@ -13,7 +14,10 @@ const LEAPT_PIXELS = 4; // a moving mouse reports no point in a gap as narrow as
  */
 
 const placeOf = (/** @type {Element} */ element) => JSON.stringify(element.getBoundingClientRect());
-const isAnimated = (/** @type {Element} */ element) => upFrom(element).some((node) => node.getAnimations().some((it) => it.playState === 'running'));
+const animationsOf = (/** @type {Element} */ element) => upFrom(element).flatMap((node) => node.getAnimations()).filter((it) => it.playState === 'running');
+const isAnimated = (/** @type {Element} */ element) => animationsOf(element).length > 0;
+/** It will never be still, so a person does not wait for that. @param {Element} element */
+const isPulsing = (element) => isAnimated(element) && animationsOf(element).every((it) => it.effect?.getComputedTiming().endTime === Infinity);
 
 /** As Playwright chooses it. @param {Element} element @param {number[] | null} offset */
 function pointAt(element, offset) {
@@ -64,14 +68,17 @@ async function takeAim(offset, presses, frames) {
   const /** @type {Aim | undefined} */ aim = Reflect.get(document, AIMED);
   const element = aim?.element.deref();
   if (!aim || !element || visualViewport?.scale !== 1) return {};
-  let [place, stillFor] = [placeOf(element), 0];
+  let [place, point, stillFor] = [placeOf(element), pointAt(element, offset), 0];
   for (let frame = 0; frame < frames; frame += 1) {
     const { intersectionRatio } = await intersectionOf(element); // which comes after the next frame, whatever the app's clock does
     if (Reflect.get(document, AIMED) !== aim || !element.isConnected) break;
-    [place, stillFor] = [placeOf(element), placeOf(element) === place ? stillFor + 1 : 0];
-    if (stillFor < (isAnimated(element) ? 2 : 1)) continue; // an animation's first frame moves nothing
-    if (intersectionRatio < 0.99) return {};
     const [x, y] = pointAt(element, offset);
+    const isMoving = placeOf(element) !== place;
+    const sways = isMoving && isPulsing(element) && Math.hypot(x - point[0], y - point[1]) <= SWAY_PIXELS;
+    [place, point, stillFor] = [placeOf(element), [x, y], isMoving && !sways ? 0 : stillFor + 1];
+    if (stillFor < (isAnimated(element) ? 2 : 1)) continue; // an animation's first frame moves nothing
+    if (intersectionRatio < 0.99 && !sways) return {};
+    if (intersectionRatio < 0.99) Reflect.get(element, 'scrollIntoViewIfNeeded').call(element); // Playwright would wait for ever
     const hit = /** @type {Document} */ (element.getRootNode()).elementFromPoint(x, y);
     if (!hit || !(holds(element, hit) || hit === aim.over) || (presses && !readEnabled(element))) continue;
     guard(aim, hit === aim.over ? hit : element, presses ? PRESSING : ['mousemove']);

@@ -68,7 +68,7 @@ def locator_for(
         parts.append(reduce(lambda one, other: one.or_(other), choices))
     found = reduce(lambda one, other: one.and_(other), parts)
     if target._condition:
-        found = found.locator(f"xpath=self::*[{target._condition}]")
+        found = found.locator(target._condition)
     for key in ("has_text", "has_not_text"):
         if match := getattr(target, key):
             found = found.locator(through_slots(**{key: for_script(match)}))

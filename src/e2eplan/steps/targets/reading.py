@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from e2eplan.apps.browser.windows import Sight
 
-_READERS = "steps/targets/read"
+READERS = ("steps/targets/read", "steps/targets/controls")
 _OF_TEXTS = ("words", "legible", "whole")
 _WEBVIEW = """below(document).find((it) => {
   try { return it.localName === 'webview' && it.getWebContentsId() === id; } catch {}
@@ -33,18 +33,18 @@ async def _read(found: Found, target: Target, reading: str, context: StepContext
     if target.is_only_test_ids:
         # Nearly all targets are test ids. Read directly, they cost one message and no snapshots for the trace.
         source = f"(given, ...order) => {_LOADING} ? null : ((all) => {read_all})(findByTestIds(...order) ?? [])"
-        function, order = linked(source, "steps/targets/find", _READERS), target.for_page_script()
+        function, order = linked(source, "steps/targets/find", *READERS), target.for_page_script()
         facts = await app.pages.call_directly(found.page, function, given, order, app.spec.testid_attribute)
         if facts is not None:
             return list(facts)
     elif reading == "reach" and found.page not in app.pages.large and (order := target.for_page_script()):
         # The action itself goes through Playwright, which also has the last word unless we find exactly one.
         source = f"(given, ...order) => {{ try {{ return find(...order).map({read}); }} catch {{ return []; }} }}"
-        function = linked(source, "steps/targets/find", _READERS)
+        function = linked(source, "steps/targets/find", *READERS)
         facts = await app.pages.call_directly(found.page, function, given, order, app.spec.testid_attribute)
         if facts and len(facts) == 1:
             return list(facts)
-    if not (facts := await found.locator.evaluate_all(linked(f"(all, given) => {read_all}", _READERS), given)):
+    if not (facts := await found.locator.evaluate_all(linked(f"(all, given) => {read_all}", *READERS), given)):
         await _demand_searched(found.page, target, context)
     return list(facts)
 
@@ -86,7 +86,7 @@ async def _sight_of_page(page: "Page", context: StepContext, by: str) -> "Sight"
     if sight.unseen or not (host := sight.host and app.windows.page_with(sight.host)):
         return sight
     outer = await _sight_of_page(host, context, by)
-    read = linked(f"(id, given) => [read{by.title()}({_WEBVIEW}, given)]", _READERS, "apps/browser/dom")
+    read = linked(f"(id, given) => [read{by.title()}({_WEBVIEW}, given)]", *READERS, "apps/browser/dom")
     if not (facts := await app.pages.read_directly(host, called(read, app.windows.id_of(page), _given(by, outer)))):
         raise Unreadable("the webview is opening or closing")
     return sight._replace(unseen=_inside("webview", facts[0]))

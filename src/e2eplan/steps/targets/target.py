@@ -74,7 +74,7 @@ class Target(Spec):
     offset: tuple[float, float] | None = None
     """For pointer steps: a point, in pixels from its top left corner. The default is its middle."""
     _implied: bool | str | None = None
-    _condition: str = ""  # in XPath; with one, a role is also found where a screen reader is not told of it
+    _condition: str = ""  # a selector; with one, a role is also found where a screen reader is not told of it
 
     @model_validator(mode="before")
     @classmethod

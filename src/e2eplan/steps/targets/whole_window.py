@@ -2,18 +2,18 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from typing import Any
 
 from e2eplan.apps.core.scripts import linked
 from e2eplan.apps.core.spec import TextMatch, WindowMatch
 from e2eplan.base.errors import Ambiguous, NotYet, Unreadable
 from e2eplan.base.readings import Gap, Reading, WiderView, gathered
-from e2eplan.base.spec import as_list
 from e2eplan.language.slips import Slips
 from e2eplan.steps.core.context import StepContext
 from e2eplan.steps.core.step import Probe
 from e2eplan.steps.targets.locators import locate, may_be_in_a_frame
+from e2eplan.steps.targets.near_misses import near_misses
 from e2eplan.steps.targets.target import WHOLE_PAGE, Target
 
 _SCRIPT = "steps/targets/whole-window"
@@ -21,10 +21,6 @@ _LISTS = "steps/targets/virtual-lists"
 _ANSWER_SECONDS = 4.0
 _CURE = "`in` keeps a target to one part of the page"
 _WORDS = ("name", "text", "has_text", "has_not_text", "has_", "has_not", "checked")
-_DECORATIONS = ("img", "none", "presentation", "separator", "generic")
-_ROWS = "self::li or self::tr or self::a or @role='listitem' or @role='row' or @role='option' or @role='treeitem'"
-# What makes a message of the words before it, as in "Error: disk full" or "Failed!". "Errors: 0" is none.
-_GOES_ON = r"(?::(?!\s*\d+\s*$)|!|\.(?:\s|$)|\.\.\.|…|\s[-\u2013\u2014]\s)"
 
 
 async def unless_blank(probe: Probe, reading: Reading, window: WindowMatch | None, context: StepContext) -> Reading:
@@ -88,7 +84,7 @@ async def _wider_views(probe: Probe, target: Target, context: StepContext, *, re
     if reads_text:
         others += [found async for found in _pages_in(target, context)]
     views = [WiderView(it, where, _CURE) for where, other in others if (it := await _read(probe, other, context))]
-    for other, where, cure in () if reads_text else _near_misses(target, context):
+    for other, where, cure in () if reads_text else near_misses(target, context):
         if it := await _read(probe, other, context):
             views.append(WiderView(it, where, cure))
     if len(context.window_app.pages) > 1 and not (target.is_page or target.its_window or target.in_ or target.frame):
@@ -98,33 +94,6 @@ async def _wider_views(probe: Probe, target: Target, context: StepContext, *, re
     if reads_text and probe.verb != "aria" and (whole := await _read(probe, target, context)) and not whole.is_plain:
         views.append(WiderView(whole, "with what its fields hold and its styles write", "name a smaller element"))
     return views
-
-
-def _near_misses(target: Target, context: StepContext) -> Iterator[tuple[Target, str, str]]:
-    """Targets for what a person would take to be this one, though it does not find that."""
-    if target.visible is False or target.nth is not None:
-        return
-    for key, inners in (("parent", as_list(target.parent)), ("any_", target.any_ or [])):
-        for other, where, cure in (miss for inner in inners for miss in _near_misses(inner, context)):
-            yield target.model_copy(update={key: other if key == "parent" else [other]}), where, cure
-    if target.role and target.role.lower() not in _DECORATIONS:
-        unexposed = target.where(f"{'ancestor-or-self' if target.name else 'ancestor'}::*[@aria-hidden='true']")
-        yield unexposed, "under `aria-hidden`, where a person still sees it", "`in` can name the dialog that is meant"
-    if str(target) in context.case.seen_targets:  # what the case has found whole is meant whole
-        return
-    if (target.role or "").lower() == "row" and target.name and (words := target.name.equals):
-        part = TextMatch.model_construct(matches=r"(?:^|\s)" + r"\s+".join(map(re.escape, words.split())) + r"(?:\s|$)")
-        cure = "a row's name is the text of all its cells, and `name` matches whole, so use `has_text` or `matches`"
-        yield (
-            target.where("count(*[normalize-space()]) > 1", name=part),
-            f'in a row whose name contains "{words}"',
-            cure,
-        )
-    if target.text and (words := target.text.equals):  # a row's text is a name, and no message
-        start = TextMatch.model_construct(matches=r"^\s*" + r"\s+".join(map(re.escape, words.split())) + _GOES_ON)
-        longer = target.where(f"not(ancestor-or-self::*[{_ROWS}])", text=start)
-        cure = "`text` matches whole, so use `matches` to say how much of it is meant"
-        yield longer, f'in a longer message that begins with "{words}"', cure
 
 
 def _page(frame: Target | None = None, window: WindowMatch | None = None) -> Target:

@@ -51,25 +51,38 @@ class Hidden(BySight):
         return all(facts)
 
 
-@step
-class Enabled(YesOrNo):
-    """The element is not disabled: natively, by `aria-disabled`, or as a web component."""
+class ByObstacle(YesOrNo):
+    """Its reader says what keeps a person from using a control, or gives an empty text if nothing does."""
 
-    enabled: Target
-    reading = "enabled"
-    otherwise = "disabled"
+    reading = "obstacle"
+    lacking = "holds several controls, and only some are enabled; name one of them"
+    holds_for: ClassVar[tuple[str, ...]]
+    _obstacle: str = ""
 
-
-@step
-class Disabled(YesOrNo):
-    """The element is disabled: natively, by `aria-disabled`, or as a web component."""
-
-    disabled: Target
-    reading = "enabled"
-    otherwise = "enabled"
+    def why_not(self) -> str:
+        return self._obstacle or "enabled"
 
     def combined(self, facts: list[Any], context: StepContext) -> Any:
-        return super().combined([not fact for fact in facts], context)
+        if not isinstance(obstacle := super().combined(facts, context), str):
+            return obstacle
+        self._obstacle = obstacle
+        return obstacle in self.holds_for
+
+
+@step
+class Enabled(ByObstacle):
+    """The control, or the one that the element wraps, is not `disabled`, and is no read-only text field."""
+
+    enabled: Target
+    holds_for = ("",)
+
+
+@step
+class Disabled(ByObstacle):
+    """The control is disabled: natively, by `aria-disabled`, as a web component, or by `inert` with no dialog open."""
+
+    disabled: Target
+    holds_for = ("disabled", "inert")
 
 
 @step
@@ -77,18 +90,19 @@ class Checked(YesOrNo):
     """The check box, radio button or switch is on."""
 
     checked: Target
-    reading = "checked"
+    reading = "ticked"
     otherwise = "not checked"
     lacking = "is nothing that can be checked"
 
 
 @step
 class Focused(YesOrNo):
-    """The element has the keyboard's focus within its page."""
+    """The element, or the control that it wraps, has the keyboard's focus within its page."""
 
     focused: Target
-    reading = "focused"
+    reading = "focus"
     otherwise = "not focused"
+    lacking = "has the focus, but is a field that nobody can see"
 
 
 @step

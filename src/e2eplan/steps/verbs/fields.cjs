@@ -1,5 +1,5 @@
 // What `fill` and `type` ask of the element that they enter text into.
-const { focusedIn, intersectionOf, upFrom } = require('../../apps/browser/dom.cjs');
+const { focusedIn, intersectionOf, squeeze, upFrom } = require('../../apps/browser/dom.cjs');
 const { TYPED_INTO, boxOf, meet, viewport } = require('../../apps/browser/sight.cjs');
 const { PRESSING, guard, isAnimated, placeOf } = require('../targets/aim.cjs');
 const { editorAt, isInPart } = require('../targets/editors.cjs');
@@ -155,6 +155,19 @@ async function selectAll(element) {
   return true;
 }
 
+/** The `places` of the options with those labels or values, or one that is only there `hidden`. @param {Element} element @param {string[]} wanted */
+function choiceIn(element, wanted) {
+  const list = keysOf(element);
+  if (!(list instanceof HTMLSelectElement)) return {};
+  const isOffered = (/** @type {HTMLOptionElement} */ it) => it.selected || upFrom(it).slice(0, upFrom(it).indexOf(list)).every((node) => getComputedStyle(node).display !== 'none');
+  const fitting = wanted.map((words) => [...list.options].filter((it) => it.value === words || squeeze(it.label) === squeeze(words)));
+  const hidden = wanted.find((_, at) => fitting[at].length && !fitting[at].some(isOffered));
+  if (hidden !== undefined) return { hidden };
+  if (!wanted.length || fitting.some((options) => !options.length)) return {};
+  const places = fitting.map((options) => options.filter(isOffered)[0].index);
+  return { places, isMade: [...list.options].every((it) => it.selected === places.includes(it.index)) };
+}
+
 /** Tells when the composition that is about to begin has ended. */
 function followComposition() {
   const field = focusedIn(document.activeElement ?? document.body);
@@ -164,5 +177,6 @@ function followComposition() {
 }
 
 module.exports = {
-  afterWriting, aimAtField, caretToEnd, describeField, endClick, enterField, focusOn, followComposition, heldBy, selectAll, swallowedKeys, watchKeys,
+  afterWriting, aimAtField, caretToEnd, choiceIn, describeField, endClick, enterField, focusOn, followComposition, heldBy, selectAll,
+  swallowedKeys, watchKeys,
 };

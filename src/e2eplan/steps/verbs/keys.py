@@ -59,6 +59,12 @@ async def _tick_of(box: "ElementHandle") -> Any:
     return await box.evaluate(linked("(box) => box.isConnected ? readTick(box) : null", "steps/targets/read"))
 
 
+async def _why_focus_is_unseen(found: Found, context: StepContext) -> Any:
+    return await context.window_app.pages.call_directly(
+        found.page, linked("whyFocusIsUnseen", "steps/targets/controls")
+    )
+
+
 class ByKeys(OnElement):
     def way(self) -> str:
         return "keys"
@@ -130,7 +136,13 @@ class Type(InWindowOrOnScreen, Keys):
                 await self.focus(found, target, context)
             else:
                 await Control(found, target, context).enter_at_the_end()
+            why = target.is_page and await _why_focus_is_unseen(found, context)
             await (leave_composing if self.composing else type_text)(found, self.with_, context)
+            pace = Pace(context.changes)
+            while why and (why := await _why_focus_is_unseen(found, context)):  # it may be opening, or open at a key
+                if context.seconds_left <= 0:
+                    raise Failure(f"the keys went into a field that is not visible: it is {why}")
+                await pace.next_try(context.seconds_left)
 
 
 @step
@@ -194,4 +206,11 @@ class Select(ByKeys):
     async def run(self, context: StepContext) -> None:
         async with self.element(context) as found:
             await Control(found, self.select, context).enter()
-            await found.locator.select_option(self.with_, timeout=timeout_ms(context))
+            ask = linked("([list], wanted) => list ? choiceIn(list, wanted) : {}", "steps/verbs/fields")
+            choice = await found.locator.evaluate_all(ask, self.with_)
+            if "hidden" in choice:
+                raise NotYet(f'the option "{choice["hidden"]}" of {self.select} is hidden')
+            if "places" not in choice:  # Playwright waits for them, or says what is wrong
+                await found.locator.select_option(self.with_, timeout=timeout_ms(context))
+            elif not choice["isMade"]:  # a page hears nothing when a person chooses what is chosen
+                await found.locator.select_option(index=choice["places"], timeout=timeout_ms(context))

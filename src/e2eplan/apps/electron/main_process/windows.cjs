@@ -150,8 +150,13 @@ const calls = {
   },
   /** @param {number} id */
   close(id) { const window = windowOf(id); setImmediate(() => window.close()); },
-  /** @param {number} id @param {number} width @param {number} height */
-  resize: (id, width, height) => windowOf(id).setSize(width, height),
+  /** False if a person could not. @param {number} id @param {number} width @param {number} height */
+  resize(id, width, height) {
+    const window = windowOf(id);
+    if (!window.isResizable()) return String(window.getSize()) === String([width, height]);
+    window.setSize(width, height);
+    return true;
+  },
   /** @param {number} id */
   async draw(id) { await contentsWith(id).capturePage({ x: 0, y: 0, width: 1, height: 1 }, { stayHidden: true }); },
 };

@@ -1,5 +1,6 @@
 // For recording: which element a person means by a point or by the focus, and what input would do to it.
 const { focusedIn, holdsPoint, parentOf, upFrom } = require('../../../apps/browser/dom.cjs');
+const { readObstacle } = require('../../../steps/targets/controls.cjs');
 const { readEnabled, readFocused, readInvisible, readText, readTick, readValue } = require('../../../steps/targets/read.cjs');
 const { seenText } = require('../../../steps/targets/seen-text.cjs');
 
@@ -137,12 +138,12 @@ function claimed(/** @type {Element} */ element) {
   const hasValue = (isInput(element) || element.matches('select, input[type=range], input[type=color]')) && !isPassword(element);
   return {
     tick: readTick(element),
-    enabled: readEnabled(element),
+    enabled: !readObstacle(element),
     visible: !readInvisible(element),
     focused: readFocused(element) && !element.matches('body'),
     value: hasValue ? readValue(element) : null,
     text: isPassword(element) ? '' : seenText(element),
-    is_control: isControl(element) && !element.matches('label, a'),
+    is_control: isControl(element) && !element.matches('label, a') && !['read-only', null].includes(readObstacle(element)),
   };
 }
 const tick = readTick;
