@@ -50,6 +50,14 @@ cases:
     <<: *case
     how: [{click: confirm-and-undo}]
     oracle: [{that: It says so., expect: [{visible: note}]}]
+  - id: failed-confirmation-gives-way-to-its-opposite  # says: it held at first
+    <<: &confirmed
+      <<: *case
+      oracle: [{that: It says so., within: 1500ms, expect: [{visible: note}]}]
+    how: [{click: confirm-and-deny}]
+  - id: failed-confirmation-goes-with-the-page  # says: it held at first
+    <<: *confirmed
+    how: [{click: confirm-and-blank}]
   - id: failed-ordered-twice  # says: got POST /orders twice for `click: order-twice`
     <<: *case
     how: [{click: order-twice}]

@@ -20,6 +20,8 @@ const actions = {
   },
   confirm() { show('note', 'Copied!'); wait(900).then(clear); },
   async 'confirm-and-undo'() { show('note', 'Saved'); await ask('slow'); clear(); },
+  'confirm-and-deny'() { show('note', 'Saved'); wait(900).then(() => show('state', 'Unsaved changes')); },
+  'confirm-and-blank'() { show('note', 'Saved'); wait(900).then(() => document.body.replaceChildren()); },
   remove() { list.innerHTML = '<p>Nothing here yet</p>'; },
   crash() { list.innerHTML = '<h2 data-testid="fallback">Something went wrong</h2><button>Try again</button>'; },
   spin() { list.innerHTML = '<progress></progress>'; },

@@ -38,11 +38,14 @@ STATES = [
     *on(INERT, "enabled: it", says="it is inert"),
     *on(f"{INERT}<div role=dialog>Sure?</div>", "enabled: it"),
     *on("<textarea data-testid=it readonly></textarea>", "enabled: it", "disabled: it", says="it is read-only"),
+    *on("<div data-testid=it role=textbox contenteditable=false>Draft</div>", "enabled: it", says="it is read-only"),
+    *on(WRAPPED.format("<textarea></textarea><textarea readonly aria-hidden=true></textarea>"), "enabled: it"),
     *on("<input data-testid=it role=combobox readonly>", "enabled: it"),
 ]
 ABSENCE = [
     *on("<li>Milk <button>Delete</button></li>", MILK, "count: {text: Milk}, equals: 0", says=BESIDE),
     *on("<p>⚠️ Milk</p>", MILK, says=BESIDE),
+    *on("<p>Milk<br>Two pints</p>", MILK, says=BESIDE),
     *on("<p style='text-transform: uppercase'>Milk</p>", "hidden: {text: MILK}", says=BESIDE),
     *on("<button><span>🗑</span> Delete</button>", "hidden: {role: button, name: Delete}", says=BESIDE),
     *on("<label>Email <span>*</span><input></label>", "hidden: {label: Email}", says=BESIDE),

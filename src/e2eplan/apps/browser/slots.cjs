@@ -92,13 +92,13 @@ function hasText(element, match) {
 /** Without letter case, icons, and marks that stand apart. Those of "C++" or "-5" belong to the words. @param {string} text */
 const bareWords = (text) => squeeze(text.toLowerCase().replace(/[\p{So}\p{Co}\p{Extended_Pictographic}\ufe0f\u200d]|(?<!\S)[\p{P}\p{S}]+(?!\S)|[:*…]\s*$/gu, ' '));
 
-/** Whether the words are all that it says itself, beside the elements that it holds. A name or a label may have them in a part. @param {Element} element @param {string} words @param {string} by */
+/** Whether the words are all that a line of its own says, beside the elements that it holds. A name or a label may have them in a part. @param {Element} element @param {string} words @param {string} by */
 function readsAs(element, words, by) {
-  const isItsOwn = (/** @type {Node} */ node) => isText(node) || node.matches?.('b, code, em, mark, strong, u');
-  const ownText = (/** @type {Element} */ it) => shownPartsOf(it).filter(isItsOwn).map((part) => part.textContent).join('');
+  const isItsOwn = (/** @type {Node} */ node) => isText(node) || node.matches?.('b, br, code, em, mark, strong, u');
+  const ownLines = (/** @type {Element} */ it) => shownPartsOf(it).filter(isItsOwn).map((part) => (part.localName === 'br' ? '\0' : part.textContent)).join('').split('\0');
   const holders = by === 'label' ? [...referencesOf(element), ...element.labels ?? []] : [element, ...referencesOf(element)];
   const parts = by === 'text' ? [element] : holders.flatMap((it) => [it, ...shownBelow(it)]);
-  const texts = [...parts.flatMap((it) => [ownText(it), it.textContent]), element.ariaLabel ?? ''];
+  const texts = [...parts.flatMap((it) => [...ownLines(it), it.textContent]), element.ariaLabel ?? ''];
   return bareWords(words) !== '' && texts.some((text) => bareWords(text) === bareWords(words));
 }
 

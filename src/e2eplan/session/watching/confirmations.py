@@ -5,10 +5,10 @@ import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from e2eplan.session.context import RunContext
-from e2eplan.session.watching.watch import Watch
+from e2eplan.session.watching.watch import Lines, Watch
 from e2eplan.steps.core.step import Probe
 from e2eplan.steps.core.waiting import Pace
 from e2eplan.steps.targets.near_misses import OF_AN_ERROR
@@ -18,6 +18,7 @@ _CONFIRMS = re.compile(
     r"toast|snack|success|\b(copied|saved|sent|added|created|updated|deleted|applied)\b|成功|已复制|已保存",
     re.IGNORECASE,
 )
+_DENIES = re.compile(r"\b(un|not (yet )?)(saved|sent|applied)\b|未保存", re.IGNORECASE)
 _MOST_CHARACTERS = 120
 _FIRST_LOOK_SECONDS = 0.15  # most claims have been judged by then, and so cost no reads
 
@@ -26,6 +27,7 @@ _FIRST_LOOK_SECONDS = 0.15  # most claims have been judged by then, and so cost 
 class _Shown:
     watch: Watch
     seen: float
+    lines: Lines = field(default_factory=dict)  # of its whole page, then
     left: float | None = None
 
 
@@ -56,15 +58,19 @@ class Confirmations:
             seen, [(text, lost)] = time.monotonic(), await read_elements(target.seen(), "legible", watch.context)
             if not lost and 0 < len(text) <= _MOST_CHARACTERS and _CONFIRMS.search(f"{target} {text}"):
                 self._shown.append(shown := _Shown(watch, seen))
+                shown.lines, _ = await watch.page_lines()
                 while await watch.is_denied() is False:
                     await pace.next_try()
                 shown.left = time.monotonic()
 
     async def had_its_time(self, probe: Probe, context: RunContext) -> bool:
-        """Not if an error came after it, which makes its going a step back."""
+        """Not if an error, its opposite or a blank page came after it, which makes its going a step back."""
         shown = next((it for it in self._shown if it.watch.probe._source is probe._source), None)
         if not shown:
             return False
         texts = (text for window in context.apps.windows for text in window.new_texts.since(shown.seen))
-        is_taken_back = any(map(OF_AN_ERROR.search, texts))
+        lines, _ = await shown.watch.page_lines()
+        is_denied = any(_DENIES.search(line) for key, line in lines.items() if key not in shown.lines)
+        is_blank = not lines and len(shown.lines) > 1
+        is_taken_back = is_denied or is_blank or any(map(OF_AN_ERROR.search, texts))
         return not is_taken_back and await context.rest.timed_out(shown.seen, shown.left or time.monotonic())

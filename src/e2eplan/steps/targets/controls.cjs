@@ -13,7 +13,7 @@ const isControl = (/** @type {Element} */ it) => it.matches(`${FIELD}, ${BUTTON}
 /** Itself, or the controls that it wraps. A field counts before the buttons beside it, which only clear or open it. @param {Element} element */
 function controlsAt(element) {
   if (element.matches(HAS_ITS_OWN_STATE) || isControl(element)) return [element];
-  const all = below(element).filter(isControl);
+  const all = below(element).filter((it) => isControl(it) && it.ariaHidden !== 'true');
   const seen = whyInvisible(element) ? all : all.filter((it) => !whyInvisible(it));
   const fields = seen.filter((it) => it.matches(FIELD));
   return fields.length === 1 ? fields : (seen.length && seen) || [element];
@@ -32,6 +32,7 @@ function obstacleOf(control) {
   const looksDisabled = !control.matches(CAN_BE_DISABLED) && (cursor === 'not-allowed' || control.matches('.disabled'));
   if (!readEnabled(control) || looksDisabled) return 'disabled';
   if (isLeftInert(control)) return 'inert';
+  if (control.matches('[role=textbox]:is([contenteditable=false], [aria-readonly=true])')) return 'read-only';
   const opensAList = cursor === 'pointer' || control.closest('[role=combobox], [aria-haspopup]');
   return control.matches(TYPED_INTO) && control.matches('[readonly]:not([type=button], [type=submit])') && !opensAList ? 'read-only' : '';
 }
