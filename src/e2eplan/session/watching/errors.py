@@ -62,7 +62,7 @@ class PassingErrors:
         gone = [line for key, line in message.lines.items() if key not in lines]
         words = [line for line in gone if OF_AN_ERROR.search(line)]
         words = words or (gone if OF_AN_ERROR.search(_words_of(watch.probe)) else [])
-        if not words or left - message.came < (FADE_SECONDS if message.is_back else _LEAST_SECONDS):
+        if not words or left - message.came < (FADE_SECONDS if message.may_be_older else _LEAST_SECONDS):
             return ""
         action = next((it for it in reversed(context.rest.actions) if it.began < left), context.rest.actions[0])
         acted = action.ended or left

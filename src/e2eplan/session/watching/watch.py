@@ -32,12 +32,11 @@ Lines = dict[str, str]  # by their form without numbers
 @dataclass
 class Message:
     came: float
-    may_be_older: bool  # found at the first look, so it may have come just before the action, and be fading out
+    may_be_older: bool  # found at the first look, or drawn again after a moment, so it may be on its way out
     lines: Lines = field(default_factory=dict)  # of its whole page
     alerts: Lines = field(default_factory=dict)
     later: deque[tuple[float, Lines]] = field(default_factory=lambda: deque(maxlen=2))  # while it stayed
     left: float | None = None
-    is_back: bool = False  # it was there a moment before, as a row is that the app draws again
 
     def is_stale(self, now: float) -> bool:
         return not self.left and now - (self.later[-1][0] if self.later else self.came) > FADE_SECONDS
@@ -72,7 +71,7 @@ class Watch:
         if is_there is False and self.messages:
             self.messages[-1].left = self.messages[-1].left or time.monotonic()
         elif is_there and not self.was_there and len(self.messages) < _MOST_MESSAGES:
-            self.messages.append(message := Message(began, is_first, is_back=began - self.emptied < FADE_SECONDS))
+            self.messages.append(message := Message(began, is_first or began - self.emptied < FADE_SECONDS))
             message.lines, message.alerts = await self.page_lines()
         elif is_there and self.messages and self.messages[-1].is_stale(began):
             lines, _ = await self.page_lines()
