@@ -40,6 +40,7 @@ def in_a_list(height, above):
 DARK = "<style>:root { color-scheme: dark }</style><p data-testid=it style='color: %s'>Hello"
 SPLASH = "<p data-testid=it>Inbox</p><div style='position: fixed; inset: 0; %s'></div>"
 VEIL = "Inbox<style>b::after { content: ''; inset: 0; background: gray; %s }</style><b data-testid=it></b>"
+ROLES = "<p data-testid=it><select><option>Member<option>Admin</select>"
 DRAWING = "<svg>%s<text data-testid=it y=20 fill=white>42</text></svg>"
 BUTTON = "<button data-testid=it style='color: white; background: white; border: 1px solid %s'>Save</button>"
 ROWS = [
@@ -71,6 +72,13 @@ ROWS = [
     on("<p data-testid=it style='filter: blur(1px)'>Hello", "text: it, equals: Hello"),
     on(VEIL % "position: fixed", "hidden: it", "it is visible"),
     on(VEIL % "position: fixed; display: none", "hidden: it"),
+    on("<p>Status: <b hidden>Paid</b>", "visible: {text: 'Status: Paid'}", "within 1ms"),
+    on("<p>Status: <b>Paid</b>", "visible: {text: 'Status: Paid'}"),
+    on(ROLES, "visible: {testid: it, has_text: Admin}", "within 1ms"),
+    on(ROLES, "visible: {testid: it, has_text: Member}"),
+    on(ROLES, "visible: {css: select, has_text: Admin}"),
+    on("<p data-testid=it>Note <textarea id=note>Old</textarea>", "eval: note.value = 'New'"),
+    ("{text: it, equals: Note New}, {visible: {text: Old}, within: 1ms}", "within 1ms"),
     on(under_a_bar(0), "text: it, contains: line 5", "at its end covered by <div"),
     on(under_a_bar(90), "text: it, contains: line 5"),
     on(under_a_bar(90), "showing: it", "at its end covered by <div"),

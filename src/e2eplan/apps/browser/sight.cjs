@@ -261,16 +261,20 @@ function withUnwritten(node, text) {
   return whole === text || (hasInk(node) && overlap(boxOf(node), layerOf(node).own.flow)) ? whole : text;
 }
 
+/** A closed list shows only its choice. @param {Element} node @param {string} text */
+const withChoice = (node, text) => (node instanceof HTMLSelectElement && !node.multiple && node.size <= 1 && text.trim() ? ` ${node.selectedOptions[0]?.label ?? ''} ` : text);
+
 /**
  * Blocks are set apart by `gap`. With `all`, what is transparent or clipped away counts. `more` adds to each element's text, and `part` takes from each text node's.
  * @param {Element} node @param {boolean} all @param {typeof withUnwritten} more @returns {string}
  */
-function textOf(node, all, gap = ' ', more = (_, text) => text, part = (/** @type {Text} */ text, /** @type {Element} */ _) => text.data, top = node) {
+function textOf(node, all, gap = ' ', more = withChoice, part = (/** @type {Text} */ text, /** @type {Element} */ _) => text.data, top = node) {
   const { display, visibility } = getComputedStyle(node);
   if (display === 'none' && node !== top) return '';
   if (node === top && node.matches(TYPED_INTO)) return node.value;
   if (node.localName === 'input' && ['button', 'submit', 'reset'].includes(node.type ?? '')) return all || !whyUndrawn(node) ? node.value : '';
-  const hasNoLines = node.matches('option, textarea'); // the browser draws their text itself
+  if (node.localName === 'textarea') return all || !whyUndrawn(node) ? gap + node.value + gap : '';
+  const hasNoLines = node.localName === 'option'; // the browser draws its text itself
   // Text that ends in an ellipsis is read whole, or its length would depend on the font.
   const isRead = (/** @type {Text} */ text) => (layerOf(node).isShortened ? hasInk(node, rangeOf(text)) && isRoomy(boxOf(rangeOf(text))) : isReadable(text, node));
   const shows = (/** @type {Text} */ text) => (all || hasNoLines ? visibility === 'visible' || getComputedStyle(top).visibility !== 'visible' : isRead(text));

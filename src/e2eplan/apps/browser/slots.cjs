@@ -85,8 +85,16 @@ function hasText(element, match) {
   const has = (/** @type {string} */ text) => fits(match, text, (wanted) => squeeze(text).toLowerCase().includes(squeeze(wanted).toLowerCase()));
   const sources = readingsOf(element).map((parts) => textBy(parts, element));
   if (match.matches === undefined && !sources.some((text) => hasInOrder(match.equals.toLowerCase(), text.toLowerCase()))) return false;
-  if (element.matches(TYPED_INTO) || whyUndrawn(element)) return sources.some(has);
+  if (element.matches(`${TYPED_INTO}, select`) || whyUndrawn(element)) return sources.some(has);
   return has(shownText(element)) || has(textOf(element, false, ''));
+}
+
+/** For an element whose source has the text. If it is visible, the text must not depend on a part of it that is not. @param {Element} element @param {Match} match */
+function showsText(element, match) {
+  if (element.localName === 'textarea') return fits(match, element.value);
+  if (!element.childElementCount || whyUndrawn(element)) return true;
+  const [joined, letters] = [textOf(element, false, ''), (/** @type {string} */ text) => text.replace(/\s/g, '')];
+  return letters(joined) === letters(textBy(shownPartsOf, element)) || fits(match, joined) || fits(match, shownText(element));
 }
 
 /** Without letter case, icons, and marks that stand apart. Those of "C++" or "-5" belong to the words. @param {string} text */
@@ -106,6 +114,7 @@ function readsAs(element, words, by) {
 function queryAll(root, body) {
   const order = JSON.parse(decodeURIComponent(body));
   if (order.has_text) return hasText(root, order.has_text) ? [root] : [];
+  if (order.shows_text) return showsText(root, order.shows_text) ? [root] : [];
   if (order.has_not_text) return hasText(root, order.has_not_text) ? [] : [root];
   if (order.reads_as) return readsAs(root, order.reads_as, order.by) ? [root] : [];
   if (order.parent) return upFrom(root, outerOf).slice(1, 2);
@@ -117,4 +126,4 @@ function queryAll(root, body) {
 }
 const engine = { queryAll, query: (/** @type {[Element, string]} */ ...given) => queryAll(...given)[0] ?? null };
 
-module.exports = { byShownText, engine, fits, hasLabel, hasText, isSmallestWith, referencesOf };
+module.exports = { byShownText, engine, fits, hasLabel, hasText, isSmallestWith, referencesOf, showsText };

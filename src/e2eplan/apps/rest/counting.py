@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from e2eplan.apps.core.work import Span, Work
 from e2eplan.apps.rest.loops import Actions, is_a_loop, was_running
+from e2eplan.base.patience import patience
 
 MAIN = "the main process"
 LINGERING = 0.25  # a program that we cannot look into may act on what it has just heard or said
@@ -43,7 +44,7 @@ KINDS = {
     "stream": Kind("the stream from {what}", LINGERING, awaits=True),
     "child": Kind("the child process `{what}`", _AWAITED, awaits=True),
     "worker": Kind("the start of the worker {what}", 0.5),
-    "file": Kind("a call of `{what}`", _AWAITED),
+    "file": Kind("a call of `{what}`", _BEHIND_A_CALL),
     "window": Kind("a new window", LINGERING),
     "load": Kind("the loading of {what}", _BEHIND_A_CALL, awaits=True),
     "resource": Kind("the loading of {what}", _AWAITED, lingers=0.03, awaits=True),
@@ -134,7 +135,7 @@ class Look:
             return True
         if work.kind == "child" and not self.actions.may_have_begun(work, span.began):
             return False
-        return span.seconds <= kind.longest and age <= span.seconds + kind.seconds
+        return span.seconds <= kind.longest and age <= span.seconds + kind.seconds * max(patience(), 1)
 
     def _is_behind_a_call(self, work: Work, span: Span) -> bool:
         """A child that is talked to lives on, and may well be waiting for a person."""

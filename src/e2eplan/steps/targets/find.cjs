@@ -1,7 +1,7 @@
 // Finds a target from inside the page: for recordings, and for reads by test id. Actions use Playwright's locators.
 const { below, isElement, outerOf } = require('../../apps/browser/dom.cjs');
 const { hasVisibility } = require('../../apps/browser/sight.cjs');
-const { byShownText, fits, hasLabel, hasText, isSmallestWith } = require('../../apps/browser/slots.cjs');
+const { byShownText, fits, hasLabel, hasText, isSmallestWith, showsText } = require('../../apps/browser/slots.cjs');
 const { isExposed, nameOf, roleOf } = require('./roles.cjs');
 
 /** @typedef {{ in?: Target, nth?: number, [key: string]: any }} Target As `Target.for_page_script` gives it. */
@@ -88,7 +88,7 @@ const find = (target, attribute, scope = document) => search(target, scope, (wan
     label: hasLabel,
     has_text: hasText,
     has_not_text: (element, match) => !hasText(element, match),
-    text: (element, match) => slotted.has(element) || isSmallestWith(element, match),
+    text: (element, match) => (slotted.has(element) || isSmallestWith(element, match)) && showsText(element, match),
     checked: (element, selector) => element.matches(selector),
     visible: hasVisibility,
     has: (element, inner) => Boolean(find(inner, attribute, element)?.length),

@@ -69,8 +69,9 @@ def locator_for(
     found = reduce(lambda one, other: one.and_(other), parts)
     if target._condition:
         found = found.locator(target._condition)
-    for key in ("has_text", "has_not_text"):
-        if match := getattr(target, key):
+    tests = {"shows_text": target.text, "has_text": target.has_text, "has_not_text": target.has_not_text}
+    for key, match in tests.items():
+        if match:
             found = found.locator(through_slots(**{key: for_script(match)}))
     if target.has_:
         found = found.filter(has=locator_for(target.has_, page, attribute))

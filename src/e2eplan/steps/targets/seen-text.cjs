@@ -1,11 +1,8 @@
-// The text that a probe reads: without the options that are not chosen, and without what a box cuts off.
+// The text that a probe reads: without what a box cuts off.
 const { rangeOf, squeeze, upFrom } = require('../../apps/browser/dom.cjs');
 const { boxOf, layerOf, textOf, whyUndrawn } = require('../../apps/browser/sight.cjs');
 
 const NAMES = 'h1, h2, h3, h4, h5, h6, a, button, [role=heading], [role=link], [role=button], [role=option], [role=tab], [role=treeitem], [title]';
-
-/** A closed list shows only its choice. @param {Element} node @param {string} text */
-const withChoice = (node, text) => (node instanceof HTMLSelectElement && !node.multiple && node.size <= 1 && text.trim() ? ` ${node.selectedOptions[0]?.label ?? ''} ` : text);
 
 /** Whether a clamp keeps a passage to some lines, and does not merely shorten a name. @param {Element} holder */
 function isClampedPassage(holder) {
@@ -38,8 +35,8 @@ function linesOf(text, holder) {
   return /^\s/.test(text.data) ? ` ${seen}` : seen;
 }
 
-/** Of an element that is not visible, the text that it would show. @param {Element} element @param {typeof withChoice} more */
-function seenText(element, more = withChoice) {
+/** Of an element that is not visible, the text that it would show. @param {Element} element @param {Parameters<typeof textOf>[3]} [more] */
+function seenText(element, more) {
   const isMasked = element instanceof HTMLInputElement && getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
   return isMasked ? element.value.replace(/./gu, '•') : squeeze(textOf(element, Boolean(whyUndrawn(element)), ' ', more, linesOf));
 }
