@@ -82,6 +82,8 @@ class PassingMessages:
             watch.was_there = is_there is not False
             if is_there:
                 await remember_place(watch)
+                for twin in (it for it in self._errors.watches if it.probe._source is watch.probe._source):
+                    twin.last_there = time.monotonic()  # its own look may not have come yet
 
     def watch_the_launch(self, context: RunContext) -> None:
         """For a case that does nothing else."""

@@ -52,7 +52,7 @@ class Watch:
     context: StepContext
     was_there: bool = True  # unless a look shows otherwise
     messages: list[Message] = field(default_factory=list)
-    emptied: float = -math.inf  # when the check last began to hold
+    last_there: float = -math.inf  # when what it denies was last known to be there
 
     async def is_denied(self) -> bool | None:
         """Whether the probe would fail now."""
@@ -67,11 +67,11 @@ class Watch:
     async def look(self, *, is_first: bool) -> None:
         began, is_there = time.monotonic(), await self.is_denied()
         if is_there is False and self.was_there:
-            self.emptied = began
+            self.last_there = began
         if is_there is False and self.messages:
             self.messages[-1].left = self.messages[-1].left or time.monotonic()
         elif is_there and not self.was_there and len(self.messages) < _MOST_MESSAGES:
-            self.messages.append(message := Message(began, is_first or began - self.emptied < FADE_SECONDS))
+            self.messages.append(message := Message(began, is_first or began - self.last_there < FADE_SECONDS))
             message.lines, message.alerts = await self.page_lines()
         elif is_there and self.messages and self.messages[-1].is_stale(began):
             lines, _ = await self.page_lines()

@@ -155,14 +155,15 @@ async function selectAll(element) {
   return true;
 }
 
-/** The `places` of the options with those labels or values, or one that is only there `hidden`. @param {Element} element @param {string[]} wanted */
+/** The `places` of the options with those labels or values, or `why` a person could not choose them. @param {Element} element @param {string[]} wanted */
 function choiceIn(element, wanted) {
   const list = keysOf(element);
   if (!(list instanceof HTMLSelectElement)) return {};
+  if (wanted.length > 1 && !list.multiple) return { why: 'takes only one option' };
   const isOffered = (/** @type {HTMLOptionElement} */ it) => it.selected || upFrom(it).slice(0, upFrom(it).indexOf(list)).every((node) => getComputedStyle(node).display !== 'none');
   const fitting = wanted.map((words) => [...list.options].filter((it) => it.value === words || squeeze(it.label) === squeeze(words)));
   const hidden = wanted.find((_, at) => fitting[at].length && !fitting[at].some(isOffered));
-  if (hidden !== undefined) return { hidden };
+  if (hidden !== undefined) return { why: `has the option "${hidden}", but that is hidden` };
   if (!wanted.length || fitting.some((options) => !options.length)) return {};
   const places = fitting.map((options) => options.filter(isOffered)[0].index);
   return { places, isMade: [...list.options].every((it) => it.selected === places.includes(it.index)) };

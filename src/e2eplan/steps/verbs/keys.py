@@ -208,8 +208,8 @@ class Select(ByKeys):
             await Control(found, self.select, context).enter()
             ask = linked("([list], wanted) => list ? choiceIn(list, wanted) : {}", "steps/verbs/fields")
             choice = await found.locator.evaluate_all(ask, self.with_)
-            if "hidden" in choice:
-                raise NotYet(f'the option "{choice["hidden"]}" of {self.select} is hidden')
+            if "why" in choice:
+                raise NotYet(f"{self.select} {choice['why']}")
             if "places" not in choice:  # Playwright waits for them, or says what is wrong
                 await found.locator.select_option(self.with_, timeout=timeout_ms(context))
             elif not choice["isMade"]:  # a page hears nothing when a person chooses what is chosen
