@@ -72,7 +72,7 @@ class ByKeys(OnElement):
 
 @step
 class Fill(ByKeys):
-    """Replaces what a field or an editor holds. It fails where a person could not type that text."""
+    """Replaces what a field or an editor holds. It fails if the app swallows or mangles that text when it is typed."""
 
     fill: Target
     with_: Text = Field(alias="with")
