@@ -43,7 +43,7 @@ class Rest:
         self._parts, self._apps, self._fixtures = parts, apps, fixtures
         self._actions = Actions()
         self._latest = parts.latest_actions
-        self._cut_short: tuple[str, float] = "", 0.0  # by the last quit, and when
+        self._cut_short: tuple[list[Work], float] = [], 0.0  # by the last quit, and when
         self._rested_at: float | None = None
         self.first_action = math.inf  # when that came
         self.last_action = 0.0
@@ -95,7 +95,7 @@ class Rest:
         look = await self._look(Question(LINGERING))
         latest = self.actions[-1].began if self.actions else look.now
         timers = [it for it in look.wanted if it.kind in _TIMERS and it.pending and it.pending[-1].began > latest]
-        self._cut_short = await self.named(timers) if timers else "", look.now
+        self._cut_short = timers, look.now  # to name them would read a source map, which takes seconds
 
     async def is_at_a_gate(self) -> bool:
         return any(it.kind == "gate" and it.pending for it in (await self._look(Question(LINGERING))).work)
@@ -162,7 +162,8 @@ class Rest:
             if span.ended and (outrun := look.outrun_by(span)):
                 lines.append(f"`{step}` ran while the app was still busy with {await self.named(outrun)}")
         if (cut := self._cut_short)[0] and self._latest and self._latest[-1][1].began < cut[1] + _TAKES_EFFECT:
-            lines.append(f"the app quit before {cut[0]} had fired; to wait for it first, add `at_rest: true`")
+            timers = await self.named(cut[0])
+            lines.append(f"the app quit before {timers} had fired; to wait for it first, add `at_rest: true`")
         if self._latest:
             step, span = self._latest[-1]
             acted = max(span.began, (span.ended or look.now) - _TAKES_EFFECT)  # it may have waited for its target

@@ -73,3 +73,17 @@ def test_a_loop_counts_while_it_may_be_retrying_for_a_call(first, rounds, call_e
     work = [Work("call", "save", deque([Span(5, call_ended)])), loop]
     assert is_a_loop(loop, actions)
     assert Look(work, actions, [], spans[-1].began + 0.1, True).busy(is_next=False) == [loop] * counts
+
+
+def test_an_interval_that_was_followed_in_vain_then_gets_only_its_five_rounds():
+    actions = Actions()
+    actions.spans.extend(Span(at, at + 0.03) for at in (4.99, 8.99))
+
+    def is_one(first, rounds, stack):
+        return is_a_loop(Work("interval", "", deque(timers(first, rounds, 0.05)), stack), actions)
+
+    assert not is_one(5, 8, "at trapFocus")
+    assert is_one(5, 25, "at trapFocus")
+    assert not is_one(9, 4, "at trapFocus")
+    assert is_one(9, 8, "at trapFocus")
+    assert not is_one(9, 8, "at showProgress")

@@ -21,10 +21,11 @@ _KEPT_ACTIONS = 500
 
 
 class Actions:
-    """When the plan did something."""
+    """When the plan did something, and what came of that."""
 
     def __init__(self) -> None:
         self.spans: deque[Span] = deque(maxlen=_KEPT_ACTIONS)
+        self.endless_intervals: set[str] = set()  # the stacks of those that one began, and that were followed in vain
 
     def between(self, first: float, last: float) -> bool:
         """Whether one was running at any time between the two."""
@@ -65,6 +66,10 @@ def _is_endless(work: Work, first: Span, latest: Span, rounds: int, actions: Act
     if work.kind == "interval" and latest.seconds >= _FOLLOWED_SECONDS / 2:  # a clock, or a blinking cursor
         return True
     seconds = latest.began + latest.seconds - first.began
-    is_past_its_share = rounds > _FOLLOWED_ROUNDS and seconds > _FOLLOWED_SECONDS
+    # An interval that each dialog sets while it is open gets its whole second only once.
+    is_known = work.stack in actions.endless_intervals
+    is_past_its_share = rounds > _FOLLOWED_ROUNDS and (is_known or seconds > _FOLLOWED_SECONDS)
+    if is_past_its_share and work.kind == "interval" and work.stack:
+        actions.endless_intervals.add(work.stack)
     is_a_flood = rounds >= _MOST_ROUNDS and work.kind not in _TIMED
     return is_past_its_share or is_a_flood or (rounds > 1 and seconds > _LONGEST_SECONDS)
