@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -65,6 +66,31 @@ def test_by_default_only_the_workers_that_fit_get_work(monkeypatch, each, wanted
         await over.wait()
 
     asyncio.run(stagger.Stagger().run_as_fit(list("abcd"), work, waiting))
+    assert "".join(worked) == wanted
+
+
+@pytest.mark.parametrize(("left", "wanted"), [(2, "ab"), (90, "abc")])
+def test_no_worker_is_added_when_the_others_are_nearly_done(monkeypatch, left, wanted):
+    turns, worked, over, now = stagger.Stagger(), [], asyncio.Event(), 0
+    monkeypatch.setattr(stagger, "time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(stagger, "Room", lambda _: SimpleNamespace(at_first=2, take=lambda *_: now > 10))
+    monkeypatch.setattr(stagger, "_LOOK_SECONDS", 0.001)
+
+    def waiting():
+        nonlocal now
+        if (now := now + 1) == 4:
+            turns.under_way("a")
+        if now > 20:
+            over.set()
+        return 100 if now < 5 else left
+
+    async def work(worker):
+        worked.append(worker)
+        if worker == "c":
+            over.set()
+        await over.wait()
+
+    asyncio.run(turns.run_as_fit(list("abc"), work, waiting))
     assert "".join(worked) == wanted
 
 

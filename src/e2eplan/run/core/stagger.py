@@ -19,6 +19,7 @@ _HEAD_START_SECONDS = 2.0  # an app that takes longer is probably waiting for so
 _LOOK_SECONDS = 0.1
 _SHORTEST_SPAN = 0.7
 _SPARE_CORES = 0.5  # with less than this idle, one more worker only slows the others down
+_REPAYING_LAUNCHES = 2
 _LEAST_MEMORY = 2**29  # that a worker needs, with its driver, display and app
 
 
@@ -82,21 +83,26 @@ class Stagger:
         self, workers: list[WorkerProcess], work: Callable[[WorkerProcess], Awaitable[None]], waiting: Callable[[], int]
     ) -> None:
         """Begins with a few, and adds one whenever there has been room for as long as a launch takes."""
-        room = Room(Capacity())
+        room, sessions = Room(Capacity()), waiting()
         self._began, self._launch_seconds = time.monotonic(), 0.0
         tasks = [asyncio.ensure_future(work(worker)) for worker in workers[: room.at_first]]
         try:
-            while (started := len(tasks)) < len(workers) and waiting() and not any(task.done() for task in tasks):
-                self.started, now = started, time.monotonic()
+            while len(tasks) < len(workers) and (left := waiting()) and not any(task.done() for task in tasks):
+                self.started, now = len(tasks), time.monotonic()
                 span = self._launch_seconds or now - self._began - 2 * _LOOK_SECONDS
-                if room.take(started, now, max(span, _SHORTEST_SPAN)):
-                    tasks.append(asyncio.ensure_future(work(workers[started])))
+                if self._would_repay(left, sessions, now) and room.take(len(tasks), now, max(span, _SHORTEST_SPAN)):
+                    tasks.append(asyncio.ensure_future(work(workers[len(tasks)])))
                 await asyncio.wait(tasks, timeout=_LOOK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
             self.started = len(tasks)
             await asyncio.gather(*tasks)
         except asyncio.CancelledError:
             await cancel_all(tasks)
             raise
+
+    def _would_repay(self, left: int, sessions: int, now: float) -> bool:
+        """Not if the others will have taken all the sessions before a new worker has made up for its launch."""
+        seconds_each = (now - self._began - self._launch_seconds) / max(sessions - left, 1)
+        return left * seconds_each >= _REPAYING_LAUNCHES * self._launch_seconds
 
     def under_way(self, worker: WorkerProcess) -> None:
         self._launch_seconds = self._launch_seconds or time.monotonic() - self._began
