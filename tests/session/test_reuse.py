@@ -23,6 +23,7 @@ prepare: [{{expr: "'kept'", save: prepared}}]
 setup: [{{reload: }}]
 cases:
 """
+IN_THE_PAGE = "require(`electron`).webContents.getAllWebContents()[0].executeJavaScript"
 NO_APP = "session: reused\n"
 
 
@@ -103,6 +104,8 @@ def later(work, ms=2500):
     [
         ("fetch(`${process.env.API}/main`)", "{fixture: api, pick: requests, length: 1, within: 3s}", "failed"),
         ("console.log(`saved`)", "{log: , contains: saved, within: 3s}", "failed"),
+        ("require(`fs`).writeFileSync(`note`, `a`)", "{file: note, equals: a, within: 3s}", "failed"),
+        (f"{IN_THE_PAGE}(`result.textContent = \\`Stored\\``)", "{text: result, equals: Stored, within: 3s}", "failed"),
         ("throw new Error(`late`)", "{visible: work, stays: 3s}", "passed"),
     ],
 )

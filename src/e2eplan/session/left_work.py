@@ -1,11 +1,16 @@
 """Work that an earlier case has left pending in a reused app, and whether it may have swayed the running case."""
 
+import asyncio
 import math
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from e2eplan.apps.core.work import Span, Work
+from e2eplan.base import limits
+from e2eplan.base.walking import Deadline, is_searchable, walk
 from e2eplan.plan.walk import steps_of
+from e2eplan.session.apps import SessionApps
 from e2eplan.session.case_state import CaseState
 from e2eplan.session.rest import Rest
 
@@ -13,17 +18,30 @@ _GOES_ON_AT_ITS_END = ("timer", "put off", "interval", "request", "call", "child
 _RECORDS = ("log", "console", "native", "network", "messages", "clipboard")  # each by its probe
 _CLOCKS_DIFFER = 0.02
 _THROWS_WITHIN = 0.5
+_SHOWS_WITHIN = 0.25
+_READ_FILES = {"file", "tree", "rows"}
 
 
 def _is_the_same_world(one: Work, other: Work) -> bool:
     return (one.app, one.where) == (other.app, other.where) and abs(one.born - other.born) < _CLOCKS_DIFFER
 
 
+def _was_written(folder: Path, moments: list[float]) -> float | None:
+    """The one of those just after which something in it changed. If it cannot be read, any may be."""
+    to_monotonic = time.monotonic() - time.time()
+    try:
+        paths = (folder, *walk(folder, Deadline(limits.WALK_SECONDS), is_searchable))
+        changes = [path.lstat().st_mtime + to_monotonic for path in paths]
+    except OSError:
+        return moments[0]
+    return next((at for at in moments if any(-_CLOCKS_DIFFER < it - at < _SHOWS_WITHIN for it in changes)), None)
+
+
 class LeftWork:
     """Made as a case hands its app on. An app that has nothing pending then is not asked again."""
 
-    def __init__(self, rest: Rest) -> None:
-        self._rest = rest
+    def __init__(self, rest: Rest, apps: SessionApps, workspace: Path) -> None:
+        self._rest, self._apps, self._workspace = rest, apps, workspace
         self._left_at = math.inf
         self._pending: list[tuple[Work, Span]] = []
         self._ended: list[tuple[float, Work]] = []
@@ -51,7 +69,7 @@ class LeftWork:
         self._ended += [(span.ended, it) for it, span in self._left(work) if span.ended and span.ended > since]
 
     async def doubt(self, state: CaseState) -> str | None:
-        """Names the work, if the app threw as it ended, or if a record that counts for the case grew after that."""
+        """Names the work, if something was thrown, shown or written as it ended, or if a record grew after that."""
         keys = {key for step in steps_of(state.case, with_states=False) for key in step}
         if "advance" in keys:  # it fires timers where no ledger sees that
             self._ended += [(self._left_at, work) for work, _ in self._pending]
@@ -60,7 +78,18 @@ class LeftWork:
         # A fixture counts unread too, as its script moves on. Nothing tells when the clipboard is written.
         last = max({"clipboard": math.inf, **state.last_heard}.get(name, -math.inf) for name in (*read, "fixture"))
         threw = state.last_heard.get("errors", -math.inf) if state.result.failure else -math.inf
+        wrote = None
+        if self._ended and keys & _READ_FILES:
+            wrote = await asyncio.to_thread(_was_written, self._workspace, [ended for ended, _ in self._ended])
         for ended, work in self._ended:
-            if ended - _CLOCKS_DIFFER < last or -_CLOCKS_DIFFER < threw - ended < _THROWS_WITHIN:
+            has_thrown = -_CLOCKS_DIFFER < threw - ended < _THROWS_WITHIN
+            if ended - _CLOCKS_DIFFER < last or has_thrown or ended == wrote or self._brought_text(ended):
                 return await self._rest.named([work])
         return None
+
+    def _brought_text(self, ended: float) -> bool:
+        """Text that comes around an action is taken to be its doing."""
+        first, last = ended - _CLOCKS_DIFFER, ended + _SHOWS_WITHIN
+        if any(it.began < last and (it.ended or last) > first - _SHOWS_WITHIN for it in self._rest.actions):
+            return False
+        return any({*it.new_texts.since(first)} - {*it.new_texts.since(last)} for it in self._apps.windows)

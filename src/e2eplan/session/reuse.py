@@ -84,7 +84,7 @@ class ReusedSession(Session):
         if why := await self._obstacle():
             raise Blocked(why)
         await asyncio.gather(*(window.clock.put_back() for window in self._apps.windows if window.clock))
-        self._left = LeftWork(self._rest)
+        self._left = LeftWork(self._rest, self._apps, self._parts.sandbox.workspace)
         await self._left.note()
 
     async def _obstacle(self) -> str | None:
