@@ -137,7 +137,9 @@ function editorPage() {
     const [editor, script] = [board.get("editor"), board.get("script")];
     if (!editor) return;
     redraw(head, controls(editor, script));
+    const hadProof = notices.querySelector("[data-testid=proof]");
     redraw(notices, editorNotices(editor, script, steps));
+    if (!hadProof) notices.querySelector("[data-testid=proof]")?.scrollIntoView({ block: "nearest" });
     finder.element.hidden = tool() !== "pick";
     redraw(toolbar, tools(editor));
     const sentences = script?.sentences ?? [];
