@@ -46,7 +46,12 @@ def locator_for(
         name = text_or_pattern(target.name) if target.name else None
         role: Any = target.role
         hidden_too = target.visible is False or bool(target._condition) or None
-        if shortlist is None:
+        if target._condition and target.name and target.name.matches and (tags := _TAGS_OF_ROLE.get(role.lower())):
+            # A condition is far quicker to test than a name, so it goes first.
+            fitting = base.locator(f"css={tags}, [role]").locator(target._condition)
+            holders = fitting.locator(through_slots(parent=True))
+            parts.append(holders.get_by_role(role, name=name, include_hidden=hidden_too))
+        elif shortlist is None:
             parts.append(base.get_by_role(role, name=name, exact=True, include_hidden=hidden_too))
         else:
             sure, parents = (page.locator(f"xpath={'|'.join(paths) or '/*[0]'}") for paths in shortlist)
