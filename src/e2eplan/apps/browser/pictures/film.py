@@ -130,9 +130,11 @@ class Film:
             await self._check_hidden(window)
         if frame.jpeg == window.last_jpeg:
             return
+        began = time.time()  # the frame may be older than the last picture, which the gate took in its own time
         window.title = (await self._read(window, "document.title") or window.title)[:200]
         passed = await self._through_the_gate(window, frame)
-        facts = {"time": round((passed or frame).time, 4), "width": round(frame.width), "height": round(frame.height)}
+        shown_at = round(passed.time if passed else began, 4)
+        facts = {"time": shown_at, "width": round(frame.width), "height": round(frame.height)}
         if not passed and not window.is_withheld:
             window.last_jpeg = None
             self._record(window, "withheld", withheld=True, **facts)
