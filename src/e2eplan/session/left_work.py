@@ -26,15 +26,15 @@ def _is_the_same_world(one: Work, other: Work) -> bool:
     return (one.app, one.where) == (other.app, other.where) and abs(one.born - other.born) < _CLOCKS_DIFFER
 
 
-def _was_written(folder: Path, moments: list[float]) -> float | None:
-    """The one of those just after which something in it changed. If it cannot be read, any may be."""
+def _followed_by_a_write(moments: list[float], folder: Path) -> set[float]:
+    """If the folder cannot be read, any of them may have been."""
     to_monotonic = time.monotonic() - time.time()
     try:
         paths = (folder, *walk(folder, Deadline(limits.WALK_SECONDS), is_searchable))
         changes = [path.lstat().st_mtime + to_monotonic for path in paths]
     except OSError:
-        return moments[0]
-    return next((at for at in moments if any(-_CLOCKS_DIFFER < it - at < _SHOWS_WITHIN for it in changes)), None)
+        return set(moments)
+    return {at for at in moments if any(-_CLOCKS_DIFFER < it - at < _SHOWS_WITHIN for it in changes)}
 
 
 class LeftWork:
@@ -78,12 +78,14 @@ class LeftWork:
         # A fixture counts unread too, as its script moves on. Nothing tells when the clipboard is written.
         last = max({"clipboard": math.inf, **state.last_heard}.get(name, -math.inf) for name in (*read, "fixture"))
         threw = state.last_heard.get("errors", -math.inf) if state.result.failure else -math.inf
-        wrote = None
-        if self._ended and keys & _READ_FILES:
-            wrote = await asyncio.to_thread(_was_written, self._workspace, [ended for ended, _ in self._ended])
+        # What changed as the app was handed on is a part of the state that it was left in.
+        late = [ended for ended, _ in self._ended if ended > self._left_at + _SHOWS_WITHIN]
+        effective = set(filter(self._brought_text, late))
+        if late and keys & _READ_FILES:
+            effective |= await asyncio.to_thread(_followed_by_a_write, late, self._workspace)
         for ended, work in self._ended:
             has_thrown = -_CLOCKS_DIFFER < threw - ended < _THROWS_WITHIN
-            if ended - _CLOCKS_DIFFER < last or has_thrown or ended == wrote or self._brought_text(ended):
+            if ended - _CLOCKS_DIFFER < last or has_thrown or ended in effective:
                 return await self._rest.named([work])
         return None
 
