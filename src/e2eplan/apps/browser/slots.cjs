@@ -107,7 +107,8 @@ function readsAs(element, words, by) {
   const holders = by === 'label' ? [...referencesOf(element), ...element.labels ?? []] : [element, ...referencesOf(element)];
   const parts = by === 'text' ? [element] : holders.flatMap((it) => [it, ...shownBelow(it)]);
   const texts = [...parts.flatMap((it) => [...ownLines(it), it.textContent]), element.ariaLabel ?? ''];
-  return bareWords(words) !== '' && texts.some((text) => bareWords(text) === bareWords(words));
+  const wanted = bareWords(words);
+  return wanted !== '' && texts.some((text) => bareWords(text) === wanted);
 }
 
 /** A selector engine for Playwright. @param {Element} root @param {string} body */

@@ -32,7 +32,10 @@ const readShowing = whyNotShowing;
 const readReach = reachOf;
 const readText = shownText;
 const readWords = (/** @type {Element} */ element) => marked(element, wordsOf(element));
-const readWhole = (/** @type {Element} */ element) => [wordsOf(element), wordsOf(element) === seenText(element) ? seenText(element, withUnwritten) : wordsOf(element)];
+function readWhole(/** @type {Element} */ element) {
+  const words = wordsOf(element);
+  return [words, words === seenText(element) ? seenText(element, withUnwritten) : words];
+}
 const readEnabled = (/** @type {Element} */ element) => !control(element).matches(':disabled') && !isAriaDisabled(control(element)) && !isDisabledComponent(element);
 function readTick(/** @type {Element} */ element) {
   const box = control(element);

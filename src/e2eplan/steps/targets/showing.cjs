@@ -10,6 +10,12 @@ const { isRoomy, layerOf, meet, placedPseudosOf, standInFor, viewport, whyInvisi
 /** @param {View[]} views @param {number} x @param {number} y */
 const viewAt = (views, x, y) => views.find(({ left, top, right, bottom }) => x >= left && x < right && y >= top && y < bottom);
 
+/** Where to try a box, its middle first. @param {import('../../apps/browser/sight.cjs').Box} box */
+function pointsIn({ left, top, right, bottom }) {
+  const fifths = [0.5, 0.1, 0.9, 0.3, 0.7];
+  return fifths.flatMap((down) => fifths.map((across) => [left + across * (right - left), top + down * (bottom - top)]));
+}
+
 const isCovered = (/** @type {string} */ why) => why.startsWith('covered');
 
 /** Only as a person can: `scrollIntoView` would also move what has `overflow: hidden`. Gives a function that undoes it. @param {Element} element @param {Element | Range} part */
@@ -40,15 +46,13 @@ function scrollTo(element, part) {
 function whyNoneIsFree(element, parts, views, coverIn, scrollsIf = () => true) {
   const clippers = upFrom(element).slice(1).filter((node) => !isPage(node) && getComputedStyle(node).overflow !== 'visible');
   const boxed = upFrom(element).find((node) => getComputedStyle(node).display !== 'contents');
-  const fifths = [0.5, 0.1, 0.9, 0.3, 0.7];
   let why = 'off the page';
   function isFree(/** @type {Element | Range} */ part) {
     for (const line of [...part.getClientRects()].slice(0, 20).map((rect) => meet(rect, viewport())).filter(isRoomy)) {
       if (why === 'off the page') why = 'clipped away';
       // A positioned element may escape an ancestor's clip, so the hit test has the last word.
       const clipped = clippers.reduce((rect, node) => meet(rect, node.getBoundingClientRect()), line);
-      const { left, top, right, bottom } = isRoomy(clipped) ? clipped : line;
-      for (const [x, y] of fifths.flatMap((down) => fifths.map((across) => [left + across * (right - left), top + down * (bottom - top)]))) {
+      for (const [x, y] of pointsIn(isRoomy(clipped) ? clipped : line)) {
         const stack = /** @type {Document | ShadowRoot} */ (element.getRootNode()).elementsFromPoint(x, y);
         const depth = stack.findIndex((node) => holds(boxed, node));
         const cover = depth < 0 ? stack.find((node) => node.matches('dialog:modal') && !holds(node, element)) : coverIn(stack, depth);
@@ -227,4 +231,4 @@ function whyNotShowing(given, views) {
   }
 }
 
-module.exports = { scrollTo, viewAt, whyLost, whyNoneIsFree, whyNotShowing };
+module.exports = { pointsIn, scrollTo, viewAt, whyLost, whyNoneIsFree, whyNotShowing };

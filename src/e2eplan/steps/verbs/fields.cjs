@@ -4,6 +4,7 @@ const { TYPED_INTO, boxOf, meet, viewport } = require('../../apps/browser/sight.
 const { PRESSING, guard, isAnimated, placeOf } = require('../targets/aim.cjs');
 const { editorAt, isInPart } = require('../targets/editors.cjs');
 const { readEnabled, readValue } = require('../targets/read.cjs');
+const { pointsIn } = require('../targets/showing.cjs');
 
 const WATCHED = Symbol.for('e2e.keys');
 const WRITTEN_IN = Symbol.for('e2e.written'); // since the last click
@@ -67,10 +68,8 @@ async function aimAtField(element) {
     await intersectionOf(shown);
     [place, stillFor] = [placeOf(shown), placeOf(shown) === place ? stillFor + 1 : 0];
   }
-  const { left, top, right, bottom } = meet(boxOf(shown), viewport());
-  const fifths = [0.5, 0.1, 0.9, 0.3, 0.7];
   const isItsOwn = (/** @type {Element} */ node) => node === shown || (node instanceof HTMLLabelElement && node.control === keys);
-  for (const [x, y] of fifths.flatMap((down) => fifths.map((across) => [left + across * (right - left), top + down * (bottom - top)]))) {
+  for (const [x, y] of pointsIn(meet(boxOf(shown), viewport()))) {
     const path = upFrom(/** @type {Document} */ (shown.getRootNode()).elementFromPoint(x, y) ?? undefined);
     const taker = path.find((node) => isItsOwn(node) || node.matches(ACTS_ON_A_CLICK));
     if (!taker || !isItsOwn(taker)) continue;

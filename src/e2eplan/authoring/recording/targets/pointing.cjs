@@ -136,14 +136,15 @@ function switchOf(element) {
 }
 function claimed(/** @type {Element} */ element) {
   const hasValue = (isInput(element) || element.matches('select, input[type=range], input[type=color]')) && !isPassword(element);
+  const obstacle = readObstacle(element);
   return {
     tick: readTick(element),
-    enabled: !readObstacle(element),
+    enabled: !obstacle,
     visible: !readInvisible(element),
     focused: readFocused(element) && !element.matches('body'),
     value: hasValue ? readValue(element) : null,
     text: isPassword(element) ? '' : seenText(element),
-    is_control: isControl(element) && !element.matches('label, a') && !['read-only', null].includes(readObstacle(element)),
+    is_control: isControl(element) && !element.matches('label, a') && !['read-only', null].includes(obstacle),
   };
 }
 const tick = readTick;
